@@ -1,0 +1,18 @@
+# Lets `target` and its users include the headers under `folder`, by their path from the project's root. The root
+# itself is never on the include path, so an include that crosses the layering fails to compile.
+function(ascsim_expose target scope folder)
+  set(root ${PROJECT_BINARY_DIR}/layers/${target})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${root}/${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} ${scope} ${root})
+endfunction()
+
+# The library of the current folder. Object files, not an archive: kernels bind at load time to symbols that
+# nothing in the executable refers to.
+function(ascsim_layer target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${target} OBJECT ${sources})
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+  ascsim_expose(${target} PUBLIC ${folder})
+endfunction()

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/events/fault.h"
+
+namespace ascsim::hazard {
+
+enum class Hazard : uint8_t { RAW, WAR, WAW };
+
+// The sync that mends a finding. It belongs after the first party and before the second.
+struct Mend {
+  enum class Kind : uint8_t { Flag, Barrier, LocalMemBar, SyncThreads, SyncAll, CacheFlush };
+
+  Kind kind = Kind::Flag;
+  Pipe from = Pipe::S;  // for a barrier, its pipe
+  Pipe to = Pipe::S;
+};
+
+// A fault of the machine or a checker's verdict. Every occurrence with the same code, hazard and call stacks is
+// merged into it, at the highest severity.
+struct Finding : Fault {
+  std::optional<Hazard> hazard{};
+  ByteRange conflict{};  // bytes that both parties touch
+  std::optional<Mend> mend{};
+  bool auto_sync_would_mend = false;
+  uint32_t launch = 0;  // where the occurrence shown was seen, from 0
+  uint64_t count = 1;
+};
+
+// The spellings of the report.
+std::string_view name_of(Code code);
+std::string_view name_of(Severity severity);
+std::string_view name_of(Hazard hazard);
+std::string name_of(const Mend& mend);
+std::optional<Code> code_named(std::string_view name);
+
+// Told of a finding when its first occurrence is seen, and again when a more severe one replaces it.
+class FindingListener {
+ public:
+  virtual ~FindingListener() = default;
+  virtual void on_finding(const Finding& finding) = 0;
+};
+
+}  // namespace ascsim::hazard

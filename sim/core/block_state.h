@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace ascsim {
+
+class ApiCall;
+
+// What an API family remembers between calls (modes, queues), without the core having to know of it.
+class BlockState {
+ public:
+  virtual ~BlockState() = default;
+  // Called when the kernel returns, to report what it left undone.
+  virtual void at_kernel_exit(const ApiCall& /*call*/) {}
+};
+
+class BlockStates {
+ public:
+  template <class State>
+  State& get() {
+    static const size_t slot = next_slot();
+    if (slot >= slots_.size()) slots_.resize(slot + 1);
+    if (slots_[slot] == nullptr) slots_[slot] = in_order_of_use_.emplace_back(std::make_unique<State>()).get();
+    return static_cast<State&>(*slots_[slot]);
+  }
+
+  void at_kernel_exit(const ApiCall& call) {
+    // By index: one state's check may bring another into being.
+    size_t next = 0;
+    while (next < in_order_of_use_.size()) in_order_of_use_[next++]->at_kernel_exit(call);
+  }
+
+  void clear() {
+    slots_.clear();
+    in_order_of_use_.clear();
+  }
+
+ private:
+  static size_t next_slot() {
+    static size_t count = 0;
+    return count++;
+  }
+
+  std::vector<BlockState*> slots_;
+  std::vector<std::unique_ptr<BlockState>> in_order_of_use_;
+};
+
+}  // namespace ascsim

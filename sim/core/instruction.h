@@ -1,0 +1,55 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <utility>
+
+#include "sim/events/access.h"
+#include "sim/events/cost.h"
+#include "sim/events/pipe.h"
+#include "sim/memory/dataflow.h"
+#include "sim/memory/place.h"
+
+namespace ascsim {
+
+// The one description of an instruction: footprint, cost, effect and dataflow. It is a value that captures all its
+// operands and modes at issue, because it may be held and run later.
+class Instruction {
+ public:
+  Pipe pipe;
+  Cost cost;
+  boost::container::small_vector<Access, 4> accesses;
+  // trace() is needed even when every input is defined.
+  bool leaves_unset_bytes = false;
+  // A copy of whole blocks: its last one may cross the end of a GM tensor, or hold padding, for a mere warning.
+  bool moves_whole_blocks = false;
+
+  Instruction(Pipe on, Cost at) : pipe(on), cost(at) {}
+  virtual ~Instruction() = default;
+  Instruction(const Instruction&) = default;
+  Instruction(Instruction&&) = default;
+  Instruction& operator=(const Instruction&) = delete;
+
+  // Adds the accesses whose addresses are data, such as a gather's. Called just before the effect, and only when
+  // the accesses listed so far lie in memory.
+  virtual void locate() {}
+  // Called before execute(), and only where some input has unset bits.
+  virtual void trace(Dataflow& flow) const = 0;
+  // The effect. It runs only if every access lies in memory.
+  virtual void execute() const = 0;
+  // In place of execute(), for an instruction that can do the part that stays within its GM allocation.
+  virtual void execute_within(ByteRange /*allocation*/) const {}
+
+ protected:
+  Access& touch(AccessKind kind, Place at, Footprint bytes, uint32_t element_bytes) {
+    return accesses.emplace_back(
+        Access{at.space, kind, at.buffer, std::move(bytes), static_cast<uint8_t>(element_bytes)});
+  }
+  Access& reads(Place at, Footprint bytes, uint32_t element_bytes) {
+    return touch(AccessKind::Read, at, std::move(bytes), element_bytes);
+  }
+  Access& writes(Place at, Footprint bytes, uint32_t element_bytes) {
+    return touch(AccessKind::Write, at, std::move(bytes), element_bytes);
+  }
+};
+
+}  // namespace ascsim

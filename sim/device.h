@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/chip/chip.h"
+#include "sim/events/launch_result.h"
+#include "sim/events/observer.h"
+
+namespace ascsim {
+
+class GlobalMemory;
+class TimelineObserver;
+
+// The order in which effects reach memory. Findings and cycles always come from program order.
+struct Schedule {
+  enum class Kind : uint8_t { Program, Late, Random };
+
+  Kind kind = Kind::Program;
+  uint64_t seed = 1;
+};
+
+struct DeviceOptions {
+  const Chip* chip = nullptr;
+  CoreId cores = 0;  // 0: all that the chip has
+  Schedule schedule{};
+  bool flushes_cache_at_exit = true;
+  // Ends a runaway launch. A unit is one basic block of kernel code; steps count for more, by their size.
+  uint64_t work_limit = 4'000'000'000;
+};
+
+struct LaunchRequest {
+  std::string kernel;
+  BlockId blocks = 1;
+  std::function<void()> body{};  // calls the kernel; runs once for each block
+  uint64_t tiling_key = 0;
+  uint8_t* workspace = nullptr;  // past the reserved part, if the host knows which argument it is
+  uint64_t dynamic_ub_bytes = 0;
+};
+
+// The simulated NPU, and all that the driver needs of sim/. Launches run to their end before launch() returns.
+class Device {
+ public:
+  explicit Device(const DeviceOptions& options);
+  ~Device();
+
+  const DeviceOptions& options() const;
+  GlobalMemory& memory();
+  const std::deque<BufferInfo>& buffers() const;
+
+  void add_observer(Observer& observer);
+  void add_timeline_observer(TimelineObserver& observer);
+  void set_sync_policy(SyncPolicy& policy);
+
+  // Names a loaded kernel binary by any address in it. Its static data is writable by kernels, and its
+  // `__BLOCK_LOCAL__` data is kept apart for each core.
+  void add_image(const void* address);
+
+  LaunchResult launch(const LaunchRequest& request);
+
+  // Code addresses within the calls that led to a site, innermost first.
+  std::span<const uintptr_t> addresses_of(SiteId site) const;
+
+  // Runs a program's own host code, which may call launch(). Returns false if it did not return by itself: it
+  // crashed, which observers hear of as a fault, or it was stopped, or it called leave_host().
+  bool run_host(const std::function<void()>& code);
+  [[noreturn]] void leave_host();
+  // Set once a stop has ended host code, as opposed to a launch.
+  const std::optional<Stop>& host_stop() const;
+
+  // Safe in a signal handler. The running launch or host code stops within moments.
+  static void request_stop(Stop::Reason reason);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "sim/events/footprint.h"
+#include "sim/events/site.h"
+
+namespace ascsim {
+
+// UB and the result registers that V leaves for the scalar unit (`GetAccVal`) belong to one core.
+enum class Space : uint8_t { UB, GM, Register };
+
+constexpr std::string_view name_of(Space space) {
+  constexpr std::array<std::string_view, 3> kNames{"UB", "GM", "register"};
+  return kNames[static_cast<size_t>(space)];
+}
+
+// Indexes LaunchInfo::buffers. A GM access always has one; a UB access through a bare address has kNoBuffer.
+using BufferId = uint32_t;
+inline constexpr BufferId kNoBuffer = 0;
+
+// One GM allocation, or one slot of UB.
+struct BufferInfo {
+  Space space = Space::UB;
+  ByteRange bytes;        // a GM allocation starts at 0
+  std::string name{};     // GM: what the host calls it; UB: empty, the source at `site` names it
+  SiteId site = kNoSite;  // UB: the call that declared it
+  uint32_t slot = 0;      // which of the `slots` buffers that this call declared
+  uint32_t slots = 1;
+};
+
+// An atomic reads and writes, and conflicts with everything but another atomic.
+enum class AccessKind : uint8_t { Read, Write, Atomic };
+
+struct AccessTraits {
+  bool through_pointer : 1 = false;  // no tensor names it, so the device compiler's auto-sync may not see it
+  bool bypasses_cache : 1 = false;   // a scalar GM access that skips the data cache
+  bool is_volatile : 1 = false;
+  bool fill : 1 = false;       // writes one constant throughout
+  bool float_add : 1 = false;  // an atomic whose result depends on the order of its peers
+};
+
+// Offsets count from the start of UB, of the register file, or of the GM allocation `buffer`.
+template <class Bytes>
+struct BasicAccess {
+  Space space = Space::UB;
+  AccessKind kind = AccessKind::Read;
+  BufferId buffer = kNoBuffer;
+  Bytes bytes{};
+  uint8_t element_bytes = 1;
+  AccessTraits traits{};
+
+  bool writes() const { return kind != AccessKind::Read; }
+};
+
+using Access = BasicAccess<Footprint>;
+using ScalarAccess = BasicAccess<ByteRange>;
+
+}  // namespace ascsim

@@ -1,0 +1,39 @@
+// The running core: who it is, its scalar accesses, and how a kernel gives up.
+#pragma once
+
+#include "ascsim/abi/types.h"
+
+namespace ascsim::abi {
+
+// Of the core that is running. The simulator rewrites it whenever another core takes its turn.
+struct CoreIdentity {
+  int64_t block_index = 0;
+  int64_t block_count = 1;
+  uint64_t tiling_key = 0;
+  uintptr_t ub = 0;
+  uint32_t ub_bytes = 0;
+};
+
+extern CoreIdentity running_core;
+
+void load_local(const char* api, LocalRef at, void* value, uint32_t bytes);
+void store_local(const char* api, LocalRef at, const void* value, uint32_t bytes);
+void load_global(const char* api, uintptr_t at, void* value, uint32_t bytes, bool bypass_cache);
+void store_global(const char* api, uintptr_t at, const void* value, uint32_t bytes, bool bypass_cache);
+
+// `operator()` hands out a plain reference. This makes the accesses through it count as the tensor's own.
+void lend_reference(LocalRef at);
+
+void clean_and_invalidate_cache(uintptr_t at, bool entire);
+
+// The launch's workspace past its reserved part, or null.
+uint8_t* user_workspace();
+uint8_t* system_workspace();
+
+// The source says how the launch uses cores; the hardware barrier needs a mixed type.
+void declare_task_type(int type);
+
+[[noreturn]] void unsupported(const char* what);
+[[noreturn]] void assertion_failed(const char* api, const char* text);
+
+}  // namespace ascsim::abi

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "sim/events/access.h"
+
+namespace ascsim {
+
+// Every buffer that reports may have to name. All cores declare the same UB buffers, and share their entries.
+class BufferTable {
+ public:
+  BufferTable() { entries_.emplace_back(); }
+
+  BufferId add(BufferInfo info) {
+    entries_.push_back(std::move(info));
+    return static_cast<BufferId>(entries_.size() - 1);
+  }
+
+  BufferId intern(const BufferInfo& info) {
+    const auto [entry, is_new] = interned_.try_emplace({info.site, info.bytes.begin, info.bytes.end, info.slot});
+    if (is_new) entry->second = add(info);
+    return entry->second;
+  }
+
+  const BufferInfo& operator[](BufferId id) const { return entries_[id]; }
+  const std::deque<BufferInfo>& entries() const { return entries_; }
+
+ private:
+  std::deque<BufferInfo> entries_;
+  std::map<std::tuple<SiteId, int64_t, int64_t, uint32_t>, BufferId> interned_;
+};
+
+}  // namespace ascsim

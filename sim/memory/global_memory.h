@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/events/tag_map.h"
+#include "sim/memory/buffer_table.h"
+#include "sim/memory/mapping.h"
+#include "sim/memory/place.h"
+
+namespace ascsim {
+
+// Device memory. Allocations lie far apart in one reserved range, so that any address names at most one of them,
+// and an overrun never lands in a neighbour.
+class GlobalMemory {
+ public:
+  enum class Role : uint8_t {
+    Tensor,      // what a kernel leaves in it must be defined
+    Workspace,   // may be left holding anything
+    HostMapped,  // the host reads and writes it unseen (`GmAlloc`), so all of it counts as defined at each launch
+  };
+
+  struct Allocation {
+    BufferId id;
+    Role role;
+    std::byte* data;
+    int64_t size;
+    TagMap unset;  // see Definedness
+  };
+
+  explicit GlobalMemory(BufferTable& buffers);
+
+  // Filled with 0xFF and undefined. Null when the host cannot provide that much.
+  std::byte* allocate(size_t size, std::string name, Role role = Role::Tensor);
+  // False unless `data` is the start of a live allocation.
+  bool release(const void* data);
+  void set_role(const void* data, Role role);
+
+  // Whether the address is device memory at all, allocated or not.
+  bool owns(uintptr_t address) const { return arena_.contains(address); }
+  // The live allocation in or near which the address lies, or null.
+  Allocation* find(uintptr_t address) const {
+    return owns(address) ? by_unit_[(address - arena_.address()) / kUnitBytes] : nullptr;
+  }
+  Allocation& at(BufferId id) const { return *by_id_[id]; }
+  std::vector<Allocation*> live() const;
+  // Whether all these bytes lie within one allocation.
+  bool holds(const void* data, size_t size) const;
+
+  // For host copies, whose bytes must be held: the host wrote them, or moved them within the device.
+  void mark_written(const void* data, size_t size);
+  void copy(void* to, const void* from, size_t size);
+
+ private:
+  static constexpr size_t kUnitBytes = size_t{64} << 20;
+
+  BufferTable& buffers_;
+  Mapping arena_;
+  std::vector<Allocation*> by_unit_;
+  std::vector<std::unique_ptr<Allocation>> by_id_;
+  size_t next_unit_ = 0;
+  size_t live_count_ = 0;
+};
+
+}  // namespace ascsim
