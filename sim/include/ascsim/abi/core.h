@@ -24,14 +24,25 @@ void store_global(const char* api, uintptr_t at, const void* value, uint32_t byt
 // `operator()` hands out a plain reference. This makes the accesses through it count as the tensor's own.
 void lend_reference(LocalRef at);
 
+// Storage for a `__ubuf__` array: one for each block and declaration, which `key` stands for.
+void* static_ub(const void* key, size_t bytes, size_t alignment);
+// The UB that the launch asked for, behind the static arrays.
+void* dynamic_ub();
+// Makes bytes of UB a buffer with bounds of its own.
+LocalRef declare_ub(const char* api, uint32_t offset, uint32_t bytes);
+// Where buffers may start: behind the static arrays.
+uint32_t static_ub_end();
+
 void clean_and_invalidate_cache(uintptr_t at, bool entire);
 
-// The launch's workspace past its reserved part, or null.
-uint8_t* user_workspace();
+// The launch's workspace past its reserved part; `argument` where the host did not say which that is.
+uint8_t* user_workspace(uint8_t* argument);
 uint8_t* system_workspace();
+void set_system_workspace(uint8_t* workspace);
 
 // The source says how the launch uses cores; the hardware barrier needs a mixed type.
-void declare_task_type(int type);
+enum class TaskType : uint8_t { Undeclared, VectorOnly, VectorWithBarrier, WithCube };
+void declare_task_type(TaskType type, bool for_this_key);
 
 [[noreturn]] void unsupported(const char* what);
 [[noreturn]] void assertion_failed(const char* api, const char* text);

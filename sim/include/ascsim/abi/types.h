@@ -13,6 +13,8 @@
 #else
 #define ASCSIM_API inline
 #endif
+// For what ASCSIM_API functions call: inlined into them, it is not instrumented either.
+#define ASCSIM_INLINE __attribute__((always_inline)) inline
 
 namespace ascsim::abi {
 

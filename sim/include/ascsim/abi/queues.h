@@ -1,0 +1,50 @@
+// TPipe, its pools and its queues. Their state lives in the simulator; the kernel's objects hold handles.
+#pragma once
+
+#include "ascsim/abi/types.h"
+
+namespace ascsim::abi {
+
+enum class Position : uint8_t { GM, VecIn, VecOut, VecCalc, Cube };
+
+struct Route {
+  Position from;
+  Position to;
+};
+
+using QueueHandle = uint32_t;  // 0 before InitBuffer
+using PoolHandle = uint32_t;
+inline constexpr PoolHandle kPipePool = 0;
+inline constexpr PoolHandle kUndeclaredPool = UINT32_MAX;
+
+struct QueueTensor {
+  LocalRef start{0, kUndeclaredBuffer};
+  uint32_t bytes = 0;
+};
+
+struct QueueState {
+  int32_t enqueued = 0;
+  int32_t idle = 0;
+};
+
+void open_pipe(void* pipe);
+void* current_pipe();
+void reset_pipe();
+void destroy_pipe(const char* api, bool barrier);
+
+// With `shared_with`, the pool takes the same bytes as that one.
+PoolHandle init_pool(PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with);
+void reset_pool(PoolHandle pool);
+QueueTensor init_buffer(PoolHandle pool, Position position, uint32_t bytes);
+QueueHandle init_queue(PoolHandle pool, Route route, int32_t depth, uint32_t buffers, uint32_t bytes);
+
+QueueTensor allocate_tensor(QueueHandle queue);
+// `route` replaces the queue's own forward edge when it is not null.
+bool enqueue(QueueHandle queue, LocalRef tensor, const Route* route);
+QueueTensor dequeue(QueueHandle queue, const Route* route);
+void dequeue_in_place(QueueHandle queue, LocalRef tensor);
+void free_tensor(QueueHandle queue, LocalRef tensor);
+void free_all_events(QueueHandle queue);
+QueueState queue_state(QueueHandle queue);
+
+}  // namespace ascsim::abi

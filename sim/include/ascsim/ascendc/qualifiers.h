@@ -1,0 +1,56 @@
+// The words that the device compiler adds to C++. `ascsim cc` includes this before anything else.
+#pragma once
+
+#if defined(ASCSIM_REWRITE)
+// Markers for the source rewrite, which removes them.
+#define __global__ __ascsim_global__
+#define __ubuf__ __ascsim_ubuf__
+#define __simd_vf__ __ascsim_simd_vf__
+#else
+#define __global__
+#define __ubuf__
+#define __simd_vf__
+#endif
+
+#define __aicore__
+#define __host__
+#define __gm__
+#define __local_mem__
+#define __vector__
+#define __mix__(cube, vector)
+#define __schedmode__(mode)
+#define __simd_callee__
+#define __forceinline__ inline
+#define __sync_alias__
+#define __sync_noalias__
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
+#define __tiling_data_ptr__
+
+#ifndef GM_ADDR
+#define GM_ADDR __gm__ unsigned char*
+#endif
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+// Only vector cores are modelled. Both follow an `if` that has no parentheses.
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+
+// All cores share one loaded binary, so the simulator swaps this section whenever another core takes its turn.
+#define __BLOCK_LOCAL__ __attribute__((section("ascsim_block_local")))
+
+#if defined(ASCSIM_REWRITE)
+extern "C" {
+extern char __start_ascsim_block_local[] __attribute__((weak, visibility("hidden")));
+extern char __stop_ascsim_block_local[] __attribute__((weak, visibility("hidden")));
+__attribute__((weak, visibility("default"))) char* ascsim_block_local_bounds[2] = {__start_ascsim_block_local,
+                                                                                   __stop_ascsim_block_local};
+}
+#endif

@@ -1,0 +1,217 @@
+// TPipe, TBufPool, TQue, TQueBind and TBuf.
+#pragma once
+
+#include "ascsim/abi/queues.h"
+#include "ascsim/ascendc/sync.h"
+#include "ascsim/ascendc/tensor.h"
+
+namespace ascsim {
+
+ASCSIM_INLINE constexpr abi::Position position_name(AscendC::TPosition position) {
+  switch (position) {
+    case AscendC::TPosition::GM: return abi::Position::GM;
+    case AscendC::TPosition::VECIN: return abi::Position::VecIn;
+    case AscendC::TPosition::VECOUT: return abi::Position::VecOut;
+    case AscendC::TPosition::VECCALC: return abi::Position::VecCalc;
+    default: return abi::Position::Cube;
+  }
+}
+
+template <AscendC::TPosition from, AscendC::TPosition to>
+inline constexpr abi::Route kRoute{position_name(from), position_name(to)};
+
+class BufferSource;
+
+}  // namespace ascsim
+
+namespace AscendC {
+
+// `config` only tunes the device's own bookkeeping, or concerns the cube unit.
+template <TPosition from, TPosition to, int32_t depth, auto config = 0>
+class TQueBind {
+ public:
+  template <class T>
+  ASCSIM_API LocalTensor<T> AllocTensor() {
+    return typed<T>(ascsim::abi::allocate_tensor(handle_));
+  }
+  template <class T>
+  ASCSIM_API void AllocTensor(LocalTensor<T>& tensor) {
+    tensor = AllocTensor<T>();
+  }
+
+  template <class T>
+  ASCSIM_API bool EnQue(const LocalTensor<T>& tensor) {
+    return ascsim::abi::enqueue(handle_, tensor.ref(), nullptr);
+  }
+  template <TPosition user_from, TPosition user_to, class T>
+  ASCSIM_API bool EnQue(const LocalTensor<T>& tensor) {
+    return ascsim::abi::enqueue(handle_, tensor.ref(), &ascsim::kRoute<user_from, user_to>);
+  }
+
+  template <class T>
+  ASCSIM_API LocalTensor<T> DeQue() {
+    return typed<T>(ascsim::abi::dequeue(handle_, nullptr));
+  }
+  template <TPosition user_from, TPosition user_to, class T>
+  ASCSIM_API LocalTensor<T> DeQue() {
+    return typed<T>(ascsim::abi::dequeue(handle_, &ascsim::kRoute<user_from, user_to>));
+  }
+  template <class T>
+  ASCSIM_API void DeQue(LocalTensor<T>& tensor) {
+    ascsim::abi::dequeue_in_place(handle_, tensor.ref());
+  }
+
+  template <class T>
+  ASCSIM_API void FreeTensor(const LocalTensor<T>& tensor) {
+    ascsim::abi::free_tensor(handle_, tensor.ref());
+  }
+  ASCSIM_API void FreeAllEvent() { ascsim::abi::free_all_events(handle_); }
+
+  ASCSIM_API int32_t GetTensorCountInQue() { return ascsim::abi::queue_state(handle_).enqueued; }
+  ASCSIM_API bool HasIdleBuffer() { return ascsim::abi::queue_state(handle_).idle > 0; }
+  bool HasTensorInQue() { return GetTensorCountInQue() > 0; }
+  bool VacantInQue() { return GetTensorCountInQue() < depth; }
+
+ private:
+  friend class ascsim::BufferSource;
+
+  template <class T>
+  static ASCSIM_INLINE LocalTensor<T> typed(ascsim::abi::QueueTensor tensor) {
+    return {tensor.start, tensor.bytes, to == TPosition::GM ? from : to};
+  }
+
+  ascsim::abi::QueueHandle handle_ = 0;
+};
+
+template <TPosition position, int32_t depth, auto config = 0>
+class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
+                             position == TPosition::VECOUT ? TPosition::GM : position, depth, config> {};
+
+// It has the calls of a queue, but they order nothing.
+template <TPosition position = TPosition::LCM>
+class TBuf {
+ public:
+  template <class T>
+  ASCSIM_API LocalTensor<T> Get() const {
+    return {buffer_.start, buffer_.bytes, position};
+  }
+  template <class T>
+  ASCSIM_API LocalTensor<T> Get(uint32_t count) const {
+    return GetWithOffset<T>(count, 0);
+  }
+  template <class T>
+  ASCSIM_API LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byte_offset) const {
+    return {{buffer_.start.address + byte_offset, buffer_.start.buffer},
+            static_cast<uint32_t>(ascsim::bytes_in<T>(count)),
+            position};
+  }
+
+  template <class T>
+  LocalTensor<T> AllocTensor() const {
+    return Get<T>();
+  }
+  template <class T>
+  LocalTensor<T> DeQue() const {
+    return Get<T>();
+  }
+  template <class T>
+  void EnQue(const LocalTensor<T>& /*tensor*/) const {}
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
+
+ private:
+  friend class ascsim::BufferSource;
+
+  ascsim::abi::QueueTensor buffer_;
+};
+
+}  // namespace AscendC
+
+namespace ascsim {
+
+// What TPipe and TBufPool have in common: a stretch of UB to give out.
+class BufferSource {
+ public:
+  template <AscendC::TPosition from, AscendC::TPosition to, int32_t depth, auto config>
+  ASCSIM_API bool InitBuffer(AscendC::TQueBind<from, to, depth, config>& queue, uint8_t buffers, uint32_t bytes) {
+    queue.handle_ = abi::init_queue(pool_, kRoute<from, to>, depth, buffers, bytes);
+    return true;
+  }
+
+  template <AscendC::TPosition position>
+  ASCSIM_API bool InitBuffer(AscendC::TBuf<position>& buffer, uint32_t bytes) {
+    buffer.buffer_ = abi::init_buffer(pool_, position_name(position), bytes);
+    return true;
+  }
+
+  ASCSIM_API bool InitBufPool(BufferSource& pool, uint32_t bytes) {
+    pool.pool_ = abi::init_pool(pool_, bytes, nullptr);
+    return true;
+  }
+
+  ASCSIM_API bool InitBufPool(BufferSource& pool, uint32_t bytes, const BufferSource& shared_with) {
+    pool.pool_ = abi::init_pool(pool_, bytes, &shared_with.pool_);
+    return true;
+  }
+
+ protected:
+  explicit BufferSource(abi::PoolHandle pool) : pool_(pool) {}
+
+  abi::PoolHandle pool_;
+};
+
+}  // namespace ascsim
+
+namespace AscendC {
+
+template <TPosition position, uint32_t buffer_ids = 4>
+class TBufPool : public ascsim::BufferSource {
+ public:
+  TBufPool() : BufferSource(ascsim::abi::kUndeclaredPool) {}
+
+  ASCSIM_API void Reset() { ascsim::abi::reset_pool(pool_); }
+};
+
+class TPipe : public ascsim::BufferSource {
+ public:
+  ASCSIM_API TPipe() : BufferSource(ascsim::abi::kPipePool) { Init(); }
+  ASCSIM_API ~TPipe() { close("~TPipe", true); }
+  TPipe(const TPipe&) = default;
+  TPipe& operator=(const TPipe&) = default;
+
+  ASCSIM_API void Init() {
+    ascsim::abi::open_pipe(this);
+    open_ = true;
+  }
+  ASCSIM_API void Reset() { ascsim::abi::reset_pipe(); }
+  ASCSIM_API void Destroy() { close("Destroy", true); }
+  ASCSIM_API void DestroyWithoutPipeAll() { close("DestroyWithoutPipeAll", false); }
+
+  static ASCSIM_API TEventID FetchEventID(HardEvent event) {
+    return ascsim::abi::fetch_event_id(ascsim::pipes_of(event));
+  }
+  template <HardEvent event>
+  static ASCSIM_API TEventID FetchEventID() {
+    return FetchEventID(event);
+  }
+  template <HardEvent event>
+  static ASCSIM_API TEventID AllocEventID() {
+    return ascsim::abi::allocate_event_id(ascsim::pipes_of(event));
+  }
+  template <HardEvent event>
+  static ASCSIM_API void ReleaseEventID(TEventID id) {
+    ascsim::abi::release_event_id(ascsim::pipes_of(event), id);
+  }
+
+ private:
+  ASCSIM_INLINE void close(const char* api, bool barrier) {
+    if (open_) ascsim::abi::destroy_pipe(api, barrier);
+    open_ = false;
+  }
+
+  bool open_ = false;
+};
+
+}  // namespace AscendC
+
+ASCSIM_API AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(ascsim::abi::current_pipe()); }

@@ -1,0 +1,89 @@
+// The core's identity, the workspace, the kernel's type and asserts.
+#pragma once
+
+#include "ascsim/abi/core.h"
+#include "ascsim/ascendc/qualifiers.h"
+
+// Variables, not macros: kernels declare their own under these names.
+inline const int64_t& block_idx = ascsim::abi::running_core.block_index;
+inline const int64_t& block_num = ascsim::abi::running_core.block_count;
+
+enum KernelMetaType : uint8_t {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+  KERNEL_TYPE_AICORE,
+  KERNEL_TYPE_VECTORCORE,
+  KERNEL_TYPE_MIX_AICORE,
+  KERNEL_TYPE_MIX_VECTOR_CORE,
+  KERNEL_TYPE_MAX,
+};
+
+namespace ascsim {
+
+ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
+  const bool vector_only = type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_VECTORCORE;
+  abi::declare_task_type(vector_only                       ? abi::TaskType::VectorOnly
+                         : type == KERNEL_TYPE_MIX_AIV_1_0 ? abi::TaskType::VectorWithBarrier
+                                                           : abi::TaskType::WithCube,
+                         for_this_key);
+}
+
+}  // namespace ascsim
+
+#ifndef KERNEL_TASK_TYPE_DEFAULT
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascsim::declare_task_type(type, false)
+#endif
+#ifndef KERNEL_TASK_TYPE
+#define KERNEL_TASK_TYPE(key, type) \
+  (::ascsim::abi::running_core.tiling_key == (key) ? ::ascsim::declare_task_type(type, true) : void())
+#endif
+
+#define ASCSIM_ASSERT(api, condition) ((condition) ? void() : ::ascsim::abi::assertion_failed(api, #condition))
+#define ascendc_assert(condition, ...) ASCSIM_ASSERT("ascendc_assert", condition)
+#if defined(ASCSIM_REWRITE)
+#undef assert
+#define assert(condition, ...) ASCSIM_ASSERT("assert", condition)
+#endif
+
+// As on the device, these two are compiled only for CPU debugging; shipped kernels name undeclared variables in them.
+#if defined(ASCENDC_CPU_DEBUG)
+#define ASCSIM_DEBUG_ASSERT(api, condition) ASCSIM_ASSERT(api, condition)
+#else
+#define ASCSIM_DEBUG_ASSERT(api, condition)
+#endif
+#ifndef ASSERT
+#define ASSERT(...) ASCSIM_DEBUG_ASSERT("ASSERT", (__VA_ARGS__))
+#endif
+#define ASCENDC_ASSERT(condition, ...) ASCSIM_DEBUG_ASSERT("ASCENDC_ASSERT", condition)
+
+namespace AscendC {
+
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+
+inline int64_t GetBlockIdx() { return ascsim::abi::running_core.block_index; }
+inline int64_t GetBlockNum() { return ascsim::abi::running_core.block_count; }
+// A launch of vector cores alone has one of them to a block.
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetTaskRation() { return GetTaskRatio(); }
+
+ASCSIM_API uint8_t* GetUserWorkspace(uint8_t* workspace) { return ascsim::abi::user_workspace(workspace); }
+ASCSIM_API void SetSysWorkspace(uint8_t* workspace) { ascsim::abi::set_system_workspace(workspace); }
+ASCSIM_API void SetSysWorkspaceForce(uint8_t* workspace) { ascsim::abi::set_system_workspace(workspace); }
+
+[[noreturn]] ASCSIM_API void Trap() { ascsim::abi::assertion_failed("Trap", nullptr); }
+
+}  // namespace AscendC
+
+inline constexpr int32_t g_coreType = AscendC::AIV;
+
+inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
+ASCSIM_API uint8_t* GetSysWorkSpacePtr() { return ascsim::abi::system_workspace(); }

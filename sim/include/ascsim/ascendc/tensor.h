@@ -1,0 +1,260 @@
+// LocalTensor and GlobalTensor, and scalar access through them.
+#pragma once
+
+#include <type_traits>
+
+#include "ascsim/abi/core.h"
+#include "ascsim/ascendc/qualifiers.h"
+
+namespace AscendC {
+
+enum class TPosition : uint8_t {
+  GM,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  SPM,
+  SHM = SPM,
+  TSCM,
+  C2PIPE2GM,
+  C2PIPE2LOCAL,
+  MAX
+};
+using QuePosition = TPosition;
+
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+template <class T>
+using PrimT = T;
+
+}  // namespace AscendC
+
+namespace ascsim {
+
+template <class T, class = void>
+inline constexpr int64_t kElementBits = sizeof(T) * 8;
+// Tensors of 4-bit types count in elements of half a byte.
+template <class T>
+inline constexpr int64_t kElementBits<T, std::void_t<decltype(abi::ElementTypeOf<T>::value)>> =
+    abi::bits_of(abi::kElementType<T>);
+
+template <class T>
+ASCSIM_INLINE constexpr int64_t bytes_in(int64_t elements) {
+  return kElementBits<T> < 8 ? elements / 2 : elements * static_cast<int64_t>(sizeof(T));
+}
+
+constexpr bool is_in_ub(AscendC::TPosition position) {
+  using AscendC::TPosition;
+  return position == TPosition::VECIN || position == TPosition::VECOUT || position == TPosition::VECCALC;
+}
+
+// Both take the byte that holds the element.
+template <class T>
+ASCSIM_API T nibble_of(uint8_t byte, uint64_t index) {
+  byte = (index % 2 == 0 ? byte : byte >> 4) & 0xF;
+  T value;
+  __builtin_memcpy(static_cast<void*>(&value), &byte, 1);
+  return value;
+}
+
+ASCSIM_API uint8_t with_nibble(uint8_t byte, uint64_t index, uint64_t bits) {
+  return index % 2 == 0 ? (byte & 0xF0) | (bits & 0xF) : (byte & 0x0F) | (bits & 0xF) << 4;
+}
+
+}  // namespace ascsim
+
+namespace AscendC {
+
+template <class T>
+class LocalTensor {
+ public:
+  using PrimType = T;
+
+  LocalTensor() = default;
+  ASCSIM_INLINE LocalTensor(ascsim::abi::LocalRef start, uint32_t bytes, TPosition position)
+      : start_(start), bytes_(bytes), position_(position) {}
+  ASCSIM_API LocalTensor(TPosition position, uint32_t address, uint32_t count)
+      : start_{ascsim::abi::running_core.ub + address, 0}, bytes_(ascsim::bytes_in<T>(count)), position_(position) {
+    if (!ascsim::is_in_ub(position)) ascsim::abi::unsupported("a tensor in the cube unit's memory");
+  }
+
+  ASCSIM_INLINE ascsim::abi::LocalRef ref() const { return start_; }
+
+#if defined(ASCENDC_CPU_DEBUG)
+  T* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<T*>(at(offset).address); }
+#else
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return at(offset).address; }
+#endif
+
+  ASCSIM_API T GetValue(uint32_t index) const {
+    T value;
+    ascsim::abi::load_local("GetValue", at(index), &value, sizeof value);
+    if constexpr (ascsim::kElementBits<T> < 8) return ascsim::nibble_of<T>(ascsim::abi::bits_from(value), index);
+    return value;
+  }
+
+  template <class S>
+  ASCSIM_API void SetValue(uint32_t index, S value) const {
+    const T element = static_cast<T>(value);
+    if constexpr (ascsim::kElementBits<T> < 8) {
+      // The other half of the byte is kept, not used, so it is read unseen.
+      const uint8_t byte = ascsim::with_nibble(*reinterpret_cast<const uint8_t*>(at(index).address), index,
+                                               ascsim::abi::bits_from(element));
+      ascsim::abi::store_local("SetValue", at(index), &byte, 1);
+    } else {
+      ascsim::abi::store_local("SetValue", at(index), &element, sizeof element);
+    }
+  }
+
+  ASCSIM_API T& operator()(uint32_t index) const {
+    ascsim::abi::lend_reference(at(index));
+    return *reinterpret_cast<T*>(at(index).address);
+  }
+
+  ASCSIM_API LocalTensor operator[](uint32_t offset) const {
+    return {at(offset), bytes_ - static_cast<uint32_t>(ascsim::bytes_in<T>(offset)), position_};
+  }
+
+  template <class U>
+  ASCSIM_API LocalTensor<U> ReinterpretCast() const {
+    return {start_, bytes_, position_};
+  }
+
+  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+  uint32_t GetSize() const { return static_cast<uint32_t>(int64_t{bytes_} * 8 / ascsim::kElementBits<T>); }
+  uint32_t GetLength() const { return bytes_; }
+  void SetSize(uint32_t count) { bytes_ = ascsim::bytes_in<T>(count); }
+  void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+
+ private:
+  // The device's UB addresses have 32 bits, so an index that wrapped below zero steps back.
+  ASCSIM_INLINE ascsim::abi::LocalRef at(uint32_t index) const {
+    return {start_.address + static_cast<int32_t>(ascsim::bytes_in<T>(index)), start_.buffer};
+  }
+
+  ascsim::abi::LocalRef start_{0, ascsim::abi::kUndeclaredBuffer};
+  uint32_t bytes_ = 0;
+  TPosition position_ = TPosition::VECCALC;
+};
+
+template <class T>
+class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  ASCSIM_INLINE uintptr_t address() const { return address_; }
+
+  // The size is only kept for GetSize: bounds are those of the allocation.
+  void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
+    address_ = reinterpret_cast<uintptr_t>(buffer);
+    count_ = count;
+  }
+
+  const T* GetPhyAddr() const { return reinterpret_cast<const T*>(address_); }
+  T* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<T*>(at(offset)); }
+
+  ASCSIM_API T GetValue(uint64_t index) const {
+    std::remove_cv_t<T> value;
+    ascsim::abi::load_global("GetValue", at(index), &value, sizeof value, false);
+    if constexpr (ascsim::kElementBits<T> < 8) return ascsim::nibble_of<T>(ascsim::abi::bits_from(value), index);
+    return value;
+  }
+
+  ASCSIM_API void SetValue(uint64_t index, T value) const {
+    if constexpr (ascsim::kElementBits<T> < 8) ascsim::abi::unsupported("GlobalTensor::SetValue of a 4-bit type");
+    ascsim::abi::store_global("SetValue", at(index), &value, sizeof value, false);
+  }
+
+  ASCSIM_API T& operator()(uint64_t index) const {
+    ascsim::abi::lend_reference({at(index), 0});
+    return *reinterpret_cast<T*>(at(index));
+  }
+
+  ASCSIM_API GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor view = *this;
+    view.address_ = at(offset);
+    view.count_ -= count_ == 0 ? 0 : offset;
+    return view;
+  }
+
+  template <class U>
+  GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> view;
+    view.SetGlobalBuffer(reinterpret_cast<U*>(address_), count_ * ascsim::kElementBits<T> / ascsim::kElementBits<U>);
+    return view;
+  }
+
+  uint64_t GetSize() const { return count_; }
+
+ private:
+  ASCSIM_INLINE uintptr_t at(uint64_t index) const {
+    return address_ + (ascsim::kElementBits<T> < 8 ? index / 2 : index * sizeof(T));
+  }
+
+  uintptr_t address_ = 0;
+  uint64_t count_ = 0;
+};
+
+template <Hardware hardware = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  ASCSIM_API LocalMemAllocator() : next_(ascsim::abi::static_ub_end()) {
+    if (hardware != Hardware::UB) ascsim::abi::unsupported("LocalMemAllocator in the cube unit's memory");
+  }
+
+  uint32_t GetCurAddr() const { return next_; }
+
+  template <TPosition position, class T>
+  ASCSIM_API LocalTensor<T> Alloc(uint32_t count) {
+    const uint32_t bytes = ascsim::bytes_in<T>(count);
+    const LocalTensor<T> tensor(ascsim::abi::declare_ub("Alloc", next_, bytes), bytes, position);
+    next_ += bytes;
+    return tensor;
+  }
+  template <TPosition position, class T, uint32_t count>
+  LocalTensor<T> Alloc() {
+    return Alloc<position, T>(count);
+  }
+  template <class T>
+  LocalTensor<T> Alloc(uint32_t count) {
+    return Alloc<TPosition::VECCALC, T>(count);
+  }
+  template <class T, uint32_t count>
+  LocalTensor<T> Alloc() {
+    return Alloc<TPosition::VECCALC, T>(count);
+  }
+
+ private:
+  uint32_t next_;
+};
+
+template <class T, CacheLine extent, DcciDst target = DcciDst::CACHELINE_OUT>
+ASCSIM_API void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
+  if (target == DcciDst::CACHELINE_UB) return;  // names lines that cache UB, so no line of GM
+  ascsim::abi::clean_and_invalidate_cache(tensor.address(), extent == CacheLine::ENTIRE_DATA_CACHE);
+}
+
+template <class T>
+ASCSIM_API T ReadGmByPassDCache(T* address) {
+  std::remove_cv_t<T> value;
+  ascsim::abi::load_global("ReadGmByPassDCache", reinterpret_cast<uintptr_t>(address), &value, sizeof value, true);
+  return value;
+}
+
+template <class T>
+ASCSIM_API void WriteGmByPassDCache(T* address, T value) {
+  ascsim::abi::store_global("WriteGmByPassDCache", reinterpret_cast<uintptr_t>(address), &value, sizeof value, true);
+}
+
+}  // namespace AscendC
