@@ -1,0 +1,2 @@
+ascsim_layer(ascsim_hazard)
+target_link_libraries(ascsim_hazard PUBLIC ascsim_events)

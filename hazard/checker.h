@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "hazard/finding.h"
+#include "sim/events/observer.h"
+
+namespace ascsim::hazard {
+
+struct CheckerOptions {
+  bool auto_sync = false;  // the device compiler inserts its syncs (O28)
+  bool strict = false;     // also list, as notes, the hazards that are normally silent
+};
+
+// Every check, behind one observer. Add it to a device as an observer and, for auto-sync, as its sync policy too;
+// with auto-sync off the policy adds nothing. It may watch any number of launches.
+class Checker final : public Observer, public SyncPolicy {
+ public:
+  explicit Checker(CheckerOptions options = {});
+  ~Checker() override;
+
+  const CheckerOptions& options() const;
+  void add_listener(FindingListener& listener);
+
+  // In the order of their first occurrences. A finding keeps its index when later occurrences merge into it.
+  const std::vector<Finding>& findings() const;
+  // How many hazards auto-sync has mended, counting every occurrence.
+  uint64_t mended_by_auto_sync() const;
+  // How many records of past accesses are in memory.
+  size_t live_records() const;
+
+  void on_launch_begin(const LaunchInfo& launch) override;
+  void on_block_begin(CoreId core, BlockId block) override;
+  void on_held(const Issue& issue, const SyncStep* sync) override;
+  void on_work(const WorkStep& step) override;
+  void on_scalar(const ScalarStep& step) override;
+  void on_sync(const SyncStep& step) override;
+  void on_cache(const CacheStep& step) override;
+  void on_fault(const Fault& fault) override;
+  void on_block_end(const Issue& last, bool completed) override;
+  void on_launch_end() override;
+
+  void before_work(const Issue& issue, std::span<const Access> accesses, std::vector<SyncEdge>& edges) override;
+  void before_scalar(const Issue& issue, const ScalarAccess& access, std::vector<SyncEdge>& edges) override;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ascsim::hazard
