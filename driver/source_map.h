@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/events/site.h"
+
+namespace ascsim::driver {
+
+// Source lines from the debug information of a loaded kernel binary, which is read on first use.
+class DwarfSourceMap final : public SourceMap {
+ public:
+  struct Options {
+    const void* image = nullptr;                                       // any address in the loaded binary
+    std::function<std::span<const uintptr_t>(SiteId)> addresses_of{};  // Device::addresses_of
+    // Frames in these folders, and in system headers, are not the user's.
+    std::vector<std::filesystem::path> hidden_folders{};
+    // The bytes of a source that the binary carries, by the name in its frames. Others are read from disk.
+    std::function<std::optional<std::string>(const std::string& file)> embedded_source{};
+  };
+
+  explicit DwarfSourceMap(Options options);
+  ~DwarfSourceMap() override;
+
+  const std::vector<SourceFrame>& frames(SiteId site) override;
+  std::string line_text(const std::string& file, int line) override;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ascsim::driver

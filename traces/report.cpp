@@ -1,0 +1,86 @@
+#include "traces/report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "traces/text.h"
+
+namespace ascsim::traces {
+namespace {
+
+size_t wrong_outputs(const RunReport& report) {
+  return std::count_if(report.outputs.begin(), report.outputs.end(),
+                       [](const OutputReport& output) { return output.mismatches > 0; });
+}
+
+size_t unexpected_findings(const RunReport& report, Severity severity) {
+  return std::count_if(report.findings.begin(), report.findings.end(),
+                       [&](const FindingReport& finding) { return !finding.expected && finding.severity == severity; });
+}
+
+}  // namespace
+
+bool RunReport::fails_on(const FindingReport& finding) const {
+  return !finding.expected && finding.severity >= (werror ? Severity::Warning : Severity::Error);
+}
+
+Verdict RunReport::verdict() const {
+  if (!input_error.empty()) return Verdict::BadInput;
+  const bool faulty =
+      std::any_of(findings.begin(), findings.end(), [&](const FindingReport& finding) { return fails_on(finding); });
+  if (faulty || wrong_outputs(*this) > 0 || program_exit != 0 || !failures.empty()) return Verdict::Failed;
+  return stop ? Verdict::NoVerdict : Verdict::Passed;
+}
+
+LaunchReport report_of(const LaunchResult& launch) {
+  return {.kernel = launch.kernel,
+          .blocks = launch.blocks,
+          .cycles = launch.timing.cycles,
+          .time_us = launch.timing.time_us,
+          .instructions = launch.instructions,
+          .busy_us = launch.timing.busy_us,
+          .completed = launch.completed};
+}
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 4> kNames{"passed", "failed", "bad-input", "no-verdict"};
+  return kNames.at(static_cast<size_t>(verdict));
+}
+
+std::string_view name_of(Stop::Reason reason) {
+  constexpr std::array<std::string_view, 4> kNames{"unsupported", "limit", "timeout", "interrupted"};
+  return kNames.at(static_cast<size_t>(reason));
+}
+
+std::string_view name_of(AccessKind kind) {
+  constexpr std::array<std::string_view, 3> kNames{"read", "write", "atomic"};
+  return kNames.at(static_cast<size_t>(kind));
+}
+
+std::string summary_of(const RunReport& report) {
+  if (!report.input_error.empty()) return report.input_error.substr(0, report.input_error.find('\n'));
+  std::string summary;
+  const auto add = [&](const std::string& part) { summary += (summary.empty() ? "" : ", ") + part; };
+  const auto add_count = [&](uint64_t count, std::string_view noun) {
+    if (count > 0) add(counted(count, noun));
+  };
+  if (report.findings.empty()) add("no findings");
+  add_count(unexpected_findings(report, Severity::Error), "error");
+  add_count(unexpected_findings(report, Severity::Warning), "warning");
+  add_count(unexpected_findings(report, Severity::Note), "note");
+  add_count(std::count_if(report.findings.begin(), report.findings.end(),
+                          [](const FindingReport& finding) { return finding.expected; }),
+            "expected finding");
+  if (report.suppressed > 0) add(fmt::format("{} suppressed", report.suppressed));
+  const size_t wrong = wrong_outputs(report);
+  add_count(wrong, "wrong output");
+  if (wrong == 0 && !report.outputs.empty()) add(counted(report.outputs.size(), "output") + " as expected");
+  add_count(report.failures.size(), "unmet expectation");
+  if (report.program_exit != 0) add(fmt::format("program exit status {}", report.program_exit));
+  if (report.stop) add(fmt::format("stopped ({})", name_of(report.stop->reason)));
+  return summary;
+}
+
+}  // namespace ascsim::traces

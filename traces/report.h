@@ -1,0 +1,162 @@
+// The outcome of one run, as plain data that is already resolved to source lines. Every format renders from it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hazard/finding.h"
+#include "sim/events/launch_result.h"
+
+namespace ascsim::traces {
+
+// One frame of a call stack in the user's code.
+struct CodeLine {
+  std::string function{};
+  std::string file{};
+  int line = 0;
+  int column = 0;
+  std::string text{};  // empty where the source is not at hand
+};
+
+// Innermost first. Empty where no kernel code is to blame.
+using CallStack = std::vector<CodeLine>;
+
+struct AccessReport {
+  AccessKind kind = AccessKind::Read;
+  Space memory = Space::UB;
+  ByteRange bytes{};
+  std::string buffer{};    // as the source or the host names it; empty for a bare address
+  std::string elements{};  // "sum[0..63]"; empty where the bytes are not whole elements of a buffer
+};
+
+// From the start of the launch.
+struct CycleSpan {
+  uint64_t begin = 0;
+  uint64_t end = 0;
+};
+
+struct PartyReport {
+  CoreId core = 0;
+  BlockId block = 0;
+  uint64_t sequence = 0;
+  Pipe pipe = Pipe::S;
+  std::string api{};
+  std::string role{};
+  CallStack stack{};
+  std::optional<AccessReport> access{};
+  std::optional<CycleSpan> cycles{};
+};
+
+struct NoteReport {
+  std::string text{};
+  CallStack stack{};
+};
+
+struct FixReport {
+  std::string sync{};
+  std::string file{};
+  int line = 0;                     // to insert before
+  std::vector<std::string> code{};  // whole lines, indented for that place
+};
+
+struct FindingReport {
+  Code code = Code::Crash;
+  Severity severity = Severity::Error;
+  std::optional<hazard::Hazard> hazard{};
+  std::optional<Space> memory{};
+  uint64_t count = 1;
+  uint32_t launch = 0;  // indexes RunReport::launches
+  std::string message{};
+  std::string buffer{};
+  ByteRange bytes{};  // that both parties touch
+  PartyReport first{};
+  std::optional<PartyReport> second{};
+  std::vector<NoteReport> notes{};
+  std::string help{};
+  std::optional<FixReport> fix{};
+  bool auto_sync_would_mend = false;
+  bool expected = false;  // the case asks for it, so it does not fail the run
+
+  // The party whose line the finding is filed under.
+  const PartyReport& culprit() const { return second && !second->stack.empty() ? *second : first; }
+};
+
+struct LaunchReport {
+  std::string kernel{};
+  BlockId blocks = 0;
+  uint64_t cycles = 0;
+  double time_us = 0;
+  uint64_t instructions = 0;
+  PerPipe<double> busy_us{};
+  bool completed = true;
+};
+
+// The values are text, so that NaN and 64-bit integers survive every format.
+struct ElementMismatch {
+  std::vector<int64_t> index{};
+  std::string expected{};
+  std::string actual{};
+};
+
+// One output tensor against its reference.
+struct OutputReport {
+  std::string name{};
+  std::string dtype{};
+  uint64_t elements = 0;
+  uint64_t mismatches = 0;
+  double rtol = 0;
+  double atol = 0;
+  double max_abs_error = 0;              // over the elements where it is finite
+  std::vector<ElementMismatch> worst{};  // worst first
+  std::string saved_to{};                // the file that holds what the kernel wrote, if any
+};
+
+struct StopReport {
+  Stop::Reason reason = Stop::Reason::Unsupported;
+  std::string message{};
+  std::vector<PartyReport> positions{};
+};
+
+struct UnusedSuppression {
+  std::string file{};
+  int line = 0;
+  std::string text{};
+};
+
+// The values are the exit codes.
+enum class Verdict : uint8_t { Passed = 0, Failed = 1, BadInput = 2, NoVerdict = 3 };
+
+struct RunReport {
+  std::string name{};  // of the case, source or binary
+  std::string chip{};
+  bool auto_sync = false;
+  bool werror = false;
+  int program_exit = 0;
+  std::vector<LaunchReport> launches{};
+  std::vector<FindingReport> findings{};
+  std::vector<OutputReport> outputs{};
+  uint64_t suppressed = 0;  // findings that are left out of `findings`
+  std::vector<UnusedSuppression> unused_suppressions{};
+  std::optional<StopReport> stop{};
+  std::vector<std::string> failures{};  // further reasons to fail, such as an expected finding that did not come
+  std::string input_error{};            // why the case could not be run at all
+  std::optional<double> seconds{};      // on the host's clock; `ascsim test` sets it
+
+  bool fails_on(const FindingReport& finding) const;
+  Verdict verdict() const;
+};
+
+LaunchReport report_of(const LaunchResult& launch);
+
+// The spellings of the report.
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(Stop::Reason reason);
+std::string_view name_of(AccessKind kind);
+
+// What decided the verdict, in a few words: "2 errors, 1 wrong output".
+std::string summary_of(const RunReport& report);
+
+}  // namespace ascsim::traces

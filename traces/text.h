@@ -1,0 +1,22 @@
+// Users' text comes in any encoding and may hold anything. These make it fit to be shown.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace ascsim::traces {
+
+// `bytes` itself if it is UTF-8. Otherwise it is read as GB18030, which includes GBK, and what is not that either
+// becomes U+FFFD.
+std::string as_utf8(std::string_view bytes);
+
+// UTF-8 on one line that cannot steer a terminal: control and text-direction characters are spelt out, as in `\x1b`.
+// Tabs stay.
+std::string printable(std::string_view bytes);
+
+// "1 error", "1,024 errors".
+std::string counted(uint64_t count, std::string_view noun);
+std::string with_separators(uint64_t number);
+
+}  // namespace ascsim::traces
