@@ -1,0 +1,94 @@
+#include "sim/chip/chip.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <string>
+
+#include "sim/chip/timing_profile.h"
+
+namespace ascsim {
+namespace {
+
+constexpr std::array<Chip, 2> kChips{{
+    {.name = "910b",
+     .arch = Arch::A2,
+     .npu_arch = 2201,
+     .cce_aicore = 220,
+     .vector_cores = 48,
+     .ub_bytes = 196608,
+     .ordered_pipes = {{true, false, false, false}},
+     .timing = &kTiming910b},
+    {.name = "950",
+     .arch = Arch::Ascend950,
+     .npu_arch = 3510,
+     .cce_aicore = 310,
+     .vector_cores = 64,
+     .ub_bytes = 253952,
+     .ordered_pipes = {{true, true, false, false}},
+     .timing = &kTiming950},
+}};
+
+// A family's name in canonical form, and how many characters of a part number may follow it.
+struct Spelling {
+  std::string_view family;
+  size_t part_length;
+  Arch arch;
+};
+
+constexpr std::array<Spelling, 15> kSpellings{{
+    {"910b", 2, Arch::A2},
+    {"910b41", 0, Arch::A2},
+    {"910c", 0, Arch::A2},
+    {"91093", 2, Arch::A2},
+    {"a2", 0, Arch::A2},
+    {"a3", 0, Arch::A2},
+    {"2201", 0, Arch::A2},
+    {"c220", 0, Arch::A2},
+    {"950", 0, Arch::Ascend950},
+    {"950pr", 4, Arch::Ascend950},
+    {"950dt", 4, Arch::Ascend950},
+    {"91095", 2, Arch::Ascend950},
+    {"a5", 0, Arch::Ascend950},
+    {"3510", 0, Arch::Ascend950},
+    {"c310", 0, Arch::Ascend950},
+}};
+
+// Lower case, without separators or the vendor's prefixes: "Ascend910_93" is "91093", "dav-c220-vec" is "c220".
+std::string canonical(std::string_view name) {
+  std::string text;
+  for (const char letter : name) {
+    if (letter == '-' || letter == '_' || letter == ' ') continue;
+    text += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  for (const std::string_view prefix : {"ascend", "atlas", "dav"}) {
+    if (text.starts_with(prefix)) text.erase(0, prefix.size());
+  }
+  if (text.ends_with("vec")) text.resize(text.size() - 3);
+  return text;
+}
+
+bool matches(const Spelling& spelling, std::string_view name) {
+  if (!name.starts_with(spelling.family)) return false;
+  const std::string_view part = name.substr(spelling.family.size());
+  if (part.empty()) return true;
+  const auto is_alphanumeric = [](unsigned char letter) { return std::isalnum(letter) != 0; };
+  return part.size() <= spelling.part_length && std::isdigit(static_cast<unsigned char>(part.front())) != 0 &&
+         std::all_of(part.begin(), part.end(), is_alphanumeric);
+}
+
+}  // namespace
+
+std::span<const Chip> all_chips() { return kChips; }
+
+const Chip& chip_of(Arch arch) { return kChips.at(static_cast<size_t>(arch)); }
+
+const Chip* find_chip(std::string_view name) {
+  const std::string text = canonical(name);
+  for (const Spelling& spelling : kSpellings) {
+    if (matches(spelling, text)) return &chip_of(spelling.arch);
+  }
+  return nullptr;
+}
+
+}  // namespace ascsim

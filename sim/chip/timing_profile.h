@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/events/pipe.h"
+
+namespace ascsim {
+
+// Times are in cycles of the core's clock, and rates in bytes per cycle.
+
+struct PipeProfile {
+  uint32_t queue_depth = 0;  // steps that S can issue ahead of the pipe; unused for S itself
+  uint32_t min_cycles = 0;   // the least that an instruction holds the pipe
+  uint32_t link_bytes = 0;   // per cycle to or from GM; unused for a pipe that moves nothing
+};
+
+struct VectorCost {
+  double per_repeat_16 = 0;  // for elements of up to 16 bits
+  double per_repeat_32 = 0;
+  uint32_t latency = 0;  // from the last repeat to the result; an ordered pipe is held that long too
+};
+
+struct VectorProfile {
+  VectorCost alu, cast, transcendental, divide, multiply_add;
+  VectorCost reduce_repeat, reduce_block, reduce_pair;
+  VectorCost gather, gather_mask, sort, transpose;
+  double per_input = 0;  // a repeat takes at least this long for each operand that it loads
+};
+
+struct ScalarProfile {
+  uint32_t basic_block = 0;
+  uint32_t issue = 0;  // to hand one step to a queue
+  uint32_t ub_access = 0;
+  uint32_t cache_hit = 0;  // a GM access; a miss adds the latency of L2 or HBM
+  uint32_t cache_bytes = 0;
+  uint32_t cache_line_bytes = 0;
+};
+
+struct SyncProfile {
+  uint32_t step = 0;                // a set, a wait or a barrier holds its pipe this long
+  uint32_t flag_latency = 0;        // from the end of a pipe's earlier work until a waiting pipe can pass
+  uint32_t cross_core_latency = 0;  // the same between cores
+};
+
+struct MemoryProfile {
+  int64_t l2_bytes = 0;
+  double l2_rate = 0;  // shared by all cores
+  double hbm_rate = 0;
+  uint32_t l2_latency = 0;
+  uint32_t hbm_latency = 0;
+  uint32_t write_latency = 0;
+};
+
+struct LaunchProfile {
+  uint32_t start = 0;      // until the first block is handed out
+  uint32_t per_block = 0;  // blocks are handed out one at a time
+  uint32_t finish = 0;     // from the end of the last block until the host hears of it
+};
+
+struct TimingProfile {
+  double clock_hz = 0;
+  PerPipe<PipeProfile> pipes{};
+  VectorProfile vector{};
+  ScalarProfile scalar{};
+  SyncProfile sync{};
+  MemoryProfile memory{};
+  LaunchProfile launch{};
+};
+
+extern const TimingProfile kTiming910b;
+extern const TimingProfile kTiming950;
+
+}  // namespace ascsim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/chip/chip.h"
+#include "sim/core/rounds.h"
+#include "sim/events/timeline.h"
+
+namespace ascsim {
+
+namespace timing {
+class Machine;
+}
+
+// Turns the steps of a launch into cycles. Call on_launch_begin, then run(), whose rounds announce the steps.
+// All instances share one SystemC model, so only one launch of a process can be under way at a time.
+class TimingModel final : public Observer {
+ public:
+  explicit TimingModel(const Chip& chip);
+
+  void add_observer(TimelineObserver& observer) { observers_.push_back(&observer); }
+
+  // Asks for rounds until there are no more. An exception from a round or an observer ends the launch and passes on.
+  LaunchTiming run(RoundSource& rounds);
+
+  void on_launch_begin(const LaunchInfo& launch) override;
+  void on_block_begin(CoreId core, BlockId block) override;
+  void on_held(const Issue& issue, const SyncStep* sync) override;
+  void on_work(const WorkStep& step) override;
+  void on_scalar(const ScalarStep& step) override;
+  void on_sync(const SyncStep& step) override;
+  void on_cache(const CacheStep& step) override;
+  void on_block_end(const Issue& last, bool completed) override;
+
+ private:
+  const TimingProfile& profile_;
+  timing::Machine& machine_;
+  std::vector<TimelineObserver*> observers_;
+};
+
+}  // namespace ascsim
