@@ -19,3 +19,5 @@ target_link_libraries(ascsim_sim PUBLIC ascsim_headers ascsim_events
                       PRIVATE Boost::context spdlog::spdlog PkgConfig::SystemC PkgConfig::Highway)
 # Debian builds SystemC as C++17, and its version check must agree.
 target_compile_definitions(ascsim_sim PRIVATE SC_CPLUSPLUS=201703L)
+
+include(vendor_headers.cmake)

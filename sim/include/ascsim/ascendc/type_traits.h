@@ -1,0 +1,147 @@
+// The device's own small standard library, `Std`, and the older traits beside it.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "ascsim/abi/types.h"
+
+namespace AscendC::Std {
+
+// NOLINTBEGIN(misc-unused-using-decls): kernels use them.
+using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference,
+    std::add_lvalue_reference_t, std::add_pointer, std::add_pointer_t, std::add_rvalue_reference,
+    std::add_rvalue_reference_t, std::add_volatile, std::add_volatile_t, std::conditional, std::conditional_t,
+    std::decay, std::decay_t, std::enable_if, std::enable_if_t, std::remove_const, std::remove_const_t, std::remove_cv,
+    std::remove_cv_t, std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t,
+    std::remove_volatile, std::remove_volatile_t;
+using std::integral_constant, std::bool_constant, std::true_type, std::false_type, std::integer_sequence,
+    std::index_sequence, std::make_integer_sequence, std::make_index_sequence, std::forward, std::move, std::declval;
+using std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v, std::is_const, std::is_const_v,
+    std::is_convertible, std::is_convertible_v, std::is_integral, std::is_integral_v, std::is_pointer,
+    std::is_pointer_v, std::is_reference, std::is_reference_v, std::is_same, std::is_same_v, std::is_void,
+    std::is_void_v;
+// NOLINTEND(misc-unused-using-decls)
+
+template <class T>
+using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
+template <class T>
+struct remove_cvref {
+  using type = remove_cvref_t<T>;
+};
+
+template <class...>
+inline constexpr bool always_false_v = false;
+
+// The 16-bit floats are classes on the host and built in on the device.
+template <class T, class = void>
+struct is_floating_point : std::is_floating_point<T> {};
+template <class T>
+struct is_floating_point<T, std::void_t<decltype(ascsim::abi::ElementTypeOf<remove_cv_t<T>>::value)>>
+    : bool_constant<std::is_floating_point_v<T> || (std::is_class_v<T> && sizeof(T) == 2)> {};
+template <class T>
+inline constexpr bool is_floating_point_v = is_floating_point<T>::value;
+
+template <class T, class U>
+constexpr T min(const T a, const U b) {
+  return a < b ? a : b;
+}
+template <class T, class U>
+constexpr T max(const T a, const U b) {
+  return a > b ? a : b;
+}
+
+}  // namespace AscendC::Std
+
+namespace ascsim {
+
+template <size_t index, class T>
+struct TupleCell {
+  T value{};
+};
+
+template <class Indices, class... Ts>
+struct TupleCells;
+template <size_t... indices, class... Ts>
+struct TupleCells<std::index_sequence<indices...>, Ts...> : TupleCell<indices, Ts>... {
+  constexpr TupleCells() = default;
+  template <bool has_cells = (sizeof...(Ts) > 0), class = std::enable_if_t<has_cells>>
+  constexpr TupleCells(const Ts&... values) : TupleCell<indices, Ts>{values}... {}
+};
+
+template <size_t index, class T>
+std::enable_if<true, T> type_of_cell(const TupleCell<index, T>& cell);
+
+}  // namespace ascsim
+
+namespace AscendC::Std {
+
+template <class... Ts>
+struct tuple : ascsim::TupleCells<std::index_sequence_for<Ts...>, Ts...> {
+  using ascsim::TupleCells<std::index_sequence_for<Ts...>, Ts...>::TupleCells;
+};
+
+template <class T>
+struct is_tuple : false_type {};
+template <class... Ts>
+struct is_tuple<tuple<Ts...>> : true_type {};
+template <class T>
+inline constexpr bool is_tuple_v = is_tuple<remove_cvref_t<T>>::value;
+
+template <class Tuple>
+struct tuple_size;
+template <class Tuple>
+struct tuple_size<const Tuple> : tuple_size<Tuple> {};
+template <class... Ts>
+struct tuple_size<tuple<Ts...>> : integral_constant<size_t, sizeof...(Ts)> {};
+template <class Tuple>
+inline constexpr size_t tuple_size_v = tuple_size<Tuple>::value;
+
+template <size_t index, class Tuple>
+struct tuple_element : decltype(ascsim::type_of_cell<index>(declval<Tuple>())) {};
+template <size_t index, class Tuple>
+using tuple_element_t = typename tuple_element<index, Tuple>::type;
+
+template <size_t index, class... Ts>
+constexpr auto& get(tuple<Ts...>& values) {
+  return static_cast<ascsim::TupleCell<index, tuple_element_t<index, tuple<Ts...>>>&>(values).value;
+}
+template <size_t index, class... Ts>
+constexpr auto& get(const tuple<Ts...>& values) {
+  return static_cast<const ascsim::TupleCell<index, tuple_element_t<index, tuple<Ts...>>>&>(values).value;
+}
+
+template <class... Ts>
+constexpr tuple<decay_t<Ts>...> make_tuple(Ts&&... values) {
+  return {values...};
+}
+
+}  // namespace AscendC::Std
+
+namespace AscendC {
+
+using TrueType = std::true_type;
+using FalseType = std::false_type;
+
+template <class T, class U>
+struct IsSameType : std::is_same<T, U> {};
+
+template <bool condition, class IfTrue, class IfFalse>
+struct Conditional : std::conditional<condition, IfTrue, IfFalse> {};
+
+// Groups types, for SupportType to match several at once.
+template <class...>
+struct Tuple {};
+
+template <class T, class... Allowed>
+constexpr bool SupportType() {
+  return (std::is_same_v<T, Allowed> || ...);
+}
+
+template <class T, int... allowed>
+constexpr bool SupportBytes() {
+  return ((sizeof(T) == allowed) || ...);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,26 @@
+# The vendor's header names that kernels include in place of kernel_operator.h. Each becomes a header that forwards
+# to it, in a folder that comes last on a kernel's include path.
+set(basic_api
+    kernel_basic_intf kernel_vec_intf kernel_operator_intf kernel_common kernel_base_types kernel_tensor kernel_tpipe
+    kernel_type kernel_struct_binary kernel_struct_brcb kernel_struct_data_copy kernel_struct_gather
+    kernel_struct_proposal kernel_struct_transpose kernel_struct_unary)
+foreach(family
+        atomic block_sync cache common data_copy dump_tensor limits list_tensor proposal scalar set_atomic sys_var utils
+        vec_binary vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask
+        vec_reduce vec_scatter vec_ternary_scalar vec_transpose vec_unary vec_vconv)
+  list(APPEND basic_api kernel_operator_${family}_intf)
+endforeach()
+set(standard_library std/algorithm std/cmath std/tuple std/type_traits std/utility)
+
+list(TRANSFORM basic_api PREPEND basic_api/ OUTPUT_VARIABLE basic_api_by_folder)
+list(TRANSFORM standard_library PREPEND utils/ OUTPUT_VARIABLE standard_library_by_folder)
+
+foreach(name
+        ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder}
+        kernel_event kernel_log kernel_macros kernel_utils
+        utils/debug/asc_assert utils/debug/asc_printf
+        utils/init_global_memory adv_api/utils/init_global_memory
+        impl/dav_c220/kernel_operator_reg_others_impl)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/ascsim/vendor/${name}.h
+       CONTENT "#pragma once\n#include <kernel_operator.h>\n")
+endforeach()
