@@ -47,6 +47,8 @@ struct Lanes {
 std::optional<Lanes> resolve_lanes(const ApiCall& call, const abi::LaneSpec& spec, uint32_t widest_bits);
 // What composite APIs leave behind: every lane on, in normal mode.
 void reset_vector_mask(const ApiCall& call);
+// Whether SetMaskCount is in force.
+bool in_counter_mode(const ApiCall& call);
 
 // Where the lanes of one operand lie. Footprint, effect and dataflow all take their addresses from here.
 struct LaneLayout {
@@ -70,6 +72,7 @@ struct LaneLayout {
   }
 
   Footprint footprint(const Lanes& lanes) const;
+  Footprint footprint_of_repeat(const Lanes& lanes, int64_t repeat) const;
 };
 
 // Calls visit(places, count) for the longest stretches of lanes that are contiguous in every operand, in order.

@@ -11,19 +11,24 @@ struct LaneSpec {
     MaskLength,    // the first `value[0]` lanes of each repeat
     MaskBits,      // the lanes of each repeat whose bit is set
     MaskRegister,  // `isSetMask` is false: what SetVectorMask left
+    CountUnset,    // a count with `isSetMask` false: 910b goes by the mask register, 950 by the count
   };
 
   Form form = Form::Count;
-  uint64_t value[2] = {0, 0};
+  uint64_t value[4] = {};
   int32_t repeats = 0;
 
-  static constexpr LaneSpec count(int64_t elements) { return {Form::Count, {static_cast<uint64_t>(elements), 0}, 0}; }
-  static constexpr LaneSpec masked(bool sets_mask, uint64_t length, int32_t repeats) {
+  static ASCSIM_INLINE constexpr LaneSpec count(int64_t elements, bool sets_mask = true) {
+    return {sets_mask ? Form::Count : Form::CountUnset, {static_cast<uint64_t>(elements), 0}, 0};
+  }
+  static ASCSIM_INLINE constexpr LaneSpec masked(bool sets_mask, uint64_t length, int32_t repeats) {
     return {sets_mask ? Form::MaskLength : Form::MaskRegister, {length, 0}, repeats};
   }
-  // Kernels pass a one-element array for 32-bit types, so the second word is read only where it means something.
-  static constexpr LaneSpec masked(bool sets_mask, const uint64_t* bits, int32_t repeats, size_t widest_bytes) {
+  // Kernels pass a one-element array for 32-bit types, so further words are read only where they mean something.
+  static ASCSIM_INLINE constexpr LaneSpec masked(bool sets_mask, const uint64_t* bits, int32_t repeats,
+                                                 size_t widest_bytes) {
     if (!sets_mask) return {Form::MaskRegister, {0, 0}, repeats};
+    if (widest_bytes == 1) return {Form::MaskBits, {bits[0], bits[1], bits[2], bits[3]}, repeats};
     return {Form::MaskBits, {bits[0], widest_bytes < 4 ? bits[1] : 0}, repeats};
   }
 };
