@@ -13,5 +13,6 @@
 #include "ascsim/ascendc/system.h"
 #include "ascsim/ascendc/tensor.h"
 #include "ascsim/ascendc/tensor_list.h"
+#include "ascsim/ascendc/tiling.h"
 #include "ascsim/ascendc/type_traits.h"
 #include "ascsim/ascendc/unmodelled_copies.h"

@@ -1,0 +1,63 @@
+// How a kernel reads its tiling data and key. Each macro yields to a definition that the user made first.
+#pragma once
+
+#include "ascsim/abi/core.h"
+
+// The type that GET_TILING_DATA declares. A case's tiling fields define this struct through a forced include, and
+// REGISTER_TILING_DEFAULT hides it behind a variable of the same name, which works at any scope. The name is what
+// the compiler shows when there is neither.
+struct tiling_struct_from_REGISTER_TILING_DEFAULT_or_case;
+
+namespace ascsim::tiling {
+
+template <class Data>
+struct Registered {
+  Data operator()() const;
+};
+
+ASCSIM_API void load(void* to, const void* from, size_t offset, uint32_t bytes) {
+  abi::load_global("GET_TILING_DATA", reinterpret_cast<uintptr_t>(from) + offset, to, bytes, false);
+}
+
+}  // namespace ascsim::tiling
+
+#ifndef REGISTER_TILING_DEFAULT
+#define REGISTER_TILING_DEFAULT(...)                                   \
+  [[maybe_unused]] constexpr ::ascsim::tiling::Registered<__VA_ARGS__> \
+      tiling_struct_from_REGISTER_TILING_DEFAULT_or_case {}
+#endif
+
+// These tell the vendor's build how large the tiling data is. Here the launch brings its own size, and kernels that
+// use them name the struct in GET_TILING_DATA_WITH_STRUCT.
+#ifndef REGISTER_TILING_FOR_TILINGKEY
+#define REGISTER_TILING_FOR_TILINGKEY(condition, ...) static_assert(sizeof(__VA_ARGS__) > 0)
+#endif
+#ifndef REGISTER_NONE_TILING
+#define REGISTER_NONE_TILING static_assert(true)
+#endif
+
+#define ASCSIM_TILING_COPY(Data, name, argument, offset) \
+  Data name;                                             \
+  ::ascsim::tiling::load((void*)&name, (const void*)(argument), offset, sizeof(name))
+
+#ifndef GET_TILING_DATA
+#define GET_TILING_DATA(name, argument) \
+  ASCSIM_TILING_COPY(decltype(tiling_struct_from_REGISTER_TILING_DEFAULT_or_case()), name, argument, 0)
+#endif
+#ifndef GET_TILING_DATA_WITH_STRUCT
+#define GET_TILING_DATA_WITH_STRUCT(Data, name, argument) ASCSIM_TILING_COPY(Data, name, argument, 0)
+#endif
+#ifndef GET_TILING_DATA_MEMBER
+#define GET_TILING_DATA_MEMBER(Data, member, name, argument) \
+  ASCSIM_TILING_COPY(decltype(Data::member), name, argument, __builtin_offsetof(Data, member))
+#endif
+#ifndef GET_TILING_DATA_PTR_WITH_STRUCT
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Data, name, argument) Data* name = (Data*)(argument)
+#endif
+
+#ifndef TILING_KEY_VAR
+#define TILING_KEY_VAR (::ascsim::abi::running_core.tiling_key + 0)
+#endif
+#ifndef TILING_KEY_IS
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == static_cast<uint64_t>(key))
+#endif
