@@ -60,6 +60,7 @@ struct FixReport {
   std::string file{};
   int line = 0;                     // to insert before
   std::vector<std::string> code{};  // whole lines, indented for that place
+  bool exact = true;                // false if that line must first be split, or its statement be given braces
 };
 
 struct FindingReport {

@@ -1,0 +1,290 @@
+#include "traces/json_report.h"
+
+#include <fmt/core.h>
+
+#include <istream>
+#include <nlohmann/json.hpp>
+#include <ostream>
+#include <stdexcept>
+#include <type_traits>
+
+#include "traces/json_tree.h"
+#include "traces/text.h"
+
+namespace ascsim::traces {
+namespace {
+
+// Each record lists its fields once, for writing and for reading. `derived` fields are only written.
+
+void fields(auto& io, ByteRange& range) {
+  io("begin", range.begin);
+  io("end", range.end);
+}
+
+void fields(auto& io, CycleSpan& span) {
+  io("begin", span.begin);
+  io("end", span.end);
+}
+
+void fields(auto& io, CodeLine& frame) {
+  io("function", frame.function);
+  io("file", frame.file);
+  io("line", frame.line);
+  io("column", frame.column);
+  io("text", frame.text);
+}
+
+void place_fields(auto& io, const CallStack& stack) {
+  io.derived("file", stack.empty() ? "" : stack[0].file);
+  io.derived("line", stack.empty() ? 0 : stack[0].line);
+}
+
+void fields(auto& io, AccessReport& access) {
+  io("kind", access.kind);
+  io("memory", access.memory);
+  io("bytes", access.bytes);
+  io("buffer", access.buffer);
+  io("elements", access.elements);
+}
+
+void fields(auto& io, PartyReport& party) {
+  io("core", party.core);
+  io("pipe", party.pipe);
+  io("api", party.api);
+  place_fields(io, party.stack);
+  io("block", party.block);
+  io("sequence", party.sequence);
+  io("role", party.role);
+  io("access", party.access);
+  io("cycles", party.cycles);
+  io("stack", party.stack);
+}
+
+void fields(auto& io, NoteReport& note) {
+  io("text", note.text);
+  io("stack", note.stack);
+}
+
+void fields(auto& io, FixReport& fix) {
+  io("sync", fix.sync);
+  io("file", fix.file);
+  io("line", fix.line);
+  io("code", fix.code);
+  io("exact", fix.exact);
+}
+
+void fields(auto& io, FindingReport& finding) {
+  io("code", finding.code);
+  io("severity", finding.severity);
+  io("hazard", finding.hazard);
+  io("memory", finding.memory);
+  io("count", finding.count);
+  io("message", finding.message);
+  io("first", finding.first);
+  io("second", finding.second);
+  io("fix", finding.fix);
+  io("launch", finding.launch);
+  io("buffer", finding.buffer);
+  io("bytes", finding.bytes);
+  io("notes", finding.notes);
+  io("help", finding.help);
+  io("auto_sync_would_mend", finding.auto_sync_would_mend);
+  io("expected", finding.expected);
+}
+
+struct PipeTime {
+  double& busy_us;
+};
+
+void fields(auto& io, PipeTime& time) { io("busy_us", time.busy_us); }
+
+void fields(auto& io, PerPipe<double>& busy_us) {
+  for (const Pipe pipe : kPipes) {
+    PipeTime time{busy_us[pipe]};
+    io(name_of(pipe).data(), time);
+  }
+}
+
+void fields(auto& io, LaunchReport& launch) {
+  io("kernel", launch.kernel);
+  io("blocks", launch.blocks);
+  io("cycles", launch.cycles);
+  io("time_us", launch.time_us);
+  io("instructions", launch.instructions);
+  io("pipes", launch.busy_us);
+  io("completed", launch.completed);
+}
+
+void fields(auto& io, ElementMismatch& element) {
+  io("index", element.index);
+  io("expected", element.expected);
+  io("actual", element.actual);
+}
+
+void fields(auto& io, OutputReport& output) {
+  io("name", output.name);
+  io("dtype", output.dtype);
+  io("elements", output.elements);
+  io("mismatches", output.mismatches);
+  io("rtol", output.rtol);
+  io("atol", output.atol);
+  io("max_abs_error", output.max_abs_error);
+  io("worst", output.worst);
+  io("saved_to", output.saved_to);
+}
+
+void fields(auto& io, StopReport& stop) {
+  io("reason", stop.reason);
+  io("message", stop.message);
+  io("positions", stop.positions);
+}
+
+void fields(auto& io, UnusedSuppression& suppression) {
+  io("file", suppression.file);
+  io("line", suppression.line);
+  io("text", suppression.text);
+}
+
+void fields(auto& io, RunReport& report) {
+  io.derived("format", kReportFormat);
+  io("chip", report.chip);
+  io("auto_sync", report.auto_sync);
+  io("program_exit", report.program_exit);
+  io("name", report.name);
+  io.derived("verdict", name_of(report.verdict()));
+  io.derived("summary", summary_of(report));
+  io("werror", report.werror);
+  io("launches", report.launches);
+  io("findings", report.findings);
+  io("outputs", report.outputs);
+  io("suppressed", report.suppressed);
+  io("unused_suppressions", report.unused_suppressions);
+  io("stop", report.stop);
+  io("failures", report.failures);
+  io("input_error", report.input_error);
+  io("seconds", report.seconds);
+}
+
+// Every enum of the report counts from 0 to its last value.
+constexpr Code last_value(Code /*type*/) { return Code::RedundantSync; }
+constexpr Severity last_value(Severity /*type*/) { return Severity::Error; }
+constexpr hazard::Hazard last_value(hazard::Hazard /*type*/) { return hazard::Hazard::WAW; }
+constexpr Space last_value(Space /*type*/) { return Space::Register; }
+constexpr Pipe last_value(Pipe /*type*/) { return kPipes.back(); }
+constexpr AccessKind last_value(AccessKind /*type*/) { return AccessKind::Atomic; }
+constexpr Stop::Reason last_value(Stop::Reason /*type*/) { return Stop::Reason::Interrupted; }
+
+template <class Enum>
+std::string_view spelling(Enum value) {
+  using ascsim::name_of, hazard::name_of, traces::name_of;
+  return name_of(value);
+}
+
+template <class T>
+concept Leaf = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
+template <class T>
+concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
+
+struct Writer {
+  Json object = Json::object();
+
+  template <class T>
+  static Json encode(T& value) {
+    if constexpr (Leaf<T>) {
+      return value;
+    } else if constexpr (std::is_enum_v<T>) {
+      return spelling(value);
+    } else if constexpr (List<T>) {
+      Json array = Json::array();
+      for (auto& item : value) array.push_back(encode(item));
+      return array;
+    } else {
+      Writer writer;
+      fields(writer, value);
+      return std::move(writer.object);
+    }
+  }
+
+  void derived(const char* key, Json value) { object[key] = std::move(value); }
+  void operator()(const char* key, auto& value) { object[key] = encode(value); }
+  template <class T>
+  void operator()(const char* key, std::optional<T>& value) {
+    if (value) (*this)(key, *value);
+  }
+};
+
+// A field that is missing keeps its default, so reports of earlier releases can be read.
+struct Reader {
+  const Json::object_t& object;
+
+  template <class T>
+  static void decode(const Json& json, T& value) {
+    if constexpr (Leaf<T>) {
+      json.get_to(value);
+    } else if constexpr (std::is_enum_v<T>) {
+      const auto name = json.get<std::string>();
+      for (value = T{}; spelling(value) != name; value = static_cast<T>(static_cast<int>(value) + 1)) {
+        if (value == last_value(value)) throw std::runtime_error(fmt::format("unknown name '{}'", name));
+      }
+    } else if constexpr (List<T>) {
+      for (const Json& item : json.get_ref<const Json::array_t&>()) decode(item, value.emplace_back());
+    } else {
+      Reader reader{json.get_ref<const Json::object_t&>()};
+      fields(reader, value);
+    }
+  }
+
+  template <class T>
+  static void decode(const Json& json, std::optional<T>& value) {
+    decode(json, value.emplace());
+  }
+
+  void derived(const char* /*key*/, const Json& /*value*/) const {}
+  void operator()(const char* key, auto& value) const {
+    const auto field = object.find(key);
+    if (field != object.end() && !field->second.is_null()) decode(field->second, value);
+  }
+};
+
+void convert_strings(Json& tree) {
+  if (tree.is_string()) tree = as_utf8(tree.get_ref<const std::string&>());
+  if (!tree.is_structured()) return;
+  for (Json& child : tree) convert_strings(child);
+}
+
+}  // namespace
+
+Json json_of(const RunReport& report) {
+  RunReport copy = report;
+  return Writer::encode(copy);
+}
+
+std::string dump(Json tree, int indent) {
+  convert_strings(tree);
+  return tree.dump(indent);
+}
+
+void write_json(std::ostream& out, const RunReport& report) { out << dump(json_of(report), 2) << '\n'; }
+
+void write_json(std::ostream& out, std::span<const RunReport> reports) {
+  Json suite{{"format", kReportFormat}, {"cases", Json::array()}};
+  for (const RunReport& report : reports) suite["cases"].push_back(json_of(report));
+  out << dump(std::move(suite), 2) << '\n';
+}
+
+RunReport read_json(std::istream& in) {
+  try {
+    const Json json = Json::parse(in);
+    if (json.at("format") != kReportFormat) {
+      throw std::runtime_error(fmt::format("its format is {}, not {}", json.at("format").dump(), kReportFormat));
+    }
+    if (!json.contains("findings")) throw std::runtime_error("it has no `findings`");
+    RunReport report;
+    Reader::decode(json, report);
+    return report;
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format("cannot read the report: {}", error.what()));
+  }
+}
+
+}  // namespace ascsim::traces

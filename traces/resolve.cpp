@@ -1,0 +1,111 @@
+#include "traces/resolve.h"
+
+#include <fmt/core.h>
+
+#include "traces/buffer_names.h"
+#include "traces/finding_times.h"
+#include "traces/fix.h"
+#include "traces/wording.h"
+
+namespace ascsim::traces {
+namespace {
+
+using Buffers = std::deque<BufferInfo>;
+
+CallStack stack_of(SiteId site, SourceMap& sources) {
+  CallStack stack;
+  for (const SourceFrame& frame : sources.frames(site)) {
+    // The optimiser gives line 0 to code that it merged; the caller is then the nearest line known.
+    if (frame.line == 0) continue;
+    stack.push_back({frame.function, frame.file, frame.line, frame.column, sources.line_text(frame.file, frame.line)});
+  }
+  return stack;
+}
+
+AccessReport resolve(const ScalarAccess& access, SourceMap& sources, const Buffers& buffers) {
+  AccessReport report{.kind = access.kind, .memory = access.space, .bytes = access.bytes};
+  if (access.buffer == kNoBuffer || access.buffer >= buffers.size()) return report;
+  const BufferInfo& buffer = buffers[access.buffer];
+  report.buffer = buffer_name(buffer, sources);
+  report.elements = element_names(report.buffer, buffer, access.bytes, access.element_bytes);
+  return report;
+}
+
+PartyReport resolve(const Party& party, SourceMap& sources, const Buffers& buffers) {
+  PartyReport report{.core = party.issue.core,
+                     .block = party.issue.block,
+                     .sequence = party.issue.sequence,
+                     .pipe = party.issue.pipe,
+                     .api = party.issue.api,
+                     .role = party.role,
+                     .stack = stack_of(party.issue.site, sources)};
+  if (party.access) report.access = resolve(*party.access, sources, buffers);
+  return report;
+}
+
+// The bytes at issue, in the later party's terms.
+std::optional<AccessReport> contested(const hazard::Finding& finding, SourceMap& sources, const Buffers& buffers) {
+  std::optional<ScalarAccess> access = finding.first.access;
+  if (finding.second && finding.second->access) access = finding.second->access;
+  if (!access) return std::nullopt;
+  if (!finding.conflict.empty()) access->bytes = finding.conflict;
+  return resolve(*access, sources, buffers);
+}
+
+bool is_race(Code code) { return code == Code::PipeRace || code == Code::SamePipeRace || code == Code::CoreRace; }
+
+// The checker knows no names, so its own message cannot say which element is at stake.
+std::string race_headline(const FindingReport& race, const AccessReport& bytes) {
+  const auto actor = [&](const PartyReport& party) {
+    if (race.code == Code::CoreRace) return fmt::format("block {}", party.block);
+    return race.code == Code::PipeRace ? fmt::format("pipe {}", name_of(party.pipe)) : party.api;
+  };
+  std::string later = actor(*race.second);
+  std::string earlier = actor(race.first);
+  if (race.code == Code::SamePipeRace) {
+    later += fmt::format(" on pipe {}", name_of(race.second->pipe));
+    earlier.insert(0, "the earlier ");
+  }
+  const bool later_reads = race.hazard == hazard::Hazard::RAW;
+  const bool earlier_reads = race.hazard == hazard::Hazard::WAR;
+  return fmt::format("{} may {} {} before {} has {} it", later,
+                     later_reads ? "read" : (earlier_reads ? "overwrite" : "write"), target_of(bytes), earlier,
+                     earlier_reads ? "read" : "written");
+}
+
+}  // namespace
+
+FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const Buffers& buffers,
+                      const FindingTimes* times) {
+  FindingReport report{.code = finding.code,
+                       .severity = finding.severity,
+                       .hazard = finding.hazard,
+                       .memory = finding.memory,
+                       .count = finding.count,
+                       .launch = finding.launch,
+                       .message = finding.message,
+                       .first = resolve(finding.first, sources, buffers),
+                       .help = finding.help,
+                       .fix = fix_for(finding, sources),
+                       .auto_sync_would_mend = finding.auto_sync_would_mend};
+  if (finding.second) report.second = resolve(*finding.second, sources, buffers);
+  for (const Remark& note : finding.notes) report.notes.push_back({note.text, stack_of(note.site, sources)});
+  if (times != nullptr) {
+    report.first.cycles = times->cycles_of(finding.launch, finding.first.issue);
+    if (finding.second) report.second->cycles = times->cycles_of(finding.launch, finding.second->issue);
+  }
+  if (const std::optional<AccessReport> bytes = contested(finding, sources, buffers)) {
+    report.buffer = bytes->buffer;
+    report.bytes = bytes->bytes;
+    if (is_race(finding.code) && finding.hazard && finding.second) report.message = race_headline(report, *bytes);
+  }
+  return report;
+}
+
+StopReport resolve(const Stop& stop, SourceMap& sources, const Buffers& buffers) {
+  StopReport report{.reason = stop.reason, .message = stop.message};
+  for (const Party& position : stop.positions) report.positions.push_back(resolve(position, sources, buffers));
+  return report;
+}
+
+}  // namespace ascsim::traces
