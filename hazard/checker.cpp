@@ -1,0 +1,93 @@
+#include "hazard/checker.h"
+
+#include "hazard/auto_sync.h"
+#include "hazard/race_detector.h"
+#include "hazard/scalar_cache.h"
+
+namespace ascsim::hazard {
+
+struct Checker::Parts {
+  explicit Parts(CheckerOptions chosen) : options(chosen) {}
+
+  CheckerOptions options;
+  FindingLog log{options.strict};
+  Ordering ordering;
+  AccessHistory history;
+  SyncTrail trail;
+  RaceReporter reporter{log, trail};
+  RaceDetector races{options, ordering, history, reporter};
+  AutoSync auto_sync{ordering, history, reporter};
+  ScalarCache cache{ordering, history, log};
+};
+
+Checker::Checker(CheckerOptions options) : parts_(std::make_unique<Parts>(options)) {}
+Checker::~Checker() = default;
+
+const CheckerOptions& Checker::options() const { return parts_->options; }
+void Checker::add_listener(FindingListener& listener) { parts_->log.add_listener(listener); }
+const std::vector<Finding>& Checker::findings() const { return parts_->log.findings(); }
+uint64_t Checker::mended_by_auto_sync() const { return parts_->reporter.mended_by_auto_sync(); }
+size_t Checker::live_records() const { return parts_->history.record_count(); }
+
+// The end of a launch orders everything before the next (O49), so nothing but the findings carries over.
+void Checker::on_launch_begin(const LaunchInfo& launch) {
+  parts_->log.begin_launch();
+  parts_->ordering.begin_launch(launch);
+  parts_->history.begin_launch(launch);
+  parts_->trail.begin_launch(launch.cores);
+  parts_->races.begin_launch(launch);
+  parts_->cache.begin_launch(launch);
+  if (parts_->options.auto_sync) parts_->auto_sync.begin_launch(launch.cores);
+}
+
+void Checker::on_block_begin(CoreId core, BlockId block) {
+  parts_->ordering.begin_block(core, block);
+  parts_->history.begin_block(core);
+  parts_->races.begin_block(core);
+  parts_->cache.begin_block(core);
+  if (parts_->options.auto_sync) parts_->auto_sync.begin_block(core);
+}
+
+void Checker::on_held(const Issue& issue, const SyncStep* /*sync*/) { parts_->ordering.hold(issue); }
+
+void Checker::on_work(const WorkStep& step) {
+  if (step.issue.was_held && parts_->options.auto_sync) parts_->auto_sync.on_held_work_run(step.issue);
+  parts_->ordering.start(step);
+  parts_->races.on_work(step);
+  for (const Access& access : step.accesses) {
+    if (access.space == Space::GM) parts_->cache.on_copy(step.issue, access);
+  }
+}
+
+void Checker::on_scalar(const ScalarStep& step) {
+  parts_->races.on_scalar(step);
+  if (step.access.space == Space::GM) parts_->cache.on_scalar(step.issue, step.access);
+}
+
+void Checker::on_sync(const SyncStep& step) {
+  parts_->ordering.sync(step);
+  parts_->trail.add(step);
+}
+
+void Checker::on_cache(const CacheStep& step) {
+  parts_->races.on_cache(step);
+  parts_->cache.on_cache(step);
+  parts_->ordering.next_epoch(step.issue.core);
+}
+
+void Checker::on_fault(const Fault& fault) { parts_->log.add(fault); }
+
+void Checker::on_block_end(const Issue& last, bool completed) {
+  parts_->cache.end_block(last, completed);
+  parts_->ordering.end_block(last);
+}
+
+void Checker::before_work(const Issue& issue, std::span<const Access> accesses, std::vector<SyncEdge>& edges) {
+  if (parts_->options.auto_sync) parts_->auto_sync.before_work(issue, accesses, edges);
+}
+
+void Checker::before_scalar(const Issue& issue, const ScalarAccess& access, std::vector<SyncEdge>& edges) {
+  if (parts_->options.auto_sync) parts_->auto_sync.before_scalar(issue, access, edges);
+}
+
+}  // namespace ascsim::hazard

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "hazard/finding.h"
+
+namespace ascsim::hazard {
+
+// The findings so far, merged by code, hazard and sites.
+class FindingLog {
+ public:
+  struct Key {
+    Code code;
+    std::optional<Hazard> hazard;
+    SiteId first;
+    SiteId second;
+
+    friend auto operator<=>(const Key&, const Key&) = default;
+  };
+
+  explicit FindingLog(bool keeps_notes) : keeps_notes_(keeps_notes) {}
+
+  void add_listener(FindingListener& listener) { listeners_.push_back(&listener); }
+  void begin_launch() { ++launches_; }
+  const std::vector<Finding>& findings() const { return findings_; }
+
+  // Counts an occurrence. describe() gives its Finding, and is called only for one that will be shown.
+  template <class Describe>
+  void add(const Key& key, Severity severity, Describe&& describe) {
+    if (!merge(key, severity)) show(key, severity, describe());
+  }
+  void add(const Fault& fault);
+
+ private:
+  bool merge(const Key& key, Severity severity);
+  void show(const Key& key, Severity severity, Finding finding);
+
+  bool keeps_notes_;
+  uint32_t launches_ = 0;
+  std::vector<Finding> findings_;
+  std::map<Key, size_t> indices_;
+  std::vector<FindingListener*> listeners_;
+};
+
+}  // namespace ascsim::hazard

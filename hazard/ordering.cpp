@@ -1,0 +1,154 @@
+#include "hazard/ordering.h"
+
+#include <utility>
+
+namespace ascsim::hazard {
+
+void Ordering::begin_launch(const LaunchInfo& launch) {
+  ordered_pipes_ = launch.ordered_pipes;
+  blocks_.resize(launch.cores);
+  tokens_.clear();
+  silent_.assign(launch.blocks, false);
+}
+
+void Ordering::begin_block(CoreId core, BlockId block) {
+  Block& state = blocks_[core];
+  state.clocks.fill(Clock(block));
+  state.counts.fill(0);
+  for (auto& steps : state.held) steps.clear();
+  state.before_result = Clock(block);
+  state.result_tick = state.awaited_tick = 0;
+  state.awaited_sequence = state.pool_reset_sequence = 0;
+  state.signalled_others = false;
+  next_epoch(core);
+}
+
+void Ordering::end_block(const Issue& last) { silent_[last.block] = !blocks_[last.core].signalled_others; }
+
+void Ordering::hold(const Issue& issue) {
+  if (issue.pipe == Pipe::S) return;
+  Block& block = blocks_[issue.core];
+  block.held[issue.pipe].push_back(block.clocks[Pipe::S]);
+  next_epoch(issue.core);
+}
+
+// O4: a step follows whatever the issue stream knew when it was issued.
+Clock& Ordering::arrive(const Issue& issue) {
+  Block& block = blocks_[issue.core];
+  Clock& clock = block.clocks[issue.pipe];
+  if (issue.pipe == Pipe::S) return clock;
+  if (issue.was_held) {
+    clock.join(block.held[issue.pipe].front());
+    block.held[issue.pipe].pop_front();
+  } else {
+    clock.join(block.clocks[Pipe::S]);
+  }
+  return clock;
+}
+
+void Ordering::publish(const Block& block, Pipe pipe, Clock& into) {
+  if (pipe == Pipe::S) {
+    into[Lane::ScalarUb] = into[Lane::ScalarGm] = block.clocks[Pipe::S][Lane::Issued];
+  } else {
+    into[lane_of(pipe)] = block.counts[pipe];
+  }
+}
+
+void Ordering::start(const WorkStep& step) {
+  const Pipe pipe = step.issue.pipe;
+  Block& block = blocks_[step.issue.core];
+  Clock& clock = arrive(step.issue);
+  if (ordered_pipes_[pipe]) publish(block, pipe, clock);
+  ++block.counts[pipe];
+  for (const Access& access : step.accesses) {
+    if (access.space != Space::Register || !access.writes()) continue;
+    block.before_result = clock;
+    block.result_tick = block.counts[pipe];
+  }
+}
+
+void Ordering::sync(const SyncStep& step) {
+  const Issue& issue = step.issue;
+  Block& block = blocks_[issue.core];
+  Clock& clock = arrive(issue);
+  switch (step.kind) {
+    case SyncKind::Flag:
+    case SyncKind::Mutex:
+    case SyncKind::CrossCore: exchange_tokens(step, clock); break;
+    case SyncKind::Barrier:
+      if (issue.pipe != Pipe::S) publish(block, issue.pipe, clock);
+      break;
+    case SyncKind::BarrierAll:
+      for (const Pipe pipe : kPipes) {
+        clock.join(block.clocks[pipe]);
+        publish(block, pipe, clock);
+      }
+      break;
+    case SyncKind::StoreBarrier:
+      if (step.covers_ub) clock[Lane::ScalarUb] = clock[Lane::Issued];
+      if (step.covers_gm) clock[Lane::ScalarGm] = clock[Lane::Issued];
+      break;
+    case SyncKind::ResultWait:
+      clock.join(block.before_result);
+      block.awaited_tick = block.result_tick;
+      block.awaited_sequence = issue.sequence;
+      break;
+    case SyncKind::PoolReset: block.pool_reset_sequence = issue.sequence; break;
+  }
+  next_epoch(issue.core);
+}
+
+void Ordering::exchange_tokens(const SyncStep& step, Clock& clock) {
+  const auto join_waits = [&](Clock& into) {
+    for (const TokenId token : step.waits) {
+      if (token < tokens_.size()) into.join(tokens_[token]);
+    }
+  };
+  if (step.waits_hold_pipe) join_waits(clock);
+  if (step.signals == kNoToken) return;
+
+  Block& block = blocks_[step.issue.core];
+  Clock signal = clock;
+  if (!step.waits_hold_pipe) join_waits(signal);
+  publish(block, step.issue.pipe, signal);
+  if (step.signals >= tokens_.size()) tokens_.resize(step.signals + 1);
+  Clock& token = tokens_[step.signals];
+  if (step.kind != SyncKind::CrossCore) {
+    token = std::move(signal);
+    return;
+  }
+  if (step.first_signal) token = Clock();
+  token.join(signal);
+  block.signalled_others = true;
+}
+
+Clock Ordering::clock_if_issued(const Issue& issue) const {
+  const Block& block = blocks_[issue.core];
+  Clock clock = block.clocks[issue.pipe];
+  clock.join(block.clocks[Pipe::S]);
+  if (issue.pipe != Pipe::S && ordered_pipes_[issue.pipe]) publish(block, issue.pipe, clock);
+  return clock;
+}
+
+Clock Ordering::preceding(const Issue& write) const {
+  Clock before = clock(write);
+  if (write.pipe == Pipe::S) publish(blocks_[write.core], Pipe::S, before);
+  return before;
+}
+
+void Ordering::acquire(const Issue& read, const Clock& preceding) {
+  blocks_[read.core].clocks[read.pipe].join(preceding);
+  next_epoch(read.core);
+}
+
+bool Ordering::pool_reset_between(const Issue& first, const Issue& second) const {
+  const uint64_t reset = blocks_[second.core].pool_reset_sequence;
+  return first.sequence < reset && reset < second.sequence;
+}
+
+bool Ordering::result_awaited(Tick vector_tick, const Issue& later) const {
+  const Block& block = blocks_[later.core];
+  return vector_tick == block.awaited_tick && block.awaited_sequence < later.sequence;
+}
+
+}  // namespace ascsim::hazard

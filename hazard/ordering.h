@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "hazard/clock.h"
+#include "sim/events/observer.h"
+
+namespace ascsim::hazard {
+
+// The happens-before relation of one launch (O7), as a clock for each pipe of each running block. The clock of S is
+// that of the issue stream.
+class Ordering {
+ public:
+  void begin_launch(const LaunchInfo& launch);
+  void begin_block(CoreId core, BlockId block);
+  void end_block(const Issue& last);
+
+  void hold(const Issue& issue);
+  void sync(const SyncStep& step);
+  // Numbers an instruction. Until its pipe's next step, clock() and tick() are its own.
+  void start(const WorkStep& step);
+
+  const Clock& clock(const Issue& issue) const { return blocks_[issue.core].clocks[issue.pipe]; }
+  Tick tick(const Issue& issue) const {
+    return issue.pipe == Pipe::S ? epoch(issue.core) : blocks_[issue.core].counts[issue.pipe];
+  }
+  Tick epoch(CoreId core) const { return blocks_[core].clocks[Pipe::S][Lane::Issued]; }
+  // Sets the scalar accesses to come apart from those made so far.
+  void next_epoch(CoreId core) { ++blocks_[core].clocks[Pipe::S][Lane::Issued]; }
+
+  // What an instruction issued now would know; it may know more if its pipe is blocked.
+  Clock clock_if_issued(const Issue& issue) const;
+  bool is_blocked(CoreId core, Pipe pipe) const { return !blocks_[core].held[pipe].empty(); }
+
+  // The two ends of an edge that polling makes (Q14): what precedes a write, and the read that sees it.
+  Clock preceding(const Issue& write) const;
+  void acquire(const Issue& read, const Clock& preceding);
+
+  // The block has ended without signalling any other, so no access will ever be ordered after its own.
+  bool ended_in_silence(BlockId block) const { return silent_[block]; }
+  // Whether a `TBufPool::Reset` lies between two steps of a block (Q8).
+  bool pool_reset_between(const Issue& first, const Issue& second) const;
+  // Whether `later` follows a wait for the count of that vector instruction (O66).
+  bool result_awaited(Tick vector_tick, const Issue& later) const;
+
+ private:
+  struct Block {
+    PerPipe<Clock> clocks;
+    PerPipe<Tick> counts{};
+    PerPipe<std::deque<Clock>> held;  // the issue stream's clock at each held step
+    Clock before_result;              // of the last vector instruction that wrote a result register
+    Tick result_tick = 0;
+    Tick awaited_tick = 0;
+    uint64_t awaited_sequence = 0;
+    uint64_t pool_reset_sequence = 0;
+    bool signalled_others = false;
+  };
+
+  Clock& arrive(const Issue& issue);
+  void exchange_tokens(const SyncStep& step, Clock& clock);
+  static void publish(const Block& block, Pipe pipe, Clock& into);
+
+  PerPipe<bool> ordered_pipes_{};
+  std::vector<Block> blocks_;  // by core
+  std::vector<Clock> tokens_;
+  std::vector<bool> silent_;
+};
+
+}  // namespace ascsim::hazard

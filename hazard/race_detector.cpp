@@ -1,0 +1,233 @@
+#include "hazard/race_detector.h"
+
+namespace ascsim::hazard {
+namespace {
+
+// Q4: the deepest that two instructions of a pipe are thought to overlap.
+constexpr Tick kPipeDepth = 16;
+
+// Whether every race with `past` would be a race with `current` too, and one at least as severe.
+bool dominates(Effect current, Effect past) {
+  return current == past || current == Effect::Write || (current == Effect::Rewrite && past == Effect::Read);
+}
+
+bool same_traits(AccessTraits one, AccessTraits other) {
+  return one.through_pointer == other.through_pointer && one.bypasses_cache == other.bypasses_cache &&
+         one.is_volatile == other.is_volatile && one.fill == other.fill && one.float_add == other.float_add;
+}
+
+}  // namespace
+
+void RaceDetector::begin_launch(const LaunchInfo& launch) {
+  has_peers_ = launch.blocks > 1;
+  runs_in_waves_ = launch.blocks > launch.cores;
+  polls_.begin_launch(launch.cores);
+  forget_ids();
+}
+
+void RaceDetector::forget_ids() {
+  quiet_advances_.clear();
+  scalar_records_.fill(0);
+}
+
+void RaceDetector::on_work(const WorkStep& step) {
+  // Reads first: an in-place write then supersedes its own read, and RAW is the hazard that gets named.
+  for (const bool writes : {false, true}) {
+    for (const Access& access : step.accesses) {
+      if (access.writes() == writes && !access.bytes.empty()) check_operand(step, access);
+    }
+  }
+  end_step(step.issue);
+}
+
+void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
+  const ScalarAccess hull = with_bytes(access, access.bytes.hull());
+  const bool changed = access.kind != AccessKind::Write || step.writes.changed(access, hull.bytes);
+  const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(step.issue, hull, changed);
+  const RecordId id = add_record(step.issue, hull, effect_of(access.kind, changed), polls);
+  const Visit visit{id, step.issue, ordering_.clock(step.issue), hull.bytes, &step.writes, &access};
+  TagMap& map = history_.map_of(step.issue.core, access.space, access.buffer);
+  access.bytes.for_each([&](ByteRange run) { cover(visit, map, run); });
+}
+
+void RaceDetector::on_scalar(const ScalarStep& step) {
+  const ScalarAccess& access = step.access;
+  const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(step.issue, access, step.changed);
+  const Visit visit{scalar_record(step, polls), step.issue, ordering_.clock(step.issue), access.bytes};
+  cover(visit, history_.map_of(step.issue.core, access.space, access.buffer), access.bytes);
+  end_step(step.issue);
+}
+
+RecordId RaceDetector::scalar_record(const ScalarStep& step, bool polls) {
+  const ScalarAccess& access = step.access;
+  const Effect effect = effect_of(access.kind, step.changed);
+  const uint32_t hash = (step.issue.site * 4 + static_cast<uint32_t>(effect) + access.buffer * 4099) * 0x9e3779b1U;
+  RecordId& id = scalar_records_[hash >> 24];
+  const Record& last = history_[id];
+  const bool is_alike = last.tick == ordering_.epoch(step.issue.core) && last.issue.site == step.issue.site &&
+                        last.issue.block == step.issue.block && last.effect == effect && last.polls == polls &&
+                        last.access.space == access.space && last.access.buffer == access.buffer &&
+                        last.access.element_bytes == access.element_bytes &&
+                        same_traits(last.access.traits, access.traits);
+  if (!is_alike) id = add_record(step.issue, access, effect, polls);
+  return id;
+}
+
+RecordId RaceDetector::add_record(const Issue& issue, const ScalarAccess& access, Effect effect, bool polls) {
+  Record record{issue, access, ordering_.tick(issue), 0, effect, polls};
+  if (has_peers_ && access.space == Space::GM && access.writes() &&
+      access.bytes.size() <= PollSpotter::kLargestFlagBytes) {
+    record.preceding = history_.keep(ordering_.preceding(issue));
+    // Later scalar accesses must not pass for earlier ones. A cached store shows only at its flush, which ends the
+    // epoch too, and scalar atomics come in loops too long to keep a record of each.
+    ends_epoch_ = !record.is_scalar() ||
+                  (effect != Effect::Atomic && (access.traits.bypasses_cache || access.traits.is_volatile));
+  }
+  return history_.add(record);
+}
+
+void RaceDetector::cover(const Visit& visit, TagMap& map, ByteRange bytes) {
+  map.update(bytes, [&](ByteRange run, History from) {
+    const History known = quiet_advances_.find(visit.id, from);
+    return known != kNoHistory ? known : advance(visit, run, from);
+  });
+}
+
+History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
+  const Record& current = history_[visit.id];
+  bool quiet = true;
+  uint32_t silent_effects = 0;
+  kept_.clear();
+  // The records below the oldest one that goes are shared; those kept above it are linked anew.
+  History shared = from;
+  size_t relinked = 0;
+  for (History at = from; at != kNoHistory;) {
+    const AccessHistory::Link link = history_.link(at);
+    at = link.older;
+    const Record& past = history_[link.record];
+    const Order order = order_of(past, visit.issue, visit.clock);
+    if (order != Order::Full && may_matter(past, current, order)) {
+      quiet = false;
+      on_unordered(visit, past, order, run, from);
+    }
+    bool goes = supersedes(current, past, order);
+    if (runs_in_waves_ && ordering_.ended_in_silence(past.issue.block)) {
+      const uint32_t effect = 1U << static_cast<uint32_t>(past.effect);
+      goes = goes || (silent_effects & effect) != 0;
+      silent_effects |= effect;
+    }
+    if (goes) {
+      shared = at;
+      relinked = kept_.size();
+    } else {
+      kept_.push_back(link.record);
+    }
+  }
+  while (relinked > 0) shared = history_.prepend(kept_[--relinked], shared);
+  const History to = history_.prepend(visit.id, shared);
+  if (quiet) quiet_advances_.store(visit.id, from, to);
+  return to;
+}
+
+// Whoever learns that `current` has finished learns it of `past` too.
+bool RaceDetector::supersedes(const Record& current, const Record& past, Order order) const {
+  if (!dominates(current.effect, past.effect)) return false;
+  if (order == Order::Full || same_unit(current.issue, past.issue)) return true;
+  return order == Order::ByIssue && !options_.strict && !options_.auto_sync;
+}
+
+bool RaceDetector::may_matter(const Record& past, const Record& current, Order order) const {
+  if (!conflict(past.access.kind, current.access.kind)) {
+    const bool both_add_floats = past.access.traits.float_add && current.access.traits.float_add;
+    if (past.effect != Effect::Atomic || !(current.polls || (both_add_floats && options_.strict))) return false;
+  }
+  if (same_unit(past.issue, current.issue) && past.tick == current.tick) return false;
+  return (order == Order::None || options_.strict) && is_checked_pair(past, current);
+}
+
+void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history) {
+  Race race{past, history_[visit.id], run};
+  race.current.issue = visit.issue;
+  race.current.access.bytes = visit.bytes;
+  const Record& current = race.current;
+  if (current.polls && race.crosses_blocks() && past.preceding != 0 && !past.polls) {
+    if (polled_.empty() || polled_.back() != past.preceding) polled_.push_back(past.preceding);
+  }
+  const bool awaited =
+      !race.crosses_blocks() && past.issue.pipe == Pipe::V && ordering_.result_awaited(past.tick, current.issue);
+  if (awaited && past.access.space == Space::Register) return;
+
+  if (!conflict(past.access.kind, current.access.kind)) {
+    if (current.polls) return;
+    race.leniency = Leniency::SummationOrder;
+  } else if (options_.auto_sync && auto_sync_covers(past, current)) {
+    // The policy cannot foresee addresses that are data, such as a gather's. The compiler goes by the tensor.
+    race.leniency = leniency_under_auto_sync(past, current, order);
+  } else if (order == Order::ByIssue) {
+    race.leniency = Leniency::ScalarLoad;
+  } else if (is_polling(race, history)) {
+    race.leniency = Leniency::Polling;
+  } else {
+    race.leniency = judge_values(visit, race, history).value_or(awaited ? Leniency::ResultWait : judge_units(race));
+  }
+  reporter_.add(race);
+}
+
+bool RaceDetector::is_polling(const Race& race, History history) const {
+  if (!race.crosses_blocks()) return false;
+  if (race.past.polls && race.current.preceding != 0) return true;
+  if (race.past.preceding == 0) return false;
+  if (race.current.polls) return true;
+  // A block that has seen the flag may go on to read it again, or to clear it.
+  for (AccessHistory::Link link = history_.link(history);; link = history_.link(link.older)) {
+    const Record& newer = history_[link.record];
+    if (newer.preceding == race.past.preceding) return false;
+    if (newer.polls && newer.issue.block == race.current.issue.block) return true;
+  }
+}
+
+// Q5 and O67: whether the outcome is the same in either order, given the values of this run.
+std::optional<Leniency> RaceDetector::judge_values(const Visit& visit, const Race& race, History history) const {
+  const Record& past = race.past;
+  const Record& current = race.current;
+  if (past.effect == Effect::Atomic || current.effect == Effect::Atomic) return {};
+  const Record& writer = current.writes() ? current : past;
+  if (writer.effect == Effect::Write &&
+      (!current.writes() || visit.log == nullptr || visit.log->changed(*visit.write, race.bytes))) {
+    return {};
+  }
+  bool past_is_newer = false;
+  for (; history != kNoHistory; history = history_.link(history).older) {
+    const Record& record = history_[history_.link(history).record];
+    past_is_newer = past_is_newer || (same_unit(record.issue, past.issue) && record.tick == past.tick);
+    if (!record.changes()) continue;
+    // `record` gave the bytes their value. If `past` wrote before that, it wrote something else.
+    if (!past_is_newer && past.writes()) return {};
+    return record.access.traits.fill && writer.access.traits.fill ? Leniency::RepeatedFill : Leniency::SameBytes;
+  }
+  return Leniency::SameBytes;
+}
+
+Leniency RaceDetector::judge_units(const Race& race) const {
+  if (race.crosses_blocks()) return Leniency::None;
+  if (race.past.access.space == Space::Register) return Leniency::ResultRegister;
+  if (race.past.issue.pipe == race.current.issue.pipe) {
+    if (race.current.tick - race.past.tick > kPipeDepth) return Leniency::FarApart;
+    if (race.past.issue.pipe == Pipe::V && race.hazard() != Hazard::RAW) return Leniency::VectorOverwrite;
+  }
+  return ordering_.pool_reset_between(race.first().issue, race.second().issue) ? Leniency::PoolReset : Leniency::None;
+}
+
+void RaceDetector::end_step(const Issue& issue) {
+  reporter_.end_step();
+  for (const uint32_t preceding : polled_) ordering_.acquire(issue, history_.kept_clock(preceding));
+  polled_.clear();
+  if (ends_epoch_) ordering_.next_epoch(issue.core);
+  ends_epoch_ = false;
+  if (history_.wants_collection()) {
+    history_.collect();
+    forget_ids();
+  }
+}
+
+}  // namespace ascsim::hazard

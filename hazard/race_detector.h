@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "hazard/access_history.h"
+#include "hazard/checker.h"
+#include "hazard/ordering.h"
+#include "hazard/poll_spotter.h"
+#include "hazard/race_reporter.h"
+
+namespace ascsim::hazard {
+
+// Checks each access against the history of its bytes, then adds it to that history.
+class RaceDetector {
+ public:
+  RaceDetector(CheckerOptions options, Ordering& ordering, AccessHistory& history, RaceReporter& reporter)
+      : options_(options), ordering_(ordering), history_(history), reporter_(reporter) {}
+
+  void begin_launch(const LaunchInfo& launch);
+  void begin_block(CoreId core) { polls_.begin_block(core); }
+
+  // After Ordering::start.
+  void on_work(const WorkStep& step);
+  void on_scalar(const ScalarStep& step);
+  void on_cache(const CacheStep& step) { polls_.on_cache(step); }
+
+ private:
+  // One record on its way over some bytes. An instruction may make any number of these, each with any number of runs.
+  struct Visit {
+    RecordId id;
+    const Issue& issue;
+    const Clock& clock;
+    ByteRange bytes;                // the hull, to report
+    const WriteLog* log = nullptr;  // with `write`, for the operand of an instruction
+    const Access* write = nullptr;
+  };
+
+  void check_operand(const WorkStep& step, const Access& access);
+  RecordId scalar_record(const ScalarStep& step, bool polls);
+  RecordId add_record(const Issue& issue, const ScalarAccess& access, Effect effect, bool polls);
+  void cover(const Visit& visit, TagMap& map, ByteRange bytes);
+  History advance(const Visit& visit, ByteRange run, History from);
+  bool supersedes(const Record& current, const Record& past, Order order) const;
+  bool may_matter(const Record& past, const Record& current, Order order) const;
+  void on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history);
+  std::optional<Leniency> judge_values(const Visit& visit, const Race& race, History history) const;
+  Leniency judge_units(const Race& race) const;
+  bool is_polling(const Race& race, History history) const;
+  void end_step(const Issue& issue);
+  void forget_ids();
+
+  CheckerOptions options_;
+  Ordering& ordering_;
+  AccessHistory& history_;
+  RaceReporter& reporter_;
+  PollSpotter polls_;
+  bool has_peers_ = false;
+  bool runs_in_waves_ = false;
+
+  HistoryMemo quiet_advances_;  // those that met no race; a clock only grows, so they never will
+  std::array<RecordId, 256> scalar_records_{};
+  std::vector<RecordId> kept_;
+  std::vector<uint32_t> polled_;  // the clocks of the writes that this step has seen by polling
+  bool ends_epoch_ = false;
+};
+
+}  // namespace ascsim::hazard

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "hazard/finding_log.h"
+#include "hazard/race.h"
+#include "hazard/sync_trail.h"
+
+namespace ascsim::hazard {
+
+// Turns the races of one step into findings: one occurrence for each site that the step races with, however many
+// operands and runs of bytes they share.
+class RaceReporter {
+ public:
+  RaceReporter(FindingLog& log, const SyncTrail& trail) : log_(log), trail_(trail) {}
+
+  void add(const Race& race);
+  void end_step() {
+    if (!races_.empty()) report();
+  }
+  uint64_t mended_by_auto_sync() const { return mended_; }
+
+ private:
+  void report();
+  Finding describe(const Race& race) const;
+
+  FindingLog& log_;
+  const SyncTrail& trail_;
+  std::vector<Race> races_;
+  uint64_t mended_ = 0;
+};
+
+}  // namespace ascsim::hazard
