@@ -1,2 +1,14 @@
 ascsim_layer(ascsim_hazard)
 target_link_libraries(ascsim_hazard PUBLIC ascsim_events)
+
+# The example kernels are real files that the tests run; `ascsim explain` prints them from the executable.
+file(GLOB examples CONFIGURE_DEPENDS examples/*.asc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
+set(entries "")
+foreach(example IN LISTS examples)
+  cmake_path(GET example STEM code)
+  file(READ ${example} source)
+  string(APPEND entries "{\"${code}\", R\"example(${source})example\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/example_sources.inc CONTENT "@entries@" @ONLY)
+target_include_directories(ascsim_hazard PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
