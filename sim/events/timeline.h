@@ -55,7 +55,7 @@ struct Span {
   Issue issue{};        // for a Scalar span, that of its first step
   Pipe pipe = Pipe::S;  // where the time is spent: issue.pipe, except in an Issue span
   SpanKind kind = SpanKind::Work;
-  uint64_t last_sequence = 0;  // a Scalar span covers issue.sequence to this; others cover one step
+  uint64_t last_sequence = 0;  // a Scalar span covers issue.sequence to this, which can be no step at all
 
   Cycle issued = 0;
   Cycle reached = 0;
@@ -65,7 +65,7 @@ struct Span {
   Cycle busy = 0;  // its share of the pipe's busy time: overlapping spans count a cycle once, and queued syncs none
 
   WaitReason waited_for = WaitReason::None;
-  bool stuck = false;  // it never ran: start, end and done are the end of the launch
+  bool stuck = false;  // it never ran, and waited until its block or the launch ended
   SyncLabel sync{};    // of a Sync span
   std::optional<Signal> awaited{};
 };
@@ -78,7 +78,7 @@ class TimelineObserver {
   virtual void on_timeline_begin(const LaunchInfo& /*launch*/, double /*clock_hz*/) {}
 
   // In order of time within one pipe of one core. Pipes and cores run ahead of one another, so a wait can come before
-  // the set that released it. Steps that were queued behind a stuck one never come.
+  // the set that released it. Steps that were queued behind a stuck one may never come.
   virtual void on_span(const Span& /*span*/) {}
 
   // The next two serve writers that must stream in order of time.

@@ -5,6 +5,7 @@
 #include "sim/chip/chip.h"
 #include "sim/core/rounds.h"
 #include "sim/events/timeline.h"
+#include "sim/timing/pricer.h"
 
 namespace ascsim {
 
@@ -33,7 +34,10 @@ class TimingModel final : public Observer {
   void on_block_end(const Issue& last, bool completed) override;
 
  private:
+  void issue_from_scalar(const Issue& issue);
+
   const TimingProfile& profile_;
+  timing::Pricer pricer_;
   timing::Machine& machine_;
   std::vector<TimelineObserver*> observers_;
 };

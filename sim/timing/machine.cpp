@@ -1,0 +1,121 @@
+#include "sim/timing/machine.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "sim/chip/chip.h"
+
+// SystemC's library refers to this for its own main(), which no program of ours uses.
+extern "C" int sc_main(int /*argc*/, char* /*argv*/[]) { return EXIT_FAILURE; }
+
+namespace ascsim::timing {
+namespace {
+
+constexpr Cycle kProgressInterval = 1024;
+
+}  // namespace
+
+CoreModule::CoreModule(const sc_core::sc_module_name& name, Launch& launch)
+    : sc_module(name), scalar_("S", launch, pipes_) {
+  for (const Pipe pipe : kPipes) {
+    if (pipe == Pipe::S) continue;
+    const std::string pipe_name(name_of(pipe));
+    owned_pipes_.push_back(std::make_unique<PipeUnit>(pipe_name.c_str(), launch, pipe, scalar_));
+    pipes_[pipe] = owned_pipes_.back().get();
+  }
+}
+
+Machine& Machine::instance() {
+  // Never destroyed, like the simulation context that it is registered with.
+  static auto* const machine = new Machine("npu");
+  return *machine;
+}
+
+Machine::Machine(const sc_core::sc_module_name& name) : sc_module(name) {
+  for (const Chip& chip : all_chips()) {
+    while (cores_.size() < chip.vector_cores) {
+      cores_.push_back(std::make_unique<CoreModule>(fmt::format("core{}", cores_.size()).c_str(), launch_));
+    }
+  }
+  launch_.report_progress = [this](Cycle now) { report_progress(now); };
+}
+
+template <class Visit>
+void Machine::for_each_unit(Visit&& visit) {
+  for (CoreId id = 0; id < launch_.cores; ++id) {
+    for (const Pipe pipe : kPipes) visit(cores_[id]->unit(pipe), pipe);
+  }
+}
+
+void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile,
+                           std::span<TimelineObserver* const> observers) {
+  if (launch_.rounds != nullptr) throw std::logic_error("a launch began while another was running");
+  if (info.cores > cores_.size()) {
+    throw std::invalid_argument(
+        fmt::format("a launch uses {} cores, and the timing model has {}", info.cores, cores_.size()));
+  }
+  launch_.profile = &profile;
+  launch_.blocks = info.blocks;
+  launch_.cores = info.cores;
+  launch_.observers = observers;
+  launch_.tokens.reset();
+  launch_.l2 = Bandwidth(profile.memory.l2_rate);
+  launch_.hbm = Bandwidth(profile.memory.hbm_rate);
+  launch_.origin = sc_core::sc_time_stamp().value();
+  launch_.held_steps = 0;
+  launch_.round = 0;
+  launch_.next_progress = observers.empty() ? std::numeric_limits<Cycle>::max() : kProgressInterval;
+  for_each_unit([](Unit& unit, Pipe) { unit.reset(); });
+  for (TimelineObserver* observer : observers) observer->on_timeline_begin(info, profile.clock_hz);
+}
+
+LaunchTiming Machine::run(RoundSource& rounds) {
+  launch_.rounds = &rounds;
+  for (CoreId id = 0; id < launch_.cores; ++id) cores_[id]->scalar().wake();
+  simulate();
+  launch_.rounds = nullptr;
+  if (launch_.failure) std::rethrow_exception(std::exchange(launch_.failure, nullptr));
+  return conclude();
+}
+
+// Units pull rounds as they need them. When all of them wait, only the cores can tell whether that is the end.
+void Machine::simulate() {
+  for (;;) {
+    if (sc_core::sc_pending_activity()) sc_core::sc_start();
+    if (launch_.failure) return;
+    try {
+      if (!launch_.pull_round()) return;
+    } catch (...) {
+      launch_.failure = std::current_exception();
+    }
+  }
+}
+
+void Machine::report_progress(Cycle now) {
+  launch_.next_progress = now + kProgressInterval;
+  Cycle settled = now;
+  for_each_unit([&](Unit& unit, Pipe) { settled = std::min(settled, unit.unreported_since().value_or(now)); });
+  for (TimelineObserver* observer : launch_.observers) observer->on_progress(settled);
+}
+
+LaunchTiming Machine::conclude() {
+  const TimingProfile& profile = *launch_.profile;
+  const double us_per_cycle = 1e6 / profile.clock_hz;
+  LaunchTiming timing{.cycles = profile.launch.start};
+  for_each_unit([&](Unit& unit, Pipe pipe) {
+    timing.cycles = std::max(timing.cycles, unit.drained_at());
+    timing.busy_us[pipe] += static_cast<double>(unit.busy_cycles()) * us_per_cycle / launch_.cores;
+  });
+  timing.cycles += profile.launch.finish;
+  timing.time_us = static_cast<double>(timing.cycles) * us_per_cycle;
+  for_each_unit([&](Unit& unit, Pipe) { unit.report_stuck(timing.cycles); });
+  for (TimelineObserver* observer : launch_.observers) observer->on_timeline_end(timing);
+  return timing;
+}
+
+}  // namespace ascsim::timing

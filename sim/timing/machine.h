@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sim/timing/units.h"
+
+namespace ascsim::timing {
+
+class CoreModule final : public sc_core::sc_module {
+ public:
+  CoreModule(const sc_core::sc_module_name& name, Launch& launch);
+
+  ScalarUnit& scalar() { return scalar_; }
+  Unit& unit(Pipe pipe) { return pipe == Pipe::S ? static_cast<Unit&>(scalar_) : *pipes_[pipe]; }
+
+ private:
+  PerPipe<PipeUnit*> pipes_{};
+  ScalarUnit scalar_;
+  std::vector<std::unique_ptr<PipeUnit>> owned_pipes_;
+};
+
+// The SystemC model. SystemC elaborates once in a process, so there is one, with the cores of the largest chip, and
+// each launch resets as many as it uses.
+class Machine final : public sc_core::sc_module {
+ public:
+  static Machine& instance();
+
+  void begin_launch(const LaunchInfo& info, const TimingProfile& profile, std::span<TimelineObserver* const> observers);
+  LaunchTiming run(RoundSource& rounds);
+
+  CoreModule& core(CoreId id) { return *cores_[id]; }
+  TokenTable& tokens() { return launch_.tokens; }
+
+ private:
+  explicit Machine(const sc_core::sc_module_name& name);
+
+  template <class Visit>
+  void for_each_unit(Visit&& visit);
+  void simulate();
+  void report_progress(Cycle now);
+  LaunchTiming conclude();
+
+  Launch launch_;
+  std::vector<std::unique_ptr<CoreModule>> cores_;
+};
+
+}  // namespace ascsim::timing

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/chip/timing_profile.h"
+#include "sim/events/observer.h"
+#include "sim/timing/caches.h"
+#include "sim/timing/timed_step.h"
+
+namespace ascsim::timing {
+
+// Turns what a step does into cycles, by the chip's profile. It sees steps as they are announced, while their
+// footprints are at hand, so the caches are consulted in that order and not in order of time.
+class Pricer {
+ public:
+  explicit Pricer(const TimingProfile& profile) : profile_(profile) {}
+
+  void begin_launch(const LaunchInfo& launch);
+  void begin_block(CoreId core) { scalar_caches_[core].invalidate_all(); }
+
+  Price price(const WorkStep& step);
+  uint64_t cycles(const ScalarStep& step);
+  uint64_t cycles(const CacheStep& step);
+  uint64_t code_cycles(const Issue& issue) const { return uint64_t{issue.basic_blocks} * profile_.scalar.basic_block; }
+
+ private:
+  Price transfer(const WorkStep& step);
+  Price vector_work(const WorkStep& step) const;
+  uint32_t read_latency(const Traffic& traffic) const;
+
+  const TimingProfile& profile_;
+  PerPipe<bool> ordered_pipes_{};
+  L2Cache l2_;
+  std::vector<ScalarCache> scalar_caches_;
+};
+
+}  // namespace ascsim::timing

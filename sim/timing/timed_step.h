@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sim/events/timeline.h"
+
+namespace ascsim::timing {
+
+// One use of a TokenId. Timing lags the cores, so by the time a step is timed its id may mean something else.
+using TokenRef = uint32_t;
+inline constexpr TokenRef kNoTokenRef = 0;
+
+// What a step costs when it has the memory system to itself, and what it asks of that system.
+struct Price {
+  uint64_t cycles = 0;   // it holds its pipe this long
+  uint32_t latency = 0;  // and is done this much later
+  uint64_t l2_bytes = 0;
+  uint64_t hbm_bytes = 0;
+};
+
+// A step as it waits to be timed. Nothing in it points into the event that announced it.
+struct TimedStep {
+  enum class State : uint8_t {
+    Known,
+    Held,       // keeps the place of a step that the core could not run yet
+    Abandoned,  // was held when its block ended
+  };
+
+  Issue issue{};
+  SpanKind kind = SpanKind::Work;
+  State state = State::Known;
+  SyncLabel sync{};
+  uint64_t last_sequence = 0;
+  Cycle issued = 0;
+  Price price{};
+  std::array<TokenRef, kPipeCount> waits{};
+  TokenRef signals = kNoTokenRef;
+  uint32_t round = 0;  // that announced it
+};
+
+}  // namespace ascsim::timing

@@ -1,0 +1,84 @@
+#include "sim/timing/timing_model.h"
+
+#include "sim/timing/machine.h"
+
+namespace ascsim {
+namespace {
+
+SyncLabel label_of(const SyncStep& step) {
+  return {.kind = step.kind,
+          .from = step.from,
+          .to = step.to,
+          .id = step.id,
+          .waits = !step.waits.empty(),
+          .signals = step.signals != kNoToken};
+}
+
+// A held step has no tokens yet, but only a barrier is held by anything else.
+SyncLabel held_label_of(const SyncStep& step) {
+  SyncLabel label = label_of(step);
+  const bool waits_for_flag = step.kind == SyncKind::Flag && step.issue.pipe == step.to;
+  label.waits = label.waits || waits_for_flag || step.kind == SyncKind::Mutex || step.kind == SyncKind::CrossCore;
+  return label;
+}
+
+}  // namespace
+
+TimingModel::TimingModel(const Chip& chip)
+    : profile_(*chip.timing), pricer_(profile_), machine_(timing::Machine::instance()) {}
+
+LaunchTiming TimingModel::run(RoundSource& rounds) { return machine_.run(rounds); }
+
+void TimingModel::on_launch_begin(const LaunchInfo& launch) {
+  machine_.begin_launch(launch, profile_, observers_);
+  pricer_.begin_launch(launch);
+}
+
+void TimingModel::on_block_begin(CoreId core, BlockId /*block*/) { pricer_.begin_block(core); }
+
+void TimingModel::on_held(const Issue& issue, const SyncStep* sync) {
+  issue_from_scalar(issue);
+  timing::Unit& unit = machine_.core(issue.core).unit(issue.pipe);
+  timing::TimedStep& place = unit.hold(issue, sync != nullptr ? SpanKind::Sync : SpanKind::Work);
+  if (sync != nullptr) place.sync = held_label_of(*sync);
+}
+
+void TimingModel::on_work(const WorkStep& step) {
+  if (!step.issue.was_held) issue_from_scalar(step.issue);
+  machine_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Work).price = pricer_.price(step);
+}
+
+void TimingModel::on_sync(const SyncStep& step) {
+  if (!step.issue.was_held) issue_from_scalar(step.issue);
+  timing::TimedStep& timed = machine_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Sync);
+  timed.sync = label_of(step);
+  machine_.tokens().bind(step, timed);
+}
+
+void TimingModel::on_scalar(const ScalarStep& step) {
+  const uint64_t cycles = pricer_.code_cycles(step.issue) + pricer_.cycles(step);
+  machine_.core(step.issue.core).scalar().add_scalar_work(step.issue, cycles, true);
+}
+
+void TimingModel::on_cache(const CacheStep& step) {
+  const uint64_t cycles = pricer_.code_cycles(step.issue) + pricer_.cycles(step);
+  machine_.core(step.issue.core).scalar().add_scalar_work(step.issue, cycles, true);
+}
+
+void TimingModel::on_block_end(const Issue& last, bool /*completed*/) {
+  timing::CoreModule& core = machine_.core(last.core);
+  for (const Pipe pipe : kPipes) core.unit(pipe).abandon_held();
+  const Issue end{.core = last.core, .block = last.block, .sequence = last.sequence, .site = last.site, .api = "end"};
+  core.scalar().add_scalar_work(end, pricer_.code_cycles(last), false);
+  core.scalar().accept(end, SpanKind::BlockEnd);
+}
+
+// What S spends on a step where it stands in the program: the code before it and, unless it runs on S, its issue.
+void TimingModel::issue_from_scalar(const Issue& issue) {
+  timing::ScalarUnit& scalar = machine_.core(issue.core).scalar();
+  if (issue.pipe == Pipe::S) return scalar.add_scalar_work(issue, pricer_.code_cycles(issue), false);
+  timing::TimedStep& step = scalar.accept(issue, SpanKind::Issue);
+  step.price.cycles = pricer_.code_cycles(issue) + profile_.scalar.issue;
+}
+
+}  // namespace ascsim

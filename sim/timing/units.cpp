@@ -1,0 +1,387 @@
+#include "sim/timing/units.h"
+
+#include <algorithm>
+
+namespace ascsim::timing {
+namespace {
+
+// A long transfer asks for the shared bandwidth a slice at a time, so that transfers under way share it fairly.
+constexpr uint64_t kSliceBytes = 8192;
+
+template <class T>
+void append(boost::circular_buffer<T>& buffer, const T& value) {
+  if (buffer.full()) buffer.set_capacity(std::max<size_t>(16, 2 * buffer.capacity()));
+  buffer.push_back(value);
+}
+
+bool signals_other_cores(const TimedStep& step) {
+  return step.sync.kind == SyncKind::CrossCore && step.signals != kNoTokenRef;
+}
+
+}  // namespace
+
+Unit::Unit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe)
+    : sc_module(name), launch_(launch), pipe_(pipe) {
+  SC_METHOD(resume);
+  sensitive << resumed_;
+  dont_initialize();
+}
+
+void Unit::reset() {
+  steps_.clear();
+  held_.clear();
+  clock_ = drained_at_ = busy_cycles_ = finished_steps_ = 0;
+  started_ = reached_ = std::nullopt;
+  waited_for_ = WaitReason::None;
+  awaited_.reset();
+  stalled_ = false;
+  asleep_ = true;
+}
+
+void Unit::wake() {
+  if (!asleep_) return;
+  asleep_ = false;
+  resumed_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Unit::wake_if_stalled_on(WaitReason reason) {
+  if (stalled_ && waited_for_ == reason) wake();
+}
+
+void Unit::resume() {
+  if (launch_.failure) return;
+  try {
+    const Cycle time = now();
+    if (time >= launch_.next_progress) launch_.report_progress(time);
+    clock_ = std::max(clock_, time);
+    advance();
+  } catch (...) {
+    launch_.failure = std::current_exception();
+  }
+}
+
+TimedStep& Unit::accept(const Issue& issue, SpanKind kind) {
+  if (issue.was_held && kind != SpanKind::Issue && !held_.empty()) {
+    TimedStep& step = steps_[held_.front() - finished_steps_];
+    held_.pop_front();
+    --launch_.held_steps;
+    step.state = TimedStep::State::Known;
+    step.round = launch_.round;
+    wake();
+    return step;
+  }
+  if (steps_.empty() && pipe_ == Pipe::S) wake();
+  append(steps_, {.issue = issue, .kind = kind, .last_sequence = issue.sequence, .round = launch_.round});
+  return steps_.back();
+}
+
+TimedStep& Unit::hold(const Issue& issue, SpanKind kind) {
+  Issue first_time = issue;
+  first_time.was_held = false;
+  TimedStep& step = accept(first_time, kind);
+  step.issue.was_held = true;
+  step.state = TimedStep::State::Held;
+  append(held_, finished_steps_ + steps_.size() - 1);
+  ++launch_.held_steps;
+  return step;
+}
+
+void Unit::abandon_held() {
+  if (held_.empty()) return;
+  for (const uint64_t position : held_) steps_[position - finished_steps_].state = TimedStep::State::Abandoned;
+  launch_.held_steps -= held_.size();
+  held_.clear();
+  wake();
+}
+
+void Unit::report_stuck(Cycle end) {
+  if (!stalled_) return;
+  clock_ = end;
+  steps_.front().state = TimedStep::State::Abandoned;
+  finish(steps_.front(), end, end, 0);
+}
+
+bool Unit::catch_up() {
+  const Cycle time = now();
+  if (clock_ <= time) return true;
+  resumed_.notify(sc_core::sc_time::from_value(clock_ - time));
+  return false;
+}
+
+bool Unit::stall(const TimedStep& step, WaitReason reason) {
+  waited_for_ = reason;
+  if (!stalled_) {
+    for (TimelineObserver* observer : launch_.observers) observer->on_stall(span_of(step));
+  }
+  stalled_ = true;
+  sleep();
+  return false;
+}
+
+bool Unit::pass_held(const TimedStep& step) {
+  if (step.state != TimedStep::State::Held) return true;
+  const bool drains = step.kind == SpanKind::Sync && !step.sync.waits && !step.sync.signals;
+  return stall(step, drains ? WaitReason::Drain : WaitReason::Token);
+}
+
+bool Unit::pass_sync(const TimedStep& step) { return pass_tokens(step) && (!signals_other_cores(step) || catch_up()); }
+
+bool Unit::pass_tokens(const TimedStep& step) {
+  for (const TokenRef ref : step.waits) {
+    if (ref == kNoTokenRef) break;
+    const Signal* signal = launch_.tokens.raised(ref);
+    if (signal == nullptr) {
+      launch_.tokens.wake_when_raised(ref, *this);
+      return stall(step, WaitReason::Token);
+    }
+    if (!awaited_ || signal->raised_at > awaited_->raised_at) awaited_ = *signal;
+    wait_until(signal->raised_at, WaitReason::Token);
+  }
+  return true;
+}
+
+void Unit::reach(Cycle earliest) {
+  if (reached_) return;
+  clock_ = std::max(clock_, earliest);
+  reached_ = clock_;
+}
+
+void Unit::wait_until(Cycle cycle, WaitReason reason) {
+  if (cycle <= clock_) return;
+  clock_ = cycle;
+  waited_for_ = reason;
+}
+
+void Unit::finish_sync(const TimedStep& step) {
+  const SyncProfile& profile = launch_.profile->sync;
+  const Cycle start = clock_;
+  const bool cross_core = signals_other_cores(step);
+  Cycle done = clock_ = start + profile.step;
+  for (const TokenRef ref : step.waits) {
+    if (ref != kNoTokenRef) launch_.tokens.release(ref);
+  }
+  if (step.signals != kNoTokenRef) {
+    const Cycle raised =
+        std::max(start, drained_at_) + (cross_core ? profile.cross_core_latency : profile.flag_latency);
+    launch_.tokens.raise(step.signals, {step.issue.core, pipe_, step.issue.block, step.issue.sequence, start, raised});
+    done = std::max(done, raised);
+  }
+  // A core that this signal frees may not say so before its next turn, and must not hear of it late.
+  const bool look_ahead = cross_core && launch_.held_steps != 0 && step.round == launch_.round;
+  finish(step, start, done, pipe_ == Pipe::S ? profile.step : 0);
+  if (look_ahead) launch_.pull_round();
+}
+
+void Unit::finish(const TimedStep& step, Cycle start, Cycle done, Cycle busy) {
+  if (!launch_.observers.empty()) {
+    Span span = span_of(step);
+    span.start = start;
+    span.end = clock_;
+    span.done = done;
+    span.busy = busy;
+    if (start == span.reached) span.waited_for = WaitReason::None;
+    for (TimelineObserver* observer : launch_.observers) observer->on_span(span);
+  }
+  busy_cycles_ += busy;
+  steps_.pop_front();
+  ++finished_steps_;
+  started_ = reached_ = std::nullopt;
+  waited_for_ = WaitReason::None;
+  awaited_.reset();
+  stalled_ = false;
+}
+
+Span Unit::span_of(const TimedStep& step) const {
+  const Cycle reached = reached_.value_or(clock_);
+  return {.issue = step.issue,
+          .pipe = pipe_,
+          .kind = step.kind,
+          .last_sequence = step.last_sequence,
+          .issued = pipe_ == Pipe::S ? reached : step.issued,
+          .reached = reached,
+          .waited_for = waited_for_,
+          .stuck = step.state == TimedStep::State::Abandoned,
+          .sync = step.sync,
+          .awaited = awaited_};
+}
+
+PipeUnit::PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, ScalarUnit& scalar)
+    : Unit(name, launch, pipe), scalar_(scalar) {}
+
+void PipeUnit::reset() {
+  Unit::reset();
+  queued_ = 0;
+  free_from_.assign(launch_.profile->pipes[pipe_].queue_depth, 0);
+}
+
+std::optional<Cycle> PipeUnit::room_at() const {
+  if (steps_[queued_].issue.was_held) return 0;
+  if (free_from_.empty()) return std::nullopt;
+  return free_from_.front();
+}
+
+void PipeUnit::enqueue(Cycle cycle) {
+  TimedStep& step = steps_[queued_];
+  step.issued = cycle;
+  if (!step.issue.was_held) free_from_.pop_front();
+  if (queued_++ == 0) wake();
+}
+
+void PipeUnit::advance() {
+  for (; queued_ != 0; --queued_) {
+    if (!run(steps_.front())) return;
+  }
+  scalar_.wake_if_stalled_on(WaitReason::Drain);
+  sleep();
+}
+
+bool PipeUnit::run(TimedStep& step) {
+  reach(step.issued);
+  if (!pass_held(step)) return false;
+  if (step.kind == SpanKind::Sync) return run_sync(step);
+  if (step.price.l2_bytes != 0) return transfer(step);
+  const Cycle start = clock_;
+  leave_queue(step);
+  clock_ += step.price.cycles;
+  finish_work(step, start);
+  return true;
+}
+
+bool PipeUnit::run_sync(TimedStep& step) {
+  if (step.sync.kind == SyncKind::Barrier) wait_until(drained_at_, WaitReason::Drain);
+  if (!pass_sync(step)) return false;
+  leave_queue(step);
+  finish_sync(step);
+  return true;
+}
+
+bool PipeUnit::transfer(TimedStep& step) {
+  Price& left = step.price;
+  while (left.l2_bytes != 0) {
+    if (!catch_up()) return false;
+    if (!started_) {
+      started_ = clock_;
+      leave_queue(step);
+    }
+    Price slice = left;
+    if (left.l2_bytes > kSliceBytes) {
+      slice = {.cycles = left.cycles * kSliceBytes / left.l2_bytes,
+               .l2_bytes = kSliceBytes,
+               .hbm_bytes = left.hbm_bytes * kSliceBytes / left.l2_bytes};
+    }
+    clock_ = std::max({clock_ + slice.cycles, launch_.l2.reserve(clock_, slice.l2_bytes),
+                       launch_.hbm.reserve(clock_, slice.hbm_bytes)});
+    left.cycles -= slice.cycles;
+    left.l2_bytes -= slice.l2_bytes;
+    left.hbm_bytes -= slice.hbm_bytes;
+  }
+  finish_work(step, started_.value_or(clock_));
+  return true;
+}
+
+void PipeUnit::finish_work(const TimedStep& step, Cycle start) {
+  const Cycle done = clock_ + step.price.latency;
+  const Cycle counted_until = std::max(start, drained_at_);
+  drained_at_ = std::max(drained_at_, done);
+  finish(step, start, done, drained_at_ - counted_until);
+}
+
+void PipeUnit::leave_queue(const TimedStep& step) {
+  if (step.issue.was_held) return;
+  if (free_from_.empty()) scalar_.wake_if_stalled_on(WaitReason::QueueFull);
+  free_from_.push_back(clock_);
+}
+
+ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, Launch& launch, const PerPipe<PipeUnit*>& pipes)
+    : Unit(name, launch, Pipe::S), pipes_(pipes) {}
+
+void ScalarUnit::reset() {
+  Unit::reset();
+  blocks_left_ = true;
+}
+
+void ScalarUnit::add_scalar_work(const Issue& issue, uint64_t cycles, bool is_step) {
+  if (!is_step && cycles == 0) return;
+  if (steps_.empty() || steps_.back().kind != SpanKind::Scalar) {
+    Issue first = issue;
+    first.was_held = false;
+    if (!is_step) first.api = "scalar code";
+    accept(first, SpanKind::Scalar).last_sequence = std::max<uint64_t>(issue.sequence, 1) - 1;
+  }
+  TimedStep& batch = steps_.back();
+  batch.price.cycles += cycles;
+  if (is_step) batch.last_sequence = issue.sequence;
+}
+
+void ScalarUnit::advance() {
+  while (!steps_.empty() || refill()) {
+    if (!run(steps_.front())) return;
+  }
+}
+
+// Rounds are pulled no sooner than simulated time needs them, which is what keeps memory flat.
+bool ScalarUnit::refill() {
+  if (blocks_left_ && !catch_up()) return false;
+  while (blocks_left_ && launch_.pull_round()) {
+    if (!steps_.empty()) return true;
+    // With nothing new to say and a pipe held, the core waits for others: more rounds would only pile up their steps.
+    const auto is_held = [](const PipeUnit* pipe) { return pipe != nullptr && pipe->has_held(); };
+    if (std::any_of(pipes_.begin(), pipes_.end(), is_held)) break;
+  }
+  sleep();
+  return false;
+}
+
+bool ScalarUnit::run(TimedStep& step) {
+  const LaunchProfile& dispatch = launch_.profile->launch;
+  reach(dispatch.start + (Cycle{step.issue.block} + 1) * dispatch.per_block);
+  switch (step.kind) {
+    case SpanKind::Issue: return issue(step);
+    case SpanKind::Sync: return run_sync(step);
+    case SpanKind::BlockEnd: return end_block(step);
+    default: finish_busy(step); return true;
+  }
+}
+
+bool ScalarUnit::issue(const TimedStep& step) {
+  PipeUnit& pipe = *pipes_[step.issue.pipe];
+  const std::optional<Cycle> room = pipe.room_at();
+  if (!room) return stall(step, WaitReason::QueueFull);
+  wait_until(*room, WaitReason::QueueFull);
+  finish_busy(step);
+  pipe.enqueue(clock_);
+  return true;
+}
+
+bool ScalarUnit::run_sync(TimedStep& step) {
+  if (!pass_held(step)) return false;
+  if (step.sync.kind == SyncKind::BarrierAll && !drain(step)) return false;
+  if (step.sync.kind == SyncKind::ResultWait && !drain(step, Pipe::V)) return false;
+  if (!pass_sync(step)) return false;
+  finish_sync(step);
+  return true;
+}
+
+bool ScalarUnit::end_block(const TimedStep& step) {
+  if (!drain(step)) return false;
+  blocks_left_ = uint64_t{step.issue.block} + launch_.cores < launch_.blocks;
+  finish_busy(step);
+  return true;
+}
+
+bool ScalarUnit::drain(const TimedStep& step, std::optional<Pipe> only) {
+  for (const Pipe pipe : kPipes) {
+    if (pipe == Pipe::S || (only && pipe != *only)) continue;
+    if (!pipes_[pipe]->idle()) return stall(step, WaitReason::Drain);
+    wait_until(pipes_[pipe]->drained_at(), WaitReason::Drain);
+  }
+  return true;
+}
+
+void ScalarUnit::finish_busy(const TimedStep& step) {
+  const Cycle start = clock_;
+  clock_ += step.price.cycles;
+  finish(step, start, clock_, step.price.cycles);
+}
+
+}  // namespace ascsim::timing

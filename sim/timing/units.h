@@ -1,0 +1,134 @@
+// The SystemC modules of one core. They know time, queues and tokens, and no instruction by name.
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+#include <optional>
+#include <systemc>
+#include <vector>
+
+#include "sim/timing/launch.h"
+
+namespace ascsim::timing {
+
+// Runs one pipe's steps in order, as an SC_METHOD. Its own clock runs ahead of SystemC's for as long as nothing that
+// it does can depend on the order of time: it goes back to the kernel only to use what cores share, or to wait.
+class Unit : public sc_core::sc_module, public Sleeper {
+ public:
+  SC_HAS_PROCESS(Unit);
+  Unit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe);
+
+  virtual void reset();
+  void wake() final;
+
+  // The step to fill in: a new last one or, if it was held, the place that hold() kept for it.
+  TimedStep& accept(const Issue& issue, SpanKind kind);
+  TimedStep& hold(const Issue& issue, SpanKind kind);
+  void abandon_held();
+  bool has_held() const { return !held_.empty(); }
+
+  Cycle drained_at() const { return std::max(clock_, drained_at_); }
+  Cycle busy_cycles() const { return busy_cycles_; }
+  // Since when the unit has been doing something that observers have not heard of.
+  std::optional<Cycle> unreported_since() const { return stalled_ ? started_ : reached_; }
+  // Tells observers of the wait that the launch ended in, if any.
+  void report_stuck(Cycle end);
+
+ protected:
+  // Times steps until it has to wait.
+  virtual void advance() = 0;
+
+  // Each of these returns false if the unit must wait. It is woken later, and tries the same step again.
+  bool catch_up();
+  bool stall(const TimedStep& step, WaitReason reason);
+  bool pass_held(const TimedStep& step);
+  bool pass_sync(const TimedStep& step);
+
+  void reach(Cycle earliest);
+  void wait_until(Cycle cycle, WaitReason reason);
+  void sleep() { asleep_ = true; }
+  void wake_if_stalled_on(WaitReason reason);
+  // Both end the first step and drop it.
+  void finish_sync(const TimedStep& step);
+  void finish(const TimedStep& step, Cycle start, Cycle done, Cycle busy);
+
+  Launch& launch_;
+  const Pipe pipe_;
+  boost::circular_buffer<TimedStep> steps_;
+  Cycle clock_ = 0;
+  Cycle drained_at_ = 0;
+  std::optional<Cycle> started_;  // set only while a step takes several wake-ups
+
+ private:
+  void resume();
+  Cycle now() const { return simcontext()->time_stamp().value() - launch_.origin; }
+  bool pass_tokens(const TimedStep& step);
+  Span span_of(const TimedStep& step) const;
+
+  sc_core::sc_event resumed_;
+  bool asleep_ = false;
+  Cycle busy_cycles_ = 0;
+  uint64_t finished_steps_ = 0;
+  boost::circular_buffer<uint64_t> held_;  // positions in the unit's stream of steps
+
+  // Of the first step.
+  std::optional<Cycle> reached_;
+  WaitReason waited_for_ = WaitReason::None;
+  bool stalled_ = false;
+  std::optional<Signal> awaited_;
+};
+
+class ScalarUnit;
+
+// V, MTE2 or MTE3, with its issue queue.
+class PipeUnit final : public Unit {
+ public:
+  PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, ScalarUnit& scalar);
+
+  void reset() override;
+
+  // From when the queue has room for one more step. Nothing while that is not known yet.
+  std::optional<Cycle> room_at() const;
+  // Puts the next announced step into the queue. One that was held takes no room: otherwise a full queue could keep
+  // S from issuing the very set that the pipe waits for, a deadlock that the cores did not have.
+  void enqueue(Cycle cycle);
+  bool idle() const { return queued_ == 0; }
+
+ private:
+  void advance() override;
+  bool run(TimedStep& step);
+  bool run_sync(TimedStep& step);
+  bool transfer(TimedStep& step);
+  void finish_work(const TimedStep& step, Cycle start);
+  void leave_queue(const TimedStep& step);
+
+  ScalarUnit& scalar_;
+  size_t queued_ = 0;                        // the first so many of steps_ have been issued
+  boost::circular_buffer<Cycle> free_from_;  // one entry for each free place of the queue, oldest first
+};
+
+// S: runs scalar code, and issues to the pipes. When it runs out of steps it asks the cores for more.
+class ScalarUnit final : public Unit {
+ public:
+  ScalarUnit(const sc_core::sc_module_name& name, Launch& launch, const PerPipe<PipeUnit*>& pipes);
+
+  void reset() override;
+  // Appends scalar work to the batch at the end of the stream. `is_step` is false for the code before a step.
+  void add_scalar_work(const Issue& issue, uint64_t cycles, bool is_step);
+
+  using Unit::wake_if_stalled_on;
+
+ private:
+  void advance() override;
+  bool refill();
+  bool run(TimedStep& step);
+  bool issue(const TimedStep& step);
+  bool run_sync(TimedStep& step);
+  bool end_block(const TimedStep& step);
+  bool drain(const TimedStep& step, std::optional<Pipe> only = {});
+  void finish_busy(const TimedStep& step);
+
+  const PerPipe<PipeUnit*>& pipes_;  // null for S
+  bool blocks_left_ = true;
+};
+
+}  // namespace ascsim::timing
