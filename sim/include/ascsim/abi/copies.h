@@ -1,7 +1,7 @@
 // Copies between GM and UB and within UB, and the modes that steer them.
 #pragma once
 
-#include "ascsim/abi/types.h"
+#include "ascsim/abi/lanes.h"
 
 namespace ascsim::abi {
 
@@ -66,6 +66,8 @@ struct CopyBox {
 
 void copy_box(const CopyEnds& ends, const CopyBox& box);
 void invalidate_box_cache();
+
+void copy_lanes(const VectorOperand& dst, const VectorOperand& src, const LaneSpec& spec);
 
 enum class GmFill : uint8_t { InitOutput, InitGlobalMemory, Fill };
 

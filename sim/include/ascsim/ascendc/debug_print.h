@@ -1,0 +1,83 @@
+// printf and the tensor dumps.
+#pragma once
+
+#include <type_traits>
+
+#include "ascsim/abi/debug_print.h"
+#include "ascsim/ascendc/tensor.h"
+
+namespace ascsim {
+
+template <class T>
+ASCSIM_INLINE abi::PrintArgument print_argument(T value) {
+  using Kind = abi::PrintArgument::Kind;
+  if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
+    return {Kind::Pointer, sizeof(uintptr_t), reinterpret_cast<uintptr_t>(value)};
+  } else if constexpr (std::is_enum_v<T>) {
+    return print_argument(static_cast<std::underlying_type_t<T>>(value));
+  } else if constexpr (std::is_integral_v<T>) {
+    return {std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned, sizeof(+value), static_cast<uint64_t>(+value)};
+  } else {
+    return {Kind::Real, sizeof(double), abi::bits_from(static_cast<double>(value))};
+  }
+}
+
+template <class T>
+ASCSIM_INLINE abi::TensorDump dump_of(const AscendC::LocalTensor<T>& tensor, uint32_t label, uint32_t count) {
+  return {tensor.ref(), false, abi::kElementType<T>, label, count};
+}
+template <class T>
+ASCSIM_INLINE abi::TensorDump dump_of(const AscendC::GlobalTensor<T>& tensor, uint32_t label, uint32_t count) {
+  return {{tensor.address(), 0}, true, abi::kElementType<T>, label, count};
+}
+
+}  // namespace ascsim
+
+namespace AscendC {
+
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
+
+struct ShapeInfo {
+  ShapeInfo() = default;
+  ShapeInfo(uint8_t rank, const uint32_t sizes[], DataFormat format = DataFormat::ND)
+      : ShapeInfo(rank, sizes, rank, sizes, format) {}
+  ShapeInfo(uint8_t rank, const uint32_t sizes[], uint8_t original_rank, const uint32_t original_sizes[],
+            DataFormat format)
+      : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
+    if (rank > 8 || original_rank > 8) ascsim::abi::assertion_failed("ShapeInfo", "shapeDim <= 8");
+    for (uint8_t i = 0; i < rank; ++i) shape[i] = sizes[i];
+    for (uint8_t i = 0; i < original_rank; ++i) originalShape[i] = original_sizes[i];
+  }
+
+  uint8_t shapeDim = 0;
+  uint8_t originalShapeDim = 0;
+  uint32_t shape[8] = {};
+  uint32_t originalShape[8] = {};
+  DataFormat dataFormat = DataFormat::ND;
+};
+
+template <class... Args>
+ASCSIM_API void printf(const char* format, Args... args) {
+  const ascsim::abi::PrintArgument arguments[] = {ascsim::print_argument(args)..., {}};
+  ascsim::abi::print_formatted(format, arguments, sizeof...(args));
+}
+
+template <class... Args>
+ASCSIM_API void PRINTF(const char* format, Args... args) {
+  AscendC::printf(format, args...);
+}
+
+template <class T, template <class> class Tensor>
+ASCSIM_API void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& shape = {}) {
+  ascsim::abi::TensorDump dump = ascsim::dump_of(tensor, label, count);
+  dump.shape = shape.shape;
+  dump.rank = shape.shapeDim;
+  ascsim::abi::dump_tensor(dump);
+}
+
+template <class T, template <class> class Tensor>
+ASCSIM_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t first, uint32_t count) {
+  ascsim::abi::dump_tensor(ascsim::dump_of(tensor[first], label, count));
+}
+
+}  // namespace AscendC

@@ -1,0 +1,38 @@
+// Copy: a move within UB that takes a mask and strides like any vector instruction.
+#pragma once
+
+#include "ascsim/abi/copies.h"
+#include "ascsim/ascendc/copy_params.h"
+#include "ascsim/ascendc/tensor.h"
+
+namespace ascsim {
+
+template <class T>
+ASCSIM_INLINE void copy_lanes(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
+                              const abi::LaneSpec& lanes, const AscendC::CopyRepeatParams& strides) {
+  abi::copy_lanes({dst.ref(), abi::kElementType<T>, strides.dstStride, strides.dstRepeatSize},
+                  {src.ref(), abi::kElementType<T>, strides.srcStride, strides.srcRepeatSize}, lanes);
+}
+
+}  // namespace ascsim
+
+namespace AscendC {
+
+template <class T, bool isSetMask = true>
+ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t mask, uint8_t repeats,
+                     const CopyRepeatParams& strides) {
+  ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::masked(isSetMask, mask, repeats), strides);
+}
+
+template <class T, bool isSetMask = true>
+ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint64_t mask[], uint8_t repeats,
+                     const CopyRepeatParams& strides) {
+  ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::masked(isSetMask, mask, repeats, sizeof(T)), strides);
+}
+
+template <class T, bool isSetMask = true>
+ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::count(count), {});
+}
+
+}  // namespace AscendC
