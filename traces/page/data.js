@@ -1,0 +1,96 @@
+// The data that html_report.cpp puts into the page.
+
+/** @typedef {{file: string, line: number, text: string}} Place */
+/** @typedef {Place & {function: string}} Frame */
+/** @typedef {{begin: number, end: number}} Interval */
+/**
+ * @typedef {object} Party
+ * @property {number} core
+ * @property {string} pipe
+ * @property {string} api
+ * @property {string} detail
+ * @property {Frame[]} stack innermost first
+ * @property {{kind: string, buffer: string}} [access]
+ * @property {Interval} [cycles]
+ */
+/**
+ * @typedef {object} Finding
+ * @property {string} code
+ * @property {string} severity
+ * @property {string} [hazard]
+ * @property {string} [memory]
+ * @property {number} count
+ * @property {number} launch
+ * @property {string} message
+ * @property {string} help
+ * @property {Interval} bytes
+ * @property {Party} first
+ * @property {Party} [second]
+ * @property {{text: string, stack: Frame[]}[]} notes
+ * @property {{file: string, line: number, code: string[], advice: string, exact: boolean}} [fix]
+ */
+/** @typedef {{kernel: string, blocks: number, cycles: number, time_us: number, instructions: number}} Launch */
+/**
+ * @typedef {object} Output
+ * @property {string} outcome
+ * @property {number} mismatches
+ * @property {{index: number[], expected: string, actual: string}[]} worst
+ */
+/**
+ * @typedef {object} RunReport
+ * @property {string} name
+ * @property {string} verdict
+ * @property {string} summary
+ * @property {string} setting
+ * @property {Launch[]} launches
+ * @property {Finding[]} findings
+ * @property {Output[]} outputs
+ * @property {string[]} failures
+ * @property {string} input_error
+ * @property {Place[]} unused_suppressions
+ * @property {{reason: string, message: string, positions: Party[]}} [stop]
+ */
+/**
+ * @typedef {object} Operation
+ * @property {string} title
+ * @property {'work' | 'issue' | 'sync'} kind
+ * @property {string} sync which flag or mutex
+ * @property {string} cause what its pipe waits for, if it waits
+ * @property {boolean} stuck
+ * @property {Place | null} place
+ */
+/** @typedef {Interval & {name: string, place: Place | null}} UbBuffer */
+/** @typedef {{busy: number, waits: {operation: number, cycles: number}[]}} PipeTotals */
+/**
+ * @typedef {object} Recording
+ * @property {number} clock_hz
+ * @property {number} cycles
+ * @property {number} running cycles from each core's first step to its last, summed
+ * @property {number} dropped steps that were not recorded
+ * @property {number} cut_at
+ * @property {PipeTotals[]} totals by pipe, summed over the cores
+ * @property {number} ub_bytes
+ * @property {UbBuffer[]} buffers
+ * @property {string[]} lanes by core and then by pipe, packed as Lane reads them
+ */
+/**
+ * @typedef {object} PageData
+ * @property {RunReport} report
+ * @property {{file: string, lines: string[]}[]} sources
+ * @property {string[]} pipes
+ * @property {Operation[]} operations
+ * @property {Recording[]} launches
+ */
+
+/** @type {PageData} */
+const data = JSON.parse(byId('data').textContent || '');
+
+/**
+ * The parties of a finding, each with the name of its colour.
+ * @param {Finding} finding
+ * @returns {{party: Party, tone: string}[]}
+ */
+function partiesOf(finding) {
+  if (!finding.second) return [{party: finding.first, tone: 'second'}];
+  return [{party: finding.first, tone: 'first'}, {party: finding.second, tone: 'second'}];
+}

@@ -1,0 +1,56 @@
+// The UB buffers of a launch, drawn to scale.
+
+const BUFFER_COLOURS = ['#2f6fe0', '#0f8f83', '#8657d6', '#b4651d', '#4d7c0f', '#64748b', '#0e7490', '#a2468f'];
+const BUFFER_ROW_HEIGHT = 27;
+
+/**
+ * @param {string} className
+ * @param {Interval} bytes
+ * @param {number} extent
+ */
+function byteBox(className, bytes, extent) {
+  const box = make('div', className);
+  const [left, right] = [bytes.begin, bytes.end].map((at) => clamp(100 * at / extent, 0, 100));
+  Object.assign(box.style, {left: `${left}%`, width: `${right - left}%`});
+  return box;
+}
+
+/**
+ * @param {Recording} recording
+ * @param {Finding} [finding] whose bytes to mark
+ */
+function showLayout(recording, finding) {
+  const buffers = [...recording.buffers].sort((a, b) => a.begin - b.begin);
+  const extent = buffers.reduce((end, buffer) => Math.max(end, buffer.end), 0);
+  byId('ub-use').textContent = `${grouped(extent)} of ${grouped(recording.ub_bytes)} bytes`;
+  if (buffers.length === 0) return byId('layout').replaceChildren(make('p', 'faint', 'The kernel declares no UB buffer.'));
+
+  const contested = finding && finding.memory === 'UB' && finding.bytes.end > finding.bytes.begin ? finding.bytes : null;
+  const map = make('div', 'ub');
+  // Buffers that share bytes, as pools allow, go on rows of their own.
+  /** @type {number[]} */
+  const rowEnds = [];
+  /** @type {Map<string, string>} */
+  const colours = new Map();
+  const rows = buffers.map((buffer) => {
+    const name = buffer.name || '(unnamed)';
+    const queue = name.replace(/#\d+$/, '');
+    const colour = colours.get(queue) || BUFFER_COLOURS[colours.size % BUFFER_COLOURS.length];
+    colours.set(queue, colour);
+    const row = [...rowEnds, 0].findIndex((end) => end <= Math.max(buffer.begin, 0));
+    rowEnds[row] = buffer.end;
+    const box = byteBox('', buffer, extent);
+    box.textContent = box.title = name;
+    Object.assign(box.style, {top: `${row * BUFFER_ROW_HEIGHT}px`, background: colour});
+    map.append(box);
+    const isMarked = contested && contested.begin < buffer.end && buffer.begin < contested.end;
+    return make('tr', isMarked ? 'marked' : '', make('td', 'mono', swatch(colour), name),
+      make('td', 'mono', `[${hex(buffer.begin)}, ${hex(buffer.end)})`), make('td', '', grouped(buffer.end - buffer.begin)),
+      make('td', 'faint', buffer.place ? shortPlace(buffer.place) : ''));
+  });
+  map.style.height = `${rowEnds.length * BUFFER_ROW_HEIGHT - 1}px`;
+  if (contested) map.append(byteBox('contested', contested, extent));
+  const key = contested ? [swatch('var(--second)'), `the finding's bytes, [${hex(contested.begin)}, ${hex(contested.end)})`] : [];
+  const scale = make('div', 'scale faint', make('span', '', hex(0)), make('span', '', ...key), make('span', '', hex(extent)));
+  byId('layout').replaceChildren(map, scale, table(['Buffer', 'Range', 'Bytes', 'Declared at'], rows));
+}

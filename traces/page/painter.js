@@ -1,0 +1,224 @@
+// Draws one frame of the timeline. Its work is bounded by the pixels in view, however many steps there are.
+
+const GUTTER = 104;
+const RULER = 24;
+const LANE_HEIGHT = 22;
+const CORE_GAP = 7;
+const MAX_ARROWS = 250;
+
+/** @typedef {{lane: number, cycles: Interval, tone: string, label: string}} Highlight */
+/**
+ * @typedef {object} View
+ * @property {Lane[]} lanes
+ * @property {number} from the first cycle in view
+ * @property {number} to
+ * @property {number} scroll
+ * @property {number} width
+ * @property {number} height
+ * @property {number} cutAt
+ * @property {Highlight[]} highlights
+ */
+
+/** @param {number} lane */
+function laneTop(lane) {
+  return RULER + CORE_GAP + lane * LANE_HEIGHT + Math.floor(lane / data.pipes.length) * CORE_GAP;
+}
+
+class Painter {
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {View} view
+   */
+  constructor(pen, view) {
+    this.pen = pen;
+    this.view = view;
+    this.scale = (view.width - GUTTER) / (view.to - view.from);
+    this.style = getComputedStyle(document.documentElement);
+    /** @type {Map<string, string>} */
+    this.colours = new Map();
+    /** @type {{lane: number, step: number}[]} */
+    this.arrows = [];
+  }
+
+  paint() {
+    const {pen, view} = this;
+    pen.font = '11px system-ui, sans-serif';
+    pen.textBaseline = 'middle';
+    this.box('card', 0, view.width, 0, view.height);
+    const visible = [...view.lanes.keys()].filter((lane) => this.y(lane) > 0 && this.y(lane) < view.height);
+    for (const lane of visible) this.box('stripe', GUTTER, view.width, this.y(lane), LANE_HEIGHT - 1);
+    for (const tick of this.ticks()) this.box('line', this.x(tick), this.x(tick) + 1, RULER, view.height);
+    for (const lane of visible) this.paintLane(lane);
+    if (this.arrows.length <= MAX_ARROWS) for (const {lane, step} of this.arrows) this.paintArrow(lane, step);
+    if (view.cutAt < view.to) this.box('starved', this.x(view.cutAt), view.width, RULER, view.height, 0.45);
+    for (const highlight of view.highlights) this.paintHighlight(highlight);
+    view.highlights.forEach((highlight, i) => this.paintTag(highlight, view.highlights[1 - i]));
+    this.paintAxes(visible);
+  }
+
+  /** @param {number} cycle */
+  x(cycle) {
+    return GUTTER + (cycle - this.view.from) * this.scale;
+  }
+
+  /** @param {number} lane */
+  y(lane) {
+    return laneTop(lane) - this.view.scroll;
+  }
+
+  /** @param {string} name of a CSS variable */
+  colour(name) {
+    if (!this.colours.has(name)) this.colours.set(name, this.style.getPropertyValue(`--${name}`).trim());
+    return String(this.colours.get(name));
+  }
+
+  /**
+   * @param {string} colour
+   * @param {number} left
+   * @param {number} right
+   * @param {number} top
+   * @param {number} height
+   */
+  box(colour, left, right, top, height, alpha = 1) {
+    const from = Math.round(Math.max(left, -2));
+    const to = Math.round(Math.min(right, this.view.width + 2));
+    if (right < 0) return;
+    this.pen.fillStyle = this.colour(colour);
+    this.pen.globalAlpha = alpha;
+    this.pen.fillRect(from, top, Math.max(to - from, 1), height);
+    this.pen.globalAlpha = 1;
+  }
+
+  /**
+   * As much of `text` as fits.
+   * @param {string} text
+   * @param {string} colour
+   * @param {number} left
+   * @param {number} right
+   * @param {number} middle
+   */
+  label(text, colour, left, right, middle) {
+    const room = right - left - 8;
+    if (room < 18) return;
+    const width = this.pen.measureText(text).width;
+    const shown = width <= room ? text : `${text.slice(0, Math.max(Math.floor(text.length * room / width) - 2, 1))}…`;
+    this.pen.fillStyle = this.colour(colour);
+    this.pen.fillText(shown, left + 4, middle);
+  }
+
+  ticks() {
+    const least = Math.max(90 / this.scale, 1);
+    const decade = 10 ** Math.floor(Math.log10(least));
+    const step = decade * ([1, 2, 5].find((factor) => factor * decade >= least) || 10);
+    const ticks = [];
+    for (let tick = Math.ceil(this.view.from / step) * step; tick <= this.view.to; tick += step) ticks.push(tick + 0);
+    return ticks;
+  }
+
+  /** @param {number} index */
+  paintLane(index) {
+    const {view} = this;
+    const lane = view.lanes[index];
+    let step = firstAtLeast(lane.horizon, view.from);
+    while (step < lane.length && lane.reached[step] <= view.to) {
+      this.paintStep(index, step);
+      // Of steps that crowd into a pixel, a few stand for all.
+      const next = firstAtLeast(lane.end, Math.max(lane.end[step] + 1 / this.scale, view.from));
+      step = next - step > 8 ? next : step + 1;
+    }
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} step
+   */
+  paintStep(index, step) {
+    const lane = this.view.lanes[index];
+    const pipe = data.pipes[index % data.pipes.length];
+    const operation = data.operations[lane.operation[step]];
+    const [reached, start, end, done] = [lane.reached, lane.start, lane.end, lane.done].map((at) => this.x(at[step]));
+    const top = this.y(index);
+    const middle = top + LANE_HEIGHT / 2;
+    if (start - reached >= 0.5) {
+      this.box(operation.stuck ? 'error' : 'wait', reached, start, top + 4, LANE_HEIGHT - 9, operation.stuck ? 0.25 : 1);
+      this.label(`${operation.stuck ? 'stuck' : 'wait'}: ${operation.cause}`, operation.stuck ? 'error' : 'wait-text',
+        Math.max(reached, GUTTER), Math.min(start, this.view.width), middle);
+    }
+    if (lane.signalLane[step] >= 0) this.arrows.push({lane: index, step});
+    if (operation.kind === 'sync' && pipe !== 'S') {
+      if (this.scale > 0.05) this.box('arrow', start, start + 1, top + 4, LANE_HEIGHT - 9, 0.6);
+      return;
+    }
+    if (done > end) this.box(pipe, end, done, top + 2, LANE_HEIGHT - 5, 0.35);
+    this.box(pipe, start, end - start > 4 ? end - 1 : end, top + 2, LANE_HEIGHT - 5, operation.kind === 'work' ? 1 : 0.7);
+    this.label(operation.title, 'on-pipe', Math.max(start, GUTTER), Math.min(end, this.view.width), middle);
+  }
+
+  /**
+   * From where a flag was raised to where its wait ended.
+   * @param {number} index
+   * @param {number} step
+   */
+  paintArrow(index, step) {
+    const {pen} = this;
+    const lane = this.view.lanes[index];
+    const from = lane.signalLane[step];
+    const [x0, x1] = [this.x(lane.signalAt[step]), this.x(lane.start[step])];
+    const [y0, y1] = [this.y(from) + LANE_HEIGHT / 2, this.y(index) + LANE_HEIGHT / 2];
+    const angle = Math.atan2(y1 - y0, x1 - x0);
+    pen.strokeStyle = pen.fillStyle = this.colour('arrow');
+    // An arrow that held nothing up matters less.
+    pen.globalAlpha = lane.start[step] > lane.reached[step] ? 0.85 : 0.25;
+    pen.lineWidth = 1;
+    pen.stroke(new Path2D(`M${x0} ${y0}L${x1} ${y1}`));
+    const barbs = [-0.4, 0.4].map((turn) => `L${x1 - 7 * Math.cos(angle + turn)} ${y1 - 7 * Math.sin(angle + turn)}`);
+    pen.fill(new Path2D(`M${x1} ${y1}${barbs.join('')}Z`));
+    pen.fillRect(x0 - 1.5, y0 - 1.5, 3, 3);
+    pen.globalAlpha = 1;
+  }
+
+  /** @param {Highlight} highlight */
+  paintHighlight({lane, cycles, tone}) {
+    const left = Math.max(this.x(cycles.begin), -10);
+    const right = Math.min(Math.max(this.x(cycles.end), this.x(cycles.begin) + 4), this.view.width + 10);
+    if (right < left) return;
+    this.box(tone, left, right, RULER, this.view.height, 0.09);
+    this.pen.strokeStyle = this.colour(tone);
+    this.pen.lineWidth = 2.5;
+    this.pen.strokeRect(left, this.y(lane), right - left, LANE_HEIGHT - 1);
+  }
+
+  /**
+   * Names a highlighted step, on the side away from the other party.
+   * @param {Highlight} highlight
+   * @param {Highlight | undefined} other
+   */
+  paintTag({lane, cycles, tone, label}, other) {
+    const [begin, end] = [this.x(cycles.begin), this.x(cycles.end)];
+    if (end < GUTTER || begin > this.view.width) return;
+    const width = this.pen.measureText(label).width + 10;
+    const goesLeft = other ? cycles.begin < other.cycles.begin : false;
+    const left = clamp(goesLeft ? begin - width - 4 : Math.max(end, begin + 4) + 4, GUTTER, this.view.width - width);
+    this.box(tone, left, left + width, this.y(lane) + 1, LANE_HEIGHT - 3);
+    this.label(label, 'card', left, left + width, this.y(lane) + LANE_HEIGHT / 2);
+  }
+
+  /** @param {number[]} visible */
+  paintAxes(visible) {
+    const {view} = this;
+    this.box('card', 0, GUTTER, 0, view.height);
+    for (const lane of visible) {
+      const middle = this.y(lane) + LANE_HEIGHT / 2;
+      const pipe = lane % data.pipes.length;
+      if (pipe === 0) this.label(`core ${lane / data.pipes.length}`, 'text', 8, GUTTER, middle);
+      this.label(data.pipes[pipe], data.pipes[pipe], 62, GUTTER + 8, middle);
+    }
+    this.box('card', 0, view.width, 0, RULER);
+    this.box('line', 0, view.width, RULER - 1, 1);
+    this.label('cycle', 'faint', 8, GUTTER, RULER / 2);
+    for (const tick of this.ticks()) {
+      this.box('line', this.x(tick), this.x(tick) + 1, 6, RULER - 6);
+      this.label(grouped(tick), 'faint', this.x(tick), Infinity, RULER / 2);
+    }
+  }
+}

@@ -1,0 +1,202 @@
+// The timeline's state, and how the pointer and the keys move it.
+
+const MIN_CYCLES_IN_VIEW = 16;
+const LEGEND = 'Solid: holds the pipe · pale: still in flight · yellow: waits · arrow: from a set to its wait, ' +
+  'shown when zoomed in · click a step to keep its source line here';
+
+class Timeline {
+  constructor() {
+    this.canvas = /** @type {HTMLCanvasElement} */ (byId('canvas'));
+    this.scroller = byId('scroller');
+    this.cycles = 1;
+    this.clockHz = 1;
+    this.isDirty = false;
+    /** @type {View} */
+    this.view = {lanes: [], from: 0, to: 1, scroll: 0, width: 0, height: 0, cutAt: Infinity, highlights: []};
+
+    byId('zoom-in').addEventListener('click', () => this.zoom(0.5));
+    byId('zoom-out').addEventListener('click', () => this.zoom(2));
+    byId('zoom-fit').addEventListener('click', () => this.show(0, this.cycles));
+    this.scroller.addEventListener('scroll', () => this.repaintSoon());
+    new ResizeObserver(() => this.repaintSoon()).observe(this.scroller);
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.repaintSoon());
+    this.followPointer();
+    this.followKeys();
+  }
+
+  /** @param {Recording} recording */
+  load(recording) {
+    const lanes = recording.lanes.map((packed) => new Lane(packed));
+    this.cycles = Math.max(recording.cycles, MIN_CYCLES_IN_VIEW);
+    this.clockHz = recording.clock_hz;
+    Object.assign(this.view, {lanes, highlights: [], cutAt: recording.dropped > 0 ? recording.cut_at : Infinity});
+    byId('lanes').style.height = `${laneTop(lanes.length)}px`;
+    byId('step').textContent = LEGEND;
+    // The launch's overhead is empty, so the view starts around the steps.
+    const used = lanes.filter((lane) => lane.length > 0);
+    if (used.length === 0) return this.show(0, this.cycles);
+    const ends = used.map((lane) => lane.horizon[lane.length - 1]);
+    this.frame(Math.min(...used.map((lane) => lane.reached[0])), Math.max(...ends), 0.02);
+  }
+
+  /**
+   * Marks the steps of a finding and brings them into view.
+   * @param {Finding} finding
+   */
+  highlight(finding) {
+    const highlights = partiesOf(finding).flatMap(({party, tone}) => {
+      const lane = party.core * data.pipes.length + data.pipes.indexOf(party.pipe);
+      const label = [party.api, ...party.stack.slice(0, 1).map((frame) => `line ${frame.line}`)].join(', ');
+      return party.cycles ? [{lane, cycles: party.cycles, tone, label}] : [];
+    });
+    this.view.highlights = highlights;
+    const shown = highlights.map(({lane, cycles, label}) => `${label} (core ${Math.floor(lane / data.pipes.length)}, ` +
+      `cycles ${grouped(cycles.begin)} to ${grouped(cycles.end)})`);
+    this.canvas.setAttribute('aria-label', `Timeline. ${shown.join(' and ')}`);
+    if (highlights.length === 0) return this.repaintSoon();
+    const lane = Math.min(...highlights.map((each) => each.lane));
+    this.scroller.scrollTop = laneTop(lane - lane % data.pipes.length) - laneTop(0);
+    this.frame(Math.min(...highlights.map(({cycles}) => cycles.begin)), Math.max(...highlights.map(({cycles}) => cycles.end)), 1);
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   * @param {number} margin on each side, as a share of the width
+   */
+  frame(from, to, margin) {
+    const room = Math.max((to - from) * margin, MIN_CYCLES_IN_VIEW);
+    this.show(from - room, to + room);
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  show(from, to) {
+    const width = clamp(to - from, MIN_CYCLES_IN_VIEW, this.cycles);
+    this.view.from = clamp(from, 0, this.cycles - width);
+    this.view.to = this.view.from + width;
+    byId('window').textContent = `cycles ${grouped(this.view.from)} to ${grouped(this.view.to)} ` +
+      `(${(width / this.clockHz * 1e6).toFixed(2)} µs)`;
+    this.repaintSoon();
+  }
+
+  /**
+   * @param {number} factor
+   * @param {number} pivot the cycle that stays where it is
+   */
+  zoom(factor, pivot = (this.view.from + this.view.to) / 2) {
+    const {from, to} = this.view;
+    const allowed = Math.max(factor, MIN_CYCLES_IN_VIEW / (to - from));
+    this.show(pivot + (from - pivot) * allowed, pivot + (to - pivot) * allowed);
+  }
+
+  /** @param {number} pixels */
+  pan(pixels) {
+    const cycles = pixels * this.cyclesPerPixel();
+    this.show(this.view.from + cycles, this.view.to + cycles);
+  }
+
+  cyclesPerPixel() {
+    return (this.view.to - this.view.from) / (this.scroller.clientWidth - GUTTER);
+  }
+
+  /** @param {MouseEvent} event */
+  cycleAt(event) {
+    return this.view.from + (event.clientX - this.canvas.getBoundingClientRect().left - GUTTER) * this.cyclesPerPixel();
+  }
+
+  /** @param {MouseEvent} event */
+  stepAt(event) {
+    const y = event.clientY - this.canvas.getBoundingClientRect().top;
+    const within = y + this.scroller.scrollTop;
+    const lane = this.view.lanes.find((_, index) => laneTop(index) <= within && within < laneTop(index) + LANE_HEIGHT);
+    if (!lane || y < RULER || this.cycleAt(event) < this.view.from) return null;
+    const step = lane.stepAt(this.cycleAt(event), 3 * this.cyclesPerPixel());
+    return step < 0 ? null : {lane, step};
+  }
+
+  repaintSoon() {
+    if (!this.isDirty) requestAnimationFrame(() => this.repaint());
+    this.isDirty = true;
+  }
+
+  repaint() {
+    this.isDirty = false;
+    const {clientWidth: width, clientHeight: height, scrollTop: scroll} = this.scroller;
+    if (width <= GUTTER) return;
+    Object.assign(this.view, {width, height, scroll});
+    this.canvas.style.height = `${height}px`;
+    this.canvas.width = width * devicePixelRatio;
+    this.canvas.height = height * devicePixelRatio;
+    const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext('2d'));
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    new Painter(pen, this.view).paint();
+  }
+
+  followPointer() {
+    const {canvas} = this;
+    let lastX = 0;
+    canvas.addEventListener('pointerdown', (event) => {
+      lastX = event.clientX;
+      canvas.setPointerCapture(event.pointerId);
+    });
+    canvas.addEventListener('pointermove', (event) => {
+      const isDragging = canvas.hasPointerCapture(event.pointerId);
+      if (isDragging) this.pan(lastX - event.clientX);
+      lastX = event.clientX;
+      showTooltip(isDragging ? null : this.stepAt(event), event);
+    });
+    canvas.addEventListener('pointerleave', (event) => showTooltip(null, event));
+    canvas.addEventListener('click', (event) => {
+      const hit = this.stepAt(event);
+      byId('step').textContent = hit ? describeStep(hit).map((line) => line.textContent).join(' · ') : LEGEND;
+    });
+    canvas.addEventListener('dblclick', (event) => {
+      const hit = this.stepAt(event);
+      if (hit) this.frame(hit.lane.reached[hit.step], hit.lane.done[hit.step], 0.5);
+    });
+    canvas.addEventListener('wheel', (event) => {
+      if (event.ctrlKey || event.metaKey) this.zoom(Math.exp(clamp(event.deltaY, -50, 50) / 100), this.cycleAt(event));
+      else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.pan(event.deltaX || event.deltaY);
+      else return;
+      event.preventDefault();
+    }, {passive: false});
+  }
+
+  followKeys() {
+    const actions = new Map([
+      ['w', () => this.zoom(1 / 1.5)], ['s', () => this.zoom(1.5)], ['a', () => this.pan(-100)], ['d', () => this.pan(100)]]);
+    document.addEventListener('keydown', (event) => {
+      const action = actions.get(event.key.toLowerCase());
+      if (action && !event.ctrlKey && !event.metaKey && !event.altKey) action();
+    });
+  }
+}
+
+/** @param {{lane: Lane, step: number}} hit */
+function describeStep({lane, step}) {
+  const {title, sync, cause, stuck, place} = data.operations[lane.operation[step]];
+  const waited = lane.start[step] - lane.reached[step];
+  const span = stuck ? 'never ran' : `cycles ${grouped(lane.start[step])} to ${grouped(lane.done[step])}`;
+  const lines = [make('p', 'headline', sync ? `${title} (${sync})` : title), make('p', '', `block ${lane.block[step]}, ${span}`)];
+  if (waited > 0) lines.push(make('p', '', `waited ${grouped(waited)} cycles: ${cause}`));
+  if (place) lines.push(make('p', 'faint', `${place.file}:${place.line}`), make('p', 'mono', ...highlighted(place.text.trim())));
+  return lines;
+}
+
+/**
+ * @param {{lane: Lane, step: number} | null} hit
+ * @param {MouseEvent} event
+ */
+function showTooltip(hit, event) {
+  const tooltip = byId('tooltip');
+  tooltip.hidden = !hit;
+  if (!hit) return;
+  tooltip.replaceChildren(...describeStep(hit));
+  tooltip.style.left = '0';
+  tooltip.style.left = `${clamp(event.clientX + 14, 0, innerWidth - tooltip.offsetWidth - 24)}px`;
+  const below = event.clientY + 16;
+  tooltip.style.top = `${below + tooltip.offsetHeight > innerHeight ? event.clientY - tooltip.offsetHeight - 12 : below}px`;
+}

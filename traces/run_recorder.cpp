@@ -1,0 +1,78 @@
+#include "traces/run_recorder.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace ascsim::traces {
+namespace {
+
+constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
+
+int32_t lane_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kPipeCount + index_of(pipe)); }
+
+}  // namespace
+
+void RunRecorder::on_work(const WorkStep& step) {
+  if (current_ == nullptr) return;
+  for (const Access& access : step.accesses) current_->buffers.insert(access.buffer);
+}
+
+void RunRecorder::on_scalar(const ScalarStep& step) {
+  if (current_ != nullptr) current_->buffers.insert(step.access.buffer);
+}
+
+void RunRecorder::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
+  if (launches_.size() == max_launches_) return;
+  current_ = &launches_.emplace_back();
+  current_->clock_hz = clock_hz;
+  current_->ub_bytes = launch.ub_bytes;
+  current_->lanes.resize(launch.cores * kPipeCount);
+  current_->core_windows.assign(launch.cores, {kNever, 0});
+  buffers_ = launch.buffers;
+}
+
+void RunRecorder::on_span(const Span& span) {
+  if (current_ == nullptr) return;
+  const OperationId operation = intern(span);
+  RecordedLane& lane = current_->lanes[lane_of(span.issue.core, span.pipe)];
+  add_to_totals(span, operation, lane);
+  if (spans_left_ == 0) {
+    current_->cut_at = std::min(current_->spans_dropped++ == 0 ? kNever : current_->cut_at, span.reached);
+    return;
+  }
+  --spans_left_;
+  lane.spans.push_back({operation, span.issue.block, span.reached, span.start, span.end, span.done});
+  if (span.awaited) {
+    lane.spans.back().signal_lane = lane_of(span.awaited->core, span.awaited->pipe);
+    lane.spans.back().signal_at = span.awaited->raised_at;
+  }
+}
+
+void RunRecorder::on_timeline_end(const LaunchTiming& timing) {
+  if (current_ == nullptr) return;
+  current_->cycles = timing.cycles;
+  while (buffers_ != nullptr && buffers_seen_ < buffers_->size()) current_->buffers.insert(buffers_seen_++);
+  current_ = nullptr;
+}
+
+OperationId RunRecorder::intern(const Span& span) {
+  const Operation operation{span.issue.api,  span.issue.site, span.kind, span.issue.pipe,
+                            span.waited_for, span.sync,       span.stuck};
+  const auto [entry, is_new] = operation_ids_.try_emplace(operation, static_cast<OperationId>(operations_.size()));
+  if (is_new) operations_.push_back(operation);
+  return entry->second;
+}
+
+void RunRecorder::add_to_totals(const Span& span, OperationId operation, RecordedLane& lane) {
+  PipeTotals& totals = current_->totals[span.pipe];
+  totals.busy += span.busy;
+  const Cycle idle_from = std::max(span.reached, lane.busy_until);
+  if (span.waited_for != WaitReason::None && idle_from < span.start) totals.waits[operation] += span.start - idle_from;
+  if (span.busy > 0) lane.busy_until = std::max(lane.busy_until, span.done);
+
+  auto& [begin, end] = current_->core_windows[span.issue.core];
+  begin = std::min(begin, span.reached);
+  end = std::max(end, span.done);
+}
+
+}  // namespace ascsim::traces

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "sim/events/timeline.h"
+
+namespace ascsim::traces {
+
+// What a step is. Steps that differ only in when and where they ran share one.
+struct Operation {
+  std::string_view api;
+  SiteId site = kNoSite;
+  SpanKind kind = SpanKind::Work;
+  Pipe pipe = Pipe::S;  // that it is issued to
+  WaitReason waited_for = WaitReason::None;
+  SyncLabel sync{};
+  bool stuck = false;
+
+  auto key() const {
+    return std::tie(site, kind, pipe, waited_for, sync.kind, sync.from, sync.to, sync.id, sync.waits, stuck, api);
+  }
+  friend bool operator<(const Operation& a, const Operation& b) { return a.key() < b.key(); }
+};
+
+using OperationId = uint32_t;
+
+struct RecordedSpan {
+  OperationId operation = 0;
+  BlockId block = 0;
+  Cycle reached = 0;
+  Cycle start = 0;
+  Cycle end = 0;
+  Cycle done = 0;
+  int32_t signal_lane = -1;  // where the token that it waited for came from
+  Cycle signal_at = 0;
+};
+
+// One pipe of one core.
+struct RecordedLane {
+  std::vector<RecordedSpan> spans;
+  Cycle busy_until = 0;
+};
+
+// Summed over the cores. A wait counts only while the pipe has nothing in flight, so no cycle counts twice.
+struct PipeTotals {
+  Cycle busy = 0;
+  std::map<OperationId, Cycle> waits;
+};
+
+struct RecordedLaunch {
+  double clock_hz = 0;
+  int64_t ub_bytes = 0;
+  Cycle cycles = 0;
+  std::vector<RecordedLane> lanes;  // core * kPipeCount + pipe
+  PerPipe<PipeTotals> totals{};
+  std::vector<std::pair<Cycle, Cycle>> core_windows;  // from each core's first step to its last
+  uint64_t spans_dropped = 0;
+  Cycle cut_at = 0;            // the earliest cycle of a dropped span
+  std::set<BufferId> buffers;  // declared or used
+};
+
+// Keeps what the HTML page shows of a run. Add it to the device both as an observer and as a timeline observer.
+// Past `max_spans` it keeps only totals, and past `max_launches` nothing.
+class RunRecorder final : public Observer, public TimelineObserver {
+ public:
+  explicit RunRecorder(size_t max_spans = 500'000, size_t max_launches = 1'000)
+      : spans_left_(max_spans), max_launches_(max_launches) {}
+
+  const std::vector<RecordedLaunch>& launches() const { return launches_; }
+  const std::vector<Operation>& operations() const { return operations_; }
+
+  void on_work(const WorkStep& step) override;
+  void on_scalar(const ScalarStep& step) override;
+
+  void on_timeline_begin(const LaunchInfo& launch, double clock_hz) override;
+  void on_span(const Span& span) override;
+  void on_timeline_end(const LaunchTiming& timing) override;
+
+ private:
+  OperationId intern(const Span& span);
+  void add_to_totals(const Span& span, OperationId operation, RecordedLane& lane);
+
+  size_t spans_left_;
+  size_t max_launches_;
+  std::vector<RecordedLaunch> launches_;
+  RecordedLaunch* current_ = nullptr;
+  const std::deque<BufferInfo>* buffers_ = nullptr;
+  BufferId buffers_seen_ = 0;
+  std::vector<Operation> operations_;
+  std::map<Operation, OperationId> operation_ids_;
+};
+
+}  // namespace ascsim::traces
