@@ -1,0 +1,98 @@
+// What to simulate and what should come of it, whether a case file or the command line said so.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ascsim/operator.h"
+#include "driver/data/compare.h"
+#include "driver/data/tensor_spec.h"
+#include "hazard/finding.h"
+#include "sim/chip/chip.h"
+
+namespace ascsim::driver {
+
+inline constexpr uint64_t kCaseFormat = 1;
+inline constexpr uint64_t kMaxBlocks = 65535;
+inline constexpr int64_t kMaxCaseBytes = int64_t{8} << 30;  // of all arguments together
+
+struct Argument {
+  enum class Kind : uint8_t {
+    Tensor,
+    Value,  // a scalar or a struct, passed by value
+    Absent,
+    Workspace,
+    Tiling,
+  };
+
+  Kind kind = Kind::Tensor;
+  std::string name{};
+  TensorSpec data{};
+  bool is_scalar = false;     // a Value whose dtype is that of the parameter
+  bool fully_written = true;  // an output that the kernel must leave defined
+};
+
+struct ExpectedOutput {
+  std::string name{};
+  TensorSpec data{};
+  Tolerance tolerance{};
+};
+
+// What is left empty matches anything.
+struct ExpectedFinding {
+  Code code = Code::Crash;
+  std::optional<Severity> severity{};
+  std::optional<hazard::Hazard> hazard{};
+  std::string fix{};
+  std::vector<int> lines{};  // each is in the call stack of one of the parties
+};
+
+struct OperatorCall {
+  std::string name{};
+  std::map<std::string, op::Attribute> attributes{};
+  std::map<std::string, TensorSpec> inputs{};
+  std::optional<std::string> strategy{};
+};
+
+struct Case {
+  std::string origin{};  // starts its messages: the case file, or the input
+  std::string name{};    // in reports
+
+  // The operator form. Planning it fills in the kernel form below.
+  std::optional<OperatorCall> call{};
+
+  std::vector<std::filesystem::path> sources{};
+  std::filesystem::path binary{};
+  std::vector<std::string> defines{};
+  std::vector<std::filesystem::path> includes{};
+  std::string tiling_struct{};  // the C++ members of the tiling fields
+
+  std::string entry{};
+  std::optional<BlockId> blocks{};
+  uint64_t tiling_key = 0;
+  std::vector<Argument> arguments{};
+  std::vector<std::string> program_arguments{};
+  std::filesystem::path program_folder{};  // where a program runs; empty for the working directory
+
+  const Chip* chip = nullptr;
+  CoreId cores = 0;
+  std::optional<bool> auto_sync{};
+  bool strict = false;
+  bool werror = false;
+
+  std::vector<ExpectedOutput> outputs{};
+  std::optional<std::vector<ExpectedFinding>> findings{};
+
+  // Null if there is none.
+  const Argument* tensor_named(const std::string& tensor) const {
+    for (const Argument& argument : arguments) {
+      if (argument.kind == Argument::Kind::Tensor && argument.name == tensor) return &argument;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,74 @@
+#include "driver/data/compare.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace ascsim::driver {
+namespace {
+
+constexpr size_t kWorstShown = 5;
+
+struct Miss {
+  Number excess;
+  int64_t position;
+  Number actual;
+  Number expected;
+};
+
+// How far the element lies outside the tolerance; not positive if it passes.
+Number excess_of(Number actual, Number expected, Tolerance tolerance) {
+  if (std::isfinite(actual) && std::isfinite(expected)) {
+    return std::fabs(actual - expected) - (tolerance.atol + tolerance.rtol * std::fabs(expected));
+  }
+  const bool same = actual == expected || (std::isnan(actual) && std::isnan(expected));
+  return same ? 0 : std::numeric_limits<Number>::infinity();
+}
+
+void keep_if_among_worst(std::vector<Miss>& worst, const Miss& miss) {
+  const auto place =
+      std::find_if(worst.begin(), worst.end(), [&](const Miss& kept) { return kept.excess < miss.excess; });
+  worst.insert(place, miss);
+  if (worst.size() > kWorstShown) worst.pop_back();
+}
+
+Shape index_of(int64_t position, const Shape& shape) {
+  Shape index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) index[axis] = position % shape[axis];
+  return index;
+}
+
+}  // namespace
+
+traces::OutputReport compare(const std::string& name, const Tensor& actual, const Tensor& expected,
+                             Tolerance tolerance) {
+  const DType dtype = actual.type.dtype;
+  const int64_t width = abi::bytes_of(dtype);
+  const int64_t count = actual.type.elements();
+  traces::OutputReport report{.name = name,
+                              .dtype = std::string(dtype_name(dtype)),
+                              .elements = static_cast<uint64_t>(count),
+                              .rtol = tolerance.rtol,
+                              .atol = tolerance.atol};
+  std::vector<Miss> worst;
+  for (int64_t position = 0; position < count; ++position) {
+    const std::byte* got_bytes = &actual.data[position * width];
+    const std::byte* wanted_bytes = &expected.data[position * width];
+    if (std::equal(got_bytes, got_bytes + width, wanted_bytes)) continue;
+    const Number got = load_element(dtype, got_bytes);
+    const Number wanted = load_element(dtype, wanted_bytes);
+    const auto error = static_cast<double>(std::fabs(got - wanted));
+    if (std::isfinite(error)) report.max_abs_error = std::max(report.max_abs_error, error);
+    const Number excess = excess_of(got, wanted, tolerance);
+    if (excess <= 0) continue;
+    ++report.mismatches;
+    keep_if_among_worst(worst, {excess, position, got, wanted});
+  }
+  for (const Miss& miss : worst) {
+    report.worst.push_back({index_of(miss.position, actual.type.shape), element_text(dtype, miss.expected),
+                            element_text(dtype, miss.actual)});
+  }
+  return report;
+}
+
+}  // namespace ascsim::driver

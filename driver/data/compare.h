@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "driver/data/tensor.h"
+#include "traces/report.h"
+
+namespace ascsim::driver {
+
+struct Tolerance {
+  double rtol = 0;
+  double atol = 0;
+};
+
+// An element passes if |actual - expected| <= atol + rtol * |expected|. NaN matches NaN, and infinities must be equal.
+// The tensors have one dtype and as many elements.
+traces::OutputReport compare(const std::string& name, const Tensor& actual, const Tensor& expected,
+                             Tolerance tolerance);
+
+}  // namespace ascsim::driver

@@ -1,0 +1,42 @@
+#include "driver/data/tensor.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "driver/input_error.h"
+
+namespace ascsim::driver {
+
+int64_t TensorType::bytes() const {
+  if (shape.size() > kMaxRank) {
+    throw InputError(fmt::format("the shape has {} dimensions, and the limit is {}", shape.size(), kMaxRank));
+  }
+  // An extent of 0 does not excuse the others, so that no partial product of a shape can overflow.
+  int64_t size = abi::bytes_of(dtype);
+  for (const int64_t extent : shape) {
+    if (extent < 0) throw InputError(fmt::format("{} has a negative extent", text()));
+    if (extent > kMaxTensorBytes / size) {
+      throw InputError(fmt::format("{} is larger than the limit of {} GiB", text(), kMaxTensorBytes >> 30));
+    }
+    size *= std::max<int64_t>(extent, 1);
+  }
+  return std::count(shape.begin(), shape.end(), 0) > 0 ? 0 : size;
+}
+
+std::string TensorType::text() const { return fmt::format("{}[{}]", dtype_name(dtype), fmt::join(shape, ", ")); }
+
+bool same_layout(const Shape& a, const Shape& b) {
+  const auto elements = [](const Shape& shape) {
+    return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies<>());
+  };
+  const auto squeezed = [](Shape shape) {
+    std::erase(shape, 1);
+    return shape;
+  };
+  return elements(a) == elements(b) && (a.size() <= 1 || b.size() <= 1 || squeezed(a) == squeezed(b));
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,34 @@
+// Findings that a team has read and chosen to live with.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "traces/report.h"
+
+namespace ascsim::driver {
+
+struct Suppression {
+  traces::UnusedSuppression origin{};  // where it is written
+  std::vector<Code> codes{};
+  // One frame of either party must fit all of these that are given. The first two are shell patterns.
+  std::string file{};
+  std::string function{};
+  int line = 0;
+};
+
+// Both throw InputError.
+std::vector<Suppression> read_suppressions(const std::filesystem::path& file);
+// `// ascsim: suppress(CODE, ...) reason` covers its own line, or the next line of code when it stands alone.
+std::vector<Suppression> suppressions_in_source(const std::string& file, std::string_view text);
+
+// A run that met one of these did not finish, so nothing can excuse it.
+bool ends_run(Code code);
+
+// Removes and counts the findings that are covered, and lists the suppressions that covered none. Returns the others.
+std::vector<traces::UnusedSuppression> suppress(traces::RunReport& report, std::span<const Suppression> suppressions);
+
+}  // namespace ascsim::driver
