@@ -1,0 +1,130 @@
+#include "traces/perfetto_writer.h"
+
+#include <fmt/core.h>
+
+#include <ostream>
+
+#include "traces/text.h"
+
+namespace ascsim::traces {
+namespace {
+
+constexpr int kLaunchProcess = 1;
+
+// For text that printable() has passed: it is UTF-8, and a tab is its only control character.
+std::string json_string(std::string_view text) {
+  std::string out = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\' || letter == '\t') out += '\\';
+    out += letter == '\t' ? 't' : letter;
+  }
+  return out + '"';
+}
+
+// The format counts in microseconds.
+std::string time_of(Cycle cycles) { return fmt::format("{}.{:03}", cycles / 1000, cycles % 1000); }
+
+}  // namespace
+
+PerfettoWriter::PerfettoWriter(std::ostream& out, SourceMap& sources, TraceSelection selection)
+    : out_(out), selection_(std::move(selection)), lines_(sources) {
+  out_ << R"({"displayTimeUnit":"ns","otherData":{"format":1,"time":"1 ns stands for 1 cycle"},"traceEvents":[)";
+  name_lane({kLaunchProcess, kLaunchProcess}, "process", "launches", 0);
+}
+
+// Thread ids are unique in the whole trace, as a system's are.
+PerfettoWriter::Lane PerfettoWriter::lane_of(CoreId core, Pipe pipe, bool in_flight) {
+  const int process = 100 * (core + 1);
+  return {process, process + 1 + 2 * static_cast<int>(index_of(pipe)) + (in_flight ? 1 : 0)};
+}
+
+void PerfettoWriter::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
+  kernel_ = printable(launch.kernel);
+  launch_arguments_ = fmt::format(R"("blocks":{},"clock_hz":{:.0f})", launch.blocks, clock_hz);
+  for (; named_cores_ < launch.cores; ++named_cores_) {
+    const CoreId core = named_cores_;
+    if (!selection_.has_core(core)) continue;
+    name_lane(lane_of(core, Pipe::S), "process", fmt::format("core{}", core), core + 1);
+    for (const Pipe pipe : kPipes) {
+      name_lane(lane_of(core, pipe), "thread", name_of(pipe), lane_of(core, pipe).thread);
+      if (pipe == Pipe::S) continue;
+      const Lane lane = lane_of(core, pipe, true);
+      name_lane(lane, "thread", fmt::format("{} in flight", name_of(pipe)), lane.thread);
+    }
+  }
+}
+
+void PerfettoWriter::on_span(const Span& span) {
+  draw_marks(marks_.take(span));
+  if (!selection_.has_core(span.issue.core)) return;
+  if (origin_ + span.done < selection_.from || origin_ + span.reached >= selection_.to) return;
+
+  const SiteLines::Line& line = lines_.at(span.issue.site);
+  const std::string arguments = fmt::format(R"("line":{},"source":{},"block":{},"sequence":{})", json_string(line.full),
+                                            json_string(line.text), span.issue.block, span.issue.sequence);
+  const Lane lane = lane_of(span.issue.core, span.pipe);
+  const std::string name = step_name(span);
+  slice(lane, "wait", (span.stuck ? "stuck on " : "wait for ") + wait_name(span), span.reached, span.start, arguments);
+  if (span.stuck) return;
+  slice(lane, span.kind == SpanKind::Sync ? "sync" : "work", name, span.start, span.end, arguments);
+  // The slices of a lane may not overlap, so each shows only the time that no earlier one covers.
+  if (span.kind == SpanKind::Work) {
+    slice(lane_of(span.issue.core, span.pipe, true), "in flight", name, std::max(span.end, span.done - span.busy),
+          span.done, arguments);
+  }
+  if (span.awaited) arrow(*span.awaited, span);
+}
+
+void PerfettoWriter::on_timeline_end(const LaunchTiming& timing) {
+  draw_marks(marks_.take_rest(timing.cycles));
+  slice({kLaunchProcess, kLaunchProcess}, "launch", kernel_, 0, timing.cycles, launch_arguments_);
+  origin_ += timing.cycles;
+}
+
+void PerfettoWriter::finish() {
+  draw_marks(marks_.take_rest(0));
+  out_ << "\n]}\n";
+}
+
+void PerfettoWriter::event(char phase, Lane lane, std::string_view name, std::string_view fields) {
+  out_ << fmt::format(R"({}{{"ph":"{}","pid":{},"tid":{},"name":{},{}}})", separator_, phase, lane.process, lane.thread,
+                      json_string(name), fields);
+  separator_ = ",\n";
+}
+
+void PerfettoWriter::name_lane(Lane lane, std::string_view kind, std::string_view name, int rank) {
+  event('M', lane, fmt::format("{}_name", kind), fmt::format(R"("args":{{"name":{}}})", json_string(name)));
+  event('M', lane, fmt::format("{}_sort_index", kind), fmt::format(R"("args":{{"sort_index":{}}})", rank));
+}
+
+void PerfettoWriter::slice(Lane lane, std::string_view category, std::string_view name, Cycle begin, Cycle end,
+                           std::string_view arguments) {
+  const Cycle from = std::max(origin_ + begin, selection_.from);
+  const Cycle to = std::min(origin_ + end, selection_.to);
+  if (from >= to) return;
+  event('X', lane, name,
+        fmt::format(R"("cat":"{}","ts":{},"dur":{},"args":{{{}}})", category, time_of(from), time_of(to - from),
+                    arguments));
+}
+
+void PerfettoWriter::arrow(const Signal& from, const Span& to) {
+  if (!selection_.has_core(from.core) || !shows(from.set_at) || !shows(to.start)) return;
+  ++arrows_;
+  const std::string name = token_name(to.sync);
+  event('s', lane_of(from.core, from.pipe), name,
+        fmt::format(R"("cat":"flag","id":{},"ts":{})", arrows_, time_of(origin_ + from.set_at)));
+  event('f', lane_of(to.issue.core, to.pipe), name,
+        fmt::format(R"("cat":"flag","id":{},"ts":{},"bp":"e")", arrows_, time_of(origin_ + to.start)));
+}
+
+void PerfettoWriter::draw_marks(const std::vector<FindingMark>& marks) {
+  for (const FindingMark& mark : marks) {
+    if (!selection_.has_core(mark.issue.core) || !shows(mark.cycle)) continue;
+    event('i', lane_of(mark.issue.core, mark.issue.pipe), mark.code,
+          fmt::format(R"("cat":"finding","s":"p","ts":{},"args":{{"message":{},"line":{}}})",
+                      time_of(origin_ + mark.cycle), json_string(mark.message),
+                      json_string(lines_.at(mark.issue.site).full)));
+  }
+}
+
+}  // namespace ascsim::traces

@@ -1,0 +1,121 @@
+#include "traces/profile_tables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ostream>
+#include <utility>
+
+#include "traces/text.h"
+
+namespace ascsim::traces {
+namespace {
+
+constexpr int kFormat = 1;
+
+struct PipeColumn {
+  Pipe pipe;
+  std::string_view name;
+};
+constexpr std::array<PipeColumn, kPipeCount> kPipeColumns{
+    {{Pipe::V, "vec"}, {Pipe::S, "scalar"}, {Pipe::MTE2, "mte2"}, {Pipe::MTE3, "mte3"}}};
+
+// A spreadsheet would run a cell that begins like a formula, so an apostrophe goes before it.
+std::string cell(std::string_view text) {
+  std::string out = text.find_first_of("=+-@\t") == 0 ? "\"'" : "\"";
+  for (const char letter : text) out.append(letter == '"' ? 2 : 1, letter);
+  return out + '"';
+}
+
+}  // namespace
+
+void ProfileTables::Totals::add(const Totals& other) {
+  calls += other.calls;
+  cycles += other.cycles;
+  wait_cycles += other.wait_cycles;
+  time_us += other.time_us;
+}
+
+ProfileTables::ProfileTables(std::ostream& pipe_utilization, SourceMap& sources)
+    : pipe_utilization_(pipe_utilization), lines_(sources) {
+  pipe_utilization_ << "launch,kernel,core,block_id,aiv_time(us),aiv_total_cycles";
+  for (const PipeColumn& column : kPipeColumns) {
+    pipe_utilization_ << fmt::format(",aiv_{0}_time(us),aiv_{0}_ratio", column.name);
+  }
+  pipe_utilization_ << ",format\n";
+}
+
+void ProfileTables::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
+  kernel_ = cell(printable(launch.kernel));
+  us_per_cycle_ = 1e6 / clock_hz;
+  blocks_.assign(launch.cores, {});
+}
+
+void ProfileTables::on_span(const Span& span) {
+  Block& block = blocks_[span.issue.core];
+  if (!block.id) block = {.id = span.issue.block, .begin = span.reached};
+  block.end = std::max(block.end, span.kind == SpanKind::Work ? span.done : span.end);
+  block.busy[span.pipe] += span.busy;
+  if (span.kind == SpanKind::BlockEnd) return write_block(span.issue.core);
+
+  const std::tuple key(span.issue.site, span.pipe, std::string_view(span.issue.api));
+  auto entry = totals_.find(key);
+  if (entry == totals_.end()) entry = totals_.emplace(key, Totals{}).first;
+  const bool is_call = span.kind != SpanKind::Issue && !span.stuck;
+  entry->second.add({.calls = is_call ? span.last_sequence + 1 - span.issue.sequence : 0,
+                     .cycles = span.busy,
+                     .wait_cycles = span.start - span.reached,
+                     .time_us = static_cast<double>(span.busy) * us_per_cycle_});
+}
+
+void ProfileTables::on_timeline_end(const LaunchTiming& /*timing*/) {
+  for (size_t core = 0; core < blocks_.size(); ++core) write_block(static_cast<CoreId>(core));
+  ++launch_;
+}
+
+void ProfileTables::write_block(CoreId core) {
+  const Block block = std::exchange(blocks_[core], {});
+  if (!block.id) return;
+  const auto cycles = static_cast<double>(block.end - block.begin);
+  pipe_utilization_ << fmt::format("{},{},{},{},{:.4f},{}", launch_, kernel_, core, *block.id, cycles * us_per_cycle_,
+                                   block.end - block.begin);
+  for (const PipeColumn& column : kPipeColumns) {
+    const auto busy = static_cast<double>(block.busy[column.pipe]);
+    pipe_utilization_ << fmt::format(",{:.4f},{:.4f}", busy * us_per_cycle_, busy / std::max(cycles, 1.0));
+  }
+  pipe_utilization_ << ',' << kFormat << '\n';
+}
+
+// Entries with the same leading and trailing cells make one row.
+template <class CellsOf>
+void ProfileTables::write_totals(std::ostream& out, std::string_view header, CellsOf cells_of) {
+  using Cells = std::pair<std::string, std::string>;
+  std::map<Cells, Totals> merged;
+  for (const auto& [key, totals] : totals_) {
+    const auto& [site, pipe, api] = key;
+    merged[cells_of(lines_.at(site), pipe, api)].add(totals);
+  }
+  std::vector<std::pair<Cells, Totals>> rows(merged.begin(), merged.end());
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const auto& left, const auto& right) { return left.second.cycles > right.second.cycles; });
+  out << header << ",format\n";
+  for (const auto& [cells, totals] : rows) {
+    out << fmt::format("{},{},{},{:.4f},{},{},{}\n", cells.first, totals.calls, totals.cycles, totals.time_us,
+                       totals.wait_cycles, cells.second, kFormat);
+  }
+}
+
+void ProfileTables::write_lines(std::ostream& out) {
+  write_totals(
+      out, "code,call_count,cycles,running_time(us),wait_cycles,source",
+      [](const SiteLines::Line& line, Pipe, std::string_view) { return std::pair(cell(line.full), cell(line.text)); });
+}
+
+void ProfileTables::write_instructions(std::ostream& out) {
+  write_totals(out, "instr,pipe,call_count,cycles,running_time(us),wait_cycles,detail",
+               [](const SiteLines::Line& line, Pipe pipe, std::string_view api) {
+                 return std::pair(fmt::format("{},{}", cell(printable(api)), name_of(pipe)), cell(line.full));
+               });
+}
+
+}  // namespace ascsim::traces
