@@ -32,8 +32,7 @@ struct Finding : Fault {
 };
 
 // The spellings of the report.
-std::string_view name_of(Code code);
-std::string_view name_of(Severity severity);
+using ascsim::name_of;
 std::string_view name_of(Hazard hazard);
 std::string name_of(const Mend& mend);
 std::optional<Code> code_named(std::string_view name);

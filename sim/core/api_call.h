@@ -54,8 +54,8 @@ class ApiCall {
   void sync(Pipe from, Pipe to) const;
   void barrier(Pipe pipe) const;
   void barrier_all() const;
-  void load(Place from, void* value, uint32_t bytes) const;
-  void store(Place to, const void* value, uint32_t bytes) const;
+  void load(Place from, void* value, uint32_t bytes, AccessTraits traits = {}) const;
+  void store(Place to, const void* value, uint32_t bytes, AccessTraits traits = {}) const;
   // A scalar read-modify-write that bypasses the cache; `update` gets the element's host address.
   void atomic(Place at, uint32_t bytes, bool float_add, const std::function<void(void*)>& update) const;
   // Makes memory hold what V's steps so far leave there, with no edge: for counts that an API returns at once.

@@ -7,6 +7,8 @@
 namespace ascsim {
 
 class ApiCall;
+struct Fault;
+struct SyncStep;
 
 // What an API family remembers between calls (modes, queues), without the core having to know of it.
 class BlockState {
@@ -14,6 +16,8 @@ class BlockState {
   virtual ~BlockState() = default;
   // Called when the kernel returns, to report what it left undone.
   virtual void at_kernel_exit(const ApiCall& /*call*/) {}
+  // Adds to a deadlock report what the family knows of a wait that nothing will serve.
+  virtual void explain_stuck(const SyncStep& /*wait*/, Fault& /*deadlock*/) const {}
 };
 
 class BlockStates {
@@ -30,6 +34,10 @@ class BlockStates {
     // By index: one state's check may bring another into being.
     size_t next = 0;
     while (next < in_order_of_use_.size()) in_order_of_use_[next++]->at_kernel_exit(call);
+  }
+
+  void explain_stuck(const SyncStep& wait, Fault& deadlock) const {
+    for (const auto& state : in_order_of_use_) state->explain_stuck(wait, deadlock);
   }
 
   void clear() {

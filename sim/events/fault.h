@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/events/step.h"
@@ -31,6 +33,35 @@ enum class Code : uint8_t {
 
 // In rising order. A note never fails a run; hazards that are notes are listed only under --strict.
 enum class Severity : uint8_t { Note, Warning, Error };
+
+// No default case, so that the compiler reports a code without a name.
+constexpr std::string_view name_of(Code code) {
+  switch (code) {
+    case Code::PipeRace: return "pipe-race";
+    case Code::SamePipeRace: return "same-pipe-race";
+    case Code::CoreRace: return "core-race";
+    case Code::VfRace: return "vf-race";
+    case Code::SimtRace: return "simt-race";
+    case Code::StaleCache: return "stale-cache";
+    case Code::Deadlock: return "deadlock";
+    case Code::FlagMisuse: return "flag-misuse";
+    case Code::QueueMisuse: return "queue-misuse";
+    case Code::OutOfBounds: return "out-of-bounds";
+    case Code::Misaligned: return "misaligned";
+    case Code::Uninitialised: return "uninitialised";
+    case Code::OperandOverlap: return "operand-overlap";
+    case Code::BadArgument: return "bad-argument";
+    case Code::Assertion: return "assertion";
+    case Code::Crash: return "crash";
+    case Code::RedundantSync: return "redundant-sync";
+  }
+  return {};
+}
+
+constexpr std::string_view name_of(Severity severity) {
+  constexpr std::array<std::string_view, 3> kNames{"note", "warning", "error"};
+  return kNames[static_cast<size_t>(severity)];
+}
 
 // One side of a fault or a finding.
 struct Party {

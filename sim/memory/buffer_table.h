@@ -25,6 +25,8 @@ class BufferTable {
     return entry->second;
   }
 
+  void rename(BufferId id, std::string name) { entries_[id].name = std::move(name); }
+
   const BufferInfo& operator[](BufferId id) const { return entries_[id]; }
   const std::deque<BufferInfo>& entries() const { return entries_; }
 

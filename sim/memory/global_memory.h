@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,7 +29,13 @@ class GlobalMemory {
     Role role;
     std::byte* data;
     int64_t size;
-    TagMap unset;  // see Definedness
+    TagMap unset;  // see origins.h
+    bool holds_unset_stores = false;
+
+    ByteRange range_of(const void* start, size_t bytes) const {
+      const int64_t offset = static_cast<const std::byte*>(start) - data;
+      return {offset, offset + static_cast<int64_t>(bytes)};
+    }
   };
 
   explicit GlobalMemory(BufferTable& buffers);
@@ -39,6 +45,7 @@ class GlobalMemory {
   // False unless `data` is the start of a live allocation.
   bool release(const void* data);
   void set_role(const void* data, Role role);
+  void set_name(const void* data, std::string name);
 
   // Whether the address is device memory at all, allocated or not.
   bool owns(uintptr_t address) const { return arena_.contains(address); }
@@ -47,7 +54,7 @@ class GlobalMemory {
     return owns(address) ? by_unit_[(address - arena_.address()) / kUnitBytes] : nullptr;
   }
   Allocation& at(BufferId id) const { return *by_id_[id]; }
-  std::vector<Allocation*> live() const;
+  const std::vector<Allocation*>& live() const { return live_; }
   // Whether all these bytes lie within one allocation.
   bool holds(const void* data, size_t size) const;
 
@@ -58,12 +65,15 @@ class GlobalMemory {
  private:
   static constexpr size_t kUnitBytes = size_t{64} << 20;
 
+  std::optional<size_t> find_free_units(size_t count) const;
+  Allocation* starting_at(const void* data) const;
+
   BufferTable& buffers_;
   Mapping arena_;
   std::vector<Allocation*> by_unit_;
   std::vector<std::unique_ptr<Allocation>> by_id_;
   size_t next_unit_ = 0;
-  size_t live_count_ = 0;
+  std::vector<Allocation*> live_;
 };
 
 }  // namespace ascsim

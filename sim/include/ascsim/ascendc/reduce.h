@@ -18,32 +18,33 @@ struct RA {};
 
 namespace ascsim::cross_lane {
 
-using Group = abi::GroupReduction::Group;
+using Group = ascsim::abi::GroupReduction::Group;
 
 template <AscendC::ReduceType kType, class T, class U>
 ASCSIM_INLINE void reduce_groups(const char* api, Group group, const AscendC::LocalTensor<T>& dst,
-                                 const AscendC::LocalTensor<U>& src, abi::LaneSpec lanes, int32_t dst_repeat_stride,
-                                 int32_t src_block_stride, int32_t src_repeat_stride,
+                                 const AscendC::LocalTensor<U>& src, ascsim::abi::LaneSpec lanes,
+                                 int32_t dst_repeat_stride, int32_t src_block_stride, int32_t src_repeat_stride,
                                  AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
   static_assert(kType != AscendC::ReduceType::NONE, "a reduction is a SUM, a MAX or a MIN");
-  abi::reduce_groups(
-      api, {group, static_cast<abi::Fold>(kType), dst.ref(), abi::kElementType<T>, dst_repeat_stride,
-            operand(src, src_block_stride, src_repeat_stride), lanes, static_cast<abi::ExtremeOutput>(order)});
+  ascsim::abi::reduce_groups(
+      api, {group, static_cast<ascsim::abi::Fold>(kType), dst.ref(), ascsim::abi::kElementType<T>, dst_repeat_stride,
+            operand(src, src_block_stride, src_repeat_stride), lanes, static_cast<ascsim::abi::ExtremeOutput>(order)});
 }
 
 template <class Axes, bool kReuse, class T>
-ASCSIM_INLINE void reduce_axis(const char* api, abi::Fold fold, const AscendC::LocalTensor<T>& dst,
+ASCSIM_INLINE void reduce_axis(const char* api, ascsim::abi::Fold fold, const AscendC::LocalTensor<T>& dst,
                                const AscendC::LocalTensor<T>& src, const uint32_t* shape, bool padded,
-                               abi::WorkArea work) {
+                               ascsim::abi::WorkArea work) {
   constexpr bool kAlongRows = std::is_same_v<Axes, AscendC::Pattern::Reduce::AR>;
   static_assert(kAlongRows || std::is_same_v<Axes, AscendC::Pattern::Reduce::RA>, "the pattern is AR or RA");
-  abi::reduce_axis(api, {fold, abi::kElementType<T>, dst.ref(), src.ref(), shape, kAlongRows, padded, kReuse, work});
+  ascsim::abi::reduce_axis(
+      api, {fold, ascsim::abi::kElementType<T>, dst.ref(), src.ref(), shape, kAlongRows, padded, kReuse, work});
 }
 
 template <class T>
 ASCSIM_INLINE void read_extreme(const char* api, T& value, T& index) {
   static_assert(sizeof(T) <= sizeof(uint32_t), "the register holds a half or a float");
-  const uint64_t bits = abi::read_extreme(api);
+  const uint64_t bits = ascsim::abi::read_extreme(api);
   const uint64_t position = bits >> 32;
   __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
   __builtin_memcpy(static_cast<void*>(&index), &position, sizeof(T));
@@ -57,16 +58,16 @@ template <class T, bool isSetMask = true>
 ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,
                           int32_t count) {
   using namespace ascsim;
-  abi::reduce_all("ReduceSum", {abi::Fold::Sum, dst.ref(), cross_lane::operand(src), work.ref(),
-                                abi::LaneSpec::count(count, isSetMask)});
+  ascsim::abi::reduce_all("ReduceSum", {ascsim::abi::Fold::Sum, dst.ref(), cross_lane::operand(src), work.ref(),
+                                        ascsim::abi::LaneSpec::count(count, isSetMask)});
 }
 
 template <class T, class Mask>
 ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, Mask mask,
                           int32_t repeatTime, int32_t srcRepStride) {
   using namespace ascsim;
-  abi::reduce_all("ReduceSum", {abi::Fold::Sum, dst.ref(), cross_lane::operand(src, 1, srcRepStride), work.ref(),
-                                cross_lane::masked<T>(mask, repeatTime)});
+  ascsim::abi::reduce_all("ReduceSum", {ascsim::abi::Fold::Sum, dst.ref(), cross_lane::operand(src, 1, srcRepStride),
+                                        work.ref(), cross_lane::masked<T>(mask, repeatTime)});
 }
 
 #define ASCSIM_EXTREME_API(Name, Which, Type)                                                                       \
@@ -74,15 +75,15 @@ ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,            \
                        int32_t count, bool calIndex = false) {                                                      \
     using namespace ascsim;                                                                                         \
-    abi::reduce_all(#Name, {abi::Fold::Which, dst.ref(), cross_lane::operand(src), work.ref(),                      \
-                            abi::LaneSpec::count(count), calIndex});                                                \
+    ascsim::abi::reduce_all(#Name, {ascsim::abi::Fold::Which, dst.ref(), cross_lane::operand(src), work.ref(),      \
+                                    ascsim::abi::LaneSpec::count(count), calIndex});                                \
   }                                                                                                                 \
   template <class T, class Mask>                                                                                    \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, Mask mask, \
                        int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {                           \
     using namespace ascsim;                                                                                         \
-    abi::reduce_all(#Name, {abi::Fold::Which, dst.ref(), cross_lane::operand(src, 1, srcRepStride), work.ref(),     \
-                            cross_lane::masked<T>(mask, repeatTime), calIndex});                                    \
+    ascsim::abi::reduce_all(#Name, {ascsim::abi::Fold::Which, dst.ref(), cross_lane::operand(src, 1, srcRepStride), \
+                                    work.ref(), cross_lane::masked<T>(mask, repeatTime), calIndex});                \
   }                                                                                                                 \
   template <class T, bool isSetMask = true, class Mask>                                                             \
   ASCSIM_API void Whole##Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,  \
@@ -152,19 +153,20 @@ ASCSIM_TYPED_GROUP_API(ReduceDataBlock, Block)
 ASCSIM_TYPED_GROUP_API(ReducePairElem, Pair)
 #undef ASCSIM_TYPED_GROUP_API
 
-#define ASCSIM_AXIS_API(Name, Which)                                                                               \
-  template <class T, class pattern, bool isReuseSource = false>                                                    \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,     \
-                       const uint32_t srcShape[], bool srcInnerPad) {                                              \
-    using namespace ascsim;                                                                                        \
-    cross_lane::reduce_axis<pattern, isReuseSource>(#Name, abi::Fold::Which, dst, src, srcShape, srcInnerPad,      \
-                                                    cross_lane::work_area(work));                                  \
-  }                                                                                                                \
-  template <class T, class pattern, bool isReuseSource = false>                                                    \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t srcShape[],            \
-                       bool srcInnerPad) {                                                                         \
-    using namespace ascsim;                                                                                        \
-    cross_lane::reduce_axis<pattern, isReuseSource>(#Name, abi::Fold::Which, dst, src, srcShape, srcInnerPad, {}); \
+#define ASCSIM_AXIS_API(Name, Which)                                                                                  \
+  template <class T, class pattern, bool isReuseSource = false>                                                       \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,        \
+                       const uint32_t srcShape[], bool srcInnerPad) {                                                 \
+    using namespace ascsim;                                                                                           \
+    cross_lane::reduce_axis<pattern, isReuseSource>(#Name, ascsim::abi::Fold::Which, dst, src, srcShape, srcInnerPad, \
+                                                    cross_lane::work_area(work));                                     \
+  }                                                                                                                   \
+  template <class T, class pattern, bool isReuseSource = false>                                                       \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t srcShape[],               \
+                       bool srcInnerPad) {                                                                            \
+    using namespace ascsim;                                                                                           \
+    cross_lane::reduce_axis<pattern, isReuseSource>(#Name, ascsim::abi::Fold::Which, dst, src, srcShape, srcInnerPad, \
+                                                    {});                                                              \
   }
 
 ASCSIM_AXIS_API(ReduceSum, Sum)

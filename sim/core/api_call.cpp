@@ -1,0 +1,114 @@
+#include "sim/core/api_call.h"
+
+#include <cstdio>
+#include <cstring>
+
+#include "sim/core/core.h"
+#include "sim/core/host.h"
+#include "sim/isa/flags.h"
+
+namespace ascsim {
+namespace {
+
+constexpr int64_t kResultRegisterBytes = 32;
+static_assert(static_cast<int64_t>(ResultRegister::kCount) * kResultRegisterBytes <= CoreMemory::kRegisterBytes);
+
+void check_alignment(const ApiCall& call, Place place, std::string_view operand, uint32_t alignment) {
+  if (place.offset % alignment == 0) [[likely]]
+    return;
+  const std::string message = fmt::format("{} must start on {} bytes, but it lies at {} offset {}", operand, alignment,
+                                          name_of(place.space), place.offset);
+  call.core().report({.code = Code::Misaligned,
+                      .message = fmt::format("{}: {}", call.name(), message),
+                      .first = {call.core().here(Pipe::S)},
+                      .memory = place.space});
+}
+
+// The alignment of the widest scalar that the bytes could be.
+uint32_t natural_alignment(uint32_t bytes) { return bytes <= 8 ? bytes & -bytes : 1; }
+
+}  // namespace
+
+Core& ApiCall::enter(const char* api, const void* frame) {
+  if (running.core == nullptr)
+    stop_host(Stop::Reason::Unsupported, fmt::format("{} outside a kernel launch", api), frame);
+  running.core->enter(api, frame);
+  return *running.core;
+}
+
+const char* ApiCall::name() const { return core_.api(); }
+const Chip& ApiCall::chip() const { return core_.machine().chip(); }
+BlockStates& ApiCall::states() const { return core_.states(); }
+bool ApiCall::try_run(Instruction& instruction) const { return core_.try_run(instruction); }
+void ApiCall::hold(std::unique_ptr<Instruction> instruction) const { core_.hold(std::move(instruction)); }
+
+Place ApiCall::local(abi::LocalRef tensor, std::string_view operand, uint32_t alignment) const {
+  const Place place = core_.memory().local(tensor);
+  check_alignment(*this, place, operand, alignment);
+  return place;
+}
+
+Place ApiCall::global(uintptr_t address, std::string_view operand, uint32_t alignment) const {
+  const Place place = core_.memory().global(address);
+  if (place.buffer != kNoBuffer) check_alignment(*this, place, operand, alignment);
+  return place;
+}
+
+Place ApiCall::result(ResultRegister cell) const {
+  return core_.memory().registers() + static_cast<int64_t>(cell) * kResultRegisterBytes;
+}
+
+Place ApiCall::free_ub() const {
+  const CoreMemory& memory = core_.memory();
+  return memory.local({memory.ub_address(), kNoBuffer}) + std::max(memory.given_out_end, memory.static_end);
+}
+
+void ApiCall::sync(Pipe from, Pipe to) const {
+  auto& flags = state<Flags>();
+  const Flag flag{from, to, flags.lowest_free_id(*this, from, to)};
+  flags.set(*this, flag);
+  flags.wait(*this, flag);
+}
+
+void ApiCall::barrier(Pipe pipe) const { core_.issue_barrier(pipe); }
+void ApiCall::barrier_all() const { core_.issue(SyncOp(SyncKind::BarrierAll, Pipe::S)); }
+void ApiCall::settle_vector_pipe() const { core_.settle_pipe(Pipe::V, /*effects_too=*/true); }
+
+void ApiCall::load(Place from, void* value, uint32_t bytes, AccessTraits traits) const {
+  if (core_.scalar().admit(from, bytes, AccessKind::Read, traits, natural_alignment(bytes))) {
+    std::memcpy(value, from.data(), bytes);
+  } else {
+    std::memset(value, 0, bytes);
+  }
+}
+
+void ApiCall::store(Place to, const void* value, uint32_t bytes, AccessTraits traits) const {
+  if (!core_.scalar().admit(to, bytes, AccessKind::Write, traits, natural_alignment(bytes))) return;
+  std::memcpy(to.data(), value, bytes);
+  core_.scalar().settle();
+}
+
+void ApiCall::atomic(Place at, uint32_t bytes, bool float_add, const std::function<void(void*)>& update) const {
+  const AccessTraits traits{.bypasses_cache = true, .float_add = float_add};
+  if (!core_.scalar().admit(at, bytes, AccessKind::Atomic, traits, natural_alignment(bytes))) return;
+  update(at.data());
+  core_.scalar().settle();
+}
+
+void ApiCall::fault(Code code, Severity severity, const std::string& message, std::string help) const {
+  core_.report({.code = code,
+                .severity = severity,
+                .message = fmt::format("{}: {}", name(), message),
+                .first = {core_.here(Pipe::S)},
+                .help = std::move(help)});
+}
+
+void ApiCall::unsupported(const std::string& what) const {
+  core_.stop_launch(Stop::Reason::Unsupported, fmt::format("ascsim does not model {}", what));
+}
+
+void ApiCall::print(std::string_view text) const {
+  if (core_.pass().gives_verdict()) std::fwrite(text.data(), 1, text.size(), stdout);
+}
+
+}  // namespace ascsim

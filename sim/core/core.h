@@ -1,0 +1,145 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/core/effect_order.h"
+#include "sim/core/executor.h"
+#include "sim/core/machine.h"
+#include "sim/core/running.h"
+#include "sim/core/scalar_unit.h"
+
+namespace ascsim {
+
+// One vector core: runs a block's code on a fiber, and hands its steps to the pipes. A step runs as it is issued,
+// unless a wait that cannot pass yet stands before it in its pipe; then it is held.
+class Core {
+ public:
+  enum class Turn : uint8_t {
+    Moved,
+    Polled,    // only read the same word of GM again
+    Lingered,  // could go on, but would rather let its held pipes catch up
+    Blocked,
+  };
+
+  Core(Machine& machine, CoreId id, std::byte* ub, AddressRange stack);
+
+  // For the scheduler.
+  void begin_block(Pass& pass, BlockId block);
+  bool has_block() const { return pass_ != nullptr; }
+  // Runs the block for about `quantum` units of work, and adds what it used to `work`.
+  Turn take_turn(int64_t quantum, uint64_t& work);
+  void drop_block();
+  Party position() const { return {here(Pipe::S), std::nullopt, "is here"}; }
+  // The wait at the head of each pipe that cannot go on.
+  std::vector<const SyncOp*> stuck_waits() const;
+
+  // For the code that runs on the fiber.
+  void enter(const char* api, const void* frame) {
+    scalar_.settle();
+    api_ = api;
+    site_ = machine_.sites.capture(frame, frames_);
+    if (running.basic_blocks >= running.turn_ends_at) suspend(Turn::Moved);
+  }
+  static void spend(int64_t work) { running.turn_ends_at -= work; }
+  void suspend(Turn why);
+
+  bool try_run(Instruction& instruction);
+  void hold(std::unique_ptr<Instruction> instruction);
+  void issue(SyncOp op);
+  void issue_barrier(Pipe pipe);
+  // Waits until nothing is held in the pipe. It orders nothing.
+  void settle_pipe(Pipe pipe, bool effects_too);
+  // Lets held pipes catch up if other cores can make them, so that effects stay in program order.
+  void linger();
+  // What these bytes of UB hold is left over from an earlier use (O68).
+  void make_stale(ByteRange bytes);
+  // Asks auto-sync about a step that is about to be announced, and issues what it inserts.
+  template <class Ask>
+  void apply_sync_policy(Ask&& ask) {
+    if (pass_->sync_policy == nullptr) return;
+    inserted_.clear();
+    ask(*pass_->sync_policy, inserted_);
+    for (const SyncEdge edge : inserted_) insert_sync(edge);
+  }
+
+  // The current call as a step of `pipe`. Only stamp() takes the next place in program order.
+  Issue here(Pipe pipe) const { return {id_, pipe, false, block_, sequence_ + 1, site_, 0, api_}; }
+  Issue stamp(Pipe pipe);
+
+  template <class... Params, class... Args>
+  void announce(void (Observer::*event)(Params...), const Args&... args) const {
+    for (Observer* observer : pass_->observers) (observer->*event)(args...);
+  }
+  void report(const Fault& fault) const { pass_->report(fault); }
+  [[noreturn]] void end_block(bool completed);
+  // Reports a fault that the block cannot survive.
+  [[noreturn]] void die(const Fault& fault);
+  [[noreturn]] void stop_launch(Stop::Reason reason, std::string message);
+  // From a signal handler: the code was interrupted at `address`, with this frame pointer.
+  void note_interruption(uintptr_t address, const void* frame);
+
+  Machine& machine() const { return machine_; }
+  Pass& pass() const { return *pass_; }
+  BlockId block() const { return block_; }
+  const char* api() const { return api_; }
+  AddressRange stack() const { return fiber_.stack(); }
+  CoreMemory& memory() { return memory_; }
+  UnsetFlow& flow() { return flow_; }
+  ScalarUnit& scalar() { return scalar_; }
+  BlockStates& states() { return states_; }
+  // Null in program order.
+  EffectOrder* effect_order() { return effect_order_ ? &*effect_order_ : nullptr; }
+
+ private:
+  struct HeldStep {
+    Issue issue;
+    std::unique_ptr<Instruction> instruction;
+    std::optional<SyncOp> sync;
+  };
+
+  static void run_block(void* core);
+  template <class Condition>
+  void block_until(Condition&& holds);
+  bool any_held() const { return held_count_ > 0; }
+  bool can_pass(const SyncOp& op) const;
+  void run(SyncOp& op);
+  void run_held(HeldStep& step);
+  void push_held(HeldStep step);
+  void drain();
+  void insert_sync(SyncEdge edge);
+  void weigh(const Instruction& instruction);
+
+  Machine& machine_;
+  CoreId id_;
+  Fiber fiber_;
+  AddressRange frames_;  // the part of the stack that belongs in a call site
+  CoreMemory memory_;
+  UnsetFlow flow_;
+  Executor executor_;
+  ScalarUnit scalar_{*this};
+
+  Pass* pass_ = nullptr;
+  BlockId block_ = 0;
+  BlockStates states_;
+  std::vector<std::byte> block_locals_;
+  std::optional<EffectOrder> effect_order_;
+
+  const char* api_ = "";
+  SiteId site_ = kNoSite;
+  uint64_t sequence_ = 0;
+  int64_t stamped_basic_blocks_ = 0;  // running.basic_blocks at the last stamp
+
+  PerPipe<std::deque<HeldStep>> held_;
+  size_t held_count_ = 0;
+  const SyncOp* scalar_wait_ = nullptr;
+  std::vector<SyncEdge> inserted_;
+
+  Turn turn_ = Turn::Moved;
+  uint64_t steps_run_ = 0;
+  int idle_turns_ = 0;
+};
+
+}  // namespace ascsim

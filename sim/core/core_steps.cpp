@@ -1,0 +1,186 @@
+// A core's steps: issuing, holding and running them.
+#include <algorithm>
+
+#include "sim/core/core.h"
+
+namespace ascsim {
+namespace {
+
+// Roughly what each costs the host, in basic blocks of kernel code.
+constexpr int64_t kStepWork = 128;
+constexpr int64_t kBytesPerUnitOfWork = 32;
+// Far deeper than the device's queues: a pipe with this much held is stuck for good, and has stalled the issue.
+constexpr size_t kMostHeld = 4096;
+// The id that the device compiler keeps for the flags it inserts.
+constexpr uint8_t kAutoSyncId = 7;
+
+std::span<const Access> accesses_of(const Instruction& instruction) {
+  return {instruction.accesses.data(), instruction.accesses.size()};
+}
+
+}  // namespace
+
+Issue Core::stamp(Pipe pipe) {
+  Issue issue = here(pipe);
+  ++sequence_;
+  const int64_t since = running.basic_blocks - std::exchange(stamped_basic_blocks_, running.basic_blocks);
+  issue.basic_blocks = static_cast<uint32_t>(std::min<int64_t>(since, UINT32_MAX));
+  return issue;
+}
+
+template <class Condition>
+void Core::block_until(Condition&& holds) {
+  while (!holds()) suspend(Turn::Blocked);
+}
+
+void Core::settle_pipe(Pipe pipe, bool effects_too) {
+  block_until([&] { return held_[pipe].empty(); });
+  if (effects_too && effect_order_) effect_order_->finish_pipe(pipe);
+}
+
+void Core::linger() {
+  while (any_held() && !pass_->impatient) suspend(Turn::Lingered);
+}
+
+void Core::make_stale(ByteRange bytes) {
+  // A held instruction may still have to read them.
+  if (any_held() || !pass_->gives_verdict()) return;
+  const UnsetTag stale = machine_.origins.tag_for({Unset::Stale, Origin::Call::of(here(Pipe::S))});
+  memory_.unset(Space::UB, kNoBuffer).update(bytes.intersection({0, memory_.ub_bytes()}), [=](ByteRange, UnsetTag tag) {
+    return tag == kDefinedTag ? stale : tag;
+  });
+}
+
+void Core::weigh(const Instruction& instruction) {
+  ++pass_->instructions;
+  scalar_.forget_poll();
+  int64_t bytes = 0;
+  for (const Access& access : instruction.accesses) {
+    for (const Stripe& stripe : access.bytes.stripes()) bytes += (stripe.length + kBytesPerUnitOfWork) * stripe.count;
+  }
+  // An instruction that is refused for its size costs nothing.
+  spend(kStepWork + std::min(bytes, 8 * memory_.ub_bytes()) / kBytesPerUnitOfWork);
+}
+
+bool Core::try_run(Instruction& instruction) {
+  weigh(instruction);
+  const Pipe pipe = instruction.pipe;
+  const bool at_once = held_[pipe].empty() && !effect_order_;
+  // The effect comes first where it can, since it may add to the footprint that auto-sync is asked about.
+  if (at_once) executor_.run(instruction, here(pipe), /*tracked=*/true);
+  apply_sync_policy([&](SyncPolicy& policy, std::vector<SyncEdge>& edges) {
+    policy.before_work(here(pipe), accesses_of(instruction), edges);
+  });
+  if (!at_once) return false;
+  ++steps_run_;
+  announce(&Observer::on_work, WorkStep{stamp(pipe), instruction.cost, accesses_of(instruction), executor_});
+  return true;
+}
+
+void Core::hold(std::unique_ptr<Instruction> instruction) {
+  HeldStep step{stamp(instruction->pipe), std::move(instruction), std::nullopt};
+  if (held_[step.issue.pipe].empty()) return run_held(step);
+  push_held(std::move(step));
+}
+
+void Core::push_held(HeldStep step) {
+  announce(&Observer::on_held, step.issue, step.sync ? &step.sync->step : nullptr);
+  step.issue.was_held = true;
+  step.issue.basic_blocks = 0;
+  if (step.sync) step.sync->step.issue = step.issue;
+  std::deque<HeldStep>& steps = held_[step.issue.pipe];
+  steps.push_back(std::move(step));
+  ++held_count_;
+  block_until([&] { return steps.size() < kMostHeld; });
+}
+
+void Core::run_held(HeldStep& step) {
+  if (step.sync) return run(*step.sync);
+  ++steps_run_;
+  if (effect_order_) return effect_order_->add(std::move(step.instruction), step.issue);
+  executor_.run(*step.instruction, step.issue, /*tracked=*/true);
+  announce(&Observer::on_work, WorkStep{step.issue, step.instruction->cost, accesses_of(*step.instruction), executor_});
+}
+
+void Core::drain() {
+  for (bool moved = any_held(); moved;) {
+    moved = false;
+    for (std::deque<HeldStep>& steps : held_) {
+      for (; !steps.empty() && (!steps.front().sync || can_pass(*steps.front().sync)); moved = true) {
+        run_held(steps.front());
+        steps.pop_front();
+        --held_count_;
+      }
+    }
+  }
+}
+
+bool Core::can_pass(const SyncOp& op) const {
+  if (op.step.kind == SyncKind::BarrierAll) return !any_held();
+  if (op.step.kind == SyncKind::ResultWait) return held_[Pipe::V].empty();
+  return std::all_of(op.waits.begin(), op.waits.end(), [](const Token& token) { return token->ready(); });
+}
+
+void Core::run(SyncOp& op) {
+  ++steps_run_;
+  if (op.signals) {
+    op.step.first_signal = !std::exchange(op.signals->signalled, true);
+    --op.signals->missing_signals;
+  }
+  if (effect_order_) effect_order_->add(op);
+  announce(&Observer::on_sync, op.step);
+}
+
+void Core::issue(SyncOp op) {
+  ++pass_->instructions;
+  spend(kStepWork);
+  const Pipe pipe = op.step.issue.pipe;
+  Issue& issue = op.step.issue = stamp(pipe);
+  if (op.signals) --op.signals->unissued_signals;
+  if (!held_[pipe].empty() || !can_pass(op)) {
+    if (pipe != Pipe::S) return push_held({issue, nullptr, std::move(op)});
+    announce(&Observer::on_held, issue, &op.step);
+    issue.was_held = true;
+    issue.basic_blocks = 0;
+    scalar_wait_ = &op;
+    block_until([&] { return can_pass(op); });
+    scalar_wait_ = nullptr;
+  }
+  run(op);
+  drain();
+}
+
+void Core::issue_barrier(Pipe pipe) {
+  // The device compiles it to nothing.
+  if (!machine_.chip().ordered_pipes[pipe]) issue(SyncOp(SyncKind::Barrier, pipe));
+}
+
+void Core::insert_sync(SyncEdge edge) {
+  const auto inserted = [&](SyncKind kind, Pipe pipe) {
+    SyncOp op(kind, pipe);
+    op.step.from = edge.from;
+    op.step.to = edge.to;
+    op.step.id = kAutoSyncId;
+    op.step.by_auto_sync = true;
+    return op;
+  };
+  if (edge.from == edge.to) return issue(inserted(SyncKind::Barrier, edge.to));
+  const Token flag = machine_.tokens.make();
+  SyncOp set = inserted(SyncKind::Flag, edge.from);
+  set.signal(flag);
+  issue(std::move(set));
+  SyncOp wait = inserted(SyncKind::Flag, edge.to);
+  wait.wait_for(flag);
+  issue(std::move(wait));
+}
+
+std::vector<const SyncOp*> Core::stuck_waits() const {
+  std::vector<const SyncOp*> waits;
+  if (scalar_wait_ != nullptr) waits.push_back(scalar_wait_);
+  for (const std::deque<HeldStep>& steps : held_) {
+    if (!steps.empty() && steps.front().sync) waits.push_back(&*steps.front().sync);
+  }
+  return waits;
+}
+
+}  // namespace ascsim

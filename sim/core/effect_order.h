@@ -1,0 +1,67 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <memory>
+#include <random>
+#include <vector>
+
+#include "sim/core/executor.h"
+#include "sim/core/token.h"
+#include "sim/device.h"
+
+namespace ascsim {
+
+// Runs one core's effects in a legal order other than the program's. Each effect waits here, with the effects that
+// it must follow, until the scalar unit or another core depends on it. It shares nothing with the race checker, so
+// each tests the other: a kernel with no race computes the same in every order.
+class EffectOrder {
+ public:
+  EffectOrder(Executor& executor, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes);
+
+  void add(std::unique_ptr<Instruction> instruction, const Issue& issue);
+  void add(const SyncOp& op);
+  // Call before the store is made. It cannot be put off, so other pipes are shown the old bytes until it is due.
+  void add_store(Space space, std::byte* at, size_t bytes);
+
+  void finish_pipe(Pipe pipe) { finish(work_[pipe]); }
+  void finish_all();
+
+ private:
+  using NodeId = uint64_t;  // rises without end; those below first_ are done
+
+  struct Node {
+    boost::container::small_vector<NodeId, 2> follows;
+    std::unique_ptr<Instruction> instruction;
+    Issue issue;
+    bool done = false;
+  };
+
+  struct HiddenStore {
+    NodeId node;
+    std::byte* at;
+    boost::container::small_vector<std::byte, 16> other_bytes;
+
+    void swap() { std::swap_ranges(other_bytes.begin(), other_bytes.end(), at); }
+  };
+
+  bool is_done(NodeId id) const { return id < first_ || nodes_[id - first_].done; }
+  NodeId make_node(NodeId after, NodeId and_after = 0);
+  NodeId join(NodeId a, NodeId b);
+  void finish(NodeId id);
+  void run(Node& node);
+
+  Executor& executor_;
+  bool random_;
+  std::mt19937_64 dice_;
+  PerPipe<bool> ordered_pipes_;
+
+  NodeId first_ = 1;
+  std::vector<Node> nodes_;
+  PerPipe<NodeId> work_{};  // all that a pipe has been given
+  PerPipe<NodeId> gate_{};  // what its next instruction must follow
+  NodeId ub_stores_ = 0;
+  NodeId gm_stores_ = 0;
+  std::vector<HiddenStore> hidden_;
+};
+
+}  // namespace ascsim

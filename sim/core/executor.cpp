@@ -1,0 +1,113 @@
+#include "sim/core/executor.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ascsim {
+
+using Outcome = Trespass::Outcome;
+
+void Executor::run(Instruction& instruction, const Issue& issue, bool tracked) {
+  trespasses_ = false;
+  outcome_ = Outcome::Allowed;
+  protected_.clear();
+  admit(instruction, issue, 0);
+  if (outcome_ < Outcome::PartlyInside) {
+    const size_t known = instruction.accesses.size();
+    instruction.locate();
+    admit(instruction, issue, known);
+  }
+  if (!tracked) return execute(instruction);
+
+  flow_.begin(issue);
+  if (trespasses_) {
+    for (Access& access : instruction.accesses) clip(access);
+  }
+  // What a faulty instruction leaves counts as defined, so that its one fault is not reported over and over.
+  if (outcome_ == Outcome::Allowed && (trespasses_ || instruction.leaves_unset_bytes || reads_unset(instruction))) {
+    instruction.trace(flow_);
+  }
+  keep_overwritten(instruction);
+  execute(instruction);
+  flow_.finish({instruction.accesses.data(), instruction.accesses.size()}, instruction.moves_whole_blocks);
+}
+
+void Executor::admit(Instruction& instruction, const Issue& issue, size_t first_access) {
+  for (size_t i = first_access; i < instruction.accesses.size(); ++i) {
+    const Access& access = instruction.accesses[i];
+    if (access.bytes.empty() || is_within_bounds(memory_, access.space, access.buffer, access.bytes.hull(),
+                                                 access.writes() && access.traits.through_pointer)) {
+      continue;
+    }
+    const Trespass trespass = judge_trespass(memory_, issue, access, instruction.moves_whole_blocks);
+    if (trespass.fault) report_(*trespass.fault);
+    trespasses_ = true;
+    outcome_ = std::max(outcome_, trespass.outcome);
+    if (trespass.outcome == Outcome::PartlyInside) allocation_ = memory_.extent(access.space, access.buffer);
+    protected_.insert(protected_.end(), trespass.protected_bytes.begin(), trespass.protected_bytes.end());
+  }
+}
+
+void Executor::clip(Access& access) const {
+  const bool strays_freely = access.writes() && outcome_ == Outcome::Allowed;
+  access.bytes = access.bytes.clipped_to(strays_freely ? memory_.extent(access.space, access.buffer)
+                                                       : memory_.bounds(access.space, access.buffer));
+}
+
+bool Executor::reads_unset(const Instruction& instruction) {
+  UnsetTag any = kDefinedTag;
+  for (const Access& access : instruction.accesses) {
+    if (access.kind == AccessKind::Write || access.bytes.empty()) continue;
+    const TagMap& unset = memory_.unset(access.space, access.buffer);
+    access.bytes.for_each([&](ByteRange run) { unset.for_each(run, [&](ByteRange, UnsetTag tag) { any |= tag; }); });
+  }
+  return any != kDefinedTag;
+}
+
+void Executor::keep_overwritten(const Instruction& instruction) {
+  overwritten_.clear();
+  int64_t kept = 0;
+  for (const Access& access : instruction.accesses) {
+    if (!access.writes() || access.bytes.empty()) continue;
+    const TagMap& unset = memory_.unset(access.space, access.buffer);
+    const std::byte* base = memory_.base(access.space, access.buffer);
+    access.bytes.for_each([&](ByteRange written) {
+      unset.for_each(written, [&](ByteRange run, UnsetTag tag) {
+        overwritten_.push_back({&access, run, tag == kDefinedTag ? kept : -1});
+        if (tag != kDefinedTag) return;
+        if (kept + run.size() > std::ssize(kept_bytes_)) kept_bytes_.resize(2 * (kept + run.size()));
+        std::memcpy(kept_bytes_.data() + kept, base + run.begin, run.size());
+        kept += run.size();
+      });
+    });
+  }
+}
+
+void Executor::execute(const Instruction& instruction) {
+  if (outcome_ == Outcome::Allowed) return instruction.execute();
+  if (outcome_ == Outcome::Refused) return;
+  std::byte* ub = memory_.base(Space::UB, kNoBuffer);
+  const std::vector<std::byte> before(ub, ub + (protected_.empty() ? 0 : memory_.ub_bytes()));
+  if (outcome_ == Outcome::PartlyInside) {
+    instruction.execute_within(allocation_);
+  } else {
+    instruction.execute();
+  }
+  for (const ByteRange run : protected_) std::memcpy(ub + run.begin, before.data() + run.begin, run.size());
+}
+
+bool Executor::changed(const Access& write, ByteRange range) const {
+  if (outcome_ != Outcome::Allowed) return true;
+  return std::any_of(overwritten_.begin(), overwritten_.end(), [&](const Overwritten& old) {
+    const ByteRange common = old.bytes.intersection(range);
+    if (old.write != &write || common.empty()) return false;
+    if (old.kept_at < 0) return true;
+    const std::byte* was = kept_bytes_.data() + old.kept_at + (common.begin - old.bytes.begin);
+    if (std::memcmp(was, memory_.base(write.space, write.buffer) + common.begin, common.size()) != 0) return true;
+    UnsetTag now = kDefinedTag;
+    memory_.unset(write.space, write.buffer).for_each(common, [&](ByteRange, UnsetTag tag) { now |= tag; });
+    return now != kDefinedTag;
+  });
+}
+
+}  // namespace ascsim

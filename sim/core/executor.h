@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/core/instruction.h"
+#include "sim/memory/bounds.h"
+#include "sim/memory/unset_flow.h"
+
+namespace ascsim {
+
+// Takes one instruction through bounds, dataflow and effect.
+class Executor final : public WriteLog {
+ public:
+  Executor(CoreMemory& memory, UnsetFlow& flow, UnsetFlow::Report report)
+      : memory_(memory), flow_(flow), report_(std::move(report)) {}
+
+  // Afterwards the instruction's accesses list only what was really touched. Without `tracked`, only values move.
+  void run(Instruction& instruction, const Issue& issue, bool tracked);
+
+  // Of the last tracked instruction.
+  bool changed(const Access& write, ByteRange range) const override;
+
+ private:
+  // Bytes as they were before the effect. Unset ones are equal to nothing, and are not kept.
+  struct Overwritten {
+    const Access* write;
+    ByteRange bytes;
+    int64_t kept_at;  // in kept_bytes_, or negative
+  };
+
+  void admit(Instruction& instruction, const Issue& issue, size_t first_access);
+  void clip(Access& access) const;
+  bool reads_unset(const Instruction& instruction);
+  void keep_overwritten(const Instruction& instruction);
+  void execute(const Instruction& instruction);
+
+  CoreMemory& memory_;
+  UnsetFlow& flow_;
+  UnsetFlow::Report report_;
+
+  bool trespasses_ = false;
+  Trespass::Outcome outcome_ = Trespass::Outcome::Allowed;
+  ByteRange allocation_;
+  std::vector<ByteRange> protected_;
+
+  std::vector<Overwritten> overwritten_;
+  std::vector<std::byte> kept_bytes_;
+};
+
+}  // namespace ascsim

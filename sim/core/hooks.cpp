@@ -1,0 +1,110 @@
+// What clang's instrumentation calls in a kernel binary. No sanitizer runtime is linked: these are the runtime.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "sim/core/core.h"
+#include "sim/core/host.h"
+
+namespace ascsim {
+namespace {
+
+// Inlined so that the frame address is the hook's own.
+[[gnu::always_inline]] inline void on_access(const volatile void* at, size_t bytes, AccessKind kind, bool is_volatile,
+                                             uint32_t alignment) {
+  const auto address = reinterpret_cast<uintptr_t>(at);
+  if (running.own_stack.contains(address)) [[likely]]
+    return;
+  if (running.core == nullptr || bytes == 0) return;
+  running.core->scalar().admit_pointer(address, static_cast<int64_t>(bytes), kind, is_volatile, alignment,
+                                       __builtin_frame_address(0));
+  // A tail call would give up the frame that was just passed on.
+  asm volatile("");
+}
+
+[[gnu::always_inline]] inline void* on_move(void* to, const void* from, size_t bytes) {
+  on_access(from, bytes, AccessKind::Read, false, 1);
+  on_access(to, bytes, AccessKind::Write, false, 1);
+  return std::memmove(to, from, bytes);
+}
+
+[[gnu::always_inline]] inline void* on_fill(void* to, int value, size_t bytes) {
+  on_access(to, bytes, AccessKind::Write, false, 1);
+  return std::memset(to, value, bytes);
+}
+
+[[noreturn, gnu::always_inline]] inline void fail(Code code, const char* api, const std::string& message) {
+  if (running.core == nullptr) fail_in_host(code, message, __builtin_frame_address(0), 0);
+  running.core->enter(api, __builtin_frame_address(0));
+  running.core->die({code, Severity::Error, message, {running.core->here(Pipe::S)}});
+}
+
+}  // namespace
+}  // namespace ascsim
+
+using ascsim::AccessKind;
+using ascsim::Code;
+
+#define ASCSIM_ACCESS_HOOKS(prefix, bytes, is_volatile, alignment)           \
+  void __tsan_##prefix##read##bytes(void* at) {                              \
+    ascsim::on_access(at, bytes, AccessKind::Read, is_volatile, alignment);  \
+  }                                                                          \
+  void __tsan_##prefix##write##bytes(void* at) {                             \
+    ascsim::on_access(at, bytes, AccessKind::Write, is_volatile, alignment); \
+  }
+
+// The compiler calls an access aligned once it is on 8 bytes.
+#define ASCSIM_HOOKS_OF_SIZE(bytes)                               \
+  ASCSIM_ACCESS_HOOKS(, bytes, false, std::min(bytes, 8))         \
+  ASCSIM_ACCESS_HOOKS(volatile_, bytes, true, std::min(bytes, 8)) \
+  ASCSIM_ACCESS_HOOKS(unaligned_, bytes, false, 1)                \
+  ASCSIM_ACCESS_HOOKS(unaligned_volatile_, bytes, true, 1)
+
+extern "C" {
+
+ASCSIM_HOOKS_OF_SIZE(1)
+ASCSIM_HOOKS_OF_SIZE(2)
+ASCSIM_HOOKS_OF_SIZE(4)
+ASCSIM_HOOKS_OF_SIZE(8)
+ASCSIM_HOOKS_OF_SIZE(16)
+
+// Called by the instrumentation, and of no concern to a device.
+void __tsan_init() {}
+void __tsan_func_entry(void* /*caller*/) {}
+void __tsan_func_exit() {}
+void __tsan_vptr_read(void** /*at*/) {}
+void __tsan_vptr_update(void** /*at*/, void* /*value*/) {}
+void __tsan_ignore_thread_begin() {}
+void __tsan_ignore_thread_end() {}
+
+// Clang 14 calls the C library, which the link wraps; later versions call hooks.
+void* __wrap_memcpy(void* to, const void* from, size_t bytes) { return ascsim::on_move(to, from, bytes); }
+void* __wrap_memmove(void* to, const void* from, size_t bytes) { return ascsim::on_move(to, from, bytes); }
+void* __wrap_memset(void* to, int value, size_t bytes) { return ascsim::on_fill(to, value, bytes); }
+void* __tsan_memcpy(void* to, const void* from, size_t bytes) { return ascsim::on_move(to, from, bytes); }
+void* __tsan_memmove(void* to, const void* from, size_t bytes) { return ascsim::on_move(to, from, bytes); }
+void* __tsan_memset(void* to, int value, size_t bytes) { return ascsim::on_fill(to, value, bytes); }
+
+void __sanitizer_cov_trace_pc() {
+  using ascsim::running;
+  if (++running.basic_blocks < running.turn_ends_at) [[likely]]
+    return;
+  if (running.core != nullptr) {
+    running.core->enter("", __builtin_frame_address(0));
+  } else {
+    ascsim::check_host_stop(__builtin_frame_address(0));
+  }
+  asm volatile("");
+}
+
+void __ubsan_handle_divrem_overflow(void* /*source*/, uintptr_t /*dividend*/, uintptr_t /*divisor*/) {
+  ascsim::fail(Code::Crash, "division", "integer division by zero");
+}
+
+void __wrap___assert_fail(const char* condition, const char* /*file*/, unsigned /*line*/, const char* /*function*/) {
+  ascsim::fail(Code::Assertion, "assert", fmt::format("assertion failed: {}", condition));
+}
+
+void __wrap_abort() { ascsim::fail(Code::Crash, "abort", "abort() was called"); }
+
+}  // extern "C"

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/core/block_state.h"
+#include "sim/core/images.h"
+#include "sim/core/site_table.h"
+#include "sim/core/token.h"
+#include "sim/device.h"
+#include "sim/memory/global_memory.h"
+#include "sim/memory/origins.h"
+
+namespace ascsim {
+
+class Core;
+
+// What lasts from one launch to the next.
+struct Machine {
+  explicit Machine(const DeviceOptions& device_options);
+  ~Machine();
+
+  const Chip& chip() const { return *options.chip; }
+  // Built on first use: most launches need few.
+  Core& core(CoreId id);
+
+  DeviceOptions options;
+  BufferTable buffers;
+  GlobalMemory gm{buffers};
+  Origins origins;
+  SiteTable sites;
+  TokenPool tokens;
+  Images images;
+  Mapping ub_arena;
+  Mapping stacks;
+
+ private:
+  std::vector<std::unique_ptr<Core>> cores_;
+};
+
+// One run of a launch's blocks. The pass in program order gives the verdict and the cycles; a pass in another
+// schedule gives only values, so it tracks no definedness and has no observers.
+struct Pass {
+  const LaunchRequest& request;
+  Schedule schedule;
+  std::span<Observer* const> observers;
+  SyncPolicy* sync_policy;
+  std::function<void(const Fault&)> report;
+
+  BlockStates shared_states{};  // what API families keep for all blocks together
+  std::optional<Stop> stop{};
+  uint64_t instructions = 0;
+  bool lost_a_block = false;
+  // Set for one round when nothing else can move: cores stop waiting for their held pipes to catch up.
+  bool impatient = false;
+
+  bool gives_verdict() const { return schedule.kind == Schedule::Kind::Program; }
+};
+
+}  // namespace ascsim

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/core/fiber.h"
+
+namespace ascsim {
+
+class Core;
+
+// What the instrumentation hooks need on every call, in one place.
+struct Running {
+  Core* core = nullptr;  // null in host code
+  // Accesses here are nobody's business. In host code, that is all of them.
+  AddressRange own_stack{0, UINTPTR_MAX};
+  int64_t basic_blocks = 0;
+  // The count at which the turn ends. Steps bring it closer by what they weigh.
+  int64_t turn_ends_at = 0;
+};
+
+inline constinit thread_local Running running;
+
+}  // namespace ascsim

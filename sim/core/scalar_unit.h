@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "ascsim/abi/types.h"
+#include "sim/events/step.h"
+#include "sim/memory/place.h"
+
+namespace ascsim {
+
+class Core;
+
+// The loads and stores of one core's own code. The caller makes the access itself, after it has been admitted here.
+class ScalarUnit {
+ public:
+  explicit ScalarUnit(Core& core) : core_(core) {}
+
+  void reset();
+
+  // For the call that the core has entered. False, after a report, for an access that must not be made.
+  [[nodiscard]] bool admit(Place at, int64_t bytes, AccessKind kind, AccessTraits traits, uint32_t alignment);
+  // An instrumented access outside the core's stack. It cannot be cancelled, so a bad one ends the block.
+  void admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind, bool is_volatile, uint32_t alignment,
+                     const void* frame);
+
+  // A store is announced only once it has been made, when we know whether it changed anything.
+  void settle() {
+    if (unsettled_) announce_store();
+  }
+
+  void lend(abi::LocalRef reference) { lent_[next_lent_++ % lent_.size()] = reference; }
+  void forget_poll() { last_load_ = {}; }
+
+ private:
+  struct Store {
+    ScalarStep step;
+    const std::byte* at;
+    std::array<std::byte, 16> before;
+  };
+
+  struct GmLoad {
+    SiteId site = kNoSite;
+    const std::byte* at = nullptr;
+
+    friend bool operator==(const GmLoad&, const GmLoad&) = default;
+  };
+
+  bool check_bounds(ScalarAccess& access);
+  void yield_if_polling(Place at);
+  void load(Place at, int64_t bytes, const ScalarAccess& access);
+  void store(Place at, const ScalarAccess& access);
+  void report_unset(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access);
+  void announce_store();
+  bool is_defined(const ScalarAccess& access);
+
+  Core& core_;
+  std::optional<Store> unsettled_;
+  std::array<abi::LocalRef, 4> lent_{};
+  size_t next_lent_ = 0;
+  GmLoad last_load_;
+};
+
+}  // namespace ascsim

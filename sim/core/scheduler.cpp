@@ -1,0 +1,95 @@
+#include "sim/core/scheduler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/core/core.h"
+#include "sim/core/deadlock.h"
+#include "sim/core/host.h"
+
+namespace ascsim {
+namespace {
+
+// Long enough for a core's UB to stay in the host's cache, short enough to keep the timing model's backlog small.
+constexpr int64_t kQuantum = 1 << 18;
+// With every core waiting or polling, this many reads of unchanged words are a hang and not a bounded retry.
+constexpr uint64_t kMostFruitlessPolls = 1 << 21;
+
+}  // namespace
+
+Scheduler::Scheduler(Machine& machine, Pass& pass)
+    : machine_(machine), pass_(pass), dice_(pass.schedule.seed), unfinished_blocks_(pass.request.blocks) {
+  const auto cores = static_cast<CoreId>(std::min<BlockId>(machine.options.cores, pass.request.blocks));
+  for (CoreId id = 0; id < cores; ++id) seats_.push_back({&machine.core(id), id});
+  if (pass.schedule.kind == Schedule::Kind::Late) std::reverse(seats_.begin(), seats_.end());
+}
+
+Scheduler::~Scheduler() {
+  for (const Seat& seat : seats_) seat.core->drop_block();
+}
+
+int64_t Scheduler::next_quantum() {
+  return pass_.schedule.kind == Schedule::Kind::Random ? kQuantum >> dice_() % 10 : kQuantum;
+}
+
+std::vector<Core*> Scheduler::busy_cores() const {
+  std::vector<Core*> cores;
+  for (const Seat& seat : seats_) {
+    if (seat.core->has_block()) cores.push_back(seat.core);
+  }
+  std::sort(cores.begin(), cores.end(), [](const Core* a, const Core* b) { return a->block() < b->block(); });
+  return cores;
+}
+
+bool Scheduler::should_stop() {
+  if (pass_.stop) return true;
+  if (unfinished_blocks_ == 0) return false;
+  pass_.stop = take_requested_stop();
+  if (!pass_.stop && work_ > machine_.options.work_limit) {
+    pass_.stop = Stop{Stop::Reason::Limit,
+                      fmt::format("the launch reached the limit of {} units of work; if it does not loop for ever, "
+                                  "raise --work-limit",
+                                  machine_.options.work_limit),
+                      {}};
+  }
+  if (!pass_.stop) return false;
+  for (const Core* core : busy_cores()) pass_.stop->positions.push_back(core->position());
+  return true;
+}
+
+bool Scheduler::run_round() {
+  if (over_) return false;
+  if (pass_.schedule.kind == Schedule::Kind::Random) {
+    for (size_t i = 1; i < seats_.size(); ++i) std::swap(seats_[i], seats_[dice_() % (i + 1)]);
+  }
+  bool moved = false;
+  bool lingered = false;
+  uint64_t polls = 0;
+  for (Seat& seat : seats_) {
+    Core& core = *seat.core;
+    if (!core.has_block()) {
+      if (seat.next_block >= pass_.request.blocks) continue;
+      core.begin_block(pass_, static_cast<BlockId>(seat.next_block));
+      seat.next_block += seats_.size();
+    }
+    const Core::Turn turn = core.take_turn(next_quantum(), work_);
+    moved |= turn == Core::Turn::Moved;
+    lingered |= turn == Core::Turn::Lingered;
+    polls += turn == Core::Turn::Polled ? 1 : 0;
+    if (!core.has_block()) --unfinished_blocks_;
+    if (should_stop()) {
+      over_ = true;
+      return false;
+    }
+  }
+
+  pass_.impatient = !moved && lingered;
+  fruitless_polls_ = moved ? 0 : fruitless_polls_ + polls;
+  const bool stuck = !moved && !lingered && (polls == 0 || fruitless_polls_ > kMostFruitlessPolls);
+  if (stuck && unfinished_blocks_ > 0) report_deadlock(busy_cores());
+  over_ = stuck || unfinished_blocks_ == 0;
+  return !over_;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <random>
+#include <vector>
+
+#include "sim/core/machine.h"
+#include "sim/core/rounds.h"
+
+namespace ascsim {
+
+// Gives the cores their turns, in an order that timing cannot touch, until the pass ends, sticks or is stopped.
+class Scheduler final : public RoundSource {
+ public:
+  Scheduler(Machine& machine, Pass& pass);
+  ~Scheduler() override;
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+
+  bool run_round() override;
+
+  CoreId cores_used() const { return static_cast<CoreId>(seats_.size()); }
+  bool completed() const { return unfinished_blocks_ == 0 && !pass_.lost_a_block; }
+
+ private:
+  struct Seat {
+    Core* core;
+    uint64_t next_block;
+  };
+
+  int64_t next_quantum();
+  bool should_stop();
+  std::vector<Core*> busy_cores() const;
+
+  Machine& machine_;
+  Pass& pass_;
+  std::vector<Seat> seats_;
+  std::minstd_rand dice_;
+  BlockId unfinished_blocks_;
+  uint64_t work_ = 0;
+  uint64_t fruitless_polls_ = 0;
+  bool over_ = false;
+};
+
+}  // namespace ascsim

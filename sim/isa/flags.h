@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <boost/container/small_vector.hpp>
+#include <optional>
+#include <string>
+
+#include "ascsim/abi/sync.h"
+#include "sim/core/api_call.h"
+#include "sim/core/token.h"
+
+namespace ascsim {
+
+struct Flag {
+  Pipe from;
+  Pipe to;
+  uint8_t id;
+
+  std::string name() const;
+};
+
+// Empty for the cube unit's pipes and for PIPE_ALL.
+inline std::optional<Pipe> pipe_named(abi::PipeName name) {
+  return name <= abi::PipeName::MTE3 ? std::optional(static_cast<Pipe>(name)) : std::nullopt;
+}
+
+// One core's flags and the pool of their ids. Sets and waits pair up in program order (O11).
+class Flags final : public BlockState {
+ public:
+  static constexpr uint8_t kIds = 8;
+
+  void set(const ApiCall& call, Flag flag, bool by_queue = false);
+  void wait(const ApiCall& call, Flag flag, bool by_queue = false);
+
+  uint8_t lowest_free_id(const ApiCall& call, Pipe from, Pipe to) const;
+  Flag allocate(const ApiCall& call, Pipe from, Pipe to);
+  bool is_allocated(Flag flag) const { return (allocated_[flag.from][flag.to] >> flag.id & 1) != 0; }
+  void release(Flag flag) { allocated_[flag.from][flag.to] &= ~(1U << flag.id); }
+  void release_all() { allocated_ = {}; }
+
+  void at_kernel_exit(const ApiCall& call) override;
+  void explain_stuck(const SyncStep& wait, Fault& deadlock) const override;
+
+ private:
+  struct Unpaired {
+    Token token;
+    Issue issue;
+  };
+
+  struct State {
+    boost::container::small_vector<Unpaired, 1> unpaired;  // all sets, or all waits
+    bool waits_lead = false;
+    SiteId last_set = kNoSite;
+    SiteId last_wait = kNoSite;
+
+    bool is_up() const { return !unpaired.empty() && !waits_lead; }
+    bool is_awaited() const { return !unpaired.empty() && waits_lead; }
+    Unpaired take_oldest();
+  };
+
+  State& state_of(Flag flag) { return states_[flag.from][flag.to][flag.id]; }
+  template <class Visit>
+  void for_each_raised(Visit&& visit) const;
+
+  PerPipe<PerPipe<std::array<State, kIds>>> states_{};
+  PerPipe<PerPipe<uint8_t>> allocated_{};
+};
+
+}  // namespace ascsim

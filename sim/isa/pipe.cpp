@@ -1,0 +1,290 @@
+// TPipe and its pools: who owns which bytes of UB, and what resetting them orders (O39).
+#include <map>
+
+#include "ascsim/abi/core.h"
+#include "sim/core/core.h"
+#include "sim/isa/mutexes.h"
+#include "sim/isa/queue.h"
+#include "sim/isa/task_type.h"
+
+namespace ascsim {
+namespace {
+
+constexpr int64_t kBlockBytes = 32;
+constexpr size_t kMostBuffers = 64;
+
+int64_t round_up(int64_t bytes, int64_t multiple) { return (bytes + multiple - 1) / multiple * multiple; }
+
+abi::LocalRef declare_buffer(const ApiCall& call, ByteRange bytes, uint32_t slot = 0, uint32_t slots = 1) {
+  CoreMemory& memory = call.core().memory();
+  if (bytes.end > memory.ub_bytes()) {
+    call.fault(Code::OutOfBounds, Severity::Error,
+               fmt::format("the buffers need {} bytes of UB, which holds {}", bytes.end, memory.ub_bytes()),
+               "use smaller tiles");
+  }
+  const BufferId id = memory.declare({Space::UB, bytes, {}, call.core().here(Pipe::S).site, slot, slots});
+  return {memory.ub_address() + bytes.begin, id};
+}
+
+class PipeState final : public BlockState {
+ public:
+  struct Pool {
+    ByteRange bytes;
+    int64_t next;
+    std::vector<BufferId> buffers{};
+    std::vector<abi::QueueHandle> queues{};
+  };
+
+  void* pipe = nullptr;
+  bool is_open = false;
+
+  Pool& pool(const ApiCall& call, abi::PoolHandle handle) {
+    if (handle == abi::kPipePool && pools_.empty()) {
+      const int64_t start = round_up(call.core().memory().static_end, kBlockBytes);
+      pools_.emplace(handle, Pool{{start, INT64_MAX}, start});
+    }
+    const auto found = pools_.find(handle);
+    if (found != pools_.end()) return found->second;
+    call.fault(Code::QueueMisuse, Severity::Error, "the pool has had no InitBufPool since the last reset");
+    call.core().end_block(false);
+  }
+
+  ByteRange take(const ApiCall& call, abi::PoolHandle handle, uint32_t bytes) {
+    Pool& from = pool(call, handle);
+    const ByteRange taken{from.next, from.next + round_up(bytes, kBlockBytes)};
+    from.next = taken.end;
+    if (handle == abi::kPipePool) call.core().memory().given_out_end = taken.end;
+    if (taken.end > from.bytes.end) {
+      call.fault(Code::OutOfBounds, Severity::Error,
+                 fmt::format("the buffers need {} bytes of a pool that holds {}", taken.end - from.bytes.begin,
+                             from.bytes.size()));
+    }
+    return taken;
+  }
+
+  abi::QueueTensor add_buffer(const ApiCall& call, abi::PoolHandle handle, uint32_t bytes, uint32_t slot,
+                              uint32_t slots) {
+    const ByteRange taken = take(call, handle, bytes);
+    const abi::LocalRef start = declare_buffer(call, taken, slot, slots);
+    std::vector<BufferId>& buffers = pool(call, handle).buffers;
+    buffers.push_back(start.buffer);
+    if (buffers.size() == kMostBuffers + 1) {
+      call.fault(Code::QueueMisuse, Severity::Error, fmt::format("a kernel may have at most {} buffers", kMostBuffers));
+    }
+    return {start, static_cast<uint32_t>(taken.size())};
+  }
+
+  abi::PoolHandle add_pool(ByteRange bytes) {
+    return pools_.emplace(++last_handle_, Pool{bytes, bytes.begin}).first->first;
+  }
+
+  abi::QueueHandle add_queue(Pool& owner, Queue queue) {
+    queues_.emplace(++last_handle_, std::move(queue));
+    return owner.queues.emplace_back(last_handle_);
+  }
+
+  // Null, after a report, for a queue that has no buffers.
+  Queue* queue(const ApiCall& call, abi::QueueHandle handle) {
+    const auto found = queues_.find(handle);
+    if (found != queues_.end()) return &found->second;
+    call.fault(Code::QueueMisuse, Severity::Error,
+               handle == 0 ? "the queue has had no InitBuffer" : "the queue has had no InitBuffer since the last reset",
+               "call InitBuffer for it first");
+    return nullptr;
+  }
+
+  // Calls use(queue, slot) for the buffer that the tensor came from.
+  template <class Use>
+  void with_slot(const ApiCall& call, abi::QueueHandle handle, abi::LocalRef tensor, Use&& use) {
+    Queue* named = queue(call, handle);
+    if (named == nullptr) return;
+    if (Queue::Slot* slot = named->slot_of(tensor)) return use(*named, *slot);
+    call.fault(Code::QueueMisuse, Severity::Error, "the tensor does not come from this queue",
+               "name the queue whose AllocTensor or DeQue gave it");
+    // Carrying on with its own queue keeps the one mistake from causing more reports.
+    for (auto& [other_handle, other] : queues_) {
+      if (Queue::Slot* slot = other.slot_of(tensor)) return use(other, *slot);
+    }
+  }
+
+  void empty(const ApiCall& call, abi::PoolHandle handle) {
+    Pool& emptied = pool(call, handle);
+    for (const abi::QueueHandle queue : std::exchange(emptied.queues, {})) queues_.extract(queue).mapped().close(call);
+    for (const BufferId buffer : std::exchange(emptied.buffers, {})) call.core().memory().retire(buffer);
+    emptied.next = emptied.bytes.begin;
+  }
+
+  void empty_all(const ApiCall& call) {
+    for (const auto& entry : pools_) empty(call, entry.first);
+    pools_.clear();
+    call.core().memory().given_out_end = 0;
+    call.state<Flags>().release_all();
+    if (call.chip().is_950()) call.state<Mutexes>().release_all();
+  }
+
+ private:
+  std::map<abi::PoolHandle, Pool> pools_;
+  std::map<abi::QueueHandle, Queue> queues_;
+  uint32_t last_handle_ = 0;
+};
+
+class StaticArrays final : public BlockState {
+ public:
+  std::map<const void*, uintptr_t> addresses;
+};
+
+void require_ub(const ApiCall& call, abi::Position position) {
+  call.state<DeclaredTaskType>().require_vector_cores(call);
+  if (position == abi::Position::Cube) call.unsupported("buffers in the cube unit's memories (L1, L0)");
+}
+
+void drain_copy_pipes(const ApiCall& call) {
+  call.barrier(Pipe::MTE2);
+  call.barrier(Pipe::MTE3);
+}
+
+}  // namespace
+
+void abi::open_pipe(void* pipe) {
+  const ApiCall call("TPipe");
+  auto& state = call.state<PipeState>();
+  if (state.is_open && state.pipe != pipe) {
+    call.fault(Code::QueueMisuse, Severity::Warning, "another TPipe is still alive, and both give out the same UB",
+               "call Destroy on the first, or pass it by reference");
+  }
+  state.empty_all(call);
+  state.pipe = pipe;
+  state.is_open = true;
+}
+
+void* abi::current_pipe() { return ApiCall("GetTPipePtr").state<PipeState>().pipe; }
+
+void abi::reset_pipe() {
+  const ApiCall call("TPipe::Reset");
+  call.state<PipeState>().empty_all(call);
+  if (!call.chip().is_950()) return;
+  constexpr SyncEdge kEdge{Pipe::V, Pipe::MTE3};
+  call.state<Mutexes>().pass_through(call, Pipe::V, 0, /*blocking=*/false, kEdge);
+  call.state<Mutexes>().pass_through(call, Pipe::MTE3, 0, /*blocking=*/true, kEdge);
+  drain_copy_pipes(call);
+}
+
+void abi::destroy_pipe(const char* api, bool barrier) {
+  const ApiCall call(api);
+  auto& state = call.state<PipeState>();
+  state.empty_all(call);
+  state.is_open = false;
+  if (barrier) call.barrier_all();
+}
+
+abi::PoolHandle abi::init_pool(PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with) {
+  const ApiCall call("InitBufPool");
+  auto& state = call.state<PipeState>();
+  if (shared_with == nullptr) return state.add_pool(state.take(call, parent, bytes));
+  const ByteRange shared = state.pool(call, *shared_with).bytes;
+  call.require(bytes <= shared.size(), "{} bytes do not fit in the {} of the pool that they share", bytes,
+               shared.size());
+  return state.add_pool({shared.begin, shared.begin + round_up(bytes, kBlockBytes)});
+}
+
+void abi::reset_pool(PoolHandle pool) {
+  const ApiCall call("TBufPool::Reset");
+  if (pool != kUndeclaredPool) call.state<PipeState>().empty(call, pool);
+  if (call.chip().is_950()) drain_copy_pipes(call);
+  call.core().issue(SyncOp(SyncKind::PoolReset, Pipe::S));
+}
+
+abi::QueueTensor abi::init_buffer(PoolHandle pool, Position position, uint32_t bytes) {
+  const ApiCall call("InitBuffer");
+  require_ub(call, position);
+  return call.state<PipeState>().add_buffer(call, pool, bytes, 0, 1);
+}
+
+abi::QueueHandle abi::init_queue(PoolHandle pool, Route route, int32_t depth, uint32_t buffers, uint32_t bytes) {
+  const ApiCall call("InitBuffer");
+  require_ub(call, route.from);
+  require_ub(call, route.to);
+  if (!call.require(buffers > 0, "a queue needs at least one buffer")) return 0;
+  auto& state = call.state<PipeState>();
+  std::vector<QueueTensor> tensors;
+  for (uint32_t slot = 0; slot < buffers; ++slot) tensors.push_back(state.add_buffer(call, pool, bytes, slot, buffers));
+  return state.add_queue(state.pool(call, pool), Queue(call, route, depth, tensors));
+}
+
+abi::QueueTensor abi::allocate_tensor(QueueHandle handle) {
+  const ApiCall call("AllocTensor");
+  Queue* queue = call.state<PipeState>().queue(call, handle);
+  if (queue == nullptr) call.core().end_block(false);
+  return queue->allocate(call);
+}
+
+bool abi::enqueue(QueueHandle handle, LocalRef tensor, const Route* route) {
+  const ApiCall call("EnQue");
+  bool enqueued = false;
+  call.state<PipeState>().with_slot(
+      call, handle, tensor, [&](Queue& queue, Queue::Slot& slot) { enqueued = queue.enqueue(call, slot, route); });
+  return enqueued;
+}
+
+abi::QueueTensor abi::dequeue(QueueHandle handle, const Route* route) {
+  const ApiCall call("DeQue");
+  Queue* queue = call.state<PipeState>().queue(call, handle);
+  if (queue == nullptr) call.core().end_block(false);
+  return queue->dequeue(call, route);
+}
+
+void abi::dequeue_in_place(QueueHandle handle, LocalRef tensor) {
+  const ApiCall call("DeQue");
+  call.state<PipeState>().with_slot(call, handle, tensor,
+                                    [&](Queue& queue, Queue::Slot& slot) { queue.dequeue(call, slot, nullptr); });
+}
+
+void abi::free_tensor(QueueHandle handle, LocalRef tensor) {
+  const ApiCall call("FreeTensor");
+  call.state<PipeState>().with_slot(call, handle, tensor,
+                                    [&](Queue& queue, Queue::Slot& slot) { queue.free(call, slot); });
+}
+
+void abi::free_all_events(QueueHandle handle) {
+  const ApiCall call("FreeAllEvent");
+  // The device's loop over no buffers does nothing.
+  if (handle == 0) return;
+  if (Queue* queue = call.state<PipeState>().queue(call, handle)) queue->wait_for_freed(call);
+}
+
+abi::QueueState abi::queue_state(QueueHandle handle) {
+  const ApiCall call("TQue");
+  const Queue* queue = handle == 0 ? nullptr : call.state<PipeState>().queue(call, handle);
+  return queue == nullptr ? QueueState{} : queue->state();
+}
+
+abi::LocalRef abi::declare_ub(const char* api, uint32_t offset, uint32_t bytes) {
+  return declare_buffer(ApiCall(api), {offset, int64_t{offset} + bytes});
+}
+
+uint32_t abi::static_ub_end() {
+  return static_cast<uint32_t>(round_up(ApiCall("LocalMemAllocator").core().memory().static_end, kBlockBytes));
+}
+
+void* abi::static_ub(const void* key, size_t bytes, size_t alignment) {
+  const ApiCall call("__ubuf__ array");
+  const auto [entry, is_new] = call.state<StaticArrays>().addresses.try_emplace(key);
+  if (is_new) {
+    CoreMemory& memory = call.core().memory();
+    // The device lays static arrays out first. One that is met only after InitBuffer goes behind those buffers.
+    const bool behind_buffers = memory.given_out_end > 0;
+    const auto size = static_cast<int64_t>(bytes);
+    const int64_t start = behind_buffers ? call.state<PipeState>().take(call, kPipePool, bytes).begin
+                                         : round_up(memory.static_end, std::max<int64_t>(alignment, kBlockBytes));
+    if (!behind_buffers) memory.static_end = start + size;
+    entry->second = declare_buffer(call, {start, start + size}).address;
+  }
+  return reinterpret_cast<void*>(entry->second);
+}
+
+void* abi::dynamic_ub() {
+  const ApiCall call("extern __ubuf__ array");
+  return static_ub(&call.core().pass().request, call.core().pass().request.dynamic_ub_bytes, kBlockBytes);
+}
+
+}  // namespace ascsim

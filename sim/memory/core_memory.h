@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "ascsim/abi/types.h"
+#include "sim/memory/buffer_table.h"
+#include "sim/memory/global_memory.h"
+#include "sim/memory/origins.h"
+#include "sim/memory/place.h"
+
+namespace ascsim {
+
+// Everything that one core can address: its UB with the buffers declared in it, its result registers, and GM.
+class CoreMemory {
+ public:
+  static constexpr int64_t kRegisterBytes = 256;
+
+  CoreMemory(std::byte* ub, int64_t ub_bytes, GlobalMemory& gm, BufferTable& buffers)
+      : ub_(ub), ub_bytes_(ub_bytes), gm_(gm), buffers_(buffers) {}
+
+  // Makes the on-chip memory undefined and forgets its buffers.
+  void reset();
+
+  uintptr_t ub_address() const { return reinterpret_cast<uintptr_t>(ub_); }
+  int64_t ub_bytes() const { return ub_bytes_; }
+  GlobalMemory& gm() const { return gm_; }
+  const BufferTable& buffers() const { return buffers_; }
+
+  Place local(abi::LocalRef tensor) const {
+    const uintptr_t base = tensor.buffer == abi::kUndeclaredBuffer ? 0 : ub_address();
+    return {Space::UB, tensor.buffer, static_cast<int64_t>(tensor.address - base), ub_};
+  }
+  // A pointer into UB belongs to the buffer that holds its first byte.
+  Place local_pointer(uintptr_t address) const {
+    const auto offset = static_cast<int64_t>(address - ub_address());
+    return {Space::UB, owner_of(offset), offset, ub_};
+  }
+  // Outside every allocation, the place has kNoBuffer and its offset is the address itself.
+  Place global(uintptr_t address) const {
+    const GlobalMemory::Allocation* allocation = gm_.find(address);
+    if (allocation == nullptr) return {Space::GM, kNoBuffer, static_cast<int64_t>(address), nullptr};
+    const auto offset = static_cast<int64_t>(address - reinterpret_cast<uintptr_t>(allocation->data));
+    return {Space::GM, allocation->id, offset, allocation->data};
+  }
+  Place registers() { return {Space::Register, kNoBuffer, 0, registers_.data()}; }
+
+  // The bytes that exist, and among them those that an access through `buffer` may touch.
+  ByteRange extent(Space space, BufferId buffer) const {
+    if (space == Space::GM) return {0, buffer == kNoBuffer ? 0 : gm_.at(buffer).size};
+    if (buffer == abi::kUndeclaredBuffer) return {};
+    return {0, space == Space::UB ? ub_bytes_ : kRegisterBytes};
+  }
+  ByteRange bounds(Space space, BufferId buffer) const {
+    const ByteRange memory = extent(space, buffer);
+    if (space != Space::UB || buffer == kNoBuffer || memory.empty()) return memory;
+    return buffers_[buffer].bytes.intersection(memory);
+  }
+
+  // These two need a memory whose extent is not empty.
+  std::byte* base(Space space, BufferId buffer) {
+    return space == Space::UB ? ub_ : space == Space::GM ? gm_.at(buffer).data : registers_.data();
+  }
+  TagMap& unset(Space space, BufferId buffer) {
+    return space == Space::UB ? ub_unset_ : space == Space::GM ? gm_.at(buffer).unset : registers_unset_;
+  }
+
+  struct LiveBuffer {
+    ByteRange bytes;
+    BufferId id;
+  };
+
+  BufferId declare(const BufferInfo& info);
+  void retire(BufferId id);
+  const std::vector<LiveBuffer>& live_buffers() const { return live_; }
+
+  // Where the next static array, and where the next buffer of a TPipe, would start.
+  int64_t static_end = 0;
+  int64_t given_out_end = 0;
+
+ private:
+  BufferId owner_of(int64_t offset) const;
+
+  std::byte* ub_;
+  int64_t ub_bytes_;
+  GlobalMemory& gm_;
+  BufferTable& buffers_;
+  TagMap ub_unset_;
+  TagMap registers_unset_;
+  alignas(32) std::array<std::byte, kRegisterBytes> registers_{};
+  std::vector<LiveBuffer> live_;  // furthest end first
+};
+
+}  // namespace ascsim

@@ -1,0 +1,106 @@
+#include "sim/memory/global_memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "sim/memory/origins.h"
+
+namespace ascsim {
+namespace {
+
+constexpr size_t kArenaBytes = size_t{1} << 40;
+constexpr size_t kLeastArenaBytes = size_t{1} << 30;
+// A whole-block copy may read across the end of an allocation (O71).
+constexpr size_t kSlackBytes = 32;
+constexpr size_t kHugePageBytes = size_t{2} << 20;
+// While addresses are plentiful, allocations lie further apart than a 32-bit offset reaches.
+constexpr size_t kRoomyMarginUnits = 65;
+constexpr size_t kRoomyShare = 4;
+
+}  // namespace
+
+GlobalMemory::GlobalMemory(BufferTable& buffers)
+    : buffers_(buffers), arena_(kArenaBytes, kLeastArenaBytes), by_unit_(arena_.size() / kUnitBytes) {}
+
+std::optional<size_t> GlobalMemory::find_free_units(size_t count) const {
+  size_t run = 0;
+  for (size_t step = 0; step < by_unit_.size() + count; ++step) {
+    const size_t unit = (next_unit_ + step) % by_unit_.size();
+    if (unit == 0) run = 0;
+    run = by_unit_[unit] == nullptr ? run + 1 : 0;
+    if (run == count) return unit + 1 - count;
+  }
+  return std::nullopt;
+}
+
+std::byte* GlobalMemory::allocate(size_t size, std::string name, Role role) {
+  if (size >= arena_.size()) return nullptr;
+  const size_t data_units = (size + kSlackBytes + kUnitBytes - 1) / kUnitBytes;
+  const size_t margin = (live_.size() + 1) * kRoomyMarginUnits * kRoomyShare < by_unit_.size() ? kRoomyMarginUnits : 1;
+  const std::optional<size_t> first = find_free_units(data_units + 2 * margin);
+  if (!first) return nullptr;
+  const size_t offset = (*first + margin) * kUnitBytes;
+  if (!arena_.commit(offset, size + kSlackBytes)) return nullptr;
+
+  std::byte* data = arena_.data() + offset;
+  if (size >= kHugePageBytes) madvise(data, size, MADV_HUGEPAGE);
+  std::memset(data, 0xFF, size + kSlackBytes);
+  const auto bytes = static_cast<int64_t>(size);
+  const BufferId id = buffers_.add({Space::GM, {0, bytes}, std::move(name)});
+  by_id_.resize(id + 1);
+  by_id_[id] = std::make_unique<Allocation>(Allocation{id, role, data, bytes, TagMap(bytes, kFreshTag)});
+  live_.push_back(by_id_[id].get());
+  std::fill_n(by_unit_.begin() + *first, data_units + 2 * margin, live_.back());
+  next_unit_ = *first + data_units + 2 * margin;
+  return data;
+}
+
+GlobalMemory::Allocation* GlobalMemory::starting_at(const void* data) const {
+  Allocation* allocation = find(reinterpret_cast<uintptr_t>(data));
+  return allocation != nullptr && allocation->data == data ? allocation : nullptr;
+}
+
+bool GlobalMemory::release(const void* data) {
+  Allocation* allocation = starting_at(data);
+  if (allocation == nullptr) return false;
+  arena_.discard(allocation->data - arena_.data(), allocation->size + kSlackBytes);
+  std::replace(by_unit_.begin(), by_unit_.end(), allocation, static_cast<Allocation*>(nullptr));
+  std::erase(live_, allocation);
+  by_id_[allocation->id].reset();
+  return true;
+}
+
+void GlobalMemory::set_role(const void* data, Role role) {
+  if (Allocation* allocation = starting_at(data)) allocation->role = role;
+}
+
+void GlobalMemory::set_name(const void* data, std::string name) {
+  if (const Allocation* allocation = starting_at(data)) buffers_.rename(allocation->id, std::move(name));
+}
+
+bool GlobalMemory::holds(const void* data, size_t size) const {
+  const Allocation* allocation = find(reinterpret_cast<uintptr_t>(data));
+  if (allocation == nullptr || size > static_cast<size_t>(allocation->size)) return false;
+  return ByteRange{0, allocation->size}.contains(allocation->range_of(data, size));
+}
+
+void GlobalMemory::mark_written(const void* data, size_t size) {
+  Allocation& allocation = *find(reinterpret_cast<uintptr_t>(data));
+  allocation.unset.assign(allocation.range_of(data, size), kDefinedTag);
+}
+
+void GlobalMemory::copy(void* to, const void* from, size_t size) {
+  const Allocation& source = *find(reinterpret_cast<uintptr_t>(from));
+  Allocation& target = *find(reinterpret_cast<uintptr_t>(to));
+  const ByteRange read = source.range_of(from, size);
+  const int64_t shift = target.range_of(to, size).begin - read.begin;
+  std::vector<std::pair<ByteRange, TagMap::Tag>> runs;
+  source.unset.for_each(read, [&](ByteRange run, TagMap::Tag tag) { runs.emplace_back(run, tag); });
+  for (const auto& [run, tag] : runs) target.unset.assign({run.begin + shift, run.end + shift}, tag);
+  std::memmove(to, from, size);
+}
+
+}  // namespace ascsim

@@ -1,0 +1,81 @@
+#include "sim/memory/origins.h"
+
+#include <fmt/core.h>
+
+namespace ascsim {
+namespace {
+
+constexpr size_t kMaxOrigins = size_t{1} << 24;
+
+std::string_view adjective(Unset reason) {
+  switch (reason) {
+    case Unset::Stale: return "stale data";
+    case Unset::OutOfBounds: return "data read from outside its buffer";
+    default: return "uninitialised data";
+  }
+}
+
+std::string how_it_came(const Origin& origin) {
+  switch (origin.reason) {
+    case Unset::Fresh: return "nothing had written those bytes";
+    case Unset::Stale: return fmt::format("nothing had written those bytes since this {}", origin.made.api);
+    case Unset::Filler: return fmt::format("those bytes are filler whose value this {} does not set", origin.made.api);
+    case Unset::Scratch: return fmt::format("those bytes are what this {} left in its work space", origin.made.api);
+    case Unset::OutOfBounds: return fmt::format("this {} read past the bounds of its buffer", origin.made.api);
+  }
+  return {};
+}
+
+}  // namespace
+
+size_t Origins::Hash::operator()(const Origin& origin) const {
+  size_t hash = static_cast<size_t>(origin.reason);
+  for (const uint32_t part : {origin.made.site, origin.first_read.site, origin.stored.site, origin.stored_by}) {
+    hash = hash * 1'000'003 + part;
+  }
+  return hash;
+}
+
+UnsetTag Origins::tag_for(const Origin& origin, uint8_t bits) {
+  // With the table full the bits stay unset, and only lose their story.
+  if (origins_.size() == kMaxOrigins) return bits;
+  const auto [entry, is_new] = numbers_.try_emplace(origin, origins_.size());
+  if (is_new) origins_.push_back(origin);
+  return entry->second << 8 | bits;
+}
+
+UnsetTag Origins::after_read(UnsetTag tag, const Issue& reader) {
+  Origin origin = (*this)[tag];
+  if (origin.first_read.happened()) return tag;
+  origin.first_read = Origin::Call::of(reader);
+  return tag_for(origin, unset_bits_of(tag));
+}
+
+UnsetTag Origins::worst(UnsetTag a, UnsetTag b) const {
+  if (a == kDefinedTag || b == kDefinedTag) return a | b;
+  return ((*this)[a].reason == Unset::Stale ? b : a) | unset_bits_of(a | b);
+}
+
+Fault Origins::describe_use(UnsetTag tag, const Party& user, std::string_view what) const {
+  const Origin& origin = (*this)[tag];
+  Fault fault{origin.reason == Unset::OutOfBounds ? Code::OutOfBounds : Code::Uninitialised,
+              origin.reason == Unset::Stale ? Severity::Warning : Severity::Error,
+              fmt::format("{} {}", adjective(origin.reason), what), user};
+  if (user.access) fault.memory = user.access->space;
+  const Origin::Call& reader = origin.first_read;
+  if (reader.happened() && reader.site != user.issue.site) {
+    Issue read = user.issue;
+    read.site = reader.site;
+    read.api = reader.api;
+    read.pipe = reader.pipe;
+    read.sequence = 0;
+    fault.first = {read, std::nullopt, "first reads it here"};
+    fault.second = user;
+  }
+  fault.notes.push_back({how_it_came(origin), origin.made.site});
+  fault.help = origin.reason == Unset::OutOfBounds ? "enlarge the buffer, or leave those lanes out of the result"
+                                                   : "write those bytes first, or leave them out of the result";
+  return fault;
+}
+
+}  // namespace ascsim

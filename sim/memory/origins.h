@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/events/fault.h"
+#include "sim/events/tag_map.h"
+#include "sim/memory/dataflow.h"
+
+namespace ascsim {
+
+// Every byte of every memory has a tag: which of its bits are unset in the low 8 bits, and above them the number
+// of the Origin that says why. A defined byte has none.
+using UnsetTag = TagMap::Tag;
+inline constexpr UnsetTag kDefinedTag = 0;
+inline constexpr UnsetTag kFreshTag = 0xFF;  // origin 0
+
+constexpr uint8_t unset_bits_of(UnsetTag tag) { return static_cast<uint8_t>(tag); }
+constexpr UnsetTag with_unset_bits(UnsetTag tag, uint8_t bits) {
+  return bits == 0 ? kDefinedTag : (tag & ~0xFFU) | bits;
+}
+
+// The story of unset bits, as far as a report needs it.
+struct Origin {
+  struct Call {
+    SiteId site = kNoSite;
+    const char* api = nullptr;
+    Pipe pipe = Pipe::S;
+
+    static Call of(const Issue& issue) { return {issue.site, issue.api, issue.pipe}; }
+    bool happened() const { return api != nullptr; }
+    friend bool operator==(const Call&, const Call&) = default;
+  };
+
+  Unset reason = Unset::Fresh;
+  Call made{};  // what left them unset; nothing did for fresh memory
+  Call first_read{};
+  Call stored{};  // what put them in GM
+  BlockId stored_by = 0;
+  bool pads_block = false;  // they only fill out the last block of that copy
+
+  friend bool operator==(const Origin&, const Origin&) = default;
+};
+
+class Origins {
+ public:
+  Origins() { tag_for(Origin{}); }
+
+  UnsetTag tag_for(const Origin& origin, uint8_t bits = 0xFF);
+  const Origin& operator[](UnsetTag tag) const { return origins_[tag >> 8]; }
+
+  // The tag that the bits carry once `reader` has read them.
+  UnsetTag after_read(UnsetTag tag, const Issue& reader);
+  // The bits of both, with the graver reason: stale data yields to any other.
+  UnsetTag worst(UnsetTag a, UnsetTag b) const;
+
+  // The report of a use; `what` completes "<data> ...", as in "is used as an index".
+  Fault describe_use(UnsetTag tag, const Party& user, std::string_view what) const;
+
+ private:
+  struct Hash {
+    size_t operator()(const Origin& origin) const;
+  };
+
+  std::vector<Origin> origins_;
+  std::unordered_map<Origin, uint32_t, Hash> numbers_;
+};
+
+}  // namespace ascsim
