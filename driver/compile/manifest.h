@@ -1,0 +1,44 @@
+// What a kernel binary says about itself.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driver/compile/options.h"
+
+namespace ascsim::driver {
+
+// A `__global__` function, as the source spells it.
+struct KernelSignature {
+  struct Parameter {
+    std::string name;  // empty if it has none
+    std::string type;
+  };
+
+  std::string name;  // with its namespaces
+  std::vector<Parameter> parameters{};
+  std::string symbol{};  // of its entry; empty for a template
+};
+
+struct Manifest {
+  static constexpr int kFormat = 1;
+
+  CompileOptions options{};                      // with absolute paths
+  std::vector<std::filesystem::path> sources{};  // absolute
+  std::string headers_hash{};                    // of the ascsim headers that it was built against
+  std::vector<KernelSignature> kernels{};
+  bool has_main = false;
+  std::map<std::string, std::string> files{};  // every user file that was read, by absolute, lexically normal path
+};
+
+std::string encode_manifest(const Manifest& manifest);
+// Throws InputError, with a message that follows the name of the file.
+Manifest decode_manifest(std::string_view bytes);
+
+// Reads the file without running any of it. Throws InputError.
+Manifest read_manifest(const std::filesystem::path& binary);
+
+}  // namespace ascsim::driver
