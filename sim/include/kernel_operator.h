@@ -2,9 +2,11 @@
 #pragma once
 
 #include "ascsim/ascendc/atomics.h"
+#include "ascsim/ascendc/cast.h"
 #include "ascsim/ascendc/constants.h"
 #include "ascsim/ascendc/data_copy.h"
 #include "ascsim/ascendc/debug_print.h"
+#include "ascsim/ascendc/elementwise.h"
 #include "ascsim/ascendc/internal_helpers.h"
 #include "ascsim/ascendc/number_types.h"
 #include "ascsim/ascendc/qualifiers.h"

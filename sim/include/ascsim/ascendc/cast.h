@@ -1,0 +1,51 @@
+// Cast, and the control register that says what happens on overflow.
+#pragma once
+
+#include "ascsim/ascendc/lane_operands.h"
+
+namespace AscendC {
+
+template <class T, class U>
+ASCSIM_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, uint32_t count) {
+  ascsim::abi::cast(ascsim::abi::LaneSpec::count(static_cast<int32_t>(count)), ascsim::operands::vector(dst),
+                    ascsim::operands::vector(src), static_cast<uint8_t>(mode));
+}
+template <class T, class U, bool isSetMask = true>
+ASCSIM_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, ascsim::operands::Mask mask,
+                     uint8_t repeats, const UnaryRepeatParams& strides) {
+  ascsim::abi::cast(
+      mask.lanes<isSetMask, T, U>(repeats), ascsim::operands::vector(dst, strides.dstBlkStride, strides.dstRepStride),
+      ascsim::operands::vector(src, strides.srcBlkStride, strides.srcRepStride), static_cast<uint8_t>(mode));
+}
+
+// Scales every Cast from int32_t to half.
+ASCSIM_API void SetDeqScale(half scale) { ascsim::abi::set_dequantisation_scale(scale); }
+ASCSIM_API void SetDeqScale(float /*scale*/, int16_t /*offset*/, bool /*is_signed*/) {
+  ascsim::abi::unsupported("SetDeqScale with an offset, which only CastDequant uses");
+}
+
+template <int8_t first, int8_t last>
+ASCSIM_API void SetCtrlSpr(int64_t value) {
+  ascsim::abi::set_control_bits(first, last, value);
+}
+template <int8_t first, int8_t last>
+ASCSIM_API int64_t GetCtrlSpr() {
+  return ascsim::abi::get_control_bits(first, last);
+}
+template <int8_t first, int8_t last>
+ASCSIM_API void ResetCtrlSpr() {
+  ascsim::abi::reset_control_bits(first, last);
+}
+
+enum class SaturationMode : uint8_t { FLOAT, CAST };
+
+template <SaturationMode mode>
+ASCSIM_API void SetSaturationFlag(bool on) {
+  ascsim::abi::set_saturation(mode == SaturationMode::FLOAT, on);
+}
+template <SaturationMode mode>
+ASCSIM_API bool GetSaturationFlag() {
+  return ascsim::abi::get_saturation(mode == SaturationMode::FLOAT);
+}
+
+}  // namespace AscendC

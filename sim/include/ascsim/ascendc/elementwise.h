@@ -1,0 +1,212 @@
+// Element-wise vector arithmetic. The macros stamp signatures only; sim/isa/elementwise_apis.h describes each call.
+#pragma once
+
+#include "ascsim/ascendc/lane_operands.h"
+#include "ascsim/ascendc/precision.h"
+
+#define ASCSIM_CALL(Name) ascsim::abi::Elementwise::Name
+#define ASCSIM_COUNT(...) ascsim::abi::LaneSpec::count(__VA_ARGS__)
+
+#define ASCSIM_UNARY_API(Name, default_config)                                                                       \
+  template <class T, const auto& config = default_config>                                                            \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                        \
+    ascsim::operands::unary(ASCSIM_CALL(Name), ASCSIM_COUNT(count), dst, src, {}, ascsim::kKeepsSubnormals<config>); \
+  }                                                                                                                  \
+  template <class T, bool isSetMask = true, const auto& config = default_config>                                     \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::operands::Mask mask,            \
+                       uint8_t repeats, const UnaryRepeatParams& strides) {                                          \
+    ascsim::operands::unary(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src, strides,                 \
+                            ascsim::kKeepsSubnormals<config>);                                                       \
+  }
+
+#define ASCSIM_BINARY_API(Name, Api, default_config)                                                        \
+  template <class T, const auto& config = default_config>                                                   \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,   \
+                       int32_t count) {                                                                     \
+    ascsim::operands::binary(ASCSIM_CALL(Api), ASCSIM_COUNT(count), dst, src0, src1, {},                    \
+                             ascsim::kKeepsSubnormals<config>);                                             \
+  }                                                                                                         \
+  template <class T, bool isSetMask = true, const auto& config = default_config>                            \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,   \
+                       ascsim::operands::Mask mask, uint8_t repeats, const BinaryRepeatParams& strides) {   \
+    ascsim::operands::binary(ASCSIM_CALL(Api), mask.lanes<isSetMask, T>(repeats), dst, src0, src1, strides, \
+                             ascsim::kKeepsSubnormals<config>);                                             \
+  }
+
+// Kernels may name the element type, and after it the type of the scalar; both follow from the arguments anyway.
+#define ASCSIM_SCALAR_API(Name)                                                                                 \
+  template <class Named = BinaryDefaultType, bool isSetMask = true,                                             \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B>                      \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, A src0, B src1, int32_t count) {                              \
+    ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), ASCSIM_COUNT(count, isSetMask), dst, src0, src1,        \
+                                     config.scalarTensorIndex);                                                 \
+  }                                                                                                             \
+  template <class Named = BinaryDefaultType, bool isSetMask = true,                                             \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B>                      \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, A src0, B src1, ascsim::operands::Mask mask, uint8_t repeats, \
+                       const UnaryRepeatParams& strides) {                                                      \
+    ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src0, src1,     \
+                                     config.scalarTensorIndex, strides);                                        \
+  }                                                                                                             \
+  ASCSIM_TYPED_SCALAR_API(Name)
+
+#define ASCSIM_TYPED_SCALAR_API(Name)                                                                      \
+  template <class T, class U, bool isSetMask = true>                                                       \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::common_type_t<U> scalar, \
+                       int32_t count) {                                                                    \
+    Name<T, isSetMask>(dst, src, scalar, count);                                                           \
+  }                                                                                                        \
+  template <class T, class U, bool isSetMask = true>                                                       \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::common_type_t<U> scalar, \
+                       ascsim::operands::Mask mask, uint8_t repeats, const UnaryRepeatParams& strides) {   \
+    Name<T, isSetMask>(dst, src, scalar, mask, repeats, strides);                                          \
+  }
+
+// The distance is a scalar or, on 950, a tensor.
+#define ASCSIM_SHIFT_API(Name)                                                                                     \
+  template <class T, bool isSetMask = true>                                                                        \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::common_type_t<T> distance,       \
+                       int32_t count) {                                                                            \
+    ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), ASCSIM_COUNT(count, isSetMask), dst, src, distance, 1);    \
+  }                                                                                                                \
+  template <class T, bool isSetMask = true>                                                                        \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::common_type_t<T> distance,       \
+                       ascsim::operands::Mask mask, uint8_t repeats, const UnaryRepeatParams& strides,             \
+                       bool roundEn = false) {                                                                     \
+    ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src, distance, 1,  \
+                                     strides, roundEn);                                                            \
+  }                                                                                                                \
+  template <class T, class U>                                                                                      \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& distances,      \
+                       int32_t count) {                                                                            \
+    static_assert(sizeof(T) == sizeof(U) && std::is_integral_v<U>, "distances are integers as wide as the lanes"); \
+    ascsim::operands::binary(ASCSIM_CALL(Name), ASCSIM_COUNT(count), dst, src,                                     \
+                             distances.template ReinterpretCast<T>());                                             \
+  }                                                                                                                \
+  ASCSIM_TYPED_SCALAR_API(Name)
+
+#define ASCSIM_LOGARITHM_API(Name)                                                                                    \
+  template <class T, bool isReuseSource = false>                                                                      \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,        \
+                       uint32_t count) {                                                                              \
+    ascsim::abi::elementwise(ASCSIM_CALL(Name), ASCSIM_COUNT(count), ascsim::operands::vector(dst),                   \
+                             ascsim::operands::source(src), {}, {true, false, work.ref(), work.GetSize()});           \
+  }                                                                                                                   \
+  template <class T, bool isReuseSource = false>                                                                      \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {                        \
+    Name(dst, src, {}, count);                                                                                        \
+  }                                                                                                                   \
+  template <class T, bool isReuseSource = false>                                                                      \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work = {}) { \
+    Name(dst, src, work, src.GetSize());                                                                              \
+  }
+
+namespace AscendC {
+
+ASCSIM_UNARY_API(Abs, ascsim::kNoConfig)
+ASCSIM_UNARY_API(Neg, ascsim::kNoConfig)
+ASCSIM_UNARY_API(Relu, ascsim::kNoConfig)
+ASCSIM_UNARY_API(Not, ascsim::kNoConfig)
+ASCSIM_UNARY_API(Exp, DEFAULT_EXP_CONFIG)
+ASCSIM_UNARY_API(Ln, DEFAULT_LN_CONFIG)
+ASCSIM_UNARY_API(Sqrt, DEFAULT_SQRT_CONFIG)
+ASCSIM_UNARY_API(Rsqrt, DEFAULT_RSQRT_CONFIG)
+ASCSIM_UNARY_API(Reciprocal, DEFAULT_RECIPROCAL_CONFIG)
+
+ASCSIM_BINARY_API(Add, Add, ascsim::kNoConfig)
+ASCSIM_BINARY_API(Sub, Sub, ascsim::kNoConfig)
+ASCSIM_BINARY_API(Mul, Mul, ascsim::kNoConfig)
+ASCSIM_BINARY_API(Max, Max, ascsim::kNoConfig)
+ASCSIM_BINARY_API(Min, Min, ascsim::kNoConfig)
+ASCSIM_BINARY_API(And, And, ascsim::kNoConfig)
+ASCSIM_BINARY_API(Or, Or, ascsim::kNoConfig)
+ASCSIM_BINARY_API(AddRelu, AddRelu, ascsim::kNoConfig)
+ASCSIM_BINARY_API(SubRelu, SubRelu, ascsim::kNoConfig)
+ASCSIM_BINARY_API(Prelu, Prelu, ascsim::kNoConfig)
+ASCSIM_BINARY_API(FusedMulAdd, FusedMulAdd, ascsim::kNoConfig)
+ASCSIM_BINARY_API(MulAddRelu, MulAddRelu, ascsim::kNoConfig)
+ASCSIM_BINARY_API(FusedMulAddRelu, MulAddRelu, ascsim::kNoConfig)
+ASCSIM_BINARY_API(Div, Div, DEFAULT_DIV_CONFIG)
+
+ASCSIM_SCALAR_API(Adds)
+ASCSIM_SCALAR_API(Subs)
+ASCSIM_SCALAR_API(Muls)
+ASCSIM_SCALAR_API(Divs)
+ASCSIM_SCALAR_API(Maxs)
+ASCSIM_SCALAR_API(Mins)
+ASCSIM_SCALAR_API(Ands)
+ASCSIM_SCALAR_API(Ors)
+ASCSIM_SCALAR_API(LeakyRelu)
+
+ASCSIM_SHIFT_API(ShiftLeft)
+ASCSIM_SHIFT_API(ShiftRight)
+
+ASCSIM_LOGARITHM_API(Log)
+ASCSIM_LOGARITHM_API(Log2)
+ASCSIM_LOGARITHM_API(Log10)
+
+template <class T, class U>
+ASCSIM_API void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
+                          int32_t count) {
+  ascsim::operands::binary(ASCSIM_CALL(MulAddDst), ASCSIM_COUNT(count), dst, src0, src1);
+}
+template <class T, class U, bool isSetMask = true>
+ASCSIM_API void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
+                          ascsim::operands::Mask mask, uint8_t repeats, const BinaryRepeatParams& strides) {
+  ascsim::operands::binary(ASCSIM_CALL(MulAddDst), mask.lanes<isSetMask, T>(repeats), dst, src0, src1, strides);
+}
+
+template <class T, class U>
+ASCSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::common_type_t<U> scalar,
+                     int32_t count) {
+  ascsim::operands::with_scalar<U>(ASCSIM_CALL(Axpy), ASCSIM_COUNT(count), dst, src, scalar, 1);
+}
+template <class T, class U, bool isSetMask = true>
+ASCSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::common_type_t<U> scalar,
+                     ascsim::operands::Mask mask, uint8_t repeats, const UnaryRepeatParams& strides) {
+  ascsim::operands::with_scalar<U>(ASCSIM_CALL(Axpy), mask.lanes<isSetMask, T>(repeats), dst, src, scalar, 1, strides);
+}
+
+// `value` is a scalar or, on 950, a tensor whose first element is meant.
+template <class T, class Value>
+ASCSIM_API void Duplicate(const LocalTensor<T>& dst, Value value, int32_t count) {
+  ascsim::abi::elementwise(ASCSIM_CALL(Duplicate), ASCSIM_COUNT(count), ascsim::operands::vector(dst),
+                           ascsim::operands::either<T>(value, true), {}, {});
+}
+template <class T, bool isSetMask = true>
+ASCSIM_API void Duplicate(const LocalTensor<T>& dst, std::common_type_t<T> value, ascsim::operands::Mask mask,
+                          uint8_t repeats, uint16_t block_stride, uint8_t repeat_stride) {
+  ascsim::abi::elementwise(ASCSIM_CALL(Duplicate), mask.lanes<isSetMask, T>(repeats),
+                           ascsim::operands::vector(dst, block_stride, repeat_stride),
+                           ascsim::operands::either<T>(value, true), {}, {});
+}
+
+template <class T, bool isReuseSource = false, const PowerConfig& config = defaultPowerConfig, class A, class B>
+ASCSIM_API void Power(const LocalTensor<T>& dst, A base, B exponent, const LocalTensor<uint8_t>& work, uint32_t count) {
+  ascsim::abi::elementwise(ASCSIM_CALL(Power), ASCSIM_COUNT(count), ascsim::operands::vector(dst),
+                           ascsim::operands::either<T>(base, false), ascsim::operands::either<T>(exponent, false),
+                           {true, false, work.ref(), work.GetSize()});
+}
+template <class T, bool isReuseSource = false, const PowerConfig& config = defaultPowerConfig, class A, class B>
+ASCSIM_API void Power(const LocalTensor<T>& dst, A base, B exponent, uint32_t count) {
+  Power(dst, base, exponent, {}, count);
+}
+template <class T, bool isReuseSource = false, const PowerConfig& config = defaultPowerConfig, class A, class B>
+ASCSIM_API void Power(const LocalTensor<T>& dst, A base, B exponent, const LocalTensor<uint8_t>& work = {}) {
+  if constexpr (ascsim::operands::kIsTensor<A>) {
+    Power(dst, base, exponent, work, base.GetSize());
+  } else {
+    Power(dst, base, exponent, work, exponent.GetSize());
+  }
+}
+
+}  // namespace AscendC
+
+#undef ASCSIM_CALL
+#undef ASCSIM_COUNT
+#undef ASCSIM_UNARY_API
+#undef ASCSIM_BINARY_API
+#undef ASCSIM_SCALAR_API
+#undef ASCSIM_TYPED_SCALAR_API
+#undef ASCSIM_SHIFT_API
+#undef ASCSIM_LOGARITHM_API
