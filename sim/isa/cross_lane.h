@@ -39,6 +39,7 @@ inline constexpr Types kNumbers = kNumbers16And32 | kInts8 | kInts64;
 
 // Each reports a bad argument unless it returns true.
 bool accepts(const ApiCall& call, ElementType type, Types on_910b, Types on_950);
+bool exists_on_950_only(const ApiCall& call);
 bool in_range(const ApiCall& call, std::string_view name, int64_t value, int64_t most);
 
 // Whole repeats and a tail, whatever the mask registers hold.

@@ -57,41 +57,39 @@ namespace AscendC {
 template <class T, bool isSetMask = true>
 ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,
                           int32_t count) {
-  using namespace ascsim;
-  ascsim::abi::reduce_all("ReduceSum", {ascsim::abi::Fold::Sum, dst.ref(), cross_lane::operand(src), work.ref(),
+  ascsim::abi::reduce_all("ReduceSum", {ascsim::abi::Fold::Sum, dst.ref(), ascsim::cross_lane::operand(src), work.ref(),
                                         ascsim::abi::LaneSpec::count(count, isSetMask)});
 }
 
 template <class T, class Mask>
 ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, Mask mask,
                           int32_t repeatTime, int32_t srcRepStride) {
-  using namespace ascsim;
-  ascsim::abi::reduce_all("ReduceSum", {ascsim::abi::Fold::Sum, dst.ref(), cross_lane::operand(src, 1, srcRepStride),
-                                        work.ref(), cross_lane::masked<T>(mask, repeatTime)});
+  ascsim::abi::reduce_all(
+      "ReduceSum", {ascsim::abi::Fold::Sum, dst.ref(), ascsim::cross_lane::operand(src, 1, srcRepStride), work.ref(),
+                    ascsim::cross_lane::masked<T>(mask, repeatTime)});
 }
 
-#define ASCSIM_EXTREME_API(Name, Which, Type)                                                                       \
-  template <class T>                                                                                                \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,            \
-                       int32_t count, bool calIndex = false) {                                                      \
-    using namespace ascsim;                                                                                         \
-    ascsim::abi::reduce_all(#Name, {ascsim::abi::Fold::Which, dst.ref(), cross_lane::operand(src), work.ref(),      \
-                                    ascsim::abi::LaneSpec::count(count), calIndex});                                \
-  }                                                                                                                 \
-  template <class T, class Mask>                                                                                    \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, Mask mask, \
-                       int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {                           \
-    using namespace ascsim;                                                                                         \
-    ascsim::abi::reduce_all(#Name, {ascsim::abi::Fold::Which, dst.ref(), cross_lane::operand(src, 1, srcRepStride), \
-                                    work.ref(), cross_lane::masked<T>(mask, repeatTime), calIndex});                \
-  }                                                                                                                 \
-  template <class T, bool isSetMask = true, class Mask>                                                             \
-  ASCSIM_API void Whole##Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,  \
-                              int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,                     \
-                              ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                                 \
-    using namespace ascsim::cross_lane;                                                                             \
-    reduce_groups<ReduceType::Type>("Whole" #Name, Group::Repeat, dst, src, masked<T>(mask, repeatTime, isSetMask), \
-                                    dstRepStride, srcBlkStride, srcRepStride, order);                               \
+#define ASCSIM_EXTREME_API(Name, Which, Type)                                                                          \
+  template <class T>                                                                                                   \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,               \
+                       int32_t count, bool calIndex = false) {                                                         \
+    ascsim::abi::reduce_all(#Name, {ascsim::abi::Fold::Which, dst.ref(), ascsim::cross_lane::operand(src), work.ref(), \
+                                    ascsim::abi::LaneSpec::count(count), calIndex});                                   \
+  }                                                                                                                    \
+  template <class T, class Mask>                                                                                       \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, Mask mask,    \
+                       int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {                              \
+    ascsim::abi::reduce_all(                                                                                           \
+        #Name, {ascsim::abi::Fold::Which, dst.ref(), ascsim::cross_lane::operand(src, 1, srcRepStride), work.ref(),    \
+                ascsim::cross_lane::masked<T>(mask, repeatTime), calIndex});                                           \
+  }                                                                                                                    \
+  template <class T, bool isSetMask = true, class Mask>                                                                \
+  ASCSIM_API void Whole##Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,     \
+                              int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,                        \
+                              ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                                    \
+    ascsim::cross_lane::reduce_groups<ReduceType::Type>("Whole" #Name, ascsim::cross_lane::Group::Repeat, dst, src,    \
+                                                        ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask),    \
+                                                        dstRepStride, srcBlkStride, srcRepStride, order);              \
   }
 
 ASCSIM_EXTREME_API(ReduceMax, Max, MAX)
@@ -101,28 +99,28 @@ ASCSIM_EXTREME_API(ReduceMin, Min, MIN)
 template <class T, bool isSetMask = true, class U = T, class Mask>
 ASCSIM_API void WholeReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,
                                int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
-  using namespace ascsim::cross_lane;
-  reduce_groups<ReduceType::SUM>("WholeReduceSum", Group::Repeat, dst, src, masked<T>(mask, repeatTime, isSetMask),
-                                 dstRepStride, srcBlkStride, srcRepStride);
+  ascsim::cross_lane::reduce_groups<ReduceType::SUM>("WholeReduceSum", ascsim::cross_lane::Group::Repeat, dst, src,
+                                                     ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask),
+                                                     dstRepStride, srcBlkStride, srcRepStride);
 }
 
 template <class T, bool isSetMask = true, class U = T>
 ASCSIM_API void RepeatReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, int32_t repeatTime, int32_t mask,
                                 int32_t /*dstBlkStride*/, int32_t srcBlkStride, int32_t dstRepStride,
                                 int32_t srcRepStride) {
-  using namespace ascsim::cross_lane;
-  reduce_groups<ReduceType::SUM>("RepeatReduceSum", Group::Repeat, dst, src, masked<T>(mask, repeatTime, isSetMask),
-                                 dstRepStride, srcBlkStride, srcRepStride);
+  ascsim::cross_lane::reduce_groups<ReduceType::SUM>("RepeatReduceSum", ascsim::cross_lane::Group::Repeat, dst, src,
+                                                     ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask),
+                                                     dstRepStride, srcBlkStride, srcRepStride);
 }
 
 // These take the repeat count before the mask.
-#define ASCSIM_GROUP_API(Name, Each, Type)                                                                  \
-  template <class T, bool isSetMask = true, class Mask>                                                     \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, Mask mask, \
-                       int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                  \
-    using namespace ascsim::cross_lane;                                                                     \
-    reduce_groups<ReduceType::Type>(#Name, Group::Each, dst, src, masked<T>(mask, repeatTime, isSetMask),   \
-                                    dstRepStride, srcBlkStride, srcRepStride);                              \
+#define ASCSIM_GROUP_API(Name, Each, Type)                                                                          \
+  template <class T, bool isSetMask = true, class Mask>                                                             \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, Mask mask,         \
+                       int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                          \
+    ascsim::cross_lane::reduce_groups<ReduceType::Type>(#Name, ascsim::cross_lane::Group::Each, dst, src,           \
+                                                        ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask), \
+                                                        dstRepStride, srcBlkStride, srcRepStride);                  \
   }
 
 ASCSIM_GROUP_API(BlockReduceSum, Block, SUM)
@@ -135,38 +133,36 @@ template <ReduceType reduceType, class T, class U, bool isSetMask = true, class 
 ASCSIM_API void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
                              int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                              ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
-  using namespace ascsim::cross_lane;
-  reduce_groups<reduceType>("ReduceRepeat", Group::Repeat, dst, src, masked<U>(mask, repeatTime, isSetMask),
-                            dstRepStride, srcBlkStride, srcRepStride, order);
+  ascsim::cross_lane::reduce_groups<reduceType>("ReduceRepeat", ascsim::cross_lane::Group::Repeat, dst, src,
+                                                ascsim::cross_lane::masked<U>(mask, repeatTime, isSetMask),
+                                                dstRepStride, srcBlkStride, srcRepStride, order);
 }
 
-#define ASCSIM_TYPED_GROUP_API(Name, Each)                                                                        \
-  template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>                           \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,       \
-                       int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                        \
-    using namespace ascsim::cross_lane;                                                                           \
-    reduce_groups<reduceType>(#Name, Group::Each, dst, src, masked<U>(mask, repeatTime, isSetMask), dstRepStride, \
-                              srcBlkStride, srcRepStride);                                                        \
+#define ASCSIM_TYPED_GROUP_API(Name, Each)                                                                    \
+  template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>                       \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,   \
+                       int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                    \
+    ascsim::cross_lane::reduce_groups<reduceType>(#Name, ascsim::cross_lane::Group::Each, dst, src,           \
+                                                  ascsim::cross_lane::masked<U>(mask, repeatTime, isSetMask), \
+                                                  dstRepStride, srcBlkStride, srcRepStride);                  \
   }
 
 ASCSIM_TYPED_GROUP_API(ReduceDataBlock, Block)
 ASCSIM_TYPED_GROUP_API(ReducePairElem, Pair)
 #undef ASCSIM_TYPED_GROUP_API
 
-#define ASCSIM_AXIS_API(Name, Which)                                                                                  \
-  template <class T, class pattern, bool isReuseSource = false>                                                       \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,        \
-                       const uint32_t srcShape[], bool srcInnerPad) {                                                 \
-    using namespace ascsim;                                                                                           \
-    cross_lane::reduce_axis<pattern, isReuseSource>(#Name, ascsim::abi::Fold::Which, dst, src, srcShape, srcInnerPad, \
-                                                    cross_lane::work_area(work));                                     \
-  }                                                                                                                   \
-  template <class T, class pattern, bool isReuseSource = false>                                                       \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t srcShape[],               \
-                       bool srcInnerPad) {                                                                            \
-    using namespace ascsim;                                                                                           \
-    cross_lane::reduce_axis<pattern, isReuseSource>(#Name, ascsim::abi::Fold::Which, dst, src, srcShape, srcInnerPad, \
-                                                    {});                                                              \
+#define ASCSIM_AXIS_API(Name, Which)                                                                             \
+  template <class T, class pattern, bool isReuseSource = false>                                                  \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,   \
+                       const uint32_t srcShape[], bool srcInnerPad) {                                            \
+    ascsim::cross_lane::reduce_axis<pattern, isReuseSource>(#Name, ascsim::abi::Fold::Which, dst, src, srcShape, \
+                                                            srcInnerPad, ascsim::cross_lane::work_area(work));   \
+  }                                                                                                              \
+  template <class T, class pattern, bool isReuseSource = false>                                                  \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t srcShape[],          \
+                       bool srcInnerPad) {                                                                       \
+    ascsim::cross_lane::reduce_axis<pattern, isReuseSource>(#Name, ascsim::abi::Fold::Which, dst, src, srcShape, \
+                                                            srcInnerPad, {});                                    \
   }
 
 ASCSIM_AXIS_API(ReduceSum, Sum)

@@ -82,33 +82,33 @@ ASCSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, c
 template <class T, class U, bool isSetMask = true, class Mask>
 ASCSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                         CMPMODE cmpMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
-  using namespace ascsim::cross_lane;
   const auto bits = dst.ref();
-  compare(&bits, src0, src1, cmpMode, masked<T>(mask, repeatTime, isSetMask), repeatParams);
+  ascsim::cross_lane::compare(&bits, src0, src1, cmpMode, ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask),
+                              repeatParams);
 }
 
 template <class T, bool isSetMask = true, class Mask>
 ASCSIM_API void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, Mask mask,
                         const BinaryRepeatParams& repeatParams) {
-  using namespace ascsim::cross_lane;
-  compare(nullptr, src0, src1, cmpMode, masked<T>(mask, 1, isSetMask), repeatParams);
+  ascsim::cross_lane::compare(nullptr, src0, src1, cmpMode, ascsim::cross_lane::masked<T>(mask, 1, isSetMask),
+                              repeatParams);
 }
 
 // The first two template parameters may name the element types, which follow from the operands anyway.
-#define ASCSIM_COMPARE_SCALAR_API(Name)                                                                            \
-  template <class = void, class = void, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG, \
-            class U, class A, class B>                                                                             \
-  ASCSIM_API void Name(const LocalTensor<U>& dst, A src0, B src1, CMPMODE cmpMode, uint32_t count) {               \
-    ascsim::cross_lane::compare_scalar(#Name, dst.ref(), src0, src1, config.scalarTensorIndex, cmpMode,            \
-                                       ascsim::abi::LaneSpec::count(count), {});                                   \
-  }                                                                                                                \
-  template <class = void, class = void, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG, \
-            class U, class A, class B, class Mask>                                                                 \
-  ASCSIM_API void Name(const LocalTensor<U>& dst, A src0, B src1, CMPMODE cmpMode, Mask mask, uint8_t repeatTime,  \
-                       const UnaryRepeatParams& repeatParams) {                                                    \
-    using namespace ascsim::cross_lane;                                                                            \
-    compare_scalar(#Name, dst.ref(), src0, src1, config.scalarTensorIndex, cmpMode,                                \
-                   masked<ElementOf<A, B>>(mask, repeatTime, isSetMask), repeatParams);                            \
+#define ASCSIM_COMPARE_SCALAR_API(Name)                                                                              \
+  template <class = void, class = void, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,   \
+            class U, class A, class B>                                                                               \
+  ASCSIM_API void Name(const LocalTensor<U>& dst, A src0, B src1, CMPMODE cmpMode, uint32_t count) {                 \
+    ascsim::cross_lane::compare_scalar(#Name, dst.ref(), src0, src1, config.scalarTensorIndex, cmpMode,              \
+                                       ascsim::abi::LaneSpec::count(count), {});                                     \
+  }                                                                                                                  \
+  template <class = void, class = void, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,   \
+            class U, class A, class B, class Mask>                                                                   \
+  ASCSIM_API void Name(const LocalTensor<U>& dst, A src0, B src1, CMPMODE cmpMode, Mask mask, uint8_t repeatTime,    \
+                       const UnaryRepeatParams& repeatParams) {                                                      \
+    ascsim::cross_lane::compare_scalar(                                                                              \
+        #Name, dst.ref(), src0, src1, config.scalarTensorIndex, cmpMode,                                             \
+        ascsim::cross_lane::masked<ascsim::cross_lane::ElementOf<A, B>>(mask, repeatTime, isSetMask), repeatParams); \
   }
 
 ASCSIM_COMPARE_SCALAR_API(Compares)
@@ -147,14 +147,13 @@ ASCSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, co
 template <class T, class U>
 ASCSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
                        uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
-  using namespace ascsim::cross_lane;
   const auto bits = selMask.ref();
   ascsim::abi::select({ascsim::abi::SelectMode::TensorScalar,
-                       operand(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
+                       ascsim::cross_lane::operand(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
                        &bits,
-                       source<T>(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
-                       {SourceKind::MaskRegister, operand(dst)},
-                       masked<T>(0, repeatTime, false)});
+                       ascsim::cross_lane::source<T>(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
+                       {ascsim::cross_lane::SourceKind::MaskRegister, ascsim::cross_lane::operand(dst)},
+                       ascsim::cross_lane::masked<T>(0, repeatTime, false)});
 }
 
 template <class T>
