@@ -1,0 +1,190 @@
+#include "sim/isa/lanes.h"
+
+#include <bit>
+
+namespace ascsim {
+namespace {
+
+using Form = abi::LaneSpec::Form;
+using MaskWords = std::array<uint64_t, 4>;
+
+constexpr int64_t kMaxRepeats = 255;
+constexpr int64_t kWordBits = 64;
+constexpr MaskWords kAllLanes{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+
+struct MaskRegisters : BlockState {
+  MaskWords words = kAllLanes;
+  bool counter = false;  // the low word is the number of elements of the whole instruction
+};
+
+MaskWords first_lanes(int64_t length) {
+  MaskWords words{};
+  for (uint64_t& word : words) {
+    if (length > 0) word = length >= kWordBits ? UINT64_MAX : (uint64_t{1} << length) - 1;
+    length -= kWordBits;
+  }
+  return words;
+}
+
+void add_runs(const MaskWords& words, Lanes& lanes) {
+  for (int64_t lane = 0; lane < lanes.per_repeat;) {
+    const uint64_t rest = words[lane / kWordBits] >> lane % kWordBits;
+    const bool active = (rest & 1) != 0;
+    const int64_t alike = active ? std::countr_one(rest) : std::countr_zero(rest);
+    const int64_t length = std::min({alike, kWordBits - lane % kWordBits, lanes.per_repeat - lane});
+    if (active && !lanes.runs.empty() && lanes.runs.back().first + lanes.runs.back().count == lane) {
+      lanes.runs.back().count += length;
+    } else if (active) {
+      lanes.runs.push_back({lane, length});
+    }
+    lane += length;
+  }
+}
+
+bool is_positive(const ApiCall& call, int64_t value, std::string_view what) {
+  if (value == 0 && call.chip().is_950()) {
+    call.fault(Code::BadArgument, Severity::Warning,
+               fmt::format("the {} is 0, and 950 does not promise that the call then does nothing", what),
+               "skip the call when there is nothing to do");
+  }
+  return call.require(value >= 0, "the {} is {}, which is negative", what, value) && value > 0;
+}
+
+bool take_count(const ApiCall& call, int64_t count, Lanes& lanes) {
+  if (!is_positive(call, count, "count")) return false;
+  lanes.runs.push_back({0, lanes.per_repeat});
+  lanes.repeats = count / lanes.per_repeat;
+  lanes.tail = count % lanes.per_repeat;
+  return true;
+}
+
+bool take_mask(const ApiCall& call, const MaskWords& words, int64_t repeats, Lanes& lanes) {
+  if (!call.require(repeats <= kMaxRepeats, "repeatTime is {}, but at most {} is allowed", repeats, kMaxRepeats) ||
+      !is_positive(call, repeats, "repeatTime")) {
+    return false;
+  }
+  lanes.repeats = repeats;
+  add_runs(words, lanes);
+  return !lanes.runs.empty();
+}
+
+bool take_registers(const ApiCall& call, const MaskRegisters& mask, int64_t repeats, Lanes& lanes) {
+  if (mask.counter) return take_count(call, static_cast<int32_t>(mask.words[0]), lanes);
+  return take_mask(call, mask.words, repeats, lanes);
+}
+
+// 910b passes every mask through its registers. 950 emulates masks, and touches them only for a mask of bits.
+bool take(const ApiCall& call, const abi::LaneSpec& spec, Lanes& lanes) {
+  auto& registers = call.state<MaskRegisters>();
+  const bool emulated = call.chip().is_950();
+  const auto number = static_cast<int64_t>(spec.value[0]);
+  if (spec.form == Form::MaskRegister) return take_registers(call, registers, spec.repeats, lanes);
+  if (spec.form == Form::Count || spec.form == Form::CountUnset) {
+    lanes.packed = true;
+    if (!emulated && spec.form == Form::CountUnset) return take_registers(call, registers, 1, lanes);
+    if (!emulated) registers = {};
+    return take_count(call, number, lanes);
+  }
+  MaskRegisters given = registers;
+  given.words = std::to_array(spec.value);
+  if (spec.form == Form::MaskLength && !given.counter) {
+    if (!call.require(number >= 0, "the mask length is {}, which is negative", number)) return false;
+    given.words = first_lanes(number);
+  }
+  const bool by_bits = spec.form == Form::MaskBits && !given.counter;
+  if (emulated && by_bits && lanes.per_repeat == kRepeatBytes) {
+    // 256 bits do not fit the register, so the scalar unit hands them over through UB (O40).
+    call.sync(Pipe::V, Pipe::S);
+    call.sync(Pipe::S, Pipe::V);
+  } else if (!emulated || by_bits) {
+    registers = given;
+  }
+  return take_registers(call, given, spec.repeats, lanes);
+}
+
+// Adds the bytes of `run` in each of `repeats` repeats from `first_repeat` on.
+void add_run(const LaneLayout& layout, LaneRun run, int64_t first_repeat, int64_t repeats, Footprint& bytes) {
+  const int64_t base = layout.start.offset + first_repeat * layout.repeat_stride;
+  const int64_t begin = run.first * layout.lane_bits / 8;
+  const int64_t end = layout.bytes_of(run.first + run.count);
+  if (begin == end) return;
+  if (layout.blocks_adjoin()) return bytes.add(Stripe{base + begin, end - begin, layout.repeat_stride, repeats});
+  if (begin % kBlockBytes == 0 && end % kBlockBytes == 0) {
+    const int64_t blocks = (end - begin) / kBlockBytes;
+    const int64_t at = base + begin / kBlockBytes * layout.block_stride;
+    if (layout.block_stride == 0) return bytes.add(Stripe{at, kBlockBytes, layout.repeat_stride, repeats});
+    if (repeats == 1 || layout.repeat_stride == blocks * layout.block_stride) {
+      return bytes.add(Stripe{at, kBlockBytes, layout.block_stride, blocks * repeats});
+    }
+  }
+  for (int64_t byte = begin; byte < end;) {
+    const int64_t block = byte / kBlockBytes;
+    const int64_t stop = std::min(end, (block + 1) * kBlockBytes);
+    bytes.add(
+        Stripe{base + block * layout.block_stride + byte % kBlockBytes, stop - byte, layout.repeat_stride, repeats});
+    byte = stop;
+  }
+}
+
+}  // namespace
+
+std::optional<Lanes> resolve_lanes(const ApiCall& call, const abi::LaneSpec& spec, uint32_t widest_bits) {
+  std::optional<Lanes> lanes = Lanes{};
+  lanes->per_repeat = kRepeatBytes * 8 / std::max(widest_bits, 8U);
+  if (!take(call, spec, *lanes)) lanes.reset();
+  return lanes;
+}
+
+void reset_vector_mask(const ApiCall& call) { call.state<MaskRegisters>() = {}; }
+
+bool in_counter_mode(const ApiCall& call) { return call.state<MaskRegisters>().counter; }
+
+LaneLayout LaneLayout::of(const ApiCall& call, const abi::VectorOperand& operand, std::string_view name,
+                          const Lanes& lanes) {
+  LaneLayout layout{call.local(operand.start, name), abi::bits_of(operand.type)};
+  layout.block_stride = lanes.packed ? kBlockBytes : operand.block_stride * kBlockBytes;
+  layout.repeat_stride = lanes.packed ? layout.bytes_of(lanes.per_repeat) : operand.repeat_stride * kBlockBytes;
+  return layout;
+}
+
+Footprint LaneLayout::footprint(const Lanes& lanes) const {
+  if (lanes.all_active() && is_dense(lanes)) {
+    return Footprint(start.range(bytes_of(lanes.repeats * lanes.per_repeat + lanes.tail)));
+  }
+  Footprint bytes;
+  for (const LaneRun& run : lanes.runs) add_run(*this, run, 0, lanes.repeats, bytes);
+  add_run(*this, {0, lanes.tail}, lanes.repeats, 1, bytes);
+  return bytes;
+}
+
+Footprint LaneLayout::footprint_of_repeat(const Lanes& lanes, int64_t repeat) const {
+  Footprint bytes;
+  if (repeat == lanes.repeats) {
+    add_run(*this, {0, lanes.tail}, repeat, 1, bytes);
+  } else {
+    for (const LaneRun& run : lanes.runs) add_run(*this, run, repeat, 1, bytes);
+  }
+  return bytes;
+}
+
+namespace abi {
+
+void set_mask_mode(bool counter) {
+  const ApiCall call(counter ? "SetMaskCount" : "SetMaskNorm");
+  call.state<MaskRegisters>().counter = counter;
+}
+
+void set_vector_mask(uint64_t high, uint64_t low) {
+  const ApiCall call("SetVectorMask");
+  call.state<MaskRegisters>().words = {low, high, 0, 0};
+}
+
+void set_vector_mask_length(int64_t length, uint32_t element_bytes, bool counter) {
+  const ApiCall call("SetVectorMask");
+  if (!call.require(length >= 0, "the mask length is {}, which is negative", length)) return;
+  call.state<MaskRegisters>().words =
+      counter ? MaskWords{static_cast<uint64_t>(length)} : first_lanes(std::min(length, kRepeatBytes / element_bytes));
+}
+
+}  // namespace abi
+}  // namespace ascsim
