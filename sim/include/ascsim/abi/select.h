@@ -9,7 +9,7 @@ namespace ascsim::abi {
 enum class Relation : uint8_t { Less, Greater, Equal, LessOrEqual, GreaterOrEqual, NotEqual };
 enum class SelectMode : uint8_t { RepeatedMask, TensorScalar, TensorTensor };
 
-struct LaneSource {
+struct VectorOrScalar {
   enum class Kind : uint8_t {
     Vector,
     Immediate,     // `bits` in every lane
@@ -25,8 +25,8 @@ struct LaneSource {
 struct Comparison {
   Relation relation;
   const LocalRef* dst;  // null for the compare mask register
-  LaneSource left;
-  LaneSource right;
+  VectorOrScalar left;
+  VectorOrScalar right;
   LaneSpec lanes;
 };
 
@@ -34,8 +34,8 @@ struct Selection {
   SelectMode mode;
   VectorOperand dst;
   const LocalRef* mask;  // null if the compare mask register holds the bits, or their address
-  LaneSource if_set;
-  LaneSource if_clear;
+  VectorOrScalar if_set;
+  VectorOrScalar if_clear;
   LaneSpec lanes;
 };
 

@@ -14,7 +14,7 @@ enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_T
 
 namespace ascsim::cross_lane {
 
-using SourceKind = abi::LaneSource::Kind;
+using SourceKind = abi::VectorOrScalar::Kind;
 
 template <class T>
 inline constexpr bool kIsTensor = false;
@@ -26,8 +26,8 @@ template <class A, class B>
 using ElementOf = typename std::conditional_t<kIsTensor<A>, A, B>::PrimType;
 
 template <class T, class Source>
-ASCSIM_INLINE abi::LaneSource source(const Source& from, uint32_t block_stride, uint32_t repeat_stride,
-                                     bool is_element = false) {
+ASCSIM_INLINE abi::VectorOrScalar source(const Source& from, uint32_t block_stride, uint32_t repeat_stride,
+                                         bool is_element = false) {
   if constexpr (kIsTensor<Source>) {
     static_assert(std::is_same_v<T, typename Source::PrimType>, "the operands have different element types");
     return {is_element ? SourceKind::FirstElement : SourceKind::Vector, operand(from, block_stride, repeat_stride)};
