@@ -1,0 +1,1 @@
+ascsim_test_suite(hazard_test ascsim_hazard)
