@@ -16,3 +16,11 @@ function(ascsim_layer target)
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
   ascsim_expose(${target} PUBLIC ${folder})
 endfunction()
+
+# Puts Ascend C sources into compile_commands.json without building them.
+function(ascsim_describe_kernels target)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
+  target_link_libraries(${target} PRIVATE ascsim_headers)
+  target_compile_definitions(${target} PRIVATE __NPU_ARCH__=3510 __CCE_AICORE__=310)
+endfunction()
