@@ -1,0 +1,1 @@
+ascsim_test_suite(arith_test ascsim_sim)
