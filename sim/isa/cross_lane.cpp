@@ -1,0 +1,74 @@
+#include "sim/isa/cross_lane.h"
+
+#include <cstring>
+#include <vector>
+
+namespace ascsim::cross_lane {
+
+bool accepts(const ApiCall& call, ElementType type, Types on_910b, Types on_950) {
+  return call.require((call.chip().is_950() ? on_950 : on_910b).has(type), "this form does not take {} on {}",
+                      abi::name_of(type), call.chip().name);
+}
+
+bool exists_on_950_only(const ApiCall& call) {
+  return call.require(call.chip().is_950(), "this form exists on 950, but not on {}", call.chip().name);
+}
+
+bool in_range(const ApiCall& call, std::string_view name, int64_t value, int64_t most) {
+  return call.require(value >= 0 && value <= most, "{} is {}, but must be from 0 to {}", name, value, most);
+}
+
+Lanes first_lanes_of(int64_t count, uint32_t lane_bytes) {
+  const int64_t per_repeat = kRepeatBytes / lane_bytes;
+  return {per_repeat, count / per_repeat, {{0, per_repeat}}, count % per_repeat, true};
+}
+
+bool has_repeats(const ApiCall& call, int64_t repeats, int64_t most) {
+  if (repeats == 0 && call.chip().is_950()) {
+    call.fault(Code::BadArgument, Severity::Warning,
+               "the repeatTime is 0, and 950 does not promise that the call then does nothing",
+               "skip the call when there is nothing to do");
+  }
+  return in_range(call, "repeatTime", repeats, most) && repeats > 0;
+}
+
+std::byte* staging_area(int64_t bytes) {
+  thread_local std::vector<std::byte> area;
+  area.assign(bytes, std::byte{0});
+  return area.data();
+}
+
+Region scratch_in(const ApiCall& call, const abi::WorkArea& work, int64_t bytes) {
+  if (bytes == 0) return {};
+  if (work.given) return {call.local(work.start, "sharedTmpBuffer"), std::min<int64_t>(bytes, work.bytes)};
+  const Place start = call.free_ub();
+  return {start, std::min(bytes, call.chip().ub_bytes - start.offset)};
+}
+
+void Step::clobbers(Region scratch, Region kept, Unset reason) {
+  const auto add = [&](int64_t begin, int64_t end) {
+    if (begin >= end) return;
+    clobbered_.push_back({{scratch.start + begin, end - begin}, reason});
+    writes(clobbered_.back().region, cost.element_bytes);
+    leaves_unset_bytes = true;
+  };
+  const int64_t hole = kept.bytes > 0 && kept.start.space == scratch.start.space
+                           ? kept.start.offset - scratch.start.offset
+                           : scratch.bytes;
+  add(0, std::min(hole, scratch.bytes));
+  add(std::max<int64_t>(hole + kept.bytes, 0), scratch.bytes);
+}
+
+void Step::trace(Dataflow& flow) const {
+  trace_results(flow);
+  for (const Clobbered& scratch : clobbered_)
+    flow.leave_unset(scratch.region.start, scratch.region.bytes, scratch.reason);
+}
+
+void Step::execute() const {
+  write_results();
+  // As in fresh memory, so that a kernel which relies on these bytes also gets wrong values.
+  for (const Clobbered& scratch : clobbered_) std::memset(scratch.region.start.data(), 0xFF, scratch.region.bytes);
+}
+
+}  // namespace ascsim::cross_lane

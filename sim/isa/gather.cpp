@@ -1,0 +1,215 @@
+#include "ascsim/abi/gather.h"
+
+#include <cstring>
+
+#include "sim/core/core.h"
+#include "sim/isa/operand_overlap.h"
+#include "sim/isa/shuffle.h"
+
+namespace ascsim::cross_lane {
+namespace {
+
+constexpr uint32_t kOffsetBytes = sizeof(uint32_t);
+
+// Gather, Scatter, and Gatherb, whose lanes are whole blocks. Operands may overlap: shipped kernels gather in place.
+class IndexedShuffle final : public Shuffle {
+ public:
+  IndexedShuffle(bool scatters, const Lanes& lanes, const LaneLayout& layout, Place table, uint32_t base, Place offsets)
+      : Shuffle(cost_of(CostClass::Gather, std::min(layout.element_bytes(), 8U), lanes.total_repeats())),
+        scatters_(scatters),
+        lanes_(lanes),
+        layout_(layout),
+        offsets_{offsets, kOffsetBytes * 8, kBlockBytes, lanes.per_repeat * kOffsetBytes},
+        table_(table),
+        base_(base) {
+    reads(offsets, offsets_.footprint(lanes), kOffsetBytes);
+    touch(scatters ? AccessKind::Read : AccessKind::Write, layout.start, layout.footprint(lanes), cost.element_bytes);
+  }
+
+  void locate() override {
+    touch(scatters_ ? AccessKind::Write : AccessKind::Read, table_, footprint_of(scatters_ ? &Move::to : &Move::from),
+          cost.element_bytes);
+  }
+
+ private:
+  void list(Moves& moves) const override {
+    const int64_t size = layout_.element_bytes();
+    for_each_stretch(lanes_, std::array{layout_, offsets_}, [&](const auto& at, int64_t count) {
+      for (int64_t i = 0; i < count; ++i) {
+        // Addresses wrap at 32 bits, and those within an element name that element.
+        const int64_t offset = static_cast<int32_t>(base_ + at[1].template data<uint32_t>()[i]) & -size;
+        const Place lane = at[0] + i * size;
+        moves.push_back(scatters_ ? Move{table_ + offset, lane, size} : Move{lane, table_ + offset, size});
+      }
+    });
+  }
+
+  void trace_results(Dataflow& flow) const override {
+    for_each_stretch(lanes_, std::array{offsets_},
+                     [&](const auto& at, int64_t count) { flow.use(at[0], count * kOffsetBytes, "an offset"); });
+    Shuffle::trace_results(flow);
+  }
+
+  bool scatters_;
+  Lanes lanes_;
+  LaneLayout layout_;
+  LaneLayout offsets_;
+  Place table_;
+  uint32_t base_;
+};
+
+void move_indexed(const ApiCall& call, const abi::IndexedMove& move, bool scatters) {
+  const ElementType type = move.lanes_operand.type;
+  const Types on_950 = move.lanes.form == abi::LaneSpec::Form::Count ? kNumbers : kNumbers16And32 | kInts64;
+  if (!accepts(call, type, kNumbers16And32, on_950)) return;
+  const std::optional<Lanes> lanes = resolve_lanes(call, move.lanes, abi::bits_of(type));
+  if (!lanes) return;
+  if (move.base % abi::bytes_of(type) != 0) {
+    call.fault(
+        Code::Misaligned, Severity::Error,
+        fmt::format("the base address {} is not a multiple of the {}-byte element", move.base, abi::bytes_of(type)));
+  }
+  const LaneLayout layout = LaneLayout::of(call, move.lanes_operand, scatters ? "src" : "dst", *lanes);
+  const Place table = call.local(move.table, scatters ? "dst" : "src");
+  call.issue(IndexedShuffle(scatters, *lanes, layout, table, move.base,
+                            call.local(move.offsets, scatters ? "dstOffset" : "srcOffset")));
+}
+
+// Packs the lanes that a pattern picks.
+class Squeeze final : public Shuffle {
+ public:
+  Squeeze(const ApiCall& call, const abi::MaskedGather& gather, const Lanes& lanes)
+      : Shuffle(cost_of(CostClass::GatherMask, abi::bytes_of(gather.src.type),
+                        lanes.repeats * units_in(lanes.per_repeat * abi::bytes_of(gather.src.type), kRepeatBytes))),
+        lanes_(lanes),
+        dst_(call.local(gather.dst, "dst")),
+        src_(LaneLayout::of(call, gather.src, "src0", lanes)),
+        kept_count_(call.result(ResultRegister::SqueezeCount)) {
+    reads(src_.start, src_.footprint(lanes), size());
+    if (gather.pattern != nullptr) {
+      pattern_ = {call.local(*gather.pattern, "src1Pattern"), 1, kBlockBytes,
+                  gather.pattern_repeat_stride * kBlockBytes};
+      reads(pattern_->start, pattern_->footprint(lanes), 1);
+      return;
+    }
+    constexpr std::array<uint8_t, 7> kBuiltIn{0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
+    built_in_ = kBuiltIn[gather.built_in_pattern - 1];
+    for (int64_t lane = 0; lane < lanes.per_repeat; ++lane) kept_per_repeat_ += picks(0, lane) ? 1 : 0;
+    writes({dst_, fixed_count() * size()}, size());
+    if (!accesses[0].bytes.hull().overlaps(accesses[1].bytes.hull())) return;
+    const int64_t step = kept_per_repeat_ * size();
+    check_overlap_between_repeats(
+        call, lanes.repeats, [&](int64_t repeat) { return Footprint((dst_ + repeat * step).range(step)); },
+        [&](int64_t repeat) { return src_.footprint_of_repeat(lanes_, repeat); }, "src0");
+  }
+
+  // Of a built-in pattern.
+  int64_t fixed_count() const { return kept_per_repeat_ * lanes_.repeats; }
+
+  void locate() override {
+    if (!pattern_) return;
+    writes(dst_, footprint_of(&Move::to), size());
+    *kept_count_.data<uint64_t>() = accesses.back().bytes.hull().size() / size();
+  }
+
+ private:
+  uint32_t size() const { return src_.element_bytes(); }
+
+  bool picks(int64_t repeat, int64_t lane) const {
+    const uint8_t bits = pattern_ ? *pattern_->at(repeat, lane).data<uint8_t>() : built_in_;
+    return (bits >> lane % 8 & 1) != 0;
+  }
+
+  void list(Moves& moves) const override {
+    Place to = dst_;
+    for (int64_t repeat = 0; repeat < lanes_.repeats; ++repeat) {
+      for_each_piece({0, lanes_.per_repeat}, src_.lanes_per_block(), [&](LaneRun block) {
+        const Place from = src_.at(repeat, block.first);
+        for (int64_t i = 0; i < block.count; ++i) {
+          if (!picks(repeat, block.first + i)) continue;
+          moves.push_back({to, from + i * size(), size()});
+          to = to + size();
+        }
+      });
+    }
+  }
+
+  // An unset pattern bit spoils every later result, since it decides where they land.
+  void trace_results(Dataflow& flow) const override {
+    Shuffle::trace_results(flow);
+    if (!pattern_) return;
+    const int64_t written = accesses.back().bytes.hull().size();
+    for (int64_t i = 0, done = 0; i < lanes_.repeats * lanes_.per_repeat && done < written; ++i) {
+      const int64_t repeat = i / lanes_.per_repeat;
+      const int64_t lane = i % lanes_.per_repeat;
+      const Place byte = pattern_->at(repeat, lane);
+      if ((flow.unset_bits(byte) >> lane % 8 & 1) != 0) return flow.mix(dst_ + done, written - done, byte, 1);
+      if (picks(repeat, lane)) done += size();
+    }
+  }
+
+  Lanes lanes_;
+  Place dst_;
+  LaneLayout src_;
+  Place kept_count_;
+  std::optional<LaneLayout> pattern_;
+  uint8_t built_in_ = 0;
+  int64_t kept_per_repeat_ = 0;
+};
+
+bool is_legal(const ApiCall& call, const abi::MaskedGather& gather) {
+  const bool pattern_exists =
+      gather.pattern != nullptr || (gather.built_in_pattern >= 1 && gather.built_in_pattern <= 7);
+  return accepts(call, gather.src.type, kNumbers16And32, kNumbers16And32 | kInts8) &&
+         call.require(pattern_exists, "the built-in pattern is {}, but must be from 1 to 7", gather.built_in_pattern) &&
+         (!gather.counted || in_range(call, "mask", gather.count, call.chip().ub_bytes));
+}
+
+}  // namespace
+}  // namespace ascsim::cross_lane
+
+namespace ascsim::abi {
+
+using namespace cross_lane;
+
+void gather(const IndexedMove& move) {
+  const ApiCall call("Gather");
+  move_indexed(call, move, false);
+}
+
+void scatter(const IndexedMove& move) {
+  const ApiCall call("Scatter");
+  if (exists_on_950_only(call)) move_indexed(call, move, true);
+}
+
+void gather_blocks(const VectorOperand& dst, LocalRef src, LocalRef offsets, int32_t repeats) {
+  const ApiCall call("Gatherb");
+  if (!accepts(call, dst.type, kNumbers16And32, kNumbers) || !has_repeats(call, repeats)) return;
+  const Lanes blocks = first_lanes_of(repeats * kRepeatBytes / kBlockBytes, kBlockBytes);
+  const uint32_t block_stride = call.chip().is_950() ? dst.block_stride : std::max(dst.block_stride, 1U);
+  const LaneLayout layout{call.local(dst.start, "dst"), kBlockBytes * 8, block_stride * kBlockBytes,
+                          dst.repeat_stride * kBlockBytes};
+  const Place table = call.local(src, "src");
+  call.issue(IndexedShuffle(false, blocks, layout, table, 0, call.local(offsets, "offset")));
+  if (!call.chip().is_950()) reset_vector_mask(call);
+}
+
+uint64_t gather_masked(const MaskedGather& gather) {
+  const ApiCall call("GatherMask");
+  if (!is_legal(call, gather)) return 0;
+  reset_vector_mask(call);
+  const int64_t per_repeat = gather.counted ? gather.count : kRepeatBytes / bytes_of(gather.src.type);
+  if (per_repeat == 0 || gather.repeats == 0) return 0;
+
+  Squeeze squeeze(call, gather, {per_repeat, gather.repeats, {{0, per_repeat}}});
+  // The count is valid at once, and orders nothing (O27), so no step reads this cell.
+  auto* kept = call.result(ResultRegister::SqueezeCount).data<uint64_t>();
+  *kept = squeeze.fixed_count();
+  squeeze.writes({call.result(ResultRegister::SqueezeCount), sizeof *kept}, sizeof *kept);
+  call.issue(std::move(squeeze));
+  if (call.chip().is_950()) call.core().issue(SyncOp(SyncKind::ResultWait, Pipe::S));  // O66
+  if (gather.pattern != nullptr) call.settle_vector_pipe();
+  return *kept;
+}
+
+}  // namespace ascsim::abi
