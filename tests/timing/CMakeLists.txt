@@ -1,0 +1,2 @@
+ascsim_test_suite(timing_test ascsim_sim ascsim_hazard ascsim_traces PkgConfig::SystemC)
+target_compile_definitions(timing_test PRIVATE SC_CPLUSPLUS=201703L)
