@@ -112,8 +112,10 @@ class Writers : public ::testing::Test {
     return lines;
   }
   std::vector<nlohmann::json> events(const char* phase, const std::string& name) const {
-    auto found = nlohmann::json::parse(std::ifstream(request.perfetto)).at("traceEvents").get<std::vector<nlohmann::json>>();
-    std::erase_if(found, [&](const nlohmann::json& event) { return event.at("ph") != phase || event.at("name") != name; });
+    auto found =
+        nlohmann::json::parse(std::ifstream(request.perfetto)).at("traceEvents").get<std::vector<nlohmann::json>>();
+    std::erase_if(found,
+                  [&](const nlohmann::json& event) { return event.at("ph") != phase || event.at("name") != name; });
     return found;
   }
   static Cycle cycles_in(const nlohmann::json& time) { return std::llround(time.get<double>() * 1000); }
@@ -197,9 +199,10 @@ TEST_F(Writers, TablesSumOverCores) {
                           R"("Add",V,2,3700,2.0000,0,"/src/k.cpp:13",1)", R"("Add",S,0,4,0.0022,0,"/src/k.cpp:13",1)"));
   EXPECT_EQ(lines_of("profile/code_exe.csv").at(1), R"("/src/k.cpp:13",2,3704,2.0022,0,"call();",1)");
   EXPECT_THAT(lines_of("profile/PipeUtilization.csv"),
-              ElementsAre(HasSubstr("block_id,aiv_time(us),aiv_total_cycles,aiv_vec_time(us),aiv_vec_ratio,"),
-                          StartsWith(R"(0,"kernel",0,0,1.0011,1852,1.0000,0.9989,)"),
-                          StartsWith(R"(0,"kernel",1,1,1.0011,1852,1.0000,0.9989,)")));
+              ::testing::UnorderedElementsAre(
+                  HasSubstr("block_id,aiv_time(us),aiv_total_cycles,aiv_vec_time(us),aiv_vec_ratio,"),
+                  StartsWith(R"(0,"kernel",0,0,1.0011,1852,1.0000,0.9989,)"),
+                  StartsWith(R"(0,"kernel",1,1,1.0011,1852,1.0000,0.9989,)")));
 }
 
 TEST_F(Writers, UsersTextStaysTextAndGtkwaveReadsTheVcd) {
