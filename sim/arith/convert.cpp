@@ -14,7 +14,6 @@ namespace {
 
 using abi::Exact;
 using abi::FloatFormat;
-using abi::Rounding;
 using enum abi::ElementType;
 
 constexpr uint64_t kE4m3Largest = 0x7E;
