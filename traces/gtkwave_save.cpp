@@ -25,9 +25,9 @@ uint32_t format_flags(VcdDump::Type type) {
   return kRightJustified | (type == VcdDump::Type::Bit ? kBinary : kDecimal);
 }
 
-// At zoom -z, 200 pixels show 2^z / 10 units of time.
+// At zoom -z, 200 pixels show 2^z units of time.
 double zoom_for(uint64_t duration) {
-  constexpr double kWavePixels = kWindowWidth - kNamesWidth - 80;
+  constexpr double kWavePixels = kWindowWidth - kNamesWidth - 130;
   return -std::log2(std::max(1.0, static_cast<double>(duration) * 200 / kWavePixels));
 }
 

@@ -37,8 +37,9 @@ const SiteLines::Line& SiteLines::at(SiteId site) {
 
   const SourceFrame frame = frames.front();
   Line& line = entry->second;
-  line.full = fmt::format("{}:{}", printable(frame.file), frame.line);
-  line.brief = line.full.substr(line.full.rfind('/') + 1);
+  const std::string file = printable(frame.file);
+  line.full = fmt::format("{}:{}", file, frame.line);
+  line.brief = fmt::format("{} of {}", frame.line, file.substr(file.rfind('/') + 1));
   line.text = printable(sources_.line_text(frame.file, frame.line));
   line.text.erase(0, line.text.find_first_not_of(" \t"));
   return line;

@@ -19,7 +19,7 @@ std::string wait_name(const Span& span);
 class SiteLines {
  public:
   struct Line {
-    std::string brief;  // "kernel.cpp:31"
+    std::string brief;  // "31 of kernel.cpp": a narrow box shows only the start
     std::string full;   // with the whole path
     std::string text;
   };

@@ -95,7 +95,7 @@ void VcdWriter::enter_block(CoreSignals& core, const Span& span) {
 void VcdWriter::begin_wait(PipeSignals& pipe, const Span& span) {
   if (std::exchange(pipe.stalled, true)) return;
   const std::string& line = lines_.at(span.issue.site).brief;
-  const std::string reason = line.empty() ? wait_name(span) : fmt::format("{} at {}", wait_name(span), line);
+  const std::string reason = line.empty() ? wait_name(span) : fmt::format("{}, line {}", wait_name(span), line);
   dump_.set(pipe.waiting, origin_ + span.reached, 1);
   dump_.set(pipe.waits_for, origin_ + span.reached, dump_.text(reason));
 }
@@ -182,7 +182,7 @@ void VcdWriter::lay_out_core(WaveLayout& layout, CoreId id, const CoreSignals& c
     const PipeSignals& signals = core.pipes[pipe];
     layout.rows.push_back({RowKind::OpenGroup, std::string(name_of(pipe))});
     show(signals.instruction, Type::Text, Colour::Green);
-    show(signals.line, Type::Text, Colour::Blue);
+    show(signals.line, Type::Text, Colour::Green);
     show(signals.busy, Type::Bit, Colour::Green);
     show(signals.waits_for, Type::Text, Colour::Orange);
     if (pipe != Pipe::S) show(signals.queue, Type::Number, Colour::Violet);

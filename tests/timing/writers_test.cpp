@@ -136,10 +136,10 @@ TEST_F(Writers, TheVcdShowsWorkWaitsFlagsAndQueues) {
   record();
   const Span load = script.span("load"), wait = script.span("WaitFlag"), add = script.span("Add");
   EXPECT_THAT(waves.at("npu.core0.MTE2.instruction"), pulse(load.start, load.done, "load", ""));
-  EXPECT_THAT(waves.at("npu.core0.V.line"), pulse(add.start, add.done, "k.cpp:13", ""));
+  EXPECT_THAT(waves.at("npu.core0.V.line"), pulse(add.start, add.done, "13 of k.cpp", ""));
   EXPECT_THAT(waves.at("npu.core0.V.busy"), pulse(add.start, add.done));
   EXPECT_THAT(waves.at("npu.core0.V.waiting"), pulse(wait.reached, wait.start));
-  EXPECT_THAT(waves.at("npu.core0.V.waits_for"), pulse(wait.reached, wait.start, "MTE2_V_0 at k.cpp:12", ""));
+  EXPECT_THAT(waves.at("npu.core0.V.waits_for"), pulse(wait.reached, wait.start, "MTE2_V_0, line 12 of k.cpp", ""));
   EXPECT_THAT(waves.at("npu.core0.flags.MTE2_V_0"), pulse(wait.start, wait.end));
   EXPECT_THAT(waves.at("npu.core0.V.queue"), ElementsAre(Pair(0, "0"), Pair(wait.issued, "1"), Pair(add.issued, "2"),
                                                          Pair(wait.start, "1"), Pair(add.start, "0")));
@@ -208,13 +208,15 @@ TEST_F(Writers, TablesSumOverCores) {
 TEST_F(Writers, UsersTextStaysTextAndGtkwaveReadsTheVcd) {
   sources.file = "?red?核 $end \"a\\b\".cpp";
   sources.text = "\t=cmd(\"x\",\t1)";
+  script.launch.kernel = "?red?kernel";
   message = "two\n#99 lines";
   report_race_at(V, 4);
   add_tile();
   script.end_block();
   record();
   const Cycle start = script.span("Add").start;
-  EXPECT_EQ(waves.at("npu.core0.V.line").at(start), " " + sources.file + ":13");
+  EXPECT_EQ(waves.at("npu.core0.V.line").at(start), "13 of " + sources.file);
+  EXPECT_EQ(waves.at("npu.kernel").at(0), " ?red?kernel");
   EXPECT_EQ(events("X", "Add").at(0).at("args").at("line"), "/src/" + sources.file + ":13");
   EXPECT_EQ(events("X", "Add").at(0).at("args").at("source"), "=cmd(\"x\",\t1)");
   EXPECT_THAT(lines_of("profile/code_exe.csv").at(1), HasSubstr(",\"'=cmd(\"\"x\"\",\t1)\","));
