@@ -106,7 +106,9 @@ class Outline::Parser {
     parse_parts(statement);
     --depth_;
     statement.holds_loop |= statement.kind == Kind::Loop;
+    if (statement.kind != Kind::Plain && statement.kind != Kind::Block) statement.is_expression = false;
     if (parent == nullptr) return;
+    if (parent->kind == Kind::Block) parent->is_expression &= statement.is_expression;
     parent->last_line = statement.last_line;
     parent->holds_loop |= statement.holds_loop;
   }
@@ -157,14 +159,20 @@ class Outline::Parser {
         parse_statement(&statement, statement.holds_code || has_parameters);
         // A body ends its declaration, while an initialiser or a lambda is followed by more punctuation.
         const bool continues = peek().size() == 1 && std::string_view(";,.({").find(peek()) != std::string_view::npos;
-        if (open == 0 && !continues) return;
+        if (open == 0 && !continues) {
+          statement.is_expression = peek() == "}" && tokens_[next_ - 2].text != ";";
+          return;
+        }
         continue;
       }
       const std::string_view text = peek();
       take(statement);
       has_parameters |= text == "(";
       open += static_cast<int>(text == "(") - static_cast<int>(text == ")");
-      if (text == ";" && open <= 0) return;
+      if (text == ";" && open <= 0) {
+        statement.is_expression = false;
+        return;
+      }
     }
   }
 

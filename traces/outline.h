@@ -22,13 +22,15 @@ struct Statement {
   int first_line = 0;
   int last_line = 0;
   bool starts_line = false;
-  bool holds_code = false;  // it is, or lies within, the body of a function
-  bool holds_loop = false;  // it is a loop, or has one within
+  bool holds_code = false;    // it is, or lies within, the body of a function
+  bool holds_loop = false;    // it is a loop, or has one within
+  bool is_expression = true;  // nothing shows it to be a statement: it may be the braces of an initialiser
 
   bool spans(int line) const { return first_line <= line && line <= last_line; }
   // Whether a line inserted before its first one would run exactly when it does.
   bool can_be_preceded() const {
-    return starts_line && kind != Kind::Label && parent != nullptr && parent->kind == Kind::Block && parent->holds_code;
+    return starts_line && kind != Kind::Label && parent != nullptr && parent->kind == Kind::Block &&
+           parent->holds_code && !parent->is_expression;
   }
 };
 

@@ -19,6 +19,8 @@ struct CodeLine {
   int line = 0;
   int column = 0;
   std::string text{};  // empty where the source is not at hand
+
+  friend bool operator==(const CodeLine&, const CodeLine&) = default;
 };
 
 // Innermost first. Empty where no kernel code is to blame.

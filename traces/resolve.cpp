@@ -52,25 +52,11 @@ std::optional<AccessReport> contested(const hazard::Finding& finding, SourceMap&
   return resolve(*access, sources, buffers);
 }
 
-bool is_race(Code code) { return code == Code::PipeRace || code == Code::SamePipeRace || code == Code::CoreRace; }
-
-// The checker knows no names, so its own message cannot say which element is at stake.
-std::string race_headline(const FindingReport& race, const AccessReport& bytes) {
-  const auto actor = [&](const PartyReport& party) {
-    if (race.code == Code::CoreRace) return fmt::format("block {}", party.block);
-    return race.code == Code::PipeRace ? fmt::format("pipe {}", name_of(party.pipe)) : party.api;
-  };
-  std::string later = actor(*race.second);
-  std::string earlier = actor(race.first);
-  if (race.code == Code::SamePipeRace) {
-    later += fmt::format(" on pipe {}", name_of(race.second->pipe));
-    earlier.insert(0, "the earlier ");
-  }
-  const bool later_reads = race.hazard == hazard::Hazard::RAW;
-  const bool earlier_reads = race.hazard == hazard::Hazard::WAR;
-  return fmt::format("{} may {} {} before {} has {} it", later,
-                     later_reads ? "read" : (earlier_reads ? "overwrite" : "write"), target_of(bytes), earlier,
-                     earlier_reads ? "read" : "written");
+// The checker knows no names, so it says "may read UB before" where the report says "may read `sum[3]` before".
+void name_the_bytes(std::string& message, const AccessReport& bytes) {
+  const std::string_view memory = name_of(bytes.memory);
+  const size_t at = message.find(fmt::format(" {} before ", memory));
+  if (at != std::string::npos) message.replace(at + 1, memory.size(), target_of(bytes));
 }
 
 }  // namespace
@@ -97,7 +83,7 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
   if (const std::optional<AccessReport> bytes = contested(finding, sources, buffers)) {
     report.buffer = bytes->buffer;
     report.bytes = bytes->bytes;
-    if (is_race(finding.code) && finding.hazard && finding.second) report.message = race_headline(report, *bytes);
+    name_the_bytes(report.message, *bytes);
   }
   return report;
 }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
+#include "hazard/explanations.h"
 #include "traces/ci_reports.h"
 #include "traces/json_tree.h"
 #include "traces/text.h"
@@ -92,6 +93,10 @@ class SarifLog {
     }
     Json rule{{"id", id},
               {"help", message_of(fmt::format("`ascsim explain {}` shows a faulty and a repaired kernel.", id))}};
+    if (const hazard::Explanation* explanation = hazard::explanation_of(code)) {
+      rule["shortDescription"] = message_of(explanation->summary);
+      rule["fullDescription"] = message_of(explanation->meaning);
+    }
     rules_.push_back(std::move(rule));
     return rules_.size() - 1;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <boost/locale/utf.hpp>
+#include <optional>
 
 #include <iconv.h>
 
@@ -14,26 +15,25 @@ using Utf8 = utf::utf_traits<char>;
 
 constexpr std::string_view kReplacement = "\xef\xbf\xbd";
 
-bool is_utf8(std::string_view bytes) {
-  for (const char* at = bytes.begin(); at != bytes.end();) {
-    if (!utf::is_valid_codepoint(Utf8::decode(at, bytes.end()))) return false;
+std::string with_replacements(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const char* end = bytes.begin();
+    const bool is_valid = utf::is_valid_codepoint(Utf8::decode(end, bytes.end()));
+    text += is_valid ? std::string_view(bytes.begin(), end) : kReplacement;
+    bytes.remove_prefix(is_valid ? end - bytes.begin() : 1);
   }
-  return true;
+  return text;
 }
 
-std::string from_gb18030(std::string bytes) {
+std::optional<std::string> from_gb18030(std::string bytes) {
   static thread_local iconv_t converter = iconv_open("UTF-8", "GB18030");
-  std::string text(bytes.size() * kReplacement.size(), '\0');
+  std::string text(bytes.size() * 2, '\0');
   char* in = bytes.data();
   char* out = text.data();
   size_t in_left = bytes.size();
   size_t out_left = text.size();
-  while (in_left > 0 && iconv(converter, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1)) {
-    out += kReplacement.copy(out, out_left);
-    out_left -= kReplacement.size();
-    ++in;
-    --in_left;
-  }
+  if (iconv(converter, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1)) return std::nullopt;
   text.resize(text.size() - out_left);
   return text;
 }
@@ -48,7 +48,8 @@ bool is_hidden(utf::code_point c) {
 }  // namespace
 
 std::string as_utf8(std::string_view bytes) {
-  return is_utf8(bytes) ? std::string(bytes) : from_gb18030(std::string(bytes));
+  std::string text = with_replacements(bytes);
+  return text == bytes ? text : from_gb18030(std::string(bytes)).value_or(text);
 }
 
 std::string printable(std::string_view bytes) {

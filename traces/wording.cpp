@@ -68,6 +68,11 @@ std::string detail_of(const PartyReport& party) {
 std::vector<NoteReport> notes_of(const FindingReport& finding) {
   std::vector<NoteReport> notes = finding.notes;
   if (std::string timing = timing_note(finding); !timing.empty()) notes.push_back({std::move(timing)});
+  if (finding.code == Code::CoreRace && finding.second && finding.first.stack == finding.second->stack) {
+    notes.push_back(
+        {"both blocks make the same call, so a barrier can only separate different turns of a loop; "
+         "otherwise give each block bytes of its own"});
+  }
   if (finding.count > 1) notes.push_back({fmt::format("this happened {}", counted(finding.count, "time"))});
   if (finding.auto_sync_would_mend) {
     notes.push_back({"the device compiler's auto-sync would mend this; if your build has it, pass `--auto-sync on`"});

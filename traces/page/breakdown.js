@@ -55,7 +55,7 @@ function longestWaits(recording) {
     }
   });
   const rows = [...byLine.values()].sort((a, b) => b.cycles - a.cycles).slice(0, LONGEST_WAITS_SHOWN).map(
-    ({cells, cycles}) => make('tr', '', ...[percentOf(recording, cycles), ...cells].map((cell) => make('td', '', cell))));
+    ({cells, cycles}) => tableRow('', [percentOf(recording, cycles), ...cells]));
   return rows.length > 0 ? table(['Longest waits', 'Pipe', 'For', 'At'], rows) : '';
 }
 

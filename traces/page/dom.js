@@ -38,6 +38,14 @@ function table(headings, rows) {
   return make('table', '', make('tr', '', ...headings.map((heading) => make('th', '', heading))), ...rows);
 }
 
+/**
+ * @param {string} className
+ * @param {Child[]} cells
+ */
+function tableRow(className, cells) {
+  return make('tr', className, ...cells.map((cell) => make('td', '', cell)));
+}
+
 /** @param {string} colour */
 function swatch(colour) {
   const element = make('span', 'swatch');

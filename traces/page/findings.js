@@ -43,7 +43,8 @@ function findingTags(finding) {
  * @param {(finding: Finding) => void} onChoose
  */
 function showFindings(onChoose) {
-  const ranked = [...data.report.findings].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const ranked = [...data.report.findings].sort(
+    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const list = byId('finding-list');
   byId('findings').hidden = ranked.length === 0;
   for (const finding of ranked) {

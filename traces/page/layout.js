@@ -3,6 +3,11 @@
 const BUFFER_COLOURS = ['#2f6fe0', '#0f8f83', '#8657d6', '#b4651d', '#4d7c0f', '#64748b', '#0e7490', '#a2468f'];
 const BUFFER_ROW_HEIGHT = 27;
 
+/** @param {Interval} bytes */
+function byteRange(bytes) {
+  return `[${hex(bytes.begin)}, ${hex(bytes.end)})`;
+}
+
 /**
  * @param {string} className
  * @param {Interval} bytes
@@ -23,9 +28,9 @@ function showLayout(recording, finding) {
   const buffers = [...recording.buffers].sort((a, b) => a.begin - b.begin);
   const extent = buffers.reduce((end, buffer) => Math.max(end, buffer.end), 0);
   byId('ub-use').textContent = `${grouped(extent)} of ${grouped(recording.ub_bytes)} bytes`;
-  if (buffers.length === 0) return byId('layout').replaceChildren(make('p', 'faint', 'The kernel declares no UB buffer.'));
+  if (buffers.length === 0) return byId('layout').replaceChildren('The kernel declares no UB buffer.');
 
-  const contested = finding && finding.memory === 'UB' && finding.bytes.end > finding.bytes.begin ? finding.bytes : null;
+  const contested = finding && finding.memory === 'UB' && finding.bytes.end > finding.bytes.begin && finding.bytes;
   const map = make('div', 'ub');
   // Buffers that share bytes, as pools allow, go on rows of their own.
   /** @type {number[]} */
@@ -44,13 +49,14 @@ function showLayout(recording, finding) {
     Object.assign(box.style, {top: `${row * BUFFER_ROW_HEIGHT}px`, background: colour});
     map.append(box);
     const isMarked = contested && contested.begin < buffer.end && buffer.begin < contested.end;
-    return make('tr', isMarked ? 'marked' : '', make('td', 'mono', swatch(colour), name),
-      make('td', 'mono', `[${hex(buffer.begin)}, ${hex(buffer.end)})`), make('td', '', grouped(buffer.end - buffer.begin)),
-      make('td', 'faint', buffer.place ? shortPlace(buffer.place) : ''));
+    return tableRow(isMarked ? 'marked' : '', [make('code', '', swatch(colour), name),
+      make('code', '', byteRange(buffer)), grouped(buffer.end - buffer.begin),
+      buffer.place ? shortPlace(buffer.place) : '']);
   });
   map.style.height = `${rowEnds.length * BUFFER_ROW_HEIGHT - 1}px`;
   if (contested) map.append(byteBox('contested', contested, extent));
-  const key = contested ? [swatch('var(--second)'), `the finding's bytes, [${hex(contested.begin)}, ${hex(contested.end)})`] : [];
-  const scale = make('div', 'scale faint', make('span', '', hex(0)), make('span', '', ...key), make('span', '', hex(extent)));
+  const key = contested ? [swatch('var(--second)'), `the finding's bytes, ${byteRange(contested)}`] : [];
+  const scale = make('div', 'scale faint',
+    ...[[hex(0)], key, [hex(extent)]].map((parts) => make('span', '', ...parts)));
   byId('layout').replaceChildren(map, scale, table(['Buffer', 'Range', 'Bytes', 'Declared at'], rows));
 }

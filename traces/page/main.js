@@ -13,7 +13,8 @@ function showVerdict(report) {
   const figures = [['launches', grouped(report.launches.length)], ['blocks', grouped(total('blocks'))],
     ['instructions', grouped(total('instructions'))], ['cycles', grouped(total('cycles'))],
     ['time', `${total('time_us').toFixed(2)} µs`]];
-  byId('figures').append(...figures.map(([term, value]) => make('div', '', make('dt', '', term), make('dd', '', value))));
+  byId('figures').append(
+    ...figures.map(([term, value]) => make('div', '', make('dt', '', term), make('dd', '', value))));
 }
 
 /** @param {NonNullable<RunReport['stop']>} stop */
@@ -30,7 +31,8 @@ function describeStop(stop) {
 
 /** @param {RunReport} report */
 function showProblems(report) {
-  const unused = report.unused_suppressions.map(({file, line, text}) => `${file}:${line}: nothing to suppress here: ${text}`);
+  const unused = report.unused_suppressions.map(
+    ({file, line, text}) => `${file}:${line}: nothing to suppress here: ${text}`);
   const problems = [report.input_error, report.stop ? describeStop(report.stop) : '', ...report.failures, ...unused];
   byId('problems').append(...problems.filter(Boolean).map((problem) => make('p', 'notice', ...prose(problem))));
 }
@@ -39,8 +41,8 @@ function showProblems(report) {
 function showOutputs(outputs) {
   byId('outputs').hidden = outputs.length === 0;
   for (const {outcome, mismatches, worst} of outputs) {
-    const rows = worst.map(({index, actual, expected}) => (
-      make('tr', '', ...[`[${index.join(', ')}]`, actual, expected].map((cell) => make('td', 'mono', cell)))));
+    const rows = worst.map(
+      ({index, actual, expected}) => tableRow('mono', [`[${index.join(', ')}]`, actual, expected]));
     byId('output-list').append(make('p', mismatches > 0 ? 'wrong' : '', ...prose(outcome)),
       rows.length > 0 ? table(['Index', 'Kernel', 'Expected'], rows) : '');
   }

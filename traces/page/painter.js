@@ -140,7 +140,7 @@ class Painter {
     const top = this.y(index);
     const middle = top + LANE_HEIGHT / 2;
     if (start - reached >= 0.5) {
-      this.box(operation.stuck ? 'error' : 'wait', reached, start, top + 4, LANE_HEIGHT - 9, operation.stuck ? 0.25 : 1);
+      this.box(operation.stuck ? 'second-tint' : 'wait', reached, start, top + 4, LANE_HEIGHT - 9);
       this.label(`${operation.stuck ? 'stuck' : 'wait'}: ${operation.cause}`, operation.stuck ? 'error' : 'wait-text',
         Math.max(reached, GUTTER), Math.min(start, this.view.width), middle);
     }
@@ -150,7 +150,8 @@ class Painter {
       return;
     }
     if (done > end) this.box(pipe, end, done, top + 2, LANE_HEIGHT - 5, 0.35);
-    this.box(pipe, start, end - start > 4 ? end - 1 : end, top + 2, LANE_HEIGHT - 5, operation.kind === 'work' ? 1 : 0.7);
+    const gap = end - start > 4 ? 1 : 0;
+    this.box(pipe, start, end - gap, top + 2, LANE_HEIGHT - 5, operation.kind === 'work' ? 1 : 0.7);
     this.label(operation.title, 'on-pipe', Math.max(start, GUTTER), Math.min(end, this.view.width), middle);
   }
 

@@ -86,7 +86,8 @@ function sourceFile(file, marks, fix) {
   for (let line = 1; line <= source.lines.length;) {
     if (isShown(line)) {
       if (fix && fix.line === line) {
-        view.append(...fix.code.map((text) => sourceRow('+', text, [{line, tone: 'inserted', label: '', isCaller: false}])));
+        const inserted = {line, tone: 'inserted', label: '', isCaller: false};
+        view.append(...fix.code.map((text) => sourceRow('+', text, [inserted])));
       }
       view.append(row(line++));
       continue;
@@ -111,10 +112,12 @@ function showSource(finding, focus) {
   const fix = finding.fix;
   if (fix && fix.file && !files.has(fix.file)) files.set(fix.file, []);
   if (focus) {
-    files.set(focus.file, [...(files.get(focus.file) || []), {line: focus.line, tone: 'note focus', label: 'here', isCaller: false}]);
+    const mark = {line: focus.line, tone: 'note focus', label: 'here', isCaller: false};
+    files.set(focus.file, [...(files.get(focus.file) || []), mark]);
   }
   const pane = byId('source');
-  pane.replaceChildren(...[...files].map(([file, marks]) => sourceFile(file, marks, fix && fix.file === file ? fix : undefined)));
+  pane.replaceChildren(
+    ...[...files].map(([file, marks]) => sourceFile(file, marks, fix && fix.file === file ? fix : undefined)));
   if (files.size === 0) pane.append(make('div', 'file-name faint', 'This finding has no line in the source.'));
 
   const marked = /** @type {HTMLElement[]} */ ([...pane.querySelectorAll(focus ? '.focus' : '.marked')]);

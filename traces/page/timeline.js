@@ -56,7 +56,8 @@ class Timeline {
     if (highlights.length === 0) return this.repaintSoon();
     const lane = Math.min(...highlights.map((each) => each.lane));
     this.scroller.scrollTop = laneTop(lane - lane % data.pipes.length) - laneTop(0);
-    this.frame(Math.min(...highlights.map(({cycles}) => cycles.begin)), Math.max(...highlights.map(({cycles}) => cycles.end)), 1);
+    const bounds = highlights.flatMap(({cycles}) => [cycles.begin, cycles.end]);
+    this.frame(Math.min(...bounds), Math.max(...bounds), 1);
   }
 
   /**
@@ -158,8 +159,9 @@ class Timeline {
       if (hit) this.frame(hit.lane.reached[hit.step], hit.lane.done[hit.step], 0.5);
     });
     canvas.addEventListener('wheel', (event) => {
+      const isSideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
       if (event.ctrlKey || event.metaKey) this.zoom(Math.exp(clamp(event.deltaY, -50, 50) / 100), this.cycleAt(event));
-      else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.pan(event.deltaX || event.deltaY);
+      else if (isSideways) this.pan(event.deltaX || event.deltaY);
       else return;
       event.preventDefault();
     }, {passive: false});
@@ -167,7 +169,8 @@ class Timeline {
 
   followKeys() {
     const actions = new Map([
-      ['w', () => this.zoom(1 / 1.5)], ['s', () => this.zoom(1.5)], ['a', () => this.pan(-100)], ['d', () => this.pan(100)]]);
+      ['w', () => this.zoom(1 / 1.5)], ['s', () => this.zoom(1.5)],
+      ['a', () => this.pan(-100)], ['d', () => this.pan(100)]]);
     document.addEventListener('keydown', (event) => {
       const action = actions.get(event.key.toLowerCase());
       if (action && !event.ctrlKey && !event.metaKey && !event.altKey) action();
@@ -180,9 +183,11 @@ function describeStep({lane, step}) {
   const {title, sync, cause, stuck, place} = data.operations[lane.operation[step]];
   const waited = lane.start[step] - lane.reached[step];
   const span = stuck ? 'never ran' : `cycles ${grouped(lane.start[step])} to ${grouped(lane.done[step])}`;
-  const lines = [make('p', 'headline', sync ? `${title} (${sync})` : title), make('p', '', `block ${lane.block[step]}, ${span}`)];
+  const lines = [make('p', 'headline', sync ? `${title} (${sync})` : title),
+    make('p', '', `block ${lane.block[step]}, ${span}`)];
   if (waited > 0) lines.push(make('p', '', `waited ${grouped(waited)} cycles: ${cause}`));
-  if (place) lines.push(make('p', 'faint', `${place.file}:${place.line}`), make('p', 'mono', ...highlighted(place.text.trim())));
+  if (place) lines.push(make('p', 'faint', `${place.file}:${place.line}`),
+    make('p', 'mono', ...highlighted(place.text.trim())));
   return lines;
 }
 
@@ -198,5 +203,6 @@ function showTooltip(hit, event) {
   tooltip.style.left = '0';
   tooltip.style.left = `${clamp(event.clientX + 14, 0, innerWidth - tooltip.offsetWidth - 24)}px`;
   const below = event.clientY + 16;
-  tooltip.style.top = `${below + tooltip.offsetHeight > innerHeight ? event.clientY - tooltip.offsetHeight - 12 : below}px`;
+  const above = event.clientY - tooltip.offsetHeight - 12;
+  tooltip.style.top = `${below + tooltip.offsetHeight > innerHeight ? above : below}px`;
 }
