@@ -1,5 +1,8 @@
 #include "hazard/race_detector.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace ascsim::hazard {
 namespace {
 
@@ -9,6 +12,12 @@ constexpr Tick kPipeDepth = 16;
 // Whether every race with `past` would be a race with `current` too, and one at least as severe.
 bool dominates(Effect current, Effect past) {
   return current == past || current == Effect::Write || (current == Effect::Rewrite && past == Effect::Read);
+}
+
+bool is_read_in_place(const Access& access, std::span<const Access> operands) {
+  return !access.writes() && std::any_of(operands.begin(), operands.end(), [&](const Access& other) {
+    return other.writes() && other.space == access.space && other.bytes.hull().overlaps(access.bytes.hull());
+  });
 }
 
 bool same_traits(AccessTraits one, AccessTraits other) {
@@ -45,7 +54,13 @@ void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
   const bool changed = access.kind != AccessKind::Write || step.writes.changed(access, hull.bytes);
   const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(step.issue, hull, changed);
   const RecordId id = add_record(step.issue, hull, effect_of(access.kind, changed), polls);
-  const Visit visit{id, step.issue, ordering_.clock(step.issue), hull.bytes, &step.writes, &access};
+  const Visit visit{id,
+                    step.issue,
+                    ordering_.clock(step.issue),
+                    hull.bytes,
+                    &step.writes,
+                    &access,
+                    is_read_in_place(access, step.accesses)};
   TagMap& map = history_.map_of(step.issue.core, access.space, access.buffer);
   access.bytes.for_each([&](ByteRange run) { cover(visit, map, run); });
 }
@@ -96,6 +111,7 @@ void RaceDetector::cover(const Visit& visit, TagMap& map, ByteRange bytes) {
 History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
   const Record& current = history_[visit.id];
   bool quiet = true;
+  bool spares_a_read = visit.precedes_own_write;
   uint32_t silent_effects = 0;
   kept_.clear();
   // The records below the oldest one that goes are shared; those kept above it are linked anew.
@@ -111,6 +127,8 @@ History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
       on_unordered(visit, past, order, run, from);
     }
     bool goes = supersedes(current, past, order);
+    // The write has yet to meet the pipe's previous read, and does not race with its own.
+    if (goes && order == Order::None && past.tick != current.tick) goes = !std::exchange(spares_a_read, false);
     if (runs_in_waves_ && ordering_.ended_in_silence(past.issue.block)) {
       const uint32_t effect = 1U << static_cast<uint32_t>(past.effect);
       goes = goes || (silent_effects & effect) != 0;

@@ -35,6 +35,7 @@ class RaceDetector {
     ByteRange bytes;                // the hull, to report
     const WriteLog* log = nullptr;  // with `write`, for the operand of an instruction
     const Access* write = nullptr;
+    bool precedes_own_write = false;  // a read of bytes that the same instruction may go on to write
   };
 
   void check_operand(const WorkStep& step, const Access& access);

@@ -145,20 +145,19 @@ std::vector<Remark> SyncTrail::explain_across_blocks(const Record& past, const R
   std::vector<Sync> waits = cores_[current.issue.core].cross_core.of_block(current.issue.block);
   std::erase_if(waits, [&](const Sync& sync) { return sync.signals || sync.issue.sequence > current.issue.sequence; });
 
-  const Sync* wait = first_that(waits, [&](const Sync& sync) {
-    return first_that(sets, [&](const Sync& set) { return set.id == sync.id; }) != nullptr;
-  });
+  const auto set_for = [&](const Sync& wait) {
+    return first_that(sets, [&](const Sync& set) { return set.token == wait.token && set.arrival < wait.arrival; });
+  };
+  const Sync* wait = first_that(waits, [&](const Sync& sync) { return set_for(sync) != nullptr; });
   if (wait == nullptr) return remarks;
-  const Sync* set = first_that(sets, [&](const Sync& sync) { return sync.id == wait->id; });
+  const Sync* set = set_for(*wait);
   const bool holds_the_access = wait->issue.pipe == Pipe::S || wait->issue.pipe == current.issue.pipe;
   if (!holds_the_access) {
     remarks.push_back({fmt::format("this wait holds up pipe {} only, and the {} is on pipe {}",
                                    name_of(wait->issue.pipe), noun_of(current), name_of(current.issue.pipe)),
                        wait->issue.site});
   }
-  // SyncAll and the mailboxes signal on S, behind a barrier of their own.
-  const bool is_plain_flag = std::string_view(set->issue.api).starts_with("CrossCore");
-  if (set->issue.pipe != past.issue.pipe && (is_plain_flag || set->issue.pipe != Pipe::S)) {
+  if (set->issue.pipe != past.issue.pipe) {
     remarks.push_back({fmt::format("this set publishes only what pipe {} has done or waited for, and the {} is on "
                                    "pipe {}",
                                    name_of(set->issue.pipe), noun_of(past), name_of(past.issue.pipe)),

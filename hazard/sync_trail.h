@@ -18,6 +18,8 @@ class SyncTrail {
     uint8_t id = 0;
     bool by_queue = false;
     bool signals = false;
+    TokenId token = kNoToken;  // that it signals, or else the first that it waits for
+    uint64_t arrival = 0;
   };
 
   void begin_launch(CoreId cores) { cores_.assign(cores, {}); }
@@ -25,8 +27,10 @@ class SyncTrail {
   void add(const SyncStep& step) {
     if (step.by_auto_sync) return;
     Core& core = cores_[step.issue.core];
-    (step.kind == SyncKind::CrossCore ? core.cross_core : core.local)
-        .add({step.issue, step.kind, step.from, step.to, step.id, step.by_queue, step.signals != kNoToken});
+    const bool signals = step.signals != kNoToken;
+    const TokenId token = signals || step.waits.empty() ? step.signals : step.waits.front();
+    Ring& ring = step.kind == SyncKind::CrossCore ? core.cross_core : core.local;
+    ring.add({step.issue, step.kind, step.from, step.to, step.id, step.by_queue, signals, token, ++arrivals_});
   }
 
   // What is missing, then the syncs that might be mistaken for it.
@@ -57,6 +61,7 @@ class SyncTrail {
   std::vector<Remark> explain_across_blocks(const Record& past, const Record& current) const;
 
   std::vector<Core> cores_;
+  uint64_t arrivals_ = 0;
 };
 
 }  // namespace ascsim::hazard

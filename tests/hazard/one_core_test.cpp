@@ -135,6 +135,13 @@ TEST(SamePipe, VectorsAreOrderedOnlyWhereTheChipSaysSo) {
                   "warning same-pipe-race WAW PipeBarrier<PIPE_V>");
 }
 
+TEST(SamePipe, AnInPlaceWriteRacesWithThePreviousRead) {
+  Script s;
+  s.work(V, {reads(ub()), writes(ub(32, 64))});
+  s.work(V, {reads(ub()), reads(ub()), writes(ub())});
+  EXPECT_VERDICTS(s, "warning same-pipe-race WAR PipeBarrier<PIPE_V>");
+}
+
 TEST(SamePipe, IsAnErrorUpToSixteenInstructionsApart) {
   for (const int apart : {16, 17, 100000}) {
     Script s;
