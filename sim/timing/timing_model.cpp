@@ -37,7 +37,9 @@ void TimingModel::on_launch_begin(const LaunchInfo& launch) {
 void TimingModel::on_block_begin(CoreId core, BlockId /*block*/) { pricer_.begin_block(core); }
 
 void TimingModel::on_held(const Issue& issue, const SyncStep* sync) {
-  issue_from_scalar(issue);
+  Issue held = issue;
+  held.was_held = true;
+  issue_from_scalar(held);
   timing::Unit& unit = machine_.core(issue.core).unit(issue.pipe);
   timing::TimedStep& place = unit.hold(issue, sync != nullptr ? SpanKind::Sync : SpanKind::Work);
   if (sync != nullptr) place.sync = held_label_of(*sync);

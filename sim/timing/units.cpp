@@ -71,8 +71,15 @@ TimedStep& Unit::accept(const Issue& issue, SpanKind kind) {
     return step;
   }
   if (steps_.empty() && pipe_ == Pipe::S) wake();
-  append(steps_, {.issue = issue, .kind = kind, .last_sequence = issue.sequence, .round = launch_.round});
-  return steps_.back();
+  // Copying a constant is much cheaper than building a step on the stack and copying that.
+  static constexpr TimedStep kBlank{};
+  append(steps_, kBlank);
+  TimedStep& step = steps_.back();
+  step.issue = issue;
+  step.kind = kind;
+  step.last_sequence = issue.sequence;
+  step.round = launch_.round;
+  return step;
 }
 
 TimedStep& Unit::hold(const Issue& issue, SpanKind kind) {
@@ -215,15 +222,13 @@ void PipeUnit::reset() {
 }
 
 std::optional<Cycle> PipeUnit::room_at() const {
-  if (steps_[queued_].issue.was_held) return 0;
   if (free_from_.empty()) return std::nullopt;
   return free_from_.front();
 }
 
-void PipeUnit::enqueue(Cycle cycle) {
-  TimedStep& step = steps_[queued_];
-  step.issued = cycle;
-  if (!step.issue.was_held) free_from_.pop_front();
+void PipeUnit::enqueue(Cycle cycle, bool held) {
+  steps_[queued_].issued = cycle;
+  if (!held) free_from_.pop_front();
   if (queued_++ == 0) wake();
 }
 
@@ -345,11 +350,11 @@ bool ScalarUnit::run(TimedStep& step) {
 
 bool ScalarUnit::issue(const TimedStep& step) {
   PipeUnit& pipe = *pipes_[step.issue.pipe];
-  const std::optional<Cycle> room = pipe.room_at();
+  const std::optional<Cycle> room = step.issue.was_held ? 0 : pipe.room_at();
   if (!room) return stall(step, WaitReason::QueueFull);
   wait_until(*room, WaitReason::QueueFull);
   finish_busy(step);
-  pipe.enqueue(clock_);
+  pipe.enqueue(clock_, step.issue.was_held);
   return true;
 }
 

@@ -90,7 +90,7 @@ class PipeUnit final : public Unit {
   std::optional<Cycle> room_at() const;
   // Puts the next announced step into the queue. One that was held takes no room: otherwise a full queue could keep
   // S from issuing the very set that the pipe waits for, a deadlock that the cores did not have.
-  void enqueue(Cycle cycle);
+  void enqueue(Cycle cycle, bool held);
   bool idle() const { return queued_ == 0; }
 
  private:
