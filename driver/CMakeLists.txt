@@ -9,3 +9,15 @@ ascsim_layer(ascsim_driver)
 target_link_libraries(ascsim_driver PUBLIC ascsim_sim ascsim_hazard ascsim_traces nlohmann_json::nlohmann_json
                       PRIVATE spdlog::spdlog PkgConfig::Dwarf ${CMAKE_DL_LIBS})
 target_compile_definitions(ascsim_driver PUBLIC ASCSIM_VERSION="${PROJECT_VERSION}")
+
+# The command line belongs to the executable alone, so that tests can link the rest.
+file(GLOB command_line CONFIGURE_DEPENDS cli/*.cpp)
+get_target_property(sources ascsim_driver SOURCES)
+list(REMOVE_ITEM sources ${command_line})
+set_target_properties(ascsim_driver PROPERTIES SOURCES "${sources}")
+
+add_executable(ascsim EXCLUDE_FROM_ALL ${command_line})
+target_link_libraries(ascsim PRIVATE ascsim_driver ascsim_sim ascsim_hazard ascsim_traces ascsim_kernels CLI11::CLI11
+                                     spdlog::spdlog)
+# Kernels bind to the simulator's symbols when they are loaded.
+set_target_properties(ascsim PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

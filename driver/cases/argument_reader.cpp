@@ -180,8 +180,10 @@ Argument read_unnamed_argument(const JsonNode& node, const std::string& name, co
     return {Kind::Absent, name};
   }
   if (const auto size = node.find("workspace")) {
-    node.allow_keys({"name", "workspace"});
-    return {Kind::Workspace, op::kWorkspace, {{DType::Uint8, {static_cast<int64_t>(size->whole(0, kMaxTensorBytes))}}}};
+    node.allow_keys({"name", "workspace", "fill"});
+    const TensorType type{DType::Uint8, {static_cast<int64_t>(size->whole(0, kMaxTensorBytes))}};
+    if (!node.find("fill")) return {Kind::Workspace, op::kWorkspace, {type}};
+    return {Kind::Workspace, op::kWorkspace, {type, read_generator(node, "fill", name, type.dtype)}};
   }
   if (const auto fields = node.find("tiling")) {
     node.allow_keys({"name", "tiling"});

@@ -68,6 +68,7 @@ struct Case {
   std::filesystem::path binary{};
   std::vector<std::string> defines{};
   std::vector<std::filesystem::path> includes{};
+  std::vector<std::filesystem::path> forced_includes{};
   std::string tiling_struct{};  // the C++ members of the tiling fields
 
   std::string entry{};

@@ -74,9 +74,9 @@ void read_operator_form(const JsonNode& root, const fs::path& folder, Case& into
 }
 
 void read_kernel_form(const JsonNode& root, const fs::path& folder, Case& into) {
-  root.allow_keys(
-      {"operator", "source", "binary", "includes", "entry", "blocks", "tiling_key", "arguments", "program_arguments"},
-      kCommonKeys);
+  root.allow_keys({"operator", "source", "binary", "includes", "forced_includes", "entry", "blocks", "tiling_key",
+                   "arguments", "program_arguments"},
+                  kCommonKeys);
   const auto source = root.find("source");
   const auto binary = root.find("binary");
   if (source.has_value() == binary.has_value()) root.refuse("a case needs exactly one of operator, source and binary");
@@ -89,6 +89,7 @@ void read_kernel_form(const JsonNode& root, const fs::path& folder, Case& into) 
     if (into.sources.empty()) source->refuse("the list is empty");
   }
   for (const JsonNode& include : root.list_at("includes")) into.includes.push_back(folder / include.text());
+  for (const JsonNode& file : root.list_at("forced_includes")) into.forced_includes.push_back(folder / file.text());
   into.program_folder = folder;
   into.entry = root.text_at("entry");
   if (const auto blocks = root.find("blocks")) into.blocks = blocks->whole(1, kMaxBlocks);

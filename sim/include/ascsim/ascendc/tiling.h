@@ -1,6 +1,8 @@
 // How a kernel reads its tiling data and key. Each macro yields to a definition that the user made first.
 #pragma once
 
+#include <type_traits>
+
 #include "ascsim/abi/core.h"
 
 // The type that GET_TILING_DATA declares. A case's tiling fields define this struct through a forced include, and
@@ -14,6 +16,15 @@ template <class Data>
 struct Registered {
   Data operator()() const;
 };
+
+template <class Source>
+ASCSIM_INLINE const void* start_of(const Source& source) {
+  if constexpr (std::is_pointer_v<Source>) {
+    return source;
+  } else {
+    return &source;
+  }
+}
 
 ASCSIM_API void load(void* to, const void* from, size_t offset, uint32_t bytes) {
   abi::load_global("GET_TILING_DATA", reinterpret_cast<uintptr_t>(from) + offset, to, bytes, false);
@@ -54,10 +65,24 @@ ASCSIM_API void load(void* to, const void* from, size_t offset, uint32_t bytes) 
 #ifndef GET_TILING_DATA_PTR_WITH_STRUCT
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Data, name, argument) Data* name = (Data*)(argument)
 #endif
+// The source is a member of the tiling data or a pointer to one.
+#ifndef COPY_TILING_WITH_STRUCT
+#define COPY_TILING_WITH_STRUCT(Data, source, name)                              \
+  ASCSIM_TILING_COPY(Data, name##_copy_, ::ascsim::tiling::start_of(source), 0); \
+  Data* name = &name##_copy_
+#endif
+#ifndef COPY_TILING_WITH_ARRAY
+#define COPY_TILING_WITH_ARRAY(Element, count, source, name) \
+  using name##_array_ = Element[count];                      \
+  COPY_TILING_WITH_STRUCT(name##_array_, source, name)
+#endif
 
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR (::ascsim::abi::running_core.tiling_key + 0)
 #endif
 #ifndef TILING_KEY_IS
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == static_cast<uint64_t>(key))
+#endif
+#ifndef TILING_KEY_LIST
+#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 #endif

@@ -1,0 +1,61 @@
+// The commands, apart from their spelling. Each returns the exit code, and throws for bad input.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/cli/gate.h"
+#include "driver/cli/report_files.h"
+#include "driver/data/compare.h"
+#include "driver/run/run_options.h"
+#include "driver/suite/discovery.h"
+#include "traces/trace_files.h"
+
+namespace ascsim::driver {
+
+struct CompileCommand {
+  std::vector<std::filesystem::path> sources;
+  std::filesystem::path output;
+  RunOptions options;
+  std::string entry;
+  bool no_sources = false;
+};
+
+struct RunCommand {
+  std::filesystem::path input;
+  RunOptions options;
+  GateOptions gate;
+  ReportPaths reports;
+  traces::TraceRequest traces;
+  std::filesystem::path html;
+  std::vector<std::string> program_arguments;
+
+  std::string entry;
+  std::optional<BlockId> blocks;
+  std::optional<uint64_t> tiling_key;
+  std::vector<std::string> arguments;
+  std::vector<std::string> expects;
+  Tolerance tolerance;
+  std::vector<std::string> saves;
+};
+
+struct TestCommand {
+  std::vector<std::filesystem::path> paths;
+  RunOptions options{.timeout = 300};
+  GateOptions gate;
+  ReportPaths reports;
+  size_t jobs = 1;
+  std::vector<std::string> filters;
+  Shard shard;
+  bool list = false;
+};
+
+int execute(const CompileCommand& command);
+int execute(const RunCommand& command);
+int execute(const TestCommand& command);
+// Lists the codes if `code` is empty.
+int explain(const std::string& code);
+
+}  // namespace ascsim::driver

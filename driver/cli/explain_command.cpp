@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "driver/cli/commands.h"
+#include "driver/input_error.h"
+#include "hazard/explanations.h"
+#include "hazard/finding.h"
+#include "traces/text.h"
+
+namespace ascsim::driver {
+
+int explain(const std::string& code) {
+  if (code.empty()) {
+    for (const hazard::Explanation& entry : hazard::explanations()) {
+      fmt::print("{:<17}{}\n", hazard::name_of(entry.code), entry.summary);
+    }
+    return 0;
+  }
+  const std::optional<Code> known = hazard::code_named(code);
+  if (!known) {
+    throw InputError(fmt::format("unknown code `{}`; `ascsim explain` lists the codes", traces::printable(code)));
+  }
+  const hazard::Explanation* entry = hazard::explanation_of(*known);
+  if (entry == nullptr) throw InputError(fmt::format("`{}` is reserved, and this ascsim never reports it", code));
+  fmt::print("{}: {}\n\n{}\nA faulty kernel:\n\n{}\nThe same kernel, mended:\n\n{}", code, entry->summary,
+             entry->meaning, entry->faulty, entry->mended);
+  return 0;
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,85 @@
+#include "driver/cli/gate.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "driver/input_error.h"
+
+namespace ascsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+// One path component, whatever the name holds.
+std::string flattened(std::string name) {
+  constexpr size_t kLongest = 200;
+  std::replace(name.begin(), name.end(), '/', '-');
+  name.erase(0, name.size() - std::min(name.size(), kLongest));
+  return name.erase(0, name.find_first_not_of("-."));
+}
+
+void save_wrong_outputs(Outcome& outcome, const fs::path& root) {
+  for (traces::OutputReport& output : outcome.report.outputs) {
+    if (output.mismatches == 0) continue;
+    const fs::path file = root / flattened(outcome.report.name) / (flattened(output.name) + ".npy");
+    try {
+      fs::create_directories(file.parent_path());
+      save(outcome.arguments->read(output.name), file);
+      output.saved_to = file;
+    } catch (const std::runtime_error& error) {
+      // The verdict matters more than the copy.
+      spdlog::warn("output `{}` is not saved: {}", output.name, error.what());
+    }
+  }
+}
+
+// Suppressing the fault that ended a launch must not pass a run whose outputs were never compared.
+void require_cause_of_early_end(traces::RunReport& report) {
+  const auto is_error = [](const traces::FindingReport& finding) { return finding.severity == Severity::Error; };
+  if (report.stop || std::any_of(report.findings.begin(), report.findings.end(), is_error)) return;
+  for (const traces::LaunchReport& launch : report.launches) {
+    if (launch.completed) continue;
+    report.failures.push_back("a suppressed finding ended the launch of `" + launch.kernel + "` early");
+  }
+}
+
+}  // namespace
+
+Gate::Gate(GateOptions options) : options_(std::move(options)) {
+  for (const fs::path& file : options_.suppressions) {
+    const std::vector<Suppression> more = read_suppressions(file);
+    suppressions_.insert(suppressions_.end(), more.begin(), more.end());
+  }
+  const BaselineUse use = options_.update_baselines ? BaselineUse::Record : BaselineUse::Compare;
+  if (!options_.baseline.empty()) findings_.emplace(options_.baseline, use);
+  if (!options_.cycle_baseline.empty()) cycles_.emplace(options_.cycle_baseline, use);
+  if (options_.update_baselines && !findings_ && !cycles_) {
+    throw InputError("--update-baselines needs --baseline or --cycle-baseline");
+  }
+}
+
+std::vector<traces::UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
+  std::vector<Suppression> suppressions = suppressions_;
+  for (const auto& [file, text] : simulator.sources()) {
+    const std::vector<Suppression> more = suppressions_in_source(file, text);
+    suppressions.insert(suppressions.end(), more.begin(), more.end());
+  }
+  save_wrong_outputs(outcome, options_.mismatch_folder);
+  return suppress(outcome.report, suppressions);
+}
+
+void Gate::judge(traces::RunReport& report) {
+  if (findings_ && options_.update_baselines) findings_->record(report);
+  if (cycles_ && options_.update_baselines) cycles_->record(report);
+  if (findings_) findings_->apply(report);
+  if (cycles_) cycles_->apply(report, options_.cycle_tolerance);
+  require_cause_of_early_end(report);
+}
+
+void Gate::save_baselines() const {
+  if (findings_ && options_.update_baselines) findings_->save();
+  if (cycles_ && options_.update_baselines) cycles_->save();
+}
+
+}  // namespace ascsim::driver

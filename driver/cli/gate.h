@@ -1,0 +1,41 @@
+// What stands between a run's findings and its verdict: suppressions and baselines.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "driver/run/simulation.h"
+#include "driver/suite/baselines.h"
+#include "driver/suite/suppressions.h"
+
+namespace ascsim::driver {
+
+struct GateOptions {
+  std::vector<std::filesystem::path> suppressions;
+  std::filesystem::path baseline;
+  std::filesystem::path cycle_baseline;
+  bool update_baselines = false;
+  double cycle_tolerance = 2;                            // in percent
+  std::filesystem::path mismatch_folder = "ascsim-out";  // gets what the kernel wrote to a wrong output
+};
+
+class Gate {
+ public:
+  // Reads every file, so that a bad one is refused before any run.
+  explicit Gate(GateOptions options);
+
+  // The part that needs the run itself: suppresses findings and saves wrong outputs. Returns the suppressions used.
+  std::vector<traces::UnusedSuppression> review(const Simulator& simulator, Outcome& outcome) const;
+  // The part that needs only the report.
+  void judge(traces::RunReport& report);
+  void save_baselines() const;
+
+ private:
+  GateOptions options_;
+  std::vector<Suppression> suppressions_;
+  std::optional<FindingBaseline> findings_;
+  std::optional<CycleBaseline> cycles_;
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,47 @@
+#include "driver/cli/report_files.h"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include "traces/ci_reports.h"
+#include "traces/json_report.h"
+
+namespace ascsim::driver {
+
+ReportFiles::ReportFiles(const ReportPaths& paths) {
+  if (!paths.json.empty()) json_.emplace(paths.json);
+  if (!paths.sarif.empty()) sarif_.emplace(paths.sarif);
+  if (!paths.junit.empty()) junit_.emplace(paths.junit);
+}
+
+bool ReportFiles::takes_standard_output() const {
+  const auto takes = [](const std::optional<traces::OutputFile>& file) { return file && file->is_standard_output(); };
+  return takes(json_) || takes(sarif_) || takes(junit_);
+}
+
+std::ostream& ReportFiles::console() const { return takes_standard_output() ? std::cerr : std::cout; }
+
+int ReportFiles::console_descriptor() const { return takes_standard_output() ? STDERR_FILENO : STDOUT_FILENO; }
+
+traces::TextOptions ReportFiles::text_options() const { return {.colour = traces::wants_colour(console_descriptor())}; }
+
+void ReportFiles::write(const traces::RunReport& report) {
+  if (json_) traces::write_json(json_->stream(), report);
+  write_ci_reports_and_commit({&report, 1});
+}
+
+void ReportFiles::write(std::span<const traces::RunReport> suite) {
+  if (json_) traces::write_json(json_->stream(), suite);
+  write_ci_reports_and_commit(suite);
+}
+
+void ReportFiles::write_ci_reports_and_commit(std::span<const traces::RunReport> reports) {
+  if (sarif_) traces::write_sarif(sarif_->stream(), reports);
+  if (junit_) traces::write_junit(junit_->stream(), reports);
+  for (std::optional<traces::OutputFile>* file : {&json_, &sarif_, &junit_}) {
+    if (*file) (*file)->commit();
+  }
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,44 @@
+// The reports that `run` and `test` both write.
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+#include <span>
+
+#include "traces/output_file.h"
+#include "traces/report.h"
+#include "traces/text_report.h"
+
+namespace ascsim::driver {
+
+// An empty path asks for nothing.
+struct ReportPaths {
+  std::filesystem::path json;
+  std::filesystem::path sarif;
+  std::filesystem::path junit;
+};
+
+class ReportFiles {
+ public:
+  // Opens the files, so that one that cannot be written is refused before any run.
+  explicit ReportFiles(const ReportPaths& paths);
+
+  bool takes_standard_output() const;
+  // Where text for people goes: standard output, unless a report takes that.
+  std::ostream& console() const;
+  int console_descriptor() const;
+  traces::TextOptions text_options() const;
+
+  void write(const traces::RunReport& report);
+  void write(std::span<const traces::RunReport> suite);
+
+ private:
+  void write_ci_reports_and_commit(std::span<const traces::RunReport> reports);
+
+  std::optional<traces::OutputFile> json_;
+  std::optional<traces::OutputFile> sarif_;
+  std::optional<traces::OutputFile> junit_;
+};
+
+}  // namespace ascsim::driver

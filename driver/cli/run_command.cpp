@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <iostream>
+
+#include "driver/cases/argument_flags.h"
+#include "driver/cli/commands.h"
+#include "driver/input_error.h"
+#include "driver/run/prepare.h"
+#include "driver/run/stop_signals.h"
+#include "kernels/operators.h"
+#include "traces/html_report.h"
+
+namespace ascsim::driver {
+namespace {
+
+// Keeps what kernels and programs print out of a report on standard output.
+class PrintingToStandardError {
+ public:
+  PrintingToStandardError() : saved_(dup(STDOUT_FILENO)) { redirect(STDERR_FILENO); }
+  PrintingToStandardError(const PrintingToStandardError&) = delete;
+  PrintingToStandardError& operator=(const PrintingToStandardError&) = delete;
+  ~PrintingToStandardError() {
+    redirect(saved_);
+    close(saved_);
+  }
+
+ private:
+  static void redirect(int descriptor) {
+    std::fflush(stdout);
+    dup2(descriptor, STDOUT_FILENO);
+  }
+
+  int saved_;
+};
+
+Case case_of(const RunCommand& command) {
+  Case given = read_any_input(command.input);
+  const bool describes_launch = !command.entry.empty() || command.blocks || command.tiling_key;
+  if (given.call && (describes_launch || !command.arguments.empty())) {
+    throw InputError(given.origin +
+                     ": an operator plans its own launch, so --entry, --blocks, --tiling-key and --arg "
+                     "do not apply");
+  }
+  if (!given.arguments.empty() && !command.arguments.empty()) {
+    throw InputError(given.origin + ": the case has arguments, so --arg does not apply");
+  }
+  if (!command.entry.empty()) given.entry = command.entry;
+  if (command.blocks) given.blocks = command.blocks;
+  if (command.tiling_key) given.tiling_key = *command.tiling_key;
+  if (!command.program_arguments.empty()) given.program_arguments = command.program_arguments;
+  for (const std::string& flag : command.arguments) add_argument_flag(flag, given);
+  for (const std::string& flag : command.expects) add_expect_flag(flag, command.tolerance, given);
+  return given;
+}
+
+// The tensors that --save asks for.
+class SavedTensors {
+ public:
+  SavedTensors(const std::vector<std::string>& flags, const Case& plan) {
+    for (const std::string& flag : flags) {
+      const auto [name, file] = split_named_file("--save", flag);
+      if (plan.tensor_named(name) == nullptr) {
+        throw InputError(fmt::format("--save {}: no tensor among the arguments is named `{}`", flag, name));
+      }
+      const traces::OutputFile can_be_written(file);
+      files_.emplace_back(name, file);
+    }
+  }
+
+  // A launch that did not finish leaves nothing worth keeping.
+  void write(const Outcome& outcome) const {
+    if (!outcome.arguments) return;
+    for (const auto& [name, file] : files_) save(outcome.arguments->read(name), file);
+  }
+
+ private:
+  std::vector<std::pair<std::string, std::string>> files_;
+};
+
+// The outputs that watch a run as it happens.
+class Timelines {
+ public:
+  explicit Timelines(const RunCommand& command) : request_(command.traces) {
+    if (!command.html.empty()) html_.emplace(command.html);
+  }
+
+  void watch(Machine& machine) {
+    files_.emplace(request_, machine.sources());
+    for (TimelineObserver* observer : files_->observers()) machine.device().add_timeline_observer(*observer);
+    for (hazard::FindingListener* listener : files_->listeners()) machine.checker().add_listener(*listener);
+    if (!html_) return;
+    machine.device().add_observer(recorder_);
+    machine.device().add_timeline_observer(recorder_);
+  }
+
+  void write(Machine& machine, const traces::RunReport& report) {
+    files_->commit();
+    if (!html_) return;
+    traces::write_html(html_->stream(), report, recorder_, machine.sources(), machine.device().buffers());
+    html_->commit();
+  }
+
+ private:
+  traces::TraceRequest request_;
+  std::optional<traces::TraceFiles> files_;
+  std::optional<traces::OutputFile> html_;
+  traces::RunRecorder recorder_;
+};
+
+}  // namespace
+
+int execute(const RunCommand& command) {
+  catch_interrupts();
+  Gate gate(command.gate);
+  ReportFiles reports(command.reports);
+  Timelines timelines(command);
+  const Simulator simulator(case_of(command), command.options, kernels::operators());
+  const SavedTensors saved(command.saves, simulator.plan());
+
+  std::optional<PrintingToStandardError> printing;
+  if (reports.takes_standard_output()) printing.emplace();
+  Outcome outcome = simulator.run([&](Machine& machine) { timelines.watch(machine); });
+  printing.reset();
+
+  gate.review(simulator, outcome);
+  gate.judge(outcome.report);
+  std::fflush(stdout);
+  traces::write_text(reports.console(), outcome.report, reports.text_options());
+  reports.console().flush();
+  reports.write(outcome.report);
+  if (outcome.machine) timelines.write(*outcome.machine, outcome.report);
+  saved.write(outcome);
+  gate.save_baselines();
+  return static_cast<int>(outcome.report.verdict());
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,59 @@
+#include "driver/run/device_arguments.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "driver/input_error.h"
+
+namespace ascsim::driver {
+namespace {
+
+using Kind = Argument::Kind;
+using Role = GlobalMemory::Role;
+
+constexpr int64_t kReservedWorkspaceBytes = int64_t{16} << 20;
+constexpr int64_t kTilingAlignment = 32;  // O71
+
+std::byte* place(GlobalMemory& memory, const Argument& argument) {
+  if (argument.kind == Kind::Absent) return nullptr;
+  int64_t size = argument.data.type.bytes();
+  if (argument.kind == Kind::Tiling) size = (size + kTilingAlignment - 1) / kTilingAlignment * kTilingAlignment;
+  const bool is_workspace = argument.kind == Kind::Workspace;
+  const int64_t reserve = is_workspace ? kReservedWorkspaceBytes : 0;
+  const Role role = is_workspace || !argument.fully_written ? Role::Workspace : Role::Tensor;
+  std::byte* data = memory.allocate(reserve + size, argument.name, role);
+  if (data == nullptr) throw InputError(fmt::format("this host cannot provide {} bytes for `{}`", size, argument.name));
+  data += reserve;
+  if (argument.data.has_data() && size > 0) {
+    const Bytes bytes = load(argument.data).data;
+    std::fill(std::copy(bytes.begin(), bytes.end(), data), data + size, std::byte{0});
+    memory.mark_written(data, size);
+  }
+  return data;
+}
+
+}  // namespace
+
+DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments) : arguments_(arguments) {
+  for (const Argument& argument : arguments) {
+    if (argument.kind == Kind::Value) {
+      values_.push_back(load(argument.data).data);
+      continue;
+    }
+    std::byte* address = place(memory, argument);
+    std::memcpy(values_.emplace_back(sizeof address).data(), &address, sizeof address);
+    if (argument.kind == Kind::Workspace) workspace_ = reinterpret_cast<uint8_t*>(address);
+  }
+}
+
+Tensor DeviceArguments::read(const std::string& name) const {
+  const auto tensor = std::find_if(arguments_.begin(), arguments_.end(),
+                                   [&](const Argument& argument) { return argument.name == name; });
+  const std::byte* data = nullptr;
+  std::memcpy(&data, values_.at(tensor - arguments_.begin()).data(), sizeof data);
+  return {tensor->data.type, Bytes(data, data + tensor->data.type.bytes())};
+}
+
+}  // namespace ascsim::driver

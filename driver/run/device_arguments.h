@@ -1,0 +1,32 @@
+// A case's arguments, placed in device memory.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driver/cases/case.h"
+#include "sim/memory/global_memory.h"
+
+namespace ascsim::driver {
+
+class DeviceArguments {
+ public:
+  // Throws InputError. `arguments` must outlive this.
+  DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments);
+
+  // For each parameter, the bytes that are passed: a device address, or the value itself.
+  const std::vector<Bytes>& values() const { return values_; }
+  // Past the reserved part; null if there is none.
+  uint8_t* workspace() const { return workspace_; }
+  // What a tensor among the arguments holds now.
+  Tensor read(const std::string& name) const;
+
+ private:
+  std::span<const Argument> arguments_;
+  std::vector<Bytes> values_;
+  uint8_t* workspace_ = nullptr;
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,53 @@
+#include "driver/run/machine.h"
+
+#include <spdlog/spdlog.h>
+
+#include "driver/compile/compiler.h"
+#include "traces/resolve.h"
+
+namespace ascsim::driver {
+
+Machine::Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
+    : binary_(binary),
+      checker_(checks),
+      device_(device),
+      host_(device_, binary_, [this](const LaunchRequest& request) { return launch(request); }) {
+  device_.add_observer(checker_);
+  if (checks.auto_sync) device_.set_sync_policy(checker_);
+  device_.add_timeline_observer(times_);
+  checker_.add_listener(times_);
+}
+
+bool Machine::load() {
+  const bool loaded = host_.load();
+  const auto embedded_source = [this](const std::string& file) {
+    const std::string* text = binary_.source_text(file);
+    return text != nullptr ? std::optional(*text) : std::nullopt;
+  };
+  sources_.emplace(
+      DwarfSourceMap::Options{.image = binary_.address(),
+                              .addresses_of = [this](SiteId site) { return device_.addresses_of(site); },
+                              .hidden_folders = {resource_folder() / "include", resource_folder() / "vendor"},
+                              .embedded_source = embedded_source});
+  return loaded;
+}
+
+LaunchResult Machine::launch(const LaunchRequest& request) {
+  spdlog::info("launching {} on {} blocks", request.kernel, request.blocks);
+  LaunchResult result = device_.launch(request);
+  launches_.push_back(traces::report_of(result));
+  if (!stop_) stop_ = result.stop;
+  return result;
+}
+
+void Machine::report_to(traces::RunReport& report) {
+  report.launches = launches_;
+  for (const hazard::Finding& finding : checker_.findings()) {
+    report.findings.push_back(traces::resolve(finding, sources(), device_.buffers(), &times_));
+  }
+  if (const std::optional<Stop>& stop = stop_ ? stop_ : device_.host_stop()) {
+    report.stop = traces::resolve(*stop, sources(), device_.buffers());
+  }
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,47 @@
+// A device with its checker and a kernel binary: the parts of one run.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "driver/host/host.h"
+#include "driver/source_map.h"
+#include "hazard/checker.h"
+#include "traces/finding_times.h"
+#include "traces/report.h"
+
+namespace ascsim::driver {
+
+// One exists at a time.
+class Machine {
+ public:
+  // Throws as KernelBinary does.
+  Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks);
+
+  // As Host::load.
+  bool load();
+
+  Device& device() { return device_; }
+  hazard::Checker& checker() { return checker_; }
+  const KernelBinary& binary() const { return binary_; }
+  Host& host() { return host_; }
+  // After load().
+  SourceMap& sources() { return *sources_; }
+
+  LaunchResult launch(const LaunchRequest& request);
+  // Adds the launches, the findings and the stop so far.
+  void report_to(traces::RunReport& report);
+
+ private:
+  KernelBinary binary_;
+  traces::FindingTimes times_;
+  hazard::Checker checker_;
+  Device device_;
+  Host host_;
+  std::optional<DwarfSourceMap> sources_;
+  std::vector<traces::LaunchReport> launches_;
+  std::optional<Stop> stop_;
+};
+
+}  // namespace ascsim::driver

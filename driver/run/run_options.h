@@ -1,0 +1,28 @@
+// What the command line says about every run. It overrides what a case says.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/device.h"
+
+namespace ascsim::driver {
+
+struct RunOptions {
+  const Chip* chip = nullptr;
+  CoreId cores = 0;
+  std::vector<std::string> defines{};
+  std::vector<std::filesystem::path> includes{};
+  std::vector<std::filesystem::path> forced_includes{};
+  std::optional<bool> auto_sync{};
+  bool no_dcache_flush = false;
+  bool strict = false;
+  bool werror = false;
+  Schedule schedule{};
+  uint64_t work_limit = DeviceOptions{}.work_limit;
+  double timeout = 0;  // seconds of simulation; 0 for no limit
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,198 @@
+#include "driver/run/simulation.h"
+
+#include <fmt/format.h>
+
+#include "driver/compile/compiler.h"
+#include "driver/input_error.h"
+#include "driver/run/prepare.h"
+#include "driver/run/stop_signals.h"
+#include "traces/text.h"
+
+namespace ascsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Programs read their data by relative paths, and may change the working directory themselves.
+class WorkingFolder {
+ public:
+  explicit WorkingFolder(const fs::path& folder) {
+    if (!folder.empty()) fs::current_path(folder);
+  }
+  WorkingFolder(const WorkingFolder&) = delete;
+  WorkingFolder& operator=(const WorkingFolder&) = delete;
+  ~WorkingFolder() {
+    std::error_code gone;  // writing the outputs reports it
+    fs::current_path(before_, gone);
+  }
+
+ private:
+  fs::path before_ = fs::current_path();
+};
+
+template <class Work>
+void blaming(const Case& given, const Work& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", given.origin, error.what()));
+  }
+}
+
+bool fits(const Argument& argument, const Parameter& parameter) {
+  using Kind = Parameter::Kind;
+  if ((argument.kind == Argument::Kind::Value) == (parameter.kind == Kind::Pointer)) return false;
+  if (parameter.kind == Kind::Pointer) return true;
+  const TensorType& type = argument.data.type;
+  if (static_cast<size_t>(type.bytes()) != parameter.size) return false;
+  if (!argument.is_scalar) return true;
+  if (parameter.kind != Kind::Other) return is_floating(type.dtype) == (parameter.kind == Kind::Float);
+  return dtype_named(parameter.type).value_or(type.dtype) == type.dtype;
+}
+
+std::string description_of(const Argument& argument) {
+  if (argument.kind != Argument::Kind::Value) return "a pointer";
+  if (argument.is_scalar) return fmt::format("a scalar of {}", dtype_name(argument.data.type.dtype));
+  return fmt::format("a struct of {} bytes", argument.data.type.bytes());
+}
+
+void check_arguments(std::span<const Argument> arguments, const Entry& entry) {
+  std::vector<std::string> declared;
+  for (const Parameter& parameter : entry.parameters) {
+    declared.push_back(parameter.type + (parameter.name.empty() ? "" : " ") + parameter.name);
+  }
+  if (arguments.size() != declared.size()) {
+    throw InputError(fmt::format("{}({}) takes {}, but is given {}{}", entry.name, fmt::join(declared, ", "),
+                                 traces::counted(declared.size(), "argument"), arguments.size(),
+                                 arguments.empty() ? "; give them with --arg or in a case" : ""));
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (fits(arguments[i], entry.parameters[i])) continue;
+    throw InputError(fmt::format("argument `{}` is {}, but {} takes `{}` there, which has {} bytes", arguments[i].name,
+                                 description_of(arguments[i]), entry.name, declared[i], entry.parameters[i].size));
+  }
+}
+
+}  // namespace
+
+CompileOptions compile_options_of(const Case& given, const RunOptions& options) {
+  CompileOptions compile{.chip = given.chip != nullptr ? given.chip : &default_chip(),
+                         .defines = given.defines,
+                         .includes = given.includes,
+                         .forced_includes = given.forced_includes,
+                         .entry = given.entry,
+                         .auto_sync = given.auto_sync,
+                         .no_dcache_flush = options.no_dcache_flush};
+  if (!given.tiling_struct.empty()) {
+    compile.prelude = fmt::format(
+        "#include \"ascsim/ascendc/number_types.h\"\n"
+        "struct tiling_struct_from_REGISTER_TILING_DEFAULT_or_case {{\n{}}};\n",
+        given.tiling_struct);
+  }
+  return compile;
+}
+
+Simulator::Simulator(Case given, RunOptions options, std::span<const op::Operator> operators)
+    : plan_(std::move(given)), options_(std::move(options)) {
+  override_settings(plan_, options_);
+  if (!plan_.binary.empty()) adopt_binary();
+  blaming(plan_, [&] {
+    if (plan_.call) plan_operator(plan_, operators, resource_folder() / "kernels");
+    if (plan_.chip == nullptr) plan_.chip = &default_chip();
+    plan_.cores = cores_of(plan_);
+    require_within_limits(plan_);
+  });
+  try {
+    build_binary();
+  } catch (const UnsupportedSource& source) {
+    unsupported_ = source.what();
+    return;
+  }
+  blaming(plan_, [&] {
+    if (is_program() && (plan_.blocks || plan_.tiling_key != 0)) {
+      throw InputError("a program chooses its own blocks and tiling keys; name an entry to launch one kernel of it");
+    }
+    if (!is_program() && !plan_.program_arguments.empty()) {
+      throw InputError("program arguments need a program, and this is a bare kernel");
+    }
+  });
+}
+
+void Simulator::adopt_binary() {
+  const CompileOptions built = read_manifest(plan_.binary).options;
+  blaming(plan_, [&] {
+    if (plan_.chip != nullptr && plan_.chip != built.chip) {
+      throw InputError(fmt::format("the binary is compiled for {}, not for {}", built.chip->name, plan_.chip->name));
+    }
+    if (!plan_.defines.empty() || !plan_.includes.empty() || !plan_.forced_includes.empty()) {
+      throw InputError("defines and includes cannot change a binary; pass them to `ascsim cc`");
+    }
+  });
+  plan_.chip = built.chip;
+  if (!plan_.auto_sync) plan_.auto_sync = built.auto_sync;
+  options_.no_dcache_flush = options_.no_dcache_flush || built.no_dcache_flush;
+}
+
+void Simulator::build_binary() {
+  // Opening a binary rebuilds it if it is stale, which must not count against the time limit.
+  const KernelBinary binary(plan_.binary.empty() ? compile(plan_.sources, compile_options_of(plan_, options_))
+                                                 : plan_.binary);
+  binary_ = binary.path();
+  manifest_ = binary.manifest();
+}
+
+bool Simulator::is_program() const { return manifest_.has_main && plan_.entry.empty() && plan_.arguments.empty(); }
+
+Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& attach) const {
+  Outcome outcome{{.name = plan_.name,
+                   .chip = std::string(plan_.chip->name),
+                   .auto_sync = plan_.auto_sync.value_or(false),
+                   .werror = plan_.werror}};
+  traces::RunReport& report = outcome.report;
+  if (unsupported_) {
+    report.stop = {Stop::Reason::Unsupported, *unsupported_};
+    return outcome;
+  }
+  const DeviceOptions device{plan_.chip, plan_.cores, schedule, !options_.no_dcache_flush, options_.work_limit};
+  outcome.machine = std::make_unique<Machine>(binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict});
+  bool loaded = false;
+  {
+    const TimeLimit limit(options_.timeout);
+    loaded = outcome.machine->load();
+    if (attach) attach(*outcome.machine);
+    if (is_program()) run_program(outcome);
+    if (!is_program() && loaded) blaming(plan_, [&] { launch_bare_kernel(outcome); });
+  }
+  outcome.machine->report_to(report);
+  if (!loaded && report.verdict() == traces::Verdict::Passed) {
+    report.failures.emplace_back("a static constructor ended the run before any launch");
+  }
+  if (!outcome.arguments) return outcome;
+  for (const ExpectedOutput& output : plan_.outputs) {
+    report.outputs.push_back(
+        compare(output.name, outcome.arguments->read(output.name), load(output.data), output.tolerance));
+  }
+  return outcome;
+}
+
+void Simulator::run_program(Outcome& outcome) const {
+  std::vector<std::string> arguments = plan_.program_arguments;
+  arguments.insert(arguments.begin(), plan_.binary.empty() ? plan_.sources.front() : plan_.binary);
+  const WorkingFolder folder(plan_.program_folder);
+  outcome.report.program_exit = outcome.machine->host().run_main(std::move(arguments)).value_or(0);
+}
+
+void Simulator::launch_bare_kernel(Outcome& outcome) const {
+  Machine& machine = *outcome.machine;
+  const Entry& entry = machine.binary().entry(plan_.entry);
+  check_arguments(plan_.arguments, entry);
+  DeviceArguments arguments(machine.device().memory(), plan_.arguments);
+  const LaunchRequest request{.kernel = entry.name,
+                              .blocks = plan_.blocks.value_or(1),
+                              .body = entry.bind(arguments.values()),
+                              .tiling_key = plan_.tiling_key,
+                              .workspace = arguments.workspace()};
+  if (request.blocks == 0 || machine.launch(request).completed) outcome.arguments = std::move(arguments);
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,55 @@
+// One input in, one report out. Nothing here prints, so a caller may simulate a case as often as it likes.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "driver/cases/case.h"
+#include "driver/run/device_arguments.h"
+#include "driver/run/machine.h"
+#include "driver/run/run_options.h"
+
+namespace ascsim::driver {
+
+struct Outcome {
+  traces::RunReport report{};
+  std::unique_ptr<Machine> machine{};          // null if the source needs something that is not modelled
+  std::optional<DeviceArguments> arguments{};  // of a bare kernel that ran to its end
+};
+
+class Simulator {
+ public:
+  // Plans the launch and compiles. Throws InputError.
+  Simulator(Case given, RunOptions options, std::span<const op::Operator> operators);
+
+  // The case in the kernel form, with every choice made.
+  const Case& plan() const { return plan_; }
+  // The text of the user's own files, by name.
+  const std::map<std::string, std::string>& sources() const { return manifest_.files; }
+
+  // Loads the binary afresh, and calls `attach` before it is launched. An earlier outcome must have let go of its
+  // machine. Throws InputError.
+  Outcome run(const std::function<void(Machine&)>& attach = {}) const { return run(options_.schedule, attach); }
+  Outcome run(Schedule schedule, const std::function<void(Machine&)>& attach = {}) const;
+
+ private:
+  void adopt_binary();
+  void build_binary();
+  bool is_program() const;
+  void run_program(Outcome& outcome) const;
+  void launch_bare_kernel(Outcome& outcome) const;
+
+  Case plan_;
+  RunOptions options_;
+  std::filesystem::path binary_;
+  Manifest manifest_;
+  std::optional<std::string> unsupported_;
+};
+
+// What `ascsim cc` and a run both compile with.
+CompileOptions compile_options_of(const Case& given, const RunOptions& options);
+
+}  // namespace ascsim::driver

@@ -1,0 +1,73 @@
+#include "driver/run/stop_signals.h"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <system_error>
+
+#include "sim/device.h"
+#include "traces/report.h"
+
+namespace ascsim::driver {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+void on_interrupt(int /*signal*/) {
+  if (interrupted != 0) _exit(static_cast<int>(traces::Verdict::NoVerdict));
+  interrupted = 1;
+  Device::request_stop(Stop::Reason::Interrupted);
+}
+
+void on_timeout(int /*signal*/) { Device::request_stop(Stop::Reason::Timeout); }
+
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_ONSTACK | SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+timer_t timer_for(int signal) {
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = signal;
+  timer_t timer{};
+  if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot set the time limit");
+  }
+  return timer;
+}
+
+void arm(timer_t timer, double seconds) {
+  constexpr int64_t kNanoseconds = 1'000'000'000;
+  const auto delay = static_cast<int64_t>(std::ceil(seconds * kNanoseconds));
+  const itimerspec setting{{}, {delay / kNanoseconds, delay % kNanoseconds}};
+  timer_settime(timer, 0, &setting, nullptr);
+}
+
+// Programs use SIGALRM themselves.
+int timeout_signal() { return SIGRTMAX - 1; }
+
+}  // namespace
+
+void catch_interrupts() {
+  handle(SIGINT, on_interrupt);
+  handle(SIGTERM, on_interrupt);
+}
+
+bool was_interrupted() { return interrupted != 0; }
+
+TimeLimit::TimeLimit(double seconds) : timer_(timer_for(timeout_signal())) {
+  handle(timeout_signal(), on_timeout);
+  arm(timer_, seconds);
+}
+
+TimeLimit::~TimeLimit() { timer_delete(timer_); }
+
+void kill_after(double seconds) {
+  static timer_t timer = timer_for(SIGKILL);
+  arm(timer, seconds);
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,30 @@
+// Ctrl-C and the time limit, turned into an orderly stop of the device.
+#pragma once
+
+#include <csignal>
+#include <ctime>
+
+namespace ascsim::driver {
+
+// From here on, Ctrl-C and SIGTERM stop the simulation, or keep it from starting. A second one ends the process with
+// exit code 3.
+void catch_interrupts();
+bool was_interrupted();
+
+// Stops the simulation after so many seconds, unless they are 0.
+class TimeLimit {
+ public:
+  explicit TimeLimit(double seconds);
+  TimeLimit(const TimeLimit&) = delete;
+  TimeLimit& operator=(const TimeLimit&) = delete;
+  ~TimeLimit();
+
+ private:
+  timer_t timer_{};
+};
+
+// Has the system kill this process after so many seconds, whatever it is doing; 0 calls that off. Each call replaces
+// the one before.
+void kill_after(double seconds);
+
+}  // namespace ascsim::driver
