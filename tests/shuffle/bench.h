@@ -86,6 +86,12 @@ class Bench {
   bool faults_seen_ = false;
 };
 
+// For a body that holds its own expectations.
+template <class Body>
+void run_on(Arch arch, Body body) {
+  const Bench bench(arch, body);
+}
+
 template <class T = float>
 std::vector<T> ramp(size_t count, T first = 0) {
   std::vector<T> values(count);

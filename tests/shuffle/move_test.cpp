@@ -11,7 +11,7 @@ using ::testing::ElementsAre;
 TEST(Gather, ReadsAtByteOffsetsPastTheBase) {
   const auto picks = random_integers<uint32_t>(300, 90);
   for (const Arch arch : kBothChips) {
-    Bench(arch, [&](Bench& b) {
+    run_on(arch, [&](Bench& b) {
       const auto dst = b.blank<half>(300);
       const auto offsets = b.tensor<uint32_t>(tabulate(300, [&](size_t i) { return 2 * picks[i]; }));
       Gather(dst, b.tensor<half>(ramp(100)), offsets, 20, 300);
@@ -30,7 +30,7 @@ TEST(Gather, TouchesOnlyWhatActiveLanesName) {
 }
 
 TEST(Gather, MovesUndefinedDataButReportsAnUndefinedOffset) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     const auto dst = b.blank<float>(8);
     Gather(dst, b.tensor<float>(ramp(2), 8), b.tensor<uint32_t>(std::vector{8, 4, 12, 0}), 0, 4);
     EXPECT_EQ(b.definedness(dst, 4), "?.?.");
@@ -55,13 +55,13 @@ TEST(Scatter, ExistsOn950Only) {
     Scatter(dst, b.tensor<int32_t>(ramp(3, 10)), b.tensor<uint32_t>(std::vector{12, 0, 4}), 4, 3);
     return b.peek<int>(dst, 6);
   };
-  Bench(k950, [&](Bench& b) { EXPECT_THAT(kernel(b), ElementsAre(-1, 11, 12, -1, 10, -1)); });
+  run_on(k950, [&](Bench& b) { EXPECT_THAT(kernel(b), ElementsAre(-1, 11, 12, -1, 10, -1)); });
   EXPECT_THAT(Bench(k910b, kernel).faults(), one_fault("error bad-argument", "not on 910b"));
 }
 
 TEST(Gatherb, MovesWholeBlocks) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto dst = b.blank<uint16_t>(256);
       const auto offsets = b.tensor<uint32_t>(tabulate(16, [](size_t i) { return 32 * (15 - i); }));
       Gatherb(dst, b.tensor<uint16_t>(ramp(256)), offsets, 2, {1, 8});
@@ -75,7 +75,7 @@ TEST(GatherMask, BuiltInPatternsPackInPlace) {
   const size_t firsts[] = {0, 1, 0, 1, 2, 3, 0};
   for (const Arch arch : kBothChips) {
     for (size_t pattern = 0; pattern < 7; ++pattern) {
-      Bench(arch, [&](Bench& b) {
+      run_on(arch, [&](Bench& b) {
         const auto x = b.tensor<uint32_t>(ramp(128));
         uint64_t kept = 0;
         GatherMask(x, x, pattern + 1, false, 0, {1, 2, 8, 0}, kept);
@@ -106,7 +106,7 @@ TEST(GatherMask, CountsLanesPerRepeatWithAPatternTensor) {
 }
 
 TEST(GatherMask, AnUndefinedPatternBitSpoilsAllLaterResults) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     const auto pattern = b.blank<uint32_t>(8);
     pattern.ReinterpretCast<uint8_t>().SetValue(0, 0b101);
     const auto dst = b.blank<float>(16);
@@ -118,7 +118,7 @@ TEST(GatherMask, AnUndefinedPatternBitSpoilsAllLaterResults) {
 
 TEST(Brcb, FillsABlockWithEachElement) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto dst = b.tensor<float>(filled(256, -1.0F));
       Brcb(dst, b.tensor<float>(ramp(16)), 2, {2, 16});
       EXPECT_EQ(b.peek<int>(dst, 256), tabulate(256, [](int i) { return i % 16 < 8 ? i / 16 : -1; }));
@@ -132,13 +132,13 @@ TEST(Brcb, WorksInPlaceForOneRepeatOnly) {
     Brcb(x, x, repeats, {1, 8});
     return b.peek<size_t>(x, 64);
   };
-  Bench(k910b, [&](Bench& b) { EXPECT_EQ(spread(b, 1), tabulate(64, [](size_t i) { return i / 8; })); });
+  run_on(k910b, [&](Bench& b) { EXPECT_EQ(spread(b, 1), tabulate(64, [](size_t i) { return i / 8; })); });
   EXPECT_THAT(Bench(k910b, [&](Bench& b) { spread(b, 2); }).faults(), one_fault("error operand-overlap", "Brcb"));
 }
 
 TEST(Broadcast, GrowsEitherAxisAndSpoilsItsWorkTensorOn910b) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [&](Bench& b) {
+    run_on(arch, [&](Bench& b) {
       const auto src = b.tensor<float>(ramp(8));
       const auto dst = b.blank<float>(24);
       const auto work = b.tensor<uint8_t>(filled(1024, 0));
@@ -157,7 +157,7 @@ TEST(Broadcast, GrowsEitherAxisAndSpoilsItsWorkTensorOn910b) {
 }
 
 TEST(Broadcast, TakesAnyRankOn950) {
-  Bench(k950, [](Bench& b) {
+  run_on(k950, [](Bench& b) {
     const uint32_t from[] = {1, 2, 1, 3};
     const uint32_t to[] = {2, 2, 4, 3};
     const auto dst = b.blank<int16_t>(48);
@@ -179,7 +179,7 @@ TEST(Broadcast, RejectsAnAxisThatCannotGrow) {
 
 TEST(CreateVecIndex, CountsInactiveLanesToo) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto dst = b.blank<half>(300);
       CreateVecIndex(dst, half(-7), 300);
       EXPECT_EQ(b.peek<float>(dst, 300), ramp(300, -7.0F));
@@ -200,7 +200,7 @@ TEST(CreateVecIndex, TheScalarUnitWritesTheFirstBlockOn910b) {
 }
 
 TEST(Interleave, AndDeInterleaveUndoEachOther) {
-  Bench(k950, [](Bench& b) {
+  run_on(k950, [](Bench& b) {
     const auto x = b.tensor<int8_t>(ramp(4));
     const auto y = b.tensor<int8_t>(ramp(4, 10));
     const auto low = b.blank<int8_t>(4);
@@ -226,7 +226,7 @@ TEST(Interleave, AllowsNoOverlap) {
 
 TEST(Transpose, SquareInPlaceAndBothLayouts) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto square = b.tensor<half>(ramp(256));
       Transpose(square, square);
       EXPECT_EQ(b.peek<float>(square, 256), tabulate(256, [](int i) -> float { return i % 16 * 16 + (i >> 4); }));
@@ -261,7 +261,7 @@ std::vector<int> transposed(Bench& b, int row_blocks, const TransDataTo5HDParams
 
 TEST(TransDataTo5HD, EachWidth) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       EXPECT_EQ(transposed<uint16_t>(b, 2, {false, false, 2, 16, 1}),
                 tabulate(512, [](int i) { return (i % 16 * 32 + i / 16) % 251; }));
       EXPECT_EQ(transposed<int32_t>(b, 2, {false, false, 2, 16, 1}),
@@ -273,7 +273,7 @@ TEST(TransDataTo5HD, EachWidth) {
 }
 
 TEST(TransDataTo5HD, ALoneRepeatStartsOneStrideIn) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     EXPECT_EQ(transposed<uint16_t>(b, 2, {false, false, 1, 16, 1}),
               tabulate(512, [](int i) { return i < 256 ? 0 : (i % 16 * 32 + i / 16) % 251; }));
   });

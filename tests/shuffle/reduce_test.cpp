@@ -35,7 +35,7 @@ std::vector<float> repeat_sums(const std::vector<float>& values) {
 }
 
 void expect_sum(Arch arch, const std::vector<float>& values, float sum) {
-  Bench(arch, [&](Bench& b) {
+  run_on(arch, [&](Bench& b) {
     const auto dst = b.blank<float>(8);
     ReduceSum(dst, b.tensor<float>(values), b.blank<float>(128), values.size());
     EXPECT_EQ(dst.GetValue(0), sum) << values.size();
@@ -62,7 +62,7 @@ TEST(ReduceSum, AddsUpToFourRepeatsLaneByLaneOn950) {
 TEST(ReduceSum, RepeatFormIsATreeAndTakesMoreThan255Repeats) {
   for (const Arch arch : kBothChips) {
     for (const int repeats : {1, 5, 300}) {
-      Bench(arch, [&](Bench& b) {
+      run_on(arch, [&](Bench& b) {
         const auto values = rough(repeats * 8);
         const auto dst = b.blank<float>(8);
         const uint64_t mask[] = {0b1101};
@@ -76,7 +76,7 @@ TEST(ReduceSum, RepeatFormIsATreeAndTakesMoreThan255Repeats) {
 }
 
 TEST(ReduceSum, HalfRoundsEveryAddition) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     const auto dst = b.blank<half>(16);
     ReduceSum(dst, b.tensor<half>(std::vector<float>{2048, 1, 1, 0}), dst, 4);
     EXPECT_EQ(static_cast<float>(dst.GetValue(0)), 2048);
@@ -84,7 +84,7 @@ TEST(ReduceSum, HalfRoundsEveryAddition) {
 }
 
 TEST(ReduceSum, TakesItsCountFromTheMaskRegisterOn910b) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     const auto src = b.tensor<float>(ramp(200));
     SetMaskCount();
     SetVectorMask<float, MaskMode::COUNTER>(0, 100);
@@ -118,7 +118,7 @@ TEST(ReduceSum, HiddenSteps) {
 
 TEST(ReduceSum, SpoilsItsWorkTensorOnlyWhereTheChipUsesIt) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [&](Bench& b) {
+    run_on(arch, [&](Bench& b) {
       const auto work = b.tensor<float>(ramp(8));
       ReduceSum(work, b.tensor<float>(ramp(320)), work, 320);
       EXPECT_EQ(b.definedness(work, 8), arch == k950 ? ".????..." : "........");
@@ -129,7 +129,7 @@ TEST(ReduceSum, SpoilsItsWorkTensorOnlyWhereTheChipUsesIt) {
 TEST(ReduceExtreme, FindsTheFirstOfEqualValues) {
   for (const Arch arch : kBothChips) {
     for (const size_t count : {5, 128, 1000}) {
-      Bench(arch, [&](Bench& b) {
+      run_on(arch, [&](Bench& b) {
         const auto values = random_integers(count, 300);
         const auto src = b.tensor<half>(values);
         const auto work = b.blank<half>(128);
@@ -147,7 +147,7 @@ TEST(ReduceExtreme, FindsTheFirstOfEqualValues) {
 }
 
 TEST(ReduceExtreme, TheFirstNanWins) {
-  Bench(k950, [](Bench& b) {
+  run_on(k950, [](Bench& b) {
     const auto src = b.tensor<float>(std::vector<float>{1, NAN, kInfinity, NAN});
     ReduceMin(src, src, src, 4, true);
     EXPECT_THAT(src.GetValue(0), IsNan());
@@ -180,7 +180,7 @@ TEST(Reduce, IntegersExistOn950Only) {
     ReduceMax(dst[2], src, dst, 100, true);
     return b.peek<int64_t>(dst, 4);
   };
-  Bench(k950, [&](Bench& b) {
+  run_on(k950, [&](Bench& b) {
     EXPECT_THAT(kernel(b), ElementsAre(4950 - 100 * (int64_t{1} << 40), 0, 99 - (int64_t{1} << 40), 99));
   });
   EXPECT_THAT(Bench(k910b, kernel).faults(),
@@ -203,7 +203,7 @@ TEST(WholeReduce, FollowsStridesAndWritesOnlyItsResults) {
 
 TEST(WholeReduce, OrdersValueAndIndex) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto src = b.tensor<half>(std::vector<float>{0.5, 0.25, 1, 0});
       const auto dst = b.tensor<uint16_t>(filled(8, 7));
       const auto halves = dst.ReinterpretCast<half>();
@@ -217,7 +217,7 @@ TEST(WholeReduce, OrdersValueAndIndex) {
 }
 
 TEST(WholeReduce, LeavesTheOverallExtremeInARegisterOn910b) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     auto values = ramp(192);
     values[70] = 500;
     WholeReduceMax(b.blank<float>(8), b.tensor<float>(values), 64, 3, 1, 1, 8);
@@ -230,7 +230,7 @@ TEST(WholeReduce, LeavesTheOverallExtremeInARegisterOn910b) {
 }
 
 TEST(WholeReduce, WidensShortIntegersOn950) {
-  Bench(k950, [](Bench& b) {
+  run_on(k950, [](Bench& b) {
     const auto dst = b.blank<int32_t>(8);
     ReduceRepeat<ReduceType::SUM>(dst, b.tensor<int16_t>(filled(128, -30000)), 128, 1, 1, 1, 8);
     EXPECT_EQ(dst.GetValue(0), -3840000);
@@ -239,7 +239,7 @@ TEST(WholeReduce, WidensShortIntegersOn950) {
 
 TEST(BlockReduce, EmptyGroupsAreKeptOn910bAndFilledOn950) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [&](Bench& b) {
+    run_on(arch, [&](Bench& b) {
       const auto src = b.tensor<float>(ramp(16));
       const auto dst = b.tensor<float>(filled(64, -1.0F));
       const bool fills = arch == k950;
@@ -256,7 +256,7 @@ TEST(BlockReduce, EmptyGroupsAreKeptOn910bAndFilledOn950) {
 }
 
 TEST(BlockReduce, CounterModeEndsWithAPartRepeat) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     const auto dst = b.blank<float>(16);
     const auto src = b.tensor<float>(filled(75, 1.0F));
     SetMaskCount();
@@ -268,7 +268,7 @@ TEST(BlockReduce, CounterModeEndsWithAPartRepeat) {
 }
 
 TEST(BlockReduce, OnlyActiveLanesSpoilTheirOwnResult) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     const auto src = b.tensor<float>(ramp(12), 64);
     const auto dst = b.blank<float>(16);
     BlockReduceSum(dst, src, 1, 13, 1, 1, 8);
@@ -291,7 +291,7 @@ TEST(BlockReduce, MayWorkInPlaceButNotAheadOfItsSource) {
 
 TEST(AxisReduce, GivesTheDocumentedResults) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [&](Bench& b) {
+    run_on(arch, [&](Bench& b) {
       const uint32_t second_row = arch == k950 ? 3 : 8;
       const auto src = b.blank<float>(16);
       for (uint32_t i = 0; i < 6; ++i) src.SetValue(i / 3 * second_row + i % 3, i + 1);
@@ -312,7 +312,7 @@ TEST(AxisReduce, GivesTheDocumentedResults) {
 }
 
 TEST(AxisReduce, SpoilsEitherItsWorkTensorOrAReusedSource) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     const auto src = b.tensor<float>(ramp(40));
     const auto work = b.tensor<float>(ramp(40));
     const auto dst = b.blank<float>(8);

@@ -23,7 +23,7 @@ TEST(Compare, EveryModeAgreesWithCpp) {
   const auto right = random_integers(256, 3, 2);
   left[5] = NAN;
   for (const Arch arch : kBothChips) {
-    Bench(arch, [&](Bench& b) {
+    run_on(arch, [&](Bench& b) {
       const auto x = b.tensor<half>(left);
       const auto y = b.tensor<half>(right);
       const auto mask = b.blank<uint8_t>(32);
@@ -39,7 +39,7 @@ TEST(Compare, EveryModeAgreesWithCpp) {
 
 TEST(Compare, IgnoresTheMaskOn910bOnly) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [&](Bench& b) {
+    run_on(arch, [&](Bench& b) {
       const auto mask = b.blank<uint64_t>(4);
       Compares(mask.ReinterpretCast<uint8_t>(), b.tensor<float>(ramp(72)), 2.0F, CMPMODE::GE, 4, 2, {1, 1, 8, 1});
       const uint64_t active = arch == k950 ? 0xF : UINT64_MAX;
@@ -65,12 +65,12 @@ TEST(Compare, OrdersIntegersOn950Only) {
     Compares(mask, b.tensor<int32_t>(ramp(64, -3)), 0, CMPMODE::LT, 64);
     return mask.GetValue(0);
   };
-  Bench(k950, [&](Bench& b) { EXPECT_EQ(kernel(b), 0b111); });
+  run_on(k950, [&](Bench& b) { EXPECT_EQ(kernel(b), 0b111); });
   EXPECT_THAT(Bench(k910b, kernel).faults(), one_fault("error bad-argument", "only be compared with CMPMODE::EQ"));
 }
 
 TEST(Compare, TakesTheScalarFirstOrFromATensorOn950) {
-  Bench(k950, [](Bench& b) {
+  run_on(k950, [](Bench& b) {
     const auto x = b.tensor<float>(ramp(64));
     const auto mask = b.blank<uint8_t>(64);
     Compares(mask, 3.0F, x, CMPMODE::GT, 64);
@@ -89,7 +89,7 @@ TEST(Select, AllModesAgreeWithCpp) {
     });
   };
   for (const Arch arch : kBothChips) {
-    Bench(arch, [&](Bench& b) {
+    run_on(arch, [&](Bench& b) {
       const auto mask = b.tensor<uint8_t>(bytes);
       const auto x = b.tensor<float>(ramp(150));
       const auto y = b.tensor<float>(ramp(150, 1000.0F));
@@ -106,7 +106,7 @@ TEST(Select, AllModesAgreeWithCpp) {
 
 TEST(Select, EachRepeatUsesUpAllItsBits) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto mask = b.tensor<uint64_t>(std::vector{0b001, 0b100});
       const auto dst = b.tensor<float>(filled(16, 9.0F));
       const uint64_t lanes[] = {0b101};
@@ -119,7 +119,7 @@ TEST(Select, EachRepeatUsesUpAllItsBits) {
 
 TEST(Select, OnlyTheMaskBitAndTheChosenSourceCount) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto x = b.tensor<float>(ramp(5), 64);
       const auto mask = b.blank<uint8_t>(32);
       const auto dst = b.blank<float>(64);
@@ -150,7 +150,7 @@ TEST(Select, HiddenSteps) {
 
 TEST(MaskRegister, CarriesBitsAScalarOrAnAddress) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto x = b.tensor<float>(ramp(64));
       const auto twos = b.tensor<float>(filled(64, 2.0F));
       const auto dst = b.blank<float>(64);

@@ -60,8 +60,8 @@ void sort_and_merge(Bench& b) {
 
 TEST(Sort, RecordsFallAndEqualScoresKeepTheirOrder) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, sort_and_merge<float>);
-    Bench(arch, sort_and_merge<half>);
+    run_on(arch, sort_and_merge<float>);
+    run_on(arch, sort_and_merge<half>);
   }
 }
 
@@ -79,7 +79,7 @@ TEST(Sort, HiddenSteps) {
 }
 
 TEST(Sort32, AnUndefinedScoreSpoilsItsOwnRepeat) {
-  Bench(k910b, [](Bench& b) {
+  run_on(k910b, [](Bench& b) {
     const auto dst = b.blank<float>(128);
     Sort32(dst, b.tensor<float>(ramp(63), 64), b.tensor<uint32_t>(ramp(64)), 2);
     EXPECT_EQ(b.definedness(dst, 128), std::string(64, '.') + std::string(64, '?'));
@@ -88,7 +88,7 @@ TEST(Sort32, AnUndefinedScoreSpoilsItsOwnRepeat) {
 
 TEST(MrgSort, StopsWhenAListRunsOut) {
   for (const Arch arch : kBothChips) {
-    Bench(arch, [](Bench& b) {
+    run_on(arch, [](Bench& b) {
       const auto first = b.tensor<float>(std::vector{9, 0, 5, 0, 1, 0});
       const auto second = b.tensor<float>(std::vector{7, 1, 5, 1});
       const auto dst = b.tensor<float>(filled(10, -1));
@@ -116,7 +116,7 @@ TEST(MrgSort, RejectsAGapInItsLists) {
 constexpr SortConfig kMergeDown{SortType::MERGE_SORT, true};
 
 TEST(SortWithConfig, IsStableInBothDirections) {
-  Bench(k950, [](Bench& b) {
+  run_on(k950, [](Bench& b) {
     const auto values = scores(96);
     const auto work = b.blank<uint8_t>(4096);
     const auto indices = b.blank<uint32_t>(96);
@@ -140,7 +140,7 @@ TEST(SortWithConfig, PadsItsOutputToABlockAndSpoilsAReusedSource) {
     Sort<float, true>(dst, src, b.blank<uint8_t>(1024), 5);
     return std::pair(dst, src);
   };
-  Bench(k950, [&](Bench& b) {
+  run_on(k950, [&](Bench& b) {
     const auto [dst, src] = kernel(b);
     EXPECT_EQ(b.definedness(dst, 9), ".....???.");
     EXPECT_EQ(b.definedness(src, 5), "?????");
