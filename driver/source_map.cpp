@@ -168,6 +168,7 @@ struct DwarfSourceMap::State {
   std::optional<DebugInfo> debug_info;
   std::unordered_map<SiteId, std::vector<SourceFrame>> frames;
   std::unordered_map<std::string, bool> hidden_files;
+  std::unordered_map<std::string, std::string> spellings;  // "b.h" was "a/../b.h" to the compiler
   std::unordered_map<std::string, std::vector<std::string>> sources;
 
   fs::path real_path(const fs::path& file) const {
@@ -221,7 +222,10 @@ const std::vector<SourceFrame>& DwarfSourceMap::frames(SiteId site) {
   if (!state_->debug_info) state_->debug_info.emplace(state_->descriptor);
   for (const uintptr_t address : state_->options.addresses_of(site)) {
     for (SourceFrame& frame : state_->debug_info->frames_at(address - state_->base)) {
-      if (!state_->is_hidden(frame.file)) entry->second.push_back(std::move(frame));
+      if (state_->is_hidden(frame.file)) continue;
+      const std::string spelling = std::exchange(frame.file, fs::path(frame.file).lexically_normal());
+      state_->spellings.try_emplace(frame.file, spelling);
+      entry->second.push_back(std::move(frame));
     }
   }
   return entry->second;
@@ -229,7 +233,7 @@ const std::vector<SourceFrame>& DwarfSourceMap::frames(SiteId site) {
 
 std::string DwarfSourceMap::line_text(const std::string& file, int line) {
   const auto [entry, is_new] = state_->sources.try_emplace(file);
-  if (is_new) entry->second = lines_of(state_->read_source(file));
+  if (is_new) entry->second = lines_of(state_->read_source(state_->spellings.try_emplace(file, file).first->second));
   return line >= 1 && static_cast<size_t>(line) <= entry->second.size() ? entry->second[line - 1] : std::string();
 }
 

@@ -39,6 +39,10 @@ std::string shortened(std::string line) {
   return line.substr(0, end) + " ...";
 }
 
+std::string indent_of(const CallStack& stack) {
+  return stack.empty() ? "" : stack[0].text.substr(0, stack[0].text.find_first_not_of(" \t"));
+}
+
 // Launches of one kernel, added up.
 struct LaunchTotal {
   LaunchReport sum;
@@ -98,6 +102,7 @@ class TextWriter {
     for (const NoteReport& note : notes_of(finding)) {
       heading(note.stack, "note", kCyan, note.text);
       quote(note.stack);
+      write_callers(note.stack, 1);
     }
     if (!finding.help.empty()) heading({}, "help", kGreen, finding.help);
     if (finding.fix) {
@@ -144,15 +149,19 @@ class TextWriter {
     const CallStack& stack = party.stack;
     if (stack.empty() && party.api.empty() && !party.access) return;
     quote(stack);
-    const std::string indent = stack.empty() ? "" : stack[0].text.substr(0, stack[0].text.find_first_not_of(" \t"));
-    in_margin("", indent + paint(kBlue, detail_of(party)));
-    for (size_t i = 1; i < std::min(stack.size(), kMaxListed + 1); ++i) {
+    in_margin("", indent_of(stack) + paint(kBlue, detail_of(party)));
+    write_callers(stack, kMaxListed);
+    if (stack.size() > kMaxListed + 1) {
+      in_margin("", indent_of(stack) + "and " + counted(stack.size() - kMaxListed - 1, "more call"));
+    }
+  }
+
+  void write_callers(const CallStack& stack, size_t limit) {
+    for (size_t i = 1; i < std::min(stack.size(), limit + 1); ++i) {
       const std::string call =
           fmt::format("in {}, called from {}:{}", stack[i - 1].function, stack[i].file, stack[i].line);
-      in_margin("", indent + paint(kFaint, call));
+      in_margin("", indent_of(stack) + paint(kFaint, call));
     }
-    if (stack.size() > kMaxListed + 1)
-      in_margin("", indent + "and " + counted(stack.size() - kMaxListed - 1, "more call"));
   }
 
   void write_findings(const std::vector<FindingReport>& findings) {

@@ -38,7 +38,8 @@ class CompiledSourceMap : public ::testing::Test {
     std::filesystem::create_directory(folder.path() / "核 1");
     folder.write("own/api.h", kApi);
     folder.write("核 1/k.cpp", kKernel);
-    ASSERT_EQ(folder.run("clang++ -E -Iown '核 1/k.cpp' -o k.ii && clang++ -O1 -g -fPIC -shared k.ii -o k.so"), 0);
+    ASSERT_EQ(folder.run("clang++ -E -Iown 'own/../核 1/k.cpp' -o k.ii && clang++ -O1 -g -fPIC -shared k.ii -o k.so"),
+              0);
     void* entry = dlsym(dlopen((folder.path() / "k.so").c_str(), RTLD_NOW), "entry");
     ASSERT_NE(entry, nullptr);
     // The second address is outside the binary.

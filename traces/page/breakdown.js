@@ -1,6 +1,7 @@
 // Where each pipe's time went.
 
 const WAIT_COLOURS = ['#e2b33c', '#e88d4a', '#c9a877', '#d9747a', '#b5b04a'];
+const SMALLEST_SHARE = 0.0005;
 const LONGEST_WAITS_SHOWN = 5;
 
 /** @typedef {{label: string, cycles: number, colour: string}} Share */
@@ -26,7 +27,7 @@ function sharesOf(recording, pipe) {
     ...waits,
     {label: 'starved', cycles: recording.running - totals.busy - waited, colour: 'var(--starved)'},
     {label: 'launch, or core done', cycles: coreCycles(recording) - recording.running, colour: 'var(--page)'},
-  ].filter((share) => share.cycles > 0);
+  ].filter((share) => share.cycles >= coreCycles(recording) * SMALLEST_SHARE);
 }
 
 /** @param {Recording} recording */

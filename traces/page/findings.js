@@ -22,8 +22,9 @@ function findingDetails(finding) {
     details.append(make('div', `party ${tone}`, make('p', '', ...prose(party.detail)), make('p', 'faint', ...calls)));
   }
   for (const note of finding.notes) {
-    const link = note.stack.slice(0, 1).map((frame) => frameLink(finding, frame, shortPlace(frame)));
-    details.append(make('p', 'faint', '• ', ...prose(note.text), ' ', ...link));
+    const links = note.stack.slice(0, 2).flatMap(
+      (frame, i) => [i > 0 ? ' ← ' : ' ', frameLink(finding, frame, shortPlace(frame))]);
+    details.append(make('p', 'faint', '• ', ...prose(note.text), ...links));
   }
   if (finding.help) details.append(make('p', 'help', 'Help: ', ...prose(finding.help)));
   if (finding.fix) details.append(make('p', 'help', 'Fix: ', finding.fix.advice.replace('this', 'the green lines')));

@@ -120,7 +120,7 @@ function showSource(finding, focus) {
     ...[...files].map(([file, marks]) => sourceFile(file, marks, fix && fix.file === file ? fix : undefined)));
   if (files.size === 0) pane.append(make('div', 'file-name faint', 'This finding has no line in the source.'));
 
-  const marked = /** @type {HTMLElement[]} */ ([...pane.querySelectorAll(focus ? '.focus' : '.marked')]);
+  const marked = /** @type {HTMLElement[]} */ ([...pane.querySelectorAll(focus ? '.focus' : '.marked:not(.note)')]);
   const tops = marked.map((element) => element.offsetTop);
   if (tops.length === 0) return;
   const centred = (tops[0] + tops[tops.length - 1] - pane.clientHeight) / 2;
