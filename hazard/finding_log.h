@@ -19,6 +19,7 @@ class FindingLog {
     SiteId first;
     SiteId second;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 

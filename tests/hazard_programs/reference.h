@@ -12,6 +12,7 @@ struct OpId {
   int block = 0;
   int index = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
   friend auto operator<=>(OpId, OpId) = default;
 };
 
