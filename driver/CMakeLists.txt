@@ -4,11 +4,19 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Dwarf REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
+pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
 ascsim_layer(ascsim_driver)
 target_link_libraries(ascsim_driver PUBLIC ascsim_sim ascsim_hazard ascsim_traces nlohmann_json::nlohmann_json
-                      PRIVATE spdlog::spdlog PkgConfig::Dwarf ${CMAKE_DL_LIBS})
+                      PRIVATE spdlog::spdlog PkgConfig::Dwarf PkgConfig::XxHash ${CMAKE_DL_LIBS})
 target_compile_definitions(ascsim_driver PUBLIC ASCSIM_VERSION="${PROJECT_VERSION}")
+target_include_directories(ascsim_driver PUBLIC include)
+
+# The executable finds these from its own place, in the build tree as in an installation.
+set(resources ${PROJECT_BINARY_DIR}/share/ascsim)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sim/include ${resources}/include SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/driver/include ${resources}/host SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${resources}/kernels SYMBOLIC)
 
 # The command line belongs to the executable alone, so that tests can link the rest.
 file(GLOB command_line CONFIGURE_DEPENDS cli/*.cpp)

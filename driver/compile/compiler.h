@@ -5,7 +5,9 @@
 #include <span>
 #include <stdexcept>
 
+#include "driver/compile/manifest.h"
 #include "driver/compile/options.h"
+#include "driver/compile/resources.h"
 
 namespace ascsim::driver {
 
@@ -22,7 +24,7 @@ std::filesystem::path compile(std::span<const std::filesystem::path> sources, co
 void compile_to(const std::filesystem::path& output, std::span<const std::filesystem::path> sources,
                 const CompileOptions& options);
 
-// `share/ascsim`, found from the executable. It holds `include`, `vendor` and `kernels`.
-const std::filesystem::path& resource_folder();
+// Compiles the sources that a binary carries, under their original names.
+std::filesystem::path rebuild(const Manifest& manifest);
 
 }  // namespace ascsim::driver

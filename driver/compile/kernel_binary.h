@@ -9,17 +9,14 @@
 #include <string_view>
 #include <vector>
 
+#include "ascsim/host_abi.h"
 #include "driver/compile/manifest.h"
-
-namespace ascsim::abi {
-struct KernelEntry;
-}
 
 namespace ascsim::driver {
 
 struct Parameter {
   // Other is a struct, or a number class such as `half`.
-  enum class Kind : uint8_t { Pointer, Bool, Signed, Unsigned, Float, Other };
+  using Kind = abi::ParameterKind;
 
   std::string name;  // empty if it has none
   std::string type;  // as the source spells it

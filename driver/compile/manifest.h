@@ -23,6 +23,9 @@ struct KernelSignature {
   std::string symbol{};  // of its entry; empty for a template
 };
 
+// `k` for `ns::k<half>`.
+std::string_view bare_kernel_name(std::string_view name);
+
 struct Manifest {
   static constexpr int kFormat = 1;
 
@@ -30,15 +33,18 @@ struct Manifest {
   std::vector<std::filesystem::path> sources{};  // absolute
   std::string headers_hash{};                    // of the ascsim headers that it was built against
   std::vector<KernelSignature> kernels{};
-  bool has_main = false;
+  bool has_main = false;                       // not stored: the symbol table tells
   std::map<std::string, std::string> files{};  // every user file that was read, by absolute, lexically normal path
 };
+
+inline constexpr std::string_view kManifestSection = ".ascsim.manifest";
 
 std::string encode_manifest(const Manifest& manifest);
 // Throws InputError, with a message that follows the name of the file.
 Manifest decode_manifest(std::string_view bytes);
 
-// Reads the file without running any of it. Throws InputError.
+// These run none of the binary, and throw InputError.
+Manifest manifest_of_image(std::string image);
 Manifest read_manifest(const std::filesystem::path& binary);
 
 }  // namespace ascsim::driver

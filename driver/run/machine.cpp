@@ -24,11 +24,10 @@ bool Machine::load() {
     const std::string* text = binary_.source_text(file);
     return text != nullptr ? std::optional(*text) : std::nullopt;
   };
-  sources_.emplace(
-      DwarfSourceMap::Options{.image = binary_.address(),
-                              .addresses_of = [this](SiteId site) { return device_.addresses_of(site); },
-                              .hidden_folders = {resource_folder() / "include", resource_folder() / "vendor"},
-                              .embedded_source = embedded_source});
+  sources_.emplace(DwarfSourceMap::Options{.image = binary_.address(),
+                                           .addresses_of = [this](SiteId site) { return device_.addresses_of(site); },
+                                           .hidden_folders = header_folders(),
+                                           .embedded_source = embedded_source});
   return loaded;
 }
 

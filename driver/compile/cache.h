@@ -1,0 +1,38 @@
+// Kernel binaries by the hash of what went into them. Any number of processes may share a cache.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+
+namespace ascsim::driver {
+
+// 128 bits, in hexadecimal.
+std::string content_hash(std::span<const std::string> parts);
+
+class Cache {
+ public:
+  // Where the environment says. Throws InputError.
+  Cache();
+  ~Cache();
+  Cache(const Cache&) = delete;
+  Cache& operator=(const Cache&) = delete;
+
+  // A folder of this object's own, which goes with it.
+  const std::filesystem::path& scratch() const { return scratch_; }
+
+  // `build` is called unless the binary is there, and writes it to the path that it is given.
+  std::filesystem::path find_or_build(const std::string& key,
+                                      const std::function<void(const std::filesystem::path&)>& build) const;
+
+ private:
+  void trim() const;
+
+  std::filesystem::path folder_;
+  std::filesystem::path scratch_;
+  uint64_t max_bytes_;
+};
+
+}  // namespace ascsim::driver

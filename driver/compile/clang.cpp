@@ -1,0 +1,120 @@
+#include "driver/compile/clang.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <sstream>
+
+#include "driver/compile/compiler.h"
+#include "driver/data/input_file.h"
+#include "driver/input_error.h"
+
+namespace ascsim::driver {
+namespace {
+
+// How the names of cube code start, as clang quotes them.
+constexpr std::string_view kCubeNames[] = {
+    "'Mmad",          "'LoadData",  "'Fixpipe", "'Matmul",  "'matmul'", "'TCubeTiling",        "'matmul_tiling'",
+    "'__cube__'",     "'__cbuf__'", "'__ca__'", "'__cb__'", "'__cc__'", "'REGIST_MATMUL_OBJ'", "'lib/matmul",
+    "'adv_api/matmul"};
+
+Arguments chip_macros(const Chip& chip) {
+  const std::string_view core = chip.is_950() ? "C310" : "C220";
+  return {fmt::format("-D__NPU_ARCH__={}", chip.npu_arch),
+          fmt::format("-D__CCE_AICORE__={}", chip.cce_aicore),
+          fmt::format("-D__DAV_{}__", core),
+          fmt::format("-D__DAV_{}_VEC__", core),
+          "-D__DAV_VEC__",
+          "-DASC_DEVKIT_MAJOR=9",
+          "-DASC_DEVKIT_MINOR=1",
+          "-DASC_DEVKIT_VERSION_NUM=90100000"};
+}
+
+pid_t spawn(Arguments& command, const std::filesystem::path& log) {
+  std::vector<char*> argv;
+  for (std::string& argument : command) argv.push_back(argument.data());
+  argv.push_back(nullptr);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, argv[0], &files, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) {
+    throw InputError(fmt::format("cannot run {}: {}; install clang 14 or later, or name it in ASCSIM_CLANG", command[0],
+                                 std::strerror(error)));
+  }
+  return child;
+}
+
+}  // namespace
+
+Arguments preprocessing_arguments(const CompileOptions& options) {
+  Arguments arguments = chip_macros(*options.chip);
+  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  add({"-E", "-x", "c++", "-std=c++17", "-w", "-fPIC", "-DASCSIM", "-DASCSIM_REWRITE"});
+  for (const std::string& define : options.defines) {
+    if (define.empty()) throw InputError("-D needs the name of a macro");
+    add({"-D" + define});
+  }
+  // Ours come first, in case a user's folders hold the vendor's toolkit. Only the forwarding headers yield to theirs.
+  const std::vector<std::filesystem::path>& ours = header_folders();
+  add({"-I", ours[0], "-I", ours[1]});
+  for (const std::filesystem::path& folder : options.includes) add({"-I", folder});
+  add({"-I", ours[2]});
+  add({"-include", ours[0] / "ascsim/ascendc/qualifiers.h", "-include", ours[1] / "ascsim/rewritten.h"});
+  for (const std::filesystem::path& file : options.forced_includes) add({"-include", file});
+  return arguments;
+}
+
+const Arguments& building_arguments() {
+  static const Arguments arguments = {
+      "-std=c++17", "-w", "-ferror-limit=10", "-shared", "-fPIC", "-fno-plt",
+      // More optimisation deletes polling loops, and wider accesses escape the hooks.
+      "-O1", "-fno-builtin", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-finite-loops", "-fno-strict-return",
+      // A call site is a chain of return addresses, and no two calls may share one.
+      "-g", "-gdwarf-aranges", "-fdebug-compilation-dir=/", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls",
+      "-mllvm", "-enable-tail-merge=false", "-mllvm", "-simplifycfg-hoist-common=false", "-mllvm",
+      "-simplifycfg-sink-common=false",
+      // The simulator is the runtime of this instrumentation.
+      "-fsanitize=thread,integer-divide-by-zero", "-fsanitize-coverage=bb,no-prune,trace-pc",
+      "-fno-sanitize-link-runtime", "-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics", "-mllvm",
+      "-tsan-instrument-read-before-write", "-mllvm", "-tsan-distinguish-volatile",
+      "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail",
+      "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit",
+      // The executable has its own copies of inline functions, which are not instrumented.
+      "-Wl,-Bsymbolic"};
+  return arguments;
+}
+
+std::optional<std::string> run_clang(Arguments arguments, const std::filesystem::path& log) {
+  const char* chosen = std::getenv("ASCSIM_CLANG");
+  arguments.insert(arguments.begin(), chosen != nullptr && *chosen != '\0' ? chosen : "clang++");
+  const pid_t child = spawn(arguments, log);
+  int status = -1;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (status == 0) return std::nullopt;
+  if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", arguments[0], strsignal(WTERMSIG(status))));
+  return read_input(log, kMaxSourceBytes);
+}
+
+void reject_source(const std::string& diagnostics) {
+  std::istringstream lines(diagnostics);
+  for (std::string line; std::getline(lines, line);) {
+    const size_t error = std::min(line.find(": error: "), line.find(": fatal error: "));
+    for (const std::string_view start : kCubeNames) {
+      const size_t quote = line.find(start, error);
+      if (quote == std::string::npos || quote != line.find('\'', error)) continue;
+      throw UnsupportedSource(fmt::format("{}: `{}` needs the cube unit, which is not modelled", line.substr(0, error),
+                                          line.substr(quote + 1, line.find('\'', quote + 1) - quote - 1)));
+    }
+  }
+  throw InputError("the source does not compile:\n" + diagnostics.substr(0, diagnostics.find_last_not_of('\n') + 1));
+}
+
+}  // namespace ascsim::driver

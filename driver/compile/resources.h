@@ -1,0 +1,23 @@
+// The files that are installed with the executable.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ascsim::driver {
+
+// Of one file, before and after preprocessing.
+inline constexpr uint64_t kMaxSourceBytes = 256 << 20;
+
+// `share/ascsim`, in the nearest folder above the executable that has one. Throws InputError.
+const std::filesystem::path& resource_folder();
+
+// Where our own headers are: `include`, `host` and `vendor`, in that order.
+const std::vector<std::filesystem::path>& header_folders();
+
+// Of the names and contents of all those headers.
+const std::string& headers_hash();
+
+}  // namespace ascsim::driver

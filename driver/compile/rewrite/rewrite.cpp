@@ -1,0 +1,15 @@
+#include "driver/compile/rewrite/rewrite.h"
+
+namespace ascsim::driver::rewrite {
+
+Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
+  rewrite_launches(source);
+  rewrite_ub_arrays(source);
+  std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix);
+  for (const std::string_view marker : {kGlobalMarker, kUbMarker, kVectorFunctionMarker}) {
+    for (const Index at : source.find_all(marker)) source.replace(at, "");
+  }
+  return {source.edited(), std::move(kernels)};
+}
+
+}  // namespace ascsim::driver::rewrite

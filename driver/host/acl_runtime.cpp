@@ -1,0 +1,169 @@
+// The acl calls for the device, contexts, streams, events and errors.
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <utility>
+
+#include "ascsim/host_abi.h"
+#include "driver/host/host_state.h"
+
+namespace ascsim::driver {
+
+aclError HostState::refuse(aclError code, std::string_view call, std::string_view reason) {
+  recent_message = fmt::format("{}: {}", call, reason);
+  spdlog::error("{} (error {})", recent_message, code);
+  return last_error = code;
+}
+
+Handle* HostState::find(const void* handle, Handle::Kind kind) const {
+  const auto found = handles.find(handle);
+  const bool fits = found != handles.end() && found->second->is_live && found->second->kind == kind;
+  return fits ? found->second.get() : nullptr;
+}
+
+aclError HostState::check_stream(std::string_view call, aclrtStream stream) {
+  if (stream == nullptr || find(stream, Handle::Kind::Stream) != nullptr) return ACL_SUCCESS;
+  return refuse(ACL_ERROR_RT_STREAM_CONTEXT, call, "the stream was destroyed or never created");
+}
+
+aclError HostState::check_device_is_set(std::string_view call) {
+  return has_device ? ACL_SUCCESS : refuse(ACL_ERROR_RT_CONTEXT_NULL, call, "call aclrtSetDevice first");
+}
+
+namespace {
+
+template <class T>
+aclError give(const char* call, T* result, T value) {
+  if (result == nullptr) return host_state().refuse(ACL_ERROR_INVALID_PARAM, call, "the result pointer is null");
+  *result = value;
+  return ACL_SUCCESS;
+}
+
+aclError check_device(const char* call, int64_t device) {
+  if (device == 0) return ACL_SUCCESS;
+  return host_state().refuse(ACL_ERROR_RT_INVALID_DEVICEID, call, fmt::format("there is no device {}, only 0", device));
+}
+
+aclError set_device(const char* call, int32_t device, bool is_set) {
+  if (const aclError error = check_device(call, device)) return error;
+  host_state().has_device = is_set;
+  return ACL_SUCCESS;
+}
+
+aclError create(const char* call, Handle::Kind kind, void** result) {
+  HostState& state = host_state();
+  if (const aclError error = state.check_device_is_set(call)) return error;
+  auto handle = std::make_unique<Handle>(Handle{kind});
+  void* const address = handle.get();
+  state.handles.emplace(address, std::move(handle));
+  return give(call, result, address);
+}
+
+aclError check_handle(const char* call, Handle::Kind kind, const void* handle) {
+  if (host_state().find(handle, kind) != nullptr) return ACL_SUCCESS;
+  return host_state().refuse(ACL_ERROR_INVALID_PARAM, call, "the handle was destroyed or never created");
+}
+
+// The handle stays allocated, so that no later one takes its address.
+aclError destroy(const char* call, Handle::Kind kind, const void* handle) {
+  if (const aclError error = check_handle(call, kind, handle)) return error;
+  host_state().find(handle, kind)->is_live = false;
+  return ACL_SUCCESS;
+}
+
+aclError synchronize(const char* call, aclrtStream stream) {
+  if (const aclError error = host_state().check_stream(call, stream)) return error;
+  return std::exchange(host_state().launch_error, ACL_SUCCESS);
+}
+
+}  // namespace
+
+extern "C" {
+
+aclError aclInit(const char* /*config_path*/) {
+  if (!std::exchange(host_state().is_initialised, true)) return ACL_SUCCESS;
+  return host_state().refuse(ACL_ERROR_REPEAT_INITIALIZE, __func__, "it was called before");
+}
+
+aclError aclFinalize() {
+  host_state().is_initialised = false;
+  return ACL_SUCCESS;
+}
+
+const char* aclGetRecentErrMsg() {
+  HostState& state = host_state();
+  state.message_handed_out = std::exchange(state.recent_message, {});
+  return state.message_handed_out.empty() ? nullptr : state.message_handed_out.c_str();
+}
+
+aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(host_state().last_error, ACL_SUCCESS); }
+
+aclError aclrtSetDevice(int32_t device) { return set_device(__func__, device, true); }
+aclError aclrtResetDevice(int32_t device) { return set_device(__func__, device, false); }
+aclError aclrtGetDeviceCount(uint32_t* count) { return give(__func__, count, 1U); }
+aclError aclrtGetRunMode(aclrtRunMode* mode) { return give(__func__, mode, ACL_HOST); }
+aclError aclrtSynchronizeDevice() { return synchronize(__func__, nullptr); }
+
+aclError aclrtGetDevice(int32_t* device) {
+  if (const aclError error = host_state().check_device_is_set(__func__)) return error;
+  return give(__func__, device, 0);
+}
+
+aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
+  if (const aclError error = check_device(__func__, device)) return error;
+  const int64_t vector_cores = abi::platform().vector_cores;
+  switch (attribute) {
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM: return give(__func__, value, vector_cores);
+    case ACL_DEV_ATTR_AICORE_CORE_NUM:
+    case ACL_DEV_ATTR_CUBE_CORE_NUM: return give(__func__, value, vector_cores / 2);
+  }
+  return host_state().refuse(ACL_ERROR_INVALID_PARAM, __func__, fmt::format("unknown attribute {}", int{attribute}));
+}
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
+  if (const aclError error = set_device(__func__, device, true)) return error;
+  return create(__func__, Handle::Kind::Context, context);
+}
+
+aclError aclrtDestroyContext(aclrtContext context) { return destroy(__func__, Handle::Kind::Context, context); }
+aclError aclrtSetCurrentContext(aclrtContext context) { return check_handle(__func__, Handle::Kind::Context, context); }
+
+aclError aclrtCreateStream(aclrtStream* stream) { return create(__func__, Handle::Kind::Stream, stream); }
+aclError aclrtDestroyStream(aclrtStream stream) { return destroy(__func__, Handle::Kind::Stream, stream); }
+aclError aclrtSynchronizeStream(aclrtStream stream) { return synchronize(__func__, stream); }
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*timeout_ms*/) {
+  return synchronize(__func__, stream);
+}
+
+aclError aclrtCreateEvent(aclrtEvent* event) { return create(__func__, Handle::Kind::Event, event); }
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
+  return create(__func__, Handle::Kind::Event, event);
+}
+aclError aclrtDestroyEvent(aclrtEvent event) { return destroy(__func__, Handle::Kind::Event, event); }
+aclError aclrtSynchronizeEvent(aclrtEvent event) { return check_handle(__func__, Handle::Kind::Event, event); }
+
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+  if (const aclError error = host_state().check_stream(__func__, stream)) return error;
+  return check_handle(__func__, Handle::Kind::Event, event);
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  HostState& state = host_state();
+  if (const aclError error = state.check_stream(__func__, stream)) return error;
+  if (const aclError error = check_handle(__func__, Handle::Kind::Event, event)) return error;
+  state.find(event, Handle::Kind::Event)->recorded_at_us = state.elapsed_us;
+  return ACL_SUCCESS;
+}
+
+aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
+  HostState& state = host_state();
+  const Handle* first = state.find(start, Handle::Kind::Event);
+  const Handle* last = state.find(end, Handle::Kind::Event);
+  if (first == nullptr || last == nullptr || !first->recorded_at_us || !last->recorded_at_us) {
+    return state.refuse(ACL_ERROR_INVALID_PARAM, __func__, "both events must have been recorded");
+  }
+  return give(__func__, milliseconds, static_cast<float>((*last->recorded_at_us - *first->recorded_at_us) / 1000));
+}
+
+}  // extern "C"
+}  // namespace ascsim::driver

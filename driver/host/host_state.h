@@ -1,0 +1,66 @@
+// What the host libraries share while a program runs.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "acl/acl.h"
+#include "driver/host/host.h"
+
+namespace ascsim::driver {
+
+// A context, a stream or an event. Its address is the handle that the program holds.
+struct Handle {
+  enum class Kind : uint8_t { Context, Stream, Event };
+
+  Kind kind;
+  bool is_live = true;
+  std::optional<double> recorded_at_us{};
+};
+
+struct HostState {
+  struct ExitHandler {
+    void (*run)(void*);
+    void* argument;
+  };
+
+  Device& device;
+  KernelBinary& binary;
+  Host::Launcher launcher;
+
+  bool is_launching = false;
+  std::optional<int> exit_status{};
+  std::vector<ExitHandler> exit_handlers{};
+  std::exception_ptr driver_failure{};  // kept apart from the program's own exceptions
+
+  bool is_initialised = false;
+  bool has_device = false;
+  std::map<const void*, std::unique_ptr<Handle>> handles{};
+  std::map<uintptr_t, std::vector<std::byte>> host_blocks{};
+  size_t allocations_made = 0;
+  uint64_t tiling_key = 0;
+  double elapsed_us = 0;
+
+  aclError last_error = ACL_SUCCESS;
+  aclError launch_error = ACL_SUCCESS;  // for the next synchronisation to return
+  std::string recent_message{};
+  std::string message_handed_out{};
+
+  // Logs why a call failed, and keeps that for the program to ask about. Returns `code`.
+  aclError refuse(aclError code, std::string_view call, std::string_view reason);
+  // Null unless the handle is live and of that kind.
+  Handle* find(const void* handle, Handle::Kind kind) const;
+  // A null stream is the default one.
+  aclError check_stream(std::string_view call, aclrtStream stream);
+  aclError check_device_is_set(std::string_view call);
+};
+
+// Of the Host that exists.
+HostState& host_state();
+
+}  // namespace ascsim::driver

@@ -1,0 +1,110 @@
+// The launches of a program, by `<<<>>>` and by ICPU_RUN_KF.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "ascsim/abi/core.h"
+#include "ascsim/host_abi.h"
+#include "driver/host/host_state.h"
+#include "sim/memory/global_memory.h"
+
+namespace ascsim::driver {
+namespace {
+
+constexpr int64_t kMaxBlocks = 65535;
+
+// ICPU_RUN_KF gives the text of all its arguments; the kernel is the first.
+std::string kernel_named_in(std::string_view text) {
+  if (text.starts_with('[')) return "lambda";
+  int depth = 0;
+  const auto end = std::find_if(text.begin(), text.end(), [&](char c) {
+    depth += static_cast<int>(c == '<' || c == '(') - static_cast<int>(c == '>' || c == ')');
+    return c == ',' && depth == 0;
+  });
+  return {text.begin(), end};
+}
+
+// A wrapper or a pointer hides the kernel's name; then the number of arguments may still tell.
+const KernelSignature* signature_for(const Manifest& manifest, std::string_view kernel, size_t argument_count) {
+  std::vector<const KernelSignature*> fitting;
+  for (const KernelSignature& signature : manifest.kernels) {
+    if (signature.parameters.size() != argument_count) continue;
+    if (bare_kernel_name(signature.name) == bare_kernel_name(kernel)) return &signature;
+    fitting.push_back(&signature);
+  }
+  return fitting.size() == 1 ? fitting.front() : nullptr;
+}
+
+// Reports call an allocation after the parameter that points at it.
+void name_allocations(HostState& state, const abi::HostLaunch& launch, std::string_view kernel) {
+  const KernelSignature* signature = signature_for(state.binary.manifest(), kernel, launch.argument_count);
+  if (signature == nullptr) return;
+  GlobalMemory& memory = state.device.memory();
+  for (size_t i = launch.argument_count; i-- > 0;) {
+    const std::string& name = signature->parameters[i].name;
+    const GlobalMemory::Allocation* allocation = memory.find(reinterpret_cast<uintptr_t>(launch.pointers[i]));
+    if (allocation == nullptr || name.empty()) continue;
+    memory.set_name(launch.pointers[i], name);
+    if (allocation->role == GlobalMemory::Role::Tensor && boost::algorithm::icontains(name, "workspace")) {
+      memory.set_role(allocation->data, GlobalMemory::Role::Workspace);
+    }
+  }
+}
+
+// False if the program must end.
+bool run_launch(HostState& state, const abi::HostLaunch& launch) {
+  const std::string kernel = launch.is_debug_run ? kernel_named_in(launch.kernel) : launch.kernel;
+  aclError refusal = state.check_stream(kernel, launch.stream);
+  if (launch.blocks < 1 || launch.blocks > kMaxBlocks) {
+    refusal = state.refuse(ACL_ERROR_RT_PARAM_INVALID, kernel,
+                           fmt::format("a launch takes 1 to {} blocks, not {}", kMaxBlocks, launch.blocks));
+  }
+  if (refusal != ACL_SUCCESS) {
+    state.launch_error = refusal;
+    return true;
+  }
+  name_allocations(state, launch, kernel);
+  // A static constructor may launch before the binary has been named to the device.
+  state.device.add_image(reinterpret_cast<const void*>(launch.run));
+  const LaunchResult result = state.launcher({.kernel = kernel,
+                                              .blocks = static_cast<BlockId>(launch.blocks),
+                                              .body = [&] { launch.run(launch.closure); },
+                                              .tiling_key = launch.is_debug_run ? state.tiling_key : 0,
+                                              .dynamic_ub_bytes = launch.dynamic_ub_bytes});
+  state.elapsed_us += result.timing.time_us;
+  if (!result.completed) {
+    state.last_error = state.launch_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+    state.recent_message = fmt::format("{}: the kernel did not run to its end", kernel);
+  }
+  return !result.stop;
+}
+
+}  // namespace
+}  // namespace ascsim::driver
+
+namespace ascsim::abi {
+
+void launch(const HostLaunch& launch) {
+  driver::HostState& state = driver::host_state();
+  if (state.is_launching) unsupported("a launch from inside a kernel");
+  bool goes_on = false;
+  state.is_launching = true;
+  try {
+    goes_on = driver::run_launch(state, launch);
+  } catch (...) {
+    state.driver_failure = std::current_exception();
+  }
+  state.is_launching = false;
+  if (!goes_on) state.device.leave_host();
+}
+
+void set_tiling_key(uint64_t key) { driver::host_state().tiling_key = key; }
+
+Platform platform() {
+  const DeviceOptions& options = driver::host_state().device.options();
+  return {options.cores != 0 ? options.cores : options.chip->vector_cores,
+          static_cast<uint64_t>(options.chip->ub_bytes), options.chip->is_950()};
+}
+
+}  // namespace ascsim::abi

@@ -1,0 +1,48 @@
+// Plain values that cross between a binary's host code and the driver.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ascsim::abi {
+
+enum class ParameterKind : uint8_t { Pointer, Bool, Signed, Unsigned, Float, Other };
+
+struct ParameterType {
+  ParameterKind kind;
+  size_t size;
+};
+
+struct KernelEntry {
+  void (*function)();
+  void (*call)(void (*function)(), const void* const* values);
+  const ParameterType* parameters;
+  size_t parameter_count;
+};
+
+struct HostLaunch {
+  const char* kernel;  // as the launch spells it
+  int64_t blocks;
+  uint64_t dynamic_ub_bytes;
+  void* stream;
+  bool is_debug_run;  // by ICPU_RUN_KF, which passes the tiling key
+  void (*run)(const void* closure);
+  const void* closure;
+  const void* const* pointers;  // for each argument; null where it is no pointer
+  size_t argument_count;
+};
+
+void launch(const HostLaunch& launch);
+void set_tiling_key(uint64_t key);
+void* allocate_host_mapped(size_t bytes);
+void free_host_mapped(void* data);
+
+struct Platform {
+  uint32_t vector_cores;
+  uint64_t ub_bytes;
+  bool is_950;
+};
+
+Platform platform();
+
+}  // namespace ascsim::abi

@@ -1,0 +1,115 @@
+// What the source rewrite expands to. `ascsim cc` includes this before the user's source.
+#pragma once
+
+#if defined(__clang__)
+#if __clang_major__ < 14
+#error "ascsim needs clang 14 or later: name one in ASCSIM_CLANG"
+#endif
+// Puts the compiler's version into the preprocessed text, on which the cache is keyed.
+static_assert(true, __clang_version__);
+#endif
+
+#include <type_traits>
+#include <utility>
+
+#include "ascsim/abi/core.h"
+#include "ascsim/host_abi.h"
+
+namespace ascsim::rewritten {
+
+template <class T>
+constexpr abi::ParameterKind kind_of() {
+  if constexpr (std::is_pointer_v<T>) return abi::ParameterKind::Pointer;
+  if constexpr (std::is_same_v<T, bool>) return abi::ParameterKind::Bool;
+  if constexpr (std::is_floating_point_v<T>) return abi::ParameterKind::Float;
+  if constexpr (std::is_enum_v<T>) return kind_of<std::underlying_type_t<T>>();
+  if constexpr (std::is_signed_v<T>) return abi::ParameterKind::Signed;
+  return std::is_unsigned_v<T> ? abi::ParameterKind::Unsigned : abi::ParameterKind::Other;
+}
+
+// One longer than the list, which may be empty.
+template <class... P>
+inline constexpr abi::ParameterType kParameterTypes[sizeof...(P) + 1] = {{kind_of<std::decay_t<P>>(), sizeof(P)}...};
+
+template <class Indices, class... P>
+struct Caller;
+
+template <size_t... kIndex, class... P>
+struct Caller<std::index_sequence<kIndex...>, P...> {
+  ASCSIM_API static void call(void (*function)(), const void* const* values) {
+    reinterpret_cast<void (*)(P...)>(function)(*(std::decay_t<P>*)values[kIndex]...);
+  }
+};
+
+template <class... P>
+abi::KernelEntry entry_of(void (*kernel)(P...)) {
+  return {reinterpret_cast<void (*)()>(kernel), Caller<std::index_sequence_for<P...>, P...>::call,
+          kParameterTypes<P...>, sizeof...(P)};
+}
+
+template <class T>
+const void* pointer_in(const T& argument) {
+  if constexpr (std::is_pointer_v<T>) return (const void*)argument;
+  return nullptr;
+}
+
+// Holds a launch's configuration until its arguments come.
+template <class Kernel>
+class Launcher {
+ public:
+  Launcher(const char* name, Kernel kernel) : kernel_(kernel) { launch_.kernel = name; }
+
+  // Older sources pass a null pointer in second place.
+  template <class Size = int>
+  Launcher& configure(int64_t blocks, Size dynamic_ub_bytes = 0, void* stream = nullptr) {
+    launch_.blocks = blocks;
+    if constexpr (std::is_convertible_v<Size, uint64_t>) launch_.dynamic_ub_bytes = dynamic_ub_bytes;
+    launch_.stream = stream;
+    return *this;
+  }
+
+  template <class Grid, class Block>
+  Launcher& configure(Grid /*grid*/, Block /*block*/, uint64_t /*dynamic_ub_bytes*/, void* /*stream*/) {
+    abi::unsupported("a SIMT launch, <<<grid, threads, bytes, stream>>>");
+  }
+
+  Launcher& configure_debug_run(int64_t blocks) {
+    launch_.is_debug_run = true;
+    return configure(blocks);
+  }
+
+  template <class... Argument>
+  void operator()(Argument... arguments) {
+    const auto body = [&] { call(arguments...); };
+    const void* const pointers[] = {pointer_in(arguments)..., nullptr};
+    launch_.run = [](const void* closure) { (*static_cast<decltype(&body)>(closure))(); };
+    launch_.closure = &body;
+    launch_.pointers = pointers;
+    launch_.argument_count = sizeof...(Argument);
+    abi::launch(launch_);
+  }
+
+ private:
+  // Each block gets its own copy of the arguments.
+  template <class... Argument>
+  void call(Argument... arguments) {
+    kernel_(arguments...);
+  }
+
+  Kernel kernel_;
+  abi::HostLaunch launch_{};
+};
+
+// `Declaration` is a struct that has the arrays of one `__ubuf__` declaration as its members.
+template <class Array, class Declaration, int kIndex>
+ASCSIM_API Array& static_ub_array() {
+  static char key;
+  return *(Array*)abi::static_ub(&key, sizeof(Array), alignof(Declaration));
+}
+
+template <class Array>
+ASCSIM_API Array& dynamic_ub_array() {
+  return *(Array*)abi::dynamic_ub();
+}
+
+}  // namespace ascsim::rewritten
