@@ -117,7 +117,7 @@ fs::path Cache::find_or_build(const std::string& key, const std::function<void(c
 void Cache::trim() const {
   std::error_code gone;
   std::multimap<fs::file_time_type::duration, fs::path> by_age;
-  for (const fs::path file : fs::directory_iterator(folder_)) {
+  for (const fs::path& file : fs::directory_iterator(folder_)) {
     const fs::file_time_type used = fs::last_write_time(file, gone);
     if (gone) continue;
     const auto age = fs::file_time_type::clock::now() - used;
