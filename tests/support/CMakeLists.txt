@@ -3,7 +3,7 @@ ascsim_expose(ascsim_test_support PUBLIC tests/support)
 target_link_libraries(ascsim_test_support PUBLIC ascsim_sim GTest::gtest)
 
 find_package(nlohmann_json 3.11 REQUIRED)
-add_library(ascsim_command_support OBJECT EXCLUDE_FROM_ALL command_line.cpp)
+add_library(ascsim_command_support OBJECT command_line.cpp)
 ascsim_expose(ascsim_command_support PUBLIC tests/support)
 target_link_libraries(ascsim_command_support PUBLIC nlohmann_json::nlohmann_json)
 target_compile_options(ascsim_command_support PRIVATE -O0)

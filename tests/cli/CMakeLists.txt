@@ -1,0 +1,1 @@
+ascsim_test_suite(cli_test ascsim_command_support)

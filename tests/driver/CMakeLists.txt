@@ -1,0 +1,1 @@
+ascsim_test_suite(driver_test ascsim_driver ascsim_sim ascsim_hazard ascsim_traces)
