@@ -113,7 +113,8 @@ TEST_F(RunTest, CtrlCKeepsWhatWasFound) {
 }
 
 TEST_F(RunTest, AnOutputThatDoesNotFitLeavesTheOldOneAlone) {
-  ASSERT_EQ(run_case(scale_case(kNone)).exit_code, 0);
+  ASSERT_EQ(ascsim({"cc", "scale.cpp", "-o", "scale.ask"}).exit_code, 0);
+  add_case("case", replaced(scale_case(kNone), R"("source": "../scale.cpp")", R"("binary": "../scale.ask")"));
   write("page.html", "old");
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
