@@ -6,6 +6,7 @@
 namespace port {
 
 inline constexpr int64_t kBlockBytes = 32;
+inline constexpr int64_t kRegisterBytes = 256;
 
 constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 constexpr int64_t larger(int64_t a, int64_t b) { return a < b ? b : a; }

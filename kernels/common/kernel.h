@@ -31,26 +31,29 @@ __aicore__ inline GlobalTensor<T> tensor_at(GM_ADDR address) {
   return tensor;
 }
 
-// Rows are dense in GM, and each starts on a block in UB.
+// In GM, `gap` elements lie between rows. In UB, each row starts on a block.
 template <class T>
-__aicore__ inline void copy_in(const LocalTensor<T>& to, const GlobalTensor<T>& from, int64_t columns,
-                               int64_t rows = 1) {
-  const DataCopyExtParams bursts{static_cast<uint16_t>(rows), static_cast<uint32_t>(columns * sizeof(T)), 0, 0, 0};
+__aicore__ inline void copy_in(const LocalTensor<T>& to, const GlobalTensor<T>& from, int64_t columns, int64_t rows = 1,
+                               int64_t gap = 0) {
+  DataCopyExtParams bursts{static_cast<uint16_t>(rows), static_cast<uint32_t>(columns * sizeof(T)), 0, 0, 0};
+  bursts.srcStride = gap * sizeof(T);
   DataCopyPad(to, from, bursts, DataCopyPadExtParams<T>{false, 0, 0, 0});
 }
 
 template <class T>
 __aicore__ inline void copy_out(const GlobalTensor<T>& to, const LocalTensor<T>& from, int64_t columns,
-                                int64_t rows = 1) {
-  const DataCopyExtParams bursts{static_cast<uint16_t>(rows), static_cast<uint32_t>(columns * sizeof(T)), 0, 0, 0};
+                                int64_t rows = 1, int64_t gap = 0) {
+  DataCopyExtParams bursts{static_cast<uint16_t>(rows), static_cast<uint32_t>(columns * sizeof(T)), 0, 0, 0};
+  bursts.dstStride = gap * sizeof(T);
   DataCopyPad(to, from, bursts);
 }
 
 // Loads through a queue. The tensor is ready for the vector pipe, and the caller frees it.
 template <class T, class Queue>
-__aicore__ inline LocalTensor<T> load(Queue& queue, const GlobalTensor<T>& from, int64_t columns, int64_t rows = 1) {
+__aicore__ inline LocalTensor<T> load(Queue& queue, const GlobalTensor<T>& from, int64_t columns, int64_t rows = 1,
+                                      int64_t gap = 0) {
   const LocalTensor<T> tensor = queue.template AllocTensor<T>();
-  copy_in(tensor, from, columns, rows);
+  copy_in(tensor, from, columns, rows, gap);
   queue.EnQue(tensor);
   return queue.template DeQue<T>();
 }
@@ -58,10 +61,10 @@ __aicore__ inline LocalTensor<T> load(Queue& queue, const GlobalTensor<T>& from,
 // Stores what the vector pipe left in a tensor of this queue, and frees it.
 template <class T, class Queue>
 __aicore__ inline void store(Queue& queue, const GlobalTensor<T>& to, LocalTensor<T> tensor, int64_t columns,
-                             int64_t rows = 1) {
+                             int64_t rows = 1, int64_t gap = 0) {
   queue.EnQue(tensor);
   tensor = queue.template DeQue<T>();
-  copy_out(to, tensor, columns, rows);
+  copy_out(to, tensor, columns, rows, gap);
   queue.FreeTensor(tensor);
 }
 
