@@ -18,11 +18,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${ASCSIM_WERROR}>:-Werror> -fno-omit-frame-pointer -ffp-contract=off)
 
 include(cmake/Layers.cmake)
+include(cmake/Subproject.cmake)
 add_subdirectory(sim)
 add_subdirectory(hazard)
 add_subdirectory(traces)
 add_subdirectory(kernels)
 add_subdirectory(driver)
+include(cmake/Export.cmake)
 
 if(ASCSIM_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,20 @@
+# The folders are fixed: the executable looks for share/ascsim above itself, which lets an installation move.
+set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+install(TARGETS ascsim ascsim_exported_headers EXPORT ascsimTargets RUNTIME DESTINATION bin)
+
+install(DIRECTORY sim/include/ DESTINATION share/ascsim/include)
+install(DIRECTORY driver/include/ DESTINATION share/ascsim/host)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim/vendor DESTINATION share/ascsim)
+# Operators are compiled when a case first names them.
+install(DIRECTORY kernels DESTINATION share/ascsim PATTERN CMakeLists.txt EXCLUDE PATTERN *.sh EXCLUDE)
+
+install(FILES README.md DESTINATION share/doc/ascsim OPTIONAL)
+install(DIRECTORY docs examples DESTINATION share/doc/ascsim PATTERN build EXCLUDE PATTERN ascsim-out EXCLUDE)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(ascsimConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(EXPORT ascsimTargets NAMESPACE ascsim:: DESTINATION share/cmake/ascsim)
+install(FILES cmake/ascsimConfig.cmake cmake/ascsimFunctions.cmake ${PROJECT_BINARY_DIR}/ascsimConfigVersion.cmake
+        DESTINATION share/cmake/ascsim)
