@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "driver/cases/argument_reader.h"
+#include "driver/data/input_file.h"
 
 // A flag is turned into the JSON that a case would hold, so that one reader gives both their meaning.
 namespace ascsim::driver {
@@ -26,7 +27,7 @@ std::vector<std::string> split(std::string text, char separator) {
   return parts;
 }
 
-bool names_file(const std::string& text) { return is_npy(text) || text.ends_with(".bin"); }
+bool names_file(const std::string& text) { return is_npy(text) || extension_of(text) == ".bin"; }
 
 json value_of(const std::string& word) { return word == "true" || word == "false" ? json(word == "true") : json(word); }
 

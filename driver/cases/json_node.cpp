@@ -29,9 +29,12 @@ class StructureCheck final : public json::json_sax_t {
     throw InputError(fmt::format("the key `{}` appears twice in one object", traces::printable(name)));
   }
 
-  bool parse_error(size_t /*position*/, const std::string& /*token*/, const json::exception& error) override {
+  bool parse_error(size_t /*position*/, const std::string& token, const json::exception& error) override {
     const std::string_view message = error.what();
-    throw InputError(traces::printable(message.substr(message.find("] ") + 2, kLongestMessage)));
+    // Python writes these bare, and the token ends at their first letter.
+    const bool is_special_number = token.ends_with('N') || token.ends_with('I');
+    throw InputError(traces::printable(message.substr(message.find("] ") + 2, kLongestMessage)) +
+                     (is_special_number ? R"(; write NaN and Infinity as "nan" and "inf")" : ""));
   }
 
   bool null() override { return true; }

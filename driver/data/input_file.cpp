@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cerrno>
 #include <cstring>
 
@@ -15,6 +16,10 @@ namespace {
 }
 
 }  // namespace
+
+std::string extension_of(const std::filesystem::path& path) {
+  return boost::algorithm::to_lower_copy(path.extension().string(), std::locale::classic());
+}
 
 uint64_t size_of_input(const std::filesystem::path& path) {
   std::error_code error;

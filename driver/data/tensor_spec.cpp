@@ -1,7 +1,6 @@
 #include "driver/data/tensor_spec.h"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <cmath>
@@ -109,11 +108,11 @@ Bytes read_file(const TensorType& type, const fs::path& file) {
 
 }  // namespace
 
-bool is_npy(const fs::path& file) { return strcasecmp(file.extension().c_str(), ".npy") == 0; }
+bool is_npy(const fs::path& file) { return extension_of(file) == ".npy"; }
 
 TensorSpec spec_of_file(const fs::path& file, std::optional<DType> dtype, const std::optional<Shape>& shape) {
   if (is_npy(file)) return {type_of_npy(file, dtype, shape), file};
-  if (strcasecmp(file.extension().c_str(), ".bin") == 0) return {type_of_raw(file, dtype, shape), file};
+  if (extension_of(file) == ".bin") return {type_of_raw(file, dtype, shape), file};
   throw InputError(fmt::format("{} is neither .npy nor raw data (.bin)", file.string()));
 }
 

@@ -96,7 +96,7 @@ void check_expected_output(const ExpectedOutput& expected, const op::Plan& plan)
 }  // namespace
 
 Case read_any_input(const fs::path& input) {
-  const std::string extension = input.extension();
+  const std::string extension = extension_of(input);
   std::error_code ignored;  // reading the file reports it
   if (extension == ".json" || extension == ".jsonc" || fs::is_directory(input, ignored)) return read_case(input);
   size_of_input(input);

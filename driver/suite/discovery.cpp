@@ -35,7 +35,7 @@ std::vector<fs::path> find_cases(const std::vector<fs::path>& paths, const std::
     }
     bool has_case = false;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-      const std::string name = entry.path().filename();
+      const std::string name = entry.path().stem().string() + extension_of(entry.path());
       if (name.starts_with('.') || (name != "case.json" && !name.ends_with(".case.json"))) continue;
       by_name.emplace(case_name(entry.path()), entry.path());
       has_case = true;

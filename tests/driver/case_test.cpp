@@ -80,6 +80,13 @@ TEST_F(CaseTest, TakesByteOrderMarkCrlfAndGbkComments) {
   EXPECT_EQ(given.blocks, 3);
 }
 
+TEST_F(CaseTest, ExtensionsCountInAnyLetterCase) {
+  folder_.write("X.NPY", folder_.read("x.npy"));
+  const auto file = folder_.write("A.JSON", R"({"format": 1, "source": "k.cpp", "arguments": [{"file": "X.NPY"}]})");
+  EXPECT_EQ(read_any_input(file).arguments.at(0).data.type.text(), "float32[2, 3]");
+  EXPECT_EQ(read_any_input(folder_.write("K.CPP", "")).sources.size(), 1);
+}
+
 TEST_F(CaseTest, ErrorsNameTheFileAndTheLineOrKey) {
   EXPECT_THAT(refusal_of_text("{\"format\": 1,\n\n  oops}"), AllOf(HasSubstr("case.json"), HasSubstr("line 3")));
   EXPECT_THAT(refusal_of_keys(R"("block": 1)"), HasSubstr("case.json: unknown key `block`"));
@@ -91,6 +98,7 @@ TEST_F(CaseTest, ErrorsNameTheFileAndTheLineOrKey) {
   EXPECT_THAT(refusal_of_keys(R"("findings": [{"code": "race"}])"), HasSubstr("findings[0].code: unknown code `race`"));
   EXPECT_THAT(refusal_of_argument(R"({"dtype": "fp17", "shape": [1]})"),
               HasSubstr("arguments[0].dtype: unknown dtype `fp17`"));
+  EXPECT_THAT(refusal_of_argument(R"({"dtype": "f32", "value": -Infinity})"), HasSubstr(R"(as "nan" and "inf")"));
   EXPECT_THAT(refusal_of_text(R"({"format": 2})"), HasSubstr("reads format 1, not 2"));
   EXPECT_THAT(refusal_of_text(R"({"source": "k.cpp"})"), HasSubstr("`format` is missing"));
   EXPECT_THAT(refusal_of_text(std::string("\xFF\xFE{\0}\0", 6)), HasSubstr("UTF-16"));
