@@ -46,18 +46,18 @@ Host::~Host() { current_state = nullptr; }
 
 bool Host::load() {
   HostState& state = *state_;
-  if (state.binary.address() == nullptr) {
-    const bool returned = run_guarded(state, [&] {
-      try {
-        state.binary.load();
-      } catch (const std::runtime_error&) {
-        state.driver_failure = std::current_exception();
-      }
-    });
-    if (!returned) return false;
-  }
+  if (state.is_constructed) return *state.is_constructed;
+  state.is_constructed = run_guarded(state, [&] {
+    try {
+      state.binary.load();
+    } catch (const std::runtime_error&) {
+      state.driver_failure = std::current_exception();
+    }
+  });
+  // After a constructor that did not return, this finds the mapped binary for the report, and runs nothing again.
+  state.binary.load();
   state.device.add_image(state.binary.address());
-  return true;
+  return *state.is_constructed;
 }
 
 std::optional<int> Host::run_main(std::vector<std::string> arguments) {

@@ -33,6 +33,7 @@ struct HostState {
   KernelBinary& binary;
   Host::Launcher launcher;
 
+  std::optional<bool> is_constructed{};  // empty until the binary is loaded
   bool is_launching = false;
   std::optional<int> exit_status{};
   std::vector<ExitHandler> exit_handlers{};

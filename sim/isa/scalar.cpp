@@ -83,7 +83,12 @@ void abi::declare_task_type(TaskType type, bool for_this_key) {
   if (for_this_key) declared.require_vector_cores(call);
 }
 
-void abi::unsupported(const char* what) { ApiCall(what).unsupported(what); }
+void abi::unsupported(const char* what) {
+  if (running.core == nullptr) {
+    stop_host(Stop::Reason::Unsupported, fmt::format("ascsim does not model {}", what), __builtin_frame_address(0));
+  }
+  ApiCall(what).unsupported(what);
+}
 
 void abi::assertion_failed(const char* api, const char* text) {
   const std::string message = text == nullptr ? "the kernel called Trap()" : fmt::format("assertion failed: {}", text);

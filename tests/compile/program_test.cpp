@@ -1,0 +1,80 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/command_line.h"
+
+namespace ascsim::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+CommandResult host_calls(const std::string& mode) {
+  return Workspace().run({ASCSIM_TEST_PROGRAMS "/host_calls.asc", "--", mode});
+}
+
+CommandResult run_source(const std::string& text) {
+  const Workspace folder;
+  return folder.run({folder.write("main.cpp", text)});
+}
+
+std::vector<std::string> kernels_of(const CommandResult& result) {
+  std::vector<std::string> names;
+  for (const auto& launch : result.report.at("launches")) names.push_back(launch.at("kernel"));
+  return names;
+}
+
+TEST(Program, LaunchesInEveryForm) {
+  const CommandResult result = host_calls("launches");
+  ASSERT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(kernels_of(result), ElementsAre("fill<int>", "fill", "shared_arrays"));
+}
+
+TEST(Program, LaunchesAsAUnitTestDoes) {
+  const CommandResult result = Workspace().run({ASCSIM_TEST_PROGRAMS "/debug_run.asc"});
+  ASSERT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(kernels_of(result), ElementsAre("plain", "(store<3, 1>)", "store<2, 0>", "wrapper"));
+}
+
+TEST(Program, MisuseIsRefusedAndLogged) {
+  const CommandResult result = host_calls("misuse");
+  EXPECT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(result.err, HasSubstr("aclrtMemcpy: the 32 bytes of the destination are not within one live device"));
+}
+
+TEST(Program, FindingNamesTheAllocationAfterItsParameter) {
+  const CommandResult result = host_calls("overrun");
+  ASSERT_THAT(result.codes(), ElementsAre("out-of-bounds")) << result;
+  EXPECT_THAT(result.report["findings"][0]["message"].get<std::string>(), HasSubstr("`result"));
+}
+
+TEST(Program, SimtLaunchGivesNoVerdict) {
+  const CommandResult result = host_calls("simt");
+  EXPECT_EQ(result.exit_code, 3) << result;
+  EXPECT_THAT(result.out + result.err, HasSubstr("a SIMT launch"));
+}
+
+TEST(Program, ExitRunsStaticDestructors) {
+  const CommandResult result = host_calls("exit");
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_EQ(result.report.at("program_exit"), 7);
+  EXPECT_THAT(result.out, HasSubstr("constructed\ndestroyed 0\n"));
+}
+
+TEST(Program, AbortIsACrashAndRunsNoDestructor) {
+  const CommandResult result = host_calls("abort");
+  EXPECT_THAT(result.codes(), ElementsAre("crash")) << result;
+  EXPECT_THAT(result.out, Not(HasSubstr("destroyed")));
+}
+
+TEST(Program, StaticConstructorMayCrashOrExit) {
+  const CommandResult crashed = run_source("int* volatile p;\nint n = *p;\nint main() {}");
+  EXPECT_EQ(crashed.exit_code, 1);
+  ASSERT_THAT(crashed.codes(), ElementsAre("crash")) << crashed;
+  EXPECT_EQ(crashed.report["findings"][0]["first"]["line"], 2);
+  const CommandResult left = run_source("#include <cstdlib>\nint n = (std::exit(5), 0);\nint main() {}");
+  EXPECT_EQ(left.report.at("program_exit"), 5) << left;
+}
+
+}  // namespace
+}  // namespace ascsim::test

@@ -1,0 +1,21 @@
+option(ASCSIM_FUZZ "Build the libFuzzer targets, which need clang" OFF)
+if(NOT ASCSIM_FUZZ)
+  return()
+endif()
+
+# A fuzzer from NAME.cpp. Further arguments are the project's sources under test, which it instruments.
+function(ascsim_fuzzer name)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+  add_executable(${name} ${name}.cpp ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(${name} PRIVATE -O1 -g ${sanitizers})
+  target_link_options(${name} PRIVATE ${sanitizers})
+  target_link_libraries(${name} PRIVATE PkgConfig::Dwarf ascsim_events ascsim_headers)
+endfunction()
+
+file(GLOB rewrite_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/driver/compile/rewrite/*.cpp)
+file(GLOB chip_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim/chip/*.cpp)
+ascsim_fuzzer(rewrite_fuzzer ${rewrite_sources})
+ascsim_fuzzer(binary_fuzzer driver/compile/elf_image.cpp driver/compile/manifest.cpp driver/data/input_file.cpp
+              ${chip_sources})
