@@ -19,3 +19,9 @@ file(GLOB chip_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJEC
 ascsim_fuzzer(rewrite_fuzzer ${rewrite_sources})
 ascsim_fuzzer(binary_fuzzer driver/compile/elf_image.cpp driver/compile/manifest.cpp driver/data/input_file.cpp
               ${chip_sources})
+
+set(npy_sources driver/data/dtype.cpp driver/data/npy.cpp driver/data/tensor.cpp traces/text.cpp)
+file(GLOB case_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/driver/cases/*.cpp)
+ascsim_fuzzer(npy_fuzzer ${npy_sources})
+ascsim_fuzzer(case_fuzzer ${case_sources} ${npy_sources} ${chip_sources} driver/data/input_file.cpp
+              driver/data/tensor_spec.cpp hazard/finding.cpp traces/output_file.cpp)
