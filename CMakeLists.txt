@@ -3,6 +3,7 @@ project(ascsim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Cycle-approximate simulator and hazard checker for Ascend C kernels")
 
 option(ASCSIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(ASCSIM_UNITY "Compile each folder as one unit: faster from scratch, slower after one edit" OFF)
 option(ASCSIM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -8,6 +8,16 @@ function(ascsim_expose target scope folder)
   target_include_directories(${target} ${scope} ${root})
 endfunction()
 
+# Compiles the sources of each folder as one unit. Most of a unit's time goes into the library headers that they share.
+function(ascsim_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ASCSIM_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # The library of the current folder. Object files, not an archive: kernels bind at load time to symbols that
 # nothing in the executable refers to.
 function(ascsim_layer target)
@@ -15,6 +25,7 @@ function(ascsim_layer target)
   add_library(${target} OBJECT ${sources})
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
   ascsim_expose(${target} PUBLIC ${folder})
+  ascsim_unite(${target} ${sources})
 endfunction()
 
 # Puts Ascend C sources into compile_commands.json without building them.

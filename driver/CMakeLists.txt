@@ -25,6 +25,7 @@ list(REMOVE_ITEM sources ${command_line})
 set_target_properties(ascsim_driver PROPERTIES SOURCES "${sources}")
 
 add_executable(ascsim ${command_line})
+ascsim_unite(ascsim ${command_line})
 target_link_libraries(ascsim PRIVATE ascsim_driver ascsim_sim ascsim_hazard ascsim_traces ascsim_kernels CLI11::CLI11
                                      spdlog::spdlog)
 # Kernels bind to the simulator's symbols when they are loaded.

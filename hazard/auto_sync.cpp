@@ -31,7 +31,7 @@ void AutoSync::before_work(const Issue& issue, std::span<const Access> accesses,
   for (const bool writes : {false, true}) {
     for (const Access& access : accesses) {
       if (access.writes() != writes) continue;
-      const Record current = forecast(issue, with_bytes(access, access.bytes.hull()));
+      const Record current = forecast(issue_of(issue, access), with_bytes(access, access.bytes.hull()));
       access.bytes.for_each([&](ByteRange run) { check_history(current, clock, run, edges); });
     }
   }

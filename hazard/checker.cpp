@@ -3,6 +3,8 @@
 #include "hazard/auto_sync.h"
 #include "hazard/race_detector.h"
 #include "hazard/scalar_cache.h"
+#include "hazard/thread_cache.h"
+#include "hazard/thread_races.h"
 
 namespace ascsim::hazard {
 
@@ -18,6 +20,8 @@ struct Checker::Parts {
   RaceDetector races{options, ordering, history, reporter};
   AutoSync auto_sync{ordering, history, reporter};
   ScalarCache cache{ordering, history, log};
+  ThreadRaces thread_races{log};
+  ThreadCache thread_cache{log};
 };
 
 Checker::Checker(CheckerOptions options) : parts_(std::make_unique<Parts>(options)) {}
@@ -37,6 +41,7 @@ void Checker::on_launch_begin(const LaunchInfo& launch) {
   parts_->trail.begin_launch(launch.cores);
   parts_->races.begin_launch(launch);
   parts_->cache.begin_launch(launch);
+  parts_->thread_cache.begin_launch(launch);
   if (parts_->options.auto_sync) parts_->auto_sync.begin_launch(launch.cores);
 }
 
@@ -45,6 +50,7 @@ void Checker::on_block_begin(CoreId core, BlockId block) {
   parts_->history.begin_block(core);
   parts_->races.begin_block(core);
   parts_->cache.begin_block(core);
+  parts_->thread_cache.invalidate_all(core);
   if (parts_->options.auto_sync) parts_->auto_sync.begin_block(core);
 }
 
@@ -55,13 +61,24 @@ void Checker::on_work(const WorkStep& step) {
   parts_->ordering.start(step);
   parts_->races.on_work(step);
   for (const Access& access : step.accesses) {
-    if (access.space == Space::GM) parts_->cache.on_copy(step.issue, access);
+    if (access.space != Space::GM) continue;
+    parts_->cache.on_copy(issue_of(step.issue, access), access);
+    if (!access.writes() || access.traits.by_threads || !parts_->thread_cache.is_cached(access.buffer)) continue;
+    access.bytes.for_each([&](ByteRange run) { parts_->thread_cache.on_write(step.issue, access.buffer, run); });
   }
 }
 
 void Checker::on_scalar(const ScalarStep& step) {
   parts_->races.on_scalar(step);
-  if (step.access.space == Space::GM) parts_->cache.on_scalar(step.issue, step.access);
+  if (step.access.space != Space::GM) return;
+  parts_->cache.on_scalar(step.issue, step.access);
+  if (step.access.writes() && step.changed)
+    parts_->thread_cache.on_write(step.issue, step.access.buffer, step.access.bytes);
+}
+
+void Checker::on_threads(const ThreadPhase& phase) {
+  parts_->thread_races.on_threads(phase);
+  parts_->thread_cache.on_threads(phase);
 }
 
 void Checker::on_sync(const SyncStep& step) {

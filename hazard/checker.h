@@ -39,6 +39,7 @@ class Checker final : public Observer, public SyncPolicy {
   void on_scalar(const ScalarStep& step) override;
   void on_sync(const SyncStep& step) override;
   void on_cache(const CacheStep& step) override;
+  void on_threads(const ThreadPhase& phase) override;
   void on_fault(const Fault& fault) override;
   void on_block_end(const Issue& last, bool completed) override;
 

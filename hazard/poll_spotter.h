@@ -32,6 +32,12 @@ class PollSpotter {
     core.read_site = issue.site;
     core.read_buffer = reads ? access.buffer : kNoBuffer;
     core.read_bytes = access.bytes;
+    if (access.traits.by_threads) {
+      // The access of one thread, which the machine sets apart once a fence makes it a possible flag.
+      const bool is_single = access.bytes.size() == access.element_bytes;
+      return is_single && access.kind != AccessKind::Write && !access.traits.float_add &&
+             (access.traits.is_volatile || access.traits.bypasses_cache);
+    }
     if (issue.pipe != Pipe::S) {
       if (repeats) polling_copies_.insert(issue.site);
       return reads && polling_copies_.contains(issue.site);

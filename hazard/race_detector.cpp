@@ -20,11 +20,6 @@ bool is_read_in_place(const Access& access, std::span<const Access> operands) {
   });
 }
 
-bool same_traits(AccessTraits one, AccessTraits other) {
-  return one.through_pointer == other.through_pointer && one.bypasses_cache == other.bypasses_cache &&
-         one.is_volatile == other.is_volatile && one.fill == other.fill && one.float_add == other.float_add;
-}
-
 }  // namespace
 
 void RaceDetector::begin_launch(const LaunchInfo& launch) {
@@ -52,10 +47,11 @@ void RaceDetector::on_work(const WorkStep& step) {
 void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
   const ScalarAccess hull = with_bytes(access, access.bytes.hull());
   const bool changed = access.kind != AccessKind::Write || step.writes.changed(access, hull.bytes);
-  const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(step.issue, hull, changed);
-  const RecordId id = add_record(step.issue, hull, effect_of(access.kind, changed), polls);
+  const Issue issue = issue_of(step.issue, access);
+  const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(issue, hull, changed);
+  const RecordId id = add_record(issue, hull, effect_of(access.kind, changed), polls);
   const Visit visit{id,
-                    step.issue,
+                    issue,
                     ordering_.clock(step.issue),
                     hull.bytes,
                     &step.writes,
@@ -82,8 +78,7 @@ RecordId RaceDetector::scalar_record(const ScalarStep& step, bool polls) {
   const bool is_alike = last.tick == ordering_.epoch(step.issue.core) && last.issue.site == step.issue.site &&
                         last.issue.block == step.issue.block && last.effect == effect && last.polls == polls &&
                         last.access.space == access.space && last.access.buffer == access.buffer &&
-                        last.access.element_bytes == access.element_bytes &&
-                        same_traits(last.access.traits, access.traits);
+                        last.access.element_bytes == access.element_bytes && last.access.traits == access.traits;
   if (!is_alike) id = add_record(step.issue, access, effect, polls);
   return id;
 }

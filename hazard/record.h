@@ -36,7 +36,13 @@ struct Record {
 
 template <class Bytes>
 ScalarAccess with_bytes(const BasicAccess<Bytes>& access, ByteRange bytes) {
-  return {access.space, access.kind, access.buffer, bytes, access.element_bytes, access.traits};
+  return {access.space, access.kind, access.buffer, bytes, access.element_bytes, access.traits, access.site};
+}
+
+// Inside a vector function, an access has a line of its own.
+inline Issue issue_of(Issue step, const Access& access) {
+  if (access.site != kNoSite) step.site = access.site;
+  return step;
 }
 
 // For a record that was found in the history of `bytes`.

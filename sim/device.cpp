@@ -1,6 +1,7 @@
 #include "sim/device.h"
 
 #include <cstring>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -8,6 +9,7 @@
 #include "sim/core/machine.h"
 #include "sim/core/scheduler.h"
 #include "sim/core/sync_replay.h"
+#include "sim/memory/bounds.h"
 #include "sim/memory/unset_flow.h"
 #include "sim/timing/timing_model.h"
 
@@ -56,7 +58,9 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   for (GlobalMemory::Allocation* allocation : machine.gm.live()) {
     if (allocation->role == GlobalMemory::Role::HostMapped) allocation->unset.reset(allocation->size, kDefinedTag);
   }
-  Pass pass{request, Schedule{}, observers, policy, [this](const Fault& fault) {
+  std::map<SiteId, Fault> writes_to_unowned_ub;
+  Pass pass{request, Schedule{}, observers, policy, [&](const Fault& fault) {
+              if (is_write_to_unowned_ub(fault)) writes_to_unowned_ub.try_emplace(fault.first.issue.site, fault);
               faults_in_program_order.emplace(fault.code, fault.first.issue.site);
               report(fault);
             }};
@@ -72,6 +76,9 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   const LaunchTiming cycles = timing.run(scheduler);
   if (scheduler.completed())
     report_unset_outputs(machine.gm, machine.buffers, machine.origins, info.cores, pass.report);
+  if (pass.uses_threads) {
+    for (auto& [site, fault] : writes_to_unowned_ub) report(as_write_into_thread_cache(std::move(fault)));
+  }
   for (Observer* observer : observers) observer->on_launch_end();
   return {request.kernel, request.blocks, pass.instructions, cycles, scheduler.completed(), std::move(pass.stop)};
 }

@@ -6,6 +6,7 @@ function(ascsim_test_suite name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name} ${sources})
   ascsim_expose(${name} PRIVATE tests)
+  ascsim_unite(${name} ${sources})
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   # Test code is compiled far more often than it is run at length.
   target_compile_options(${name} PRIVATE -O0)

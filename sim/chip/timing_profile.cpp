@@ -107,6 +107,16 @@ constinit const TimingProfile kTiming950{
             .transpose = {2, 2, 29},       // guessed
             .per_input = 1.035,            // measured: 2.07 for Add
         },
+    .threads =
+        {
+            .call = 130,       // measured: one more empty call takes 0.08 us at the least
+            .barrier = 30,     // guessed
+            .basic_block = 3,  // guessed: about eight instructions, many of them integer, over four schedulers
+            .gm_line = 5.5,    // measured: a warp's load and store take 11
+            .ub_line = 1,      // guessed
+            .gm_atomic = 310,  // measured: 174 to 206 ns
+            .ub_atomic = 1.5,  // measured
+        },
     .scalar =
         {
             .basic_block = 2,         // guessed

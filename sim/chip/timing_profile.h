@@ -27,6 +27,16 @@ struct VectorProfile {
   double per_input = 0;  // a repeat takes at least this long for each operand that it loads
 };
 
+struct ThreadProfile {
+  uint32_t call = 0;  // to start and end a block of threads
+  uint32_t barrier = 0;
+  double basic_block = 0;  // of one warp, with all schedulers busy
+  double gm_line = 0;      // for each 128-byte line that an access of a warp touches
+  double ub_line = 0;
+  double gm_atomic = 0;  // those on one line take turns
+  double ub_atomic = 0;
+};
+
 struct ScalarProfile {
   uint32_t basic_block = 0;
   uint32_t issue = 0;  // to hand one step to a queue
@@ -61,6 +71,7 @@ struct TimingProfile {
   double clock_hz = 0;
   PerPipe<PipeProfile> pipes{};
   VectorProfile vector{};
+  ThreadProfile threads{};
   ScalarProfile scalar{};
   SyncProfile sync{};
   MemoryProfile memory{};

@@ -29,10 +29,12 @@ class Core {
   // For the scheduler.
   void begin_block(Pass& pass, BlockId block);
   bool has_block() const { return pass_ != nullptr; }
-  // Runs the block for about `quantum` units of work, and adds what it used to `work`.
-  Turn take_turn(int64_t quantum, uint64_t& work);
+  // Runs the block for about `quantum` units of work.
+  Turn take_turn(int64_t quantum);
+  // How many reads the last turn's polling stands for.
+  uint64_t polls() const { return polls_; }
   void drop_block();
-  Party position() const { return {here(Pipe::S), std::nullopt, "is here"}; }
+  Party position() const { return {here(scalar_.pipe()), std::nullopt, "is here"}; }
   // The wait at the head of each pipe that cannot go on.
   std::vector<const SyncOp*> stuck_waits() const;
 
@@ -41,10 +43,31 @@ class Core {
     scalar_.settle();
     api_ = api;
     site_ = machine_.sites.capture(frame, frames_);
-    if (running.basic_blocks >= running.turn_ends_at) suspend(Turn::Moved);
+    if (running.basic_blocks >= running.turn_ends_at) end_quantum();
   }
   static void spend(int64_t work) { running.turn_ends_at -= work; }
   void suspend(Turn why);
+  void suspend_polling(uint64_t polls);
+
+  // While one lives, the code on the fiber is that of SIMT threads: no scalar time passes, and the turn goes on.
+  class ThreadScope {
+   public:
+    ThreadScope(Core& core, ThreadSink& threads);
+    ~ThreadScope();
+    ThreadScope(const ThreadScope&) = delete;
+    ThreadScope& operator=(const ThreadScope&) = delete;
+
+   private:
+    Core& core_;
+    AddressRange frames_;
+    const char* api_;
+    SiteId site_;
+    int64_t unstamped_;
+  };
+  void move_to_stack(AddressRange stack) { running.own_stack = frames_ = stack; }
+  // For an instruction that runs itself; it may announce several steps.
+  void announce_own_work(const Issue& issue, const Cost& cost, std::span<const Access> accesses,
+                         const WriteLog& writes);
 
   bool try_run(Instruction& instruction);
   void hold(std::unique_ptr<Instruction> instruction);
@@ -73,7 +96,7 @@ class Core {
   void announce(void (Observer::*event)(Params...), const Args&... args) const {
     for (Observer* observer : pass_->observers) (observer->*event)(args...);
   }
-  void report(const Fault& fault) const { pass_->report(fault); }
+  void report(const Fault& fault) const;
   [[noreturn]] void end_block(bool completed);
   // Reports a fault that the block cannot survive.
   [[noreturn]] void die(const Fault& fault);
@@ -107,6 +130,11 @@ class Core {
   bool can_pass(const SyncOp& op) const;
   void run(SyncOp& op);
   void run_held(HeldStep& step);
+  void run_effect(Instruction& instruction, const Issue& issue);
+  [[noreturn]] void leave();
+  void end_quantum();
+  void account_for_work();
+  void refuse_in_threads();
   void push_held(HeldStep step);
   void drain();
   void insert_sync(SyncEdge edge);
@@ -137,9 +165,13 @@ class Core {
   const SyncOp* scalar_wait_ = nullptr;
   std::vector<SyncEdge> inserted_;
 
+  Running paused_;
+  bool ended_ = false;
   Turn turn_ = Turn::Moved;
   uint64_t steps_run_ = 0;
   int idle_turns_ = 0;
+  int64_t quantum_ = 0;
+  uint64_t polls_ = 0;
 };
 
 }  // namespace ascsim

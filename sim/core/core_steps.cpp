@@ -1,4 +1,6 @@
 // A core's steps: issuing, holding and running them.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "sim/core/core.h"
@@ -62,10 +64,19 @@ void Core::weigh(const Instruction& instruction) {
   spend(kStepWork + std::min(bytes, 8 * memory_.ub_bytes()) / kBytesPerUnitOfWork);
 }
 
+void Core::refuse_in_threads() {
+  if (scalar_.pipe() == Pipe::S) return;
+  die({Code::BadArgument,
+       Severity::Error,
+       fmt::format("{} cannot be called from a SIMT thread", api_),
+       {here(Pipe::V)}});
+}
+
 bool Core::try_run(Instruction& instruction) {
+  refuse_in_threads();
   weigh(instruction);
   const Pipe pipe = instruction.pipe;
-  const bool at_once = held_[pipe].empty() && !effect_order_;
+  const bool at_once = held_[pipe].empty() && !effect_order_ && !instruction.runs_itself;
   // The effect comes first where it can, since it may add to the footprint that auto-sync is asked about.
   if (at_once) executor_.run(instruction, here(pipe), /*tracked=*/true);
   apply_sync_policy([&](SyncPolicy& policy, std::vector<SyncEdge>& edges) {
@@ -75,6 +86,15 @@ bool Core::try_run(Instruction& instruction) {
   ++steps_run_;
   announce(&Observer::on_work, WorkStep{stamp(pipe), instruction.cost, accesses_of(instruction), executor_});
   return true;
+}
+
+void Core::announce_own_work(const Issue& issue, const Cost& cost, std::span<const Access> accesses,
+                             const WriteLog& writes) {
+  if (!issue.was_held && held_[issue.pipe].empty()) {
+    apply_sync_policy(
+        [&](SyncPolicy& policy, std::vector<SyncEdge>& edges) { policy.before_work(issue, accesses, edges); });
+  }
+  announce(&Observer::on_work, WorkStep{issue, cost, accesses, writes});
 }
 
 void Core::hold(std::unique_ptr<Instruction> instruction) {
@@ -98,8 +118,13 @@ void Core::run_held(HeldStep& step) {
   if (step.sync) return run(*step.sync);
   ++steps_run_;
   if (effect_order_) return effect_order_->add(std::move(step.instruction), step.issue);
-  executor_.run(*step.instruction, step.issue, /*tracked=*/true);
-  announce(&Observer::on_work, WorkStep{step.issue, step.instruction->cost, accesses_of(*step.instruction), executor_});
+  run_effect(*step.instruction, step.issue);
+}
+
+void Core::run_effect(Instruction& instruction, const Issue& issue) {
+  if (instruction.runs_itself) return instruction.run_itself(*this, issue);
+  executor_.run(instruction, issue, /*tracked=*/pass_->gives_verdict());
+  announce(&Observer::on_work, WorkStep{issue, instruction.cost, accesses_of(instruction), executor_});
 }
 
 void Core::drain() {
@@ -132,6 +157,7 @@ void Core::run(SyncOp& op) {
 }
 
 void Core::issue(SyncOp op) {
+  if (!op.step.by_auto_sync) refuse_in_threads();
   ++pass_->instructions;
   spend(kStepWork);
   const Pipe pipe = op.step.issue.pipe;
@@ -147,7 +173,7 @@ void Core::issue(SyncOp op) {
     scalar_wait_ = nullptr;
   }
   run(op);
-  drain();
+  if (scalar_.pipe() == Pipe::S) drain();
 }
 
 void Core::issue_barrier(Pipe pipe) {

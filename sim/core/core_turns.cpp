@@ -6,6 +6,7 @@
 #include "ascsim/abi/core.h"
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
+#include "sim/core/scheduler.h"
 
 namespace ascsim {
 
@@ -33,10 +34,14 @@ void Core::begin_block(Pass& pass, BlockId block) {
   sequence_ = 0;
   stamped_basic_blocks_ = 0;
   idle_turns_ = 0;
+  paused_ = {this, fiber_.stack(), 0, 0};
   memory_.reset();
   scalar_.reset();
   block_locals_ = machine_.images.initial_block_locals();
-  if (!pass.gives_verdict()) effect_order_.emplace(executor_, pass.schedule, block, machine_.chip().ordered_pipes);
+  if (!pass.gives_verdict()) {
+    effect_order_.emplace([this](Instruction& instruction, const Issue& issue) { run_effect(instruction, issue); },
+                          pass.schedule, block, machine_.chip().ordered_pipes);
+  }
   fiber_.start(&run_block, this);
   announce(&Observer::on_block_begin, id_, block);
 }
@@ -50,30 +55,82 @@ void Core::drop_block() {
   pass_ = nullptr;
 }
 
-Core::Turn Core::take_turn(int64_t quantum, uint64_t& work) {
+Core::Turn Core::take_turn(int64_t quantum) {
   const LaunchRequest& request = pass_->request;
   abi::running_core = {block_, request.blocks, request.tiling_key, memory_.ub_address(),
                        static_cast<uint32_t>(memory_.ub_bytes())};
-  const Running host = std::exchange(running, {this, fiber_.stack(), 0, quantum});
+  quantum_ = quantum;
+  const int64_t basic_blocks_before = paused_.basic_blocks;
   const uint64_t steps_before = steps_run_;
+  paused_.turn_ends_at = paused_.basic_blocks + quantum;
+  const Running host = std::exchange(running, paused_);
   machine_.images.swap_block_locals(block_locals_);
   fiber_.resume();
   machine_.images.swap_block_locals(block_locals_);
-  const Running used = std::exchange(running, host);
-  work += quantum - used.turn_ends_at + used.basic_blocks;
-  stamped_basic_blocks_ -= used.basic_blocks;
+  paused_ = std::exchange(running, host);
+  // Not from the fiber itself, whose stack may be a thread's and belong to the block's state.
+  if (std::exchange(ended_, false)) drop_block();
 
   const bool waited = turn_ == Turn::Blocked || turn_ == Turn::Lingered;
-  const bool idle = waited && steps_run_ == steps_before && used.basic_blocks == 0;
+  const bool idle = waited && steps_run_ == steps_before && paused_.basic_blocks == basic_blocks_before;
   idle_turns_ = idle ? idle_turns_ + 1 : 0;
-  if (effect_order_ && (!waited || idle_turns_ == kPatience)) effect_order_->finish_all();
   return waited && !idle ? Turn::Moved : turn_;
 }
 
+void Core::account_for_work() {
+  pass_->work += quantum_ - (running.turn_ends_at - running.basic_blocks);
+  running.turn_ends_at = running.basic_blocks + quantum_;
+}
+
 void Core::suspend(Turn why) {
+  // In the middle of a SIMT call, V is busy with that one instruction.
+  const bool between_instructions = scalar_.pipe() == Pipe::S;
+  const bool waits = why == Turn::Blocked || why == Turn::Lingered;
+  if (effect_order_ && between_instructions && (!waits || idle_turns_ == kPatience)) {
+    effect_order_->finish_all();
+    why = waits ? Turn::Moved : why;
+  }
+  account_for_work();
   turn_ = why;
   fiber_.suspend();
-  drain();
+  if (between_instructions) drain();
+}
+
+void Core::suspend_polling(uint64_t polls) {
+  polls_ = polls;
+  suspend(Turn::Polled);
+}
+
+void Core::end_quantum() {
+  if (scalar_.pipe() == Pipe::S) return suspend(Turn::Moved);
+  // Threads keep the turn, so that only one call's stacks and accesses are in memory at a time.
+  account_for_work();
+  if (std::optional<Stop> stop = due_stop(machine_, *pass_)) stop_launch(stop->reason, std::move(stop->message));
+}
+
+Core::ThreadScope::ThreadScope(Core& core, ThreadSink& threads)
+    : core_(core),
+      frames_(core.frames_),
+      api_(core.api_),
+      site_(core.site_),
+      unstamped_(running.basic_blocks - core.stamped_basic_blocks_) {
+  core.scalar_.serve(&threads);
+}
+
+Core::ThreadScope::~ThreadScope() {
+  core_.scalar_.serve(nullptr);
+  core_.frames_ = frames_;
+  core_.api_ = api_;
+  core_.site_ = site_;
+  core_.stamped_basic_blocks_ = running.basic_blocks - unstamped_;
+  running.own_stack = core_.fiber_.stack();
+}
+
+void Core::report(const Fault& fault) const {
+  if (scalar_.pipe() == Pipe::S) return pass_->report(fault);
+  Fault in_thread = fault;
+  scalar_.name_thread(in_thread);
+  pass_->report(in_thread);
 }
 
 void Core::run_block(void* core) {
@@ -99,11 +156,17 @@ void Core::run_block(void* core) {
 
 void Core::end_block(bool completed) {
   scalar_.settle();
-  if (effect_order_) effect_order_->finish_all();
+  if (effect_order_ && completed) effect_order_->finish_all();
   announce(&Observer::on_block_end, stamp(Pipe::S), completed);
   pass_->lost_a_block |= !completed;
-  drop_block();
-  suspend(Turn::Moved);
+  ended_ = true;
+  leave();
+}
+
+void Core::leave() {
+  account_for_work();
+  turn_ = Turn::Moved;
+  fiber_.suspend();
   std::terminate();
 }
 
@@ -114,8 +177,7 @@ void Core::die(const Fault& fault) {
 
 void Core::stop_launch(Stop::Reason reason, std::string message) {
   pass_->stop = Stop{reason, std::move(message), {position()}};
-  suspend(Turn::Moved);
-  std::terminate();
+  leave();
 }
 
 void Core::note_interruption(uintptr_t address, const void* frame) {

@@ -37,7 +37,7 @@ struct Stuck {
   bool needs_other_cores() const { return wait == nullptr || wait->step.kind == SyncKind::CrossCore; }
 
   std::string describe() const {
-    if (wait == nullptr) return "pipe S polls a word of GM that no core changes";
+    if (wait == nullptr) return fmt::format("pipe {} polls a word of GM that no core changes", name_of(issue().pipe));
     return fmt::format("pipe {} waits for ever in {} for {}", name_of(issue().pipe), issue().api,
                        awaited_by(wait->step));
   }

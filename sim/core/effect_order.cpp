@@ -5,8 +5,8 @@
 
 namespace ascsim {
 
-EffectOrder::EffectOrder(Executor& executor, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes)
-    : executor_(executor),
+EffectOrder::EffectOrder(RunEffect run_effect, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes)
+    : run_effect_(std::move(run_effect)),
       random_(schedule.kind == Schedule::Kind::Random),
       dice_(schedule.seed * 65537 + block),
       ordered_pipes_(ordered_pipes) {}
@@ -90,7 +90,7 @@ void EffectOrder::run(Node& node) {
   if (!node.instruction) return;
   std::erase_if(hidden_, [&](const HiddenStore& store) { return is_done(store.node); });
   std::for_each(hidden_.rbegin(), hidden_.rend(), [](HiddenStore& store) { store.swap(); });
-  executor_.run(*node.instruction, node.issue, /*tracked=*/false);
+  run_effect_(*node.instruction, node.issue);
   for (HiddenStore& store : hidden_) store.swap();
   node.instruction.reset();
 }

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <functional>
 #include <memory>
 #include <random>
 #include <vector>
 
-#include "sim/core/executor.h"
+#include "sim/core/instruction.h"
 #include "sim/core/token.h"
 #include "sim/device.h"
 
@@ -16,7 +17,9 @@ namespace ascsim {
 // each tests the other: a kernel with no race computes the same in every order.
 class EffectOrder {
  public:
-  EffectOrder(Executor& executor, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes);
+  using RunEffect = std::function<void(Instruction&, const Issue&)>;
+
+  EffectOrder(RunEffect run_effect, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes);
 
   void add(std::unique_ptr<Instruction> instruction, const Issue& issue);
   void add(const SyncOp& op);
@@ -50,7 +53,7 @@ class EffectOrder {
   void finish(NodeId id);
   void run(Node& node);
 
-  Executor& executor_;
+  RunEffect run_effect_;
   bool random_;
   std::mt19937_64 dice_;
   PerPipe<bool> ordered_pipes_;

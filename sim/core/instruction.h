@@ -11,6 +11,9 @@
 
 namespace ascsim {
 
+class Core;
+struct Issue;
+
 // The one description of an instruction: footprint, cost, effect and dataflow. It is a value that captures all its
 // operands and modes at issue, because it may be held and run later.
 class Instruction {
@@ -22,6 +25,8 @@ class Instruction {
   bool leaves_unset_bytes = false;
   // A copy of whole blocks: its last one may cross the end of a GM tensor, or hold padding, for a mere warning.
   bool moves_whole_blocks = false;
+  // A vector function, whose accesses are known only by running it: run_itself() stands in for all that follows it.
+  bool runs_itself = false;
 
   Instruction(Pipe on, Cost at) : pipe(on), cost(at) {}
   virtual ~Instruction() = default;
@@ -29,13 +34,16 @@ class Instruction {
   Instruction(Instruction&&) = default;
   Instruction& operator=(const Instruction&) = delete;
 
+  // Announces its steps through Core::announce_own_work.
+  virtual void run_itself(Core& /*core*/, const Issue& /*issue*/) {}
+
   // Adds the accesses whose addresses are data, such as a gather's. Called just before the effect, and only when
   // the accesses listed so far lie in memory.
   virtual void locate() {}
   // Called before execute(), and only where some input has unset bits.
-  virtual void trace(Dataflow& flow) const = 0;
+  virtual void trace(Dataflow& /*flow*/) const {}
   // The effect. It runs only if every access lies in memory.
-  virtual void execute() const = 0;
+  virtual void execute() const {}
   // In place of execute(), for an instruction that can do the part that stays within its GM allocation.
   virtual void execute_within(ByteRange /*allocation*/) const {}
 

@@ -53,7 +53,9 @@ struct Pass {
   BlockStates shared_states{};  // what API families keep for all blocks together
   std::optional<Stop> stop{};
   uint64_t instructions = 0;
+  uint64_t work = 0;
   bool lost_a_block = false;
+  bool uses_threads = false;
   // Set for one round when nothing else can move: cores stop waiting for their held pipes to catch up.
   bool impatient = false;
 

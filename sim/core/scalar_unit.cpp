@@ -17,6 +17,7 @@ constexpr uintptr_t kNullReach = uintptr_t{1} << 16;
 
 void ScalarUnit::reset() {
   unsettled_.reset();
+  threads_ = nullptr;
   lent_ = {};
   forget_poll();
 }
@@ -33,21 +34,24 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
     core_.report({.code = Code::Misaligned,
                   .message = fmt::format("{} needs an address that is a multiple of {} bytes, and offset {} is not",
                                          core_.api(), alignment, at.offset),
-                  .first = {core_.here(Pipe::S), access},
+                  .first = {core_.here(pipe()), access},
                   .memory = at.space});
   }
-  if (at.space == Space::GM && kind != AccessKind::Write) {
+  // A thread's plain loads are cached, so only the others can see a flag change.
+  const bool may_poll = threads_ == nullptr ? at.space == Space::GM : traits.is_volatile || traits.bypasses_cache;
+  if (may_poll && kind != AccessKind::Write) {
     yield_if_polling(at);
   } else {
     forget_poll();
   }
-  core_.apply_sync_policy([&](SyncPolicy& policy, std::vector<SyncEdge>& edges) {
-    if (!access.bytes.empty()) policy.before_scalar(core_.here(Pipe::S), access, edges);
-  });
-
-  if (EffectOrder* order = core_.effect_order()) {
-    if (kind == AccessKind::Write) order->add_store(at.space, at.data(), bytes);
-  } else if (kind == AccessKind::Read) {
+  if (threads_ == nullptr) {
+    core_.apply_sync_policy([&](SyncPolicy& policy, std::vector<SyncEdge>& edges) {
+      if (!access.bytes.empty()) policy.before_scalar(core_.here(Pipe::S), access, edges);
+    });
+    EffectOrder* order = core_.effect_order();
+    if (order != nullptr && kind == AccessKind::Write) order->add_store(at.space, at.data(), bytes);
+  }
+  if (kind == AccessKind::Read) {
     load(at, bytes, access);
   } else {
     store(at, access);
@@ -55,23 +59,43 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
   return true;
 }
 
+Issue ScalarUnit::next_issue() { return threads_ == nullptr ? core_.stamp(Pipe::S) : core_.here(Pipe::V); }
+
+void ScalarUnit::announce(const ScalarStep& step) {
+  if (threads_ != nullptr) return threads_->record(step);
+  core_.announce(&Observer::on_scalar, step);
+}
+
+void ScalarUnit::name_thread(Fault& fault) const {
+  const std::optional<uint16_t> thread = threads_->running_thread();
+  if (!thread || fault.code == Code::Deadlock) return;
+  Party& here = fault.second ? *fault.second : fault.first;
+  if (here.issue.site != core_.here(Pipe::V).site) return;
+  here.issue.pipe = Pipe::V;
+  here.thread = thread;
+  fault.message += fmt::format(" (thread {})", *thread);
+}
+
 bool ScalarUnit::check_bounds(ScalarAccess& access) {
   const Access whole{access.space,         access.kind,  access.buffer, Footprint(access.bytes),
                      access.element_bytes, access.traits};
-  const Trespass trespass = judge_trespass(core_.memory(), core_.here(Pipe::S), whole, /*moves_whole_blocks=*/false);
+  const Trespass trespass = judge_trespass(core_.memory(), core_.here(pipe()), whole, /*moves_whole_blocks=*/false);
   if (trespass.fault) core_.report(*trespass.fault);
   if (!access.writes()) access.bytes = access.bytes.intersection(core_.memory().bounds(access.space, access.buffer));
   return trespass.outcome == Trespass::Outcome::Allowed;
 }
 
 void ScalarUnit::yield_if_polling(Place at) {
-  const GmLoad load{core_.here(Pipe::S).site, at.data()};
-  if (std::exchange(last_load_, load) != load) return;
-  Core::spend(kPollWork);
-  core_.suspend(Core::Turn::Polled);
+  const Load load{core_.here(pipe()).site, at.data()};
+  if (last_load_ == load) {
+    Core::spend(kPollWork);
+    threads_ == nullptr ? core_.suspend_polling(1) : threads_->yield_to_writers(at.space);
+  }
+  last_load_ = load;
 }
 
 bool ScalarUnit::is_defined(const ScalarAccess& access) {
+  if (!core_.pass().gives_verdict()) return true;
   UnsetTag any = kDefinedTag;
   core_.memory().unset(access.space, access.buffer).for_each(access.bytes, [&](ByteRange, UnsetTag tag) {
     any |= tag;
@@ -80,24 +104,26 @@ bool ScalarUnit::is_defined(const ScalarAccess& access) {
 }
 
 void ScalarUnit::load(Place at, int64_t bytes, const ScalarAccess& access) {
-  const Issue issue = core_.stamp(Pipe::S);
-  if (!access.bytes.empty()) core_.announce(&Observer::on_scalar, ScalarStep{issue, access, false});
-  if (access.bytes.size() != bytes || !is_defined(access)) report_unset(at, bytes, issue, access);
+  const Issue issue = next_issue();
+  if (!access.bytes.empty()) announce({issue, access, false});
+  if (core_.pass().gives_verdict() && (access.bytes.size() != bytes || !is_defined(access)))
+    report_unset(at, bytes, issue, access);
 }
 
 void ScalarUnit::report_unset(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access) {
   core_.flow().begin(issue);
   Party reader{issue, access};
   reader.access->bytes = at.range(bytes);
-  Fault fault =
-      core_.machine().origins.describe_use(core_.flow().worst_in(at, bytes), reader, "is loaded by the scalar unit");
+  Fault fault = core_.machine().origins.describe_use(
+      core_.flow().worst_in(at, bytes), reader,
+      threads_ == nullptr ? "is loaded by the scalar unit" : "is loaded by a SIMT thread");
   // We cannot follow the value through C++ to see whether it matters.
   fault.severity = Severity::Warning;
   core_.report(fault);
 }
 
 void ScalarUnit::store(Place at, const ScalarAccess& access) {
-  Store store{{core_.stamp(Pipe::S), access, true}, at.data(), {}};
+  Store store{{next_issue(), access, true}, at.data(), {}};
   const auto bytes = static_cast<size_t>(access.bytes.size());
   if (is_defined(access)) {
     if (bytes <= store.before.size()) {
@@ -109,14 +135,14 @@ void ScalarUnit::store(Place at, const ScalarAccess& access) {
     if (access.kind == AccessKind::Atomic) report_unset(at, access.bytes.size(), store.step.issue, access);
     core_.memory().unset(access.space, access.buffer).assign(access.bytes, kDefinedTag);
   }
-  core_.announce(&Observer::on_scalar, store.step);
+  announce(store.step);
 }
 
 void ScalarUnit::announce_store() {
   Store store = *std::exchange(unsettled_, std::nullopt);
   store.step.changed = std::memcmp(store.before.data(), store.at, store.step.access.bytes.size()) != 0;
   if (store.step.changed) forget_poll();
-  core_.announce(&Observer::on_scalar, store.step);
+  announce(store.step);
 }
 
 void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind, bool is_volatile, uint32_t alignment,

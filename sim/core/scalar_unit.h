@@ -5,12 +5,22 @@
 #include <optional>
 
 #include "ascsim/abi/types.h"
-#include "sim/events/step.h"
+#include "sim/events/fault.h"
 #include "sim/memory/place.h"
 
 namespace ascsim {
 
 class Core;
+
+// Takes the accesses that a core's code makes while that code is the threads of a SIMT call.
+class ThreadSink {
+ public:
+  virtual ~ThreadSink() = default;
+  virtual void record(const ScalarStep& step) = 0;
+  // The thread has read the same flag twice.
+  virtual void yield_to_writers(Space polled) = 0;
+  virtual std::optional<uint16_t> running_thread() const = 0;
+};
 
 // The loads and stores of one core's own code. The caller makes the access itself, after it has been admitted here.
 class ScalarUnit {
@@ -18,6 +28,14 @@ class ScalarUnit {
   explicit ScalarUnit(Core& core) : core_(core) {}
 
   void reset();
+  // Null for the scalar unit's own code.
+  void serve(ThreadSink* threads) {
+    settle();
+    threads_ = threads;
+    forget_poll();
+  }
+  Pipe pipe() const { return threads_ == nullptr ? Pipe::S : Pipe::V; }
+  void name_thread(Fault& fault) const;
 
   // For the call that the core has entered. False, after a report, for an access that must not be made.
   [[nodiscard]] bool admit(Place at, int64_t bytes, AccessKind kind, AccessTraits traits, uint32_t alignment);
@@ -40,11 +58,11 @@ class ScalarUnit {
     std::array<std::byte, 16> before;
   };
 
-  struct GmLoad {
+  struct Load {
     SiteId site = kNoSite;
     const std::byte* at = nullptr;
 
-    friend bool operator==(const GmLoad&, const GmLoad&) = default;
+    friend bool operator==(const Load&, const Load&) = default;
   };
 
   bool check_bounds(ScalarAccess& access);
@@ -53,13 +71,16 @@ class ScalarUnit {
   void store(Place at, const ScalarAccess& access);
   void report_unset(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access);
   void announce_store();
+  void announce(const ScalarStep& step);
+  Issue next_issue();
   bool is_defined(const ScalarAccess& access);
 
   Core& core_;
+  ThreadSink* threads_ = nullptr;
   std::optional<Store> unsettled_;
   std::array<abi::LocalRef, 4> lent_{};
   size_t next_lent_ = 0;
-  GmLoad last_load_;
+  Load last_load_;
 };
 
 }  // namespace ascsim

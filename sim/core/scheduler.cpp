@@ -18,6 +18,15 @@ constexpr uint64_t kMostFruitlessPolls = 1 << 21;
 
 }  // namespace
 
+std::optional<Stop> due_stop(const Machine& machine, const Pass& pass) {
+  if (pass.work <= machine.options.work_limit) return take_requested_stop();
+  return Stop{
+      Stop::Reason::Limit,
+      fmt::format("the launch reached the limit of {} units of work; if it does not loop for ever, raise --work-limit",
+                  machine.options.work_limit),
+      {}};
+}
+
 Scheduler::Scheduler(Machine& machine, Pass& pass)
     : machine_(machine), pass_(pass), dice_(pass.schedule.seed), unfinished_blocks_(pass.request.blocks) {
   const auto cores = static_cast<CoreId>(std::min<BlockId>(machine.options.cores, pass.request.blocks));
@@ -45,14 +54,7 @@ std::vector<Core*> Scheduler::busy_cores() const {
 bool Scheduler::should_stop() {
   if (pass_.stop) return true;
   if (unfinished_blocks_ == 0) return false;
-  pass_.stop = take_requested_stop();
-  if (!pass_.stop && work_ > machine_.options.work_limit) {
-    pass_.stop = Stop{Stop::Reason::Limit,
-                      fmt::format("the launch reached the limit of {} units of work; if it does not loop for ever, "
-                                  "raise --work-limit",
-                                  machine_.options.work_limit),
-                      {}};
-  }
+  pass_.stop = due_stop(machine_, pass_);
   if (!pass_.stop) return false;
   for (const Core* core : busy_cores()) pass_.stop->positions.push_back(core->position());
   return true;
@@ -73,10 +75,10 @@ bool Scheduler::run_round() {
       core.begin_block(pass_, static_cast<BlockId>(seat.next_block));
       seat.next_block += seats_.size();
     }
-    const Core::Turn turn = core.take_turn(next_quantum(), work_);
+    const Core::Turn turn = core.take_turn(next_quantum());
     moved |= turn == Core::Turn::Moved;
     lingered |= turn == Core::Turn::Lingered;
-    polls += turn == Core::Turn::Polled ? 1 : 0;
+    polls += turn == Core::Turn::Polled ? core.polls() : 0;
     if (!core.has_block()) --unfinished_blocks_;
     if (should_stop()) {
       over_ = true;

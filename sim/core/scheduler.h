@@ -8,6 +8,9 @@
 
 namespace ascsim {
 
+// The stop that a limit or a request now calls for, without the cores' positions.
+std::optional<Stop> due_stop(const Machine& machine, const Pass& pass);
+
 // Gives the cores their turns, in an order that timing cannot touch, until the pass ends, sticks or is stopped.
 class Scheduler final : public RoundSource {
  public:
@@ -36,7 +39,6 @@ class Scheduler final : public RoundSource {
   std::vector<Seat> seats_;
   std::minstd_rand dice_;
   BlockId unfinished_blocks_;
-  uint64_t work_ = 0;
   uint64_t fruitless_polls_ = 0;
   bool over_ = false;
 };

@@ -15,24 +15,32 @@ class SyncReplay final : public SyncPolicy {
 
   void rewind() {
     policy_ = nullptr;
-    questions_.assign(questions_.size(), 0);
+    questions_.assign(questions_.size(), {});
   }
 
   void before_work(const Issue& issue, std::span<const Access> accesses, std::vector<SyncEdge>& edges) override {
     if (policy_ != nullptr) policy_->before_work(issue, accesses, edges);
-    note_or_repeat(issue.block, edges);
+    note_or_repeat(issue, edges);
   }
 
   void before_scalar(const Issue& issue, const ScalarAccess& access, std::vector<SyncEdge>& edges) override {
     // How often a core polls does depend on the schedule, so loads from GM take no number of their own.
     const bool may_be_poll = access.space == Space::GM && access.kind != AccessKind::Write;
     if (policy_ != nullptr) policy_->before_scalar(issue, access, edges);
-    note_or_repeat(issue.block, edges, may_be_poll ? issue.site : kNoSite);
+    note_or_repeat(issue, edges, may_be_poll ? issue.site : kNoSite);
   }
 
  private:
-  void note_or_repeat(BlockId block, std::vector<SyncEdge>& edges, SiteId poll = kNoSite) {
-    const auto key = std::make_tuple(block, poll == kNoSite ? ++questions_[block] : questions_[block], poll);
+  struct Questions {
+    uint64_t count = 0;
+    uint64_t last_sequence = 0;
+  };
+
+  void note_or_repeat(const Issue& issue, std::vector<SyncEdge>& edges, SiteId poll = kNoSite) {
+    // A vector function asks again, under its own sequence number, once it knows what it touches.
+    Questions& asked = questions_[issue.block];
+    if (poll == kNoSite && std::exchange(asked.last_sequence, issue.sequence) != issue.sequence) ++asked.count;
+    const auto key = std::make_tuple(issue.block, asked.count, poll);
     if (policy_ == nullptr) {
       if (const auto noted = inserted_.find(key); noted != inserted_.end()) edges = noted->second;
     } else if (!edges.empty()) {
@@ -41,7 +49,7 @@ class SyncReplay final : public SyncPolicy {
   }
 
   SyncPolicy* policy_;
-  std::vector<uint64_t> questions_;
+  std::vector<Questions> questions_;
   std::map<std::tuple<BlockId, uint64_t, SiteId>, std::vector<SyncEdge>> inserted_;
 };
 

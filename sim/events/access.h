@@ -39,8 +39,11 @@ struct AccessTraits {
   bool through_pointer : 1 = false;  // no tensor names it, so the device compiler's auto-sync may not see it
   bool bypasses_cache : 1 = false;   // a scalar GM access that skips the data cache
   bool is_volatile : 1 = false;
-  bool fill : 1 = false;       // writes one constant throughout
-  bool float_add : 1 = false;  // an atomic whose result depends on the order of its peers
+  bool fill : 1 = false;        // writes one constant throughout
+  bool float_add : 1 = false;   // an atomic whose result depends on the order of its peers
+  bool by_threads : 1 = false;  // made by SIMT threads
+
+  friend bool operator==(AccessTraits, AccessTraits) = default;
 };
 
 // Offsets count from the start of UB, of the register file, or of the GM allocation `buffer`.
@@ -52,6 +55,7 @@ struct BasicAccess {
   Bytes bytes{};
   uint8_t element_bytes = 1;
   AccessTraits traits{};
+  SiteId site = kNoSite;  // inside a vector function, the line that made it; otherwise it is the step's own
 
   bool writes() const { return kind != AccessKind::Read; }
 };

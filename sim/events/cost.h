@@ -19,12 +19,24 @@ enum class CostClass : uint8_t {
   Sort,
   Transpose,
   Transfer,  // between GM and UB; the GM footprint gives its bursts
+  Threads,   // a SIMT call, or a part of one
+};
+
+// What the warps of a SIMT call did.
+struct ThreadCost {
+  uint64_t warp_basic_blocks = 0;  // of each warp's slowest lane
+  uint32_t gm_lines = 0;           // of 128 bytes, counted for each access of a warp
+  uint32_t ub_lines = 0;
+  uint32_t gm_atomics_on_one_line = 0;  // on the busiest
+  uint32_t ub_atomics = 0;
+  uint32_t phases = 0;  // one more than the barriers
 };
 
 struct Cost {
   CostClass kind = CostClass::VectorAlu;
   uint8_t element_bytes = 4;  // of the widest operand
   uint32_t repeats = 1;       // of 256 bytes; unused for a transfer
+  ThreadCost threads{};
 };
 
 }  // namespace ascsim

@@ -68,6 +68,7 @@ struct Party {
   Issue issue{};
   std::optional<ScalarAccess> access{};  // for a strided operand, its hull
   std::string role{};                    // what it does here, where the access does not say: "sets the flag here"
+  std::optional<uint16_t> thread{};      // within a SIMT call
 };
 
 struct Remark {

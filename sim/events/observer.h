@@ -7,6 +7,7 @@
 
 #include "sim/events/fault.h"
 #include "sim/events/step.h"
+#include "sim/events/threads.h"
 
 namespace ascsim {
 
@@ -36,6 +37,7 @@ class Observer {
   virtual void on_scalar(const ScalarStep& /*step*/) {}
   virtual void on_sync(const SyncStep& /*step*/) {}
   virtual void on_cache(const CacheStep& /*step*/) {}
+  virtual void on_threads(const ThreadPhase& /*phase*/) {}
   virtual void on_fault(const Fault& /*fault*/) {}
 
   // `completed` is false for a block that a fault ended. One that is stuck or stopped never gets here.

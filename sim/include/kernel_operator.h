@@ -27,3 +27,10 @@
 #include "ascsim/ascendc/type_traits.h"
 #include "ascsim/ascendc/unmodelled_copies.h"
 #include "ascsim/ascendc/vector_copy.h"
+
+// What only the 950 has. Kernels for the 910b may use these names for their own ends.
+#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#include "ascsim/simt/memory.h"
+#include "ascsim/simt/threads.h"
+#include "ascsim/simt/warp.h"
+#endif

@@ -176,9 +176,11 @@ class CrossCoreFlags final : public BlockState {
     if (declared.type == abi::TaskType::VectorOnly) {
       call.core().report(
           {.code = Code::FlagMisuse,
+           .severity = Severity::Warning,
            .message = fmt::format("{}: the kernel's type leaves the hardware for cross-core syncs off", call.name()),
            .first = {call.core().here(Pipe::S)},
-           .notes = {{"the type is declared here", declared.site}},
+           .notes = {{"the type is declared here", declared.site},
+                     {"the vendor documents this as a fault, though some shipped kernels do it"}},
            .help = "declare it as KERNEL_TYPE_MIX_AIV_1_0"});
     }
     if (mode == 0) return {Venue::Kind::Flag, id, 0, call.core().pass().request.blocks};

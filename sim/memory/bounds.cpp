@@ -111,6 +111,17 @@ class Judge {
 
 }  // namespace
 
+bool is_write_to_unowned_ub(const Fault& fault) {
+  return fault.code == Code::OutOfBounds && fault.severity == Severity::Warning && fault.memory == Space::UB &&
+         fault.first.access && fault.first.access->writes();
+}
+
+Fault as_write_into_thread_cache(Fault fault) {
+  fault.severity = Severity::Error;
+  fault.notes.push_back({"this launch makes a SIMT call, and the threads' cache lies in the UB that no buffer owns"});
+  return fault;
+}
+
 Trespass judge_trespass(const CoreMemory& memory, const Issue& issue, const Access& access, bool moves_whole_blocks) {
   const Judge judge(memory, issue, access);
   return access.space == Space::GM ? judge.in_gm(moves_whole_blocks) : judge.on_chip();

@@ -30,4 +30,8 @@ inline bool is_within_bounds(const CoreMemory& memory, Space space, BufferId buf
 // For an access that is not within bounds.
 Trespass judge_trespass(const CoreMemory& memory, const Issue& issue, const Access& access, bool moves_whole_blocks);
 
+// Such a write is only a warning, unless the launch turns out to make a SIMT call (O48).
+bool is_write_to_unowned_ub(const Fault& fault);
+Fault as_write_into_thread_cache(Fault fault);
+
 }  // namespace ascsim

@@ -23,6 +23,7 @@ const VectorCost& cost_of(CostClass kind, const VectorProfile& vector) {
     case CostClass::GatherMask: return vector.gather_mask;
     case CostClass::Sort: return vector.sort;
     case CostClass::Transpose: return vector.transpose;
+    case CostClass::Threads: break;
   }
   throw std::logic_error("an instruction has a cost class that the timing model does not know");
 }
@@ -38,7 +39,9 @@ void Pricer::begin_launch(const LaunchInfo& launch) {
 
 Price Pricer::price(const WorkStep& step) {
   const PipeProfile& pipe = profile_.pipes[step.issue.pipe];
-  Price price = pipe.link_bytes != 0 ? transfer(step) : vector_work(step);
+  Price price = step.cost.kind == CostClass::Threads ? thread_work(step)
+                : pipe.link_bytes != 0               ? transfer(step)
+                                                     : vector_work(step);
   price.cycles = std::max<uint64_t>(price.cycles, pipe.min_cycles);
   if (ordered_pipes_[step.issue.pipe]) {
     price.cycles += price.latency;
@@ -93,6 +96,25 @@ Price Pricer::vector_work(const WorkStep& step) const {
   const double arithmetic = step.cost.element_bytes <= 2 ? cost.per_repeat_16 : cost.per_repeat_32;
   const double per_repeat = std::max(arithmetic, static_cast<double>(inputs) * profile_.vector.per_input);
   return {.cycles = static_cast<uint64_t>(std::llround(per_repeat * step.cost.repeats)), .latency = cost.latency};
+}
+
+// Warps hide each other's latencies, so the call takes as long as its busiest resource.
+Price Pricer::thread_work(const WorkStep& step) {
+  Traffic traffic;
+  for (const Access& access : step.accesses) {
+    if (access.space == Space::GM) l2_.access(access.buffer, access.bytes, access.writes(), traffic);
+  }
+  const ThreadCost& work = step.cost.threads;
+  const ThreadProfile& unit = profile_.threads;
+  const double busiest = std::max({static_cast<double>(work.warp_basic_blocks) * unit.basic_block,
+                                   work.gm_lines * unit.gm_line + work.ub_lines * unit.ub_line,
+                                   work.gm_atomics_on_one_line * unit.gm_atomic, work.ub_atomics * unit.ub_atomic});
+  // No warp can hide the first load after a barrier.
+  const uint32_t stall = work.gm_lines != 0 ? read_latency(traffic) : 0;
+  const uint64_t fixed = work.phases == 0 ? 0 : unit.call + stall + uint64_t{work.phases - 1} * unit.barrier;
+  return {.cycles = fixed + static_cast<uint64_t>(std::llround(busiest)),
+          .l2_bytes = traffic.touched,
+          .hbm_bytes = traffic.fetched + traffic.written_back};
 }
 
 uint32_t Pricer::read_latency(const Traffic& traffic) const {

@@ -25,6 +25,7 @@ class Pricer {
 
  private:
   Price transfer(const WorkStep& step);
+  Price thread_work(const WorkStep& step);
   Price vector_work(const WorkStep& step) const;
   uint32_t read_latency(const Traffic& traffic) const;
 

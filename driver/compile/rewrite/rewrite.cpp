@@ -5,6 +5,7 @@ namespace ascsim::driver::rewrite {
 Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
   rewrite_launches(source);
   rewrite_ub_arrays(source);
+  rewrite_launch_bounds(source);
   std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix);
   for (const std::string_view marker : {kGlobalMarker, kUbMarker, kVectorFunctionMarker}) {
     for (const Index at : source.find_all(marker)) source.replace(at, "");

@@ -24,10 +24,12 @@ std::string entry_definition(std::string_view symbol, std::string_view function)
 // The passes, one for each construct. None sees the edits of another.
 void rewrite_launches(Source& source);
 void rewrite_ub_arrays(Source& source);
+void rewrite_launch_bounds(Source& source);
 std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix);
 
 // What qualifiers.h leaves for the passes.
 inline constexpr std::string_view kGlobalMarker = "__ascsim_global__";
+inline constexpr std::string_view kLaunchBoundsMarker = "__ascsim_launch_bounds__";
 inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";
 inline constexpr std::string_view kVectorFunctionMarker = "__ascsim_simd_vf__";
 

@@ -173,7 +173,7 @@ std::optional<Index> Source::matching_angle(Index at, Index step) const {
 }
 
 bool Source::is_attribute_word(Index at) const {
-  return is_any(at, {"__attribute__", "alignas", "decltype", "__launch_bounds__"});
+  return is_any(at, {"__ascsim_launch_bounds__", "__attribute__", "alignas", "decltype"});
 }
 
 Index Source::statement_start(Index at) const {

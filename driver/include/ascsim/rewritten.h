@@ -13,6 +13,7 @@ static_assert(true, __clang_version__);
 #include <utility>
 
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/simt.h"
 #include "ascsim/host_abi.h"
 
 namespace ascsim::rewritten {
@@ -68,9 +69,13 @@ class Launcher {
     return *this;
   }
 
-  template <class Grid, class Block>
-  Launcher& configure(Grid /*grid*/, Block /*block*/, uint64_t /*dynamic_ub_bytes*/, void* /*stream*/) {
-    abi::unsupported("a SIMT launch, <<<grid, threads, bytes, stream>>>");
+  // A pure SIMT kernel: each block is one SIMT call.
+  Launcher& configure(abi::Dim3 grid, abi::Dim3 threads, uint64_t dynamic_ub_bytes, void* stream) {
+    grid_ = grid;
+    threads_ = threads;
+    is_simt_ = true;
+    const double blocks = static_cast<double>(grid.x) * grid.y * grid.z;
+    return configure(blocks < INT32_MAX ? static_cast<int64_t>(blocks) : INT32_MAX, dynamic_ub_bytes, stream);
   }
 
   Launcher& configure_debug_run(int64_t blocks) {
@@ -80,7 +85,8 @@ class Launcher {
 
   template <class... Argument>
   void operator()(Argument... arguments) {
-    const auto body = [&] { call(arguments...); };
+    const auto run_once = [&] { call(arguments...); };
+    const auto body = [&] { is_simt_ ? call_threads("<<<>>>", threads_, grid_, run_once) : run_once(); };
     const void* const pointers[] = {pointer_in(arguments)..., nullptr};
     launch_.run = [](const void* closure) { (*static_cast<decltype(&body)>(closure))(); };
     launch_.closure = &body;
@@ -98,6 +104,9 @@ class Launcher {
 
   Kernel kernel_;
   abi::HostLaunch launch_{};
+  bool is_simt_ = false;
+  abi::Dim3 grid_;
+  abi::Dim3 threads_;
 };
 
 // `Declaration` is a struct that has the arrays of one `__ubuf__` declaration as its members.

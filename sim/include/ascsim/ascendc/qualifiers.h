@@ -6,10 +6,12 @@
 #define __global__ __ascsim_global__
 #define __ubuf__ __ascsim_ubuf__
 #define __simd_vf__ __ascsim_simd_vf__
+#define __launch_bounds__ __ascsim_launch_bounds__
 #else
 #define __global__
 #define __ubuf__
 #define __simd_vf__
+#define __launch_bounds__(...)
 #endif
 
 #define __aicore__
@@ -20,6 +22,9 @@
 #define __mix__(cube, vector)
 #define __schedmode__(mode)
 #define __simd_callee__
+#define __simt_vf__
+#define __simt_callee__
+#define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 #define __forceinline__ inline
 #define __sync_alias__
 #define __sync_noalias__

@@ -1,0 +1,184 @@
+#include "hazard/thread_races.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hazard/record.h"
+
+namespace ascsim::hazard {
+namespace {
+
+constexpr int64_t kWordBytes = 4;
+
+size_t memory_of(const ScalarAccess& access) { return access.space == Space::GM ? access.buffer : 0; }
+uint8_t bit_of(AccessKind kind) { return 1U << static_cast<unsigned>(kind); }
+
+// The kinds of access by which threads can signal each other.
+bool may_be_flag(const ScalarAccess& access) { return access.traits.is_volatile || access.traits.bypasses_cache; }
+
+void join(std::vector<uint32_t>& into, const std::vector<uint32_t>& from) {
+  into.resize(std::max(into.size(), from.size()));
+  for (size_t i = 0; i < from.size(); ++i) into[i] = std::max(into[i], from[i]);
+}
+
+std::string name_thread(ThreadId thread, const std::array<uint32_t, 3>& shape) {
+  if (shape[1] == 1 && shape[2] == 1) return fmt::format("thread {}", thread);
+  return fmt::format("thread ({}, {}, {})", thread % shape[0], thread / shape[0] % shape[1],
+                     thread / shape[0] / shape[1]);
+}
+
+struct Judgement {
+  Severity severity;
+  const char* reason;
+};
+
+Judgement judge(const ThreadEvent& past, const ThreadEvent& current) {
+  if (may_be_flag(past.access) && may_be_flag(current.access) && past.access.kind != current.access.kind) {
+    return {Severity::Warning,
+            "this looks like polling; what a fence put before the write is taken to precede what follows the read"};
+  }
+  const bool plain = past.access.kind != AccessKind::Atomic && current.access.kind != AccessKind::Atomic;
+  if (!plain || (current.access.writes() ? current.changed : past.changed)) return {Severity::Error, nullptr};
+  if (past.access.site == current.access.site && past.access.kind == current.access.kind) {
+    return {Severity::Note, "both store the same bytes from the same line; one thread would do"};
+  }
+  return {Severity::Warning, "in this run the write stored what the bytes already held; other data may differ"};
+}
+
+}  // namespace
+
+// Most memory is only read within a phase, or only updated atomically. Returns how many words the rest may have.
+size_t ThreadRaces::choose_contested_memories() {
+  kinds_by_memory_.clear();
+  for (const ThreadEvent& event : phase_->events) {
+    if (event.kind != ThreadEvent::Kind::Access) continue;
+    const size_t memory = memory_of(event.access);
+    if (memory >= kinds_by_memory_.size()) kinds_by_memory_.resize(memory + 1);
+    kinds_by_memory_[memory] |= bit_of(event.access.kind);
+  }
+  size_t words = 0;
+  for (const ThreadEvent& event : phase_->events) {
+    if (event.kind != ThreadEvent::Kind::Access || !is_contested(event.access)) continue;
+    words += (event.access.bytes.end - 1) / kWordBytes - event.access.bytes.begin / kWordBytes + 1;
+  }
+  return words;
+}
+
+bool ThreadRaces::is_contested(const ScalarAccess& access) const {
+  const uint8_t kinds = kinds_by_memory_[memory_of(access)];
+  return kinds != bit_of(AccessKind::Read) && kinds != bit_of(AccessKind::Atomic);
+}
+
+ThreadRaces::Word& ThreadRaces::word_at(uint64_t key) {
+  // Neighbouring words stay neighbours, for the host's cache.
+  for (size_t probe = (key >> 3) * 0x9E3779B97F4A7C15 >> 32 << 3 | (key & 7);; probe += 8) {
+    Word& word = words_[probe % words_.size()];
+    if (word.key == 0) word.key = key;
+    if (word.key == key) return word;
+  }
+}
+
+void ThreadRaces::on_threads(const ThreadPhase& phase) {
+  phase_ = &phase;
+  const size_t words = choose_contested_memories();
+  if (words == 0) return;
+  // Odd, so that probing in strides of eight reaches every slot.
+  words_.assign(2 * words + 1, {});
+  links_.assign(1, {});
+  known_.clear();
+  fenced_.clear();
+  released_.clear();
+
+  for (EventIndex index = 0; index < phase.events.size(); ++index) {
+    const ThreadEvent& event = phase.events[index];
+    if (event.kind == ThreadEvent::Kind::Fence) {
+      Knowledge& fenced = fenced_[event.thread] = known_[event.thread];
+      fenced.resize(std::max<size_t>(fenced.size(), event.thread + 1));
+      fenced[event.thread] = index;
+    }
+    if (event.kind != ThreadEvent::Kind::Access) continue;
+    const ByteRange bytes = event.access.bytes;
+    const uint64_t first = (uint64_t{memory_of(event.access)} + 1) << 40 | bytes.begin / kWordBytes;
+    if (!fenced_.empty() && may_be_flag(event.access)) exchange_knowledge(first, event);
+    if (!is_contested(event.access)) continue;
+    for (int64_t word = 0; word <= (bytes.end - 1) / kWordBytes - bytes.begin / kWordBytes; ++word) {
+      check(word_at(first + word), index, bytes.begin / kWordBytes + word);
+    }
+  }
+}
+
+void ThreadRaces::exchange_knowledge(uint64_t key, const ThreadEvent& event) {
+  if (event.access.kind != AccessKind::Write) {
+    if (const auto released = released_.find(key); released != released_.end())
+      join(known_[event.thread], released->second);
+  }
+  if (!event.access.writes()) return;
+  if (const auto fenced = fenced_.find(event.thread); fenced != fenced_.end()) join(released_[key], fenced->second);
+}
+
+// A word keeps, of each kind of access, the two newest by different threads: any later thread differs from one.
+void ThreadRaces::check(Word& word, EventIndex index, int64_t word_number) {
+  const ThreadEvent& current = phase_->events[index];
+  const auto known = known_.empty() ? known_.end() : known_.find(current.thread);
+  uint32_t* replaced = nullptr;
+  int alike = 0;
+  bool repeats_own = false;
+  for (uint32_t* at = &word.newest; *at != 0; at = &links_[*at].older) {
+    const EventIndex past_index = links_[*at].event;
+    const ThreadEvent& past = phase_->events[past_index];
+    const ByteRange shared = past.access.bytes.intersection(current.access.bytes);
+    const bool ordered =
+        past.thread == current.thread ||
+        (known != known_.end() && past.thread < known->second.size() && past_index < known->second[past.thread]);
+    if (!ordered && !shared.empty() && shared.begin / kWordBytes == word_number &&
+        conflict(past.access.kind, current.access.kind)) {
+      report(past, current);
+    }
+    if (repeats_own || past.access.site != current.access.site || past.access.kind != current.access.kind ||
+        past.access.bytes != current.access.bytes || past.changed != current.changed) {
+      continue;
+    }
+    repeats_own = past.thread == current.thread;
+    if (++alike == 2 || repeats_own) replaced = at;
+  }
+  uint32_t link = links_.size();
+  if (replaced != nullptr) {
+    link = std::exchange(*replaced, links_[*replaced].older);
+  } else {
+    links_.emplace_back();
+  }
+  links_[link] = {index, std::exchange(word.newest, link)};
+}
+
+void ThreadRaces::report(const ThreadEvent& past, const ThreadEvent& current) {
+  const Hazard hazard = !past.access.writes() ? Hazard::WAR : current.access.writes() ? Hazard::WAW : Hazard::RAW;
+  const Judgement judgement = judge(past, current);
+  log_.add({Code::SimtRace, hazard, past.access.site, current.access.site}, judgement.severity, [&] {
+    const auto party = [&](const ThreadEvent& event) {
+      Party side{phase_->call, event.access};
+      side.issue.site = event.access.site;
+      side.thread = event.thread;
+      return side;
+    };
+    Finding finding;
+    finding.message = fmt::format("{} may {} {} before {} has {} it", name_thread(current.thread, phase_->shape),
+                                  current.access.writes() ? "write" : "read", name_of(current.access.space),
+                                  name_thread(past.thread, phase_->shape), past.access.writes() ? "written" : "read");
+    finding.first = party(past);
+    finding.second = party(current);
+    finding.memory = current.access.space;
+    finding.conflict = past.access.bytes.intersection(current.access.bytes);
+    finding.notes.push_back(
+        {"no barrier lies between the two; threads are unordered even within a warp, and a fence waits for nobody"});
+    if (judgement.reason != nullptr) finding.notes.push_back({judgement.reason});
+    if (past.access.site == current.access.site && past.access.kind == current.access.kind) {
+      finding.help = "store from one thread only, or use an atomic";
+    } else {
+      finding.mend = Mend{Mend::Kind::SyncThreads, Pipe::V, Pipe::V};
+    }
+    return finding;
+  });
+}
+
+}  // namespace ascsim::hazard

@@ -1,0 +1,90 @@
+// The SIMT calls that kernels make.
+#include <cstring>
+
+#include "sim/simt/thread_block.h"
+
+namespace ascsim {
+namespace {
+
+constexpr uint64_t kMostThreads = 2048;
+// The threads' data cache takes this much UB at the least (O48).
+constexpr int64_t kLeastCacheBytes = int64_t{32} << 10;
+
+// Seen from outside, the call is one instruction of V (O46).
+class ThreadCall final : public Instruction {
+ public:
+  explicit ThreadCall(ThreadLaunch launch) : Instruction(Pipe::V, {CostClass::Threads}), launch_(std::move(launch)) {
+    runs_itself = true;
+  }
+
+  void run_itself(Core& core, const Issue& issue) override {
+    core.states().get<ThreadBlock>().run(core, issue, launch_);
+  }
+
+ private:
+  ThreadLaunch launch_;
+};
+
+void check_room_for_cache(const ApiCall& call) {
+  const CoreMemory& memory = call.core().memory();
+  const int64_t declared =
+      std::max(memory.live_buffers().empty() ? 0 : memory.live_buffers().front().bytes.end, memory.static_end);
+  const int64_t room = memory.ub_bytes() - kLeastCacheBytes;
+  if (declared <= room) return;
+  call.fault(Code::OutOfBounds, Severity::Error,
+             fmt::format("the buffers take {} bytes of UB, but the threads' cache leaves at most {}", declared, room),
+             "use smaller buffers: the launch fails on the device");
+}
+
+}  // namespace
+
+void abi::call_threads(const char* api, Dim3 threads, Dim3 grid, void (*run)(const void*), const void* arguments,
+                       size_t bytes) {
+  const ApiCall call(api);
+  const double count = static_cast<double>(threads.x) * threads.y * threads.z;
+  if (!call.require(call.chip().is_950(), "SIMT exists only on the 950") ||
+      !call.require(count >= 1 && count <= kMostThreads, "a block has 1 to {} threads, not {} x {} x {}", kMostThreads,
+                    threads.x, threads.y, threads.z)) {
+    return;
+  }
+  check_room_for_cache(call);
+  call.core().pass().uses_threads = true;
+  ThreadLaunch launch{threads, grid, run, std::vector<std::max_align_t>(bytes / sizeof(std::max_align_t) + 1)};
+  std::memcpy(launch.arguments.data(), arguments, bytes);
+  call.issue(ThreadCall(std::move(launch)));
+}
+
+void abi::thread_barrier(const char* api) { ThreadBlock::of(ApiCall(api)).wait_at_barrier(); }
+
+void abi::thread_fence(const char* api, bool across_cores) { ThreadBlock::of(ApiCall(api)).fence(across_cores); }
+
+void abi::invalidate_thread_cache(const char* api, uintptr_t at, bool entire) {
+  const ApiCall call(api);
+  ThreadBlock::of(call).invalidate(call.core().memory().global(at), entire);
+}
+
+void abi::admit_thread_access(const char* api, uintptr_t at, uint32_t bytes, ThreadAccess kind) {
+  const ApiCall call(api);
+  ThreadBlock::of(call);
+  Core& core = call.core();
+  const bool loads = kind == ThreadAccess::Load || kind == ThreadAccess::UncachedLoad;
+  const bool is_atomic = kind == ThreadAccess::Atomic || kind == ThreadAccess::AtomicFloatAdd;
+  const AccessTraits traits{.through_pointer = true,
+                            .bypasses_cache = kind != ThreadAccess::Load && kind != ThreadAccess::Store,
+                            .float_add = kind == ThreadAccess::AtomicFloatAdd};
+  const Place place = core.machine().ub_arena.contains(at) ? core.memory().local_pointer(at) : core.memory().global(at);
+  const AccessKind access = is_atomic ? AccessKind::Atomic : loads ? AccessKind::Read : AccessKind::Write;
+  if (!core.scalar().admit(place, bytes, access, traits, std::min(bytes & -bytes, 8U))) core.end_block(false);
+}
+
+void abi::reject_warp_width(const char* api, int32_t width) {
+  const ApiCall call(api);
+  call.require(false, "the width must be a power of two up to {}, not {}", kWarpSize, width);
+  call.core().end_block(false);
+}
+
+const abi::WarpExchange& abi::exchange_in_warp(const char* api, uint64_t value) {
+  return ThreadBlock::of(ApiCall(api)).exchange(value);
+}
+
+}  // namespace ascsim

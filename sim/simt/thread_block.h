@@ -1,0 +1,88 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "ascsim/abi/simt.h"
+#include "sim/core/api_call.h"
+#include "sim/simt/thread_log.h"
+
+namespace ascsim {
+
+struct ThreadLaunch {
+  abi::Dim3 threads;
+  abi::Dim3 grid;
+  void (*run)(const void*);
+  std::vector<std::max_align_t> arguments;
+};
+
+// The threads of one SIMT call. Each runs until it returns or has to wait, and only one that waits keeps a stack.
+class ThreadBlock final : public BlockState, public ThreadSink {
+ public:
+  ThreadBlock() = default;
+  ~ThreadBlock() override;
+  ThreadBlock(const ThreadBlock&) = delete;
+  ThreadBlock& operator=(const ThreadBlock&) = delete;
+
+  void run(Core& core, const Issue& call, const ThreadLaunch& launch);
+  // Of the thread that makes the call; ends the block with a fault if no thread does.
+  static ThreadBlock& of(const ApiCall& call);
+
+  void wait_at_barrier();
+  const abi::WarpExchange& exchange(uint64_t value);
+  void fence(bool across_cores);
+  void invalidate(Place line, bool entire);
+
+  void record(const ScalarStep& step) override;
+  void yield_to_writers(Space polled) override;
+  std::optional<ThreadId> running_thread() const override;
+
+ private:
+  enum class Wait : uint8_t { None, Barrier, Warp, Poll };
+
+  // A stack, and the thread that is on it.
+  struct Worker {
+    explicit Worker(AddressRange stack) : fiber(stack) {}
+
+    Fiber fiber;
+    ThreadId thread = 0;
+    Wait wait = Wait::None;
+    Issue waits_at{};
+    Space polls = Space::GM;
+    uint64_t given = 0;
+  };
+
+  static void work(void* block);
+  void resume(Worker& worker);
+  void become(ThreadId thread);
+  void wait(Wait reason);
+  void settle_thread();
+  void check_launch_bound();
+  bool release_warps();
+  bool release_pollers();
+  void release_barrier();
+  void release(Worker& worker);
+  void drop_workers();
+
+  Core* core_ = nullptr;
+  const ThreadLaunch* launch_ = nullptr;
+  Issue call_;
+  std::optional<ThreadLog> log_;  // only for the verdict
+
+  std::vector<ThreadId> order_;
+  size_t started_ = 0;
+  size_t returned_ = 0;
+  std::optional<ThreadId> a_returned_thread_;
+  std::deque<Worker> workers_;
+  std::deque<Worker*> ready_;
+  Worker* current_ = nullptr;
+  int64_t resumed_at_ = 0;  // in basic blocks
+  std::vector<abi::WarpExchange> exchanges_;
+
+  bool bound_checked_ = false;
+  bool moved_ = false;  // since the pollers last had their turns
+  size_t fruitless_sweeps_ = 0;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,1 @@
+ascsim_test_suite(ports_test ascsim_command_support ascsim_headers)
