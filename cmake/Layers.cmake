@@ -11,6 +11,10 @@ endfunction()
 # Compiles the sources of each folder as one unit. Most of a unit's time goes into the library headers that they share.
 function(ascsim_unite target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${ASCSIM_UNITY} UNITY_BUILD_MODE GROUP)
+  if(ASCSIM_UNITY)
+    # g++ takes an included source for a header, and so objects to its anonymous namespace.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)

@@ -11,7 +11,7 @@ namespace ascsim::traces {
 namespace {
 
 // `text` must be printable() already, line by line: XML has no way to write most control characters.
-std::string escaped(std::string_view text) {
+std::string xml_escaped(std::string_view text) {
   std::string xml;
   for (const char c : text) {
     switch (c) {
@@ -26,7 +26,7 @@ std::string escaped(std::string_view text) {
 }
 
 std::string attribute(std::string_view name, std::string_view value) {
-  return fmt::format(" {}=\"{}\"", name, escaped(printable(value)));
+  return fmt::format(" {}=\"{}\"", name, xml_escaped(printable(value)));
 }
 
 std::string test_case(const RunReport& report) {
@@ -42,7 +42,7 @@ std::string test_case(const RunReport& report) {
   return fmt::format("    <testcase{0}{1} time=\"{2:.3f}\">\n      <{3}{4}>{5}</{3}>\n    </testcase>\n",
                      attribute("name", report.name),
                      attribute("classname", report.chip.empty() ? "ascsim" : "ascsim." + report.chip),
-                     report.seconds.value_or(0), element, attributes, escaped(text.str()));
+                     report.seconds.value_or(0), element, attributes, xml_escaped(text.str()));
 }
 
 }  // namespace

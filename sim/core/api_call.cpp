@@ -5,7 +5,7 @@
 
 #include "sim/core/core.h"
 #include "sim/core/host.h"
-#include "sim/isa/flags.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim {
 namespace {

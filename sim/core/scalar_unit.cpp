@@ -11,7 +11,7 @@ namespace {
 
 constexpr int64_t kAccessWork = 16;
 constexpr int64_t kPollWork = 256;
-constexpr uintptr_t kNullReach = uintptr_t{1} << 16;
+constexpr uintptr_t kNullPageBytes = uintptr_t{1} << 16;
 
 }  // namespace
 
@@ -151,7 +151,7 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
   const bool in_ub = machine.ub_arena.contains(address);
   if (!in_ub && !machine.gm.owns(address)) {
     // Kernels read constants and library data on the host. A write there could harm the simulator.
-    if (kind == AccessKind::Read ? address >= kNullReach : machine.images.contains(address)) return;
+    if (kind == AccessKind::Read ? address >= kNullPageBytes : machine.images.contains(address)) return;
   }
   const auto lent = std::find_if(lent_.begin(), lent_.end(), [=](abi::LocalRef ref) { return ref.address == address; });
   const bool through_pointer = lent == lent_.end();

@@ -12,7 +12,6 @@
 
 namespace ascsim {
 
-inline constexpr int64_t kBlockBytes = 32;
 inline constexpr int64_t kRepeatBytes = 256;
 
 // Neighbouring lanes of one repeat.

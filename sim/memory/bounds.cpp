@@ -7,7 +7,6 @@
 namespace ascsim {
 namespace {
 
-constexpr int64_t kBlockBytes = 32;
 // An address this low is a null pointer plus an offset.
 constexpr int64_t kNullReach = int64_t{1} << 28;
 

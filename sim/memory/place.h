@@ -7,6 +7,9 @@
 
 namespace ascsim {
 
+// The unit in which UB is laid out and copied.
+inline constexpr int64_t kBlockBytes = 32;
+
 // An address, resolved. It may lie out of bounds: only an access is a fault.
 struct Place {
   Space space = Space::UB;

@@ -7,8 +7,6 @@
 namespace ascsim {
 namespace {
 
-constexpr int64_t kBlockBytes = 32;
-
 // Whether the bytes lie in the last block of a burst, behind its first byte.
 bool pads_last_block(const Footprint& bursts, ByteRange bytes) {
   const auto stripes = bursts.stripes();

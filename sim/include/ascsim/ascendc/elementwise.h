@@ -1,4 +1,5 @@
-// Element-wise vector arithmetic. The macros stamp signatures only; sim/isa/elementwise_apis.h describes each call.
+// Element-wise vector arithmetic. The macros stamp signatures only; sim/isa/elementwise/elementwise_apis.h describes
+// each call.
 #pragma once
 
 #include "ascsim/ascendc/lane_operands.h"

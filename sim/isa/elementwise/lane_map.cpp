@@ -1,4 +1,4 @@
-#include "sim/isa/lane_map.h"
+#include "sim/isa/elementwise/lane_map.h"
 
 #include <cstring>
 

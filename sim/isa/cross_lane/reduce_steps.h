@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ascsim/abi/reduce.h"
-#include "sim/isa/cross_lane.h"
-#include "sim/isa/folds.h"
+#include "sim/isa/cross_lane/cross_lane.h"
+#include "sim/isa/cross_lane/folds.h"
 
 namespace ascsim::cross_lane {
 

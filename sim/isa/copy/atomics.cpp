@@ -1,4 +1,4 @@
-#include "sim/isa/atomics.h"
+#include "sim/isa/copy/atomics.h"
 
 #include <algorithm>
 #include <cstring>

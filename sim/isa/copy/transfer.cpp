@@ -1,4 +1,4 @@
-#include "sim/isa/transfer.h"
+#include "sim/isa/copy/transfer.h"
 
 #include <algorithm>
 #include <cstring>

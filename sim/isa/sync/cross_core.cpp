@@ -5,8 +5,8 @@
 
 #include "sim/core/block_list.h"
 #include "sim/core/core.h"
-#include "sim/isa/flags.h"
-#include "sim/isa/task_type.h"
+#include "sim/isa/sync/flags.h"
+#include "sim/isa/sync/task_type.h"
 
 namespace ascsim {
 namespace {

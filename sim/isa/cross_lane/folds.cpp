@@ -1,4 +1,4 @@
-#include "sim/isa/folds.h"
+#include "sim/isa/cross_lane/folds.h"
 
 #include <array>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "sim/isa/cross_lane.h"
+#include "sim/isa/cross_lane/cross_lane.h"
 
 #include <cstring>
 #include <vector>

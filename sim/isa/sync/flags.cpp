@@ -1,4 +1,4 @@
-#include "sim/isa/flags.h"
+#include "sim/isa/sync/flags.h"
 
 #include <bit>
 

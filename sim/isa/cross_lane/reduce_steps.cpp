@@ -1,4 +1,4 @@
-#include "sim/isa/reduce_steps.h"
+#include "sim/isa/cross_lane/reduce_steps.h"
 
 #include <cstring>
 

@@ -3,7 +3,7 @@
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
 #include "sim/core/host.h"
-#include "sim/isa/task_type.h"
+#include "sim/isa/sync/task_type.h"
 
 namespace ascsim {
 namespace {

@@ -1,9 +1,9 @@
-#include "sim/isa/queue.h"
+#include "sim/isa/sync/queue.h"
 
 #include <algorithm>
 
 #include "sim/core/core.h"
-#include "sim/isa/mutexes.h"
+#include "sim/isa/sync/mutexes.h"
 
 namespace ascsim {
 namespace {

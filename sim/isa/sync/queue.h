@@ -6,7 +6,7 @@
 
 #include "ascsim/abi/queues.h"
 #include "sim/events/observer.h"
-#include "sim/isa/flags.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim {
 

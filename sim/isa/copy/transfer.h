@@ -7,7 +7,7 @@
 
 #include "ascsim/abi/copies.h"
 #include "sim/core/instruction.h"
-#include "sim/isa/atomics.h"
+#include "sim/isa/copy/atomics.h"
 
 namespace ascsim {
 

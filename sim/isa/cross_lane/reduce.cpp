@@ -1,7 +1,7 @@
 // Which steps each reduction takes on each chip, hidden syncs included (O40).
 #include "ascsim/abi/reduce.h"
 
-#include "sim/isa/reduce_steps.h"
+#include "sim/isa/cross_lane/reduce_steps.h"
 
 namespace ascsim::cross_lane {
 namespace {

@@ -3,14 +3,13 @@
 
 #include "ascsim/abi/core.h"
 #include "sim/core/core.h"
-#include "sim/isa/mutexes.h"
-#include "sim/isa/queue.h"
-#include "sim/isa/task_type.h"
+#include "sim/isa/sync/mutexes.h"
+#include "sim/isa/sync/queue.h"
+#include "sim/isa/sync/task_type.h"
 
 namespace ascsim {
 namespace {
 
-constexpr int64_t kBlockBytes = 32;
 constexpr size_t kMostBuffers = 64;
 
 int64_t round_up(int64_t bytes, int64_t multiple) { return (bytes + multiple - 1) / multiple * multiple; }

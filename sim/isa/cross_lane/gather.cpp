@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "sim/core/core.h"
+#include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
-#include "sim/isa/shuffle.h"
 
 namespace ascsim::cross_lane {
 namespace {

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cstring>
 
-#include "sim/isa/cross_lane.h"
-#include "sim/isa/folds.h"
+#include "sim/isa/cross_lane/cross_lane.h"
+#include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/operand_overlap.h"
 
 namespace ascsim::cross_lane {

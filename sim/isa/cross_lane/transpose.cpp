@@ -1,7 +1,7 @@
 // Transposes, and the interleaves, which transpose two rows.
 #include "ascsim/abi/rearrange.h"
+#include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
-#include "sim/isa/shuffle.h"
 
 namespace ascsim::cross_lane {
 namespace {

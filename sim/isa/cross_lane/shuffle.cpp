@@ -1,4 +1,4 @@
-#include "sim/isa/shuffle.h"
+#include "sim/isa/cross_lane/shuffle.h"
 
 #include <cstring>
 

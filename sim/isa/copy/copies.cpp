@@ -7,8 +7,8 @@
 #include <span>
 
 #include "sim/core/api_call.h"
+#include "sim/isa/copy/transfer.h"
 #include "sim/isa/lanes.h"
-#include "sim/isa/transfer.h"
 #include "sim/isa/vector_modes.h"
 
 namespace ascsim {

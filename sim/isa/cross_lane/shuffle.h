@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "sim/isa/cross_lane.h"
+#include "sim/isa/cross_lane/cross_lane.h"
 
 namespace ascsim::cross_lane {
 

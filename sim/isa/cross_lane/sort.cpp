@@ -3,9 +3,9 @@
 #include <cstring>
 #include <span>
 
-#include "sim/isa/folds.h"
+#include "sim/isa/cross_lane/folds.h"
+#include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
-#include "sim/isa/shuffle.h"
 
 namespace ascsim::cross_lane {
 namespace {

@@ -1,9 +1,9 @@
-#include "sim/isa/mutexes.h"
+#include "sim/isa/sync/mutexes.h"
 
 #include <bit>
 
 #include "sim/core/core.h"
-#include "sim/isa/flags.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim {
 namespace {

@@ -1,6 +1,6 @@
 // Checks an element-wise call against its description and the chip, and issues it.
-#include "sim/isa/elementwise_apis.h"
-#include "sim/isa/lane_map.h"
+#include "sim/isa/elementwise/elementwise_apis.h"
+#include "sim/isa/elementwise/lane_map.h"
 #include "sim/isa/operand_overlap.h"
 #include "sim/isa/vector_modes.h"
 
