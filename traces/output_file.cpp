@@ -1,6 +1,8 @@
 #include "traces/output_file.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
@@ -37,7 +39,16 @@ void OutputFile::open() {
   // Absolute, because a program under simulation may change the working folder.
   target_ = fs::exists(status) ? fs::canonical(path_) : fs::absolute(path_);
   partial_ = target_.parent_path() / fmt::format(".ascsim-{:08x}.partial", std::random_device()());
-  file_ = std::fopen(partial_.c_str(), "wxe");
+  const int nameless = ::open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  is_nameless_ = nameless >= 0;
+  file_ = is_nameless_ ? fdopen(nameless, "w") : std::fopen(partial_.c_str(), "wxe");
+}
+
+// A link cannot replace a file, so the rename is still needed.
+void OutputFile::link_nameless_file() {
+  const std::string descriptor = fmt::format("/proc/self/fd/{}", fileno(file_));
+  check(std::fflush(file_) == 0 &&
+        linkat(AT_FDCWD, descriptor.c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) == 0);
 }
 
 void OutputFile::write(std::string_view text) {
@@ -45,6 +56,7 @@ void OutputFile::write(std::string_view text) {
 }
 
 void OutputFile::commit() {
+  if (error_ == 0 && std::exchange(is_nameless_, false)) link_nameless_file();
   close();
   if (error_ == 0 && !partial_.empty()) check(std::rename(partial_.c_str(), target_.c_str()) == 0);
   throw_if_failed();

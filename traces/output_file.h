@@ -15,7 +15,8 @@ class OutputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// A file that appears whole or not at all: text streams to a hidden neighbour, which commit() renames. Until then an
+// A file that appears whole or not at all: text streams to a nameless file, which commit() links and renames, so even
+// a killed process leaves nothing. Where the file system has no such files, a hidden neighbour stands in. Until then an
 // older file of that name is untouched. `-` is standard output; devices and pipes are written directly.
 class OutputFile : private std::streambuf {
  public:
@@ -40,6 +41,7 @@ class OutputFile : private std::streambuf {
   std::streamsize xsputn(const char* text, std::streamsize size) override;
   int_type overflow(int_type c) override;
   void open();
+  void link_nameless_file();
   void close();
   void check(bool succeeded);
   void throw_if_failed() const;
@@ -48,7 +50,8 @@ class OutputFile : private std::streambuf {
   std::filesystem::path target_;   // path_ with its links followed
   std::filesystem::path partial_;  // empty when writing directly
   std::FILE* file_ = nullptr;
-  int error_ = 0;  // the first errno
+  bool is_nameless_ = false;  // partial_ does not exist yet
+  int error_ = 0;             // the first errno
   std::ostream stream_{this};
 };
 

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -274,12 +276,20 @@ int fail(Verdict verdict, std::string_view message) {
   return static_cast<int>(verdict);
 }
 
+// A pipe's reader may stop early on purpose, as `head` does.
+bool lost_standard_output() {
+  struct stat status {};
+  const bool failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
+  return failed && fstat(STDOUT_FILENO, &status) == 0 && !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode);
+}
+
 int guarded_dispatch(std::vector<std::string> words) {
   try {
     spdlog::set_default_logger(spdlog::stderr_color_st("ascsim"));
     spdlog::set_pattern("ascsim: %^%l%$: %v");
     spdlog::set_level(spdlog::level::warn);
-    return dispatch(std::move(words));
+    const int code = dispatch(std::move(words));
+    return lost_standard_output() ? fail(Verdict::BadInput, "cannot write to standard output") : code;
   } catch (const std::bad_alloc&) {
     return fail(Verdict::NoVerdict, "out of memory");
   } catch (const UnsupportedSource& error) {

@@ -1,12 +1,14 @@
 #include "driver/compile/clang.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstring>
+#include <memory>
 #include <sstream>
 
 #include "driver/compile/compiler.h"
@@ -34,13 +36,13 @@ Arguments chip_macros(const Chip& chip) {
           "-DASC_DEVKIT_VERSION_NUM=90100000"};
 }
 
-pid_t spawn(Arguments& command, const std::filesystem::path& log) {
+pid_t spawn(Arguments& command, int log) {
   std::vector<char*> argv;
   for (std::string& argument : command) argv.push_back(argument.data());
   argv.push_back(nullptr);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  posix_spawn_file_actions_adddup2(&files, log, STDERR_FILENO);
   pid_t child = 0;
   const int error = posix_spawnp(&child, argv[0], &files, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&files);
@@ -49,6 +51,15 @@ pid_t spawn(Arguments& command, const std::filesystem::path& log) {
                                  std::strerror(error)));
   }
   return child;
+}
+
+// clang says so in the words of a crash, which would blame the source.
+void require_room_on_disk(const std::string& diagnostics) {
+  for (const int error : {ENOSPC, EDQUOT}) {
+    if (diagnostics.find(fmt::format(": {}\n", std::strerror(error))) == std::string::npos) continue;
+    throw InputError(fmt::format("the compiler cannot write its output: {}; ASCSIM_CACHE_DIR and TMPDIR move it",
+                                 std::strerror(error)));
+  }
 }
 
 }  // namespace
@@ -91,16 +102,23 @@ const Arguments& building_arguments() {
   return arguments;
 }
 
-std::optional<std::string> run_clang(Arguments arguments, const std::filesystem::path& log) {
+std::optional<std::string> run_clang(Arguments arguments) {
   const char* chosen = std::getenv("ASCSIM_CLANG");
   arguments.insert(arguments.begin(), chosen != nullptr && *chosen != '\0' ? chosen : "clang++");
-  const pid_t child = spawn(arguments, log);
+  arguments.emplace_back("-fno-crash-diagnostics");
+  // In memory, so that a full disk cannot swallow the complaint about it.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> log(fdopen(memfd_create("clang", MFD_CLOEXEC), "r"),
+                                                            std::fclose);
+  if (!log) throw InputError(fmt::format("cannot capture the compiler's messages: {}", std::strerror(errno)));
+  const pid_t child = spawn(arguments, fileno(log.get()));
   int status = -1;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   if (status == 0) return std::nullopt;
   if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", arguments[0], strsignal(WTERMSIG(status))));
-  return read_input(log, kMaxSourceBytes);
+  std::string diagnostics = read_input(fmt::format("/proc/self/fd/{}", fileno(log.get())), kMaxSourceBytes);
+  require_room_on_disk(diagnostics);
+  return diagnostics;
 }
 
 void reject_source(const std::string& diagnostics) {

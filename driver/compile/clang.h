@@ -16,8 +16,8 @@ using Arguments = std::vector<std::string>;
 Arguments preprocessing_arguments(const CompileOptions& options);
 const Arguments& building_arguments();
 
-// Gives clang's diagnostics if it fails, which pass through the file `log`. Throws InputError if it cannot be run.
-std::optional<std::string> run_clang(Arguments arguments, const std::filesystem::path& log);
+// Gives clang's diagnostics if it fails. Throws InputError if it cannot be run, or cannot write its output.
+std::optional<std::string> run_clang(Arguments arguments);
 
 // Throws UnsupportedSource where the diagnostics show that cube code is the cause, and InputError otherwise.
 [[noreturn]] void reject_source(const std::string& diagnostics);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
+#include <sstream>
 
 #include "driver/compile/cache.h"
 #include "driver/compile/clang.h"
@@ -11,6 +12,7 @@
 #include "driver/data/input_file.h"
 #include "driver/input_error.h"
 #include "traces/output_file.h"
+#include "traces/text.h"
 
 namespace ascsim::driver {
 namespace {
@@ -35,6 +37,25 @@ fs::path absolute_file(const fs::path& file) {
 bool is_our_header(const std::string& file) {
   return std::any_of(header_folders().begin(), header_folders().end(),
                      [&](const fs::path& folder) { return file.starts_with(folder.string() + '/'); });
+}
+
+// The second byte of some GBK characters is a backslash. At the end of a `//` comment it makes clang drop the next
+// line, which no editor shows.
+void require_no_hidden_continuation(const fs::path& file, const std::string& text) {
+  std::istringstream lines(text);
+  bool is_continued = false;
+  size_t number = 0;
+  for (std::string line; std::getline(lines, line); ++number) {
+    line.erase(line.find_last_not_of(" \t\r") + 1);
+    const size_t comment = line.find("//");
+    if (is_continued && !line.empty() && comment != line.find_first_not_of(" \t")) {
+      throw InputError(
+          fmt::format("{}:{}: this comment ends in a GBK character whose second byte is a backslash, so "
+                      "the compiler would drop the next line; add a full stop, or save the file as UTF-8",
+                      file.string(), number));
+    }
+    is_continued = comment != std::string::npos && line.ends_with('\\') && !traces::as_utf8(line).ends_with('\\');
+  }
 }
 
 // One compile. A rebuild lays the carried files out under a root of its own, and hides that root from all that
@@ -85,14 +106,16 @@ class Compilation {
 
   void call_clang(Arguments arguments, const fs::path& output) const {
     arguments.insert(arguments.end(), {"-o", output});
-    if (const auto diagnostics = run_clang(std::move(arguments), cache_.scratch() / "log")) {
+    if (const auto diagnostics = run_clang(std::move(arguments))) {
       reject_source(without_root(*diagnostics));
     }
   }
 
-  void carry(const fs::path& file) {
-    const auto [entry, is_new] = manifest_.files.try_emplace(file.lexically_normal());
-    if (is_new) entry->second = read_input(on_disk(file), kMaxSourceBytes);
+  void take_user_file(const fs::path& file) {
+    if (manifest_.files.contains(file.lexically_normal())) return;
+    std::string text = read_input(on_disk(file), kMaxSourceBytes);
+    require_no_hidden_continuation(file, text);
+    if (manifest_.options.embed_sources) manifest_.files.emplace(file.lexically_normal(), std::move(text));
   }
 
   void add_unit(const fs::path& file, Arguments arguments) {
@@ -101,13 +124,11 @@ class Compilation {
     call_clang(std::move(arguments), output);
     const std::string text = without_root(read_input(output, kMaxSourceBytes));
     rewrite::Source source(text);
-    if (manifest_.options.embed_sources) {
-      carry(file);
-      for (const rewrite::LineMarker& marker : source.line_markers()) {
-        const bool is_on_disk = marker.file.starts_with('/') && marker.file != kPreludePath;
-        if (marker.enters_file && is_on_disk && !marker.is_system_header && !is_our_header(marker.file)) {
-          carry(marker.file);
-        }
+    take_user_file(file);
+    for (const rewrite::LineMarker& marker : source.line_markers()) {
+      const bool is_on_disk = marker.file.starts_with('/') && marker.file != kPreludePath;
+      if (marker.enters_file && is_on_disk && !marker.is_system_header && !is_our_header(marker.file)) {
+        take_user_file(marker.file);
       }
     }
     rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}_", units_.size()));

@@ -26,9 +26,15 @@ std::ostream& operator<<(std::ostream& out, const CommandResult& result) {
              << result.err;
 }
 
-pid_t Workspace::start(const Words& words) const {
+CommandResult Workspace::shell(const std::string& script) const {
+  return finish(spawn("/bin/sh", {"-c", "ascsim=$0\n" + script, ASCSIM_EXECUTABLE}));
+}
+
+pid_t Workspace::start(const Words& words) const { return spawn(ASCSIM_EXECUTABLE, words); }
+
+pid_t Workspace::spawn(const char* program, const Words& words) const {
   setenv("ASCSIM_CACHE_DIR", ASCSIM_TEST_CACHE, 1);
-  std::vector<char*> arguments{const_cast<char*>(ASCSIM_EXECUTABLE)};
+  std::vector<char*> arguments{const_cast<char*>(program)};
   for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
   arguments.push_back(nullptr);
 
@@ -38,9 +44,9 @@ pid_t Workspace::start(const Words& words) const {
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, ".out", O_WRONLY | O_CREAT | O_TRUNC, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, ".err", O_WRONLY | O_CREAT | O_TRUNC, 0600);
   pid_t process = 0;
-  const int error = posix_spawn(&process, ASCSIM_EXECUTABLE, &actions, nullptr, arguments.data(), environ);
+  const int error = posix_spawn(&process, program, &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), ASCSIM_EXECUTABLE);
+  if (error != 0) throw std::system_error(error, std::generic_category(), program);
   return process;
 }
 

@@ -33,12 +33,15 @@ class Workspace : public ScratchFolder {
   // `ascsim run` and `ascsim test`, with the JSON report.
   CommandResult run(const Words& words) const { return with_report("run", words); }
   CommandResult test(const Words& words) const { return with_report("test", words); }
+  // A shell script, which finds the executable in "$ascsim".
+  CommandResult shell(const std::string& script) const;
 
   // One command at a time. What it prints so far is in the files `.out` and `.err`.
   pid_t start(const Words& words) const;
   CommandResult finish(pid_t process) const;
 
  private:
+  pid_t spawn(const char* program, const Words& words) const;
   CommandResult with_report(const std::string& command, Words words) const;
 };
 

@@ -1,7 +1,10 @@
 #include "traces/output_file.h"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -34,6 +37,23 @@ TEST_F(OutputFileTest, AppearsOnlyOnCommit) {
 
 TEST_F(OutputFileTest, LeavesNothingWhenAbandoned) {
   OutputFile(path).write("new");
+  EXPECT_EQ(folder.read("out"), "old");
+  EXPECT_EQ(entries(), 1);
+}
+
+TEST_F(OutputFileTest, LeavesNothingWhenKilled) {
+  const int nameless = open(folder.path().c_str(), O_TMPFILE | O_WRONLY, 0600);
+  if (nameless < 0) GTEST_SKIP() << "this file system has no nameless files";
+  close(nameless);
+  const pid_t writer = fork();
+  if (writer == 0) {
+    OutputFile file(path);
+    file.write(std::string(100'000, 'x'));
+    std::raise(SIGKILL);
+  }
+  int status = 0;
+  waitpid(writer, &status, 0);
+  ASSERT_TRUE(WIFSIGNALED(status));
   EXPECT_EQ(folder.read("out"), "old");
   EXPECT_EQ(entries(), 1);
 }
