@@ -11,12 +11,19 @@ foreach(family
   list(APPEND basic_api kernel_operator_${family}_intf)
 endforeach()
 set(standard_library std/algorithm std/cmath std/tuple std/type_traits std/utility)
+set(simt_api
+    asc_simt asc_fp16 asc_bf16 common_functions device_functions device_atomic_functions device_sync_functions
+    device_types device_warp_functions math_constants math_functions vector_functions cpp/kernel_simt_intf)
+foreach(family atomic bessel cast cmp common math transcendental warp_level)
+  list(APPEND simt_api cpp/kernel_simt_${family}_intf)
+endforeach()
 
+list(TRANSFORM simt_api PREPEND simt_api/)
 list(TRANSFORM basic_api PREPEND basic_api/ OUTPUT_VARIABLE basic_api_by_folder)
 list(TRANSFORM standard_library PREPEND utils/ OUTPUT_VARIABLE standard_library_by_folder)
 
 foreach(name
-        ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder}
+        ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
         kernel_event kernel_log kernel_macros kernel_utils
         simt_api/asc_simt simt_api/common_functions simt_api/device_types simt_api/device_functions
         simt_api/device_atomic_functions simt_api/device_sync_functions simt_api/device_warp_functions

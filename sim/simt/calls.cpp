@@ -1,6 +1,7 @@
 // The SIMT calls that kernels make.
 #include <cstring>
 
+#include "sim/isa/vector_modes.h"
 #include "sim/simt/thread_block.h"
 
 namespace ascsim {
@@ -50,6 +51,7 @@ void abi::call_threads(const char* api, Dim3 threads, Dim3 grid, void (*run)(con
   check_room_for_cache(call);
   call.core().pass().uses_threads = true;
   ThreadLaunch launch{threads, grid, run, std::vector<std::max_align_t>(bytes / sizeof(std::max_align_t) + 1)};
+  launch.control = call.state<VectorModes>().control;
   std::memcpy(launch.arguments.data(), arguments, bytes);
   call.issue(ThreadCall(std::move(launch)));
 }

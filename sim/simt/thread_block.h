@@ -15,6 +15,7 @@ struct ThreadLaunch {
   abi::Dim3 grid;
   void (*run)(const void*);
   std::vector<std::max_align_t> arguments;
+  uint64_t control = 0;  // the control register at the call (O20)
 };
 
 // The threads of one SIMT call. Each runs until it returns or has to wait, and only one that waits keeps a stack.
@@ -28,6 +29,9 @@ class ThreadBlock final : public BlockState, public ThreadSink {
   void run(Core& core, const Issue& call, const ThreadLaunch& launch);
   // Of the thread that makes the call; ends the block with a fault if no thread does.
   static ThreadBlock& of(const ApiCall& call);
+
+  // Null unless a thread is running.
+  const ThreadLaunch* running_launch() const { return current_ != nullptr ? launch_ : nullptr; }
 
   void wait_at_barrier();
   const abi::WarpExchange& exchange(uint64_t value);

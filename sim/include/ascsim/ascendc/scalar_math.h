@@ -16,6 +16,33 @@ constexpr T abs(T value) {
   return value <= 0 ? 0 - value : value;
 }
 
+namespace ascsim {
+
+// A number beats NaN, and +0 counts as more than -0.
+template <bool greatest, class T>
+constexpr T extreme_of(T a, T b) {
+  if constexpr (!std::is_integral_v<T>) {
+    if (__builtin_isnan(static_cast<double>(a))) return b;
+    if (a == b) return (__builtin_copysign(1, static_cast<double>(a)) < 0) == greatest ? b : a;
+  }
+  return (greatest ? a < b : b < a) ? b : a;
+}
+
+template <class T>
+using IfNumber = std::enable_if_t<std::is_convertible_v<T, float>, T>;
+
+}  // namespace ascsim
+
+// Variadic, so that any other `min` or `max` that a call can mean is the better match.
+template <class... Pair, class = std::enable_if_t<sizeof...(Pair) == 2>>
+constexpr ascsim::IfNumber<std::common_type_t<Pair...>> min(Pair... pair) {
+  return ascsim::extreme_of<false, std::common_type_t<Pair...>>(pair...);
+}
+template <class... Pair, class = std::enable_if_t<sizeof...(Pair) == 2>>
+constexpr ascsim::IfNumber<std::common_type_t<Pair...>> max(Pair... pair) {
+  return ascsim::extreme_of<true, std::common_type_t<Pair...>>(pair...);
+}
+
 namespace AscendC {
 
 namespace Std {

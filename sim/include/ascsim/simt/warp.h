@@ -82,6 +82,7 @@ ASCSIM_WARP_API(ASCSIM_WARP_VOTE, asc_all, WarpAllSync, int32_t, vote.ayes == vo
 ASCSIM_WARP_API(ASCSIM_WARP_VOTE, asc_any, WarpAnySync, int32_t, vote.ayes != 0)
 ASCSIM_WARP_API(ASCSIM_WARP_VOTE, asc_ballot, WarpBallotSync, uint32_t, vote.ayes)
 ASCSIM_WARP_API(ASCSIM_WARP_SHUFFLE, asc_shfl, WarpShflSync, int32_t, int64_t{argument & (width - 1)})
+ASCSIM_WARP_SHUFFLE(__shfl, int32_t, int64_t{argument & (width - 1)})
 ASCSIM_WARP_API(ASCSIM_WARP_SHUFFLE, asc_shfl_up, WarpShflUpSync, uint32_t, lane - argument)
 ASCSIM_WARP_API(ASCSIM_WARP_SHUFFLE, asc_shfl_down, WarpShflDownSync, uint32_t, lane + argument)
 ASCSIM_WARP_API(ASCSIM_WARP_SHUFFLE, asc_shfl_xor, WarpShflXorSync, int32_t, lane ^ argument)

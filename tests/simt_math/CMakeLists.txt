@@ -1,0 +1,1 @@
+ascsim_test_suite(simt_math_test ascsim_sim ascsim_test_support)
