@@ -10,7 +10,13 @@ namespace ascsim::kernels {
 std::span<const op::Operator> operators();
 
 // Each is defined in the host.cpp of its folder.
+op::Operator ctc_loss_v2();
+op::Operator ctc_loss_v2_grad();
 op::Operator deep_norm();
+op::Operator deformable_offsets();
+op::Operator deformable_offsets_grad();
 op::Operator max_pool_grad_with_argmax_v3();
+op::Operator nll_loss();
+op::Operator nll_loss_grad();
 
 }  // namespace ascsim::kernels
