@@ -13,9 +13,15 @@ void Executor::run(Instruction& instruction, const Issue& issue, bool tracked) {
   protected_.clear();
   admit(instruction, issue, 0);
   if (outcome_ < Outcome::PartlyInside) {
+    const bool was_allowed = outcome_ == Outcome::Allowed;
     const size_t known = instruction.accesses.size();
     instruction.locate();
     admit(instruction, issue, known);
+    // An index that nothing wrote is the likely cause of the stray access, so it is reported too (O69).
+    if (tracked && was_allowed && outcome_ != Outcome::Allowed) {
+      flow_.begin(issue);
+      instruction.trace(flow_);
+    }
   }
   if (!tracked) return execute(instruction);
 
