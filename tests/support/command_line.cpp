@@ -26,11 +26,13 @@ std::ostream& operator<<(std::ostream& out, const CommandResult& result) {
              << result.err;
 }
 
+Workspace::Workspace() : Workspace(ASCSIM_EXECUTABLE) {}
+
 CommandResult Workspace::shell(const std::string& script) const {
-  return finish(spawn("/bin/sh", {"-c", "ascsim=$0\n" + script, ASCSIM_EXECUTABLE}));
+  return finish(spawn("/bin/sh", {"-c", "ascsim=$0\n" + script, executable_}));
 }
 
-pid_t Workspace::start(const Words& words) const { return spawn(ASCSIM_EXECUTABLE, words); }
+pid_t Workspace::start(const Words& words) const { return spawn(executable_.c_str(), words); }
 
 pid_t Workspace::spawn(const char* program, const Words& words) const {
   setenv("ASCSIM_CACHE_DIR", ASCSIM_TEST_CACHE, 1);

@@ -29,6 +29,12 @@ class Workspace : public ScratchFolder {
  public:
   using Words = std::vector<std::string>;
 
+  Workspace();
+  // For an ascsim other than the one in the build tree.
+  explicit Workspace(std::string executable) : executable_(std::move(executable)) {}
+
+  const std::string& executable() const { return executable_; }
+
   CommandResult ascsim(const Words& words) const { return finish(start(words)); }
   // `ascsim run` and `ascsim test`, with the JSON report.
   CommandResult run(const Words& words) const { return with_report("run", words); }
@@ -43,6 +49,8 @@ class Workspace : public ScratchFolder {
  private:
   pid_t spawn(const char* program, const Words& words) const;
   CommandResult with_report(const std::string& command, Words words) const;
+
+  std::string executable_;
 };
 
 }  // namespace ascsim::test

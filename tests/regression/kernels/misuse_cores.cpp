@@ -1,0 +1,90 @@
+// Mailboxes, barriers in GM, polling and the scalar cache (O50 to O57).
+// options: --blocks 2
+#include "bench.h"
+
+KERNEL(mailbox_orders_what_precedes_its_set) {
+  const auto scratch = buffer<int32_t>(8);
+  if (GetBlockIdx() == 0) {
+    if (!fixed()) IBSet(z, scratch, 0, 0);
+    DataCopy(y, a, kCount);  // first
+    if (fixed()) IBSet(z, scratch, 0, 0);
+  } else {
+    IBWait(z, scratch, 0, 0);
+    DataCopy(b, y, kCount);  // expect: error core-race RAW SyncAll
+  }
+}
+
+KERNEL(mailbox_of_another_event) {
+  const auto scratch = buffer<int32_t>(8);
+  if (GetBlockIdx() == 0) IBSet(z, scratch, 0, 0);
+  if (GetBlockIdx() == 1) IBWait(z, scratch, 0, fixed() ? 0 : 1);  // expect: error deadlock "IBWait"
+}
+
+KERNEL(barrier_in_a_workspace) {
+  if (GetBlockIdx() == 1) DataCopy(y, a, kCount);  // expect: error core-race WAR SyncAll
+  if (fixed()) SyncAll(z, buffer<int32_t>(16));
+  if (GetBlockIdx() == 0) DataCopy(b, y, kCount);  // first
+}
+
+// arguments: z=int32[16]:fill:1
+KERNEL(barrier_in_a_dirty_workspace) {
+  SyncAll(z, buffer<int32_t>(16));  // expect: error uninitialised "zeros"
+}
+
+// options: --cores 1
+KERNEL(barrier_with_more_blocks_than_cores) {
+  DataCopy(y[GetBlockIdx() * kCount], a, kCount);
+  if (!fixed()) SyncAll();  // expect: error deadlock
+}
+
+// options: --cores 1
+KERNEL(blocks_race_even_on_one_core) {
+  Duplicate(a, static_cast<float>(GetBlockIdx()), kCount);
+  sync<HardEvent::V_MTE3>();
+  DataCopy(y[fixed() ? GetBlockIdx() * kCount : 0], a, kCount);  // expect: error core-race WAW SyncAll
+}
+
+KERNEL(cross_core_flag_left_set) {
+  CrossCoreSetFlag<0, PIPE_MTE3>(2);  // expect: error flag-misuse "still set"
+  if (fixed()) CrossCoreWaitFlag(2);
+}
+
+// The tile is ordered by the poll. Only the polled word is reported.
+KERNEL(polling_on_gm) {
+  if (GetBlockIdx() == 1) {
+    DataCopy(y, a, kCount);
+    sync<HardEvent::MTE3_S>();
+    WriteGmByPassDCache(pointer(z), 1);  // expect: warning core-race WAR SyncAll "looks like polling"
+  }
+  if (fixed()) SyncAll();
+  if (GetBlockIdx() == 0) {
+    for (int32_t ready = 0; ready == 0;) ready = ReadGmByPassDCache(pointer(z));  // first
+    DataCopy(b, y, kCount);
+  }
+}
+
+KERNEL(polling_for_ever) {
+  if (GetBlockIdx() == 1) return;
+  for (int32_t ready = 0; ready == 0;) ready = ReadGmByPassDCache(pointer(z));  // expect: error deadlock "polls"
+}
+
+KERNEL(line_cached_before_the_barrier) {
+  if (GetBlockIdx() == 1) loaded = y.GetValue(8);
+  if (GetBlockIdx() == 0) DataCopy(y, a, 8);  // first
+  SyncAll();
+  if (fixed()) flush(y);
+  if (GetBlockIdx() == 1) loaded = y.GetValue(0);  // expect: error stale-cache RAW DataCacheCleanAndInvalid
+}
+
+KERNEL(false_sharing_at_exit) {
+  __gm__ float* own = pointer(y) + GetBlockIdx();
+  fixed() ? WriteGmByPassDCache(own, 1.0F) : void(*own = 1.0F);  // expect: error stale-cache WAW "64-byte"
+}
+
+KERNEL(dirty_line_is_written_back_at_exit) { y.SetValue(GetBlockIdx() * 16, 1.0F); }
+
+// options: --cce-no-dcache-flush
+KERNEL(dirty_line_is_discarded_at_exit) {
+  y.SetValue(GetBlockIdx() * 16, 1.0F);  // expect: error stale-cache "is lost"
+  if (fixed()) flush(y[GetBlockIdx() * 16]);
+}

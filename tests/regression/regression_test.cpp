@@ -1,0 +1,144 @@
+// Makes a test of each kernel in kernels/, for each of its revisions and chips.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <set>
+
+#include "tests/regression/comparison.h"
+#include "tests/support/command_line.h"
+
+namespace ascsim::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+using ::testing::StartsWith;
+
+const std::filesystem::path kKernels = ASCSIM_REGRESSION_KERNELS;
+
+// Compiles a file once for each chip, across all the processes that run its tests.
+std::filesystem::path binary_of(const std::filesystem::path& source, const std::string& chip) {
+  const Workspace workspace;
+  std::filesystem::path binary = ASCSIM_REGRESSION_BINARIES / source.filename().replace_extension(chip + ".ask");
+  // A binary that finds ascsim's own headers changed rebuilds itself.
+  const auto changed = std::max({last_write_time(source), last_write_time(kKernels / "bench.h"),
+                                 std::filesystem::last_write_time(workspace.executable())});
+  if (!exists(binary) || last_write_time(binary) < changed) {
+    const CommandResult result = workspace.ascsim({"cc", source, "--chip", chip, "-o", binary});
+    if (result.exit_code != 0) throw std::runtime_error(result.err);
+  }
+  return binary;
+}
+
+Words command_for(const AnnotatedKernel& kernel, const std::string& revision, const std::string& chip) {
+  Words command = kernel.flags(revision);
+  command.push_back(binary_of(kernel.file, chip));
+  return command;
+}
+
+class KernelTest : public ::testing::Test {
+ public:
+  KernelTest(AnnotatedKernel kernel, std::string revision, std::string chip)
+      : kernel_(std::move(kernel)), revision_(std::move(revision)), chip_(std::move(chip)) {}
+
+  void TestBody() override {
+    Words command = command_for(kernel_, revision_, chip_);
+    std::vector<Expectation> expected = kernel_.expected(revision_, chip_);
+    check(command, expected);
+
+    // Without --strict the notes, and only they, must go.
+    if (std::erase_if(expected, [](const Expectation& one) { return one.has_severity("note"); }) == 0) return;
+    std::erase(command, "--strict");
+    check(command, expected);
+  }
+
+ private:
+  void check(const Words& command, const std::vector<Expectation>& expected) const {
+    const CommandResult result = Workspace().run(command);
+    ASSERT_FALSE(result.report.is_null()) << result;
+    const bool fails =
+        std::any_of(expected.begin(), expected.end(), [](const Expectation& one) { return one.has_severity("error"); });
+    Words wrong = differences(kernel_, expected, result.report.at("findings"));
+    if (result.exit_code != (fails ? 1 : 0)) wrong.emplace_back("the exit code");
+    EXPECT_THAT(wrong, IsEmpty()) << result;
+  }
+
+  AnnotatedKernel kernel_;
+  std::string revision_;
+  std::string chip_;
+};
+
+void register_tests(const AnnotatedKernel& kernel) {
+  for (const std::string& revision : kernel.has_fixed_revision ? Words{"faulty", "fixed"} : Words{"faulty"}) {
+    for (const std::string& chip : kernel.chips) {
+      const std::string name = kernel.name + (kernel.has_fixed_revision ? '_' + revision : "") + '_' + chip;
+      ::testing::RegisterTest(kernel.file.stem().c_str(), name.c_str(), nullptr, nullptr, kernel.file.c_str(),
+                              kernel.line, [=] { return new KernelTest(kernel, revision, chip); });
+    }
+  }
+}
+
+const std::vector<AnnotatedKernel> kAllKernels = [] {
+  std::vector<AnnotatedKernel> kernels;
+  for (const auto& file : std::set<std::filesystem::path>(std::filesystem::directory_iterator(kKernels), {})) {
+    if (file.extension() != ".cpp") continue;
+    for (const AnnotatedKernel& kernel : read_kernels(file)) register_tests(kernels.emplace_back(kernel));
+  }
+  return kernels;
+}();
+
+const AnnotatedKernel& kernel_named(const std::string& name) {
+  const auto found = std::find_if(kAllKernels.begin(), kAllKernels.end(),
+                                  [&](const AnnotatedKernel& kernel) { return kernel.name == name; });
+  return kAllKernels.at(found - kAllKernels.begin());
+}
+
+TEST(RegressionSuite, EveryRaceHasAFixedRevision) {
+  for (const AnnotatedKernel& kernel : kAllKernels) {
+    for (const Expectation& expected : kernel.expectations) {
+      if (expected.verdict.find("-race") != std::string::npos) {
+        EXPECT_TRUE(kernel.has_fixed_revision) << kernel.name;
+      }
+    }
+  }
+}
+
+TEST(RegressionSuite, FailsAFindingThatDiffersInAnyWay) {
+  AnnotatedKernel kernel = kernel_named("L01");
+  const nlohmann::json findings = Workspace().run(command_for(kernel, "faulty", "950")).report.at("findings");
+  const Expectation right = kernel.expectations.at(0);
+  EXPECT_THAT(differences(kernel, {right}, findings), IsEmpty());
+  EXPECT_THAT(differences(kernel, {}, findings), ElementsAre(StartsWith("unexpected")));
+  EXPECT_THAT(differences(kernel, {right, right}, findings), ElementsAre(StartsWith("missing")));
+
+  const auto mismatch = ElementsAre(StartsWith("unexpected"), StartsWith("missing"));
+  std::vector<Expectation> wrong(3, right);
+  wrong[0].verdict = "error pipe-race RAW V_MTE2";
+  wrong[1].place = kernel.first_parties.at(0);
+  wrong[2].fragment = "words that it does not say";
+  for (const Expectation& expected : wrong) EXPECT_THAT(differences(kernel, {expected}, findings), mismatch);
+  kernel.first_parties = {right.place};
+  EXPECT_THAT(differences(kernel, {right}, findings), mismatch);
+}
+
+// Each of these kernels copies x to y, given the right order.
+TEST(RegressionSuite, TheLateScheduleCorruptsTheOutputOfARaceAndOfNothingElse) {
+  for (const char* name : {"copy_through_ub", "copy_through_scalars", "copy_through_another_core"}) {
+    const AnnotatedKernel& kernel = kernel_named(name);
+    for (const std::string& chip : kernel.chips) {
+      SCOPED_TRACE(kernel.name + " on " + chip);
+      const auto mismatches = [&](const char* revision, const char* schedule) {
+        Words command = command_for(kernel, revision, chip);
+        command.insert(command.end(), {"--schedule", schedule, "--expect", "y=ramp:100,1"});
+        return Workspace().run(command).report.at("outputs").at(0).at("mismatches").get<int>();
+      };
+      EXPECT_EQ(mismatches("faulty", "program"), 0);
+      EXPECT_GT(mismatches("faulty", "late"), 0);
+      EXPECT_EQ(mismatches("fixed", "late"), 0);
+      EXPECT_EQ(mismatches("fixed", "random:1"), 0);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ascsim::test
