@@ -137,6 +137,7 @@ void plan_operator(Case& given, std::span<const op::Operator> operators, const f
   if (given.chip == nullptr) given.chip = &chip_named(std::string(port.default_chip));
   const op::Plan plan = ask_port(port, given);
   spdlog::info("{}: strategy {}, {} blocks, tiling key {}", port.name, plan.strategy, plan.blocks, plan.tiling_key);
+  for (const op::Output& output : plan.outputs) spdlog::info("output {}", output.name);
 
   given.sources = {kernels_folder / plan.source};
   given.defines.insert(given.defines.begin(), plan.defines.begin(), plan.defines.end());

@@ -1,0 +1,77 @@
+#include "tests/mutation/mutants.h"
+
+#include <fstream>
+#include <sstream>
+
+namespace ascsim::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kSwitch = "ASCSIM_DROPPED_SYNC";
+constexpr std::string_view kOutputLine = "ascsim: info: output ";
+
+// The same path in every run, so that the compile cache serves it.
+fs::path root_for(const fs::path& operator_folder) { return ASCSIM_MUTANTS / operator_folder.filename(); }
+
+Sources sources_of(const fs::path& operator_folder) {
+  Sources sources;
+  for (const fs::path& folder : {operator_folder, operator_folder.parent_path() / "common"}) {
+    for (const fs::path& file : fs::directory_iterator(folder)) {
+      if (file.extension() != ".cpp" && file.extension() != ".h") continue;
+      std::ostringstream text;
+      text << std::ifstream(file).rdbuf();
+      sources[folder.filename() / file.filename()] = text.str();
+    }
+  }
+  return sources;
+}
+
+// ascsim looks for its kernels beside its executable.
+void install(const fs::path& root, const fs::path& executable, const Sources& kernels) {
+  const fs::path resources = root / "share/ascsim";
+  fs::remove_all(root);
+  fs::create_directories(resources);
+  fs::create_hard_link(executable, root / "ascsim");
+  for (const fs::path& folder : fs::directory_iterator(executable.parent_path() / "share/ascsim")) {
+    if (folder.filename() != "kernels") fs::create_symlink(folder, resources / folder.filename());
+  }
+  // Operators may include each other's headers.
+  fs::copy(ASCSIM_SOURCES "/kernels", resources / "kernels", fs::copy_options::recursive);
+  for (const auto& [name, text] : kernels) std::ofstream(resources / "kernels" / name) << text;
+}
+
+}  // namespace
+
+Mutants::Mutants(const fs::path& operator_folder) : workspace_(root_for(operator_folder) / "ascsim") {
+  Sources sources = sources_of(operator_folder);
+  sites_ = add_switches(sources);
+  install(root_for(operator_folder), Workspace().executable(), sources);
+}
+
+CommandResult Mutants::take_case(const fs::path& file) {
+  case_ = file;
+  outputs_.clear();
+  CommandResult result = run(std::nullopt, "program").result;
+  std::istringstream log(result.err);
+  for (std::string line; std::getline(log, line);) {
+    if (line.starts_with(kOutputLine)) outputs_.push_back(line.substr(kOutputLine.size()));
+  }
+  return result;
+}
+
+Mutants::Run Mutants::run(std::optional<size_t> dropped, const std::string& schedule) const {
+  Workspace::Words words{case_,    "--verbose", "--schedule",
+                         schedule, "--include", ASCSIM_SOURCES "/tests/mutation/switch.h"};
+  for (const std::string& output : outputs_) {
+    fs::remove(workspace_.path() / output);
+    words.insert(words.end(), {"--save", (output + '=').append(output)});
+  }
+  if (dropped) setenv(kSwitch, std::to_string(*dropped).c_str(), 1);
+  Run run{workspace_.run(words), ""};
+  unsetenv(kSwitch);
+  for (const std::string& output : outputs_) run.outputs += workspace_.read(output);
+  return run;
+}
+
+}  // namespace ascsim::test
