@@ -5,6 +5,7 @@
 #include "hazard/scalar_cache.h"
 #include "hazard/thread_cache.h"
 #include "hazard/thread_races.h"
+#include "hazard/vf_races.h"
 
 namespace ascsim::hazard {
 
@@ -20,6 +21,7 @@ struct Checker::Parts {
   RaceDetector races{options, ordering, history, reporter};
   AutoSync auto_sync{ordering, history, reporter};
   ScalarCache cache{ordering, history, log};
+  VfRaces vf_races{log};
   ThreadRaces thread_races{log};
   ThreadCache thread_cache{log};
 };
@@ -74,6 +76,10 @@ void Checker::on_scalar(const ScalarStep& step) {
   parts_->cache.on_scalar(step.issue, step.access);
   if (step.access.writes() && step.changed)
     parts_->thread_cache.on_write(step.issue, step.access.buffer, step.access.bytes);
+}
+
+void Checker::on_registers(const Issue& call, const RegisterTrace& trace) {
+  parts_->vf_races.on_registers(call, trace);
 }
 
 void Checker::on_threads(const ThreadPhase& phase) {

@@ -40,6 +40,7 @@ class Checker final : public Observer, public SyncPolicy {
   void on_sync(const SyncStep& step) override;
   void on_cache(const CacheStep& step) override;
   void on_threads(const ThreadPhase& phase) override;
+  void on_registers(const Issue& call, const RegisterTrace& trace) override;
   void on_fault(const Fault& fault) override;
   void on_block_end(const Issue& last, bool completed) override;
 

@@ -10,6 +10,12 @@ foreach(family
         vec_reduce vec_scatter vec_ternary_scalar vec_transpose vec_unary vec_vconv)
   list(APPEND basic_api kernel_operator_${family}_intf)
 endforeach()
+foreach(family
+        intf addrreg_intf common_intf copy_intf datacopy_intf gather_mask_intf maskreg_intf membar_intf pack_intf
+        struct_intf utils vec_arange_intf vec_binary_intf vec_binary_scalar_intf vec_cmpsel_intf vec_duplicate_intf
+        vec_fused_intf vec_reduce_intf vec_ternary_scalar_intf vec_unary_intf vec_vconv_intf)
+  list(APPEND basic_api reg_compute/kernel_reg_compute_${family})
+endforeach()
 set(standard_library std/algorithm std/cmath std/tuple std/type_traits std/utility)
 set(simt_api
     asc_simt asc_fp16 asc_bf16 common_functions device_functions device_atomic_functions device_sync_functions

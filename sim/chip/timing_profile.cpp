@@ -7,6 +7,8 @@
 //   guessed     no direct evidence
 
 namespace ascsim {
+
+using Ports = RegisterCost::Ports;
 namespace {
 
 struct Clock {
@@ -106,6 +108,36 @@ constinit const TimingProfile kTiming950{
             .sort = {16, 16, 29},          // guessed
             .transpose = {2, 2, 29},       // guessed
             .per_input = 1.035,            // measured: 2.07 for Add
+        },
+    // Ports and intervals are documented; delays and latencies are those of the vendor's simulator, or guessed.
+    .registers =
+        {
+            .start = 23,
+            .drain = 12,
+            .dispatch_per_cycle = 5,
+            .window = 58,
+            .work = {{
+                {},                                 // None
+                {},                                 // Barrier
+                {Ports::EitherUb, 1, 6, 9},         // Load
+                {Ports::StoringUb, 2, 12, 15},      // ScatteredLoad: guessed
+                {Ports::StoringUb, 1, 1, 9},        // Store
+                {Ports::StoringUb, 2, 2, 15},       // ScatteredStore: guessed
+                {Ports::EitherCompute, 1, 2, 5},    // Mask: guessed
+                {Ports::EitherCompute, 1, 2, 5},    // Logic
+                {Ports::EitherCompute, 1, 3, 6},    // Compare
+                {Ports::EitherCompute, 1, 3, 7},    // Add
+                {Ports::EitherCompute, 1, 4, 8},    // Multiply
+                {Ports::EitherCompute, 2, 4, 8},    // Integer: guessed
+                {Ports::EitherCompute, 4, 13, 16},  // Exponential
+                {Ports::EitherCompute, 8, 17, 20},  // HalfExponential: guessed
+                {Ports::EitherCompute, 4, 14, 17},  // Divide
+                {Ports::EitherCompute, 8, 18, 21},  // HalfDivide: guessed
+                {Ports::FirstCompute, 1, 13, 16},   // ReduceExtreme
+                {Ports::FirstCompute, 1, 19, 22},   // ReduceSum
+                {Ports::FirstCompute, 1, 6, 9},     // Shuffle: guessed
+                {Ports::FirstCompute, 5, 13, 16},   // Squeeze: guessed
+            }},
         },
     .threads =
         {

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "sim/events/pipe.h"
+#include "sim/events/registers.h"
 
 namespace ascsim {
 
@@ -25,6 +26,23 @@ struct VectorProfile {
   VectorCost reduce_repeat, reduce_block, reduce_pair;
   VectorCost gather, gather_mask, sort, transpose;
   double per_input = 0;  // a repeat takes at least this long for each operand that it loads
+};
+
+struct RegisterCost {
+  enum class Ports : uint8_t { None, EitherCompute, FirstCompute, EitherUb, StoringUb };
+
+  Ports ports = Ports::None;
+  uint8_t interval = 0;  // for which it holds its port
+  uint8_t delay = 0;     // from its start to that of an instruction that needs its result
+  uint8_t latency = 0;   // until it leaves the window
+};
+
+struct RegisterProfile {
+  uint32_t start = 0;
+  uint32_t drain = 0;
+  uint32_t dispatch_per_cycle = 1;
+  uint32_t window = 1;
+  std::array<RegisterCost, static_cast<size_t>(RegisterWork::kCount)> work{};
 };
 
 struct ThreadProfile {
@@ -71,6 +89,7 @@ struct TimingProfile {
   double clock_hz = 0;
   PerPipe<PipeProfile> pipes{};
   VectorProfile vector{};
+  RegisterProfile registers{};
   ThreadProfile threads{};
   ScalarProfile scalar{};
   SyncProfile sync{};

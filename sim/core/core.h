@@ -91,6 +91,9 @@ class Core {
   // The current call as a step of `pipe`. Only stamp() takes the next place in program order.
   Issue here(Pipe pipe) const { return {id_, pipe, false, block_, sequence_ + 1, site_, 0, api_}; }
   Issue stamp(Pipe pipe);
+  // The scalar code that the next stamp will count.
+  int64_t unstamped_basic_blocks() const { return running.basic_blocks - stamped_basic_blocks_; }
+  void set_unstamped_basic_blocks(int64_t count) { stamped_basic_blocks_ = running.basic_blocks - count; }
 
   template <class... Params, class... Args>
   void announce(void (Observer::*event)(Params...), const Args&... args) const {

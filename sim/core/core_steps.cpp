@@ -65,6 +65,12 @@ void Core::weigh(const Instruction& instruction) {
 }
 
 void Core::refuse_in_threads() {
+  if (scalar_.is_in_function()) {
+    die({Code::BadArgument,
+         Severity::Error,
+         fmt::format("{} cannot be called inside a vector function", api_),
+         {here(Pipe::V)}});
+  }
   if (scalar_.pipe() == Pipe::S) return;
   die({Code::BadArgument,
        Severity::Error,

@@ -27,6 +27,8 @@ class EffectOrder {
   void add_store(Space space, std::byte* at, size_t bytes);
 
   void finish_pipe(Pipe pipe) { finish(work_[pipe]); }
+  // All that the pipe's next instruction would follow, too.
+  void reach_pipe(Pipe pipe) { finish(join(work_[pipe], gate_[pipe])); }
   void finish_all();
 
  private:

@@ -18,6 +18,7 @@ constexpr uintptr_t kNullPageBytes = uintptr_t{1} << 16;
 void ScalarUnit::reset() {
   unsettled_.reset();
   threads_ = nullptr;
+  function_ = nullptr;
   lent_ = {};
   forget_poll();
 }
@@ -36,6 +37,10 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
                                          core_.api(), alignment, at.offset),
                   .first = {core_.here(pipe()), access},
                   .memory = at.space});
+  }
+  if (function_ != nullptr && at.space == Space::UB) {
+    give_to_function(at, bytes, access);
+    return true;
   }
   // A thread's plain loads are cached, so only the others can see a flag change.
   const bool may_poll = threads_ == nullptr ? at.space == Space::GM : traits.is_volatile || traits.bypasses_cache;
@@ -57,6 +62,13 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
     store(at, access);
   }
   return true;
+}
+
+void ScalarUnit::give_to_function(Place at, int64_t bytes, const ScalarAccess& access) {
+  function_->take(core_, access);
+  if (!core_.pass().gives_verdict()) return;
+  if (access.writes()) return core_.memory().unset(Space::UB, access.buffer).assign(access.bytes, kDefinedTag);
+  if (access.bytes.size() != bytes || !is_defined(access)) report_unset(at, bytes, core_.here(Pipe::V), access);
 }
 
 Issue ScalarUnit::next_issue() { return threads_ == nullptr ? core_.stamp(Pipe::S) : core_.here(Pipe::V); }

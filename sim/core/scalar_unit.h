@@ -22,6 +22,13 @@ class ThreadSink {
   virtual std::optional<uint16_t> running_thread() const = 0;
 };
 
+// Takes the UB accesses that a core's code makes inside a register vector function, before they are made.
+class FunctionSink {
+ public:
+  virtual ~FunctionSink() = default;
+  virtual void take(Core& core, const ScalarAccess& access) = 0;
+};
+
 // The loads and stores of one core's own code. The caller makes the access itself, after it has been admitted here.
 class ScalarUnit {
  public:
@@ -34,6 +41,8 @@ class ScalarUnit {
     threads_ = threads;
     forget_poll();
   }
+  void serve_function(FunctionSink* function) { function_ = function; }
+  bool is_in_function() const { return function_ != nullptr; }
   Pipe pipe() const { return threads_ == nullptr ? Pipe::S : Pipe::V; }
   void name_thread(Fault& fault) const;
 
@@ -66,6 +75,7 @@ class ScalarUnit {
   };
 
   bool check_bounds(ScalarAccess& access);
+  void give_to_function(Place at, int64_t bytes, const ScalarAccess& access);
   void yield_if_polling(Place at);
   void load(Place at, int64_t bytes, const ScalarAccess& access);
   void store(Place at, const ScalarAccess& access);
@@ -77,6 +87,7 @@ class ScalarUnit {
 
   Core& core_;
   ThreadSink* threads_ = nullptr;
+  FunctionSink* function_ = nullptr;
   std::optional<Store> unsettled_;
   std::array<abi::LocalRef, 4> lent_{};
   size_t next_lent_ = 0;

@@ -4,6 +4,8 @@
 
 namespace ascsim {
 
+struct RegisterTrace;
+
 // What kind of work an instruction is. The chip profile turns it into cycles.
 enum class CostClass : uint8_t {
   VectorAlu,
@@ -18,8 +20,9 @@ enum class CostClass : uint8_t {
   GatherMask,
   Sort,
   Transpose,
-  Transfer,  // between GM and UB; the GM footprint gives its bursts
-  Threads,   // a SIMT call, or a part of one
+  Transfer,   // between GM and UB; the GM footprint gives its bursts
+  Threads,    // a SIMT call, or a part of one
+  Registers,  // a register vector function
 };
 
 // What the warps of a SIMT call did.
@@ -37,6 +40,7 @@ struct Cost {
   uint8_t element_bytes = 4;  // of the widest operand
   uint32_t repeats = 1;       // of 256 bytes; unused for a transfer
   ThreadCost threads{};
+  const RegisterTrace* registers = nullptr;  // lasts only while the step is announced
 };
 
 }  // namespace ascsim

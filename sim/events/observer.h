@@ -38,6 +38,8 @@ class Observer {
   virtual void on_sync(const SyncStep& /*step*/) {}
   virtual void on_cache(const CacheStep& /*step*/) {}
   virtual void on_threads(const ThreadPhase& /*phase*/) {}
+  // Just before the function's WorkStep.
+  virtual void on_registers(const Issue& /*call*/, const RegisterTrace& /*trace*/) {}
   virtual void on_fault(const Fault& /*fault*/) {}
 
   // `completed` is false for a block that a fault ended. One that is stuck or stopped never gets here.

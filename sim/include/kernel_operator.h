@@ -30,6 +30,9 @@
 
 // What only the 950 has. Kernels for the 910b may use these names for their own ends.
 #if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#include "ascsim/reg/across_lanes.h"
+#include "ascsim/reg/function.h"
+#include "ascsim/reg/transfers.h"
 #include "ascsim/simt/half_math.h"
 #include "ascsim/simt/math.h"
 #include "ascsim/simt/math_constants.h"

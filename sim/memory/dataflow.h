@@ -14,6 +14,7 @@ enum class Unset : uint8_t {
   Filler,       // padding whose value the hardware does not promise
   Scratch,      // left in a work tensor
   OutOfBounds,  // read past the end of a buffer
+  Register,     // in a vector register that its function has not written
 };
 
 // Carries the undefined and stale bits of an instruction's inputs to its outputs. Every byte that the instruction

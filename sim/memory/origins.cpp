@@ -21,6 +21,8 @@ std::string how_it_came(const Origin& origin) {
     case Unset::Stale: return fmt::format("nothing had written those bytes since this {}", origin.made.api);
     case Unset::Filler: return fmt::format("those bytes are filler whose value this {} does not set", origin.made.api);
     case Unset::Scratch: return fmt::format("those bytes are what this {} left in its work space", origin.made.api);
+    case Unset::Register:
+      return fmt::format("this {} reads a register that its function has not written", origin.made.api);
     case Unset::OutOfBounds: return fmt::format("this {} read past the bounds of its buffer", origin.made.api);
   }
   return {};

@@ -23,7 +23,8 @@ const VectorCost& cost_of(CostClass kind, const VectorProfile& vector) {
     case CostClass::GatherMask: return vector.gather_mask;
     case CostClass::Sort: return vector.sort;
     case CostClass::Transpose: return vector.transpose;
-    case CostClass::Threads: break;
+    case CostClass::Threads:
+    case CostClass::Registers: break;
   }
   throw std::logic_error("an instruction has a cost class that the timing model does not know");
 }
@@ -38,6 +39,9 @@ void Pricer::begin_launch(const LaunchInfo& launch) {
 }
 
 Price Pricer::price(const WorkStep& step) {
+  if (step.cost.kind == CostClass::Registers) {
+    return {.cycles = register_schedule_.cycles(step.cost.registers->steps, profile_.registers)};
+  }
   const PipeProfile& pipe = profile_.pipes[step.issue.pipe];
   Price price = step.cost.kind == CostClass::Threads ? thread_work(step)
                 : pipe.link_bytes != 0               ? transfer(step)

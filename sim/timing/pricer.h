@@ -5,6 +5,7 @@
 #include "sim/chip/timing_profile.h"
 #include "sim/events/observer.h"
 #include "sim/timing/caches.h"
+#include "sim/timing/register_schedule.h"
 #include "sim/timing/timed_step.h"
 
 namespace ascsim::timing {
@@ -33,6 +34,7 @@ class Pricer {
   PerPipe<bool> ordered_pipes_{};
   L2Cache l2_;
   std::vector<ScalarCache> scalar_caches_;
+  RegisterSchedule register_schedule_;
 };
 
 }  // namespace ascsim::timing

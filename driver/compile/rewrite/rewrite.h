@@ -25,6 +25,7 @@ std::string entry_definition(std::string_view symbol, std::string_view function)
 void rewrite_launches(Source& source);
 void rewrite_ub_arrays(Source& source);
 void rewrite_launch_bounds(Source& source);
+void rewrite_vector_functions(Source& source);
 std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix);
 
 // What qualifiers.h leaves for the passes.

@@ -1,0 +1,102 @@
+#include "hazard/vf_races.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ascsim::hazard {
+namespace {
+
+constexpr std::array<std::string_view, kAccessClassCount> kMemTypes{"VEC_STORE", "VEC_LOAD", "SCALAR_STORE",
+                                                                    "SCALAR_LOAD"};
+
+bool is_scalar(AccessClass access) { return access >= AccessClass::ScalarStore; }
+
+}  // namespace
+
+// A line's accesses to different buffers cannot meet, and those to one use one register: it is no rival of itself.
+bool VfRaces::find_rivals() {
+  const std::span<const Access> accesses = trace_->lines;
+  if (lines_.size() < accesses.size()) lines_.resize(accesses.size());
+  bool any = false;
+  for (uint32_t line = 0; line < accesses.size(); ++line) {
+    std::vector<uint32_t>& rivals = lines_[line].rivals;
+    rivals.clear();
+    const ByteRange hull = accesses[line].bytes.hull();
+    for (uint32_t other = 0; other < accesses.size(); ++other) {
+      const bool one_writes = accesses[line].writes() || accesses[other].writes();
+      if (other != line && one_writes && hull.overlaps(accesses[other].bytes.hull())) rivals.push_back(other);
+    }
+    if (!rivals.empty()) lines_[line].last_step.reset(hull.size(), 0);
+    any = any || !rivals.empty();
+  }
+  return any;
+}
+
+void VfRaces::on_registers(const Issue& call, const RegisterTrace& trace) {
+  call_ = &call;
+  trace_ = &trace;
+  if (!find_rivals()) return;
+  order_.begin(trace.steps);
+  for (StepIndex index = 0; index < std::ssize(trace.steps); ++index) {
+    const RegisterStep& step = trace.steps[index];
+    if (step.access == AccessClass::None || lines_[step.line].rivals.empty()) continue;
+    const int64_t base = trace.lines[step.line].bytes.hull().begin;
+    for (const ByteRange run : trace.runs.subspan(step.first_run, step.end_run - step.first_run)) {
+      check(index, run);
+      lines_[step.line].last_step.assign({run.begin - base, run.end - base}, index + 1);
+    }
+  }
+}
+
+void VfRaces::check(StepIndex index, ByteRange run) {
+  const RegisterStep& step = trace_->steps[index];
+  for (const uint32_t rival : lines_[step.line].rivals) {
+    const ByteRange hull = trace_->lines[rival].bytes.hull();
+    const ByteRange common = run.intersection(hull);
+    if (common.empty()) continue;
+    const ByteRange relative{common.begin - hull.begin, common.end - hull.begin};
+    lines_[rival].last_step.for_each(relative, [&](ByteRange bytes, TagMap::Tag tag) {
+      const StepIndex earlier = static_cast<StepIndex>(tag) - 1;
+      if (earlier == kNoStep || (is_scalar(step.access) && is_scalar(trace_->steps[earlier].access))) return;
+      if (!order_.precedes(earlier, index)) report(earlier, index, {bytes.begin + hull.begin, bytes.end + hull.begin});
+    });
+  }
+}
+
+void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
+  const RegisterStep& past = trace_->steps[earlier];
+  const RegisterStep& current = trace_->steps[later];
+  const Hazard hazard = !is_store(past.access) ? Hazard::WAR : is_store(current.access) ? Hazard::WAW : Hazard::RAW;
+  const FindingLog::Key key{Code::VfRace, hazard, trace_->lines[past.line].site, trace_->lines[current.line].site};
+  log_.add(key, hazard == Hazard::RAW ? Severity::Error : Severity::Warning, [&] {
+    const auto party = [&](const RegisterStep& step) {
+      const Access& line = trace_->lines[step.line];
+      Party side{*call_, ScalarAccess{line.space, line.kind, line.buffer, bytes, line.element_bytes, line.traits}};
+      side.issue.site = line.site;
+      side.issue.api = trace_->apis[step.line];
+      return side;
+    };
+    Finding finding;
+    finding.message = fmt::format("{} may {} UB before {} in the same vector function has {} it",
+                                  trace_->apis[current.line], is_store(current.access) ? "write" : "read",
+                                  trace_->apis[past.line], is_store(past.access) ? "written" : "read");
+    finding.first = party(past);
+    finding.second = party(current);
+    finding.memory = Space::UB;
+    finding.conflict = bytes;
+    finding.notes.push_back({"no LocalMemBar, shared register or chain of results orders the two"});
+    if (hazard != Hazard::RAW) {
+      finding.notes.push_back(
+          {"this is a warning because the manual asks for a barrier here, but many shipped "
+           "kernels have none"});
+    }
+    finding.mend = Mend{Mend::Kind::LocalMemBar, Pipe::V, Pipe::V};
+    finding.help =
+        fmt::format("put LocalMemBar<MemType::{}, MemType::{}>() between the two",
+                    kMemTypes[static_cast<size_t>(past.access)], kMemTypes[static_cast<size_t>(current.access)]);
+    return finding;
+  });
+}
+
+}  // namespace ascsim::hazard

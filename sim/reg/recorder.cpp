@@ -1,0 +1,220 @@
+// Opening, filling and issuing a vector function.
+#include "sim/reg/recorder.h"
+
+#include "sim/core/core.h"
+
+namespace ascsim::reg {
+
+struct OpenFunction final : BlockState, FunctionSink {
+  Function::Handle function;
+  int depth = 0;
+  const char* api = "";
+  SiteId site = kNoSite;
+  uint32_t first_value = 1;  // handles below it are from earlier functions
+  StepIndex unstored_squeeze = kNoStep;
+  int64_t scalar_work = 0;
+
+  void take(Core& core, const ScalarAccess& access) override;
+};
+
+namespace {
+
+constexpr size_t kMostSteps = size_t{1} << 21;
+// Roughly what a step costs the host, in basic blocks of kernel code.
+constexpr int64_t kStepWork = 16;
+
+class Call final : public Instruction {
+ public:
+  Call(Function::Handle function, SiteId site)
+      : Instruction(Pipe::V, {CostClass::Registers}), function_(std::move(function)), site_(site) {
+    runs_itself = true;
+  }
+
+  void run_itself(Core& core, const Issue& issue) override {
+    Issue at_opening = issue;
+    at_opening.site = site_;
+    function_->finish(core, at_opening);
+  }
+
+ private:
+  Function::Handle function_;
+  SiteId site_;
+};
+
+[[noreturn]] void refuse(const ApiCall& call, std::string_view why, std::string help) {
+  call.core().die({.code = Code::BadArgument,
+                   .message = fmt::format("{}: {}", call.name(), why),
+                   .first = {call.core().here(Pipe::S)},
+                   .help = std::move(help)});
+}
+
+OpenFunction& open_function(const ApiCall& call) {
+  auto& open = call.state<OpenFunction>();
+  if (open.depth == 0) {
+    refuse(call, "registers exist only inside a vector function",
+           "put the call in a __VEC_SCOPE__ block or a __simd_vf__ function");
+  }
+  return open;
+}
+
+void begin(const ApiCall& call) {
+  auto& open = call.state<OpenFunction>();
+  if (open.depth++ > 0) return;
+  if (!call.chip().is_950()) refuse(call, fmt::format("{} has no vector registers", call.chip().name), "");
+  open.function = Function::make();
+  open.api = call.name();
+  open.site = call.core().here(Pipe::V).site;
+  open.unstored_squeeze = kNoStep;
+  call.core().scalar().serve_function(&open);
+  open.scalar_work = call.core().unstamped_basic_blocks();
+}
+
+void end(const ApiCall& call) {
+  auto& open = call.state<OpenFunction>();
+  if (--open.depth > 0) return;
+  call.core().scalar().serve_function(nullptr);
+  const size_t steps = open.function->program.steps.size();
+  open.first_value += steps;
+  Core::spend(kStepWork * static_cast<int64_t>(steps));
+  // The function's own loops run on V.
+  call.core().set_unstamped_basic_blocks(open.scalar_work);
+  call.issue(Call(std::move(open.function), open.site));
+}
+
+AccessClasses classes_of(uint8_t mem_type) {
+  using enum AccessClass;
+  if (mem_type < kAccessClassCount) return only(static_cast<AccessClass>(mem_type));
+  return mem_type == kAccessClassCount ? only(VectorStore) | only(VectorLoad) : only(ScalarStore) | only(ScalarLoad);
+}
+
+}  // namespace
+
+// The kernel's code needs memory as V will find it here, so V's earlier work and the steps so far run now.
+void OpenFunction::take(Core& core, const ScalarAccess& access) {
+  const Issue here = core.here(Pipe::V);
+  core.settle_pipe(Pipe::V, /*effects_too=*/false);
+  if (EffectOrder* order = core.effect_order()) order->reach_pipe(Pipe::V);
+  function->catch_up(core, here);
+  Program& program = function->program;
+  RegisterStep& shape = program.shapes.emplace_back();
+  shape.work = access.writes() ? RegisterWork::Store : RegisterWork::Load;
+  shape.access = access.writes() ? AccessClass::ScalarStore : AccessClass::ScalarLoad;
+  Step& step = program.steps.emplace_back();
+  step.site = here.site;
+  step.api = here.api;
+  step.buffer = access.buffer;
+  step.element_bytes = access.element_bytes;
+  step.changed = access.writes();
+  step.first_piece = program.pieces.size();
+  for (int64_t at = access.bytes.begin; at < access.bytes.end; at += kBytes) {
+    program.pieces.push_back({at, 0, static_cast<uint16_t>(std::min<int64_t>(access.bytes.end - at, kBytes))});
+  }
+  step.end_piece = program.pieces.size();
+}
+
+Recorder::Recorder(const ApiCall& call)
+    : call_(call),
+      open_(open_function(call)),
+      program_(open_.function->program),
+      site_(call.core().here(Pipe::V).site),
+      api_(call.core().api()) {
+  if (program_.steps.size() < kMostSteps) return;
+  call.core().stop_launch(Stop::Reason::Limit,
+                          fmt::format("one vector function ran more than {} instructions; if it does not loop for "
+                                      "ever, split it",
+                                      kMostSteps));
+}
+
+Step& Recorder::add(Kind kind, RegisterWork work, const StepInputs& from) {
+  for (const StepIndex input : from) {
+    if (input != kNoStep) program_.steps[input].last_use = last() + 1;
+  }
+  RegisterStep& shape = program_.shapes.emplace_back();
+  shape.inputs = from;
+  shape.work = work;
+  Step& step = program_.steps.emplace_back();
+  step.kind = kind;
+  step.site = site_;
+  step.api = api_;
+  return step;
+}
+
+StepIndex Recorder::find(const abi::Register& source) const {
+  const uint32_t index = source.value - open_.first_value;
+  return index < program_.steps.size() ? static_cast<StepIndex>(index) : kNoStep;
+}
+
+StepIndex Recorder::read(const abi::Register& source) {
+  const StepIndex maker = find(source);
+  if (maker != kNoStep && program_.steps[maker].kind < Kind::Store) return maker;
+  add(Kind::Undefined, RegisterWork::None);
+  return last();
+}
+
+void Recorder::write(abi::Register& dst, StepIndex value) const { dst.value = open_.first_value + value; }
+
+StepIndex Recorder::route(const Route& route, StepIndex first, StepIndex second, RegisterWork work) {
+  add(Kind::Route, work, inputs(first, second)).route = &route;
+  return last();
+}
+
+StepIndex Recorder::read_half(const abi::RegOperand& source, int half) {
+  const StepIndex low = read(source.registers[0]);
+  return route(Route::interleave(4, half), low, source.count == 2 ? read(source.registers[1]) : kNoStep);
+}
+
+StepIndex Recorder::read_half_mask(const abi::Register* mask, int half) {
+  return mask == nullptr ? kNoStep : route(Route::interleave(4, half), read(*mask));
+}
+
+void Recorder::write_halves(const abi::RegOperand& dst, const std::array<StepIndex, 2>& halves) {
+  for (int part = 0; part < dst.count; ++part) {
+    write(dst.registers[part], route(Route::pick(4, 2, part), halves[0], halves[1]));
+  }
+}
+
+StepIndex& Recorder::unstored_squeeze() { return open_.unstored_squeeze; }
+
+}  // namespace ascsim::reg
+
+namespace ascsim {
+
+void abi::begin_vector_function(const char* api) { reg::begin(ApiCall(api)); }
+
+void abi::end_vector_function() { reg::end(ApiCall(running.core->states().get<reg::OpenFunction>().api)); }
+
+void abi::local_memory_barrier(uint8_t earlier, uint8_t later) {
+  const ApiCall call("LocalMemBar");
+  reg::Recorder recorder(call);
+  recorder.add(reg::Kind::Mark, RegisterWork::Barrier);
+  recorder.last_shape().earlier = reg::classes_of(earlier);
+  recorder.last_shape().later = reg::classes_of(later);
+}
+
+// Outside a function, it is a function of its own.
+void abi::clear_squeeze_count() {
+  const ApiCall call("ClearSpr");
+  reg::begin(call);
+  reg::Recorder(call).add(reg::Kind::ClearCount, RegisterWork::Mask);
+  reg::end(call);
+}
+
+int64_t abi::get_squeeze_count() {
+  const ApiCall call("GetSpr");
+  if (call.state<reg::OpenFunction>().depth > 0) {
+    reg::refuse(call, "AR cannot be read inside a vector function", "read it after the function");
+  }
+  Core& core = call.core();
+  core.issue(SyncOp(SyncKind::ResultWait, Pipe::S));  // O66
+  const Place cell = call.result(ResultRegister::SqueezeCount);
+  core.flow().begin(core.here(Pipe::S));
+  const UnsetTag unset = core.pass().gives_verdict() ? core.flow().worst_in(cell, sizeof(int64_t)) : kDefinedTag;
+  if (unset != kDefinedTag) {
+    Fault fault = core.machine().origins.describe_use(unset, {core.here(Pipe::S)}, "is read from AR by GetSpr");
+    fault.severity = Severity::Warning;
+    core.report(fault);
+  }
+  return *cell.data<int64_t>();
+}
+
+}  // namespace ascsim

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "sim/core/api_call.h"
+#include "sim/reg/function.h"
+
+namespace ascsim::reg {
+
+struct OpenFunction;
+
+using StepInputs = std::array<StepIndex, 5>;
+
+constexpr StepInputs inputs(StepIndex first = kNoStep, StepIndex second = kNoStep, StepIndex mask = kNoStep) {
+  return {first, second, kNoStep, mask, kNoStep};
+}
+
+// Adds the steps of one API call to the function that is open.
+class Recorder {
+ public:
+  // Ends the block if none is.
+  explicit Recorder(const ApiCall& call);
+
+  const ApiCall& call() const { return call_; }
+
+  // The reference lasts until the next step is added.
+  Step& add(Kind kind, RegisterWork work, const StepInputs& from = inputs());
+  StepIndex last() const { return static_cast<StepIndex>(program_.steps.size()) - 1; }
+  RegisterStep& last_shape() { return program_.shapes.back(); }
+
+  // A register that this function has not written is undefined.
+  StepIndex read(const abi::Register& source);
+  StepIndex read_mask(const abi::Register* mask) { return mask == nullptr ? kNoStep : read(*mask); }
+  // kNoStep for such a register.
+  StepIndex find(const abi::Register& source) const;
+  void write(abi::Register& dst, StepIndex value) const;
+
+  StepIndex route(const Route& route, StepIndex first, StepIndex second = kNoStep,
+                  RegisterWork work = RegisterWork::None);
+  // One half of 64 lanes, each widened to 64 bits: from a pair of registers, or from 32-bit lanes or their mask.
+  StepIndex read_half(const abi::RegOperand& source, int half);
+  StepIndex read_half_mask(const abi::Register* mask, int half);
+  void write_halves(const abi::RegOperand& dst, const std::array<StepIndex, 2>& halves);
+
+  // The last Squeeze that counted into AR and that no store has taken.
+  StepIndex& unstored_squeeze();
+
+ private:
+  const ApiCall& call_;
+  OpenFunction& open_;
+  Program& program_;
+  SiteId site_;
+  const char* api_;
+};
+
+}  // namespace ascsim::reg

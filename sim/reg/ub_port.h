@@ -1,0 +1,45 @@
+#pragma once
+
+#include "sim/core/core.h"
+#include "sim/reg/function.h"
+
+namespace ascsim::reg {
+
+// Runs the steps that reach outside the registers, to UB and to AR: values, unset bits and bounds.
+class UbPort {
+ public:
+  UbPort(Core& core, const Issue& issue, Program& program);
+
+  void load(Step& step, const Inputs& in, Value& out);
+  void store(Step& step, const RegisterStep& shape, const Inputs& in);
+  void leave_undefined(const Step& step, Value& out, int end, Unset reason);
+  void clear_count();
+  void add_to_count(Step& squeeze, const Value& mask);
+
+  // Once liveness is known, and the function has ended.
+  void report_read_outside(const Step& step, ByteRange bytes);
+  void report_held_back(const Step& step, const char* because);
+
+ private:
+  Issue issue_of(const Step& step) const;
+  Access access_of(const Step& step, AccessKind kind, Footprint bytes) const;
+  void find_pieces(Step& step, const Inputs& in);
+  void find_indexed_pieces(const Step& step, const Value& indices);
+  void read(const Step& step, const Piece& piece, Value& out);
+  UnsetTag as_read_by(const Step& step, UnsetTag tag);
+  void admit_store(Step& step);
+  void write(Step& step, const Piece& piece, const Value& data);
+  void carry_on(Step& step, const RegisterStep& shape);
+  void spoil_doubtful_lanes(const Step& step, const Value& mask);
+
+  Core& core_;
+  CoreMemory& memory_;
+  Origins& origins_;
+  Issue issue_;
+  Program& program_;
+  bool tracked_;
+  std::byte* ub_;
+  TagMap& unset_;
+};
+
+}  // namespace ascsim::reg
