@@ -2,8 +2,8 @@
 
 #include "hazard/auto_sync.h"
 #include "hazard/race_detector.h"
+#include "hazard/read_caches.h"
 #include "hazard/scalar_cache.h"
-#include "hazard/thread_cache.h"
 #include "hazard/thread_races.h"
 #include "hazard/vf_races.h"
 
@@ -23,7 +23,7 @@ struct Checker::Parts {
   ScalarCache cache{ordering, history, log};
   VfRaces vf_races{log};
   ThreadRaces thread_races{log};
-  ThreadCache thread_cache{log};
+  ReadCaches read_caches{log};
 };
 
 Checker::Checker(CheckerOptions options) : parts_(std::make_unique<Parts>(options)) {}
@@ -43,7 +43,7 @@ void Checker::on_launch_begin(const LaunchInfo& launch) {
   parts_->trail.begin_launch(launch.cores);
   parts_->races.begin_launch(launch);
   parts_->cache.begin_launch(launch);
-  parts_->thread_cache.begin_launch(launch);
+  parts_->read_caches.begin_launch(launch);
   if (parts_->options.auto_sync) parts_->auto_sync.begin_launch(launch.cores);
 }
 
@@ -52,7 +52,7 @@ void Checker::on_block_begin(CoreId core, BlockId block) {
   parts_->history.begin_block(core);
   parts_->races.begin_block(core);
   parts_->cache.begin_block(core);
-  parts_->thread_cache.invalidate_all(core);
+  parts_->read_caches.begin_block(core);
   if (parts_->options.auto_sync) parts_->auto_sync.begin_block(core);
 }
 
@@ -65,8 +65,7 @@ void Checker::on_work(const WorkStep& step) {
   for (const Access& access : step.accesses) {
     if (access.space != Space::GM) continue;
     parts_->cache.on_copy(issue_of(step.issue, access), access);
-    if (!access.writes() || access.traits.by_threads || !parts_->thread_cache.is_cached(access.buffer)) continue;
-    access.bytes.for_each([&](ByteRange run) { parts_->thread_cache.on_write(step.issue, access.buffer, run); });
+    parts_->read_caches.on_work(step.issue, access);
   }
 }
 
@@ -74,8 +73,7 @@ void Checker::on_scalar(const ScalarStep& step) {
   parts_->races.on_scalar(step);
   if (step.access.space != Space::GM) return;
   parts_->cache.on_scalar(step.issue, step.access);
-  if (step.access.writes() && step.changed)
-    parts_->thread_cache.on_write(step.issue, step.access.buffer, step.access.bytes);
+  parts_->read_caches.on_scalar(step);
 }
 
 void Checker::on_registers(const Issue& call, const RegisterTrace& trace) {
@@ -84,7 +82,7 @@ void Checker::on_registers(const Issue& call, const RegisterTrace& trace) {
 
 void Checker::on_threads(const ThreadPhase& phase) {
   parts_->thread_races.on_threads(phase);
-  parts_->thread_cache.on_threads(phase);
+  parts_->read_caches.on_threads(phase);
 }
 
 void Checker::on_sync(const SyncStep& step) {
@@ -93,6 +91,7 @@ void Checker::on_sync(const SyncStep& step) {
 }
 
 void Checker::on_cache(const CacheStep& step) {
+  if (step.of_dma_cache) return parts_->read_caches.invalidate_dma_cache(step.issue.core);
   parts_->races.on_cache(step);
   parts_->cache.on_cache(step);
   parts_->ordering.next_epoch(step.issue.core);

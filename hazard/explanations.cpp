@@ -34,11 +34,16 @@ are often just the padding that DataCopyPad adds.
 them with SyncAll, IBSet and IBWait, or a cross-core flag. Such a flag must be set on the pipe that made the
 first access, and on 950 awaited on S or on the pipe that makes the second.
 )"},
-    {Code::StaleCache, "the scalar unit's cache hides or undoes a write to GM",
+    {Code::SimtRace, "two SIMT threads of one block touch the same bytes, with no barrier between them",
+     R"(The threads of a SIMT call run in any order, even those of one warp. asc_syncthreads orders all that the block
+did before it ahead of all that follows. Atomics do not race with each other, but do with plain accesses. A fence
+waits for nobody: it orders only for a thread that then sees a flag written after it.
+)"},
+    {Code::StaleCache, "a core's cache hides or undoes a write to GM",
      R"(Scalar accesses to GM go through a private write-back cache with 64-byte lines, which no flag or barrier
 touches. A store reaches copies and other blocks only after DataCacheCleanAndInvalid and then a sync. A load from
 a line that is already cached misses what others have written since. Two blocks that store to different bytes of
-one line can undo each other's stores.
+one line can undo each other's stores. On 950, SIMT loads and multi-dimensional copies have read caches of their own.
 )"},
     {Code::Deadlock, "a pipe or a core waits for something that never comes",
      R"(On the device the kernel hangs. The usual causes are a WaitFlag whose SetFlag is missing or skipped on some

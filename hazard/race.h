@@ -24,6 +24,7 @@ enum class Leniency : uint8_t {
   RepeatedFill,
   SummationOrder,
   AutoSynced,
+  ThreadStore,
 };
 
 constexpr Severity severity_of(Leniency leniency) {

@@ -20,6 +20,11 @@ bool is_read_in_place(const Access& access, std::span<const Access> operands) {
   });
 }
 
+// Q11.
+bool reads_store_of_other_threads(const Record& current, const Record& past) {
+  return past.access.traits.by_threads && past.writes() && !current.writes() && past.issue.block != current.issue.block;
+}
+
 }  // namespace
 
 void RaceDetector::begin_launch(const LaunchInfo& launch) {
@@ -120,6 +125,9 @@ History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
     if (order != Order::Full && may_matter(past, current, order)) {
       quiet = false;
       on_unordered(visit, past, order, run, from);
+    } else if (options_.strict && reads_store_of_other_threads(current, past)) {
+      quiet = false;
+      reporter_.add({past, current, run, Leniency::ThreadStore});
     }
     bool goes = supersedes(current, past, order);
     // The write has yet to meet the pipe's previous read, and does not race with its own.

@@ -34,6 +34,8 @@ std::string_view reason_for(Leniency leniency) {
     case Leniency::SummationOrder:
       return "atomic adds do not corrupt each other, but a floating-point sum depends on their order";
     case Leniency::AutoSynced: return "auto-sync inserts this sync; the source does not have it";
+    case Leniency::ThreadStore:
+      return "a cross-core sync orders the two, but it is only implied to publish the stores of SIMT threads";
   }
   return {};
 }
@@ -114,10 +116,11 @@ Finding RaceReporter::describe(const Race& race) const {
   finding.second = race.past_is_first() ? current : past;
   finding.memory = race.current.access.space;
   finding.conflict = race.bytes;
-  finding.mend = mend_for(race);
+  const bool is_ordered = race.leniency == Leniency::ThreadStore;
+  if (!is_ordered) finding.mend = mend_for(race);
   finding.auto_sync_would_mend =
       !is_mended(race.leniency) && auto_sync_covers(race.past, race.current) && auto_sync_sees(race.past, race.current);
-  finding.notes = trail_.explain(race);
+  if (!is_ordered) finding.notes = trail_.explain(race);
   if (race.leniency != Leniency::None) finding.notes.push_back({std::string(reason_for(race.leniency))});
   return finding;
 }

@@ -40,7 +40,8 @@ ScalarAccess with_bytes(const BasicAccess<Bytes>& access, ByteRange bytes) {
 }
 
 // Inside a vector function, an access has a line of its own.
-inline Issue issue_of(Issue step, const Access& access) {
+template <class Bytes>
+Issue issue_of(Issue step, const BasicAccess<Bytes>& access) {
   if (access.site != kNoSite) step.site = access.site;
   return step;
 }

@@ -1,6 +1,9 @@
 #include "sim/device.h"
 
-#include <cstring>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
 #include <map>
 #include <mutex>
 #include <set>
@@ -31,6 +34,30 @@ class GmSnapshot {
  private:
   const GlobalMemory& gm_;
   std::vector<std::vector<std::byte>> contents_;
+};
+
+// A rerun must not print what the kernel has printed already, whichever function it prints through.
+class MutedOutput {
+ public:
+  MutedOutput() : saved_(dup(STDOUT_FILENO)) {
+    const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    redirect_to(null);
+    close(null);
+  }
+  ~MutedOutput() {
+    redirect_to(saved_);
+    close(saved_);
+  }
+  MutedOutput(const MutedOutput&) = delete;
+  MutedOutput& operator=(const MutedOutput&) = delete;
+
+ private:
+  static void redirect_to(int file) {
+    std::fflush(stdout);
+    dup2(file, STDOUT_FILENO);
+  }
+
+  int saved_;
 };
 
 }  // namespace
@@ -90,6 +117,7 @@ void Device::Parts::rerun_for_values(const LaunchRequest& request, SyncPolicy* p
               fault.notes.push_back({"this happens under the chosen --schedule, and not in program order"});
               report(fault);
             }};
+  const MutedOutput muted;
   Scheduler scheduler(machine, pass);
   while (scheduler.run_round()) {
   }

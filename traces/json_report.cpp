@@ -53,6 +53,7 @@ void fields(auto& io, PartyReport& party) {
   io("api", party.api);
   place_fields(io, party.stack);
   io("block", party.block);
+  io("thread", party.thread);
   io("sequence", party.sequence);
   io("role", party.role);
   io("access", party.access);

@@ -43,6 +43,7 @@ struct CycleSpan {
 struct PartyReport {
   CoreId core = 0;
   BlockId block = 0;
+  std::optional<uint16_t> thread{};  // within a SIMT call, x fastest
   uint64_t sequence = 0;
   Pipe pipe = Pipe::S;
   std::string api{};

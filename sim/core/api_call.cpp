@@ -107,8 +107,6 @@ void ApiCall::unsupported(const std::string& what) const {
   core_.stop_launch(Stop::Reason::Unsupported, fmt::format("ascsim does not model {}", what));
 }
 
-void ApiCall::print(std::string_view text) const {
-  if (core_.pass().gives_verdict()) std::fwrite(text.data(), 1, text.size(), stdout);
-}
+void ApiCall::print(std::string_view text) const { std::fwrite(text.data(), 1, text.size(), stdout); }
 
 }  // namespace ascsim

@@ -37,7 +37,8 @@ void EffectOrder::add(std::unique_ptr<Instruction> instruction, const Issue& iss
 void EffectOrder::add_store(Space space, std::byte* at, size_t bytes) {
   NodeId& stores = space == Space::GM ? gm_stores_ : ub_stores_;
   stores = make_node(stores);
-  hidden_.push_back({stores, at, {at, at + bytes}});
+  auto* first = reinterpret_cast<char*>(at);
+  hidden_.push_back({stores, first, {first, bytes}});
 }
 
 void EffectOrder::add(const SyncOp& op) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <random>
+#include <string>
 #include <vector>
 
 #include "sim/core/instruction.h"
@@ -43,8 +44,8 @@ class EffectOrder {
 
   struct HiddenStore {
     NodeId node;
-    std::byte* at;
-    boost::container::small_vector<std::byte, 16> other_bytes;
+    char* at;
+    std::string other_bytes;
 
     void swap() { std::swap_ranges(other_bytes.begin(), other_bytes.end(), at); }
   };

@@ -42,6 +42,7 @@ struct AccessTraits {
   bool fill : 1 = false;        // writes one constant throughout
   bool float_add : 1 = false;   // an atomic whose result depends on the order of its peers
   bool by_threads : 1 = false;  // made by SIMT threads
+  bool through_dma_cache : 1 = false;  // the read of a multi-dimensional copy
 
   friend bool operator==(AccessTraits, AccessTraits) = default;
 };

@@ -49,12 +49,13 @@ struct ScalarStep {
   bool changed = true;  // as WriteLog::changed
 };
 
-// `DataCacheCleanAndInvalid`, or the write-back at the end of a block.
+// `DataCacheCleanAndInvalid`, or `NdDmaDci`.
 struct CacheStep {
   Issue issue;
   bool entire = false;
   BufferId buffer = kNoBuffer;
-  ByteRange bytes;
+  ByteRange bytes{};
+  bool of_dma_cache = false;
 };
 
 // Flags, mutexes, queues and cross-core barriers all come down to tokens. Signalling a token publishes a pipe's

@@ -69,6 +69,7 @@ uint64_t Pricer::cycles(const ScalarStep& step) {
 }
 
 uint64_t Pricer::cycles(const CacheStep& step) {
+  if (step.of_dma_cache) return profile_.scalar.issue;
   ScalarCache& cache = scalar_caches_[step.issue.core];
   if (step.entire) {
     cache.invalidate_all();

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "sim/core/api_call.h"
+#include "sim/core/core.h"
 #include "sim/isa/copy/transfer.h"
 #include "sim/isa/lanes.h"
 #include "sim/isa/vector_modes.h"
@@ -306,16 +307,17 @@ void abi::copy_box(const CopyEnds& ends, const CopyBox& box) {
     if (!box.pads_with_nearest) check_pad_value(call, ends.element_bytes, box.pad_value);
   }
   Transfer transfer(Pipe::MTE2, transfer_cost(ends.element_bytes));
-  transfer.reads_from(data);
+  transfer.reads_from(data).traits.through_dma_cache = true;
   transfer.writes_to(padded);
   add_box_parts(transfer, box, 0, element);
   call.issue(std::move(transfer));
 }
 
-// Multi-dimensional copies read GM itself here, as they do on silicon just after this call.
 void abi::invalidate_box_cache() {
   const ApiCall call("NdDmaDci");
-  on_950(call, "multi-dimensional copy");
+  if (!on_950(call, "multi-dimensional copy")) return;
+  Core& core = call.core();
+  core.announce(&Observer::on_cache, CacheStep{.issue = core.stamp(Pipe::S), .entire = true, .of_dma_cache = true});
 }
 
 // O40, O41: the scratch is filled whole however little is needed, and MTE3 still reads it when the call returns.

@@ -50,7 +50,7 @@ class Transfer final : public Instruction {
   Transfer(Pipe on, Cost at) : Instruction(on, at) {}
 
   // The footprints are given whole, since the parts would only fragment them.
-  void reads_from(const Bursts& bursts) { reads(bursts.from, bursts.read(), cost.element_bytes); }
+  Access& reads_from(const Bursts& bursts) { return reads(bursts.from, bursts.read(), cost.element_bytes); }
   Access& writes_to(const Bursts& bursts) { return writes(bursts.to, bursts.written(), cost.element_bytes); }
   Access& updates(const Bursts& bursts, AtomicUpdate update);
 

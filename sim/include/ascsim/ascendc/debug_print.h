@@ -6,6 +6,9 @@
 #include "ascsim/abi/debug_print.h"
 #include "ascsim/ascendc/tensor.h"
 
+// The device has it without <cstdio>.
+extern "C" int printf(const char* format, ...);
+
 namespace ascsim {
 
 template <class T>

@@ -1,0 +1,127 @@
+#include "hazard/read_caches.h"
+
+#include <fmt/core.h>
+
+#include "hazard/record.h"
+
+namespace ascsim::hazard {
+
+void ReadCache::begin_launch(const LaunchInfo& launch) {
+  buffers_ = launch.buffers;
+  holders_.clear();
+  caches_.assign(launch.cores, {});
+}
+
+std::bitset<ReadCache::kLineBytes> ReadCache::mask_of(int64_t line, ByteRange bytes) {
+  const ByteRange inside = bytes.intersection({line * kLineBytes, (line + 1) * kLineBytes});
+  return std::bitset<kLineBytes>().set() >> (kLineBytes - inside.size()) << (inside.begin % kLineBytes);
+}
+
+void ReadCache::read(const Issue& reader, const ScalarAccess& access, std::optional<ThreadId> thread) {
+  if (access.buffer >= holders_.size()) holders_.resize(access.buffer + 1);
+  std::vector<Cores>& holders = holders_[access.buffer];
+  if (holders.empty()) holders.resize((*buffers_)[access.buffer].bytes.size() / kLineBytes + 1);
+  CoreCache& cache = caches_[reader.core];
+  for (Line line{access.buffer, access.bytes.begin / kLineBytes}; line.number * kLineBytes < access.bytes.end; ++line.number) {
+    if (!holders[line.number][reader.core]) {
+      holders[line.number].set(reader.core);
+      cache.lines.push_back(line);
+    }
+    const auto stale = cache.stale.find(line);
+    if (stale == cache.stale.end() || (stale->second.bytes & mask_of(line.number, access.bytes)).none()) continue;
+    report(stale->second.writer, {issue_of(reader, access), access, {}, thread});
+  }
+}
+
+void ReadCache::report(const Issue& writer, Party reader) {
+  log_.add({Code::StaleCache, Hazard::RAW, writer.site, reader.issue.site}, Severity::Warning, [&] {
+    Finding finding;
+    finding.message = fmt::format("{} of block {} may read GM from a stale line of its core's {}",
+                                  reader.thread ? fmt::format("thread {}", *reader.thread) : "a copy", reader.issue.block, name_);
+    finding.memory = Space::GM;
+    finding.conflict = reader.access->bytes;
+    finding.first = {writer, std::nullopt, "writes those bytes here"};
+    finding.second = std::move(reader);
+    finding.notes.push_back({"this core read the same 128-byte line before the write, and no flag or barrier refreshes it"});
+    finding.help = help_;
+    return finding;
+  });
+}
+
+void ReadCache::write(const Issue& writer, const ScalarAccess& access, bool through) {
+  if (!holds_any_of(access.buffer)) return;
+  for (Line line{access.buffer, access.bytes.begin / kLineBytes}; line.number * kLineBytes < access.bytes.end; ++line.number) {
+    Cores holders = holders_[line.buffer][line.number];
+    if (through) {
+      holders.reset(writer.core);
+      const auto own = caches_[writer.core].stale.find(line);
+      if (own != caches_[writer.core].stale.end()) own->second.bytes &= ~mask_of(line.number, access.bytes);
+    }
+    for (CoreId core = 0; holders.any(); holders.reset(core++)) {
+      if (!holders[core]) continue;
+      Staleness& stale = caches_[core].stale[line];
+      stale.bytes |= mask_of(line.number, access.bytes);
+      stale.writer = issue_of(writer, access);
+    }
+  }
+}
+
+void ReadCache::invalidate(CoreId core, BufferId buffer, int64_t offset) {
+  const Line line{buffer, offset / kLineBytes};
+  if (!holds_any_of(buffer) || offset < 0 || line.number >= std::ssize(holders_[buffer])) return;
+  holders_[buffer][line.number].reset(core);
+  caches_[core].stale.erase(line);
+}
+
+void ReadCache::invalidate_all(CoreId core) {
+  CoreCache& cache = caches_[core];
+  for (const Line line : cache.lines) holders_[line.buffer][line.number].reset(core);
+  cache.lines.clear();
+  cache.stale.clear();
+}
+
+void ReadCaches::begin_launch(const LaunchInfo& launch) {
+  threads_.begin_launch(launch);
+  dma_.begin_launch(launch);
+}
+
+void ReadCaches::begin_block(CoreId core) {
+  threads_.invalidate_all(core);
+  dma_.invalidate_all(core);
+}
+
+void ReadCaches::on_work(const Issue& issue, const Access& access) {
+  if (access.traits.through_dma_cache) {
+    access.bytes.for_each([&](ByteRange run) { dma_.read(issue, with_bytes(access, run), std::nullopt); });
+  }
+  // The threads' own accesses have come one by one.
+  const bool spoils_threads = !access.traits.by_threads && threads_.holds_any_of(access.buffer);
+  if (!access.writes() || !(spoils_threads || dma_.holds_any_of(access.buffer))) return;
+  access.bytes.for_each([&](ByteRange run) {
+    if (spoils_threads) threads_.write(issue, with_bytes(access, run), /*through=*/false);
+    dma_.write(issue, with_bytes(access, run), /*through=*/false);
+  });
+}
+
+void ReadCaches::on_scalar(const ScalarStep& step) {
+  if (!step.access.writes() || !step.changed) return;
+  threads_.write(step.issue, step.access, /*through=*/false);
+  dma_.write(step.issue, step.access, /*through=*/false);
+}
+
+void ReadCaches::on_threads(const ThreadPhase& phase) {
+  const CoreId core = phase.call.core;
+  for (const ThreadEvent& event : phase.events) {
+    const ScalarAccess& access = event.access;
+    if (event.kind == ThreadEvent::Kind::InvalidateAll) threads_.invalidate_all(core);
+    if (event.kind == ThreadEvent::Kind::InvalidateLine) threads_.invalidate(core, access.buffer, access.bytes.begin);
+    if (event.kind != ThreadEvent::Kind::Access || access.space != Space::GM) continue;
+    if (access.writes()) {
+      if (event.changed) threads_.write(phase.call, access, /*through=*/true);
+    } else if (!access.traits.is_volatile && !access.traits.bypasses_cache) {
+      threads_.read(phase.call, access, event.thread);
+    }
+  }
+}
+
+}  // namespace ascsim::hazard
