@@ -31,8 +31,6 @@ list(TRANSFORM standard_library PREPEND utils/ OUTPUT_VARIABLE standard_library_
 foreach(name
         ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
         kernel_tiling/kernel_tiling kernel_event kernel_log kernel_macros kernel_utils
-        simt_api/asc_simt simt_api/common_functions simt_api/device_types simt_api/device_functions
-        simt_api/device_atomic_functions simt_api/device_sync_functions simt_api/device_warp_functions
         utils/debug/asc_assert utils/debug/asc_printf
         utils/init_global_memory adv_api/utils/init_global_memory
         impl/dav_c220/kernel_operator_reg_others_impl)

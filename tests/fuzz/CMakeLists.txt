@@ -1,5 +1,9 @@
 option(ASCSIM_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 if(NOT ASCSIM_FUZZ)
+  # Never built: it tells clang-tidy how they are compiled.
+  file(GLOB fuzzers CONFIGURE_DEPENDS *.cpp)
+  add_library(ascsim_fuzzer_sources OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+  target_link_libraries(ascsim_fuzzer_sources PRIVATE ascsim_driver)
   return()
 endif()
 

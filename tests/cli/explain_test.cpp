@@ -1,0 +1,63 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "hazard/explanations.h"
+#include "hazard/finding.h"
+#include "tests/support/command_line.h"
+
+namespace ascsim::hazard {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ContainsRegex;
+using ::testing::Each;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+class ExplainedKernel : public ::testing::TestWithParam<size_t> {};
+
+TEST_P(ExplainedKernel, TriggersOnlyItsCodeAndItsTwinIsClean) {
+  const Explanation& explanation = explanations()[GetParam()];
+  const test::Workspace workspace;
+  const auto run = [&](std::string_view source) {
+    workspace.write("example.cpp", source);
+    const bool two_blocks = source.find("two blocks") != std::string_view::npos;
+    return workspace.run({"example.cpp", "--blocks", two_blocks ? "2" : "1", "--arg", "x=float[64]:ramp", "--arg", "y=float[64]"});
+  };
+  const test::CommandResult faulty = run(explanation.faulty);
+  EXPECT_THAT(faulty.codes(), AllOf(Not(IsEmpty()), Each(name_of(explanation.code)))) << faulty;
+  const test::CommandResult mended = run(explanation.mended);
+  EXPECT_EQ(mended.exit_code, 0) << mended;
+  EXPECT_THAT(mended.codes(), IsEmpty()) << mended;
+}
+
+INSTANTIATE_TEST_SUITE_P(, ExplainedKernel, ::testing::Range(size_t{0}, explanations().size()));
+
+TEST(Explanations, CoverEveryCodeThatIsReportedAndSoDoTheDocs) {
+  std::stringstream docs;
+  docs << std::ifstream(ASCSIM_DOCS "/findings.md").rdbuf();
+  for (uint8_t value = 0; !name_of(static_cast<Code>(value)).empty(); ++value) {
+    const auto code = static_cast<Code>(value);
+    const std::string name(name_of(code));
+    EXPECT_EQ(code_named(name), code);
+    const bool is_reported = code != Code::RedundantSync;  // its name is kept for advice
+    EXPECT_EQ(explanation_of(code) != nullptr, is_reported) << name;
+    EXPECT_EQ(docs.str().find("\n## " + name + "\n") != std::string::npos, is_reported) << name;
+  }
+  EXPECT_EQ(code_named("race"), std::nullopt);
+}
+
+TEST(Explanations, ShowEachKernelWithoutTheOther) {
+  const Explanation& explanation = *explanation_of(Code::Uninitialised);
+  EXPECT_THAT(std::string(explanation.faulty), AllOf(HasSubstr("in, 32)"), Not(HasSubstr("in, 64)"))));
+  EXPECT_THAT(std::string(explanation.mended), AllOf(HasSubstr("in, 64)"), Not(HasSubstr("in, 32)"))));
+  for (const Explanation& any : explanations()) {
+    EXPECT_THAT(std::string(any.faulty) + std::string(any.mended), Not(ContainsRegex("#(if|else|endif)")));
+  }
+}
+
+}  // namespace
+}  // namespace ascsim::hazard
