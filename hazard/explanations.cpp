@@ -34,6 +34,11 @@ are often just the padding that DataCopyPad adds.
 them with SyncAll, IBSet and IBWait, or a cross-core flag. Such a flag must be set on the pipe that made the
 first access, and on 950 awaited on S or on the pipe that makes the second.
 )"},
+    {Code::VfRace, "a load and a store of one register vector function touch the same bytes, and nothing orders them",
+     R"(Inside a vector function on the 950, loads and stores may overtake each other, even at one address and across
+loop iterations. Two are ordered if they use the same register, if the later one stores what came of the earlier,
+or if a LocalMemBar of their classes lies between: <VEC_STORE, VEC_LOAD> for a load that must see a store.
+)"},
     {Code::SimtRace, "two SIMT threads of one block touch the same bytes, with no barrier between them",
      R"(The threads of a SIMT call run in any order, even those of one warp. asc_syncthreads orders all that the block
 did before it ahead of all that follows. Atomics do not race with each other, but do with plain accesses. A fence

@@ -1,0 +1,1 @@
+ascsim_test_suite(reg_test ascsim_hazard ascsim_sim ascsim_test_support)
