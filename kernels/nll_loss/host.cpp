@@ -5,6 +5,8 @@
 namespace port {
 namespace {
 
+constexpr int64_t kLeastMixSamples = 524288;
+
 enum TilingKey : uint64_t { kLosses, kSumWithThreads, kSumInRegisters, kEmpty };
 
 int64_t label_at(const Input& target, int64_t sample) {
@@ -14,11 +16,19 @@ int64_t label_at(const Input& target, int64_t sample) {
 void choose_strategy(const Call& call, const Input& x, const NllTiling& t, Plan& plan) {
   const bool reduces = t.reduction != Reduction::None;
   const bool is_empty = reduces && x.elements() == 0;
-  plan.strategy = call.strategy().value_or(is_empty ? "empty" : "simt");
+  const bool can_mix = reduces && x.shape.size() == 2 && !is_empty;
+  plan.strategy = call.strategy().value_or(is_empty                                   ? "empty"
+                                           : can_mix && t.samples >= kLeastMixSamples ? "mix"
+                                                                                      : "simt");
   if (plan.strategy == "empty") {
     require(is_empty, "the strategy `empty` needs a reduction and an empty `x`");
     plan.tiling_key = kEmpty;
     plan.blocks = 1;
+  } else if (plan.strategy == "mix") {
+    require(can_mix, "the strategy `mix` needs a reduction and an `x` of two axes that is not empty");
+    plan.tiling_key = kSumInRegisters;
+    const int64_t groups = ceil_div(t.samples, kNllGroup);
+    plan.blocks = ceil_div(groups, ceil_div(groups, call.platform().cores));
   } else {
     plan.tiling_key = reduces ? kSumWithThreads : kLosses;
     plan.blocks = larger(reduces ? 1 : 0, cores_for(call, t.samples, kNllThreads));
@@ -78,5 +88,5 @@ NllTiling plan_nll(const Call& call, Plan& plan) {
 }  // namespace port
 
 ascsim::op::Operator ascsim::kernels::nll_loss() {
-  return {"nll_loss", "950", {"950"}, {"simt", "empty"}, &port::plan_launch};
+  return {"nll_loss", "950", {"950"}, {"simt", "mix", "empty"}, &port::plan_launch};
 }

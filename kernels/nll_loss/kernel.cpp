@@ -1,6 +1,6 @@
 // NLLLoss. Without a reduction, threads write each sample's loss. With one, each core sums its samples, by a tree of
 // threads (`simt`) or in vector registers (`mix`); the cores meet, and core 0 sums their results.
-#include "../common/threads.h"
+#include "cascade.h"
 #include "tiling.h"
 
 #ifndef DTYPE_TARGET
@@ -75,6 +75,17 @@ __simt_vf__ __launch_bounds__(kNllThreads) inline void sum_cores(__gm__ float* b
   *totalWeight = T(sum.weight);
 }
 
+// A thread takes one sample of the group that starts at `first`.
+__simt_vf__ __launch_bounds__(kNllGroup) inline void write_terms(__gm__ const T* x, __gm__ const Label* target,
+                                                                 __gm__ const T* weights,
+                                                                 __gm__ const NllTiling* tiling, int64_t first,
+                                                                 __ubuf__ float* groupLosses,
+                                                                 __ubuf__ float* groupWeights) {
+  const Term term = term_of(x, target, weights, NllTiling(*tiling), first + threadIdx.x);
+  groupLosses[threadIdx.x] = term.loss;
+  groupWeights[threadIdx.x] = term.weight;
+}
+
 class NllLoss {
  public:
   __aicore__ NllLoss(TPipe& pipe, GM_ADDR x, GM_ADDR target, GM_ADDR weights, GM_ADDR y, GM_ADDR totalWeight,
@@ -109,6 +120,28 @@ class NllLoss {
 
   __aicore__ void sumWithThreads() {
     gather<sum_samples>(kNllThreads, pointer_to(allocate(2 * kNllThreads)), pointer_to<float>(byCore_));
+    finish(GetBlockNum());
+  }
+
+  // Threads and register functions take turns on the vector pipe, so nothing needs to order them.
+  __aicore__ void sumInRegisters() {
+    const LocalTensor<float> groupLosses = allocate(kNllGroup);
+    const LocalTensor<float> groupWeights = allocate(kNllGroup);
+    Cascade losses(allocate(Cascade::kFloats));
+    Cascade weights(allocate(Cascade::kFloats));
+    const int64_t share = round_up(ceil_div(t_.samples, GetBlockNum()), kNllGroup);
+    const int64_t end = smaller((GetBlockIdx() + 1) * share, t_.samples);
+    for (int64_t first = GetBlockIdx() * share; first < end; first += kNllGroup) {
+      const int64_t count = smaller(kNllGroup, end - first);
+      gather<write_terms>(count, first, pointer_to(groupLosses), pointer_to(groupWeights));
+      losses.add(groupLosses, count);
+      weights.add(groupWeights, count);
+    }
+    const LocalTensor<float> loss = losses.total();
+    const LocalTensor<float> weight = weights.total();
+    sync<HardEvent::V_MTE3>();
+    copy_out(tensor_at<float>(byCore_)[GetBlockIdx()], loss, 1);
+    copy_out(tensor_at<float>(byCore_)[GetBlockNum() + GetBlockIdx()], weight, 1);
     finish(GetBlockNum());
   }
 
@@ -152,5 +185,6 @@ extern "C" __global__ __aicore__ void nll_loss(GM_ADDR x, GM_ADDR target, GM_ADD
   port::NllLoss op(pipe, x, target, weight, y, totalWeight, workspace, tiling, t);
   if (TILING_KEY_IS(0)) op.writeLosses();
   if (TILING_KEY_IS(1)) op.sumWithThreads();
+  if (TILING_KEY_IS(2)) op.sumInRegisters();
   if (TILING_KEY_IS(3)) op.finish(0);
 }

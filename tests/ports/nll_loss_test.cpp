@@ -71,6 +71,13 @@ TEST_P(Nll, WithThreads) {
 
 TEST_P(Nll, OfNoSamples) { check_loss(GetParam(), {0, 3}, "mean", "empty"); }
 
+TEST_P(Nll, InRegisters) {
+  PortCase dice("nll_loss");
+  check_loss(GetParam(), {dice.integer(1300, 2000), 3}, "mean", "mix");
+}
+
+TEST(NllCascade, CarriesAFullLevel) { check_loss("float32", {257 * 256 + 9, 2}, "sum", "mix", 1); }
+
 TEST(NllOfOneSample, HasTheMeanZeroIfItIsIgnored) {
   PortCase port("nll_loss");
   const Problem problem(port, "float32", {3}, "mean", true);
