@@ -40,3 +40,10 @@ function(ascsim_describe_kernels target)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/share/ascsim/vendor)
   target_compile_definitions(${target} PRIVATE __NPU_ARCH__=3510 __CCE_AICORE__=310)
 endfunction()
+
+# For code that is off a simulation's hot path: a user's first build waits on it longer than any run does.
+function(ascsim_optimise_lightly)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endfunction()

@@ -30,3 +30,5 @@ target_link_libraries(ascsim PRIVATE ascsim_driver ascsim_sim ascsim_hazard ascs
                                      spdlog::spdlog)
 # Kernels bind to the simulator's symbols when they are loaded.
 set_target_properties(ascsim PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+ascsim_optimise_lightly(ascsim ascsim_driver)

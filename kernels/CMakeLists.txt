@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS operators.cpp */host.cpp)
 add_library(ascsim_kernels OBJECT ${sources})
 ascsim_expose(ascsim_kernels PUBLIC kernels)
+ascsim_optimise_lightly(ascsim_kernels)
 target_link_libraries(ascsim_kernels PUBLIC ascsim_headers PRIVATE fmt::fmt)
 
 # Never built: it tells clang-tidy and editors how the kernels are compiled.

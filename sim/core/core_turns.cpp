@@ -16,6 +16,8 @@ namespace {
 // A blocked core's pipes do run on the device. After this many turns its put-off effects are made, in case another
 // core polls for one of them.
 constexpr int kPatience = 4;
+// Describing a fault costs the host about this many basic blocks, and a runaway loop may make one each time round.
+constexpr int64_t kFaultWork = 512;
 }  // namespace
 
 Core::Core(Machine& machine, CoreId id, std::byte* ub, AddressRange stack)
@@ -127,6 +129,7 @@ Core::ThreadScope::~ThreadScope() {
 }
 
 void Core::report(const Fault& fault) const {
+  spend(kFaultWork);
   if (scalar_.pipe() == Pipe::S) return pass_->report(fault);
   Fault in_thread = fault;
   scalar_.name_thread(in_thread);

@@ -91,7 +91,7 @@ class ByteSet {
   static constexpr uint64_t lowest_of_lanes(int width) {
     constexpr std::array<uint64_t, 6> kLowest{UINT64_MAX,         0x5555555555555555, 0x1111111111111111,
                                               0x0101010101010101, 0x0001000100010001, 0x0000000100000001};
-    return kLowest[std::countr_zero(static_cast<unsigned>(width))];
+    return kLowest.at(std::countr_zero(static_cast<unsigned>(width)));
   }
 
   std::array<uint64_t, kWords> words_{};
