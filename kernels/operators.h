@@ -10,6 +10,8 @@ namespace ascsim::kernels {
 std::span<const op::Operator> operators();
 
 // Each is defined in the host.cpp of its folder.
+op::Operator adaptive_avg_pool3d();
+op::Operator adaptive_max_pool3d();
 op::Operator ctc_loss_v2();
 op::Operator ctc_loss_v2_grad();
 op::Operator deep_norm();
@@ -18,5 +20,6 @@ op::Operator deformable_offsets_grad();
 op::Operator max_pool_grad_with_argmax_v3();
 op::Operator nll_loss();
 op::Operator nll_loss_grad();
+op::Operator sparse_softmax_cross_entropy_with_logits();
 
 }  // namespace ascsim::kernels
