@@ -14,7 +14,7 @@ bool is_scalar(AccessClass access) { return access >= AccessClass::ScalarStore; 
 
 }  // namespace
 
-// A line's accesses to different buffers cannot meet, and those to one use one register: it is no rival of itself.
+// A line is taken to use one register, and so is no rival of itself.
 bool VfRaces::find_rivals() {
   const std::span<const Access> accesses = trace_->lines;
   if (lines_.size() < accesses.size()) lines_.resize(accesses.size());
@@ -91,7 +91,10 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
           {"this is a warning because the manual asks for a barrier here, but many shipped "
            "kernels have none"});
     }
-    finding.mend = Mend{Mend::Kind::LocalMemBar, Pipe::V, Pipe::V};
+    // That mend stands for a barrier between vector accesses.
+    if (!is_scalar(past.access) && !is_scalar(current.access)) {
+      finding.mend = Mend{Mend::Kind::LocalMemBar, Pipe::V, Pipe::V};
+    }
     finding.help =
         fmt::format("put LocalMemBar<MemType::{}, MemType::{}>() between the two",
                     kMemTypes[static_cast<size_t>(past.access)], kMemTypes[static_cast<size_t>(current.access)]);

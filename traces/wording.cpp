@@ -25,6 +25,8 @@ std::string_view verb_of(AccessKind kind) {
 
 std::string timing_note(const FindingReport& finding) {
   if (!finding.hazard || !finding.second || !finding.first.cycles || !finding.second->cycles) return {};
+  // Both parties are then within one step, and have its cycles.
+  if (finding.code == Code::VfRace || finding.code == Code::SimtRace) return {};
   const uint64_t done = finding.first.cycles->end;
   const uint64_t begun = finding.second->cycles->begin;
   const std::string_view access = finding.hazard == hazard::Hazard::RAW ? "read" : "write";

@@ -99,8 +99,6 @@ void UbPort::find_indexed_pieces(const Step& step, const Value& indices) {
   });
 }
 
-UnsetTag UbPort::as_read_by(const Step& step, UnsetTag tag) { return origins_.after_read(tag, issue_of(step)); }
-
 void UbPort::read(const Step& step, const Piece& piece, Value& out) {
   const ByteRange wanted = piece.in_ub();
   const auto in_register = [&](int64_t offset) { return static_cast<int>(piece.at + offset - piece.offset); };
@@ -109,7 +107,7 @@ void UbPort::read(const Step& step, const Piece& piece, Value& out) {
   if (!tracked_) return;
   const auto mark = [&](ByteRange run, UnsetTag tag) {
     if (tag == kDefinedTag || run.empty()) return;
-    out.set_tags(in_register(run.begin), in_register(run.end), as_read_by(step, tag));
+    out.set_tags(in_register(run.begin), in_register(run.end), origins_.after_read(tag, issue_of(step)));
   };
   const ByteRange bounds = memory_.bounds(Space::UB, step.buffer);
   if (wanted.overlaps(bounds)) unset_.for_each(wanted.intersection(bounds), mark);

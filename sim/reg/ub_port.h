@@ -26,7 +26,6 @@ class UbPort {
   void find_pieces(Step& step, const Inputs& in);
   void find_indexed_pieces(const Step& step, const Value& indices);
   void read(const Step& step, const Piece& piece, Value& out);
-  UnsetTag as_read_by(const Step& step, UnsetTag tag);
   void admit_store(Step& step);
   void write(Step& step, const Piece& piece, const Value& data);
   void carry_on(Step& step, const RegisterStep& shape);
