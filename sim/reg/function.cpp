@@ -1,5 +1,7 @@
 #include "sim/reg/function.h"
 
+#include <algorithm>
+
 #include "sim/reg/lanes.h"
 #include "sim/reg/ub_port.h"
 
@@ -10,6 +12,10 @@ std::vector<std::unique_ptr<Function>>& idle_functions() {
   // Never destroyed: a static device may hand its functions back at any time during exit.
   static auto* idle = new std::vector<std::unique_ptr<Function>>;
   return *idle;
+}
+
+bool writes_count(const Step& step) {
+  return step.kind == Kind::ClearCount || (step.kind == Kind::Squeeze && step.variant != 0);
 }
 
 void run_step(Step& step, const RegisterStep& shape, const Inputs& in, UbPort& port, Program& program,
@@ -152,7 +158,13 @@ void Function::finish(Core& core, const Issue& issue) {
   changed_.clear();
   open_runs_.clear();
   collect_accesses(core, issue);
-  const RegisterTrace trace{program.shapes, runs_, lines_, apis_};
+  const size_t ub_lines = lines_.size();
+  // GetSpr waits for the last function that wrote AR (O66).
+  if (std::any_of(program.steps.begin(), program.steps.end(), writes_count)) {
+    lines_.push_back(UbPort::count_write(core.memory()));
+    changed_.push_back(true);
+  }
+  const RegisterTrace trace{program.shapes, runs_, std::span(lines_).first(ub_lines), apis_};
   core.announce(&Observer::on_registers, issue, trace);
   core.announce_own_work(issue, {.kind = CostClass::Registers, .registers = &trace}, lines_, *this);
 }

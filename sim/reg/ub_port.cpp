@@ -235,6 +235,11 @@ void UbPort::store(Step& step, const RegisterStep& shape, const Inputs& in) {
   if (in[kMask] != nullptr && in[kMask]->unset.any()) spoil_doubtful_lanes(step, *in[kMask]);
 }
 
+Access UbPort::count_write(CoreMemory& memory) {
+  return {Space::Register, AccessKind::Write, kNoBuffer, Footprint(count_cell(memory).range(sizeof(int64_t))),
+          sizeof(int64_t)};
+}
+
 void UbPort::clear_count() {
   const Place cell = count_cell(memory_);
   *cell.data<int64_t>() = 0;

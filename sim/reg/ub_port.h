@@ -15,6 +15,8 @@ class UbPort {
   void leave_undefined(const Step& step, Value& out, int end, Unset reason);
   void clear_count();
   void add_to_count(Step& squeeze, const Value& mask);
+  // What those two do to AR, as an access.
+  static Access count_write(CoreMemory& memory);
 
   // Once liveness is known, and the function has ended.
   void report_read_outside(const Step& step, ByteRange bytes);
