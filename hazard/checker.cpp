@@ -21,7 +21,7 @@ struct Checker::Parts {
   RaceDetector races{options, ordering, history, reporter};
   AutoSync auto_sync{ordering, history, reporter};
   ScalarCache cache{ordering, history, log};
-  VfRaces vf_races{log};
+  VfRaces vf_races{log, options.vf_fusion};
   ThreadRaces thread_races{log};
   ReadCaches read_caches{log};
 };

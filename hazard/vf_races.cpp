@@ -69,7 +69,7 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
   const RegisterStep& current = trace_->steps[later];
   const Hazard hazard = !is_store(past.access) ? Hazard::WAR : is_store(current.access) ? Hazard::WAW : Hazard::RAW;
   const FindingLog::Key key{Code::VfRace, hazard, trace_->lines[past.line].site, trace_->lines[current.line].site};
-  log_.add(key, hazard == Hazard::RAW ? Severity::Error : Severity::Warning, [&] {
+  log_.add(key, hazard == Hazard::RAW && !fused_ ? Severity::Error : Severity::Warning, [&] {
     const auto party = [&](const RegisterStep& step) {
       const Access& line = trace_->lines[step.line];
       Party side{*call_, ScalarAccess{line.space, line.kind, line.buffer, bytes, line.element_bytes, line.traits}};
@@ -90,6 +90,8 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
       finding.notes.push_back(
           {"this is a warning because the manual asks for a barrier here, but many shipped "
            "kernels have none"});
+    } else if (fused_) {
+      finding.notes.push_back({"this is a warning because the compiler may add the barrier when it fuses functions"});
     }
     // That mend stands for a barrier between vector accesses.
     if (!is_scalar(past.access) && !is_scalar(current.access)) {

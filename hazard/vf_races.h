@@ -11,7 +11,7 @@ namespace ascsim::hazard {
 // Races between the loads and stores of one register vector function (O43 to O45).
 class VfRaces {
  public:
-  explicit VfRaces(FindingLog& log) : log_(log) {}
+  VfRaces(FindingLog& log, bool fused) : log_(log), fused_(fused) {}
 
   void on_registers(const Issue& call, const RegisterTrace& trace);
 
@@ -28,6 +28,7 @@ class VfRaces {
   void report(StepIndex earlier, StepIndex later, ByteRange bytes);
 
   FindingLog& log_;
+  bool fused_;
   const Issue* call_ = nullptr;
   const RegisterTrace* trace_ = nullptr;
   std::vector<Line> lines_;

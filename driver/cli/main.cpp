@@ -132,6 +132,9 @@ void add_compile_options(Options& options, RunOptions& to) {
       ->description("The vendor's spelling of --auto-sync")
       ->each([&to](const std::string& word) { to.auto_sync = is_on("--cce-auto-sync", word); });
   options.flag("--cce-no-dcache-flush", to.no_dcache_flush, "Kernels do not flush the scalar cache when they end");
+  options.add("--cce-simd-vf-fusion", "true|false",
+              "The device compiler fuses register functions, and may add barriers",
+              [&to](const std::string& word) { to.vf_fusion = is_on("--cce-simd-vf-fusion", word); });
 }
 
 void add_run_options(Options& options, RunOptions& to) {

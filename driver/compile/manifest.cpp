@@ -68,6 +68,7 @@ CompileOptions read_options(RecordReader& records) {
   options.embed_sources = records.require("embed-sources") == "on";
   if (const auto auto_sync = records.take("auto-sync")) options.auto_sync = *auto_sync == "on";
   options.no_dcache_flush = records.require("dcache-flush") == "off";
+  options.vf_fusion = records.require("vf-fusion") == "on";
   return options;
 }
 
@@ -96,6 +97,7 @@ std::string encode_manifest(const Manifest& manifest) {
   add("embed-sources", options.embed_sources ? "on" : "off");
   if (options.auto_sync) add("auto-sync", *options.auto_sync ? "on" : "off");
   add("dcache-flush", options.no_dcache_flush ? "off" : "on");
+  add("vf-fusion", options.vf_fusion ? "on" : "off");
   for (const fs::path& source : manifest.sources) add("source", source.native());
   for (const KernelSignature& kernel : manifest.kernels) {
     add("kernel", kernel.name);

@@ -22,10 +22,7 @@ struct CompileOptions {
   // The device compiler's options change no code here. The manifest keeps them for whoever runs the binary.
   std::optional<bool> auto_sync{};
   bool no_dcache_flush = false;
+  bool vf_fusion = false;
 };
-
-// Takes `--cce-auto-sync[=on|off]`, `--cce-no-dcache-flush` or `--npu-arch=CHIP`. False for any other option; throws
-// InputError for a bad value.
-bool apply_vendor_option(std::string_view option, CompileOptions& options);
 
 }  // namespace ascsim::driver

@@ -18,6 +18,7 @@ struct RunOptions {
   std::vector<std::filesystem::path> forced_includes{};
   std::optional<bool> auto_sync{};
   bool no_dcache_flush = false;
+  bool vf_fusion = false;
   bool strict = false;
   bool werror = false;
   Schedule schedule{};

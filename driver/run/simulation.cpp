@@ -82,7 +82,8 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
                          .forced_includes = given.forced_includes,
                          .entry = given.entry,
                          .auto_sync = given.auto_sync,
-                         .no_dcache_flush = options.no_dcache_flush};
+                         .no_dcache_flush = options.no_dcache_flush,
+                         .vf_fusion = options.vf_fusion};
   if (!given.tiling_struct.empty()) {
     compile.prelude = fmt::format(
         "#include \"ascsim/ascendc/number_types.h\"\n"
@@ -131,6 +132,7 @@ void Simulator::adopt_binary() {
   plan_.chip = built.chip;
   if (!plan_.auto_sync) plan_.auto_sync = built.auto_sync;
   options_.no_dcache_flush = options_.no_dcache_flush || built.no_dcache_flush;
+  options_.vf_fusion = options_.vf_fusion || built.vf_fusion;
 }
 
 void Simulator::build_binary() {
@@ -154,7 +156,8 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     return outcome;
   }
   const DeviceOptions device{plan_.chip, plan_.cores, schedule, !options_.no_dcache_flush, options_.work_limit};
-  outcome.machine = std::make_unique<Machine>(binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict});
+  outcome.machine = std::make_unique<Machine>(
+      binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict, options_.vf_fusion});
   bool loaded = false;
   {
     const TimeLimit limit(options_.timeout);

@@ -85,11 +85,9 @@ TEST_F(Binary, DescribesAndCallsItsEntries) {
 }
 
 TEST_F(Binary, RecordsOptionsAndDefinesTheChip) {
-  for (const char* option : {"--npu-arch=dav-2201", "--cce-auto-sync=off", "--cce-no-dcache-flush"}) {
-    EXPECT_TRUE(apply_vendor_option(option, options));
-  }
-  EXPECT_FALSE(apply_vendor_option("--cce-other", options));
-  EXPECT_THAT([&] { apply_vendor_option("--cce-auto-sync=1", options); }, refused_with("on or off"));
+  options.chip = &chip_of(Arch::A2);
+  options.auto_sync = false;
+  options.no_dcache_flush = true;
   options.defines = {"TEXT=\"a b; $x\""};
   options.prelude = "constexpr int kEarly = 5;";
   options.forced_includes = {folder.write("forced.h", "constexpr int kLater = kEarly;")};

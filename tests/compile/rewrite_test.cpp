@@ -106,6 +106,12 @@ TEST(Rewrite, AnyTokensAreRefusedOrKeepTheirLineCount) {
   EXPECT_GT(accepted, 2500);
 }
 
+TEST(Rewrite, MovesALaunchBoundIntoTheBodyAndKeepsItsLines) {
+  EXPECT_EQ(rewritten("__ascsim_launch_bounds__(N*2) void f() {}").text,
+            " void f() { ::ascsim::declare_launch_bound(N*2);}");
+  EXPECT_EQ(rewritten("__ascsim_launch_bounds__(sizeof R\"(\n)\") void f();").text, " \n void f();");
+}
+
 TEST(Rewrite, NamesThePlaceOfABrokenLaunch) {
   EXPECT_THAT([] { rewritten("# 40 \"a \\344\\270\\255.asc\" 1\n\nk<<<1, 0>>(x);"); },
               ThrowsMessage<InputError>(HasSubstr("a 中.asc:41: `<<<` has no `>>>`")));

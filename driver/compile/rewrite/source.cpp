@@ -202,6 +202,8 @@ std::string Source::edited() const {
   for (const auto& [at, edit] : edits_) {
     text += text_.substr(copied, offset_of(at) - copied);
     text += edit.before + edit.replacement.value_or(std::string(tokens_[at].text)) + edit.after;
+    // A raw string can span lines.
+    if (edit.replacement) text.append(std::count(tokens_[at].text.begin(), tokens_[at].text.end(), '\n'), '\n');
     copied = offset_of(at) + tokens_[at].text.size();
   }
   return text += text_.substr(copied);

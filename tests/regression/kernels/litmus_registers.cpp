@@ -38,6 +38,16 @@ KERNEL(L65) {
   }
 }
 
+// options: --cce-simd-vf-fusion=true
+KERNEL(read_after_write_under_fusion) {
+  __VEC_SCOPE__ {
+    Registers r;
+    Reg::StoreAlign(pointer(a), r.ones, r.all);
+    Reg::LoadAlign(r.first, pointer(a));  // expect: warning vf-race RAW LocalMemBar
+    Reg::StoreAlign(pointer(b), r.first, r.all);
+  }
+}
+
 KERNEL(L66) {
   __VEC_SCOPE__ {
     Registers r;

@@ -1,0 +1,79 @@
+// SIMT fences, launch bounds and the 950's read caches (O47, O48, O57, Q11).
+// chips: 950
+#include "bench.h"
+
+__simt_vf__ __aicore__ inline void pass_by_flag(__gm__ float* data, __gm__ int32_t* flag, bool with_fence) {
+  if (threadIdx.x == 1) {
+    data[0] = 5.0F;
+    if (with_fence) asc_threadfence_block();
+    asc_atomic_exch(flag, 77);
+  } else {
+    while (asc_atomic_add(flag, 0) != 77) {
+    }
+    data[1] = data[0];  // expect: error simt-race RAW asc_syncthreads
+  }
+}
+
+KERNEL(a_flag_orders_threads_only_after_a_fence) {
+  asc_vf_call<pass_by_flag>(dim3(2), pointer(y), pointer(z), fixed());
+}
+
+__simt_vf__ __aicore__ inline void last_block_adds_up(__gm__ float* parts, __gm__ int32_t* arrivals) {
+  parts[blockIdx.x] = 1.0F;
+  asc_threadfence();
+  if (asc_atomic_add(arrivals, 1) == 1) parts[2] = asc_ldcg(parts) + asc_ldcg(parts + 1);
+}
+
+// options: --blocks 2
+// arguments: z=int32[1]:fill:0
+KERNEL(a_fence_and_a_counter_order_blocks) { asc_vf_call<last_block_adds_up>(dim3(1), pointer(y), pointer(z)); }
+
+__simt_vf__ __aicore__ inline void store_by_parity(__gm__ float* to) {
+  to[threadIdx.x / 2] = static_cast<float>(threadIdx.x);  // expect: error simt-race WAW "thread 1"
+}
+
+KERNEL(two_threads_store_different_values) { asc_vf_call<store_by_parity>(dim3(2), pointer(y)); }
+
+__simt_vf__ __aicore__ inline void read_word(__gm__ float* from, __ubuf__ float* to, bool refreshes) {
+  if (refreshes) asc_dcci_entire(from);
+  to[0] = from[0];  // expect: warning stale-cache RAW "SIMT cache"
+}
+
+KERNEL(a_thread_rereads_what_a_copy_replaced) {
+  asc_vf_call<read_word>(dim3(1), pointer(x), pointer(b), false);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(x, a, kCount);
+  PipeBarrier<PIPE_ALL>();
+  asc_vf_call<read_word>(dim3(1), pointer(x), pointer(b), fixed());
+}
+
+KERNEL(a_box_copy_rereads_what_a_copy_replaced) {
+  const NdDmaParams<float, 1> row{{{1}, {1}, {kCount}, {0}, {0}}, 0};
+  DataCopy<float, 1>(b, x, row);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(x, a, kCount);
+  PipeBarrier<PIPE_ALL>();
+  if (fixed()) NdDmaDci();
+  DataCopy<float, 1>(c, x, row);  // expect: warning stale-cache RAW "NdDmaDci"
+}
+
+__simt_vf__ __aicore__ inline void store_own(__gm__ float* to) { to[threadIdx.x] = 3.0F; }
+
+// options: --blocks 2 --strict
+KERNEL(sync_all_is_trusted_to_publish_the_stores_of_threads) {
+  if (GetBlockIdx() == 0) asc_vf_call<store_own>(dim3(kCount), pointer(y));
+  SyncAll();
+  if (GetBlockIdx() == 1) DataCopy(a, y, kCount);  // expect: note core-race RAW "only implied"
+}
+
+__simt_vf__ __aicore__ LAUNCH_BOUND(32) inline void store_from_few(__gm__ float* to) { to[threadIdx.x] = 1.0F; }
+
+KERNEL(more_threads_than_the_launch_bound) {
+  asc_vf_call<store_from_few>(dim3(fixed() ? 32 : 64), pointer(y));  // expect: error bad-argument "bound of 32"
+}
+
+__simt_vf__ __aicore__ inline void store_far(__ubuf__ float* to) {
+  to[threadIdx.x] = 1.0F;  // expect: error out-of-bounds "the threads' cache"
+}
+
+KERNEL(a_thread_writes_ub_that_no_buffer_owns) { asc_vf_call<store_far>(dim3(fixed() ? 8 : 9), pointer(buffer(8))); }
