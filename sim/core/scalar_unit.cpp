@@ -38,7 +38,8 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
                   .first = {core_.here(pipe()), access},
                   .memory = at.space});
   }
-  if (function_ != nullptr && at.space == Space::UB) {
+  // A SIMT call that was put off may run while a later register function is being recorded.
+  if (function_ != nullptr && threads_ == nullptr && at.space == Space::UB) {
     give_to_function(at, bytes, access);
     return true;
   }

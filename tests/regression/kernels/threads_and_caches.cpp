@@ -77,3 +77,34 @@ __simt_vf__ __aicore__ inline void store_far(__ubuf__ float* to) {
 }
 
 KERNEL(a_thread_writes_ub_that_no_buffer_owns) { asc_vf_call<store_far>(dim3(fixed() ? 8 : 9), pointer(buffer(8))); }
+
+__simt_vf__ __aicore__ inline void number_cells(__ubuf__ float* cells) {
+  cells[threadIdx.x] = static_cast<float>(threadIdx.x);
+}
+
+// The function's scalar load makes the SIMT call, which the schedule has put off, run in the middle of it.
+// options: --schedule late
+KERNEL(a_register_function_needs_the_threads_before_it) {
+  asc_vf_call<number_cells>(dim3(kCount), pointer(a));
+  __VEC_SCOPE__ {
+    Reg::RegTensor<float> copies;
+    Reg::MaskReg all = Reg::CreateMask<float>();
+    Reg::Duplicate(copies, pointer(a)[7]);
+    Reg::StoreAlign(pointer(b), copies, all);
+  }
+  sync<HardEvent::V_S>();
+  ascendc_assert(b.GetValue(20) == 7.0F);
+}
+
+// The sums were given 1,024 bytes, and are indexed as 1,024 floats. Only the UB behind them hid it.
+KERNEL(a_buffer_sized_in_bytes_is_indexed_in_floats) {
+  const LocalTensor<float> sums = buffer(fixed() ? 1024 : 1024 / sizeof(float));
+  __VEC_SCOPE__ {
+    Reg::RegTensor<float> zeros;
+    Reg::MaskReg all = Reg::CreateMask<float>();
+    Reg::Duplicate(zeros, 0.0F);
+    for (uint16_t i = 0; i < 1024 / kCount; ++i) {
+      Reg::StoreAlign(pointer(sums) + i * kCount, zeros, all);  // expect: warning out-of-bounds "no buffer owns"
+    }
+  }
+}
