@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <iostream>
+#include <memory>
 
 #include "driver/cases/argument_flags.h"
 #include "driver/cli/commands.h"
@@ -119,8 +120,8 @@ int execute(const RunCommand& command) {
   const Simulator simulator(case_of(command), command.options, kernels::operators());
   const SavedTensors saved(command.saves, simulator.plan());
 
-  std::optional<PrintingToStandardError> printing;
-  if (reports.takes_standard_output()) printing.emplace();
+  std::unique_ptr<PrintingToStandardError> printing;
+  if (reports.takes_standard_output()) printing = std::make_unique<PrintingToStandardError>();
   Outcome outcome = simulator.run([&](Machine& machine) { timelines.watch(machine); });
   printing.reset();
 

@@ -26,9 +26,9 @@ struct Axis {
 double tent(double distance) { return std::max(0.0, 1 - std::abs(distance)); }
 double tent_slope(double distance) { return distance < -1 || distance >= 1 ? 0 : distance < 0 ? 1 : -1; }
 
-class Problem {
+class Sampling {
  public:
-  Problem(PortCase& port, const std::string& dtype)
+  Sampling(PortCase& port, const std::string& dtype)
       : rows_(port), columns_(port), groups_(port.integer(1, 3)), channels_(groups_ * port.integer(2, 4)) {
     x_shape = {kBatch, rows_.length, columns_.length, channels_};
     offsets_shape = {kBatch, rows_.positions, columns_.positions, 3 * groups_ * rows_.taps * columns_.taps};
@@ -97,7 +97,7 @@ TEST_P(Deformable, Samples) {
   PortCase port("deformable_offsets");
   for (const char* strategy : {"simt", "simt_wide"}) {
     port["strategy"] = strategy;
-    Problem problem(port, GetParam());
+    Sampling problem(port, GetParam());
     problem.solve(Values(elements_of(problem.y_shape)));
     port.expect("y", GetParam(), problem.y_shape, problem.y, 2e-6);
     EXPECT_TRUE(port.passes());
@@ -110,7 +110,7 @@ TEST_P(Deformable, Differentiates) {
   PortCase port("deformable_offsets_grad");
   for (const char* strategy : {"simt", "simt_wide"}) {
     port["strategy"] = strategy;
-    Problem problem(port, GetParam());
+    Sampling problem(port, GetParam());
     problem.solve(port.random_input("grad", GetParam(), problem.y_shape));
     port.expect("grad_x", GetParam(), problem.x_shape, problem.grad_x, scatter_error);
     port.expect("grad_offsets", GetParam(), problem.offsets_shape, problem.grad_offsets, 1e-5);
@@ -127,7 +127,7 @@ TEST(DeformableHost, RefusesBadAttributes) {
       {"ksize", {1, 1}, "`offsets` must have the shape"}};
   for (const auto& [name, value, cause] : kFaults) {
     PortCase port("deformable_offsets");
-    const Problem problem(port, "float32");
+    const Sampling problem(port, "float32");
     port["attributes"][name] = value;
     expect_refusal(port, cause);
   }

@@ -9,9 +9,9 @@ namespace {
 
 constexpr int64_t kIgnored = 1;
 
-struct Problem {
+struct Samples {
   // Each dtype comes with another type of target, so that three compiles cover both.
-  Problem(PortCase& port, const std::string& dtype, const Shape& shape, const std::string& reduction,
+  Samples(PortCase& port, const std::string& dtype, const Shape& shape, const std::string& reduction,
           bool is_weighted) {
     const int64_t classes = shape[shape.size() == 1 ? 0 : 1];
     const int64_t pixels = shape.size() == 4 ? shape[2] * shape[3] : 1;
@@ -45,7 +45,7 @@ double sum(const Values& values) { return std::accumulate(values.begin(), values
 void check_loss(const std::string& dtype, const Shape& shape, const std::string& reduction, const char* strategy,
                 int64_t cores = 3) {
   PortCase port("nll_loss");
-  const Problem problem(port, dtype, shape, reduction, reduction != "sum");
+  const Samples problem(port, dtype, shape, reduction, reduction != "sum");
   port["strategy"] = strategy;
   port["cores"] = cores;
   if (reduction == "none") {
@@ -80,7 +80,7 @@ TEST(NllCascade, CarriesAFullLevel) { check_loss("float32", {257 * 256 + 9, 2}, 
 
 TEST(NllOfOneSample, HasTheMeanZeroIfItIsIgnored) {
   PortCase port("nll_loss");
-  const Problem problem(port, "float32", {3}, "mean", true);
+  const Samples problem(port, "float32", {3}, "mean", true);
   port.input("target", "int32", {1}, {kIgnored});
   port.expect("y", "float32", {1}, {0}, 0);
   EXPECT_TRUE(port.passes());
@@ -90,7 +90,7 @@ TEST_P(Nll, Differentiates) {
   for (const std::string reduction : {"none", "sum", "mean"}) {
     PortCase port("nll_loss_grad");
     const Shape shape = reduction == "sum" ? Shape{port.integer(3100, 3500), 3} : Shape{2, 4, port.integer(20, 30), 29};
-    const Problem problem(port, GetParam(), shape, reduction, true);
+    const Samples problem(port, GetParam(), shape, reduction, true);
     const Values y_grad =
         port.random_input("y_grad", GetParam(), reduction == "none" ? problem.target_shape : Shape{1});
     const double total = port.input("total_weight", GetParam(), {1}, {sum(problem.weights)})[0];
@@ -105,7 +105,7 @@ TEST_P(Nll, Differentiates) {
 
 TEST(NllHost, RefusesBadInput) {
   PortCase port("nll_loss");
-  const Problem problem(port, "float32", {2, 3}, "none", true);
+  const Samples problem(port, "float32", {2, 3}, "none", true);
   port["strategy"] = "empty";
   expect_refusal(port, "needs a reduction and an empty `x`");
   port.input("target", "int32", {2}, {0, 3});
