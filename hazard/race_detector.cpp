@@ -171,7 +171,9 @@ void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order or
   race.current.issue = visit.issue;
   race.current.access.bytes = visit.bytes;
   const Record& current = race.current;
-  if (current.polls && race.crosses_blocks() && past.preceding != 0 && !past.polls) {
+  // A thread's atomic after a fence both signals and polls.
+  const bool past_signals = past.preceding != 0 && (!past.polls || past.access.traits.by_threads);
+  if (current.polls && race.crosses_blocks() && past_signals) {
     if (polled_.empty() || polled_.back() != past.preceding) polled_.push_back(past.preceding);
   }
   const bool awaited =

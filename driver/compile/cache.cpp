@@ -30,7 +30,7 @@ std::string_view environment(const char* name) {
 }
 
 fs::path cache_folder() {
-  if (const fs::path chosen = environment("ASCSIM_CACHE_DIR"); !chosen.empty()) return chosen;
+  if (fs::path chosen = environment("ASCSIM_CACHE_DIR"); !chosen.empty()) return chosen;
   if (const fs::path caches = environment("XDG_CACHE_HOME"); !caches.empty()) return caches / "ascsim";
   if (const fs::path home = environment("HOME"); !home.empty()) return home / ".cache/ascsim";
   throw InputError("there is no place for the compile cache: set ASCSIM_CACHE_DIR or HOME");

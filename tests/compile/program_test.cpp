@@ -48,12 +48,6 @@ TEST(Program, FindingNamesTheAllocationAfterItsParameter) {
   EXPECT_THAT(result.report["findings"][0]["message"].get<std::string>(), HasSubstr("`result"));
 }
 
-TEST(Program, SimtLaunchGivesNoVerdict) {
-  const CommandResult result = host_calls("simt");
-  EXPECT_EQ(result.exit_code, 3) << result;
-  EXPECT_THAT(result.out + result.err, HasSubstr("a SIMT launch"));
-}
-
 TEST(Program, ExitRunsStaticDestructors) {
   const CommandResult result = host_calls("exit");
   EXPECT_EQ(result.exit_code, 1);

@@ -122,7 +122,7 @@ TEST(Rewrite, ReadsSignatures) {
   const auto kernels = rewritten(R"(
       __ascsim_global__ void declared(int x);
       namespace a::b { namespace { extern "C" {
-      __ascsim_global__ __launch_bounds__(64) void k(unsigned char* __restrict x, const P<1, 2> p, unsigned int,
+      __ascsim_global__ __ascsim_launch_bounds__(64) void k(unsigned char* __restrict x, const P<1, 2> p, unsigned int,
                                                      n::T, float s = f(1, 2), int v[4]) {}
       } } }
       template <class T, int N = (1 > 2)> __ascsim_global__ void t(T* y) {}

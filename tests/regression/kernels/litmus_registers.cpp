@@ -43,6 +43,7 @@ KERNEL(read_after_write_under_fusion) {
   __VEC_SCOPE__ {
     Registers r;
     Reg::StoreAlign(pointer(a), r.ones, r.all);
+    if (fixed()) Reg::LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
     Reg::LoadAlign(r.first, pointer(a));  // expect: warning vf-race RAW LocalMemBar
     Reg::StoreAlign(pointer(b), r.first, r.all);
   }

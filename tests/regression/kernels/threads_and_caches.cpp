@@ -18,21 +18,23 @@ KERNEL(a_flag_orders_threads_only_after_a_fence) {
   asc_vf_call<pass_by_flag>(dim3(2), pointer(y), pointer(z), fixed());
 }
 
-__simt_vf__ __aicore__ inline void last_block_adds_up(__gm__ float* parts, __gm__ int32_t* arrivals) {
+__simt_vf__ __aicore__ inline void last_block_adds_up(__gm__ float* parts, __gm__ int32_t* arrivals, bool with_fence) {
   parts[blockIdx.x] = 1.0F;
-  asc_threadfence();
-  if (asc_atomic_add(arrivals, 1) == 1) parts[2] = asc_ldcg(parts) + asc_ldcg(parts + 1);
+  if (with_fence) asc_threadfence();
+  if (asc_atomic_add(arrivals, 1) == 1) parts[2] = parts[0] + parts[1];  // expect: error core-race RAW SyncAll
 }
 
 // options: --blocks 2
 // arguments: z=int32[1]:fill:0
-KERNEL(a_fence_and_a_counter_order_blocks) { asc_vf_call<last_block_adds_up>(dim3(1), pointer(y), pointer(z)); }
+KERNEL(a_counter_orders_blocks_only_after_a_fence) {
+  asc_vf_call<last_block_adds_up>(dim3(1), pointer(y), pointer(z), fixed());
+}
 
 __simt_vf__ __aicore__ inline void store_by_parity(__gm__ float* to) {
   to[threadIdx.x / 2] = static_cast<float>(threadIdx.x);  // expect: error simt-race WAW "thread 1"
 }
 
-KERNEL(two_threads_store_different_values) { asc_vf_call<store_by_parity>(dim3(2), pointer(y)); }
+KERNEL(two_threads_store_different_values) { asc_vf_call<store_by_parity>(dim3(fixed() ? 1 : 2), pointer(y)); }
 
 __simt_vf__ __aicore__ inline void read_word(__gm__ float* from, __ubuf__ float* to, bool refreshes) {
   if (refreshes) asc_dcci_entire(from);
@@ -61,7 +63,7 @@ __simt_vf__ __aicore__ inline void store_own(__gm__ float* to) { to[threadIdx.x]
 
 // options: --blocks 2 --strict
 KERNEL(sync_all_is_trusted_to_publish_the_stores_of_threads) {
-  if (GetBlockIdx() == 0) asc_vf_call<store_own>(dim3(kCount), pointer(y));
+  if (GetBlockIdx() == 0) fixed() ? DataCopy(y, a, kCount) : asc_vf_call<store_own>(dim3(kCount), pointer(y));
   SyncAll();
   if (GetBlockIdx() == 1) DataCopy(a, y, kCount);  // expect: note core-race RAW "only implied"
 }
