@@ -22,7 +22,8 @@ void ReadCache::read(const Issue& reader, const ScalarAccess& access, std::optio
   std::vector<Cores>& holders = holders_[access.buffer];
   if (holders.empty()) holders.resize((*buffers_)[access.buffer].bytes.size() / kLineBytes + 1);
   CoreCache& cache = caches_[reader.core];
-  for (Line line{access.buffer, access.bytes.begin / kLineBytes}; line.number * kLineBytes < access.bytes.end; ++line.number) {
+  for (Line line{access.buffer, access.bytes.begin / kLineBytes}; line.number * kLineBytes < access.bytes.end;
+       ++line.number) {
     if (!holders[line.number][reader.core]) {
       holders[line.number].set(reader.core);
       cache.lines.push_back(line);
@@ -36,13 +37,15 @@ void ReadCache::read(const Issue& reader, const ScalarAccess& access, std::optio
 void ReadCache::report(const Issue& writer, Party reader) {
   log_.add({Code::StaleCache, Hazard::RAW, writer.site, reader.issue.site}, Severity::Warning, [&] {
     Finding finding;
-    finding.message = fmt::format("{} of block {} may read GM from a stale line of its core's {}",
-                                  reader.thread ? fmt::format("thread {}", *reader.thread) : "a copy", reader.issue.block, name_);
+    finding.message =
+        fmt::format("{} of block {} may read GM from a stale line of its core's {}",
+                    reader.thread ? fmt::format("thread {}", *reader.thread) : "a copy", reader.issue.block, name_);
     finding.memory = Space::GM;
     finding.conflict = reader.access->bytes;
     finding.first = {writer, std::nullopt, "writes those bytes here"};
     finding.second = std::move(reader);
-    finding.notes.push_back({"this core read the same 128-byte line before the write, and no flag or barrier refreshes it"});
+    finding.notes.push_back(
+        {"this core read the same 128-byte line before the write, and no flag or barrier refreshes it"});
     finding.help = help_;
     return finding;
   });
@@ -50,7 +53,8 @@ void ReadCache::report(const Issue& writer, Party reader) {
 
 void ReadCache::write(const Issue& writer, const ScalarAccess& access, bool through) {
   if (!holds_any_of(access.buffer)) return;
-  for (Line line{access.buffer, access.bytes.begin / kLineBytes}; line.number * kLineBytes < access.bytes.end; ++line.number) {
+  for (Line line{access.buffer, access.bytes.begin / kLineBytes}; line.number * kLineBytes < access.bytes.end;
+       ++line.number) {
     Cores holders = holders_[line.buffer][line.number];
     if (through) {
       holders.reset(writer.core);

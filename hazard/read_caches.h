@@ -33,7 +33,9 @@ class ReadCache {
     BufferId buffer;
     int64_t number;
 
-    bool operator<(const Line& other) const { return buffer != other.buffer ? buffer < other.buffer : number < other.number; }
+    bool operator<(const Line& other) const {
+      return buffer != other.buffer ? buffer < other.buffer : number < other.number;
+    }
   };
 
   struct Staleness {

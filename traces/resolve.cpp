@@ -33,7 +33,8 @@ AccessReport resolve(const ScalarAccess& access, SourceMap& sources, const Buffe
 
 PartyReport resolve(const Party& party, SourceMap& sources, const Buffers& buffers) {
   PartyReport report{.core = party.issue.core,
-                     .block = party.issue.block, .thread = party.thread,
+                     .block = party.issue.block,
+                     .thread = party.thread,
                      .sequence = party.issue.sequence,
                      .pipe = party.issue.pipe,
                      .api = party.issue.api,

@@ -39,9 +39,9 @@ struct AccessTraits {
   bool through_pointer : 1 = false;  // no tensor names it, so the device compiler's auto-sync may not see it
   bool bypasses_cache : 1 = false;   // a scalar GM access that skips the data cache
   bool is_volatile : 1 = false;
-  bool fill : 1 = false;        // writes one constant throughout
-  bool float_add : 1 = false;   // an atomic whose result depends on the order of its peers
-  bool by_threads : 1 = false;  // made by SIMT threads
+  bool fill : 1 = false;               // writes one constant throughout
+  bool float_add : 1 = false;          // an atomic whose result depends on the order of its peers
+  bool by_threads : 1 = false;         // made by SIMT threads
   bool through_dma_cache : 1 = false;  // the read of a multi-dimensional copy
 
   friend bool operator==(AccessTraits, AccessTraits) = default;

@@ -31,7 +31,9 @@ bool Mapping::commit(size_t offset, size_t size) const {
 }
 
 void Mapping::discard(size_t offset, size_t size) const {
-  mmap(data_ + offset, size, PROT_NONE, kReserveFlags | MAP_FIXED, -1, 0);
+  if (mmap(data_ + offset, size, PROT_NONE, kReserveFlags | MAP_FIXED, -1, 0) == MAP_FAILED) {
+    throw std::system_error(errno, std::generic_category(), "cannot give back simulated memory");
+  }
 }
 
 }  // namespace ascsim

@@ -25,7 +25,8 @@ TEST_P(ExplainedKernel, TriggersOnlyItsCodeAndItsTwinIsClean) {
   const auto run = [&](std::string_view source) {
     workspace.write("example.cpp", source);
     const bool two_blocks = source.find("two blocks") != std::string_view::npos;
-    return workspace.run({"example.cpp", "--blocks", two_blocks ? "2" : "1", "--arg", "x=float[64]:ramp", "--arg", "y=float[64]"});
+    return workspace.run(
+        {"example.cpp", "--blocks", two_blocks ? "2" : "1", "--arg", "x=float[64]:ramp", "--arg", "y=float[64]"});
   };
   const test::CommandResult faulty = run(explanation.faulty);
   EXPECT_THAT(faulty.codes(), AllOf(Not(IsEmpty()), Each(name_of(explanation.code)))) << faulty;

@@ -9,6 +9,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kSwitch = "ASCSIM_DROPPED_SYNC";
+constexpr const char* kSwitchHeader = ASCSIM_SOURCES "/tests/mutation/switch.h";
 constexpr std::string_view kOutputLine = "ascsim: info: output ";
 
 // The same path in every run, so that the compile cache serves it.
@@ -61,8 +62,7 @@ CommandResult Mutants::take_case(const fs::path& file) {
 }
 
 Mutants::Run Mutants::run(std::optional<size_t> dropped, const std::string& schedule) const {
-  Workspace::Words words{case_,    "--verbose", "--schedule",
-                         schedule, "--include", ASCSIM_SOURCES "/tests/mutation/switch.h"};
+  Workspace::Words words{case_, "--verbose", "--schedule", schedule, "--include", kSwitchHeader};
   for (const std::string& output : outputs_) {
     fs::remove(workspace_.path() / output);
     words.insert(words.end(), {"--save", (output + '=').append(output)});

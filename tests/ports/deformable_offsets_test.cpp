@@ -17,7 +17,10 @@ struct Axis {
         positions((length + before + after - (taps - 1) * dilation - 1) / stride + 1) {}
 
   // For a row or column of y.
-  double unshifted(int64_t at) const { return static_cast<double>(at / taps * stride - before + at % taps * dilation); }
+  double unshifted(int64_t at) const {
+    const int64_t pixel = at / taps * stride - before + at % taps * dilation;
+    return static_cast<double>(pixel);
+  }
 
   int64_t length, taps, stride, dilation, before, after, positions;
 };

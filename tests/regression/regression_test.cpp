@@ -71,7 +71,9 @@ class KernelTest : public ::testing::Test {
 void register_tests(const AnnotatedKernel& kernel) {
   for (const std::string& revision : kernel.has_fixed_revision ? Words{"faulty", "fixed"} : Words{"faulty"}) {
     for (const std::string& chip : kernel.chips) {
-      const std::string name = kernel.name + (kernel.has_fixed_revision ? '_' + revision : "") + '_' + chip;
+      std::string name = kernel.name;
+      if (kernel.has_fixed_revision) name += '_' + revision;
+      name += '_' + chip;
       ::testing::RegisterTest(kernel.file.stem().c_str(), name.c_str(), nullptr, nullptr, kernel.file.c_str(),
                               kernel.line, [=] { return new KernelTest(kernel, revision, chip); });
     }

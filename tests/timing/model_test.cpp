@@ -58,7 +58,8 @@ TEST_P(Timing, AnAddTakesWhatSiliconDoes) {
 
 TEST_P(Timing, VectorCostFollowsClassAndWidth) {
   Script script(chip);
-  script.vector("narrow", {CostClass::VectorTranscendental, 2, 10}).vector("wide", {CostClass::VectorTranscendental, 4, 10});
+  script.vector("narrow", {CostClass::VectorTranscendental, 2, 10})
+      .vector("wide", {CostClass::VectorTranscendental, 4, 10});
   script.end_block().run();
   const VectorCost& cost = profile.vector.transcendental;
   EXPECT_EQ(duration(script.span("narrow")), 10 * cost.per_repeat_16 + cost.latency);
@@ -82,8 +83,8 @@ TEST_P(Timing, AFullQueueStallsTheScalarUnit) {
     script.end_block().run();
     const Span last_issue = script.spans(SpanKind::Issue).back();
     EXPECT_EQ(last_issue.waited_for, queued == depth ? WaitReason::None : WaitReason::QueueFull);
-    EXPECT_EQ(last_issue.start, queued == depth ? dispatched(0) + queued * profile.scalar.issue
-                                                : script.spans("short").front().start);
+    EXPECT_EQ(last_issue.start,
+              queued == depth ? dispatched(0) + queued * profile.scalar.issue : script.spans("short").front().start);
   }
 }
 
@@ -187,7 +188,8 @@ TEST_P(Timing, OnlyEvictedWritesUseHbm) {
   const Chip own = chip_with_own_profile();
   Script script(own);
   script.store(1, bytes(kSize)).store(2, bytes(kSize)).end_block().run();
-  EXPECT_EQ(duration(script.spans("store").at(0)), kSize / profile.pipes[MTE3].link_bytes + profile.memory.write_latency);
+  EXPECT_EQ(duration(script.spans("store").at(0)),
+            kSize / profile.pipes[MTE3].link_bytes + profile.memory.write_latency);
   EXPECT_EQ(duration(script.spans("store").at(1)), kSize + profile.memory.write_latency);
 }
 
@@ -198,7 +200,8 @@ TEST_P(Timing, CoresShareHbmFairlyOnceTheirLinksExceedIt) {
   const auto fitting = static_cast<CoreId>(profile.memory.hbm_rate / link);
   for (const CoreId cores : {fitting, static_cast<CoreId>(fitting + 1), chip.vector_cores}) {
     Script script(own, cores, cores);
-    for (BlockId block = 0; block < cores; ++block) script.block(block).load(1, bytes(kSize, block * kSize)).end_block();
+    for (BlockId block = 0; block < cores; ++block)
+      script.block(block).load(1, bytes(kSize, block * kSize)).end_block();
     script.run();
     const double expected = cores == fitting ? kSize / link : 1.0 * cores * kSize / profile.memory.hbm_rate;
     ASSERT_EQ(script.spans("load").size(), cores);

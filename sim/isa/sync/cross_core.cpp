@@ -25,6 +25,7 @@ struct Venue {
   BlockId first = 0;  // the blocks that signal, where they are known
   BlockId count = 1;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
   friend auto operator<=>(const Venue&, const Venue&) = default;
 };
 
