@@ -58,14 +58,12 @@ void ProfileTables::on_span(const Span& span) {
   block.busy[span.pipe] += span.busy;
   if (span.kind == SpanKind::BlockEnd) return write_block(span.issue.core);
 
-  const std::tuple key(span.issue.site, span.pipe, std::string_view(span.issue.api));
-  auto entry = totals_.find(key);
-  if (entry == totals_.end()) entry = totals_.emplace(key, Totals{}).first;
+  Totals& totals = totals_[{span.issue.site, span.pipe, span.issue.api}];
   const bool is_call = span.kind != SpanKind::Issue && !span.stuck;
-  entry->second.add({.calls = is_call ? span.last_sequence + 1 - span.issue.sequence : 0,
-                     .cycles = span.busy,
-                     .wait_cycles = span.start - span.reached,
-                     .time_us = static_cast<double>(span.busy) * us_per_cycle_});
+  totals.add({.calls = is_call ? span.last_sequence + 1 - span.issue.sequence : 0,
+              .cycles = span.busy,
+              .wait_cycles = span.start - span.reached,
+              .time_us = static_cast<double>(span.busy) * us_per_cycle_});
 }
 
 void ProfileTables::on_timeline_end(const LaunchTiming& /*timing*/) {

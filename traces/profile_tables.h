@@ -49,8 +49,8 @@ class ProfileTables final : public TimelineObserver {
   uint32_t launch_ = 0;
   std::string kernel_;
   double us_per_cycle_ = 0;
-  std::vector<Block> blocks_;                                                    // by core
-  std::map<std::tuple<SiteId, Pipe, std::string>, Totals, std::less<>> totals_;  // by site, pipe and call
+  std::vector<Block> blocks_;                                       // by core
+  std::map<std::tuple<SiteId, Pipe, std::string>, Totals> totals_;  // by site, pipe and call
 };
 
 }  // namespace ascsim::traces

@@ -77,7 +77,8 @@ class TQueBind {
 
   template <class T>
   static ASCSIM_INLINE LocalTensor<T> typed(ascsim::abi::QueueTensor tensor) {
-    return {tensor.start, tensor.bytes, to == TPosition::GM ? from : to};
+    if constexpr (to == TPosition::GM) return {tensor.start, tensor.bytes, from};
+    return {tensor.start, tensor.bytes, to};
   }
 
   ascsim::abi::QueueHandle handle_ = 0;
