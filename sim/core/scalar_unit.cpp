@@ -37,6 +37,7 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
                                          core_.api(), alignment, at.offset),
                   .first = {core_.here(pipe()), access},
                   .memory = at.space});
+    return false;
   }
   // A SIMT call that was put off may run while a later register function is being recorded.
   if (function_ != nullptr && threads_ == nullptr && at.space == Space::UB) {

@@ -121,12 +121,12 @@ class Transfer {
       call.unsupported(fmt::format("{} of RegTraitNumTwo with a distribution other than DIST_NORM", call.name()));
     }
     if ((place_.offset & (alignment - 1)) == 0) return;
-    call.core().report({.code = Code::Misaligned,
-                        .message = fmt::format("{}: the address must be a multiple of {} bytes, and offset {} is not",
-                                               call.name(), alignment, place_.offset),
-                        .first = {call.core().here(Pipe::V)},
-                        .memory = Space::UB,
-                        .help = alignment == kBlockBytes ? "pad the rows, or use the unaligned loads and stores" : ""});
+    call.core().die({.code = Code::Misaligned,
+                     .message = fmt::format("{}: the address must be a multiple of {} bytes, and offset {} is not",
+                                            call.name(), alignment, place_.offset),
+                     .first = {call.core().here(Pipe::V)},
+                     .memory = Space::UB,
+                     .help = alignment == kBlockBytes ? "pad the rows, or use the unaligned loads and stores" : ""});
   }
 
   Step& add(Kind kind, const StepInputs& from, int64_t skipped, int length, bool scattered = false) {

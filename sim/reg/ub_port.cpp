@@ -89,6 +89,7 @@ void UbPort::find_indexed_pieces(const Step& step, const Value& indices) {
                    Severity::Error,
                    fmt::format("{}: offset {} is not a multiple of 32 bytes", step.api, index),
                    {issue_of(step)}});
+      return;
     }
     Piece* last = program_.pieces.size() > step.first_piece ? &program_.pieces.back() : nullptr;
     if (last != nullptr && last->at + last->size == at && last->in_ub().end == offset) {

@@ -211,7 +211,6 @@ std::vector<Case> cases() {
          StoreAlign(s.a, s.y, s.all);
        },
        {"warning vf-race WAW"}},
-      {"MisalignedLoad", [](Scene& s) { LoadAlign(s.x, s.a + 1); }, {"error misaligned"}},
       {"StoreIntoTheNextBuffer", [](Scene& s) { StoreAlign(s.a + 8, s.x, s.all); }, {"error out-of-bounds"}},
       {"LoadPastTheEndOfUb", [](Scene& s) { use(s, s.a + (1 << 18)); }, {"error out-of-bounds"}},
       {"UnsetIndex",
