@@ -25,6 +25,15 @@ enum class CostClass : uint8_t {
   Registers,  // a register vector function
 };
 
+// The further instructions that one step of a high-level call stands for. Each passes over all of the step's repeats.
+struct Passes {
+  uint16_t arithmetic = 0;
+  uint16_t transcendental = 0;
+  uint16_t divisions = 0;
+  uint16_t reductions = 0;
+  uint32_t drains = 0;  // the barriers between them
+};
+
 // What the warps of a SIMT call did.
 struct ThreadCost {
   uint64_t warp_basic_blocks = 0;  // of each warp's slowest lane
@@ -39,6 +48,7 @@ struct Cost {
   CostClass kind = CostClass::VectorAlu;
   uint8_t element_bytes = 4;  // of the widest operand
   uint32_t repeats = 1;       // of 256 bytes; unused for a transfer
+  Passes passes{};
   ThreadCost threads{};
   const RegisterTrace* registers = nullptr;  // lasts only while the step is announced
 };

@@ -29,6 +29,17 @@ const VectorCost& cost_of(CostClass kind, const VectorProfile& vector) {
   throw std::logic_error("an instruction has a cost class that the timing model does not know");
 }
 
+uint64_t cycles_of_passes(const Cost& cost, const VectorProfile& vector) {
+  const auto per_repeat = [&](const VectorCost& each) {
+    return cost.element_bytes <= 2 ? each.per_repeat_16 : each.per_repeat_32;
+  };
+  const Passes& passes = cost.passes;
+  const double busy =
+      passes.arithmetic * per_repeat(vector.alu) + passes.transcendental * per_repeat(vector.transcendental) +
+      passes.divisions * per_repeat(vector.divide) + passes.reductions * per_repeat(vector.reduce_repeat);
+  return static_cast<uint64_t>(busy * cost.repeats) + uint64_t{passes.drains} * vector.alu.latency;
+}
+
 }  // namespace
 
 void Pricer::begin_launch(const LaunchInfo& launch) {
@@ -46,7 +57,7 @@ Price Pricer::price(const WorkStep& step) {
   Price price = step.cost.kind == CostClass::Threads ? thread_work(step)
                 : pipe.link_bytes != 0               ? transfer(step)
                                                      : vector_work(step);
-  price.cycles = std::max<uint64_t>(price.cycles, pipe.min_cycles);
+  price.cycles = std::max<uint64_t>(price.cycles + cycles_of_passes(step.cost, profile_.vector), pipe.min_cycles);
   if (ordered_pipes_[step.issue.pipe]) {
     price.cycles += price.latency;
     price.latency = 0;
