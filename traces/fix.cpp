@@ -48,10 +48,10 @@ Placement place_in_function(const Lines& lines, int first_line, int second_line,
   while (statement != nullptr && !statement->can_be_preceded()) statement = statement->parent;
   if (statement == nullptr) return {second_line, false};
   if (statement->spans(first_line) && (!one_call || statement->holds_loop)) {
-    return {own->kind == Statement::Kind::Plain ? own->first_line : second_line, false};
+    return {own->kind == Statement::Kind::Plain ? own->first_line() : second_line, false};
   }
   // `#pragma unroll` must stay next to its loop.
-  int line = statement->first_line;
+  int line = statement->first_line();
   while (line > 1 && lines[line - 2].find("#pragma") != std::string::npos) --line;
   return {line, true};
 }

@@ -1,80 +1,41 @@
 #include "traces/outline.h"
 
 #include <algorithm>
-#include <cctype>
-#include <string_view>
+#include <array>
 
 namespace ascsim::traces {
 namespace {
 
 using Kind = Statement::Kind;
 
-struct Token {
-  std::string_view text;
-  int line = 0;
-  bool starts_line = false;
-};
-
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-size_t length_through(std::string_view text, std::string_view closer, size_t from) {
-  const size_t at = text.find(closer, from);
-  return at == std::string_view::npos ? text.size() : at + closer.size();
+std::string joined_lines(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text.append(line).push_back('\n');
+  return text;
 }
 
-// Up to an unescaped `closer`, or the end of the line.
-size_t escaped_length(std::string_view text, char closer) {
-  size_t at = 1;
-  while (at < text.size() && text[at] != closer && text[at] != '\n') at += text[at] == '\\' ? 2 : 1;
-  return std::min(at < text.size() && text[at] != '\n' ? at + 1 : at, text.size());
-}
-
-size_t token_length(std::string_view text) {
-  if (text.starts_with("/*")) return length_through(text, "*/", 2);
-  if (text.starts_with("//") || text[0] == '#') return escaped_length(text, '\n');
-  if (text[0] == '"' || text[0] == '\'') return escaped_length(text, text[0]);
-  if (text.starts_with("R\"")) {
-    return length_through(text, ")" + std::string(text.substr(2, text.find('(') - 2)) + '"', 2);
-  }
-  if (text.starts_with("::")) return 2;
-  const bool is_number = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
-  size_t length = 0;
-  while (length < text.size() && (is_word_character(text[length]) || (is_number && text[length] == '\''))) ++length;
-  return std::max<size_t>(length, 1);
-}
-
-// Without comments and directives.
-std::vector<Token> tokens_of(std::string_view text) {
-  std::vector<Token> tokens;
-  int line = 1;
-  int taken_line = 0;  // the last one on which a token stands, or a comment from an earlier line ends
-  while (!text.empty()) {
-    const std::string_view token = text.substr(0, token_length(text));
-    const bool is_code = std::isspace(static_cast<unsigned char>(token[0])) == 0 && token[0] != '#' &&
-                         !token.starts_with("//") && !token.starts_with("/*");
-    if (is_code) tokens.push_back({token, line, taken_line < line});
-    const auto line_ends = std::count(token.begin(), token.end(), '\n');
-    line += static_cast<int>(line_ends);
-    if (is_code || (line_ends > 0 && token.starts_with("/*"))) taken_line = line;
-    text.remove_prefix(token.size());
-  }
-  return tokens;
+bool opens_statement(std::string_view word) {
+  constexpr std::array<std::string_view, 8> kWords{"if", "else", "for", "while", "do", "switch", "return", "case"};
+  return std::find(kWords.begin(), kWords.end(), word) != kWords.end();
 }
 
 }  // namespace
 
 class Outline::Parser {
  public:
-  Parser(Outline& outline, std::string_view text) : outline_(outline), tokens_(tokens_of(text)) {}
+  Parser(std::deque<Statement>& statements, std::span<const SourceToken> tokens)
+      : statements_(statements), tokens_(tokens), owners_(tokens.size()) {}
 
-  void parse_file() {
-    while (!done()) {
-      if (peek() == "}") {
-        ++next_;
-      } else {
-        parse_statement(nullptr, false);
-      }
-    }
+  std::vector<const Statement*> parse_file() {
+    parse_all(nullptr);
+    return std::move(owners_);
+  }
+
+  const Statement& parse_macro(std::string_view name) {
+    Statement& body =
+        statements_.emplace_back(Statement{.kind = Kind::Block, .tokens = tokens_, .macro = name, .holds_code = true});
+    parse_all(&body);
+    return body;
   }
 
  private:
@@ -82,40 +43,47 @@ class Outline::Parser {
 
   bool done() const { return next_ == tokens_.size(); }
   std::string_view peek() const { return done() ? "" : tokens_[next_].text; }
+  void take(const Statement& owner) { owners_[next_++] = &owner; }
 
-  void take(Statement& owner) {
-    const Token& token = tokens_[next_++];
-    owner.last_line = token.line;
-    if (outline_.by_line_[token.line] == nullptr) outline_.by_line_[token.line] = &owner;
-  }
-
-  bool take_if(Statement& owner, std::string_view text) {
+  bool take_if(const Statement& owner, std::string_view text) {
     const bool matches = peek() == text;
     if (matches) take(owner);
     return matches;
   }
 
+  void parse_all(Statement* parent) {
+    while (!done()) {
+      if (peek() == "}") {
+        ++next_;
+      } else {
+        parse_statement(parent, parent != nullptr);
+      }
+    }
+  }
+
   void parse_statement(Statement* parent, bool holds_code) {
     if (depth_ == kMaxDepth) next_ = tokens_.size();
     if (done() || peek() == "}") return;
-    Statement& statement = outline_.statements_.emplace_back(Statement{.parent = parent,
-                                                                       .first_line = tokens_[next_].line,
-                                                                       .starts_line = tokens_[next_].starts_line,
-                                                                       .holds_code = holds_code});
+    Statement& statement = statements_.emplace_back(
+        Statement{.parent = parent, .macro = parent != nullptr ? parent->macro : "", .holds_code = holds_code});
+    const size_t first = next_;
     ++depth_;
     parse_parts(statement);
     --depth_;
+    statement.tokens = tokens_.subspan(first, next_ - first);
     statement.holds_loop |= statement.kind == Kind::Loop;
     if (statement.kind != Kind::Plain && statement.kind != Kind::Block) statement.is_expression = false;
     if (parent == nullptr) return;
     if (parent->kind == Kind::Block) parent->is_expression &= statement.is_expression;
-    parent->last_line = statement.last_line;
+    parent->children.push_back(&statement);
     parent->holds_loop |= statement.holds_loop;
   }
 
   void parse_parts(Statement& statement) {
     if (take_if(statement, "{")) {
       statement.kind = Kind::Block;
+      statement.is_expression = statement.parent == nullptr || statement.parent->kind == Kind::Plain ||
+                                (statement.parent->kind == Kind::Block && statement.parent->is_expression);
       while (!done() && !take_if(statement, "}")) parse_child(statement);
     } else if (take_if(statement, "if") || take_if(statement, "switch")) {
       statement.kind = Kind::Branch;
@@ -129,6 +97,7 @@ class Outline::Parser {
     } else if (take_if(statement, "do")) {
       statement.kind = Kind::Loop;
       parse_child(statement);
+      take_if(statement, "while");
       parse_plain(statement);
     } else if (take_if(statement, "case") || take_if(statement, "default")) {
       statement.kind = Kind::Label;
@@ -141,7 +110,8 @@ class Outline::Parser {
   void parse_child(Statement& parent) { parse_statement(&parent, parent.holds_code); }
 
   void parse_condition(Statement& statement) {
-    take_if(statement, "constexpr");
+    statement.is_constexpr = take_if(statement, "constexpr");
+    const size_t first = next_;
     // `if ASCEND_IS_AIV` has no parentheses.
     int open = 0;
     do {
@@ -149,9 +119,11 @@ class Outline::Parser {
       open += static_cast<int>(peek() == "(") - static_cast<int>(peek() == ")");
       take(statement);
     } while (open > 0);
+    statement.condition = tokens_.subspan(first, next_ - first);
   }
 
   void parse_plain(Statement& statement) {
+    const size_t first = next_;
     int open = 0;
     bool has_parameters = false;
     while (!done() && peek() != "}") {
@@ -165,31 +137,76 @@ class Outline::Parser {
         }
         continue;
       }
+      // A macro may bring its own semicolon.
+      const bool ends_early = open == 0 && next_ > first && opens_statement(peek());
       const std::string_view text = peek();
-      take(statement);
+      if (!ends_early) take(statement);
       has_parameters |= text == "(";
       open += static_cast<int>(text == "(") - static_cast<int>(text == ")");
-      if (text == ";" && open <= 0) {
+      if (ends_early || (text == ";" && open <= 0)) {
         statement.is_expression = false;
         return;
       }
     }
   }
 
-  Outline& outline_;
-  std::vector<Token> tokens_;
+  std::deque<Statement>& statements_;
+  std::span<const SourceToken> tokens_;
+  std::vector<const Statement*> owners_;
   size_t next_ = 0;
   int depth_ = 0;
 };
 
-Outline::Outline(const std::vector<std::string>& lines) : by_line_(lines.size() + 1) {
-  std::string text;
-  for (const std::string& line : lines) text.append(line).push_back('\n');
-  Parser(*this, text).parse_file();
+bool Statement::mentions(std::string_view token) const {
+  return std::any_of(tokens.begin(), tokens.end(), [&](const SourceToken& own) { return own.text == token; });
 }
 
-const Statement* Outline::statement_at(int line) const {
-  return line >= 0 && static_cast<size_t>(line) < by_line_.size() ? by_line_[line] : nullptr;
+Outline::Outline(std::string text) : text_(std::move(text)), tokens_(tokens_of(text_)), line_starts_{0} {
+  for (size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) line_starts_.push_back(++at);
+  owners_ = Parser(statements_, tokens_.code).parse_file();
+  for (const MacroTokens& macro : tokens_.macros) {
+    if (!macro.body.empty()) macro_bodies_.push_back(&Parser(statements_, macro.body).parse_macro(macro.name));
+  }
+}
+
+Outline::Outline(const std::vector<std::string>& lines) : Outline(joined_lines(lines)) {}
+
+const Statement* Outline::statement_at(int line, int column) const {
+  const size_t offset = offset_of(line, std::max(column, 1));
+  const auto token = std::partition_point(tokens_.code.begin(), tokens_.code.end(),
+                                          [=](const SourceToken& before) { return before.end() <= offset; });
+  return token != tokens_.code.end() && token->line == line ? owners_[token - tokens_.code.begin()] : nullptr;
+}
+
+const Statement* Outline::macro_body(std::string_view name) const {
+  const auto found = std::find_if(macro_bodies_.begin(), macro_bodies_.end(),
+                                  [&](const Statement* body) { return body->macro == name; });
+  return found != macro_bodies_.end() ? *found : nullptr;
+}
+
+size_t Outline::offset_of(int line, int column) const {
+  if (line < 1 || line > std::ssize(line_starts_)) return text_.size();
+  return std::min(line_starts_[line - 1] + column - 1, text_.size());
+}
+
+int Outline::line_at(size_t offset) const {
+  return static_cast<int>(std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - line_starts_.begin());
+}
+
+std::string_view Outline::indentation_at(size_t offset) const {
+  const std::string_view line = std::string_view(text_).substr(offset_of(line_at(offset)));
+  return line.substr(0, line.find_first_not_of(" \t"));
+}
+
+std::string_view Outline::spelling(std::span<const SourceToken> tokens) const {
+  if (tokens.empty()) return {};
+  return std::string_view(text_).substr(tokens.front().offset, tokens.back().end() - tokens.front().offset);
+}
+
+std::string_view Outline::line_end_at(size_t offset) const {
+  size_t end = text_.find('\n', offset);
+  if (end == std::string::npos) end = text_.rfind('\n');
+  return end != std::string::npos && end > 0 && text_[end - 1] == '\r' ? "\r\n" : "\n";
 }
 
 std::vector<std::string> source_lines(SourceMap& sources, const std::string& file, int needed_line) {

@@ -71,8 +71,17 @@ class Compilation {
     for (const fs::path& folder : manifest_.options.includes) fs::create_directories(on_disk(folder));
   }
 
+  void use_edited_files(const SourceTexts& files) {
+    edited_ = files;
+    for (const auto& [path, text] : files) write_file(root_ + path, text);
+  }
+
   fs::path run() {
-    const Arguments arguments = preprocessing_arguments(options_on_disk());
+    Arguments arguments = preprocessing_arguments(options_on_disk());
+    // clang knows a file by its inode, so this holds however an include spells it.
+    for (const auto& file : edited_) {
+      arguments.insert(arguments.end(), {"-Xclang", "-remap-file", "-Xclang", file.first + ';' + root_ + file.first});
+    }
     for (const fs::path& source : manifest_.sources) add_unit(source, arguments);
     instantiate_entry();
     units_.back() +=
@@ -113,7 +122,8 @@ class Compilation {
 
   void take_user_file(const fs::path& file) {
     if (manifest_.files.contains(file.lexically_normal())) return;
-    std::string text = read_input(on_disk(file), kMaxSourceBytes);
+    const auto edited = edited_.find(file.lexically_normal());
+    std::string text = edited != edited_.end() ? edited->second : read_input(on_disk(file), kMaxSourceBytes);
     require_no_hidden_continuation(file, text);
     if (manifest_.options.embed_sources) manifest_.files.emplace(file.lexically_normal(), std::move(text));
   }
@@ -167,6 +177,7 @@ class Compilation {
   Cache cache_;
   std::string root_ = cache_.scratch() / "root";
   std::string user_root_;  // empty while the user's files are read where they are
+  SourceTexts edited_;
   std::vector<std::string> units_;
   std::vector<size_t> unit_of_kernel_;
 };
@@ -210,6 +221,14 @@ void compile_to(const fs::path& output, std::span<const fs::path> sources, const
     file.stream() << open_input(compile(sources, options)).rdbuf();
     file.commit();
     return output;
+  });
+}
+
+fs::path compile_edited(const Manifest& manifest, const SourceTexts& edited) {
+  return reporting_file_errors([&] {
+    Compilation compilation(manifest.options, manifest.sources);
+    compilation.use_edited_files(edited);
+    return compilation.run();
   });
 }
 

@@ -27,4 +27,7 @@ void compile_to(const std::filesystem::path& output, std::span<const std::filesy
 // Compiles the sources that a binary carries, under their original names.
 std::filesystem::path rebuild(const Manifest& manifest);
 
+// Compiles the sources on disk again, as if some of the files held other texts.
+std::filesystem::path compile_edited(const Manifest& manifest, const SourceTexts& edited);
+
 }  // namespace ascsim::driver

@@ -26,6 +26,9 @@ struct KernelSignature {
 // `k` for `ns::k<half>`.
 std::string_view bare_kernel_name(std::string_view name);
 
+// By absolute, lexically normal path.
+using SourceTexts = std::map<std::string, std::string>;
+
 struct Manifest {
   static constexpr int kFormat = 1;
 

@@ -36,6 +36,7 @@ LaunchResult Machine::launch(const LaunchRequest& request) {
   LaunchResult result = device_.launch(request);
   launches_.push_back(traces::report_of(result));
   if (!stop_) stop_ = result.stop;
+  if (after_launch_) after_launch_();
   return result;
 }
 

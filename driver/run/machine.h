@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -30,6 +31,7 @@ class Machine {
   SourceMap& sources() { return *sources_; }
 
   LaunchResult launch(const LaunchRequest& request);
+  void after_each_launch(std::function<void()> action) { after_launch_ = std::move(action); }
   // Adds the launches, the findings and the stop so far.
   void report_to(traces::RunReport& report);
 
@@ -42,6 +44,7 @@ class Machine {
   std::optional<DwarfSourceMap> sources_;
   std::vector<traces::LaunchReport> launches_;
   std::optional<Stop> stop_;
+  std::function<void()> after_launch_;
 };
 
 }  // namespace ascsim::driver

@@ -143,6 +143,19 @@ void Simulator::build_binary() {
   manifest_ = binary.manifest();
 }
 
+Simulator Simulator::with_edits(const SourceTexts& edited) const {
+  Simulator copy = *this;
+  SourceTexts own;
+  for (auto& [file, text] : copy.manifest_.files) {
+    const auto found = edited.find(file);
+    if (found != edited.end()) own[file] = text = found->second;
+  }
+  if (own.empty()) return copy;
+  copy.binary_ = plan_.binary.empty() ? compile_edited(manifest_, own) : rebuild(copy.manifest_);
+  copy.manifest_ = read_manifest(copy.binary_);
+  return copy;
+}
+
 bool Simulator::is_program() const { return manifest_.has_main && plan_.entry.empty() && plan_.arguments.empty(); }
 
 Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& attach) const {

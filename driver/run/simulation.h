@@ -30,6 +30,10 @@ class Simulator {
   // The text of the user's own files, by name.
   const std::map<std::string, std::string>& sources() const { return manifest_.files; }
 
+  // The same case, compiled as if some of its sources held other texts; no file of the user's changes. Texts of files
+  // that it does not read are ignored. Throws InputError and UnsupportedSource.
+  Simulator with_edits(const SourceTexts& edited) const;
+
   // Loads the binary afresh, and calls `attach` before it is launched. An earlier outcome must have let go of its
   // machine. Throws InputError.
   Outcome run(const std::function<void(Machine&)>& attach = {}) const { return run(options_.schedule, attach); }

@@ -1,0 +1,40 @@
+// Compiles and runs edited copies of a case. Each run has a process of its own, which prints nothing.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driver/edit/revision.h"
+#include "driver/run/simulation.h"
+
+namespace ascsim::driver {
+
+struct Rerun {
+  const Simulator* simulator = nullptr;
+  const Revision* revision = nullptr;  // null runs the sources as they are
+  Schedule schedule{};
+  // These two run in the rerun's process. `inspect` may change the report, whose lines are still those of the copy;
+  // what it returns comes back as `RerunResult::notes`.
+  std::function<void(Machine&)> attach{};
+  std::function<std::string(const Simulator& copy, Outcome&)> inspect{};
+};
+
+struct RerunResult {
+  // With the lines of the originals. `input_error` says why, if the copy did not compile or its process died.
+  traces::RunReport report{};
+  // A hash of what each launch left in device memory, workspaces apart.
+  std::string values{};
+  std::string notes{};
+
+  uint64_t cycles() const;
+};
+
+// In the order of `reruns`. No machine may exist in this process. After Ctrl-C, those not yet made have a `stop`.
+std::vector<RerunResult> rerun_all(std::span<const Rerun> reruns, size_t at_once);
+RerunResult rerun(const Rerun& request);
+
+}  // namespace ascsim::driver

@@ -1,0 +1,95 @@
+#include "driver/edit/revision.h"
+
+#include <algorithm>
+
+#include "driver/edit/unified_diff.h"
+#include "traces/text.h"
+
+namespace ascsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+size_t start_of_line(const std::string& text, int line) {
+  size_t at = 0;
+  for (; line > 1 && at < text.size(); --line) at = std::min(text.find('\n', at), text.size() - 1) + 1;
+  return at;
+}
+
+// Neither tool writes through a link.
+fs::path real_file(const std::string& file) {
+  std::error_code unreadable;
+  const fs::path real = fs::weakly_canonical(file, unreadable);
+  return unreadable ? fs::path(file) : real;
+}
+
+}  // namespace
+
+Revision::Revision(const SourceTexts& originals, std::vector<TextEdit> edits) : originals_(&originals) {
+  std::stable_sort(edits.begin(), edits.end(), [](const TextEdit& a, const TextEdit& b) { return a.begin < b.begin; });
+  for (TextEdit& edit : edits) edits_[edit.file].push_back(std::move(edit));
+  for (const auto& [file, own] : edits_) {
+    const std::string& original = originals.at(file);
+    std::string& text = texts_[file];
+    size_t copied = 0;
+    for (const TextEdit& edit : own) {
+      text.append(original, copied, edit.begin - copied).append(edit.text);
+      copied = edit.end;
+    }
+    text.append(original, copied);
+  }
+}
+
+bool Revision::map_back(traces::CodeLine& frame) const {
+  const auto edits = edits_.find(frame.file);
+  if (edits == edits_.end()) return true;
+  size_t offset = start_of_line(texts_.at(frame.file), frame.line) + std::max(frame.column, 1) - 1;
+  bool is_original = true;
+  for (const TextEdit& edit : edits->second) {
+    if (offset < edit.begin) break;
+    is_original = offset >= edit.begin + edit.text.size();
+    offset = is_original ? offset - edit.text.size() + (edit.end - edit.begin) : edit.begin;
+    if (!is_original) break;
+  }
+  const std::string& original = originals_->at(frame.file);
+  const std::string_view before = std::string_view(original).substr(0, offset);
+  const size_t start = before.rfind('\n') + 1;
+  frame.line = static_cast<int>(std::count(before.begin(), before.end(), '\n')) + 1;
+  if (frame.column != 0) frame.column = static_cast<int>(before.size() - start) + 1;
+  frame.text = traces::as_utf8(original.substr(start, original.find_first_of("\r\n", start) - start));
+  return is_original;
+}
+
+void Revision::map_back(traces::RunReport& report) const {
+  const auto map_stack = [this](traces::CallStack& stack) {
+    for (traces::CodeLine& frame : stack) map_back(frame);
+  };
+  for (traces::FindingReport& finding : report.findings) {
+    map_stack(finding.first.stack);
+    if (finding.second) map_stack(finding.second->stack);
+    for (traces::NoteReport& note : finding.notes) map_stack(note.stack);
+    if (!finding.fix) continue;
+    traces::CodeLine place{.file = finding.fix->file, .line = finding.fix->line};
+    map_back(place);
+    finding.fix->line = place.line;
+  }
+}
+
+fs::path Revision::root() const {
+  fs::path root = fs::current_path();
+  for (const auto& entry : texts_) {
+    while (*real_file(entry.first).lexically_relative(root).begin() == "..") root = root.parent_path();
+  }
+  return root;
+}
+
+std::string Revision::diff() const {
+  const fs::path folder = root();
+  std::string text;
+  for (const auto& [file, edits] : edits_) {
+    text += unified_diff(real_file(file).lexically_relative(folder), originals_->at(file), edits);
+  }
+  return text;
+}
+
+}  // namespace ascsim::driver

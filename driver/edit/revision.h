@@ -1,0 +1,49 @@
+// The user's sources with some edits made: a copy in memory, which knows its way back to the original.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/compile/manifest.h"
+#include "traces/report.h"
+
+namespace ascsim::driver {
+
+// Replaces the bytes [begin, end) of a file. Edits must not overlap; those at one offset are made in their order.
+struct TextEdit {
+  std::string file;
+  size_t begin = 0;
+  size_t end = 0;
+  std::string text{};
+};
+
+class Revision {
+ public:
+  // `originals` must outlive this.
+  Revision(const SourceTexts& originals, std::vector<TextEdit> edits);
+
+  // Of the files that changed.
+  const SourceTexts& texts() const { return texts_; }
+
+  // Gives a frame of the edited sources its line, column and text in the originals. Returns false if it lies in new
+  // text, and then names the place of the edit.
+  bool map_back(traces::CodeLine& frame) const;
+  // The same for every call stack of a report.
+  void map_back(traces::RunReport& report) const;
+
+  // The innermost folder that holds the working folder and every file that changed.
+  std::filesystem::path root() const;
+  // A unified diff for `git apply` and `patch -p1`, when they are run in root().
+  std::string diff() const;
+
+ private:
+  const SourceTexts* originals_;
+  std::map<std::string, std::vector<TextEdit>> edits_;
+  SourceTexts texts_;
+};
+
+}  // namespace ascsim::driver
