@@ -18,7 +18,7 @@ foreach(family
 endforeach()
 set(standard_library std/algorithm std/cmath std/tuple std/type_traits std/utility)
 set(simt_api
-    asc_simt asc_fp16 asc_bf16 common_functions device_functions device_atomic_functions device_sync_functions
+    asc_simt asc_fp8 asc_fp16 asc_bf16 common_functions device_functions device_atomic_functions device_sync_functions
     device_types device_warp_functions math_constants math_functions vector_functions cpp/kernel_simt_intf)
 foreach(family atomic bessel cast cmp common math transcendental warp_level)
   list(APPEND simt_api cpp/kernel_simt_${family}_intf)

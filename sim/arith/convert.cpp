@@ -55,7 +55,18 @@ Exact hifloat8_magnitude(uint64_t bits) {
 
 double size_of(Exact value) { return std::ldexp(static_cast<double>(value.magnitude), value.exponent); }
 
-// The format has one rounding, to nearest with ties away. Infinity takes the place of the largest code.
+// Away from 1, hybrid rounding compares the first bits that are lost with a threshold made of the source's last bits.
+bool hybrid_rounds_up(Exact value, ElementType from, double share_of_step) {
+  const int exponent = value.top_exponent();
+  if (exponent < -23) return false;
+  if (std::abs(exponent) < 4) return share_of_step >= 0.5;
+  const uint64_t significand = value.in_units(exponent - format_of(from).fraction_bits, abi::Rounding::TowardZero);
+  const double threshold = from == Half ? static_cast<double>(significand % 2 * 2 + 1) / 4
+                                        : static_cast<double>(significand % 16384) / 16384;
+  return share_of_step >= threshold;
+}
+
+// Unless it is hybrid, the rounding is to nearest with ties away. Infinity takes the place of the largest code.
 uint64_t encode_hifloat8(Exact value, const Conversion& conversion) {
   static const auto ascending = [] {
     std::vector<std::pair<double, uint64_t>> codes;
@@ -67,7 +78,10 @@ uint64_t encode_hifloat8(Exact value, const Conversion& conversion) {
   const double size = value.kind == Exact::Kind::Infinite ? INFINITY : size_of(value);
   const auto last = ascending.end() - (conversion.saturates ? 2 : 1);
   auto above = std::lower_bound(ascending.begin() + 1, last, std::pair<double, uint64_t>{size, 0});
-  if (size < (above[-1].first + above->first) / 2) --above;
+  if (size == above->first && above != last) ++above;
+  const double share_of_step = (size - above[-1].first) / (above->first - above[-1].first);
+  const bool is_hybrid = conversion.rounding == abi::Rounding::Hybrid && size > 0 && share_of_step < 1;
+  if (!(is_hybrid ? hybrid_rounds_up(value, conversion.from, share_of_step) : share_of_step >= 0.5)) --above;
   return above->second | (value.negative && above->second != 0 ? kHifloat8Sign : 0);
 }
 
@@ -120,6 +134,18 @@ uint64_t encode_float(Exact value, const Conversion& conversion) {
   return (value.negative ? format.sign() : 0) | std::min(size, largest);
 }
 
+// E8M0 is the exponent field of a bfloat16_t. It has no infinity, and its zero field means 2^-127.
+uint64_t convert_bare_exponent(const Conversion& conversion, uint64_t bits) {
+  constexpr FloatFormat kWide = abi::kBfloat16Format;
+  constexpr uint64_t kNan = 0xFF;
+  if (conversion.from == Fp8E8m0) {
+    return kWide.encode(
+        {bits == kNan ? Exact::Kind::NaN : Exact::Kind::Finite, false, 1, static_cast<int>(bits) - 127});
+  }
+  const uint64_t size = bits & ~kWide.sign();
+  return size == kWide.infinity() ? kNan - 1 : size >> kWide.fraction_bits;
+}
+
 uint64_t load_lane(const std::byte* lanes, size_t index, uint32_t bits) {
   if (bits == 4) return std::to_integer<uint64_t>(lanes[index / 2]) >> index % 2 * 4 & 0xF;
   uint64_t value = 0;
@@ -139,6 +165,7 @@ void store_lane(std::byte* lanes, size_t index, uint32_t bits, uint64_t value) {
 }  // namespace
 
 uint64_t convert_bits(const Conversion& conversion, uint64_t bits) {
+  if (conversion.from == Fp8E8m0 || conversion.to == Fp8E8m0) return convert_bare_exponent(conversion, bits);
   Exact value = decode(conversion.from, bits);
   if (is_integer(conversion.to)) return encode_integer(value, conversion);
   if (conversion.from == conversion.to && value.exponent < 0) {

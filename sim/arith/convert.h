@@ -15,7 +15,8 @@ struct Conversion {
   bool keeps_nan = false;  // in spite of `saturates`
 };
 
-// Converts between any two types but Fp8E8m0. Lanes of 4 bits are packed low half first; give an even count.
+// Converts between any two types, but Fp8E8m0 only to and from Bfloat16.
+// Lanes of 4 bits are packed low half first; give an even count.
 class Converter {
  public:
   explicit Converter(Conversion conversion, Backend backend = Backend::Fastest);

@@ -16,6 +16,7 @@
 #include "ascsim/ascendc/reduce.h"
 #include "ascsim/ascendc/repeat_params.h"
 #include "ascsim/ascendc/scalar_casts.h"
+#include "ascsim/ascendc/scalar_intrinsics.h"
 #include "ascsim/ascendc/scalar_math.h"
 #include "ascsim/ascendc/select.h"
 #include "ascsim/ascendc/sort.h"
@@ -32,7 +33,9 @@
 #if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
 #include "ascsim/reg/across_lanes.h"
 #include "ascsim/reg/function.h"
+#include "ascsim/reg/intrinsics.h"
 #include "ascsim/reg/transfers.h"
+#include "ascsim/simt/fp8.h"
 #include "ascsim/simt/half_math.h"
 #include "ascsim/simt/math.h"
 #include "ascsim/simt/math_constants.h"

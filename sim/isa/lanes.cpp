@@ -167,6 +167,10 @@ Footprint LaneLayout::footprint_of_repeat(const Lanes& lanes, int64_t repeat) co
   return bytes;
 }
 
+bool vector_mask_has(const ApiCall& call, int bit) {
+  return (call.state<MaskRegisters>().words[bit / kWordBits] >> bit % kWordBits & 1) != 0;
+}
+
 namespace abi {
 
 void set_mask_mode(bool counter) {

@@ -74,6 +74,9 @@ struct LaneLayout {
   Footprint footprint_of_repeat(const Lanes& lanes, int64_t repeat) const;
 };
 
+// Whether SetVectorMask left this bit set.
+bool vector_mask_has(const ApiCall& call, int bit);
+
 // Calls visit(places, count) for the longest stretches of lanes that are contiguous in every operand, in order.
 template <size_t N, class Visit>
 void for_each_stretch(const Lanes& lanes, const std::array<LaneLayout, N>& operands, Visit&& visit) {

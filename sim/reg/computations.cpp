@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/reduce.h"
 #include "ascsim/ascendc/number_types.h"
+#include "sim/isa/lanes.h"
 #include "sim/isa/vector_modes.h"
 #include "sim/reg/recorder.h"
 
@@ -98,6 +99,7 @@ abi::Rounding rounding_of(AscendC::RoundMode mode) {
     case RoundMode::CAST_ROUND: return abi::Rounding::NearestAway;
     case RoundMode::CAST_TRUNC: return abi::Rounding::TowardZero;
     case RoundMode::CAST_ODD: return abi::Rounding::Odd;
+    case RoundMode::CAST_HYBRID: return abi::Rounding::Hybrid;
     default: return abi::Rounding::NearestEven;
   }
 }
@@ -131,9 +133,8 @@ class Translator {
     if (op_ != RegOp::Cast) {
       return (traits_of(op_).types & any_of(from_)) != 0 || call_.require(false, "it takes no {}", name_of(from_));
     }
-    if (from_ == Fp8E8m0 || dst_.type == Fp8E8m0) call_.unsupported("Reg::Cast of fp8_e8m0_t");
-    if (AscendC::RoundMode{options_.variant} == AscendC::RoundMode::CAST_HYBRID) {
-      call_.unsupported("Reg::Cast with CAST_HYBRID");
+    if (AscendC::RoundMode{options_.variant} == AscendC::RoundMode::CAST_HYBRID && dst_.type != Hifloat8) {
+      return call_.require(false, "CAST_HYBRID converts only to hifloat8_t, not to {}", name_of(dst_.type));
     }
     return (cast_targets(from_) & any_of(dst_.type)) != 0 ||
            call_.require(false, "it cannot convert {} to {}", name_of(from_), name_of(dst_.type));
@@ -360,6 +361,16 @@ void abi::make_mask(const char* api, Register& mask, uint32_t lane_bytes, uint32
   for (int byte = 0; period > 1 && byte < reg::kBytes; byte += width * static_cast<int>(period)) bits.add(byte);
   recorder.add(reg::Kind::Pattern, RegisterWork::Mask).active =
       bits & ByteSet::range(0, width * static_cast<int>(lanes));
+  recorder.write(mask, recorder.last());
+}
+
+void abi::move_vector_mask(Register& mask, uint32_t lane_bytes) {
+  const ApiCall call("MoveMask");
+  reg::Recorder recorder(call);
+  reg::ByteSet& bits = recorder.add(reg::Kind::Pattern, RegisterWork::Mask).active;
+  for (int byte = 0; byte < reg::kBytes; ++byte) {
+    if (vector_mask_has(call, byte / static_cast<int>(lane_bytes))) bits.add(byte);
+  }
   recorder.write(mask, recorder.last());
 }
 

@@ -34,6 +34,7 @@ void run_step(Step& step, const RegisterStep& shape, const Inputs& in, UbPort& p
     case Kind::BitsToMask: return run_bits_to_mask(step, *in[kFirst], *step.value);
     case Kind::MaskToBits: return run_mask_to_bits(step, *in[kFirst], *step.value);
     case Kind::Reduce: return run_reduce(step, in, *step.value, origins);
+    case Kind::Histogram: return run_histogram(step, in, *step.value, origins);
     case Kind::Load: return port.load(step, in, *step.value);
     case Kind::Store: return port.store(step, shape, in);
     case Kind::ClearCount: return port.clear_count();

@@ -9,6 +9,7 @@ namespace ascsim::reg {
 void run_pattern(const Step& step, Value& out);
 void run_lanewise(Step& step, const Inputs& in, Value& out, const Origins& origins);
 void run_reduce(Step& step, const Inputs& in, Value& out, const Origins& origins);
+void run_histogram(Step& step, const Inputs& in, Value& out, const Origins& origins);
 void run_count_active(const Step& step, const Inputs& in, Value& out);
 void run_route(const Route& route, const Inputs& in, Value& out);
 void run_bits_to_mask(const Step& step, const Value& bits, Value& out);

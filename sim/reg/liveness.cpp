@@ -23,6 +23,10 @@ class Demand {
       case Kind::BitsToMask:
       case Kind::MaskToBits: return of_bits();
       case Kind::Reduce: return of_reduce();
+      case Kind::Histogram:
+        need(kFirst, step_.active);
+        need(kSecond, step_.live.whole_lanes(sizeof(uint16_t)));
+        return need(kMask, ByteSet::all());
       case Kind::Load: return of_load();
       case Kind::Store: return of_store();
       default: return;

@@ -47,6 +47,7 @@ enum class Kind : uint8_t {
   BitsToMask,
   MaskToBits,
   Reduce,
+  Histogram,  // adds the bytes of kFirst to the counts of kSecond, which start with that of `offset`
   Load,
   Store,
   ClearCount,

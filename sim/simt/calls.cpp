@@ -56,6 +56,8 @@ void abi::call_threads(const char* api, Dim3 threads, Dim3 grid, void (*run)(con
   call.issue(ThreadCall(std::move(launch)));
 }
 
+bool abi::in_thread() { return ApiCall("SIMT").state<ThreadBlock>().running_launch() != nullptr; }
+
 void abi::thread_barrier(const char* api) { ThreadBlock::of(ApiCall(api)).wait_at_barrier(); }
 
 void abi::thread_fence(const char* api, bool across_cores) { ThreadBlock::of(ApiCall(api)).fence(across_cores); }

@@ -22,11 +22,13 @@ using Quiet = policies::policy<policies::domain_error<policies::ignore_error>,
 
 bool is_16_bit_float(ElementType type) { return type == ElementType::Half || type == ElementType::Bfloat16; }
 
-bool saturates_16_bit_float(ElementType from, ElementType to, bool asked) {
+bool is_8_bit_float(ElementType type) { return bits_of(type) == 8 && !arith::is_integer(type); }
+
+bool saturates_narrow_float(ElementType from, ElementType to, bool asked) {
   const ApiCall call("Cast");
   VectorModes modes = call.state<VectorModes>();
   if (const ThreadLaunch* launch = call.state<ThreadBlock>().running_launch()) modes.control = launch->control;
-  const bool narrows = from != to && from != ElementType::Half;
+  const bool narrows = is_8_bit_float(to) || (from != to && from != ElementType::Half && !is_8_bit_float(from));
   return narrows && !modes.bit(VectorModes::kModesApply) ? asked : !modes.bit(VectorModes::kKeepsInfinities);
 }
 
@@ -67,11 +69,12 @@ double fused_multiply_add(float x, float y, float z) {
 
 uint64_t convert_in_thread(ElementType from, ElementType to, Rounding rounding, bool asks_saturation, uint64_t bits) {
   const auto convert = [&](bool saturates) { return arith::convert_bits({from, to, rounding, saturates}, bits); };
+  if (is_8_bit_float(to)) return convert(saturates_narrow_float(from, to, asks_saturation));
   if (!is_16_bit_float(to)) return convert(to != ElementType::Float);
   const uint64_t plain = convert(false);
   const uint64_t infinity = (to == ElementType::Half ? kHalfFormat : kBfloat16Format).infinity();
   const bool is_finite = (plain & infinity) != infinity;
-  return is_finite || !saturates_16_bit_float(from, to, asks_saturation) ? plain : convert(true);
+  return is_finite || !saturates_narrow_float(from, to, asks_saturation) ? plain : convert(true);
 }
 
 }  // namespace ascsim::abi

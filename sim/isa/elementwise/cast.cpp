@@ -28,7 +28,7 @@ constexpr auto kModes = std::to_array<Mode>({
     {"CAST_ROUND", Rounding::NearestAway},
     {"CAST_TRUNC", Rounding::TowardZero},
     {"CAST_ODD", Rounding::Odd},
-    {"CAST_HYBRID", Rounding::NearestAway},
+    {"CAST_HYBRID", Rounding::Hybrid},
 });
 
 using ModeSet = uint8_t;
@@ -129,7 +129,6 @@ bool check_route(const ApiCall& call, ElementType from, ElementType to, uint8_t 
     return call.require(false, "{} to {} takes {}, not {}", name_of(from), name_of(to), names_of(modes),
                         kModes[mode].name);
   }
-  if (to == Hifloat8 && RoundMode{mode} == RoundMode::CAST_HYBRID) call.unsupported("Cast with CAST_HYBRID");
   return true;
 }
 

@@ -5,7 +5,8 @@
 
 namespace ascsim::abi {
 
-enum class Rounding : uint8_t { NearestEven, Down, Up, NearestAway, TowardZero, Odd };
+// Only conversions to hifloat8_t take Hybrid.
+enum class Rounding : uint8_t { NearestEven, Down, Up, NearestAway, TowardZero, Odd, Hybrid };
 
 // The exact number `magnitude` * 2^`exponent`, or an infinity, or no number.
 struct Exact {

@@ -128,6 +128,13 @@ void compute_register(const RegComputation& computation);
 // Of the first `lanes` lanes, every `period`th is active.
 void make_mask(const char* api, Register& mask, uint32_t lane_bytes, uint32_t lanes, uint32_t period);
 
+// Each bit that SetVectorMask left stands for all the bytes of a lane.
+void move_vector_mask(Register& mask, uint32_t lane_bytes);
+
+// Adds to 128 counts how many active bytes equal, or do not exceed, each of the values from `first_value` on.
+void add_to_histogram(Register& counts, const Register& bytes, const Register& mask, uint32_t first_value,
+                      bool cumulative);
+
 void load_register(const RegTransfer& transfer);
 void store_register(const RegTransfer& transfer);
 

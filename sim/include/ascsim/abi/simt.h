@@ -37,6 +37,9 @@ inline constexpr uint32_t kWarpSize = 32;
 void call_threads(const char* api, Dim3 threads, Dim3 grid, void (*run)(const void*), const void* arguments,
                   size_t bytes);
 
+// Whether the caller is a SIMT thread.
+bool in_thread();
+
 void thread_barrier(const char* api);
 void thread_fence(const char* api, bool across_cores);
 void invalidate_thread_cache(const char* api, uintptr_t at, bool entire);

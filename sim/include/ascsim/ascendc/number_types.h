@@ -109,6 +109,15 @@ using fp4x2_e1m2_t = ascsim::StoredNumber<ascsim::abi::ElementType::Fp4E1m2>;
 using int4x2_t = ascsim::StoredNumber<ascsim::abi::ElementType::Int4>;
 using int4b_t = ascsim::Int4;
 
+// The device compiler's own names.
+using float16_t = half;
+using float32_t = float;
+using float8_e4m3_t = fp8_e4m3fn_t;
+using float8_e5m2_t = fp8_e5m2_t;
+using float8_e8m0_t = fp8_e8m0_t;
+using float4_e2m1x2_t = fp4x2_e2m1_t;
+using float4_e1m2x2_t = fp4x2_e1m2_t;
+
 namespace ascsim::abi {
 
 ASCSIM_ELEMENT_TYPE(half, Half);

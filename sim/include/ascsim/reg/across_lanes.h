@@ -141,11 +141,19 @@ ASCSIM_API auto Gather(S& dst, S& src, V& indices) -> decltype(void(dst.reg)) {
 
 template <class T>
 ASCSIM_API MaskReg MoveMask() {
-  ascsim::abi::unsupported("Reg::MoveMask");
+  static_assert(sizeof(T) == 2 || sizeof(T) == 4, "only masks of 16-bit and 32-bit lanes can be moved");
+  MaskReg mask;
+  ascsim::abi::move_vector_mask(mask.reg[0], sizeof(T));
+  return mask;
 }
-template <class T = DefaultType, class U = DefaultType, HistogramsBinType, HistogramsType, class S, class V>
-ASCSIM_API void Histograms(V& /*dst*/, S& /*src*/, MaskReg& /*mask*/) {
-  ascsim::abi::unsupported("Reg::Histograms");
+
+template <class T = DefaultType, class U = DefaultType, HistogramsBinType bins, HistogramsType type, class S, class V>
+ASCSIM_API void Histograms(V& counts, S& bytes, MaskReg& mask) {
+  ASCSIM_REG_HELPERS;
+  static_assert(std::is_same_v<typename S::ActualT, uint8_t> && std::is_same_v<typename V::ActualT, uint16_t>,
+                "a histogram counts lanes of uint8_t in lanes of uint16_t");
+  ascsim::abi::add_to_histogram(*of<U>(counts).registers, *of<T>(bytes).registers, mask.reg[0],
+                                static_cast<uint32_t>(bins) * 128, type == HistogramsType::ACCUMULATE);
 }
 
 }  // namespace AscendC::Reg

@@ -280,6 +280,19 @@ ASCSIM_API void Sub(MaskReg& carry, U& dst, U& src0, U& src1, MaskReg& mask) {
   SubC<T>(carry, dst, src0, src1, mask, mask);
 }
 
+#define ASCSIM_REG_OLDER_CARRIES(Name)                                                                          \
+  template <class T = DefaultType, class U>                                                                     \
+  ASCSIM_API void Name##CarryOut(MaskReg& carry, U& dst, U& src0, U& src1, MaskReg& mask) {                     \
+    Name<T>(carry, dst, src0, src1, mask);                                                                      \
+  }                                                                                                             \
+  template <class T = DefaultType, class U>                                                                     \
+  ASCSIM_API void Name##CarryOuts(MaskReg& carry, U& dst, U& src0, U& src1, MaskReg& carry_in, MaskReg& mask) { \
+    Name##C<T>(carry, dst, src0, src1, carry_in, mask);                                                         \
+  }
+ASCSIM_REG_OLDER_CARRIES(Add)
+ASCSIM_REG_OLDER_CARRIES(Sub)
+#undef ASCSIM_REG_OLDER_CARRIES
+
 }  // namespace AscendC::Reg
 
 #undef ASCSIM_REG_UNARY

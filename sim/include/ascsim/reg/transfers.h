@@ -50,16 +50,17 @@ inline constexpr abi::RegDistribution kStores[] = {
 inline constexpr abi::RegDistribution kMaskTransfers[] = {
     {RegShape::MaskBits, 1, 1}, {RegShape::MaskBits, 1, 2}, {RegShape::SampledMaskBits, 1}};
 
+// A pair of registers uses the distribution to split its lanes, so the one that the kernel names has no effect.
 template <AscendC::Reg::LoadDist dist, class U, class... Second>
 ASCSIM_INLINE void load(const char* api, const void* from, U& dst, Second&... second) {
-  constexpr abi::RegDistribution kHow = kLoads[static_cast<int>(dist)];
+  constexpr abi::RegDistribution kHow = kLoads[U::REG_NUM == 2 ? 0 : static_cast<int>(dist)];
   static_assert((kHow.shape == RegShape::Alternating) == sizeof...(Second), "only DIST_DINTLV fills two registers");
   abi::load_register({api, from, kHow, of(dst), nullptr, of(second)...});
 }
 
 template <AscendC::Reg::StoreDist dist, class U, class... Second>
 ASCSIM_INLINE void store(const char* api, const void* to, AscendC::Reg::MaskReg& mask, U& src, Second&... second) {
-  constexpr abi::RegDistribution kHow = kStores[static_cast<int>(dist)];
+  constexpr abi::RegDistribution kHow = kStores[U::REG_NUM == 2 ? 0 : static_cast<int>(dist)];
   static_assert((kHow.shape == RegShape::Alternating) == sizeof...(Second), "only DIST_INTLV stores two registers");
   abi::store_register({api, to, kHow, of(src), mask.reg, of(second)...});
 }

@@ -25,6 +25,13 @@ Vector2<To> thread_cast(Vector2<From> pair, abi::Rounding rounding, bool asks_sa
   return {thread_cast<To>(pair.x, rounding, asks_saturation), thread_cast<To>(pair.y, rounding, asks_saturation)};
 }
 
+template <class T>
+struct LaneOf {
+  using type = T;
+};
+template <class T>
+struct LaneOf<Vector2<T>> : LaneOf<T> {};
+
 constexpr abi::Rounding thread_rounding(AscendC::RoundMode mode) {
   using Mode = AscendC::RoundMode;
   switch (mode) {
@@ -34,6 +41,7 @@ constexpr abi::Rounding thread_rounding(AscendC::RoundMode mode) {
     case Mode::CAST_TRUNC:
     case Mode::CAST_ZERO: return abi::Rounding::TowardZero;
     case Mode::CAST_ODD: return abi::Rounding::Odd;
+    case Mode::CAST_HYBRID: return abi::Rounding::Hybrid;
     default: return abi::Rounding::NearestEven;
   }
 }
@@ -46,8 +54,10 @@ enum class SatMode { NO_SAT, SAT };
 
 template <class To, class From, RoundMode mode, SatMode saturation = SatMode::NO_SAT>
 To Cast(From value) {
-  static_assert(mode != RoundMode::CAST_HYBRID && mode != RoundMode::UNKNOWN, "a thread cannot round in this mode");
-  return ascsim::thread_cast<To>(value, ascsim::thread_rounding(mode), saturation == SatMode::SAT);
+  using Lane = typename ascsim::LaneOf<To>::type;
+  static_assert(mode != RoundMode::UNKNOWN && (mode != RoundMode::CAST_HYBRID || std::is_same_v<Lane, hifloat8_t>),
+                "a thread cannot round to this type in this mode");
+  return ascsim::thread_cast<Lane>(value, ascsim::thread_rounding(mode), saturation == SatMode::SAT);
 }
 
 }  // namespace AscendC::Simt
