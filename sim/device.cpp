@@ -136,6 +136,7 @@ const std::deque<BufferInfo>& Device::buffers() const { return parts_->machine.b
 void Device::add_observer(Observer& observer) { parts_->observers.insert(parts_->observers.end() - 1, &observer); }
 void Device::add_timeline_observer(TimelineObserver& observer) { parts_->timing.add_observer(observer); }
 void Device::set_sync_policy(SyncPolicy& policy) { parts_->sync_policy = &policy; }
+void Device::set_sync_editor(SyncEditor& editor) { parts_->machine.sync_editor = &editor; }
 void Device::add_image(const void* address) { parts_->machine.images.add(address); }
 
 LaunchResult Device::launch(const LaunchRequest& request) {

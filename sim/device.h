@@ -15,6 +15,7 @@
 namespace ascsim {
 
 class GlobalMemory;
+class SyncEditor;
 class TimelineObserver;
 
 // The order in which effects reach memory. Findings and cycles always come from program order.
@@ -56,6 +57,7 @@ class Device {
   void add_observer(Observer& observer);
   void add_timeline_observer(TimelineObserver& observer);
   void set_sync_policy(SyncPolicy& policy);
+  void set_sync_editor(SyncEditor& editor);
 
   // Names a loaded kernel binary by any address in it. Its static data is writable by kernels, and its
   // `__BLOCK_LOCAL__` data is kept apart for each core.

@@ -36,6 +36,7 @@ struct Machine {
   Images images;
   Mapping ub_arena;
   Mapping stacks;
+  SyncEditor* sync_editor = nullptr;
 
  private:
   std::vector<std::unique_ptr<Core>> cores_;

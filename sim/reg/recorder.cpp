@@ -2,6 +2,7 @@
 #include "sim/reg/recorder.h"
 
 #include "sim/core/core.h"
+#include "sim/isa/sync/edited_syncs.h"
 
 namespace ascsim::reg {
 
@@ -185,6 +186,7 @@ void abi::end_vector_function() { reg::end(ApiCall(running.core->states().get<re
 
 void abi::local_memory_barrier(uint8_t earlier, uint8_t later) {
   const ApiCall call("LocalMemBar");
+  if (is_edited_out(call, {SyncCall::Kind::Registers})) return;
   reg::Recorder recorder(call);
   recorder.add(reg::Kind::Mark, RegisterWork::Barrier);
   recorder.last_shape().earlier = reg::classes_of(earlier);

@@ -1,6 +1,7 @@
 // The SIMT calls that kernels make.
 #include <cstring>
 
+#include "sim/isa/sync/edited_syncs.h"
 #include "sim/isa/vector_modes.h"
 #include "sim/simt/thread_block.h"
 
@@ -58,7 +59,10 @@ void abi::call_threads(const char* api, Dim3 threads, Dim3 grid, void (*run)(con
 
 bool abi::in_thread() { return ApiCall("SIMT").state<ThreadBlock>().running_launch() != nullptr; }
 
-void abi::thread_barrier(const char* api) { ThreadBlock::of(ApiCall(api)).wait_at_barrier(); }
+void abi::thread_barrier(const char* api) {
+  const ApiCall call(api);
+  if (!is_edited_out(call, {SyncCall::Kind::Threads})) ThreadBlock::of(call).wait_at_barrier();
+}
 
 void abi::thread_fence(const char* api, bool across_cores) { ThreadBlock::of(ApiCall(api)).fence(across_cores); }
 

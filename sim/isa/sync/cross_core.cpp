@@ -5,6 +5,7 @@
 
 #include "sim/core/block_list.h"
 #include "sim/core/core.h"
+#include "sim/isa/sync/edited_syncs.h"
 #include "sim/isa/sync/flags.h"
 #include "sim/isa/sync/task_type.h"
 
@@ -254,6 +255,7 @@ void abi::cross_core_wait(uint32_t mode, PipeName pipe, uint32_t id) {
 
 void abi::sync_all(bool vector_only, PipeName trigger, PipeName wait) {
   const ApiCall call("SyncAll");
+  if (is_edited_out(call, {SyncCall::Kind::AllCores})) return;
   const auto& declared = call.state<DeclaredTaskType>();
   if (!vector_only && declared.type == TaskType::VectorWithBarrier) {
     call.fault(Code::Deadlock, Severity::Error, "it waits for cube cores, and this kernel's type launches none",
@@ -275,6 +277,7 @@ void abi::sync_all(bool vector_only, PipeName trigger, PipeName wait) {
 
 void abi::sync_all_in_workspace(uintptr_t workspace, LocalRef scratch, int32_t used_cores) {
   const ApiCall call("SyncAll");
+  if (is_edited_out(call, {SyncCall::Kind::AllCores})) return;
   const BlockId blocks = call.core().pass().request.blocks;
   call.require(used_cores >= 0 && static_cast<BlockId>(used_cores) <= blocks,
                "usedCores is {}, but the launch has {} blocks", used_cores, blocks);

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "sim/core/core.h"
+#include "sim/isa/sync/edited_syncs.h"
 
 namespace ascsim {
 namespace {
@@ -38,6 +39,11 @@ void check_id(const ApiCall& call, Flag flag, int32_t id) {
                fmt::format("event id {} may collide with the flags that auto-sync inserts", id),
                "use an id from 0 to 5");
   }
+}
+
+void named_barrier(const ApiCall& call, Pipe pipe) {
+  if (call.chip().ordered_pipes[pipe] || is_edited_out(call, {SyncCall::Kind::Barrier, pipe, pipe})) return;
+  call.barrier(pipe);
 }
 
 }  // namespace
@@ -156,8 +162,9 @@ void Flags::explain_stuck(const SyncStep& wait, Fault& deadlock) const {
 
 void abi::set_flag(PipePair pair, int32_t id) {
   const ApiCall call("SetFlag");
-  if (pair.from == PipeName::V && pair.to == PipeName::V) return call.barrier(Pipe::V);
+  if (pair.from == PipeName::V && pair.to == PipeName::V) return named_barrier(call, Pipe::V);
   if (const std::optional<Flag> flag = flag_of(pair, id)) {
+    if (is_edited_out(call, {SyncCall::Kind::Set, flag->from, flag->to, flag->id})) return;
     check_id(call, *flag, id);
     call.state<Flags>().set(call, *flag);
   }
@@ -166,7 +173,7 @@ void abi::set_flag(PipePair pair, int32_t id) {
 void abi::wait_flag(PipePair pair, int32_t id) {
   const ApiCall call("WaitFlag");
   const std::optional<Flag> flag = flag_of(pair, id);
-  if (!flag) return;
+  if (!flag || is_edited_out(call, {SyncCall::Kind::Wait, flag->from, flag->to, flag->id})) return;
   if (id != flag->id) check_id(call, *flag, id);
   call.state<Flags>().wait(call, *flag);
 }
@@ -198,13 +205,14 @@ void abi::release_event_id(PipePair pair, int32_t id) {
 
 void abi::pipe_barrier(PipeName pipe) {
   const ApiCall call("PipeBarrier");
-  if (pipe == PipeName::All) return call.barrier_all();
-  if (pipe == PipeName::S) {
+  if (pipe == PipeName::All) {
+    if (!is_edited_out(call, {SyncCall::Kind::BarrierAll})) call.barrier_all();
+  } else if (pipe == PipeName::S) {
     call.fault(Code::BadArgument, call.chip().is_950() ? Severity::Error : Severity::Warning,
                "PIPE_S is not supported, and orders nothing",
                "remove it: the scalar unit is always in order with itself");
   } else if (const std::optional<Pipe> own = pipe_named(pipe)) {
-    call.barrier(*own);
+    named_barrier(call, *own);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "sim/core/core.h"
+#include "sim/isa/sync/edited_syncs.h"
 #include "sim/isa/sync/flags.h"
 
 namespace ascsim {
@@ -101,13 +102,17 @@ void Mutexes::at_kernel_exit(const ApiCall& call) {
 void abi::lock_mutex(PipeName pipe, uint32_t id) {
   const ApiCall call("Mutex::Lock");
   const std::optional<Pipe> own = pipe_named(pipe);
-  if (is_usable(call, id) && own) call.state<Mutexes>().lock(call, *own, id);
+  if (!is_usable(call, id) || !own) return;
+  if (is_edited_out(call, {SyncCall::Kind::Lock, *own, *own, static_cast<uint8_t>(id)})) return;
+  call.state<Mutexes>().lock(call, *own, id);
 }
 
 void abi::unlock_mutex(PipeName pipe, uint32_t id) {
   const ApiCall call("Mutex::Unlock");
   const std::optional<Pipe> own = pipe_named(pipe);
-  if (is_usable(call, id) && own) call.state<Mutexes>().unlock(call, *own, id);
+  if (!is_usable(call, id) || !own) return;
+  if (is_edited_out(call, {SyncCall::Kind::Unlock, *own, *own, static_cast<uint8_t>(id)})) return;
+  call.state<Mutexes>().unlock(call, *own, id);
 }
 
 uint8_t abi::allocate_mutex_id() {
