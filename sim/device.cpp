@@ -63,7 +63,7 @@ class MutedOutput {
 }  // namespace
 
 struct Device::Parts {
-  explicit Parts(const DeviceOptions& options) : machine(options), timing(*options.chip) {}
+  explicit Parts(const DeviceOptions& options) : machine(options), timing(*options.chip, options.l2_bytes) {}
 
   void report(const Fault& fault) {
     for (Observer* observer : observers) observer->on_fault(fault);

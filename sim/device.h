@@ -33,6 +33,7 @@ struct DeviceOptions {
   bool flushes_cache_at_exit = true;
   // Ends a runaway launch. A unit is one basic block of kernel code; steps count for more, by their size.
   uint64_t work_limit = 4'000'000'000;
+  uint64_t l2_bytes = 0;  // 0: the chip's
 };
 
 struct LaunchRequest {

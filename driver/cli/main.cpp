@@ -147,6 +147,8 @@ void add_run_options(Options& options, RunOptions& to) {
               [&to](const std::string& word) { to.schedule = schedule_named(word); });
   options.amount("--timeout", "SECONDS", to.timeout,
                  fmt::format("Stop a simulation after this long; 0 for never (default: {})", to.timeout));
+  options.whole("--l2-size", to.l2_bytes, 1 << 16, uint64_t{1} << 32,
+                "Time the run with an L2 cache of this many bytes (default: the chip's)");
   options.whole("--work-limit", to.work_limit, 1, UINT64_MAX,
                 fmt::format("Stop a launch after this much work (default: {})", to.work_limit));
 }

@@ -23,6 +23,7 @@ struct RunOptions {
   bool werror = false;
   Schedule schedule{};
   uint64_t work_limit = DeviceOptions{}.work_limit;
+  uint64_t l2_bytes = 0;
   double timeout = 0;  // seconds of simulation; 0 for no limit
 };
 

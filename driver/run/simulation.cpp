@@ -168,7 +168,7 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     report.stop = {Stop::Reason::Unsupported, *unsupported_};
     return outcome;
   }
-  const DeviceOptions device{plan_.chip, plan_.cores, schedule, !options_.no_dcache_flush, options_.work_limit};
+  const DeviceOptions device{plan_.chip, plan_.cores, schedule, !options_.no_dcache_flush, options_.work_limit, options_.l2_bytes};
   outcome.machine = std::make_unique<Machine>(
       binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict, options_.vf_fusion});
   bool loaded = false;

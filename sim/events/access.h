@@ -43,6 +43,7 @@ struct AccessTraits {
   bool float_add : 1 = false;          // an atomic whose result depends on the order of its peers
   bool by_threads : 1 = false;         // made by SIMT threads
   bool through_dma_cache : 1 = false;  // the read of a multi-dimensional copy
+  bool bypasses_l2 : 1 = false;        // brings no line into L2
 
   friend bool operator==(AccessTraits, AccessTraits) = default;
 };

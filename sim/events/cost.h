@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace ascsim {
@@ -44,6 +45,15 @@ struct ThreadCost {
   uint32_t phases = 0;  // one more than the barriers
 };
 
+// How an operand of a vector instruction steps through UB, in blocks of 32 bytes. This decides its bank conflicts.
+struct BlockWalk {
+  uint16_t first = 0;
+  uint16_t block_stride = 1;
+  uint16_t repeat_stride = 8;
+  uint8_t blocks = 0;  // of each repeat; 0 for no operand
+  bool writes = false;
+};
+
 struct Cost {
   CostClass kind = CostClass::VectorAlu;
   uint8_t element_bytes = 4;  // of the widest operand
@@ -51,6 +61,8 @@ struct Cost {
   Passes passes{};
   ThreadCost threads{};
   const RegisterTrace* registers = nullptr;  // lasts only while the step is announced
+  std::array<BlockWalk, 4> operands{};
+  bool of_integers = false;
 };
 
 }  // namespace ascsim

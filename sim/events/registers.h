@@ -31,6 +31,13 @@ enum class RegisterWork : uint8_t {
   ReduceSum,
   Shuffle,
   Squeeze,
+  // The rest are routines of many instructions.
+  IntegerDivide,
+  Wide,  // on 64-bit lanes: of one register, or of the first of a pair, whose second is None
+  WideMultiply,
+  WideDivide,
+  PairDivide,
+  Precise,  // a division or function that rounds better, or keeps subnormals
   kCount,
 };
 

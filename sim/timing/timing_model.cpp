@@ -24,8 +24,10 @@ SyncLabel held_label_of(const SyncStep& step) {
 
 }  // namespace
 
-TimingModel::TimingModel(const Chip& chip)
-    : profile_(*chip.timing), pricer_(profile_), machine_(timing::Machine::instance()) {}
+TimingModel::TimingModel(const Chip& chip, uint64_t l2_bytes)
+    : profile_(*chip.timing), pricer_(profile_), machine_(timing::Machine::instance()) {
+  if (l2_bytes != 0) profile_.memory.l2_bytes = static_cast<int64_t>(l2_bytes);
+}
 
 LaunchTiming TimingModel::run(RoundSource& rounds) { return machine_.run(rounds); }
 

@@ -17,7 +17,8 @@ class Machine;
 // All instances share one SystemC model, so only one launch of a process can be under way at a time.
 class TimingModel final : public Observer {
  public:
-  explicit TimingModel(const Chip& chip);
+  // `l2_bytes` replaces the chip's, unless it is 0.
+  explicit TimingModel(const Chip& chip, uint64_t l2_bytes = 0);
 
   void add_observer(TimelineObserver& observer) { observers_.push_back(&observer); }
 
@@ -36,7 +37,7 @@ class TimingModel final : public Observer {
  private:
   void issue_from_scalar(const Issue& issue);
 
-  const TimingProfile& profile_;
+  TimingProfile profile_;
   timing::Pricer pricer_;
   timing::Machine& machine_;
   std::vector<TimelineObserver*> observers_;

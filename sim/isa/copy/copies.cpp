@@ -47,10 +47,12 @@ void check_pad_value(const ApiCall& call, uint32_t element_bytes, uint64_t bits)
 }
 
 Bursts first_burst(const ApiCall& call, const abi::CopyEnds& ends, int64_t bytes, uint32_t gm_alignment) {
-  return {
+  Bursts bursts{
       ends.path == CopyPath::UbToGm ? call.global(ends.dst.address, "dst", gm_alignment) : call.local(ends.dst, "dst"),
       ends.path == CopyPath::GmToUb ? call.global(ends.src.address, "src", gm_alignment) : call.local(ends.src, "src"),
       bytes};
+  bursts.bypasses_l2 = (ends.path == CopyPath::UbToGm ? ends.dst : ends.src).buffer == abi::kBypassesL2;
+  return bursts;
 }
 
 bool moves_anything(const ApiCall& call, const Bursts& bursts) {

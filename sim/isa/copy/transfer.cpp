@@ -68,6 +68,18 @@ int64_t Bursts::count() const {
 Footprint Bursts::written() const { return footprint_of(*this, to, &Axis::to_stride); }
 Footprint Bursts::read() const { return footprint_of(*this, from, &Axis::from_stride); }
 
+Access& Transfer::reads_from(const Bursts& bursts) {
+  Access& access = reads(bursts.from, bursts.read(), cost.element_bytes);
+  access.traits.bypasses_l2 = bursts.bypasses_l2 && access.space == Space::GM;
+  return access;
+}
+
+Access& Transfer::writes_to(const Bursts& bursts) {
+  Access& access = writes(bursts.to, bursts.written(), cost.element_bytes);
+  access.traits.bypasses_l2 = bursts.bypasses_l2 && access.space == Space::GM;
+  return access;
+}
+
 Access& Transfer::updates(const Bursts& bursts, AtomicUpdate update) {
   atomic_ = update;
   Access& access = touch(AccessKind::Atomic, bursts.to, bursts.written(), abi::bytes_of(update.type));

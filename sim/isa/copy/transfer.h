@@ -33,6 +33,7 @@ struct Bursts {
   boost::container::static_vector<Axis, abi::kMaxCopyDimensions> axes{};  // innermost first
   Source source = Source::Memory;
   uint64_t constant = 0;
+  bool bypasses_l2 = false;
 
   // Adds an outer axis.
   void repeat(const Axis& axis) {
@@ -50,8 +51,8 @@ class Transfer final : public Instruction {
   Transfer(Pipe on, Cost at) : Instruction(on, at) {}
 
   // The footprints are given whole, since the parts would only fragment them.
-  Access& reads_from(const Bursts& bursts) { return reads(bursts.from, bursts.read(), cost.element_bytes); }
-  Access& writes_to(const Bursts& bursts) { return writes(bursts.to, bursts.written(), cost.element_bytes); }
+  Access& reads_from(const Bursts& bursts);
+  Access& writes_to(const Bursts& bursts);
   Access& updates(const Bursts& bursts, AtomicUpdate update);
 
   void add(const Bursts& part);

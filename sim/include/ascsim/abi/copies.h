@@ -7,7 +7,7 @@ namespace ascsim::abi {
 
 enum class CopyPath : uint8_t { GmToUb, UbToGm, UbToUb };
 
-// An end in GM has no buffer.
+// The `buffer` of an end in GM is 0 or kBypassesL2.
 struct CopyEnds {
   CopyPath path = CopyPath::GmToUb;
   LocalRef dst;

@@ -92,6 +92,8 @@ struct LocalRef {
 
 // The `buffer` of a tensor from a TBuf or queue that had no InitBuffer.
 inline constexpr uint32_t kUndeclaredBuffer = UINT32_MAX;
+// The `buffer` of the GM end of a copy that is to bring nothing into L2.
+inline constexpr uint32_t kBypassesL2 = 1;
 
 // The bits of a scalar operand, zero-extended.
 template <class T>

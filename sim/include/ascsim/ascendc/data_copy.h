@@ -9,11 +9,11 @@ namespace ascsim {
 
 template <class T>
 ASCSIM_INLINE abi::CopyEnds copy_ends(const AscendC::LocalTensor<T>& dst, const AscendC::GlobalTensor<T>& src) {
-  return {abi::CopyPath::GmToUb, dst.ref(), {src.address(), 0}, sizeof(T)};
+  return {abi::CopyPath::GmToUb, dst.ref(), src.copy_end(), sizeof(T)};
 }
 template <class T>
 ASCSIM_INLINE abi::CopyEnds copy_ends(const AscendC::GlobalTensor<T>& dst, const AscendC::LocalTensor<T>& src) {
-  return {abi::CopyPath::UbToGm, {dst.address(), 0}, src.ref(), sizeof(T)};
+  return {abi::CopyPath::UbToGm, dst.copy_end(), src.ref(), sizeof(T)};
 }
 template <class T>
 ASCSIM_INLINE abi::CopyEnds copy_ends(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src) {

@@ -33,6 +33,8 @@ using QuePosition = TPosition;
 
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE, RW };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
 template <class T>
@@ -154,6 +156,13 @@ class GlobalTensor {
   using PrimType = T;
 
   ASCSIM_INLINE uintptr_t address() const { return address_; }
+  ASCSIM_INLINE ascsim::abi::LocalRef copy_end() const { return {address_, bypasses_l2_ ? ascsim::abi::kBypassesL2 : 0}; }
+
+  // Changes only the time of copies. The vendor has not implemented the persistent mode, which acts as the normal one.
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode mode) {
+    bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
 
   // The size is only kept for GetSize: bounds are those of the allocation.
   void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
@@ -192,6 +201,7 @@ class GlobalTensor {
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> view;
     view.SetGlobalBuffer(reinterpret_cast<U*>(address_), count_ * ascsim::kElementBits<T> / ascsim::kElementBits<U>);
+    if (bypasses_l2_) view.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
     return view;
   }
 
@@ -204,6 +214,7 @@ class GlobalTensor {
 
   uintptr_t address_ = 0;
   uint64_t count_ = 0;
+  bool bypasses_l2_ = false;
 };
 
 template <Hardware hardware = Hardware::UB>
