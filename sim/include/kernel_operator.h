@@ -19,6 +19,7 @@
 #include "ascsim/ascendc/scalar_intrinsics.h"
 #include "ascsim/ascendc/scalar_math.h"
 #include "ascsim/ascendc/select.h"
+#include "ascsim/ascendc/slice_copy.h"
 #include "ascsim/ascendc/sort.h"
 #include "ascsim/ascendc/sync.h"
 #include "ascsim/ascendc/system.h"
@@ -27,6 +28,7 @@
 #include "ascsim/ascendc/tiling.h"
 #include "ascsim/ascendc/type_traits.h"
 #include "ascsim/ascendc/unmodelled_copies.h"
+#include "ascsim/ascendc/unmodelled_resources.h"
 #include "ascsim/ascendc/vector_copy.h"
 
 // What only the 950 has. Kernels for the 910b may use these names for their own ends.

@@ -88,14 +88,23 @@ AccessClasses classes_of(uint8_t mem_type) {
   return mem_type == kAccessClassCount ? only(VectorStore) | only(VectorLoad) : only(ScalarStore) | only(ScalarLoad);
 }
 
-}  // namespace
-
 // The kernel's code needs memory as V will find it here, so V's earlier work and the steps so far run now.
-void OpenFunction::take(Core& core, const ScalarAccess& access) {
-  const Issue here = core.here(Pipe::V);
+void catch_up(Core& core, Function& function, const Issue& here) {
   core.settle_pipe(Pipe::V, /*effects_too=*/false);
   if (EffectOrder* order = core.effect_order()) order->reach_pipe(Pipe::V);
-  function->catch_up(core, here);
+  function.catch_up(core, here);
+}
+
+}  // namespace
+
+void run_recorded_steps(const ApiCall& call) {
+  auto& open = call.state<OpenFunction>();
+  if (open.depth > 0) catch_up(call.core(), *open.function, call.core().here(Pipe::V));
+}
+
+void OpenFunction::take(Core& core, const ScalarAccess& access) {
+  const Issue here = core.here(Pipe::V);
+  catch_up(core, *function, here);
   Program& program = function->program;
   RegisterStep& shape = program.shapes.emplace_back();
   shape.work = access.writes() ? RegisterWork::Store : RegisterWork::Load;
@@ -150,6 +159,12 @@ StepIndex Recorder::read(const abi::Register& source) {
   if (maker != kNoStep && program_.steps[maker].kind < Kind::Store) return maker;
   add(Kind::Undefined, RegisterWork::None);
   return last();
+}
+
+std::span<const std::byte> Recorder::bytes_now(const abi::Register& source) {
+  const StepIndex maker = read(source);
+  run_recorded_steps(call_);
+  return program_.steps[maker].value->bytes;
 }
 
 void Recorder::write(abi::Register& dst, StepIndex value) const { dst.value = open_.first_value + value; }

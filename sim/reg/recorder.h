@@ -13,6 +13,9 @@ constexpr StepInputs inputs(StepIndex first = kNoStep, StepIndex second = kNoSte
   return {first, second, kNoStep, mask, kNoStep};
 }
 
+// Does nothing unless a function is open.
+void run_recorded_steps(const ApiCall& call);
+
 // Adds the steps of one API call to the function that is open.
 class Recorder {
  public:
@@ -32,6 +35,8 @@ class Recorder {
   // kNoStep for such a register.
   StepIndex find(const abi::Register& source) const;
   void write(abi::Register& dst, StepIndex value) const;
+  // Runs the steps so far, to show what a register holds.
+  std::span<const std::byte> bytes_now(const abi::Register& source);
 
   StepIndex route(const Route& route, StepIndex first, StepIndex second = kNoStep,
                   RegisterWork work = RegisterWork::None);

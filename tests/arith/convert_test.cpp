@@ -108,6 +108,46 @@ TEST(Convert, SmallFloatsHaveTheirRangesAndRoundTrip) {
   }
 }
 
+// The manual's bit-level rule, for a normal number whose target keeps `kept` bits of fraction.
+double hybrid_reference(double x, int fraction_bits, int kept) {
+  const int exponent = std::ilogb(x);
+  const auto fraction = static_cast<uint32_t>(std::ldexp(x, fraction_bits - exponent)) - (1U << fraction_bits);
+  const int lost = fraction_bits - kept;
+  const int compared = fraction_bits == 10 ? 2 : 14;
+  const uint32_t leading = (fraction & ((1U << lost) - 1)) >> (lost - compared);
+  const uint32_t threshold = fraction_bits == 10 ? (fraction & 1) << 1 | 1 : fraction & 0x3FFF;
+  const bool up = std::abs(exponent) < 4 ? (fraction >> (lost - 1) & 1) != 0 : leading >= threshold;
+  return std::ldexp((1U << kept) + (fraction >> lost) + (up ? 1 : 0), exponent - kept);
+}
+
+TEST(Convert, HybridRoundingTakesItsThresholdFromTheLastBits) {
+  const auto kept_for = [](double x) {
+    const int distance = std::abs(std::ilogb(x));
+    return distance < 4 ? 3 : distance < 8 ? 2 : distance < 16 ? 1 : 0;
+  };
+  for (uint64_t bits = 0x0400; bits < 0x7800; ++bits) {
+    const double x = value_of_half(bits);
+    ASSERT_EQ(to_float(Hifloat8, convert_bits({Half, Hifloat8, Hybrid}, bits)), hybrid_reference(x, 10, kept_for(x)))
+        << x;
+  }
+  for (uint32_t bits = std::bit_cast<uint32_t>(0x1p-22F); bits < std::bit_cast<uint32_t>(0x1p15F); bits += 9973) {
+    const auto x = std::bit_cast<float>(bits);
+    ASSERT_EQ(to_float(Hifloat8, from_float(Hifloat8, -x, Hybrid)), -hybrid_reference(x, 23, kept_for(x))) << x;
+  }
+  EXPECT_EQ(from_float(Hifloat8, 0, Hybrid), 0);
+  EXPECT_EQ(from_float(Hifloat8, 0x1p-24F, Hybrid), 0);
+  EXPECT_EQ(from_float(Hifloat8, 1e9F, Hybrid, true), 0x6E);
+}
+
+TEST(Convert, BareExponentsDropSignAndFraction) {
+  const auto narrow = [](float x) { return convert_bits({Bfloat16, Fp8E8m0}, std::bit_cast<uint32_t>(x) >> 16); };
+  EXPECT_EQ(narrow(-7.5F), 127 + 2);
+  EXPECT_EQ(narrow(INFINITY), 0xFE);
+  EXPECT_EQ(narrow(NAN), 0xFF);
+  EXPECT_EQ(to_float(Bfloat16, convert_bits({Fp8E8m0, Bfloat16}, 0)), 0x1p-127F);
+  EXPECT_TRUE(std::isnan(to_float(Bfloat16, convert_bits({Fp8E8m0, Bfloat16}, 0xFF))));
+}
+
 TEST(Convert, FourBitLanesArePackedLowHalfFirst) {
   const std::array<int16_t, 4> values{1, -2, 100, -100};
   std::array<uint8_t, 2> packed{};

@@ -1,6 +1,7 @@
 // The copies that only 950 has.
 #include <random>
 
+#include "c_api/asc_simd.h"
 #include "tests/copy/copy_fixture.h"
 
 namespace ascsim::testing {
@@ -17,6 +18,44 @@ TEST(Copies950, CompactModePacksBurstsAndPadsOnce) {
   });
   EXPECT_THAT(peek(y, 8), ElementsAre(1, 2, 0, 3, 5, 0, 6, 7));
   EXPECT_THAT(npu.fault_lines(), IsEmpty());
+}
+
+TEST(Copies950, TheCApiMeasuresStridesFromStartToStart) {
+  KernelFixture npu(Arch::Ascend950);
+  int32_t* x = npu.input(ramp<int32_t>(8));
+  int32_t* y = npu.input(std::vector<int32_t>(8));
+  npu.run([&] {
+    auto* local = reinterpret_cast<int32_t*>(ub<int32_t>().GetPhyAddr());
+    asc_set_copy_pad_val(9);
+    asc_copy_gm2ub_align(local, x, 2, 12, 1, 0, true, asc_load_l2_cache_mode::NORMAL_FIRST_VICTIM, 16, 64);
+    asc_sync_notify(PIPE_MTE2, PIPE_MTE3, EVENT_ID0);
+    asc_sync_wait(PIPE_MTE2, PIPE_MTE3, EVENT_ID0);
+    asc_copy_ub2gm_align(y, local, 2, 12, 0, 20, 64);
+    asc_copy_ub2gm_align(y, local, 2, 12, 0, 20, 40);
+  });
+  EXPECT_THAT(peek(y, 8), ElementsAre(9, 1, 2, 0, 0, 9, 5, 6));
+  EXPECT_THAT(npu.steps(), ElementsAre(HasSubstr("w UB[0,32)"), "set MTE2_MTE3", "wait MTE2_MTE3", HasSubstr("MTE3")));
+  EXPECT_THAT(npu.fault_lines(), ElementsAre(fault("error bad-argument", "the stride in UB is 40 bytes")));
+}
+
+TEST(Copies950, SlicesGatherPiecesOfEveryDimension) {
+  KernelFixture npu(Arch::Ascend950);
+  int32_t* x = npu.input(ramp<int32_t>(90, 0));
+  const SliceInfo from[] = {{2, 20, 3, 1, 30}, {0, 2, 1, 1, 3}};
+  const SliceInfo packed[] = {{0, 15, 0, 1, 16}, {0, 1, 0, 1, 2}};
+  const SliceInfo ragged[] = {{0, 14, 0, 1, 16}, {0, 1, 0, 1, 2}};
+  std::vector<int32_t> wanted;
+  for (const int start : {2, 13, 62, 73}) {
+    for (int i = 0; i < 8; ++i) wanted.push_back(start + i);
+  }
+  npu.run([&] {
+    DataCopy(ub<int32_t>(), gm(x), packed, from, 2);
+    EXPECT_EQ(peek(ub<int32_t>(), 32), wanted);
+    DataCopy(ub<int32_t>(), gm(x), ragged, from, 2);
+  });
+  EXPECT_EQ(npu.steps().size(), 4U);
+  EXPECT_THAT(npu.fault_lines(),
+              ElementsAre(fault("error bad-argument", "dst slice 0 does not end with a whole piece")));
 }
 
 TEST(Copies950, ANegativeGapRereadsOneBurstAndCopyTakesACount) {

@@ -88,6 +88,58 @@ TEST_F(RegChecks, BitwiseWorkCanDefineUnsetBits) {
   EXPECT_EQ(keeping(0x1F), ".....???");
 }
 
+TEST_F(RegChecks, OneUnsetByteSpoilsAWholeHistogram) {
+  const auto counting = [&](uint32_t bytes) {
+    return defined_after([=](Scene& s) mutable {
+      MaskReg counted = UpdateMask<uint8_t>(bytes);
+      Histograms<uint8_t, uint16_t, HistogramsBinType::BIN0, HistogramsType::FREQUENCY>(
+          reinterpret_cast<vector_u16&>(s.y), reinterpret_cast<vector_u8&>(s.x), counted);
+      s.x = s.y;
+    });
+  };
+  EXPECT_EQ(counting(20), "........");
+  EXPECT_EQ(counting(21), "????????");
+}
+
+TEST_F(RegChecks, AHistogramReadsOnlyItsActiveBytes) {
+  in_function([](Scene& s) {
+    vector_u16 counts;
+    vector_u8 bytes;
+    uint32_t count = 20;
+    MaskReg counted = UpdateMask<uint8_t>(count);
+    Duplicate(counts, 0);
+    LoadAlign(bytes, reinterpret_cast<uint8_t*>(s.a));
+    Histograms<uint8_t, uint16_t, HistogramsBinType::BIN0, HistogramsType::FREQUENCY>(counts, bytes, counted);
+    StoreAlign(s.out, reinterpret_cast<vector_f32&>(counts), s.all);
+  });
+  EXPECT_THAT(vector_steps(), ::testing::ElementsAre(::testing::HasSubstr("r UB[0,20) w")));
+}
+
+TEST_F(RegChecks, MemBarOrdersAStoreBeforeALoad) {
+  in_function([](Scene& s) {
+    LoadAlign(s.x, s.b);
+    StoreAlign(s.a, s.x, s.all);
+    mem_bar(VST_VLD);
+    LoadAlign(s.y, s.a);
+    StoreAlign(s.out, s.y, s.all);
+  });
+  EXPECT_EQ(findings(), Lines{});
+}
+
+TEST_F(RegChecks, DumpsShowWhatTheFunctionHasDoneSoFar) {
+  ::testing::internal::CaptureStdout();
+  in_function([](Scene& s) {
+    LoadAlign(s.x, s.a);
+    Adds(s.x, s.x, 5, s.all);
+    asc_dump_reg<float>(s.x, 1, 2);
+    StoreAlign(s.b, s.x, s.all);
+    asc_dump(s.b + 8, 2, 1);
+  });
+  EXPECT_EQ(::testing::internal::GetCapturedStdout(),
+            "DumpTensor: desc=1, data_type=float32, position=REG, dump_size=2\n[5.000000, 6.000000]\n"
+            "DumpTensor: desc=2, addr=0x120, data_type=float32, position=UB, dump_size=1\n[13.000000]\n");
+}
+
 TEST_F(RegChecks, LanesFromOutsideTheBufferAreUnset) {
   EXPECT_EQ(defined_after([](Scene& s) { Load(s.x, s.a + 61); }), "...?????");
 }

@@ -1,6 +1,7 @@
 // What register instructions compute, against plain C++.
 #include <cmath>
 
+#include "c_api/asc_simd.h"
 #include "tests/reg/rig.h"
 
 namespace ascsim::testing {
@@ -106,6 +107,49 @@ TEST_F(RegValues, CarriesChainWordsIntoWiderNumbers) {
   check<uint32_t>(wave, up, carry_of([](auto&... operands) { Add(operands...); }),
                   LANE(wave(i) < 0 && wave(i) + up(i) >= 0 ? 15 : 14));
   check<uint32_t>(up, LANE(9), carry_of([](auto&... operands) { Sub(operands...); }), LANE(up(i) >= 9 ? 15 : 14));
+}
+
+TEST_F(RegValues, HistogramsAddActiveBytesToTheirCounts) {
+  static constexpr auto kByte = [](int i) { return i * i % 251; };
+  const auto count = [](int least, int most) {
+    int found = 0;
+    for (int i = 0; i < 200; ++i) found += kByte(i) >= least && kByte(i) <= most ? 1 : 0;
+    return found;
+  };
+  using Bins = HistogramsBinType;
+  check<uint16_t, uint8_t>(kByte, up,
+                           BODY(uint32_t n = 200; MaskReg k = UpdateMask<uint8_t>(n); Duplicate(r, 7);
+                                Histograms<uint8_t, uint16_t, Bins::BIN0, HistogramsType::FREQUENCY>(r, a, k)),
+                           [&](int bin) { return 7 + count(bin, bin); });
+  check<uint16_t, uint8_t>(kByte, up,
+                           BODY(uint32_t n = 200; MaskReg k = UpdateMask<uint8_t>(n); Duplicate(r, 0);
+                                Histograms<uint8_t, uint16_t, Bins::BIN1, HistogramsType::ACCUMULATE>(r, a, k)),
+                           [&](int bin) { return count(0, 128 + bin); });
+}
+
+TEST_F(RegValues, MasksComeFromTheTensorApiAndFromIntrinsics) {
+  check<half>(up, up, BODY(AscendC::SetVectorMask<half>(0b10, 0b101); MaskReg k = MoveMask<half>(); Duplicate(r, 1, k)),
+              LANE(i == 0 || i == 2 || i == 65));
+  check<float>(up, up, BODY(AscendC::SetVectorMask<float>(9); MaskReg k = MoveMask<float>(); Duplicate(r, 1, k)),
+               LANE(i < 9));
+  check<float>(
+      up, up,
+      BODY(uint32_t n = 70; vector_bool k = plt_b32(n, POST_UPDATE); k = plt_b32(n, POST_UPDATE); Duplicate(r, 1, k)),
+      LANE(i < 6));
+  check<float>(up, up, BODY(vector_bool k = pset_b8(PAT_VL16); Duplicate(r, 1, k)), LANE(i < 4));
+}
+
+TEST_F(RegValues, BareExponentsWidenToPowersOfTwo) {
+  check<bfloat16_t, uint8_t>(LANE(i / 2 + 60), up,
+                             BODY(Cast<bfloat16_t, fp8_e8m0_t, kEven>(r, reinterpret_cast<vector_f8e8m0&>(a), m)),
+                             LANE(std::ldexp(1.0, i + 60 - 127)));
+}
+
+TEST_F(RegValues, TheCApiNamesTheSameInstructions) {
+  check<int32_t>(wave, up, BODY(asc_mul(r, a, b, m); asc_add_scalar(r, r, 3, m)), LANE(wave(i) * up(i) + 3));
+  check<float>(wave, up,
+               BODY(vector_bool k; asc_lt_scalar(k, a, 0.0F, asc_create_mask_b32(PAT_H)); asc_select(r, b, a, k)),
+               LANE(i < 32 && wave(i) < 0 ? up(i) : wave(i)));
 }
 
 TEST_F(RegValues, InactiveLanesAreZeroedOrKept) {

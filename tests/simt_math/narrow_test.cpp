@@ -124,6 +124,40 @@ TEST(SimtCast, TheControlRegisterAtTheCallDecidesOnSaturation) {
   }
 }
 
+void narrow_to_8_bits(float* results) {
+  const auto put = [&](float2 pair) {
+    *results++ = pair.x;
+    *results++ = pair.y;
+  };
+  const auto as_e4m3 = [](float2 pair, __asc_saturation_t saturation) {
+    return __builtin_bit_cast(float8_e4m3x2_t, __asc_cvt_float2_to_fp8x2(pair, saturation, __ASC_E4M3));
+  };
+  put(__hif822float2(__float22hif82_rna(make_float2(1.0625F, -1e6F))));
+  put(__half22float2(__hif822half2(__half22hif82_rna_sat(make_half2(18, 65504)))));
+  put(__e4m3x22float2(as_e4m3(make_float2(1.0625F, -1000), __ASC_SATFINITE)));
+  put(__e5m2x22float2(__builtin_bit_cast(float8_e5m2x2_t,
+                                         __asc_cvt_float2_to_fp8x2(make_float2(7.5F, 1e6F), __ASC_NOSAT, __ASC_E5M2))));
+}
+
+TEST(SimtCast, PairsOf8BitFloatsRoundAndSaturate) {
+  ascsim::testing::KernelFixture fixture(ascsim::Arch::Ascend950);
+  auto* results = fixture.output<float>(8);
+  fixture.run([&] {
+    SetCtrlSpr<60, 60>(0);
+    asc_vf_call<narrow_to_8_bits>(dim3(1), results);
+  });
+  EXPECT_EQ(std::vector(results, results + 8),
+            (std::vector<float>{1.125F, -INFINITY, 20, 32768, 1, -448, 8, INFINITY}));
+}
+
+TEST(ScalarIntrinsics, CountBits) {
+  EXPECT_EQ(bcnt1(0xF0F), 8);
+  EXPECT_EQ(bcnt0(0xF0F), 56);
+  EXPECT_EQ(sff0(0xF0F), 4);
+  EXPECT_EQ(sff1(0xF00), 8);
+  EXPECT_EQ(clz(0xF0F), 52);
+}
+
 TEST(SimtVectors, LayoutAndArithmetic) {
   static_assert(sizeof(half2) == 4 && alignof(float2) == 8 && sizeof(float3) == 12 && alignof(float4) == 16);
   EXPECT_EQ((make_int4(1, 2, 3, 4) * make_int4(5, 6, 7, 8)).w, 32);

@@ -194,6 +194,13 @@ void store_unaligned(const ApiCall& call, const abi::CopyEnds& ends, const abi::
   issue_plain(call, {ends.path, ends.element_bytes}, bursts);
 }
 
+void issue_padded(const ApiCall& call, const abi::CopyEnds& ends, const abi::BurstShape& shape,
+                  const abi::CopyPadding& padding) {
+  if (shape.count == 0 || shape.length == 0 || !check_padded(call, ends, shape, padding)) return;
+  if (ends.path == CopyPath::GmToUb) return load_padded(call, ends, shape, padding);
+  store_unaligned(call, ends, shape, padding.compact);
+}
+
 // An unused loop may hold any strides.
 bool check_loop(const ApiCall& call, CopyPath path, const abi::CopyLoop& loop, int number) {
   if (!call.require(loop.count <= max_in_bits(21), "loop{}Size is {}, over {}", number, loop.count, max_in_bits(21))) {
@@ -276,9 +283,30 @@ void abi::copy_padded(const CopyEnds& ends, const BurstShape& shape, const CopyP
   const ApiCall call("DataCopyPad");
   // `isPad` goes through the register that SetPadValue writes.
   if (auto& preset = call.state<CopyModes>().pad_value; preset && padding.has_value) preset = padding.value;
-  if (shape.count == 0 || shape.length == 0 || !check_padded(call, ends, shape, padding)) return;
-  if (ends.path == CopyPath::GmToUb) return load_padded(call, ends, shape, padding);
-  store_unaligned(call, ends, shape, padding.compact);
+  issue_padded(call, ends, shape, padding);
+}
+
+void abi::copy_pointed(const PointedCopy& copy) {
+  const ApiCall call(copy.api);
+  const bool loads = copy.path == CopyPath::GmToUb;
+  CopyEnds ends{
+      copy.path, {reinterpret_cast<uintptr_t>(copy.dst)}, {reinterpret_cast<uintptr_t>(copy.src)}, copy.element_bytes};
+  LocalRef& in_ub = loads ? ends.dst : ends.src;
+  in_ub.buffer = call.core().memory().local_pointer(in_ub.address).buffer;
+
+  const bool compact = copy.count > 1 && copy.ub_stride == copy.length;
+  if (!call.require(copy.count <= 1 || compact || copy.ub_stride % kBlockBytes == 0,
+                    "the stride in UB is {} bytes, neither the length of a burst nor a multiple of 32",
+                    copy.ub_stride)) {
+    return;
+  }
+  const int64_t span = whole_blocks(copy.length + int64_t{copy.left + copy.right} * copy.element_bytes);
+  const int64_t ub_gap = compact ? 0 : (copy.ub_stride - span) / kBlockBytes;
+  const int64_t gm_gap = static_cast<int64_t>(copy.gm_stride) - copy.length;
+  const BurstShape shape{copy.count, copy.length, loads ? gm_gap : ub_gap, loads ? ub_gap : gm_gap};
+  const std::optional<uint64_t>& preset = call.state<CopyModes>().pad_value;
+  const CopyPadding padding{compact, copy.pads_with_preset && preset, copy.left, copy.right, preset.value_or(0)};
+  issue_padded(call, ends, shape, padding);
 }
 
 void abi::set_pad_value(uint64_t bits) {

@@ -15,6 +15,7 @@
 #include "ascsim/abi/scalar_casts.h"
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
+#include "sim/reg/recorder.h"
 
 namespace ascsim {
 namespace {
@@ -143,6 +144,32 @@ class DumpWriter {
   std::string text_;
 };
 
+void require_dumpable(const ApiCall& call, ElementType type) {
+  if (static_cast<size_t>(type) >= kDumpTypeNames.size())
+    call.unsupported(fmt::format("{} of a 4-bit type", call.name()));
+}
+
+void print_dump(const ApiCall& call, const abi::TensorDump& dump) {
+  require_dumpable(call, dump.type);
+  uint64_t shape_size = 1;
+  for (const uint32_t size : std::span(dump.shape, dump.rank)) {
+    shape_size = std::min<uint64_t>(shape_size * size, UINT32_MAX);
+  }
+  const Place start = dump.in_gm ? call.global(dump.start.address, "tensor", 1) : call.local(dump.start, "tensor", 1);
+  const int64_t bytes = int64_t{dump.count} * abi::bytes_of(dump.type);
+  // A dump is there to look into a fault, so what is wrong with it is said in its place and is no finding.
+  if (std::max<uint64_t>(dump.count, shape_size) * abi::bytes_of(dump.type) > kMaxDumpBytes) {
+    return call.print(
+        fmt::format("DumpTensor: desc={}: not printed, over the limit of {} bytes\n", dump.label, kMaxDumpBytes));
+  }
+  if (!call.core().memory().extent(start.space, start.buffer).contains(start.range(bytes))) {
+    return call.print(fmt::format("DumpTensor: desc={}: not printed, {} elements reach outside the memory\n",
+                                  dump.label, dump.count));
+  }
+  call.core().linger();
+  call.print(DumpWriter(dump, start).text(shape_size));
+}
+
 }  // namespace
 
 void abi::print_formatted(const char* format, const PrintArgument* arguments, size_t count) {
@@ -157,26 +184,25 @@ void abi::print_formatted(const char* format, const PrintArgument* arguments, si
   call.print(formatted.text);
 }
 
-void abi::dump_tensor(const TensorDump& dump) {
-  const ApiCall call("DumpTensor");
-  if (static_cast<size_t>(dump.type) >= kDumpTypeNames.size()) call.unsupported("DumpTensor of a 4-bit type");
-  uint64_t shape_size = 1;
-  for (const uint32_t size : std::span(dump.shape, dump.rank)) {
-    shape_size = std::min<uint64_t>(shape_size * size, UINT32_MAX);
+void abi::dump_tensor(const TensorDump& dump) { print_dump(ApiCall("DumpTensor"), dump); }
+
+void abi::dump_pointed(const void* start, ElementType type, uint32_t label, uint32_t count) {
+  const ApiCall call("asc_dump");
+  const auto address = reinterpret_cast<uintptr_t>(start);
+  reg::run_recorded_steps(call);
+  print_dump(call, {{address, 0}, !call.core().machine().ub_arena.contains(address), type, label, count});
+}
+
+void abi::dump_register(const Register& source, ElementType type, uint32_t label, uint32_t count) {
+  const ApiCall call("asc_dump_reg");
+  require_dumpable(call, type);
+  const std::span<const std::byte> bytes = reg::Recorder(call).bytes_now(source);
+  std::string text = fmt::format("DumpTensor: desc={}, data_type={}, position=REG, dump_size={}\n[", label,
+                                 kDumpTypeNames[static_cast<size_t>(type)], count);
+  for (size_t lane = 0; lane < std::min<size_t>(count, bytes.size() / bytes_of(type)); ++lane) {
+    text += (lane == 0 ? "" : ", ") + spell_element(type, &bytes[lane * bytes_of(type)]);
   }
-  const Place start = dump.in_gm ? call.global(dump.start.address, "tensor", 1) : call.local(dump.start, "tensor", 1);
-  const int64_t bytes = int64_t{dump.count} * bytes_of(dump.type);
-  // A dump is there to look into a fault, so what is wrong with it is said in its place and is no finding.
-  if (std::max<uint64_t>(dump.count, shape_size) * bytes_of(dump.type) > kMaxDumpBytes) {
-    return call.print(
-        fmt::format("DumpTensor: desc={}: not printed, over the limit of {} bytes\n", dump.label, kMaxDumpBytes));
-  }
-  if (!call.core().memory().extent(start.space, start.buffer).contains(start.range(bytes))) {
-    return call.print(fmt::format("DumpTensor: desc={}: not printed, {} elements reach outside the memory\n",
-                                  dump.label, dump.count));
-  }
-  call.core().linger();
-  call.print(DumpWriter(dump, start).text(shape_size));
+  call.print(text + "]\n");
 }
 
 }  // namespace ascsim

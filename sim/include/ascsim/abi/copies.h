@@ -36,6 +36,24 @@ void copy_blocks(const CopyEnds& ends, const BurstShape& shape);
 void copy_padded(const CopyEnds& ends, const BurstShape& shape, const CopyPadding& padding);
 void set_pad_value(uint64_t bits);
 
+// A copy between raw pointers. Its strides are in bytes, from the start of one burst to the start of the next.
+struct PointedCopy {
+  const char* api;
+  CopyPath path;
+  void* dst;
+  const void* src;
+  uint32_t element_bytes;
+  uint32_t count;
+  uint32_t length;
+  uint64_t gm_stride;
+  uint32_t ub_stride;
+  uint8_t left = 0;  // in elements
+  uint8_t right = 0;
+  bool pads_with_preset = false;  // with what set_pad_value left
+};
+
+void copy_pointed(const PointedCopy& copy);
+
 // Strides are in bytes.
 struct CopyLoop {
   uint32_t count = 1;

@@ -5,6 +5,8 @@
 
 namespace ascsim::abi {
 
+struct Register;
+
 struct PrintArgument {
   enum class Kind : uint8_t { Signed, Unsigned, Real, Pointer };
 
@@ -26,5 +28,9 @@ struct TensorDump {
 };
 
 void dump_tensor(const TensorDump& dump);
+
+// Both show what the open vector function, if any, has done so far.
+void dump_pointed(const void* start, ElementType type, uint32_t label, uint32_t count);
+void dump_register(const Register& source, ElementType type, uint32_t label, uint32_t count);
 
 }  // namespace ascsim::abi

@@ -81,6 +81,7 @@ inline constexpr uint32_t B64_DATA_NUM_PER_REPEAT = 32;
 
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+constexpr uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
 #endif
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }

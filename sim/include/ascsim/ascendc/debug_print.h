@@ -84,3 +84,21 @@ ASCSIM_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_
 }
 
 }  // namespace AscendC
+
+#define ASCSIM_DUMP_POINTED(name)                                                 \
+  template <class T>                                                              \
+  ASCSIM_API void name(const T* start, uint32_t label, uint32_t count) {          \
+    ascsim::abi::dump_pointed(start, ascsim::abi::kElementType<T>, label, count); \
+  }
+#define ASCSIM_DUMP_REGISTER(name)                                                         \
+  template <class T, class Holder, class = std::enable_if_t<Holder::REG_NUM == 1>>         \
+  ASCSIM_API void name(Holder& source, uint32_t label, uint32_t count) {                   \
+    ascsim::abi::dump_register(source.reg[0], ascsim::abi::kElementType<T>, label, count); \
+  }
+ASCSIM_DUMP_POINTED(asc_dump)
+ASCSIM_DUMP_POINTED(asc_dump_gm)
+ASCSIM_DUMP_POINTED(asc_dump_ubuf)
+ASCSIM_DUMP_REGISTER(asc_dump)
+ASCSIM_DUMP_REGISTER(asc_dump_reg)
+#undef ASCSIM_DUMP_REGISTER
+#undef ASCSIM_DUMP_POINTED

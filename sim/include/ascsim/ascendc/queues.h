@@ -22,13 +22,24 @@ inline constexpr abi::Route kRoute{position_name(from), position_name(to)};
 
 class BufferSource;
 
+// What a kernel's own kind of pool calls on a queue or a buffer.
+struct CustomPoolHooks {
+  ASCSIM_API static void InitStartBufHandle(uint8_t* /*handle*/, uint8_t /*buffers*/, uint32_t /*bytes*/) {
+    abi::unsupported("InitStartBufHandle");
+  }
+  ASCSIM_API static void InitBufHandle(void* /*pool*/, uint32_t /*index*/, uint8_t* /*handle*/, uint32_t /*address*/,
+                                       uint32_t /*bytes*/) {
+    abi::unsupported("InitBufHandle");
+  }
+};
+
 }  // namespace ascsim
 
 namespace AscendC {
 
 // `config` only tunes the device's own bookkeeping, or concerns the cube unit.
 template <TPosition from, TPosition to, int32_t depth, auto config = 0>
-class TQueBind {
+class TQueBind : public ascsim::CustomPoolHooks {
  public:
   template <class T>
   ASCSIM_API LocalTensor<T> AllocTensor() {
@@ -90,7 +101,7 @@ class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : posi
 
 // It has the calls of a queue, but they order nothing.
 template <TPosition position = TPosition::LCM>
-class TBuf {
+class TBuf : public ascsim::CustomPoolHooks {
  public:
   template <class T>
   ASCSIM_API LocalTensor<T> Get() const {

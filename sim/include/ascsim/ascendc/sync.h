@@ -189,6 +189,12 @@ ASCSIM_API void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTensor
   ascsim::abi::mailbox_wait(workspace.address(), scratch.ref(), block, event);
 }
 
+// These let the kernels of one fused launch overlap. In a launch of its own, as on the device, they do nothing.
+template <pipe_t vector_pipe = PIPE_MTE3, pipe_t cube_pipe = PIPE_FIX, bool force = false>
+void SetNextTaskStart() {}
+template <bool force = false>
+void WaitPreTaskEnd() {}
+
 // The chain's state lives in the simulator, so setting it up leaves only the barrier that the device's has.
 ASCSIM_API void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& /*workspace*/,
                                               const LocalTensor<int32_t>& /*scratch*/) {

@@ -20,7 +20,6 @@ ASCSIM_UNMODELLED_PARAMS(Dn2NzParams, dnNum{}, nValue{}, dValue{}, srcDnMatrixSt
                          dstNzNStride{}, dstNzMatrixStride{});
 ASCSIM_UNMODELLED_PARAMS(Nz2NdParamsFull, ndNum{}, nValue{}, dValue{}, srcNdMatrixStride{}, srcNStride{}, dstDStride{},
                          dstNdMatrixStride{});
-ASCSIM_UNMODELLED_PARAMS(SliceInfo, startIndex{}, endIndex{}, stride{}, burstLen{}, shapeValue{});
 #undef ASCSIM_UNMODELLED_PARAMS
 
 }  // namespace AscendC
@@ -45,12 +44,6 @@ template <class T, bool enableSmallC0 = false, template <class> class Dst, templ
           class = std::enable_if_t<ascsim::kUnmodelledCopy<Params> != nullptr>>
 ASCSIM_API void DataCopy(const Dst<T>& /*dst*/, const Src<T>& /*src*/, const Params& /*params*/) {
   ascsim::abi::unsupported(ascsim::kUnmodelledCopy<Params>);
-}
-
-template <class T, template <class> class Dst, template <class> class Src>
-ASCSIM_API void DataCopy(const Dst<T>& /*dst*/, const Src<T>& /*src*/, const SliceInfo* /*dst_slices*/,
-                         const SliceInfo* /*src_slices*/, uint32_t /*rank*/ = 1) {
-  ascsim::abi::unsupported("DataCopy of slices");
 }
 
 template <class T, class Params = DataCopyExtParams>

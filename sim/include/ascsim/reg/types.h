@@ -150,6 +150,12 @@ struct AddrReg {
 
 namespace MicroAPI = Reg;
 
+// The vendor's library keeps these for itself, and kernels borrow them.
+inline constexpr Reg::CastTrait layoutZMrgZ{Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN, Reg::MaskMergeMode::ZEROING,
+                                            RoundMode::UNKNOWN};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS{Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                                     Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+
 }  // namespace AscendC
 
 namespace ascsim::registers {
