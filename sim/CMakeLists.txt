@@ -1,6 +1,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS context)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(zydis REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET GLOBAL systemc)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
@@ -16,7 +17,7 @@ target_link_libraries(ascsim_events INTERFACE Boost::headers fmt::fmt)
 
 ascsim_layer(ascsim_sim)
 target_link_libraries(ascsim_sim PUBLIC ascsim_headers ascsim_events
-                      PRIVATE Boost::context spdlog::spdlog PkgConfig::SystemC PkgConfig::Highway)
+                      PRIVATE Boost::context spdlog::spdlog PkgConfig::SystemC PkgConfig::Highway Zydis::Zydis)
 # Highway includes this source once for each instruction set.
 set_source_files_properties(arith/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Debian builds SystemC as C++17, and its version check must agree.

@@ -139,16 +139,7 @@ constinit const TimingProfile kTiming950{
                 {Ports::FirstCompute, 5, 13, 16},   // Squeeze: guessed
             }},
         },
-    .threads =
-        {
-            .call = 130,       // measured: one more empty call takes 0.08 us at the least
-            .barrier = 30,     // guessed
-            .basic_block = 3,  // guessed: about eight instructions, many of them integer, over four schedulers
-            .gm_line = 5.5,    // measured: a warp's load and store take 11
-            .ub_line = 1,      // guessed
-            .gm_atomic = 310,  // measured: 174 to 206 ns
-            .ub_atomic = 1.5,  // measured
-        },
+    .threads = kThreads950,
     .scalar =
         {
             .basic_block = 2,         // guessed

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "sim/chip/thread_profile.h"
 #include "sim/events/pipe.h"
 #include "sim/events/registers.h"
 
@@ -43,16 +44,6 @@ struct RegisterProfile {
   uint32_t dispatch_per_cycle = 1;
   uint32_t window = 1;
   std::array<RegisterCost, static_cast<size_t>(RegisterWork::kCount)> work{};
-};
-
-struct ThreadProfile {
-  uint32_t call = 0;  // to start and end a block of threads
-  uint32_t barrier = 0;
-  double basic_block = 0;  // of one warp, with all schedulers busy
-  double gm_line = 0;      // for each 128-byte line that an access of a warp touches
-  double ub_line = 0;
-  double gm_atomic = 0;  // those on one line take turns
-  double ub_atomic = 0;
 };
 
 struct ScalarProfile {

@@ -5,6 +5,7 @@
 
 #include "sim/core/core.h"
 #include "sim/core/host.h"
+#include "sim/simt/lane_trace.h"
 
 namespace ascsim {
 namespace {
@@ -87,6 +88,7 @@ void* __tsan_memset(void* to, int value, size_t bytes) { return ascsim::on_fill(
 
 void __sanitizer_cov_trace_pc() {
   using ascsim::running;
+  if (running.lane != nullptr) running.lane->add_block(reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
   if (++running.basic_blocks < running.turn_ends_at) [[likely]]
     return;
   if (running.core != nullptr) {

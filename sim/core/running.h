@@ -7,6 +7,7 @@
 namespace ascsim {
 
 class Core;
+class LaneTrace;
 
 // What the instrumentation hooks need on every call, in one place.
 struct Running {
@@ -16,6 +17,7 @@ struct Running {
   int64_t basic_blocks = 0;
   // The count at which the turn ends. Steps bring it closer by what they weigh.
   int64_t turn_ends_at = 0;
+  LaneTrace* lane = nullptr;  // of the SIMT thread that is running, if it is being timed
 };
 
 inline constinit thread_local Running running;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "sim/core/core.h"
+#include "sim/simt/lane_trace.h"
 
 namespace ascsim {
 namespace {
@@ -44,6 +45,7 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
     give_to_function(at, bytes, access);
     return true;
   }
+  if (running.lane != nullptr) running.lane->add_access(core_.here(Pipe::V).site, access, alignment);
   // A thread's plain loads are cached, so only the others can see a flag change.
   const bool may_poll = threads_ == nullptr ? at.space == Space::GM : traits.is_volatile || traits.bypasses_cache;
   if (may_poll && kind != AccessKind::Write) {

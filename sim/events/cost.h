@@ -35,16 +35,6 @@ struct Passes {
   uint32_t drains = 0;  // the barriers between them
 };
 
-// What the warps of a SIMT call did.
-struct ThreadCost {
-  uint64_t warp_basic_blocks = 0;  // of each warp's slowest lane
-  uint32_t gm_lines = 0;           // of 128 bytes, counted for each access of a warp
-  uint32_t ub_lines = 0;
-  uint32_t gm_atomics_on_one_line = 0;  // on the busiest
-  uint32_t ub_atomics = 0;
-  uint32_t phases = 0;  // one more than the barriers
-};
-
 // How an operand of a vector instruction steps through UB, in blocks of 32 bytes. This decides its bank conflicts.
 struct BlockWalk {
   uint16_t first = 0;
@@ -59,7 +49,6 @@ struct Cost {
   uint8_t element_bytes = 4;  // of the widest operand
   uint32_t repeats = 1;       // of 256 bytes; unused for a transfer
   Passes passes{};
-  ThreadCost threads{};
   const RegisterTrace* registers = nullptr;  // lasts only while the step is announced
   std::array<BlockWalk, 4> operands{};
   bool of_integers = false;

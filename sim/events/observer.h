@@ -11,6 +11,8 @@
 
 namespace ascsim {
 
+struct WarpTrace;
+
 struct LaunchInfo {
   std::string kernel;
   BlockId blocks = 1;
@@ -38,6 +40,8 @@ class Observer {
   virtual void on_sync(const SyncStep& /*step*/) {}
   virtual void on_cache(const CacheStep& /*step*/) {}
   virtual void on_threads(const ThreadPhase& /*phase*/) {}
+  // At each barrier of a SIMT call, and before its last WorkStep.
+  virtual void on_warps(const Issue& /*call*/, const WarpTrace& /*trace*/) {}
   // Just before the function's WorkStep.
   virtual void on_registers(const Issue& /*call*/, const RegisterTrace& /*trace*/) {}
   virtual void on_fault(const Fault& /*fault*/) {}

@@ -29,8 +29,7 @@ class ThreadCall final : public Instruction {
 
 void check_room_for_cache(const ApiCall& call) {
   const CoreMemory& memory = call.core().memory();
-  const int64_t declared =
-      std::max(memory.live_buffers().empty() ? 0 : memory.live_buffers().front().bytes.end, memory.static_end);
+  const int64_t declared = declared_ub_bytes(memory);
   const int64_t room = memory.ub_bytes() - kLeastCacheBytes;
   if (declared <= room) return;
   call.fault(Code::OutOfBounds, Severity::Error,

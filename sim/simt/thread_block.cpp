@@ -53,6 +53,7 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
   const abi::Dim3 shape = launch.threads;
   if (core.pass().gives_verdict()) log_.emplace(core, call, std::array{shape.x, shape.y, shape.z});
   order_.resize(size_t{shape.x} * shape.y * shape.z);
+  if (log_) warps_.emplace(core, call, order_.size());
   std::iota(order_.begin(), order_.end(), 0);
   const Schedule schedule = core.pass().schedule;
   if (schedule.kind == Schedule::Kind::Late) std::reverse(order_.begin(), order_.end());
@@ -82,7 +83,9 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
     }
   }
   drop_workers();
-  if (!log_) return;
+  if (!log_ || !warps_) return;
+  warps_->end_phase();
+  warps_.reset();
   log_->end_phase();
   log_->end_step();
   log_.reset();
@@ -93,13 +96,14 @@ void ThreadBlock::resume(Worker& worker) {
   core_->move_to_stack(worker.fiber.stack());
   worker.fiber.resume();
   current_ = nullptr;
+  running.lane = nullptr;
 }
 
 void ThreadBlock::become(ThreadId thread) {
   abi::running_thread.thread_index = position_in(launch_->threads, thread);
   abi::running_thread.lane = thread % abi::kWarpSize;
   core_->scalar().forget_poll();
-  resumed_at_ = running.basic_blocks;
+  if (warps_) running.lane = &warps_->lane(thread);
 }
 
 void ThreadBlock::work(void* block) {
@@ -110,6 +114,7 @@ void ThreadBlock::work(void* block) {
     self.become(worker.thread);
     self.launch_->run(self.launch_->arguments.data());
     self.settle_thread();
+    if (self.warps_) self.warps_->stop(worker.thread, /*returned=*/true);
     ++self.returned_;
     self.a_returned_thread_ = worker.thread;
     self.moved_ = true;
@@ -119,7 +124,6 @@ void ThreadBlock::work(void* block) {
 
 void ThreadBlock::settle_thread() {
   core_->scalar().settle();
-  if (log_) log_->add_basic_blocks(current_->thread, running.basic_blocks - resumed_at_);
   if (!std::exchange(bound_checked_, true)) check_launch_bound();
 }
 
@@ -148,7 +152,10 @@ void ThreadBlock::release(Worker& worker) {
   ready_.push_back(&worker);
 }
 
-void ThreadBlock::wait_at_barrier() { wait(Wait::Barrier); }
+void ThreadBlock::wait_at_barrier() {
+  if (warps_) warps_->stop(current_->thread, /*returned=*/false);
+  wait(Wait::Barrier);
+}
 
 void ThreadBlock::yield_to_writers(Space polled) {
   current_->polls = polled;
@@ -157,6 +164,7 @@ void ThreadBlock::yield_to_writers(Space polled) {
 
 const abi::WarpExchange& ThreadBlock::exchange(uint64_t value) {
   current_->given = value;
+  if (warps_) running.lane->add({core_->here(Pipe::V).site, 0, WarpStep::Kind::Exchange});
   wait(Wait::Warp);
   return exchanges_[current_->thread / abi::kWarpSize];
 }
@@ -229,6 +237,7 @@ void ThreadBlock::release_barrier() {
     core_->report(fault);
   }
   if (log_) log_->end_phase();
+  if (warps_) warps_->end_phase();
 }
 
 void ThreadBlock::record(const ScalarStep& step) {
@@ -250,6 +259,7 @@ void ThreadBlock::record(const ScalarStep& step) {
 void ThreadBlock::fence(bool across_cores) {
   if (across_cores && core_->pass().request.blocks > 1) core_->pass().shared_states.get<LaunchFences>().any = true;
   if (log_) log_->add({{}, current_->thread, ThreadEvent::Kind::Fence});
+  if (warps_) running.lane->add({core_->here(Pipe::V).site, 0, WarpStep::Kind::Fence});
 }
 
 void ThreadBlock::invalidate(Place line, bool entire) {

@@ -7,6 +7,7 @@
 #include "ascsim/abi/simt.h"
 #include "sim/core/api_call.h"
 #include "sim/simt/thread_log.h"
+#include "sim/simt/warp_recorder.h"
 
 namespace ascsim {
 
@@ -72,7 +73,8 @@ class ThreadBlock final : public BlockState, public ThreadSink {
   Core* core_ = nullptr;
   const ThreadLaunch* launch_ = nullptr;
   Issue call_;
-  std::optional<ThreadLog> log_;  // only for the verdict
+  std::optional<ThreadLog> log_;  // both only for the verdict
+  std::optional<WarpRecorder> warps_;
 
   std::vector<ThreadId> order_;
   size_t started_ = 0;
@@ -81,7 +83,6 @@ class ThreadBlock final : public BlockState, public ThreadSink {
   std::deque<Worker> workers_;
   std::deque<Worker*> ready_;
   Worker* current_ = nullptr;
-  int64_t resumed_at_ = 0;  // in basic blocks
   std::vector<abi::WarpExchange> exchanges_;
 
   bool bound_checked_ = false;

@@ -44,19 +44,19 @@ uint64_t cycles_of_passes(const Cost& cost, const VectorProfile& vector) {
 
 void Pricer::begin_launch(const LaunchInfo& launch) {
   ordered_pipes_ = launch.ordered_pipes;
+  warp_schedule_.begin_launch(launch.cores);
   l2_.reset(profile_.memory.l2_bytes);
   if (scalar_caches_.size() < launch.cores) scalar_caches_.resize(launch.cores);
   for (CoreId core = 0; core < launch.cores; ++core) scalar_caches_[core].reset(profile_.scalar);
 }
 
 Price Pricer::price(const WorkStep& step) {
+  if (step.cost.kind == CostClass::Threads) return warp_schedule_.take_price(step.issue.core);
   if (step.cost.kind == CostClass::Registers) {
     return {.cycles = register_schedule_.cycles(step.cost.registers->steps, profile_.registers)};
   }
   const PipeProfile& pipe = profile_.pipes[step.issue.pipe];
-  Price price = step.cost.kind == CostClass::Threads ? thread_work(step)
-                : pipe.link_bytes != 0               ? transfer(step)
-                                                     : vector_work(step);
+  Price price = pipe.link_bytes != 0 ? transfer(step) : vector_work(step);
   price.cycles = std::max<uint64_t>(price.cycles + cycles_of_passes(step.cost, profile_.vector), pipe.min_cycles);
   if (ordered_pipes_[step.issue.pipe]) {
     price.cycles += price.latency;
@@ -112,25 +112,6 @@ Price Pricer::vector_work(const WorkStep& step) const {
   const double arithmetic = step.cost.element_bytes <= 2 ? cost.per_repeat_16 : cost.per_repeat_32;
   const double per_repeat = std::max(arithmetic, static_cast<double>(inputs) * profile_.vector.per_input);
   return {.cycles = static_cast<uint64_t>(std::llround(per_repeat * step.cost.repeats)), .latency = cost.latency};
-}
-
-// Warps hide each other's latencies, so the call takes as long as its busiest resource.
-Price Pricer::thread_work(const WorkStep& step) {
-  Traffic traffic;
-  for (const Access& access : step.accesses) {
-    if (access.space == Space::GM) l2_.access(access.buffer, access.bytes, access.writes(), traffic);
-  }
-  const ThreadCost& work = step.cost.threads;
-  const ThreadProfile& unit = profile_.threads;
-  const double busiest = std::max({static_cast<double>(work.warp_basic_blocks) * unit.basic_block,
-                                   work.gm_lines * unit.gm_line + work.ub_lines * unit.ub_line,
-                                   work.gm_atomics_on_one_line * unit.gm_atomic, work.ub_atomics * unit.ub_atomic});
-  // No warp can hide the first load after a barrier.
-  const uint32_t stall = work.gm_lines != 0 ? read_latency(traffic) : 0;
-  const uint64_t fixed = work.phases == 0 ? 0 : unit.call + stall + uint64_t{work.phases - 1} * unit.barrier;
-  return {.cycles = fixed + static_cast<uint64_t>(std::llround(busiest)),
-          .l2_bytes = traffic.touched,
-          .hbm_bytes = traffic.fetched + traffic.written_back};
 }
 
 uint32_t Pricer::read_latency(const Traffic& traffic) const {

@@ -7,6 +7,7 @@
 #include "sim/timing/caches.h"
 #include "sim/timing/register_schedule.h"
 #include "sim/timing/timed_step.h"
+#include "sim/timing/warp_schedule.h"
 
 namespace ascsim::timing {
 
@@ -19,6 +20,7 @@ class Pricer {
   void begin_launch(const LaunchInfo& launch);
   void begin_block(CoreId core) { scalar_caches_[core].invalidate_all(); }
 
+  void add_warps(CoreId core, const WarpTrace& trace) { warp_schedule_.run(core, trace); }
   Price price(const WorkStep& step);
   uint64_t cycles(const ScalarStep& step);
   uint64_t cycles(const CacheStep& step);
@@ -26,7 +28,6 @@ class Pricer {
 
  private:
   Price transfer(const WorkStep& step);
-  Price thread_work(const WorkStep& step);
   Price vector_work(const WorkStep& step) const;
   uint32_t read_latency(const Traffic& traffic) const;
 
@@ -35,6 +36,7 @@ class Pricer {
   L2Cache l2_;
   std::vector<ScalarCache> scalar_caches_;
   RegisterSchedule register_schedule_;
+  WarpSchedule warp_schedule_{profile_.threads, l2_};
 };
 
 }  // namespace ascsim::timing

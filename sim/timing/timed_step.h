@@ -17,6 +17,7 @@ struct Price {
   uint32_t latency = 0;  // and is done this much later
   uint64_t l2_bytes = 0;
   uint64_t hbm_bytes = 0;
+  uint64_t since_launch = 0;  // it is not over sooner than this after the first block began
 };
 
 // A step as it waits to be timed. Nothing in it points into the event that announced it.

@@ -32,6 +32,7 @@ class TimingModel final : public Observer {
   void on_scalar(const ScalarStep& step) override;
   void on_sync(const SyncStep& step) override;
   void on_cache(const CacheStep& step) override;
+  void on_warps(const Issue& call, const WarpTrace& trace) override { pricer_.add_warps(call.core, trace); }
   void on_block_end(const Issue& last, bool completed) override;
 
  private:

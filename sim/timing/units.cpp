@@ -285,6 +285,7 @@ bool PipeUnit::transfer(TimedStep& step) {
 }
 
 void PipeUnit::finish_work(const TimedStep& step, Cycle start) {
+  clock_ = std::max(clock_, launch_.profile->launch.start + step.price.since_launch);
   const Cycle done = clock_ + step.price.latency;
   const Cycle counted_until = std::max(start, drained_at_);
   drained_at_ = std::max(drained_at_, done);

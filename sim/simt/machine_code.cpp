@@ -1,0 +1,244 @@
+#include "sim/simt/machine_code.h"
+
+#if defined(__x86_64__)
+
+#include <Zydis/Zydis.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "ascsim/abi/simt_math.h"
+
+extern "C" void __sanitizer_cov_trace_pc();
+
+namespace ascsim {
+namespace {
+
+constexpr size_t kMostInstructionsRead = 1 << 14;
+
+class HostInstruction {
+ public:
+  explicit HostInstruction(uintptr_t address) : address_(address) {
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, reinterpret_cast<const void*>(address),
+                                             ZYDIS_MAX_INSTRUCTION_LENGTH, &decoded_, operands_.data()))) {
+      decoded_ = {};
+    }
+  }
+
+  ZydisMnemonic mnemonic() const { return decoded_.mnemonic; }
+  ZydisInstructionCategory category() const { return decoded_.meta.category; }
+  bool is_wide() const { return decoded_.operand_width == 64; }
+  uintptr_t next() const { return address_ + decoded_.length; }
+  std::span<const ZydisDecodedOperand> operands() const { return {operands_.data(), decoded_.operand_count}; }
+
+  bool ends_code() const {
+    return mnemonic() == ZYDIS_MNEMONIC_INVALID || mnemonic() == ZYDIS_MNEMONIC_UD2 ||
+           mnemonic() == ZYDIS_MNEMONIC_INT3 || category() == ZYDIS_CATEGORY_RET;
+  }
+
+  // The whole register that an operand is part of, if it is in one.
+  ZydisRegister register_of(size_t operand) const {
+    return operands_[operand].type == ZYDIS_OPERAND_TYPE_REGISTER ? whole(operands_[operand].reg.value)
+                                                                  : ZYDIS_REGISTER_NONE;
+  }
+
+  static ZydisRegister whole(ZydisRegister part) {
+    return ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, part);
+  }
+
+  // The address that an operand names, or that it loads from the binary's table of addresses; otherwise 0.
+  uintptr_t target(size_t index) const {
+    const ZydisDecodedOperand& operand = operands_[index];
+    const bool in_table = operand.type == ZYDIS_OPERAND_TYPE_MEMORY && operand.mem.base == ZYDIS_REGISTER_RIP;
+    if (in_table ? operand.size != 64 : operand.type != ZYDIS_OPERAND_TYPE_IMMEDIATE) return 0;
+    ZyanU64 named = 0;
+    if (!ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&decoded_, &operand, address_, &named))) return 0;
+    if (in_table) std::memcpy(&named, reinterpret_cast<const void*>(named), sizeof named);
+    return named;
+  }
+
+  // As in `xor eax, eax`, which does not look at what the register held.
+  bool clears_register() const {
+    const bool is_xor =
+        mnemonic() == ZYDIS_MNEMONIC_XOR || mnemonic() == ZYDIS_MNEMONIC_XORPS || mnemonic() == ZYDIS_MNEMONIC_PXOR;
+    return is_xor && register_of(0) == register_of(1);
+  }
+
+ private:
+  uintptr_t address_;
+  ZydisDecodedInstruction decoded_{};
+  std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands_{};
+};
+
+uintptr_t behind_linker_stub(uintptr_t function) {
+  if (function == 0) return 0;
+  HostInstruction first(function);
+  if (first.mnemonic() == ZYDIS_MNEMONIC_ENDBR64) first = HostInstruction(first.next());
+  return first.mnemonic() == ZYDIS_MNEMONIC_JMP ? first.target(0) : function;
+}
+
+std::unordered_map<uintptr_t, WarpWork> known_functions() {
+  std::unordered_map<uintptr_t, WarpWork> known;
+  const auto add = [&](WarpWork work, std::initializer_list<std::string> names) {
+    for (const std::string& name : names) {
+      for (const char* suffix : {"", "f"}) {
+        if (void* function = dlsym(RTLD_DEFAULT, (name + suffix).c_str())) {
+          known[reinterpret_cast<uintptr_t>(function)] = work;
+        }
+      }
+    }
+  };
+  add(WarpWork::Simple,
+      {"floor", "ceil", "trunc", "round", "rint",  "nearbyint", "lrint", "llrint", "lround", "llround",
+       "fma",   "fmin", "fmax",  "fdim",  "ldexp", "scalbln",   "frexp", "modf",   "logb",   "ilogb"});
+  add(WarpWork::Special, {"sqrt", "exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "log1p"});
+  add(WarpWork::Routine, {"sin",    "cos",   "tan",       "sincos", "asin", "acos", "atan",  "atan2", "sinh", "cosh",
+                          "tanh",   "asinh", "acosh",     "atanh",  "pow",  "cbrt", "hypot", "erf",   "erfc", "lgamma",
+                          "tgamma", "fmod",  "remainder", "remquo", "j0",   "j1",   "jn",    "y0",    "y1",   "yn"});
+  for (auto* function : {abi::sin_pi, abi::cos_pi, abi::inverse_erf, abi::inverse_erfc, abi::scaled_erfc}) {
+    known[reinterpret_cast<uintptr_t>(function)] = WarpWork::Routine;
+  }
+  known[reinterpret_cast<uintptr_t>(abi::modified_bessel)] = WarpWork::Routine;
+  known[reinterpret_cast<uintptr_t>(abi::fused_multiply_add)] = WarpWork::Simple;
+  known[reinterpret_cast<uintptr_t>(abi::convert_in_thread)] = WarpWork::Simple;
+  return known;
+}
+
+std::optional<WarpWork> work_of_call(uintptr_t function) {
+  static const std::unordered_map<uintptr_t, WarpWork> known = known_functions();
+  const auto found = known.find(function);
+  return found == known.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool only_moves(const HostInstruction& instruction) {
+  switch (instruction.category()) {
+    case ZYDIS_CATEGORY_DATAXFER:
+    case ZYDIS_CATEGORY_PUSH:
+    case ZYDIS_CATEGORY_POP:
+    case ZYDIS_CATEGORY_NOP:
+    case ZYDIS_CATEGORY_WIDENOP:
+    case ZYDIS_CATEGORY_UNCOND_BR: return true;
+    default: break;
+  }
+  if (instruction.mnemonic() == ZYDIS_MNEMONIC_LEA) {
+    const ZydisDecodedOperandMem& address = instruction.operands()[1].mem;
+    return address.base == ZYDIS_REGISTER_RIP || address.base == ZYDIS_REGISTER_RBP;
+  }
+  return instruction.register_of(0) == ZYDIS_REGISTER_RSP || instruction.clears_register();
+}
+
+std::optional<WarpWork> work_of(const HostInstruction& instruction) {
+  if (only_moves(instruction)) return std::nullopt;
+  switch (instruction.mnemonic()) {
+    case ZYDIS_MNEMONIC_DIV:
+    case ZYDIS_MNEMONIC_IDIV: return instruction.is_wide() ? WarpWork::WideDivide : WarpWork::Divide;
+    case ZYDIS_MNEMONIC_MUL:
+    case ZYDIS_MNEMONIC_IMUL: return instruction.is_wide() ? WarpWork::WideMultiply : WarpWork::Integer;
+    case ZYDIS_MNEMONIC_DIVSS:
+    case ZYDIS_MNEMONIC_DIVSD:
+    case ZYDIS_MNEMONIC_SQRTSS:
+    case ZYDIS_MNEMONIC_SQRTSD: return WarpWork::Special;
+    default: break;
+  }
+  const bool on_floats = ZydisRegisterGetClass(instruction.register_of(0)) == ZYDIS_REGCLASS_ZMM;
+  return on_floats || instruction.category() == ZYDIS_CATEGORY_COND_BR ? WarpWork::Simple : WarpWork::Integer;
+}
+
+enum class ResultFate : uint8_t { Unknown, Read, Overwritten };
+
+ResultFate fate_in(const HostInstruction& instruction, ZydisRegister result) {
+  if (instruction.category() == ZYDIS_CATEGORY_WIDENOP || instruction.mnemonic() == ZYDIS_MNEMONIC_NOP) {
+    return ResultFate::Unknown;
+  }
+  ResultFate fate = ResultFate::Unknown;
+  for (const ZydisDecodedOperand& operand : instruction.operands()) {
+    if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY) {
+      if (HostInstruction::whole(operand.mem.base) == result || HostInstruction::whole(operand.mem.index) == result) {
+        return ResultFate::Read;
+      }
+    } else if (operand.type == ZYDIS_OPERAND_TYPE_REGISTER && HostInstruction::whole(operand.reg.value) == result) {
+      if ((operand.actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0 && !instruction.clears_register()) {
+        return ResultFate::Read;
+      }
+      fate = ResultFate::Overwritten;
+    }
+  }
+  return fate;
+}
+
+// A value that outlives the next call must be copied out of its register before it, and each basic block has a call.
+bool is_read_after(std::span<const uintptr_t> return_addresses, ZydisRegister result) {
+  for (uintptr_t address : return_addresses) {
+    for (size_t read = 0;; ++read) {
+      if (address == 0 || read == kMostInstructionsRead) return false;
+      const HostInstruction instruction(address);
+      if (instruction.category() == ZYDIS_CATEGORY_RET) break;
+      if (instruction.ends_code() || instruction.category() == ZYDIS_CATEGORY_CALL) return false;
+      const ResultFate fate = fate_in(instruction, result);
+      if (fate != ResultFate::Unknown) return fate == ResultFate::Read;
+      address = instruction.category() == ZYDIS_CATEGORY_UNCOND_BR ? instruction.target(0) : instruction.next();
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+WorkCounts work_of_block(uintptr_t address) {
+  WorkCounts counts{};
+  // The host's code has branches of its own within a block, for a select or a wide division.
+  std::vector<uintptr_t> ahead{address};
+  std::unordered_set<uintptr_t> seen{0};
+  std::unordered_map<ZydisRegister, uintptr_t> function_in;
+  while (!ahead.empty() && seen.size() < kMostInstructionsRead) {
+    const uintptr_t at = ahead.back();
+    ahead.pop_back();
+    if (!seen.insert(at).second) continue;
+    const HostInstruction instruction(at);
+    if (instruction.ends_code()) continue;
+    const ZydisInstructionCategory category = instruction.category();
+    std::optional<WarpWork> work;
+    if (category == ZYDIS_CATEGORY_CALL) {
+      const ZydisRegister through = instruction.register_of(0);
+      const uintptr_t function =
+          through != ZYDIS_REGISTER_NONE ? function_in[through] : behind_linker_stub(instruction.target(0));
+      if (function == reinterpret_cast<uintptr_t>(__sanitizer_cov_trace_pc)) continue;
+      work = work_of_call(function);
+    } else {
+      work = work_of(instruction);
+    }
+    if (work) ++counts.of(*work);
+    if (instruction.mnemonic() == ZYDIS_MNEMONIC_MOV) function_in[instruction.register_of(0)] = instruction.target(1);
+    if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR) {
+      ahead.push_back(instruction.target(0));
+    }
+    if (category != ZYDIS_CATEGORY_UNCOND_BR) ahead.push_back(instruction.next());
+  }
+  return counts;
+}
+
+bool is_result_used(std::span<const uintptr_t> return_addresses) {
+  return is_read_after(return_addresses, ZYDIS_REGISTER_RAX) || is_read_after(return_addresses, ZYDIS_REGISTER_ZMM0);
+}
+
+}  // namespace ascsim
+
+#else
+
+namespace ascsim {
+
+// Only x86-64 code is read. Elsewhere every block is a typical one, and every result counts as used.
+WorkCounts work_of_block(uintptr_t /*address*/) { return {{1, 3}}; }
+
+bool is_result_used(std::span<const uintptr_t> /*return_addresses*/) { return true; }
+
+}  // namespace ascsim
+
+#endif
