@@ -1,0 +1,30 @@
+// The arithmetic of each workload as a user would write it for the host, with nothing simulated.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ascsim::plain {
+
+void add(const float* x, const float* y, float* z, size_t length);
+
+// The uint16_t are the bits of halves. `columns` is a multiple of the host's vector length.
+struct DeepNorm {
+  const uint16_t* x;
+  const uint16_t* gx;
+  const uint16_t* beta;
+  const uint16_t* gamma;
+  float* mean;
+  float* rstd;
+  uint16_t* y;
+  size_t rows;
+  size_t columns;
+  float alpha;
+  float epsilon;
+};
+void deep_norm(const DeepNorm& call);
+
+void softmax(const float* x, float* y, size_t rows, size_t columns);
+void gather(const float* x, const int32_t* indices, float* y, size_t length);
+
+}  // namespace ascsim::plain

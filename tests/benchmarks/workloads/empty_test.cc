@@ -1,0 +1,2 @@
+// What compiling a small kernel is compared with.
+#include <gtest/gtest.h>
