@@ -6,11 +6,11 @@ namespace ascsim::hazard {
 namespace {
 
 constexpr int64_t kRegisterFileBytes = 4096;
-constexpr size_t kLeastGarbage = 8192;
+constexpr size_t kLeastGarbage = 2048;
 
 // Closes up the entries whose place is not 0, in order, and turns each such place into the entry's new index.
-template <class Entry>
-void compact(std::vector<Entry>& entries, std::vector<uint32_t>& places) {
+template <class Entries>
+void compact(Entries& entries, std::vector<uint32_t>& places) {
   uint32_t next = 1;
   for (size_t old = 1; old < entries.size(); ++old) {
     if (places[old] == 0) continue;
@@ -29,11 +29,13 @@ void AccessHistory::begin_launch(const LaunchInfo& launch) {
   cores_.resize(launch.cores);
   for (CoreId core = 0; core < launch.cores; ++core) begin_block(core);
   allocations_.clear();
-  records_.resize(1);
-  links_.resize(1);
+  for (Pool& pool : pools_) {
+    pool.records.resize(1);
+    pool.links.resize(1);
+    pool.collect_at = kLeastGarbage;
+  }
   clocks_.resize(1);
   prepended_.clear();
-  collect_at_ = kLeastGarbage;
 }
 
 void AccessHistory::begin_block(CoreId core) {
@@ -58,36 +60,56 @@ uint32_t AccessHistory::keep(Clock clock) {
 }
 
 template <class Rename>
-size_t AccessHistory::rename_everywhere(Rename rename) {
+size_t AccessHistory::rename_everywhere(uint32_t pool, Rename rename) {
   size_t tags = 0;
-  for (CoreMaps& core : cores_) tags += core.ub.rename(rename) + core.registers.rename(rename);
-  for (const auto& allocation : allocations_) tags += allocation ? allocation->rename(rename) : 1;
+  if (pool == kOnChip) {
+    for (CoreMaps& core : cores_) tags += core.ub.rename(rename) + core.registers.rename(rename);
+  } else {
+    for (const auto& allocation : allocations_) tags += allocation ? allocation->rename(rename) : 1;
+  }
   return tags;
 }
 
 void AccessHistory::collect() {
-  std::vector<uint32_t> link_places(links_.size());
-  std::vector<uint32_t> record_places(records_.size());
-  std::vector<uint32_t> clock_places(clocks_.size());
-  rename_everywhere([&](History history) {
-    link_places[history] = 1;
+  for (const uint32_t pool : {kOnChip, kOfGm}) {
+    if (pools_[pool].is_full()) collect(pool);
+  }
+  prepended_.clear();
+}
+
+void AccessHistory::collect(uint32_t which) {
+  Pool& pool = pools_[which];
+  std::vector<uint32_t> link_places(pool.links.size());
+  std::vector<uint32_t> record_places(pool.records.size());
+  const size_t tags = rename_everywhere(which, [&](History history) {
+    link_places[history >> 1] = 1;
     return history;
   });
-  for (size_t history = links_.size() - 1; history != kNoHistory; --history) {
-    if (link_places[history] == 0) continue;
-    const Link link = links_[history];
-    link_places[link.older] = record_places[link.record] = clock_places[records_[link.record].preceding] = 1;
+  for (size_t index = pool.links.size() - 1; index != 0; --index) {
+    const Link link = pool.links[index];
+    if (link_places[index] != 0) link_places[link.older >> 1] = record_places[link.record >> 1] = 1;
   }
 
-  compact(links_, link_places);
-  compact(records_, record_places);
-  compact(clocks_, clock_places);
-  for (Link& link : links_) link = {record_places[link.record], link_places[link.older]};
-  for (Record& record : records_) record.preceding = clock_places[record.preceding];
-  const size_t tags = rename_everywhere([&](History history) { return link_places[history]; });
-  prepended_.clear();
+  const size_t before = pool.size();
+  compact(pool.links, link_places);
+  compact(pool.records, record_places);
+  if (pool.size() != before) {
+    const auto moved = [=](const std::vector<uint32_t>& places, uint32_t id) {
+      return id == 0 ? 0 : places[id >> 1] << 1 | which;
+    };
+    for (Link& link : pool.links) link = {moved(record_places, link.record), moved(link_places, link.older)};
+    rename_everywhere(which, [&](History history) { return moved(link_places, history); });
+    if (which == kOfGm && clocks_.size() > 1) collect_clocks();
+  }
   // In proportion to what a collection costs, which keeps the time linear in events.
-  collect_at_ = 2 * (links_.size() + records_.size()) + tags / 2 + kLeastGarbage;
+  pool.collect_at = 2 * pool.size() + 2 * tags + kLeastGarbage;
+}
+
+void AccessHistory::collect_clocks() {
+  std::vector<uint32_t> places(clocks_.size());
+  for (const Record& record : pools_[kOfGm].records) places[record.preceding] = 1;
+  compact(clocks_, places);
+  for (Record& record : pools_[kOfGm].records) record.preceding = places[record.preceding];
 }
 
 }  // namespace ascsim::hazard

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hazard/record.h"
+#include "sim/events/large_vector.h"
 #include "sim/events/observer.h"
 #include "sim/events/tag_map.h"
 
@@ -62,21 +63,20 @@ class AccessHistory {
   ByteRange clip(const ScalarAccess& access, ByteRange bytes) const;
 
   // References to records last until the next add().
-  const Record& operator[](RecordId record) const { return records_[record]; }
-  Link link(History history) const { return links_[history]; }
+  const Record& operator[](RecordId record) const { return pools_[record & 1].records[record >> 1]; }
+  Link link(History history) const { return pools_[history & 1].links[history >> 1]; }
   const Clock& kept_clock(uint32_t preceding) const { return clocks_[preceding]; }
 
   RecordId add(const Record& record) {
-    records_.push_back(record);
-    return static_cast<RecordId>(records_.size() - 1);
+    const uint32_t pool = record.access.space == Space::GM ? kOfGm : kOnChip;
+    return append(pools_[pool].records, record) << 1 | pool;
   }
   // The value for Record::preceding.
   uint32_t keep(Clock clock);
   // Mostly the same history for the same arguments, which lets a loop come back to one that it has seen.
   History prepend(RecordId record, History older) {
     if (const History known = prepended_.find(record, older)) return known;
-    links_.push_back({record, older});
-    const auto history = static_cast<History>(links_.size() - 1);
+    const History history = append(pools_[record & 1].links, {record, older}) << 1 | (record & 1);
     prepended_.store(record, older, history);
     return history;
   }
@@ -85,14 +85,14 @@ class AccessHistory {
   template <class Visit>
   void for_each_record(CoreId core, const ScalarAccess& access, Visit&& visit) {
     map_of(core, access.space, access.buffer).for_each(access.bytes, [&](ByteRange run, History history) {
-      for (; history != kNoHistory; history = links_[history].older) visit(records_[links_[history].record], run);
+      for (; history != kNoHistory; history = link(history).older) visit((*this)[link(history).record], run);
     });
   }
 
-  bool wants_collection() const { return links_.size() + records_.size() >= collect_at_; }
+  bool wants_collection() const { return pools_[kOnChip].is_full() || pools_[kOfGm].is_full(); }
   // Frees what no byte refers to. Every RecordId and History held elsewhere becomes invalid.
   void collect();
-  size_t record_count() const { return records_.size(); }
+  size_t record_count() const { return pools_[kOnChip].records.size() + pools_[kOfGm].records.size(); }
 
  private:
   struct CoreMaps {
@@ -100,21 +100,41 @@ class AccessHistory {
     TagMap registers;
   };
 
+  // What GM refers to mostly lasts, and what UB refers to is soon garbage. Kept apart, collecting the one never visits
+  // the other. The lowest bit of an id names its pool, and entry 0 of each table stands for none.
+  static constexpr uint32_t kOnChip = 0;
+  static constexpr uint32_t kOfGm = 1;
+  struct Pool {
+    LargeVector<Record> records;
+    LargeVector<Link> links;  // a link always comes after its older ones
+    size_t collect_at = 0;
+
+    size_t size() const { return links.size() + records.size(); }
+    bool is_full() const { return size() >= collect_at; }
+  };
+
+  // Grows fourfold: pages that nothing has touched cost nothing, and each move touches them all again.
+  template <class Entry>
+  static uint32_t append(LargeVector<Entry>& entries, const Entry& entry) {
+    if (entries.size() == entries.capacity()) entries.reserve(4 * entries.size());
+    entries.push_back(entry);
+    return static_cast<uint32_t>(entries.size() - 1);
+  }
+
   TagMap& add_allocation(BufferId buffer);
   template <class Rename>
-  size_t rename_everywhere(Rename rename);
+  size_t rename_everywhere(uint32_t pool, Rename rename);
+  void collect(uint32_t which);
+  void collect_clocks();
 
   const std::deque<BufferInfo>* buffers_ = nullptr;
   int64_t ub_bytes_ = 0;
   std::vector<CoreMaps> cores_;
   std::vector<std::unique_ptr<TagMap>> allocations_;  // by buffer; null until touched
 
-  // Entry 0 of each stands for none.
-  std::vector<Record> records_;
-  std::vector<Link> links_;  // a link always comes after its older ones
-  std::vector<Clock> clocks_;
+  std::array<Pool, 2> pools_;
+  std::vector<Clock> clocks_;  // of records of GM
   HistoryMemo prepended_;
-  size_t collect_at_ = 0;
 };
 
 }  // namespace ascsim::hazard

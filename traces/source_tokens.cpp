@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
 
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+bool is_identifier_byte(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 size_t length_through(std::string_view text, std::string_view closer, size_t from) {
   const size_t at = text.find(closer, from);
@@ -35,7 +35,7 @@ size_t token_length(std::string_view text) {
   if (text.starts_with("\\\r\n") || text.starts_with(kUtf8Mark)) return 3;
   const bool is_number = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
   size_t length = 0;
-  while (length < text.size() && (is_word_character(text[length]) || (is_number && text[length] == '\''))) ++length;
+  while (length < text.size() && (is_identifier_byte(text[length]) || (is_number && text[length] == '\''))) ++length;
   return std::max<size_t>(length, 1);
 }
 
@@ -115,14 +115,14 @@ class Tokenizer {
 
 }  // namespace
 
-bool SourceToken::is_word() const { return !text.empty() && is_word_character(text[0]); }
+bool SourceToken::is_word() const { return !text.empty() && is_identifier_byte(text[0]); }
 
 SourceTokens tokens_of(std::string_view text) { return Tokenizer(text).run(); }
 
 std::string_view directive_name(const SourceToken& directive) {
   std::string_view name = directive.text;
   name.remove_prefix(std::min(name.find_first_not_of("# \t"), name.size()));
-  return name.substr(0, std::find_if_not(name.begin(), name.end(), is_word_character) - name.begin());
+  return name.substr(0, std::find_if_not(name.begin(), name.end(), is_identifier_byte) - name.begin());
 }
 
 }  // namespace ascsim::traces

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace ascsim::driver {
@@ -40,7 +41,7 @@ Shape index_of(int64_t position, const Shape& shape) {
 
 }  // namespace
 
-traces::OutputReport compare(const std::string& name, const Tensor& actual, const Tensor& expected,
+traces::OutputReport compare(const std::string& name, const TensorView& actual, const TensorSpec& expected,
                              Tolerance tolerance) {
   const DType dtype = actual.type.dtype;
   const int64_t width = abi::bytes_of(dtype);
@@ -51,19 +52,24 @@ traces::OutputReport compare(const std::string& name, const Tensor& actual, cons
                               .rtol = tolerance.rtol,
                               .atol = tolerance.atol};
   std::vector<Miss> worst;
-  for (int64_t position = 0; position < count; ++position) {
+  const auto compare_element = [&](int64_t position, const std::byte* wanted_bytes) {
     const std::byte* got_bytes = &actual.data[position * width];
-    const std::byte* wanted_bytes = &expected.data[position * width];
-    if (std::equal(got_bytes, got_bytes + width, wanted_bytes)) continue;
+    if (std::equal(got_bytes, got_bytes + width, wanted_bytes)) return;
     const Number got = load_element(dtype, got_bytes);
     const Number wanted = load_element(dtype, wanted_bytes);
     const auto error = static_cast<double>(std::fabs(got - wanted));
     if (std::isfinite(error)) report.max_abs_error = std::max(report.max_abs_error, error);
     const Number excess = excess_of(got, wanted, tolerance);
-    if (excess <= 0) continue;
+    if (excess <= 0) return;
     ++report.mismatches;
     keep_if_among_worst(worst, {excess, position, got, wanted});
-  }
+  };
+  for_each_piece(expected, [&](int64_t offset, std::span<const std::byte> piece) {
+    if (piece.empty() || std::memcmp(&actual.data[offset], piece.data(), piece.size()) == 0) return;
+    for (int64_t at = 0, position = offset / width; at < std::ssize(piece); at += width) {
+      compare_element(position++, &piece[at]);
+    }
+  });
   for (const Miss& miss : worst) {
     report.worst.push_back({index_of(miss.position, actual.type.shape), element_text(dtype, miss.expected),
                             element_text(dtype, miss.actual)});

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "driver/data/tensor.h"
+#include "driver/data/tensor_spec.h"
 #include "traces/report.h"
 
 namespace ascsim::driver {
@@ -14,7 +14,11 @@ struct Tolerance {
 
 // An element passes if |actual - expected| <= atol + rtol * |expected|. NaN matches NaN, and infinities must be equal.
 // The tensors have one dtype and as many elements.
-traces::OutputReport compare(const std::string& name, const Tensor& actual, const Tensor& expected,
+traces::OutputReport compare(const std::string& name, const TensorView& actual, const TensorSpec& expected,
                              Tolerance tolerance);
+inline traces::OutputReport compare(const std::string& name, const Tensor& actual, const Tensor& expected,
+                                    Tolerance tolerance) {
+  return compare(name, TensorView{actual.type, actual.data}, TensorSpec{expected.type, expected.data}, tolerance);
+}
 
 }  // namespace ascsim::driver

@@ -91,6 +91,11 @@ bool can_hold(DType dtype, Number value) {
 }
 
 Number load_element(DType dtype, const std::byte* from) {
+  if (dtype == DType::Float) {
+    float value = 0;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+  }
   const Traits& traits = traits_of(dtype);
   uint64_t bits = 0;
   std::memcpy(&bits, from, abi::bytes_of(dtype));
@@ -101,6 +106,11 @@ Number load_element(DType dtype, const std::byte* from) {
 }
 
 void store_element(DType dtype, Number value, std::byte* to) {
+  if (dtype == DType::Float && !std::isnan(value)) {
+    const auto rounded = static_cast<float>(static_cast<double>(value));
+    std::memcpy(to, &rounded, sizeof rounded);
+    return;
+  }
   const abi::FloatFormat* format = traits_of(dtype).format;
   const uint64_t bits = format != nullptr ? encode(*format, value)
                         : value < 0       ? static_cast<uint64_t>(static_cast<int64_t>(value))

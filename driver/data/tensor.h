@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,11 @@ struct TensorType {
 struct Tensor {
   TensorType type{};
   Bytes data{};  // in C order
+};
+
+struct TensorView {
+  TensorType type{};
+  std::span<const std::byte> data{};
 };
 
 // Whether data of one shape can only be meant as data of the other: they differ in extents of 1, or one is flat.

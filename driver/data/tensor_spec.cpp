@@ -83,27 +83,43 @@ class Sampler {
   std::mt19937_64 engine_;
 };
 
-Bytes generate(const TensorType& type, const Generator& generator) {
-  Bytes data(type.bytes());
-  Sampler sampler(generator, type.dtype);
-  const int64_t width = abi::bytes_of(type.dtype);
-  for (int64_t index = 0, count = type.elements(); index < count; ++index) {
-    store_element(type.dtype, sampler.at(index), &data[index * width]);
+// Calls fill(offset, piece), and then visit, for each piece of a tensor.
+template <class Fill>
+void in_pieces(const TensorType& type, const PieceVisitor& visit, Fill&& fill) {
+  constexpr int64_t kPieceBytes = int64_t{1} << 18;
+  const int64_t bytes = type.bytes();
+  Bytes buffer(std::min(bytes, kPieceBytes));
+  for (int64_t offset = 0; offset < bytes; offset += kPieceBytes) {
+    const std::span<std::byte> piece = std::span(buffer).first(std::min(bytes - offset, kPieceBytes));
+    fill(offset, piece);
+    visit(offset, piece);
   }
-  return data;
 }
 
-Bytes read_file(const TensorType& type, const fs::path& file) {
-  Bytes data;
+void generate(const TensorType& type, const Generator& generator, const PieceVisitor& visit) {
+  Sampler sampler(generator, type.dtype);
+  const int64_t width = abi::bytes_of(type.dtype);
+  in_pieces(type, visit, [&](int64_t offset, std::span<std::byte> piece) {
+    for (int64_t at = 0, index = offset / width; at < std::ssize(piece); at += width, ++index) {
+      store_element(type.dtype, sampler.at(index), &piece[at]);
+    }
+  });
+}
+
+void read_file(const TensorType& type, const fs::path& file, const PieceVisitor& visit) {
+  const auto require_unchanged = [&](bool holds) {
+    if (!holds) throw InputError(fmt::format("{} changed while it was read", file.string()));
+  };
+  std::ifstream in = open_input(file);
   if (is_npy(file)) {
-    data = with_npy(file, read_npy).data;
-  } else {
-    data.resize(type.bytes());
-    std::ifstream in = open_input(file);
-    data.resize(in.read(reinterpret_cast<char*>(data.data()), type.bytes()).gcount());
+    const NpyHeader header = with_npy(file, read_npy_header);
+    require_unchanged(header.type.bytes() == type.bytes());
+    if (header.big_endian || header.fortran_order) return visit(0, with_npy(file, read_npy).data);
+    in.seekg(-type.bytes(), std::ios::end);
   }
-  if (std::ssize(data) != type.bytes()) throw InputError(fmt::format("{} changed while it was read", file.string()));
-  return data;
+  in_pieces(type, visit, [&](int64_t /*offset*/, std::span<std::byte> piece) {
+    require_unchanged(in.read(reinterpret_cast<char*>(piece.data()), std::ssize(piece)).good());
+  });
 }
 
 }  // namespace
@@ -138,10 +154,19 @@ TensorSpec spec_of_generator(const TensorType& type, const Generator& generator)
   return {type, generator};
 }
 
+void for_each_piece(const TensorSpec& spec, const PieceVisitor& visit) {
+  if (const auto* file = std::get_if<fs::path>(&spec.source)) return read_file(spec.type, *file, visit);
+  if (const auto* generator = std::get_if<Generator>(&spec.source)) return generate(spec.type, *generator, visit);
+  visit(0, std::get<Bytes>(spec.source));
+}
+
 Tensor load(const TensorSpec& spec) {
-  if (const auto* file = std::get_if<fs::path>(&spec.source)) return {spec.type, read_file(spec.type, *file)};
-  if (const auto* generator = std::get_if<Generator>(&spec.source)) return {spec.type, generate(spec.type, *generator)};
-  return {spec.type, std::get<Bytes>(spec.source)};
+  Tensor tensor{spec.type};
+  tensor.data.reserve(spec.type.bytes());
+  for_each_piece(spec, [&](int64_t /*offset*/, std::span<const std::byte> piece) {
+    tensor.data.insert(tensor.data.end(), piece.begin(), piece.end());
+  });
+  return tensor;
 }
 
 void save(const Tensor& tensor, const fs::path& file) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <variant>
@@ -40,7 +41,9 @@ TensorSpec spec_of_file(const std::filesystem::path& file, std::optional<DType> 
 // Throws InputError for values that the dtype cannot hold.
 TensorSpec spec_of_generator(const TensorType& type, const Generator& generator);
 
-// `spec` must have data. Throws InputError.
+// Both need a `spec` that has data, and throw InputError. Pieces spare a large tensor a second copy in memory.
+using PieceVisitor = std::function<void(int64_t offset, std::span<const std::byte> piece)>;
+void for_each_piece(const TensorSpec& spec, const PieceVisitor& visit);
 Tensor load(const TensorSpec& spec);
 
 // As .npy or raw, by the extension. Throws OutputError.

@@ -27,8 +27,10 @@ std::byte* place(GlobalMemory& memory, const Argument& argument) {
   if (data == nullptr) throw InputError(fmt::format("this host cannot provide {} bytes for `{}`", size, argument.name));
   data += reserve;
   if (argument.data.has_data() && size > 0) {
-    const Bytes bytes = load(argument.data).data;
-    std::fill(std::copy(bytes.begin(), bytes.end(), data), data + size, std::byte{0});
+    std::fill(data + argument.data.type.bytes(), data + size, std::byte{0});
+    for_each_piece(argument.data, [=](int64_t offset, std::span<const std::byte> piece) {
+      std::copy(piece.begin(), piece.end(), data + offset);
+    });
     memory.mark_written(data, size);
   }
   return data;
@@ -48,12 +50,17 @@ DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument>
   }
 }
 
-Tensor DeviceArguments::read(const std::string& name) const {
+TensorView DeviceArguments::view(const std::string& name) const {
   const auto tensor = std::find_if(arguments_.begin(), arguments_.end(),
                                    [&](const Argument& argument) { return argument.name == name; });
   const std::byte* data = nullptr;
   std::memcpy(&data, values_.at(tensor - arguments_.begin()).data(), sizeof data);
-  return {tensor->data.type, Bytes(data, data + tensor->data.type.bytes())};
+  return {tensor->data.type, {data, data + tensor->data.type.bytes()}};
+}
+
+Tensor DeviceArguments::read(const std::string& name) const {
+  const TensorView tensor = view(name);
+  return {tensor.type, Bytes(tensor.data.begin(), tensor.data.end())};
 }
 
 }  // namespace ascsim::driver

@@ -21,6 +21,7 @@ class DeviceArguments {
   // Past the reserved part; null if there is none.
   uint8_t* workspace() const { return workspace_; }
   // What a tensor among the arguments holds now.
+  TensorView view(const std::string& name) const;
   Tensor read(const std::string& name) const;
 
  private:

@@ -168,7 +168,8 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     report.stop = {Stop::Reason::Unsupported, *unsupported_};
     return outcome;
   }
-  const DeviceOptions device{plan_.chip, plan_.cores, schedule, !options_.no_dcache_flush, options_.work_limit, options_.l2_bytes};
+  const DeviceOptions device{plan_.chip,          plan_.cores,      schedule, !options_.no_dcache_flush,
+                             options_.work_limit, options_.l2_bytes};
   outcome.machine = std::make_unique<Machine>(
       binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict, options_.vf_fusion});
   bool loaded = false;
@@ -185,8 +186,7 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
   }
   if (!outcome.arguments) return outcome;
   for (const ExpectedOutput& output : plan_.outputs) {
-    report.outputs.push_back(
-        compare(output.name, outcome.arguments->read(output.name), load(output.data), output.tolerance));
+    report.outputs.push_back(compare(output.name, outcome.arguments->view(output.name), output.data, output.tolerance));
   }
   return outcome;
 }

@@ -215,9 +215,13 @@ ElementType as_operated_on(Op op, ElementType type) {
 }  // namespace
 
 LaneFunction lane_function(Op op, ElementType type, Backend backend) {
-  type = as_operated_on(op, type);
-  const LaneFunction simd = backend == Backend::Fastest ? simd_lane_function(op, type) : nullptr;
-  return simd != nullptr ? simd : portable_function(op, type);
+  if (backend == Backend::Portable) return portable_function(op, as_operated_on(op, type));
+  // Every instruction asks, and the search takes longer than one register's arithmetic.
+  static constinit std::array<std::array<LaneFunction, UINT8_MAX + 1>, UINT8_MAX + 1> found{};
+  LaneFunction& fastest = found[static_cast<size_t>(type)][static_cast<size_t>(op)];
+  if (fastest == nullptr) fastest = simd_lane_function(op, as_operated_on(op, type));
+  if (fastest == nullptr) fastest = lane_function(op, type, Backend::Portable);
+  return fastest;
 }
 
 bool has_simd() { return simd_lane_function(Op::Add, ElementType::Float) != nullptr; }

@@ -13,15 +13,10 @@ namespace {
 constexpr int64_t kResultRegisterBytes = 32;
 static_assert(static_cast<int64_t>(ResultRegister::kCount) * kResultRegisterBytes <= CoreMemory::kRegisterBytes);
 
-// Set from a misaligned operand until the core's next call.
-struct Misalignment final : BlockState {
-  bool in_this_call = false;
-};
-
 void check_alignment(const ApiCall& call, Place place, std::string_view operand, uint32_t alignment) {
   if (place.offset % alignment == 0) [[likely]]
     return;
-  call.state<Misalignment>().in_this_call = true;
+  call.core().note_misaligned_operand();
   const std::string message = fmt::format("{} must start on {} bytes, but it lies at {} offset {}", operand, alignment,
                                           name_of(place.space), place.offset);
   call.core().report({.code = Code::Misaligned,
@@ -39,7 +34,6 @@ Core& ApiCall::enter(const char* api, const void* frame) {
   if (running.core == nullptr)
     stop_host(Stop::Reason::Unsupported, fmt::format("{} outside a kernel launch", api), frame);
   running.core->enter(api, frame);
-  running.core->states().get<Misalignment>().in_this_call = false;
   return *running.core;
 }
 
@@ -49,7 +43,7 @@ BlockStates& ApiCall::states() const { return core_.states(); }
 void ApiCall::hold(std::unique_ptr<Instruction> instruction) const { core_.hold(std::move(instruction)); }
 
 bool ApiCall::try_run(Instruction& instruction) const {
-  if (!state<Misalignment>().in_this_call) return core_.try_run(instruction);
+  if (!core_.has_misaligned_operand()) return core_.try_run(instruction);
   // The bare description keeps its footprint and cost, and has no effect.
   auto refused = std::make_unique<Instruction>(instruction);
   if (!core_.try_run(*refused)) core_.hold(std::move(refused));

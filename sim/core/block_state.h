@@ -24,10 +24,8 @@ class BlockStates {
  public:
   template <class State>
   State& get() {
-    static const size_t slot = next_slot();
-    if (slot >= slots_.size()) slots_.resize(slot + 1);
-    if (slots_[slot] == nullptr) slots_[slot] = in_order_of_use_.emplace_back(std::make_unique<State>()).get();
-    return static_cast<State&>(*slots_[slot]);
+    const size_t slot = slot_of<State>;
+    return slot < slots_.size() && slots_[slot] != nullptr ? static_cast<State&>(*slots_[slot]) : add<State>();
   }
 
   void at_kernel_exit(const ApiCall& call) {
@@ -46,9 +44,18 @@ class BlockStates {
   }
 
  private:
-  static size_t next_slot() {
-    static size_t count = 0;
-    return count++;
+  // Slot 0 stays empty, and stands for a state that has none yet.
+  static inline size_t slot_count = 1;
+  template <class State>
+  static inline size_t slot_of = 0;
+
+  template <class State>
+  [[gnu::noinline]] State& add() {
+    size_t& slot = slot_of<State>;
+    if (slot == 0) slot = slot_count++;
+    slots_.resize(slot_count);
+    slots_[slot] = in_order_of_use_.emplace_back(std::make_unique<State>()).get();
+    return static_cast<State&>(*slots_[slot]);
   }
 
   std::vector<BlockState*> slots_;

@@ -42,9 +42,13 @@ class Core {
   void enter(const char* api, const void* frame) {
     scalar_.settle();
     api_ = api;
+    has_misaligned_operand_ = false;
     site_ = machine_.sites.capture(frame, frames_);
     if (running.basic_blocks >= running.turn_ends_at) end_quantum();
   }
+  // Both are about the call that was entered last.
+  void note_misaligned_operand() { has_misaligned_operand_ = true; }
+  bool has_misaligned_operand() const { return has_misaligned_operand_; }
   static void spend(int64_t work) { running.turn_ends_at -= work; }
   void suspend(Turn why);
   void suspend_polling(uint64_t polls);
@@ -160,6 +164,7 @@ class Core {
 
   const char* api_ = "";
   SiteId site_ = kNoSite;
+  bool has_misaligned_operand_ = false;
   uint64_t sequence_ = 0;
   int64_t stamped_basic_blocks_ = 0;  // running.basic_blocks at the last stamp
 

@@ -61,13 +61,13 @@ void Executor::clip(Access& access) const {
 }
 
 bool Executor::reads_unset(const Instruction& instruction) {
-  UnsetTag any = kDefinedTag;
+  bool defined = true;
   for (const Access& access : instruction.accesses) {
     if (access.kind == AccessKind::Write || access.bytes.empty()) continue;
     const TagMap& unset = memory_.unset(access.space, access.buffer);
-    access.bytes.for_each([&](ByteRange run) { unset.for_each(run, [&](ByteRange, UnsetTag tag) { any |= tag; }); });
+    access.bytes.for_each([&](ByteRange run) { defined = defined && unset.is_all(run, kDefinedTag); });
   }
-  return any != kDefinedTag;
+  return !defined;
 }
 
 void Executor::keep_overwritten(const Instruction& instruction) {
@@ -77,14 +77,15 @@ void Executor::keep_overwritten(const Instruction& instruction) {
     if (!access.writes() || access.bytes.empty()) continue;
     const TagMap& unset = memory_.unset(access.space, access.buffer);
     const std::byte* base = memory_.base(access.space, access.buffer);
+    const auto keep = [&](ByteRange run, UnsetTag tag) {
+      overwritten_.push_back({&access, run, tag == kDefinedTag ? kept : -1});
+      if (tag != kDefinedTag) return;
+      if (kept + run.size() > std::ssize(kept_bytes_)) kept_bytes_.resize(2 * (kept + run.size()));
+      std::memcpy(kept_bytes_.data() + kept, base + run.begin, run.size());
+      kept += run.size();
+    };
     access.bytes.for_each([&](ByteRange written) {
-      unset.for_each(written, [&](ByteRange run, UnsetTag tag) {
-        overwritten_.push_back({&access, run, tag == kDefinedTag ? kept : -1});
-        if (tag != kDefinedTag) return;
-        if (kept + run.size() > std::ssize(kept_bytes_)) kept_bytes_.resize(2 * (kept + run.size()));
-        std::memcpy(kept_bytes_.data() + kept, base + run.begin, run.size());
-        kept += run.size();
-      });
+      unset.is_all(written, kDefinedTag) ? keep(written, kDefinedTag) : unset.for_each(written, keep);
     });
   }
 }
@@ -110,9 +111,7 @@ bool Executor::changed(const Access& write, ByteRange range) const {
     if (old.kept_at < 0) return true;
     const std::byte* was = kept_bytes_.data() + old.kept_at + (common.begin - old.bytes.begin);
     if (std::memcmp(was, memory_.base(write.space, write.buffer) + common.begin, common.size()) != 0) return true;
-    UnsetTag now = kDefinedTag;
-    memory_.unset(write.space, write.buffer).for_each(common, [&](ByteRange, UnsetTag tag) { now |= tag; });
-    return now != kDefinedTag;
+    return !memory_.unset(write.space, write.buffer).is_all(common, kDefinedTag);
   });
 }
 

@@ -71,8 +71,11 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
 void ScalarUnit::give_to_function(Place at, int64_t bytes, const ScalarAccess& access) {
   function_->take(core_, access);
   if (!core_.pass().gives_verdict()) return;
-  if (access.writes()) return core_.memory().unset(Space::UB, access.buffer).assign(access.bytes, kDefinedTag);
-  if (access.bytes.size() != bytes || !is_defined(access)) report_unset(at, bytes, core_.here(Pipe::V), access);
+  if (access.writes()) {
+    core_.memory().unset(Space::UB, access.buffer).assign(access.bytes, kDefinedTag);
+  } else if (access.bytes.size() != bytes || !is_defined(access)) {
+    report_unset(at, bytes, core_.here(Pipe::V), access);
+  }
 }
 
 Issue ScalarUnit::next_issue() { return threads_ == nullptr ? core_.stamp(Pipe::S) : core_.here(Pipe::V); }
@@ -111,12 +114,8 @@ void ScalarUnit::yield_if_polling(Place at) {
 }
 
 bool ScalarUnit::is_defined(const ScalarAccess& access) {
-  if (!core_.pass().gives_verdict()) return true;
-  UnsetTag any = kDefinedTag;
-  core_.memory().unset(access.space, access.buffer).for_each(access.bytes, [&](ByteRange, UnsetTag tag) {
-    any |= tag;
-  });
-  return any == kDefinedTag;
+  return !core_.pass().gives_verdict() ||
+         core_.memory().unset(access.space, access.buffer).is_all(access.bytes, kDefinedTag);
 }
 
 void ScalarUnit::load(Place at, int64_t bytes, const ScalarAccess& access) {

@@ -16,7 +16,7 @@ bool same(std::span<const uintptr_t> a, std::span<const uintptr_t> b) {
 
 }  // namespace
 
-SiteId SiteTable::capture(const void* frame, AddressRange stack, uintptr_t leaf) {
+SiteId SiteTable::look_up(const void* frame, AddressRange stack, uintptr_t leaf) {
   std::array<uintptr_t, kMaxFrames> addresses;
   size_t count = 0;
   uint64_t hash = leaf;

@@ -15,18 +15,37 @@ class SiteTable {
 
   // Follows frame pointers from `frame` for as long as they stay within `stack`. A `leaf` address, for code that
   // was interrupted rather than calling, comes first.
-  SiteId capture(const void* frame, AddressRange stack, uintptr_t leaf = 0);
+  SiteId capture(const void* frame, AddressRange stack, uintptr_t leaf = 0) {
+    // Code runs in loops, so a call mostly follows the one that it followed last time.
+    const SiteId guess = chains_[last_].successor;
+    if (leaf == 0 && leads_through(addresses(guess), reinterpret_cast<uintptr_t>(frame), stack)) return last_ = guess;
+    const SiteId site = look_up(frame, stack, leaf);
+    return last_ = chains_[last_].successor = site;
+  }
   std::span<const uintptr_t> addresses(SiteId site) const { return chains_[site].addresses; }
 
  private:
   struct Chain {
     uint64_t hash = 0;
     std::vector<uintptr_t> addresses;
+    SiteId successor = kNoSite;
   };
 
+  static bool leads_through(std::span<const uintptr_t> addresses, uintptr_t frame, AddressRange stack) {
+    for (const uintptr_t address : addresses) {
+      if (!stack.contains(frame)) return false;
+      const auto* record = reinterpret_cast<const uintptr_t*>(frame);
+      if (record[1] - 1 != address) return false;
+      frame = record[0];
+    }
+    return !addresses.empty() && !stack.contains(frame);
+  }
+
+  SiteId look_up(const void* frame, AddressRange stack, uintptr_t leaf);
   SiteId& bucket_for(uint64_t hash, std::span<const uintptr_t> addresses);
   SiteId add(uint64_t hash, std::span<const uintptr_t> addresses);
 
+  SiteId last_ = kNoSite;
   std::vector<Chain> chains_;
   std::vector<SiteId> buckets_;  // open addressing: this is on the path of every scalar access
 };

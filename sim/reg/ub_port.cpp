@@ -163,10 +163,7 @@ void UbPort::write(Step& step, const Piece& piece, const Value& data) {
   step.changed = step.changed || std::memcmp(ub_ + piece.offset, &data.bytes[piece.at], piece.size) != 0;
   std::memcpy(ub_ + piece.offset, &data.bytes[piece.at], piece.size);
   if (!tracked_) return;
-  unset_.update(piece.in_ub(), [&](ByteRange, UnsetTag old) {
-    step.changed |= old != kDefinedTag;
-    return kDefinedTag;
-  });
+  step.changed |= unset_.assign(piece.in_ub(), kDefinedTag);
   if (!data.unset.any()) return;
   (data.unset & ByteSet::range(piece.at, piece.at + piece.size)).for_each_run([&](int begin, int end) {
     step.changed = true;

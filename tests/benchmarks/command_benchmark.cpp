@@ -29,8 +29,8 @@ class Commands {
 
   // Through GNU time, since a child of this process would inherit its peak.
   Usage run(const std::string& command) const {
-    const std::string line = fmt::format("cd '{}' && ASCSIM_CACHE_DIR=$PWD env time -f '%U %S %M' -o usage {} >/dev/null",
-                                         folder_.string(), command);
+    const std::string line = fmt::format(
+        "cd '{}' && ASCSIM_CACHE_DIR=$PWD env time -f '%U %S %M' -o usage {} >/dev/null", folder_.string(), command);
     if (std::system(line.c_str()) != 0) throw std::runtime_error("failed: " + line);
     double user = 0;
     double system = 0;
@@ -50,14 +50,14 @@ void ten_times_as_long(benchmark::State& state) {
   const Commands commands;
   commands.ascsim("cc -o long_run.ask " + workload("long_run.asc"));
   const auto run = [&](int rounds) {
-    return commands.ascsim(
-        fmt::format("run long_run.ask --blocks 2 --arg 'x=float[256]:ramp' --arg 'y=float[512]' --tiling-key {}", rounds));
+    return commands.ascsim(fmt::format(
+        "run long_run.ask --blocks 2 --arg 'x=float[256]:ramp' --arg 'y=float[512]' --tiling-key {}", rounds));
   };
   Best short_seconds;
   Best long_seconds;
   while (state.KeepRunning()) {
-    const Usage short_run = run(50'000);
-    const Usage long_run = run(500'000);
+    const Usage short_run = run(20'000);
+    const Usage long_run = run(200'000);
     short_seconds.add(short_run.seconds);
     long_seconds.add(long_run.seconds);
     state.SetIterationTime(long_run.seconds);

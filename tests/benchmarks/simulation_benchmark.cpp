@@ -24,7 +24,8 @@ class Tensors {
     for (const Argument& argument : plan.arguments) {
       if (argument.kind != Argument::Kind::Tensor) continue;
       const driver::TensorSpec& spec = argument.data;
-      by_name_[argument.name] = spec.has_data() ? load(spec) : driver::Tensor{spec.type, driver::Bytes(spec.type.bytes())};
+      by_name_[argument.name] =
+          spec.has_data() ? load(spec) : driver::Tensor{spec.type, driver::Bytes(spec.type.bytes())};
     }
   }
 
@@ -85,7 +86,8 @@ void beside_plain_loop(benchmark::State& state, const Workload& workload) {
     state.SetIterationTime(ended - start.seconds);
     if (!outcome.arguments || !outcome.report.findings.empty()) return state.SkipWithError("the kernel is not clean");
     const driver::Tensor& expected = tensors[workload.output];
-    if (compare(workload.output, outcome.arguments->read(workload.output), expected, workload.tolerance).mismatches > 0) {
+    if (compare(workload.output, outcome.arguments->read(workload.output), expected, workload.tolerance).mismatches >
+        0) {
       return state.SkipWithError("the kernel and the plain loop disagree");
     }
   }
@@ -116,7 +118,7 @@ void stride_by_seven(Tensors& t) {
 }
 
 void repeat_simulation(benchmark::internal::Benchmark* chosen) {
-  chosen->UseManualTime()->Unit(benchmark::kMillisecond)->Iterations(7);
+  chosen->UseManualTime()->Unit(benchmark::kMillisecond)->Iterations(5);
 }
 
 BENCHMARK_CAPTURE(beside_plain_loop, add, {"add.json", add_floats, "z"})->Apply(repeat_simulation);
