@@ -24,3 +24,4 @@ set_source_files_properties(arith/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION
 target_compile_definitions(ascsim_sim PRIVATE SC_CPLUSPLUS=201703L)
 
 include(vendor_headers.cmake)
+include(high_level_headers.cmake)

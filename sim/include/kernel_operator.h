@@ -30,6 +30,7 @@
 #include "ascsim/ascendc/unmodelled_copies.h"
 #include "ascsim/ascendc/unmodelled_resources.h"
 #include "ascsim/ascendc/vector_copy.h"
+#include "ascsim/high_level/all.h"
 
 // What only the 950 has. Kernels for the 910b may use these names for their own ends.
 #if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201

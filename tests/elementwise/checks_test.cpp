@@ -95,13 +95,5 @@ TEST(Dataflow, FollowsBits) {
   EXPECT_TRUE((reads_undefined<uint16_t, uint8_t>(3, shift)));
 }
 
-TEST(Dataflow, AWorkTensorIsLeftUndefined) {
-  expect_fault(Arch::A2, "uninitialised", [] {
-    const auto work = tensor_at<uint8_t>(64, ramp<uint8_t>(32));
-    Power(floats(128), tensor_at<float>(0, {2}), 3.0F, work);
-    work.GetValue(0);
-  });
-}
-
 }  // namespace
 }  // namespace ascsim::testing

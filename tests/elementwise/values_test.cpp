@@ -41,8 +41,6 @@ TEST(Elementwise, EachFloatCallHasItsOperation) {
     EXPECT_GIVES(Ln(z, y, 2), FloatEq(std::log(4.0)), FloatEq(std::log(16.0)));
     EXPECT_GIVES(Log(z, y), FloatEq(std::log(4.0)), FloatEq(std::log(16.0)));
     EXPECT_GIVES(Log2(z, y, 2), 2, 4);
-    EXPECT_GIVES(Power(z, x, 3.0F), -27, 512);
-    EXPECT_GIVES(Power(z, 2.0F, x, 2), 0.125, 256);
     EXPECT_GIVES(Duplicate(z, 2.0F, 2), 2, 2);
     EXPECT_GIVES(Axpy(z, x, 10.0F, 2), -28, 82);
     EXPECT_GIVES(MulAddDst(z, x, y, 2), -40, 210);

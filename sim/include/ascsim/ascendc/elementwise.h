@@ -86,22 +86,6 @@
   }                                                                                                                \
   ASCSIM_TYPED_SCALAR_API(Name)
 
-#define ASCSIM_LOGARITHM_API(Name)                                                                                    \
-  template <class T, bool isReuseSource = false>                                                                      \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,        \
-                       uint32_t count) {                                                                              \
-    ascsim::abi::elementwise(ASCSIM_CALL(Name), ASCSIM_COUNT(count), ascsim::operands::vector(dst),                   \
-                             ascsim::operands::source(src), {}, {true, false, work.ref(), work.GetSize()});           \
-  }                                                                                                                   \
-  template <class T, bool isReuseSource = false>                                                                      \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {                        \
-    Name(dst, src, {}, count);                                                                                        \
-  }                                                                                                                   \
-  template <class T, bool isReuseSource = false>                                                                      \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work = {}) { \
-    Name(dst, src, work, src.GetSize());                                                                              \
-  }
-
 namespace AscendC {
 
 ASCSIM_UNARY_API(Abs, ascsim::kNoConfig)
@@ -142,10 +126,6 @@ ASCSIM_SCALAR_API(LeakyRelu)
 ASCSIM_SHIFT_API(ShiftLeft)
 ASCSIM_SHIFT_API(ShiftRight)
 
-ASCSIM_LOGARITHM_API(Log)
-ASCSIM_LOGARITHM_API(Log2)
-ASCSIM_LOGARITHM_API(Log10)
-
 template <class T, class U>
 ASCSIM_API void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                           int32_t count) {
@@ -182,25 +162,6 @@ ASCSIM_API void Duplicate(const LocalTensor<T>& dst, std::common_type_t<T> value
                            ascsim::operands::either<T>(value, true), {}, {});
 }
 
-template <class T, bool isReuseSource = false, const PowerConfig& config = defaultPowerConfig, class A, class B>
-ASCSIM_API void Power(const LocalTensor<T>& dst, A base, B exponent, const LocalTensor<uint8_t>& work, uint32_t count) {
-  ascsim::abi::elementwise(ASCSIM_CALL(Power), ASCSIM_COUNT(count), ascsim::operands::vector(dst),
-                           ascsim::operands::either<T>(base, false), ascsim::operands::either<T>(exponent, false),
-                           {true, false, work.ref(), work.GetSize()});
-}
-template <class T, bool isReuseSource = false, const PowerConfig& config = defaultPowerConfig, class A, class B>
-ASCSIM_API void Power(const LocalTensor<T>& dst, A base, B exponent, uint32_t count) {
-  Power(dst, base, exponent, {}, count);
-}
-template <class T, bool isReuseSource = false, const PowerConfig& config = defaultPowerConfig, class A, class B>
-ASCSIM_API void Power(const LocalTensor<T>& dst, A base, B exponent, const LocalTensor<uint8_t>& work = {}) {
-  if constexpr (ascsim::operands::kIsTensor<A>) {
-    Power(dst, base, exponent, work, base.GetSize());
-  } else {
-    Power(dst, base, exponent, work, exponent.GetSize());
-  }
-}
-
 }  // namespace AscendC
 
 #undef ASCSIM_CALL
@@ -210,4 +171,3 @@ ASCSIM_API void Power(const LocalTensor<T>& dst, A base, B exponent, const Local
 #undef ASCSIM_SCALAR_API
 #undef ASCSIM_TYPED_SCALAR_API
 #undef ASCSIM_SHIFT_API
-#undef ASCSIM_LOGARITHM_API

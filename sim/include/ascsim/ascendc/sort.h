@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/sort.h"
 #include "ascsim/ascendc/cross_lane.h"
+#include "ascsim/high_level/configs.h"
 
 namespace AscendC {
 
@@ -35,12 +36,6 @@ struct MrgSortSrcList {
   LocalTensor<T> src4;
 };
 
-enum class SortType { RADIX_SORT, MERGE_SORT };
-
-struct SortConfig {
-  SortType type = SortType::RADIX_SORT;
-  bool isDescend = false;
-};
 inline constexpr SortConfig DEFAULT_SORT_CONFIG{};
 
 }  // namespace AscendC

@@ -1,0 +1,13 @@
+// The high-level API, but for Matmul.
+#pragma once
+
+#include "ascsim/high_level/filters.h"
+#include "ascsim/high_level/functions.h"
+#include "ascsim/high_level/normalisation.h"
+#include "ascsim/high_level/softmax.h"
+#include "ascsim/high_level/sums.h"
+
+// Kernels for the 910b may use the 950's names for their own ends.
+#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#include "ascsim/high_level/functions_950.h"
+#endif

@@ -1,0 +1,89 @@
+// Welford's running moments: one for each lane, and then those of all lanes together.
+#include "sim/isa/high_level/composite.h"
+
+namespace ascsim::abi {
+
+using namespace high_level;
+
+void welford_update(const WelfordUpdateCall& arguments) {
+  const ApiCall call("WelfordUpdate");
+  const ElementType type = arguments.src.operand.type;
+  if (!accepts(call, type, kFloats, kAllFloats) ||
+      !accepts(call, arguments.in.mean.operand.type, kOnlyFloat, kOnlyFloat) ||
+      !has_work(call, {1, arguments.updated, arguments.length}, type)) {
+    return;
+  }
+  const RowShape moments = one_row(arguments.copies_rest ? arguments.length : arguments.updated);
+  Composite composite(call, {{6}}, moments);
+  const Matrix src = composite.input(arguments.src, "inputX", one_row(arguments.updated));
+  const Matrix old_mean = composite.input(arguments.in.mean, "inputMean", moments);
+  const Matrix old_squares = composite.input(arguments.in.squares, "inputVariance", moments);
+  const Matrix mean = composite.output(arguments.out.mean, "outputMean", moments);
+  const Matrix squares = composite.output(arguments.out.squares, "outputVariance", moments);
+  composite.by_lane(mean.slice(0, src.columns), {src});
+  composite.by_lane(mean, {old_mean});
+  composite.by_lane(squares.slice(0, src.columns), {src, old_mean});
+  composite.by_lane(squares, {old_squares});
+  composite.check_overlap(mean, old_mean, Overlap::SameOrDisjoint);
+  composite.check_overlap(squares, old_squares, Overlap::SameOrDisjoint);
+  const bool is_950 = call.chip().is_950();
+  composite.uses_scratch(
+      arguments.work, scratch::of_welford_update({1, arguments.updated, src.size()}, arguments.reuses_source, is_950),
+      ScratchUse::Throughout);
+  if (arguments.reuses_source && type == ElementType::Float && !is_950) composite.overwrites(src);
+  composite.run([=, reciprocal = arguments.reciprocal] {
+    const Values x = src.read();
+    Values means = old_mean.read(), sums = old_squares.read();
+    for (int64_t c = 0; c < src.columns; ++c) {
+      const double distance = x(0, c) - means(0, c);
+      means(0, c) += distance * reciprocal;
+      sums(0, c) += distance * (x(0, c) - means(0, c));
+    }
+    mean.write(means);
+    squares.write(sums);
+  });
+}
+
+void welford_finalize(const WelfordFinalizeCall& arguments) {
+  const ApiCall call("WelfordFinalize");
+  const bool is_950 = call.chip().is_950();
+  const bool has_counts = is_given(arguments.counts);
+  const bool is_even = !has_counts && (arguments.tail.count == 0 || arguments.tail.length == 0);
+  uint32_t length = arguments.length;
+  if (is_950 && (has_counts || is_even)) length = arguments.head.length + (is_even ? 0 : arguments.tail.length);
+  const RowShape shape = one_row(length);
+  if (!has_work(call, shape, ElementType::Float)) return;
+
+  Composite composite(call, {{7, 0, 0, 2}}, shape);
+  const Matrix lane_means = composite.input(arguments.in.mean, "inputMean", shape);
+  const Matrix lane_squares = composite.input(arguments.in.squares, "inputVariance", shape);
+  const Matrix counts = composite.input(arguments.counts, "counts", shape);
+  const uint32_t alignment = is_950 ? sizeof(float) : kBlockBytes;
+  const Matrix mean = composite.output(arguments.out.mean, "outputMean", one_row(1), alignment);
+  const Matrix variance = composite.output(arguments.out.squares, "outputVariance", one_row(1), alignment);
+  composite.by_row(mean, {lane_means, counts});
+  composite.by_row(variance, {lane_means, lane_squares, counts});
+  scratch::Sizes sizes = scratch::of_welford_finalize(length, is_950);
+  if (is_950) sizes.least = length * scratch::kFloat;
+  composite.uses_scratch(arguments.work, sizes, ScratchUse::Throughout);
+  composite.run([=] {
+    const Values means = lane_means.read(), squares = lane_squares.read(), given = counts.read();
+    const auto weight = [&](int64_t lane) -> double {
+      if (has_counts) return given(0, lane);
+      if (is_even) return arguments.rounds;
+      return lane < arguments.head.length ? arguments.head.count : arguments.tail.count;
+    };
+    Values whole(1, 1), spread(1, 1);
+    for (int64_t c = 0; c < length; ++c) {
+      whole(0) += means(0, c) * (is_even ? arguments.length_reciprocal : weight(c) * arguments.total_reciprocal);
+    }
+    for (int64_t c = 0; c < length; ++c) {
+      const double distance = means(0, c) - whole(0);
+      spread(0) += (squares(0, c) + weight(c) * distance * distance) * arguments.variance_factor;
+    }
+    mean.write(whole);
+    variance.write(spread);
+  });
+}
+
+}  // namespace ascsim::abi

@@ -1,0 +1,1 @@
+ascsim_test_suite(high_level_test ascsim_sim ascsim_test_support)
