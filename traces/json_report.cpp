@@ -146,6 +146,31 @@ void fields(auto& io, UnusedSuppression& suppression) {
   io("text", suppression.text);
 }
 
+void fields(auto& io, AddedSync& sync) {
+  io("sync", sync.sync);
+  io("file", sync.file);
+  io("line", sync.line);
+  io("executions", sync.executions);
+}
+
+void fields(auto& io, UnmendedFinding& finding) {
+  io("code", finding.code);
+  io("file", finding.file);
+  io("line", finding.line);
+  io("reason", finding.reason);
+}
+
+void fields(auto& io, Mending& mending) {
+  io("patch", mending.patch);
+  io("folder", mending.folder);
+  io("syncs", mending.syncs);
+  io("mended", mending.mended);
+  io("unmended", mending.unmended);
+  io("output", mending.output);
+  io("cycles_before", mending.cycles_before);
+  io("cycles_after", mending.cycles_after);
+}
+
 void fields(auto& io, RunReport& report) {
   io.derived("format", kReportFormat);
   io("chip", report.chip);
@@ -164,6 +189,7 @@ void fields(auto& io, RunReport& report) {
   io("failures", report.failures);
   io("input_error", report.input_error);
   io("seconds", report.seconds);
+  io("mending", report.mending);
 }
 
 // Every enum of the report counts from 0 to its last value.
@@ -173,6 +199,7 @@ constexpr hazard::Hazard last_value(hazard::Hazard /*type*/) { return hazard::Ha
 constexpr Space last_value(Space /*type*/) { return Space::Register; }
 constexpr Pipe last_value(Pipe /*type*/) { return kPipes.back(); }
 constexpr AccessKind last_value(AccessKind /*type*/) { return AccessKind::Atomic; }
+constexpr OutputCheck last_value(OutputCheck /*type*/) { return OutputCheck::Expected; }
 constexpr Stop::Reason last_value(Stop::Reason /*type*/) { return Stop::Reason::Interrupted; }
 
 template <class Enum>

@@ -9,6 +9,7 @@
 
 #include "hazard/finding.h"
 #include "sim/events/launch_result.h"
+#include "traces/mending.h"
 
 namespace ascsim::traces {
 
@@ -148,6 +149,7 @@ struct RunReport {
   std::vector<std::string> failures{};  // further reasons to fail, such as an expected finding that did not come
   std::string input_error{};            // why the case could not be run at all
   std::optional<double> seconds{};      // on the host's clock; `ascsim test` sets it
+  std::optional<Mending> mending{};     // under `--fix`
 
   bool fails_on(const FindingReport& finding) const;
   Verdict verdict() const;

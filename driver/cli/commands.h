@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/cli/fix_output.h"
 #include "driver/cli/gate.h"
 #include "driver/cli/report_files.h"
 #include "driver/data/compare.h"
@@ -28,6 +29,7 @@ struct RunCommand {
   RunOptions options;
   GateOptions gate;
   ReportPaths reports;
+  FixOptions fix;
   traces::TraceRequest traces;
   std::filesystem::path html;
   std::vector<std::string> program_arguments;
@@ -46,6 +48,7 @@ struct TestCommand {
   RunOptions options{.timeout = 300};
   GateOptions gate;
   ReportPaths reports;
+  FixOptions fix;
   size_t jobs = 1;
   std::vector<std::string> filters;
   Shard shard;

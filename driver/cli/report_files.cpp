@@ -17,7 +17,7 @@ ReportFiles::ReportFiles(const ReportPaths& paths) {
 
 bool ReportFiles::takes_standard_output() const {
   const auto takes = [](const std::optional<traces::OutputFile>& file) { return file && file->is_standard_output(); };
-  return takes(json_) || takes(sarif_) || takes(junit_);
+  return has_yielded_ || takes(json_) || takes(sarif_) || takes(junit_);
 }
 
 std::ostream& ReportFiles::console() const { return takes_standard_output() ? std::cerr : std::cout; }

@@ -24,6 +24,8 @@ class ReportFiles {
   // Opens the files, so that one that cannot be written is refused before any run.
   explicit ReportFiles(const ReportPaths& paths);
 
+  // Leaves standard output to something other than these reports.
+  void yield_standard_output() { has_yielded_ = true; }
   bool takes_standard_output() const;
   // Where text for people goes: standard output, unless a report takes that.
   std::ostream& console() const;
@@ -39,6 +41,7 @@ class ReportFiles {
   std::optional<traces::OutputFile> json_;
   std::optional<traces::OutputFile> sarif_;
   std::optional<traces::OutputFile> junit_;
+  bool has_yielded_ = false;
 };
 
 }  // namespace ascsim::driver

@@ -8,6 +8,7 @@
 #include "driver/cases/argument_flags.h"
 #include "driver/cli/commands.h"
 #include "driver/input_error.h"
+#include "driver/mend/mender.h"
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "kernels/operators.h"
@@ -116,9 +117,11 @@ int execute(const RunCommand& command) {
   catch_interrupts();
   Gate gate(command.gate);
   ReportFiles reports(command.reports);
+  FixOutput fix(command.fix, reports);
   Timelines timelines(command);
   const Simulator simulator(case_of(command), command.options, kernels::operators());
   const SavedTensors saved(command.saves, simulator.plan());
+  fix.spare(simulator.sources());
 
   std::unique_ptr<PrintingToStandardError> printing;
   if (reports.takes_standard_output()) printing = std::make_unique<PrintingToStandardError>();
@@ -130,10 +133,16 @@ int execute(const RunCommand& command) {
   std::fflush(stdout);
   traces::write_text(reports.console(), outcome.report, reports.text_options());
   reports.console().flush();
-  reports.write(outcome.report);
+  if (!fix.is_wanted()) reports.write(outcome.report);
   if (outcome.machine) timelines.write(*outcome.machine, outcome.report);
   saved.write(outcome);
   gate.save_baselines();
+  if (fix.is_wanted()) {
+    outcome.machine.reset();
+    const CaseToMend only{&simulator, &outcome.report};
+    fix.write(mend({&only, 1}, 1), {&outcome.report, 1});
+    reports.write(outcome.report);
+  }
   return static_cast<int>(outcome.report.verdict());
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 #include <iomanip>
 #include <iostream>
 #include <set>
@@ -11,6 +12,7 @@
 
 #include "driver/cases/case_reader.h"
 #include "driver/cli/commands.h"
+#include "driver/mend/mender.h"
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "driver/suite/expectations.h"
@@ -166,6 +168,21 @@ Verdict verdict_of(std::span<const RunReport> reports) {
   return Verdict::Passed;
 }
 
+// The cases that pass take part too, since the patch must hold for them.
+void mend_suite(std::span<const fs::path> cases, const TestCommand& command, std::span<RunReport> reports,
+                FixOutput& fix) {
+  const bool has_races = std::any_of(reports.begin(), reports.end(), needs_sync);
+  std::deque<Simulator> simulators;
+  std::vector<CaseToMend> all;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    all.push_back({nullptr, &reports[i]});
+    if (!has_races || reports[i].launches.empty() || was_interrupted()) continue;
+    all.back().simulator = &simulators.emplace_back(read_any_input(cases[i]), command.options, kernels::operators());
+    fix.spare(simulators.back().sources());
+  }
+  fix.write(mend(all, command.jobs), reports);
+}
+
 }  // namespace
 
 int execute(const TestCommand& command) {
@@ -177,6 +194,7 @@ int execute(const TestCommand& command) {
   Gate gate(command.gate);
   catch_interrupts();
   ReportFiles files(command.reports);
+  FixOutput fix(command.fix, files);
   Progress progress(files, cases.size());
   std::vector<RunReport> reports(cases.size(), interrupted_report());
   for (size_t i = 0; i < cases.size(); ++i) reports[i].name = case_name(cases[i]);
@@ -193,6 +211,7 @@ int execute(const TestCommand& command) {
 
   keep_truly_unused(reports, std::move(used_suppressions));
   progress.finish(reports);
+  if (fix.is_wanted()) mend_suite(cases, command, reports, fix);
   files.write(reports);
   gate.save_baselines();
   return static_cast<int>(verdict_of(reports));

@@ -43,7 +43,12 @@ Revision::Revision(const SourceTexts& originals, std::vector<TextEdit> edits) : 
 bool Revision::map_back(traces::CodeLine& frame) const {
   const auto edits = edits_.find(frame.file);
   if (edits == edits_.end()) return true;
-  size_t offset = start_of_line(texts_.at(frame.file), frame.line) + std::max(frame.column, 1) - 1;
+  // Columns count in preprocessed text, so a macro can carry them past the end of the line.
+  const std::string& text = texts_.at(frame.file);
+  const size_t line_start = start_of_line(text, frame.line);
+  const size_t column = std::max(frame.column, 1) - 1;
+  size_t offset = std::min({line_start + column, text.find('\n', line_start), text.size()});
+  const size_t excess = line_start + column - offset;
   bool is_original = true;
   for (const TextEdit& edit : edits->second) {
     if (offset < edit.begin) break;
@@ -55,7 +60,7 @@ bool Revision::map_back(traces::CodeLine& frame) const {
   const std::string_view before = std::string_view(original).substr(0, offset);
   const size_t start = before.rfind('\n') + 1;
   frame.line = static_cast<int>(std::count(before.begin(), before.end(), '\n')) + 1;
-  if (frame.column != 0) frame.column = static_cast<int>(before.size() - start) + 1;
+  if (frame.column != 0) frame.column = static_cast<int>(before.size() - start + excess) + 1;
   frame.text = traces::as_utf8(original.substr(start, original.find_first_of("\r\n", start) - start));
   return is_original;
 }

@@ -16,6 +16,9 @@ static_assert(true, __clang_version__);
 #include "ascsim/abi/simt.h"
 #include "ascsim/host_abi.h"
 
+// Only the copies that `--fix` tries call this. Gives the id for a sync that is switched on, and otherwise -1.
+extern "C" int ascsim_switched_sync(int number, bool lacks_pipe);
+
 namespace ascsim::rewritten {
 
 template <class T>

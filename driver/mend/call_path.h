@@ -1,0 +1,43 @@
+// The statements through which a run reaches an access, from the kernel's entry inwards.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "driver/edit/insertion.h"
+#include "driver/edit/outlines.h"
+#include "traces/report.h"
+
+namespace ascsim::driver {
+
+// A statement that holds the next step, or calls the function that does.
+struct PathStep {
+  Gap gap;                     // before it
+  size_t frame = 0;            // counts the calls from the entry
+  bool enters_helper = false;  // it is the first step within a function that other code calls too
+  bool in_vector_function = false;
+
+  const traces::Statement& statement() const { return *gap.statement; }
+  bool is_loop() const { return statement().kind == traces::Statement::Kind::Loop; }
+};
+
+using CallPath = std::vector<PathStep>;
+
+class PathFinder {
+ public:
+  explicit PathFinder(Outlines& sources) : sources_(sources) {}
+
+  // Frames that lie outside the sources are left out.
+  CallPath path_to(const traces::PartyReport& party);
+
+ private:
+  bool is_helper(const traces::CodeLine& callee, const traces::CodeLine& caller, const traces::Statement& call);
+  size_t calls_of(const std::string& name);
+
+  Outlines& sources_;
+  std::map<std::string, size_t> calls_;
+};
+
+}  // namespace ascsim::driver

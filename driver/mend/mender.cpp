@@ -1,0 +1,134 @@
+#include "driver/mend/mender.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "driver/input_error.h"
+#include "driver/mend/harm.h"
+#include "driver/mend/patch.h"
+#include "driver/mend/search.h"
+#include "driver/run/stop_signals.h"
+
+namespace ascsim::driver {
+namespace {
+
+using traces::FindingReport;
+using traces::RunReport;
+
+// Why a race that a sync might have mended is still there.
+using Excuse = std::function<std::string(const FindingReport&)>;
+
+void list_unmended(RunReport& report, const std::set<std::string>& remaining, const Excuse& excuse) {
+  traces::Mending& mending = *report.mending;
+  mending.unmended.clear();
+  for (const FindingReport& finding : report.findings) {
+    const bool is_race = sync_for(finding).has_value();
+    if (finding.code == Code::RedundantSync) continue;
+    if (!remaining.contains(identity_of(finding, Precision::Line))) {
+      ++mending.mended;
+      continue;
+    }
+    const traces::CallStack& stack = finding.culprit().stack;
+    mending.unmended.push_back({finding.code, stack.empty() ? "" : stack[0].file, stack.empty() ? 0 : stack[0].line,
+                                is_race ? excuse(finding) : why_no_sync_mends(finding)});
+  }
+}
+
+void give_up(RunReport& report, const std::string& reason) {
+  report.mending.emplace();
+  list_unmended(report, identities_in(report, Precision::Line), [&](const FindingReport&) { return reason; });
+}
+
+// Those that have races, and those that read a file which a race passes through.
+std::vector<CaseToMend> concerned_among(std::span<const CaseToMend> cases) {
+  std::set<std::string> files;
+  for (const CaseToMend& one : cases) {
+    for (const FindingReport& finding : one.report->findings) {
+      if (!sync_for(finding) || one.report->stop) continue;
+      for (const auto& frame : finding.first.stack) files.insert(frame.file);
+      for (const auto& frame : finding.culprit().stack) files.insert(frame.file);
+    }
+  }
+  std::vector<CaseToMend> concerned;
+  std::copy_if(cases.begin(), cases.end(), std::back_inserter(concerned), [&](const CaseToMend& one) {
+    return one.simulator != nullptr && !one.report->stop &&
+           std::any_of(files.begin(), files.end(),
+                       [&](const auto& file) { return one.simulator->sources().contains(file); });
+  });
+  return concerned;
+}
+
+std::vector<traces::AddedSync> added_syncs(const Trials& trials, const Choice& syncs, size_t of_case) {
+  std::vector<traces::AddedSync> added;
+  for (const size_t number : trials.in_order(trials.reached(syncs, of_case))) {
+    const PlacedSync& placed = trials.sync(number);
+    added.push_back({placed.sync.name(), placed.gap.file, placed.gap.line(), trials.executions(number, of_case)});
+  }
+  std::stable_sort(added.begin(), added.end(),
+                   [](const auto& a, const auto& b) { return std::tie(a.file, a.line) < std::tie(b.file, b.line); });
+  return added;
+}
+
+std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
+  SourceTexts texts;
+  std::vector<const Simulator*> simulators;
+  std::vector<const RunReport*> reports;
+  for (const CaseToMend& one : cases) {
+    texts.insert(one.simulator->sources().begin(), one.simulator->sources().end());
+    simulators.push_back(one.simulator);
+    reports.push_back(one.report);
+  }
+  Outlines sources(texts);
+  Trials trials(simulators, texts, jobs);
+  const Selection selection = choose_syncs(trials, reports, sources);
+  const VerifiedPatch patch = verify_patch(selection.syncs, trials, simulators, sources, jobs);
+  if (was_interrupted()) throw InputError("it was interrupted");
+
+  std::string diff = patch.revision ? patch.revision->diff() : "";
+  for (size_t i = 0; i < cases.size(); ++i) {
+    RunReport& report = *cases[i].report;
+    traces::Mending& mending = report.mending.emplace();
+    const auto checked = patch.checked.find(i);
+    const bool is_patched = checked != patch.checked.end();
+    list_unmended(report, identities_in(is_patched ? checked->second.rerun.report : report, Precision::Line),
+                  [&](const FindingReport& race) -> std::string {
+                    const auto failure = selection.failures.find(identity_of(race, Precision::Line));
+                    if (failure != selection.failures.end()) return failure->second;
+                    return patch.refusals.contains(i) ? patch.refusals.at(i) : "it does not recur in program order";
+                  });
+    if (!is_patched) continue;
+    mending.patch = diff;
+    mending.folder = patch.revision->root();
+    mending.syncs = added_syncs(trials, patch.syncs, i);
+    mending.output = checked->second.output;
+    for (const traces::LaunchReport& launch : report.launches) mending.cycles_before += launch.cycles;
+    mending.cycles_after = checked->second.rerun.cycles();
+  }
+  return diff;
+}
+
+}  // namespace
+
+bool needs_sync(const RunReport& report) {
+  const auto is_race = [](const FindingReport& finding) { return sync_for(finding).has_value(); };
+  return !report.stop && std::any_of(report.findings.begin(), report.findings.end(), is_race);
+}
+
+std::string mend(std::span<const CaseToMend> cases, size_t jobs) {
+  for (const CaseToMend& one : cases) {
+    give_up(*one.report, one.report->stop ? "the run did not come to its end, so no patch can be verified"
+                                          : "its source is not at hand");
+  }
+  const std::vector<CaseToMend> concerned = concerned_among(cases);
+  if (concerned.empty()) return {};
+  try {
+    return mend_together(concerned, jobs);
+  } catch (const std::runtime_error& error) {
+    const std::string reason =
+        "no sync could be tried: " + *harm_done({}, {.input_error = error.what()}, NewRaces::Refused);
+    for (const CaseToMend& one : concerned) give_up(*one.report, reason);
+    return {};
+  }
+}
+
+}  // namespace ascsim::driver
