@@ -1,6 +1,7 @@
 #include "sim/device.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -14,27 +15,18 @@
 #include "sim/core/sync_replay.h"
 #include "sim/memory/bounds.h"
 #include "sim/memory/unset_flow.h"
+#include "sim/rerun.h"
 #include "sim/timing/timing_model.h"
+#include "sim/witness/turning.h"
 
 namespace ascsim {
 namespace {
 
-class GmSnapshot {
- public:
-  explicit GmSnapshot(const GlobalMemory& gm) : gm_(gm) {
-    for (const auto* allocation : gm.live())
-      contents_.emplace_back(allocation->data, allocation->data + allocation->size);
-  }
-
-  void restore() const {
-    for (size_t i = 0; i < contents_.size(); ++i)
-      std::copy(contents_[i].begin(), contents_[i].end(), gm_.live()[i]->data);
-  }
-
- private:
-  const GlobalMemory& gm_;
-  std::vector<std::vector<std::byte>> contents_;
-};
+// In multiples of the work that the launch took in program order, plus the slack: when a rerun stops holding blocks and
+// threads back, and when it counts as hung.
+constexpr uint64_t kPatienceFactor = 4;
+constexpr uint64_t kHangFactor = 64;
+constexpr uint64_t kWorkSlack = uint64_t{1} << 20;
 
 // A rerun must not print what the kernel has printed already, whichever function it prints through.
 class MutedOutput {
@@ -69,8 +61,12 @@ struct Device::Parts {
     for (Observer* observer : observers) observer->on_fault(fault);
   }
 
+  class LaunchReruns;
+
   LaunchResult run_for_verdict(const LaunchRequest& request, SyncPolicy* policy);
   void rerun_for_values(const LaunchRequest& request, SyncPolicy* policy, LaunchResult& result);
+  bool run_quietly(Pass& pass);
+  void report_from_rerun(Fault fault);
 
   Machine machine;
   TimingModel timing;
@@ -79,6 +75,10 @@ struct Device::Parts {
   HostRun host{machine, [this](const Fault& fault) { report(fault); }};
   std::set<std::pair<Code, SiteId>> faults_in_program_order;
   std::mutex one_launch_at_a_time;
+
+  std::function<void(Reruns&, const LaunchResult&)> rerunner;
+  CallSites call_sites;
+  uint64_t work_in_program_order = 0;  // of the last launch
 };
 
 LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPolicy* policy) {
@@ -107,23 +107,77 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
     for (auto& [site, fault] : writes_to_unowned_ub) report(as_write_into_thread_cache(std::move(fault)));
   }
   for (Observer* observer : observers) observer->on_launch_end();
+  work_in_program_order = pass.work;
   return {request.kernel, request.blocks, pass.instructions, cycles, scheduler.completed(), std::move(pass.stop)};
 }
 
-// Corrupted data may lead the kernel into faults of its own. Those are reported; the others are known already.
-void Device::Parts::rerun_for_values(const LaunchRequest& request, SyncPolicy* policy, LaunchResult& result) {
-  Pass pass{request, machine.options.schedule, {}, policy, [this](Fault fault) {
-              if (faults_in_program_order.contains({fault.code, fault.first.issue.site})) return;
-              fault.notes.push_back({"this happens under the chosen --schedule, and not in program order"});
-              report(fault);
-            }};
+bool Device::Parts::run_quietly(Pass& pass) {
   const MutedOutput muted;
   Scheduler scheduler(machine, pass);
   while (scheduler.run_round()) {
   }
-  result.completed = scheduler.completed();
+  return scheduler.completed();
+}
+
+// Corrupted data may lead the kernel into faults of its own. Those are reported; the others are known already.
+void Device::Parts::report_from_rerun(Fault fault) {
+  if (faults_in_program_order.contains({fault.code, fault.first.issue.site})) return;
+  fault.notes.push_back({"this happens under the chosen --schedule, and not in program order"});
+  report(fault);
+}
+
+void Device::Parts::rerun_for_values(const LaunchRequest& request, SyncPolicy* policy, LaunchResult& result) {
+  Pass pass{request, machine.options.schedule, {}, policy, [this](const Fault& fault) { report_from_rerun(fault); }};
+  result.completed = run_quietly(pass);
   result.stop = std::move(pass.stop);
 }
+
+class Device::Parts::LaunchReruns final : public Reruns {
+ public:
+  LaunchReruns(Parts& parts, const LaunchRequest& request, const GmSnapshot& before, SyncReplay* replay,
+               LaunchResult& result)
+      : parts_(parts), request_(request), before_(before), replay_(replay), result_(result) {}
+
+  RerunEnd run(const Reversal& reversal) override {
+    Machine& machine = parts_.machine;
+    before_.restore(machine.gm);
+    if (replay_ != nullptr) replay_->rewind();
+    RerunEnd rerun;
+    std::set<std::pair<Code, SiteId>> known = parts_.faults_in_program_order;
+    Pass pass{request_, {Schedule::Kind::Turned}, {}, replay_, [&](const Fault& fault) {
+                const bool is_error = fault.severity == Severity::Error;
+                if (is_error && known.emplace(fault.code, fault.first.issue.site).second) rerun.faults.push_back(fault);
+              }};
+    const uint64_t usual_work = parts_.work_in_program_order + kWorkSlack;
+    Turning turning(reversal, parts_.call_sites, machine.gm, kPatienceFactor * usual_work);
+    pass.turning = &turning;
+    const uint64_t limit = std::exchange(machine.options.work_limit, kHangFactor * usual_work);
+    rerun.completed = parts_.run_quietly(pass);
+    machine.options.work_limit = limit;
+    if (pass.work > kHangFactor * usual_work && pass.stop) {
+      pass.stop->message =
+          fmt::format("the launch has not ended after {} times its work in program order", kHangFactor);
+    }
+    rerun.stop = std::move(pass.stop);
+    rerun.turned = turning.end_launch();
+    rerun.memory = GmSnapshot::of(machine.gm);
+    return rerun;
+  }
+
+  void adopt(const RerunEnd& rerun) override {
+    rerun.memory.restore(parts_.machine.gm);
+    for (const Fault& fault : rerun.faults) parts_.report_from_rerun(fault);
+    result_.completed = rerun.completed;
+    result_.stop = rerun.stop;
+  }
+
+ private:
+  Parts& parts_;
+  const LaunchRequest& request_;
+  const GmSnapshot& before_;
+  SyncReplay* replay_;
+  LaunchResult& result_;
+};
 
 Device::Device(const DeviceOptions& options) : parts_(std::make_unique<Parts>(options)) {}
 Device::~Device() = default;
@@ -137,20 +191,32 @@ void Device::add_observer(Observer& observer) { parts_->observers.insert(parts_-
 void Device::add_timeline_observer(TimelineObserver& observer) { parts_->timing.add_observer(observer); }
 void Device::set_sync_policy(SyncPolicy& policy) { parts_->sync_policy = &policy; }
 void Device::set_sync_editor(SyncEditor& editor) { parts_->machine.sync_editor = &editor; }
+void Device::set_rerunner(std::function<void(Reruns&, const LaunchResult&)> rerunner) {
+  if (!parts_->rerunner) add_observer(parts_->call_sites);
+  parts_->rerunner = std::move(rerunner);
+}
+void Device::set_delay(const Delay& delay) { parts_->timing.set_delay(delay); }
 void Device::add_image(const void* address) { parts_->machine.images.add(address); }
 
 LaunchResult Device::launch(const LaunchRequest& request) {
   const std::lock_guard lock(parts_->one_launch_at_a_time);
   const SimulatorScope scope;
-  if (options().schedule.kind == Schedule::Kind::Program) return parts_->run_for_verdict(request, parts_->sync_policy);
+  if (options().schedule.kind == Schedule::Kind::Program && !parts_->rerunner) {
+    return parts_->run_for_verdict(request, parts_->sync_policy);
+  }
 
   std::optional<SyncReplay> replay;
   if (parts_->sync_policy != nullptr) replay.emplace(*parts_->sync_policy, request.blocks);
   SyncPolicy* policy = replay ? &*replay : nullptr;
-  const GmSnapshot before(memory());
+  const GmSnapshot before = GmSnapshot::of(memory());
   LaunchResult result = parts_->run_for_verdict(request, policy);
+  if (parts_->rerunner) {
+    Parts::LaunchReruns reruns(*parts_, request, before, replay ? &*replay : nullptr, result);
+    parts_->rerunner(reruns, result);
+    return result;
+  }
   if (!result.completed) return result;
-  before.restore();
+  before.restore(memory());
   if (replay) replay->rewind();
   parts_->rerun_for_values(request, policy, result);
   return result;

@@ -16,11 +16,13 @@ namespace ascsim {
 
 class GlobalMemory;
 class SyncEditor;
+class Reruns;
 class TimelineObserver;
+struct Delay;
 
 // The order in which effects reach memory. Findings and cycles always come from program order.
 struct Schedule {
-  enum class Kind : uint8_t { Program, Late, Random };
+  enum class Kind : uint8_t { Program, Late, Random, Turned /* only by Reruns */ };
 
   Kind kind = Kind::Program;
   uint64_t seed = 1;
@@ -59,6 +61,9 @@ class Device {
   void add_timeline_observer(TimelineObserver& observer);
   void set_sync_policy(SyncPolicy& policy);
   void set_sync_editor(SyncEditor& editor);
+  // Called after each launch's verdict, in place of the rerun that a schedule asks for.
+  void set_rerunner(std::function<void(Reruns&, const LaunchResult&)> rerunner);
+  void set_delay(const Delay& delay);
 
   // Names a loaded kernel binary by any address in it. Its static data is writable by kernels, and its
   // `__BLOCK_LOCAL__` data is kept apart for each core.

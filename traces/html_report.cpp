@@ -11,6 +11,8 @@
 #include "traces/buffer_names.h"
 #include "traces/json_tree.h"
 #include "traces/outline.h"
+#include "traces/path_tables.h"
+#include "traces/witness_wording.h"
 #include "traces/wording.h"
 
 namespace ascsim::traces {
@@ -144,6 +146,15 @@ Json report_data(const RunReport& report) {
     entry["first"]["detail"] = detail_of(finding.first);
     if (finding.second) entry["second"]["detail"] = detail_of(*finding.second);
     if (finding.fix) entry["fix"]["advice"] = advice_of(finding);
+    if (!finding.witness) continue;
+    entry["witness"]["headline"] = headline_of(*finding.witness);
+    entry["witness"]["details"] = details_of(*finding.witness);
+  }
+  for (size_t i = 0; i < report.critical_paths.size(); ++i) {
+    constexpr size_t kPathRows = 40;
+    data["critical_paths"][i] = {{"kernel", report.critical_paths[i].kernel},
+                                 {"steps", steps_table(report.critical_paths[i], kPathRows).rows},
+                                 {"idle", idle_table(report.critical_paths[i], kPathRows).rows}};
   }
   for (size_t i = 0; i < report.outputs.size(); ++i) data["outputs"][i]["outcome"] = outcome_of(report.outputs[i]);
   return data;

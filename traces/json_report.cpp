@@ -74,6 +74,33 @@ void fields(auto& io, FixReport& fix) {
   io("exact", fix.exact);
 }
 
+void fields(auto& io, ElementMismatch& element) {
+  io("index", element.index);
+  io("expected", element.expected);
+  io("actual", element.actual);
+}
+
+void fields(auto& io, ChangedOutput& output) {
+  io("name", output.name);
+  io("dtype", output.dtype);
+  io("changed_bytes", output.changed_bytes);
+  io("changed_elements", output.changed_elements);
+  io("elements", output.elements);
+}
+
+void fields(auto& io, WitnessReport& witness) {
+  io("changed_bytes", witness.changed_bytes);
+  io("outcome", witness.outcome);
+  io("alone", witness.alone);
+  io("launch", witness.launch);
+  io("outputs", witness.outputs);
+  io("detail", witness.detail);
+  io("stack", witness.stack);
+  io("program_exit", witness.program_exit);
+  io("schedule", witness.schedule);
+  io("replay", witness.replay);
+}
+
 void fields(auto& io, FindingReport& finding) {
   io("code", finding.code);
   io("severity", finding.severity);
@@ -91,6 +118,7 @@ void fields(auto& io, FindingReport& finding) {
   io("help", finding.help);
   io("auto_sync_would_mend", finding.auto_sync_would_mend);
   io("expected", finding.expected);
+  io("witness", finding.witness);
 }
 
 struct PipeTime {
@@ -116,10 +144,35 @@ void fields(auto& io, LaunchReport& launch) {
   io("completed", launch.completed);
 }
 
-void fields(auto& io, ElementMismatch& element) {
-  io("index", element.index);
-  io("expected", element.expected);
-  io("actual", element.actual);
+void fields(auto& io, PathPlace& place) {
+  io("pipe", place.pipe);
+  io("api", place.api);
+  place_fields(io, place.stack);
+  io("stack", place.stack);
+}
+
+void fields(auto& io, PathStep& step) {
+  io("cycles", step.cycles);
+  io("share", step.share);
+  fields(io, step.place);
+}
+
+void fields(auto& io, IdlePipe& idle) {
+  io("pipe", idle.pipe);
+  io("cycles", idle.cycles);
+  io("share", idle.share);
+  io("count", idle.count);
+  io("reason", idle.reason);
+  io("wait", idle.wait);
+  io("waits_for", idle.waits_for);
+}
+
+void fields(auto& io, PathReport& path) {
+  io("kernel", path.kernel);
+  io("launches", path.launches);
+  io("cycles", path.cycles);
+  io("steps", path.steps);
+  io("idle", path.idle);
 }
 
 void fields(auto& io, OutputReport& output) {
@@ -190,6 +243,7 @@ void fields(auto& io, RunReport& report) {
   io("input_error", report.input_error);
   io("seconds", report.seconds);
   io("mending", report.mending);
+  io("critical_paths", report.critical_paths);
 }
 
 // Every enum of the report counts from 0 to its last value.
@@ -200,6 +254,8 @@ constexpr Space last_value(Space /*type*/) { return Space::Register; }
 constexpr Pipe last_value(Pipe /*type*/) { return kPipes.back(); }
 constexpr AccessKind last_value(AccessKind /*type*/) { return AccessKind::Atomic; }
 constexpr OutputCheck last_value(OutputCheck /*type*/) { return OutputCheck::Expected; }
+constexpr WitnessReport::Outcome last_value(WitnessReport::Outcome /*type*/) { return WitnessReport::Outcome::Unknown; }
+constexpr WaitReason last_value(WaitReason /*type*/) { return WaitReason::QueueFull; }
 constexpr Stop::Reason last_value(Stop::Reason /*type*/) { return Stop::Reason::Interrupted; }
 
 template <class Enum>

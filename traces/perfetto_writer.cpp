@@ -72,6 +72,12 @@ void PerfettoWriter::on_span(const Span& span) {
     slice(lane_of(span.issue.core, span.pipe, true), "in flight", name, std::max(span.end, span.done - span.busy),
           span.done, arguments);
   }
+  // Only the store that a replayed race holds back outlasts its turn on S.
+  if (span.kind == SpanKind::Scalar && span.done > span.end) {
+    const Lane in_flight = lane_of(span.issue.core, Pipe::S, true);
+    name_lane(in_flight, "thread", "S in flight", in_flight.thread);
+    slice(in_flight, "in flight", name, span.end, span.done, arguments);
+  }
   if (span.awaited) arrow(*span.awaited, span);
 }
 

@@ -20,13 +20,6 @@ struct PipeColumn {
 constexpr std::array<PipeColumn, kPipeCount> kPipeColumns{
     {{Pipe::V, "vec"}, {Pipe::S, "scalar"}, {Pipe::MTE2, "mte2"}, {Pipe::MTE3, "mte3"}}};
 
-// A spreadsheet would run a cell that begins like a formula, so an apostrophe goes before it.
-std::string cell(std::string_view text) {
-  std::string out = text.find_first_of("=+-@\t") == 0 ? "\"'" : "\"";
-  for (const char letter : text) out.append(letter == '"' ? 2 : 1, letter);
-  return out + '"';
-}
-
 }  // namespace
 
 void ProfileTables::Totals::add(const Totals& other) {
@@ -46,7 +39,7 @@ ProfileTables::ProfileTables(std::ostream& pipe_utilization, SourceMap& sources)
 }
 
 void ProfileTables::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
-  kernel_ = cell(printable(launch.kernel));
+  kernel_ = csv_cell(printable(launch.kernel));
   us_per_cycle_ = 1e6 / clock_hz;
   blocks_.assign(launch.cores, {});
 }
@@ -104,15 +97,16 @@ void ProfileTables::write_totals(std::ostream& out, std::string_view header, Cel
 }
 
 void ProfileTables::write_lines(std::ostream& out) {
-  write_totals(
-      out, "code,call_count,cycles,running_time(us),wait_cycles,source",
-      [](const SiteLines::Line& line, Pipe, std::string_view) { return std::pair(cell(line.full), cell(line.text)); });
+  write_totals(out, "code,call_count,cycles,running_time(us),wait_cycles,source",
+               [](const SiteLines::Line& line, Pipe, std::string_view) {
+                 return std::pair(csv_cell(line.full), csv_cell(line.text));
+               });
 }
 
 void ProfileTables::write_instructions(std::ostream& out) {
   write_totals(out, "instr,pipe,call_count,cycles,running_time(us),wait_cycles,detail",
                [](const SiteLines::Line& line, Pipe pipe, std::string_view api) {
-                 return std::pair(fmt::format("{},{}", cell(printable(api)), name_of(pipe)), cell(line.full));
+                 return std::pair(fmt::format("{},{}", csv_cell(printable(api)), name_of(pipe)), csv_cell(line.full));
                });
 }
 

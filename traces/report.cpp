@@ -59,6 +59,17 @@ std::string_view name_of(AccessKind kind) {
   return kNames.at(static_cast<size_t>(kind));
 }
 
+std::string_view name_of(WitnessReport::Outcome outcome) {
+  constexpr std::array<std::string_view, 7> kNames{"changes", "faults",   "hangs",  "unchanged",
+                                                   "masked",  "unturned", "unknown"};
+  return kNames.at(static_cast<size_t>(outcome));
+}
+
+std::string_view name_of(WaitReason reason) {
+  constexpr std::array<std::string_view, 4> kNames{"none", "sync", "drain", "full-queue"};
+  return kNames.at(static_cast<size_t>(reason));
+}
+
 std::string summary_of(const RunReport& report) {
   if (!report.input_error.empty()) return report.input_error.substr(0, report.input_error.find('\n'));
   std::string summary;

@@ -9,6 +9,7 @@
 
 #include "hazard/finding.h"
 #include "sim/events/launch_result.h"
+#include "sim/events/timeline.h"
 #include "traces/mending.h"
 
 namespace ascsim::traces {
@@ -67,6 +68,48 @@ struct FixReport {
   bool exact = true;                // false if that line must first be split, or its statement be given braces
 };
 
+// The values are text, so that NaN and 64-bit integers survive every format.
+struct ElementMismatch {
+  std::vector<int64_t> index{};
+  std::string expected{};
+  std::string actual{};
+};
+
+// What a witness does to one tensor or, in a program, to one allocation.
+struct ChangedOutput {
+  std::string name{};
+  std::string dtype{};  // empty for an allocation, whose elements are words of 4 bytes, indexed by their offsets
+  uint64_t changed_bytes = 0;
+  uint64_t changed_elements = 0;
+  std::vector<ElementMismatch> elements{};  // the first few; `expected` is what program order gives
+};
+
+// A rerun under a legal schedule in which one race goes the wrong way.
+struct WitnessReport {
+  enum class Outcome : uint8_t {
+    Changes,
+    Faults,
+    Hangs,
+    Unchanged,
+    Masked,    // outputs change only through other races that go wrong with it
+    Unturned,  // no schedule that was tried turned it round
+    Unknown,   // `detail` says why
+  };
+
+  Outcome outcome = Outcome::Unknown;
+  uint64_t changed_bytes = 0;
+  bool alone = false;  // the same schedule with this race the right way round gives what program order gives
+  uint32_t launch = 0;
+  std::vector<ChangedOutput> outputs{};
+  std::string detail{};  // the fault, or what stopped the rerun
+  CallStack stack{};     // of that fault
+  std::optional<int> program_exit{};
+  std::string schedule{};  // for --schedule
+  std::string replay{};    // the whole command
+
+  bool shows_harm() const { return outcome <= Outcome::Hangs; }
+};
+
 struct FindingReport {
   Code code = Code::Crash;
   Severity severity = Severity::Error;
@@ -84,6 +127,7 @@ struct FindingReport {
   std::optional<FixReport> fix{};
   bool auto_sync_would_mend = false;
   bool expected = false;  // the case asks for it, so it does not fail the run
+  std::optional<WitnessReport> witness{};
 
   // The party whose line the finding is filed under.
   const PartyReport& culprit() const { return second && !second->stack.empty() ? *second : first; }
@@ -99,11 +143,36 @@ struct LaunchReport {
   bool completed = true;
 };
 
-// The values are text, so that NaN and 64-bit integers survive every format.
-struct ElementMismatch {
-  std::vector<int64_t> index{};
-  std::string expected{};
-  std::string actual{};
+// A call on one pipe. The launch's own overhead has neither a pipe nor a stack.
+struct PathPlace {
+  std::optional<Pipe> pipe{};
+  std::string api{};
+  CallStack stack{};
+};
+
+struct PathStep {
+  PathPlace place{};
+  uint64_t cycles = 0;
+  double share = 0;  // of the kernel's cycles
+};
+
+struct IdlePipe {
+  Pipe pipe = Pipe::S;
+  WaitReason reason = WaitReason::None;
+  PathPlace wait{};                      // on that pipe, or on S, which then issues nothing to it
+  std::optional<PathPlace> waits_for{};  // the work whose end let the wait pass
+  uint64_t cycles = 0;                   // summed over the cores
+  uint64_t count = 0;
+  double share = 0;  // of the kernel's cycles on all its cores
+};
+
+// Of all the launches of one kernel. Both lists have the costliest first.
+struct PathReport {
+  std::string kernel{};
+  uint64_t launches = 0;
+  uint64_t cycles = 0;  // which the steps add up to
+  std::vector<PathStep> steps{};
+  std::vector<IdlePipe> idle{};
 };
 
 // One output tensor against its reference.
@@ -146,10 +215,11 @@ struct RunReport {
   uint64_t suppressed = 0;  // findings that are left out of `findings`
   std::vector<UnusedSuppression> unused_suppressions{};
   std::optional<StopReport> stop{};
-  std::vector<std::string> failures{};  // further reasons to fail, such as an expected finding that did not come
-  std::string input_error{};            // why the case could not be run at all
-  std::optional<double> seconds{};      // on the host's clock; `ascsim test` sets it
-  std::optional<Mending> mending{};     // under `--fix`
+  std::vector<std::string> failures{};       // further reasons to fail, such as an expected finding that did not come
+  std::string input_error{};                 // why the case could not be run at all
+  std::optional<double> seconds{};           // on the host's clock; `ascsim test` sets it
+  std::optional<Mending> mending{};          // under `--fix`
+  std::vector<PathReport> critical_paths{};  // only where they were asked for
 
   bool fails_on(const FindingReport& finding) const;
   Verdict verdict() const;
@@ -161,6 +231,8 @@ LaunchReport report_of(const LaunchResult& launch);
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Stop::Reason reason);
 std::string_view name_of(AccessKind kind);
+std::string_view name_of(WaitReason reason);
+std::string_view name_of(WitnessReport::Outcome outcome);
 
 // What decided the verdict, in a few words: "2 errors, 1 wrong output".
 std::string summary_of(const RunReport& report);

@@ -12,16 +12,6 @@ namespace {
 
 using Buffers = std::deque<BufferInfo>;
 
-CallStack stack_of(SiteId site, SourceMap& sources) {
-  CallStack stack;
-  for (const SourceFrame& frame : sources.frames(site)) {
-    // The optimiser gives line 0 to code that it merged; the caller is then the nearest line known.
-    if (frame.line == 0) continue;
-    stack.push_back({frame.function, frame.file, frame.line, frame.column, sources.line_text(frame.file, frame.line)});
-  }
-  return stack;
-}
-
 AccessReport resolve(const ScalarAccess& access, SourceMap& sources, const Buffers& buffers) {
   AccessReport report{.kind = access.kind, .memory = access.space, .bytes = access.bytes};
   if (access.buffer == kNoBuffer || access.buffer >= buffers.size()) return report;
@@ -61,6 +51,16 @@ void name_the_bytes(std::string& message, const AccessReport& bytes) {
 }
 
 }  // namespace
+
+CallStack stack_of(SiteId site, SourceMap& sources) {
+  CallStack stack;
+  for (const SourceFrame& frame : sources.frames(site)) {
+    // The optimiser gives line 0 to code that it merged; the caller is then the nearest line known.
+    if (frame.line == 0) continue;
+    stack.push_back({frame.function, frame.file, frame.line, frame.column, sources.line_text(frame.file, frame.line)});
+  }
+  return stack;
+}
 
 FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const Buffers& buffers,
                       const FindingTimes* times) {

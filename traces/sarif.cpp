@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <nlohmann/json.hpp>
@@ -8,6 +8,7 @@
 #include "traces/ci_reports.h"
 #include "traces/json_tree.h"
 #include "traces/text.h"
+#include "traces/witness_wording.h"
 #include "traces/wording.h"
 
 namespace ascsim::traces {
@@ -145,6 +146,13 @@ class SarifLog {
       result["suppressions"].push_back({{"kind", "external"}, {"justification", "the case expects this finding"}});
     }
     result["properties"] = {{"case", report.name}, {"chip", report.chip}, {"autoSync", report.auto_sync}};
+    if (finding.witness) {
+      result["message"] = message_of(fmt::format("{}\nwitness: {}\n{}", finding.message, headline_of(*finding.witness),
+                                                 fmt::join(details_of(*finding.witness), "\n")));
+      result["properties"]["witness"] = {{"outcome", name_of(finding.witness->outcome)},
+                                         {"changedBytes", finding.witness->changed_bytes},
+                                         {"replay", finding.witness->replay}};
+    }
     results_.push_back(std::move(result));
   }
 

@@ -79,4 +79,10 @@ std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_separators(count), noun, count == 1 ? "" : plural);
 }
 
+std::string csv_cell(std::string_view text) {
+  std::string out = text.find_first_of("=+-@\t") == 0 ? "\"'" : "\"";
+  for (const char letter : text) out.append(letter == '"' ? 2 : 1, letter);
+  return out + '"';
+}
+
 }  // namespace ascsim::traces

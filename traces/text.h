@@ -15,6 +15,9 @@ std::string as_utf8(std::string_view bytes);
 // Tabs stay.
 std::string printable(std::string_view bytes);
 
+// Quoted. A spreadsheet would run a cell that begins like a formula, so an apostrophe goes before it.
+std::string csv_cell(std::string_view text);
+
 // "1 error", "1,024 errors".
 std::string counted(uint64_t count, std::string_view noun);
 std::string with_separators(uint64_t number);

@@ -11,7 +11,9 @@
 #include <set>
 #include <tuple>
 
+#include "traces/path_tables.h"
 #include "traces/text.h"
+#include "traces/witness_wording.h"
 #include "traces/wording.h"
 
 namespace ascsim::traces {
@@ -78,6 +80,7 @@ class TextWriter {
     write_findings(report.findings);
     if (report.stop) write_stop(*report.stop);
     write_launches(report.launches);
+    if (options_.critical_paths) write_paths(report.critical_paths);
     for (const OutputReport& output : report.outputs) write_output(output);
     write_list(report.unused_suppressions, kMaxListed, "unused suppression", [&](const UnusedSuppression& unused) {
       heading({{.file = unused.file, .line = unused.line}}, "note", kCyan, "nothing to suppress here: " + unused.text);
@@ -104,6 +107,7 @@ class TextWriter {
       quote(note.stack);
       write_callers(note.stack, 1);
     }
+    if (finding.witness) write_witness(*finding.witness);
     if (!finding.help.empty()) heading({}, "help", kGreen, finding.help);
     if (finding.fix) {
       heading({}, "help", kGreen, advice_of(finding));
@@ -154,6 +158,11 @@ class TextWriter {
     if (stack.size() > kMaxListed + 1) {
       in_margin("", indent_of(stack) + "and " + counted(stack.size() - kMaxListed - 1, "more call"));
     }
+  }
+
+  void write_witness(const WitnessReport& witness) {
+    heading({}, "witness", witness.shows_harm() ? kRed : kCyan, headline_of(witness), kBold);
+    for (const std::string& detail : details_of(witness)) in_margin("", paint("", detail));
   }
 
   void write_callers(const CallStack& stack, size_t limit) {
@@ -219,6 +228,18 @@ class TextWriter {
     }
     write_list(totals_by_kernel(launches), options_.max_launches, "kernel",
                [&](const LaunchTotal& total) { write_launch(total.sum, total.count); });
+  }
+
+  void write_paths(const std::vector<PathReport>& paths) {
+    write_list(paths, options_.max_launches, "critical path", [&](const PathReport& path) {
+      write_table(steps_table(path, kMaxListed));
+      if (!path.idle.empty()) write_table(idle_table(path, kMaxListed));
+    });
+  }
+
+  void write_table(const PathTable& table) {
+    line(paint(kBold, table.title));
+    for (const std::string& row : aligned_lines(table)) plain(row);
   }
 
   void write_output(const OutputReport& output) {

@@ -11,8 +11,9 @@ namespace ascsim::traces {
 
 struct TextOptions {
   bool colour = false;
-  size_t max_findings = 20;  // shown in full, the most severe first; the rest are counted
-  size_t max_launches = 8;   // beyond this, launches are summed up by kernel
+  size_t max_findings = 20;    // shown in full, the most severe first; the rest are counted
+  size_t max_launches = 8;     // beyond this, launches are summed up by kernel
+  bool critical_paths = true;  // if the report has them
 };
 
 // Whether `descriptor` is a terminal whose user has not set NO_COLOR.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "traces/output_file.h"
+#include "traces/path_tables.h"
 #include "traces/perfetto_writer.h"
 #include "traces/profile_tables.h"
 #include "traces/text.h"
@@ -62,15 +63,19 @@ struct TraceFiles::Profile {
       : pipes(folder / "PipeUtilization.csv"),
         lines(folder / "code_exe.csv"),
         instructions(folder / "instr_exe.csv"),
+        path(folder / "critical_path.csv"),
+        idle(folder / "idle_pipes.csv"),
         tables(pipes.stream(), sources) {}
 
-  void commit() {
+  void commit(std::span<const PathReport> critical_paths) {
+    write_steps_csv(path.stream(), critical_paths);
+    write_idle_csv(idle.stream(), critical_paths);
     tables.write_lines(lines.stream());
     tables.write_instructions(instructions.stream());
-    for (OutputFile* file : {&pipes, &lines, &instructions}) file->commit();
+    for (OutputFile* file : {&pipes, &lines, &instructions, &path, &idle}) file->commit();
   }
 
-  OutputFile pipes, lines, instructions;
+  OutputFile pipes, lines, instructions, path, idle;
   ProfileTables tables;
 };
 
@@ -93,10 +98,10 @@ TraceFiles::TraceFiles(const TraceRequest& request, SourceMap& sources) {
 
 TraceFiles::~TraceFiles() = default;
 
-void TraceFiles::commit() {
+void TraceFiles::commit(std::span<const PathReport> critical_paths) {
   if (vcd_) vcd_->commit();
   if (perfetto_) perfetto_->commit();
-  if (profile_) profile_->commit();
+  if (profile_) profile_->commit(critical_paths);
 }
 
 }  // namespace ascsim::traces

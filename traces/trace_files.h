@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "hazard/finding.h"
+#include "traces/report.h"
 #include "traces/trace_selection.h"
 
 namespace ascsim::traces {
@@ -30,7 +32,7 @@ class TraceFiles {
   const std::vector<TimelineObserver*>& observers() const { return observers_; }
   const std::vector<hazard::FindingListener*>& listeners() const { return listeners_; }
 
-  void commit();
+  void commit(std::span<const PathReport> critical_paths = {});
 
  private:
   struct Vcd;

@@ -102,7 +102,7 @@ void VcdWriter::begin_wait(PipeSignals& pipe, const Span& span) {
 
 void VcdWriter::draw_work(const PipeSignals& pipe, const Span& span) {
   const Cycle start = origin_ + span.start;
-  const Cycle done = origin_ + (span.kind == SpanKind::Work ? span.done : span.end);
+  const Cycle done = origin_ + (span.kind == SpanKind::Sync ? span.end : span.done);
   dump_.show(pipe.instruction, start, done, dump_.text(step_name(span)));
   dump_.show(pipe.line, start, done, dump_.text(lines_.at(span.issue.site).brief));
   dump_.add(pipe.busy, start, 1);

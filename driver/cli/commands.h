@@ -12,6 +12,7 @@
 #include "driver/data/compare.h"
 #include "driver/run/run_options.h"
 #include "driver/suite/discovery.h"
+#include "driver/witness/prover.h"
 #include "traces/trace_files.h"
 
 namespace ascsim::driver {
@@ -27,6 +28,7 @@ struct CompileCommand {
 struct RunCommand {
   std::filesystem::path input;
   RunOptions options;
+  WitnessOptions witness;
   GateOptions gate;
   ReportPaths reports;
   FixOptions fix;
@@ -46,6 +48,7 @@ struct RunCommand {
 struct TestCommand {
   std::vector<std::filesystem::path> paths;
   RunOptions options{.timeout = 300};
+  WitnessOptions witness;
   GateOptions gate;
   ReportPaths reports;
   FixOptions fix;

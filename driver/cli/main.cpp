@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <limits>
+#include <map>
 #include <sstream>
 #include <thread>
 
@@ -36,7 +37,8 @@ Schedule schedule_named(const std::string& text) {
   if (text == "late") return {Schedule::Kind::Late};
   if (text == "random") return {Schedule::Kind::Random};
   if (!text.starts_with(kSeeded)) {
-    throw InputError(fmt::format("--schedule: expected program, late or random[:SEED], not `{}`", text));
+    throw InputError(
+        fmt::format("--schedule: expected program, late, random[:SEED], each or race:..., not `{}`", text));
   }
   return {Schedule::Kind::Random, whole_number("--schedule", text.substr(kSeeded.size()), 0, UINT64_MAX)};
 }
@@ -137,14 +139,21 @@ void add_compile_options(Options& options, RunOptions& to) {
               [&to](const std::string& word) { to.vf_fusion = is_on("--cce-simd-vf-fusion", word); });
 }
 
-void add_run_options(Options& options, RunOptions& to) {
+void add_run_options(Options& options, RunOptions& to, WitnessOptions& witness) {
   add_compile_options(options, to);
   options.heading("Simulating");
   options.whole("--cores", to.cores, 1, std::numeric_limits<CoreId>::max(), "Use only this many vector cores");
   options.flag("--strict", to.strict, "Also list the hazards that are normally silent");
   options.flag("--werror", to.werror, "Let warnings fail the run");
-  options.add("--schedule", "program|late|random[:SEED]", "The order in which effects reach memory",
-              [&to](const std::string& word) { to.schedule = schedule_named(word); });
+  options.flag("--witness", witness.wanted,
+               "Rerun each race the wrong way round, and show what it does to the outputs");
+  options.add("--schedule", "program|late|random[:SEED]|each|race:...",
+              "The order in which effects reach memory; race: replays a witness",
+              [&to, &witness](const std::string& word) {
+                witness.replay = word.starts_with("race:") ? std::optional(RaceSchedule::parse(word)) : std::nullopt;
+                witness.each_line_late = word == "each";
+                to.schedule = witness.replay || witness.each_line_late ? Schedule{} : schedule_named(word);
+              });
   options.amount("--timeout", "SECONDS", to.timeout,
                  fmt::format("Stop a simulation after this long; 0 for never (default: {})", to.timeout));
   options.whole("--l2-size", to.l2_bytes, 1 << 16, uint64_t{1} << 32,
@@ -221,7 +230,7 @@ CLI::App& declare(CLI::App& app, RunCommand& to) {
   options.text("INPUT", "", to.input, "A case.json or its folder, a .cpp or .asc source, or a kernel binary")
       ->required()
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-  add_run_options(options, to.options);
+  add_run_options(options, to.options, to.witness);
   add_launch_options(options, to);
   add_report_options(options, to.reports, to.gate);
   options.text("--html", "FILE", to.html, "One page with the findings and the timeline");
@@ -241,14 +250,31 @@ CLI::App& declare(CLI::App& app, TestCommand& to) {
   options.add("--shard", "I/N", "Only the I-th of N shares of the cases, from 1",
               [&to](const std::string& word) { to.shard = parse_shard(word); });
   options.flag("--list", to.list, "Name the cases, and run nothing");
-  add_run_options(options, to.options);
+  add_run_options(options, to.options, to.witness);
   add_report_options(options, to.reports, to.gate);
   add_fix_options(options, to.fix);
   add_gate_options(options, to.gate);
   return options.command();
 }
 
-int dispatch(std::vector<std::string> words) {
+// The options of a command that decide what is simulated, as they were given.
+std::vector<std::string> simulating_words(const CLI::App& command) {
+  std::vector<std::string> words;
+  std::map<const CLI::Option*, size_t> taken;
+  for (const CLI::Option* option : command.parse_order()) {
+    const std::string& group = option->get_group();
+    const std::string name = option->get_name();
+    const size_t index = taken[option]++;
+    const bool decides = group == "Compiling" || group == "Simulating" || group == "Launching a bare kernel";
+    if (!decides || name == "--witness" || name == "--schedule" || name == "--save") continue;
+    const bool is_flag = option->get_expected_min() == 0;
+    words.push_back(is_flag && !option->get_fnames().empty() ? name + "=" + option->results().at(index) : name);
+    if (!is_flag) words.push_back(option->results().at(index));
+  }
+  return words;
+}
+
+int dispatch(const std::string& executable, std::vector<std::string> words) {
   CLI::App app("Simulates Ascend C kernels, and checks them for hazards.", "ascsim");
   app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
   app.footer("Exit codes: 0 passed, 1 the kernel is at fault, 2 the input is at fault, 3 no verdict.");
@@ -276,6 +302,9 @@ int dispatch(std::vector<std::string> words) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
     throw InputError(fmt::format("{}; see `ascsim {}--help`", error.what(), command));
   }
+  run.witness.executable = test.witness.executable = executable;
+  run.witness.repeated_words = simulating_words(run_app);
+  test.witness.repeated_words = simulating_words(test_app);
   if (compile_app.parsed()) return execute(compile);
   if (run_app.parsed()) return execute(run);
   if (test_app.parsed()) return execute(test);
@@ -296,12 +325,12 @@ bool lost_standard_output() {
   return failed && fstat(STDOUT_FILENO, &status) == 0 && !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode);
 }
 
-int guarded_dispatch(std::vector<std::string> words) {
+int guarded_dispatch(const std::string& executable, std::vector<std::string> words) {
   try {
     spdlog::set_default_logger(spdlog::stderr_color_st("ascsim"));
     spdlog::set_pattern("ascsim: %^%l%$: %v");
     spdlog::set_level(spdlog::level::warn);
-    const int code = dispatch(std::move(words));
+    const int code = dispatch(executable, std::move(words));
     return lost_standard_output() ? fail(Verdict::BadInput, "cannot write to standard output") : code;
   } catch (const std::bad_alloc&) {
     return fail(Verdict::NoVerdict, "out of memory");
@@ -322,5 +351,5 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit then fails the write, which is reported, instead of killing the run.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  return ascsim::driver::guarded_dispatch({argv + 1, argv + argc});
+  return ascsim::driver::guarded_dispatch(argv[0], {argv + 1, argv + argc});
 }

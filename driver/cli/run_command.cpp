@@ -92,13 +92,14 @@ class Timelines {
     files_.emplace(request_, machine.sources());
     for (TimelineObserver* observer : files_->observers()) machine.device().add_timeline_observer(*observer);
     for (hazard::FindingListener* listener : files_->listeners()) machine.checker().add_listener(*listener);
+    if (html_ || !request_.profile.empty()) machine.follow_critical_path();
     if (!html_) return;
     machine.device().add_observer(recorder_);
     machine.device().add_timeline_observer(recorder_);
   }
 
   void write(Machine& machine, const traces::RunReport& report) {
-    files_->commit();
+    files_->commit(report.critical_paths);
     if (!html_) return;
     traces::write_html(html_->stream(), report, recorder_, machine.sources(), machine.device().buffers());
     html_->commit();
@@ -114,6 +115,7 @@ class Timelines {
 }  // namespace
 
 int execute(const RunCommand& command) {
+  require_program_order(command.witness, command.options);
   catch_interrupts();
   Gate gate(command.gate);
   ReportFiles reports(command.reports);
@@ -125,13 +127,16 @@ int execute(const RunCommand& command) {
 
   std::unique_ptr<PrintingToStandardError> printing;
   if (reports.takes_standard_output()) printing = std::make_unique<PrintingToStandardError>();
-  Outcome outcome = simulator.run([&](Machine& machine) { timelines.watch(machine); });
+  Outcome outcome = run_with_witnesses(simulator, command.witness, command.input, command.program_arguments,
+                                       [&](Machine& machine) { timelines.watch(machine); });
   printing.reset();
 
   gate.review(simulator, outcome);
   gate.judge(outcome.report);
   std::fflush(stdout);
-  traces::write_text(reports.console(), outcome.report, reports.text_options());
+  traces::TextOptions text = reports.text_options();
+  text.critical_paths = !command.traces.profile.empty();
+  traces::write_text(reports.console(), outcome.report, text);
   reports.console().flush();
   if (!fix.is_wanted()) reports.write(outcome.report);
   if (outcome.machine) timelines.write(*outcome.machine, outcome.report);

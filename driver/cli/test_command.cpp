@@ -37,7 +37,8 @@ std::string key_of(const traces::UnusedSuppression& suppression) {
 }
 
 // Runs in the case's own process. Gives the suppressions that it used, one a line, an empty line, and its report.
-std::string run_case(const fs::path& path, const RunOptions& options, const Gate& gate) {
+std::string run_case(const fs::path& path, const TestCommand& command, const Gate& gate) {
+  const RunOptions& options = command.options;
   catch_interrupts();
   kill_after(options.timeout > 0 ? kCompileSeconds : 0);
   std::ostringstream result;
@@ -45,7 +46,7 @@ std::string run_case(const fs::path& path, const RunOptions& options, const Gate
   try {
     Simulator simulator(read_any_input(path), options, kernels::operators());
     kill_after(options.timeout > 0 ? options.timeout + kGraceSeconds : 0);
-    outcome = simulator.run();
+    outcome = run_with_witnesses(simulator, command.witness, path);
     kill_after(0);
     for (const traces::UnusedSuppression& used : gate.review(simulator, outcome)) result << key_of(used) << '\n';
     if (const auto& expected = simulator.plan().findings) expect_exactly(outcome.report, *expected);
@@ -93,7 +94,9 @@ class Progress {
       out_ << fmt::format("{} {} ({:.1f} s): {}\n", passed ? "PASS" : "FAIL", traces::printable(report.name),
                           report.seconds.value_or(0), traces::printable(traces::summary_of(report)));
     }
-    if (!passed) show_details(report, output);
+    const auto has_witness = [](const traces::FindingReport& finding) { return finding.witness.has_value(); };
+    if (!passed || std::any_of(report.findings.begin(), report.findings.end(), has_witness))
+      show_details(report, output);
     show_counter(report.name);
   }
 
@@ -191,6 +194,7 @@ int execute(const TestCommand& command) {
     for (const fs::path& path : cases) std::cout << case_name(path) << '\n';
     return 0;
   }
+  require_program_order(command.witness, command.options);
   Gate gate(command.gate);
   catch_interrupts();
   ReportFiles files(command.reports);
@@ -200,7 +204,7 @@ int execute(const TestCommand& command) {
   for (size_t i = 0; i < cases.size(); ++i) reports[i].name = case_name(cases[i]);
 
   std::set<std::string> used_suppressions;
-  const auto job = [&](size_t i) { return run_case(cases[i], command.options, gate); };
+  const auto job = [&](size_t i) { return run_case(cases[i], command, gate); };
   run_in_processes(cases.size(), command.jobs, job, [&](size_t i, const ProcessEnd& end) {
     reports[i] = report_of(end, command.options.timeout, used_suppressions);
     reports[i].name = case_name(cases[i]);

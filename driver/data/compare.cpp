@@ -33,12 +33,6 @@ void keep_if_among_worst(std::vector<Miss>& worst, const Miss& miss) {
   if (worst.size() > kWorstShown) worst.pop_back();
 }
 
-Shape index_of(int64_t position, const Shape& shape) {
-  Shape index(shape.size());
-  for (size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) index[axis] = position % shape[axis];
-  return index;
-}
-
 }  // namespace
 
 traces::OutputReport compare(const std::string& name, const TensorView& actual, const TensorSpec& expected,

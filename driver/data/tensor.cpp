@@ -39,4 +39,10 @@ bool same_layout(const Shape& a, const Shape& b) {
   return elements(a) == elements(b) && (a.size() <= 1 || b.size() <= 1 || squeezed(a) == squeezed(b));
 }
 
+Shape index_of(int64_t position, const Shape& shape) {
+  Shape index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) index[axis] = position % shape[axis];
+  return index;
+}
+
 }  // namespace ascsim::driver

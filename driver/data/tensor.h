@@ -43,4 +43,7 @@ struct TensorView {
 // Whether data of one shape can only be meant as data of the other: they differ in extents of 1, or one is flat.
 bool same_layout(const Shape& a, const Shape& b);
 
+// Of the element at this position in C order.
+Shape index_of(int64_t position, const Shape& shape);
+
 }  // namespace ascsim::driver

@@ -31,6 +31,10 @@ bool Machine::load() {
   return loaded;
 }
 
+void Machine::follow_critical_path() {
+  if (!critical_path_) device_.add_timeline_observer(critical_path_.emplace());
+}
+
 LaunchResult Machine::launch(const LaunchRequest& request) {
   spdlog::info("launching {} on {} blocks", request.kernel, request.blocks);
   LaunchResult result = device_.launch(request);
@@ -40,11 +44,14 @@ LaunchResult Machine::launch(const LaunchRequest& request) {
   return result;
 }
 
+traces::FindingReport Machine::resolved(const hazard::Finding& finding) {
+  return traces::resolve(finding, sources(), device_.buffers(), &times_);
+}
+
 void Machine::report_to(traces::RunReport& report) {
   report.launches = launches_;
-  for (const hazard::Finding& finding : checker_.findings()) {
-    report.findings.push_back(traces::resolve(finding, sources(), device_.buffers(), &times_));
-  }
+  if (critical_path_) report.critical_paths = critical_path_->reports(sources());
+  for (const hazard::Finding& finding : checker_.findings()) report.findings.push_back(resolved(finding));
   if (const std::optional<Stop>& stop = stop_ ? stop_ : device_.host_stop()) {
     report.stop = traces::resolve(*stop, sources(), device_.buffers());
   }

@@ -9,6 +9,7 @@
 #include "driver/host/host.h"
 #include "driver/source_map.h"
 #include "hazard/checker.h"
+#include "traces/critical_path.h"
 #include "traces/finding_times.h"
 #include "traces/report.h"
 
@@ -30,14 +31,19 @@ class Machine {
   // After load().
   SourceMap& sources() { return *sources_; }
 
+  // Before the first launch. The report then has the critical paths.
+  void follow_critical_path();
+
   LaunchResult launch(const LaunchRequest& request);
   void after_each_launch(std::function<void()> action) { after_launch_ = std::move(action); }
+  traces::FindingReport resolved(const hazard::Finding& finding);
   // Adds the launches, the findings and the stop so far.
   void report_to(traces::RunReport& report);
 
  private:
   KernelBinary binary_;
   traces::FindingTimes times_;
+  std::optional<traces::CriticalPath> critical_path_;
   hazard::Checker checker_;
   Device device_;
   Host host_;

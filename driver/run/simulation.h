@@ -18,6 +18,7 @@ struct Outcome {
   traces::RunReport report{};
   std::unique_ptr<Machine> machine{};          // null if the source needs something that is not modelled
   std::optional<DeviceArguments> arguments{};  // of a bare kernel that ran to its end
+  bool program_exited = false;                 // by itself, with a status
 };
 
 class Simulator {
@@ -27,6 +28,8 @@ class Simulator {
 
   // The case in the kernel form, with every choice made.
   const Case& plan() const { return plan_; }
+  const RunOptions& options() const { return options_; }
+  bool is_program() const;
   // The text of the user's own files, by name.
   const std::map<std::string, std::string>& sources() const { return manifest_.files; }
 
@@ -42,7 +45,6 @@ class Simulator {
  private:
   void adopt_binary();
   void build_binary();
-  bool is_program() const;
   void run_program(Outcome& outcome) const;
   void launch_bare_kernel(Outcome& outcome) const;
 

@@ -28,6 +28,14 @@ void handle(int signal, void (*handler)(int)) {
   sigaction(signal, &action, nullptr);
 }
 
+// Those of this process: a forked child inherits none.
+std::vector<timer_t>& live_timers() {
+  static std::vector<timer_t> timers;
+  static pid_t owner = getpid();
+  if (std::exchange(owner, getpid()) != getpid()) timers.clear();
+  return timers;
+}
+
 timer_t timer_for(int signal) {
   sigevent event{};
   event.sigev_notify = SIGEV_SIGNAL;
@@ -36,6 +44,7 @@ timer_t timer_for(int signal) {
   if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot set the time limit");
   }
+  live_timers().push_back(timer);
   return timer;
 }
 
@@ -63,10 +72,23 @@ TimeLimit::TimeLimit(double seconds) : timer_(timer_for(timeout_signal())) {
   arm(timer_, seconds);
 }
 
-TimeLimit::~TimeLimit() { timer_delete(timer_); }
+TimeLimit::~TimeLimit() {
+  if (std::erase(live_timers(), timer_) != 0) timer_delete(timer_);
+}
+
+PausedLimits::PausedLimits() {
+  constexpr itimerspec kDisarmed{};
+  for (timer_t timer : live_timers()) timer_settime(timer, 0, &kDisarmed, &left_.emplace_back(timer, kDisarmed).second);
+}
+
+PausedLimits::~PausedLimits() {
+  for (const auto& [timer, left] : left_) timer_settime(timer, 0, &left, nullptr);
+}
 
 void kill_after(double seconds) {
-  static timer_t timer = timer_for(SIGKILL);
+  static timer_t timer{};
+  static pid_t owner = 0;
+  if (std::exchange(owner, getpid()) != getpid()) timer = timer_for(SIGKILL);
   arm(timer, seconds);
 }
 

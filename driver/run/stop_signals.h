@@ -3,6 +3,8 @@
 
 #include <csignal>
 #include <ctime>
+#include <utility>
+#include <vector>
 
 namespace ascsim::driver {
 
@@ -21,6 +23,18 @@ class TimeLimit {
 
  private:
   timer_t timer_{};
+};
+
+// Stops the clocks of the time limit and of kill_after(), for work that is not the run's own.
+class PausedLimits {
+ public:
+  PausedLimits();
+  PausedLimits(const PausedLimits&) = delete;
+  PausedLimits& operator=(const PausedLimits&) = delete;
+  ~PausedLimits();
+
+ private:
+  std::vector<std::pair<timer_t, itimerspec>> left_;
 };
 
 // Has the system kill this process after so many seconds, whatever it is doing; 0 calls that off. Each call replaces

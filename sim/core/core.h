@@ -52,6 +52,8 @@ class Core {
   static void spend(int64_t work) { running.turn_ends_at -= work; }
   void suspend(Turn why);
   void suspend_polling(uint64_t polls);
+  // Gives up the turn in the middle of a step, so that no other step of this core may run meanwhile.
+  void pause(Turn why);
 
   // While one lives, the code on the fiber is that of SIMT threads: no scalar time passes, and the turn goes on.
   class ThreadScope {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "sim/core/core.h"
+#include "sim/witness/turning.h"
 
 namespace ascsim {
 namespace {
@@ -96,7 +97,8 @@ bool Core::try_run(Instruction& instruction) {
 
 void Core::announce_own_work(const Issue& issue, const Cost& cost, std::span<const Access> accesses,
                              const WriteLog& writes) {
-  if (!issue.was_held && held_[issue.pipe].empty()) {
+  // A rerun has inserted the syncs of this step already, when it was issued.
+  if (!issue.was_held && held_[issue.pipe].empty() && !effect_order_) {
     apply_sync_policy(
         [&](SyncPolicy& policy, std::vector<SyncEdge>& edges) { policy.before_work(issue, accesses, edges); });
   }
@@ -129,6 +131,7 @@ void Core::run_held(HeldStep& step) {
 
 void Core::run_effect(Instruction& instruction, const Issue& issue) {
   if (instruction.runs_itself) return instruction.run_itself(*this, issue);
+  if (pass_->turning != nullptr) pass_->turning->before_effect(*this, issue, accesses_of(instruction));
   executor_.run(instruction, issue, /*tracked=*/pass_->gives_verdict());
   announce(&Observer::on_work, WorkStep{issue, instruction.cost, accesses_of(instruction), executor_});
 }

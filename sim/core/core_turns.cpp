@@ -7,6 +7,7 @@
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
 #include "sim/core/scheduler.h"
+#include "sim/witness/turning.h"
 
 namespace ascsim {
 
@@ -38,11 +39,12 @@ void Core::begin_block(Pass& pass, BlockId block) {
   idle_turns_ = 0;
   paused_ = {this, fiber_.stack(), 0, 0};
   memory_.reset();
+  if (pass.turning != nullptr) Turning::leave_stale_data(memory_, block);
   scalar_.reset();
   block_locals_ = machine_.images.initial_block_locals();
   if (!pass.gives_verdict()) {
     effect_order_.emplace([this](Instruction& instruction, const Issue& issue) { run_effect(instruction, issue); },
-                          pass.schedule, block, machine_.chip().ordered_pipes);
+                          pass.schedule, block, machine_.chip().ordered_pipes, pass.turning);
   }
   fiber_.start(&run_block, this);
   announce(&Observer::on_block_begin, id_, block);
@@ -89,13 +91,17 @@ void Core::suspend(Turn why) {
   const bool between_instructions = scalar_.pipe() == Pipe::S;
   const bool waits = why == Turn::Blocked || why == Turn::Lingered;
   if (effect_order_ && between_instructions && (!waits || idle_turns_ == kPatience)) {
-    effect_order_->finish_all();
+    why == Turn::Moved ? effect_order_->end_turn() : effect_order_->finish_all();
     why = waits ? Turn::Moved : why;
   }
+  pause(why);
+  if (between_instructions) drain();
+}
+
+void Core::pause(Turn why) {
   account_for_work();
   turn_ = why;
   fiber_.suspend();
-  if (between_instructions) drain();
 }
 
 void Core::suspend_polling(uint64_t polls) {

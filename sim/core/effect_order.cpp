@@ -2,14 +2,28 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
+
+#include "sim/witness/turning.h"
 
 namespace ascsim {
+namespace {
 
-EffectOrder::EffectOrder(RunEffect run_effect, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes)
+// For how many of its core's turns, and behind how many steps, a turned effect waits for the one that is to pass it.
+constexpr int kMostTurnsWaited = 512;
+constexpr size_t kMostNodesWaiting = size_t{1} << 18;
+
+}  // namespace
+
+EffectOrder::EffectOrder(RunEffect run_effect, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes,
+                         Turning* turning)
     : run_effect_(std::move(run_effect)),
       random_(schedule.kind == Schedule::Kind::Random),
       dice_(schedule.seed * 65537 + block),
-      ordered_pipes_(ordered_pipes) {}
+      ordered_pipes_(ordered_pipes),
+      turning_(turning),
+      turns_pipes_(turning != nullptr && turning->turns(Reversal::Scope::Pipes)),
+      newest_first_(turning == nullptr || (turns_pipes_ && turning->reversal().sweeping)) {}
 
 EffectOrder::NodeId EffectOrder::make_node(NodeId after, NodeId and_after) {
   Node& node = nodes_.emplace_back();
@@ -26,19 +40,57 @@ EffectOrder::NodeId EffectOrder::join(NodeId a, NodeId b) {
 
 void EffectOrder::add(std::unique_ptr<Instruction> instruction, const Issue& issue) {
   const Pipe pipe = issue.pipe;
-  const NodeId id = make_node(gate_[pipe]);
+  const SiteId site = instruction->opened_at != kNoSite ? instruction->opened_at : issue.site;
+  const NodeId id = make_node(gate_[pipe], kept_before(site));
   nodes_.back().instruction = std::move(instruction);
   nodes_.back().issue = issue;
+  if (turning_ != nullptr) place(id, site);
   work_[pipe] = ordered_pipes_[pipe] ? id : join(work_[pipe], id);
   if (ordered_pipes_[pipe]) gate_[pipe] = id;
   if (random_ && dice_() % 4 == 0) finish(id - dice_() % std::min<size_t>(id - first_ + 1, 16));
 }
 
-void EffectOrder::add_store(Space space, std::byte* at, size_t bytes) {
-  NodeId& stores = space == Space::GM ? gm_stores_ : ub_stores_;
+void EffectOrder::add_scalar(SiteId site, AccessKind kind, Place at, size_t bytes) {
+  finish(kept_before(site));
+  if (turns_pipes_ && turning_->is_early(site) && !is_done(last_late_)) turning_->count_turned();
+  if (kind != AccessKind::Write) return;
+  NodeId& stores = at.space == Space::GM ? gm_stores_ : ub_stores_;
+  const bool is_late = turns_pipes_ && turning_->is_late(site);
+  if (turning_ != nullptr && !is_late && is_done(stores)) return;
   stores = make_node(stores);
-  auto* first = reinterpret_cast<char*>(at);
+  nodes_.back().late = is_late;
+  if (is_late) last_late_ = stores;
+  if (turning_ != nullptr) waiting_at_[site] = stores;
+  auto* first = reinterpret_cast<char*>(at.data());
   hidden_.push_back({stores, first, {first, bytes}});
+}
+
+EffectOrder::NodeId EffectOrder::kept_before(SiteId site) {
+  NodeId kept = 0;
+  if (!turns_pipes_) return kept;
+  for (const SiteId earlier : turning_->kept_before(site)) kept = join(kept, waiting_at_[earlier]);
+  return kept;
+}
+
+bool EffectOrder::is_ready(const Node& node) const {
+  return std::all_of(node.follows.begin(), node.follows.end(), [this](NodeId earlier) { return is_done(earlier); });
+}
+
+// Runs a new effect now, or leaves it to wait.
+void EffectOrder::place(NodeId id, SiteId site) {
+  const bool is_late = turns_pipes_ && turning_->is_late(site);
+  const bool overtakes = turns_pipes_ && turning_->is_early(site) && !is_done(last_late_);
+  if (overtakes && !(is_late && newest_first_)) {
+    finish(id);
+    if (!is_done(last_late_)) turning_->count_turned();
+  } else if (is_late) {
+    if (overtakes && is_ready(nodes_[id - first_])) turning_->count_turned();
+    nodes_[id - first_].late = true;
+    last_late_ = id;
+  } else if (is_ready(nodes_[id - first_])) {
+    run(nodes_[id - first_]);
+  }
+  if (!is_done(id)) waiting_at_[site] = join(waiting_at_[site], id);
 }
 
 void EffectOrder::add(const SyncOp& op) {
@@ -67,8 +119,37 @@ void EffectOrder::add(const SyncOp& op) {
   }
 }
 
-// Of the effects that one must follow, the newest goes first: that turns unordered pairs round.
 void EffectOrder::finish(NodeId id) {
+  if (is_done(id)) return;
+  newest_first_ ? finish_newest_first(id) : finish_oldest_first(id);
+}
+
+void EffectOrder::finish_oldest_first(NodeId id) {
+  std::set<NodeId> due{id};
+  // Nodes follow only older ones, so this meets each of them after all that led to it.
+  for (auto next = due.rbegin(); next != due.rend(); ++next) {
+    for (const NodeId earlier : nodes_[*next - first_].follows) {
+      if (!is_done(earlier)) due.insert(earlier);
+    }
+  }
+  bool ran_late = false;
+  for (const NodeId each : due) {
+    ran_late = ran_late || nodes_[each - first_].late;
+    run(nodes_[each - first_]);
+  }
+  if (ran_late) finish_unhindered();
+}
+
+// What waited only for a late effect that has now run waits no longer.
+void EffectOrder::finish_unhindered() {
+  while (is_done(oldest_waiting_) && oldest_waiting_ < first_ + nodes_.size() - 1) ++oldest_waiting_;
+  for (NodeId id = oldest_waiting_; id < first_ + nodes_.size(); ++id) {
+    if (!is_done(id) && !nodes_[id - first_].late && is_ready(nodes_[id - first_])) run(nodes_[id - first_]);
+  }
+}
+
+// Of the effects that one must follow, the newest goes first: that turns unordered pairs round.
+void EffectOrder::finish_newest_first(NodeId id) {
   boost::container::small_vector<NodeId, 32> path{id};
   while (!path.empty()) {
     if (is_done(path.back())) {
@@ -96,11 +177,18 @@ void EffectOrder::run(Node& node) {
   node.instruction.reset();
 }
 
+void EffectOrder::end_turn() {
+  const bool keeps_waiting = turns_pipes_ && ++turns_waited_ < kMostTurnsWaited && nodes_.size() < kMostNodesWaiting;
+  if (!keeps_waiting || is_done(last_late_)) finish_all();
+}
+
 void EffectOrder::finish_all() {
   std::vector<NodeId> order(nodes_.size());
   std::iota(order.rbegin(), order.rend(), first_);
+  if (!newest_first_) std::reverse(order.begin(), order.end());
   for (size_t i = 1; random_ && i < order.size(); ++i) std::swap(order[i], order[dice_() % (i + 1)]);
-  for (const NodeId id : order) finish(id);
+  for (const NodeId id : order) finish_newest_first(id);
+  turns_waited_ = 0;
   first_ += nodes_.size();
   nodes_.clear();
   hidden_.clear();

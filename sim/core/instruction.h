@@ -27,6 +27,7 @@ class Instruction {
   bool moves_whole_blocks = false;
   // A vector function, whose accesses are known only by running it: run_itself() stands in for all that follows it.
   bool runs_itself = false;
+  SiteId opened_at = kNoSite;  // of a register function, which is issued where it ends
 
   Instruction(Pipe on, Cost at) : pipe(on), cost(at) {}
   virtual ~Instruction() = default;

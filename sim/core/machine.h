@@ -17,6 +17,7 @@
 namespace ascsim {
 
 class Core;
+class Turning;
 
 // What lasts from one launch to the next.
 struct Machine {
@@ -59,6 +60,7 @@ struct Pass {
   bool uses_threads = false;
   // Set for one round when nothing else can move: cores stop waiting for their held pipes to catch up.
   bool impatient = false;
+  Turning* turning = nullptr;  // of a pass that turns one race round
 
   bool gives_verdict() const { return schedule.kind == Schedule::Kind::Program; }
 };

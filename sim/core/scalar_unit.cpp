@@ -6,6 +6,7 @@
 
 #include "sim/core/core.h"
 #include "sim/simt/lane_trace.h"
+#include "sim/witness/turning.h"
 
 namespace ascsim {
 namespace {
@@ -46,6 +47,7 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
     return true;
   }
   if (running.lane != nullptr) running.lane->add_access(core_.here(Pipe::V).site, access, alignment);
+  if (core_.pass().turning != nullptr) wait_for_turn(access);
   // A thread's plain loads are cached, so only the others can see a flag change.
   const bool may_poll = threads_ == nullptr ? at.space == Space::GM : traits.is_volatile || traits.bypasses_cache;
   if (may_poll && kind != AccessKind::Write) {
@@ -58,7 +60,7 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
       if (!access.bytes.empty()) policy.before_scalar(core_.here(Pipe::S), access, edges);
     });
     EffectOrder* order = core_.effect_order();
-    if (order != nullptr && kind == AccessKind::Write) order->add_store(at.space, at.data(), bytes);
+    if (order != nullptr) order->add_scalar(core_.here(Pipe::S).site, kind, at, bytes);
   }
   if (kind == AccessKind::Read) {
     load(at, bytes, access);
@@ -102,6 +104,18 @@ bool ScalarUnit::check_bounds(ScalarAccess& access) {
   if (trespass.fault) core_.report(*trespass.fault);
   if (!access.writes()) access.bytes = access.bytes.intersection(core_.memory().bounds(access.space, access.buffer));
   return trespass.outcome == Trespass::Outcome::Allowed;
+}
+
+void ScalarUnit::wait_for_turn(const ScalarAccess& access) {
+  Turning& turning = *core_.pass().turning;
+  // Waiting must not hide that the code polls.
+  const Load last_load = last_load_;
+  const Issue issue = core_.here(pipe());
+  turning.before_access(core_, issue, access);
+  if (threads_ != nullptr && turning.turns(Reversal::Scope::Threads)) {
+    threads_->wait_for_turn(issue.site, turning.is_contested(access.space, access.buffer, access.bytes));
+  }
+  last_load_ = last_load;
 }
 
 void ScalarUnit::yield_if_polling(Place at) {

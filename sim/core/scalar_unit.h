@@ -19,6 +19,8 @@ class ThreadSink {
   virtual void record(const ScalarStep& step) = 0;
   // The thread has read the same flag twice.
   virtual void yield_to_writers(Space polled) = 0;
+  // In a pass that turns a race between threads round, before each access.
+  virtual void wait_for_turn(SiteId site, bool is_contested) = 0;
   virtual std::optional<uint16_t> running_thread() const = 0;
 };
 
@@ -76,6 +78,7 @@ class ScalarUnit {
 
   bool check_bounds(ScalarAccess& access);
   void give_to_function(Place at, int64_t bytes, const ScalarAccess& access);
+  void wait_for_turn(const ScalarAccess& access);
   void yield_if_polling(Place at);
   void load(Place at, int64_t bytes, const ScalarAccess& access);
   void store(Place at, const ScalarAccess& access);

@@ -7,6 +7,7 @@
 #include "sim/core/core.h"
 #include "sim/core/deadlock.h"
 #include "sim/core/host.h"
+#include "sim/witness/turning.h"
 
 namespace ascsim {
 namespace {
@@ -72,7 +73,8 @@ bool Scheduler::run_round() {
     Core& core = *seat.core;
     if (!core.has_block()) {
       if (seat.next_block >= pass_.request.blocks) continue;
-      core.begin_block(pass_, static_cast<BlockId>(seat.next_block));
+      const auto block = static_cast<BlockId>(seat.next_block);
+      core.begin_block(pass_, pass_.turning != nullptr ? pass_.turning->block_for(block, cores_used()) : block);
       seat.next_block += seats_.size();
     }
     const Core::Turn turn = core.take_turn(next_quantum());
@@ -86,6 +88,7 @@ bool Scheduler::run_round() {
     }
   }
 
+  if (!moved && pass_.turning != nullptr) moved = pass_.turning->let_a_block_through();
   pass_.impatient = !moved && lingered;
   fruitless_polls_ = moved ? 0 : fruitless_polls_ + polls;
   const bool stuck = !moved && !lingered && (polls == 0 || fruitless_polls_ > kMostFruitlessPolls);

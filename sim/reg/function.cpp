@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "sim/reg/lanes.h"
+#include "sim/reg/step_order.h"
 #include "sim/reg/ub_port.h"
+#include "sim/witness/turning.h"
 
 namespace ascsim::reg {
 namespace {
@@ -79,9 +81,17 @@ Value& Function::fresh_value() {
 
 void Function::run(Core& core, const Issue& issue, bool is_complete) {
   UbPort port(core, issue, program);
+  const auto first = static_cast<StepIndex>(steps_run_);
+  std::vector<StepIndex> turned;
+  if (Turning* turning = core.pass().turning; turning != nullptr && turning->turns(Reversal::Scope::Registers)) {
+    turned = turned_order(program, first, *turning);
+    // Out of order, a value's last use in the program need not be its last.
+    is_complete = false;
+  }
   for (; steps_run_ < program.steps.size(); ++steps_run_) {
-    Step& step = program.steps[steps_run_];
-    const RegisterStep& shape = program.shapes[steps_run_];
+    const size_t index = turned.empty() ? steps_run_ : turned[steps_run_ - first];
+    Step& step = program.steps[index];
+    const RegisterStep& shape = program.shapes[index];
     Inputs in{};
     for (size_t i = 0; i < in.size(); ++i) {
       if (shape.inputs[i] != kNoStep) in[i] = program.steps[shape.inputs[i]].value;

@@ -27,19 +27,19 @@ constexpr int64_t kStepWork = 16;
 class Call final : public Instruction {
  public:
   Call(Function::Handle function, SiteId site)
-      : Instruction(Pipe::V, {CostClass::Registers}), function_(std::move(function)), site_(site) {
+      : Instruction(Pipe::V, {CostClass::Registers}), function_(std::move(function)) {
     runs_itself = true;
+    opened_at = site;
   }
 
   void run_itself(Core& core, const Issue& issue) override {
     Issue at_opening = issue;
-    at_opening.site = site_;
+    at_opening.site = opened_at;
     function_->finish(core, at_opening);
   }
 
  private:
   Function::Handle function_;
-  SiteId site_;
 };
 
 [[noreturn]] void refuse(const ApiCall& call, std::string_view why, std::string help) {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "sim/simt/thread_stacks.h"
+#include "sim/witness/turning.h"
 
 namespace ascsim {
 
@@ -61,6 +62,10 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
     std::minstd_rand dice(schedule.seed + call.sequence + call.block);
     for (size_t i = 1; i < order_.size(); ++i) std::swap(order_[i], order_[dice() % (i + 1)]);
   }
+  if (const Turning* turning = core.pass().turning; turning != nullptr && turning->turns(Reversal::Scope::Threads)) {
+    turnstile_.emplace(turning->reversal(), turning->reversal().early.thread > turning->reversal().late.thread);
+    at_turnstile_.assign(order_.size(), nullptr);
+  }
   started_ = returned_ = 0;
   a_returned_thread_.reset();
   bound_checked_ = false;
@@ -78,7 +83,8 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
       Worker& worker = workers_.emplace_back(stacks().take());
       worker.fiber.start(&work, this);
       resume(worker);
-    } else if (!release_warps() && !release_pollers()) {
+    } else if (!release_turn(Turnstile::Queue::Early) && !release_warps() && !release_turn(Turnstile::Queue::Passed) &&
+               !release_pollers()) {
       release_barrier();
     }
   }
@@ -143,7 +149,7 @@ void ThreadBlock::wait(Wait reason) {
   Worker& worker = *current_;
   worker.wait = reason;
   worker.waits_at = core_->here(Pipe::V);
-  moved_ = moved_ || reason != Wait::Poll;
+  moved_ = moved_ || (reason != Wait::Poll && reason != Wait::Turn);
   worker.fiber.suspend();
 }
 
@@ -160,6 +166,21 @@ void ThreadBlock::wait_at_barrier() {
 void ThreadBlock::yield_to_writers(Space polled) {
   current_->polls = polled;
   wait(Wait::Poll);
+}
+
+void ThreadBlock::wait_for_turn(SiteId site, bool is_contested) {
+  const Pass& pass = core_->pass();
+  if (!pass.turning->has_patience(pass) || !turnstile_->stops(current_->thread, site, is_contested)) return;
+  at_turnstile_[current_->thread] = current_;
+  wait(Wait::Turn);
+}
+
+bool ThreadBlock::release_turn(Turnstile::Queue last) {
+  const std::optional<uint32_t> thread = turnstile_ ? turnstile_->let_through(last) : std::nullopt;
+  if (!thread) return false;
+  core_->pass().turning->count_turned(turnstile_->take_turned());
+  release(*at_turnstile_[*thread]);
+  return true;
 }
 
 const abi::WarpExchange& ThreadBlock::exchange(uint64_t value) {
@@ -182,11 +203,16 @@ bool ThreadBlock::release_warps() {
     const Worker*& leader = leaders[worker.thread / abi::kWarpSize];
     if (worker.wait == Wait::Warp && (leader == nullptr || is_earlier(worker, *leader))) leader = &worker;
   }
+  // A lane at the turnstile may be on its way to the same call.
+  for (const Worker& worker : workers_) {
+    if (worker.wait == Wait::Turn) leaders[worker.thread / abi::kWarpSize] = nullptr;
+  }
   if (std::all_of(leaders.begin(), leaders.end(), [](const Worker* leader) { return leader == nullptr; })) return false;
   exchanges_.assign(leaders.size(), {});
   for (Worker& worker : workers_) {
     const uint32_t warp = worker.thread / abi::kWarpSize;
-    if (worker.wait != Wait::Warp || worker.waits_at.site != leaders[warp]->waits_at.site) continue;
+    if (worker.wait != Wait::Warp || leaders[warp] == nullptr) continue;
+    if (worker.waits_at.site != leaders[warp]->waits_at.site) continue;
     exchanges_[warp].active |= 1U << worker.thread % abi::kWarpSize;
     exchanges_[warp].values[worker.thread % abi::kWarpSize] = worker.given;
     release(worker);

@@ -8,6 +8,7 @@
 #include "sim/core/api_call.h"
 #include "sim/simt/thread_log.h"
 #include "sim/simt/warp_recorder.h"
+#include "sim/witness/turnstile.h"
 
 namespace ascsim {
 
@@ -41,10 +42,11 @@ class ThreadBlock final : public BlockState, public ThreadSink {
 
   void record(const ScalarStep& step) override;
   void yield_to_writers(Space polled) override;
+  void wait_for_turn(SiteId site, bool is_contested) override;
   std::optional<ThreadId> running_thread() const override;
 
  private:
-  enum class Wait : uint8_t { None, Barrier, Warp, Poll };
+  enum class Wait : uint8_t { None, Barrier, Warp, Poll, Turn };
 
   // A stack, and the thread that is on it.
   struct Worker {
@@ -64,6 +66,7 @@ class ThreadBlock final : public BlockState, public ThreadSink {
   void wait(Wait reason);
   void settle_thread();
   void check_launch_bound();
+  bool release_turn(Turnstile::Queue last);
   bool release_warps();
   bool release_pollers();
   void release_barrier();
@@ -84,6 +87,9 @@ class ThreadBlock final : public BlockState, public ThreadSink {
   std::deque<Worker*> ready_;
   Worker* current_ = nullptr;
   std::vector<abi::WarpExchange> exchanges_;
+
+  std::optional<Turnstile> turnstile_;  // only where a race between threads is turned round
+  std::vector<Worker*> at_turnstile_;   // by thread
 
   bool bound_checked_ = false;
   bool moved_ = false;  // since the pollers last had their turns

@@ -1,5 +1,7 @@
 #include "sim/timing/timing_model.h"
 
+#include <utility>
+
 #include "sim/timing/machine.h"
 
 namespace ascsim {
@@ -34,6 +36,7 @@ LaunchTiming TimingModel::run(RoundSource& rounds) { return machine_.run(rounds)
 void TimingModel::on_launch_begin(const LaunchInfo& launch) {
   machine_.begin_launch(launch, profile_, observers_);
   pricer_.begin_launch(launch);
+  ++launches_;
 }
 
 void TimingModel::on_block_begin(CoreId core, BlockId /*block*/) { pricer_.begin_block(core); }
@@ -48,8 +51,11 @@ void TimingModel::on_held(const Issue& issue, const SyncStep* sync) {
 }
 
 void TimingModel::on_work(const WorkStep& step) {
+  const uint32_t lateness = delay_ ? apply_delay(step.issue) : 0;
   if (!step.issue.was_held) issue_from_scalar(step.issue);
-  machine_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Work).price = pricer_.price(step);
+  timing::TimedStep& timed = machine_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Work);
+  timed.price = pricer_.price(step);
+  timed.price.latency += lateness;
 }
 
 void TimingModel::on_sync(const SyncStep& step) {
@@ -60,7 +66,9 @@ void TimingModel::on_sync(const SyncStep& step) {
 }
 
 void TimingModel::on_scalar(const ScalarStep& step) {
+  const uint32_t lateness = delay_ ? apply_delay(step.issue) : 0;
   const uint64_t cycles = pricer_.code_cycles(step.issue) + pricer_.cycles(step);
+  if (lateness != 0) return machine_.core(step.issue.core).scalar().add_apart(step.issue, {cycles, lateness});
   machine_.core(step.issue.core).scalar().add_scalar_work(step.issue, cycles, true);
 }
 
@@ -75,6 +83,21 @@ void TimingModel::on_block_end(const Issue& last, bool /*completed*/) {
   const Issue end{.core = last.core, .block = last.block, .sequence = last.sequence, .site = last.site, .api = "end"};
   core.scalar().add_scalar_work(end, pricer_.code_cycles(last), false);
   core.scalar().accept(end, SpanKind::BlockEnd);
+}
+
+uint32_t TimingModel::apply_delay(const Issue& issue) {
+  if (delay_->launch + 1 != launches_ || delay_->block != issue.block || delay_->sequence != issue.sequence) return 0;
+  const Delay delay = *std::exchange(delay_, std::nullopt);
+  if (delay.in_flight || issue.was_held) return delay.cycles;
+  const Issue stall{.core = issue.core, .pipe = issue.pipe, .block = issue.block, .site = issue.site, .api = "delay"};
+  timing::CoreModule& core = machine_.core(issue.core);
+  if (issue.pipe == Pipe::S) {
+    core.scalar().add_apart(stall, {delay.cycles});
+  } else {
+    issue_from_scalar(stall);
+    core.unit(issue.pipe).accept(stall, SpanKind::Work).price.cycles = delay.cycles;
+  }
+  return 0;
 }
 
 // What S spends on a step where it stands in the program: the code before it and, unless it runs on S, its issue.

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sim/chip/chip.h"
 #include "sim/core/rounds.h"
 #include "sim/events/timeline.h"
+#include "sim/rerun.h"
 #include "sim/timing/pricer.h"
 
 namespace ascsim {
@@ -21,6 +23,7 @@ class TimingModel final : public Observer {
   explicit TimingModel(const Chip& chip, uint64_t l2_bytes = 0);
 
   void add_observer(TimelineObserver& observer) { observers_.push_back(&observer); }
+  void set_delay(const Delay& delay) { delay_ = delay; }
 
   // Asks for rounds until there are no more. An exception from a round or an observer ends the launch and passes on.
   LaunchTiming run(RoundSource& rounds);
@@ -37,11 +40,15 @@ class TimingModel final : public Observer {
 
  private:
   void issue_from_scalar(const Issue& issue);
+  // Call before a step is timed. Holds it up if it is the one to delay, or says how much later it finishes.
+  uint32_t apply_delay(const Issue& issue);
 
   TimingProfile profile_;
   timing::Pricer pricer_;
   timing::Machine& machine_;
   std::vector<TimelineObserver*> observers_;
+  std::optional<Delay> delay_;
+  uint32_t launches_ = 0;
 };
 
 }  // namespace ascsim

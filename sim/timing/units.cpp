@@ -1,6 +1,7 @@
 #include "sim/timing/units.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ascsim::timing {
 namespace {
@@ -308,7 +309,7 @@ void ScalarUnit::reset() {
 
 void ScalarUnit::add_scalar_work(const Issue& issue, uint64_t cycles, bool is_step) {
   if (!is_step && cycles == 0) return;
-  if (steps_.empty() || steps_.back().kind != SpanKind::Scalar) {
+  if (std::exchange(batch_closed_, false) || steps_.empty() || steps_.back().kind != SpanKind::Scalar) {
     Issue first = issue;
     first.was_held = false;
     if (!is_step) first.api = "scalar code";
@@ -317,6 +318,11 @@ void ScalarUnit::add_scalar_work(const Issue& issue, uint64_t cycles, bool is_st
   TimedStep& batch = steps_.back();
   batch.price.cycles += cycles;
   if (is_step) batch.last_sequence = issue.sequence;
+}
+
+void ScalarUnit::add_apart(const Issue& issue, Price price) {
+  accept(issue, SpanKind::Scalar).price = price;
+  batch_closed_ = true;
 }
 
 void ScalarUnit::advance() {
@@ -376,6 +382,7 @@ bool ScalarUnit::end_block(const TimedStep& step) {
 }
 
 bool ScalarUnit::drain(const TimedStep& step, std::optional<Pipe> only) {
+  if (!only) wait_until(drained_at_, WaitReason::Drain);
   for (const Pipe pipe : kPipes) {
     if (pipe == Pipe::S || (only && pipe != *only)) continue;
     if (!pipes_[pipe]->idle()) return stall(step, WaitReason::Drain);
@@ -387,7 +394,8 @@ bool ScalarUnit::drain(const TimedStep& step, std::optional<Pipe> only) {
 void ScalarUnit::finish_busy(const TimedStep& step) {
   const Cycle start = clock_;
   clock_ += step.price.cycles;
-  finish(step, start, clock_, step.price.cycles);
+  drained_at_ = std::max(drained_at_, clock_ + step.price.latency);
+  finish(step, start, clock_ + step.price.latency, step.price.cycles);
 }
 
 }  // namespace ascsim::timing

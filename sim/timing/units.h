@@ -114,6 +114,8 @@ class ScalarUnit final : public Unit {
   void reset() override;
   // Appends scalar work to the batch at the end of the stream. `is_step` is false for the code before a step.
   void add_scalar_work(const Issue& issue, uint64_t cycles, bool is_step);
+  // A step that shares its span with no other.
+  void add_apart(const Issue& issue, Price price);
 
   using Unit::wake_if_stalled_on;
 
@@ -129,6 +131,7 @@ class ScalarUnit final : public Unit {
 
   const PerPipe<PipeUnit*>& pipes_;  // null for S
   bool blocks_left_ = true;
+  bool batch_closed_ = false;
 };
 
 }  // namespace ascsim::timing

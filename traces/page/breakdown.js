@@ -76,3 +76,14 @@ function showBreakdown(recording) {
   });
   byId('breakdown').replaceChildren(...pipes, longestWaits(recording));
 }
+
+/** @param {Launch | undefined} launch */
+function showCriticalPath(launch) {
+  const path = data.report.critical_paths.find(({kernel}) => launch && kernel === launch.kernel);
+  byId('path').hidden = !path;
+  if (!path) return;
+  /** @param {string[][]} rows */
+  const tableOf = ([headings, ...rows]) => table(headings, rows.map((cells) => tableRow('', cells)));
+  byId('path-steps').replaceChildren(tableOf(path.steps));
+  byId('path-idle').replaceChildren(tableOf(path.idle));
+}

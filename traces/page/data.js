@@ -28,6 +28,7 @@
  * @property {Party} [second]
  * @property {{text: string, stack: Frame[]}[]} notes
  * @property {{file: string, line: number, code: string[], advice: string, exact: boolean}} [fix]
+ * @property {{headline: string, details: string[]}} [witness]
  */
 /** @typedef {{kernel: string, blocks: number, cycles: number, time_us: number, instructions: number}} Launch */
 /**
@@ -45,6 +46,7 @@
  * @property {Launch[]} launches
  * @property {Finding[]} findings
  * @property {Output[]} outputs
+ * @property {{kernel: string, steps: string[][], idle: string[][]}[]} critical_paths tables, with their headings
  * @property {string[]} failures
  * @property {string} input_error
  * @property {Place[]} unused_suppressions

@@ -26,6 +26,10 @@ function findingDetails(finding) {
       (frame, i) => [i > 0 ? ' ← ' : ' ', frameLink(finding, frame, shortPlace(frame))]);
     details.append(make('p', 'faint', '• ', ...prose(note.text), ...links));
   }
+  if (finding.witness) {
+    details.append(make('div', 'witness', make('p', '', make('b', '', 'Witness: '), ...prose(finding.witness.headline)),
+      ...finding.witness.details.map((line) => make('p', 'faint', line))));
+  }
   if (finding.help) details.append(make('p', 'help', 'Help: ', ...prose(finding.help)));
   if (finding.fix) details.append(make('p', 'help', 'Fix: ', finding.fix.advice.replace('this', 'the green lines')));
   return details;

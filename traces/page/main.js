@@ -73,6 +73,7 @@ function showLaunchesAndFindings() {
     chooser.selectedIndex = launch;
     byId('scroller').hidden = byId('analysis').hidden = !recording;
     showCut(recording);
+    showCriticalPath(data.report.launches[launch]);
     if (!recording) return;
     if (launch !== loaded) timeline.load(recording);
     loaded = launch;

@@ -1,0 +1,24 @@
+// The schedules that may turn one race round.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hazard/finding.h"
+#include "sim/rerun.h"
+
+namespace ascsim::driver {
+
+// Two schedules that differ in the order of one race's accesses. What differs between their results is its doing.
+struct Attempt {
+  Reversal turned;
+  Reversal control;
+  bool delays_first = true;  // rather than the finding's second party
+};
+
+bool is_race(const hazard::Finding& finding);
+
+// For one of the findings, those that disturb the others least first. None if it is no race.
+std::vector<Attempt> attempts_for(std::span<const hazard::Finding> findings, size_t index);
+
+}  // namespace ascsim::driver

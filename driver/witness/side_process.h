@@ -1,0 +1,35 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+namespace ascsim::driver {
+
+// A fork of the run from where it stands, which nothing that it does can harm. Its open files are its own, and what it
+// writes to them goes nowhere.
+class SideProcess {
+ public:
+  // Returns in both processes. Throws std::system_error.
+  SideProcess();
+  SideProcess(const SideProcess&) = delete;
+  SideProcess& operator=(const SideProcess&) = delete;
+  ~SideProcess();
+
+  bool is_child() const { return process_ == 0; }
+
+  // In the child. Each answer replaces the one before.
+  void answer(const std::string& text) const;
+
+  struct End {
+    std::string answer;
+    int signal = 0;  // that killed it
+  };
+  End wait() const;
+
+ private:
+  int answer_;
+  pid_t process_ = 0;
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "traces/path_chain.h"
+#include "traces/report.h"
+
+namespace ascsim::traces {
+
+// Follows, for every pipe, the chain of steps that decided when it got to where it is. The chain of the last to finish
+// is the critical path. Add it to the device as a timeline observer. Its memory does not grow with the length of a run.
+class CriticalPath final : public TimelineObserver {
+ public:
+  void on_timeline_begin(const LaunchInfo& launch, double clock_hz) override;
+  void on_span(const Span& span) override;
+  void on_progress(Cycle cycle) override;
+  void on_timeline_end(const LaunchTiming& timing) override;
+
+  // One for each kernel, in the order of their first launches.
+  std::vector<PathReport> reports(SourceMap& sources) const;
+  // How many moments of the running launch are kept for later steps to refer to.
+  size_t live_moments() const;
+
+ private:
+  static constexpr CauseId kLaunch = 0;
+
+  struct Cause {
+    SiteId site = kNoSite;
+    Pipe pipe = Pipe::S;
+    SpanKind kind = SpanKind::Work;
+    std::string_view api = "launch overhead";
+
+    bool operator<(const Cause& other) const {
+      return std::tie(site, pipe, kind, api) < std::tie(other.site, other.pipe, other.kind, other.api);
+    }
+  };
+
+  // A step that waits, what for, and whose work it waits for.
+  using Wait = std::tuple<CauseId, WaitReason, CauseId>;
+  struct Idleness {
+    Cycle cycles = 0;
+    uint64_t count = 0;
+  };
+
+  struct Stall {
+    Wait wait;
+    Cycle begin;
+    Cycle end;
+  };
+
+  struct Queued {
+    PathChain issued;
+    std::vector<Stall> stalls_after;  // of S, before it issued this pipe's next step
+  };
+
+  struct Lane {
+    PathChain free;     // when its last step let go of it
+    PathChain drained;  // when its work had finished
+    std::deque<Queued> queue;
+    std::deque<PathChain> starts;  // of its last steps: each made room in the queue
+    // Counts only if the pipe is given more to do.
+    std::map<Wait, Idleness> starved;
+
+    const PathChain& finished() const { return drained.time() > free.time() ? drained : free; }
+    const PathChain& next_reached() const;
+  };
+
+  struct KernelTotals {
+    std::string name;
+    uint64_t launches = 0;
+    Cycle cycles = 0;
+    Cycle core_cycles = 0;
+    std::vector<Cycle> on_path{};
+    std::map<std::pair<Pipe, Wait>, Idleness> idle{};
+  };
+
+  using SignalKey = std::tuple<Cycle, CoreId, Pipe, BlockId, uint64_t>;
+
+  CauseId cause_of(const Span& span);
+  PathChain released(const Span& span, const PathChain& reached) const;
+  void count_wait(const Span& span, const Wait& wait);
+  static void starve(Lane& lane, const Stall& stall);
+  void finish(const Span& span, CauseId cause, const PathChain& start);
+  PathPlace place_of(CauseId id, SourceMap& sources) const;
+  PathReport report_of(const KernelTotals& kernel, SourceMap& sources) const;
+
+  std::vector<Cause> causes_{{}};
+  std::map<Cause, CauseId> cause_ids_;
+  std::vector<KernelTotals> kernels_;
+  size_t kernel_ = 0;
+  std::vector<PerPipe<Lane>> cores_;
+  std::map<SignalKey, PathChain> signals_;
+};
+
+}  // namespace ascsim::traces
