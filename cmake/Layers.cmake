@@ -41,6 +41,15 @@ function(ascsim_describe_kernels target)
   target_compile_definitions(${target} PRIVATE __NPU_ARCH__=3510 __CCE_AICORE__=310)
 endfunction()
 
+# For code on a simulation's hot path. Left alone, g++ clears and copies small structs with string instructions, which
+# take longer to start than the whole job should.
+function(ascsim_optimise_small_copies target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(strategy vector_loop:512:noalign,libcall:-1:noalign)
+    target_compile_options(${target} PRIVATE -mmemset-strategy=${strategy} -mmemcpy-strategy=${strategy})
+  endif()
+endfunction()
+
 # For code that is off a simulation's hot path: a user's first build waits on it longer than any run does.
 function(ascsim_optimise_lightly)
   foreach(target IN LISTS ARGN)

@@ -12,3 +12,5 @@ foreach(example IN LISTS examples)
 endforeach()
 file(CONFIGURE OUTPUT generated/example_sources.inc CONTENT "@entries@" @ONLY)
 target_include_directories(ascsim_hazard PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+ascsim_optimise_small_copies(ascsim_hazard)

@@ -2,9 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "hazard/record.h"
 
 namespace ascsim::hazard {
+namespace {
+
+template <class Bytes>
+bool fills_cache(const BasicAccess<Bytes>& access) {
+  return !access.writes() && !access.traits.is_volatile && !access.traits.bypasses_cache;
+}
+
+}  // namespace
 
 void ReadCache::begin_launch(const LaunchInfo& launch) {
   buffers_ = launch.buffers;
@@ -17,17 +27,34 @@ std::bitset<ReadCache::kLineBytes> ReadCache::mask_of(int64_t line, ByteRange by
   return std::bitset<kLineBytes>().set() >> (kLineBytes - inside.size()) << (inside.begin % kLineBytes);
 }
 
+void ReadCache::fill(CoreId core, BufferId buffer, ByteRange bytes) {
+  if (buffer >= holders_.size()) holders_.resize(buffer + 1);
+  std::vector<Cores>& holders = holders_[buffer];
+  if (holders.empty()) holders.resize((*buffers_)[buffer].bytes.size() / kLineBytes + 1);
+  for (int64_t line = bytes.begin / kLineBytes; line * kLineBytes < bytes.end; ++line) {
+    if (holders[line][core]) continue;
+    holders[line].set(core);
+    caches_[core].lines.push_back({buffer, line});
+  }
+}
+
+void ReadCache::fill(CoreId core, BufferId buffer, const Footprint& bytes) {
+  for (const Stripe& stripe : bytes.stripes()) {
+    // With gaps shorter than a line, it touches every line in its reach.
+    const int64_t runs_at_once = stripe.stride - stripe.length < kLineBytes ? stripe.count : 1;
+    for (int64_t run = 0; run < stripe.count; run += runs_at_once) {
+      const int64_t begin = stripe.begin + run * stripe.stride;
+      fill(core, buffer, ByteRange{begin, begin + (runs_at_once - 1) * stripe.stride + stripe.length});
+    }
+  }
+}
+
 void ReadCache::read(const Issue& reader, const ScalarAccess& access, std::optional<ThreadId> thread) {
-  if (access.buffer >= holders_.size()) holders_.resize(access.buffer + 1);
-  std::vector<Cores>& holders = holders_[access.buffer];
-  if (holders.empty()) holders.resize((*buffers_)[access.buffer].bytes.size() / kLineBytes + 1);
-  CoreCache& cache = caches_[reader.core];
+  fill(reader.core, access.buffer, access.bytes);
+  if (!has_stale_lines(reader.core)) return;
+  const CoreCache& cache = caches_[reader.core];
   for (Line line{access.buffer, access.bytes.begin / kLineBytes}; line.number * kLineBytes < access.bytes.end;
        ++line.number) {
-    if (!holders[line.number][reader.core]) {
-      holders[line.number].set(reader.core);
-      cache.lines.push_back(line);
-    }
     const auto stale = cache.stale.find(line);
     if (stale == cache.stale.end() || (stale->second.bytes & mask_of(line.number, access.bytes)).none()) continue;
     report(stale->second.writer, {issue_of(reader, access), access, {}, thread});
@@ -113,16 +140,34 @@ void ReadCaches::on_scalar(const ScalarStep& step) {
   dma_.write(step.issue, step.access, /*through=*/false);
 }
 
+// The order of a phase's events does not matter if it only fills lines: it meets no stale one, and spoils none.
+bool ReadCaches::take_at_once(const ThreadPhase& phase) {
+  const auto is_more_than_filling = [&](const ThreadEvent& line) {
+    if (line.kind != ThreadEvent::Kind::Access) return line.kind != ThreadEvent::Kind::Fence;
+    return line.access.space == Space::GM && line.access.writes() && threads_.holds_any_of(line.access.buffer);
+  };
+  if (threads_.has_stale_lines(phase.call.core) ||
+      std::any_of(phase.lines.begin(), phase.lines.end(), is_more_than_filling)) {
+    return false;
+  }
+  for (const Access& access : phase.coverage->accesses) {
+    if (access.space == Space::GM && fills_cache(access)) threads_.fill(phase.call.core, access.buffer, access.bytes);
+  }
+  return true;
+}
+
 void ReadCaches::on_threads(const ThreadPhase& phase) {
+  if (phase.coverage != nullptr && take_at_once(phase)) return;
   const CoreId core = phase.call.core;
-  for (const ThreadEvent& event : phase.events) {
+  for (size_t index = 0; index < phase.entries.size(); ++index) {
+    const ThreadEvent event = phase.event(index);
     const ScalarAccess& access = event.access;
     if (event.kind == ThreadEvent::Kind::InvalidateAll) threads_.invalidate_all(core);
     if (event.kind == ThreadEvent::Kind::InvalidateLine) threads_.invalidate(core, access.buffer, access.bytes.begin);
     if (event.kind != ThreadEvent::Kind::Access || access.space != Space::GM) continue;
     if (access.writes()) {
       if (event.changed) threads_.write(phase.call, access, /*through=*/true);
-    } else if (!access.traits.is_volatile && !access.traits.bypasses_cache) {
+    } else if (fills_cache(access)) {
       threads_.read(phase.call, access, event.thread);
     }
   }

@@ -17,8 +17,11 @@ class ReadCache {
 
   void begin_launch(const LaunchInfo& launch);
   bool holds_any_of(BufferId buffer) const { return buffer < holders_.size() && !holders_[buffer].empty(); }
+  bool has_stale_lines(CoreId core) const { return !caches_[core].stale.empty(); }
 
-  // `access.site` is the reader's line, where it has one of its own.
+  void fill(CoreId core, BufferId buffer, ByteRange bytes);
+  void fill(CoreId core, BufferId buffer, const Footprint& bytes);
+  // Fills, and reports stale bytes. `access.site` is the reader's line, where it has one of its own.
   void read(const Issue& reader, const ScalarAccess& access, std::optional<ThreadId> thread);
   // A write `through` this cache keeps its own core's lines up to date.
   void write(const Issue& writer, const ScalarAccess& access, bool through);
@@ -75,6 +78,8 @@ class ReadCaches {
   void invalidate_dma_cache(CoreId core) { dma_.invalidate_all(core); }
 
  private:
+  bool take_at_once(const ThreadPhase& phase);
+
   ReadCache threads_;
   ReadCache dma_;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "hazard/record.h"
 
@@ -28,6 +29,17 @@ std::string name_thread(ThreadId thread, const std::array<uint32_t, 3>& shape) {
                      thread / shape[0] / shape[1]);
 }
 
+// Whether no byte that one access writes is in reach of another.
+bool keeps_apart(const ThreadCoverage& coverage) {
+  for (const Access& one : coverage.accesses) {
+    for (const Access& other : coverage.accesses.first(&one - coverage.accesses.data())) {
+      const bool same_memory = one.space == other.space && (one.space != Space::GM || one.buffer == other.buffer);
+      if (same_memory && conflict(one.kind, other.kind) && one.bytes.hull().overlaps(other.bytes.hull())) return false;
+    }
+  }
+  return !coverage.writes_twice;
+}
+
 struct Judgement {
   Severity severity;
   const char* reason;
@@ -50,18 +62,28 @@ Judgement judge(const ThreadEvent& past, const ThreadEvent& current) {
 
 // Most memory is only read within a phase, or only updated atomically. Returns how many words the rest may have.
 size_t ThreadRaces::choose_contested_memories() {
+  words_by_line_.assign(phase_->lines.size(), 0);
+  for (const ThreadEntry& entry : phase_->entries) {
+    const int64_t last = entry.offset + phase_->lines[entry.line].access.bytes.size() - 1;
+    words_by_line_[entry.line] += last / kWordBytes - entry.offset / kWordBytes + 1;
+  }
+  const auto for_each_line = [&](const auto& visit) {
+    for (size_t line = 0; line < words_by_line_.size(); ++line) {
+      const ThreadEvent& first = phase_->lines[line];
+      if (words_by_line_[line] != 0 && first.kind == ThreadEvent::Kind::Access)
+        visit(first.access, words_by_line_[line]);
+    }
+  };
   kinds_by_memory_.clear();
-  for (const ThreadEvent& event : phase_->events) {
-    if (event.kind != ThreadEvent::Kind::Access) continue;
-    const size_t memory = memory_of(event.access);
+  for_each_line([&](const ScalarAccess& access, size_t /*count*/) {
+    const size_t memory = memory_of(access);
     if (memory >= kinds_by_memory_.size()) kinds_by_memory_.resize(memory + 1);
-    kinds_by_memory_[memory] |= bit_of(event.access.kind);
-  }
+    kinds_by_memory_[memory] |= bit_of(access.kind);
+  });
   size_t words = 0;
-  for (const ThreadEvent& event : phase_->events) {
-    if (event.kind != ThreadEvent::Kind::Access || !is_contested(event.access)) continue;
-    words += (event.access.bytes.end - 1) / kWordBytes - event.access.bytes.begin / kWordBytes + 1;
-  }
+  for_each_line([&](const ScalarAccess& access, size_t count) {
+    if (is_contested(access)) words += count;
+  });
   return words;
 }
 
@@ -72,26 +94,26 @@ bool ThreadRaces::is_contested(const ScalarAccess& access) const {
 
 ThreadRaces::Word& ThreadRaces::word_at(uint64_t key) {
   // Neighbouring words stay neighbours, for the host's cache.
-  for (size_t probe = (key >> 3) * 0x9E3779B97F4A7C15 >> 32 << 3 | (key & 7);; probe += 8) {
-    Word& word = words_[probe % words_.size()];
+  for (size_t probe = ((key >> 3) * 0x9E3779B97F4A7C15 >> 32 << 3) + (key & 7);; probe += 9) {
+    Word& word = words_[probe & (words_.size() - 1)];
     if (word.key == 0) word.key = key;
     if (word.key == key) return word;
   }
 }
 
 void ThreadRaces::on_threads(const ThreadPhase& phase) {
+  if (phase.coverage != nullptr && keeps_apart(*phase.coverage)) return;
   phase_ = &phase;
   const size_t words = choose_contested_memories();
   if (words == 0) return;
-  // Odd, so that probing in strides of eight reaches every slot.
-  words_.assign(2 * words + 1, {});
+  words_.assign(std::bit_ceil(words + words / 2 + 1), {});
   links_.assign(1, {});
   known_.clear();
   fenced_.clear();
   released_.clear();
 
-  for (EventIndex index = 0; index < phase.events.size(); ++index) {
-    const ThreadEvent& event = phase.events[index];
+  for (EventIndex index = 0; index < phase.entries.size(); ++index) {
+    const ThreadEvent event = phase.event(index);
     if (event.kind == ThreadEvent::Kind::Fence) {
       Knowledge& fenced = fenced_[event.thread] = known_[event.thread];
       fenced.resize(std::max<size_t>(fenced.size(), event.thread + 1));
@@ -103,7 +125,7 @@ void ThreadRaces::on_threads(const ThreadPhase& phase) {
     if (!fenced_.empty() && may_be_flag(event.access)) exchange_knowledge(first, event);
     if (!is_contested(event.access)) continue;
     for (int64_t word = 0; word <= (bytes.end - 1) / kWordBytes - bytes.begin / kWordBytes; ++word) {
-      check(word_at(first + word), index, bytes.begin / kWordBytes + word);
+      check(word_at(first + word), event, index, bytes.begin / kWordBytes + word);
     }
   }
 }
@@ -118,15 +140,14 @@ void ThreadRaces::exchange_knowledge(uint64_t key, const ThreadEvent& event) {
 }
 
 // A word keeps, of each kind of access, the two newest by different threads: any later thread differs from one.
-void ThreadRaces::check(Word& word, EventIndex index, int64_t word_number) {
-  const ThreadEvent& current = phase_->events[index];
+void ThreadRaces::check(Word& word, const ThreadEvent& current, EventIndex index, int64_t word_number) {
   const auto known = known_.empty() ? known_.end() : known_.find(current.thread);
   uint32_t* replaced = nullptr;
   int alike = 0;
   bool repeats_own = false;
   for (uint32_t* at = &word.newest; *at != 0; at = &links_[*at].older) {
     const EventIndex past_index = links_[*at].event;
-    const ThreadEvent& past = phase_->events[past_index];
+    const ThreadEvent past = phase_->event(past_index);
     const ByteRange shared = past.access.bytes.intersection(current.access.bytes);
     const bool ordered =
         past.thread == current.thread ||

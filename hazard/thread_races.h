@@ -33,12 +33,13 @@ class ThreadRaces {
   size_t choose_contested_memories();
   bool is_contested(const ScalarAccess& access) const;
   Word& word_at(uint64_t key);
-  void check(Word& word, EventIndex index, int64_t word_number);
+  void check(Word& word, const ThreadEvent& current, EventIndex index, int64_t word_number);
   void exchange_knowledge(uint64_t key, const ThreadEvent& event);
   void report(const ThreadEvent& past, const ThreadEvent& current);
 
   FindingLog& log_;
   const ThreadPhase* phase_ = nullptr;
+  std::vector<size_t> words_by_line_;
   std::vector<uint8_t> kinds_by_memory_;  // UB, then GM by allocation
   std::vector<Word> words_;
   std::vector<Link> links_;

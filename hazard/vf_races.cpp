@@ -36,7 +36,15 @@ bool VfRaces::find_rivals() {
 void VfRaces::on_registers(const Issue& call, const RegisterTrace& trace) {
   call_ = &call;
   trace_ = &trace;
-  if (!find_rivals()) return;
+  uint64_t& clean = clean_identities_[trace.identity % clean_identities_.size()];
+  if (trace.identity != 0 && clean == trace.identity) return;
+  found_race_ = false;
+  if (find_rivals()) check_accesses();
+  if (!found_race_) clean = trace.identity;
+}
+
+void VfRaces::check_accesses() {
+  const RegisterTrace& trace = *trace_;
   order_.begin(trace.steps);
   for (StepIndex index = 0; index < std::ssize(trace.steps); ++index) {
     const RegisterStep& step = trace.steps[index];
@@ -65,6 +73,7 @@ void VfRaces::check(StepIndex index, ByteRange run) {
 }
 
 void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
+  found_race_ = true;
   const RegisterStep& past = trace_->steps[earlier];
   const RegisterStep& current = trace_->steps[later];
   const Hazard hazard = !is_store(past.access) ? Hazard::WAR : is_store(current.access) ? Hazard::WAW : Hazard::RAW;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "hazard/finding_log.h"
@@ -24,6 +25,7 @@ class VfRaces {
   };
 
   bool find_rivals();
+  void check_accesses();
   void check(StepIndex index, ByteRange run);
   void report(StepIndex earlier, StepIndex later, ByteRange bytes);
 
@@ -33,6 +35,8 @@ class VfRaces {
   const RegisterTrace* trace_ = nullptr;
   std::vector<Line> lines_;
   VfOrder order_;
+  bool found_race_ = false;
+  std::array<uint64_t, 64> clean_identities_{};
 };
 
 }  // namespace ascsim::hazard

@@ -18,6 +18,7 @@ target_link_libraries(ascsim_events INTERFACE Boost::headers fmt::fmt)
 ascsim_layer(ascsim_sim)
 target_link_libraries(ascsim_sim PUBLIC ascsim_headers ascsim_events
                       PRIVATE Boost::context spdlog::spdlog PkgConfig::SystemC PkgConfig::Highway Zydis::Zydis)
+ascsim_optimise_small_copies(ascsim_sim)
 # Highway includes this source once for each instruction set.
 set_source_files_properties(arith/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Debian builds SystemC as C++17, and its version check must agree.

@@ -46,6 +46,7 @@ void FindingTimes::on_span(const Span& span) {
   const Issue& issue = span.issue;
   const Steps steps{issue.block, issue.sequence, std::max(issue.sequence, span.last_sequence), {span.start, span.done}};
   recent_[issue.core][span.pipe].push_back(steps);
+  if (watched_.empty()) return;
 
   const auto key = [&](uint64_t sequence) {
     return StepKey{launches_ - 1, issue.core, span.pipe, issue.block, sequence};

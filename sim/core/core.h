@@ -117,6 +117,7 @@ class Core {
   Pass& pass() const { return *pass_; }
   BlockId block() const { return block_; }
   const char* api() const { return api_; }
+  SiteId site() const { return site_; }
   AddressRange stack() const { return fiber_.stack(); }
   CoreMemory& memory() { return memory_; }
   UnsetFlow& flow() { return flow_; }

@@ -1,5 +1,8 @@
 #include "sim/core/machine.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <new>
 
 #include "sim/core/core.h"
@@ -17,6 +20,16 @@ constexpr size_t kStackBytes = size_t{2} << 20;
 // Wider than any one frame, so that an overflow cannot step over it.
 constexpr size_t kStackGuardBytes = size_t{62} << 20;
 
+// A file of what UB holds before any write. Most kernels use a part of UB, and then never pay for the rest.
+int fresh_ub_file() {
+  static const int file = [] {
+    const int made = memfd_create("fresh UB", MFD_CLOEXEC);
+    const std::vector<std::byte> fresh(kUbSpacing / 2, CoreMemory::kFreshByte);
+    return write(made, fresh.data(), fresh.size()) == std::ssize(fresh) ? made : -1;
+  }();
+  return file;
+}
+
 }  // namespace
 
 Machine::Machine(const DeviceOptions& device_options)
@@ -33,7 +46,8 @@ Core& Machine::core(CoreId id) {
   if (!cores_[id]) {
     const size_t ub = kUbArenaBytes / 3 + id * kUbSpacing;
     const size_t stack = id * (kStackGuardBytes + kStackBytes) + kStackGuardBytes;
-    if (ub >= kUbArenaBytes || !ub_arena.commit(ub, kUbSpacing / 2) || !stacks.commit(stack, kStackBytes)) {
+    if (ub >= kUbArenaBytes || !ub_arena.overlay(ub, kUbSpacing / 2, fresh_ub_file()) ||
+        !stacks.commit(stack, kStackBytes)) {
       throw std::bad_alloc();
     }
     cores_[id] =

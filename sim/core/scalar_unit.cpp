@@ -185,6 +185,11 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
   const auto lent = std::find_if(lent_.begin(), lent_.end(), [=](abi::LocalRef ref) { return ref.address == address; });
   const bool through_pointer = lent == lent_.end();
   core_.enter(!through_pointer ? "operator()" : kind == AccessKind::Read ? "pointer load" : "pointer store", frame);
+  if (threads_ != nullptr && through_pointer && !is_volatile &&
+      threads_->repeat(core_.site(), address, bytes, kind, alignment)) {
+    Core::spend(kAccessWork);
+    return forget_poll();
+  }
   const CoreMemory& memory = core_.memory();
   const Place at = !in_ub            ? memory.global(address)
                    : through_pointer ? memory.local_pointer(address)

@@ -17,6 +17,8 @@ class ThreadSink {
  public:
   virtual ~ThreadSink() = default;
   virtual void record(const ScalarStep& step) = 0;
+  // Takes a plain access through a pointer if it is like the last one at its site, and so needs no further checks.
+  virtual bool repeat(SiteId site, uintptr_t address, int64_t bytes, AccessKind kind, uint32_t alignment) = 0;
   // The thread has read the same flag twice.
   virtual void yield_to_writers(Space polled) = 0;
   // In a pass that turns a race between threads round, before each access.

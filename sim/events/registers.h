@@ -80,6 +80,7 @@ struct RegisterTrace {
   std::span<const ByteRange> runs;    // of a load, only the lanes that reach a store (O45)
   std::span<const Access> lines;      // all that each source line did to one buffer
   std::span<const char* const> apis;  // of each line
+  uint64_t identity = 0;              // unless it is 0, traces that share it are the same
 };
 
 }  // namespace ascsim

@@ -25,12 +25,35 @@ struct ThreadEvent {
   bool changed = false;  // as WriteLog::changed
 };
 
+// An event in short. Those of one line differ only in their thread and in where they start.
+struct ThreadEntry {
+  int64_t offset;
+  uint32_t line;
+  ThreadId thread;
+};
+
+// The bytes of each line of a phase. They often show that no event needs a look.
+struct ThreadCoverage {
+  std::span<const Access> accesses;
+  bool writes_twice;  // some line has stored to some byte more than once
+};
+
 // All that the threads of one SIMT call did between two barriers, in the order in which they happened to run. The
 // rest of the machine sees the same accesses again, gathered by source line, as the call's WorkSteps.
 struct ThreadPhase {
   Issue call;
-  std::array<uint32_t, 3> shape;  // of the block of threads
-  std::span<const ThreadEvent> events;
+  std::array<uint32_t, 3> shape;       // of the block of threads
+  std::span<const ThreadEvent> lines;  // the first event of each, in this phase or an earlier one
+  std::span<const ThreadEntry> entries;
+  const ThreadCoverage* coverage = nullptr;  // known if the phase is the whole call
+
+  ThreadEvent event(size_t index) const {
+    const ThreadEntry& entry = entries[index];
+    ThreadEvent whole = lines[entry.line];
+    whole.access.bytes = {entry.offset, entry.offset + whole.access.bytes.size()};
+    whole.thread = entry.thread;
+    return whole;
+  }
 };
 
 }  // namespace ascsim

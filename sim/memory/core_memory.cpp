@@ -1,14 +1,13 @@
 #include "sim/memory/core_memory.h"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 namespace ascsim {
 
 void CoreMemory::reset() {
-  // 0xFF is a NaN in every floating-point type, so that a stray read shows in the results.
-  std::memset(ub_, 0xFF, ub_bytes_);
-  registers_.fill(std::byte{0xFF});
+  if (std::exchange(was_used_, true)) std::fill_n(ub_, ub_bytes_, kFreshByte);
+  registers_.fill(kFreshByte);
   ub_unset_.reset(ub_bytes_, kFreshTag);
   registers_unset_.reset(kRegisterBytes, kFreshTag);
   live_.clear();

@@ -17,7 +17,10 @@ namespace ascsim {
 class CoreMemory {
  public:
   static constexpr int64_t kRegisterBytes = 256;
+  // A NaN in every floating-point type, so that a stray read shows in the results.
+  static constexpr std::byte kFreshByte{0xFF};
 
+  // `ub` holds only fresh bytes.
   CoreMemory(std::byte* ub, int64_t ub_bytes, GlobalMemory& gm, BufferTable& buffers)
       : ub_(ub), ub_bytes_(ub_bytes), gm_(gm), buffers_(buffers) {}
 
@@ -87,6 +90,7 @@ class CoreMemory {
   int64_t ub_bytes_;
   GlobalMemory& gm_;
   BufferTable& buffers_;
+  bool was_used_ = false;
   TagMap ub_unset_;
   TagMap registers_unset_;
   alignas(32) std::array<std::byte, kRegisterBytes> registers_{};

@@ -30,6 +30,7 @@ class ByteSet {
   constexpr bool any() const { return (words_[0] | words_[1] | words_[2] | words_[3]) != 0; }
   constexpr bool full() const { return !(~*this).any(); }
   constexpr bool has(int byte) const { return (words_[byte / 64] >> byte % 64 & 1) != 0; }
+  constexpr uint64_t eight_at(int byte) const { return words_[byte / 64] >> byte % 64 & 0xFF; }
   constexpr void add(int byte) { words_[byte / 64] |= uint64_t{1} << byte % 64; }
   constexpr void set_word(int index, uint64_t bits) { words_[index] = bits; }
 
@@ -85,13 +86,14 @@ class ByteSet {
   friend constexpr ByteSet operator&(ByteSet a, const ByteSet& b) { return a &= b; }
 
  private:
+  static constexpr std::array<uint64_t, 6> kLowestOfLanes{UINT64_MAX,         0x5555555555555555, 0x1111111111111111,
+                                                          0x0101010101010101, 0x0001000100010001, 0x0000000100000001};
+
   static constexpr uint64_t low_bits(int count) {
     return count >= 64 ? UINT64_MAX : (uint64_t{1} << std::max(count, 0)) - 1;
   }
   static constexpr uint64_t lowest_of_lanes(int width) {
-    constexpr std::array<uint64_t, 6> kLowest{UINT64_MAX,         0x5555555555555555, 0x1111111111111111,
-                                              0x0101010101010101, 0x0001000100010001, 0x0000000100000001};
-    return kLowest.at(std::countr_zero(static_cast<unsigned>(width)));
+    return kLowestOfLanes[std::countr_zero(static_cast<unsigned>(width))];
   }
 
   std::array<uint64_t, kWords> words_{};

@@ -16,10 +16,6 @@ std::vector<std::unique_ptr<Function>>& idle_functions() {
   return *idle;
 }
 
-bool writes_count(const Step& step) {
-  return step.kind == Kind::ClearCount || (step.kind == Kind::Squeeze && step.variant != 0);
-}
-
 void run_step(Step& step, const RegisterStep& shape, const Inputs& in, UbPort& port, Program& program,
               const Origins& origins) {
   switch (step.kind) {
@@ -59,6 +55,7 @@ void Function::Recycle::operator()(Function* function) const {
   function->program.shapes.clear();
   function->program.pieces.clear();
   function->program.routes.clear();
+  function->changing_steps_.clear();
   function->steps_run_ = 0;
   function->values_used_ = 0;
   function->free_values_.clear();
@@ -76,6 +73,7 @@ Value& Function::fresh_value() {
   }
   value->unset = {};
   value->knows_truth = false;
+  value->all_on_from_width = kNoWidth;
   return *value;
 }
 
@@ -88,6 +86,7 @@ void Function::run(Core& core, const Issue& issue, bool is_complete) {
     // Out of order, a value's last use in the program need not be its last.
     is_complete = false;
   }
+  if (steps_run_ == 0) signature_.clear();
   for (; steps_run_ < program.steps.size(); ++steps_run_) {
     const size_t index = turned.empty() ? steps_run_ : turned[steps_run_ - first];
     Step& step = program.steps[index];
@@ -98,6 +97,8 @@ void Function::run(Core& core, const Issue& issue, bool is_complete) {
     }
     if (step.kind < Kind::Store) step.value = &fresh_value();
     run_step(step, shape, in, port, program, core.machine().origins);
+    signature_.add(program, index);
+    if (step.changed) changing_steps_.push_back(static_cast<StepIndex>(index));
     if (!is_complete) continue;
     const auto release_if_spent = [&](Step& maker) {
       if (maker.last_use > static_cast<StepIndex>(steps_run_) || maker.value == nullptr) return;
@@ -110,74 +111,18 @@ void Function::run(Core& core, const Issue& issue, bool is_complete) {
   }
 }
 
-uint32_t Function::line_of(const Step& step, AccessClass access) {
-  const AccessKind kind = is_store(access) ? AccessKind::Write : AccessKind::Read;
-  // A loop comes round to its lines in the same order.
-  for (size_t tried = 0; tried < lines_.size(); ++tried) {
-    if (++last_line_ >= lines_.size()) last_line_ = 0;
-    const Access& line = lines_[last_line_];
-    if (line.site == step.site && line.buffer == step.buffer && line.kind == kind) return last_line_;
-  }
-  lines_.push_back({Space::UB, kind, step.buffer, {}, step.element_bytes, {.through_pointer = true}, step.site});
-  apis_.push_back(step.api);
-  changed_.push_back(false);
-  open_runs_.emplace_back();
-  return last_line_ = lines_.size() - 1;
-}
-
-void Function::collect_accesses(Core& core, const Issue& issue) {
-  UbPort port(core, issue, program);
-  const ByteRange ub{0, core.memory().ub_bytes()};
-  for (size_t index = 0; index < program.steps.size(); ++index) {
-    RegisterStep& shape = program.shapes[index];
-    if (shape.access == AccessClass::None) continue;
-    const Step& step = program.steps[index];
-    if (!step.held_back.empty()) port.report_held_back(step, "the function ends first");
-    shape.line = line_of(step, shape.access);
-    if (step.changed) changed_[shape.line] = true;
-    const ByteRange bounds = is_store(shape.access) ? ub : core.memory().bounds(Space::UB, step.buffer);
-    const auto add = [&](ByteRange wanted) {
-      if (!is_store(shape.access) && !ub.contains(wanted)) port.report_read_outside(step, wanted);
-      const ByteRange run = wanted.intersection(bounds);
-      if (run.empty()) return;
-      runs_.push_back(run);
-      ByteRange& open = open_runs_[shape.line];
-      if (run.begin < open.begin || run.begin > open.end) lines_[shape.line].bytes.add(std::exchange(open, run));
-      open.end = std::max(open.end, run.end);
-    };
-    shape.first_run = runs_.size();
-    for (const Piece& piece : program.pieces_of(step)) {
-      if (step.kind != Kind::Load || step.live.full()) {
-        add(piece.in_ub());
-        continue;
-      }
-      (step.live & ByteSet::range(piece.at, piece.at + piece.size)).for_each_run([&](int begin, int end) {
-        add({piece.offset + begin - piece.at, piece.offset + end - piece.at});
-      });
-    }
-    shape.end_run = runs_.size();
-  }
-  for (size_t line = 0; line < lines_.size(); ++line) lines_[line].bytes.add(open_runs_[line]);
-}
-
 void Function::finish(Core& core, const Issue& issue) {
   run(core, issue, /*is_complete=*/true);
-  find_live_bytes(program);
-  runs_.clear();
-  lines_.clear();
-  apis_.clear();
-  changed_.clear();
-  open_runs_.clear();
-  collect_accesses(core, issue);
-  const size_t ub_lines = lines_.size();
-  // GetSpr waits for the last function that wrote AR (O66).
-  if (std::any_of(program.steps.begin(), program.steps.end(), writes_count)) {
-    lines_.push_back(UbPort::count_write(core.memory()));
-    changed_.push_back(true);
-  }
-  const RegisterTrace trace{program.shapes, runs_, std::span(lines_).first(ub_lines), apis_};
+  if (!core.pass().gives_verdict()) signature_.give_up();
+  UbPort port(core, issue, program);
+  const Summary& summary = core.pass().shared_states.get<Summaries>().of(program, signature_, port);
+  const RegisterTrace trace = summary.trace();
+  first_access_ = summary.accesses().data();
+  changed_.assign(trace.lines.size(), false);
+  changed_.resize(summary.accesses().size(), true);
+  for (const StepIndex step : changing_steps_) changed_[trace.steps[step].line] = true;
   core.announce(&Observer::on_registers, issue, trace);
-  core.announce_own_work(issue, {.kind = CostClass::Registers, .registers = &trace}, lines_, *this);
+  core.announce_own_work(issue, {.kind = CostClass::Registers, .registers = &trace}, summary.accesses(), *this);
 }
 
 }  // namespace ascsim::reg

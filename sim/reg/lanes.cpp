@@ -75,8 +75,8 @@ void multiply_high(const Step& step, const Inputs& in, Value& out) {
   }
 }
 
-void apply_function(const Step& step, arith::Sources sources, Value& out) {
-  const size_t lanes = kBytes / step.width;
+void apply_function(const Step& step, arith::Sources& sources, Value& out) {
+  const size_t lanes = kBytes >> std::countr_zero(step.width);
   const auto apply = [&](arith::Op op, Bytes& to, arith::Source from) {
     arith::lane_function(op, step.type)(to.data(), {from}, lanes);
     return arith::Source{to.data()};
@@ -92,11 +92,12 @@ void apply_function(const Step& step, arith::Sources sources, Value& out) {
 }
 
 void compute_all_lanes(const Step& step, const Inputs& in, Value& out) {
-  const arith::Splat scalar(step.scalar, step.width);
+  const arith::Splat scalar = step.scalar == 0 ? arith::Splat(0, 8) : arith::Splat(step.scalar, step.width);
   arith::Sources sources;
   for (size_t i = 0; i < sources.size(); ++i) {
     sources[i] = in[i] != nullptr ? arith::Source{in[i]->bytes.data()} : scalar.source();
   }
+  if (step.function != nullptr) return apply_function(step, sources, out);
   const int lanes = kBytes / step.width;
   switch (step.op) {
     case RegOp::Move:
@@ -235,15 +236,23 @@ const ByteSet& Value::as_mask() {
 void run_pattern(const Step& step, Value& out) {
   out.truth = step.active;
   out.knows_truth = true;
-  out.bytes = {};
-  step.active.for_each([&](int byte) { out.bytes[byte] = kTrue; });
+  for (int width = 8; width > 0 && (step.active | ~ByteSet::in_each_lane(width)).full(); width /= 2) {
+    out.all_on_from_width = static_cast<uint8_t>(width);
+  }
+  for (int at = 0; at < kBytes; at += 8) {
+    // Each byte of the product keeps one bit, and the sum carries that bit to the byte's top.
+    const uint64_t bits = step.active.eight_at(at) * 0x0101010101010101 & 0x8040201008040201;
+    set_lane(out, at / 8, 8, ((bits + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101) * 0xFF);
+  }
 }
 
 void run_lanewise(Step& step, const Inputs& in, Value& out, const Origins& origins) {
-  step.active = active_lanes(step, in[kMask]);
+  const bool all_on = leaves_all_lanes_on(step, in[kMask]);
+  step.active = all_on ? ByteSet::all() : active_lanes(step, in[kMask]);
   compute_all_lanes(step, in, out);
-  const auto has_unset = [&](const Value* source) { return source != nullptr && (source->unset & step.active).any(); };
-  if (std::any_of(in.begin(), in.begin() + kMask, has_unset)) trace_active_lanes(step, in, out, origins);
+  const auto has_unset = [&](Input source) { return in[source] != nullptr && (in[source]->unset & step.active).any(); };
+  if (has_unset(kFirst) || has_unset(kSecond) || has_unset(kThird)) trace_active_lanes(step, in, out, origins);
+  if (all_on) return;
   if (!step.active.full()) {
     (~step.active).for_each_run([&](int begin, int end) {
       if (in[kOld] == nullptr) std::memset(&out.bytes[begin], 0, end - begin);

@@ -1,4 +1,4 @@
-#include "sim/reg/function.h"
+#include "sim/reg/program.h"
 
 namespace ascsim::reg {
 namespace {

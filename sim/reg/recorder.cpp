@@ -126,7 +126,8 @@ Recorder::Recorder(const ApiCall& call)
     : call_(call),
       open_(open_function(call)),
       program_(open_.function->program),
-      site_(call.core().here(Pipe::V).site),
+      first_value_(open_.first_value),
+      site_(call.core().site()),
       api_(call.core().api()) {
   if (program_.steps.size() < kMostSteps) return;
   call.core().stop_launch(Stop::Reason::Limit,
@@ -135,28 +136,7 @@ Recorder::Recorder(const ApiCall& call)
                                       kMostSteps));
 }
 
-Step& Recorder::add(Kind kind, RegisterWork work, const StepInputs& from) {
-  for (const StepIndex input : from) {
-    if (input != kNoStep) program_.steps[input].last_use = last() + 1;
-  }
-  RegisterStep& shape = program_.shapes.emplace_back();
-  shape.inputs = from;
-  shape.work = work;
-  Step& step = program_.steps.emplace_back();
-  step.kind = kind;
-  step.site = site_;
-  step.api = api_;
-  return step;
-}
-
-StepIndex Recorder::find(const abi::Register& source) const {
-  const uint32_t index = source.value - open_.first_value;
-  return index < program_.steps.size() ? static_cast<StepIndex>(index) : kNoStep;
-}
-
-StepIndex Recorder::read(const abi::Register& source) {
-  const StepIndex maker = find(source);
-  if (maker != kNoStep && program_.steps[maker].kind < Kind::Store) return maker;
+StepIndex Recorder::add_undefined() {
   add(Kind::Undefined, RegisterWork::None);
   return last();
 }
@@ -166,8 +146,6 @@ std::span<const std::byte> Recorder::bytes_now(const abi::Register& source) {
   run_recorded_steps(call_);
   return program_.steps[maker].value->bytes;
 }
-
-void Recorder::write(abi::Register& dst, StepIndex value) const { dst.value = open_.first_value + value; }
 
 StepIndex Recorder::route(const Route& route, StepIndex first, StepIndex second, RegisterWork work) {
   add(Kind::Route, work, inputs(first, second)).route = &route;

@@ -25,16 +25,34 @@ class Recorder {
   const ApiCall& call() const { return call_; }
 
   // The reference lasts until the next step is added.
-  Step& add(Kind kind, RegisterWork work, const StepInputs& from = inputs());
+  Step& add(Kind kind, RegisterWork work, const StepInputs& from = inputs()) {
+    const auto index = static_cast<StepIndex>(program_.shapes.size());
+    RegisterStep& shape = program_.shapes.emplace_back();
+    shape.work = work;
+    for (size_t i = 0; i < from.size(); ++i) {
+      if (from[i] != kNoStep) program_.steps[shape.inputs[i] = from[i]].last_use = index;
+    }
+    Step& step = program_.steps.emplace_back();
+    step.kind = kind;
+    step.site = site_;
+    step.api = api_;
+    return step;
+  }
   StepIndex last() const { return static_cast<StepIndex>(program_.steps.size()) - 1; }
   RegisterStep& last_shape() { return program_.shapes.back(); }
 
   // A register that this function has not written is undefined.
-  StepIndex read(const abi::Register& source);
+  StepIndex read(const abi::Register& source) {
+    const StepIndex maker = find(source);
+    return maker != kNoStep && program_.steps[maker].kind < Kind::Store ? maker : add_undefined();
+  }
   StepIndex read_mask(const abi::Register* mask) { return mask == nullptr ? kNoStep : read(*mask); }
   // kNoStep for such a register.
-  StepIndex find(const abi::Register& source) const;
-  void write(abi::Register& dst, StepIndex value) const;
+  StepIndex find(const abi::Register& source) const {
+    const uint32_t index = source.value - first_value_;
+    return index < program_.steps.size() ? static_cast<StepIndex>(index) : kNoStep;
+  }
+  void write(abi::Register& dst, StepIndex value) const { dst.value = first_value_ + value; }
   // Runs the steps so far, to show what a register holds.
   std::span<const std::byte> bytes_now(const abi::Register& source);
 
@@ -49,9 +67,12 @@ class Recorder {
   StepIndex& unstored_squeeze();
 
  private:
+  StepIndex add_undefined();
+
   const ApiCall& call_;
   OpenFunction& open_;
   Program& program_;
+  uint32_t first_value_;
   SiteId site_;
   const char* api_;
 };

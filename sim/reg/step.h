@@ -13,12 +13,14 @@ using abi::ElementType;
 using abi::RegOp;
 
 inline constexpr int kBlockBytes = 32;
+inline constexpr uint8_t kNoWidth = UINT8_MAX;
 
 // What a register holds. A mask has a whole byte, all ones or all zeros, for each of its bits.
 struct Value {
   alignas(64) std::array<std::byte, kBytes> bytes;
   ByteSet unset;
   bool knows_truth;
+  uint8_t all_on_from_width;  // as a mask, it is known to be defined and on for all lanes at least this wide
   ByteSet truth;
   std::array<UnsetTag, kBytes> tags;  // only those of the unset bytes mean anything
 
@@ -123,6 +125,12 @@ struct Step {
 };
 
 using Inputs = std::array<Value*, 5>;
+
+// Whether the mask is known to be on for every lane.
+inline bool leaves_all_lanes_on(const Step& step, const Value* mask) {
+  if (mask == nullptr) return true;
+  return step.reads.at == 0 && mask->all_on_from_width <= step.width;
+}
 
 // The whole lanes that a step's mask leaves on.
 inline ByteSet active_lanes(const Step& step, Value* mask) {

@@ -11,7 +11,9 @@ using abi::RegShape;
 constexpr int64_t kFarFromUb = int64_t{1} << 33;
 
 uint64_t variable_of(const abi::Register* handle) {
-  return handle == nullptr ? 0 : reinterpret_cast<uintptr_t>(handle) ^ uint64_t { handle->declared } << 32;
+  if (handle == nullptr) return 0;
+  // From the start of the stack, so that it is the same on every core.
+  return (reinterpret_cast<uintptr_t>(handle) - running.own_stack.begin) ^ uint64_t { handle->declared } << 32;
 }
 
 Place place_of(const ApiCall& call, const void* pointer) {

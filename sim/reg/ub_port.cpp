@@ -45,6 +45,19 @@ void UbPort::leave_undefined(const Step& step, Value& out, int end, Unset reason
   if (tracked_) out.set_tags(0, end, origins_.tag_for({reason, Origin::Call::of(issue_of(step))}));
 }
 
+// The usual transfer: all lanes, side by side, within their buffer. If so, that is the step's one piece.
+bool UbPort::moves_whole_register(Step& step, const Inputs& in) {
+  const bool is_whole =
+      step.addressing == Addressing::Contiguous && step.length == kBytes && step.buffer != kNoBuffer &&
+      bounds_of(step.buffer).contains({step.offset, step.offset + kBytes}) && leaves_all_lanes_on(step, in[kMask]);
+  if (!is_whole) return false;
+  step.active = ByteSet::all();
+  step.first_piece = program_.pieces.size();
+  step.end_piece = step.first_piece + 1;
+  program_.pieces.push_back({step.offset, 0, kBytes});
+  return true;
+}
+
 void UbPort::find_pieces(Step& step, const Inputs& in) {
   const auto add = [&](int begin, int end, int64_t offset) {
     program_.pieces.push_back({offset, static_cast<uint16_t>(begin), static_cast<uint16_t>(end - begin)});
@@ -110,7 +123,7 @@ void UbPort::read(const Step& step, const Piece& piece, Value& out) {
     if (tag == kDefinedTag || run.empty()) return;
     out.set_tags(in_register(run.begin), in_register(run.end), origins_.after_read(tag, issue_of(step)));
   };
-  const ByteRange bounds = memory_.bounds(Space::UB, step.buffer);
+  const ByteRange bounds = bounds_of(step.buffer);
   if (wanted.overlaps(bounds)) unset_.for_each(wanted.intersection(bounds), mark);
   // Outside UB altogether, the read is an error of its own.
   if (bounds.contains(wanted) || there.empty()) return;
@@ -120,6 +133,11 @@ void UbPort::read(const Step& step, const Piece& piece, Value& out) {
 }
 
 void UbPort::load(Step& step, const Inputs& in, Value& out) {
+  if (step.unprepared_bytes == 0 && moves_whole_register(step, in)) {
+    std::memcpy(out.bytes.data(), ub_ + step.offset, kBytes);
+    if (!unset_.is_all({step.offset, step.offset + kBytes}, kDefinedTag)) read(step, program_.pieces.back(), out);
+    return;
+  }
   find_pieces(step, in);
   out.bytes = {};
   for (const Piece& piece : program_.pieces_of(step)) read(step, piece, out);
@@ -227,14 +245,15 @@ void UbPort::carry_on(Step& step, const RegisterStep& shape) {
 void UbPort::store(Step& step, const RegisterStep& shape, const Inputs& in) {
   if (step.addressing >= Addressing::Unaligned) carry_on(step, shape);
   if (step.addressing == Addressing::UnalignedPost) return;
+  if (moves_whole_register(step, in)) return write(step, program_.pieces.back(), *in[kFirst]);
   find_pieces(step, in);
   admit_store(step);
   for (const Piece& piece : program_.pieces_of(step)) write(step, piece, *in[kFirst]);
   if (in[kMask] != nullptr && in[kMask]->unset.any()) spoil_doubtful_lanes(step, *in[kMask]);
 }
 
-Access UbPort::count_write(CoreMemory& memory) {
-  return {Space::Register, AccessKind::Write, kNoBuffer, Footprint(count_cell(memory).range(sizeof(int64_t))),
+Access UbPort::count_write() {
+  return {Space::Register, AccessKind::Write, kNoBuffer, Footprint(count_cell(memory_).range(sizeof(int64_t))),
           sizeof(int64_t)};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/core/core.h"
-#include "sim/reg/function.h"
+#include "sim/reg/program.h"
 
 namespace ascsim::reg {
 
@@ -16,7 +16,12 @@ class UbPort {
   void clear_count();
   void add_to_count(Step& squeeze, const Value& mask);
   // What those two do to AR, as an access.
-  static Access count_write(CoreMemory& memory);
+  Access count_write();
+
+  ByteRange bounds_of(BufferId buffer) {
+    if (buffer != bounded_) bounds_ = memory_.bounds(Space::UB, bounded_ = buffer);
+    return bounds_;
+  }
 
   // Once liveness is known, and the function has ended.
   void report_read_outside(const Step& step, ByteRange bytes);
@@ -25,6 +30,7 @@ class UbPort {
  private:
   Issue issue_of(const Step& step) const;
   Access access_of(const Step& step, AccessKind kind, Footprint bytes) const;
+  bool moves_whole_register(Step& step, const Inputs& in);
   void find_pieces(Step& step, const Inputs& in);
   void find_indexed_pieces(const Step& step, const Value& indices);
   void read(const Step& step, const Piece& piece, Value& out);
@@ -41,6 +47,8 @@ class UbPort {
   bool tracked_;
   std::byte* ub_;
   TagMap& unset_;
+  BufferId bounded_ = kNoBuffer;
+  ByteRange bounds_ = memory_.bounds(Space::UB, kNoBuffer);
 };
 
 }  // namespace ascsim::reg

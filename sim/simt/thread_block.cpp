@@ -66,6 +66,7 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
     turnstile_.emplace(turning->reversal(), turning->reversal().early.thread > turning->reversal().late.thread);
     at_turnstile_.assign(order_.size(), nullptr);
   }
+  shortcuts_.clear();
   started_ = returned_ = 0;
   a_returned_thread_.reset();
   bound_checked_ = false;
@@ -92,8 +93,7 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
   if (!log_ || !warps_) return;
   warps_->end_phase();
   warps_.reset();
-  log_->end_phase();
-  log_->end_step();
+  log_->end_call();
   log_.reset();
 }
 
@@ -278,8 +278,19 @@ void ThreadBlock::record(const ScalarStep& step) {
   const bool may_be_flag = step.access.space == Space::GM && (traits.is_volatile || traits.bypasses_cache) &&
                            core_->pass().shared_states.get<LaunchFences>().any;
   if (may_be_flag) log_->end_step();
-  log_->add(event);
+  const uint32_t line = log_->add(event);
   if (may_be_flag) log_->end_step();
+  shortcuts_.learn(core_->memory(), event, line);
+}
+
+bool ThreadBlock::repeat(SiteId site, uintptr_t address, int64_t bytes, AccessKind kind, uint32_t alignment) {
+  const AccessShortcuts::Shortcut* shortcut =
+      (address & (alignment - 1)) == 0 ? shortcuts_.take(site, address, bytes, kind) : nullptr;
+  if (shortcut == nullptr || !log_) return false;
+  moved_ = moved_ || kind == AccessKind::Write;
+  running.lane->add_access(site, shortcut->access, alignment);
+  log_->add(shortcut->line, shortcut->access.bytes.begin, current_->thread);
+  return true;
 }
 
 void ThreadBlock::fence(bool across_cores) {

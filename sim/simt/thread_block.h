@@ -6,6 +6,7 @@
 
 #include "ascsim/abi/simt.h"
 #include "sim/core/api_call.h"
+#include "sim/simt/access_shortcuts.h"
 #include "sim/simt/thread_log.h"
 #include "sim/simt/warp_recorder.h"
 #include "sim/witness/turnstile.h"
@@ -41,6 +42,7 @@ class ThreadBlock final : public BlockState, public ThreadSink {
   void invalidate(Place line, bool entire);
 
   void record(const ScalarStep& step) override;
+  bool repeat(SiteId site, uintptr_t address, int64_t bytes, AccessKind kind, uint32_t alignment) override;
   void yield_to_writers(Space polled) override;
   void wait_for_turn(SiteId site, bool is_contested) override;
   std::optional<ThreadId> running_thread() const override;
@@ -78,6 +80,7 @@ class ThreadBlock final : public BlockState, public ThreadSink {
   Issue call_;
   std::optional<ThreadLog> log_;  // both only for the verdict
   std::optional<WarpRecorder> warps_;
+  AccessShortcuts shortcuts_;
 
   std::vector<ThreadId> order_;
   size_t started_ = 0;

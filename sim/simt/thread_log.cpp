@@ -3,76 +3,98 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/sort/spreadsort/integer_sort.hpp>
 
 namespace ascsim {
 namespace {
 
-constexpr size_t kMostEventsInPhase = size_t{1} << 26;
-
-bool belongs_with(const ScalarAccess& a, const ScalarAccess& b) {
+bool belongs_with(const ThreadEvent& line, const ThreadEvent& event) {
+  const ScalarAccess& a = line.access;
+  const ScalarAccess& b = event.access;
   return a.site == b.site && a.kind == b.kind && a.buffer == b.buffer && a.space == b.space &&
-         a.bytes.size() == b.bytes.size() && a.traits == b.traits;
-}
-
-Footprint footprint_of(std::vector<int64_t>& offsets, int64_t size) {
-  if (!std::is_sorted(offsets.begin(), offsets.end()))
-    boost::sort::spreadsort::integer_sort(offsets.begin(), offsets.end());
-  Footprint footprint;
-  ByteRange run{offsets.front(), offsets.front()};
-  for (const int64_t offset : offsets) {
-    if (offset > run.end) footprint.add(std::exchange(run, {offset, offset}));
-    run.end = offset + size;
-  }
-  footprint.add(run);
-  return footprint;
+         a.bytes.size() == b.bytes.size() && a.traits == b.traits && line.kind == event.kind &&
+         line.changed == event.changed;
 }
 
 }  // namespace
 
+struct ThreadLog::SpareTables final : BlockState {
+  std::unique_ptr<Tables> tables;
+};
+
 ThreadLog::ThreadLog(Core& core, const Issue& call, std::array<uint32_t, 3> shape)
-    : core_(core), call_(call), shape_(shape) {}
-
-void ThreadLog::add(const ThreadEvent& event) {
-  if (phase_.size() == kMostEventsInPhase) {
-    core_.stop_launch(Stop::Reason::Limit,
-                      fmt::format("the threads of one SIMT call made more than {} accesses with no "
-                                  "barrier between; if they do not loop for ever, use more blocks",
-                                  kMostEventsInPhase));
-  }
-  phase_.push_back(event);
-  if (event.kind != ThreadEvent::Kind::Access) return;
-  std::vector<int64_t>& offsets = group_for(event).offsets;
-  if (offsets.empty() || offsets.back() != event.access.bytes.begin) offsets.push_back(event.access.bytes.begin);
+    : core_(core), call_(call), shape_(shape), tables_(std::move(core.pass().shared_states.get<SpareTables>().tables)) {
+  if (tables_ == nullptr) tables_ = std::make_unique<Tables>();
 }
 
-ThreadLog::Group& ThreadLog::group_for(const ThreadEvent& event) {
-  const auto matches = [&](const Group& group) {
-    return group.changed == event.changed && belongs_with(group.first, event.access);
-  };
-  uint32_t& index = recent_groups_[(event.access.site * 2 + (event.changed ? 1 : 0)) % recent_groups_.size()];
-  if (index < groups_.size() && matches(groups_[index])) return groups_[index];
-  index = std::find_if(groups_.begin(), groups_.end(), matches) - groups_.begin();
-  if (index == groups_.size()) groups_.push_back({event.access, event.changed, {}});
-  return groups_[index];
+void ThreadLog::stop_at_limit() const {
+  core_.stop_launch(Stop::Reason::Limit, fmt::format("the threads of one SIMT call made more than {} accesses with no "
+                                                     "barrier between; if they do not loop for ever, use more blocks",
+                                                     kMostEventsInPhase));
 }
 
-void ThreadLog::end_phase() {
-  if (!phase_.empty()) core_.announce(&Observer::on_threads, ThreadPhase{call_, shape_, phase_});
-  phase_.clear();
+uint32_t ThreadLog::add(const ThreadEvent& event) {
+  const uint32_t line = line_for(event);
+  const int64_t offset = event.access.bytes.begin;
+  event.kind == ThreadEvent::Kind::Access ? add(line, offset, event.thread) : add_entry(line, offset, event.thread);
+  return line;
 }
 
-void ThreadLog::end_step() {
+uint32_t ThreadLog::line_for(const ThreadEvent& event) {
+  const auto matches = [&](const ThreadEvent& line) { return belongs_with(line, event); };
+  uint32_t& index = recent_lines_[(event.access.site * 2 + (event.changed ? 1 : 0)) % recent_lines_.size()];
+  if (index < lines_.size() && matches(lines_[index])) return index;
+  index = std::find_if(lines_.begin(), lines_.end(), matches) - lines_.begin();
+  if (index == lines_.size()) lines_.push_back(event);
+  if (index == tables_->offsets.size()) tables_->offsets.emplace_back();
+  return index;
+}
+
+// Returns whether any line wrote a byte twice.
+bool ThreadLog::gather_accesses() {
   accesses_.clear();
-  for (Group& group : groups_) {
-    const ScalarAccess& first = group.first;
-    accesses_.push_back({first.space, first.kind, first.buffer, footprint_of(group.offsets, first.bytes.size()),
-                         first.element_bytes, first.traits, first.site});
+  line_of_access_.clear();
+  bool writes_twice = false;
+  for (uint32_t line = 0; line < lines_.size(); ++line) {
+    if (tables_->offsets[line].empty()) continue;
+    const ScalarAccess& first = lines_[line].access;
+    OffsetSet::Covered covered = tables_->offsets[line].take(first.bytes.size());
+    writes_twice = writes_twice || (covered.any_twice && first.kind == AccessKind::Write);
+    accesses_.push_back({first.space, first.kind, first.buffer, std::move(covered.bytes), first.element_bytes,
+                         first.traits, first.site});
+    line_of_access_.push_back(line);
   }
+  return writes_twice;
+}
+
+void ThreadLog::announce_phase(const ThreadCoverage* coverage) {
+  if (tables_->phase.empty()) return;
+  core_.announce(&Observer::on_threads, ThreadPhase{call_, shape_, lines_, tables_->phase, coverage});
+  tables_->phase.clear();
+}
+
+void ThreadLog::announce_step() {
   core_.announce_own_work(call_, {.kind = CostClass::Threads}, accesses_, *this);
   call_.was_held = false;
   call_.basic_blocks = 0;
-  groups_.clear();
+}
+
+void ThreadLog::end_phase() {
+  is_divided_ = true;
+  announce_phase(nullptr);
+}
+
+void ThreadLog::end_step() {
+  is_divided_ = true;
+  gather_accesses();
+  announce_step();
+}
+
+void ThreadLog::end_call() {
+  const bool writes_twice = gather_accesses();
+  const ThreadCoverage coverage{accesses_, writes_twice};
+  announce_phase(is_divided_ ? nullptr : &coverage);
+  announce_step();
+  core_.pass().shared_states.get<SpareTables>().tables = std::move(tables_);
 }
 
 }  // namespace ascsim

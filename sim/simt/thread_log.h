@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "sim/core/core.h"
+#include "sim/events/large_vector.h"
 #include "sim/events/threads.h"
+#include "sim/simt/offset_set.h"
 
 namespace ascsim {
 
@@ -13,31 +16,52 @@ class ThreadLog final : public WriteLog {
  public:
   ThreadLog(Core& core, const Issue& call, std::array<uint32_t, 3> shape);
 
-  void add(const ThreadEvent& event);
+  // Returns the event's line.
+  uint32_t add(const ThreadEvent& event);
+  // One more access like those that the line has.
+  void add(uint32_t line, int64_t offset, ThreadId thread) {
+    add_entry(line, offset, thread);
+    tables_->offsets[line].add(offset);
+  }
   void end_phase();
   void end_step();
+  // Ends both.
+  void end_call();
 
   bool changed(const Access& write, ByteRange /*range*/) const override {
-    return groups_[&write - accesses_.data()].changed;
+    return lines_[line_of_access_[&write - accesses_.data()]].changed;
   }
 
  private:
-  // The accesses of one line to one buffer, which all have the same size.
-  struct Group {
-    ScalarAccess first;
-    bool changed;
-    std::vector<int64_t> offsets;
-  };
+  static constexpr size_t kMostEventsInPhase = size_t{1} << 26;
 
-  Group& group_for(const ThreadEvent& event);
+  // They grow large, so one call hands them on to the next.
+  struct Tables {
+    LargeVector<ThreadEntry> phase;
+    std::vector<OffsetSet> offsets;  // of each line, in this step
+  };
+  struct SpareTables;
+
+  void add_entry(uint32_t line, int64_t offset, ThreadId thread) {
+    if (tables_->phase.size() == kMostEventsInPhase) stop_at_limit();
+    tables_->phase.push_back({offset, line, thread});
+  }
+  [[noreturn]] void stop_at_limit() const;
+  uint32_t line_for(const ThreadEvent& event);
+  bool gather_accesses();
+  void announce_phase(const ThreadCoverage* coverage);
+  void announce_step();
 
   Core& core_;
   Issue call_;
   std::array<uint32_t, 3> shape_;
-  std::vector<ThreadEvent> phase_;
-  std::vector<Group> groups_;
-  std::array<uint32_t, 64> recent_groups_{};  // by site
+  std::unique_ptr<Tables> tables_;
+  std::vector<ThreadEvent> lines_;
+  std::array<uint32_t, 64> recent_lines_{};  // by site
+  bool is_divided_ = false;                  // into more than one phase or step
+
   std::vector<Access> accesses_;
+  std::vector<uint32_t> line_of_access_;
 };
 
 }  // namespace ascsim

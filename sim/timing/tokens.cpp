@@ -1,5 +1,7 @@
 #include "sim/timing/tokens.h"
 
+#include <utility>
+
 namespace ascsim::timing {
 
 void TokenTable::reset() {
@@ -29,12 +31,28 @@ void TokenTable::raise(TokenRef ref, const Signal& signal) {
   Token& token = tokens_[ref];
   if (signal.raised_at >= token.latest.raised_at) token.latest = signal;
   if (--token.unsignalled == 0) {
-    for (Sleeper* sleeper : token.sleepers) sleeper->wake();
-    for (const TokenRef follower : token.followers) raise(follower, token.latest);
-    token.sleepers.clear();
-    token.followers.clear();
+    if (token.sleeper != nullptr) std::exchange(token.sleeper, nullptr)->wake();
+    if (token.follower != kNoTokenRef) raise(std::exchange(token.follower, kNoTokenRef), token.latest);
+    if (std::exchange(token.is_crowded, false)) release_crowd(ref);
   }
   release(ref);
+}
+
+void TokenTable::release_crowd(TokenRef ref) {
+  const Crowd crowd = std::move(crowds_.extract(ref).mapped());
+  for (Sleeper* sleeper : crowd.sleepers) sleeper->wake();
+  for (const TokenRef follower : crowd.followers) raise(follower, tokens_[ref].latest);
+}
+
+TokenTable::Crowd& TokenTable::crowd_of(TokenRef ref) {
+  Crowd& crowd = crowds_[ref];
+  if (!std::exchange(tokens_[ref].is_crowded, true)) crowd = {};
+  return crowd;
+}
+
+void TokenTable::wake_when_raised(TokenRef ref, Sleeper& sleeper) {
+  if (tokens_[ref].sleeper != nullptr) return crowd_of(ref).sleepers.push_back(&sleeper);
+  tokens_[ref].sleeper = &sleeper;
 }
 
 TokenRef& TokenTable::current(TokenId id) {
@@ -47,12 +65,8 @@ TokenRef TokenTable::allocate() {
   const TokenRef ref = free_.back();
   free_.pop_back();
   if (ref >= tokens_.size()) tokens_.resize(ref + 1);
-  Token& token = tokens_[ref];
-  token.unsignalled = 0;
-  token.users = 1;
-  token.latest = {};
-  token.sleepers.clear();
-  token.followers.clear();
+  if (!free_.empty()) __builtin_prefetch(&tokens_[free_.back()], /*for writing*/ 1);
+  tokens_[ref] = {.users = 1};
   return ref;
 }
 
@@ -73,8 +87,10 @@ void TokenTable::follow(TokenRef follower, TokenRef leader) {
   ++tokens_[follower].users;
   if (const Signal* signal = raised(leader)) {
     raise(follower, *signal);
+  } else if (tokens_[leader].follower == kNoTokenRef) {
+    tokens_[leader].follower = follower;
   } else {
-    tokens_[leader].followers.push_back(follower);
+    crowd_of(leader).followers.push_back(follower);
   }
 }
 

@@ -9,6 +9,8 @@ namespace {
 // A long transfer asks for the shared bandwidth a slice at a time, so that transfers under way share it fairly.
 constexpr uint64_t kSliceBytes = 8192;
 
+constexpr size_t kStepsAhead = 3;
+
 template <class T>
 void append(boost::circular_buffer<T>& buffer, const T& value) {
   if (buffer.full()) buffer.set_capacity(std::max<size_t>(16, 2 * buffer.capacity()));
@@ -193,6 +195,13 @@ void Unit::finish(const TimedStep& step, Cycle start, Cycle done, Cycle busy) {
   busy_cycles_ += busy;
   steps_.pop_front();
   ++finished_steps_;
+  // Hundreds of units take turns, which hides from the host that each reads its steps in order.
+  if (steps_.size() > 2 * kStepsAhead) {
+    launch_.tokens.prefetch(steps_[kStepsAhead]);
+    const TimedStep& later = steps_[2 * kStepsAhead];
+    __builtin_prefetch(&later);
+    __builtin_prefetch(&later.waits);
+  }
   started_ = reached_ = std::nullopt;
   waited_for_ = WaitReason::None;
   awaited_.reset();

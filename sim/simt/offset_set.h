@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/events/footprint.h"
+
+namespace ascsim {
+
+// Where accesses of one size start, in the order in which they were made.
+class OffsetSet {
+ public:
+  void add(int64_t offset) { offsets_.push_back(offset); }
+  bool empty() const { return offsets_.empty(); }
+  int64_t last() const { return offsets_.back(); }
+
+  struct Covered {
+    Footprint bytes;
+    bool any_twice = false;
+  };
+  // The bytes of all the accesses, in order. Leaves the set empty.
+  Covered take(int64_t access_bytes);
+
+ private:
+  std::vector<int64_t> offsets_;
+};
+
+}  // namespace ascsim
