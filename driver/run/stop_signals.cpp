@@ -76,12 +76,14 @@ TimeLimit::~TimeLimit() {
   if (std::erase(live_timers(), timer_) != 0) timer_delete(timer_);
 }
 
-PausedLimits::PausedLimits() {
+PausedLimits::PausedLimits() : process_(getpid()) {
   constexpr itimerspec kDisarmed{};
   for (timer_t timer : live_timers()) timer_settime(timer, 0, &kDisarmed, &left_.emplace_back(timer, kDisarmed).second);
 }
 
 PausedLimits::~PausedLimits() {
+  // In a fork, the same ids name other timers.
+  if (getpid() != process_) return;
   for (const auto& [timer, left] : left_) timer_settime(timer, 0, &left, nullptr);
 }
 

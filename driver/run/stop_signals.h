@@ -1,6 +1,8 @@
 // Ctrl-C and the time limit, turned into an orderly stop of the device.
 #pragma once
 
+#include <sys/types.h>
+
 #include <csignal>
 #include <ctime>
 #include <utility>
@@ -34,6 +36,7 @@ class PausedLimits {
   ~PausedLimits();
 
  private:
+  pid_t process_;
   std::vector<std::pair<timer_t, itimerspec>> left_;
 };
 

@@ -13,8 +13,10 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstddef>
 #include <cstring>
@@ -91,10 +93,12 @@ class PrivateCopies {
 
  private:
   static std::string full_name(long folder, long path) {
-    std::error_code ignored;
     const std::string base = static_cast<int>(folder) == AT_FDCWD ? "/proc/self/cwd" : name_of_descriptor(folder);
     const auto* text = reinterpret_cast<const char*>(path);  // NOLINT(performance-no-int-to-ptr): from a register
-    return (std::filesystem::read_symlink(base, ignored) / text).lexically_normal();
+    // The C++ library would look at the link first, with a call that is trapped.
+    std::string target(PATH_MAX, '\0');
+    target.resize(std::max<ssize_t>(readlink(base.c_str(), target.data(), target.size()), 0));
+    return (std::filesystem::path(target) / text).lexically_normal();
   }
 
   long make_copy(const std::string& name, bool may_create) {
