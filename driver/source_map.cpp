@@ -231,6 +231,18 @@ const std::vector<SourceFrame>& DwarfSourceMap::frames(SiteId site) {
   return entry->second;
 }
 
+std::string DwarfSourceMap::api_called_at(SiteId site) {
+  if (frames(site).empty()) return {};
+  std::string api;
+  for (const uintptr_t address : state_->options.addresses_of(site)) {
+    for (const SourceFrame& frame : state_->debug_info->frames_at(address - state_->base)) {
+      if (!state_->is_hidden(frame.file)) return api;
+      api = frame.function;
+    }
+  }
+  return api;
+}
+
 std::string DwarfSourceMap::line_text(const std::string& file, int line) {
   const auto [entry, is_new] = state_->sources.try_emplace(file);
   if (is_new) entry->second = lines_of(state_->read_source(state_->spellings.try_emplace(file, file).first->second));

@@ -30,6 +30,8 @@ class DwarfSourceMap final : public SourceMap {
 
   const std::vector<SourceFrame>& frames(SiteId site) override;
   std::string line_text(const std::string& file, int line) override;
+  // The function of ascsim's headers that the user's code calls at a site.
+  std::string api_called_at(SiteId site);
 
  private:
   struct State;

@@ -92,6 +92,11 @@ strides and masks out of range, and element types or calls that the chosen chip 
      R"(The kernel's scalar code divided an integer by zero, followed a wild pointer or overflowed its stack. The block
 ends there. The device may instead carry on with a meaningless value.
 )"},
+    {Code::RedundantSync, "a sync is not needed on the paths that ran, or a narrower one would do",
+     R"(This is advice, given only with --advise, and it never fails a run. ascsim reruns the kernel without the sync,
+or with flags in place of a PIPE_ALL, and finds no new hazard and the same outputs. Another shape, dtype, tiling
+key or chip may need it: `ascsim test --advise` judges each line by all the cases that reach it.
+)"},
 };
 
 // An example holds both of its kernels, told apart by `#ifdef MENDED`.

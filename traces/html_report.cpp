@@ -8,6 +8,7 @@
 #include <ostream>
 
 #include "page_template.h"
+#include "traces/advice_wording.h"
 #include "traces/buffer_names.h"
 #include "traces/json_tree.h"
 #include "traces/outline.h"
@@ -140,6 +141,7 @@ Json report_data(const RunReport& report) {
   for (FindingReport& finding : worded.findings) finding.notes = notes_of(finding);
   Json data = json_of(worded);
   data["setting"] = setting_of(report);
+  if (report.advice) data["advice"]["sentences"] = sentences_of(*report.advice);
   for (size_t i = 0; i < report.findings.size(); ++i) {
     const FindingReport& finding = report.findings[i];
     Json& entry = data["findings"][i];

@@ -101,6 +101,30 @@ void fields(auto& io, WitnessReport& witness) {
   io("replay", witness.replay);
 }
 
+void fields(auto& io, LineEdit& edit) {
+  io("file", edit.file);
+  io("line", edit.line);
+  io("last_line", edit.last_line);
+  io("code", edit.code);
+}
+
+void fields(auto& io, AdviceReport& advice) {
+  io("sync", advice.sync);
+  io("replacement", advice.replacement);
+  io("cycles_saved", advice.cycles_saved);
+  io("cases", advice.cases);
+  io("edits", advice.edits);
+}
+
+void fields(auto& io, AdviceSummary& summary) {
+  io("syncs", summary.syncs);
+  io("advised", summary.advised);
+  io("cycles", summary.cycles);
+  io("cycles_after", summary.cycles_after);
+  io("reruns", summary.reruns);
+  io("remarks", summary.remarks);
+}
+
 void fields(auto& io, FindingReport& finding) {
   io("code", finding.code);
   io("severity", finding.severity);
@@ -119,6 +143,7 @@ void fields(auto& io, FindingReport& finding) {
   io("auto_sync_would_mend", finding.auto_sync_would_mend);
   io("expected", finding.expected);
   io("witness", finding.witness);
+  io("advice", finding.advice);
 }
 
 struct PipeTime {
@@ -244,6 +269,7 @@ void fields(auto& io, RunReport& report) {
   io("seconds", report.seconds);
   io("mending", report.mending);
   io("critical_paths", report.critical_paths);
+  io("advice", report.advice);
 }
 
 // Every enum of the report counts from 0 to its last value.

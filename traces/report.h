@@ -110,6 +110,33 @@ struct WitnessReport {
   bool shows_harm() const { return outcome <= Outcome::Hangs; }
 };
 
+// The lines from `line` to `last_line` become `code`.
+struct LineEdit {
+  std::string file{};
+  int line = 0;
+  int last_line = 0;
+  std::vector<std::string> code{};
+};
+
+// What a `redundant-sync` note proposes.
+struct AdviceReport {
+  std::string sync{};
+  std::vector<std::string> replacement{};  // the names of the syncs that do in its place
+  int64_t cycles_saved = 0;                // by this edit alone, over `cases` cases
+  uint64_t cases = 1;
+  std::vector<LineEdit> edits{};  // empty if it takes more than rewriting whole statements
+};
+
+// All the advice, taken together.
+struct AdviceSummary {
+  uint64_t syncs = 0;  // that were judged
+  uint64_t advised = 0;
+  uint64_t cycles = 0;
+  uint64_t cycles_after = 0;
+  uint64_t reruns = 0;
+  std::vector<std::string> remarks{};
+};
+
 struct FindingReport {
   Code code = Code::Crash;
   Severity severity = Severity::Error;
@@ -128,6 +155,7 @@ struct FindingReport {
   bool auto_sync_would_mend = false;
   bool expected = false;  // the case asks for it, so it does not fail the run
   std::optional<WitnessReport> witness{};
+  std::optional<AdviceReport> advice{};
 
   // The party whose line the finding is filed under.
   const PartyReport& culprit() const { return second && !second->stack.empty() ? *second : first; }
@@ -220,6 +248,7 @@ struct RunReport {
   std::optional<double> seconds{};           // on the host's clock; `ascsim test` sets it
   std::optional<Mending> mending{};          // under `--fix`
   std::vector<PathReport> critical_paths{};  // only where they were asked for
+  std::optional<AdviceSummary> advice{};
 
   bool fails_on(const FindingReport& finding) const;
   Verdict verdict() const;

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
 #include "hazard/explanations.h"
+#include "traces/advice_wording.h"
 #include "traces/ci_reports.h"
 #include "traces/json_tree.h"
 #include "traces/text.h"
@@ -54,6 +56,9 @@ class SarifLog {
     if (report.program_exit != 0) notify(report, fmt::format("program exit status {}", report.program_exit));
     if (report.stop) notify(report, report.stop->message);
     if (!report.input_error.empty()) notify(report, report.input_error);
+    if (report.advice) {
+      for (const std::string& sentence : sentences_of(*report.advice)) notify(report, sentence, "note");
+    }
     ran_to_end_ &= !report.stop && report.input_error.empty();
   }
 
@@ -132,6 +137,25 @@ class SarifLog {
     return {{"description", message_of(advice_of(finding))}, {"artifactChanges", Json::array({change})}};
   }
 
+  void add_advice(Json& result, const FindingReport& note) const {
+    const AdviceReport& advice = *note.advice;
+    result["properties"]["cyclesSaved"] = advice.cycles_saved;
+    result["properties"]["replacement"] = advice.replacement;
+    std::map<std::string, Json> replacements;
+    for (const LineEdit& edit : advice.edits) {
+      std::string code;
+      for (const std::string& line : edit.code) code.append(line).push_back('\n');
+      const Json lines{{"startLine", edit.line}, {"startColumn", 1}, {"endLine", edit.last_line + 1}, {"endColumn", 1}};
+      replacements[edit.file].push_back({{"deletedRegion", lines}, {"insertedContent", {{"text", code}}}});
+    }
+    if (replacements.empty()) return;
+    Json fix{{"description", message_of(note.help)}};
+    for (const auto& [file, list] : replacements) {
+      fix["artifactChanges"].push_back({{"artifactLocation", artifact_of(file)}, {"replacements", list}});
+    }
+    result["fixes"].push_back(std::move(fix));
+  }
+
   void add_result(const RunReport& report, const FindingReport& finding) {
     Json result{{"ruleId", hazard::name_of(finding.code)},
                 {"ruleIndex", rule_index(finding.code)},
@@ -153,11 +177,12 @@ class SarifLog {
                                          {"changedBytes", finding.witness->changed_bytes},
                                          {"replay", finding.witness->replay}};
     }
+    if (finding.advice) add_advice(result, finding);
     results_.push_back(std::move(result));
   }
 
-  void notify(const RunReport& report, const std::string& text) {
-    notifications_.push_back({{"level", "error"}, {"message", message_of(fmt::format("{}: {}", report.name, text))}});
+  void notify(const RunReport& report, const std::string& text, const char* level = "error") {
+    notifications_.push_back({{"level", level}, {"message", message_of(fmt::format("{}: {}", report.name, text))}});
   }
 
   fs::path root_;  // ends in a slash

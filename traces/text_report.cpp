@@ -11,6 +11,7 @@
 #include <set>
 #include <tuple>
 
+#include "traces/advice_wording.h"
 #include "traces/path_tables.h"
 #include "traces/text.h"
 #include "traces/witness_wording.h"
@@ -78,6 +79,7 @@ class TextWriter {
 
   void write(const RunReport& report) {
     write_findings(report.findings);
+    write_advice(report.findings);
     if (report.stop) write_stop(*report.stop);
     write_launches(report.launches);
     if (options_.critical_paths) write_paths(report.critical_paths);
@@ -88,7 +90,30 @@ class TextWriter {
     write_list(report.failures, options_.max_findings, "unmet expectation",
                [&](const std::string& failure) { write_error(failure); });
     if (!report.input_error.empty()) write_error(report.input_error);
+    if (report.advice) write_summary(*report.advice);
     write_verdict(report);
+  }
+
+  // All of it, however much there is, since it is what was asked for.
+  void write_advice(std::span<const FindingReport> findings) {
+    for (const FindingReport& note : findings) {
+      if (!note.advice) continue;
+      heading(note.first.stack, "note[redundant-sync]", kCyan, note.message, kBold);
+      quote(note.first.stack);
+      for (const NoteReport& other : note.notes) {
+        heading(other.stack, "note", kCyan, other.text);
+        quote(other.stack);
+      }
+      heading({}, "help", kGreen, note.help);
+      for (const LineEdit& edit : note.advice->edits) {
+        for (const std::string& code : edit.code) in_margin("+", paint(kGreen, code));
+      }
+      line("");
+    }
+  }
+
+  void write_summary(const AdviceSummary& summary) {
+    for (const std::string& sentence : sentences_of(summary)) heading({}, "advice", kGreen, sentence);
   }
 
   void write_finding(const FindingReport& finding, bool explain) {
@@ -176,7 +201,9 @@ class TextWriter {
   void write_findings(const std::vector<FindingReport>& findings) {
     std::vector<const FindingReport*> ranked;
     ranked.reserve(findings.size());
-    for (const FindingReport& finding : findings) ranked.push_back(&finding);
+    for (const FindingReport& finding : findings) {
+      if (!finding.advice) ranked.push_back(&finding);
+    }
     std::stable_sort(ranked.begin(), ranked.end(), [](const FindingReport* a, const FindingReport* b) {
       return std::tie(a->expected, b->severity) < std::tie(b->expected, a->severity);
     });
@@ -283,6 +310,14 @@ bool wants_colour(int descriptor) {
 void write_text(std::ostream& out, const RunReport& report, const TextOptions& options) {
   TextWriter writer(options);
   writer.write(report);
+  out << writer.text();
+}
+
+void write_advice(std::ostream& out, std::span<const FindingReport> notes, const AdviceSummary& summary,
+                  const TextOptions& options) {
+  TextWriter writer(options);
+  writer.write_advice(notes);
+  writer.write_summary(summary);
   out << writer.text();
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <iosfwd>
+#include <span>
 #include <string>
 
 #include "traces/report.h"
@@ -21,6 +22,10 @@ bool wants_colour(int descriptor);
 
 // Findings, launches, outputs, the stop, and last the verdict on one line.
 void write_text(std::ostream& out, const RunReport& report, const TextOptions& options = {});
+
+// The advice on a whole suite.
+void write_advice(std::ostream& out, std::span<const FindingReport> notes, const AdviceSummary& summary,
+                  const TextOptions& options = {});
 
 // One finding as write_text() shows it, without colour.
 std::string text_of(const FindingReport& finding);

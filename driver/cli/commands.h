@@ -34,6 +34,7 @@ struct RunCommand {
   FixOptions fix;
   traces::TraceRequest traces;
   std::filesystem::path html;
+  bool advise = false;
   std::vector<std::string> program_arguments;
 
   std::string entry;
@@ -56,6 +57,7 @@ struct TestCommand {
   std::vector<std::string> filters;
   Shard shard;
   bool list = false;
+  bool advise = false;
 };
 
 int execute(const CompileCommand& command);

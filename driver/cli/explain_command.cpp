@@ -20,9 +20,9 @@ int explain(const std::string& code) {
     throw InputError(fmt::format("unknown code `{}`; `ascsim explain` lists the codes", traces::printable(code)));
   }
   const hazard::Explanation* entry = hazard::explanation_of(*known);
-  if (entry == nullptr) throw InputError(fmt::format("`{}` is reserved, and this ascsim never reports it", code));
-  fmt::print("{}: {}\n\n{}\nA faulty kernel:\n\n{}\nThe same kernel, mended:\n\n{}", code, entry->summary,
-             entry->meaning, entry->faulty, entry->mended);
+  const bool is_advice = *known == Code::RedundantSync;
+  fmt::print("{}: {}\n\n{}\nA {} kernel:\n\n{}\nThe same kernel, {}:\n\n{}", code, entry->summary, entry->meaning,
+             is_advice ? "wasteful" : "faulty", entry->faulty, is_advice ? "leaner" : "mended", entry->mended);
   return 0;
 }
 

@@ -59,12 +59,17 @@ Gate::Gate(GateOptions options) : options_(std::move(options)) {
   }
 }
 
-std::vector<traces::UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
+std::vector<Suppression> Gate::suppressions_of(const Simulator& simulator) const {
   std::vector<Suppression> suppressions = suppressions_;
   for (const auto& [file, text] : simulator.sources()) {
     const std::vector<Suppression> more = suppressions_in_source(file, text);
     suppressions.insert(suppressions.end(), more.begin(), more.end());
   }
+  return suppressions;
+}
+
+std::vector<traces::UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
+  const std::vector<Suppression> suppressions = suppressions_of(simulator);
   save_wrong_outputs(outcome, options_.mismatch_folder);
   return suppress(outcome.report, suppressions);
 }

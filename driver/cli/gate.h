@@ -25,6 +25,8 @@ class Gate {
   // Reads every file, so that a bad one is refused before any run.
   explicit Gate(GateOptions options);
 
+  // Those of the files, and those in the comments of its sources.
+  std::vector<Suppression> suppressions_of(const Simulator& simulator) const;
   // The part that needs the run itself: suppresses findings and saves wrong outputs. Returns the suppressions used.
   std::vector<traces::UnusedSuppression> review(const Simulator& simulator, Outcome& outcome) const;
   // The part that needs only the report.

@@ -180,10 +180,11 @@ void add_report_options(Options& options, ReportPaths& to, GateOptions& gate) {
   options.text("--mismatch-dir", "FOLDER", gate.mismatch_folder, "Where wrong outputs are saved (default: ascsim-out)");
 }
 
-void add_fix_options(Options& options, FixOptions& to) {
+void add_fix_options(Options& options, FixOptions& to, bool& advise) {
   options.heading("Mending");
   options.flag("--fix", to.prints, "Print a verified patch that mends the races; the report goes to standard error");
   options.text("--fix-patch", "FILE", to.file, "Write that patch to a file");
+  options.flag("--advise", advise, "Find the syncs that can go or be narrowed, and what that saves");
 }
 
 void add_launch_options(Options& options, RunCommand& to) {
@@ -235,7 +236,7 @@ CLI::App& declare(CLI::App& app, RunCommand& to) {
   add_report_options(options, to.reports, to.gate);
   options.text("--html", "FILE", to.html, "One page with the findings and the timeline");
   add_trace_options(options, to.traces);
-  add_fix_options(options, to.fix);
+  add_fix_options(options, to.fix, to.advise);
   add_gate_options(options, to.gate);
   return options.command();
 }
@@ -252,7 +253,7 @@ CLI::App& declare(CLI::App& app, TestCommand& to) {
   options.flag("--list", to.list, "Name the cases, and run nothing");
   add_run_options(options, to.options, to.witness);
   add_report_options(options, to.reports, to.gate);
-  add_fix_options(options, to.fix);
+  add_fix_options(options, to.fix, to.advise);
   add_gate_options(options, to.gate);
   return options.command();
 }

@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <iostream>
 #include <memory>
 
 #include "driver/cases/argument_flags.h"
+#include "driver/cli/advising.h"
 #include "driver/cli/commands.h"
 #include "driver/input_error.h"
 #include "driver/mend/mender.h"
@@ -84,7 +86,7 @@ class SavedTensors {
 // The outputs that watch a run as it happens.
 class Timelines {
  public:
-  explicit Timelines(const RunCommand& command) : request_(command.traces) {
+  explicit Timelines(const RunCommand& command) : request_(command.traces), advises_(command.advise) {
     if (!command.html.empty()) html_.emplace(command.html);
   }
 
@@ -92,7 +94,7 @@ class Timelines {
     files_.emplace(request_, machine.sources());
     for (TimelineObserver* observer : files_->observers()) machine.device().add_timeline_observer(*observer);
     for (hazard::FindingListener* listener : files_->listeners()) machine.checker().add_listener(*listener);
-    if (html_ || !request_.profile.empty()) machine.follow_critical_path();
+    if (html_ || advises_ || !request_.profile.empty()) machine.follow_critical_path();
     if (!html_) return;
     machine.device().add_observer(recorder_);
     machine.device().add_timeline_observer(recorder_);
@@ -107,6 +109,7 @@ class Timelines {
 
  private:
   traces::TraceRequest request_;
+  bool advises_;
   std::optional<traces::TraceFiles> files_;
   std::optional<traces::OutputFile> html_;
   traces::RunRecorder recorder_;
@@ -124,6 +127,7 @@ int execute(const RunCommand& command) {
   const Simulator simulator(case_of(command), command.options, kernels::operators());
   const SavedTensors saved(command.saves, simulator.plan());
   fix.spare(simulator.sources());
+  auto advice = command.advise ? std::optional(advice_for_run(simulator, gate, fix)) : std::nullopt;
 
   std::unique_ptr<PrintingToStandardError> printing;
   if (reports.takes_standard_output()) printing = std::make_unique<PrintingToStandardError>();
@@ -133,9 +137,10 @@ int execute(const RunCommand& command) {
 
   gate.review(simulator, outcome);
   gate.judge(outcome.report);
+  const auto advice_patch = advice ? deliver(*advice, std::array{&outcome.report}, fix) : std::nullopt;
   std::fflush(stdout);
   traces::TextOptions text = reports.text_options();
-  text.critical_paths = !command.traces.profile.empty();
+  text.critical_paths = command.advise || !command.traces.profile.empty();
   traces::write_text(reports.console(), outcome.report, text);
   reports.console().flush();
   if (!fix.is_wanted()) reports.write(outcome.report);
@@ -145,7 +150,7 @@ int execute(const RunCommand& command) {
   if (fix.is_wanted()) {
     outcome.machine.reset();
     const CaseToMend only{&simulator, &outcome.report};
-    fix.write(mend({&only, 1}, 1), {&outcome.report, 1});
+    fix.write(advice_patch ? *advice_patch : mend({&only, 1}, 1), {&outcome.report, 1});
     reports.write(outcome.report);
   }
   return static_cast<int>(outcome.report.verdict());

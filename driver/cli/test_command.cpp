@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "driver/cases/case_reader.h"
+#include "driver/cli/advising.h"
 #include "driver/cli/commands.h"
 #include "driver/mend/mender.h"
 #include "driver/run/prepare.h"
@@ -113,6 +114,10 @@ class Progress {
                         skipped > 0 ? fmt::format(", {} skipped", skipped) : "");
   }
 
+  void erase_counter() {
+    if (on_terminal_) out_ << "\r\x1b[K";
+  }
+
  private:
   void show_details(RunReport report, const std::string& output) {
     report.unused_suppressions.clear();  // another case may yet use them
@@ -132,10 +137,6 @@ class Progress {
                           traces::printable(fs::path(latest).filename().string()));
     }
     out_.flush();
-  }
-
-  void erase_counter() {
-    if (on_terminal_) out_ << "\r\x1b[K";
   }
 
   std::ostream& out_;
@@ -214,8 +215,11 @@ int execute(const TestCommand& command) {
   });
 
   keep_truly_unused(reports, std::move(used_suppressions));
+  progress.erase_counter();
+  const auto advice_patch = command.advise ? advise_suite(command, cases, gate, files, fix, reports) : std::nullopt;
   progress.finish(reports);
-  if (fix.is_wanted()) mend_suite(cases, command, reports, fix);
+  if (advice_patch) fix.write(*advice_patch, reports);
+  if (fix.is_wanted() && !advice_patch) mend_suite(cases, command, reports, fix);
   files.write(reports);
   gate.save_baselines();
   return static_cast<int>(verdict_of(reports));

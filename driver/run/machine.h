@@ -30,6 +30,7 @@ class Machine {
   Host& host() { return host_; }
   // After load().
   SourceMap& sources() { return *sources_; }
+  std::string api_called_at(SiteId site) { return sources_->api_called_at(site); }
 
   // Before the first launch. The report then has the critical paths.
   void follow_critical_path();

@@ -37,6 +37,9 @@ class Simulator {
   // that it does not read are ignored. Throws InputError and UnsupportedSource.
   Simulator with_edits(const SourceTexts& edited) const;
 
+  // From now on, its runs list the hazards that are normally silent.
+  void make_strict() { plan_.strict = true; }
+
   // Loads the binary afresh, and calls `attach` before it is launched. An earlier outcome must have let go of its
   // machine. Throws InputError.
   Outcome run(const std::function<void(Machine&)>& attach = {}) const { return run(options_.schedule, attach); }

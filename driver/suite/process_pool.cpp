@@ -21,6 +21,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr off_t kOutputKept = 8 << 10;
 
+int result_descriptor = -1;  // in the process of a job
+
 int checked(int result, const char* what) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), what);
   return result;
@@ -111,9 +113,8 @@ class Pool {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(child.output.descriptor(), STDOUT_FILENO);
     dup2(child.output.descriptor(), STDERR_FILENO);
-    const std::string result = job();
-    std::fflush(nullptr);
-    _exit(write(child.result.descriptor(), result.data(), result.size()) == std::ssize(result) ? 0 : 1);
+    result_descriptor = child.result.descriptor();
+    end_job(job());
   }
 
   void signal_all(int signal) const {
@@ -129,6 +130,11 @@ class Pool {
 };
 
 }  // namespace
+
+void end_job(const std::string& result) {
+  std::fflush(nullptr);
+  _exit(write(result_descriptor, result.data(), result.size()) == std::ssize(result) ? 0 : 1);
+}
 
 void run_in_processes(size_t count, size_t at_once, const std::function<std::string(size_t)>& job,
                       const std::function<void(size_t, const ProcessEnd&)>& on_end) {

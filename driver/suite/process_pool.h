@@ -15,6 +15,9 @@ struct ProcessEnd {
   bool interrupted = false;  // it was told to stop
 };
 
+// From anywhere within a job: ends it at once, as if it had returned `result`.
+[[noreturn]] void end_job(const std::string& result);
+
 // `job` runs in a forked child, and `on_end` in this process, in the order in which jobs end. After Ctrl-C or SIGTERM
 // the running jobs are stopped and no more start.
 void run_in_processes(size_t count, size_t at_once, const std::function<std::string(size_t)>& job,

@@ -119,18 +119,23 @@ std::vector<Suppression> suppressions_in_source(const std::string& file, std::st
   return suppressions;
 }
 
+bool is_suppressed(const traces::FindingReport& finding, std::span<const Suppression> suppressions) {
+  return std::any_of(suppressions.begin(), suppressions.end(),
+                     [&](const Suppression& suppression) { return covers(suppression, finding); });
+}
+
 std::vector<traces::UnusedSuppression> suppress(traces::RunReport& report, std::span<const Suppression> suppressions) {
   std::vector<traces::UnusedSuppression> used;
   for (const Suppression& suppression : suppressions) {
+    // It keeps a sync from being judged, so there is never a note for it to match.
+    if (suppression.codes == std::vector{Code::RedundantSync}) continue;
     const bool is_used =
         std::any_of(report.findings.begin(), report.findings.end(),
                     [&](const traces::FindingReport& finding) { return covers(suppression, finding); });
     (is_used ? used : report.unused_suppressions).push_back(suppression.origin);
   }
-  report.suppressed += std::erase_if(report.findings, [&](const traces::FindingReport& finding) {
-    return std::any_of(suppressions.begin(), suppressions.end(),
-                       [&](const Suppression& suppression) { return covers(suppression, finding); });
-  });
+  report.suppressed += std::erase_if(
+      report.findings, [&](const traces::FindingReport& finding) { return is_suppressed(finding, suppressions); });
   return used;
 }
 

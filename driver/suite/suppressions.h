@@ -28,6 +28,8 @@ std::vector<Suppression> suppressions_in_source(const std::string& file, std::st
 // A run that met one of these did not finish, so nothing can excuse it.
 bool ends_run(Code code);
 
+bool is_suppressed(const traces::FindingReport& finding, std::span<const Suppression> suppressions);
+
 // Removes and counts the findings that are covered, and lists the suppressions that covered none. Returns the others.
 std::vector<traces::UnusedSuppression> suppress(traces::RunReport& report, std::span<const Suppression> suppressions);
 

@@ -25,8 +25,10 @@ TEST_P(ExplainedKernel, TriggersOnlyItsCodeAndItsTwinIsClean) {
   const auto run = [&](std::string_view source) {
     workspace.write("example.cpp", source);
     const bool two_blocks = source.find("two blocks") != std::string_view::npos;
-    return workspace.run(
-        {"example.cpp", "--blocks", two_blocks ? "2" : "1", "--arg", "x=float[64]:ramp", "--arg", "y=float[64]"});
+    test::Workspace::Words words{"example.cpp",      "--blocks", two_blocks ? "2" : "1", "--arg",
+                                 "x=float[64]:ramp", "--arg",    "y=float[64]"};
+    if (explanation.code == Code::RedundantSync) words.emplace_back("--advise");
+    return workspace.run(words);
   };
   const test::CommandResult faulty = run(explanation.faulty);
   EXPECT_THAT(faulty.codes(), AllOf(Not(IsEmpty()), Each(name_of(explanation.code)))) << faulty;
@@ -37,16 +39,15 @@ TEST_P(ExplainedKernel, TriggersOnlyItsCodeAndItsTwinIsClean) {
 
 INSTANTIATE_TEST_SUITE_P(, ExplainedKernel, ::testing::Range(size_t{0}, explanations().size()));
 
-TEST(Explanations, CoverEveryCodeThatIsReportedAndSoDoTheDocs) {
+TEST(Explanations, CoverEveryCodeAndSoDoTheDocs) {
   std::stringstream docs;
   docs << std::ifstream(ASCSIM_DOCS "/findings.md").rdbuf();
   for (uint8_t value = 0; !name_of(static_cast<Code>(value)).empty(); ++value) {
     const auto code = static_cast<Code>(value);
     const std::string name(name_of(code));
     EXPECT_EQ(code_named(name), code);
-    const bool is_reported = code != Code::RedundantSync;  // its name is kept for advice
-    EXPECT_EQ(explanation_of(code) != nullptr, is_reported) << name;
-    EXPECT_EQ(docs.str().find("\n## " + name + "\n") != std::string::npos, is_reported) << name;
+    EXPECT_NE(explanation_of(code), nullptr) << name;
+    EXPECT_THAT(docs.str(), HasSubstr("\n## " + name + "\n"));
   }
   EXPECT_EQ(code_named("race"), std::nullopt);
 }

@@ -29,6 +29,7 @@
  * @property {{text: string, stack: Frame[]}[]} notes
  * @property {{file: string, line: number, code: string[], advice: string, exact: boolean}} [fix]
  * @property {{headline: string, details: string[]}} [witness]
+ * @property {{edits: {code: string[]}[]}} [advice]
  */
 /** @typedef {{kernel: string, blocks: number, cycles: number, time_us: number, instructions: number}} Launch */
 /**
@@ -51,6 +52,7 @@
  * @property {string} input_error
  * @property {Place[]} unused_suppressions
  * @property {{reason: string, message: string, positions: Party[]}} [stop]
+ * @property {{sentences: string[]}} [advice]
  */
 /**
  * @typedef {object} Operation

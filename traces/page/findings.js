@@ -32,6 +32,8 @@ function findingDetails(finding) {
   }
   if (finding.help) details.append(make('p', 'help', 'Help: ', ...prose(finding.help)));
   if (finding.fix) details.append(make('p', 'help', 'Fix: ', finding.fix.advice.replace('this', 'the green lines')));
+  const code = finding.advice ? finding.advice.edits.flatMap((edit) => edit.code) : [];
+  details.append(...code.map((line) => make('p', 'help mono', line.trim())));
   return details;
 }
 

@@ -35,6 +35,7 @@ function showProblems(report) {
     ({file, line, text}) => `${file}:${line}: nothing to suppress here: ${text}`);
   const problems = [report.input_error, report.stop ? describeStop(report.stop) : '', ...report.failures, ...unused];
   byId('problems').append(...problems.filter(Boolean).map((problem) => make('p', 'notice', ...prose(problem))));
+  if (report.advice) byId('problems').append(make('p', 'notice', `Advice: ${report.advice.sentences.join('\n')}`));
 }
 
 /** @param {Output[]} outputs */
