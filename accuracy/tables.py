@@ -7,10 +7,9 @@ from scores import Result, absolute_errors, distinct_pairs, misordered_pairs
 
 
 def _table(lines: list[list[str]], aligned: bool) -> str:
-    widths = [max(map(len, column)) if aligned else 3 for column in zip(*lines)]
-    ruled = [lines[0], ["-" * width for width in widths], *lines[1:]]
-    pad = str.ljust if aligned else lambda cell, _: cell
-    return "".join(f"| {' | '.join(map(pad, line, widths))} |\n" for line in ruled)
+    widths = [max(3, *map(len, column)) if aligned else 0 for column in zip(*lines)]
+    ruled = [lines[0], ["-" * max(width, 3) for width in widths], *lines[1:]]
+    return "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in ruled)
 
 
 def _time(microseconds: float) -> str:

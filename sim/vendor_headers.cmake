@@ -31,7 +31,7 @@ list(TRANSFORM standard_library PREPEND utils/ OUTPUT_VARIABLE standard_library_
 foreach(name
         ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
         kernel_tiling/kernel_tiling kernel_event kernel_log kernel_macros kernel_utils
-        utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf
+        utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
         utils/init_global_memory adv_api/utils/init_global_memory
         impl/dav_c220/kernel_operator_reg_others_impl)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/ascsim/vendor/${name}.h

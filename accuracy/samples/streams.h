@@ -23,6 +23,11 @@ __aicore__ inline AscendC::LocalTensor<T> ub_at(uint32_t address, uint32_t count
 }
 
 template <class T>
+__aicore__ inline __ubuf__ T* pointer_to(const AscendC::LocalTensor<T>& tensor) {
+  return reinterpret_cast<__ubuf__ T*>(tensor.GetPhyAddr());
+}
+
+template <class T>
 __aicore__ inline AscendC::GlobalTensor<T> gm_at(__gm__ T* data, bool bypasses_l2 = false) {
   AscendC::GlobalTensor<T> tensor;
   tensor.SetGlobalBuffer(data);

@@ -96,7 +96,7 @@ const Arguments& building_arguments() {
       "-fno-sanitize-link-runtime", "-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics", "-mllvm",
       "-tsan-instrument-read-before-write", "-mllvm", "-tsan-distinguish-volatile",
       "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail",
-      "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit",
+      "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit,--wrap=clock",
       // The executable has its own copies of inline functions, which are not instrumented.
       "-Wl,-Bsymbolic"};
   return arguments;

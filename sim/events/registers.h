@@ -17,6 +17,8 @@ enum class RegisterWork : uint8_t {
   ScatteredLoad,
   Store,
   ScatteredStore,
+  UnalignedStart,  // before a run of unaligned loads
+  UnalignedEnd,    // after a run of unaligned stores
   Mask,
   Logic,
   Compare,
@@ -37,7 +39,7 @@ enum class RegisterWork : uint8_t {
   WideMultiply,
   WideDivide,
   PairDivide,
-  Precise,  // a division or function that rounds better, or keeps subnormals
+  Precise,  // a division that keeps subnormals
   kCount,
 };
 

@@ -147,6 +147,18 @@ LaneLayout LaneLayout::of(const ApiCall& call, const abi::VectorOperand& operand
   return layout;
 }
 
+void LaneLayout::add_to(Cost& cost, const Lanes& lanes, bool writes) const {
+  const auto blocks_in = [](int64_t bytes) { return static_cast<uint16_t>((bytes + kBlockBytes - 1) / kBlockBytes); };
+  const int64_t used =
+      lanes.repeats > 0 && !lanes.runs.empty() ? lanes.runs.back().first + lanes.runs.back().count : lanes.tail;
+  for (BlockWalk& walk : cost.operands) {
+    if (walk.blocks != 0) continue;
+    walk = {blocks_in(start.offset), blocks_in(block_stride), blocks_in(repeat_stride),
+            static_cast<uint8_t>(blocks_in(std::min(bytes_of(used), kRepeatBytes))), writes};
+    return;
+  }
+}
+
 Footprint LaneLayout::footprint(const Lanes& lanes) const {
   if (lanes.all_active() && is_dense(lanes)) {
     return Footprint(start.range(bytes_of(lanes.repeats * lanes.per_repeat + lanes.tail)));

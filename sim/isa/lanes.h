@@ -70,6 +70,8 @@ struct LaneLayout {
     return start + (repeat * repeat_stride + byte / kBlockBytes * block_stride + byte % kBlockBytes);
   }
 
+  // Tells the timing model which banks the operand meets.
+  void add_to(Cost& cost, const Lanes& lanes, bool writes) const;
   Footprint footprint(const Lanes& lanes) const;
   Footprint footprint_of_repeat(const Lanes& lanes, int64_t repeat) const;
 };

@@ -140,10 +140,20 @@ class Translator {
            call_.require(false, "it cannot convert {} to {}", name_of(from_), name_of(dst_.type));
   }
 
-  RegisterWork work() const {
+  // A pair of registers is one routine, which its first half stands for.
+  RegisterWork wide_work(RegisterWork narrow, int half) const {
+    if (half > 0) return RegisterWork::None;
+    if (narrow == RegisterWork::Divide) return half < 0 ? RegisterWork::WideDivide : RegisterWork::PairDivide;
+    return narrow == RegisterWork::Multiply ? RegisterWork::WideMultiply : RegisterWork::Wide;
+  }
+
+  RegisterWork work(int half) const {
     if (options_.fused) return RegisterWork::None;
     if (from_ == Bool) return RegisterWork::Mask;
     const RegisterWork work = traits_of(op_).work;
+    if (width_of(from_) == 8 && op_ != RegOp::Cast) return wide_work(work, half);
+    if (op_ == RegOp::Div && arith::is_integer(from_)) return RegisterWork::IntegerDivide;
+    if (op_ == RegOp::Div && options_.keeps_subnormals) return RegisterWork::Precise;
     if (work == RegisterWork::Exponential && from_ == Half) return RegisterWork::HalfExponential;
     if (work == RegisterWork::Divide && from_ == Half) return RegisterWork::HalfDivide;
     const bool integers = arith::is_integer(from_) || (op_ == RegOp::Cast && arith::is_integer(dst_.type));
@@ -215,7 +225,7 @@ class Translator {
                     half < 0 ? recorder_.read_mask(mask_) : recorder_.read_half_mask(mask_, half),
                     options_.merges ? read(dst_) : kNoStep};
     if (op_ == RegOp::Select) from[kOld] = std::exchange(from[kSecond], kNoStep);
-    Step& step = add_lanewise(op_ == RegOp::Select ? RegOp::Move : op_, from_, work(), from);
+    Step& step = add_lanewise(op_ == RegOp::Select ? RegOp::Move : op_, from_, work(half), from);
     step.variant = options_.variant;
     step.scalar = sources_[0].bits | sources_[1].bits;
     if (op_ == RegOp::Compare) step.writes.size = 1;

@@ -269,7 +269,7 @@ void abi::store_register(const RegTransfer& transfer) {
 
 void abi::prepare_unaligned_load(const char* api, Register& carry, const void* address) {
   const ApiCall call(api);
-  reg::Recorder(call).add(reg::Kind::Mark, RegisterWork::Load);
+  reg::Recorder(call).add(reg::Kind::Mark, RegisterWork::UnalignedStart);
   carry.value = reg::carried_block(reg::place_of(call, address).offset);
 }
 
@@ -288,7 +288,7 @@ void abi::finish_unaligned_store(const char* api, Register& carry) {
   reg::Recorder recorder(call);
   reg::StepInputs from = reg::inputs();
   from[reg::kThird] = recorder.find(std::exchange(carry, {}));
-  recorder.add(reg::Kind::Store, RegisterWork::Store, from).addressing = reg::Addressing::UnalignedPost;
+  recorder.add(reg::Kind::Store, RegisterWork::UnalignedEnd, from).addressing = reg::Addressing::UnalignedPost;
   recorder.last_shape().access = AccessClass::VectorStore;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <exception>
 #include <functional>
 #include <span>
@@ -9,24 +8,36 @@
 #include "sim/chip/timing_profile.h"
 #include "sim/core/rounds.h"
 #include "sim/timing/tokens.h"
+#include "sim/timing/transfers.h"
 
 namespace ascsim::timing {
 
 // A rate that all cores share, served first come, first served.
 class Bandwidth {
  public:
-  explicit Bandwidth(double bytes_per_cycle = 1) : cycles_per_byte_(1 / bytes_per_cycle) {}
+  explicit Bandwidth(double bytes_per_cycle = 1, double memory_cycles = 1)
+      : cycles_per_byte_(1 / bytes_per_cycle), forgets_per_cycle_(1 / memory_cycles) {}
 
   // When the bytes will have passed. Calls must come in order of `now`.
   Cycle reserve(Cycle now, uint64_t bytes) {
     if (bytes == 0) return now;
-    free_at_ = std::max(free_at_, static_cast<double>(now)) + static_cast<double>(bytes) * cycles_per_byte_;
-    return static_cast<Cycle>(std::ceil(free_at_));
+    const double idle = std::max(0.0, static_cast<double>(now) - free_at_);
+    const double busy = static_cast<double>(bytes) * cycles_per_byte_;
+    free_at_ += idle + busy;
+    load_ -= load_ * std::min(1.0, idle * forgets_per_cycle_);
+    load_ += (1 - load_) * std::min(1.0, busy * forgets_per_cycle_);
+    const auto whole = static_cast<Cycle>(free_at_);
+    return static_cast<double>(whole) < free_at_ ? whole + 1 : whole;
   }
+
+  // The share of recent time in which it was busy.
+  double load() const { return load_; }
 
  private:
   double cycles_per_byte_;
+  double forgets_per_cycle_;
   double free_at_ = 0;
+  double load_ = 0;
 };
 
 // What the units of all cores share while a launch runs.
@@ -36,6 +47,7 @@ struct Launch {
   CoreId cores = 0;
   std::span<TimelineObserver* const> observers;
   TokenTable tokens;
+  Transfers* transfers = nullptr;
   Bandwidth l2;
   Bandwidth hbm;
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "sim/chip/chip.h"
+#include "sim/timing/system_clock.h"
 
 // SystemC's library refers to this for its own main(), which no program of ours uses.
 extern "C" int sc_main(int /*argc*/, char* /*argv*/[]) { return EXIT_FAILURE; }
@@ -52,7 +53,7 @@ void Machine::for_each_unit(Visit&& visit) {
   }
 }
 
-void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile,
+void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile, Transfers& transfers,
                            std::span<TimelineObserver* const> observers) {
   if (launch_.rounds != nullptr) throw std::logic_error("a launch began while another was running");
   if (info.cores > cores_.size()) {
@@ -65,7 +66,8 @@ void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile,
   launch_.observers = observers;
   launch_.tokens.reset();
   launch_.l2 = Bandwidth(profile.memory.l2_rate);
-  launch_.hbm = Bandwidth(profile.memory.hbm_rate);
+  launch_.hbm = Bandwidth(profile.memory.hbm_rate, profile.memory.load_memory);
+  launch_.transfers = &transfers;
   launch_.origin = sc_core::sc_time_stamp().value();
   launch_.held_steps = 0;
   launch_.round = 0;
@@ -117,5 +119,11 @@ LaunchTiming Machine::conclude() {
   for (TimelineObserver* observer : launch_.observers) observer->on_timeline_end(timing);
   return timing;
 }
+
+void spend_on_scalar(const Issue& issue, uint64_t cycles) {
+  Machine::instance().core(issue.core).scalar().add_scalar_work(issue, cycles, false);
+}
+
+std::optional<Cycle> scalar_clock(CoreId core) { return Machine::instance().core(core).scalar().clock_if_idle(); }
 
 }  // namespace ascsim::timing

@@ -26,7 +26,8 @@ class Machine final : public sc_core::sc_module {
  public:
   static Machine& instance();
 
-  void begin_launch(const LaunchInfo& info, const TimingProfile& profile, std::span<TimelineObserver* const> observers);
+  void begin_launch(const LaunchInfo& info, const TimingProfile& profile, Transfers& transfers,
+                    std::span<TimelineObserver* const> observers);
   LaunchTiming run(RoundSource& rounds);
 
   CoreModule& core(CoreId id) { return *cores_[id]; }

@@ -7,14 +7,16 @@
 namespace ascsim::timing {
 namespace {
 
-const VectorCost& cost_of(CostClass kind, const VectorProfile& vector) {
-  switch (kind) {
+const VectorCost& cost_of(const Cost& cost, const VectorProfile& vector) {
+  switch (cost.kind) {
     case CostClass::VectorAlu:
     case CostClass::Transfer:  // within UB
       return vector.alu;
     case CostClass::VectorCast: return vector.cast;
     case CostClass::VectorTranscendental: return vector.transcendental;
-    case CostClass::VectorDivide: return vector.divide;
+    case CostClass::VectorDivide:
+      if (!cost.of_integers) return vector.divide;
+      return cost.element_bytes == 8 ? vector.wide_divide : vector.integer_divide;
     case CostClass::VectorMultiplyAdd: return vector.multiply_add;
     case CostClass::ReduceRepeat: return vector.reduce_repeat;
     case CostClass::ReduceBlock: return vector.reduce_block;
@@ -45,7 +47,9 @@ uint64_t cycles_of_passes(const Cost& cost, const VectorProfile& vector) {
 void Pricer::begin_launch(const LaunchInfo& launch) {
   ordered_pipes_ = launch.ordered_pipes;
   warp_schedule_.begin_launch(launch.cores);
-  l2_.reset(profile_.memory.l2_bytes);
+  l2_.reset(profile_.memory);
+  shared_lines_.reset(launch.cores);
+  transfers_.reset(launch.cores);
   if (scalar_caches_.size() < launch.cores) scalar_caches_.resize(launch.cores);
   for (CoreId core = 0; core < launch.cores; ++core) scalar_caches_[core].reset(profile_.scalar);
 }
@@ -53,10 +57,11 @@ void Pricer::begin_launch(const LaunchInfo& launch) {
 Price Pricer::price(const WorkStep& step) {
   if (step.cost.kind == CostClass::Threads) return warp_schedule_.take_price(step.issue.core);
   if (step.cost.kind == CostClass::Registers) {
-    return {.cycles = register_schedule_.cycles(step.cost.registers->steps, profile_.registers)};
+    return {.cycles = register_schedule_.cycles(*step.cost.registers)};
   }
   const PipeProfile& pipe = profile_.pipes[step.issue.pipe];
-  Price price = pipe.link_bytes != 0 ? transfer(step) : vector_work(step);
+  if (pipe.link_bytes != 0) return transfers_.announce(step) ? Price{.comes_later = true} : Price{pipe.min_cycles};
+  Price price = vector_work(step);
   price.cycles = std::max<uint64_t>(price.cycles + cycles_of_passes(step.cost, profile_.vector), pipe.min_cycles);
   if (ordered_pipes_[step.issue.pipe]) {
     price.cycles += price.latency;
@@ -76,7 +81,9 @@ uint64_t Pricer::cycles(const ScalarStep& step) {
   const bool only_writes = !cached && access.kind == AccessKind::Write;
   Traffic traffic;
   l2_.access(access.buffer, Footprint(access.bytes), only_writes, traffic);
-  return profile_.scalar.cache_hit + (only_writes ? profile_.memory.write_latency : read_latency(traffic));
+  const uint32_t turns = shared_lines_.cores_ahead(step.issue, access.buffer, access.bytes.begin);
+  return profile_.scalar.cache_hit + turns * profile_.memory.same_line_turn +
+         (only_writes ? profile_.memory.write_latency : read_latency(traffic));
 }
 
 uint64_t Pricer::cycles(const CacheStep& step) {
@@ -90,27 +97,20 @@ uint64_t Pricer::cycles(const CacheStep& step) {
   return profile_.scalar.cache_hit;
 }
 
-Price Pricer::transfer(const WorkStep& step) {
-  Traffic traffic;
-  bool writes = false;
-  for (const Access& access : step.accesses) {
-    if (access.space != Space::GM) continue;
-    l2_.access(access.buffer, access.bytes, access.writes(), traffic);
-    writes = writes || access.writes();
+Price Pricer::vector_work(const WorkStep& step) {
+  const VectorProfile& vector = profile_.vector;
+  const VectorCost& cost = cost_of(step.cost, vector);
+  double per_repeat = step.cost.element_bytes <= 2 ? cost.per_repeat_16 : cost.per_repeat_32;
+  if (vector.banks == VectorProfile::Banks::Grouped) {
+    per_repeat = std::max(per_repeat, cost.operand_reads * banks_.cycles_per_repeat(step.cost.operands));
+  } else {
+    const auto inputs = std::count_if(step.accesses.begin(), step.accesses.end(), [](const Access& access) {
+      return access.space == Space::UB && !access.writes();
+    });
+    const double in_ub =
+        static_cast<double>(inputs) * vector.per_input + InterleavedBanks::stalls_per_repeat(step.cost.operands);
+    per_repeat = std::max(per_repeat, in_ub);
   }
-  const uint32_t link_bytes = profile_.pipes[step.issue.pipe].link_bytes;
-  return {.cycles = (traffic.touched + link_bytes - 1) / link_bytes,
-          .latency = writes ? profile_.memory.write_latency : read_latency(traffic),
-          .l2_bytes = traffic.touched,
-          .hbm_bytes = traffic.fetched + traffic.written_back};
-}
-
-Price Pricer::vector_work(const WorkStep& step) const {
-  const VectorCost& cost = cost_of(step.cost.kind, profile_.vector);
-  const auto inputs = std::count_if(step.accesses.begin(), step.accesses.end(),
-                                    [](const Access& access) { return access.space == Space::UB && !access.writes(); });
-  const double arithmetic = step.cost.element_bytes <= 2 ? cost.per_repeat_16 : cost.per_repeat_32;
-  const double per_repeat = std::max(arithmetic, static_cast<double>(inputs) * profile_.vector.per_input);
   return {.cycles = static_cast<uint64_t>(std::llround(per_repeat * step.cost.repeats)), .latency = cost.latency};
 }
 

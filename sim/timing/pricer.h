@@ -4,18 +4,21 @@
 
 #include "sim/chip/timing_profile.h"
 #include "sim/events/observer.h"
-#include "sim/timing/caches.h"
 #include "sim/timing/register_schedule.h"
-#include "sim/timing/timed_step.h"
+#include "sim/timing/scalar_cache.h"
+#include "sim/timing/transfers.h"
+#include "sim/timing/ub_banks.h"
 #include "sim/timing/warp_schedule.h"
 
 namespace ascsim::timing {
 
-// Turns what a step does into cycles, by the chip's profile. It sees steps as they are announced, while their
-// footprints are at hand, so the caches are consulted in that order and not in order of time.
+// Turns what a step does into cycles, by the chip's profile. It sees steps as they are announced, so all but
+// transfers consult the caches in that order and not in order of time.
 class Pricer {
  public:
   explicit Pricer(const TimingProfile& profile) : profile_(profile) {}
+
+  Transfers& transfers() { return transfers_; }
 
   void begin_launch(const LaunchInfo& launch);
   void begin_block(CoreId core) { scalar_caches_[core].invalidate_all(); }
@@ -27,15 +30,17 @@ class Pricer {
   uint64_t code_cycles(const Issue& issue) const { return uint64_t{issue.basic_blocks} * profile_.scalar.basic_block; }
 
  private:
-  Price transfer(const WorkStep& step);
-  Price vector_work(const WorkStep& step) const;
+  Price vector_work(const WorkStep& step);
   uint32_t read_latency(const Traffic& traffic) const;
 
   const TimingProfile& profile_;
   PerPipe<bool> ordered_pipes_{};
   L2Cache l2_;
+  SharedLines shared_lines_;
+  Transfers transfers_{profile_, l2_, shared_lines_};
+  GroupedBanks banks_;
   std::vector<ScalarCache> scalar_caches_;
-  RegisterSchedule register_schedule_;
+  RegisterSchedule register_schedule_{profile_.registers};
   WarpSchedule warp_schedule_{profile_.threads, l2_};
 };
 

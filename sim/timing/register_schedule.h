@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "sim/chip/timing_profile.h"
+#include "sim/timing/ub_banks.h"
 
 namespace ascsim::timing {
 
@@ -10,11 +12,26 @@ namespace ascsim::timing {
 // which its inputs are ready and a port that it can use is free.
 class RegisterSchedule {
  public:
-  uint64_t cycles(std::span<const RegisterStep> steps, const RegisterProfile& profile);
+  explicit RegisterSchedule(const RegisterProfile& profile) : profile_(profile) {}
+
+  uint64_t cycles(const RegisterTrace& trace);
 
  private:
-  uint32_t claim_port(const RegisterCost& cost, uint32_t ready);
+  // A kernel calls the same few functions for tile after tile.
+  struct Known {
+    uint64_t hash = 0;
+    uint64_t cycles = 0;
+  };
 
+  // Also finds the stalls.
+  uint64_t hash_of(const RegisterTrace& trace);
+  uint64_t schedule(std::span<const RegisterStep> steps);
+  uint32_t claim_port(RegisterCost::Ports ports, uint32_t interval, uint32_t ready);
+
+  const RegisterProfile& profile_;
+  InterleavedBanks banks_;
+  std::array<Known, 256> known_{};
+  std::vector<uint32_t> stalls_;     // of each scattered access, for its bank conflicts
   std::vector<uint32_t> result_at_;  // by step
   std::vector<uint32_t> left_at_;    // by instruction
   std::vector<uint8_t> busy_ports_;  // by cycle, a bit for each

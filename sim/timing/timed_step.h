@@ -17,7 +17,10 @@ struct Price {
   uint32_t latency = 0;  // and is done this much later
   uint64_t l2_bytes = 0;
   uint64_t hbm_bytes = 0;
-  uint64_t since_launch = 0;  // it is not over sooner than this after the first block began
+  uint64_t since_launch = 0;    // it is not over sooner than this after the first block began
+  uint32_t request_cycles = 0;  // what its requests take to return, if the pipe always has all that it may open
+  bool waits_for_hbm = false;   // so its latency grows with the load on HBM
+  bool comes_later = false;     // a transfer, which is priced when it starts
 };
 
 // A step as it waits to be timed. Nothing in it points into the event that announced it.

@@ -34,17 +34,21 @@ TimingModel::TimingModel(const Chip& chip, uint64_t l2_bytes)
 LaunchTiming TimingModel::run(RoundSource& rounds) { return machine_.run(rounds); }
 
 void TimingModel::on_launch_begin(const LaunchInfo& launch) {
-  machine_.begin_launch(launch, profile_, observers_);
+  machine_.begin_launch(launch, profile_, pricer_.transfers(), observers_);
   pricer_.begin_launch(launch);
   ++launches_;
 }
 
-void TimingModel::on_block_begin(CoreId core, BlockId /*block*/) { pricer_.begin_block(core); }
+void TimingModel::on_block_begin(CoreId core, BlockId block) {
+  pricer_.begin_block(core);
+  if (block != core || profile_.launch.set_up == 0) return;
+  machine_.core(core).scalar().add_apart({.core = core, .block = block, .api = "set-up"}, {profile_.launch.set_up});
+}
 
 void TimingModel::on_held(const Issue& issue, const SyncStep* sync) {
   Issue held = issue;
   held.was_held = true;
-  issue_from_scalar(held);
+  issue_from_scalar(held, sync != nullptr ? bookkeeping_of(*sync) : 0);
   timing::Unit& unit = machine_.core(issue.core).unit(issue.pipe);
   timing::TimedStep& place = unit.hold(issue, sync != nullptr ? SpanKind::Sync : SpanKind::Work);
   if (sync != nullptr) place.sync = held_label_of(*sync);
@@ -59,7 +63,7 @@ void TimingModel::on_work(const WorkStep& step) {
 }
 
 void TimingModel::on_sync(const SyncStep& step) {
-  if (!step.issue.was_held) issue_from_scalar(step.issue);
+  if (!step.issue.was_held) issue_from_scalar(step.issue, bookkeeping_of(step));
   timing::TimedStep& timed = machine_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Sync);
   timed.sync = label_of(step);
   machine_.tokens().bind(step, timed);
@@ -101,11 +105,12 @@ uint32_t TimingModel::apply_delay(const Issue& issue) {
 }
 
 // What S spends on a step where it stands in the program: the code before it and, unless it runs on S, its issue.
-void TimingModel::issue_from_scalar(const Issue& issue) {
+void TimingModel::issue_from_scalar(const Issue& issue, uint32_t bookkeeping) {
   timing::ScalarUnit& scalar = machine_.core(issue.core).scalar();
-  if (issue.pipe == Pipe::S) return scalar.add_scalar_work(issue, pricer_.code_cycles(issue), false);
+  const uint64_t code = pricer_.code_cycles(issue) + bookkeeping;
+  if (issue.pipe == Pipe::S) return scalar.add_scalar_work(issue, code, false);
   timing::TimedStep& step = scalar.accept(issue, SpanKind::Issue);
-  step.price.cycles = pricer_.code_cycles(issue) + profile_.scalar.issue;
+  step.price.cycles = code + profile_.scalar.issue;
 }
 
 }  // namespace ascsim

@@ -39,7 +39,8 @@ class TimingModel final : public Observer {
   void on_block_end(const Issue& last, bool completed) override;
 
  private:
-  void issue_from_scalar(const Issue& issue);
+  uint32_t bookkeeping_of(const SyncStep& step) const { return step.by_queue ? profile_.scalar.queue_call : 0; }
+  void issue_from_scalar(const Issue& issue, uint32_t bookkeeping = 0);
   // Call before a step is timed. Holds it up if it is the one to delay, or says how much later it finishes.
   uint32_t apply_delay(const Issue& issue);
 

@@ -228,6 +228,7 @@ PipeUnit::PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pip
 void PipeUnit::reset() {
   Unit::reset();
   queued_ = 0;
+  requests_sent_at_ = 0;
   free_from_.assign(launch_.profile->pipes[pipe_].queue_depth, 0);
 }
 
@@ -254,7 +255,7 @@ bool PipeUnit::run(TimedStep& step) {
   reach(step.issued);
   if (!pass_held(step)) return false;
   if (step.kind == SpanKind::Sync) return run_sync(step);
-  if (step.price.l2_bytes != 0) return transfer(step);
+  if (step.price.comes_later || step.price.l2_bytes != 0) return transfer(step);
   const Cycle start = clock_;
   leave_queue(step);
   clock_ += step.price.cycles;
@@ -270,14 +271,24 @@ bool PipeUnit::run_sync(TimedStep& step) {
   return true;
 }
 
+void PipeUnit::start_transfer(TimedStep& step) {
+  started_ = clock_;
+  leave_queue(step);
+  if (!step.price.comes_later) return;
+  const Price besides = step.price;
+  step.price = launch_.transfers->start(step.issue.core, pipe_);
+  // A pipe that has been idle for one latency can open all its requests at once.
+  const Cycle idle_since = clock_ - std::min<Cycle>(clock_, step.price.latency);
+  requests_sent_at_ = std::max(requests_sent_at_, idle_since) + step.price.request_cycles;
+  step.price.cycles += besides.cycles;
+  step.price.latency += besides.latency;
+}
+
 bool PipeUnit::transfer(TimedStep& step) {
   Price& left = step.price;
-  while (left.l2_bytes != 0) {
+  while (left.comes_later || left.l2_bytes != 0) {
     if (!catch_up()) return false;
-    if (!started_) {
-      started_ = clock_;
-      leave_queue(step);
-    }
+    if (!started_) start_transfer(step);
     Price slice = left;
     if (left.l2_bytes > kSliceBytes) {
       slice = {.cycles = left.cycles * kSliceBytes / left.l2_bytes,
@@ -290,6 +301,9 @@ bool PipeUnit::transfer(TimedStep& step) {
     left.l2_bytes -= slice.l2_bytes;
     left.hbm_bytes -= slice.hbm_bytes;
   }
+  clock_ = std::max(clock_, requests_sent_at_);
+  if (left.waits_for_hbm)
+    left.latency += static_cast<uint32_t>(launch_.hbm.load() * launch_.profile->memory.loaded_latency);
   finish_work(step, started_.value_or(clock_));
   return true;
 }
@@ -355,7 +369,7 @@ bool ScalarUnit::refill() {
 
 bool ScalarUnit::run(TimedStep& step) {
   const LaunchProfile& dispatch = launch_.profile->launch;
-  reach(dispatch.start + (Cycle{step.issue.block} + 1) * dispatch.per_block);
+  reach(dispatch.start + Cycle{dispatch.per_core} * launch_.cores + (Cycle{step.issue.block} + 1) * dispatch.per_block);
   switch (step.kind) {
     case SpanKind::Issue: return issue(step);
     case SpanKind::Sync: return run_sync(step);

@@ -98,12 +98,14 @@ class PipeUnit final : public Unit {
   bool run(TimedStep& step);
   bool run_sync(TimedStep& step);
   bool transfer(TimedStep& step);
+  void start_transfer(TimedStep& step);
   void finish_work(const TimedStep& step, Cycle start);
   void leave_queue(const TimedStep& step);
 
   ScalarUnit& scalar_;
   size_t queued_ = 0;                        // the first so many of steps_ have been issued
   boost::circular_buffer<Cycle> free_from_;  // one entry for each free place of the queue, oldest first
+  Cycle requests_sent_at_ = 0;               // the earliest that the limit on open requests allows
 };
 
 // S: runs scalar code, and issues to the pipes. When it runs out of steps it asks the cores for more.
@@ -118,6 +120,7 @@ class ScalarUnit final : public Unit {
   void add_apart(const Issue& issue, Price price);
 
   using Unit::wake_if_stalled_on;
+  std::optional<Cycle> clock_if_idle() const { return steps_.empty() ? std::optional(clock_) : std::nullopt; }
 
  private:
   void advance() override;

@@ -5,7 +5,7 @@
 
 #include "sim/chip/thread_profile.h"
 #include "sim/events/step.h"
-#include "sim/timing/caches.h"
+#include "sim/timing/l2_cache.h"
 #include "sim/timing/thread_cache.h"
 #include "sim/timing/timed_step.h"
 

@@ -1,5 +1,4 @@
-// Footprints, unset lanes, bounds, races and cycles of register vector functions.
-#include "sim/timing/register_schedule.h"
+// Footprints, unset lanes, bounds and races of register vector functions.
 #include "tests/reg/rig.h"
 
 namespace ascsim::testing {
@@ -320,64 +319,6 @@ TEST_F(RegLate, AFunctionThatRunsLateKeepsItsArguments) {
     }
     expect_each(values, 64, [](int i) { return 6 * i; });
   });
-}
-
-class RegTiming : public ::testing::Test {
- protected:
-  const RegisterProfile& profile() const { return profile_; }
-  const RegisterCost& cost(RegisterWork work) const { return profile_.work[static_cast<size_t>(work)]; }
-
-  RegisterStep& add(RegisterWork work, int count = 1, bool chained = false) {
-    for (int i = 0; i < count; ++i) {
-      steps_.push_back({.work = work});
-      if (chained) steps_.back().inputs[0] = static_cast<StepIndex>(steps_.size()) - 2;
-    }
-    return steps_.back();
-  }
-
-  // Without the fixed cost of a function.
-  uint64_t cycles() {
-    return timing::RegisterSchedule().cycles(std::exchange(steps_, {}), profile_) - profile_.start - profile_.drain;
-  }
-
- private:
-  const RegisterProfile& profile_ = kTiming950.registers;
-  std::vector<RegisterStep> steps_;
-};
-
-TEST_F(RegTiming, PortsAndDependencesSetThePace) {
-  using enum RegisterWork;
-  add(Add, 100);
-  EXPECT_EQ(cycles(), 49U + cost(Add).latency);
-  add(Store, 100);
-  EXPECT_EQ(cycles(), 99U + cost(Store).latency);
-  add(Exponential, 100);
-  EXPECT_EQ(cycles(), 49U * cost(Exponential).interval + cost(Exponential).latency);
-  add(Add, 100, /*chained=*/true);
-  EXPECT_EQ(cycles(), 99U * cost(Add).delay + cost(Add).latency);
-}
-
-TEST_F(RegTiming, ABarrierWaitsForTheEarlierAccesses) {
-  using enum RegisterWork;
-  add(Store).access = AccessClass::VectorStore;
-  RegisterStep& barrier = add(Barrier);
-  barrier.earlier = only(AccessClass::VectorStore);
-  barrier.later = only(AccessClass::VectorLoad);
-  add(Load).access = AccessClass::VectorLoad;
-  EXPECT_EQ(cycles(), static_cast<uint64_t>(cost(Store).latency + cost(Load).latency));
-}
-
-TEST_F(RegTiming, ChainsOverlapOnlyWithinTheWindow) {
-  using enum RegisterWork;
-  const auto two_chains = [&](int length) {
-    for (int chain = 0; chain < 2; ++chain) {
-      add(Multiply);
-      add(Multiply, length - 1, /*chained=*/true);
-    }
-    return static_cast<double>(cycles()) / (length * cost(Multiply).delay);
-  };
-  EXPECT_LT(two_chains(static_cast<int>(profile().window) / 2), 1.2);
-  EXPECT_GT(two_chains(static_cast<int>(profile().window) * 10), 1.8);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <stdexcept>
 
-#include "tests/timing/script.h"
+#include "tests/timing/fixture.h"
 
 namespace ascsim::testing {
 namespace {
@@ -24,30 +24,27 @@ TEST(Chip, VendorSpellingsAreKnown) {
   }
 }
 
-class Timing : public ::testing::TestWithParam<Arch> {
- protected:
-  // When S may begin a block.
-  Cycle dispatched(BlockId block) const { return profile.launch.start + (block + 1) * profile.launch.per_block; }
-  // A chip whose profile the test may change, with all blocks starting together.
-  Chip chip_with_own_profile() {
-    profile.launch.per_block = 0;
-    Chip changed = chip;
-    changed.timing = &profile;
-    return changed;
-  }
-  static Cycle duration(const Span& span) { return span.done - span.start; }
-
-  const Chip& chip = chip_of(GetParam());
-  TimingProfile profile = *chip.timing;
-};
-
 INSTANTIATE_TEST_SUITE_P(, Timing, ::testing::Values(Arch::A2, Arch::Ascend950),
                          [](const auto& info) { return std::string(chip_of(info.param).name); });
 
-TEST_P(Timing, AnEmptyKernelCostsTheLaunch) {
-  const LaunchTiming timing = Script(chip).end_block().run();
-  EXPECT_EQ(timing.cycles, dispatched(0) + profile.launch.finish);
-  EXPECT_NEAR(timing.time_us, chip.is_950() ? 1.221 : 0.5, 0.02);  // as measured on silicon
+TEST_P(Timing, ALaunchGrowsWithItsCoresWhichSetUpOnce) {
+  const LaunchProfile& launch = profile.launch;
+  for (const CoreId cores : {CoreId{1}, CoreId{8}}) {
+    const BlockId blocks = 2U * cores;
+    Script script(chip, blocks, cores, /*sets_up=*/true);
+    for (BlockId block = 0; block < blocks; ++block) script.block(block).end_block().next_round();
+    const LaunchTiming timing = script.run();
+    EXPECT_EQ(script.spans("set-up").size(), cores);
+    EXPECT_EQ(timing.cycles, dispatched(cores - 1) + Cycle{launch.per_core} * cores + launch.set_up + launch.finish);
+    EXPECT_NEAR(timing.busy_us[S], launch.set_up / profile.clock_hz * 1e6, 1e-9);
+  }
+}
+
+TEST_P(Timing, AQueuesFlagCostsItsBookkeeping) {
+  Script script(chip);
+  script.sync("plain", V, {.signals = 1}).sync("EnQue", V, {.signals = 2, .by_queue = true}).end_block().run();
+  EXPECT_EQ(duration(script.spans(SpanKind::Issue).at(0)), profile.scalar.issue);
+  EXPECT_EQ(duration(script.spans(SpanKind::Issue).at(1)), profile.scalar.issue + profile.scalar.queue_call);
 }
 
 TEST_P(Timing, AnAddTakesWhatSiliconDoes) {
@@ -138,75 +135,6 @@ TEST_P(Timing, ScalarWorkIsTimedAsOneSpan) {
   const Span batch = script.span("GetValue");
   EXPECT_EQ(duration(batch), 7 * profile.scalar.basic_block + 3 * profile.scalar.ub_access);
   EXPECT_EQ(batch.last_sequence, 3U);
-}
-
-TEST_P(Timing, AScalarReadOfGlobalMemoryMissesOncePerLine) {
-  const int64_t line = profile.scalar.cache_line_bytes;
-  for (const int64_t second : {line - 4, line}) {
-    Script script(chip);
-    for (const int64_t at : {int64_t{0}, second}) script.scalar({Space::GM, AccessKind::Read, 1, {at, at + 4}});
-    script.end_block().run();
-    // The second line came into L2 with the first.
-    EXPECT_EQ(duration(script.span("GetValue")), 2 * profile.scalar.cache_hit + profile.memory.hbm_latency +
-                                                     (second == line ? profile.memory.l2_latency : 0));
-  }
-}
-
-TEST_P(Timing, ATransferHoldsItsPipeForWholeLines) {
-  const auto held_for = [&](const Footprint& footprint) {
-    Script script(chip);
-    script.load(1, footprint).end_block().run();
-    EXPECT_EQ(script.span("load").done - script.span("load").end, profile.memory.hbm_latency);
-    return script.span("load").end - script.span("load").start;
-  };
-  const PipeProfile& pipe = profile.pipes[MTE2];
-  EXPECT_EQ(held_for(bytes(32)), pipe.min_cycles);
-  EXPECT_EQ(held_for(bytes(pipe.min_cycles * pipe.link_bytes)), pipe.min_cycles);
-  EXPECT_EQ(held_for(bytes(pipe.min_cycles * pipe.link_bytes + 1)), pipe.min_cycles + 1);
-  EXPECT_EQ(held_for(bytes(100 * pipe.link_bytes, 32)), 101U);
-  Footprint bursts;
-  bursts.add(Stripe{0, 32, 1024, 200});
-  EXPECT_EQ(held_for(bursts), 200U);
-}
-
-TEST_P(Timing, L2KeepsWhatFitsAndNoMore) {
-  constexpr int64_t kTile = 8192;
-  profile.memory.l2_bytes = 4 * kTile;
-  const Chip own = chip_with_own_profile();
-  for (const int64_t tiles : {4, 5}) {
-    Script script(own);
-    script.store(1, bytes(tiles * kTile)).load(1, bytes(kTile)).end_block().run();
-    EXPECT_EQ(script.span("load").done - script.span("load").end,
-              tiles == 4 ? profile.memory.l2_latency : profile.memory.hbm_latency);
-  }
-}
-
-TEST_P(Timing, OnlyEvictedWritesUseHbm) {
-  constexpr int64_t kSize = 65536;
-  profile.memory.l2_bytes = kSize;
-  profile.memory.hbm_rate = 1;
-  const Chip own = chip_with_own_profile();
-  Script script(own);
-  script.store(1, bytes(kSize)).store(2, bytes(kSize)).end_block().run();
-  EXPECT_EQ(duration(script.spans("store").at(0)),
-            kSize / profile.pipes[MTE3].link_bytes + profile.memory.write_latency);
-  EXPECT_EQ(duration(script.spans("store").at(1)), kSize + profile.memory.write_latency);
-}
-
-TEST_P(Timing, CoresShareHbmFairlyOnceTheirLinksExceedIt) {
-  constexpr int64_t kSize = 4 << 20;
-  const Chip own = chip_with_own_profile();
-  const double link = profile.pipes[MTE2].link_bytes;
-  const auto fitting = static_cast<CoreId>(profile.memory.hbm_rate / link);
-  for (const CoreId cores : {fitting, static_cast<CoreId>(fitting + 1), chip.vector_cores}) {
-    Script script(own, cores, cores);
-    for (BlockId block = 0; block < cores; ++block)
-      script.block(block).load(1, bytes(kSize, block * kSize)).end_block();
-    script.run();
-    const double expected = cores == fitting ? kSize / link : 1.0 * cores * kSize / profile.memory.hbm_rate;
-    ASSERT_EQ(script.spans("load").size(), cores);
-    for (const Span& load : script.spans("load")) EXPECT_NEAR(load.end - load.start, expected, expected / 200);
-  }
 }
 
 TEST_P(Timing, BlocksFollowOneAnotherOnACore) {

@@ -18,11 +18,18 @@ int systemc_complaints() {
   return sc_report_handler::get_count(sc_core::SC_WARNING) + sc_report_handler::get_count(sc_core::SC_ERROR);
 }
 
+TimingModel model_of(Chip chip, bool sets_up) {
+  TimingProfile profile = *chip.timing;
+  if (!sets_up) profile.launch.set_up = profile.launch.per_core = 0;
+  chip.timing = &profile;
+  return TimingModel(chip);
+}
+
 }  // namespace
 
-Script::Script(const Chip& chip, BlockId blocks, CoreId cores)
+Script::Script(const Chip& chip, BlockId blocks, CoreId cores, bool sets_up)
     : launch{.kernel = "kernel", .blocks = blocks, .cores = cores, .ordered_pipes = chip.ordered_pipes},
-      model_(chip),
+      model_(model_of(chip, sets_up)),
       blocks_(blocks) {
   model_.add_observer(*this);
   block(0);
@@ -95,12 +102,12 @@ Script& Script::vector(const char* api, Cost cost, int inputs) {
   return work(api, Pipe::V, cost, std::vector<Access>(inputs));
 }
 
-Script& Script::load(BufferId buffer, const Footprint& bytes) {
-  return work("load", Pipe::MTE2, {CostClass::Transfer}, {{Space::GM, AccessKind::Read, buffer, bytes}});
+Script& Script::load(BufferId buffer, const Footprint& bytes, AccessTraits traits) {
+  return work("load", Pipe::MTE2, {CostClass::Transfer}, {{Space::GM, AccessKind::Read, buffer, bytes, 1, traits}});
 }
 
-Script& Script::store(BufferId buffer, const Footprint& bytes) {
-  return work("store", Pipe::MTE3, {CostClass::Transfer}, {{Space::GM, AccessKind::Write, buffer, bytes}});
+Script& Script::store(BufferId buffer, const Footprint& bytes, AccessTraits traits) {
+  return work("store", Pipe::MTE3, {CostClass::Transfer}, {{Space::GM, AccessKind::Write, buffer, bytes, 1, traits}});
 }
 
 Script& Script::scalar(const ScalarAccess& access) {

@@ -11,7 +11,8 @@ namespace ascsim::testing {
 // Plays a written list of steps to the timing model, in place of the cores, and keeps the timeline.
 class Script final : public RoundSource, public TimelineObserver {
  public:
-  explicit Script(const Chip& chip, BlockId blocks = 1, CoreId cores = 1);
+  // Cores skip their set-up unless `sets_up`, so that the timeline holds only the script.
+  explicit Script(const Chip& chip, BlockId blocks = 1, CoreId cores = 1, bool sets_up = false);
 
   // These say where later steps come from.
   Script& block(BlockId id);
@@ -20,8 +21,8 @@ class Script final : public RoundSource, public TimelineObserver {
   Script& next_round();
 
   Script& vector(const char* api, Cost cost, int inputs = 1);
-  Script& load(BufferId buffer, const Footprint& bytes);
-  Script& store(BufferId buffer, const Footprint& bytes);
+  Script& load(BufferId buffer, const Footprint& bytes, AccessTraits traits = {});
+  Script& store(BufferId buffer, const Footprint& bytes, AccessTraits traits = {});
   Script& scalar(const ScalarAccess& access = {});
   Script& sync(const char* api, Pipe pipe, SyncStep step);
   Script& set(Pipe from, Pipe to, TokenId token);

@@ -69,6 +69,9 @@ Footprint Bursts::written() const { return footprint_of(*this, to, &Axis::to_str
 Footprint Bursts::read() const { return footprint_of(*this, from, &Axis::from_stride); }
 
 Access& Transfer::reads_from(const Bursts& bursts) {
+  if (cost.kind == CostClass::Transfer && !bursts.axes.empty() && bursts.bytes > cost.element_bytes) {
+    cost.repeats = static_cast<uint32_t>(bursts.count());
+  }
   Access& access = reads(bursts.from, bursts.read(), cost.element_bytes);
   access.traits.bypasses_l2 = bursts.bypasses_l2 && access.space == Space::GM;
   return access;

@@ -15,6 +15,8 @@ class CopyLanes final : public Instruction {
       : Instruction(Pipe::V, at), lanes_(std::move(lanes)), operands_{dst, src} {
     reads(src.start, src.footprint(lanes_), src.element_bytes());
     writes(dst.start, dst.footprint(lanes_), dst.element_bytes());
+    src.add_to(cost, lanes_, false);
+    dst.add_to(cost, lanes_, true);
   }
 
   void trace(Dataflow& flow) const override {

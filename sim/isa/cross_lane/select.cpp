@@ -41,6 +41,7 @@ class Source {
   void declare(Step& step, const Lanes& lanes) const {
     if (kind_ == Kind::Immediate) return;
     step.reads(layout_.start, is_vector() ? layout_.footprint(lanes) : Footprint(layout_.start.range(size())), size());
+    if (is_vector()) layout_.add_to(step.cost, lanes, false);
   }
 
   // `at` is where the layout puts the first lane of a stretch.
@@ -148,6 +149,7 @@ class Select final : public Step {
         check_overlap(call, lanes, dst_, sources_[bit].layout(), bit == 1 ? "src0" : "src1");
     }
     writes(dst_.start, dst_.footprint(lanes), dst_.element_bytes());
+    dst_.add_to(cost, lanes, true);
   }
 
   void locate() override {

@@ -158,6 +158,8 @@ class Cast final : public Instruction {
         scale_(scale) {
     read_ = reads(src.start, src.footprint(lanes), src.element_bytes()).bytes.hull();
     in_place_ = writes(dst.start, dst.footprint(lanes), dst.element_bytes()).bytes.hull().overlaps(read_);
+    src.add_to(cost, lanes, false);
+    dst.add_to(cost, lanes, true);
   }
 
   void trace(Dataflow& flow) const override {

@@ -69,7 +69,7 @@ inline constexpr auto kApis = [] {
        Shape::DstBetween},
       {Id::MulAddRelu, "MulAddRelu", Op::MulAddRelu, VectorMultiplyAdd, kFloats, kFloats | k64, Shape::DstBetween},
       {Id::MulAddDst, "MulAddDst", Op::MulAdd, VectorMultiplyAdd, kFloats, kFloats | k64, Shape::SourcesThenDst},
-      {Id::Axpy, "Axpy", Op::MulAdd, VectorMultiplyAdd, kFloats, kFloats | kBf16 | k64, Shape::SourcesThenDst},
+      {Id::Axpy, "Axpy", Op::MulAdd, VectorAlu, kFloats, kFloats | kBf16 | k64, Shape::SourcesThenDst},
       {Id::Adds, "Adds", Op::Add, VectorAlu, kSigned, kSigned950 | k8},
       {Id::Subs, "Subs", Op::Sub, VectorAlu, kNone, kSigned950},
       {Id::Muls, "Muls", Op::Mul, VectorAlu, kSigned, kSigned950},

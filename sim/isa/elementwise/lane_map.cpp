@@ -34,7 +34,10 @@ LaneMap::LaneMap(Op op, abi::ElementType type, CostClass cost, const Lanes& lane
     reads(layout.start,
           input.is_tensor() ? layout.footprint(lanes) : Footprint(layout.start.range(layout.element_bytes())),
           layout.element_bytes());
+    if (input.is_tensor()) layout.add_to(this->cost, lanes, false);
   }
+  dst.add_to(this->cost, lanes, true);
+  this->cost.of_integers = arith::is_integer(type);
   writes(dst.start, dst.footprint(lanes), dst.element_bytes()).traits.fill =
       inputs_[0].kind == Kind::Scalar && op == Op::Copy;
 }

@@ -1,6 +1,9 @@
 // The core's identity, the workspace, the kernel's type and asserts.
 #pragma once
 
+#include <ctime>  // clock(), which the link redirects
+
+#include "ascsim/abi/clock.h"
 #include "ascsim/abi/core.h"
 #include "ascsim/ascendc/qualifiers.h"
 
@@ -73,6 +76,8 @@ inline int64_t GetSubBlockIdx() { return 0; }
 inline int64_t GetSubBlockNum() { return 1; }
 inline int64_t GetTaskRatio() { return 1; }
 inline int64_t GetTaskRation() { return GetTaskRatio(); }
+
+ASCSIM_API int64_t GetSystemCycle() { return ascsim::abi::system_cycle(); }
 
 ASCSIM_API uint8_t* GetUserWorkspace(uint8_t* workspace) { return ascsim::abi::user_workspace(workspace); }
 ASCSIM_API void SetSysWorkspace(uint8_t* workspace) { ascsim::abi::set_system_workspace(workspace); }
