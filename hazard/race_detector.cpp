@@ -63,14 +63,16 @@ void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
                     &access,
                     is_read_in_place(access, step.accesses)};
   TagMap& map = history_.map_of(step.issue.core, access.space, access.buffer);
-  access.bytes.for_each([&](ByteRange run) { cover(visit, map, run); });
+  Advance last;
+  access.bytes.for_each([&](ByteRange run) { cover(visit, map, run, last); });
 }
 
 void RaceDetector::on_scalar(const ScalarStep& step) {
   const ScalarAccess& access = step.access;
   const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(step.issue, access, step.changed);
   const Visit visit{scalar_record(step, polls), step.issue, ordering_.clock(step.issue), access.bytes};
-  cover(visit, history_.map_of(step.issue.core, access.space, access.buffer), access.bytes);
+  Advance last;
+  cover(visit, history_.map_of(step.issue.core, access.space, access.buffer), access.bytes, last);
   end_step(step.issue);
 }
 
@@ -101,10 +103,11 @@ RecordId RaceDetector::add_record(const Issue& issue, const ScalarAccess& access
   return history_.add(record);
 }
 
-void RaceDetector::cover(const Visit& visit, TagMap& map, ByteRange bytes) {
+[[gnu::always_inline]] inline void RaceDetector::cover(const Visit& visit, TagMap& map, ByteRange bytes,
+                                                       Advance& last) {
   map.update(bytes, [&](ByteRange run, History from) {
-    const History known = quiet_advances_.find(visit.id, from);
-    return known != kNoHistory ? known : advance(visit, run, from);
+    if (from != last.from || last.to == kNoHistory) last = {from, quiet_advances_.find(visit.id, from)};
+    return last.to != kNoHistory ? last.to : advance(visit, run, from);
   });
 }
 

@@ -38,10 +38,16 @@ class RaceDetector {
     bool precedes_own_write = false;  // a read of bytes that the same instruction may go on to write
   };
 
+  // The latest answer of `quiet_advances_`. Most runs of an operand have the same past.
+  struct Advance {
+    History from = kNoHistory;
+    History to = kNoHistory;
+  };
+
   void check_operand(const WorkStep& step, const Access& access);
   RecordId scalar_record(const ScalarStep& step, bool polls);
   RecordId add_record(const Issue& issue, const ScalarAccess& access, Effect effect, bool polls);
-  void cover(const Visit& visit, TagMap& map, ByteRange bytes);
+  void cover(const Visit& visit, TagMap& map, ByteRange bytes, Advance& last);
   History advance(const Visit& visit, ByteRange run, History from);
   bool supersedes(const Record& current, const Record& past, Order order) const;
   bool may_matter(const Record& past, const Record& current, Order order) const;

@@ -1,6 +1,7 @@
 #include "traces/critical_path.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "traces/resolve.h"
 

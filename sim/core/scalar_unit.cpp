@@ -22,6 +22,7 @@ void ScalarUnit::reset() {
   threads_ = nullptr;
   function_ = nullptr;
   lent_ = {};
+  next_lent_ = 0;
   forget_poll();
 }
 
@@ -182,7 +183,8 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
     // Kernels read constants and library data on the host. A write there could harm the simulator.
     if (kind == AccessKind::Read ? address >= kNullPageBytes : machine.images.contains(address)) return;
   }
-  const auto lent = std::find_if(lent_.begin(), lent_.end(), [=](abi::LocalRef ref) { return ref.address == address; });
+  const auto is_lent = [=](abi::LocalRef ref) { return ref.address == address; };
+  const auto lent = next_lent_ == 0 ? lent_.end() : std::find_if(lent_.begin(), lent_.end(), is_lent);
   const bool through_pointer = lent == lent_.end();
   core_.enter(!through_pointer ? "operator()" : kind == AccessKind::Read ? "pointer load" : "pointer store", frame);
   if (threads_ != nullptr && through_pointer && !is_volatile &&

@@ -13,7 +13,7 @@ namespace ascsim {
 namespace {
 
 // Long enough for a core's UB to stay in the host's cache, short enough to keep the timing model's backlog small.
-constexpr int64_t kQuantum = 1 << 16;
+constexpr int64_t kQuantum = 1 << 18;
 // With every core waiting or polling, this many reads of unchanged words are a hang and not a bounded retry.
 constexpr uint64_t kMostFruitlessPolls = 1 << 21;
 

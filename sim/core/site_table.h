@@ -17,18 +17,25 @@ class SiteTable {
   // was interrupted rather than calling, comes first.
   SiteId capture(const void* frame, AddressRange stack, uintptr_t leaf = 0) {
     // Code runs in loops, so a call mostly follows the one that it followed last time.
-    const SiteId guess = chains_[last_].successor;
-    if (leaf == 0 && leads_through(addresses(guess), reinterpret_cast<uintptr_t>(frame), stack)) return last_ = guess;
+    const Guess& guess = chains_[last_].successor;
+    if (leaf == 0 && leads_through(guess.addresses, reinterpret_cast<uintptr_t>(frame), stack))
+      return last_ = guess.site;
     const SiteId site = look_up(frame, stack, leaf);
-    return last_ = chains_[last_].successor = site;
+    chains_[last_].successor = {site, addresses(site)};
+    return last_ = site;
   }
   std::span<const uintptr_t> addresses(SiteId site) const { return chains_[site].addresses; }
 
  private:
+  struct Guess {
+    SiteId site = kNoSite;
+    std::span<const uintptr_t> addresses{};
+  };
+
   struct Chain {
     uint64_t hash = 0;
     std::vector<uintptr_t> addresses;
-    SiteId successor = kNoSite;
+    Guess successor{};
   };
 
   static bool leads_through(std::span<const uintptr_t> addresses, uintptr_t frame, AddressRange stack) {

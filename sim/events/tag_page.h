@@ -43,10 +43,12 @@ class TagPage {
     // Within one run, as a loop's tiles are from its second round on.
     const Tag tag = change(from, to, tags_[run]);
     if (tag == tags_[run]) return;
-    const bool is_whole_run = to == ends_[run] && from == (run == 0 ? 0 : ends_[run - 1]);
-    const bool joins = (run > 0 && tags_[run - 1] == tag) || (run + 1 < runs_ && tags_[run + 1] == tag);
-    if (is_whole_run && !joins) {
+    const bool starts_run = from == (run == 0 ? 0 : ends_[run - 1]);
+    const bool joins_previous = run > 0 && tags_[run - 1] == tag;
+    if (starts_run && to == ends_[run] && !joins_previous && (run + 1 == runs_ || tags_[run + 1] != tag)) {
       tags_[run] = tag;
+    } else if (starts_run && to < ends_[run] && joins_previous) {
+      ends_[run - 1] = static_cast<uint16_t>(to);
     } else {
       assign_runs(from, to, tag);
     }

@@ -1,12 +1,11 @@
 #include "sim/memory/core_memory.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace ascsim {
 
 void CoreMemory::reset() {
-  if (std::exchange(was_used_, true)) std::fill_n(ub_, ub_bytes_, kFreshByte);
+  std::fill_n(ub_, ub_bytes_, kFreshByte);
   registers_.fill(kFreshByte);
   ub_unset_.reset(ub_bytes_, kFreshTag);
   registers_unset_.reset(kRegisterBytes, kFreshTag);

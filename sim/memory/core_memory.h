@@ -20,7 +20,6 @@ class CoreMemory {
   // A NaN in every floating-point type, so that a stray read shows in the results.
   static constexpr std::byte kFreshByte{0xFF};
 
-  // `ub` holds only fresh bytes.
   CoreMemory(std::byte* ub, int64_t ub_bytes, GlobalMemory& gm, BufferTable& buffers)
       : ub_(ub), ub_bytes_(ub_bytes), gm_(gm), buffers_(buffers) {}
 
@@ -90,7 +89,6 @@ class CoreMemory {
   int64_t ub_bytes_;
   GlobalMemory& gm_;
   BufferTable& buffers_;
-  bool was_used_ = false;
   TagMap ub_unset_;
   TagMap registers_unset_;
   alignas(32) std::array<std::byte, kRegisterBytes> registers_{};

@@ -30,10 +30,6 @@ bool Mapping::commit(size_t offset, size_t size) const {
   return false;
 }
 
-bool Mapping::overlay(size_t offset, size_t size, int file) const {
-  return mmap(data_ + offset, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0) != MAP_FAILED;
-}
-
 void Mapping::discard(size_t offset, size_t size) const {
   if (mmap(data_ + offset, size, PROT_NONE, kReserveFlags | MAP_FIXED, -1, 0) == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(), "cannot give back simulated memory");

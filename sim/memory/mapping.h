@@ -21,8 +21,6 @@ class Mapping {
   bool contains(uintptr_t at) const { return at - address() < size_; }
 
   [[nodiscard]] bool commit(size_t offset, size_t size) const;
-  // Commits pages with the contents of a file. Each is copied only when it is written.
-  [[nodiscard]] bool overlay(size_t offset, size_t size, int file) const;
   void discard(size_t offset, size_t size) const;
 
  private:

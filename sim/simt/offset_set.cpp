@@ -10,6 +10,10 @@ namespace {
 // A bitmap costs a pass over its words, so it beats sorting while there are no more than this many for each offset.
 constexpr uint64_t kMostWordsPerOffset = 8;
 
+// A gap of one cache line after every 4 KiB. Without it, strides that are powers of two all fall in one set of the
+// host's cache.
+constexpr uint64_t spaced(uint64_t word) { return word + word / 512 * 8; }
+
 // Joins rising accesses into runs, and evenly spaced runs into stripes.
 class StripeJoiner {
  public:
@@ -69,16 +73,16 @@ OffsetSet::Covered OffsetSet::take(int64_t access_bytes) {
   } else {
     // All zero between calls.
     static std::vector<uint64_t> bitmap;
-    if (bitmap.size() < words) bitmap.resize(words);
+    if (bitmap.size() < spaced(words)) bitmap.resize(spaced(words));
     for (const int64_t offset : offsets_) {
       const uint64_t place = static_cast<uint64_t>(offset - least) >> shift;
       const uint64_t bit = uint64_t{1} << place % 64;
-      repeated |= bitmap[place / 64] & bit;
-      bitmap[place / 64] |= bit;
+      uint64_t& word = bitmap[spaced(place / 64)];
+      repeated |= word & bit;
+      word |= bit;
     }
     for (uint64_t word = 0; word < words; ++word) {
-      if (bitmap[word] == 0) continue;
-      for (uint64_t rest = std::exchange(bitmap[word], 0); rest != 0; rest &= rest - 1) {
+      for (uint64_t rest = std::exchange(bitmap[spaced(word)], 0); rest != 0; rest &= rest - 1) {
         joiner.add(least + static_cast<int64_t>((word * 64 + std::countr_zero(rest)) << shift));
       }
     }

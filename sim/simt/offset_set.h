@@ -12,7 +12,6 @@ class OffsetSet {
  public:
   void add(int64_t offset) { offsets_.push_back(offset); }
   bool empty() const { return offsets_.empty(); }
-  int64_t last() const { return offsets_.back(); }
 
   struct Covered {
     Footprint bytes;

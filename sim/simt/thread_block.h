@@ -22,7 +22,7 @@ struct ThreadLaunch {
 };
 
 // The threads of one SIMT call. Each runs until it returns or has to wait, and only one that waits keeps a stack.
-class ThreadBlock final : public BlockState, public ThreadSink {
+class ThreadBlock final : public ThreadSink, public BlockState {
  public:
   ThreadBlock() = default;
   ~ThreadBlock() override;

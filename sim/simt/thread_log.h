@@ -19,7 +19,7 @@ class ThreadLog final : public WriteLog {
   // Returns the event's line.
   uint32_t add(const ThreadEvent& event);
   // One more access like those that the line has.
-  void add(uint32_t line, int64_t offset, ThreadId thread) {
+  [[gnu::always_inline]] void add(uint32_t line, int64_t offset, ThreadId thread) {
     add_entry(line, offset, thread);
     tables_->offsets[line].add(offset);
   }
@@ -42,9 +42,13 @@ class ThreadLog final : public WriteLog {
   };
   struct SpareTables;
 
-  void add_entry(uint32_t line, int64_t offset, ThreadId thread) {
+  [[gnu::always_inline]] void add_entry(uint32_t line, int64_t offset, ThreadId thread) {
     if (tables_->phase.size() == kMostEventsInPhase) stop_at_limit();
-    tables_->phase.push_back({offset, line, thread});
+    // Field by field: a copy from the stack would wait for those stores.
+    ThreadEntry& entry = tables_->phase.emplace_back();
+    entry.offset = offset;
+    entry.line = line;
+    entry.thread = thread;
   }
   [[noreturn]] void stop_at_limit() const;
   uint32_t line_for(const ThreadEvent& event);

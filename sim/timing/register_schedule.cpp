@@ -49,10 +49,13 @@ class Dispatcher {
 }  // namespace
 
 uint64_t RegisterSchedule::cycles(const RegisterTrace& trace) {
+  Known& same = by_identity_[trace.identity % by_identity_.size()];
+  if (trace.identity != 0 && same.key == trace.identity) return same.cycles;
   const uint64_t hash = hash_of(trace);
-  Known& known = known_[hash >> 56];
-  if (known.hash != hash) known = {hash, schedule(trace.steps)};
-  return known.cycles;
+  Known& alike = by_hash_[hash >> 56];
+  if (alike.key != hash) alike = {hash, schedule(trace.steps)};
+  same = {trace.identity, alike.cycles};
+  return alike.cycles;
 }
 
 uint64_t RegisterSchedule::hash_of(const RegisterTrace& trace) {

@@ -19,7 +19,7 @@ class RegisterSchedule {
  private:
   // A kernel calls the same few functions for tile after tile.
   struct Known {
-    uint64_t hash = 0;
+    uint64_t key = 0;
     uint64_t cycles = 0;
   };
 
@@ -30,7 +30,8 @@ class RegisterSchedule {
 
   const RegisterProfile& profile_;
   InterleavedBanks banks_;
-  std::array<Known, 256> known_{};
+  std::array<Known, 64> by_identity_{};
+  std::array<Known, 256> by_hash_{};
   std::vector<uint32_t> stalls_;     // of each scattered access, for its bank conflicts
   std::vector<uint32_t> result_at_;  // by step
   std::vector<uint32_t> left_at_;    // by instruction

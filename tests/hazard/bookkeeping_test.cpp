@@ -122,6 +122,13 @@ TEST(TagMap, AgreesWithAnArrayOfTags) {
       });
       EXPECT_EQ(next, end);
       std::transform(bytes.begin() + begin, bytes.begin() + end, bytes.begin() + begin, change);
+      const int64_t cut = begin + (end - begin) / 2;
+      const bool was_all = std::count(bytes.begin() + begin, bytes.begin() + cut, added) == cut - begin;
+      EXPECT_EQ(map.is_all({begin, cut}, added), was_all);
+      if (step % 3 == 0) {
+        EXPECT_EQ(map.assign({begin, cut}, added), !was_all);
+        std::fill(bytes.begin() + begin, bytes.begin() + cut, added);
+      }
       if (step % 50 != 49) continue;
       map.rename([](TagMap::Tag tag) { return tag / 2; });
       for (TagMap::Tag& tag : bytes) tag /= 2;
@@ -130,6 +137,15 @@ TEST(TagMap, AgreesWithAnArrayOfTags) {
       EXPECT_EQ(next, kSize);
     }
   }
+}
+
+TEST(TagMap, ForgetsThatAllBytesAgreeOnceOneDoesNot) {
+  TagMap map(8192, 1);
+  EXPECT_TRUE(map.assign({0, 8192}, 0));
+  EXPECT_FALSE(map.assign({0, 8192}, 0));
+  EXPECT_TRUE(map.assign({5000, 5001}, 2));
+  EXPECT_TRUE(map.is_all({0, 5000}, 0));
+  EXPECT_FALSE(map.is_all({4999, 5001}, 0));
 }
 
 }  // namespace

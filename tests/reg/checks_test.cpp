@@ -51,6 +51,53 @@ class RegChecks : public Rig {
 MaskReg first(uint32_t count) { return UpdateMask<float>(count); }
 RegTensor<uint32_t>& words(RegTensor<float>& lanes) { return reinterpret_cast<RegTensor<uint32_t>&>(lanes); }
 
+// A function's analysis is reused by later calls, so each of these differs from the calls before it in one thing.
+struct RepeatedCall {
+  int64_t load_from = 0;
+  uint32_t lanes_stored = 64;
+  bool has_barrier = true;
+};
+
+class RepeatedFunction : public Rig {
+ protected:
+  // Each call stores to the first half of a buffer, then copies some of that buffer out.
+  void call_with(const std::vector<RepeatedCall>& calls) {
+    run([&] {
+      float* buffer = ramp<float>(128);
+      auto* out = blank<float>(64);
+      for (const RepeatedCall& call : calls) {
+        __VEC_SCOPE__ {
+          RegTensor<float> x;
+          RegTensor<float> y;
+          MaskReg all = CreateMask<float>();
+          MaskReg some = first(call.lanes_stored);
+          Duplicate(x, 1.0F);
+          StoreAlign(buffer, x, all);
+          if (call.has_barrier) LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+          LoadAlign(y, buffer + call.load_from);
+          StoreAlign(out, y, some);
+        }
+        AscendC::PipeBarrier<PIPE_ALL>();
+      }
+    });
+  }
+};
+
+TEST_F(RepeatedFunction, HasTheFootprintOfItsOwnMaskAndAddresses) {
+  call_with({{}, {}, {.lanes_stored = 8}, {.load_from = 64}, {}});
+  const std::string whole = "V __VEC_SCOPE__ r UB[0,256) w UB[0,256) w UB[512,768)";
+  EXPECT_EQ(vector_steps(), (Lines{whole, whole, "V __VEC_SCOPE__ r UB[0,32) w UB[0,256) w UB[512,544)",
+                                   "V __VEC_SCOPE__ r UB[256,512) w UB[0,256) w UB[512,768)", whole}));
+}
+
+TEST_F(RepeatedFunction, RacesEachTimeThatItLacksTheBarrier) {
+  const RepeatedCall apart{.load_from = 64, .has_barrier = false};
+  const RepeatedCall racing{.has_barrier = false};
+  call_with({{}, {}, apart, apart, racing, racing, {}, racing});
+  EXPECT_EQ(findings(), Lines{"error vf-race RAW"});
+  EXPECT_EQ(checker().findings().at(0).count, 3U);
+}
+
 TEST_F(RegChecks, UnsetLanesFollowTheData) {
   EXPECT_EQ(defined_after([](Scene& s) { Muls(s.x, s.x, 0, s.all); }), ".....???");
   EXPECT_EQ(defined_after([](Scene& s) { Interleave(s.x, s.y, s.x, s.y); }), "........");

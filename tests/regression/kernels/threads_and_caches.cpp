@@ -110,3 +110,26 @@ KERNEL(a_buffer_sized_in_bytes_is_indexed_in_floats) {
     }
   }
 }
+
+// In each of these, only the last of many threads is at fault.
+__simt_vf__ __aicore__ inline void store_up_to(__ubuf__ float* to, uint32_t last_place) {
+  to[threadIdx.x == 31 ? last_place : threadIdx.x] = 1.0F + threadIdx.x;  // expect: error simt-race WAW
+}
+
+KERNEL(last_thread_collides) { asc_vf_call<store_up_to>(dim3(32), pointer(a), fixed() ? 31U : 5U); }
+
+__simt_vf__ __aicore__ inline void load_up_to(__gm__ float* from, __ubuf__ float* to, uint32_t last_place) {
+  to[threadIdx.x] = from[threadIdx.x == 31 ? last_place : threadIdx.x];  // expect: error out-of-bounds
+}
+
+KERNEL(last_thread_overruns) { asc_vf_call<load_up_to>(dim3(32), pointer(x), pointer(a), fixed() ? 31U : 1U << 20); }
+
+__simt_vf__ __aicore__ inline void load_own(__ubuf__ float* from, __gm__ float* to) {
+  to[threadIdx.x] = from[threadIdx.x];  // expect: warning uninitialised
+}
+
+KERNEL(last_thread_loads_nothing) {
+  LocalTensor<float> partial(TPosition::VECCALC, 64 * 1024, 32);
+  Duplicate(partial, 1.0F, fixed() ? 32 : 31);
+  asc_vf_call<load_own>(dim3(32), pointer(partial), pointer(y));
+}
