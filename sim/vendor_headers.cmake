@@ -28,12 +28,25 @@ list(TRANSFORM simt_api PREPEND simt_api/)
 list(TRANSFORM basic_api PREPEND basic_api/ OUTPUT_VARIABLE basic_api_by_folder)
 list(TRANSFORM standard_library PREPEND utils/ OUTPUT_VARIABLE standard_library_by_folder)
 
-foreach(name
-        ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
-        kernel_tiling/kernel_tiling kernel_event kernel_log kernel_macros kernel_utils
-        utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
-        utils/init_global_memory adv_api/utils/init_global_memory
-        impl/dav_c220/kernel_operator_reg_others_impl)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/ascsim/vendor/${name}.h
-       CONTENT "#pragma once\n#include <kernel_operator.h>\n")
-endforeach()
+# Makes each of the further arguments a header that includes `header`.
+function(ascsim_forward_headers header)
+  foreach(name IN LISTS ARGN)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/ascsim/vendor/${name}.h
+         CONTENT "#pragma once\n#include <${header}>\n")
+  endforeach()
+endfunction()
+
+ascsim_forward_headers(
+  kernel_operator.h
+  ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
+  kernel_tiling/kernel_tiling kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
+  utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
+  utils/init_global_memory adv_api/utils/init_global_memory
+  impl/dav_c220/kernel_operator_reg_others_impl)
+ascsim_forward_headers(
+  ascsim/dialect/template_keys.h
+  ascendc/host_api/tiling/template_argument tiling/template_argument utils/tiling/template_argument)
+ascsim_forward_headers(
+  ascsim/dialect/cube.h
+  lib/matmul_intf lib/matmul/matmul lib/matrix/matmul/matmul adv_api/matmul_intf adv_api/matmul/matmul
+  adv_api/matmul/matmul_intf kernel_cube_intf basic_api/kernel_cube_intf)

@@ -265,6 +265,7 @@ void fields(auto& io, RunReport& report) {
   io("unused_suppressions", report.unused_suppressions);
   io("stop", report.stop);
   io("failures", report.failures);
+  io("warnings", report.warnings);
   io("input_error", report.input_error);
   io("seconds", report.seconds);
   io("mending", report.mending);

@@ -249,6 +249,7 @@ struct RunReport {
   std::optional<Mending> mending{};          // under `--fix`
   std::vector<PathReport> critical_paths{};  // only where they were asked for
   std::optional<AdviceSummary> advice{};
+  std::vector<std::string> warnings{};  // about how the run was set up; they change no verdict
 
   bool fails_on(const FindingReport& finding) const;
   Verdict verdict() const;

@@ -87,6 +87,7 @@ class TextWriter {
     write_list(report.unused_suppressions, kMaxListed, "unused suppression", [&](const UnusedSuppression& unused) {
       heading({{.file = unused.file, .line = unused.line}}, "note", kCyan, "nothing to suppress here: " + unused.text);
     });
+    for (const std::string& warning : report.warnings) heading({}, "warning", kYellow, warning, kBold);
     write_list(report.failures, options_.max_findings, "unmet expectation",
                [&](const std::string& failure) { write_error(failure); });
     if (!report.input_error.empty()) write_error(report.input_error);

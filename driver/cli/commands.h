@@ -22,7 +22,13 @@ struct CompileCommand {
   std::filesystem::path output;
   RunOptions options;
   std::string entry;
+  std::optional<uint64_t> tiling_key;
   bool no_sources = false;
+};
+
+struct KeysCommand {
+  std::filesystem::path source;
+  RunOptions options;
 };
 
 struct RunCommand {
@@ -61,6 +67,7 @@ struct TestCommand {
 };
 
 int execute(const CompileCommand& command);
+int execute(const KeysCommand& command);
 int execute(const RunCommand& command);
 int execute(const TestCommand& command);
 // Lists the codes if `code` is empty.

@@ -19,7 +19,20 @@ int execute(const CompileCommand& command) {
   override_settings(given, command.options);
   CompileOptions options = compile_options_of(given, command.options);
   options.embed_sources = !command.no_sources;
+  options.tiling_key = command.tiling_key;
   compile_to(command.output, command.sources, options);
+  return 0;
+}
+
+int execute(const KeysCommand& command) {
+  constexpr size_t kMostKeys = 100'000;
+  catch_interrupts();
+  Case given;
+  override_settings(given, command.options);
+  for (const auto& [key, arguments] :
+       list_keys(command.source, compile_options_of(given, command.options), kMostKeys)) {
+    fmt::print("{}{}{}\n", key, arguments.empty() ? "" : "\t", arguments);
+  }
   return 0;
 }
 

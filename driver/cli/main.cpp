@@ -127,6 +127,9 @@ void add_compile_options(Options& options, RunOptions& to) {
   options.list("-D", "NAME[=VALUE]", to.defines, "Define a macro");
   options.list("-I", "FOLDER", to.includes, "Search a folder for headers");
   options.list("--include", "FILE", to.forced_includes, "Read a header before the source");
+  options.list("--dtype", "[ARG=]DTYPE[:FORMAT]", to.dtypes,
+               "Define DTYPE_ARG, ORIG_DTYPE_ARG and FORMAT_ARG; without ARG, for all arguments of the operator");
+  options.text("--opbase", "FOLDER", to.opbase, "The checkout of opbase, if it is not beside the operator's");
   options.add("--auto-sync", "on|off", "Whether the device compiler will insert its syncs (default: off)",
               [&to](const std::string& word) { to.auto_sync = is_on("--auto-sync", word); });
   options.command()
@@ -221,7 +224,16 @@ CLI::App& declare(CLI::App& app, CompileCommand& to) {
   options.text("-o,--output", "KERNEL.ask", to.output, "The binary to write")->required();
   add_compile_options(options, to.options);
   options.text("--entry", "NAME<...>", to.entry, "An instance of a template kernel to make launchable");
+  options.whole("--tiling-key", to.tiling_key, 0, UINT64_MAX,
+                "The key to compile for, where the kernel needs one (default: its first)");
   options.flag("--no-sources", to.no_sources, "Leave the sources out of the binary");
+  return options.command();
+}
+
+CLI::App& declare(CLI::App& app, KeysCommand& to) {
+  Options options(app, "keys", "List the tiling keys of a kernel");
+  options.text("SOURCE", "", to.source, "An Ascend C source")->required();
+  add_compile_options(options, to.options);
   return options.command();
 }
 
@@ -281,12 +293,14 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   app.footer("Exit codes: 0 passed, 1 the kernel is at fault, 2 the input is at fault, 3 no verdict.");
   app.require_subcommand(0, 1);
   CompileCommand compile;
+  KeysCommand keys;
   RunCommand run;
   TestCommand test;
   std::string code;
   const CLI::App& compile_app = declare(app, compile);
   const CLI::App& run_app = declare(app, run);
   const CLI::App& test_app = declare(app, test);
+  const CLI::App& keys_app = declare(app, keys);
   CLI::App& explain_app = *app.add_subcommand("explain", "Say what a finding means, or list the codes");
   explain_app.add_option("CODE", code, "Such as pipe-race");
 
@@ -307,10 +321,11 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   run.witness.repeated_words = simulating_words(run_app);
   test.witness.repeated_words = simulating_words(test_app);
   if (compile_app.parsed()) return execute(compile);
+  if (keys_app.parsed()) return execute(keys);
   if (run_app.parsed()) return execute(run);
   if (test_app.parsed()) return execute(test);
   if (explain_app.parsed()) return explain(code);
-  throw InputError("expected a command: cc, run, test or explain; see `ascsim --help`");
+  throw InputError("expected a command: cc, run, test, keys or explain; see `ascsim --help`");
 }
 
 int fail(Verdict verdict, std::string_view message) {

@@ -11,18 +11,12 @@
 #include <memory>
 #include <sstream>
 
-#include "driver/compile/compiler.h"
+#include "driver/compile/resources.h"
 #include "driver/data/input_file.h"
 #include "driver/input_error.h"
 
 namespace ascsim::driver {
 namespace {
-
-// How the names of cube code start, as clang quotes them.
-constexpr std::string_view kCubeNames[] = {
-    "'Mmad",          "'LoadData",  "'Fixpipe", "'Matmul",  "'matmul'", "'TCubeTiling",        "'matmul_tiling'",
-    "'__cube__'",     "'__cbuf__'", "'__ca__'", "'__cb__'", "'__cc__'", "'REGIST_MATMUL_OBJ'", "'lib/matmul",
-    "'adv_api/matmul"};
 
 Arguments chip_macros(const Chip& chip) {
   const std::string_view core = chip.is_950() ? "C310" : "C220";
@@ -67,7 +61,9 @@ void require_room_on_disk(const std::string& diagnostics) {
 Arguments preprocessing_arguments(const CompileOptions& options) {
   Arguments arguments = chip_macros(*options.chip);
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
-  add({"-E", "-x", "c++", "-std=c++17", "-w", "-fPIC", "-DASCSIM", "-DASCSIM_REWRITE"});
+  add({"-E", "-x", "c++", "-std=c++17", "-Wno-everything", "-fPIC", "-DASCSIM", "-DASCSIM_REWRITE"});
+  // Shows where `#if` tests a dtype that was not given.
+  if (!options.names.arguments().empty()) add({"-Wundef"});
   for (const std::string& define : options.defines) {
     if (define.empty()) throw InputError("-D needs the name of a macro");
     add({"-D" + define});
@@ -102,7 +98,7 @@ const Arguments& building_arguments() {
   return arguments;
 }
 
-std::optional<std::string> run_clang(Arguments arguments) {
+ClangResult run_clang(Arguments arguments) {
   const char* chosen = std::getenv("ASCSIM_CLANG");
   arguments.insert(arguments.begin(), chosen != nullptr && *chosen != '\0' ? chosen : "clang++");
   arguments.emplace_back("-fno-crash-diagnostics");
@@ -114,25 +110,28 @@ std::optional<std::string> run_clang(Arguments arguments) {
   int status = -1;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  if (status == 0) return std::nullopt;
   if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", arguments[0], strsignal(WTERMSIG(status))));
   std::string diagnostics = read_input(fmt::format("/proc/self/fd/{}", fileno(log.get())), kMaxSourceBytes);
-  require_room_on_disk(diagnostics);
-  return diagnostics;
+  if (status != 0) require_room_on_disk(diagnostics);
+  return {status == 0, std::move(diagnostics)};
 }
 
-void reject_source(const std::string& diagnostics) {
+std::string without_warnings(const std::string& diagnostics) {
+  std::string kept;
+  std::string includes;  // that lead to the next diagnostic
+  bool is_warning = false;
   std::istringstream lines(diagnostics);
   for (std::string line; std::getline(lines, line);) {
-    const size_t error = std::min(line.find(": error: "), line.find(": fatal error: "));
-    for (const std::string_view start : kCubeNames) {
-      const size_t quote = line.find(start, error);
-      if (quote == std::string::npos || quote != line.find('\'', error)) continue;
-      throw UnsupportedSource(fmt::format("{}: `{}` needs the cube unit, which is not modelled", line.substr(0, error),
-                                          line.substr(quote + 1, line.find('\'', quote + 1) - quote - 1)));
+    if (line.starts_with("In file included from")) {
+      includes += line + '\n';
+      continue;
     }
+    if (line.find(" error") != std::string::npos) is_warning = false;
+    if (line.find(": warning: ") != std::string::npos) is_warning = true;
+    if (!is_warning) kept += includes + line + '\n';
+    includes.clear();
   }
-  throw InputError("the source does not compile:\n" + diagnostics.substr(0, diagnostics.find_last_not_of('\n') + 1));
+  return kept;
 }
 
 }  // namespace ascsim::driver

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,10 +15,14 @@ using Arguments = std::vector<std::string>;
 Arguments preprocessing_arguments(const CompileOptions& options);
 const Arguments& building_arguments();
 
-// Gives clang's diagnostics if it fails. Throws InputError if it cannot be run, or cannot write its output.
-std::optional<std::string> run_clang(Arguments arguments);
+struct ClangResult {
+  bool succeeded;
+  std::string diagnostics;
+};
 
-// Throws UnsupportedSource where the diagnostics show that cube code is the cause, and InputError otherwise.
-[[noreturn]] void reject_source(const std::string& diagnostics);
+// Throws InputError if clang cannot be run, or cannot write its output.
+ClangResult run_clang(Arguments arguments);
+
+std::string without_warnings(const std::string& diagnostics);
 
 }  // namespace ascsim::driver

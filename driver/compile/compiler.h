@@ -5,6 +5,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "driver/compile/kernel_keys.h"
 #include "driver/compile/manifest.h"
 #include "driver/compile/options.h"
 #include "driver/compile/resources.h"
@@ -23,6 +24,9 @@ std::filesystem::path compile(std::span<const std::filesystem::path> sources, co
 // The same, copied to `output`, which appears whole or not at all.
 void compile_to(const std::filesystem::path& output, std::span<const std::filesystem::path> sources,
                 const CompileOptions& options);
+
+// The first keys that a template kernel selects for these dtypes, or else those that the source tests for.
+std::vector<KernelKey> list_keys(const std::filesystem::path& source, const CompileOptions& options, size_t most);
 
 // Compiles the sources that a binary carries, under their original names.
 std::filesystem::path rebuild(const Manifest& manifest);

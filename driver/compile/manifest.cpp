@@ -56,6 +56,28 @@ class RecordReader {
   std::string_view rest_;
 };
 
+// A rebuild makes a link of this name, which must lie in the stage itself or in its `common`.
+std::string staged_name_in(std::string_view text) {
+  constexpr std::string_view kCommon = "common/";
+  const std::string_view last = text.substr(text.starts_with(kCommon) ? kCommon.size() : 0);
+  const bool is_plain = !last.empty() && !last.starts_with('.') && last.find('/') == std::string_view::npos;
+  if (!is_plain || text.find('\0') != std::string_view::npos) damaged("a staged name is not plain");
+  return std::string(text);
+}
+
+void read_operator_options(RecordReader& records, CompileOptions& options) {
+  if (const auto key = records.take("tiling-key")) options.tiling_key = number_in(*key);
+  while (const auto name = records.take("staged")) {
+    options.staged[staged_name_in(*name)] = path_in(records.require("origin"));
+  }
+  HostTiling& tiling = options.host_tiling;
+  while (const auto name = records.take("struct")) {
+    tiling.structs.push_back({std::string(*name), records.require("definition")});
+  }
+  tiling.default_struct = records.take("default-struct").value_or("");
+  while (const auto key = records.take("key")) tiling.struct_of_key[number_in(*key)] = records.require("key-struct");
+}
+
 CompileOptions read_options(RecordReader& records) {
   CompileOptions options;
   options.chip = find_chip(records.require("chip"));
@@ -69,6 +91,7 @@ CompileOptions read_options(RecordReader& records) {
   if (const auto auto_sync = records.take("auto-sync")) options.auto_sync = *auto_sync == "on";
   options.no_dcache_flush = records.require("dcache-flush") == "off";
   options.vf_fusion = records.require("vf-fusion") == "on";
+  read_operator_options(records, options);
   return options;
 }
 
@@ -98,6 +121,20 @@ std::string encode_manifest(const Manifest& manifest) {
   if (options.auto_sync) add("auto-sync", *options.auto_sync ? "on" : "off");
   add("dcache-flush", options.no_dcache_flush ? "off" : "on");
   add("vf-fusion", options.vf_fusion ? "on" : "off");
+  if (options.tiling_key) add("tiling-key", std::to_string(*options.tiling_key));
+  for (const auto& [name, origin] : options.staged) {
+    add("staged", name);
+    add("origin", origin.native());
+  }
+  for (const auto& [name, definition] : options.host_tiling.structs) {
+    add("struct", name);
+    add("definition", definition);
+  }
+  add("default-struct", options.host_tiling.default_struct);
+  for (const auto& [key, name] : options.host_tiling.struct_of_key) {
+    add("key", std::to_string(key));
+    add("key-struct", name);
+  }
   for (const fs::path& source : manifest.sources) add("source", source.native());
   for (const KernelSignature& kernel : manifest.kernels) {
     add("kernel", kernel.name);
@@ -107,6 +144,7 @@ std::string encode_manifest(const Manifest& manifest) {
       add("type", parameter.type);
     }
   }
+  for (const std::string& warning : manifest.warnings) add("warning", warning);
   for (const auto& [path, text] : manifest.files) {
     add("file", path);
     add("text", text);
@@ -117,9 +155,10 @@ std::string encode_manifest(const Manifest& manifest) {
 
 Manifest decode_manifest(std::string_view bytes) {
   RecordReader records(bytes);
-  if (const size_t format = number_in(records.require("format")); format != Manifest::kFormat) {
-    throw InputError(fmt::format("it has format {}, and this ascsim reads format {}: use a newer ascsim, or the source",
-                                 format, Manifest::kFormat));
+  if (const size_t format = number_in(records.require("format")); format < 1 || format > Manifest::kFormat) {
+    throw InputError(
+        fmt::format("it has format {}, and this ascsim reads formats 1 to {}: use a newer ascsim, or the source",
+                    format, Manifest::kFormat));
   }
   Manifest manifest;
   manifest.headers_hash = records.require("headers");
@@ -132,6 +171,7 @@ Manifest decode_manifest(std::string_view bytes) {
     }
     manifest.kernels.push_back(std::move(kernel));
   }
+  while (const auto warning = records.take("warning")) manifest.warnings.emplace_back(*warning);
   while (const auto file = records.take("file")) manifest.files[path_in(*file)] = records.require("text");
   records.require("end");
   return manifest;

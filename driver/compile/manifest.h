@@ -30,12 +30,13 @@ std::string_view bare_kernel_name(std::string_view name);
 using SourceTexts = std::map<std::string, std::string>;
 
 struct Manifest {
-  static constexpr int kFormat = 1;
+  static constexpr int kFormat = 2;  // format 1 lacks what comes from an operator's folder, the key and the warnings
 
   CompileOptions options{};                      // with absolute paths
   std::vector<std::filesystem::path> sources{};  // absolute
   std::string headers_hash{};                    // of the ascsim headers that it was built against
   std::vector<KernelSignature> kernels{};
+  std::vector<std::string> warnings{};         // for every report of a run
   bool has_main = false;                       // not stored: the symbol table tells
   std::map<std::string, std::string> files{};  // every user file that was read, by absolute, lexically normal path
 };

@@ -6,6 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "driver/checkout/definition.h"
+#include "driver/checkout/host_tiling.h"
+#include "driver/checkout/layout.h"
 #include "sim/chip/chip.h"
 
 namespace ascsim::driver {
@@ -18,6 +21,19 @@ struct CompileOptions {
   std::string prelude{};  // generated source, read before the forced includes
   std::string entry{};    // a template instance to make an entry of, such as `k<half>`; other names change nothing
   bool embed_sources = true;
+
+  // Most kernels read their key as they run. The others are built for this one, or else for their first. In a
+  // manifest it is set only for those.
+  std::optional<uint64_t> tiling_key{};
+
+  // compile() turns these into the defines and the members below.
+  std::vector<std::string> dtypes{};  // [ARGUMENT=]DTYPE[:FORMAT]
+  std::filesystem::path opbase{};
+
+  // From the operator folder that holds the sources, if one does.
+  StagedLayout staged{};
+  HostTiling host_tiling{};
+  OperatorNames names{};  // not stored
 
   // The device compiler's options change no code here. The manifest keeps them for whoever runs the binary.
   std::optional<bool> auto_sync{};

@@ -16,6 +16,8 @@ struct RunOptions {
   std::vector<std::string> defines{};
   std::vector<std::filesystem::path> includes{};
   std::vector<std::filesystem::path> forced_includes{};
+  std::vector<std::string> dtypes{};
+  std::filesystem::path opbase{};
   std::optional<bool> auto_sync{};
   bool no_dcache_flush = false;
   bool vf_fusion = false;

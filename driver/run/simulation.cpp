@@ -81,6 +81,9 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
                          .includes = given.includes,
                          .forced_includes = given.forced_includes,
                          .entry = given.entry,
+                         .tiling_key = given.tiling_key,
+                         .dtypes = options.dtypes,
+                         .opbase = options.opbase,
                          .auto_sync = given.auto_sync,
                          .no_dcache_flush = options.no_dcache_flush,
                          .vf_fusion = options.vf_fusion};
@@ -125,7 +128,8 @@ void Simulator::adopt_binary() {
     if (plan_.chip != nullptr && plan_.chip != built.chip) {
       throw InputError(fmt::format("the binary is compiled for {}, not for {}", built.chip->name, plan_.chip->name));
     }
-    if (!plan_.defines.empty() || !plan_.includes.empty() || !plan_.forced_includes.empty()) {
+    if (!plan_.defines.empty() || !plan_.includes.empty() || !plan_.forced_includes.empty() ||
+        !options_.dtypes.empty()) {
       throw InputError("defines and includes cannot change a binary; pass them to `ascsim cc`");
     }
   });
@@ -141,6 +145,15 @@ void Simulator::build_binary() {
                                                  : plan_.binary);
   binary_ = binary.path();
   manifest_ = binary.manifest();
+  const uint64_t built_for = manifest_.options.tiling_key.value_or(plan_.tiling_key);
+  if (built_for == plan_.tiling_key || is_program()) return;
+  if (!manifest_.options.embed_sources) {
+    throw InputError(fmt::format("{}: it is compiled for tiling key {}, not for {}, and carries no sources",
+                                 plan_.origin, built_for, plan_.tiling_key));
+  }
+  manifest_.options.tiling_key = plan_.tiling_key;
+  binary_ = rebuild(manifest_);
+  manifest_ = read_manifest(binary_);
 }
 
 Simulator Simulator::with_edits(const SourceTexts& edited) const {
@@ -164,6 +177,7 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
                    .auto_sync = plan_.auto_sync.value_or(false),
                    .werror = plan_.werror}};
   traces::RunReport& report = outcome.report;
+  report.warnings = manifest_.warnings;
   if (unsupported_) {
     report.stop = {Stop::Reason::Unsupported, *unsupported_};
     return outcome;

@@ -6,9 +6,11 @@
 #include "ascsim/ascendc/constants.h"
 #include "ascsim/ascendc/data_copy.h"
 #include "ascsim/ascendc/debug_print.h"
+#include "ascsim/ascendc/dequantise.h"
 #include "ascsim/ascendc/elementwise.h"
 #include "ascsim/ascendc/gather.h"
 #include "ascsim/ascendc/internal_helpers.h"
+#include "ascsim/ascendc/layout.h"
 #include "ascsim/ascendc/number_types.h"
 #include "ascsim/ascendc/qualifiers.h"
 #include "ascsim/ascendc/queues.h"
@@ -31,6 +33,11 @@
 #include "ascsim/ascendc/unmodelled_resources.h"
 #include "ascsim/ascendc/vector_copy.h"
 #include "ascsim/high_level/all.h"
+
+// An operator's build defines the ids as macros. Programs have them as enumerators of the host's headers.
+#if defined(ASCSIM_TYPE_IDS)
+#include "ascsim/dialect/type_ids.h"
+#endif
 
 // What only the 950 has. Kernels for the 910b may use these names for their own ends.
 #if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201

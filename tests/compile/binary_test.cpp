@@ -181,7 +181,7 @@ TEST_F(Binary, BadFilesAreNamedForWhatTheyAre) {
   for (const size_t size : {size_t{4}, sizeof(Elf64_Ehdr), image.size() / 2, image.size() - 1}) {
     EXPECT_THAT(opening(image.substr(0, size)), refused_with("truncated")) << size;
   }
-  EXPECT_THAT(opening(patched(image.find("format 1\n1"), "format 1\n2")), refused_with("has format 2"));
+  EXPECT_THAT(opening(patched(image.find("format 1\n2"), "format 1\n3")), refused_with("has format 3"));
   EXPECT_THAT(opening(patched(offsetof(Elf64_Ehdr, e_machine), "\x29\x10")), refused_with("vendor's compiler"));
   const size_t section_name = image.rfind(kManifestSection);
   EXPECT_THAT(opening(patched(section_name, ".ascend.kernel.x")), refused_with("vendor's compiler"));
@@ -212,7 +212,7 @@ TEST_F(Binary, BadSourcesAreNamedForWhatTheyAre) {
   EXPECT_THAT([&] { compile(std::vector<fs::path>{"absent.cpp"}, options); }, refused_with("absent.cpp"));
   EXPECT_THAT([&] { build("\nint a = b;"); }, refused_with("k.cpp:2:9: error: use of undeclared identifier 'b'"));
   EXPECT_THAT([&] { build("void f() { Mmad(1); }"); }, ThrowsMessage<UnsupportedSource>(HasSubstr("`Mmad`")));
-  EXPECT_THROW(build("#include \"lib/matmul_intf.h\"\n"), UnsupportedSource);
+  EXPECT_THROW(build("#include \"lib/matmul_intf.h\"\nTCubeTiling tiling;"), UnsupportedSource);
   KernelBinary binary(build("void helper(int);\n__global__ void k() { helper(1); }"));
   EXPECT_THAT([&] { Host(device, binary, {}).load(); }, refused_with("`helper(int)` is used, but"));
   setenv("ASCSIM_CLANG", "/absent/clang++", 1);

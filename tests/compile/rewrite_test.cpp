@@ -149,7 +149,7 @@ TEST(Rewrite, GivesStorageOnlyToUbArrays) {
   EXPECT_THAT(rewritten("template <class T> void f() { static __ascsim_ubuf__ T a[2][3]; }").text,
               HasSubstr("auto& a = ::ascsim::rewritten::static_ub_array<"));
   EXPECT_THROW(rewritten("void f() { __ascsim_ubuf__ int a[2] = {1, 2}; }"), InputError);
-  EXPECT_THROW(rewritten("__ascsim_ubuf__ int a[2];"), UnsupportedSource);
+  EXPECT_THROW(rewritten("__ascsim_ubuf__ int a[2]; struct S { int a; };"), UnsupportedSource);
 }
 
 }  // namespace

@@ -49,6 +49,7 @@
  * @property {Output[]} outputs
  * @property {{kernel: string, steps: string[][], idle: string[][]}[]} critical_paths tables, with their headings
  * @property {string[]} failures
+ * @property {string[]} warnings
  * @property {string} input_error
  * @property {Place[]} unused_suppressions
  * @property {{reason: string, message: string, positions: Party[]}} [stop]

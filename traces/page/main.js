@@ -33,7 +33,8 @@ function describeStop(stop) {
 function showProblems(report) {
   const unused = report.unused_suppressions.map(
     ({file, line, text}) => `${file}:${line}: nothing to suppress here: ${text}`);
-  const problems = [report.input_error, report.stop ? describeStop(report.stop) : '', ...report.failures, ...unused];
+  const stop = report.stop ? describeStop(report.stop) : '';
+  const problems = [report.input_error, stop, ...report.failures, ...report.warnings, ...unused];
   byId('problems').append(...problems.filter(Boolean).map((problem) => make('p', 'notice', ...prose(problem))));
   if (report.advice) byId('problems').append(make('p', 'notice', `Advice: ${report.advice.sentences.join('\n')}`));
 }

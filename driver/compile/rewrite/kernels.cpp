@@ -74,8 +74,9 @@ std::optional<Definition> definition_at(const Source& source, Index marker) {
 
 }  // namespace
 
-std::string entry_definition(std::string_view symbol, std::string_view function) {
-  return fmt::format(" extern \"C\" const ::ascsim::abi::KernelEntry {} = ::ascsim::rewritten::entry_of({});", symbol,
+std::string entry_definition(std::string_view symbol, std::string_view function, std::optional<uint64_t> task_type) {
+  const std::string maker = task_type ? fmt::format("typed_entry_of<{}>", *task_type) : "entry_of";
+  return fmt::format(" extern \"C\" const ::ascsim::abi::KernelEntry {} = ::ascsim::rewritten::{}({});", symbol, maker,
                      function);
 }
 

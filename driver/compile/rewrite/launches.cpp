@@ -64,6 +64,31 @@ void keep_null_arguments(Source& source, Index parenthesis) {
   }
 }
 
+struct Forwarding {
+  std::string parameters = "auto&... ascsim_values";
+  std::string arguments = "ascsim_values...";
+};
+
+// A literal 0 converts to a pointer only where it is written, so the call repeats it.
+Forwarding forwarding_for(const Source& source, Index parenthesis) {
+  Forwarding each{"", ""};
+  bool has_zero = false;
+  const Index close = source.partner(parenthesis);
+  for (Index begin = parenthesis + 1, end = begin; begin < close; begin = ++end) {
+    for (; end < close && source[end] != ","; end = source.after(end)) {
+      if (source[end] == "<") end = source.closing_angle(end).value_or(end);
+    }
+    if (source[end - 1] == ".") return {};  // a pack, of unknown length
+    const bool is_zero = end == begin + 1 && whole_literal(source[begin]) == 0;
+    const std::string_view comma = each.arguments.empty() ? "" : ", ";
+    const std::string name = fmt::format("ascsim_value_{}", begin - parenthesis);
+    each.parameters += fmt::format("{}auto& {}", comma, name);
+    each.arguments += fmt::format("{}{}", comma, is_zero ? source[begin] : name);
+    has_zero = has_zero || is_zero;
+  }
+  return has_zero ? each : Forwarding{};
+}
+
 }  // namespace
 
 void rewrite_launches(Source& source) {
@@ -71,9 +96,10 @@ void rewrite_launches(Source& source) {
     if (!opens_launch(source, opening)) continue;
     const Index start = start_of_kernel(source, opening);
     const Index closing = find_closing(source, opening);
-    source.insert_before(start, fmt::format(" ::ascsim::rewritten::Launcher(\"{}\", [&](auto&... ascsim_values) {{ ",
-                                            escape(source.spell(start, opening))));
-    replace_triple(source, opening, "(ascsim_values...); }).configure(");
+    const Forwarding forwarding = forwarding_for(source, closing + 3);
+    source.insert_before(start, fmt::format(" ::ascsim::rewritten::Launcher(\"{}\", [&]({}) {{ ",
+                                            escape(source.spell(start, opening)), forwarding.parameters));
+    replace_triple(source, opening, fmt::format("({}); }}).configure(", forwarding.arguments));
     replace_triple(source, closing, ")");
     keep_null_arguments(source, closing + 3);
   }

@@ -7,6 +7,7 @@
 
 #include "driver/compile/manifest.h"
 #include "driver/compile/rewrite/source.h"
+#include "driver/compile/template_keys.h"
 
 namespace ascsim::driver::rewrite {
 
@@ -19,7 +20,9 @@ struct Rewritten {
 Rewritten apply_passes(Source& source, std::string_view symbol_prefix);
 
 // The definition that exports `function`, an expression, as an entry.
-std::string entry_definition(std::string_view symbol, std::string_view function);
+// The launch declares `task_type`, a KernelMetaType, if there is one.
+std::string entry_definition(std::string_view symbol, std::string_view function,
+                             std::optional<uint64_t> task_type = {});
 
 // The passes, one for each construct. None sees the edits of another.
 void rewrite_launches(Source& source);
@@ -28,8 +31,19 @@ void rewrite_launch_bounds(Source& source);
 void rewrite_vector_functions(Source& source);
 std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix);
 
-// What qualifiers.h leaves for the passes.
+// These two come before the passes, since they decide the key that a binary is for. They throw InputError.
+struct KeyChoice {
+  uint64_t key = 0;
+  std::string tiling_struct{};  // that a template key selects
+};
+std::optional<TemplateKeys> take_template_keys(Source& source, const CompileOptions& options);
+// Whether the type of some GET_TILING_DATA depends on the key.
+bool rewrite_tiling_structs(Source& source, const HostTiling& host, const KeyChoice& key);
+
+// What our headers leave for the passes.
 inline constexpr std::string_view kGlobalMarker = "__ascsim_global__";
+inline constexpr std::string_view kKeyFieldsMarker = "__ascsim_key_fields__";
+inline constexpr std::string_view kKeySelectionsMarker = "__ascsim_key_selections__";
 inline constexpr std::string_view kLaunchBoundsMarker = "__ascsim_launch_bounds__";
 inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";
 inline constexpr std::string_view kVectorFunctionMarker = "__ascsim_simd_vf__";

@@ -48,25 +48,6 @@ size_t token_length(std::string_view rest) {
   return is_raw ? at + raw_string_length(rest.substr(at)) : at;
 }
 
-std::string unescape(std::string_view text) {
-  std::string bytes;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '\\' || at + 1 == text.size()) {
-      bytes += text[at];
-    } else if (is_digit(text[at + 1])) {
-      const std::string_view digits = text.substr(at + 1, 3);
-      unsigned value = 0;
-      std::from_chars(digits.begin(), digits.end(), value, 8);
-      bytes += static_cast<char>(value);
-      at += digits.size();
-    } else {
-      const char escaped = text[++at];
-      bytes += escaped == 'n' ? '\n' : escaped == 't' ? '\t' : escaped;
-    }
-  }
-  return bytes;
-}
-
 std::optional<LineMarker> parse_line_marker(std::string_view directive, size_t next_line) {
   const size_t open = directive.find('"');
   const size_t close = directive.rfind('"');
@@ -94,6 +75,35 @@ std::string escape(std::string_view bytes) {
     }
   }
   return text;
+}
+
+std::string unescape(std::string_view text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '\\' || at + 1 == text.size()) {
+      bytes += text[at];
+    } else if (is_digit(text[at + 1])) {
+      const std::string_view digits = text.substr(at + 1, 3);
+      unsigned value = 0;
+      std::from_chars(digits.begin(), digits.end(), value, 8);
+      bytes += static_cast<char>(value);
+      at += digits.size();
+    } else {
+      const char escaped = text[++at];
+      bytes += escaped == 'n' ? '\n' : escaped == 't' ? '\t' : escaped;
+    }
+  }
+  return bytes;
+}
+
+std::optional<uint64_t> whole_literal(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of("uUlL") + 1);
+  const char prefix = text.size() > 2 && text[0] == '0' ? static_cast<char>(text[1] | ('a' - 'A')) : '\0';
+  const int base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : text.starts_with('0') ? 8 : 10;
+  if (base == 16 || base == 2) text.remove_prefix(2);
+  uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base);
+  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
 Source::Source(std::string_view text) : text_(text) {
@@ -156,6 +166,18 @@ std::string Source::spell(Index begin, Index end) const {
   return text;
 }
 
+std::vector<Range> Source::arguments_of(Index parenthesis) const {
+  std::vector<Range> arguments;
+  if ((*this)[parenthesis] != "(") return arguments;
+  Index begin = parenthesis + 1;
+  for (Index at = begin; at <= partner(parenthesis); at = after(at)) {
+    if ((*this)[at] != "," && at != partner(parenthesis)) continue;
+    if (begin < at) arguments.push_back({begin, at});
+    begin = at + 1;
+  }
+  return arguments;
+}
+
 std::optional<Index> Source::matching_angle(Index at, Index step) const {
   const auto joins = [this](Index left, std::string_view first, std::string_view second) {
     return (*this)[left] == first && (*this)[left + 1] == second && touches_next(left);
@@ -194,6 +216,10 @@ Source::Scope Source::scope_at(Index at) const {
     if ((*this)[head] == "<") head = closing_angle(head).value_or(head);
   }
   return scope;
+}
+
+void Source::erase(Range range) {
+  for (Index at = range.begin; at < std::min(range.end, size()); ++at) replace(at, "");
 }
 
 std::string Source::edited() const {

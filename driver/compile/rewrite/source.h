@@ -16,6 +16,11 @@ namespace ascsim::driver::rewrite {
 // Signed, so that a walk may step off either end, where all tokens are empty.
 using Index = std::ptrdiff_t;
 
+struct Range {
+  Index begin;
+  Index end;
+};
+
 // `# 12 "file" 1 3`
 struct LineMarker {
   size_t offset;  // of the line that it numbers
@@ -41,6 +46,9 @@ class Source {
   std::vector<Index> find_all(std::string_view text) const;
   // The tokens of [begin, end) on one line, without our markers.
   std::string spell(Index begin, Index end) const;
+  std::string spell(Range range) const { return spell(range.begin, range.end); }
+  // What the commas divide, as for a macro, without the empty parts. Nothing unless a `(` is there.
+  std::vector<Range> arguments_of(Index parenthesis) const;
   const std::vector<LineMarker>& line_markers() const { return line_markers_; }
 
   // The other bracket of a pair of (), [] or {}; for any other token, itself.
@@ -61,6 +69,7 @@ class Source {
   void insert_before(Index at, std::string_view text) { edits_[at].before += text; }
   void replace(Index at, std::string_view text) { edits_[at].replacement = text; }
   void insert_after(Index at, std::string_view text) { edits_[at].after += text; }
+  void erase(Range range);
   std::string edited() const;
 
   // "file:line"
@@ -92,5 +101,9 @@ class Source {
 
 // The inside of a string literal with these bytes, escaped as clang escapes the names in line markers.
 std::string escape(std::string_view bytes);
+std::string unescape(std::string_view text);
+
+// The value of an integer literal in any base, with any suffix.
+std::optional<uint64_t> whole_literal(std::string_view text);
 
 }  // namespace ascsim::driver::rewrite

@@ -1,6 +1,9 @@
 // `__ubuf__ float a[8];` becomes `struct S { float a[8]; }; auto& a = static_ub_array<decltype(S::a), S, 0>();`.
-// As a member, the declaration keeps its type and alignment without being parsed.
+// As a member, the declaration keeps its type and alignment without being parsed. For an array outside functions, each
+// function that names it gets the reference.
 #include <fmt/core.h>
+
+#include <utility>
 
 #include "driver/compile/compiler.h"
 #include "driver/compile/rewrite/rewrite.h"
@@ -33,6 +36,42 @@ Index declaration_start(const Source& source, Index marker) {
   return start;
 }
 
+// The outermost block around a token, or -1.
+Index function_body_around(const Source& source, Index at) {
+  Index body = -1;
+  for (; source.opener_around(at) >= 0; at = source.opener_around(at)) {
+    if (source.scope_at(at) == Source::Scope::Block) body = source.opener_around(at);
+  }
+  return body;
+}
+
+[[noreturn]] void reject_use(const Source& source, Index use, std::string_view how) {
+  throw UnsupportedSource(fmt::format("{}: `{}` is a `__ubuf__` array outside functions, and {} is not modelled",
+                                      source.place_of(use), source[use], how));
+}
+
+bool is_parameter(const Source& source, Index body, std::string_view name) {
+  for (Index at = source.statement_start(body); at < body; ++at) {
+    if (source[at] == name && source[source.opener_around(at)] == "(") return true;
+  }
+  return false;
+}
+
+// The inner braces let a function have a variable of the same name.
+void bind_in_functions(Source& source, Index name, const std::string& binding) {
+  Index bound = -1;
+  for (const Index use : source.find_all(source[name])) {
+    if (use <= name || source.is_any(use - 1, {".", "->"})) continue;
+    if (source.scope_at(use) == Source::Scope::Class) reject_use(source, use, "a member of that name");
+    const Index body = function_body_around(source, use);
+    if (body < 0 || is_parameter(source, body, source[name])) continue;
+    if (source[use - 1] == "::") reject_use(source, use, "naming it with `::`");
+    if (body == std::exchange(bound, body)) continue;
+    source.insert_after(body, binding + " {");
+    source.insert_before(source.partner(body), "} ");
+  }
+}
+
 void rewrite_declaration(Source& source, Index start, Index first_name) {
   bool is_dynamic = false;
   for (Index at = start; at < first_name; ++at) {
@@ -56,7 +95,12 @@ void rewrite_declaration(Source& source, Index start, Index first_name) {
     const std::string type = fmt::format("decltype({}::{})", holder, source[names[i]]);
     const std::string storage = is_dynamic ? fmt::format("dynamic_ub_array<{}>", type)
                                            : fmt::format("static_ub_array<{}, {}, {}>", type, holder, i);
-    source.insert_after(end, fmt::format(" auto& {} = ::ascsim::rewritten::{}();", source[names[i]], storage));
+    const std::string binding = fmt::format(" auto& {} = ::ascsim::rewritten::{}();", source[names[i]], storage);
+    if (source.scope_at(first_name) == Source::Scope::Namespace) {
+      bind_in_functions(source, names[i], binding);
+    } else {
+      source.insert_after(end, binding);
+    }
   }
 }
 
@@ -71,10 +115,6 @@ void rewrite_ub_arrays(Source& source) {
     const std::optional<Index> name = array_name(source, start);
     // Within template arguments, the marker qualifies some other type.
     if (!name || array_name(source, marker) != name) continue;
-    if (scope == Source::Scope::Namespace) {
-      throw UnsupportedSource(
-          fmt::format("{}: a `__ubuf__` array outside a function is not modelled", source.place_of(marker)));
-    }
     rewrite_declaration(source, start, *name);
   }
 }

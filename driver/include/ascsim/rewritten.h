@@ -35,6 +35,12 @@ constexpr abi::ParameterKind kind_of() {
 template <class... P>
 inline constexpr abi::ParameterType kParameterTypes[sizeof...(P) + 1] = {{kind_of<std::decay_t<P>>(), sizeof(P)}...};
 
+// The numbers are those of ASCENDC_TPL_AIV_ONLY, ASCENDC_TPL_VECTORCORE and ASCENDC_TPL_MIX_AIV_1_0.
+ASCSIM_INLINE constexpr abi::TaskType task_type_of_template_key(uint8_t type) {
+  if (type == 0 || type == 9) return abi::TaskType::VectorOnly;
+  return type == 4 ? abi::TaskType::VectorWithBarrier : abi::TaskType::WithCube;
+}
+
 template <class Indices, class... P>
 struct Caller;
 
@@ -43,12 +49,25 @@ struct Caller<std::index_sequence<kIndex...>, P...> {
   ASCSIM_API static void call(void (*function)(), const void* const* values) {
     reinterpret_cast<void (*)(P...)>(function)(*(std::decay_t<P>*)values[kIndex]...);
   }
+  template <uint8_t kKernelType>
+  ASCSIM_API static void call_as(void (*function)(), const void* const* values) {
+    abi::declare_task_type(task_type_of_template_key(kKernelType), true);
+    call(function, values);
+  }
 };
 
 template <class... P>
 abi::KernelEntry entry_of(void (*kernel)(P...)) {
   return {reinterpret_cast<void (*)()>(kernel), Caller<std::index_sequence_for<P...>, P...>::call,
           kParameterTypes<P...>, sizeof...(P)};
+}
+
+// For a template key that selects the kernel's type.
+template <uint8_t kKernelType, class... P>
+abi::KernelEntry typed_entry_of(void (*kernel)(P...)) {
+  abi::KernelEntry entry = entry_of(kernel);
+  entry.call = Caller<std::index_sequence_for<P...>, P...>::template call_as<kKernelType>;
+  return entry;
 }
 
 template <class T>

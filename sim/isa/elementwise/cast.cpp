@@ -228,4 +228,20 @@ void abi::cast(const LaneSpec& spec, const VectorOperand& dst, const VectorOpera
   }
 }
 
+void abi::truncate(const LaneSpec& spec, const VectorOperand& dst, const VectorOperand& src, uint8_t round_mode) {
+  const ApiCall call("Truncate");
+  if (!call.require(call.chip().is_950(), "{} does not have it", call.chip().name) ||
+      !call.require(src.type == Half || src.type == Bfloat16 || src.type == Float, "it takes no {}",
+                    name_of(src.type)) ||
+      !call.require(round_mode < kModes.size() && (kFive >> round_mode & 1) != 0, "it takes {}", names_of(kFive))) {
+    return;
+  }
+  const std::optional<Lanes> lanes = resolve_lanes(call, spec, bits_of(src.type));
+  if (!lanes) return;
+  const LaneLayout to = LaneLayout::of(call, dst, "dst", *lanes);
+  const LaneLayout from = LaneLayout::of(call, src, "src", *lanes);
+  check_overlap(call, *lanes, to, from, "src");
+  call.issue(Cast(*lanes, to, from, {src.type, dst.type, kModes[round_mode].rounding}, std::nullopt));
+}
+
 }  // namespace ascsim

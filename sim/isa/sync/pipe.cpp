@@ -257,6 +257,14 @@ abi::QueueState abi::queue_state(QueueHandle handle) {
   return queue == nullptr ? QueueState{} : queue->state();
 }
 
+abi::QueueTensor abi::rest_of_ub() {
+  const ApiCall call("PopStackBuffer");
+  constexpr int64_t kMessageBytes = 64;  // that the 910b keeps at the end, for talking to a cube core
+  const int64_t begin = round_up(call.free_ub().offset, kBlockBytes);
+  const int64_t end = call.chip().ub_bytes - (call.chip().is_950() ? 0 : kMessageBytes);
+  return {{call.core().memory().ub_address() + begin, 0}, static_cast<uint32_t>(std::max<int64_t>(end - begin, 0))};
+}
+
 abi::LocalRef abi::declare_ub(const char* api, uint32_t offset, uint32_t bytes) {
   return declare_buffer(ApiCall(api), {offset, int64_t{offset} + bytes});
 }

@@ -74,6 +74,7 @@ void elementwise(Elementwise api, const LaneSpec& spec, const VectorOperand& dst
 
 // `round_mode` is an AscendC::RoundMode.
 void cast(const LaneSpec& spec, const VectorOperand& dst, const VectorOperand& src, uint8_t round_mode);
+void truncate(const LaneSpec& spec, const VectorOperand& dst, const VectorOperand& src, uint8_t round_mode);
 void set_dequantisation_scale(float scale);
 
 int64_t get_control_bits(int first, int last);

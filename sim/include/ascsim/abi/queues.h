@@ -47,4 +47,6 @@ void free_tensor(QueueHandle queue, LocalRef tensor);
 void free_all_events(QueueHandle queue);
 QueueState queue_state(QueueHandle queue);
 
+QueueTensor rest_of_ub();
+
 }  // namespace ascsim::abi

@@ -18,11 +18,15 @@ ASCSIM_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, Round
       ascsim::operands::vector(src, strides.srcBlkStride, strides.srcRepStride), static_cast<uint8_t>(mode));
 }
 
+// Rounds to a whole number of the same type.
+template <class T, RoundMode mode>
+ASCSIM_API void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  ascsim::abi::truncate(ascsim::abi::LaneSpec::count(static_cast<int32_t>(count)), ascsim::operands::vector(dst),
+                        ascsim::operands::vector(src), static_cast<uint8_t>(mode));
+}
+
 // Scales every Cast from int32_t to half.
 ASCSIM_API void SetDeqScale(half scale) { ascsim::abi::set_dequantisation_scale(scale); }
-ASCSIM_API void SetDeqScale(float /*scale*/, int16_t /*offset*/, bool /*is_signed*/) {
-  ascsim::abi::unsupported("SetDeqScale with an offset, which only CastDequant uses");
-}
 
 template <int8_t first, int8_t last>
 ASCSIM_API void SetCtrlSpr(int64_t value) {

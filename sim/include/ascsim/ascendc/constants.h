@@ -10,6 +10,7 @@ namespace AscendC {
 // Blocks.
 inline constexpr uint16_t ONE_BLK_SIZE = 32;
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
+inline constexpr int ALIGN_SIZE = 32;
 inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
 inline constexpr uint8_t B8_BYTE_SIZE = 1;
 inline constexpr uint8_t B16_BYTE_SIZE = 2;

@@ -38,27 +38,6 @@ ASCSIM_INLINE abi::TensorDump dump_of(const AscendC::GlobalTensor<T>& tensor, ui
 
 namespace AscendC {
 
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
-
-struct ShapeInfo {
-  ShapeInfo() = default;
-  ShapeInfo(uint8_t rank, const uint32_t sizes[], DataFormat format = DataFormat::ND)
-      : ShapeInfo(rank, sizes, rank, sizes, format) {}
-  ShapeInfo(uint8_t rank, const uint32_t sizes[], uint8_t original_rank, const uint32_t original_sizes[],
-            DataFormat format)
-      : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
-    if (rank > 8 || original_rank > 8) ascsim::abi::assertion_failed("ShapeInfo", "shapeDim <= 8");
-    for (uint8_t i = 0; i < rank; ++i) shape[i] = sizes[i];
-    for (uint8_t i = 0; i < original_rank; ++i) originalShape[i] = original_sizes[i];
-  }
-
-  uint8_t shapeDim = 0;
-  uint8_t originalShapeDim = 0;
-  uint32_t shape[8] = {};
-  uint32_t originalShape[8] = {};
-  DataFormat dataFormat = DataFormat::ND;
-};
-
 template <class... Args>
 ASCSIM_API void printf(const char* format, Args... args) {
   const ascsim::abi::PrintArgument arguments[] = {ascsim::print_argument(args)..., {}};

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "ascsim/abi/lanes.h"
+#include "ascsim/ascendc/cast.h"
 #include "ascsim/ascendc/constants.h"
+#include "ascsim/ascendc/data_copy.h"
+#include "ascsim/ascendc/rearrange.h"
 
 namespace AscendC {
 
@@ -28,6 +31,28 @@ struct AscendCUtils {
     ascsim::abi::set_mask_mode(false);
   }
   static ASCSIM_API void ResetMask() { ascsim::abi::set_vector_mask(FULL_MASK, FULL_MASK); }
+  // 1 lets infinities through, and 0 saturates.
+  static ASCSIM_API void SetOverflow(uint64_t mode) { ascsim::abi::set_control_bits(48, 48, mode == 1 ? 1 : 0); }
 };
+
+template <class T>
+ASCSIM_API void TransDataTo5HDImpl(T* const dstList[], T* const srcList[], const TransDataTo5HDParams& params) {
+  ascsim::abi::LocalRef dst[NCHW_CONV_ADDR_LIST_SIZE];
+  ascsim::abi::LocalRef src[NCHW_CONV_ADDR_LIST_SIZE];
+  for (int i = 0; i < NCHW_CONV_ADDR_LIST_SIZE; ++i) {
+    dst[i].address = reinterpret_cast<uintptr_t>(dstList[i]);
+    src[i].address = reinterpret_cast<uintptr_t>(srcList[i]);
+  }
+  ascsim::abi::transpose_blocks(ascsim::cross_lane::block_transposition<T>(params), dst, src);
+}
+
+template <class T, PaddingMode mode = PaddingMode::Normal, class Params, class PadParams>
+ASCSIM_API void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& params, const PadParams& padding) {
+  ascsim::abi::copy_padded({ascsim::abi::CopyPath::GmToUb,
+                            {reinterpret_cast<uintptr_t>(dst), 0},
+                            {reinterpret_cast<uintptr_t>(src), 0},
+                            sizeof(T)},
+                           ascsim::burst_shape(params), ascsim::copy_padding(mode, padding));
+}
 
 }  // namespace AscendC

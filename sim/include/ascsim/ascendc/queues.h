@@ -37,6 +37,18 @@ struct CustomPoolHooks {
 
 namespace AscendC {
 
+struct TQueConfig {
+  bool nd2nz = false;
+  bool nz2nd = false;
+  bool scmBlockGroup = false;
+  uint32_t bufferLen = 0;
+  uint32_t bufferNumber = 0;
+  uint32_t consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false;
+  bool enableLoopQueue = false;
+};
+
 // `config` only tunes the device's own bookkeeping, or concerns the cube unit.
 template <TPosition from, TPosition to, int32_t depth, auto config = 0>
 class TQueBind : public ascsim::CustomPoolHooks {
@@ -223,6 +235,15 @@ class TPipe : public ascsim::BufferSource {
 
   bool open_ = false;
 };
+
+// All the UB that InitBuffer has not given out, which the high-level API also takes for its scratch.
+template <class T, TPosition position>
+ASCSIM_API bool PopStackBuffer(LocalTensor<T>& tensor) {
+  if (!ascsim::is_in_ub(position)) ascsim::abi::unsupported("PopStackBuffer in the cube unit's memory");
+  const ascsim::abi::QueueTensor rest = ascsim::abi::rest_of_ub();
+  tensor = {rest.start, rest.bytes, position};
+  return true;
+}
 
 }  // namespace AscendC
 

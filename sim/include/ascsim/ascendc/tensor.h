@@ -5,6 +5,7 @@
 
 #include "ascsim/abi/core.h"
 #include "ascsim/ascendc/qualifiers.h"
+#include "ascsim/ascendc/shape_info.h"
 
 namespace AscendC {
 
@@ -84,8 +85,9 @@ class LocalTensor {
   using PrimType = T;
 
   LocalTensor() = default;
-  ASCSIM_INLINE LocalTensor(ascsim::abi::LocalRef start, uint32_t bytes, TPosition position)
-      : start_(start), bytes_(bytes), position_(position) {}
+  ASCSIM_INLINE LocalTensor(ascsim::abi::LocalRef start, uint32_t bytes, TPosition position,
+                            ascsim::abi::ShapeId shape = 0)
+      : start_(start), bytes_(bytes), position_(position), shape_(shape) {}
   ASCSIM_API LocalTensor(TPosition position, uint32_t address, uint32_t count)
       : start_{ascsim::abi::running_core.ub + address, 0}, bytes_(ascsim::bytes_in<T>(count)), position_(position) {
     if (!ascsim::is_in_ub(position)) ascsim::abi::unsupported("a tensor in the cube unit's memory");
@@ -125,12 +127,12 @@ class LocalTensor {
   }
 
   ASCSIM_API LocalTensor operator[](uint32_t offset) const {
-    return {at(offset), bytes_ - static_cast<uint32_t>(ascsim::bytes_in<T>(offset)), position_};
+    return {at(offset), bytes_ - static_cast<uint32_t>(ascsim::bytes_in<T>(offset)), position_, shape_};
   }
 
   template <class U>
   ASCSIM_API LocalTensor<U> ReinterpretCast() const {
-    return {start_, bytes_, position_};
+    return {start_, bytes_, position_, shape_};
   }
 
   int32_t GetPosition() const { return static_cast<int32_t>(position_); }
@@ -138,6 +140,8 @@ class LocalTensor {
   uint32_t GetLength() const { return bytes_; }
   void SetSize(uint32_t count) { bytes_ = ascsim::bytes_in<T>(count); }
   void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+  ASCSIM_API void SetShapeInfo(const ShapeInfo& info) { shape_ = ascsim::abi::remember_shape(&info, sizeof info); }
+  ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(shape_); }
 
  private:
   // The device's UB addresses have 32 bits, so an index that wrapped below zero steps back.
@@ -148,6 +152,7 @@ class LocalTensor {
   ascsim::abi::LocalRef start_{0, ascsim::abi::kUndeclaredBuffer};
   uint32_t bytes_ = 0;
   TPosition position_ = TPosition::VECCALC;
+  ascsim::abi::ShapeId shape_ = 0;
 };
 
 template <class T>
@@ -156,7 +161,9 @@ class GlobalTensor {
   using PrimType = T;
 
   ASCSIM_INLINE uintptr_t address() const { return address_; }
-  ASCSIM_INLINE ascsim::abi::LocalRef copy_end() const { return {address_, bypasses_l2_ ? ascsim::abi::kBypassesL2 : 0}; }
+  ASCSIM_INLINE ascsim::abi::LocalRef copy_end() const {
+    return {address_, bypasses_l2_ ? ascsim::abi::kBypassesL2 : 0};
+  }
 
   // Changes only the time of copies. The vendor has not implemented the persistent mode, which acts as the normal one.
   template <CacheRwMode = CacheRwMode::RW>
@@ -206,6 +213,8 @@ class GlobalTensor {
   }
 
   uint64_t GetSize() const { return count_; }
+  ASCSIM_API void SetShapeInfo(const ShapeInfo& info) { shape_ = ascsim::abi::remember_shape(&info, sizeof info); }
+  ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(shape_); }
 
  private:
   ASCSIM_INLINE uintptr_t at(uint64_t index) const {
@@ -214,6 +223,7 @@ class GlobalTensor {
 
   uintptr_t address_ = 0;
   uint64_t count_ = 0;
+  ascsim::abi::ShapeId shape_ = 0;
   bool bypasses_l2_ = false;
 };
 

@@ -5,17 +5,11 @@
 
 #include "ascsim/abi/core.h"
 
-// The type that GET_TILING_DATA declares. A case's tiling fields define this struct through a forced include, and
-// REGISTER_TILING_DEFAULT hides it behind a variable of the same name, which works at any scope. The name is what
-// the compiler shows when there is neither.
+// The type that GET_TILING_DATA declares. The source rewrite puts a registered struct in its place, and a case's tiling
+// fields define it. The name is what the compiler shows when there is neither.
 struct tiling_struct_from_REGISTER_TILING_DEFAULT_or_case;
 
 namespace ascsim::tiling {
-
-template <class Data>
-struct Registered {
-  Data operator()() const;
-};
 
 template <class Source>
 ASCSIM_INLINE const void* start_of(const Source& source) {
@@ -32,16 +26,13 @@ ASCSIM_API void load(void* to, const void* from, size_t offset, uint32_t bytes) 
 
 }  // namespace ascsim::tiling
 
+#if defined(ASCSIM_REWRITE)
 #ifndef REGISTER_TILING_DEFAULT
-#define REGISTER_TILING_DEFAULT(...)                                   \
-  [[maybe_unused]] constexpr ::ascsim::tiling::Registered<__VA_ARGS__> \
-      tiling_struct_from_REGISTER_TILING_DEFAULT_or_case {}
+#define REGISTER_TILING_DEFAULT(...) __ascsim_tiling_default__(__VA_ARGS__)
 #endif
-
-// These tell the vendor's build how large the tiling data is. Here the launch brings its own size, and kernels that
-// use them name the struct in GET_TILING_DATA_WITH_STRUCT.
 #ifndef REGISTER_TILING_FOR_TILINGKEY
-#define REGISTER_TILING_FOR_TILINGKEY(condition, ...) static_assert(sizeof(__VA_ARGS__) > 0)
+#define REGISTER_TILING_FOR_TILINGKEY(...) __ascsim_tiling_for_key__(__VA_ARGS__)
+#endif
 #endif
 #ifndef REGISTER_NONE_TILING
 #define REGISTER_NONE_TILING static_assert(true)
@@ -77,11 +68,12 @@ ASCSIM_API void load(void* to, const void* from, size_t offset, uint32_t bytes) 
   COPY_TILING_WITH_STRUCT(name##_array_, source, name)
 #endif
 
+// `ascsim cc` makes this a constant for a source that needs one.
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR (::ascsim::abi::running_core.tiling_key + 0)
 #endif
 #ifndef TILING_KEY_IS
-#define TILING_KEY_IS(key) (TILING_KEY_VAR == static_cast<uint64_t>(key))
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #endif
 #ifndef TILING_KEY_LIST
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))

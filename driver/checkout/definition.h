@@ -1,0 +1,21 @@
+// The names in an operator's `OpDef`, read from its text.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ascsim::driver {
+
+struct OperatorNames {
+  std::string type{};  // `DeepNorm`; empty if the folder defines none
+  // As the macros spell them: `X` for DTYPE_X, and `X_REF` for an output named like an input.
+  std::vector<std::string> inputs{};
+  std::vector<std::string> outputs{};
+
+  std::vector<std::string> arguments() const;
+};
+
+OperatorNames read_operator_names(const std::filesystem::path& operator_path);
+
+}  // namespace ascsim::driver

@@ -1,0 +1,37 @@
+// Where things lie in a checkout of a CANN operator library, and where the vendor's build would copy them.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ascsim::driver {
+
+// A folder with `op_kernel` in it, and usually `op_host` and `tests`.
+struct OperatorFolder {
+  std::filesystem::path path{};
+  std::filesystem::path root{};                               // of the checkout; empty if the operator stands alone
+  std::map<std::string, std::filesystem::path> neighbours{};  // operators and shared code by name, this one too
+};
+
+// The operator that holds a file or folder, at any depth.
+std::optional<OperatorFolder> operator_folder_of(const std::filesystem::path& inside);
+
+// The operator itself, then the neighbours that its build files name, and theirs.
+std::vector<std::filesystem::path> with_dependencies(const OperatorFolder& folder);
+
+// The checkout of opbase: `chosen`, else $ASCSIM_OPBASE, else the first of opbase_places() that is one. Throws
+// InputError if a folder that the user named is none.
+std::optional<std::filesystem::path> find_opbase(const OperatorFolder& folder, const std::filesystem::path& chosen);
+std::vector<std::filesystem::path> opbase_places(const OperatorFolder& folder);
+
+// The vendor compiles kernels from a flat copy of the checkout. This maps each name in that copy to its origin.
+using StagedLayout = std::map<std::string, std::filesystem::path>;
+StagedLayout staged_layout(const OperatorFolder& folder, const std::optional<std::filesystem::path>& opbase);
+
+// Sorted, and empty where the folder cannot be read.
+std::vector<std::filesystem::path> children_of(const std::filesystem::path& folder);
+
+}  // namespace ascsim::driver
