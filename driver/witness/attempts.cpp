@@ -27,11 +27,11 @@ const Party& second_of(const Finding& finding) { return finding.second ? *findin
 
 SitePair sites_of(const Finding& finding) { return {finding.first.issue.site, second_of(finding).issue.site}; }
 
-// The other races of the same kind.
-std::vector<SitePair> rivals_of(std::span<const Finding> findings, const Finding& race) {
+// The other races of one kind.
+std::vector<SitePair> rivals_of(std::span<const Finding> findings, const Finding& race, Scope kind) {
   std::vector<SitePair> rivals;
   for (const Finding& other : findings) {
-    if (scope_of(other) == scope_of(race) && sites_of(other) != sites_of(race)) rivals.push_back(sites_of(other));
+    if (scope_of(other) == kind && sites_of(other) != sites_of(race)) rivals.push_back(sites_of(other));
   }
   return rivals;
 }
@@ -63,7 +63,8 @@ std::vector<Attempt> attempts_by_putting_off(const Finding& race, const std::vec
 }
 
 // Blocks and threads have no program order, so either may go first: at the bytes that the finding shows, then at all.
-std::vector<Attempt> attempts_by_waiting(const Finding& race, bool has_rivals) {
+std::vector<Attempt> attempts_by_waiting(std::span<const Finding> findings, const Finding& race) {
+  const bool has_rivals = !rivals_of(findings, race, scope_of(race)).empty();
   std::vector<Attempt> attempts;
   const auto add_both_orders = [&](const Reversal& one) {
     Reversal other = one;
@@ -72,7 +73,11 @@ std::vector<Attempt> attempts_by_waiting(const Finding& race, bool has_rivals) {
     attempts.push_back({other, one, false});
   };
   add_both_orders({scope_of(race), race.first, second_of(race), contested_in(race)});
-  add_both_orders({.scope = scope_of(race), .late = race.first, .early = second_of(race), .sweeping = !has_rivals});
+  add_both_orders({.scope = scope_of(race),
+                   .late = race.first,
+                   .early = second_of(race),
+                   .kept = rivals_of(findings, race, Scope::Pipes),
+                   .sweeping = !has_rivals});
   return attempts;
 }
 
@@ -90,9 +95,9 @@ std::vector<Attempt> attempts_for(std::span<const Finding> findings, size_t inde
   const Finding& race = findings[index];
   switch (scope_of(race)) {
     case Scope::Pipes:
-    case Scope::Registers: return attempts_by_putting_off(race, rivals_of(findings, race));
+    case Scope::Registers: return attempts_by_putting_off(race, rivals_of(findings, race, scope_of(race)));
     case Scope::Cores:
-    case Scope::Threads: return attempts_by_waiting(race, !rivals_of(findings, race).empty());
+    case Scope::Threads: return attempts_by_waiting(findings, race);
     case Scope::Cache: return {attempt_through_cache(race)};
     case Scope::None: break;
   }

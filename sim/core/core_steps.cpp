@@ -157,11 +157,12 @@ bool Core::can_pass(const SyncOp& op) const {
 
 void Core::run(SyncOp& op) {
   ++steps_run_;
+  // First, since other cores may take turns while the effects that a signal publishes are made.
+  if (effect_order_) effect_order_->add(op);
   if (op.signals) {
     op.step.first_signal = !std::exchange(op.signals->signalled, true);
     --op.signals->missing_signals;
   }
-  if (effect_order_) effect_order_->add(op);
   announce(&Observer::on_sync, op.step);
 }
 

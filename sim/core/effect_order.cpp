@@ -22,8 +22,8 @@ EffectOrder::EffectOrder(RunEffect run_effect, Schedule schedule, BlockId block,
       dice_(schedule.seed * 65537 + block),
       ordered_pipes_(ordered_pipes),
       turning_(turning),
-      turns_pipes_(turning != nullptr && turning->turns(Reversal::Scope::Pipes)),
-      newest_first_(turning == nullptr || (turns_pipes_ && turning->reversal().sweeping)) {}
+      turns_pipes_(turning != nullptr && turning->puts_off_effects()),
+      newest_first_(turning == nullptr || (turning->turns(Reversal::Scope::Pipes) && turning->reversal().sweeping)) {}
 
 EffectOrder::NodeId EffectOrder::make_node(NodeId after, NodeId and_after) {
   Node& node = nodes_.emplace_back();
@@ -55,7 +55,8 @@ void EffectOrder::add_scalar(SiteId site, AccessKind kind, Place at, size_t byte
   if (turns_pipes_ && turning_->is_early(site) && !is_done(last_late_)) turning_->count_turned();
   if (kind != AccessKind::Write) return;
   NodeId& stores = at.space == Space::GM ? gm_stores_ : ub_stores_;
-  const bool is_late = turns_pipes_ && turning_->is_late(site);
+  // A store cannot be hidden from other cores.
+  const bool is_late = turns_pipes_ && turning_->turns(Reversal::Scope::Pipes) && turning_->is_late(site);
   if (turning_ != nullptr && !is_late && is_done(stores)) return;
   stores = make_node(stores);
   nodes_.back().late = is_late;

@@ -1,5 +1,6 @@
 #include "sim/witness/turning.h"
 
+#include <algorithm>
 #include <cstring>
 #include <random>
 
@@ -7,18 +8,35 @@
 #include "sim/core/core.h"
 
 namespace ascsim {
+namespace {
 
 using Scope = Reversal::Scope;
+
+// No power of two, so that buffers seldom start out alike. Each block begins a word further on.
+constexpr int64_t kStaleBytes = 8 * int64_t{4099};
+constexpr size_t kStaleShifts = 256;
+
+// Halves from 1 to 4 are ordinary numbers as float and bfloat16 too. NaNs would hide one wrong value behind another.
+std::vector<uint64_t> stale_words() {
+  constexpr uint64_t kFixedBits = 0x3C00'3C00'3C00'3C00;
+  constexpr uint64_t kFreeBits = 0x07FF'07FF'07FF'07FF;
+  std::mt19937_64 dice(kStaleBytes);
+  std::vector<uint64_t> words(kStaleBytes / sizeof(uint64_t) + kStaleShifts);
+  for (uint64_t& word : words) word = kFixedBits + (dice() & kFreeBits);
+  return words;
+}
+
+}  // namespace
 
 Turning::Turning(const Reversal& reversal, const CallSites& calls, GlobalMemory& gm, uint64_t patience)
     : reversal_(reversal),
       patience_(patience),
       blocks_(reversal, reversal.early.issue.block > reversal.late.issue.block),
       stale_line_(reversal, gm) {
-  if (!turns(Scope::Pipes) && !turns(Scope::Registers)) return;
-  const auto steps_at = [&](SiteId site) { return turns(Scope::Pipes) ? calls.steps_at(site) : std::set{site}; };
+  if (!puts_off_effects() && !turns(Scope::Registers)) return;
+  const auto steps_at = [&](SiteId site) { return puts_off_effects() ? calls.steps_at(site) : std::set{site}; };
   late_ = steps_at(reversal.late.issue.site);
-  early_ = steps_at(reversal.early.issue.site);
+  if (!turns(Scope::Cores)) early_ = steps_at(reversal.early.issue.site);
   for (const auto& [first, second] : reversal.kept) {
     const std::set<SiteId> earlier = steps_at(first);
     for (const SiteId later : steps_at(second)) {
@@ -30,14 +48,10 @@ Turning::Turning(const Reversal& reversal, const CallSites& calls, GlobalMemory&
 uint64_t Turning::end_launch() { return turned_ + blocks_.take_turned() + (stale_line_.end_launch() ? 1 : 0); }
 
 void Turning::leave_stale_data(CoreMemory& memory, BlockId block) {
-  // Halves from 1 to 4 are ordinary numbers as float and bfloat16 too. NaNs would hide one wrong value behind another.
-  constexpr uint64_t kFixedBits = 0x3C00'3C00'3C00'3C00;
-  constexpr uint64_t kFreeBits = 0x07FF'07FF'07FF'07FF;
-  std::mt19937_64 dice(block);
+  static const std::vector<uint64_t> kStale = stale_words();
   std::byte* ub = memory.base(Space::UB, kNoBuffer);
-  for (int64_t at = 0; at < memory.ub_bytes(); at += sizeof(uint64_t)) {
-    const uint64_t word = kFixedBits + (dice() & kFreeBits);
-    std::memcpy(ub + at, &word, sizeof word);
+  for (int64_t at = 0; at < memory.ub_bytes(); at += kStaleBytes) {
+    std::memcpy(ub + at, &kStale[block % kStaleShifts], std::min(kStaleBytes, memory.ub_bytes() - at));
   }
 }
 

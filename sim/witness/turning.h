@@ -33,6 +33,10 @@ class Turning {
   static void leave_stale_data(CoreMemory& memory, BlockId block);
 
   // For steps that can be put off: those of pipes, and those of register functions.
+  // A block that waits holds up all its pipes, so where that is not enough its late effects are put off as well.
+  bool puts_off_effects() const {
+    return turns(Reversal::Scope::Pipes) || (turns(Reversal::Scope::Cores) && !reversal_.contested);
+  }
   bool is_late(SiteId site) const { return late_.contains(site); }
   bool is_early(SiteId site) const { return early_.contains(site); }
   // The sites whose earlier steps a step of this one must not overtake.
