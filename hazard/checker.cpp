@@ -1,5 +1,8 @@
 #include "hazard/checker.h"
 
+#include <map>
+#include <utility>
+
 #include "hazard/auto_sync.h"
 #include "hazard/race_detector.h"
 #include "hazard/read_caches.h"
@@ -24,6 +27,7 @@ struct Checker::Parts {
   VfRaces vf_races{log, options.vf_fusion};
   ThreadRaces thread_races{log};
   ReadCaches read_caches{log};
+  std::vector<std::map<std::pair<BlockId, uint64_t>, SiteId>> thread_calls;  // for each launch
 };
 
 Checker::Checker(CheckerOptions options) : parts_(std::make_unique<Parts>(options)) {}
@@ -32,12 +36,20 @@ Checker::~Checker() = default;
 const CheckerOptions& Checker::options() const { return parts_->options; }
 void Checker::add_listener(FindingListener& listener) { parts_->log.add_listener(listener); }
 const std::vector<Finding>& Checker::findings() const { return parts_->log.findings(); }
+
+SiteId Checker::thread_call_of(uint32_t launch, const Issue& step) const {
+  if (launch >= parts_->thread_calls.size()) return kNoSite;
+  const auto call = parts_->thread_calls[launch].find({step.block, step.sequence});
+  return call != parts_->thread_calls[launch].end() ? call->second : kNoSite;
+}
+
 uint64_t Checker::mended_by_auto_sync() const { return parts_->reporter.mended_by_auto_sync(); }
 size_t Checker::live_records() const { return parts_->history.record_count(); }
 
 // The end of a launch orders everything before the next (O49), so nothing but the findings carries over.
 void Checker::on_launch_begin(const LaunchInfo& launch) {
   parts_->log.begin_launch();
+  parts_->thread_calls.emplace_back();
   parts_->ordering.begin_launch(launch);
   parts_->history.begin_launch(launch);
   parts_->trail.begin_launch(launch.cores);
@@ -81,6 +93,7 @@ void Checker::on_registers(const Issue& call, const RegisterTrace& trace) {
 }
 
 void Checker::on_threads(const ThreadPhase& phase) {
+  parts_->thread_calls.back()[{phase.call.block, phase.call.sequence}] = phase.call.site;
   parts_->thread_races.on_threads(phase);
   parts_->read_caches.on_threads(phase);
 }

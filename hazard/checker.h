@@ -28,6 +28,8 @@ class Checker final : public Observer, public SyncPolicy {
 
   // In the order of their first occurrences. A finding keeps its index when later occurrences merge into it.
   const std::vector<Finding>& findings() const;
+  // The site of the SIMT call that made a step of that launch, or kNoSite.
+  SiteId thread_call_of(uint32_t launch, const Issue& step) const;
   // How many hazards auto-sync has mended, counting every occurrence.
   uint64_t mended_by_auto_sync() const;
   // How many records of past accesses are in memory.

@@ -125,7 +125,10 @@ std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sour
   const auto shares_function = [&](size_t at) { return at < first.size() && in_one_function(first[at], second[at]); };
   // Between cores, `first` is only the lower core: the barrier goes before whichever comes later in the source.
   const bool collective = is_collective(*finding.mend);
-  if (collective && shares_function(depth) && first[depth].line > second[depth].line) std::swap(first, second);
+  if (collective && shares_function(depth) &&
+      std::pair(first[depth].line, first[depth].column) > std::pair(second[depth].line, second[depth].column)) {
+    std::swap(first, second);
+  }
 
   // Where one statement leads to both parties, a function further in may still have room between them.
   Lines lines;

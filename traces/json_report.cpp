@@ -59,6 +59,7 @@ void fields(auto& io, PartyReport& party) {
   io("access", party.access);
   io("cycles", party.cycles);
   io("stack", party.stack);
+  io("call", party.call);
 }
 
 void fields(auto& io, NoteReport& note) {

@@ -80,7 +80,7 @@ void write_mending_text(std::ostream& out, std::span<const RunReport> reports) {
   const Mending total = total_of(reports);
   out << '\n';
   if (total.syncs.empty()) {
-    say(total.unmended.empty() ? "fix: there is no race to mend" : "fix: no patch");
+    say(total.unmended.empty() ? "fix: found no race to mend" : "fix: no patch");
   } else {
     say(fmt::format("fix: a patch of {} mends {}", counted(total.syncs.size(), "sync"),
                     counted(total.mended, "finding")));

@@ -53,6 +53,7 @@ struct PartyReport {
   CallStack stack{};
   std::optional<AccessReport> access{};
   std::optional<CycleSpan> cycles{};
+  CallStack call{};  // the stack of a SIMT thread ends with its function; this is where that was called
 };
 
 struct NoteReport {

@@ -4,9 +4,11 @@
 
 #include <csignal>
 #include <sstream>
+#include <tuple>
 
 #include "driver/run/stop_signals.h"
 #include "driver/suite/process_pool.h"
+#include "driver/witness/private_files.h"
 #include "traces/json_report.h"
 
 namespace ascsim::driver {
@@ -29,6 +31,8 @@ std::string rerun_here(const Rerun& request) {
     std::optional<Simulator> copy;
     if (request.revision != nullptr) copy = request.simulator->with_edits(request.revision->texts());
     const Simulator& simulator = copy ? *copy : *request.simulator;
+    // Where the system cannot do this, a program writes its files once more.
+    if (simulator.is_program()) std::ignore = keep_files_private();
     Outcome outcome = simulator.run(request.schedule, [&](Machine& machine) {
       machine.after_each_launch([&] { mix_in_memory(values, machine.device().memory()); });
       if (request.attach) request.attach(machine);

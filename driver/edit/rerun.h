@@ -1,4 +1,5 @@
-// Compiles and runs edited copies of a case. Each run has a process of its own, which prints nothing.
+// Compiles and runs edited copies of a case. Each run has a process of its own, which prints nothing and
+// changes no file.
 #pragma once
 
 #include <cstddef>

@@ -69,9 +69,13 @@ void Revision::map_back(traces::RunReport& report) const {
   const auto map_stack = [this](traces::CallStack& stack) {
     for (traces::CodeLine& frame : stack) map_back(frame);
   };
+  const auto map_party = [&](traces::PartyReport& party) {
+    map_stack(party.stack);
+    map_stack(party.call);
+  };
   for (traces::FindingReport& finding : report.findings) {
-    map_stack(finding.first.stack);
-    if (finding.second) map_stack(finding.second->stack);
+    map_party(finding.first);
+    if (finding.second) map_party(*finding.second);
     for (traces::NoteReport& note : finding.notes) map_stack(note.stack);
     if (!finding.fix) continue;
     traces::CodeLine place{.file = finding.fix->file, .line = finding.fix->line};

@@ -82,8 +82,14 @@ size_t count_calls(const Statement& statement, std::string_view name) {
 
 }  // namespace
 
+traces::CallStack whole_stack_of(const traces::PartyReport& party) {
+  traces::CallStack stack = party.stack;
+  stack.insert(stack.end(), party.call.begin(), party.call.end());
+  return stack;
+}
+
 CallPath PathFinder::path_to(const traces::PartyReport& party) {
-  const traces::CallStack& stack = party.stack;
+  const traces::CallStack stack = whole_stack_of(party);
   CallPath path;
   bool in_vector_function = false;
   for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {

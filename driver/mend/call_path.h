@@ -25,6 +25,9 @@ struct PathStep {
 
 using CallPath = std::vector<PathStep>;
 
+// Innermost first, and on through the SIMT call where there is one.
+traces::CallStack whole_stack_of(const traces::PartyReport& party);
+
 class PathFinder {
  public:
   explicit PathFinder(Outlines& sources) : sources_(sources) {}

@@ -30,7 +30,7 @@ std::string identity_of(const traces::FindingReport& finding, Precision precisio
   std::string identity = fmt::format("{} {}", name_of(finding.code), finding.hazard ? name_of(*finding.hazard) : "");
   const auto add = [&](const traces::PartyReport& party) {
     identity += fmt::format("|{} {}", name_of(party.pipe), party.api);
-    for (const traces::CodeLine& frame : party.stack) {
+    for (const traces::CodeLine& frame : precision == Precision::Column ? whole_stack_of(party) : party.stack) {
       identity += fmt::format(" {}:{}:{}", frame.file, frame.line, precision == Precision::Column ? frame.column : 0);
     }
   };

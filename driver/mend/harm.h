@@ -10,6 +10,7 @@
 namespace ascsim::driver {
 
 // Two builds of one source agree on lines, but not on the columns that follow a macro or an edit.
+// Column also tells apart the calls of one SIMT function, whose findings a report merges.
 enum class Precision : uint8_t { Line, Column };
 
 // Equal for the same finding in two runs.

@@ -1,6 +1,7 @@
 #include "driver/mend/mender.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "driver/input_error.h"
@@ -45,8 +46,8 @@ std::vector<CaseToMend> concerned_among(std::span<const CaseToMend> cases) {
   for (const CaseToMend& one : cases) {
     for (const FindingReport& finding : one.report->findings) {
       if (!sync_for(finding) || one.report->stop) continue;
-      for (const auto& frame : finding.first.stack) files.insert(frame.file);
-      for (const auto& frame : finding.culprit().stack) files.insert(frame.file);
+      for (const auto& frame : whole_stack_of(finding.first)) files.insert(frame.file);
+      for (const auto& frame : whole_stack_of(finding.culprit())) files.insert(frame.file);
     }
   }
   std::vector<CaseToMend> concerned;
@@ -84,6 +85,15 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
   const VerifiedPatch patch = verify_patch(selection.syncs, trials, simulators, sources, jobs);
   if (was_interrupted()) throw InputError("it was interrupted");
 
+  const auto excuse_for = [&](const FindingReport& race, size_t of_case) -> std::string {
+    if (trials.result({}, of_case).report.program_exit != reports[of_case]->program_exit) {
+      return "the program ends differently when it is rerun, with no standard input and no way to start another "
+             "program";
+    }
+    const auto failure = selection.failures.find(identity_of(race, Precision::Line));
+    if (failure != selection.failures.end()) return failure->second;
+    return patch.refusals.contains(of_case) ? patch.refusals.at(of_case) : "it did not recur when the case was rerun";
+  };
   std::string diff = patch.revision ? patch.revision->diff() : "";
   for (size_t i = 0; i < cases.size(); ++i) {
     RunReport& report = *cases[i].report;
@@ -91,11 +101,7 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
     const auto checked = patch.checked.find(i);
     const bool is_patched = checked != patch.checked.end();
     list_unmended(report, identities_in(is_patched ? checked->second.rerun.report : report, Precision::Line),
-                  [&](const FindingReport& race) -> std::string {
-                    const auto failure = selection.failures.find(identity_of(race, Precision::Line));
-                    if (failure != selection.failures.end()) return failure->second;
-                    return patch.refusals.contains(i) ? patch.refusals.at(i) : "it does not recur in program order";
-                  });
+                  [&](const FindingReport& race) { return excuse_for(race, i); });
     if (!is_patched) continue;
     mending.patch = diff;
     mending.folder = patch.revision->root();

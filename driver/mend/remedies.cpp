@@ -11,7 +11,8 @@ using Turn = PlacedSync::Turn;
 constexpr size_t kMostMacroGaps = 32;
 
 bool are_two_runs_of_one_write(const traces::FindingReport& race) {
-  return race.hazard == hazard::Hazard::WAW && race.second && race.first.stack == race.second->stack;
+  return race.hazard == hazard::Hazard::WAW && race.second &&
+         whole_stack_of(race.first) == whole_stack_of(*race.second);
 }
 
 // The help of a vf-race names the two classes, for scalar accesses too.
@@ -93,13 +94,13 @@ class Planner {
     if (second_is_written_first()) std::swap(first_, second_);
     for (size_t step = split_; step < second_.size(); ++step) add({at(second_, step, Side::Before, Turn::AcrossCores)});
     for (size_t step = split_; step < first_.size(); ++step) add({at(first_, step, Side::After, Turn::AcrossCores)});
-    const std::optional<size_t> body = after_shared_loop();
-    if (!body) return;
-    // One round must also end before the next begins.
-    const auto next_round = at(first_, *body, Side::Before, Turn::AcrossCores);
-    add({next_round});
-    for (size_t step = split_; step < second_.size(); ++step) {
-      add({at(second_, step, Side::Before, Turn::AcrossCores), next_round});
+    // One round of a loop must also end before the next begins.
+    for (size_t body = split_; body > 0; --body) {
+      if (!second_[body - 1].is_loop()) continue;
+      const auto next_round = at(first_, body, Side::Before, Turn::AcrossCores);
+      add({at(second_, body, Side::After, Turn::AcrossCores)});
+      add({next_round});
+      add({at(second_, split_, Side::Before, Turn::AcrossCores), next_round});
     }
   }
 
@@ -240,7 +241,7 @@ class Planner {
 
 // Threads that hand data over by a flag cannot wait at a barrier, but may lack only the fence before the flag.
 void add_fence(const CallPath& writer, Code race, std::vector<Remedy>& remedies) {
-  if (writer.empty() || !writer.back().in_vector_function) return;
+  if (writer.empty() || (race == Code::CoreRace && !writer.back().in_vector_function)) return;
   Gap gap = writer.back().gap;
   gap.side = Side::After;
   const Sync fence{Sync::Kind::SyncThreads, race == Code::SimtRace ? "asc_threadfence_block" : "asc_threadfence"};

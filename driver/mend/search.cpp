@@ -104,8 +104,7 @@ class Search {
     const uint64_t natural = trials_.executions(ranked.front().syncs);
     const auto cost = [&](const NumberedRemedy& one) {
       const uint64_t own = trials_.executions(one.syncs);
-      const bool is_collective = trials_.sync(*one.syncs.begin()).turn == PlacedSync::Turn::AcrossCores;
-      return !one.is_last_resort && !is_collective && own * kSavingThatMoves < natural ? own : natural;
+      return !one.is_last_resort && own * kSavingThatMoves < natural ? own : natural;
     };
     std::stable_sort(ranked.begin(), ranked.end(), [&](const auto& a, const auto& b) { return cost(a) < cost(b); });
     return ranked;

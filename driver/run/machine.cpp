@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "driver/compile/compiler.h"
+#include "traces/fix.h"
 #include "traces/resolve.h"
 
 namespace ascsim::driver {
@@ -45,7 +46,20 @@ LaunchResult Machine::launch(const LaunchRequest& request) {
 }
 
 traces::FindingReport Machine::resolved(const hazard::Finding& finding) {
-  return traces::resolve(finding, sources(), device_.buffers(), &times_);
+  traces::FindingReport report = traces::resolve(finding, sources(), device_.buffers(), &times_);
+  if (!finding.second || finding.code == Code::SimtRace) return report;
+  // A sync of pipes or cores goes beside a SIMT call, never among its threads.
+  hazard::Finding between_calls = finding;
+  const auto step_out = [&](Party& party, traces::PartyReport& shown) {
+    const SiteId call = checker_.thread_call_of(finding.launch, party.issue);
+    if (call != party.issue.site) shown.call = traces::stack_of(call, sources());
+    if (!shown.call.empty()) party.issue.site = call;
+    return !shown.call.empty();
+  };
+  const bool first_moved = step_out(between_calls.first, report.first);
+  if (step_out(*between_calls.second, *report.second) || first_moved)
+    report.fix = traces::fix_for(between_calls, sources());
+  return report;
 }
 
 void Machine::report_to(traces::RunReport& report) {

@@ -1,26 +1,33 @@
 #!/usr/bin/env bash
-# Usage: demo.sh ASCSIM OUTPUT_FOLDER. Runs the kernel without its two flags, then with them.
+# Usage: demo.sh ASCSIM OUTPUT_FOLDER. Finds the kernel's two races, proves them, and mends them.
 set -euo pipefail
 ascsim=$1 out=$2
 cases=$(dirname "$0")/cases
 mkdir -p "$out"
 
-# Runs ascsim, and fails unless it exits as expected.
+# Runs ascsim, and fails unless it exits as expected. `lines` is a sed script that picks what is new in its report.
 show() {
-  local title=$1 expected=$2 status=0
-  printf '\n=== %s\n$ ascsim %s\n\n' "$title" "${*:3}"
-  "$ascsim" "${@:3}" || status=$?
+  local title=$1 expected=$2 lines=$3 status=0
+  printf '\n=== %s\n$ ascsim %s\n\n' "$title" "${*:4}"
+  "$ascsim" "${@:4}" | sed -nE "$lines" || status=$?
   ((status == expected)) || { echo "demo: ascsim exited with $status, not $expected" >&2; exit 1; }
 }
 
-show "MaxPoolGrad as it was shipped: no V_S and no S_V flag" 1 \
+show "Find: MaxPoolGrad as it was shipped, with no V_S and no S_V flag" 1 p \
   run "$cases/faulty_float16" --vcd "$out/faulty.vcd" --html "$out/faulty.html"
-show "The same kernel with both flags" 0 \
+show "Prove: that run gave the right numbers, as the device mostly did. A legal schedule gives these" 1 \
+  '/error\[/p; /^witness:/,/^help:/{/^help:/!p}' \
+  run "$cases/faulty_float16" --witness
+show "Mend: the fewest syncs, verified on a copy" 1 '/^fix:/,$ p' \
+  run "$cases/faulty_float16" --fix-patch "$out/mend.patch"
+[[ -s $out/mend.patch ]] || { echo "demo: ascsim offered no patch" >&2; exit 1; }
+printf '\n'
+cat "$out/mend.patch"
+show "The kernel with the two flags that its authors added" 0 p \
   run "$cases/float16" --vcd "$out/mended.vcd" --html "$out/mended.html"
 
 cat <<TEXT
 
-The faulty run gave the right numbers too, as the device mostly did; ascsim reports the race either way.
 To see the pipes and the findings in time:
   gtkwave $out/faulty.vcd $out/faulty.gtkw      (apt-get install gtkwave)
 or open $out/faulty.html in a browser.

@@ -44,6 +44,24 @@ void install(const fs::path& root, const fs::path& executable, const Sources& ke
 
 }  // namespace
 
+std::vector<std::string> operator_names() {
+  std::set<std::string> names;
+  for (const fs::path& folder : fs::directory_iterator(ASCSIM_SOURCES "/kernels")) {
+    if (exists(folder / "kernel.cpp")) names.insert(folder.filename());
+  }
+  return {names.begin(), names.end()};
+}
+
+std::set<fs::path> clean_cases_in(const fs::path& folder) {
+  std::set<fs::path> cases;
+  for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+    if (!file.string().ends_with("case.json")) continue;
+    const auto json = nlohmann::json::parse(std::ifstream(file), nullptr, true, /*ignore_comments=*/true);
+    if (json.value("findings", nlohmann::json::array()).empty()) cases.insert(file);
+  }
+  return cases;
+}
+
 Mutants::Mutants(const fs::path& operator_folder) : workspace_(root_for(operator_folder) / "ascsim") {
   Sources sources = sources_of(operator_folder);
   sites_ = add_switches(sources);
@@ -59,6 +77,11 @@ CommandResult Mutants::take_case(const fs::path& file) {
     if (line.starts_with(kOutputLine)) outputs_.push_back(line.substr(kOutputLine.size()));
   }
   return result;
+}
+
+std::string Mutants::command_without(size_t dropped) const {
+  return std::string(kSwitch) + '=' + std::to_string(dropped) + " ./ascsim run '" + case_.string() + "' --include '" +
+         kSwitchHeader + '\'';
 }
 
 Mutants::Run Mutants::run(std::optional<size_t> dropped, const std::string& schedule) const {

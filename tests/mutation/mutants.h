@@ -2,11 +2,17 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 
 #include "tests/mutation/sync_sites.h"
 #include "tests/support/command_line.h"
 
 namespace ascsim::test {
+
+// Of the folders in kernels/.
+std::vector<std::string> operator_names();
+// Those that expect no finding.
+std::set<std::filesystem::path> clean_cases_in(const std::filesystem::path& folder);
 
 // A copy of ascsim in the build tree, in which one operator has a switch before each of its syncs.
 class Mutants {
@@ -23,6 +29,10 @@ class Mutants {
   // Makes this the case that run() runs, and runs it with no sync dropped.
   CommandResult take_case(const std::filesystem::path& file);
   Run run(std::optional<size_t> dropped, const std::string& schedule) const;
+
+  // The folder of the copy, and a shell command that runs the case there.
+  std::filesystem::path root() const { return std::filesystem::path(workspace_.executable()).parent_path(); }
+  std::string command_without(size_t dropped) const;
 
  private:
   std::vector<SyncSite> sites_;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <iostream>
 #include <set>
 
@@ -22,25 +21,6 @@ using ::testing::IsEmpty;
 enum class Fate : uint8_t { NotReached, Harmless, Warning, Error };
 constexpr std::array kFateNames{"not reached", "harmless", "warning", "error"};
 
-std::vector<std::string> operator_names() {
-  std::set<std::string> names;
-  for (const fs::path& folder : fs::directory_iterator(ASCSIM_SOURCES "/kernels")) {
-    if (exists(folder / "kernel.cpp")) names.insert(folder.filename());
-  }
-  return {names.begin(), names.end()};
-}
-
-// Those that expect no finding.
-std::set<fs::path> clean_cases_in(const fs::path& folder) {
-  std::set<fs::path> cases;
-  for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
-    if (!file.string().ends_with("case.json")) continue;
-    const auto json = nlohmann::json::parse(std::ifstream(file), nullptr, true, /*ignore_comments=*/true);
-    if (json.value("findings", nlohmann::json::array()).empty()) cases.insert(file);
-  }
-  return cases;
-}
-
 Fate fate_of(const Mutants& mutants, size_t site) {
   const CommandResult result = mutants.run(site, "program").result;
   if (!result.codes().empty()) return result.exit_code == 0 ? Fate::Warning : Fate::Error;
@@ -53,8 +33,6 @@ Fate fate_of(const Mutants& mutants, size_t site) {
   return Fate::Harmless;
 }
 
-std::string name_of(const SyncSite& site) { return site.file + ':' + std::to_string(site.line) + ": " + site.call; }
-
 void print(const std::string& name, const std::vector<SyncSite>& sites, const std::vector<Fate>& fates) {
   std::array<int, kFateNames.size()> counts{};
   for (size_t site = 0; site < sites.size(); ++site) {
@@ -62,7 +40,7 @@ void print(const std::string& name, const std::vector<SyncSite>& sites, const st
     if (fates[site] == Fate::NotReached && sites[site].file.starts_with("common/")) continue;
     const auto fate = static_cast<size_t>(fates[site]);
     ++counts.at(fate);
-    if (fates[site] < Fate::Warning) std::cout << "  " << kFateNames.at(fate) << ": " << name_of(sites[site]) << '\n';
+    if (fates[site] < Fate::Warning) std::cout << "  " << kFateNames.at(fate) << ": " << sites[site].name() << '\n';
   }
   std::cout << "mutants of " << name;
   for (size_t fate = counts.size(); fate-- > 0;) std::cout << ", " << kFateNames.at(fate) << ' ' << counts.at(fate);
@@ -85,7 +63,7 @@ TEST_P(Mutation, EachDroppedSyncIsReportedOrHarmless) {
     ASSERT_THAT(intact.codes(), IsEmpty()) << intact;
     for (size_t site = 0; site < sites.size(); ++site) {
       if (fates[site] >= Fate::Warning || intact.err.find(announcement_of(site)) == std::string::npos) continue;
-      SCOPED_TRACE(file.string() + " without " + name_of(sites[site]));
+      SCOPED_TRACE(file.string() + " without " + sites[site].name());
       fates[site] = fate_of(mutants, site);
     }
   }

@@ -12,6 +12,8 @@ struct SyncSite {
   std::string file;
   int line = 0;
   std::string call;
+
+  std::string name() const { return file + ':' + std::to_string(line) + ": " + call; }
 };
 
 using Sources = std::map<std::string, std::string>;  // texts by file name
