@@ -59,7 +59,7 @@ constinit const TimingProfile kTiming910b{
         },
     .scalar =
         {
-            .basic_block = 2,         // guessed
+            .basic_block = 3,         // fitted together with ub_access
             .issue = 2,               // measured
             .queue_call = 12,         // guessed
             .clock_read = 10,         // guessed
@@ -78,14 +78,14 @@ constinit const TimingProfile kTiming910b{
         {
             .l2_bytes = 192 * kMiB,            // documented
             .fetches_whole_lines = true,       // fitted: 128-byte bursts are nearly as fast as long ones
-            .l2_rate = k910b.tb_per_s(6.0),    // measured
-            .hbm_rate = k910b.tb_per_s(1.51),  // measured
-            .hbm_write_cost = 1.7,             // fitted
-            .hbm_burst_overhead = 48,          // fitted
-            .misaligned_cost = 1.21,           // fitted; documented as at most 1.43
+            .l2_rate = k910b.tb_per_s(5.0),    // documented
+            .hbm_rate = k910b.tb_per_s(1.50),  // measured
+            .hbm_write_cost = 1.75,            // fitted
+            .hbm_burst_overhead = 56,          // fitted
+            .misaligned_cost = 1.28,           // fitted; documented as at most 1.43
             .l2_latency = k910b.ns(120),       // measured: the floor of the transfer curves, taken to be hits
             .hbm_latency = k910b.ns(300),      // measured
-            .loaded_latency = k910b.ns(300),   // fitted
+            .loaded_latency = k910b.ns(400),   // fitted
             .load_memory = k910b.ns(2000),     // guessed
             .write_latency = k910b.ns(125),    // measured
             .same_line_turn = k910b.ns(5),     // fitted
@@ -123,7 +123,7 @@ constinit const TimingProfile kTiming950{
             .integer_divide = {24, 24, 40},              // guessed, as in a register function
             .wide_divide = {96, 96, 120},                // measured: half of a pair of registers
             .multiply_add = {1, 1, 30},                  // documented
-            .reduce_repeat = {1, 1, 45},                 // documented
+            .reduce_repeat = {1, 1, 70},                 // documented; the latency is fitted to a row softmax
             .reduce_block = {1, 1, 36},                  // documented
             .reduce_pair = {1, 1, 29},                   // documented
             .gather = {2, 2, 35},                        // documented
@@ -139,9 +139,9 @@ constinit const TimingProfile kTiming950{
             .start = 23,              // documented: as in the vendor's simulator
             .drain = 12,              // documented likewise
             .dispatch_per_cycle = 5,  // documented likewise
-            .window = 58,             // documented likewise
-            .loop_switch = 4,         // fitted
-            .barrier = 10,            // fitted
+            .window = 110,            // documented likewise: a queue of 58, and one of 26 for each port
+            .loop_switch = 4,         // fitted to a row softmax
+            .barrier = 10,            // fitted likewise
             .work = {{
                 {},                                   // None
                 {},                                   // Barrier
@@ -176,7 +176,7 @@ constinit const TimingProfile kTiming950{
     .threads = kThreads950,
     .scalar =
         {
-            .basic_block = 2,         // guessed
+            .basic_block = 3,         // fitted together with ub_access
             .issue = 2,               // guessed to be that of 910b
             .queue_call = 12,         // guessed
             .clock_read = 10,         // guessed
@@ -195,14 +195,14 @@ constinit const TimingProfile kTiming950{
         {
             .l2_bytes = 128 * kMiB,           // documented
             .fetches_whole_lines = false,     // documented
-            .l2_rate = k950.tb_per_s(5.4),    // measured
-            .hbm_rate = k950.tb_per_s(1.65),  // measured
-            .hbm_write_cost = 1.4,            // fitted
+            .l2_rate = k950.tb_per_s(5.0),    // documented
+            .hbm_rate = k950.tb_per_s(1.64),  // measured
+            .hbm_write_cost = 1.5,            // fitted
             .hbm_burst_overhead = 9,          // fitted
             .misaligned_cost = 1,             // measured
             .l2_latency = k950.ns(120),       // guessed: the floor of the vendor's transfer curves
             .hbm_latency = k950.ns(370),      // measured: 300 to 390
-            .loaded_latency = k950.ns(700),   // fitted
+            .loaded_latency = k950.ns(850),   // fitted
             .load_memory = k950.ns(2000),     // guessed
             .write_latency = k950.ns(75),     // measured
             .same_line_turn = k950.ns(5),     // guessed to be that of 910b
