@@ -72,7 +72,8 @@ Arguments preprocessing_arguments(const CompileOptions& options) {
   const std::vector<std::filesystem::path>& ours = header_folders();
   add({"-I", ours[0], "-I", ours[1]});
   for (const std::filesystem::path& folder : options.includes) add({"-I", folder});
-  add({"-I", ours[2]});
+  // The second is for includes that step out of a folder of the vendor's toolkit.
+  add({"-I", ours[2], "-I", ours[2] / "impl"});
   add({"-include", ours[0] / "ascsim/ascendc/qualifiers.h", "-include", ours[1] / "ascsim/rewritten.h"});
   for (const std::filesystem::path& file : options.forced_includes) add({"-include", file});
   return arguments;

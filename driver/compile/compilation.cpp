@@ -24,6 +24,11 @@ bool defines_main(const std::string& text) {
                      [&](rewrite::Index at) { return source.opener_around(at) < 0 && source[at + 1] == "("; });
 }
 
+bool declares_keys(const std::string& text) {
+  return text.find(rewrite::kKeyFieldsMarker) != std::string::npos ||
+         text.find(rewrite::kTilingForKeyMarker) != std::string::npos;
+}
+
 bool names_instance(const std::string& entry) { return entry.find('<') != std::string::npos; }
 
 }  // namespace
@@ -77,10 +82,9 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
   manifest_.options.staged = preprocessor_.staged_files();
   units_.clear();
   unit_of_kernel_.clear();
-  const bool has_keys = !request_.options.staged.empty() ||
-                        std::any_of(preprocessed_.begin(), preprocessed_.end(), [](const std::string& text) {
-                          return text.find(rewrite::kKeyFieldsMarker) != std::string::npos;
-                        });
+  // Looking for `main` takes a pass over the tokens, which most sources can be spared.
+  const bool has_keys = !request_.options.host_tiling.struct_of_key.empty() ||
+                        std::any_of(preprocessed_.begin(), preprocessed_.end(), declares_keys);
   const bool is_program = has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main);
   for (size_t i = 0; i < preprocessed_.size(); ++i) add_unit(request_.sources[i], preprocessed_[i], is_program);
   instantiate_entry();
@@ -115,12 +119,14 @@ void Compilation::add_unit(const std::filesystem::path& file, const std::string&
   rewrite::KeyChoice choice{asked.value_or(0)};
   if (instance) {
     choice = {instance->key, instance->selection->tiling_struct};
+  } else if (is_program) {
+    choice.key = constant_key_;
   } else if (!asked) {
     const std::vector<KernelKey> tested = tested_keys(source);
     if (!tested.empty()) choice.key = tested.front().key;
   }
   const bool depends_on_key = rewrite::rewrite_tiling_structs(source, request_.options.host_tiling, choice);
-  if (instance || (depends_on_key && !is_program)) manifest_.options.tiling_key = choice.key;
+  if (instance || depends_on_key) manifest_.options.tiling_key = choice.key;
 
   rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}_", units_.size()));
   unit_of_kernel_.insert(unit_of_kernel_.end(), unit.kernels.size(), units_.size());

@@ -52,6 +52,19 @@ void name_allocations(HostState& state, const abi::HostLaunch& launch, std::stri
   }
 }
 
+uint64_t key_of(const HostState& state, const abi::HostLaunch& launch) {
+  return launch.is_debug_run ? state.tiling_key : 0;
+}
+
+void require_compiled_key(const HostState& state, uint64_t key) {
+  const uint64_t built_for = state.binary.manifest().options.tiling_key.value_or(key);
+  if (built_for == key) return;
+  static std::string what;  // the call below does not return to free a local
+  what =
+      fmt::format("tiling key {0} in a program compiled for key {1} alone (define TILING_KEY_VAR={0})", key, built_for);
+  abi::unsupported(what.c_str());
+}
+
 // False if the program must end.
 bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   const std::string kernel = launch.is_debug_run ? kernel_named_in(launch.kernel) : launch.kernel;
@@ -70,7 +83,7 @@ bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   const LaunchResult result = state.launcher({.kernel = kernel,
                                               .blocks = static_cast<BlockId>(launch.blocks),
                                               .body = [&] { launch.run(launch.closure); },
-                                              .tiling_key = launch.is_debug_run ? state.tiling_key : 0,
+                                              .tiling_key = key_of(state, launch),
                                               .dynamic_ub_bytes = launch.dynamic_ub_bytes});
   state.elapsed_us += result.timing.time_us;
   if (!result.completed) {
@@ -88,6 +101,7 @@ namespace ascsim::abi {
 void launch(const HostLaunch& launch) {
   driver::HostState& state = driver::host_state();
   if (state.is_launching) unsupported("a launch from inside a kernel");
+  driver::require_compiled_key(state, driver::key_of(state, launch));
   bool goes_on = false;
   state.is_launching = true;
   try {

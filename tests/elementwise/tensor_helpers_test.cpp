@@ -16,6 +16,23 @@ TEST(Truncate, RoundsWithinTheTypeOn950Alone) {
   expect_fault(Arch::A2, "does not have it", kernel);
 }
 
+TEST(Elementwise, HasAnAddressForEachOfTheVendorsSignatures) {
+  using Floats = const LocalTensor<float>&;
+  void (*const counted)(Floats, Floats, Floats, const int32_t&) = Sub;
+  void (*const masked)(Floats, Floats, Floats, uint64_t, uint8_t, const BinaryRepeatParams&) = Mul;
+  void (*const with_scalar)(Floats, Floats, const float&, const int32_t&) = Adds<float>;
+  void (*const unary)(Floats, Floats, const int32_t&) = Sqrt;
+  expect_clean(Arch::A2, [&] {
+    const auto x = tensor_at<float>(0, {7, 1});
+    const auto y = tensor_at<float>(256, {3, 1});
+    counted(x, x, y, 2);
+    masked(x, x, y, 2, 1, {});
+    with_scalar(x, x, 4, 2);
+    unary(x, x, 2);
+    EXPECT_THAT(peek(x, 2), ElementsAre(4, 2));
+  });
+}
+
 TEST(ShapeInfo, BelongsToOneTensorAndItsViews) {
   expect_clean(Arch::A2, [] {
     const uint32_t sizes[] = {3, 5};

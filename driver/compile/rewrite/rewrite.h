@@ -33,8 +33,8 @@ std::vector<KernelSignature> export_kernels(Source& source, std::string_view sym
 
 // These two come before the passes, since they decide the key that a binary is for. They throw InputError.
 struct KeyChoice {
-  uint64_t key = 0;
-  std::string tiling_struct{};  // that a template key selects
+  std::optional<uint64_t> key{};  // none in a program, whose launches all get the default struct
+  std::string tiling_struct{};    // that a template key selects
 };
 std::optional<TemplateKeys> take_template_keys(Source& source, const CompileOptions& options);
 // Whether the type of some GET_TILING_DATA depends on the key.
@@ -45,6 +45,7 @@ inline constexpr std::string_view kGlobalMarker = "__ascsim_global__";
 inline constexpr std::string_view kKeyFieldsMarker = "__ascsim_key_fields__";
 inline constexpr std::string_view kKeySelectionsMarker = "__ascsim_key_selections__";
 inline constexpr std::string_view kLaunchBoundsMarker = "__ascsim_launch_bounds__";
+inline constexpr std::string_view kTilingForKeyMarker = "__ascsim_tiling_for_key__";
 inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";
 inline constexpr std::string_view kVectorFunctionMarker = "__ascsim_simd_vf__";
 

@@ -11,18 +11,17 @@ namespace {
 // As in ascsim/ascendc/tiling.h.
 constexpr std::string_view kUnnamedStruct = "tiling_struct_from_REGISTER_TILING_DEFAULT_or_case";
 constexpr std::string_view kDefaultMarker = "__ascsim_tiling_default__";
-constexpr std::string_view kForKeyMarker = "__ascsim_tiling_for_key__";
 
 bool is_within_scope_of(const Source& source, Index declaration, Index use) {
   const Index brace = source.opener_around(declaration);
   return declaration < use && (brace < 0 || use < source.partner(brace));
 }
 
-// The vendor takes a registration from anywhere in the file. The nearest lets kernels share a file.
-std::string registered_default(const Source& source, Index use) {
+// The nearest in scope lets kernels share a file. The vendor takes one from anywhere in it.
+std::string registered_default(const Source& source, Index use, bool from_anywhere) {
   std::optional<Index> chosen;
   for (const Index marker : source.find_all(kDefaultMarker)) {
-    if (!chosen || is_within_scope_of(source, marker, use)) chosen = marker;
+    if ((from_anywhere && !chosen) || is_within_scope_of(source, marker, use)) chosen = marker;
   }
   return chosen ? source.spell(*chosen + 2, source.partner(*chosen + 1)) : "";
 }
@@ -49,7 +48,6 @@ class TilingStructs {
  public:
   TilingStructs(Source& source, const HostTiling& host, const KeyChoice& key)
       : source_(source), host_(host), key_(key) {
-    if (host.structs.empty()) return;
     std::set<std::string_view> names = {kUnnamedStruct};
     for (const HostTiling::Struct& each : host.structs) names.insert(each.name);
     for (Index at = 0; at < source.size(); ++at) {
@@ -64,7 +62,7 @@ class TilingStructs {
       if (source_[use - 2] != "decltype") continue;
       if (const std::string type = type_at(use); !type.empty()) source_.replace(use, type);
     }
-    for (const std::string_view marker : {kDefaultMarker, kForKeyMarker}) {
+    for (const std::string_view marker : {kDefaultMarker, kTilingForKeyMarker}) {
       for (const Index at : source_.find_all(marker)) source_.erase({at, source_.after(at + 1)});
     }
     define_host_structs();
@@ -74,14 +72,15 @@ class TilingStructs {
  private:
   std::string type_at(Index use) {
     if (!key_.tiling_struct.empty()) return key_.tiling_struct;
-    std::string type = registered_default(source_, use);
+    std::string type = registered_default(source_, use, !defined_.contains(kUnnamedStruct));
     if (type.empty()) return host_type_at(use);
-    for (const Index marker : source_.find_all(kForKeyMarker)) {
+    if (!key_.key) return type;
+    for (const Index marker : source_.find_all(kTilingForKeyMarker)) {
       if (!source_[marker + 2].starts_with('"') || source_[marker + 2].size() < 2) {
         source_.reject(marker, "REGISTER_TILING_FOR_TILINGKEY takes its condition as a string");
       }
       depends_on_key_ = true;
-      type = fmt::format("::std::conditional_t<bool({}), {}, {}>", condition_for(source_[marker + 2], key_.key),
+      type = fmt::format("::std::conditional_t<bool({}), {}, {}>", condition_for(source_[marker + 2], *key_.key),
                          source_.spell(marker + 4, source_.partner(marker + 1)), type);
     }
     return type;
@@ -90,8 +89,8 @@ class TilingStructs {
   // The tiling fields of a case stand in for the host's struct, unless the kernel names that.
   std::string host_type_at(Index use) {
     if (defined_.contains(kUnnamedStruct) && !first_use_.contains(host_.default_struct)) return "";
-    for (const auto& [key, name] : host_.struct_of_key) depends_on_key_ |= name != host_.default_struct;
-    const auto of_key = host_.struct_of_key.find(key_.key);
+    for (const auto& [key, name] : host_.struct_of_key) depends_on_key_ |= key_.key && name != host_.default_struct;
+    const auto of_key = key_.key ? host_.struct_of_key.find(*key_.key) : host_.struct_of_key.end();
     const std::string& type = of_key != host_.struct_of_key.end() ? of_key->second : host_.default_struct;
     Index& first = first_use_.emplace(type, use).first->second;
     first = std::min(first, use);

@@ -8,6 +8,14 @@
 #define ASCSIM_CALL(Name) ascsim::abi::Elementwise::Name
 #define ASCSIM_COUNT(...) ascsim::abi::LaneSpec::count(__VA_ARGS__)
 
+// Kernels take the address of these functions by the vendor's exact signatures, which differ from ours. Only then is
+// `Source` deduced as a reference, so no call chooses this overload.
+#define ASCSIM_ADDRESSABLE_API(Name)                                                                     \
+  template <class T, class Source, class... Rest, class = std::enable_if_t<std::is_reference_v<Source>>> \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, Source source, Rest... rest) {                         \
+    Name(dst, source, rest...);                                                                          \
+  }
+
 #define ASCSIM_UNARY_API(Name, default_config)                                                                       \
   template <class T, const auto& config = default_config>                                                            \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                        \
@@ -18,7 +26,8 @@
                        uint8_t repeats, const UnaryRepeatParams& strides) {                                          \
     ascsim::operands::unary(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src, strides,                 \
                             ascsim::kKeepsSubnormals<config>);                                                       \
-  }
+  }                                                                                                                  \
+  ASCSIM_ADDRESSABLE_API(Name)
 
 #define ASCSIM_BINARY_API(Name, Api, default_config)                                                        \
   template <class T, const auto& config = default_config>                                                   \
@@ -32,7 +41,8 @@
                        ascsim::operands::Mask mask, uint8_t repeats, const BinaryRepeatParams& strides) {   \
     ascsim::operands::binary(ASCSIM_CALL(Api), mask.lanes<isSetMask, T>(repeats), dst, src0, src1, strides, \
                              ascsim::kKeepsSubnormals<config>);                                             \
-  }
+  }                                                                                                         \
+  ASCSIM_ADDRESSABLE_API(Name)
 
 // Kernels may name the element type, and after it the type of the scalar; both follow from the arguments anyway.
 #define ASCSIM_SCALAR_API(Name)                                                                                 \
@@ -49,7 +59,8 @@
     ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src0, src1,     \
                                      config.scalarTensorIndex, strides);                                        \
   }                                                                                                             \
-  ASCSIM_TYPED_SCALAR_API(Name)
+  ASCSIM_TYPED_SCALAR_API(Name)                                                                                 \
+  ASCSIM_ADDRESSABLE_API(Name)
 
 #define ASCSIM_TYPED_SCALAR_API(Name)                                                                      \
   template <class T, class U, bool isSetMask = true>                                                       \
@@ -166,6 +177,7 @@ ASCSIM_API void Duplicate(const LocalTensor<T>& dst, std::common_type_t<T> value
 
 #undef ASCSIM_CALL
 #undef ASCSIM_COUNT
+#undef ASCSIM_ADDRESSABLE_API
 #undef ASCSIM_UNARY_API
 #undef ASCSIM_BINARY_API
 #undef ASCSIM_SCALAR_API

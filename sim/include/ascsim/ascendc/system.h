@@ -83,6 +83,10 @@ ASCSIM_API uint8_t* GetUserWorkspace(uint8_t* workspace) { return ascsim::abi::u
 ASCSIM_API void SetSysWorkspace(uint8_t* workspace) { ascsim::abi::set_system_workspace(workspace); }
 ASCSIM_API void SetSysWorkspaceForce(uint8_t* workspace) { ascsim::abi::set_system_workspace(workspace); }
 
+// Fetching instructions takes no time here, so there is nothing to fetch ahead.
+inline void ICachePreLoad(int64_t /*length*/) {}
+#define PRELOAD(length) ::AscendC::ICachePreLoad(length)
+
 [[noreturn]] ASCSIM_API void Trap() { ascsim::abi::assertion_failed("Trap", nullptr); }
 
 }  // namespace AscendC
