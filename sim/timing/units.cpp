@@ -228,7 +228,7 @@ PipeUnit::PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pip
 void PipeUnit::reset() {
   Unit::reset();
   queued_ = 0;
-  requests_sent_at_ = 0;
+  requests_sent_at_ = INT64_MIN;
   free_from_.assign(launch_.profile->pipes[pipe_].queue_depth, 0);
 }
 
@@ -278,7 +278,7 @@ void PipeUnit::start_transfer(TimedStep& step) {
   const Price besides = step.price;
   step.price = launch_.transfers->start(step.issue.core, pipe_);
   // A pipe that has been idle for one latency can open all its requests at once.
-  const Cycle idle_since = clock_ - std::min<Cycle>(clock_, step.price.latency);
+  const int64_t idle_since = static_cast<int64_t>(clock_) - step.price.latency;
   requests_sent_at_ = std::max(requests_sent_at_, idle_since) + step.price.request_cycles;
   step.price.cycles += besides.cycles;
   step.price.latency += besides.latency;
@@ -301,9 +301,9 @@ bool PipeUnit::transfer(TimedStep& step) {
     left.l2_bytes -= slice.l2_bytes;
     left.hbm_bytes -= slice.hbm_bytes;
   }
-  clock_ = std::max(clock_, requests_sent_at_);
-  if (left.waits_for_hbm)
-    left.latency += static_cast<uint32_t>(launch_.hbm.load() * launch_.profile->memory.loaded_latency);
+  clock_ = std::max(static_cast<int64_t>(clock_), requests_sent_at_);
+  const double load = left.waits_for_hbm ? launch_.hbm.load() : 0;
+  left.latency += static_cast<uint32_t>(load * launch_.profile->memory.loaded_latency);
   finish_work(step, started_.value_or(clock_));
   return true;
 }

@@ -105,7 +105,7 @@ class PipeUnit final : public Unit {
   ScalarUnit& scalar_;
   size_t queued_ = 0;                        // the first so many of steps_ have been issued
   boost::circular_buffer<Cycle> free_from_;  // one entry for each free place of the queue, oldest first
-  Cycle requests_sent_at_ = 0;               // the earliest that the limit on open requests allows
+  int64_t requests_sent_at_ = 0;             // the earliest that the limit on open requests allows
 };
 
 // S: runs scalar code, and issues to the pipes. When it runs out of steps it asks the cores for more.
