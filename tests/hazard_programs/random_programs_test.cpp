@@ -10,6 +10,7 @@
 #include "hazard/checker.h"
 #include "sim/device.h"
 #include "sim/memory/global_memory.h"
+#include "sim/witness/every_reversal.h"
 #include "tests/hazard_programs/interpreter.h"
 #include "tests/hazard_programs/reference.h"
 
@@ -224,6 +225,38 @@ TEST_P(RandomPrograms, AreFlaggedAsTheReferenceSaysAndCleanOnesIgnoreTheSchedule
   EXPECT_GT(clean, count_ * 35 / 100);
   EXPECT_LT(clean, count_ * 65 / 100);
   EXPECT_GT(corrupted, (count_ - clean) / 3);
+}
+
+TEST_P(RandomPrograms, CleanOnesIgnoreTheSchedulesOfWitnesses) {
+  Machine turned(GetParam(), {});
+  EveryReversal lines;
+  turned.device().add_observer(lines);
+  bool differs = false;
+  size_t schedules = 0;
+  turned.device().set_rerunner([&](Reruns& reruns, const LaunchResult& /*result*/) {
+    const RerunEnd in_order = reruns.run({});
+    differs = false;
+    schedules = lines.reversals().size();
+    for (const Reversal& reversal : lines.reversals()) {
+      const RerunEnd rerun = reruns.run(reversal);
+      differs = differs || !rerun.completed || rerun.memory.contents != in_order.memory.contents;
+    }
+  });
+  uint64_t clean = 0;
+  uint64_t clean_schedules = 0;
+  uint64_t corrupted = 0;
+  const uint64_t count = count_ / 40;
+  for_each_program(count, [&](const Program& program, uint64_t /*seed*/) {
+    run_checked(program, {}, false);
+    turned.run(program);
+    EXPECT_FALSE(differs && is_called_clean()) << "a witness's schedule changes the output of a clean program";
+    clean += is_called_clean() ? 1 : 0;
+    clean_schedules += is_called_clean() ? schedules : 0;
+    corrupted += differs ? 1 : 0;
+  });
+  fmt::print("{} programs: {} clean under {} schedules, {} racy, of which {} changed\n", count, clean, clean_schedules,
+             count - clean, corrupted);
+  EXPECT_TRUE(count < 50 || corrupted > (count - clean) / 3);
 }
 
 TEST_P(RandomPrograms, UnderAutoSyncKeepOnlyRacesThatItDoesNotCover) {

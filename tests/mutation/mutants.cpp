@@ -84,8 +84,8 @@ std::string Mutants::command_without(size_t dropped) const {
          kSwitchHeader + '\'';
 }
 
-Mutants::Run Mutants::run(std::optional<size_t> dropped, const std::string& schedule) const {
-  Workspace::Words words{case_, "--verbose", "--schedule", schedule, "--include", kSwitchHeader};
+Mutants::Run Mutants::run(std::optional<size_t> dropped, const std::string& schedule, Workspace::Words words) const {
+  words.insert(words.end(), {case_, "--verbose", "--schedule", schedule, "--include", kSwitchHeader});
   for (const std::string& output : outputs_) {
     fs::remove(workspace_.path() / output);
     words.insert(words.end(), {"--save", (output + '=').append(output)});

@@ -28,7 +28,7 @@ class Mutants {
 
   // Makes this the case that run() runs, and runs it with no sync dropped.
   CommandResult take_case(const std::filesystem::path& file);
-  Run run(std::optional<size_t> dropped, const std::string& schedule) const;
+  Run run(std::optional<size_t> dropped, const std::string& schedule, Workspace::Words words = {}) const;
 
   // The folder of the copy, and a shell command that runs the case there.
   std::filesystem::path root() const { return std::filesystem::path(workspace_.executable()).parent_path(); }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "tests/mutation/mutants.h"
+#include "tests/support/witness_tally.h"
 
 namespace ascsim::test {
 namespace {
@@ -72,6 +73,34 @@ TEST_P(Mutation, EachDroppedSyncIsReportedOrHarmless) {
 
 INSTANTIATE_TEST_SUITE_P(Operators, Mutation, ::testing::ValuesIn(operator_names()),
                          [](const auto& test) { return test.param; });
+
+// Slow; docs/witness.md has its command and its figures. A mutant counts in the first case that shows a race in it.
+TEST(Mutants, DISABLED_WitnessesChangeRacesAndNoCleanKernel) {
+  WitnessTally tally;
+  int racy = 0;
+  int harmed = 0;
+  for (const std::string& name : operator_names()) {
+    const fs::path folder = fs::path(ASCSIM_SOURCES "/kernels") / name;
+    Mutants mutants(folder);
+    std::set<size_t> counted;
+    for (const fs::path& file : clean_cases_in(folder)) {
+      mutants.take_case(file);
+      const CommandResult intact = mutants.run(std::nullopt, "each").result;
+      EXPECT_EQ(intact.exit_code, 0) << intact;
+      tally.add_clean(intact);
+      for (size_t site = 0; site < mutants.sites().size(); ++site) {
+        if (counted.contains(site) || intact.err.find(announcement_of(site)) == std::string::npos) continue;
+        const CommandResult result = mutants.run(site, "program", {"--witness"}).result;
+        const WitnessTally::Shown shown = tally.add_races(name + " without " + name_of(mutants.sites()[site]), result);
+        if (shown.a_race) counted.insert(site);
+        racy += shown.a_race ? 1 : 0;
+        harmed += shown.harm ? 1 : 0;
+      }
+    }
+  }
+  tally.print();
+  std::cout << "mutants with a race " << racy << ", with harm shown " << harmed << '\n';
+}
 
 TEST(SyncSites, AreBarriersPairsAndCallsOfWrappersButNotComments) {
   Sources sources{{"k.cpp",

@@ -2,10 +2,12 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <iostream>
 #include <set>
 
 #include "tests/regression/comparison.h"
 #include "tests/support/command_line.h"
+#include "tests/support/witness_tally.h"
 
 namespace ascsim::test {
 namespace {
@@ -17,14 +19,18 @@ using ::testing::StartsWith;
 const std::filesystem::path kKernels = ASCSIM_REGRESSION_KERNELS;
 
 // Compiles a file once for each chip, across all the processes that run its tests.
-std::filesystem::path binary_of(const std::filesystem::path& source, const std::string& chip) {
+std::filesystem::path binary_of(const std::filesystem::path& source, const std::string& chip,
+                                const std::string& macro = "") {
   const Workspace workspace;
-  std::filesystem::path binary = ASCSIM_REGRESSION_BINARIES / source.filename().replace_extension(chip + ".ask");
+  std::filesystem::path binary =
+      ASCSIM_REGRESSION_BINARIES / source.filename().replace_extension(chip + macro + ".ask");
   // A binary that finds ascsim's own headers changed rebuilds itself.
   const auto changed = std::max({last_write_time(source), last_write_time(kKernels / "bench.h"),
                                  std::filesystem::last_write_time(workspace.executable())});
   if (!exists(binary) || last_write_time(binary) < changed) {
-    const CommandResult result = workspace.ascsim({"cc", source, "--chip", chip, "-o", binary});
+    Words command{"cc", source, "--chip", chip, "-o", binary};
+    if (!macro.empty()) command.push_back("-D" + macro);
+    const CommandResult result = workspace.ascsim(command);
     if (result.exit_code != 0) throw std::runtime_error(result.err);
   }
   return binary;
@@ -140,6 +146,41 @@ TEST(RegressionSuite, TheLateScheduleCorruptsTheOutputOfARaceAndOfNothingElse) {
       EXPECT_EQ(mismatches("fixed", "random:1"), 0);
     }
   }
+}
+
+// Slow; docs/witness.md has its command and its figures.
+TEST(RegressionSuite, DISABLED_WitnessesChangeRacesAndNoCleanKernel) {
+  WitnessTally tally;
+  const auto run = [&](const AnnotatedKernel& kernel, const std::string& revision, const std::string& chip) {
+    const std::string name = kernel.name + ' ' + revision + ' ' + chip;
+    const std::vector<Expectation> expected = kernel.expected(revision, chip);
+    const bool has_race = std::any_of(expected.begin(), expected.end(), [](const Expectation& one) {
+      return one.verdict.find("-race") != std::string::npos || one.verdict.find("stale-cache") != std::string::npos;
+    });
+    Words command = kernel.flags(revision);
+    command.insert(command.end(), {"--arg", "shown=float[8,2112]:fill:0", binary_of(kernel.file, chip, "SHOW_UB")});
+    if (has_race) {
+      command.emplace_back("--witness");
+      tally.add_races(name, Workspace().run(command));
+    } else if (expected.empty()) {
+      command.insert(command.end(), {"--schedule", "each", "--verbose"});
+      const CommandResult result = Workspace().run(command);
+      // Lanes read past a buffer race with nothing (O70), but in an output they are an error.
+      if (result.out.find("read from outside its buffer ends up in `shown`") != std::string::npos) {
+        std::cout << "  left out: " << name << '\n';
+        return;
+      }
+      EXPECT_THAT(result.report.at("failures"), IsEmpty()) << name << result;
+      tally.add_clean(result);
+    }
+  };
+  for (const AnnotatedKernel& kernel : kAllKernels) {
+    for (const std::string& chip : kernel.chips) {
+      run(kernel, "faulty", chip);
+      if (kernel.has_fixed_revision) run(kernel, "fixed", chip);
+    }
+  }
+  tally.print();
 }
 
 }  // namespace

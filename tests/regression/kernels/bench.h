@@ -66,6 +66,20 @@ class Bench {
     PipeBarrier<PIPE_ALL>();
   }
 
+#ifdef SHOW_UB
+  // Most kernels leave their results in UB, where no witness looks. This copies them to a row of a fourth argument.
+  __attribute__((noinline)) __aicore__ void show(GM_ADDR rows) {
+    constexpr int32_t kShown = 2048;
+    GlobalTensor<float> row;
+    row.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(rows) + GetBlockIdx() * (kShown + kCount));
+    PipeBarrier<PIPE_ALL>();
+    SetAtomicNone();
+    if (GetBlockIdx() >= 8) return;
+    DataCopy(row, LocalTensor<float>(TPosition::VECCALC, 0, kShown), kShown);
+    WriteGmByPassDCache(row.GetPhyAddr(kShown), loaded);
+  }
+#endif
+
  protected:
   // A further buffer, which nothing has written. It lies after all earlier ones.
   template <class T = float>
@@ -100,11 +114,23 @@ class Bench {
   }
 };
 
+#ifdef SHOW_UB
+#define ENTRY(name)                                           \
+  void name(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_ADDR shown) { \
+    name##_kernel kernel(x, y, z);                            \
+    kernel.run();                                             \
+    kernel.show(shown);                                       \
+  }
+#else
+#define ENTRY(name) \
+  void name(GM_ADDR x, GM_ADDR y, GM_ADDR z) { name##_kernel(x, y, z).run(); }
+#endif
+
 // A kernel whose body follows, and sees the members of a Bench.
-#define KERNEL(name)                                                                                            \
-  struct name##_kernel : Bench {                                                                                \
-    using Bench::Bench;                                                                                         \
-    __aicore__ void run();                                                                                      \
-  };                                                                                                            \
-  extern "C" __global__ __aicore__ void name(GM_ADDR x, GM_ADDR y, GM_ADDR z) { name##_kernel(x, y, z).run(); } \
+#define KERNEL(name)                           \
+  struct name##_kernel : Bench {               \
+    using Bench::Bench;                        \
+    __aicore__ void run();                     \
+  };                                           \
+  extern "C" __global__ __aicore__ ENTRY(name) \
   __aicore__ inline void name##_kernel::run()
