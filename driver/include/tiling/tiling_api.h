@@ -1,3 +1,10 @@
+// The host side of the high-level API: how much scratch each call needs, and the tiling that it takes.
 #pragma once
 
+#include "ascsim/high_level/data_tiling.h"
+#include "ascsim/high_level/function_sizes.h"
+#include "ascsim/high_level/normalisation_tiling.h"
+#include "ascsim/high_level/softmax_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
+
+using AscendC::tiling::DeepNormTiling;  // NOLINT(misc-unused-using-decls): programs use the global name

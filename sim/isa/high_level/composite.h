@@ -5,7 +5,7 @@
 #include <functional>
 #include <initializer_list>
 
-#include "ascsim/abi/high_level.h"
+#include "ascsim/abi/high_level_data.h"
 #include "ascsim/high_level/scratch_sizes.h"
 #include "sim/isa/high_level/matrix.h"
 
@@ -46,6 +46,8 @@ class Composite {
   void by_lane(const Matrix& to, std::initializer_list<Matrix> from);
   void by_row(const Matrix& to, std::initializer_list<Matrix> from);
   void traces(std::function<void(Dataflow&)> trace) { step_.trace_more = std::move(trace); }
+  // The trace leaves some of an output undefined, whatever the inputs.
+  void leaves_gaps() { step_.leaves_unset_bytes = true; }
 
   // These come after the operands.
   void check_overlap(const Matrix& to, const Matrix& from, Overlap rule) const;

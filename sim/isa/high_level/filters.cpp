@@ -83,4 +83,47 @@ void select_where(const ChoiceCall& arguments) {
   run_choice(composite, operands_of_choice(composite, arguments));
 }
 
+void drop_out(const Argument& dst, const Argument& src, const Argument& mask, const WorkArea& work, RowShape shape,
+              float keep_probability, uint32_t mode) {
+  const ApiCall call("DropOut");
+  const bool by_bits = mode == 0 ? shape.pitch < shape.columns : mode >= 3;
+  const bool is_packed = mode == 0 ? shape.pitch * (by_bits ? 8 : 1) == shape.columns : mode == 2 || mode == 3;
+  const RowShape lanes =
+      is_packed ? one_row(shape.rows * shape.columns) : RowShape{shape.rows, shape.columns, shape.columns};
+  const uint32_t mask_bytes = by_bits ? (lanes.columns + 7) / 8 : lanes.columns;
+  const RowShape mask_shape{lanes.rows, mask_bytes, is_packed ? mask_bytes : shape.pitch};
+  if (!accepts(call, src.operand.type, kFloats, kAllFloats) || !cross_lane::in_range(call, "dropOutMode", mode, 4) ||
+      !call.require(keep_probability > 0 && keep_probability <= 1, "keepProb is {}, but must be above 0 and at most 1",
+                    keep_probability) ||
+      !has_work(call, lanes, src.operand.type) || !has_work(call, mask_shape, ElementType::Uint8, 1)) {
+    return;
+  }
+  Composite composite(call, {{by_bits ? uint16_t{2} : uint16_t{4}}}, lanes);
+  const Matrix kept = composite.input(mask, "mask", mask_shape);
+  const Matrix from = composite.input(src, "src", lanes);
+  const Matrix to = composite.output(dst, "dst", lanes);
+  composite.by_lane(to, {from});
+  composite.traces([=](Dataflow& flow) {
+    for (int64_t r = 0; r < to.rows; ++r) flow.lanes(to.at(r), to.bits(), kept.at(r), by_bits ? 1 : 8, to.columns);
+  });
+  composite.check_overlap(to, from, Overlap::SameOrDisjoint);
+  if (!call.chip().is_950()) {
+    if (!by_bits)
+      composite.uses_scratch(work, scratch::of_drop_out(lanes.rows * lanes.columns), ScratchUse::Throughout);
+    if (!is_packed) composite.overwrites(kept);
+  }
+  composite.run([=] {
+    Values factor(1, 1, 1 / keep_probability);
+    factor.round_to(to.type);
+    Values x = from.read();
+    for (int64_t r = 0; r < to.rows; ++r) {
+      for (int64_t c = 0; c < to.columns; ++c) {
+        const bool keeps = (by_bits ? kept.bits_at(r, c / 8) >> c % 8 & 1 : kept.bits_at(r, c)) != 0;
+        x(r, c) = keeps ? x(r, c) * factor(0) : 0;
+      }
+    }
+    to.write(x);
+  });
+}
+
 }  // namespace ascsim::abi

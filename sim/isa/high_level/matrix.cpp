@@ -18,6 +18,13 @@ ElementType as_number(ElementType type) { return type == ElementType::Bool ? Ele
 bool passes_through_float(ElementType type) { return type == ElementType::Float || abi::bits_of(type) < 32; }
 
 void widen(ElementType type, const std::byte* from, std::span<double> values) {
+  if (type == ElementType::Fp8E8m0) {  // an exponent alone
+    for (double& value : values) {
+      const int exponent = std::to_integer<int>(*from++);
+      value = exponent == 255 ? NAN : std::ldexp(1.0, exponent - 127);
+    }
+    return;
+  }
   if (!passes_through_float(type))
     return arith::Converter({type, ElementType::Double})(values.data(), from, values.size());
   std::array<float, kFloatsAtOnce> floats;
@@ -34,6 +41,13 @@ void widen(ElementType type, const std::byte* from, std::span<double> values) {
 }
 
 }  // namespace
+
+void Values::round_to(ElementType type) {
+  std::vector<std::byte> elements(all_.size() * abi::bytes_of(type));
+  const Matrix held{{.base = elements.data()}, type, 1, std::ssize(all_), std::ssize(all_)};
+  held.store(0, 0, all_);
+  held.load(0, 0, all_);
+}
 
 Footprint Matrix::footprint() const {
   Footprint bytes;

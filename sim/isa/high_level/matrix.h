@@ -21,6 +21,8 @@ class Values {
   double& operator()(int64_t row, int64_t column = 0) { return all_[index(row, column)]; }
   double operator()(int64_t row, int64_t column = 0) const { return all_[index(row, column)]; }
   std::span<double> row(int64_t row) { return {&(*this)(row), static_cast<size_t>(columns_)}; }
+  // To the nearest values that `type` holds.
+  void round_to(ElementType type);
 
  private:
   int64_t index(int64_t row, int64_t column) const {

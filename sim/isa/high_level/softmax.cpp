@@ -88,6 +88,7 @@ abi::RowShape computed_rows(const ApiCall& call, abi::RowShape shape, uint32_t p
 
 bool has_softmax_work(const ApiCall& call, const abi::Argument& src, abi::RowShape shape, uint32_t padded_rows) {
   return accepts(call, src.operand.type, kFloats, kFloats) &&
+         call.require(shape.pitch > 0, "neither a SoftMaxShapeInfo nor the ShapeInfo of src gives the shape") &&
          call.require(shape.rows <= padded_rows, "oriSrcM is {}, but srcM only {}", shape.rows, padded_rows) &&
          has_work(call, {padded_rows, shape.columns, shape.pitch}, src.operand.type) && shape.rows > 0;
 }

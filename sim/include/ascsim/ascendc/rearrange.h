@@ -4,6 +4,7 @@
 #include "ascsim/abi/rearrange.h"
 #include "ascsim/ascendc/constants.h"
 #include "ascsim/ascendc/cross_lane.h"
+#include "ascsim/high_level/configs.h"
 
 namespace AscendC {
 
@@ -20,22 +21,6 @@ struct BrcbRepeatParams {
 // Broadcast takes all else from its shapes.
 struct BroadcastTiling {
   uint32_t oriRank;
-};
-
-enum class TransposeType : uint8_t {
-  TRANSPOSE_TYPE_NONE,
-  TRANSPOSE_NZ2ND_0213,
-  TRANSPOSE_NZ2NZ_0213,
-  TRANSPOSE_NZ2NZ_012_WITH_N,
-  TRANSPOSE_NZ2ND_012_WITH_N,
-  TRANSPOSE_NZ2ND_012_WITHOUT_N,
-  TRANSPOSE_NZ2NZ_012_WITHOUT_N,
-  TRANSPOSE_ND2ND_ONLY,
-  TRANSPOSE_ND_UB_GM,
-  TRANSPOSE_GRAD_ND_UB_GM,
-  TRANSPOSE_ND2ND_B16,
-  TRANSPOSE_NCHW2NHWC,
-  TRANSPOSE_NHWC2NCHW,
 };
 
 struct TransposeParamsExt {

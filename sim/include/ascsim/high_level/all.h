@@ -3,11 +3,15 @@
 
 #include "ascsim/high_level/filters.h"
 #include "ascsim/high_level/functions.h"
+#include "ascsim/high_level/layouts.h"
 #include "ascsim/high_level/normalisation.h"
+#include "ascsim/high_level/quantisation.h"
 #include "ascsim/high_level/softmax.h"
 #include "ascsim/high_level/sums.h"
 
 // Kernels for the 910b may use the 950's names for their own ends.
 #if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
 #include "ascsim/high_level/functions_950.h"
+#include "ascsim/high_level/philox.h"
+#include "ascsim/high_level/quantisation_950.h"
 #endif

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "ascsim/ascendc/shape_info.h"
+
 namespace AscendC {
 
 // The 950's choices of algorithm change cost and scratch here, but not values.
@@ -56,6 +58,31 @@ struct TopKConfig {
   TopKAlgo algo = TopKAlgo::MERGE_SORT;
   TopKOrder order = TopKOrder::UNSET;
   bool sorted = true;
+};
+
+enum class TransposeType : uint8_t {
+  TRANSPOSE_TYPE_NONE,
+  TRANSPOSE_NZ2ND_0213,
+  TRANSPOSE_NZ2NZ_0213,
+  TRANSPOSE_NZ2NZ_012_WITH_N,
+  TRANSPOSE_NZ2ND_012_WITH_N,
+  TRANSPOSE_NZ2ND_012_WITHOUT_N,
+  TRANSPOSE_NZ2NZ_012_WITHOUT_N,
+  TRANSPOSE_ND2ND_ONLY,
+  TRANSPOSE_ND_UB_GM,
+  TRANSPOSE_GRAD_ND_UB_GM,
+  TRANSPOSE_ND2ND_B16,
+  TRANSPOSE_NCHW2NHWC,
+  TRANSPOSE_NHWC2NCHW,
+  TRANSPOSE_ND2ND_021,
+  TRANSPOSE_ND2ND_102,
+  TRANSPOSE_ND2ND_210,
+  TRANSPOSE_ND2NZ_WITH_INTLV,
+};
+
+struct TransDataConfig {
+  DataFormat srcFormat;
+  DataFormat dstFormat;
 };
 
 }  // namespace AscendC

@@ -1,7 +1,6 @@
 // LayerNorm and its relatives, its gradients, and Welford's running moments.
 #pragma once
 
-#include "ascsim/ascendc/debug_print.h"
 #include "ascsim/high_level/arguments.h"
 #include "ascsim/high_level/configs.h"
 #include "ascsim/high_level/tiling_structs.h"

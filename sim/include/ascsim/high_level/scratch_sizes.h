@@ -2,7 +2,7 @@
 // simulator both read it; kernels do not.
 #pragma once
 
-#include "ascsim/abi/high_level.h"
+#include "ascsim/abi/high_level_data.h"
 
 namespace ascsim::scratch {
 
@@ -115,6 +115,15 @@ constexpr Sizes of_function(abi::Function function, uint32_t count, uint32_t siz
     case F::Round: return is_950 ? Sizes{} : usual;
     default: return usual;
   }
+}
+
+// What Get...TmpBufferFactorSize answers.
+constexpr uint32_t factor_of(abi::Function function, uint32_t size, bool is_950) {
+  using F = abi::Function;
+  if (function == F::Clamp) return 1;
+  if (function == F::Lgamma && size != kFloat) return 13;
+  if (function == F::Digamma && is_950) return size == kFloat ? 0 : 4;
+  return function == F::Round && is_950 ? 0 : temporaries_of(function).of(size);
 }
 
 // Of Sin, Cos and SinCos on 950, where they reduce the angle exactly.
@@ -305,6 +314,59 @@ constexpr Sizes of_byte_select(Rows x, uint32_t mask_columns, uint32_t mask_size
   const uint32_t packed_mask = packs_mask ? round_up(x.count() * mask_size, kBlock) : 0;
   const auto bytes_for = [&](uint32_t count) { return larger(1024, 2 * round_up(count, kBlock) + 512) + packed_mask; };
   return {bytes_for(smaller(x.count(), 4096)), bytes_for(x.count())};
+}
+
+constexpr Sizes of_drop_out(uint32_t count) { return {2 * kRepeat, 2 * larger(count * kFloat, kRepeat)}; }
+
+constexpr Sizes of_quantisation(uint32_t count) {
+  return {2 * kRepeat, larger(round_up(2 * count, kBlock), 2 * kRepeat)};
+}
+constexpr Sizes of_dequantisation(Rows x) {
+  return x.by_row(x.columns, x.columns + kFloatsPerBlock + kFloatsPerRepeat);
+}
+// To bfloat16_t; half needs none.
+constexpr Sizes of_antiquantisation(Rows x, uint32_t scales, bool is_transposed) {
+  if (scales == 1) return {4 * kRepeat, x.count() * kFloat};
+  return exactly(is_transposed ? 80 * scales * kFloat : 2 * scales * kFloat + x.rows * kRepeat);
+}
+
+// By merging records of 8 bytes.
+constexpr Sizes of_top_k(Rows x, bool is_small, bool has_indices, bool largest, bool is_950) {
+  const uint32_t index = has_indices ? 0 : 4;
+  if (!is_small) return exactly((16 + index) * x.columns);
+  return exactly((8 + index) * x.count() + (is_950 ? 0 : (largest ? 0 : kFloat * x.count()) + 64));
+}
+
+constexpr Sizes of_radix_sort(uint32_t count, uint32_t size, uint32_t index_size, bool has_src_index,
+                              bool has_dst_index, bool reuses_source) {
+  const bool makes_indices = has_dst_index && !has_src_index;
+  const uint32_t copied = reuses_source ? 0 : size + (has_src_index ? index_size : 0);
+  const uint32_t each = size == 1 ? (makes_indices ? 5 : 7) : 7 + copied + (makes_indices ? 4 : 0);
+  return exactly(round_up(count, 32) * each + 512);
+}
+
+// Without the sort of the k results.
+constexpr uint32_t of_radix_select(Rows x, bool is_small, bool has_indices, bool copies_source) {
+  const uint32_t keys = x.size * (x.size == 8 ? larger(x.columns, 256) : x.columns);
+  const uint32_t indices = has_indices ? 0 : 4 * (is_small ? x.count() : x.columns);
+  return keys + larger(4 * x.columns, 512) + (copies_source ? x.size * x.columns : 0) + indices;
+}
+
+constexpr Sizes of_pad(Rows x) { return {4 * kRepeat, 2 * kBlock * round_up(x.count(), 16)}; }
+
+// `type` is an AscendC::TransposeType. Those of the NZ format go through squares of 16 by 16.
+constexpr Sizes of_transpose(uint32_t type, uint32_t sequence, uint32_t size) {
+  if (type == 1 || type == 2) return {256 * size, 16 * round_up(sequence, 16) * size};
+  return exactly(type >= 3 && type <= 6 ? 2 * 256 * size : 0);
+}
+
+constexpr Sizes of_format_conversion(abi::VolumeShape x, bool is_fractal, bool from_ncdhw) {
+  const uint32_t channel = 2 * x.d * round_up(x.h * x.w, 16);
+  const uint32_t batch = round_up(x.c, 16) * channel;
+  if (!is_fractal) return exactly(batch + (from_ncdhw ? channel : 512));
+  const uint32_t all = round_up(x.n, 16) * batch;
+  if (from_ncdhw) return exactly(all + larger(x.c * channel, 2 * x.d * x.h * x.w * round_up(x.n, 16)));
+  return exactly(x.n % 16 == 0 && x.c % 16 == 0 ? all : 2 * all);
 }
 
 }  // namespace ascsim::scratch

@@ -42,12 +42,17 @@ namespace ascsim::high_level {
 
 using Softmax = abi::SoftmaxCall::Form;
 
-// A call that gives no shape takes that of its tiling.
-template <class Tiling, class Shape>
-ASCSIM_INLINE AscendC::SoftMaxShapeInfo shape_of(const Tiling& tiling, const Shape& shape, bool is_nz) {
+// A call that gives no shape takes that of its source, whose leading axes together are the rows.
+template <class T, class Shape>
+ASCSIM_INLINE AscendC::SoftMaxShapeInfo shape_of(const AscendC::LocalTensor<T>& src, const Shape& shape, bool is_nz) {
   if (is_nz) abi::unsupported("a softmax of the cube unit's NZ format");
   if (shape.srcM != 0 && shape.srcK != 0) return {shape.srcM, shape.srcK, shape.oriSrcM, shape.oriSrcK};
-  return {tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK};
+  const AscendC::ShapeInfo own = src.GetShapeInfo();
+  if (own.shapeDim == 0 || own.originalShapeDim == 0) return {};
+  AscendC::SoftMaxShapeInfo rows{1, own.shape[own.shapeDim - 1], 1, own.originalShape[own.originalShapeDim - 1]};
+  for (int axis = 0; axis + 1 < own.shapeDim; ++axis) rows.srcM *= own.shape[axis];
+  for (int axis = 0; axis + 1 < own.originalShapeDim; ++axis) rows.oriSrcM *= own.originalShape[axis];
+  return rows;
 }
 
 template <class T>
@@ -76,7 +81,7 @@ ASCSIM_INLINE void softmax_gradient(const char* api, const AscendC::LocalTensor<
 #define ASCSIM_SAME_OPTIONS isReuseSource, isBasicBlock, isDataFormatNZ, config
 #define ASCSIM_DATA const LocalTensor<T>&
 #define ASCSIM_STATISTIC const LocalTensor<S>&
-#define ASCSIM_SHAPE const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}
+#define ASCSIM_SHAPE [[maybe_unused]] const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}
 #define ASCSIM_WORK ascsim::high_level::Work
 
 namespace AscendC {
@@ -86,7 +91,7 @@ ASCSIM_API void SoftMax(ASCSIM_DATA dst, ASCSIM_STATISTIC sum, ASCSIM_STATISTIC 
                         ASCSIM_SHAPE) {
   using namespace ascsim::high_level;
   ascsim::abi::softmax(
-      softmax_call(Softmax::Plain, dst, src, work, shape_of(tiling, shape, isDataFormatNZ), {arg(sum), arg(max)}));
+      softmax_call(Softmax::Plain, dst, src, work, shape_of(src, shape, isDataFormatNZ), {arg(sum), arg(max)}));
 }
 template <class Named = void, ASCSIM_OPTIONS, class T, class S>
 ASCSIM_API void SoftMax(ASCSIM_DATA dst, ASCSIM_STATISTIC sum, ASCSIM_STATISTIC max, ASCSIM_DATA src, ASCSIM_SHAPE) {
@@ -97,7 +102,7 @@ template <class T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
 ASCSIM_API void SoftMax(ASCSIM_DATA dst, ASCSIM_DATA src, ASCSIM_WORK work, ASCSIM_SHAPE) {
   using namespace ascsim::high_level;
-  ascsim::abi::SoftmaxCall call = softmax_call(Softmax::Plain, dst, src, work, shape_of(tiling, shape, false));
+  ascsim::abi::SoftmaxCall call = softmax_call(Softmax::Plain, dst, src, work, shape_of(src, shape, false));
   call.reuses_source = isReuseSource;
   ascsim::abi::softmax(call);
 }
@@ -109,11 +114,11 @@ ASCSIM_API void SoftMax(ASCSIM_DATA dst, ASCSIM_DATA src, ASCSIM_SHAPE) {
 
 template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
 ASCSIM_API void LogSoftMax(ASCSIM_DATA dst, ASCSIM_DATA sum, ASCSIM_DATA max, ASCSIM_DATA src,
-                           const LocalTensor<uint8_t>& work, const LogSoftMaxTiling& tiling,
+                           const LocalTensor<uint8_t>& work, const LogSoftMaxTiling& /*tiling*/,
                            const SoftMaxShapeInfo& shape = {}) {
   using namespace ascsim::high_level;
   ascsim::abi::softmax(
-      softmax_call(Softmax::Log, dst, src, work, shape_of(tiling, shape, isDataFormatNZ), {arg(sum), arg(max)}));
+      softmax_call(Softmax::Log, dst, src, work, shape_of(src, shape, isDataFormatNZ), {arg(sum), arg(max)}));
 }
 
 template <class Named = void, ASCSIM_OPTIONS, class T, class S>
@@ -121,7 +126,7 @@ ASCSIM_API void SimpleSoftMax(ASCSIM_DATA dst, ASCSIM_STATISTIC sum, ASCSIM_STAT
                               ASCSIM_WORK work, ASCSIM_SHAPE) {
   using namespace ascsim::high_level;
   ascsim::abi::softmax(
-      softmax_call(Softmax::Simple, dst, src, work, shape_of(tiling, shape, isDataFormatNZ), {}, {arg(sum), arg(max)}));
+      softmax_call(Softmax::Simple, dst, src, work, shape_of(src, shape, isDataFormatNZ), {}, {arg(sum), arg(max)}));
 }
 template <class Named = void, ASCSIM_OPTIONS, class T, class S>
 ASCSIM_API void SimpleSoftMax(ASCSIM_DATA dst, ASCSIM_STATISTIC sum, ASCSIM_STATISTIC max, ASCSIM_DATA src,
@@ -132,11 +137,11 @@ ASCSIM_API void SimpleSoftMax(ASCSIM_DATA dst, ASCSIM_STATISTIC sum, ASCSIM_STAT
 template <class Named = void, bool isReuseSource = false, bool isBasicBlock = false, class T, class S>
 ASCSIM_API void SoftmaxFlash(ASCSIM_DATA dst, ASCSIM_STATISTIC sum, ASCSIM_STATISTIC max, ASCSIM_DATA src,
                              ASCSIM_DATA expMax, ASCSIM_STATISTIC inSum, ASCSIM_STATISTIC inMax, ASCSIM_WORK work,
-                             const SoftMaxTiling& tiling, bool isUpdate = false, const SoftMaxShapeInfo& shape = {}) {
+                             const SoftMaxTiling& /*tiling*/, bool isUpdate = false,
+                             const SoftMaxShapeInfo& shape = {}) {
   using namespace ascsim::high_level;
-  ascsim::abi::softmax(softmax_call(Softmax::Flash, dst, src, work, shape_of(tiling, shape, false),
-                                    {arg(sum), arg(max)}, {arg_if(isUpdate, inSum), arg_if(isUpdate, inMax)},
-                                    arg_if(isUpdate, expMax)));
+  ascsim::abi::softmax(softmax_call(Softmax::Flash, dst, src, work, shape_of(src, shape, false), {arg(sum), arg(max)},
+                                    {arg_if(isUpdate, inSum), arg_if(isUpdate, inMax)}, arg_if(isUpdate, expMax)));
 }
 template <class Named = void, bool isReuseSource = false, bool isBasicBlock = false, class T, class S>
 ASCSIM_API void SoftmaxFlash(ASCSIM_DATA dst, ASCSIM_STATISTIC sum, ASCSIM_STATISTIC max, ASCSIM_DATA src,
@@ -152,7 +157,7 @@ ASCSIM_API void SoftmaxFlashV2(ASCSIM_DATA dst, ASCSIM_STATISTIC ownMax, ASCSIM_
                                ASCSIM_WORK work, ASCSIM_SHAPE) {
   using namespace ascsim::high_level;
   ascsim::abi::SoftmaxCall call =
-      softmax_call(Softmax::FlashV2, dst, src, work, shape_of(tiling, shape, isDataFormatNZ), {arg(sum), arg(max)},
+      softmax_call(Softmax::FlashV2, dst, src, work, shape_of(src, shape, isDataFormatNZ), {arg(sum), arg(max)},
                    {arg_if(isUpdate, inSum), arg_if(isUpdate, inMax)}, arg_if(isUpdate, expMax));
   call.own_max = arg_if(isUpdate && &ownMax != &max, ownMax);
   call.is_basic_block = isBasicBlock;
@@ -181,11 +186,11 @@ ASCSIM_API void SoftmaxFlashV2(ASCSIM_DATA dst, ASCSIM_STATISTIC sum, ASCSIM_STA
 template <class T, class S, bool isUpdate = false, ASCSIM_OPTIONS>
 ASCSIM_API void SoftmaxFlashV3(ASCSIM_DATA dst, ASCSIM_STATISTIC mean, ASCSIM_STATISTIC sum, ASCSIM_STATISTIC max,
                                ASCSIM_DATA src, ASCSIM_DATA expMax, ASCSIM_STATISTIC inMean, ASCSIM_STATISTIC inSum,
-                               ASCSIM_STATISTIC inMax, ASCSIM_WORK work, const SoftMaxTiling& tiling,
+                               ASCSIM_STATISTIC inMax, ASCSIM_WORK work, const SoftMaxTiling& /*tiling*/,
                                const SoftMaxParams& params) {
   using namespace ascsim::high_level;
   ascsim::abi::SoftmaxCall call = softmax_call(
-      Softmax::FlashV3, dst, src, work, shape_of(tiling, params, isDataFormatNZ), {arg(sum), arg(max), arg(mean)},
+      Softmax::FlashV3, dst, src, work, shape_of(src, params, isDataFormatNZ), {arg(sum), arg(max), arg(mean)},
       {arg_if(isUpdate, inSum), arg_if(isUpdate, inMax), arg_if(isUpdate, inMean)}, arg_if(isUpdate, expMax));
   call.round = params.loopCnt;
   call.pieces = params.splitMeanCnt;
@@ -202,9 +207,9 @@ ASCSIM_API void SoftmaxFlashV3(ASCSIM_DATA dst, ASCSIM_STATISTIC mean, ASCSIM_ST
 
 template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
 ASCSIM_API void SoftmaxGrad(ASCSIM_DATA dst, ASCSIM_DATA gradient, ASCSIM_DATA src, ASCSIM_WORK work,
-                            const SoftMaxTiling& tiling, bool isFront = false, const SoftMaxShapeInfo& shape = {}) {
+                            const SoftMaxTiling& /*tiling*/, bool isFront = false, const SoftMaxShapeInfo& shape = {}) {
   using namespace ascsim::high_level;
-  softmax_gradient("SoftmaxGrad", dst, gradient, src, work, shape_of(tiling, shape, isDataFormatNZ), isFront);
+  softmax_gradient("SoftmaxGrad", dst, gradient, src, work, shape_of(src, shape, isDataFormatNZ), isFront);
 }
 template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
 ASCSIM_API void SoftmaxGrad(ASCSIM_DATA dst, ASCSIM_DATA gradient, ASCSIM_DATA src, const SoftMaxTiling& tiling,
@@ -216,7 +221,7 @@ template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 ASCSIM_API void SoftmaxGradFront(ASCSIM_DATA dst, ASCSIM_DATA gradient, ASCSIM_DATA src, ASCSIM_WORK work,
                                  ASCSIM_SHAPE) {
   using namespace ascsim::high_level;
-  softmax_gradient("SoftmaxGradFront", dst, gradient, src, work, shape_of(tiling, shape, isDataFormatNZ), true);
+  softmax_gradient("SoftmaxGradFront", dst, gradient, src, work, shape_of(src, shape, isDataFormatNZ), true);
 }
 template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 ASCSIM_API void SoftmaxGradFront(ASCSIM_DATA dst, ASCSIM_DATA gradient, ASCSIM_DATA src, ASCSIM_SHAPE) {
@@ -227,7 +232,7 @@ template <class T, class S, bool isDataFormatNZ = false, uint8_t stepSizeMode = 
 ASCSIM_API bool AdjustSoftMaxRes(ASCSIM_DATA result, ASCSIM_STATISTIC max, uint32_t from, std::common_type_t<T> to,
                                  const SoftMaxShapeInfo& shape) {
   using namespace ascsim::high_level;
-  const SoftMaxShapeInfo whole = shape_of(shape, shape, isDataFormatNZ);
+  const SoftMaxShapeInfo whole = shape_of(result, shape, isDataFormatNZ);
   return ascsim::abi::adjust_softmax(arg(result), arg(max), from, ascsim::abi::bits_from(to),
                                      {whole.srcM, whole.srcK, whole.srcK}, stepSizeMode != 0);
 }
