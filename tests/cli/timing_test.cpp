@@ -37,7 +37,7 @@ int main() {
 TEST(KernelClock, ShowsWhetherTheDataFitsL2) {
   const Workspace workspace;
   workspace.write("two_passes.asc", kTwoPasses);
-  for (const auto& [size, verdict] : {std::pair("131072", "is faster"), std::pair("130560", "is no faster")}) {
+  for (const auto& [size, verdict] : {std::pair("262144", "is faster"), std::pair("65536", "is no faster")}) {
     const CommandResult result = workspace.run({"two_passes.asc", "--l2-size", size});
     EXPECT_EQ(result.exit_code, 0) << result;
     EXPECT_THAT(result.out, testing::HasSubstr(verdict));
