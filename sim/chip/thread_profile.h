@@ -13,17 +13,19 @@ struct WarpWorkCost {
   double delay = 0;     // until the warp can go on
 };
 
-// All accesses of a core's warps pass through one port.
+// All accesses of a core's warps pass through one port. Behind it, reads and writes each have a path to L2.
 struct ThreadPortProfile {
-  double access = 0;      // the least that an instruction holds the port
-  double hit = 0;         // for each line that a load finds in the data cache
-  double miss = 0;        // for each that it asks L2 for
-  double store = 0;       // for each line written
-  double wide_store = 0;  // the same, with 8 bytes from each lane
-  double ub_turn = 0;     // for each turn at the busiest sub-bank of UB
+  double gm_access = 0;  // the least that an instruction holds the port
+  double gm_line = 0;
+  double ub_access = 0;
+  double ub_turn = 0;  // for each turn at the busiest sub-bank
+
+  double read = 0;  // a line holds its path this long
+  double write = 0;
+  double wide_write = 0;  // with 8 bytes from each lane
 };
 
-// From the end of its time at the port until an access is done.
+// From the end of its time at the port or on its path until an access is done.
 struct ThreadLatencyProfile {
   double ub = 0;
   double cache = 0;
@@ -62,30 +64,51 @@ struct ThreadProfile {
 // A constant expression, so that a chip's profile can be built from it before any code runs.
 inline constexpr ThreadProfile kThreads950{
     .call = 130,                    // measured: one more empty call takes 0.08 us at the least
-    .first_call = 900,              // fitted
-    .barrier = 30,                  // fitted
+    .first_call = 900,              // fitted: an empty SIMT kernel takes 1.2 us
+    .barrier = 100,                 // fitted, weakly
     .schedulers = 4,                // documented
     .most_cache_bytes = 128 << 10,  // documented
     .cache_ways = 4,                // guessed
+    // Every delay is guessed.
     .work = {{
-        {1, 4},      // Simple: documented, 128 lanes a cycle; the delay is fitted
+        {1, 4},      // Simple: documented, 128 lanes a cycle
         {2, 4},      // Integer: documented, 64 lanes a cycle
-        {8, 16},     // WideMultiply: guessed, four of 32 bits
-        {36, 72},    // Divide: fitted
-        {144, 288},  // WideDivide: guessed, four of 32 bits
-        {8, 20},     // Special: guessed
-        {48, 160},   // Routine: guessed
+        {8, 16},     // WideMultiply: guessed, as four of 32 bits
+        {38, 76},    // Divide: fitted
+        {152, 304},  // WideDivide: guessed, as four of 32 bits
+        {12, 40},    // Special: guessed
+        {56, 200},   // Routine: guessed
     }},
-    .port = {.access = 4, .hit = 0.5, .miss = 2.7, .store = 3.3, .wide_store = 5.5, .ub_turn = 1.9},
-    .latency = {.ub = 25, .cache = 40, .l2 = 400, .hbm = 620, .store = 300, .exchange = 30},
-    .atomic = {.ub_posted = 1.2,
-               .ub = 1.55,
-               .posted = 70,
-               .posted_by_one_core = 130,
-               .alone = 290,
-               .crowded = 470,
-               .crowd = 32,
-               .round_trip = 660},
+    .port =
+        {
+            .gm_access = 4.4,   // measured: copies of 1 and 2 bytes a lane take 4.0 and 4.6
+            .gm_line = 0.5,     // guessed
+            .ub_access = 3.2,   // fitted
+            .ub_turn = 1.9,     // measured: tiles with and without padding
+            .read = 2.7,        // measured: a gather
+            .write = 3.4,       // measured: a transposition
+            .wide_write = 6.2,  // measured: copies of 16 and 32 bytes a lane take 6.5 and 6.0
+        },
+    .latency =
+        {
+            .ub = 25,        // guessed
+            .cache = 40,     // guessed
+            .l2 = 400,       // guessed
+            .hbm = 660,      // fitted: an iteration of a copy takes 700
+            .store = 450,    // fitted, weakly
+            .exchange = 30,  // guessed
+        },
+    .atomic =
+        {
+            .ub_posted = 1.2,           // measured
+            .ub = 1.55,                 // measured
+            .posted = 70,               // measured: 43 ns
+            .posted_by_one_core = 130,  // measured: 78 ns
+            .alone = 290,               // measured: 174 to 206 ns
+            .crowded = 470,             // measured: 285 ns
+            .crowd = 32,                // fitted, weakly: there are no measurements between 2 and 32 lines
+            .round_trip = 660,          // measured: 400 ns
+        },
 };
 
 }  // namespace ascsim

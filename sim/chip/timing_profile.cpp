@@ -209,11 +209,12 @@ constinit const TimingProfile kTiming950{
         },
     .launch =
         {
-            .start = 0,                // counted in the finish
-            .per_core = 0,             // measured: empty kernels show none
-            .per_block = k950.ns(15),  // measured
-            .set_up = k950.ns(270),    // measured: the scalar time of a kernel with one tile
-            .finish = k950.ns(240),    // measured: 0.25 us of a launch on one core are spent outside it
+            .start = 0,                  // counted in the finish
+            .per_core = 0,               // measured: empty kernels show none
+            .per_block = k950.ns(15),    // measured
+            .set_up = k950.ns(270),      // measured: the scalar time of a kernel with one tile
+            .turnaround = k950.ns(500),  // measured: 0.45 to 0.6 us, with 8 or 16 blocks for each core
+            .finish = k950.ns(240),      // measured: 0.25 us of a launch on one core are spent outside it
         },
 };
 

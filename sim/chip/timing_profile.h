@@ -87,11 +87,12 @@ struct MemoryProfile {
 };
 
 struct LaunchProfile {
-  uint32_t start = 0;      // until the first block is handed out
-  uint32_t per_core = 0;   // and this much more for each core in use, as all fetch the same code
-  uint32_t per_block = 0;  // blocks are handed out one at a time
-  uint32_t set_up = 0;     // scalar code that a core runs before its first block
-  uint32_t finish = 0;     // from the end of the last block until the host hears of it
+  uint32_t start = 0;       // until the first block is handed out
+  uint32_t per_core = 0;    // and this much more for each core in use, as all fetch the same code
+  uint32_t per_block = 0;   // blocks are handed out one at a time
+  uint32_t set_up = 0;      // scalar code that a core runs before its first block
+  uint32_t turnaround = 0;  // a core is idle this long between two of its blocks
+  uint32_t finish = 0;      // from the end of the last block until the host hears of it
 };
 
 struct TimingProfile {

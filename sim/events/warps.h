@@ -67,6 +67,7 @@ struct WarpTrace {
   std::vector<WorkCounts> work;
   int64_t free_ub_bytes = 0;  // the threads' data cache is taken from these
   bool starts_call = true;
+  bool ends_call = true;
 };
 
 }  // namespace ascsim

@@ -129,7 +129,7 @@ bool only_moves(const HostInstruction& instruction) {
   }
   if (instruction.mnemonic() == ZYDIS_MNEMONIC_LEA) {
     const ZydisDecodedOperandMem& address = instruction.operands()[1].mem;
-    return address.base == ZYDIS_REGISTER_RIP || address.base == ZYDIS_REGISTER_RBP;
+    return instruction.is_wide() && address.index == ZYDIS_REGISTER_NONE;  // an offset is part of an access
   }
   return instruction.register_of(0) == ZYDIS_REGISTER_RSP || instruction.clears_register();
 }
@@ -140,7 +140,11 @@ std::optional<WarpWork> work_of(const HostInstruction& instruction) {
     case ZYDIS_MNEMONIC_DIV:
     case ZYDIS_MNEMONIC_IDIV: return instruction.is_wide() ? WarpWork::WideDivide : WarpWork::Divide;
     case ZYDIS_MNEMONIC_MUL:
-    case ZYDIS_MNEMONIC_IMUL: return instruction.is_wide() ? WarpWork::WideMultiply : WarpWork::Integer;
+    case ZYDIS_MNEMONIC_IMUL: {
+      // A product with a small constant only scales an index.
+      const bool scales = instruction.operands()[2].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+      return instruction.is_wide() && !scales ? WarpWork::WideMultiply : WarpWork::Integer;
+    }
     case ZYDIS_MNEMONIC_DIVSS:
     case ZYDIS_MNEMONIC_DIVSD:
     case ZYDIS_MNEMONIC_SQRTSS:
@@ -174,8 +178,9 @@ ResultFate fate_in(const HostInstruction& instruction, ZydisRegister result) {
 }
 
 // A value that outlives the next call must be copied out of its register before it, and each basic block has a call.
-bool is_read_after(std::span<const uintptr_t> return_addresses, ZydisRegister result) {
-  for (uintptr_t address : return_addresses) {
+bool is_read_after(std::span<const uintptr_t> calls, ZydisRegister result) {
+  for (const uintptr_t call : calls) {
+    uintptr_t address = call + 1;
     for (size_t read = 0;; ++read) {
       if (address == 0 || read == kMostInstructionsRead) return false;
       const HostInstruction instruction(address);
@@ -224,8 +229,8 @@ WorkCounts work_of_block(uintptr_t address) {
   return counts;
 }
 
-bool is_result_used(std::span<const uintptr_t> return_addresses) {
-  return is_read_after(return_addresses, ZYDIS_REGISTER_RAX) || is_read_after(return_addresses, ZYDIS_REGISTER_ZMM0);
+bool is_result_used(std::span<const uintptr_t> calls) {
+  return is_read_after(calls, ZYDIS_REGISTER_RAX) || is_read_after(calls, ZYDIS_REGISTER_ZMM0);
 }
 
 }  // namespace ascsim
@@ -237,7 +242,7 @@ namespace ascsim {
 // Only x86-64 code is read. Elsewhere every block is a typical one, and every result counts as used.
 WorkCounts work_of_block(uintptr_t /*address*/) { return {{1, 3}}; }
 
-bool is_result_used(std::span<const uintptr_t> /*return_addresses*/) { return true; }
+bool is_result_used(std::span<const uintptr_t> /*calls*/) { return true; }
 
 }  // namespace ascsim
 

@@ -91,7 +91,7 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
   }
   drop_workers();
   if (!log_ || !warps_) return;
-  warps_->end_phase();
+  warps_->end_phase(/*ends_call=*/true);
   warps_.reset();
   log_->end_call();
   log_.reset();
@@ -263,7 +263,7 @@ void ThreadBlock::release_barrier() {
     core_->report(fault);
   }
   if (log_) log_->end_phase();
-  if (warps_) warps_->end_phase();
+  if (warps_) warps_->end_phase(/*ends_call=*/false);
 }
 
 void ThreadBlock::record(const ScalarStep& step) {

@@ -134,9 +134,12 @@ void WarpFolder::end_arithmetic() {
 }
 
 void WarpFolder::add_instruction(uint64_t what, Addresses addresses) {
-  end_arithmetic();
   const auto instruction = std::bit_cast<LaneInstruction>(what);
   const bool loads = instruction.kind == StepKind::Load;
+  // Much of a block's integer work is for its later accesses, and a compiler puts that behind a slow load.
+  const uint32_t put_off = loads && instruction.in_ub == 0 ? arithmetic_.of(WarpWork::Integer) / 2 : 0;
+  arithmetic_.of(WarpWork::Integer) -= put_off;
+  end_arithmetic();
   const bool is_atomic = instruction.kind == StepKind::Atomic;
   WarpStep step{.kind = instruction.kind,
                 .space = instruction.in_ub != 0 ? Space::UB : Space::GM,
@@ -153,6 +156,12 @@ void WarpFolder::add_instruction(uint64_t what, Addresses addresses) {
     }
     trace_->steps.push_back(step);
     step.independent = true;
+  }
+  if (put_off != 0) {
+    arithmetic_.of(WarpWork::Integer) = put_off;
+    has_arithmetic_ = true;
+    end_arithmetic();
+    trace_->steps.back().independent = true;
   }
   last_load_.assign(addresses.begin(), loads ? addresses.end() : addresses.begin());
 }

@@ -49,7 +49,8 @@ void WarpRecorder::fold(size_t warp) {
   shared_.spare_lanes.push_back(std::move(lanes));
 }
 
-void WarpRecorder::end_phase() {
+void WarpRecorder::end_phase(bool ends_call) {
+  trace_.ends_call = ends_call;
   // The launch may have reserved UB that the kernel never names.
   const auto reserved = static_cast<int64_t>(core_.pass().request.dynamic_ub_bytes);
   trace_.free_ub_bytes = core_.memory().ub_bytes() - std::max(declared_ub_bytes(core_.memory()), reserved);

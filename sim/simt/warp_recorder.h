@@ -32,7 +32,7 @@ class WarpRecorder {
     if (--warp.running == 0) fold(thread / abi::kWarpSize);
   }
 
-  void end_phase();
+  void end_phase(bool ends_call);
 
  private:
   struct Warp {

@@ -401,6 +401,7 @@ bool ScalarUnit::end_block(const TimedStep& step) {
   if (!drain(step)) return false;
   blocks_left_ = uint64_t{step.issue.block} + launch_.cores < launch_.blocks;
   finish_busy(step);
+  if (blocks_left_) clock_ += launch_.profile->launch.turnaround;
   return true;
 }
 

@@ -25,14 +25,13 @@ void WarpSchedule::run(CoreId core, const WarpTrace& trace) {
   if (trace.starts_call) {
     call_->cache.reset(std::min(trace.free_ub_bytes, profile_.most_cache_bytes), profile_.cache_ways);
     call_->atomics_done.clear();
-    call_->now = call_->port_free = call_->stores_done = 0;
+    call_->now = call_->port_free = call_->read_path_free = call_->write_path_free = call_->stores_done = 0;
   }
   const double start = call_->now;
   call_->now += trace.starts_call ? profile_.call : profile_.barrier;
   if (std::exchange(call_->is_first, false)) call_->now += profile_.first_call;
   run_warps();
-  // Threads may read after a barrier what others wrote before it.
-  call_->now = std::max(call_->now, call_->stores_done);
+  if (trace.ends_call) call_->now = std::max(call_->now, call_->stores_done);
   call_->unpriced += call_->now - start;
 }
 
@@ -78,7 +77,7 @@ double WarpSchedule::take_step(Warp& warp, const WarpStep& step, double now) {
     case WarpStep::Kind::Load: return in_ub ? access_ub(warp, step, now) : load(warp, step, now);
     case WarpStep::Kind::Store: return in_ub ? access_ub(warp, step, now) : store(warp, step, now);
     case WarpStep::Kind::Atomic: return in_ub ? access_ub(warp, step, now) : update(warp, step, now);
-    case WarpStep::Kind::Exchange: return hold_port(now, profile_.port.access) + profile_.latency.exchange;
+    case WarpStep::Kind::Exchange: return hold_port(now, profile_.port.ub_access) + profile_.latency.exchange;
     case WarpStep::Kind::Fence: break;
   }
   return std::max(now, warp.stores_done);
@@ -95,15 +94,15 @@ double WarpSchedule::compute(Warp& warp, const WorkCounts& counts, double now) c
   return std::max(*warp.scheduler_free, now + delay);
 }
 
-double WarpSchedule::hold_port(double now, double cycles) {
-  return call_->port_free = std::max(call_->port_free, now) + std::max(cycles, profile_.port.access);
+double WarpSchedule::pass_port(const WarpStep& gm_access, double now) {
+  return hold_port(now, std::max(profile_.port.gm_access, gm_access.count * profile_.port.gm_line));
 }
 
 double WarpSchedule::access_ub(Warp& warp, const WarpStep& step, double now) {
   const double turn = step.kind != WarpStep::Kind::Atomic ? profile_.port.ub_turn
                       : step.result_used                  ? profile_.atomic.ub
                                                           : profile_.atomic.ub_posted;
-  const double passed = hold_port(now, step.count * turn);
+  const double passed = hold_port(now, std::max(profile_.port.ub_access, step.count * turn));
   double& done = step.kind == WarpStep::Kind::Load || step.result_used ? warp.loads_done : warp.stores_done;
   done = std::max(done, passed + profile_.latency.ub);
   return passed;
@@ -117,47 +116,54 @@ double WarpSchedule::ask_l2(const WarpLine& line, bool writes) {
 }
 
 double WarpSchedule::load(Warp& warp, const WarpStep& step, double now) {
-  const double start = std::max(call_->port_free, now);
-  double cycles = 0;
+  const double passed = pass_port(step, now);
+  warp.loads_done = std::max(warp.loads_done, passed + profile_.latency.cache);
   ThreadCache::Line uncached;
   for (const WarpLine& line : lines_of(step)) {
     bool hits = false;
     ThreadCache::Line& cached = step.bypasses_cache ? uncached : call_->cache.touch(line, hits);
-    cycles += hits ? profile_.port.hit : profile_.port.miss;
-    if (!hits) cached.arrives_at = start + cycles + ask_l2(line, false);
+    if (!hits) {
+      call_->read_path_free = std::max(call_->read_path_free, passed) + profile_.port.read;
+      cached.arrives_at = call_->read_path_free + ask_l2(line, false);
+    }
     warp.loads_done = std::max(warp.loads_done, cached.arrives_at);
   }
-  const double passed = hold_port(now, cycles);
-  warp.loads_done = std::max(warp.loads_done, passed + profile_.latency.cache);
   return passed;
+}
+
+// Returns when the first line sets off, which is what the warp waits for.
+double WarpSchedule::send(const WarpStep& step, double now) {
+  const double start = std::max(call_->write_path_free, pass_port(step, now));
+  const double each = step.lane_bytes == kWideLaneBytes ? profile_.port.wide_write : profile_.port.write;
+  call_->write_path_free = start + step.count * each;
+  return start;
 }
 
 // A store goes through to L2, and takes a place in the cache too.
 double WarpSchedule::store(Warp& warp, const WarpStep& step, double now) {
-  const double each = step.lane_bytes == kWideLaneBytes ? profile_.port.wide_store : profile_.port.store;
-  const double passed = hold_port(now, step.count * each);
+  const double start = send(step, now);
   for (const WarpLine& line : lines_of(step)) {
     ask_l2(line, true);
     if (step.bypasses_cache) continue;
     bool hits = false;
     ThreadCache::Line& cached = call_->cache.touch(line, hits);
-    if (!hits) cached.arrives_at = passed;
+    if (!hits) cached.arrives_at = start;
   }
-  warp.stores_done = std::max(warp.stores_done, passed + profile_.latency.store);
-  return passed;
+  warp.stores_done = std::max(warp.stores_done, call_->write_path_free + profile_.latency.store);
+  return start;
 }
 
 double WarpSchedule::update(Warp& warp, const WarpStep& step, double now) {
   const bool posted = !step.result_used && step.lane_bytes < kWideLaneBytes;
-  const double passed = hold_port(now, step.count * profile_.port.store);
+  const double start = send(step, now);
+  const double sent = call_->write_path_free;
   double& done = step.result_used ? warp.loads_done : warp.stores_done;
   for (const WarpLine& line : lines_of(step)) {
-    const double first_answer = passed + ask_l2(line, false);
-    const double own =
-        posted ? passed + profile_.latency.store : first_answer + (line.lanes - 1) * profile_.atomic.round_trip;
-    done = std::max({done, own, queue_atomics(line, posted, passed)});
+    const double first_answer = ask_l2(line, false);
+    const double wait = posted ? profile_.latency.store : first_answer + (line.lanes - 1) * profile_.atomic.round_trip;
+    done = std::max({done, sent + wait, queue_atomics(line, posted, sent)});
   }
-  return passed;
+  return start;
 }
 
 // Cores are not timed in step with each other here. So the queue of other cores is not waited for in place: the call

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "sim/chip/thread_profile.h"
@@ -29,6 +32,8 @@ class WarpSchedule {
     bool is_first = true;
     double now = 0;
     double port_free = 0;
+    double read_path_free = 0;
+    double write_path_free = 0;
     double stores_done = 0;
 
     double unpriced = 0;
@@ -59,9 +64,11 @@ class WarpSchedule {
   double store(Warp& warp, const WarpStep& step, double now);
   double update(Warp& warp, const WarpStep& step, double now);
 
+  double send(const WarpStep& step, double now);
   double queue_atomics(const WarpLine& line, bool posted, double now);
   double ask_l2(const WarpLine& line, bool writes);
-  double hold_port(double now, double cycles);
+  double hold_port(double now, double cycles) { return call_->port_free = std::max(call_->port_free, now) + cycles; }
+  double pass_port(const WarpStep& gm_access, double now);
   std::span<const WarpLine> lines_of(const WarpStep& step) const { return {&trace_->lines[step.first], step.count}; }
 
   const ThreadProfile& profile_;

@@ -35,7 +35,7 @@ TEST_P(Timing, ALaunchGrowsWithItsCoresWhichSetUpOnce) {
     for (BlockId block = 0; block < blocks; ++block) script.block(block).end_block().next_round();
     const LaunchTiming timing = script.run();
     EXPECT_EQ(script.spans("set-up").size(), cores);
-    EXPECT_EQ(timing.cycles, dispatched(cores - 1) + Cycle{launch.per_core} * cores + launch.set_up + launch.finish);
+    EXPECT_EQ(timing.cycles, dispatched(cores - 1) + Cycle{launch.per_core} * cores + launch.set_up + launch.turnaround + launch.finish);
     EXPECT_NEAR(timing.busy_us[S], launch.set_up / profile.clock_hz * 1e6, 1e-9);
   }
 }
@@ -144,7 +144,7 @@ TEST_P(Timing, BlocksFollowOneAnotherOnACore) {
   std::vector<Span> adds = script.spans("Add");
   std::sort(adds.begin(), adds.end(), [](const Span& a, const Span& b) { return a.issue.block < b.issue.block; });
   EXPECT_EQ(adds.at(1).start, dispatched(1) + profile.scalar.issue);
-  EXPECT_EQ(adds.at(2).start, adds.at(0).done + profile.scalar.issue);
+  EXPECT_EQ(adds.at(2).start, adds.at(0).done + profile.launch.turnaround + profile.scalar.issue);
   EXPECT_EQ(timing.cycles, adds.at(2).done + profile.launch.finish);
   EXPECT_NEAR(timing.busy_us[V], 1.5 * duration(adds.at(0)) / profile.clock_hz * 1e6, 1e-9);
 }
