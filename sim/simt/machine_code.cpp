@@ -20,6 +20,7 @@ namespace ascsim {
 namespace {
 
 constexpr size_t kMostInstructionsRead = 1 << 14;
+constexpr uintptr_t kMostBytesSearched = 1 << 16;
 
 class HostInstruction {
  public:
@@ -53,14 +54,18 @@ class HostInstruction {
     return ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, part);
   }
 
+  uintptr_t named_address(size_t operand) const {
+    ZyanU64 named = 0;
+    return ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&decoded_, &operands_[operand], address_, &named)) ? named : 0;
+  }
+
   // The address that an operand names, or that it loads from the binary's table of addresses; otherwise 0.
   uintptr_t target(size_t index) const {
     const ZydisDecodedOperand& operand = operands_[index];
     const bool in_table = operand.type == ZYDIS_OPERAND_TYPE_MEMORY && operand.mem.base == ZYDIS_REGISTER_RIP;
     if (in_table ? operand.size != 64 : operand.type != ZYDIS_OPERAND_TYPE_IMMEDIATE) return 0;
-    ZyanU64 named = 0;
-    if (!ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&decoded_, &operand, address_, &named))) return 0;
-    if (in_table) std::memcpy(&named, reinterpret_cast<const void*>(named), sizeof named);
+    uintptr_t named = named_address(index);
+    if (in_table && named != 0) std::memcpy(&named, reinterpret_cast<const void*>(named), sizeof named);
     return named;
   }
 
@@ -82,6 +87,27 @@ uintptr_t behind_linker_stub(uintptr_t function) {
   HostInstruction first(function);
   if (first.mnemonic() == ZYDIS_MNEMONIC_ENDBR64) first = HostInstruction(first.next());
   return first.mnemonic() == ZYDIS_MNEMONIC_JMP ? first.target(0) : function;
+}
+
+// The compiler may load a function's address well ahead of the call, even before the loop. Code cannot be decoded
+// backwards, so this looks for the bytes of `mov register, [rip + offset]`.
+uintptr_t function_in(ZydisRegister holder, uintptr_t call) {
+  const auto base_of = [](uintptr_t address) {
+    Dl_info image{};
+    return dladdr(reinterpret_cast<const void*>(address), &image) == 0 ? 0
+                                                                       : reinterpret_cast<uintptr_t>(image.dli_fbase);
+  };
+  const int id = holder - ZYDIS_REGISTER_RAX;
+  const std::array<uint8_t, 3> opening{static_cast<uint8_t>(id < 8 ? 0x48 : 0x4C), 0x8B,
+                                       static_cast<uint8_t>(id % 8 << 3 | 5)};
+  const uintptr_t base = base_of(call);
+  if (base == 0) return 0;
+  for (uintptr_t at = call - opening.size(); at > base && call - at < kMostBytesSearched; --at) {
+    if (std::memcmp(reinterpret_cast<const void*>(at), opening.data(), opening.size()) != 0) continue;
+    const HostInstruction load(at);
+    if (base_of(load.named_address(1)) == base) return load.target(1);
+  }
+  return 0;
 }
 
 std::unordered_map<uintptr_t, WarpWork> known_functions() {
@@ -201,7 +227,6 @@ WorkCounts work_of_block(uintptr_t address) {
   // The host's code has branches of its own within a block, for a select or a wide division.
   std::vector<uintptr_t> ahead{address};
   std::unordered_set<uintptr_t> seen{0};
-  std::unordered_map<ZydisRegister, uintptr_t> function_in;
   while (!ahead.empty() && seen.size() < kMostInstructionsRead) {
     const uintptr_t at = ahead.back();
     ahead.pop_back();
@@ -213,14 +238,13 @@ WorkCounts work_of_block(uintptr_t address) {
     if (category == ZYDIS_CATEGORY_CALL) {
       const ZydisRegister through = instruction.register_of(0);
       const uintptr_t function =
-          through != ZYDIS_REGISTER_NONE ? function_in[through] : behind_linker_stub(instruction.target(0));
+          through != ZYDIS_REGISTER_NONE ? function_in(through, at) : behind_linker_stub(instruction.target(0));
       if (function == reinterpret_cast<uintptr_t>(__sanitizer_cov_trace_pc)) continue;
       work = work_of_call(function);
     } else {
       work = work_of(instruction);
     }
     if (work) ++counts.of(*work);
-    if (instruction.mnemonic() == ZYDIS_MNEMONIC_MOV) function_in[instruction.register_of(0)] = instruction.target(1);
     if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR) {
       ahead.push_back(instruction.target(0));
     }
