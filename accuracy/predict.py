@@ -5,9 +5,8 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from rows import DURATION, PIPES, AccuracyError, Row, Times
+from rows import DURATION, L2_BYTES, PIPES, AccuracyError, Row, Times
 
-_L2_BYTES = {"910b": 192 << 20, "950": 128 << 20}
 _TIMEOUT_SECONDS = 900
 
 
@@ -16,7 +15,7 @@ def _command(ascsim: Path, row: Row, divisor: int) -> list[str]:
     command += ["--timeout", str(_TIMEOUT_SECONDS), *shlex.split(row.options)]
     command += [f"-D{define.format(divisor=divisor)}" for define in row.defines]
     if row.shrinks_l2:
-        command += ["--l2-size", str(_L2_BYTES[row.chip] // divisor)]
+        command += ["--l2-size", str(L2_BYTES[row.chip] // divisor)]
     return [*command, "--", *shlex.split(row.arguments.format(divisor=divisor))]
 
 

@@ -8,6 +8,8 @@ from typing import Any
 FORMAT = 1
 DURATION = "duration"
 PIPES = ("S", "V", "MTE2", "MTE3")
+STYLES = ("tensor", "register", "scalar", "simt")
+L2_BYTES = {"910b": 192 << 20, "950": 128 << 20}
 
 # Microseconds, by DURATION or pipe.
 Times = dict[str, float]
@@ -26,7 +28,7 @@ class Row:
     sample: str
     set_aside: bool
     chip: str
-    style: str  # tensor, register, scalar or simt
+    style: str
     what: str
     program: Path  # its last launch is the one compared, and it returns non-zero for a wrong result
     measured: Times
@@ -61,6 +63,8 @@ def _row_from(fields: dict[str, Any], path: Path, set_aside: bool) -> Row:
         raise AccuracyError(f"{where} lacks {', '.join(sorted(missing))}")
     if unknown := (fields.keys() - _REQUIRED - _OPTIONAL) | (fields["measured"].keys() - {DURATION, *PIPES}):
         raise AccuracyError(f"{where} has the unknown key {', '.join(sorted(unknown))}")
+    if fields["chip"] not in L2_BYTES or fields["style"] not in STYLES:
+        raise AccuracyError(f"{where} must have a chip of {', '.join(L2_BYTES)} and a style of {', '.join(STYLES)}")
     if DURATION not in fields["measured"]:
         raise AccuracyError(f"{where} has no measured duration")
     divisors = tuple(fields.get("divisors", [1]))

@@ -79,7 +79,7 @@ def main() -> int:
         print(f"{name}: microseconds; each pipe is predicted / measured\n\n{row_table(group, True)}")
         print(misordered_text(group))
     if groups:
-        print(summary_table(groups, True), end="")
+        print(summary_table(groups), end="")
     if len(results) < len(rows):
         print(f"accuracy: {len(rows) - len(results)} of {len(rows)} rows failed to run", file=sys.stderr)
         return 1

@@ -44,7 +44,7 @@ def _summary_line(name: str, results: list[Result]) -> list[str]:
     return line
 
 
-def summary_table(groups: dict[str, list[Result]], for_terminal: bool) -> str:
+def summary_table(groups: dict[str, list[Result]]) -> str:
     """Errors are absolute. Each pipe's cell is its mean error, in so many rows."""
     lines = [["Rows", "Count", "Mean error", "Median", "Worst", "Pairs in order", *PIPES]]
     for name, results in groups.items():
@@ -53,7 +53,7 @@ def summary_table(groups: dict[str, list[Result]], for_terminal: bool) -> str:
         lines.append(_summary_line(name, results))
         if simt and others:
             lines += [_summary_line(f"{name}, SIMT", simt), _summary_line(f"{name}, others", others)]
-    return _table(lines, for_terminal)
+    return _table(lines, aligned=True)
 
 
 def misordered_text(results: list[Result]) -> str:
@@ -63,9 +63,7 @@ def misordered_text(results: list[Result]) -> str:
 
 def results_page(groups: dict[str, list[Result]]) -> str:
     page = "# Accuracy, row by row\n\n`./dev accuracy --write docs` writes this page. "
-    page += "[accuracy.md](accuracy.md) gives the method and the credit.\n\n"
-    page += "Errors in this table are absolute. A pipe's cell is its mean error, in so many rows.\n\n"
-    page += summary_table(groups, False)
+    page += "[accuracy.md](accuracy.md) gives the method, the means and the credit.\n"
     for name, results in groups.items():
         page += f"\n## {name}\n\nTimes are in microseconds. A pipe's cell is predicted / measured.\n\n"
         page += f"{row_table(results, False)}\n{misordered_text(results)}"
