@@ -21,6 +21,7 @@ class FindingTimes final : public TimelineObserver, public hazard::FindingListen
   std::optional<CycleSpan> cycles_of(uint32_t launch, const Issue& issue) const;
 
   void on_finding(const hazard::Finding& finding) override;
+  bool needs_issues() const override { return false; }
   void on_timeline_begin(const LaunchInfo& launch, double clock_hz) override;
   void on_span(const Span& span) override;
 

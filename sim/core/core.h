@@ -70,7 +70,11 @@ class Core {
     SiteId site_;
     int64_t unstamped_;
   };
-  void move_to_stack(AddressRange stack) { running.own_stack = frames_ = stack; }
+  // Frames from `outermost` on are the simulator's own, and no part of a call site.
+  void move_to_stack(AddressRange stack, const void* outermost) {
+    running.own_stack = frames_ = stack;
+    if (outermost != nullptr) frames_.size = reinterpret_cast<uintptr_t>(outermost) - stack.begin;
+  }
   // For an instruction that runs itself; it may announce several steps.
   void announce_own_work(const Issue& issue, const Cost& cost, std::span<const Access> accesses,
                          const WriteLog& writes);

@@ -75,6 +75,9 @@ class TimelineObserver {
  public:
   virtual ~TimelineObserver() = default;
 
+  // Half of all spans are S issuing a step. They are left out if no observer needs them.
+  virtual bool needs_issues() const { return true; }
+
   virtual void on_timeline_begin(const LaunchInfo& /*launch*/, double /*clock_hz*/) {}
 
   // In order of time within one pipe of one core. Pipes and cores run ahead of one another, so a wait can come before

@@ -99,7 +99,7 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
 
 void ThreadBlock::resume(Worker& worker) {
   current_ = &worker;
-  core_->move_to_stack(worker.fiber.stack());
+  core_->move_to_stack(worker.fiber.stack(), worker.outermost_frame);
   worker.fiber.resume();
   current_ = nullptr;
   running.lane = nullptr;
@@ -115,6 +115,8 @@ void ThreadBlock::become(ThreadId thread) {
 void ThreadBlock::work(void* block) {
   auto& self = *static_cast<ThreadBlock*>(block);
   Worker& worker = *self.current_;
+  worker.outermost_frame = __builtin_frame_address(0);
+  self.core_->move_to_stack(worker.fiber.stack(), worker.outermost_frame);
   while (self.started_ < self.order_.size()) {
     worker.thread = self.order_[self.started_++];
     self.become(worker.thread);

@@ -55,6 +55,7 @@ class ThreadBlock final : public ThreadSink, public BlockState {
     explicit Worker(AddressRange stack) : fiber(stack) {}
 
     Fiber fiber;
+    const void* outermost_frame = nullptr;
     ThreadId thread = 0;
     Wait wait = Wait::None;
     Issue waits_at{};

@@ -46,6 +46,7 @@ struct Launch {
   BlockId blocks = 0;
   CoreId cores = 0;
   std::span<TimelineObserver* const> observers;
+  bool tells_of_issues = false;
   TokenTable tokens;
   Transfers* transfers = nullptr;
   Bandwidth l2;

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <limits>
 #include <stdexcept>
 #include <string>
@@ -64,6 +66,7 @@ void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile,
   launch_.blocks = info.blocks;
   launch_.cores = info.cores;
   launch_.observers = observers;
+  launch_.tells_of_issues = std::any_of(observers.begin(), observers.end(), std::mem_fn(&TimelineObserver::needs_issues));
   launch_.tokens.reset();
   launch_.l2 = Bandwidth(profile.memory.l2_rate);
   launch_.hbm = Bandwidth(profile.memory.hbm_rate, profile.memory.load_memory);

@@ -41,6 +41,7 @@ struct TimedStep {
   std::array<TokenRef, kPipeCount> waits{};
   TokenRef signals = kNoTokenRef;
   uint32_t round = 0;  // that announced it
+  uint32_t count = 1;  // on S, issues that follow one another share a step
 };
 
 }  // namespace ascsim::timing

@@ -109,8 +109,7 @@ void TimingModel::issue_from_scalar(const Issue& issue, uint32_t bookkeeping) {
   timing::ScalarUnit& scalar = machine_.core(issue.core).scalar();
   const uint64_t code = pricer_.code_cycles(issue) + bookkeeping;
   if (issue.pipe == Pipe::S) return scalar.add_scalar_work(issue, code, false);
-  timing::TimedStep& step = scalar.accept(issue, SpanKind::Issue);
-  step.price.cycles = code + profile_.scalar.issue;
+  scalar.add_issue(issue, code + profile_.scalar.issue);
 }
 
 }  // namespace ascsim

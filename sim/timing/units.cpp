@@ -183,7 +183,7 @@ void Unit::finish_sync(const TimedStep& step) {
 }
 
 void Unit::finish(const TimedStep& step, Cycle start, Cycle done, Cycle busy) {
-  if (!launch_.observers.empty()) {
+  if (step.kind == SpanKind::Issue ? launch_.tells_of_issues : !launch_.observers.empty()) {
     Span span = span_of(step);
     span.start = start;
     span.end = clock_;
@@ -193,13 +193,16 @@ void Unit::finish(const TimedStep& step, Cycle start, Cycle done, Cycle busy) {
     for (TimelineObserver* observer : launch_.observers) observer->on_span(span);
   }
   busy_cycles_ += busy;
-  steps_.pop_front();
-  ++finished_steps_;
+  if (--steps_.front().count == 0) {
+    steps_.pop_front();
+    ++finished_steps_;
+  }
   // Hundreds of units take turns, which hides from the host that each reads its steps in order.
   if (steps_.size() > 2 * kStepsAhead) {
     launch_.tokens.prefetch(steps_[kStepsAhead]);
     const TimedStep& later = steps_[2 * kStepsAhead];
     __builtin_prefetch(&later);
+    __builtin_prefetch(&later.price);
     __builtin_prefetch(&later.waits);
   }
   started_ = reached_ = std::nullopt;
@@ -327,7 +330,17 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, Launch& launch, cons
 
 void ScalarUnit::reset() {
   Unit::reset();
+  issues_.clear();
   blocks_left_ = true;
+}
+
+void ScalarUnit::add_issue(const Issue& issue, uint64_t cycles) {
+  append(issues_, {cycles, issue.pipe});
+  if (steps_.empty() || steps_.back().kind != SpanKind::Issue) {
+    accept(issue, SpanKind::Issue);
+  } else {
+    ++steps_.back().count;
+  }
 }
 
 void ScalarUnit::add_scalar_work(const Issue& issue, uint64_t cycles, bool is_step) {
@@ -378,13 +391,18 @@ bool ScalarUnit::run(TimedStep& step) {
   }
 }
 
-bool ScalarUnit::issue(const TimedStep& step) {
-  PipeUnit& pipe = *pipes_[step.issue.pipe];
-  const std::optional<Cycle> room = step.issue.was_held ? 0 : pipe.room_at();
+bool ScalarUnit::issue(TimedStep& step) {
+  PipeUnit& pipe = *pipes_[issues_.front().pipe];
+  step.issue = pipe.next_to_enqueue();
+  step.last_sequence = step.issue.sequence;
+  step.price.cycles = issues_.front().cycles;
+  const bool held = step.issue.was_held;
+  const std::optional<Cycle> room = held ? 0 : pipe.room_at();
   if (!room) return stall(step, WaitReason::QueueFull);
   wait_until(*room, WaitReason::QueueFull);
   finish_busy(step);
-  pipe.enqueue(clock_, step.issue.was_held);
+  issues_.pop_front();
+  pipe.enqueue(clock_, held);
   return true;
 }
 

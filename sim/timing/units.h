@@ -91,6 +91,7 @@ class PipeUnit final : public Unit {
   // Puts the next announced step into the queue. One that was held takes no room: otherwise a full queue could keep
   // S from issuing the very set that the pipe waits for, a deadlock that the cores did not have.
   void enqueue(Cycle cycle, bool held);
+  const Issue& next_to_enqueue() const { return steps_[queued_].issue; }
   bool idle() const { return queued_ == 0; }
 
  private:
@@ -116,6 +117,8 @@ class ScalarUnit final : public Unit {
   void reset() override;
   // Appends scalar work to the batch at the end of the stream. `is_step` is false for the code before a step.
   void add_scalar_work(const Issue& issue, uint64_t cycles, bool is_step);
+  // The issue of the step that its pipe accepts next.
+  void add_issue(const Issue& issue, uint64_t cycles);
   // A step that shares its span with no other.
   void add_apart(const Issue& issue, Price price);
 
@@ -123,16 +126,22 @@ class ScalarUnit final : public Unit {
   std::optional<Cycle> clock_if_idle() const { return steps_.empty() ? std::optional(clock_) : std::nullopt; }
 
  private:
+  struct PendingIssue {
+    uint64_t cycles;
+    Pipe pipe;
+  };
+
   void advance() override;
   bool refill();
   bool run(TimedStep& step);
-  bool issue(const TimedStep& step);
+  bool issue(TimedStep& step);
   bool run_sync(TimedStep& step);
   bool end_block(const TimedStep& step);
   bool drain(const TimedStep& step, std::optional<Pipe> only = {});
   void finish_busy(const TimedStep& step);
 
   const PerPipe<PipeUnit*>& pipes_;  // null for S
+  boost::circular_buffer<PendingIssue> issues_;
   bool blocks_left_ = true;
   bool batch_closed_ = false;
 };
