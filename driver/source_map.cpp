@@ -183,9 +183,11 @@ struct DwarfSourceMap::State {
       const auto holds_file = [&](const fs::path& folder) {
         return path.starts_with((real_path(folder) / "").string());
       };
+      const auto is_in_path = [&](const std::string& part) { return file.find(part) != std::string::npos; };
       // Files that the compiler driver generates are named like the compiler's own <built-in>.
       entry->second = file.empty() || file.starts_with('<') || holds_file("/usr/include") || holds_file("/usr/lib") ||
-                      std::any_of(options.hidden_folders.begin(), options.hidden_folders.end(), holds_file);
+                      std::any_of(options.hidden_folders.begin(), options.hidden_folders.end(), holds_file) ||
+                      std::any_of(options.hidden_parts.begin(), options.hidden_parts.end(), is_in_path);
     }
     return entry->second;
   }

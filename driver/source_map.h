@@ -21,6 +21,7 @@ class DwarfSourceMap final : public SourceMap {
     std::function<std::span<const uintptr_t>(SiteId)> addresses_of{};  // Device::addresses_of
     // Frames in these folders, and in system headers, are not the user's.
     std::vector<std::filesystem::path> hidden_folders{};
+    std::vector<std::string> hidden_parts{};  // of a path, wherever they stand in it
     // The bytes of a source that the binary carries, by the compiler's name for it. Others are read from disk.
     std::function<std::optional<std::string>(const std::string& file)> embedded_source{};
   };

@@ -66,11 +66,9 @@ std::function<void()> Entry::bind(std::span<const std::vector<std::byte>> values
 
 KernelBinary::KernelBinary(const std::filesystem::path& path)
     : path_(std::filesystem::absolute(path)), manifest_(read_manifest(path)) {
-  if (manifest_.headers_hash == headers_hash()) return;
-  if (!manifest_.options.embed_sources) {
-    throw InputError(fmt::format("{}: another version of ascsim built it, and it carries no sources: compile it again",
-                                 path.string()));
-  }
+  // The functions that binaries call are only ever added to, so older code runs as it is. A rebuild gives it this
+  // version's headers as well.
+  if (manifest_.headers_hash == headers_hash() || !manifest_.options.embed_sources) return;
   path_ = rebuild(manifest_);
   manifest_ = read_manifest(path_);
 }

@@ -48,6 +48,12 @@ const std::vector<fs::path>& header_folders() {
   return folders;
 }
 
+std::vector<std::string> header_folders_anywhere() {
+  std::vector<std::string> parts;
+  for (const fs::path& folder : header_folders()) parts.push_back("/share/ascsim" / folder.filename() / "");
+  return parts;
+}
+
 const std::string& headers_hash() {
   static const std::string hash = hash_headers();
   return hash;

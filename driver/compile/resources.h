@@ -16,6 +16,8 @@ const std::filesystem::path& resource_folder();
 
 // Where our own headers are: `include`, `host` and `vendor`, in that order.
 const std::vector<std::filesystem::path>& header_folders();
+// What their paths have in common in every installation. A binary may have been compiled by another.
+std::vector<std::string> header_folders_anywhere();
 
 // Of the names and contents of all those headers.
 const std::string& headers_hash();

@@ -28,6 +28,7 @@ bool Machine::load() {
   sources_.emplace(DwarfSourceMap::Options{.image = binary_.address(),
                                            .addresses_of = [this](SiteId site) { return device_.addresses_of(site); },
                                            .hidden_folders = header_folders(),
+                                           .hidden_parts = header_folders_anywhere(),
                                            .embedded_source = embedded_source});
   return loaded;
 }

@@ -161,11 +161,23 @@ TEST_F(Binary, OlderOneIsRebuiltUnderItsOriginalNames) {
   EXPECT_THAT(result.out + result.err, HasSubstr("volatile int x = 1 / by;"));
 }
 
-TEST_F(Binary, OlderOneWithoutSourcesIsRefused) {
+TEST_F(Binary, OlderOneWithoutSourcesRunsAsItIs) {
   options.embed_sources = false;
-  const fs::path old = with_other_headers(build("int a;  // a secret"));
+  const fs::path old = with_other_headers(build(
+      "// a secret\n__global__ void k(int by) {\n  volatile int x = 1 / by;\n}\nint main() { k<<<1, 0>>>(0); }\n"));
   EXPECT_THAT(folder.read(old), ::testing::Not(HasSubstr("a secret")));
-  EXPECT_THAT([&] { KernelBinary{old}; }, refused_with("carries no sources"));
+  const test::CommandResult result = folder.run({"old.ask"});
+  ASSERT_THAT(result.codes(), ElementsAre("crash")) << result;
+  EXPECT_EQ(result.report["findings"][0]["first"]["line"], 3);
+}
+
+TEST_F(Binary, EverySymbolThatAReleaseOfferedIsStillThere) {
+  const test::CommandResult result = folder.shell(
+      "nm -D --defined-only --format=just-symbols \"$ascsim\" >now && grep -c . now >&2 && grep -vxFf now "
+      "'" ASCSIM_RELEASED_SYMBOLS "'");
+  EXPECT_EQ(result.exit_code, 1) << "grep finds no line missing";
+  EXPECT_EQ(result.out, "");
+  EXPECT_GT(std::stoi(result.err), 200);
 }
 
 TEST_F(Binary, BadFilesAreNamedForWhatTheyAre) {
