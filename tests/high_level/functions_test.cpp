@@ -30,7 +30,6 @@ struct FunctionCase {
   double high = 3;
 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are bodies of functions
 #define CALL(call, formula, ...)                                                                               \
   {                                                                                                            \
 #call, [](const Floats& z, const Floats& x, [[maybe_unused]] const Floats& y,                              \
@@ -38,7 +37,6 @@ struct FunctionCase {
                                                                   -> double { return formula; } __VA_OPT__(, ) \
                                                                       __VA_ARGS__                              \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 TEST(Functions, FollowTheirFormulas) {
   using std::exp, std::log, std::sqrt;

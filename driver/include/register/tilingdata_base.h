@@ -7,6 +7,8 @@
 #include <cstring>
 #include <vector>
 
+#include "securec.h"
+
 namespace optiling {
 
 class TilingDef {
@@ -72,7 +74,6 @@ class TilingDef {
 
 }  // namespace optiling
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
 #define BEGIN_TILING_DATA_DEF(Name)              \
   class Name : public ::optiling::TilingDef {    \
    public:                                       \
@@ -109,7 +110,6 @@ class TilingDef {
  public:                                         \
   Type name;                                     \
   size_t name##_field_ = declare(name);
-// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 #define END_TILING_DATA_DEF };

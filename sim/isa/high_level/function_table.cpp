@@ -62,7 +62,6 @@ Number at_most(Number x, Number high) {
   return x > high || high != high ? high : x;  // NOLINT(misc-redundant-expression): a test for NaN
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the body of a function
 #define ASCSIM_FORMULA(Number, formula) \
   []([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return formula; }
 #define ASCSIM_REAL(Name, formula) abi::Function::Name, #Name, ASCSIM_FORMULA(double, formula)
@@ -72,7 +71,6 @@ Number at_most(Number x, Number high) {
 #define ASCSIM_LOGICAL(Name, formula) ASCSIM_ON_950(Name, (formula) ? 1 : 0, kTruths, nullptr, true)
 #define ASCSIM_BITWISE(Name, formula) \
   { abi::Function::Name, #Name, nullptr, {1}, {}, After, Never, {}, kIntegers, ASCSIM_WHOLE(formula) }
-// NOLINTEND(bugprone-macro-parentheses)
 
 constexpr auto function_table() {
   using enum Barriers;
