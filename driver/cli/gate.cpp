@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "driver/input_error.h"
+#include "traces/repeats.h"
 
 namespace ascsim::driver {
 namespace {
@@ -71,6 +72,7 @@ std::vector<Suppression> Gate::suppressions_of(const Simulator& simulator) const
 std::vector<traces::UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
   const std::vector<Suppression> suppressions = suppressions_of(simulator);
   save_wrong_outputs(outcome, options_.mismatch_folder);
+  traces::merge_repeats(outcome.report.findings);
   return suppress(outcome.report, suppressions);
 }
 

@@ -79,6 +79,11 @@ Arguments preprocessing_arguments(const CompileOptions& options) {
   return arguments;
 }
 
+Arguments built_in_arguments(const std::filesystem::path& source, const Chip& chip) {
+  if (source.extension() != ".asc" || !chip.is_950()) return {};
+  return {"-include", header_folders()[0] / "ascsim/simt/built_ins.h"};
+}
+
 const Arguments& building_arguments() {
   static const Arguments arguments = {
       "-std=c++17", "-w", "-ferror-limit=10", "-shared", "-fPIC", "-fno-plt",

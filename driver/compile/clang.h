@@ -13,6 +13,8 @@ using Arguments = std::vector<std::string>;
 
 // Each leaves out the input and the output.
 Arguments preprocessing_arguments(const CompileOptions& options);
+// What the vendor's language gives a source that includes nothing.
+Arguments built_in_arguments(const std::filesystem::path& source, const Chip& chip);
 const Arguments& building_arguments();
 
 struct ClangResult {

@@ -86,6 +86,7 @@ std::optional<std::string> Preprocessor::run(const fs::path& source, std::option
   const fs::path output = scratch_ / "preprocessed";
   Arguments arguments = arguments_;
   if (key) arguments.push_back(fmt::format("-DTILING_KEY_VAR={}ULL", *key));
+  for (std::string& more : built_in_arguments(source, *options_.chip)) arguments.push_back(std::move(more));
   arguments.insert(arguments.end(), {on_disk(source), "-o", output});
   const ClangResult result = run_clang(std::move(arguments));
   const std::string diagnostics = with_original_names(result.diagnostics);

@@ -92,7 +92,9 @@ aclError aclrtMalloc(void** data, size_t size, aclrtMemMallocPolicy /*policy*/) 
   if (const aclError error = check_request(__func__, data, size)) return error;
   if (const aclError error = host_state().check_device_is_set(__func__)) return error;
   *data = allocate(__func__, size, GlobalMemory::Role::Tensor);
-  return *data != nullptr ? ACL_SUCCESS : ACL_ERROR_RT_MEMORY_ALLOCATION;
+  if (*data == nullptr) return ACL_ERROR_RT_MEMORY_ALLOCATION;
+  if (host_state().zeroes_device_memory) std::memset(*data, 0, size);
+  return ACL_SUCCESS;
 }
 
 aclError aclrtFree(void* data) { return release(__func__, data); }

@@ -44,6 +44,8 @@ Host::Host(Device& device, KernelBinary& binary, Launcher launcher)
 
 Host::~Host() { current_state = nullptr; }
 
+void Host::zero_device_memory() { state_->zeroes_device_memory = true; }
+
 bool Host::load() {
   HostState& state = *state_;
   if (state.is_constructed) return *state.is_constructed;

@@ -26,6 +26,9 @@ class Host {
   // False if a constructor crashed, was stopped or called exit(). Throws InputError.
   bool load();
 
+  // Makes aclrtMalloc give zeros in place of poison. They count as unwritten all the same.
+  void zero_device_memory();
+
   // Loads if need be, then runs `main` and the static destructors. `arguments` start with the program's name.
   // Gives the exit status, or nothing if the program crashed or was stopped.
   std::optional<int> run_main(std::vector<std::string> arguments);

@@ -39,6 +39,7 @@ struct HostState {
   std::vector<ExitHandler> exit_handlers{};
   std::exception_ptr driver_failure{};  // kept apart from the program's own exceptions
 
+  bool zeroes_device_memory = false;
   bool is_initialised = false;
   bool has_device = false;
   std::map<const void*, std::unique_ptr<Handle>> handles{};

@@ -209,6 +209,7 @@ void Simulator::run_program(Outcome& outcome) const {
   std::vector<std::string> arguments = plan_.program_arguments;
   arguments.insert(arguments.begin(), plan_.binary.empty() ? plan_.sources.front() : plan_.binary);
   const WorkingFolder folder(plan_.program_folder);
+  if (options_.zeroes_device_memory) outcome.machine->host().zero_device_memory();
   const std::optional<int> status = outcome.machine->host().run_main(std::move(arguments));
   outcome.program_exited = status.has_value();
   outcome.report.program_exit = status.value_or(0);

@@ -263,16 +263,17 @@ class Translator {
       return recorder_.write(*dst_.registers, add_reduction(source, recorder_.read(*mask_)));
     }
     const auto fold = static_cast<abi::Fold>(options_.variant);
-    if (op_ != RegOp::ReduceAll || fold != abi::Fold::Sum || dst_.count != sources_[0].count) {
-      call_.unsupported(fmt::format("{} of RegTraitNumTwo, but for the sum of all lanes", call_.name()));
+    if (op_ != RegOp::ReduceAll || dst_.count != sources_[0].count) {
+      call_.unsupported(fmt::format("{} of RegTraitNumTwo, but for that of all lanes", call_.name()));
     }
-    std::array<StepIndex, 2> sums{};
+    std::array<StepIndex, 2> halves{};
     for (int half = 0; half < 2; ++half) {
       const StepIndex source = recorder_.read_half(sources_[0], half);
-      sums[half] = add_reduction(source, recorder_.read_half_mask(mask_, half));
+      halves[half] = add_reduction(source, recorder_.read_half_mask(mask_, half));
     }
-    add_lanewise(RegOp::Add, from_, RegisterWork::Integer, inputs(sums[0], sums[1])).function =
-        arith::lane_function(arith::Op::Add, from_);
+    const RegOp join = fold == abi::Fold::Sum ? RegOp::Add : fold == abi::Fold::Max ? RegOp::Max : RegOp::Min;
+    add_lanewise(join, from_, RegisterWork::Integer, inputs(halves[0], halves[1])).function =
+        arith::lane_function(*traits_of(join).function, from_);
     recorder_.write_halves(dst_, {recorder_.last(), kNoStep});
   }
 

@@ -46,6 +46,35 @@ TEST(PureSimtLaunch, SharesArraysWithinEachBlockOfTheGrid) {
   }
 }
 
+// With no kernel header. Each thread adds thread 0's word to one that nothing has set.
+constexpr std::string_view kBareSums = R"(#include "acl/acl.h"
+__global__ void add_first(int* sums) {
+  __ubuf__ volatile int words[2];
+  words[threadIdx.x] = 1;
+  int sum = sums[threadIdx.x];
+#pragma unroll
+  for (int turn = 0; turn < 4; ++turn) sum += words[0];
+  sums[threadIdx.x] = sum;
+}
+int main() {
+  int *device, first = 0;
+  aclrtSetDevice(0);
+  aclrtMalloc((void**)&device, 8, ACL_MEM_MALLOC_HUGE_FIRST);
+  add_first<<<1, 2, 0, nullptr>>>(device);
+  aclrtMemcpy(&first, 4, device, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+  return first;
+}
+)";
+
+TEST(PureSimtLaunch, AnUnrolledLineIsOneFindingAndFreshMemoryCanBeZeros) {
+  const Workspace workspace;
+  workspace.write("bare.asc", kBareSums);
+  EXPECT_EQ(workspace.run({"bare.asc"}).report["program_exit"], -1 + 4);
+  const CommandResult result = workspace.run({"bare.asc", "--zero-device-memory"});
+  EXPECT_EQ(result.report["program_exit"], 4);
+  EXPECT_THAT(result.codes(), ::testing::UnorderedElementsAre("simt-race", "uninitialised")) << result;
+}
+
 TEST(PureSimtLaunch, ARaceNamesItsThreads) {
   const Workspace workspace;
   workspace.write("sums.asc", kBlockSums);

@@ -139,6 +139,14 @@ TEST_F(RegValues, MasksComeFromTheTensorApiAndFromIntrinsics) {
   check<float>(up, up, BODY(vector_bool k = pset_b8(PAT_VL16); Duplicate(r, 1, k)), LANE(i < 4));
 }
 
+TEST_F(RegValues, APairOfRegistersHasAnExtreme) {
+  constexpr auto kWide = [](int i) { return (wave(i) - 20 - i / 50 * 30) * (int64_t{1} << 33); };
+  check<int64_t, int64_t, RegTraitNumTwo>(kWide, up, BODY(ReduceMin(r, a, m); Duplicate(r, r, m)),
+                                          LANE(-60 * (int64_t{1} << 33)));
+  check<int64_t, int64_t, RegTraitNumTwo>(kWide, up, BODY(ReduceMax(r, a, first_words(2)); Duplicate(r, r, m)),
+                                          LANE(-17 * (int64_t{1} << 33)));
+}
+
 TEST_F(RegValues, BareExponentsWidenToPowersOfTwo) {
   check<bfloat16_t, uint8_t>(LANE(i / 2 + 60), up,
                              BODY(Cast<bfloat16_t, fp8_e8m0_t, kEven>(r, reinterpret_cast<vector_f8e8m0&>(a), m)),

@@ -293,6 +293,7 @@ void abi::copy_pointed(const PointedCopy& copy) {
       copy.path, {reinterpret_cast<uintptr_t>(copy.dst)}, {reinterpret_cast<uintptr_t>(copy.src)}, copy.element_bytes};
   LocalRef& in_ub = loads ? ends.dst : ends.src;
   in_ub.buffer = call.core().memory().local_pointer(in_ub.address).buffer;
+  (loads ? ends.src : ends.dst).buffer = copy.bypasses_l2 ? kBypassesL2 : 0;
 
   const bool compact = copy.count > 1 && copy.ub_stride == copy.length;
   if (!call.require(copy.count <= 1 || compact || copy.ub_stride % kBlockBytes == 0,

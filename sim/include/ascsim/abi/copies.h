@@ -50,6 +50,7 @@ struct PointedCopy {
   uint8_t left = 0;  // in elements
   uint8_t right = 0;
   bool pads_with_preset = false;  // with what set_pad_value left
+  bool bypasses_l2 = false;
 };
 
 void copy_pointed(const PointedCopy& copy);
