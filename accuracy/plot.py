@@ -38,15 +38,16 @@ def _legend() -> list[str]:
 def error_plot(results: list[Result]) -> str:
     decades = [log10(result.row.measured[DURATION]) for result in results]
     first, last = floor(min(decades)), floor(max(decades)) + 1
-    octaves = max(1, ceil(max(abs(log2(1 + result.error())) for result in results)))
+    octaves = [log2(1 + result.error()) for result in results]
+    lowest, highest = floor(min(-1, *octaves)), ceil(max(1, *octaves))
 
     def x_of(decade: float) -> float:
         return _LEFT + (_RIGHT - _LEFT) * (decade - first) / (last - first)
 
     def y_of(ratio: float) -> float:
-        return _TOP + (_BOTTOM - _TOP) * (1 - log2(ratio) / octaves) / 2
+        return _TOP + (_BOTTOM - _TOP) * (highest - log2(ratio)) / (highest - lowest)
 
-    top, bottom, middle = y_of(1 + _BAND), y_of(1 - _BAND), y_of(1)
+    top, bottom, middle = y_of(1 + _BAND), y_of(1 - _BAND), (_TOP + _BOTTOM) / 2
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" font-family="sans-serif" '
         f'font-size="13"><rect width="{_WIDTH}" height="{_HEIGHT}" fill="#fff"/>',
@@ -58,7 +59,7 @@ def error_plot(results: list[Result]) -> str:
     for decade in range(first, last + 1):
         label = f"{10 ** (decade % 3)} {('ns', 'us', 'ms', 's')[decade // 3 + 1]}"
         parts += [_line(x_of(decade), _TOP, x_of(decade), _BOTTOM), _text(x_of(decade), _BOTTOM + 18, label)]
-    for ratio in (2.0**octave for octave in range(-octaves, octaves + 1)):
+    for ratio in (2.0**octave for octave in range(lowest, highest + 1)):
         y = y_of(ratio)
         parts += [_line(_LEFT, y, _RIGHT, y), _text(_LEFT - 8, y + 4, f"{ratio:g}", "end")]
     for result, position in zip(results, decades):
