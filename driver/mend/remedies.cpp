@@ -101,6 +101,7 @@ class Planner {
       add({at(second_, body, Side::After, Turn::AcrossCores)});
       add({next_round});
       add({at(second_, split_, Side::Before, Turn::AcrossCores), next_round});
+      add({at_top_of(second_[body - 1])});
     }
   }
 
@@ -190,6 +191,14 @@ class Planner {
     gap.side = side;
     const std::optional<Gap> place = usable(gap);
     return place ? std::optional(PlacedSync{*place, sync_, turn}) : std::nullopt;
+  }
+
+  // Before any `continue` by which some leave a round early.
+  std::optional<PlacedSync> at_top_of(const PathStep& loop) const {
+    const auto& bodies = loop.statement().children;
+    if (bodies.empty() || !bodies[0]->is_code_block() || bodies[0]->children.empty()) return std::nullopt;
+    const std::optional<Gap> place = usable({loop.gap.file, loop.gap.outline, bodies[0]->children[0]});
+    return place ? std::optional(PlacedSync{*place, sync_, Turn::AcrossCores}) : std::nullopt;
   }
 
   void add(std::initializer_list<std::optional<PlacedSync>> syncs, bool is_last_resort = false) {

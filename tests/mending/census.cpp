@@ -1,5 +1,6 @@
 // Counts how many races `--fix` mends, and rechecks each patch with git, patch and plain runs.
 // Usage: mending_census [PATTERN], to take only the cases whose name matches that regular expression.
+// It works in the build tree, so run one at a time.
 #include <algorithm>
 #include <array>
 #include <fstream>
