@@ -120,6 +120,21 @@ __global__ void k() { if constexpr (TILING_KEY_IS(4)) AscendC::printf("four"); }
   EXPECT_THAT(in.run({"in_constexpr.cpp", "--tiling-key", "4"}).out, HasSubstr("four"));
 }
 
+TEST_F(Dialect, AConfigMayBeAPrivateStaticMemberAndAssertMsgIsChecked) {
+  in.write("k.cpp", R"(#include "kernel_operator.h"
+using namespace AscendC;
+template <class T> class Op {
+  static constexpr DivConfig kConfig = {DivAlgo::PRECISION_0ULP_FTZ_FALSE};
+ public:
+  void run(LocalTensor<T> x) { Div<T, kConfig>(x, x, x, 0); }
+};
+__global__ void k() {
+  Op<float>().run({TPosition::VECCALC, 0, 8});
+  ASSERT_MSG(GetBlockNum() == 2, "needs two blocks");
+})");
+  EXPECT_THAT(in.run({"k.cpp"}).codes(), ElementsAre("assertion"));
+}
+
 TEST_F(Dialect, CubeCodeIsRefusedInOneLineAndItsHeaderAloneIsHarmless) {
   in.write("k.cpp", R"(#include "lib/matmul_intf.h"
 using namespace matmul;

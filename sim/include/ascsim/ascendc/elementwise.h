@@ -6,6 +6,8 @@
 #include "ascsim/ascendc/precision.h"
 
 #define ASCSIM_CALL(Name) ascsim::abi::Elementwise::Name
+// No variable template, which clang 14 crashes on when `config` is a static member.
+#define ASCSIM_KEEPS_SUBNORMALS std::bool_constant<ascsim::keeps_subnormals(config)>::value
 #define ASCSIM_COUNT(...) ascsim::abi::LaneSpec::count(__VA_ARGS__)
 
 // Kernels take the address of these functions by the vendor's exact signatures, which differ from ours. Only then is
@@ -16,32 +18,31 @@
     Name(dst, source, rest...);                                                                          \
   }
 
-#define ASCSIM_UNARY_API(Name, default_config)                                                                       \
-  template <class T, const auto& config = default_config>                                                            \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                        \
-    ascsim::operands::unary(ASCSIM_CALL(Name), ASCSIM_COUNT(count), dst, src, {}, ascsim::kKeepsSubnormals<config>); \
-  }                                                                                                                  \
-  template <class T, bool isSetMask = true, const auto& config = default_config>                                     \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::operands::Mask mask,            \
-                       uint8_t repeats, const UnaryRepeatParams& strides) {                                          \
-    ascsim::operands::unary(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src, strides,                 \
-                            ascsim::kKeepsSubnormals<config>);                                                       \
-  }                                                                                                                  \
-  ASCSIM_ADDRESSABLE_API(Name)
-
-#define ASCSIM_BINARY_API(Name, Api, default_config)                                                        \
+#define ASCSIM_UNARY_API(Name, default_config)                                                              \
   template <class T, const auto& config = default_config>                                                   \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,   \
-                       int32_t count) {                                                                     \
-    ascsim::operands::binary(ASCSIM_CALL(Api), ASCSIM_COUNT(count), dst, src0, src1, {},                    \
-                             ascsim::kKeepsSubnormals<config>);                                             \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {               \
+    ascsim::operands::unary(ASCSIM_CALL(Name), ASCSIM_COUNT(count), dst, src, {}, ASCSIM_KEEPS_SUBNORMALS); \
   }                                                                                                         \
   template <class T, bool isSetMask = true, const auto& config = default_config>                            \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,   \
-                       ascsim::operands::Mask mask, uint8_t repeats, const BinaryRepeatParams& strides) {   \
-    ascsim::operands::binary(ASCSIM_CALL(Api), mask.lanes<isSetMask, T>(repeats), dst, src0, src1, strides, \
-                             ascsim::kKeepsSubnormals<config>);                                             \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::operands::Mask mask,   \
+                       uint8_t repeats, const UnaryRepeatParams& strides) {                                 \
+    ascsim::operands::unary(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src, strides,        \
+                            ASCSIM_KEEPS_SUBNORMALS);                                                       \
   }                                                                                                         \
+  ASCSIM_ADDRESSABLE_API(Name)
+
+#define ASCSIM_BINARY_API(Name, Api, default_config)                                                               \
+  template <class T, const auto& config = default_config>                                                          \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
+                       int32_t count) {                                                                            \
+    ascsim::operands::binary(ASCSIM_CALL(Api), ASCSIM_COUNT(count), dst, src0, src1, {}, ASCSIM_KEEPS_SUBNORMALS); \
+  }                                                                                                                \
+  template <class T, bool isSetMask = true, const auto& config = default_config>                                   \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
+                       ascsim::operands::Mask mask, uint8_t repeats, const BinaryRepeatParams& strides) {          \
+    ascsim::operands::binary(ASCSIM_CALL(Api), mask.lanes<isSetMask, T>(repeats), dst, src0, src1, strides,        \
+                             ASCSIM_KEEPS_SUBNORMALS);                                                             \
+  }                                                                                                                \
   ASCSIM_ADDRESSABLE_API(Name)
 
 // Kernels may name the element type, and after it the type of the scalar; both follow from the arguments anyway.
@@ -176,6 +177,7 @@ ASCSIM_API void Duplicate(const LocalTensor<T>& dst, std::common_type_t<T> value
 }  // namespace AscendC
 
 #undef ASCSIM_CALL
+#undef ASCSIM_KEEPS_SUBNORMALS
 #undef ASCSIM_COUNT
 #undef ASCSIM_ADDRESSABLE_API
 #undef ASCSIM_UNARY_API

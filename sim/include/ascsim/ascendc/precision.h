@@ -58,9 +58,6 @@ constexpr bool keeps_subnormals(AlgorithmConfig<AscendC::RsqrtAlgo> config) {
   return config.algo != AscendC::RsqrtAlgo::INTRINSIC && config.algo != AscendC::RsqrtAlgo::PRECISION_1ULP_FTZ_TRUE;
 }
 
-template <const auto& config>
-inline constexpr bool kKeepsSubnormals = keeps_subnormals(config);
-
 }  // namespace ascsim
 
 namespace AscendC {

@@ -47,6 +47,9 @@ ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
 
 #define ASCSIM_ASSERT(api, condition) ((condition) ? void() : ::ascsim::abi::assertion_failed(api, #condition))
 #define ascendc_assert(condition, ...) ASCSIM_ASSERT("ascendc_assert", condition)
+#ifndef ASSERT_MSG
+#define ASSERT_MSG(condition, ...) ASCSIM_ASSERT("ASSERT_MSG", condition)
+#endif
 #if defined(ASCSIM_REWRITE)
 #undef assert
 #define assert(condition, ...) ASCSIM_ASSERT("assert", condition)
