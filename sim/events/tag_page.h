@@ -10,8 +10,8 @@
 
 namespace ascsim {
 
-// The tags of one page of a TagMap. It holds a few runs until scalar or strided accesses fragment it; then it holds one
-// cell per granule, and the granule is as coarse as those accesses allow.
+// The tags of one page of a TagMap. It holds a few runs until scalar or strided accesses fragment it. Then it holds a
+// head, a tail, and between them a window with one cell per granule, which is as coarse as those accesses allow.
 class TagPage {
  public:
   using Tag = uint32_t;
@@ -28,10 +28,9 @@ class TagPage {
   template <class Visit>
   void for_each(uint32_t from, uint32_t to, Visit&& visit) const {
     for (uint32_t run = 0; from < to;) {
-      const Tag tag = runs_ == 0 ? cells_[from >> shift_] : tags_[run = run_at(from, run)];
-      const uint32_t end = runs_ == 0 ? end_of_cell_run(from, to) : std::min<uint32_t>(ends_[run], to);
-      visit(from, end, tag);
-      from = end;
+      const Run found = runs_ == 0 ? cell_run(from, to) : listed_run(run = run_at(from, run), to);
+      visit(from, found.end, found.tag);
+      from = found.end;
     }
   }
 
@@ -56,10 +55,12 @@ class TagPage {
 
   template <class Rename>
   size_t rename(Rename& rename) {
-    Tag* tags = runs_ == 0 ? cells_.get() : tags_.data();
-    const size_t count = runs_ == 0 ? kBytes >> shift_ : runs_;
-    std::transform(tags, tags + count, tags, [&](Tag tag) { return rename(tag); });
-    return count;
+    const auto rename_all = [&](Tag* tags, size_t count) {
+      std::transform(tags, tags + count, tags, [&](Tag tag) { return rename(tag); });
+      return count;
+    };
+    if (runs_ != 0) return rename_all(tags_.data(), runs_);
+    return rename_all(tags_.data(), 2) + rename_all(cell_at(ends_[kHead]), (ends_[kWindow] - ends_[kHead]) >> shift_);
   }
 
  private:
@@ -67,12 +68,24 @@ class TagPage {
   // An update this long may well have left few runs, and costs about as much as counting them.
   static constexpr uint32_t kBytesWorthGathering = kBytes / 4;
 
+  // With cells, these are the places in `ends_` and `tags_`.
+  static constexpr size_t kHead = 0;
+  static constexpr size_t kWindow = 1;
+  static constexpr size_t kTail = 1;
+
+  struct Run {
+    uint32_t end;
+    Tag tag;
+  };
   using Four = Tag __attribute__((vector_size(4 * sizeof(Tag))));
 
   uint32_t run_at(uint32_t byte, uint32_t first) const {
     while (ends_[first] <= byte) ++first;
     return first;
   }
+
+  Run listed_run(uint32_t run, uint32_t to) const { return {std::min<uint32_t>(ends_[run], to), tags_[run]}; }
+  Tag* cell_at(uint32_t byte) const { return cells_.get() + (byte >> shift_); }
 
   static bool are_sixteen(const Tag* cells, Tag tag) {
     std::array<Four, 4> four;
@@ -82,34 +95,52 @@ class TagPage {
     return (odd[0] | odd[1]) == 0;
   }
 
-  uint32_t end_of_cell_run(uint32_t from, uint32_t to) const {
+  Run cell_run(uint32_t from, uint32_t to) const {
+    if (from < ends_[kHead]) return listed_run(kHead, to);
+    if (from >= ends_[kWindow]) return {to, tags_[kTail]};
     uint32_t cell = from >> shift_;
     const Tag tag = cells_[cell];
-    const uint32_t last = (to - 1) >> shift_;
+    const uint32_t last = (std::min<uint32_t>(to, ends_[kWindow]) - 1) >> shift_;
     while (cell + 16 <= last && are_sixteen(&cells_[cell + 1], tag)) cell += 16;
     while (cell < last && cells_[cell + 1] == tag) ++cell;
-    return std::min((cell + 1) << shift_, to);
+    return {std::min((cell + 1) << shift_, to), tag};
   }
 
   void fill_cells(uint32_t from, uint32_t to, Tag tag) {
-    Tag* cell = &cells_[from >> shift_];
-    const Tag* const end = cells_.get() + (to >> shift_);
+    Tag* cell = cell_at(from);
+    const Tag* const end = cell_at(to);
     const Four four{tag, tag, tag, tag};
     for (; end - cell >= 4; cell += 4) std::memcpy(cell, &four, sizeof four);
     for (; cell < end; ++cell) *cell = tag;
   }
 
+  void widen_window(uint32_t from, uint32_t to) {
+    if (from < ends_[kHead]) fill_cells(from, std::exchange(ends_[kHead], from), tags_[kHead]);
+    if (to > ends_[kWindow]) fill_cells(std::exchange(ends_[kWindow], to), to, tags_[kTail]);
+  }
+
+  // The bytes lie in one of the three parts.
+  void assign_cells(uint32_t from, uint32_t to, Tag tag) {
+    if (const auto shift = static_cast<uint8_t>(std::countr_zero(from | to)); shift < shift_) refine(shift);
+    if (from == 0 && to <= ends_[kHead]) {
+      widen_window(to, to);
+      tags_[kHead] = tag;
+    } else if (to == kBytes && from >= ends_[kWindow]) {
+      widen_window(from, from);
+      tags_[kTail] = tag;
+    } else {
+      widen_window(from, to);
+      fill_cells(from, to, tag);
+    }
+  }
+
   template <class Change>
   void update_cells(uint32_t from, uint32_t to, Change& change) {
     for (uint32_t at = from; at < to;) {
-      const Tag old_tag = cells_[at >> shift_];
-      const uint32_t end = end_of_cell_run(at, to);
-      const Tag tag = change(at, end, old_tag);
-      if (tag != old_tag) {
-        if (const auto shift = static_cast<uint8_t>(std::countr_zero(at | end)); shift < shift_) refine(shift);
-        fill_cells(at, end, tag);
-      }
-      at = end;
+      const Run old = cell_run(at, to);
+      const Tag tag = change(at, old.end, old.tag);
+      if (tag != old.tag) assign_cells(at, old.end, tag);
+      at = old.end;
     }
     if (to - from >= kBytesWorthGathering) gather();
   }
@@ -150,25 +181,38 @@ class TagPage {
     runs_ = 0;
     shift_ = static_cast<uint8_t>(std::countr_zero(boundaries));
     cells_.reset(new Tag[kBytes >> shift_]);
-    for (uint32_t run = 0, begin = 0; run < count; begin = ends[run++]) fill_cells(begin, ends[run], tags[run]);
+    ends_[kHead] = ends[0];
+    ends_[kWindow] = ends[count - 2];
+    tags_[kHead] = tags[0];
+    tags_[kTail] = tags[count - 1];
+    for (uint32_t run = 1; run + 1 < count; ++run) fill_cells(ends[run - 1], ends[run], tags[run]);
   }
 
-  // Goes back to runs if there are few enough.
+  // Goes back to runs if there are few enough, and otherwise narrows the window to the part that needs cells.
   [[gnu::noinline]] void gather() {
-    uint8_t count = 0;
-    for (uint32_t at = 0; at < kBytes; at = ends_[count++]) {
-      if (count == kMaxRuns) return;
-      tags_[count] = cells_[at >> shift_];
-      ends_[count] = static_cast<uint16_t>(end_of_cell_run(at, kBytes));
+    const uint32_t granule = 1U << shift_;
+    uint16_t& begin = ends_[kHead];
+    uint16_t& end = ends_[kWindow];
+    if (begin == 0) tags_[kHead] = cell_run(0, 1).tag;
+    if (end == kBytes) tags_[kTail] = cell_run(kBytes - 1, kBytes).tag;
+    while (begin < end && *cell_at(begin) == tags_[kHead]) begin += granule;
+    while (begin < end && *cell_at(end - granule) == tags_[kTail]) end -= granule;
+
+    TagPage listed;
+    listed.runs_ = 0;
+    for (uint32_t at = 0; at < kBytes; at = listed.ends_[listed.runs_++]) {
+      if (listed.runs_ == kMaxRuns) return;
+      const Run run = cell_run(at, kBytes);
+      listed.ends_[listed.runs_] = static_cast<uint16_t>(run.end);
+      listed.tags_[listed.runs_] = run.tag;
     }
-    runs_ = count;
-    cells_.reset();
+    *this = std::move(listed);
   }
 
   [[gnu::noinline]] void refine(uint8_t shift) {
     const std::unique_ptr<Tag[]> coarse = std::exchange(cells_, std::unique_ptr<Tag[]>(new Tag[kBytes >> shift]));
     const uint32_t granule = 1U << std::exchange(shift_, shift);
-    for (uint32_t at = 0; at < kBytes; at += granule) fill_cells(at, at + granule, coarse[at / granule]);
+    for (uint32_t at = ends_[kHead]; at < ends_[kWindow]; at += granule) fill_cells(at, at + granule, coarse[at / granule]);
   }
 
   std::unique_ptr<Tag[]> cells_;

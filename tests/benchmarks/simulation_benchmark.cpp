@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "driver/cases/case_reader.h"
 #include "driver/run/simulation.h"
@@ -57,6 +58,7 @@ struct Workload {
   const char* output;
   driver::Tolerance tolerance{};
   std::function<void(Tensors&)> prepare = [](Tensors&) {};
+  std::vector<std::string> defines{};
 };
 
 struct LaunchStart final : Observer {
@@ -67,7 +69,7 @@ struct LaunchStart final : Observer {
 void beside_plain_loop(benchmark::State& state, const Workload& workload) {
   spdlog::set_level(spdlog::level::warn);
   const auto file = std::filesystem::path(ASCSIM_WORKLOADS) / workload.case_file;
-  const driver::Case plan = driver::Simulator(driver::read_case(file), {}, kernels::operators()).plan();
+  const driver::Case plan = driver::Simulator(driver::read_case(file), {.defines = workload.defines}, kernels::operators()).plan();
   Tensors tensors(plan);
   workload.prepare(tensors);
   const driver::Simulator simulator(tensors.as_inputs_of(plan), {}, {});
@@ -118,7 +120,7 @@ void stride_by_seven(Tensors& t) {
 }
 
 void repeat_simulation(benchmark::internal::Benchmark* chosen) {
-  chosen->UseManualTime()->Unit(benchmark::kMillisecond)->Iterations(5);
+  chosen->UseManualTime()->Unit(benchmark::kMillisecond)->Iterations(9);
 }
 
 BENCHMARK_CAPTURE(beside_plain_loop, add, {"add.json", add_floats, "z"})->Apply(repeat_simulation);
@@ -127,6 +129,7 @@ BENCHMARK_CAPTURE(beside_plain_loop, deep_norm, {"deep_norm.json", normalise, "y
 BENCHMARK_CAPTURE(beside_plain_loop, softmax, {"softmax.json", soften, "y", {1e-5, 0}})->Apply(repeat_simulation);
 BENCHMARK_CAPTURE(beside_plain_loop, gather, {"gather.json", gather_floats, "y", {}, stride_by_seven})
     ->Apply(repeat_simulation);
+BENCHMARK_CAPTURE(beside_plain_loop, gather_by_shares, {"gather.json", gather_floats, "y", {}, stride_by_seven, {"BY_SHARES"}})->Apply(repeat_simulation);
 
 }  // namespace
 }  // namespace ascsim::benchmarks
