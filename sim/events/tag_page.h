@@ -212,7 +212,8 @@ class TagPage {
   [[gnu::noinline]] void refine(uint8_t shift) {
     const std::unique_ptr<Tag[]> coarse = std::exchange(cells_, std::unique_ptr<Tag[]>(new Tag[kBytes >> shift]));
     const uint32_t granule = 1U << std::exchange(shift_, shift);
-    for (uint32_t at = ends_[kHead]; at < ends_[kWindow]; at += granule) fill_cells(at, at + granule, coarse[at / granule]);
+    for (uint32_t at = ends_[kHead]; at < ends_[kWindow]; at += granule)
+      fill_cells(at, at + granule, coarse[at / granule]);
   }
 
   std::unique_ptr<Tag[]> cells_;

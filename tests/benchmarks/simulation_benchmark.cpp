@@ -69,7 +69,8 @@ struct LaunchStart final : Observer {
 void beside_plain_loop(benchmark::State& state, const Workload& workload) {
   spdlog::set_level(spdlog::level::warn);
   const auto file = std::filesystem::path(ASCSIM_WORKLOADS) / workload.case_file;
-  const driver::Case plan = driver::Simulator(driver::read_case(file), {.defines = workload.defines}, kernels::operators()).plan();
+  const driver::Case plan =
+      driver::Simulator(driver::read_case(file), {.defines = workload.defines}, kernels::operators()).plan();
   Tensors tensors(plan);
   workload.prepare(tensors);
   const driver::Simulator simulator(tensors.as_inputs_of(plan), {}, {});
@@ -129,7 +130,9 @@ BENCHMARK_CAPTURE(beside_plain_loop, deep_norm, {"deep_norm.json", normalise, "y
 BENCHMARK_CAPTURE(beside_plain_loop, softmax, {"softmax.json", soften, "y", {1e-5, 0}})->Apply(repeat_simulation);
 BENCHMARK_CAPTURE(beside_plain_loop, gather, {"gather.json", gather_floats, "y", {}, stride_by_seven})
     ->Apply(repeat_simulation);
-BENCHMARK_CAPTURE(beside_plain_loop, gather_by_shares, {"gather.json", gather_floats, "y", {}, stride_by_seven, {"BY_SHARES"}})->Apply(repeat_simulation);
+BENCHMARK_CAPTURE(beside_plain_loop, gather_by_shares,
+                  {"gather.json", gather_floats, "y", {}, stride_by_seven, {"BY_SHARES"}})
+    ->Apply(repeat_simulation);
 
 }  // namespace
 }  // namespace ascsim::benchmarks
