@@ -36,6 +36,17 @@ TEST(Quantisation, WidensWithAScaleForEachChannel) {
   });
 }
 
+// 100 + 1/32 is no half, so 910b has lost the offset before it scales.
+TEST(Quantisation, WidensInHalvesOn910bAndInFloatsOn950) {
+  for (const Arch arch : kBothChips) {
+    run_on(arch, [&](Bench& bench) {
+      const auto dst = bench.blank<half>(32);
+      AscendAntiQuant<int8_t, half, false>(dst, bench.tensor<int8_t>(filled(32, 100)), half(1 / 32.0F), half(1.25F), 1);
+      EXPECT_EQ(values_of(dst, 1), Numbers{arch == k910b ? 125 : 125.0625});
+    });
+  }
+}
+
 TEST(Quantisation, FollowsThePolicyOn950) {
   run_on(k950, [](Bench& bench) {
     const auto src = bench.tensor<float>(filled(128, 1.25F)), scales = bench.tensor<float>(ramp(4, 1));

@@ -74,6 +74,15 @@ TEST(HostTiling, SavesNestedClassesOnMultiplesOf8) {
   EXPECT_EQ(words[4], 5);
 }
 
+TEST(HostTiling, BringsCopiesThatCheckTheirBounds) {
+  std::string text = "abcd";
+  EXPECT_EQ(memcpy_s(text.data(), 2, "xyz", 3), ERANGE);
+  EXPECT_EQ(memcpy_s(text.data(), 2, "xyz", 2), EOK);
+  EXPECT_EQ(memset_s(&text[3], 1, '-', 2), ERANGE);
+  EXPECT_EQ(memset_s(&text[3], 1, '-', 1), EOK);
+  EXPECT_EQ(text, "xyc-");
+}
+
 TEST(HostTiling, FeedsTheCallsOnEachChip) {
   for (const Arch arch : kBothChips) {
     const ge::Shape shape({2, 72});

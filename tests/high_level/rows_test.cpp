@@ -238,6 +238,15 @@ TEST(Welford, GivesTheMomentsOfAllSamples) {
   });
 }
 
+// The distance from 1 to 2^25 rounds to 2^25, so the new mean is 0 where exact arithmetic gives 1.
+TEST(Welford, RoundsEachStepToFloat) {
+  on_both_chips([](Bench& bench, const Scratch& work) {
+    const auto mean = bench.tensor<float>(filled(8, 0x1p25)), squares = bench.tensor<float>(filled(8, 0.0));
+    WelfordUpdate(mean, squares, mean, squares, bench.tensor<float>(filled(8, 1.0)), work, {1, 8, 8, 1});
+    expect_holds(mean, {0});
+  });
+}
+
 TEST(Sums, FoldRowsAndColumns) {
   on_both_chips([](Bench& bench, const Scratch& work) {
     const Grid x(1);

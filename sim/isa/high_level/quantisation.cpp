@@ -80,11 +80,8 @@ scratch::Sizes scaling_scratch_on_910b(const abi::ScalingCall& arguments, const 
   return scratch::of_antiquantisation(x, count, arguments.group_rows == 1 && arguments.group_columns != 1);
 }
 
-void scale_values(ScalingKind kind, const Matrix& dst, const Matrix& src, const Factors& scales,
+void scale_values(bool adds_first, bool in_halves, const Matrix& dst, const Matrix& src, const Factors& scales,
                   const Factors& offsets) {
-  const bool adds_first = kind == ScalingKind::Antiquantise;
-  const bool in_halves = kind == ScalingKind::QuantiseInHalves ||
-                         (adds_first && dst.type == ElementType::Half && scales.list.type == ElementType::Half);
   const auto rounded = [&](Values values) {
     values.round_to(in_halves ? ElementType::Half : ElementType::Float);
     return values;
@@ -137,5 +134,8 @@ void ascsim::abi::scale_lanes(const char* api, const ScalingCall& arguments) {
     offsets.trace(flow, dst);
   });
   if (!call.chip().is_950()) composite.uses_scratch(arguments.work, scaling_scratch_on_910b(arguments, scales));
-  composite.run([=, kind = arguments.kind] { scale_values(kind, dst, src, scales, offsets); });
+  const bool adds_first = arguments.kind == ScalingKind::Antiquantise;
+  const bool in_halves = arguments.kind == ScalingKind::QuantiseInHalves ||
+                         (adds_first && dst.type == ElementType::Half && !call.chip().is_950());
+  composite.run([=] { scale_values(adds_first, in_halves, dst, src, scales, offsets); });
 }

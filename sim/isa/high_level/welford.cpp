@@ -35,9 +35,12 @@ void welford_update(const WelfordUpdateCall& arguments) {
     const Values x = src.read();
     Values means = old_mean.read(), sums = old_squares.read();
     for (int64_t c = 0; c < src.columns; ++c) {
-      const double distance = x(0, c) - means(0, c);
-      means(0, c) += distance * reciprocal;
-      sums(0, c) += distance * (x(0, c) - means(0, c));
+      // In floats, step by step as on the device: the roundings build up over the calls.
+      const auto sample = static_cast<float>(x(0, c)), before = static_cast<float>(means(0, c));
+      const float after = before + (sample - before) * reciprocal;
+      const float square = (sample - before) * (sample - after);
+      means(0, c) = after;
+      sums(0, c) += square;
     }
     mean.write(means);
     squares.write(sums);
