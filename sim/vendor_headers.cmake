@@ -41,7 +41,7 @@ ascsim_forward_headers(
   ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
   kernel_tiling/kernel_tiling kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
   utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
-  kernel_operator graph/c_types utils/init_global_memory adv_api/utils/init_global_memory
+  kernel_operator graph/c_types platform/platform_info utils/init_global_memory adv_api/utils/init_global_memory
   impl/dav_c220/kernel_operator_reg_others_impl)
 ascsim_forward_headers(
   ascsim/dialect/template_keys.h
