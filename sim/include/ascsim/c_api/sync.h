@@ -4,6 +4,9 @@
 #include "ascsim/ascendc/data_copy.h"
 #include "ascsim/ascendc/sync.h"
 
+#define ASC_IS_AIV ASCEND_IS_AIV
+#define ASC_IS_AIC ASCEND_IS_AIC
+
 enum class mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB };
 enum ascMutexExecuteMode { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
 
