@@ -91,7 +91,7 @@ TEST(Mutants, DISABLED_WitnessesChangeRacesAndNoCleanKernel) {
       for (size_t site = 0; site < mutants.sites().size(); ++site) {
         if (counted.contains(site) || intact.err.find(announcement_of(site)) == std::string::npos) continue;
         const CommandResult result = mutants.run(site, "program", {"--witness"}).result;
-        const WitnessTally::Shown shown = tally.add_races(name + " without " + name_of(mutants.sites()[site]), result);
+        const WitnessTally::Shown shown = tally.add_races(name + " without " + mutants.sites()[site].name(), result);
         if (shown.a_race) counted.insert(site);
         racy += shown.a_race ? 1 : 0;
         harmed += shown.harm ? 1 : 0;
