@@ -114,10 +114,9 @@ std::optional<traces::LineEdit> SyncSources::edit_of(const LineCalls& calls, std
   const size_t begin = outline.offset_of(edit.line);
   const size_t end = std::min(outline.text().find_first_of("\r\n", statements.back()->end()), outline.text().size());
   std::string text = outline.text().substr(begin, end - begin);
-  for (auto call = statements.rbegin(); call != statements.rend(); ++call) {
-    text.replace((*call)->begin() - begin, (*call)->end() - (*call)->begin(),
-                 text_in_place_of(**call, outline, replacement));
-  }
+  std::for_each(statements.rbegin(), statements.rend(), [&](const auto& call) {
+    text.replace(call->begin() - begin, call->end() - call->begin(), text_in_place_of(*call, outline, replacement));
+  });
   // A comment behind a sync goes with it.
   const size_t rest = text.find_first_not_of(" \t");
   if (rest == std::string::npos || text.compare(rest, 2, "//") == 0) return edit;

@@ -44,7 +44,9 @@ class HostTilingReader {
       });
       for (const fs::path& path : paths) open(path);
     }
-    for (size_t next = 0; next < files_.size(); ++next) open_includes_of(files_[next]);
+    // By index: each file may add more.
+    size_t next = 0;
+    while (next < files_.size()) open_includes_of(files_[next++]);
   }
 
   HostTiling read(const std::string& type) {
@@ -106,8 +108,9 @@ class HostTilingReader {
     const auto add = [&](const HostFile* other) {
       if (std::find(seen.begin(), seen.end(), other) == seen.end()) seen.push_back(other);
     };
-    for (size_t next = 0; next < seen.size(); ++next) {
-      for (const HostFile* included : includes_[seen[next]]) add(included);
+    size_t next = 0;
+    while (next < seen.size()) {
+      for (const HostFile* included : includes_[seen[next++]]) add(included);
     }
     for (const HostFile& other : files_) add(&other);
     return seen;

@@ -59,6 +59,7 @@ struct Launch {
   // Called once time has reached `next_progress`.
   std::function<void(Cycle)> report_progress;
   Cycle next_progress = 0;
+  std::function<size_t()> longest_backlog;
 
   RoundSource* rounds = nullptr;  // null once they are over
   uint32_t round = 0;

@@ -24,11 +24,11 @@ constexpr Cycle kProgressInterval = 1024;
 }  // namespace
 
 CoreModule::CoreModule(const sc_core::sc_module_name& name, Launch& launch)
-    : sc_module(name), scalar_("S", launch, pipes_) {
+    : sc_module(name), scalar_("S", launch, lag_, pipes_) {
   for (const Pipe pipe : kPipes) {
     if (pipe == Pipe::S) continue;
     const std::string pipe_name(name_of(pipe));
-    owned_pipes_.push_back(std::make_unique<PipeUnit>(pipe_name.c_str(), launch, pipe, scalar_));
+    owned_pipes_.push_back(std::make_unique<PipeUnit>(pipe_name.c_str(), launch, pipe, lag_, scalar_));
     pipes_[pipe] = owned_pipes_.back().get();
   }
 }
@@ -46,6 +46,7 @@ Machine::Machine(const sc_core::sc_module_name& name) : sc_module(name) {
     }
   }
   launch_.report_progress = [this](Cycle now) { report_progress(now); };
+  launch_.longest_backlog = [this] { return longest_backlog(); };
 }
 
 template <class Visit>
@@ -66,7 +67,8 @@ void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile,
   launch_.blocks = info.blocks;
   launch_.cores = info.cores;
   launch_.observers = observers;
-  launch_.tells_of_issues = std::any_of(observers.begin(), observers.end(), std::mem_fn(&TimelineObserver::needs_issues));
+  launch_.tells_of_issues =
+      std::any_of(observers.begin(), observers.end(), std::mem_fn(&TimelineObserver::needs_issues));
   launch_.tokens.reset();
   launch_.l2 = Bandwidth(profile.memory.l2_rate);
   launch_.hbm = Bandwidth(profile.memory.hbm_rate, profile.memory.load_memory);
@@ -104,8 +106,18 @@ void Machine::simulate() {
 void Machine::report_progress(Cycle now) {
   launch_.next_progress = now + kProgressInterval;
   Cycle settled = now;
-  for_each_unit([&](Unit& unit, Pipe) { settled = std::min(settled, unit.unreported_since().value_or(now)); });
+  for_each_unit([&](Unit& unit, Pipe) { settled = std::min(settled, unit.unreported_since()); });
   for (TimelineObserver* observer : launch_.observers) observer->on_progress(settled);
+}
+
+size_t Machine::longest_backlog() {
+  size_t longest = 0;
+  for (CoreId id = 0; id < launch_.cores; ++id) {
+    size_t steps = 0;
+    for (const Pipe pipe : kPipes) steps += cores_[id]->unit(pipe).backlog();
+    longest = std::max(longest, steps);
+  }
+  return longest;
 }
 
 LaunchTiming Machine::conclude() {

@@ -15,6 +15,7 @@ class CoreModule final : public sc_core::sc_module {
   Unit& unit(Pipe pipe) { return pipe == Pipe::S ? static_cast<Unit&>(scalar_) : *pipes_[pipe]; }
 
  private:
+  Cycle lag_ = 0;
   PerPipe<PipeUnit*> pipes_{};
   ScalarUnit scalar_;
   std::vector<std::unique_ptr<PipeUnit>> owned_pipes_;
@@ -40,6 +41,7 @@ class Machine final : public sc_core::sc_module {
   void for_each_unit(Visit&& visit);
   void simulate();
   void report_progress(Cycle now);
+  size_t longest_backlog();
   LaunchTiming conclude();
 
   Launch launch_;

@@ -10,6 +10,9 @@ namespace {
 constexpr uint64_t kSliceBytes = 8192;
 
 constexpr size_t kStepsAhead = 3;
+// Of one core, in steps: about six turns.
+constexpr size_t kLongestBacklog = 12'000;
+constexpr Cycle kPauseCycles = 4096;
 
 template <class T>
 void append(boost::circular_buffer<T>& buffer, const T& value) {
@@ -23,8 +26,8 @@ bool signals_other_cores(const TimedStep& step) {
 
 }  // namespace
 
-Unit::Unit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe)
-    : sc_module(name), launch_(launch), pipe_(pipe) {
+Unit::Unit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, Cycle& lag)
+    : sc_module(name), launch_(launch), pipe_(pipe), lag_(lag) {
   SC_METHOD(resume);
   sensitive << resumed_;
   dont_initialize();
@@ -33,7 +36,7 @@ Unit::Unit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe)
 void Unit::reset() {
   steps_.clear();
   held_.clear();
-  clock_ = drained_at_ = busy_cycles_ = finished_steps_ = 0;
+  lag_ = clock_ = drained_at_ = busy_cycles_ = finished_steps_ = 0;
   started_ = reached_ = std::nullopt;
   waited_for_ = WaitReason::None;
   awaited_.reset();
@@ -146,6 +149,8 @@ bool Unit::pass_tokens(const TimedStep& step) {
     }
     if (!awaited_ || signal->raised_at > awaited_->raised_at) awaited_ = *signal;
     wait_until(signal->raised_at, WaitReason::Token);
+    // Waiting for another core brings this one back into step.
+    if (lag_ != 0 && signal->core != step.issue.core && clock_ > now()) lag_ -= std::min(lag_, clock_ - now());
   }
   return true;
 }
@@ -225,8 +230,8 @@ Span Unit::span_of(const TimedStep& step) const {
           .awaited = awaited_};
 }
 
-PipeUnit::PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, ScalarUnit& scalar)
-    : Unit(name, launch, pipe), scalar_(scalar) {}
+PipeUnit::PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, Cycle& lag, ScalarUnit& scalar)
+    : Unit(name, launch, pipe, lag), scalar_(scalar) {}
 
 void PipeUnit::reset() {
   Unit::reset();
@@ -298,8 +303,8 @@ bool PipeUnit::transfer(TimedStep& step) {
                .l2_bytes = kSliceBytes,
                .hbm_bytes = left.hbm_bytes * kSliceBytes / left.l2_bytes};
     }
-    clock_ = std::max({clock_ + slice.cycles, launch_.l2.reserve(clock_, slice.l2_bytes),
-                       launch_.hbm.reserve(clock_, slice.hbm_bytes)});
+    clock_ = std::max({clock_ + slice.cycles, launch_.l2.reserve(clock_ + lag_, slice.l2_bytes) - lag_,
+                       launch_.hbm.reserve(clock_ + lag_, slice.hbm_bytes) - lag_});
     left.cycles -= slice.cycles;
     left.l2_bytes -= slice.l2_bytes;
     left.hbm_bytes -= slice.hbm_bytes;
@@ -325,8 +330,8 @@ void PipeUnit::leave_queue(const TimedStep& step) {
   free_from_.push_back(clock_);
 }
 
-ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, Launch& launch, const PerPipe<PipeUnit*>& pipes)
-    : Unit(name, launch, Pipe::S), pipes_(pipes) {}
+ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, Launch& launch, Cycle& lag, const PerPipe<PipeUnit*>& pipes)
+    : Unit(name, launch, Pipe::S, lag), pipes_(pipes) {}
 
 void ScalarUnit::reset() {
   Unit::reset();
@@ -370,6 +375,12 @@ void ScalarUnit::advance() {
 // Rounds are pulled no sooner than simulated time needs them, which is what keeps memory flat.
 bool ScalarUnit::refill() {
   if (blocks_left_ && !catch_up()) return false;
+  // A slower core's backlog would grow for ever. This core's time stands still while that one works some of it off,
+  // which it can unless a step is held.
+  if (blocks_left_ && launch_.held_steps == 0 && launch_.longest_backlog() > kLongestBacklog) {
+    lag_ += kPauseCycles;
+    return catch_up();
+  }
   while (blocks_left_ && launch_.pull_round()) {
     if (!steps_.empty()) return true;
     // With nothing new to say and a pipe held, the core waits for others: more rounds would only pile up their steps.

@@ -15,7 +15,7 @@ namespace ascsim::timing {
 class Unit : public sc_core::sc_module, public Sleeper {
  public:
   SC_HAS_PROCESS(Unit);
-  Unit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe);
+  Unit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, Cycle& lag);
 
   virtual void reset();
   void wake() final;
@@ -29,7 +29,8 @@ class Unit : public sc_core::sc_module, public Sleeper {
   Cycle drained_at() const { return std::max(clock_, drained_at_); }
   Cycle busy_cycles() const { return busy_cycles_; }
   // Since when the unit has been doing something that observers have not heard of.
-  std::optional<Cycle> unreported_since() const { return stalled_ ? started_ : reached_; }
+  Cycle unreported_since() const { return std::min(now(), (stalled_ ? started_ : reached_).value_or(now())); }
+  size_t backlog() const { return steps_.size(); }
   // Tells observers of the wait that the launch ended in, if any.
   void report_stuck(Cycle end);
 
@@ -43,6 +44,7 @@ class Unit : public sc_core::sc_module, public Sleeper {
   bool pass_held(const TimedStep& step);
   bool pass_sync(const TimedStep& step);
 
+  Cycle now() const { return simcontext()->time_stamp().value() - launch_.origin - lag_; }
   void reach(Cycle earliest);
   void wait_until(Cycle cycle, WaitReason reason);
   void sleep() { asleep_ = true; }
@@ -53,6 +55,7 @@ class Unit : public sc_core::sc_module, public Sleeper {
 
   Launch& launch_;
   const Pipe pipe_;
+  Cycle& lag_;  // how far the core's time is behind SystemC's
   boost::circular_buffer<TimedStep> steps_;
   Cycle clock_ = 0;
   Cycle drained_at_ = 0;
@@ -60,7 +63,6 @@ class Unit : public sc_core::sc_module, public Sleeper {
 
  private:
   void resume();
-  Cycle now() const { return simcontext()->time_stamp().value() - launch_.origin; }
   bool pass_tokens(const TimedStep& step);
   Span span_of(const TimedStep& step) const;
 
@@ -82,7 +84,7 @@ class ScalarUnit;
 // V, MTE2 or MTE3, with its issue queue.
 class PipeUnit final : public Unit {
  public:
-  PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, ScalarUnit& scalar);
+  PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, Cycle& lag, ScalarUnit& scalar);
 
   void reset() override;
 
@@ -112,7 +114,7 @@ class PipeUnit final : public Unit {
 // S: runs scalar code, and issues to the pipes. When it runs out of steps it asks the cores for more.
 class ScalarUnit final : public Unit {
  public:
-  ScalarUnit(const sc_core::sc_module_name& name, Launch& launch, const PerPipe<PipeUnit*>& pipes);
+  ScalarUnit(const sc_core::sc_module_name& name, Launch& launch, Cycle& lag, const PerPipe<PipeUnit*>& pipes);
 
   void reset() override;
   // Appends scalar work to the batch at the end of the stream. `is_step` is false for the code before a step.

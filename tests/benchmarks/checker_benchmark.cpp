@@ -38,7 +38,9 @@ class AddStream final : WriteLog {
 
   void send_tile(int64_t tile) {
     const int64_t slot = tile % 2;
-    const auto in_ub = [=](Tensor tensor, AccessKind kind) { return access(Space::UB, kind, kNoBuffer, tensor * 2 + slot); };
+    const auto in_ub = [=](Tensor tensor, AccessKind kind) {
+      return access(Space::UB, kind, kNoBuffer, tensor * 2 + slot);
+    };
     const auto in_gm = [=](Tensor tensor, AccessKind kind) { return access(Space::GM, kind, tensor + 1, tile); };
     using enum AccessKind;
     if (tile >= 2) wait(kInputsFree, slot);

@@ -126,7 +126,10 @@ using namespace AscendC;
 template <class T> class Op {
   static constexpr DivConfig kConfig = {DivAlgo::PRECISION_0ULP_FTZ_FALSE};
  public:
-  void run(LocalTensor<T> x) { Div<T, kConfig>(x, x, x, 0); }
+  void run(LocalTensor<T> x) {
+    Duplicate(x, T(1), 8);
+    Div<T, kConfig>(x, x, x, 8);
+  }
 };
 __global__ void k() {
   Op<float>().run({TPosition::VECCALC, 0, 8});

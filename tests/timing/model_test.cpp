@@ -35,7 +35,8 @@ TEST_P(Timing, ALaunchGrowsWithItsCoresWhichSetUpOnce) {
     for (BlockId block = 0; block < blocks; ++block) script.block(block).end_block().next_round();
     const LaunchTiming timing = script.run();
     EXPECT_EQ(script.spans("set-up").size(), cores);
-    EXPECT_EQ(timing.cycles, dispatched(cores - 1) + Cycle{launch.per_core} * cores + launch.set_up + launch.turnaround + launch.finish);
+    EXPECT_EQ(timing.cycles, dispatched(cores - 1) + Cycle{launch.per_core} * cores + launch.set_up +
+                                 launch.turnaround + launch.finish);
     EXPECT_NEAR(timing.busy_us[S], launch.set_up / profile.clock_hz * 1e6, 1e-9);
   }
 }
@@ -171,6 +172,25 @@ TEST_P(Timing, ACoreThatIsFreedARoundLaterIsNotLate) {
   script.code(100000).scalar().next_round().end_block().block(0).release().end_block().run();
   EXPECT_EQ(script.span("wait").start, script.span("last").start + profile.sync.cross_core_latency);
   EXPECT_EQ(script.span("wait").awaited.value().core, 1);
+}
+
+TEST_P(Timing, ASlowerCoresBacklogIsBoundedAndCostsTheFasterOneNothing) {
+  constexpr size_t kRounds = 40;
+  constexpr size_t kStepsPerRound = 1000;
+  Script script(chip, 2, 2);
+  size_t longest_backlog = 0;
+  for (size_t round = 0; round < kRounds; ++round) {
+    script.then([&, round] {
+      longest_backlog = std::max(longest_backlog, round * kStepsPerRound - script.spans("slow").size());
+    });
+    for (size_t step = 0; step < kStepsPerRound; ++step) script.block(1).vector("slow", alu(100));
+    script.block(0).code(100).scalar().next_round();
+  }
+  script.block(0).end_block().block(1).end_block().run();
+  EXPECT_LT(longest_backlog, kRounds * kStepsPerRound / 2);
+  const std::vector<Span> fast = script.spans("GetValue");
+  EXPECT_EQ(fast.back().done - fast.front().start,
+            kRounds * (100 * profile.scalar.basic_block + profile.scalar.ub_access));
 }
 
 TEST_P(Timing, AStuckWaitLastsUntilTheEnd) {

@@ -181,7 +181,8 @@ TEST_F(Warps, OnlyNarrowAtomicsWhoseResultIsUnusedGoTogether) {
   bring_into_l2();
   const auto of_32_lanes = [&](WarpStep step, uint8_t on_one_address) {
     step.kind = Kind::Atomic;
-    return cycles({gm(step, 0, 1, 32, on_one_address)}) - kPort.gm_access - (step.lane_bytes == 8 ? kPort.wide_write : kPort.write);
+    return cycles({gm(step, 0, 1, 32, on_one_address)}) - kPort.gm_access -
+           (step.lane_bytes == 8 ? kPort.wide_write : kPort.write);
   };
   EXPECT_EQ(of_32_lanes({}, 1), kLatency.store);
   EXPECT_EQ(of_32_lanes({}, 32), 32 * kAtomic.posted_by_one_core);

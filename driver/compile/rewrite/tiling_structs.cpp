@@ -99,7 +99,8 @@ class TilingStructs {
 
   // Each goes before the outermost declaration that first needs it, itself or through another.
   void define_host_structs() {
-    for (auto each = host_.structs.rbegin(); each != host_.structs.rend(); ++each) {
+    for (size_t left = host_.structs.size(); left-- > 0;) {
+      const auto* each = &host_.structs[left];
       const auto use = first_use_.find(each->name);
       if (use == first_use_.end() || defined_.contains(each->name)) continue;
       const Source members(each->definition);
