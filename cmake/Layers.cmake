@@ -36,8 +36,9 @@ endfunction()
 function(ascsim_describe_kernels target)
   add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
   set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
-  target_link_libraries(${target} PRIVATE ascsim_headers)
-  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/share/ascsim/vendor)
+  # In this order, since the forwarding headers have a kernel_operator.h too.
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/sim/include
+                                               ${PROJECT_BINARY_DIR}/share/ascsim/vendor)
   target_compile_definitions(${target} PRIVATE __NPU_ARCH__=3510 __CCE_AICORE__=310)
 endfunction()
 

@@ -76,6 +76,7 @@ void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile,
   launch_.origin = sc_core::sc_time_stamp().value();
   launch_.held_steps = 0;
   launch_.round = 0;
+  settled_ = 0;
   launch_.next_progress = observers.empty() ? std::numeric_limits<Cycle>::max() : kProgressInterval;
   for_each_unit([](Unit& unit, Pipe) { unit.reset(); });
   for (TimelineObserver* observer : observers) observer->on_timeline_begin(info, profile.clock_hz);
@@ -107,7 +108,9 @@ void Machine::report_progress(Cycle now) {
   launch_.next_progress = now + kProgressInterval;
   Cycle settled = now;
   for_each_unit([&](Unit& unit, Pipe) { settled = std::min(settled, unit.unreported_since()); });
-  for (TimelineObserver* observer : launch_.observers) observer->on_progress(settled);
+  // A pause sets a core's time back, but not what has been promised.
+  settled_ = std::max(settled_, settled);
+  for (TimelineObserver* observer : launch_.observers) observer->on_progress(settled_);
 }
 
 size_t Machine::longest_backlog() {

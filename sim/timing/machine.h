@@ -45,6 +45,7 @@ class Machine final : public sc_core::sc_module {
   LaunchTiming conclude();
 
   Launch launch_;
+  Cycle settled_ = 0;
   std::vector<std::unique_ptr<CoreModule>> cores_;
 };
 

@@ -377,8 +377,8 @@ bool ScalarUnit::refill() {
   if (blocks_left_ && !catch_up()) return false;
   // A slower core's backlog would grow for ever. This core's time stands still while that one works some of it off,
   // which it can unless a step is held.
-  if (blocks_left_ && launch_.held_steps == 0 && launch_.longest_backlog() > kLongestBacklog) {
-    lag_ += kPauseCycles;
+  if (blocks_left_ && launch_.held_steps == 0 && now() != 0 && launch_.longest_backlog() > kLongestBacklog) {
+    lag_ += std::min(now(), kPauseCycles);
     return catch_up();
   }
   while (blocks_left_ && launch_.pull_round()) {

@@ -116,4 +116,4 @@ class TilingDef {
 // clang-format on
 
 // This tells the vendor's build which class an operator has. Here host code names the class itself.
-#define REGISTER_TILING_DATA_CLASS(Operator, Name) static_assert(sizeof(Name) > 0);
+#define REGISTER_TILING_DATA_CLASS(Operator, Name) static_assert(__is_class(Name));
