@@ -48,7 +48,7 @@ RaceSchedule RaceSchedule::parse(const std::string& text) {
 }
 
 std::string RaceSchedule::text() const {
-  const std::string race = fmt::format("race:{}.{}.{}", finding + 1, attempt + 1, launch + 1);
+  std::string race = fmt::format("race:{}.{}.{}", finding + 1, attempt + 1, launch + 1);
   if (!delay) return race;
   return fmt::format("{}:{}.{}{}{}", race, delay->block, delay->sequence, delay->in_flight ? "++" : "+", delay->cycles);
 }
