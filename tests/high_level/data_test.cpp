@@ -21,6 +21,25 @@ TEST(Quantisation, RoundsToEvenAndSaturates) {
   });
 }
 
+constexpr AscendQuantConfig kConstantCounts{64, 32, 32, 0};
+
+TEST(Quantisation, CountsInTheConfigReplaceTheArguments) {
+  on_both_chips([](Bench& bench, const WorkBuffer& work) {
+    // A call with no buffer takes its scratch from behind the pipe's, so those must cover the bench's tensors.
+    TPipe pipe;
+    TBuf<TPosition::VECCALC> taken;
+    pipe.InitBuffer(taken, 128 * 1024);
+    const auto dst = bench.tensor<int8_t>(filled(128, 7.0F));
+    const auto src = bench.tensor<half>(filled(128, 2.0F)), scales = bench.tensor<half>(ramp(64));
+    AscendQuant<half, false, kConstantCounts>(dst, src, 3.0F, 1.5F, 128);
+    expect_holds(dst, numbers(128, [](size_t i) { return i < 64 ? 8.0 : 7.0; }));
+    AscendQuant<half, false, kConstantCounts>(dst, src, work, scales, half(1), 64, 128);
+    expect_holds(dst, numbers(128, [](size_t i) { return i < 64 ? 2 * as_number(i % 32) + 1 : 7.0; }));
+    AscendQuant<half, false, kConstantCounts>(dst, src, scales, scales, 64, 64, 128);
+    expect_holds(dst, numbers(128, [](size_t i) { return i < 64 ? 3 * as_number(i % 32) : 7.0; }));
+  });
+}
+
 TEST(Quantisation, WidensWithAScaleForEachChannel) {
   on_both_chips([](Bench& bench, const WorkBuffer& work) {
     const auto halves = bench.blank<half>(64), scales = bench.tensor<half>(ramp(32));

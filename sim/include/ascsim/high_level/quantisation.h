@@ -7,14 +7,23 @@
 namespace AscendC {
 
 struct AscendQuantConfig {
-  // The counts repeat the call's arguments as constants.
-  constexpr AscendQuantConfig(uint32_t /*calcCount*/, uint32_t /*offsetCount*/, uint32_t /*scaleCount*/,
-                              uint32_t /*workLocalSize*/, bool has_offset = false, int32_t axis = 1,
-                              RoundMode mode = RoundMode::CAST_RINT)
-      : AscendQuantConfig(has_offset, axis, mode) {}
+  constexpr AscendQuantConfig(uint32_t count, uint32_t offsets, uint32_t scales, uint32_t work_size,
+                              bool has_offset = false, int32_t axis = 1, RoundMode mode = RoundMode::CAST_RINT)
+      : calcCount(count),
+        offsetCount(offsets),
+        scaleCount(scales),
+        workLocalSize(work_size),
+        hasOffset(has_offset),
+        kDim(axis),
+        roundMode(mode) {}
   constexpr AscendQuantConfig(bool has_offset, int32_t axis = 1, RoundMode mode = RoundMode::CAST_RINT)
-      : hasOffset(has_offset), kDim(axis), roundMode(mode) {}
+      : AscendQuantConfig(0, 0, 0, 0, has_offset, axis, mode) {}
 
+  // If none that a call needs is 0, they take the place of its arguments.
+  uint32_t calcCount;
+  uint32_t offsetCount;
+  uint32_t scaleCount;
+  uint32_t workLocalSize;
   bool hasOffset;
   int32_t kDim;
   RoundMode roundMode;
@@ -96,28 +105,37 @@ namespace AscendC {
 ASCSIM_QUANT_TEMPLATE
 ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_WORK work, float scale, float offset, ASCSIM_COUNT count = {}) {
   using namespace ascsim::high_level;
+  if constexpr (config.calcCount != 0) count = config.calcCount;
   quantise(dst, src, arg(scale), arg(offset), work, count.of(src, src), count.of(src, src));
 }
 ASCSIM_QUANT_TEMPLATE
 ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_WORK work, const LocalTensor<S>& scale, std::common_type_t<S> offset,
                             ASCSIM_COUNT scales = {}, ASCSIM_COUNT count = {}) {
   using namespace ascsim::high_level;
+  if constexpr (config.calcCount != 0 && config.scaleCount != 0) {
+    scales = config.scaleCount;
+    count = config.calcCount;
+  }
   quantise(dst, src, arg(scale), factor(offset), work, scales.of(scale, scale), count.of(src, src));
 }
 ASCSIM_QUANT_TEMPLATE
 ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_WORK work, const LocalTensor<S>& scale, const LocalTensor<S>& offset,
                             ASCSIM_COUNT scales = {}, ASCSIM_COUNT /*offsets*/ = {}, ASCSIM_COUNT count = {}) {
   using namespace ascsim::high_level;
+  if constexpr (config.calcCount != 0 && config.scaleCount != 0 && config.offsetCount != 0) {
+    scales = config.scaleCount;
+    count = config.calcCount;
+  }
   quantise(dst, src, arg(scale), arg(offset), work, scales.of(scale, scale), count.of(src, src));
 }
 ASCSIM_QUANT_TEMPLATE
 ASCSIM_API void AscendQuant(ASCSIM_TENSORS, float scale, float offset, ASCSIM_COUNT count = {}) {
-  AscendQuant(dst, src, ASCSIM_WORK(), scale, offset, count);
+  AscendQuant<Named, isReuseSource, config>(dst, src, ASCSIM_WORK(), scale, offset, count);
 }
 template <class Named = void, bool isReuseSource = false, const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG,
           class D, class S, class... Rest>
 ASCSIM_API void AscendQuant(ASCSIM_TENSORS, const LocalTensor<S>& scale, Rest... rest) {
-  AscendQuant(dst, src, ASCSIM_WORK(), scale, rest...);
+  AscendQuant<Named, isReuseSource, config>(dst, src, ASCSIM_WORK(), scale, rest...);
 }
 template <class D, class S, bool isReuseSource = false, class... Rest>
 ASCSIM_API void AscendQuant(const LocalTensor<std::common_type_t<D>>& dst, const LocalTensor<S>& src, Rest... rest) {
