@@ -239,16 +239,17 @@ template <class T, bool isReuseSource = false>
 ASCSIM_API void LayerNormGrad(ASCSIM_DATA dx, ASCSIM_DATA normalised, ASCSIM_DATA dy, ASCSIM_DATA x,
                               ASCSIM_DATA variance, ASCSIM_DATA mean, ASCSIM_DATA gamma, ASCSIM_WORK work,
                               ASCSIM_SCALAR epsilon, const LayerNormGradTiling& tiling,
-                              const LayerNormGradShapeInfo& /*format*/ = {}) {
+                              const LayerNormGradShapeInfo& format = {}) {
   using namespace ascsim::high_level;
+  if (format.dataFormat != DataFormat::ND) ascsim::abi::unsupported("LayerNormGrad of a format other than ND");
   ascsim::abi::layer_norm_gradient({arg(dx), arg(normalised), arg(dy), arg(x), arg(variance), arg(mean), arg(gamma),
                                     work, rows_of(tiling), epsilon, isReuseSource});
 }
 template <class T, bool isReuseSource = false>
 ASCSIM_API void LayerNormGrad(ASCSIM_DATA dx, ASCSIM_DATA normalised, ASCSIM_DATA dy, ASCSIM_DATA x,
                               ASCSIM_DATA variance, ASCSIM_DATA mean, ASCSIM_DATA gamma, ASCSIM_SCALAR epsilon,
-                              const LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& /*format*/ = {}) {
-  LayerNormGrad<T, isReuseSource>(dx, normalised, dy, x, variance, mean, gamma, ASCSIM_WORK(), epsilon, tiling);
+                              const LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& format = {}) {
+  LayerNormGrad<T, isReuseSource>(dx, normalised, dy, x, variance, mean, gamma, ASCSIM_WORK(), epsilon, tiling, format);
 }
 
 template <class T, bool isReuseSource = false>
