@@ -211,6 +211,10 @@ void fields(auto& io, OutputReport& output) {
   io("max_abs_error", output.max_abs_error);
   io("worst", output.worst);
   io("saved_to", output.saved_to);
+  io("standard", output.standard);
+  io("allowed_mismatches", output.allowed_mismatches);
+  io("fault", output.fault);
+  io.derived("passes", output.passes());
 }
 
 void fields(auto& io, StopReport& stop) {

@@ -12,7 +12,7 @@ namespace {
 
 size_t wrong_outputs(const RunReport& report) {
   return std::count_if(report.outputs.begin(), report.outputs.end(),
-                       [](const OutputReport& output) { return output.mismatches > 0; });
+                       [](const OutputReport& output) { return !output.passes(); });
 }
 
 size_t unexpected_findings(const RunReport& report, Severity severity) {

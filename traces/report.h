@@ -215,6 +215,12 @@ struct OutputReport {
   double max_abs_error = 0;              // over the elements where it is finite
   std::vector<ElementMismatch> worst{};  // worst first
   std::string saved_to{};                // the file that holds what the kernel wrote, if any
+  // Of a system test, whose rule may allow some mismatches, or judge the output as a whole.
+  std::string standard{};
+  uint64_t allowed_mismatches = 0;
+  std::string fault{};  // what is wrong besides the number of mismatches
+
+  bool passes() const { return mismatches <= allowed_mismatches && fault.empty(); }
 };
 
 struct StopReport {

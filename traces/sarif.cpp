@@ -50,7 +50,7 @@ class SarifLog {
     for (const FindingReport& finding : report.findings) add_result(report, finding);
     // What has no place in the source is told of the invocation.
     for (const OutputReport& output : report.outputs) {
-      if (output.mismatches > 0) notify(report, outcome_of(output));
+      if (!output.passes()) notify(report, outcome_of(output));
     }
     for (const std::string& failure : report.failures) notify(report, failure);
     if (report.program_exit != 0) notify(report, fmt::format("program exit status {}", report.program_exit));

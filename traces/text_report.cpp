@@ -271,7 +271,7 @@ class TextWriter {
   }
 
   void write_output(const OutputReport& output) {
-    if (output.mismatches == 0) return plain(outcome_of(output));
+    if (output.passes()) return plain(outcome_of(output));
     heading({}, "error", kRed, outcome_of(output), kBold);
     write_list(output.worst, kMaxListed, "element",
                [&](const ElementMismatch& element) { plain("  " + outcome_of(output, element)); });

@@ -103,12 +103,20 @@ std::string advice_of(const FindingReport& finding) {
 }
 
 std::string outcome_of(const OutputReport& output) {
-  const std::string terms = fmt::format("{}, rtol {:g}, atol {:g}, largest error {:.3g}", output.dtype, output.rtol,
-                                        output.atol, output.max_abs_error);
+  const std::string standard = output.standard.empty() ? "" : fmt::format(", standard `{}`", output.standard);
+  const std::string terms = fmt::format("{}{}, rtol {:g}, atol {:g}, largest error {:.3g}", output.dtype, standard,
+                                        output.rtol, output.atol, output.max_abs_error);
   const std::string elements = counted(output.elements, "element");
-  if (output.mismatches == 0) return fmt::format("output `{}`: {} as expected ({})", output.name, elements, terms);
-  return fmt::format("output `{}`: {} of {} wrong ({})", output.name, with_separators(output.mismatches), elements,
-                     terms);
+  const std::string mismatches = with_separators(output.mismatches);
+  std::string outcome = fmt::format("{} of {} wrong", mismatches, elements);
+  if (output.mismatches == 0) {
+    outcome = elements + " as expected";
+  } else if (output.passes()) {
+    outcome = fmt::format("{} as expected but for {}, which the standard allows", elements, mismatches);
+  } else if (output.allowed_mismatches > 0) {
+    outcome += fmt::format(", and {} may be", with_separators(output.allowed_mismatches));
+  }
+  return fmt::format("output `{}`: {} ({})", output.name, output.fault.empty() ? outcome : output.fault, terms);
 }
 
 std::string outcome_of(const OutputReport& output, const ElementMismatch& element) {

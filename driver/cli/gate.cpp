@@ -22,7 +22,7 @@ std::string flattened(std::string name) {
 
 void save_wrong_outputs(Outcome& outcome, const fs::path& root) {
   for (traces::OutputReport& output : outcome.report.outputs) {
-    if (output.mismatches == 0) continue;
+    if (output.passes()) continue;
     const fs::path file = root / flattened(outcome.report.name) / (flattened(output.name) + ".npy");
     try {
       fs::create_directories(file.parent_path());

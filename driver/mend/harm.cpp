@@ -46,8 +46,8 @@ std::set<std::string> identities_in(const traces::RunReport& report, Precision p
 }
 
 bool has_wrong_result(const traces::RunReport& report) {
-  return report.program_exit != 0 || std::any_of(report.outputs.begin(), report.outputs.end(),
-                                                 [](const auto& output) { return output.mismatches > 0; });
+  return report.program_exit != 0 ||
+         std::any_of(report.outputs.begin(), report.outputs.end(), [](const auto& output) { return !output.passes(); });
 }
 
 std::optional<std::string> harm_done(const traces::RunReport& before, const traces::RunReport& after, NewRaces races) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -22,6 +24,21 @@ struct Literal {
     return std::get_if<T>(&value);
   }
   bool is_none() const { return as<None>() != nullptr; }
+  // Of a bool, an integer or a float.
+  std::optional<long double> number() const;
 };
+
+// Also takes `inf`, `nan`, `float('inf')`, and `true`, `false` and `null` in any letter case. Throws InputError.
+Literal parse_literal(std::string_view text);
+
+// As Python spells it. Shapes and the like are tuples, and the values of attributes lists.
+enum class Brackets : uint8_t { Tuples, Lists };
+std::string literal_text(const Literal& literal, Brackets brackets = Brackets::Lists);
+
+// Null if there is no such entry.
+const Literal* find_entry(const Literal::Dict& dict, std::string_view key);
+void set_entry(Literal::Dict& dict, const std::string& key, Literal value);
+
+Literal list_of(const std::vector<int64_t>& numbers);
 
 }  // namespace ascsim::driver

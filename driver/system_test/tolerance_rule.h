@@ -1,0 +1,28 @@
+// When an output counts as equal to its reference. docs/system-tests.md has the rules and their defaults.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace ascsim::driver {
+
+// As a table's row has it.
+struct StatedTolerance {
+  std::optional<double> rtol{};
+  std::optional<double> atol{};
+  std::optional<double> share{};  // of the elements, that may lie outside
+
+  friend bool operator==(const StatedTolerance&, const StatedTolerance&) = default;
+};
+
+enum class Standard : uint8_t { Exact, Close, Mixed, RelativeError, Quantised, Requantised };
+
+struct ToleranceRule {
+  Standard standard = Standard::Exact;
+  double rtol = 0;
+  double atol = 0;
+  double share = 0;
+  double error_limit = 0;  // of Mixed, which no element may exceed
+};
+
+}  // namespace ascsim::driver
