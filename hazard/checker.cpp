@@ -37,6 +37,10 @@ const CheckerOptions& Checker::options() const { return parts_->options; }
 void Checker::add_listener(FindingListener& listener) { parts_->log.add_listener(listener); }
 const std::vector<Finding>& Checker::findings() const { return parts_->log.findings(); }
 
+const std::vector<std::optional<Severity>>& Checker::severities_in_launch() const {
+  return parts_->log.severities_in_launch();
+}
+
 SiteId Checker::thread_call_of(uint32_t launch, const Issue& step) const {
   if (launch >= parts_->thread_calls.size()) return kNoSite;
   const auto call = parts_->thread_calls[launch].find({step.block, step.sequence});

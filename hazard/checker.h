@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "hazard/finding.h"
@@ -28,6 +29,8 @@ class Checker final : public Observer, public SyncPolicy {
 
   // In the order of their first occurrences. A finding keeps its index when later occurrences merge into it.
   const std::vector<Finding>& findings() const;
+  // For each of them, the worst of its occurrences in the latest launch.
+  const std::vector<std::optional<Severity>>& severities_in_launch() const;
   // The site of the SIMT call that made a step of that launch, or kNoSite.
   SiteId thread_call_of(uint32_t launch, const Issue& step) const;
   // How many hazards auto-sync has mended, counting every occurrence.

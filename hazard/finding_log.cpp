@@ -2,6 +2,11 @@
 
 namespace ascsim::hazard {
 
+void FindingLog::begin_launch() {
+  ++launches_;
+  severities_in_launch_.assign(findings_.size(), std::nullopt);
+}
+
 void FindingLog::add(const Fault& fault) {
   const SiteId second = fault.second ? fault.second->issue.site : kNoSite;
   add({fault.code, std::nullopt, fault.first.issue.site, second}, fault.severity, [&] { return Finding{fault}; });
@@ -12,6 +17,8 @@ bool FindingLog::merge(const Key& key, Severity severity) {
   const auto known = indices_.find(key);
   if (known == indices_.end() || findings_[known->second].severity < severity) return false;
   ++findings_[known->second].count;
+  std::optional<Severity>& worst = severities_in_launch_[known->second];
+  if (!worst || *worst < severity) worst = severity;
   return true;
 }
 
@@ -27,6 +34,8 @@ void FindingLog::show(const Key& key, Severity severity, Finding finding) {
     finding.count = findings_[place->second].count + 1;
     findings_[place->second] = std::move(finding);
   }
+  severities_in_launch_.resize(findings_.size());
+  severities_in_launch_[place->second] = severity;
   for (FindingListener* listener : listeners_) listener->on_finding(findings_[place->second]);
 }
 

@@ -26,8 +26,10 @@ class FindingLog {
   explicit FindingLog(bool keeps_notes) : keeps_notes_(keeps_notes) {}
 
   void add_listener(FindingListener& listener) { listeners_.push_back(&listener); }
-  void begin_launch() { ++launches_; }
+  void begin_launch();
   const std::vector<Finding>& findings() const { return findings_; }
+  // For each finding, the worst of its occurrences in the latest launch.
+  const std::vector<std::optional<Severity>>& severities_in_launch() const { return severities_in_launch_; }
 
   // Counts an occurrence. describe() gives its Finding, and is called only for one that will be shown.
   template <class Describe>
@@ -43,6 +45,7 @@ class FindingLog {
   bool keeps_notes_;
   uint32_t launches_ = 0;
   std::vector<Finding> findings_;
+  std::vector<std::optional<Severity>> severities_in_launch_;
   std::map<Key, size_t> indices_;
   std::vector<FindingListener*> listeners_;
 };

@@ -64,7 +64,11 @@ struct Case {
   // The operator form. Planning it fills in the kernel form below.
   std::optional<OperatorCall> call{};
 
+  // A unit suite's folder or test file, likewise.
+  std::filesystem::path unit_suite{};
+
   std::vector<std::filesystem::path> sources{};
+  std::vector<std::filesystem::path> helpers{};  // of a unit suite
   std::filesystem::path binary{};
   std::vector<std::string> defines{};
   std::vector<std::filesystem::path> includes{};

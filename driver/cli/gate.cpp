@@ -69,6 +69,19 @@ std::vector<Suppression> Gate::suppressions_of(const Simulator& simulator) const
   return suppressions;
 }
 
+Simulator::Excuse Gate::excuse_for(const Simulator& simulator) const {
+  const traces::RunReport blank{.name = simulator.plan().name, .chip = std::string(simulator.plan().chip->name)};
+  return [this, blank, suppressions = suppressions_of(simulator)](const traces::FindingReport& finding) {
+    traces::RunReport alone = blank;
+    alone.findings = {finding};
+    suppress(alone, suppressions);
+    std::optional<FindingBaseline> known = findings_;
+    if (known && options_.update_baselines) known->record(alone);
+    if (known) known->apply(alone);
+    return alone.findings.empty();
+  };
+}
+
 std::vector<traces::UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
   const std::vector<Suppression> suppressions = suppressions_of(simulator);
   save_wrong_outputs(outcome, options_.mismatch_folder);

@@ -27,6 +27,8 @@ class Gate {
 
   // Those of the files, and those in the comments of its sources.
   std::vector<Suppression> suppressions_of(const Simulator& simulator) const;
+  // Accepts what review() and judge() will remove from the simulator's report. It must not outlive this.
+  Simulator::Excuse excuse_for(const Simulator& simulator) const;
   // The part that needs the run itself: suppresses findings and saves wrong outputs. Returns the suppressions used.
   std::vector<traces::UnusedSuppression> review(const Simulator& simulator, Outcome& outcome) const;
   // The part that needs only the report.

@@ -241,7 +241,7 @@ CLI::App& declare(CLI::App& app, KeysCommand& to) {
 CLI::App& declare(CLI::App& app, RunCommand& to) {
   Options options(app, "run", "Simulate and check one case, source or binary");
   options.command().footer("Whatever follows -- goes to a program as its arguments.");
-  options.text("INPUT", "", to.input, "A case.json or its folder, a .cpp or .asc source, or a kernel binary")
+  options.text("INPUT", "", to.input, "A case, a .cpp or .asc source, a kernel binary, or a tests/ut/op_kernel folder")
       ->required()
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   add_run_options(options, to.options, to.witness);

@@ -124,7 +124,8 @@ int execute(const RunCommand& command) {
   ReportFiles reports(command.reports);
   FixOutput fix(command.fix, reports);
   Timelines timelines(command);
-  const Simulator simulator(case_of(command), command.options, kernels::operators());
+  Simulator simulator(case_of(command), command.options, kernels::operators());
+  simulator.excuse(gate.excuse_for(simulator));
   const SavedTensors saved(command.saves, simulator.plan());
   fix.spare(simulator.sources());
   auto advice = command.advise ? std::optional(advice_for_run(simulator, gate, fix)) : std::nullopt;

@@ -46,6 +46,7 @@ std::string run_case(const fs::path& path, const TestCommand& command, const Gat
   Outcome outcome;
   try {
     Simulator simulator(read_any_input(path), options, kernels::operators());
+    simulator.excuse(gate.excuse_for(simulator));
     kill_after(options.timeout > 0 ? options.timeout + kGraceSeconds : 0);
     outcome = run_with_witnesses(simulator, command.witness, path);
     kill_after(0);

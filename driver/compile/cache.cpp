@@ -113,6 +113,21 @@ fs::path Cache::find_or_build(const std::string& key, const std::function<void(c
   return binary;
 }
 
+fs::path Cache::find_or_build_piece(const std::string& key, const std::function<void(const fs::path&)>& build) const {
+  fs::path piece = folder_ / (key + ".piece");
+  std::error_code missing;
+  fs::last_write_time(piece, fs::file_time_type::clock::now(), missing);
+  if (!missing) return piece;
+  const fs::path built = scratch_ / "piece";
+  build(built);
+  // Nothing shows whether a piece is whole, so it gets its name only once it is on the disk.
+  const int descriptor = open(built.c_str(), O_RDONLY | O_CLOEXEC);
+  fsync(descriptor);
+  close(descriptor);
+  fs::rename(built, piece);
+  return piece;
+}
+
 // Others trim too, so any file may be gone by the time it is looked at.
 void Cache::trim() const {
   std::error_code gone;
@@ -121,7 +136,7 @@ void Cache::trim() const {
     const fs::file_time_type used = fs::last_write_time(file, gone);
     if (gone) continue;
     const auto age = fs::file_time_type::clock::now() - used;
-    if (file.extension() == ".ask") by_age.emplace(age, file);
+    if (file.extension() == ".ask" || file.extension() == ".piece") by_age.emplace(age, file);
     if (file.filename().string().starts_with(kScratchPrefix) && age > kScratchAbandonedAfter)
       fs::remove_all(file, gone);
   }

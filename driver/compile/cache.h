@@ -26,6 +26,9 @@ class Cache {
   // `build` is called unless the binary is there, and writes it to the path that it is given.
   std::filesystem::path find_or_build(const std::string& key,
                                       const std::function<void(const std::filesystem::path&)>& build) const;
+  // The same for a file that goes into many binaries, such as an object or a precompiled header.
+  std::filesystem::path find_or_build_piece(const std::string& key,
+                                            const std::function<void(const std::filesystem::path&)>& build) const;
 
  private:
   void trim() const;

@@ -6,6 +6,7 @@
 
 #include "driver/compile/clang.h"
 #include "driver/compile/diagnosis.h"
+#include "driver/compile/googletest.h"
 #include "driver/compile/resources.h"
 #include "driver/compile/rewrite/rewrite.h"
 #include "driver/input_error.h"
@@ -64,7 +65,16 @@ bool Compilation::preprocess(std::optional<uint64_t> constant_key) {
     if (!text) return false;
     preprocessed_.push_back(std::move(*text));
   }
+  note_googletest();
   return true;
+}
+
+void Compilation::note_googletest() {
+  const auto first = std::find_if(preprocessed_.begin(), preprocessed_.end(), uses_googletest);
+  if (first == preprocessed_.end()) return;
+  unit_with_googletest_ = first - preprocessed_.begin();
+  test_program_ = TestProgram{std::any_of(preprocessed_.begin(), preprocessed_.end(), uses_googlemock)};
+  for (std::string& unit : preprocessed_) test_program_->prefixes.push_back(cut_googletest_prefix(unit));
 }
 
 void Compilation::preprocess_for_constant_key() {
@@ -80,20 +90,28 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
   manifest_ = {.options = request_.options, .sources = request_.sources, .headers_hash = headers_hash()};
   manifest_.options.tiling_key = constant_key_;
   manifest_.options.staged = preprocessor_.staged_files();
+  files_read_.clear();
   units_.clear();
   unit_of_kernel_.clear();
   // Looking for `main` takes a pass over the tokens, which most sources can be spared.
   const bool has_keys = !request_.options.host_tiling.struct_of_key.empty() ||
                         std::any_of(preprocessed_.begin(), preprocessed_.end(), declares_keys);
-  const bool is_program = has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main);
+  const bool is_program =
+      test_program_ || (has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
   for (size_t i = 0; i < preprocessed_.size(); ++i) add_unit(request_.sources[i], preprocessed_[i], is_program);
   instantiate_entry();
+  if (test_program_) units_[unit_with_googletest_] += googletest_hook();
+  add_helpers();
   manifest_.warnings = debug_macros_.warnings();
 
   units_.back() += fmt::format("\n[[gnu::used, gnu::section(\"{}\")]] static const char ascsim_manifest[] = \"{}\";\n",
                                kManifestSection, rewrite::escape(encode_manifest(manifest_)));
   std::vector<std::string> inputs = building_arguments();
   inputs.insert(inputs.end(), units_.begin(), units_.end());
+  if (test_program_) {
+    inputs.insert(inputs.end(), test_program_->prefixes.begin(), test_program_->prefixes.end());
+    inputs.insert(inputs.end(), test_program_->helpers.begin(), test_program_->helpers.end());
+  }
   try {
     return cache_.find_or_build(content_hash(inputs), [this](const std::filesystem::path& output) {
       if (!build(output)) throw KeyMustBeConstant{};
@@ -128,6 +146,7 @@ void Compilation::add_unit(const std::filesystem::path& file, const std::string&
   const bool depends_on_key = rewrite::rewrite_tiling_structs(source, request_.options.host_tiling, choice);
   if (instance || depends_on_key) manifest_.options.tiling_key = choice.key;
 
+  if (test_program_) spare_test_bodies(source);
   rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}_", units_.size()));
   unit_of_kernel_.insert(unit_of_kernel_.end(), unit.kernels.size(), units_.size());
   manifest_.kernels.insert(manifest_.kernels.end(), unit.kernels.begin(), unit.kernels.end());
@@ -137,7 +156,7 @@ void Compilation::add_unit(const std::filesystem::path& file, const std::string&
 
 void Compilation::take_user_files(const std::filesystem::path& file, const rewrite::Source& source) {
   const auto take = [&](const std::filesystem::path& path) {
-    if (manifest_.files.contains(path.lexically_normal())) return;
+    if (!files_read_.insert(path.lexically_normal()).second) return;
     std::string text = preprocessor_.text_of(path);
     debug_macros_.read(path.lexically_normal(), text);
     if (manifest_.options.embed_sources) manifest_.files.emplace(path.lexically_normal(), std::move(text));
@@ -145,6 +164,17 @@ void Compilation::take_user_files(const std::filesystem::path& file, const rewri
   take(file);
   for (const rewrite::LineMarker& marker : source.line_markers()) {
     if (marker.enters_file && !marker.is_system_header && Preprocessor::is_user_file(marker.file)) take(marker.file);
+  }
+}
+
+void Compilation::add_helpers() {
+  if (!test_program_) return;
+  test_program_->helpers.clear();
+  for (const std::filesystem::path& helper : request_.options.helpers) {
+    if (!files_read_.contains(std::filesystem::path(helper).replace_extension(".h"))) continue;
+    if (files_read_.contains(helper)) continue;
+    test_program_->helpers.push_back(preprocessor_.run_on_host_code(helper));
+    take_user_files(helper, rewrite::Source(test_program_->helpers.back()));
   }
 }
 
@@ -191,13 +221,16 @@ void Compilation::add_instance(const KernelSignature& kernel, const std::string&
 }
 
 bool Compilation::build(const std::filesystem::path& output) const {
-  Arguments arguments = building_arguments();
+  Arguments files;
   for (size_t i = 0; i < units_.size(); ++i) {
-    arguments.push_back(cache_.scratch() / fmt::format("unit{}.ii", i));
-    write_scratch_file(arguments.back(), units_[i]);
+    files.push_back(cache_.scratch() / fmt::format("unit{}.ii", i));
+    write_scratch_file(files.back(), units_[i]);
   }
+  Arguments arguments = building_arguments();
+  arguments.insert(arguments.end(), files.begin(), files.end());
   arguments.insert(arguments.end(), {"-o", output});
-  const ClangResult result = run_clang(std::move(arguments));
+  const ClangResult result =
+      test_program_ ? build_test_program(*test_program_, files, cache_, output) : run_clang(std::move(arguments));
   if (result.succeeded) return true;
   if (!constant_key_ && needs_constant_key(result.diagnostics)) return false;
   reject_source(result.diagnostics, request_.options, preprocessed_);

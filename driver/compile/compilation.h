@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "driver/compile/manifest.h"
 #include "driver/compile/preprocessor.h"
 #include "driver/compile/template_keys.h"
+#include "driver/compile/test_program.h"
 
 namespace ascsim::driver {
 
@@ -34,6 +36,8 @@ class Compilation {
   std::optional<std::filesystem::path> rewrite_and_build();
   void add_unit(const std::filesystem::path& file, const std::string& text, bool is_program);
   void take_user_files(const std::filesystem::path& file, const rewrite::Source& source);
+  void note_googletest();
+  void add_helpers();
   const KernelSignature* template_named(const std::string& name) const;
   void instantiate_entry();
   void instantiate_key(const TemplateKeys::Instance& instance, const std::filesystem::path& file);
@@ -46,8 +50,11 @@ class Compilation {
   DebugMacroSpotter debug_macros_;
   std::optional<uint64_t> constant_key_;
   std::vector<std::string> preprocessed_;
+  std::optional<TestProgram> test_program_;
+  size_t unit_with_googletest_ = 0;
 
   Manifest manifest_;
+  std::set<std::string> files_read_;
   std::vector<std::string> units_;
   std::vector<size_t> unit_of_kernel_;
 };

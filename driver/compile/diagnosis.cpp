@@ -9,6 +9,7 @@
 
 #include "driver/compile/compiler.h"
 #include "driver/compile/dtype_macros.h"
+#include "driver/compile/googletest.h"
 #include "driver/compile/rewrite/source.h"
 #include "driver/input_error.h"
 
@@ -141,7 +142,7 @@ bool needs_constant_key(const std::string& diagnostics) {
 }
 
 void require_tested_macros(const std::string& warnings, const CompileOptions& options) {
-  if (options.names.arguments().empty()) return;
+  if (options.names.arguments().empty() || options.is_unit_suite) return;
   std::set<std::string> missing;
   std::string place;
   for (const Complaint& warning : complaints_in(warnings, "warning")) {
@@ -153,6 +154,7 @@ void require_tested_macros(const std::string& warnings, const CompileOptions& op
 }
 
 void reject_source(const std::string& diagnostics, const CompileOptions& options, std::span<const std::string> units) {
+  require_googletest(diagnostics);
   const std::vector<Complaint> errors = complaints_in(diagnostics, "error");
   require_no_cube_errors(errors);
   for (const std::string& unit : units) require_no_cube_calls(unit);

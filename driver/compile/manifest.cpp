@@ -76,6 +76,8 @@ void read_operator_options(RecordReader& records, CompileOptions& options) {
   }
   tiling.default_struct = records.take("default-struct").value_or("");
   while (const auto key = records.take("key")) tiling.struct_of_key[number_in(*key)] = records.require("key-struct");
+  options.is_unit_suite = records.take("unit-suite").has_value();
+  while (const auto file = records.take("helper")) options.helpers.push_back(path_in(*file));
 }
 
 CompileOptions read_options(RecordReader& records) {
@@ -135,6 +137,8 @@ std::string encode_manifest(const Manifest& manifest) {
     add("key", std::to_string(key));
     add("key-struct", name);
   }
+  if (options.is_unit_suite) add("unit-suite", "");
+  for (const fs::path& file : options.helpers) add("helper", file.native());
   for (const fs::path& source : manifest.sources) add("source", source.native());
   for (const KernelSignature& kernel : manifest.kernels) {
     add("kernel", kernel.name);

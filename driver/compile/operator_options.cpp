@@ -15,7 +15,9 @@ void add_operator_options(std::span<const std::filesystem::path> sources, Compil
     options.host_tiling = read_host_tiling(*folder, options.names.type, *options.chip);
   }
   if (!folder && options.dtypes.empty()) return;
-  options.defines = with_dtype_macros(options.defines, options.dtypes, options.names.arguments());
+  if (!options.is_unit_suite || !options.dtypes.empty()) {
+    options.defines = with_dtype_macros(options.defines, options.dtypes, options.names.arguments());
+  }
   options.defines.insert(options.defines.begin(), {"ASCSIM_TYPE_IDS", "DETERMINISTIC_MODE=0"});
   options.dtypes.clear();
 }

@@ -35,6 +35,11 @@ struct CompileOptions {
   HostTiling host_tiling{};
   OperatorNames names{};  // not stored
 
+  // The sources are a unit suite, which has only the dtype macros that its own flags define.
+  bool is_unit_suite = false;
+  // Plain C++. One is linked if a source includes the header of its name.
+  std::vector<std::filesystem::path> helpers{};
+
   // The device compiler's options change no code here. The manifest keeps them for whoever runs the binary.
   std::optional<bool> auto_sync{};
   bool no_dcache_flush = false;

@@ -8,6 +8,7 @@
 
 #include "driver/compile/clang.h"
 #include "driver/compile/diagnosis.h"
+#include "driver/compile/googletest.h"
 #include "driver/compile/resources.h"
 #include "driver/compile/rewrite/source.h"
 #include "driver/data/input_file.h"
@@ -85,6 +86,10 @@ Preprocessor::Preprocessor(const CompileOptions& options, const fs::path& scratc
 std::optional<std::string> Preprocessor::run(const fs::path& source, std::optional<uint64_t> key) {
   const fs::path output = scratch_ / "preprocessed";
   Arguments arguments = arguments_;
+  if (options_.is_unit_suite) {
+    const Arguments prefix = googletest_prefix_arguments(text_of(source));
+    arguments.insert(arguments.begin(), prefix.begin(), prefix.end());
+  }
   if (key) arguments.push_back(fmt::format("-DTILING_KEY_VAR={}ULL", *key));
   for (std::string& more : built_in_arguments(source, *options_.chip)) arguments.push_back(std::move(more));
   arguments.insert(arguments.end(), {on_disk(source), "-o", output});
@@ -93,6 +98,13 @@ std::optional<std::string> Preprocessor::run(const fs::path& source, std::option
   if (!result.succeeded && !key && needs_constant_key(diagnostics)) return std::nullopt;
   require_tested_macros(diagnostics, options_);
   if (!result.succeeded) reject_source(without_warnings(diagnostics), options_, {});
+  return with_original_names(read_input(output, kMaxSourceBytes));
+}
+
+std::string Preprocessor::run_on_host_code(const fs::path& source) {
+  const fs::path output = scratch_ / "preprocessed";
+  const ClangResult result = run_clang({"-E", "-std=c++17", "-w", "-fPIC", on_disk(source), "-o", output});
+  if (!result.succeeded) reject_source(with_original_names(result.diagnostics), options_, {});
   return with_original_names(read_input(output, kMaxSourceBytes));
 }
 

@@ -26,6 +26,8 @@ class Preprocessor {
   // With `key`, TILING_KEY_VAR is that constant. Without, this gives nothing if the source needs one. Throws InputError
   // and UnsupportedSource.
   std::optional<std::string> run(const std::filesystem::path& source, std::optional<uint64_t> key);
+  // Of a source that is no Ascend C. Throws InputError.
+  std::string run_on_host_code(const std::filesystem::path& source);
 
   // Whether a file that the preprocessed text enters is the user's, and its text as clang saw it.
   static bool is_user_file(const std::string& file);

@@ -46,6 +46,10 @@ Host::~Host() { current_state = nullptr; }
 
 void Host::zero_device_memory() { state_->zeroes_device_memory = true; }
 
+void Host::tell_tests(std::function<std::vector<TestMessage>()> messages_of_launch) {
+  state_->messages_of_launch = std::move(messages_of_launch);
+}
+
 bool Host::load() {
   HostState& state = *state_;
   if (state.is_constructed) return *state.is_constructed;

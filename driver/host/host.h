@@ -22,6 +22,16 @@ class Host {
   Host(Device& device, KernelBinary& binary, Launcher launcher);
   ~Host();
 
+  // A finding as a test framework shows it.
+  struct TestMessage {
+    std::string file;
+    int line;
+    std::string text;
+    bool fails;
+  };
+  // In a program that has tests, asked after each launch for what the running test is to hear of it.
+  void tell_tests(std::function<std::vector<TestMessage>()> messages_of_launch);
+
   // Loads the binary, runs its static constructors and names it to the device; bare kernels need this too.
   // False if a constructor crashed, was stopped or called exit(). Throws InputError.
   bool load();

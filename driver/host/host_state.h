@@ -39,6 +39,10 @@ struct HostState {
   std::vector<ExitHandler> exit_handlers{};
   std::exception_ptr driver_failure{};  // kept apart from the program's own exceptions
 
+  std::function<std::vector<Host::TestMessage>()> messages_of_launch{};
+  void (*fail_test)(const char* file, int line, const char* text) = nullptr;
+  std::vector<Host::TestMessage> test_messages{};  // here, since failing a test may end the program
+
   bool zeroes_device_memory = false;
   bool is_initialised = false;
   bool has_device = false;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <cstdio>
 
 #include "ascsim/abi/core.h"
 #include "ascsim/host_abi.h"
@@ -90,7 +91,18 @@ bool run_launch(HostState& state, const abi::HostLaunch& launch) {
     state.last_error = state.launch_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
     state.recent_message = fmt::format("{}: the kernel did not run to its end", kernel);
   }
+  if (state.fail_test != nullptr && state.messages_of_launch) state.test_messages = state.messages_of_launch();
   return !result.stop;
+}
+
+void deliver_test_messages(HostState& state) {
+  for (const Host::TestMessage& message : state.test_messages) {
+    if (message.fails) {
+      state.fail_test(message.file.empty() ? nullptr : message.file.c_str(), message.line, message.text.c_str());
+    } else {
+      std::puts(message.text.c_str());
+    }
+  }
 }
 
 }  // namespace
@@ -104,16 +116,23 @@ void launch(const HostLaunch& launch) {
   driver::require_compiled_key(state, driver::key_of(state, launch));
   bool goes_on = false;
   state.is_launching = true;
+  state.test_messages.clear();
   try {
     goes_on = driver::run_launch(state, launch);
   } catch (...) {
     state.driver_failure = std::current_exception();
   }
   state.is_launching = false;
+  driver::deliver_test_messages(state);
   if (!goes_on) state.device.leave_host();
 }
 
 void set_tiling_key(uint64_t key) { driver::host_state().tiling_key = key; }
+
+bool set_test_failer(void (*fail)(const char* file, int line, const char* text)) {
+  driver::host_state().fail_test = fail;
+  return true;
+}
 
 Platform platform() {
   const DeviceOptions& options = driver::host_state().device.options();

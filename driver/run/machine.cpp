@@ -63,6 +63,19 @@ traces::FindingReport Machine::resolved(const hazard::Finding& finding) {
   return report;
 }
 
+std::vector<traces::FindingReport> Machine::findings_of_launch() {
+  std::vector<traces::FindingReport> met;
+  // A static constructor may launch before the sources are known.
+  if (!sources_) return met;
+  for (size_t i = 0; i < checker_.findings().size(); ++i) {
+    const std::optional<Severity> severity = checker_.severities_in_launch()[i];
+    if (!severity) continue;
+    met.push_back(resolved(checker_.findings()[i]));
+    met.back().severity = *severity;
+  }
+  return met;
+}
+
 void Machine::report_to(traces::RunReport& report) {
   report.launches = launches_;
   if (critical_path_) report.critical_paths = critical_path_->reports(sources());

@@ -38,6 +38,8 @@ class Machine {
   LaunchResult launch(const LaunchRequest& request);
   void after_each_launch(std::function<void()> action) { after_launch_ = std::move(action); }
   traces::FindingReport resolved(const hazard::Finding& finding);
+  // Those that the latest launch met, each at the severity that it had there.
+  std::vector<traces::FindingReport> findings_of_launch();
   // Adds the launches, the findings and the stop so far.
   void report_to(traces::RunReport& report);
 

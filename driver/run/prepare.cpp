@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "driver/cases/case_reader.h"
+#include "driver/checkout/unit_suite.h"
 #include "driver/data/input_file.h"
 #include "traces/text.h"
 
@@ -96,6 +97,7 @@ void check_expected_output(const ExpectedOutput& expected, const op::Plan& plan)
 }  // namespace
 
 Case read_any_input(const fs::path& input) {
+  if (is_unit_suite(input)) return {.origin = input.string(), .name = case_name(input), .unit_suite = input};
   const std::string extension = extension_of(input);
   std::error_code ignored;  // reading the file reports it
   if (extension == ".json" || extension == ".jsonc" || fs::is_directory(input, ignored)) return read_case(input);
@@ -146,6 +148,21 @@ void plan_operator(Case& given, std::span<const op::Operator> operators, const f
   given.tiling_key = plan.tiling_key;
   for (const std::string& name : plan.arguments) given.arguments.push_back(argument_named(name, plan, *given.call));
   for (const ExpectedOutput& expected : given.outputs) check_expected_output(expected, plan);
+}
+
+void plan_unit_suite(Case& given, RunOptions& options) {
+  const UnitSuite suite = read_unit_suite(given.unit_suite, given.chip);
+  for (const fs::path& source : suite.sources) spdlog::info("suite source {}", source.string());
+  given.chip = suite.chip;
+  given.sources = suite.sources;
+  given.helpers = suite.helpers;
+  given.defines.insert(given.defines.begin(), suite.defines.begin(), suite.defines.end());
+  given.includes.insert(given.includes.end(), suite.includes.begin(), suite.includes.end());
+  given.forced_includes.insert(given.forced_includes.begin(), suite.forced_includes.begin(),
+                               suite.forced_includes.end());
+  given.auto_sync = given.auto_sync.value_or(suite.device_build.auto_sync);
+  options.no_dcache_flush = options.no_dcache_flush || suite.device_build.no_dcache_flush;
+  options.vf_fusion = options.vf_fusion || suite.device_build.vf_fusion;
 }
 
 void require_within_limits(const Case& given) {

@@ -11,7 +11,7 @@ namespace ascsim::driver {
 
 // Each of these throws InputError.
 
-// A case file or its folder, a source, or a kernel binary.
+// A case file or its folder, a unit suite, a source, or a kernel binary.
 Case read_any_input(const std::filesystem::path& input);
 
 void override_settings(Case& given, const RunOptions& options);
@@ -23,6 +23,9 @@ CoreId cores_of(const Case& given);
 // Asks the operator's port for its launch, and fills in the kernel form from that. The port's sources are under
 // `kernels_folder`.
 void plan_operator(Case& given, std::span<const op::Operator> operators, const std::filesystem::path& kernels_folder);
+
+// Fills in the sources and settings of `given.unit_suite`. What the user chose comes first.
+void plan_unit_suite(Case& given, RunOptions& options);
 
 void require_within_limits(const Case& given);
 

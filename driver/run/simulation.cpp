@@ -6,7 +6,10 @@
 #include "driver/input_error.h"
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
+#include "driver/run/suite_folder.h"
+#include "traces/repeats.h"
 #include "traces/text.h"
+#include "traces/text_report.h"
 
 namespace ascsim::driver {
 namespace {
@@ -84,6 +87,8 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
                          .tiling_key = given.tiling_key,
                          .dtypes = options.dtypes,
                          .opbase = options.opbase,
+                         .is_unit_suite = !given.unit_suite.empty(),
+                         .helpers = given.helpers,
                          .auto_sync = given.auto_sync,
                          .no_dcache_flush = options.no_dcache_flush,
                          .vf_fusion = options.vf_fusion};
@@ -102,6 +107,7 @@ Simulator::Simulator(Case given, RunOptions options, std::span<const op::Operato
   if (!plan_.binary.empty()) adopt_binary();
   blaming(plan_, [&] {
     if (plan_.call) plan_operator(plan_, operators, resource_folder() / "kernels");
+    if (!plan_.unit_suite.empty()) plan_unit_suite(plan_, options_);
     if (plan_.chip == nullptr) plan_.chip = &default_chip();
     plan_.cores = cores_of(plan_);
     require_within_limits(plan_);
@@ -208,11 +214,33 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
 void Simulator::run_program(Outcome& outcome) const {
   std::vector<std::string> arguments = plan_.program_arguments;
   arguments.insert(arguments.begin(), plan_.binary.empty() ? plan_.sources.front() : plan_.binary);
-  const WorkingFolder folder(plan_.program_folder);
+  std::optional<SuiteFolder> suite_folder;
+  if (!plan_.unit_suite.empty()) {
+    suite_folder.emplace(operator_folder_of(plan_.sources.front()).value_or(OperatorFolder{}), manifest_.files);
+  }
+  outcome.machine->host().tell_tests([this, &machine = *outcome.machine, users_folder = fs::current_path()] {
+    const WorkingFolder folder(users_folder);  // baselines and messages have paths relative to it
+    return test_messages(machine);
+  });
+  const WorkingFolder folder(suite_folder ? suite_folder->working_folder() : plan_.program_folder);
   if (options_.zeroes_device_memory) outcome.machine->host().zero_device_memory();
   const std::optional<int> status = outcome.machine->host().run_main(std::move(arguments));
   outcome.program_exited = status.has_value();
   outcome.report.program_exit = status.value_or(0);
+}
+
+std::vector<Host::TestMessage> Simulator::test_messages(Machine& machine) const {
+  std::vector<traces::FindingReport> findings = machine.findings_of_launch();
+  traces::merge_repeats(findings);
+  std::vector<Host::TestMessage> messages;
+  for (const traces::FindingReport& finding : findings) {
+    if (excuse_ && excuse_(finding)) continue;
+    const traces::CallStack& stack = (finding.second ? *finding.second : finding.first).stack;
+    const traces::CodeLine place = stack.empty() ? traces::CodeLine{} : stack.front();
+    const bool fails = finding.severity == Severity::Error || (plan_.werror && finding.severity == Severity::Warning);
+    messages.push_back({place.file, place.line, traces::text_of(finding), fails});
+  }
+  return messages;
 }
 
 void Simulator::launch_bare_kernel(Outcome& outcome) const {

@@ -40,6 +40,10 @@ class Simulator {
   // From now on, its runs list the hazards that are normally silent.
   void make_strict() { plan_.strict = true; }
 
+  // Findings that this accepts fail no test of a GoogleTest program. They stay in the report.
+  using Excuse = std::function<bool(const traces::FindingReport&)>;
+  void excuse(Excuse accepts) { excuse_ = std::move(accepts); }
+
   // Loads the binary afresh, and calls `attach` before it is launched. An earlier outcome must have let go of its
   // machine. Throws InputError.
   Outcome run(const std::function<void(Machine&)>& attach = {}) const { return run(options_.schedule, attach); }
@@ -49,6 +53,7 @@ class Simulator {
   void adopt_binary();
   void build_binary();
   void run_program(Outcome& outcome) const;
+  std::vector<Host::TestMessage> test_messages(Machine& machine) const;
   void launch_bare_kernel(Outcome& outcome) const;
 
   Case plan_;
@@ -56,6 +61,7 @@ class Simulator {
   std::filesystem::path binary_;
   Manifest manifest_;
   std::optional<std::string> unsupported_;
+  Excuse excuse_;
 };
 
 // What `ascsim cc` and a run both compile with.

@@ -34,6 +34,8 @@ struct HostLaunch {
 
 void launch(const HostLaunch& launch);
 void set_tiling_key(uint64_t key);
+// `fail` then gets each finding that fails a launch, for the test that is running. Returns true.
+bool set_test_failer(void (*fail)(const char* file, int line, const char* text));
 void* allocate_host_mapped(size_t bytes);
 void free_host_mapped(void* data);
 
