@@ -18,6 +18,10 @@ uint8_t bit_of(AccessKind kind) { return 1U << static_cast<unsigned>(kind); }
 // The kinds of access by which threads can signal each other.
 bool may_be_flag(const ScalarAccess& access) { return access.traits.is_volatile || access.traits.bypasses_cache; }
 
+uint64_t first_word_of(const ScalarAccess& access) {
+  return (uint64_t{memory_of(access)} + 1) << 40 | access.bytes.begin / kWordBytes;
+}
+
 void join(std::vector<uint32_t>& into, const std::vector<uint32_t>& from) {
   into.resize(std::max(into.size(), from.size()));
   for (size_t i = 0; i < from.size(); ++i) into[i] = std::max(into[i], from[i]);
@@ -45,8 +49,12 @@ struct Judgement {
   const char* reason;
 };
 
-Judgement judge(const ThreadEvent& past, const ThreadEvent& current) {
-  if (may_be_flag(past.access) && may_be_flag(current.access) && past.access.kind != current.access.kind) {
+// A plain store is a flag too, if its thread has made a fence.
+Judgement judge(const ThreadEvent& past, const ThreadEvent& current, bool stores_after_fence) {
+  const auto signals = [&](const ScalarAccess& access) {
+    return may_be_flag(access) || (access.kind == AccessKind::Write && stores_after_fence);
+  };
+  if (signals(past.access) && signals(current.access) && past.access.kind != current.access.kind) {
     return {Severity::Warning,
             "this looks like polling; what a fence put before the write is taken to precede what follows the read"};
   }
@@ -111,22 +119,34 @@ void ThreadRaces::on_threads(const ThreadPhase& phase) {
   known_.clear();
   fenced_.clear();
   released_.clear();
+  polled_words_.clear();
 
   for (EventIndex index = 0; index < phase.entries.size(); ++index) {
     const ThreadEvent event = phase.event(index);
     if (event.kind == ThreadEvent::Kind::Fence) {
+      if (fenced_.empty()) find_polled_words();
       Knowledge& fenced = fenced_[event.thread] = known_[event.thread];
       fenced.resize(std::max<size_t>(fenced.size(), event.thread + 1));
       fenced[event.thread] = index;
     }
     if (event.kind != ThreadEvent::Kind::Access) continue;
     const ByteRange bytes = event.access.bytes;
-    const uint64_t first = (uint64_t{memory_of(event.access)} + 1) << 40 | bytes.begin / kWordBytes;
-    if (!fenced_.empty() && may_be_flag(event.access)) exchange_knowledge(first, event);
+    const uint64_t first = first_word_of(event.access);
+    if (!fenced_.empty() && (may_be_flag(event.access) || event.access.writes()) && polled_words_.contains(first)) {
+      exchange_knowledge(first, event);
+    }
     if (!is_contested(event.access)) continue;
     for (int64_t word = 0; word <= (bytes.end - 1) / kWordBytes - bytes.begin / kWordBytes; ++word) {
       check(word_at(first + word), event, index, bytes.begin / kWordBytes + word);
     }
+  }
+}
+
+void ThreadRaces::find_polled_words() {
+  for (size_t index = 0; index < phase_->entries.size(); ++index) {
+    const ThreadEvent event = phase_->event(index);
+    if (event.kind != ThreadEvent::Kind::Access || event.access.kind == AccessKind::Write) continue;
+    if (may_be_flag(event.access)) polled_words_.insert(first_word_of(event.access));
   }
 }
 
@@ -174,7 +194,8 @@ void ThreadRaces::check(Word& word, const ThreadEvent& current, EventIndex index
 
 void ThreadRaces::report(const ThreadEvent& past, const ThreadEvent& current) {
   const Hazard hazard = !past.access.writes() ? Hazard::WAR : current.access.writes() ? Hazard::WAW : Hazard::RAW;
-  const Judgement judgement = judge(past, current);
+  const ThreadEvent& store = current.access.kind == AccessKind::Write ? current : past;
+  const Judgement judgement = judge(past, current, fenced_.contains(store.thread));
   log_.add({Code::SimtRace, hazard, past.access.site, current.access.site}, judgement.severity, [&] {
     const auto party = [&](const ThreadEvent& event) {
       Party side{phase_->call, event.access};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "hazard/finding_log.h"
@@ -34,6 +35,7 @@ class ThreadRaces {
   bool is_contested(const ScalarAccess& access) const;
   Word& word_at(uint64_t key);
   void check(Word& word, const ThreadEvent& current, EventIndex index, int64_t word_number);
+  void find_polled_words();
   void exchange_knowledge(uint64_t key, const ThreadEvent& event);
   void report(const ThreadEvent& past, const ThreadEvent& current);
 
@@ -48,6 +50,7 @@ class ThreadRaces {
   std::unordered_map<ThreadId, Knowledge> known_;
   std::unordered_map<ThreadId, Knowledge> fenced_;
   std::unordered_map<uint64_t, Knowledge> released_;  // by word
+  std::unordered_set<uint64_t> polled_words_;
 };
 
 }  // namespace ascsim::hazard

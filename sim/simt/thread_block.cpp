@@ -296,7 +296,11 @@ bool ThreadBlock::repeat(SiteId site, uintptr_t address, int64_t bytes, AccessKi
 }
 
 void ThreadBlock::fence(bool across_cores) {
-  if (across_cores && core_->pass().request.blocks > 1) core_->pass().shared_states.get<LaunchFences>().any = true;
+  if (across_cores && core_->pass().request.blocks > 1) {
+    core_->pass().shared_states.get<LaunchFences>().any = true;
+    // The flag that follows may be a plain store, which makes no step of its own.
+    if (log_) log_->end_step();
+  }
   if (log_) log_->add({{}, current_->thread, ThreadEvent::Kind::Fence});
   if (warps_) running.lane->add({core_->here(Pipe::V).site, 0, WarpStep::Kind::Fence});
 }

@@ -30,6 +30,43 @@ KERNEL(a_counter_orders_blocks_only_after_a_fence) {
   asc_vf_call<last_block_adds_up>(dim3(1), pointer(y), pointer(z), fixed());
 }
 
+__simt_vf__ __aicore__ inline void pass_by_plain_store(__gm__ float* data, __gm__ int32_t* flag, bool with_fence) {
+  if (threadIdx.x == 0) {
+    data[0] = 5.0F;
+    if (with_fence) asc_threadfence_block();
+    *flag = 77;
+  } else {
+    // expect: error simt-race RAW asc_syncthreads
+    // expect[fixed]: warning simt-race RAW asc_syncthreads "polling"
+    while (*(volatile __gm__ int32_t*)flag != 77) {
+    }
+    data[1] = data[0];  // expect: error simt-race RAW asc_syncthreads
+  }
+}
+
+KERNEL(a_plain_store_is_a_flag_for_threads_after_a_fence) {
+  asc_vf_call<pass_by_plain_store>(dim3(2), pointer(y), pointer(z), fixed());
+}
+
+__simt_vf__ __aicore__ inline void pass_to_block(__gm__ float* data, __gm__ int32_t* flag, bool with_fence) {
+  if (blockIdx.x == 0) {
+    data[0] = 5.0F;
+    if (with_fence) asc_threadfence();
+    *flag = 77;
+  } else {
+    // expect[faulty fixed]: warning core-race RAW SyncAll "polling"
+    while (*(volatile __gm__ int32_t*)flag != 77) {
+    }
+    data[1] = data[0];  // expect: error core-race RAW SyncAll
+  }
+}
+
+// options: --blocks 2
+// arguments: z=int32[1]:fill:0
+KERNEL(a_plain_store_is_a_flag_for_blocks_after_a_fence) {
+  asc_vf_call<pass_to_block>(dim3(1), pointer(y), pointer(z), fixed());
+}
+
 __simt_vf__ __aicore__ inline void store_by_parity(__gm__ float* to) {
   to[threadIdx.x / 2] = static_cast<float>(threadIdx.x);  // expect: error simt-race WAW "thread 1"
 }
