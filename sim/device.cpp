@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 
+#include "sim/core/debug_heap.h"
 #include "sim/core/host.h"
 #include "sim/core/machine.h"
 #include "sim/core/scheduler.h"
@@ -199,6 +200,7 @@ void Device::set_delay(const Delay& delay) { parts_->timing.set_delay(delay); }
 void Device::add_image(const void* address) { parts_->machine.images.add(address); }
 
 LaunchResult Device::launch(const LaunchRequest& request) {
+  forget_debug_heap();
   const std::lock_guard lock(parts_->one_launch_at_a_time);
   const SimulatorScope scope;
   if (options().schedule.kind == Schedule::Kind::Program && !parts_->rerunner) {

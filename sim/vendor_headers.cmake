@@ -39,7 +39,7 @@ endfunction()
 ascsim_forward_headers(
   kernel_operator.h
   ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
-  kernel_tiling/kernel_tiling kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
+  kernel_tiling/kernel_tiling kernel_fp16 kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
   utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
   kernel_operator graph/c_types platform/platform_info utils/init_global_memory adv_api/utils/init_global_memory
   impl/dav_c220/kernel_operator_reg_others_impl)

@@ -171,8 +171,10 @@ void Compilation::add_helpers() {
   if (!test_program_) return;
   test_program_->helpers.clear();
   for (const std::filesystem::path& helper : request_.options.helpers) {
-    if (!files_read_.contains(std::filesystem::path(helper).replace_extension(".h"))) continue;
-    if (files_read_.contains(helper)) continue;
+    // Some suites keep a copy of the header.
+    const std::string header = '/' + helper.stem().string() + ".h";
+    const auto is_header = [&](const std::string& file) { return file.ends_with(header); };
+    if (std::none_of(files_read_.begin(), files_read_.end(), is_header)) continue;
     test_program_->helpers.push_back(preprocessor_.run_on_host_code(helper));
     take_user_files(helper, rewrite::Source(test_program_->helpers.back()));
   }

@@ -50,6 +50,9 @@ static const bool ascsim_fails_tests = ::ascsim::abi::set_test_failer([](const c
 Arguments googletest_libraries(bool with_mocks) {
   // A binary that exported the library's unique symbols could not be unloaded for a second run.
   Arguments libraries = {"-Wl,-u,main", "-Wl,--exclude-libs,libgtest.a:libgmock.a"};
+  // Under a debug macro, kernels allocate strings for their logs. See sim/core/debug_heap.h.
+  libraries.emplace_back(
+      "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE9_M_createERmm");
   if (with_mocks) libraries.insert(libraries.end(), {"-lgmock_main", "-lgmock"});
   libraries.insert(libraries.end(), {"-lgtest_main", "-lgtest"});
   return libraries;

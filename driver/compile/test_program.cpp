@@ -65,6 +65,8 @@ ClangResult build_test_program(const TestProgram& program, std::span<const std::
                                const fs::path& output) {
   try {
     Arguments arguments = with_building_arguments({"-o", output});
+    // The vendor keeps the helpers in a library, so a suite may have its own versions of their functions.
+    if (!program.helpers.empty()) arguments.emplace_back("-Wl,--allow-multiple-definition");
     for (const Arguments& more : {objects_of(program, units, cache), googletest_libraries(program.uses_mocks)}) {
       arguments.insert(arguments.end(), more.begin(), more.end());
     }

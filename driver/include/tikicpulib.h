@@ -25,6 +25,9 @@ inline void GmFree(void* data) { ascsim::abi::free_host_mapped(data); }
 // In the mixed modes only the vector side runs, with one core to a block.
 inline void SetKernelMode(KernelMode mode) {
   if (mode == KernelMode::AIC_MODE) ascsim::abi::unsupported("KernelMode::AIC_MODE: the cube unit");
+#if defined(ASCENDC_CPU_DEBUG)
+  ascsim::launches_vector_cores_only = mode == KernelMode::AIV_MODE;
+#endif
 }
 
 }  // namespace AscendC

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "sim/core/core.h"
+#include "sim/core/debug_heap.h"
 #include "sim/simt/lane_trace.h"
 #include "sim/witness/turning.h"
 
@@ -182,6 +183,7 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
   if (!in_ub && !machine.gm.owns(address)) {
     // Kernels read constants and library data on the host. A write there could harm the simulator.
     if (kind == AccessKind::Read ? address >= kNullPageBytes : machine.images.contains(address)) return;
+    if (is_in_debug_heap(address, bytes)) return;
   }
   const auto is_lent = [=](abi::LocalRef ref) { return ref.address == address; };
   const auto lent = next_lent_ == 0 ? lent_.end() : std::find_if(lent_.begin(), lent_.end(), is_lent);

@@ -27,11 +27,19 @@ enum KernelMetaType : uint8_t {
 
 namespace ascsim {
 
+#if defined(ASCENDC_CPU_DEBUG)
+// By SetKernelMode(AIV_MODE), which overrules a kernel that asks for cube cores.
+inline bool launches_vector_cores_only = false;
+#else
+inline constexpr bool launches_vector_cores_only = false;
+#endif
+
 ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
   const bool vector_only = type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_VECTORCORE;
-  abi::declare_task_type(vector_only                       ? abi::TaskType::VectorOnly
-                         : type == KERNEL_TYPE_MIX_AIV_1_0 ? abi::TaskType::VectorWithBarrier
-                                                           : abi::TaskType::WithCube,
+  const bool lacks_cube = type == KERNEL_TYPE_MIX_AIV_1_0 || launches_vector_cores_only;
+  abi::declare_task_type(vector_only  ? abi::TaskType::VectorOnly
+                         : lacks_cube ? abi::TaskType::VectorWithBarrier
+                                      : abi::TaskType::WithCube,
                          for_this_key);
 }
 

@@ -1,0 +1,8 @@
+// What the vendor's CPU build gives each source of a unit suite before its tiling header, which counts on them.
+#pragma once
+
+#include <cassert>
+#include <cstdint>
+#include <cstring>
+
+#include "ascsim/ascendc/number_types.h"
