@@ -6,6 +6,7 @@ install(TARGETS ascsim ascsim_exported_headers EXPORT ascsimTargets RUNTIME DEST
 
 install(DIRECTORY sim/include/ DESTINATION share/ascsim/include)
 install(DIRECTORY driver/include/ DESTINATION share/ascsim/host)
+install(DIRECTORY driver/python DESTINATION share/ascsim FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim/vendor DESTINATION share/ascsim)
 # Operators are compiled when a case first names them.
 install(DIRECTORY kernels DESTINATION share/ascsim PATTERN CMakeLists.txt EXCLUDE PATTERN *.sh EXCLUDE)

@@ -17,6 +17,7 @@ set(resources ${PROJECT_BINARY_DIR}/share/ascsim)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sim/include ${resources}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/driver/include ${resources}/host SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${resources}/kernels SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/driver/python ${resources}/python SYMBOLIC)
 
 # The command line belongs to the executable alone, so that tests can link the rest.
 file(GLOB command_line CONFIGURE_DEPENDS cli/*.cpp)

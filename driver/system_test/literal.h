@@ -17,6 +17,7 @@ struct Literal {
   using Dict = std::vector<std::pair<std::string, Literal>>;
 
   std::variant<None, bool, int64_t, double, std::string, List, Dict> value{};
+  bool is_tuple = false;  // scripts can tell
 
   // Null if it is something else.
   template <class T>
@@ -31,14 +32,16 @@ struct Literal {
 // Also takes `inf`, `nan`, `float('inf')`, and `true`, `false` and `null` in any letter case. Throws InputError.
 Literal parse_literal(std::string_view text);
 
-// As Python spells it. Shapes and the like are tuples, and the values of attributes lists.
-enum class Brackets : uint8_t { Tuples, Lists };
-std::string literal_text(const Literal& literal, Brackets brackets = Brackets::Lists);
+// As Python spells it, on one line.
+std::string literal_text(const Literal& literal);
 
 // Null if there is no such entry.
 const Literal* find_entry(const Literal::Dict& dict, std::string_view key);
 void set_entry(Literal::Dict& dict, const std::string& key, Literal value);
 
-Literal list_of(const std::vector<int64_t>& numbers);
+Literal tuple_of(Literal::List items);
+Literal tuple_of_numbers(const std::vector<int64_t>& numbers);
+// What nested lists hold, in order. Anything else is its own only leaf.
+Literal::List leaves_of(const Literal& literal);
 
 }  // namespace ascsim::driver

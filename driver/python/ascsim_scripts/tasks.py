@@ -1,0 +1,82 @@
+"""What ascsim asks for. A reply's `tensors` has an item for each tensor that is present, or none without a script."""
+
+import math
+from pathlib import Path
+from typing import Any, Dict, List, Optional
+
+from ascsim_scripts import arrays, calling, discovery
+from ascsim_scripts.server import ScriptError
+
+Fields = Dict[str, Any]
+
+
+def _flat(value: Any) -> List[Any]:
+    return [leaf for item in value for leaf in _flat(item)] if isinstance(value, (list, tuple)) else [value]
+
+
+def _results(script: discovery.Script, request: Fields, stated: Any) -> List[Any]:
+    """An array or None for each of the `stated` tensors that is present, as far as the script returned any."""
+    inputs = calling.nested(request["inputs"], lambda t: arrays.read(t["file"], t["dtype"], t["shape"]), list)
+    returned = calling.call(script, request, inputs)
+    if returned is None and request["task"] == "inputs":
+        returned = inputs  # changed in place
+    results, places = _flat(returned), _flat(stated)
+    present = [place for place in places if place is not None]
+    # Scripts differ on whether an absent tensor takes a place.
+    if len(results) > len(present) or any(result is None for result in results):
+        results = [result for result, place in zip(results, places) if place is not None] + results[len(places):]
+    return [None if result is None else arrays.to_numpy(result) for result in results]
+
+
+def _saved(array: Any, file: Path) -> Fields:
+    arrays.write(file, array)
+    return {"file": str(file), "dtype": arrays.name_of(array), "shape": array.shape}
+
+
+def _shaped_input(array: Any, stated: Fields, file: Path) -> Optional[Fields]:
+    if array is None or stated["is_given"]:
+        return None
+    saved = _saved(array.astype(arrays.scalar_type(stated["dtype"]), copy=False), file)
+    if array.size == math.prod(arrays.script_shape(stated["dtype"], stated["shape"])):
+        saved["shape"] = stated["shape"]
+    elif stated["dtype"] in ("uint1", "complex32"):
+        raise ScriptError(f"it returned shape {array.shape} for {stated['dtype']} of shape {stated['shape']}")
+    return saved
+
+
+def shape_inputs(request: Fields) -> Fields:
+    script = discovery.input_script(request["assets"], request["names"])
+    if script is None:
+        return {"tensors": []}
+    stated = [tensor for tensor in _flat(request["inputs"]) if tensor is not None]
+    results = _results(script, request, request["inputs"])
+    if len(results) != len(stated):
+        raise ScriptError(f"it returned {len(results)} arrays for {len(stated)} inputs")
+    folder = Path(request["folder"])
+    return {"tensors": [_shaped_input(results[i], stated[i], folder / f"shaped{i}.bin") for i in range(len(stated))]}
+
+
+def _golden_output(array: Any, stated: Fields, file: Path) -> Optional[Fields]:
+    if array is None:
+        return None
+    saved = _saved(array, file)
+    # For a dtype that NumPy lacks, a script may return the bits.
+    if saved["dtype"] in ("uint8", "int8") and stated["dtype"] in arrays.EXTRA_DTYPES:
+        elements = math.prod(stated["shape"])
+        if stated["dtype"] in arrays.NIBBLES:
+            if array.size != elements and array.size == (elements + 1) // 2:
+                saved.update(dtype=stated["dtype"], shape=stated["shape"])
+        elif stated["dtype"] != "bfloat16":
+            saved["dtype"] = stated["dtype"]
+    return saved
+
+
+def compute_golden(request: Fields) -> Fields:
+    script = discovery.golden_script(request["assets"], request["names"])
+    if script is None:
+        return {"tensors": []}
+    stated = [tensor for tensor in _flat(request["outputs"]) if tensor is not None]
+    results = _results(script, request, request["outputs"]) + [None] * len(stated)
+    folder = Path(request["folder"])
+    tensors = [_golden_output(results[i], stated[i], folder / f"golden{i}.bin") for i in range(len(stated))]
+    return {"tensors": tensors, "tolerance": script.tolerance}

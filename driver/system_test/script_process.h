@@ -1,0 +1,38 @@
+// The Python process that runs an operator's scripts. Requests and replies are literals, one to a line.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+
+#include "driver/system_test/literal.h"
+
+namespace ascsim::driver {
+
+class ScriptProcess {
+ public:
+  ScriptProcess() = default;
+  ScriptProcess(const ScriptProcess&) = delete;
+  ScriptProcess& operator=(const ScriptProcess&) = delete;
+  ~ScriptProcess() { stop(); }
+
+  // Starts Python if need be. If it cannot start, crashes or hangs, the reply has only `error`, which says so.
+  Literal::Dict ask(const Literal::Dict& request, double seconds);
+
+ private:
+  // The cause if it failed.
+  std::string start();
+  // Empty at the end of the stream, and nothing if time ran out.
+  std::optional<std::string> read_line(double seconds) const;
+  std::string last_words() const;
+  // As waitpid() gives it.
+  int stop();
+
+  pid_t owner_ = 0;  // a forked copy must leave the process alone
+  pid_t child_ = 0;
+  int channel_ = -1;
+  int log_ = -1;
+};
+
+}  // namespace ascsim::driver
