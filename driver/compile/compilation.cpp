@@ -7,12 +7,15 @@
 #include "driver/compile/clang.h"
 #include "driver/compile/diagnosis.h"
 #include "driver/compile/googletest.h"
+#include "driver/compile/repairs.h"
 #include "driver/compile/resources.h"
 #include "driver/compile/rewrite/rewrite.h"
 #include "driver/input_error.h"
 
 namespace ascsim::driver {
 namespace {
+
+constexpr int kMostRepairRounds = 16;
 
 // Leaves the cache's build function without a binary.
 struct KeyMustBeConstant {};
@@ -222,20 +225,33 @@ void Compilation::add_instance(const KernelSignature& kernel, const std::string&
   unit_of_kernel_.push_back(unit);
 }
 
-bool Compilation::build(const std::filesystem::path& output) const {
+ClangResult Compilation::compile_units(const std::vector<std::string>& units,
+                                       const std::filesystem::path& output) const {
   Arguments files;
-  for (size_t i = 0; i < units_.size(); ++i) {
+  for (size_t i = 0; i < units.size(); ++i) {
     files.push_back(cache_.scratch() / fmt::format("unit{}.ii", i));
-    write_scratch_file(files.back(), units_[i]);
+    write_scratch_file(files.back(), units[i]);
   }
+  if (test_program_) return build_test_program(*test_program_, files, cache_, output);
   Arguments arguments = building_arguments();
   arguments.insert(arguments.end(), files.begin(), files.end());
   arguments.insert(arguments.end(), {"-o", output});
-  const ClangResult result =
-      test_program_ ? build_test_program(*test_program_, files, cache_, output) : run_clang(std::move(arguments));
+  return run_clang(std::move(arguments));
+}
+
+bool Compilation::build(const std::filesystem::path& output) const {
+  ClangResult result = compile_units(units_, output);
   if (result.succeeded) return true;
+  std::string diagnostics = result.diagnostics;
+  std::vector<std::string> repaired = units_;
+  // Clang stops after a few errors, so one round may not show them all.
+  for (int round = 0; round < kMostRepairRounds && repair(repaired, result.diagnostics); ++round) {
+    result = compile_units(repaired, output);
+    if (result.succeeded) return true;
+    if (!has_given_way(repaired)) diagnostics = result.diagnostics;
+  }
   if (!constant_key_ && needs_constant_key(result.diagnostics)) return false;
-  reject_source(result.diagnostics, request_.options, preprocessed_);
+  reject_source(diagnostics, request_.options, preprocessed_);
 }
 
 }  // namespace ascsim::driver

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "driver/compile/cache.h"
+#include "driver/compile/clang.h"
 #include "driver/compile/debug_macros.h"
 #include "driver/compile/kernel_keys.h"
 #include "driver/compile/manifest.h"
@@ -31,6 +32,7 @@ class Compilation {
   // These give false if the source needs its key as a constant, and had it as a variable.
   bool preprocess(std::optional<uint64_t> constant_key);
   bool build(const std::filesystem::path& output) const;
+  ClangResult compile_units(const std::vector<std::string>& units, const std::filesystem::path& output) const;
 
   void preprocess_for_constant_key();
   std::optional<std::filesystem::path> rewrite_and_build();

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <set>
-#include <sstream>
 
 #include "driver/compile/compiler.h"
+#include "driver/compile/complaints.h"
 #include "driver/compile/dtype_macros.h"
 #include "driver/compile/googletest.h"
 #include "driver/compile/rewrite/source.h"
@@ -46,29 +46,7 @@ constexpr std::string_view kCubeNames[] = {"Mmad",
 constexpr std::string_view kCubeCalls[] = {
     "Mmad", "LoadDataWithTranspose", "Fixpipe", "REGIST_MATMUL_OBJ", "IterateAll", "SetTensorA"};
 
-// One error or warning.
-struct Complaint {
-  std::string place;
-  std::string quoted;  // the first thing in single quotes
-  std::string text;
-};
-
-std::vector<Complaint> complaints_in(const std::string& diagnostics, std::string_view severity) {
-  std::vector<Complaint> complaints;
-  std::istringstream lines(diagnostics);
-  for (std::string line; std::getline(lines, line);) {
-    const size_t at =
-        std::min(line.find(fmt::format(": {}: ", severity)), line.find(fmt::format(": fatal {}: ", severity)));
-    if (at == std::string::npos) continue;
-    const size_t quote = line.find('\'', at);
-    const std::string quoted =
-        quote == std::string::npos ? "" : line.substr(quote + 1, line.find('\'', quote + 1) - quote - 1);
-    complaints.push_back({line.substr(0, at), quoted, line.substr(at)});
-  }
-  return complaints;
-}
-
-bool is_missing_header(const Complaint& error) { return error.text.find("file not found") != std::string::npos; }
+bool is_missing_header(const Complaint& error) { return error.says("file not found"); }
 
 [[noreturn]] void reject_cube(std::string_view place, std::string_view name) {
   throw UnsupportedSource(fmt::format("{}: `{}` needs the cube unit, which is not modelled", place, name));
@@ -77,7 +55,7 @@ bool is_missing_header(const Complaint& error) { return error.text.find("file no
 void require_no_cube_errors(const std::vector<Complaint>& errors) {
   for (const Complaint& error : errors) {
     // Vector kernels have members of their own by some of these names.
-    if (error.text.find("no matching") != std::string::npos) continue;
+    if (error.says("no matching")) continue;
     for (const std::string_view start : kCubeNames) {
       if (error.quoted.starts_with(start)) reject_cube(error.place, error.quoted);
     }
@@ -92,6 +70,11 @@ void require_no_cube_calls(const std::string& unit) {
       if (source.is_any(at + 1, {"(", "<"}) && source[at - 1] != "void") reject_cube(source.place_of(at), name);
     }
   }
+}
+
+void require_real_numbers(const Complaint& error) {
+  if (!error.quoted.starts_with("ascsim::abi::ElementTypeOf<AscendC::Complex")) return;
+  throw UnsupportedSource("the vector unit's calls on complex32 and complex64 are not modelled; copies of them are");
 }
 
 void require_opbase(const Complaint& error, const CompileOptions& options) {
@@ -159,6 +142,7 @@ void reject_source(const std::string& diagnostics, const CompileOptions& options
   require_no_cube_errors(errors);
   for (const std::string& unit : units) require_no_cube_calls(unit);
   for (const Complaint& error : errors) {
+    require_real_numbers(error);
     require_opbase(error, options);
     require_dtype_macros(error, options, units);
   }

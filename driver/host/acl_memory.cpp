@@ -1,5 +1,6 @@
 // How a program allocates, copies and converts its data.
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <bit>
 #include <cstring>
@@ -8,6 +9,7 @@
 #include "ascsim/host_abi.h"
 #include "driver/host/host_state.h"
 #include "sim/memory/global_memory.h"
+#include "sim/memory/origins.h"
 
 namespace ascsim::driver {
 namespace {
@@ -61,15 +63,33 @@ aclError check_destination(const char* call, const void* to, size_t capacity, si
   return invalid(call, fmt::format("{} bytes do not fit the stated capacity of {}", count, capacity));
 }
 
+// The device promises nothing of these bytes, so a check that passes on them passes by luck.
+void warn_of_unwritten_bytes(const char* call, const void* from, size_t count) {
+  const GlobalMemory::Allocation& source = *memory().find(reinterpret_cast<uintptr_t>(from));
+  int64_t unwritten = 0;
+  source.unset.for_each(source.range_of(from, count),
+                        [&](ByteRange run, TagMap::Tag tag) { unwritten += tag == kFreshTag ? run.size() : 0; });
+  if (unwritten == 0 || !host_state().copied_out_unwritten.insert(source.id).second) return;
+  spdlog::warn("{}: nothing has written {} of the {} bytes that it copies from `{}`; {}", call, unwritten, count,
+               host_state().device.buffers()[source.id].name,
+               host_state().poisons_device_memory ? "they are all ones here"
+                                                  : "they are zeros here, and all ones with --poison-device-memory");
+}
+
 aclError copy(const char* call, void* to, size_t capacity, const void* from, size_t count, aclrtStream stream) {
   if (const aclError error = host_state().check_stream(call, stream)) return error;
   if (count == 0) return ACL_SUCCESS;
   if (const aclError error = check_destination(call, to, capacity, count)) return error;
   if (const aclError error = check_bytes(call, "source", from, count)) return error;
+  if (Handle* graph = host_state().capture_of(stream)) {
+    graph->tasks.push_back({call, [=](aclrtStream on) { return copy(call, to, capacity, from, count, on); }});
+    return ACL_SUCCESS;
+  }
   if (on_device(to) && on_device(from)) {
     memory().copy(to, from, count);
     return ACL_SUCCESS;
   }
+  if (on_device(from)) warn_of_unwritten_bytes(call, from, count);
   std::memmove(to, from, count);
   if (on_device(to)) memory().mark_written(to, count);
   return ACL_SUCCESS;
@@ -79,6 +99,10 @@ aclError fill(const char* call, void* to, size_t capacity, int value, size_t cou
   if (const aclError error = host_state().check_stream(call, stream)) return error;
   if (count == 0) return ACL_SUCCESS;
   if (const aclError error = check_destination(call, to, capacity, count)) return error;
+  if (Handle* graph = host_state().capture_of(stream)) {
+    graph->tasks.push_back({call, [=](aclrtStream on) { return fill(call, to, capacity, value, count, on); }});
+    return ACL_SUCCESS;
+  }
   std::memset(to, value, count);
   if (on_device(to)) memory().mark_written(to, count);
   return ACL_SUCCESS;
@@ -93,7 +117,7 @@ aclError aclrtMalloc(void** data, size_t size, aclrtMemMallocPolicy /*policy*/) 
   if (const aclError error = host_state().check_device_is_set(__func__)) return error;
   *data = allocate(__func__, size, GlobalMemory::Role::Tensor);
   if (*data == nullptr) return ACL_ERROR_RT_MEMORY_ALLOCATION;
-  if (host_state().zeroes_device_memory) std::memset(*data, 0, size);
+  if (!host_state().poisons_device_memory) std::memset(*data, 0, size);
   return ACL_SUCCESS;
 }
 

@@ -21,6 +21,18 @@ Handle* HostState::find(const void* handle, Handle::Kind kind) const {
   return fits ? found->second.get() : nullptr;
 }
 
+Handle& HostState::create(Handle::Kind kind) {
+  auto handle = std::make_unique<Handle>(Handle{kind});
+  Handle& made = *handle;
+  handles.emplace(&made, std::move(handle));
+  return made;
+}
+
+Handle* HostState::capture_of(aclrtStream stream) const {
+  const Handle* found = find(stream, Handle::Kind::Stream);
+  return found == nullptr ? nullptr : found->capture;
+}
+
 aclError HostState::check_stream(std::string_view call, aclrtStream stream) {
   if (stream == nullptr || find(stream, Handle::Kind::Stream) != nullptr) return ACL_SUCCESS;
   return refuse(ACL_ERROR_RT_STREAM_CONTEXT, call, "the stream was destroyed or never created");
@@ -53,10 +65,7 @@ aclError set_device(const char* call, int32_t device, bool is_set) {
 aclError create(const char* call, Handle::Kind kind, void** result) {
   HostState& state = host_state();
   if (const aclError error = state.check_device_is_set(call)) return error;
-  auto handle = std::make_unique<Handle>(Handle{kind});
-  void* const address = handle.get();
-  state.handles.emplace(address, std::move(handle));
-  return give(call, result, address);
+  return give<void*>(call, result, &state.create(kind));
 }
 
 aclError check_handle(const char* call, Handle::Kind kind, const void* handle) {
@@ -73,6 +82,9 @@ aclError destroy(const char* call, Handle::Kind kind, const void* handle) {
 
 aclError synchronize(const char* call, aclrtStream stream) {
   if (const aclError error = host_state().check_stream(call, stream)) return error;
+  if (host_state().capture_of(stream) != nullptr) {
+    return host_state().refuse(ACL_ERROR_INVALID_PARAM, call, "the stream is being captured, so its work has not run");
+  }
   return std::exchange(host_state().launch_error, ACL_SUCCESS);
 }
 
@@ -143,15 +155,24 @@ aclError aclrtDestroyEvent(aclrtEvent event) { return destroy(__func__, Handle::
 aclError aclrtSynchronizeEvent(aclrtEvent event) { return check_handle(__func__, Handle::Kind::Event, event); }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  if (const aclError error = host_state().check_stream(__func__, stream)) return error;
-  return check_handle(__func__, Handle::Kind::Event, event);
+  HostState& state = host_state();
+  if (const aclError error = state.check_stream(__func__, stream)) return error;
+  if (const aclError error = check_handle(__func__, Handle::Kind::Event, event)) return error;
+  Handle* const graph = state.find(event, Handle::Kind::Event)->capture;
+  if (graph == nullptr) return ACL_SUCCESS;
+  if (stream == nullptr)
+    return state.refuse(ACL_ERROR_INVALID_PARAM, __func__, "the default stream cannot be captured");
+  state.find(stream, Handle::Kind::Stream)->capture = graph;
+  return ACL_SUCCESS;
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   HostState& state = host_state();
   if (const aclError error = state.check_stream(__func__, stream)) return error;
   if (const aclError error = check_handle(__func__, Handle::Kind::Event, event)) return error;
-  state.find(event, Handle::Kind::Event)->recorded_at_us = state.elapsed_us;
+  Handle& recorded = *state.find(event, Handle::Kind::Event);
+  recorded.capture = state.capture_of(stream);
+  recorded.recorded_at_us = recorded.capture == nullptr ? std::optional(state.elapsed_us) : std::nullopt;
   return ACL_SUCCESS;
 }
 

@@ -44,7 +44,7 @@ Host::Host(Device& device, KernelBinary& binary, Launcher launcher)
 
 Host::~Host() { current_state = nullptr; }
 
-void Host::zero_device_memory() { state_->zeroes_device_memory = true; }
+void Host::poison_device_memory() { state_->poisons_device_memory = true; }
 
 void Host::tell_tests(std::function<std::vector<TestMessage>()> messages_of_launch) {
   state_->messages_of_launch = std::move(messages_of_launch);

@@ -36,8 +36,8 @@ class Host {
   // False if a constructor crashed, was stopped or called exit(). Throws InputError.
   bool load();
 
-  // Makes aclrtMalloc give zeros in place of poison. They count as unwritten all the same.
-  void zero_device_memory();
+  // Makes aclrtMalloc give all ones in place of zeros. Either counts as unwritten.
+  void poison_device_memory();
 
   // Loads if need be, then runs `main` and the static destructors. `arguments` start with the program's name.
   // Gives the exit status, or nothing if the program crashed or was stopped.

@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,13 +17,21 @@
 
 namespace ascsim::driver {
 
-// A context, a stream or an event. Its address is the handle that the program holds.
+struct GraphTask {
+  std::string name;
+  std::function<aclError(aclrtStream)> run;
+};
+
+// A context, a stream, an event or a graph. Its address is the handle that the program holds.
 struct Handle {
-  enum class Kind : uint8_t { Context, Stream, Event };
+  enum class Kind : uint8_t { Context, Stream, Event, Graph };
 
   Kind kind;
   bool is_live = true;
   std::optional<double> recorded_at_us{};
+  Handle* capture = nullptr;     // the unfinished graph that a stream feeds, or in which an event was recorded
+  const void* origin = nullptr;  // of a graph: the stream that began it
+  std::vector<GraphTask> tasks{};
 };
 
 struct HostState {
@@ -43,7 +54,8 @@ struct HostState {
   void (*fail_test)(const char* file, int line, const char* text) = nullptr;
   std::vector<Host::TestMessage> test_messages{};  // here, since failing a test may end the program
 
-  bool zeroes_device_memory = false;
+  bool poisons_device_memory = false;
+  std::set<BufferId> copied_out_unwritten{};
   bool is_initialised = false;
   bool has_device = false;
   std::map<const void*, std::unique_ptr<Handle>> handles{};
@@ -61,6 +73,9 @@ struct HostState {
   aclError refuse(aclError code, std::string_view call, std::string_view reason);
   // Null unless the handle is live and of that kind.
   Handle* find(const void* handle, Handle::Kind kind) const;
+  Handle& create(Handle::Kind kind);
+  // The graph that takes the stream's work, or null.
+  Handle* capture_of(aclrtStream stream) const;
   // A null stream is the default one.
   aclError check_stream(std::string_view call, aclrtStream stream);
   aclError check_device_is_set(std::string_view call);

@@ -21,7 +21,8 @@ struct RunOptions {
   std::optional<bool> auto_sync{};
   bool no_dcache_flush = false;
   bool vf_fusion = false;
-  bool zeroes_device_memory = false;
+  bool zeroes_device_memory = false;  // overrides the next
+  bool poisons_device_memory = false;
   bool strict = false;
   bool werror = false;
   Schedule schedule{};

@@ -223,7 +223,7 @@ void Simulator::run_program(Outcome& outcome) const {
     return test_messages(machine);
   });
   const WorkingFolder folder(suite_folder ? suite_folder->working_folder() : plan_.program_folder);
-  if (options_.zeroes_device_memory) outcome.machine->host().zero_device_memory();
+  if (options_.poisons_device_memory && !options_.zeroes_device_memory) outcome.machine->host().poison_device_memory();
   const std::optional<int> status = outcome.machine->host().run_main(std::move(arguments));
   outcome.program_exited = status.has_value();
   outcome.report.program_exit = status.value_or(0);

@@ -137,7 +137,9 @@ bool ScalarUnit::is_defined(const ScalarAccess& access) {
 void ScalarUnit::load(Place at, int64_t bytes, const ScalarAccess& access) {
   const Issue issue = next_issue();
   if (!access.bytes.empty()) announce({issue, access, false});
-  if (core_.pass().gives_verdict() && (access.bytes.size() != bytes || !is_defined(access)))
+  // A load past the end of GM has been reported as that.
+  const bool strays_in_ub = access.bytes.size() != bytes && access.space != Space::GM;
+  if (core_.pass().gives_verdict() && (strays_in_ub || (!access.bytes.empty() && !is_defined(access))))
     report_unset(at, bytes, issue, access);
 }
 

@@ -8,10 +8,12 @@
 #include "ascsim/ascendc/debug_print.h"
 #include "ascsim/ascendc/dequantise.h"
 #include "ascsim/ascendc/elementwise.h"
+#include "ascsim/ascendc/fused.h"
 #include "ascsim/ascendc/gather.h"
 #include "ascsim/ascendc/internal_helpers.h"
 #include "ascsim/ascendc/layout.h"
 #include "ascsim/ascendc/number_types.h"
+#include "ascsim/ascendc/profiling.h"
 #include "ascsim/ascendc/qualifiers.h"
 #include "ascsim/ascendc/queues.h"
 #include "ascsim/ascendc/rearrange.h"
@@ -27,11 +29,15 @@
 #include "ascsim/ascendc/system.h"
 #include "ascsim/ascendc/tensor.h"
 #include "ascsim/ascendc/tensor_list.h"
+#include "ascsim/ascendc/tensor_operators.h"
+#include "ascsim/ascendc/tensor_trait.h"
 #include "ascsim/ascendc/tiling.h"
 #include "ascsim/ascendc/type_traits.h"
+#include "ascsim/ascendc/unmodelled_calls.h"
 #include "ascsim/ascendc/unmodelled_copies.h"
 #include "ascsim/ascendc/unmodelled_resources.h"
 #include "ascsim/ascendc/vector_copy.h"
+#include "ascsim/dialect/borrowed.h"
 #include "ascsim/high_level/all.h"
 
 // An operator's build defines the ids as macros. Programs have them as enumerators of the host's headers.
@@ -41,6 +47,7 @@
 
 // What only the 950 has. Kernels for the 910b may use these names for their own ends.
 #if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#include "ascsim/ascendc/complex.h"
 #include "ascsim/reg/across_lanes.h"
 #include "ascsim/reg/function.h"
 #include "ascsim/reg/intrinsics.h"

@@ -31,6 +31,10 @@ class Judge {
     if (moves_whole_blocks && !access_.writes() && last_block_only) {
       return {Outcome::Allowed, fault(Severity::Warning, where, "copy the exact length with DataCopyPad")};
     }
+    // The device's allocations are padded by a block, so the kernel goes on there too.
+    if (access_.traits.through_pointer && !access_.writes() && last_block_only) {
+      return {Outcome::Allowed, fault(Severity::Error, where)};
+    }
     const char* help = moves_whole_blocks && last_block_only ? "copy the exact length with DataCopyPad" : "";
     return {Outcome::PartlyInside, fault(Severity::Error, where, help)};
   }

@@ -66,11 +66,12 @@ int main() {
 }
 )";
 
-TEST(PureSimtLaunch, AnUnrolledLineIsOneFindingAndFreshMemoryCanBeZeros) {
+TEST(PureSimtLaunch, AnUnrolledLineIsOneFindingAndFreshMemoryIsZerosOrPoison) {
   const Workspace workspace;
   workspace.write("bare.asc", kBareSums);
-  EXPECT_EQ(workspace.run({"bare.asc"}).report["program_exit"], -1 + 4);
-  const CommandResult result = workspace.run({"bare.asc", "--zero-device-memory"});
+  EXPECT_EQ(workspace.run({"bare.asc", "--poison-device-memory"}).report["program_exit"], -1 + 4);
+  EXPECT_EQ(workspace.run({"bare.asc", "--zero-device-memory"}).report["program_exit"], 4);
+  const CommandResult result = workspace.run({"bare.asc"});
   EXPECT_EQ(result.report["program_exit"], 4);
   EXPECT_THAT(result.codes(), ::testing::UnorderedElementsAre("simt-race", "uninitialised")) << result;
 }

@@ -48,6 +48,19 @@ TEST(Program, FindingNamesTheAllocationAfterItsParameter) {
   EXPECT_THAT(result.report["findings"][0]["message"].get<std::string>(), HasSubstr("`result"));
 }
 
+TEST(Program, AGraphRunsWhenItIsExecutedAndUnwrittenBytesAreNamed) {
+  const CommandResult result = host_calls("graphs");
+  ASSERT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(kernels_of(result), ElementsAre("fill", "fill"));
+  EXPECT_THAT(result.err, HasSubstr("nothing has written 4 of the 4 bytes"));
+}
+
+TEST(Program, AKernelGoesOnAfterALoadJustPastItsAllocation) {
+  const CommandResult result = host_calls("beyond");
+  EXPECT_THAT(result.codes(), ElementsAre("out-of-bounds")) << result;
+  EXPECT_EQ(result.report.at("program_exit"), 3);
+}
+
 TEST(Program, ExitRunsStaticDestructors) {
   const CommandResult result = host_calls("exit");
   EXPECT_EQ(result.exit_code, 1);

@@ -69,5 +69,87 @@ TEST(Layout, MapsCoordinatesThroughNestedAxes) {
   EXPECT_EQ(layout(MakeCoord(5, 3)), 231);
 }
 
+TEST(TensorTrait, ATensorOfOneActsAsOneOfItsElements) {
+  expect_clean_on_both_chips([] {
+    const auto layout = MakeLayout(MakeShape(2, 8), MakeStride(8, 1));
+    using Trait = decltype(MakeTensorTrait<half, TPosition::VECIN>(layout));
+    LocalMemAllocator<> allocator;
+    const LocalTensor<Trait> x = allocator.Alloc<Trait>(layout);
+    const LocalTensor<Trait> y = allocator.Alloc<Trait>(layout);
+    EXPECT_EQ(y.GetPhyAddr() - x.GetPhyAddr(), 32);
+    Duplicate(x, half(2), 16);
+    x.SetValue(Crd2Idx(MakeCoord(1, 3), x.GetLayout()), 5);
+    Adds(x, x, 1, 16);
+    DataCopy(y, x, 16);
+    EXPECT_THAT(peek(y[10].ReinterpretCast<half>(), 3), ElementsAre(3, 6, 3));
+  });
+}
+
+TEST(TensorOperators, ComputeOverWholeTensors) {
+  expect_clean_on_both_chips([] {
+    const auto a = tensor_at(0, ramp<float>(64));
+    const auto b = tensor_at(256, std::vector<float>(64, 2));
+    auto result = tensor_at(512, std::vector<float>(64));
+    result = a / b;
+    EXPECT_THAT(peek(result[62], 2), ElementsAre(31, 31.5));
+    auto bits = tensor_at<uint8_t>(768);
+    bits = a <= b;
+    EXPECT_THAT(peek(bits, 2), ElementsAre(0b111, 0));
+    auto words = tensor_at<int32_t>(1024, {0x10001, 0x30003});
+    words = words & tensor_at<int32_t>(1280, {0x30000, 0x10002});
+    EXPECT_THAT(peek(words, 2), ElementsAre(0x10000, 0x10002));
+  });
+}
+
+TEST(UserTag, FollowsItsBufferThroughAQueue) {
+  expect_clean(Arch::A2, [] {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 2> queue;
+    pipe.InitBuffer(queue, 2, 32);
+    for (const int tag : {4, 9}) {
+      const auto tensor = queue.AllocTensor<float>();
+      tensor.SetUserTag(tag);
+      queue.EnQue(tensor);
+    }
+    for (const int tag : {4, 9}) {
+      const auto tensor = queue.DeQue<float>();
+      EXPECT_EQ(tensor.GetUserTag(), tag);
+      queue.FreeTensor(tensor);
+    }
+  });
+}
+
+TEST(InternalHelpers, SetOverflowChoosesBetweenInfinityAndTheLargestHalf) {
+  expect_clean_on_both_chips([] {
+    const auto x = tensor_at<half>(0, {60000});
+    AscendCUtils::SetOverflow(0);
+    Add(x[16], x, x, 1);
+    AscendCUtils::SetOverflow(1);
+    Add(x[32], x, x, 1);
+    EXPECT_EQ(peek(x[16], 1)[0], 65504);
+    EXPECT_EQ(peek(x[32], 1)[0], INFINITY);
+  });
+}
+
+TEST(InternalHelpers, CopyAndTransposeThroughBarePointers) {
+  KernelFixture fixture(Arch::A2);
+  int16_t* const source = fixture.input(ramp<int16_t>(256));
+  fixture.run([&] {
+    auto* const rows = reinterpret_cast<int16_t*>(tensor_at<int16_t>(0).GetPhyAddr());
+    DataCopyPadGm2UBImpl(rows, source, DataCopyExtParams{16, 30, 2, 0, 0},
+                         DataCopyPadExtParams<int16_t>{true, 0, 1, -1});
+    int16_t* from[16];
+    int16_t* to[16];
+    for (ptrdiff_t row = 0; row < 16; ++row) {
+      from[row] = rows + 16 * row;
+      to[row] = rows + 256 + 16 * row;
+    }
+    TransDataTo5HDImpl(to, from, {false, false, 1, 0, 0});
+    EXPECT_THAT(std::vector(to[2], to[2] + 3), ElementsAre(2, 18, 34));
+    EXPECT_THAT(std::vector(to[15], to[15] + 2), ElementsAre(-1, -1));
+  });
+  EXPECT_THAT(fixture.fault_lines(), ::testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace ascsim::testing

@@ -10,6 +10,7 @@ using aclFloat16 = uint16_t;
 using aclrtContext = void*;
 using aclrtStream = void*;
 using aclrtEvent = void*;
+using aclmdlRI = void*;
 
 inline constexpr aclError ACL_SUCCESS = 0;
 inline constexpr aclError ACL_ERROR_NONE = 0;
@@ -32,6 +33,11 @@ enum aclrtMemcpyKind {
   ACL_MEMCPY_DEVICE_TO_HOST,
   ACL_MEMCPY_DEVICE_TO_DEVICE,
   ACL_MEMCPY_DEFAULT,
+};
+enum aclmdlRICaptureMode {
+  ACL_MODEL_RI_CAPTURE_MODE_GLOBAL,
+  ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
+  ACL_MODEL_RI_CAPTURE_MODE_RELAXED,
 };
 enum aclrtRunMode { ACL_DEVICE, ACL_HOST };
 enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };
@@ -101,6 +107,15 @@ aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t co
                           aclrtStream stream);
 aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t count);
 aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t count, aclrtStream stream);
+
+// Between the first two, the launches and asynchronous copies of a stream, and of those that wait for its events, are
+// kept and not made. Running the graph makes them in the order of their calls.
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
+aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* graph);
+aclError aclmdlRIExecuteAsync(aclmdlRI graph, aclrtStream stream);
+aclError aclmdlRIDestroy(aclmdlRI graph);
+// Writes the names of the tasks as a JSON array, which is not the vendor's format.
+aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char* path, uint32_t flags);
 
 float aclFloat16ToFloat(aclFloat16 value);
 aclFloat16 aclFloatToFloat16(float value);

@@ -33,6 +33,17 @@ struct HostLaunch {
 };
 
 void launch(const HostLaunch& launch);
+
+// A launch that a graph keeps, and makes on the stream that runs the graph.
+struct CapturedLaunch {
+  void* closure;
+  void (*launch)(void* closure, void* stream);
+  void (*destroy)(void* closure);
+};
+
+bool is_capturing(void* stream);
+void capture_launch(void* stream, const char* kernel, const CapturedLaunch& launch);
+
 void set_tiling_key(uint64_t key);
 // `fail` then gets each finding that fails a launch, for the test that is running. Returns true.
 bool set_test_failer(void (*fail)(const char* file, int line, const char* text));

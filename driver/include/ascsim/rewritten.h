@@ -107,6 +107,7 @@ class Launcher {
 
   template <class... Argument>
   void operator()(Argument... arguments) {
+    if (abi::is_capturing(launch_.stream)) return capture(arguments...);
     const auto run_once = [&] { call(arguments...); };
     const auto body = [&] { is_simt_ ? call_threads("<<<>>>", threads_, grid_, run_once) : run_once(); };
     const void* const pointers[] = {pointer_in(arguments)..., nullptr};
@@ -118,6 +119,26 @@ class Launcher {
   }
 
  private:
+  // Not instrumented, as it may run after the program has ended.
+  template <class Closure>
+  ASCSIM_API static void destroy(void* closure) {
+    delete static_cast<Closure*>(closure);
+  }
+
+  template <class... Argument>
+  void capture(Argument... arguments) const {
+    // The kernel's closure holds references, which would not last until the graph runs.
+    if (!std::is_empty_v<Kernel>) abi::unsupported("the capture of a launch through a local variable");
+    auto again = [launcher = *this, arguments...](void* stream) mutable {
+      launcher.launch_.stream = stream;
+      launcher(arguments...);
+    };
+    using Again = decltype(again);
+    abi::capture_launch(launch_.stream, launch_.kernel,
+                        {new Again(again), [](void* closure, void* stream) { (*static_cast<Again*>(closure))(stream); },
+                         destroy<Again>});
+  }
+
   // Each block gets its own copy of the arguments.
   template <class... Argument>
   void call(Argument... arguments) {
@@ -130,6 +151,20 @@ class Launcher {
   abi::Dim3 grid_;
   abi::Dim3 threads_;
 };
+
+// An operand of a conditional whose other one is an `Other`. As on the device, a narrow float beats an integer, and
+// yields to a wider float.
+template <class Other, class T>
+ASCSIM_INLINE constexpr decltype(auto) beside(T&& value) {
+  using Own = std::decay_t<T>;
+  using Rival = std::decay_t<Other>;
+  if constexpr ((std::is_class_v<Rival> && (std::is_integral_v<Own> || std::is_enum_v<Own>)) ||
+                (std::is_class_v<Own> && std::is_floating_point_v<Rival>)) {
+    return static_cast<Rival>(value);
+  } else {
+    return static_cast<std::conditional_t<std::is_class_v<Own>, Own, T>>(value);
+  }
+}
 
 // `Declaration` is a struct that has the arrays of one `__ubuf__` declaration as its members.
 template <class Array, class Declaration, int kIndex>

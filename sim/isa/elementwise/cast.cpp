@@ -1,4 +1,6 @@
 // Cast: which conversions each chip has, and the instruction.
+#include "sim/isa/elementwise/cast.h"
+
 #include <vector>
 
 #include "ascsim/abi/elementwise.h"
@@ -137,13 +139,6 @@ bool covers_whole_bytes(const Lanes& lanes) {
                                             [](LaneRun run) { return run.first % 2 == 0 && run.count % 2 == 0; });
 }
 
-arith::Conversion conversion_of(ElementType from, ElementType to, Rounding rounding, const VectorModes& modes) {
-  if (arith::is_integer(to)) return {from, to, rounding, modes.casts_to_integers_saturate()};
-  const bool can_saturate = abi::bits_of(to) <= 16 && !arith::is_integer(from);
-  const bool keeps_nan = (to == Fp8E4m3 || to == Fp8E5m2) && modes.bit(VectorModes::kKeepsFp8Nan);
-  return {from, to, rounding, can_saturate && modes.casts_to_floats_saturate(), keeps_nan};
-}
-
 class Cast final : public Instruction {
  public:
   // With a scale, int32 lanes are first made floats and multiplied by it.
@@ -206,6 +201,13 @@ class Cast final : public Instruction {
 };
 
 }  // namespace
+
+arith::Conversion conversion_of(ElementType from, ElementType to, Rounding rounding, const VectorModes& modes) {
+  if (arith::is_integer(to)) return {from, to, rounding, modes.casts_to_integers_saturate()};
+  const bool can_saturate = abi::bits_of(to) <= 16 && !arith::is_integer(from);
+  const bool keeps_nan = (to == Fp8E4m3 || to == Fp8E5m2) && modes.bit(VectorModes::kKeepsFp8Nan);
+  return {from, to, rounding, can_saturate && modes.casts_to_floats_saturate(), keeps_nan};
+}
 
 void abi::cast(const LaneSpec& spec, const VectorOperand& dst, const VectorOperand& src, uint8_t round_mode) {
   const ApiCall call("Cast");

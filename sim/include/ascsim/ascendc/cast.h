@@ -52,4 +52,12 @@ ASCSIM_API bool GetSaturationFlag() {
   return ascsim::abi::get_saturation(mode == SaturationMode::FLOAT);
 }
 
+enum class OverrideStrategy : uint8_t { USE_API, USE_GLOBAL };
+
+template <OverrideStrategy strategy>
+ASCSIM_API void SetSaturationStrategy() {
+  SetCtrlSpr<60, 60>(static_cast<int64_t>(strategy));
+}
+ASCSIM_API OverrideStrategy GetSaturationStrategy() { return static_cast<OverrideStrategy>(GetCtrlSpr<60, 60>()); }
+
 }  // namespace AscendC

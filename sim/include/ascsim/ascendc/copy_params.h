@@ -22,6 +22,13 @@ using PadValue = std::conditional_t<sizeof(T) == 1 && !std::is_integral_v<T>, ui
 
 namespace AscendC {
 
+enum class BlockMode : uint8_t { BLOCK_MODE_NORMAL, BLOCK_MODE_MATRIX, BLOCK_MODE_VECTOR };
+
+// Only copies out of the cube unit's memory read it.
+struct DataCopyEnhancedParams {
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+};
+
 enum class PaddingMode : uint8_t { Normal, Compact };
 enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
 

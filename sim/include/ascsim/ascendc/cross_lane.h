@@ -13,7 +13,7 @@ namespace ascsim::cross_lane {
 template <class T, class Mask>
 ASCSIM_INLINE abi::LaneSpec masked(Mask mask, int32_t repeats, bool sets_mask = true) {
   if constexpr (std::is_pointer_v<Mask>) {
-    return abi::LaneSpec::masked(sets_mask, mask, repeats, sizeof(T));
+    return abi::LaneSpec::masked(sets_mask, mask, repeats, sizeof(AscendC::PrimT<T>));
   } else {
     return abi::LaneSpec::masked(sets_mask, static_cast<uint64_t>(mask), repeats);
   }

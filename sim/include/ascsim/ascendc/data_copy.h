@@ -9,15 +9,15 @@ namespace ascsim {
 
 template <class T>
 ASCSIM_INLINE abi::CopyEnds copy_ends(const AscendC::LocalTensor<T>& dst, const AscendC::GlobalTensor<T>& src) {
-  return {abi::CopyPath::GmToUb, dst.ref(), src.copy_end(), sizeof(T)};
+  return {abi::CopyPath::GmToUb, dst.ref(), src.copy_end(), sizeof(AscendC::PrimT<T>)};
 }
 template <class T>
 ASCSIM_INLINE abi::CopyEnds copy_ends(const AscendC::GlobalTensor<T>& dst, const AscendC::LocalTensor<T>& src) {
-  return {abi::CopyPath::UbToGm, dst.copy_end(), src.ref(), sizeof(T)};
+  return {abi::CopyPath::UbToGm, dst.copy_end(), src.ref(), sizeof(AscendC::PrimT<T>)};
 }
 template <class T>
 ASCSIM_INLINE abi::CopyEnds copy_ends(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src) {
-  return {abi::CopyPath::UbToUb, dst.ref(), src.ref(), sizeof(T)};
+  return {abi::CopyPath::UbToUb, dst.ref(), src.ref(), sizeof(AscendC::PrimT<T>)};
 }
 
 template <class Params>
@@ -47,6 +47,11 @@ namespace AscendC {
   template <class T>                                                                             \
   ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) { \
     ascsim::abi::copy_blocks(ascsim::copy_ends(dst, src), ascsim::burst_shape(params));          \
+  }                                                                                              \
+  template <class T>                                                                             \
+  ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params,   \
+                           const DataCopyEnhancedParams& /*unread*/) {                           \
+    DataCopy(dst, src, params);                                                                  \
   }
 
 ASCSIM_DATA_COPY_API(LocalTensor, GlobalTensor)
@@ -103,19 +108,20 @@ ASCSIM_API void NdDmaDci() { ascsim::abi::invalidate_box_cache(); }
 
 template <class T>
 ASCSIM_API void InitOutput(GlobalTensor<T> dst, uint32_t count, T value = T{}) {
-  ascsim::abi::fill_global(ascsim::abi::GmFill::InitOutput, dst.address(), count, sizeof(T),
+  ascsim::abi::fill_global(ascsim::abi::GmFill::InitOutput, dst.address(), count, sizeof(PrimT<T>),
                            ascsim::abi::bits_from(value));
 }
 
 template <class T>
 ASCSIM_API void InitGlobalMemory(GlobalTensor<T>& dst, uint64_t count, T value) {
-  ascsim::abi::fill_global(ascsim::abi::GmFill::InitGlobalMemory, dst.address(), count, sizeof(T),
+  ascsim::abi::fill_global(ascsim::abi::GmFill::InitGlobalMemory, dst.address(), count, sizeof(PrimT<T>),
                            ascsim::abi::bits_from(value));
 }
 
 template <class T>
 ASCSIM_API void Fill(GlobalTensor<T>& dst, uint64_t count, T value) {
-  ascsim::abi::fill_global(ascsim::abi::GmFill::Fill, dst.address(), count, sizeof(T), ascsim::abi::bits_from(value));
+  ascsim::abi::fill_global(ascsim::abi::GmFill::Fill, dst.address(), count, sizeof(PrimT<T>),
+                           ascsim::abi::bits_from(value));
 }
 
 ASCSIM_API void InitSocState() { ascsim::abi::init_soc_state(); }

@@ -30,7 +30,7 @@ ASCSIM_API void SetDeqScale(float scale, int16_t offset, bool is_signed) {
 // The scalar unit fills the table, and nothing here orders that before V reads it.
 template <class T>
 ASCSIM_API void SetDeqScale(const LocalTensor<T>& table, const VdeqInfo& info) {
-  static_assert(sizeof(T) == sizeof(uint64_t), "the table has a 64-bit word for each lane");
+  static_assert(sizeof(PrimT<T>) == sizeof(uint64_t), "the table has a 64-bit word for each lane");
   for (int32_t i = 0; i < VDEQ_TENSOR_SIZE; ++i) {
     const uint64_t word =
         ascsim::abi::dequantisation_factors(info.vdeqScale[i], info.vdeqOffset[i], info.vdeqSignMode[i]);

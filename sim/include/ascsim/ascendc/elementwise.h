@@ -63,39 +63,38 @@
   ASCSIM_TYPED_SCALAR_API(Name)                                                                                 \
   ASCSIM_ADDRESSABLE_API(Name)
 
-#define ASCSIM_TYPED_SCALAR_API(Name)                                                                      \
-  template <class T, class U, bool isSetMask = true>                                                       \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::common_type_t<U> scalar, \
-                       int32_t count) {                                                                    \
-    Name<T, isSetMask>(dst, src, scalar, count);                                                           \
-  }                                                                                                        \
-  template <class T, class U, bool isSetMask = true>                                                       \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::common_type_t<U> scalar, \
-                       ascsim::operands::Mask mask, uint8_t repeats, const UnaryRepeatParams& strides) {   \
-    Name<T, isSetMask>(dst, src, scalar, mask, repeats, strides);                                          \
+#define ASCSIM_TYPED_SCALAR_API(Name)                                                                          \
+  template <class T, class U, bool isSetMask = true>                                                           \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<U> scalar, int32_t count) { \
+    Name<T, isSetMask>(dst, src, scalar, count);                                                               \
+  }                                                                                                            \
+  template <class T, class U, bool isSetMask = true>                                                           \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<U> scalar,                  \
+                       ascsim::operands::Mask mask, uint8_t repeats, const UnaryRepeatParams& strides) {       \
+    Name<T, isSetMask>(dst, src, scalar, mask, repeats, strides);                                              \
   }
 
 // The distance is a scalar or, on 950, a tensor.
-#define ASCSIM_SHIFT_API(Name)                                                                                     \
-  template <class T, bool isSetMask = true>                                                                        \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::common_type_t<T> distance,       \
-                       int32_t count) {                                                                            \
-    ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), ASCSIM_COUNT(count, isSetMask), dst, src, distance, 1);    \
-  }                                                                                                                \
-  template <class T, bool isSetMask = true>                                                                        \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::common_type_t<T> distance,       \
-                       ascsim::operands::Mask mask, uint8_t repeats, const UnaryRepeatParams& strides,             \
-                       bool roundEn = false) {                                                                     \
-    ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src, distance, 1,  \
-                                     strides, roundEn);                                                            \
-  }                                                                                                                \
-  template <class T, class U>                                                                                      \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& distances,      \
-                       int32_t count) {                                                                            \
-    static_assert(sizeof(T) == sizeof(U) && std::is_integral_v<U>, "distances are integers as wide as the lanes"); \
-    ascsim::operands::binary(ASCSIM_CALL(Name), ASCSIM_COUNT(count), dst, src,                                     \
-                             distances.template ReinterpretCast<T>());                                             \
-  }                                                                                                                \
+#define ASCSIM_SHIFT_API(Name)                                                                                    \
+  template <class T, bool isSetMask = true>                                                                       \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> distance, int32_t count) {  \
+    ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), ASCSIM_COUNT(count, isSetMask), dst, src, distance, 1);   \
+  }                                                                                                               \
+  template <class T, bool isSetMask = true>                                                                       \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> distance,                   \
+                       ascsim::operands::Mask mask, uint8_t repeats, const UnaryRepeatParams& strides,            \
+                       bool roundEn = false) {                                                                    \
+    ascsim::operands::with_scalar<T>(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src, distance, 1, \
+                                     strides, roundEn);                                                           \
+  }                                                                                                               \
+  template <class T, class U>                                                                                     \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& distances,     \
+                       int32_t count) {                                                                           \
+    static_assert(sizeof(PrimT<T>) == sizeof(PrimT<U>) && std::is_integral_v<U>,                                  \
+                  "distances are integers as wide as the lanes");                                                 \
+    ascsim::operands::binary(ASCSIM_CALL(Name), ASCSIM_COUNT(count), dst, src,                                    \
+                             distances.template ReinterpretCast<T>());                                            \
+  }                                                                                                               \
   ASCSIM_TYPED_SCALAR_API(Name)
 
 namespace AscendC {
@@ -150,13 +149,12 @@ ASCSIM_API void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0,
 }
 
 template <class T, class U>
-ASCSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::common_type_t<U> scalar,
-                     int32_t count) {
+ASCSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, int32_t count) {
   ascsim::operands::with_scalar<U>(ASCSIM_CALL(Axpy), ASCSIM_COUNT(count), dst, src, scalar, 1);
 }
 template <class T, class U, bool isSetMask = true>
-ASCSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::common_type_t<U> scalar,
-                     ascsim::operands::Mask mask, uint8_t repeats, const UnaryRepeatParams& strides) {
+ASCSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, ascsim::operands::Mask mask,
+                     uint8_t repeats, const UnaryRepeatParams& strides) {
   ascsim::operands::with_scalar<U>(ASCSIM_CALL(Axpy), mask.lanes<isSetMask, T>(repeats), dst, src, scalar, 1, strides);
 }
 
@@ -167,8 +165,8 @@ ASCSIM_API void Duplicate(const LocalTensor<T>& dst, Value value, int32_t count)
                            ascsim::operands::either<T>(value, true), {}, {});
 }
 template <class T, bool isSetMask = true>
-ASCSIM_API void Duplicate(const LocalTensor<T>& dst, std::common_type_t<T> value, ascsim::operands::Mask mask,
-                          uint8_t repeats, uint16_t block_stride, uint8_t repeat_stride) {
+ASCSIM_API void Duplicate(const LocalTensor<T>& dst, PrimT<T> value, ascsim::operands::Mask mask, uint8_t repeats,
+                          uint16_t block_stride, uint8_t repeat_stride) {
   ascsim::abi::elementwise(ASCSIM_CALL(Duplicate), mask.lanes<isSetMask, T>(repeats),
                            ascsim::operands::vector(dst, block_stride, repeat_stride),
                            ascsim::operands::either<T>(value, true), {}, {});

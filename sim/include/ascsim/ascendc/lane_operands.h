@@ -18,7 +18,9 @@ class Mask {
   template <bool sets_mask, class T, class U = T>
   ASCSIM_INLINE abi::LaneSpec lanes(uint8_t repeats) const {
     if (bits_ == nullptr) return abi::LaneSpec::masked(sets_mask, length_, repeats);
-    return abi::LaneSpec::masked(sets_mask, bits_, repeats, sizeof(T) > sizeof(U) ? sizeof(T) : sizeof(U));
+    return abi::LaneSpec::masked(
+        sets_mask, bits_, repeats,
+        sizeof(AscendC::PrimT<T>) > sizeof(AscendC::PrimT<U>) ? sizeof(AscendC::PrimT<T>) : sizeof(AscendC::PrimT<U>));
   }
 
  private:
@@ -52,7 +54,9 @@ ASCSIM_INLINE abi::LaneSource either(const Value& value, bool one_element, uint3
     if (one_element) tensor.kind = abi::LaneSource::Kind::FirstElement;
     return tensor;
   } else {
-    return {abi::LaneSource::Kind::Scalar, {{}, abi::kElementType<T>}, abi::bits_from(static_cast<T>(value))};
+    return {abi::LaneSource::Kind::Scalar,
+            {{}, abi::kElementType<T>},
+            abi::bits_from(static_cast<AscendC::PrimT<T>>(value))};
   }
 }
 

@@ -102,6 +102,15 @@ constexpr Layout<ShapeType, StrideType> MakeLayout(const ShapeType& shape, const
   return {shape, stride};
 }
 
+template <class CoordType, class ShapeType, class StrideType>
+constexpr int64_t Crd2Idx(const CoordType& coord, const ShapeType& shape, const StrideType& stride) {
+  return ascsim::layout::offset_of(coord, shape, stride);
+}
+template <class CoordType, class ShapeType, class StrideType>
+constexpr int64_t Crd2Idx(const CoordType& coord, const Layout<ShapeType, StrideType>& layout) {
+  return layout(coord);
+}
+
 template <class T>
 struct is_layout : std::false_type {};
 template <class ShapeType, class StrideType>

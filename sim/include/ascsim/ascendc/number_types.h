@@ -28,6 +28,20 @@ class Float16 {
 
   ASCSIM_INLINE constexpr operator float() const { return widen(bits_); }
 
+  // For volatile memory. As templates, these leave the class trivial to copy.
+  template <class = void>
+  ASCSIM_INLINE Float16(const volatile Float16& other) : bits_(other.bits_) {}
+  template <class = void>
+  ASCSIM_INLINE Float16& operator=(const volatile Float16& other) {
+    bits_ = other.bits_;
+    return *this;
+  }
+  template <class = void>
+  ASCSIM_INLINE void operator=(Float16 other) volatile {  // NOLINT(misc-unconventional-assign-operator): no reload
+    bits_ = other.bits_;
+  }
+  ASCSIM_INLINE operator float() const volatile { return widen(bits_); }
+
   static ASCSIM_INLINE constexpr Float16 from_bits(uint16_t bits) { return __builtin_bit_cast(Float16, bits); }
   ASCSIM_INLINE constexpr uint16_t bits() const { return bits_; }
 
@@ -43,6 +57,10 @@ class Float16 {
   template <class T>                                                         \
   ASCSIM_INLINE constexpr Float16& operator op##=(T other) {                 \
     return *this = Float16(*this op other);                                  \
+  }                                                                          \
+  template <class T>                                                         \
+  ASCSIM_INLINE void operator op##=(T other) volatile {                      \
+    *this = Float16(Float16(*this) op other);                                \
   }
   ASCSIM_FLOAT16_OPERATOR(+)
   ASCSIM_FLOAT16_OPERATOR(-)
@@ -84,6 +102,11 @@ class Float16 {
 template <abi::ElementType type>
 struct StoredNumber {
   uint8_t data;
+
+  template <class = void>
+  ASCSIM_INLINE void operator=(StoredNumber other) volatile {  // NOLINT(misc-unconventional-assign-operator): no reload
+    data = other.data;
+  }
 };
 
 class Int4 {

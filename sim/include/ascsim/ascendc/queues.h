@@ -79,6 +79,8 @@ class TQueBind : public ascsim::CustomPoolHooks {
   ASCSIM_API LocalTensor<T> DeQue() {
     return typed<T>(ascsim::abi::dequeue(handle_, &ascsim::kRoute<user_from, user_to>));
   }
+  // Kernels that keep their own view of the buffer call this for its wait alone.
+  ASCSIM_API void DeQue() { ascsim::abi::dequeue(handle_, nullptr); }
   template <class T>
   ASCSIM_API void DeQue(LocalTensor<T>& tensor) {
     ascsim::abi::dequeue_in_place(handle_, tensor.ref());

@@ -176,13 +176,13 @@ ASCSIM_API void TransDataTo5HD(const LocalTensor<uint64_t>& dstList, const Local
 }
 
 template <class T>
-ASCSIM_API void CreateVecIndex(const LocalTensor<T>& dst, T firstValue, uint32_t count) {
+ASCSIM_API void CreateVecIndex(const LocalTensor<T>& dst, PrimT<T> firstValue, uint32_t count) {
   ascsim::abi::create_index(ascsim::cross_lane::operand(dst), ascsim::abi::bits_from(firstValue),
                             ascsim::abi::LaneSpec::count(count));
 }
 
 template <class T, class Mask>
-ASCSIM_API void CreateVecIndex(const LocalTensor<T>& dst, T firstValue, Mask mask, uint8_t repeatTime,
+ASCSIM_API void CreateVecIndex(const LocalTensor<T>& dst, PrimT<T> firstValue, Mask mask, uint8_t repeatTime,
                                uint16_t dstBlkStride, uint8_t dstRepStride) {
   ascsim::abi::create_index(ascsim::cross_lane::operand(dst, dstBlkStride, dstRepStride),
                             ascsim::abi::bits_from(firstValue), ascsim::cross_lane::masked<T>(mask, repeatTime));

@@ -32,7 +32,7 @@ ASCSIM_INLINE abi::VectorOrScalar source(const Source& from, uint32_t block_stri
     static_assert(std::is_same_v<T, typename Source::PrimType>, "the operands have different element types");
     return {is_element ? SourceKind::FirstElement : SourceKind::Vector, operand(from, block_stride, repeat_stride)};
   } else {
-    return {SourceKind::Immediate, {{}, abi::kElementType<T>}, abi::bits_from(static_cast<T>(from))};
+    return {SourceKind::Immediate, {{}, abi::kElementType<T>}, abi::bits_from(static_cast<AscendC::PrimT<T>>(from))};
   }
 }
 

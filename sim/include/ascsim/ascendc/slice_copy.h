@@ -42,11 +42,11 @@ ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const SliceInfo* 
     to[i] = ascsim::slice_of(dst_slices[i]);
     from[i] = ascsim::slice_of(src_slices[i]);
   }
-  const uint64_t pieces = count_slice_pieces(to, from, rank, sizeof(T));
+  const uint64_t pieces = count_slice_pieces(to, from, rank, sizeof(PrimT<T>));
   for (uint64_t piece = 0; piece < pieces; ++piece) {
     const DataCopyParams one_burst(1, from->piece_blocks, 0, 0);
-    DataCopy(dst[slice_piece_offset(to, rank, sizeof(T), piece)], src[slice_piece_offset(from, rank, sizeof(T), piece)],
-             one_burst);
+    DataCopy(dst[slice_piece_offset(to, rank, sizeof(PrimT<T>), piece)],
+             src[slice_piece_offset(from, rank, sizeof(PrimT<T>), piece)], one_burst);
   }
 }
 

@@ -123,7 +123,7 @@ ASCSIM_API void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32
 // Both count in elements of T.
 template <class T>
 constexpr uint32_t GetSortLen(uint32_t records) {
-  return records * (ascsim::abi::kRecordBytes / sizeof(T));
+  return records * (ascsim::abi::kRecordBytes / sizeof(PrimT<T>));
 }
 template <class T>
 constexpr uint32_t GetSortOffset(uint32_t record) {

@@ -134,6 +134,12 @@ ASCSIM_API void PipeBarrier() {
   ascsim::abi::pipe_barrier(ascsim::pipe_name(pipe));
 }
 
+// The idle cycles themselves are not counted.
+template <int cycles = 1>
+ASCSIM_API void Nop() {
+  if (cycles > 0) PipeBarrier<PIPE_ALL>();
+}
+
 template <MemDsbT memory>
 ASCSIM_API void DataSyncBarrier() {
   if (memory == MemDsbT::SEQ) ascsim::abi::unsupported("DataSyncBarrier<MemDsbT::SEQ>");

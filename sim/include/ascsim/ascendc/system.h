@@ -96,13 +96,25 @@ ASCSIM_API void SetSysWorkspaceForce(uint8_t* workspace) { ascsim::abi::set_syst
 
 // Fetching instructions takes no time here, so there is nothing to fetch ahead.
 inline void ICachePreLoad(int64_t /*length*/) {}
+inline int64_t GetICachePreloadStatus() { return 0; }
 #define PRELOAD(length) ::AscendC::ICachePreLoad(length)
+
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+template <EngineType engine, auto function, class... Args>
+ASCSIM_INLINE void Async(Args... arguments) {
+  if constexpr (engine == EngineType::AIV) function(arguments...);
+}
 
 [[noreturn]] ASCSIM_API void Trap() { ascsim::abi::assertion_failed("Trap", nullptr); }
 
 }  // namespace AscendC
 
 inline constexpr int32_t g_coreType = AscendC::AIV;
+
+[[noreturn]] ASCSIM_API void __trap() {
+  ascsim::abi::assertion_failed("__trap", nullptr);
+}  // NOLINT(bugprone-reserved-identifier): the vendor's name
 
 inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/user_tags.h"
 #include "ascsim/ascendc/qualifiers.h"
 #include "ascsim/ascendc/shape_info.h"
 
@@ -38,15 +39,32 @@ enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, C
 enum class CacheRwMode { READ = 1, WRITE, RW };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
+}  // namespace AscendC
+
+namespace ascsim {
+
+// What a tensor's type argument says, and what a tensor keeps of it. tensor_trait.h has the other case of each.
 template <class T>
-using PrimT = T;
+struct Primitive {
+  using type = T;
+};
+template <class T>
+class TraitHolder {};
+
+}  // namespace ascsim
+
+namespace AscendC {
+
+template <class T>
+using PrimT = typename ascsim::Primitive<T>::type;
+using TTagType = int32_t;
 
 }  // namespace AscendC
 
 namespace ascsim {
 
 template <class T, class = void>
-inline constexpr int64_t kElementBits = sizeof(T) * 8;
+inline constexpr int64_t kElementBits = sizeof(AscendC::PrimT<T>) * 8;
 // Tensors of 4-bit types count in elements of half a byte.
 template <class T>
 inline constexpr int64_t kElementBits<T, std::void_t<decltype(abi::ElementTypeOf<T>::value)>> =
@@ -54,7 +72,7 @@ inline constexpr int64_t kElementBits<T, std::void_t<decltype(abi::ElementTypeOf
 
 template <class T>
 ASCSIM_INLINE constexpr int64_t bytes_in(int64_t elements) {
-  return kElementBits<T> < 8 ? elements / 2 : elements * static_cast<int64_t>(sizeof(T));
+  return kElementBits<T> < 8 ? elements / 2 : elements * static_cast<int64_t>(sizeof(AscendC::PrimT<T>));
 }
 
 constexpr bool is_in_ub(AscendC::TPosition position) {
@@ -80,9 +98,9 @@ ASCSIM_API uint8_t with_nibble(uint8_t byte, uint64_t index, uint64_t bits) {
 namespace AscendC {
 
 template <class T>
-class LocalTensor {
+class LocalTensor : public ascsim::TraitHolder<T> {
  public:
-  using PrimType = T;
+  using PrimType = PrimT<T>;
 
   LocalTensor() = default;
   ASCSIM_INLINE LocalTensor(ascsim::abi::LocalRef start, uint32_t bytes, TPosition position,
@@ -93,24 +111,39 @@ class LocalTensor {
     if (!ascsim::is_in_ub(position)) ascsim::abi::unsupported("a tensor in the cube unit's memory");
   }
 
+  // Only for a TensorTrait, which has the position.
+  template <class Layout, class Trait = T, class = decltype(Trait::tPos)>
+  ASCSIM_API LocalTensor(uint32_t address, const Layout& layout) : LocalTensor(Trait::tPos, address, layout.GetSize()) {
+    if constexpr (std::is_constructible_v<Trait, Layout>) this->SetTensorTrait(layout);
+  }
+  template <class Trait = T, class = decltype(Trait::tPos)>
+  ASCSIM_API LocalTensor(uint32_t address) : LocalTensor(address, Trait().GetLayout()) {}
+
+  // Computes a formula of tensor_operators.h.
+  template <class Formula, class = typename Formula::IsFormula>
+  ASCSIM_API void operator=(
+      const Formula& formula) const {  // NOLINT(misc-unconventional-assign-operator): the vendor's
+    formula.compute(*this);
+  }
+
   ASCSIM_INLINE ascsim::abi::LocalRef ref() const { return start_; }
 
 #if defined(ASCENDC_CPU_DEBUG)
-  T* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<T*>(at(offset).address); }
+  PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(at(offset).address); }
 #else
   uint64_t GetPhyAddr(uint32_t offset = 0) const { return at(offset).address; }
 #endif
 
-  ASCSIM_API T GetValue(uint32_t index) const {
-    T value;
+  ASCSIM_API PrimType GetValue(uint32_t index) const {
+    PrimType value;
     ascsim::abi::load_local("GetValue", at(index), &value, sizeof value);
-    if constexpr (ascsim::kElementBits<T> < 8) return ascsim::nibble_of<T>(ascsim::abi::bits_from(value), index);
+    if constexpr (ascsim::kElementBits<T> < 8) return ascsim::nibble_of<PrimType>(ascsim::abi::bits_from(value), index);
     return value;
   }
 
   template <class S>
   ASCSIM_API void SetValue(uint32_t index, S value) const {
-    const T element = static_cast<T>(value);
+    const PrimType element = static_cast<PrimType>(value);
     if constexpr (ascsim::kElementBits<T> < 8) {
       // The other half of the byte is kept, not used, so it is read unseen.
       const uint8_t byte = ascsim::with_nibble(*reinterpret_cast<const uint8_t*>(at(index).address), index,
@@ -121,9 +154,9 @@ class LocalTensor {
     }
   }
 
-  ASCSIM_API T& operator()(uint32_t index) const {
+  ASCSIM_API PrimType& operator()(uint32_t index) const {
     ascsim::abi::lend_reference(at(index));
-    return *reinterpret_cast<T*>(at(index).address);
+    return *reinterpret_cast<PrimType*>(at(index).address);
   }
 
   ASCSIM_API LocalTensor operator[](uint32_t offset) const {
@@ -139,6 +172,13 @@ class LocalTensor {
   uint32_t GetSize() const { return static_cast<uint32_t>(int64_t{bytes_} * 8 / ascsim::kElementBits<T>); }
   uint32_t GetLength() const { return bytes_; }
   void SetSize(uint32_t count) { bytes_ = ascsim::bytes_in<T>(count); }
+  template <class U>
+  ASCSIM_API void SetAddrWithOffset(const LocalTensor<U>& base, uint32_t offset) {
+    *this = base.template ReinterpretCast<T>();
+    start_ = base[offset].ref();
+  }
+  ASCSIM_API void SetUserTag(TTagType tag) const { ascsim::abi::set_user_tag(start_, tag); }
+  ASCSIM_API TTagType GetUserTag() const { return ascsim::abi::get_user_tag(start_); }
   void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
   ASCSIM_API void SetShapeInfo(const ShapeInfo& info) { shape_ = ascsim::abi::remember_shape(&info, sizeof info); }
   ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(shape_); }
@@ -156,9 +196,9 @@ class LocalTensor {
 };
 
 template <class T>
-class GlobalTensor {
+class GlobalTensor : public ascsim::TraitHolder<T> {
  public:
-  using PrimType = T;
+  using PrimType = PrimT<T>;
 
   ASCSIM_INLINE uintptr_t address() const { return address_; }
   ASCSIM_INLINE ascsim::abi::LocalRef copy_end() const {
@@ -172,29 +212,29 @@ class GlobalTensor {
   }
 
   // The size is only kept for GetSize: bounds are those of the allocation.
-  void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
+  void SetGlobalBuffer(PrimType* buffer, uint64_t count = 0) {
     address_ = reinterpret_cast<uintptr_t>(buffer);
     count_ = count;
   }
 
-  const T* GetPhyAddr() const { return reinterpret_cast<const T*>(address_); }
-  T* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<T*>(at(offset)); }
+  const PrimType* GetPhyAddr() const { return reinterpret_cast<const PrimType*>(address_); }
+  PrimType* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<PrimType*>(at(offset)); }
 
-  ASCSIM_API T GetValue(uint64_t index) const {
-    std::remove_cv_t<T> value;
+  ASCSIM_API PrimType GetValue(uint64_t index) const {
+    std::remove_cv_t<PrimType> value;
     ascsim::abi::load_global("GetValue", at(index), &value, sizeof value, false);
-    if constexpr (ascsim::kElementBits<T> < 8) return ascsim::nibble_of<T>(ascsim::abi::bits_from(value), index);
+    if constexpr (ascsim::kElementBits<T> < 8) return ascsim::nibble_of<PrimType>(ascsim::abi::bits_from(value), index);
     return value;
   }
 
-  ASCSIM_API void SetValue(uint64_t index, T value) const {
+  ASCSIM_API void SetValue(uint64_t index, PrimType value) const {
     if constexpr (ascsim::kElementBits<T> < 8) ascsim::abi::unsupported("GlobalTensor::SetValue of a 4-bit type");
     ascsim::abi::store_global("SetValue", at(index), &value, sizeof value, false);
   }
 
-  ASCSIM_API T& operator()(uint64_t index) const {
+  ASCSIM_API PrimType& operator()(uint64_t index) const {
     ascsim::abi::lend_reference({at(index), 0});
-    return *reinterpret_cast<T*>(at(index));
+    return *reinterpret_cast<PrimType*>(at(index));
   }
 
   ASCSIM_API GlobalTensor operator[](uint64_t offset) const {
@@ -218,7 +258,7 @@ class GlobalTensor {
 
  private:
   ASCSIM_INLINE uintptr_t at(uint64_t index) const {
-    return address_ + (ascsim::kElementBits<T> < 8 ? index / 2 : index * sizeof(T));
+    return address_ + (ascsim::kElementBits<T> < 8 ? index / 2 : index * sizeof(PrimType));
   }
 
   uintptr_t address_ = 0;
@@ -255,6 +295,12 @@ class LocalMemAllocator {
   LocalTensor<T> Alloc() {
     return Alloc<TPosition::VECCALC, T>(count);
   }
+  template <class Trait, class Layout = typename Trait::LiteLayoutType, class = decltype(Layout().GetSize())>
+  LocalTensor<Trait> Alloc(const Layout& layout = {}) {
+    LocalTensor<Trait> tensor = Alloc<Trait::tPos, Trait>(layout.GetSize());
+    if constexpr (std::is_constructible_v<Trait, Layout>) tensor.SetTensorTrait(layout);
+    return tensor;
+  }
 
  private:
   uint32_t next_;
@@ -264,6 +310,17 @@ template <class T, CacheLine extent, DcciDst target = DcciDst::CACHELINE_OUT>
 ASCSIM_API void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
   if (target == DcciDst::CACHELINE_UB) return;  // names lines that cache UB, so no line of GM
   ascsim::abi::clean_and_invalidate_cache(tensor.address(), extent == CacheLine::ENTIRE_DATA_CACHE);
+}
+
+template <class T, CacheLine extent, DcciDst target>
+ASCSIM_API void DataCacheCleanAndInvalid(const LocalTensor<T>& /*tensor*/) {
+  ascsim::abi::unsupported("DataCacheCleanAndInvalid of a LocalTensor");
+}
+
+// A hint, which the chip too may drop. It changes no value.
+template <class Offset>
+ASCSIM_API void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, Offset /*bytes*/) {
+  static_assert(std::is_integral_v<Offset>, "the offset is a number of bytes");
 }
 
 template <class T>

@@ -77,6 +77,9 @@ std::enable_if<true, T> type_of_cell(const TupleCell<index, T>& cell);
 
 namespace AscendC::Std {
 
+template <size_t value>
+using Int = integral_constant<size_t, value>;
+
 template <class... Ts>
 struct tuple : ascsim::TupleCells<std::index_sequence_for<Ts...>, Ts...> {
   using ascsim::TupleCells<std::index_sequence_for<Ts...>, Ts...>::TupleCells;

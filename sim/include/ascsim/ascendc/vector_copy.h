@@ -27,7 +27,7 @@ ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint6
 template <class T, bool isSetMask = true>
 ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint64_t mask[], uint8_t repeats,
                      const CopyRepeatParams& strides) {
-  ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::masked(isSetMask, mask, repeats, sizeof(T)), strides);
+  ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::masked(isSetMask, mask, repeats, sizeof(PrimT<T>)), strides);
 }
 
 template <class T, bool isSetMask = true>

@@ -26,26 +26,36 @@ ASCSIM_INLINE void apply(abi::Function function, const Work& work, uint32_t coun
 #define ASCSIM_WORK ascsim::high_level::Work
 #define ASCSIM_COUNT ascsim::high_level::Count
 
-#define ASCSIM_FUNCTION_OF_ONE(Name)                                                                       \
-  template <class T, bool isReuseSource = false, const auto& config = ascsim::high_level::kNoChoice>       \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ASCSIM_WORK work,             \
-                       ASCSIM_COUNT count = {}) {                                                          \
-    ASCSIM_APPLY(Name, work, count.of(src, src), isReuseSource, static_cast<bool>(config.algo), dst, src); \
-  }                                                                                                        \
-  template <class T, bool isReuseSource = false, const auto& config = ascsim::high_level::kNoChoice>       \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ASCSIM_COUNT count = {}) {    \
-    Name<T, isReuseSource, config>(dst, src, ASCSIM_WORK(), count);                                        \
+// clang 14 crashes on a `config` that is a static member, unless it is reduced to a type's constant where it is named.
+#define ASCSIM_PRECISELY std::bool_constant<static_cast<bool>(config.algo)>::value
+#define ASCSIM_CONFIGURED \
+  template <class T, bool isReuseSource = false, const auto& config = ascsim::high_level::kNoChoice>
+
+// Kernels take the addresses of these, so the plain counts are spelt as the vendor spells them.
+#define ASCSIM_FUNCTION_OF_ONE(Name)                                                                             \
+  ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                   \
+                                         const LocalTensor<uint8_t>& work, uint32_t count) {                     \
+    ASCSIM_APPLY(Name, work, count, isReuseSource, ASCSIM_PRECISELY, dst, src);                                  \
+  }                                                                                                              \
+  ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) { \
+    ASCSIM_APPLY(Name, ASCSIM_WORK(), count, isReuseSource, ASCSIM_PRECISELY, dst, src);                         \
+  }                                                                                                              \
+  ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                   \
+                                         ASCSIM_WORK work = ASCSIM_WORK()) {                                     \
+    ASCSIM_APPLY(Name, work, src.GetSize(), isReuseSource, ASCSIM_PRECISELY, dst, src);                          \
   }
 
-#define ASCSIM_FUNCTION_OF_TWO(Name, First, Second)                                                                 \
-  template <class T, bool isReuseSource = false, const auto& config = ascsim::high_level::kNoChoice>                \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1, ASCSIM_WORK work,                        \
-                       ASCSIM_COUNT count = {}) {                                                                   \
-    ASCSIM_APPLY(Name, work, count.of(src0, src1), isReuseSource, static_cast<bool>(config.algo), dst, src0, src1); \
-  }                                                                                                                 \
-  template <class T, bool isReuseSource = false, const auto& config = ascsim::high_level::kNoChoice>                \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1, ASCSIM_COUNT count = {}) {               \
-    Name<T, isReuseSource, config>(dst, src0, src1, ASCSIM_WORK(), count);                                          \
+#define ASCSIM_FUNCTION_OF_TWO(Name, First, Second)                                                              \
+  ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1, ASCSIM_WORK work,   \
+                                         ASCSIM_COUNT count = {}) {                                              \
+    ASCSIM_APPLY(Name, work, count.of(src0, src1), isReuseSource, ASCSIM_PRECISELY, dst, src0, src1);            \
+  }                                                                                                              \
+  ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1, uint32_t count) {   \
+    ASCSIM_APPLY(Name, ASCSIM_WORK(), count, isReuseSource, ASCSIM_PRECISELY, dst, src0, src1);                  \
+  }                                                                                                              \
+  ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1) {                   \
+    ASCSIM_APPLY(Name, ASCSIM_WORK(), ASCSIM_COUNT().of(src0, src1), isReuseSource, ASCSIM_PRECISELY, dst, src0, \
+                 src1);                                                                                          \
   }
 
 #define ASCSIM_GELU(Name)                                                                                        \
@@ -155,6 +165,8 @@ ASCSIM_API void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, co
 #undef ASCSIM_APPLY
 #undef ASCSIM_WORK
 #undef ASCSIM_COUNT
+#undef ASCSIM_PRECISELY
+#undef ASCSIM_CONFIGURED
 #undef ASCSIM_FUNCTION_OF_ONE
 #undef ASCSIM_FUNCTION_OF_TWO
 #undef ASCSIM_GELU

@@ -90,8 +90,8 @@ ASCSIM_EACH_TILING_STRUCT(ASCSIM_STRUCT)
 #undef ASCSIM_UNSIGNED_FIELD
 #undef ASCSIM_STRUCT
 
-// The vendor makes these global too. DeepNormTiling is so only through tiling/tiling_api.h, because sources that
-// define a struct of that name, the DeepNorm port among them, must go on compiling.
+// The vendor makes these global too. DeepNormTiling is borrowed where it is missed, because many sources define a
+// struct of that name.
 // NOLINTBEGIN(misc-unused-using-decls)
 using AscendC::tiling::ConfusionTransposeTiling;
 using AscendC::tiling::LayerNormGradBetaTiling;

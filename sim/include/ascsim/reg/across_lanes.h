@@ -6,7 +6,7 @@
 namespace ascsim::registers {
 
 template <class T, const AscendC::Reg::RegTrait& trait>
-inline constexpr uint32_t kLaneBytes = sizeof(T) / trait.REG_NUM;
+inline constexpr uint32_t kLaneBytes = sizeof(T) < 4 ? sizeof(T) : sizeof(T) / trait.REG_NUM;
 
 constexpr uint32_t lanes_within(AscendC::Reg::MaskPattern pattern, uint32_t all) {
   const uint32_t lanes[] = {all, 1, 2, 3, 4, 8, 16, 32, 64, 128, all, all, all / 2, all / 4, 0, 0};

@@ -108,9 +108,9 @@ struct RegTrait {
 inline constexpr RegTrait RegTraitNumOne{1};
 inline constexpr RegTrait RegTraitNumTwo{2};
 
+// Instructions split 64-bit lanes over a pair. A pair of narrower lanes is only storage, which kernels reach by `reg`.
 template <class T, const RegTrait& regTrait = RegTraitNumOne>
 struct RegTensor {
-  static_assert(regTrait.REG_NUM == 1 || sizeof(T) == 8, "only 64-bit lanes can be split over two registers");
   using ActualT = T;
   using RegType = ascsim::abi::Register;
   static constexpr RegTrait trait = regTrait;
@@ -168,6 +168,9 @@ inline constexpr bool kAgrees =
 template <class Named = AscendC::Reg::DefaultType, class Holder>
 ASCSIM_INLINE abi::RegOperand of(const Holder& holder) {
   static_assert(kAgrees<Named, Holder>, "the template argument is not the element type of the register");
+  if constexpr (Holder::REG_NUM == 2 && sizeof(typename Holder::ActualT) != 8) {
+    abi::unsupported("an instruction on a whole RegTraitNumTwo of lanes narrower than 64 bits");
+  }
   return {const_cast<abi::Register*>(holder.reg), abi::kElementType<typename Holder::ActualT>, Holder::REG_NUM};
 }
 
