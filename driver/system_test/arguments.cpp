@@ -25,6 +25,15 @@ std::vector<const StatedTensor*> tensors_of(const std::vector<StatedArgument>& a
   return pointers_into<const StatedTensor>(arguments);
 }
 
+std::vector<StatedArgument>& results_of(SystemCase& call) {
+  return call.outputs.empty() ? call.updated_inputs : call.outputs;
+}
+
+const std::vector<StatedArgument>& stated_results_of(const SystemCase& call) {
+  if (!call.outputs.empty()) return call.outputs;
+  return call.updated_inputs.empty() ? call.guessed_outputs : call.updated_inputs;
+}
+
 std::vector<InputPlace> flat_places(const std::vector<StatedArgument>& arguments) {
   std::vector<InputPlace> places;
   for (size_t i = 0; i < arguments.size(); ++i) {

@@ -18,6 +18,11 @@ inline constexpr int64_t kUnknownRank = -2;
 std::vector<StatedTensor*> tensors_of(std::vector<StatedArgument>& arguments);
 std::vector<const StatedTensor*> tensors_of(const std::vector<StatedArgument>& arguments);
 
+// What the case is judged by: its outputs, or else the inputs that it updates.
+std::vector<StatedArgument>& results_of(SystemCase& call);
+// Failing both, its guessed outputs.
+const std::vector<StatedArgument>& stated_results_of(const SystemCase& call);
+
 // As tables count tensors: an absent argument takes one place, which holds no tensor.
 std::vector<InputPlace> flat_places(const std::vector<StatedArgument>& arguments);
 

@@ -62,9 +62,9 @@ Shape shape_in(const Literal& value) {
 }
 
 bool is_one_shape(const Literal& cell) {
-  const Literal::List leaves = leaves_of(cell);
-  return is_flat(cell) && !leaves.empty() &&
-         std::none_of(leaves.begin(), leaves.end(), [](const Literal& leaf) { return leaf.is_none(); });
+  const auto* items = cell.as<Literal::List>();
+  const auto is_extent = [](const Literal& item) { return is_no_list(item) && !item.is_none(); };
+  return items == nullptr || (!items->empty() && std::all_of(items->begin(), items->end(), is_extent));
 }
 
 using IsLeaf = bool (*)(const Literal&);
@@ -121,10 +121,10 @@ class RowReader {
   // Unless the cell is empty. A bare word is a string.
   void with_cell(const std::string& column, const std::function<void(const Literal&)>& use) const {
     const std::string text = text_of(column);
-    const std::string word = in_capitals(text);
-    if (word.empty() || word == "NONE" || word == "NULL") return;
+    if (text.empty()) return;
     const bool is_word =
         std::isalpha(static_cast<unsigned char>(text[0])) != 0 && text.find_first_of("(,") == std::string::npos;
+    if (is_word && (in_capitals(text) == "NONE" || in_capitals(text) == "NULL")) return;
     try {
       use(is_word ? Literal{text} : parse_literal(text));
     } catch (const InputError& error) {
@@ -230,7 +230,7 @@ class RowReader {
   }
 
   static bool is_shape_or_rule(const Literal& value) {
-    return is_no_list(value) || is_one_shape(value) || value.as<Literal::List>()->empty();
+    return is_one_shape(value) || value.as<Literal::List>()->empty();
   }
 
   void read_ranges() {
@@ -246,7 +246,7 @@ class RowReader {
     for_each_tensor("precision_tolerances", call_.outputs, is_flat, [](StatedTensor& tensor, const Literal& value) {
       const Literal::List pair = leaves_of(value);
       if (pair.empty()) return;
-      if (pair.size() != 2) refuse_value("a pair of rtol and the share of elements that may miss it", value);
+      if (pair.size() < 2) refuse_value("a pair of rtol and the share of elements that may miss it", value);
       tensor.tolerance.rtol = tolerance_in(pair[0]);
       tensor.tolerance.share = tolerance_in(pair[1]);
     });

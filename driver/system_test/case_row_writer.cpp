@@ -61,10 +61,10 @@ Literal given_file_of(const StatedTensor& tensor) {
 }  // namespace
 
 RowCells row_of_case(const SystemCase& call) {
-  const std::vector<StatedArgument>& outputs = call.outputs.empty() ? call.guessed_outputs : call.outputs;
+  const std::vector<StatedArgument>& outputs = stated_results_of(call);
   RowCells cells{{"testcase_name", call.name}, {"op_name", call.operator_name}};
   add_tensor_cells("input", call.inputs, true, cells);
-  add_tensor_cells("output", outputs, !call.outputs.empty(), cells);
+  add_tensor_cells("output", outputs, &outputs != &call.guessed_outputs, cells);
   cells.emplace_back("attributes", literal_text({call.attributes}));
   cells.emplace_back("input_data_ranges", cell_like(call.inputs, [](const StatedTensor& input) {
                        return tuple_of(input.range.empty() ? Literal::List(2) : input.range);

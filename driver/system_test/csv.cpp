@@ -16,6 +16,7 @@ namespace ascsim::driver {
 namespace {
 
 constexpr uint64_t kMaxCsvBytes = 256 << 20;
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 std::string from_utf16(std::string_view bytes, bool is_big_endian) {
   std::u16string units;
@@ -27,6 +28,15 @@ std::string from_utf16(std::string_view bytes, bool is_big_endian) {
   return boost::locale::conv::utf_to_utf<char>(units);
 }
 
+std::string replaced(std::string_view text, std::string_view old_part, char new_part) {
+  std::string result;
+  for (size_t at = text.find(old_part); at != std::string_view::npos; at = text.find(old_part)) {
+    result.append(text.substr(0, at)).push_back(new_part);
+    text.remove_prefix(at + old_part.size());
+  }
+  return result.append(text);
+}
+
 // With `\n` for every line break.
 std::string text_of_sheet(const std::filesystem::path& file) {
   const std::string bytes = read_input(file, kMaxCsvBytes);
@@ -34,17 +44,9 @@ std::string text_of_sheet(const std::filesystem::path& file) {
     throw InputError(fmt::format("{} is a workbook; save it as CSV", file.string()));
   }
   const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  const std::string decoded = is_utf16 ? from_utf16(bytes, bytes[0] == '\xFE') : traces::as_utf8(bytes);
-  std::string text;
-  for (size_t at = decoded.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < decoded.size(); ++at) {
-    if (decoded.compare(at, 2, "\xC2\xA0") == 0) {  // a no-break space
-      text += ' ';
-      ++at;
-    } else if (decoded[at] != '\r' || decoded[at + 1] != '\n') {
-      text += decoded[at] == '\r' ? '\n' : decoded[at];
-    }
-  }
-  return text;
+  std::string text = is_utf16 ? from_utf16(bytes, bytes[0] == '\xFE') : traces::as_utf8(bytes);
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return replaced(replaced(replaced(text, "\r\n", '\n'), "\r", '\n'), kNoBreakSpace, ' ');
 }
 
 std::string without_margins(std::string_view cell) {
@@ -96,8 +98,7 @@ CsvRecord take_record(std::string_view& rest, char separator) {
   return record;
 }
 
-std::vector<std::string> column_names(std::string_view line, char separator) {
-  std::vector<std::string> names = take_record(line, separator).cells;
+std::vector<std::string> column_names(std::vector<std::string> names) {
   for (std::string& name : names) {
     for (char& c : name) c = c == ' ' || c == '-' ? '_' : static_cast<char>(std::tolower(static_cast<uint8_t>(c)));
   }
@@ -119,7 +120,8 @@ CsvFile read_csv(const std::filesystem::path& file, const std::vector<std::strin
   int line = 1;
   for (; !rest.empty() && csv.columns.empty(); ++line, rest = after_first_line(rest)) {
     for (const char separator : {',', ';', '\t', '|'}) {
-      std::vector<std::string> names = column_names(rest.substr(0, rest.find('\n')), separator);
+      std::string_view first_line = rest.substr(0, rest.find('\n'));
+      std::vector<std::string> names = column_names(take_record(first_line, separator).cells);
       if (std::find_first_of(names.begin(), names.end(), key_columns.begin(), key_columns.end()) == names.end())
         continue;
       csv = {separator, std::move(names)};
@@ -132,7 +134,8 @@ CsvFile read_csv(const std::filesystem::path& file, const std::vector<std::strin
     record.line = line;
     line += static_cast<int>(std::count(start.begin(), start.end() - rest.size(), '\n'));
     // Tables that were joined end to end repeat their header.
-    const bool is_header = column_names(start.substr(0, start.find('\n')), csv.separator) == csv.columns;
+    const bool is_header = !record.cells.empty() && record.cells[0].size() == csv.columns[0].size() &&
+                           column_names(record.cells) == csv.columns;
     if (!is_blank(record) && !is_header) csv.records.push_back(std::move(record));
   }
   return csv;

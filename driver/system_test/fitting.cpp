@@ -97,6 +97,10 @@ void mark_outputs(std::vector<StatedArgument>& outputs, const SystemCase& call, 
   }
 }
 
+bool is_all_in_place(const StatedArgument& output) {
+  return std::all_of(output.tensors.begin(), output.tensors.end(), [](const StatedTensor& t) { return t.in_place_of; });
+}
+
 bool is_known(const Shape& shape) {
   return std::all_of(shape.begin(), shape.end(), [](int64_t extent) { return extent >= 0; });
 }
@@ -123,13 +127,17 @@ void fit_to_definition(SystemCase& call, const OperatorDefinition& definition) {
   std::vector<StatedArgument>& outputs = call.outputs.empty() ? call.guessed_outputs : call.outputs;
   const std::vector<InputPlace> old_places = flat_places(call.inputs);
   fit_side("input", call.inputs, definition.inputs);
-  if (!outputs.empty()) fit_side("output", outputs, definition.outputs);
   const std::vector<InputPlace> new_places = flat_places(call.inputs);
   for (StatedTensor* output : tensors_of(outputs)) {
     if (!output->in_place_of) continue;
     const size_t flat = std::find(old_places.begin(), old_places.end(), *output->in_place_of) - old_places.begin();
     output->in_place_of = flat < new_places.size() ? std::optional(new_places[flat]) : std::nullopt;
   }
+  if (definition.outputs.empty() && std::all_of(outputs.begin(), outputs.end(), is_all_in_place)) {
+    call.updated_inputs.insert(call.updated_inputs.end(), outputs.begin(), outputs.end());
+    outputs.clear();
+  }
+  if (!outputs.empty()) fit_side("output", outputs, definition.outputs);
   rename_constant_inputs(call.attributes, definition);
   fill_required_inputs(call, definition);
   mark_outputs(outputs, call, definition);

@@ -36,11 +36,13 @@ class LiteralParser {
     throw InputError(fmt::format("expected {} at `{}`", wanted, traces::printable(rest_.substr(0, shown))));
   }
 
-  void skip_spaces() { rest_.remove_prefix(std::min(rest_.size(), rest_.find_first_not_of(" \t\r\n"))); }
+  void skip_spaces() {
+    while (!rest_.empty() && std::isspace(static_cast<unsigned char>(rest_[0])) != 0) rest_.remove_prefix(1);
+  }
 
   bool take(char c) {
     skip_spaces();
-    if (!rest_.starts_with(c)) return false;
+    if (rest_.empty() || rest_[0] != c) return false;
     rest_.remove_prefix(1);
     return true;
   }
@@ -57,9 +59,10 @@ class LiteralParser {
     if (take('(')) return sequence(')', depth);
     if (take('[')) return sequence(']', depth);
     if (take('{')) return dict(depth);
-    if (take('\'')) return {quoted('\'')};
-    if (take('"')) return {quoted('"')};
-    return word();
+    if (!is_at_quote()) return word();
+    std::string text;
+    while (is_at_quote()) text += quoted();  // Python joins neighbouring strings
+    return {text};
   }
 
   Literal sequence(char closing, int depth) {
@@ -82,7 +85,14 @@ class LiteralParser {
     return {std::move(entries)};
   }
 
-  std::string quoted(char quote) {
+  bool is_at_quote() {
+    skip_spaces();
+    return rest_.starts_with('\'') || rest_.starts_with('"');
+  }
+
+  std::string quoted() {
+    const char quote = rest_[0];
+    rest_.remove_prefix(1);
     constexpr std::string_view kEscapes = "ntr\\'\"";
     constexpr std::string_view kEscaped = "\n\t\r\\'\"";
     std::string text;

@@ -100,7 +100,7 @@ Literal::Dict script_request(const char* task, const SystemCase& call, const Ope
           {"seconds", {options.script_seconds}},
           {"input_names", tuple_of(input_names)},
           {"inputs", nested_like(call.inputs, tensor_for_script)},
-          {"outputs", nested_like(call.outputs.empty() ? call.guessed_outputs : call.outputs, tensor_for_script)},
+          {"outputs", nested_like(stated_results_of(call), tensor_for_script)},
           {"attributes", {call.attributes}},
           {"defaults", {defaults}}};
 }
@@ -180,7 +180,7 @@ std::string ReferenceMaker::make_inputs(SystemCase& call, const fs::path& folder
 }
 
 std::string ReferenceMaker::make_expected(SystemCase& call, const fs::path& folder) {
-  const std::vector<StatedTensor*> outputs = tensors_of(call.outputs);
+  const std::vector<StatedTensor*> outputs = tensors_of(results_of(call));
   const auto is_checked = [](const StatedTensor* output) { return !output->expected.file.empty(); };
   for (size_t i = 0; i < outputs.size(); ++i) {
     outputs[i]->expected = {};

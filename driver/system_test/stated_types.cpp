@@ -63,6 +63,13 @@ int64_t elements_of_all(const std::vector<StatedArgument>& arguments) {
   return sum;
 }
 
+const StatedType* type_of_our_name(std::string_view name) {
+  for (const StatedType& type : kStatedTypes) {
+    if (type.name == name) return &type;
+  }
+  return nullptr;
+}
+
 uint64_t bits_of_double(Number value) { return std::bit_cast<uint64_t>(static_cast<double>(value)); }
 
 }  // namespace
@@ -130,6 +137,7 @@ uint64_t StatedType::encode(Number value) const {
 }
 
 const StatedType* find_stated_type(std::string_view name) {
+  if (const StatedType* type = type_of_our_name(name)) return type;
   std::string lower(name);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   std::string_view bare = lower;
@@ -139,10 +147,7 @@ const StatedType* find_stated_type(std::string_view name) {
   for (const auto& [other, ours] : kOtherSpellings) {
     if (bare == other) bare = ours;
   }
-  for (const StatedType& type : kStatedTypes) {
-    if (type.name == bare) return &type;
-  }
-  return nullptr;
+  return type_of_our_name(bare);
 }
 
 const StatedType& stated_type(std::string_view name) {

@@ -66,6 +66,8 @@ struct SystemCase {
 
   // While there are no outputs: what is stated or guessed about them, for settle_outputs().
   std::vector<StatedArgument> guessed_outputs{};
+  // What a table states as outputs of an operator that has none. Each is in place of an input, and is compared.
+  std::vector<StatedArgument> updated_inputs{};
   std::string operator_name{};  // "deep_norm", by which scripts are registered
   bool is_enabled = true;
   std::vector<std::string> chips{};  // as the vendor names them, with `-` before one that is excluded; none means all
