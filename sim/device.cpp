@@ -17,6 +17,7 @@
 #include "sim/memory/bounds.h"
 #include "sim/memory/unset_flow.h"
 #include "sim/rerun.h"
+#include "sim/timing/scalar_code.h"
 #include "sim/timing/timing_model.h"
 #include "sim/witness/turning.h"
 
@@ -202,6 +203,7 @@ void Device::add_image(const void* address) { parts_->machine.images.add(address
 LaunchResult Device::launch(const LaunchRequest& request) {
   forget_debug_heap();
   const std::lock_guard lock(parts_->one_launch_at_a_time);
+  ScalarCode::begin_launch();
   const SimulatorScope scope;
   if (options().schedule.kind == Schedule::Kind::Program && !parts_->rerunner) {
     return parts_->run_for_verdict(request, parts_->sync_policy);

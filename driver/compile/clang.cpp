@@ -100,6 +100,7 @@ const Arguments& building_arguments() {
       "-tsan-instrument-read-before-write", "-mllvm", "-tsan-distinguish-volatile",
       "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail",
       "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit,--wrap=clock",
+      "-Wl,--wrap=sinf,--wrap=cosf,--wrap=tanf,--wrap=sincosf",
       // The executable has its own copies of inline functions, which are not instrumented.
       "-Wl,-Bsymbolic"};
   return arguments;

@@ -11,17 +11,20 @@ namespace ascsim {
 struct WarpWorkCost {
   double interval = 0;  // for which it holds the warp's scheduler
   double delay = 0;     // until the warp can go on
+
+  constexpr WarpWorkCost times(double count) const { return {interval * count, delay * count}; }
 };
 
-// All accesses of a core's warps pass through one port. Behind it, reads and writes each have a path to L2.
+// All accesses of a core's warps pass through one port, and so do the lines that fill the data cache, which is in UB.
+// Behind it, writes have a path to L2.
 struct ThreadPortProfile {
   double gm_access = 0;  // the least that an instruction holds the port
   double gm_line = 0;
   double ub_access = 0;
   double ub_turn = 0;  // for each turn at the busiest sub-bank
 
-  double read = 0;  // a line holds its path this long
-  double write = 0;
+  double read = 0;        // a line that is fetched holds the port this long
+  double write = 0;       // a line holds the write path this long
   double wide_write = 0;  // with 8 bytes from each lane
 };
 
@@ -61,42 +64,48 @@ struct ThreadProfile {
   ThreadAtomicProfile atomic{};
 };
 
+// The marks are those of timing_profile.cpp. Threads and register functions are taken to have the same routines.
+inline constexpr int kDivisionInstructions = 20;            // fitted: to threads
+inline constexpr int kWideDivisionInstructions = 193;       // measured: on a pair of registers
+inline constexpr int kWideMultiplyInstructions = 3;         // derived: from the routine for registers
+inline constexpr double kWarpDelay = 8;                     // fitted
+inline constexpr double kWarpHitLatency = 19;               // documented: of the data cache
+inline constexpr WarpWorkCost kWarpInteger{2, kWarpDelay};  // documented: 64 lanes a cycle
+
 // A constant expression, so that a chip's profile can be built from it before any code runs.
 inline constexpr ThreadProfile kThreads950{
     .call = 130,                    // measured: one more empty call takes 0.08 us at the least
     .first_call = 900,              // fitted: an empty SIMT kernel takes 1.2 us
-    .barrier = 100,                 // fitted, weakly
+    .barrier = 20,                  // fitted, weakly
     .schedulers = 4,                // documented
     .most_cache_bytes = 128 << 10,  // documented
-    .cache_ways = 4,                // guessed
-    // Every delay is guessed.
+    .cache_ways = 4,                // fitted, weakly
     .work = {{
-        {1, 4},      // Simple: documented, 128 lanes a cycle
-        {2, 4},      // Integer: documented, 64 lanes a cycle
-        {8, 16},     // WideMultiply: guessed, as four of 32 bits
-        {38, 76},    // Divide: fitted
-        {152, 304},  // WideDivide: guessed, as four of 32 bits
-        {12, 40},    // Special: guessed
-        {56, 200},   // Routine: guessed
+        {1, kWarpDelay},                                // Simple: documented, 128 lanes a cycle
+        kWarpInteger,                                   // Integer
+        kWarpInteger.times(kWideMultiplyInstructions),  // WideMultiply: derived
+        kWarpInteger.times(kDivisionInstructions),      // Divide: derived
+        kWarpInteger.times(kWideDivisionInstructions),  // WideDivide: derived
+        {4, 14},                                        // Special: documented, for a division of registers
     }},
     .port =
         {
-            .gm_access = 4.4,   // measured: copies of 1 and 2 bytes a lane take 4.0 and 4.6
-            .gm_line = 0.5,     // guessed
-            .ub_access = 3.2,   // fitted
+            .gm_access = 3.9,   // fitted
+            .gm_line = 0.2,     // fitted
+            .ub_access = 1.7,   // fitted
             .ub_turn = 1.9,     // measured: tiles with and without padding
-            .read = 2.7,        // measured: a gather
+            .read = 2.4,        // fitted
             .write = 3.4,       // measured: a transposition
             .wide_write = 6.2,  // measured: copies of 16 and 32 bytes a lane take 6.5 and 6.0
         },
     .latency =
         {
-            .ub = 25,        // guessed
-            .cache = 40,     // guessed
-            .l2 = 400,       // guessed
-            .hbm = 660,      // fitted: an iteration of a copy takes 700
-            .store = 450,    // fitted, weakly
-            .exchange = 30,  // guessed
+            .ub = kWarpHitLatency,  // derived: the data cache is in UB
+            .cache = kWarpHitLatency,
+            .l2 = 350,                    // fitted
+            .hbm = 550,                   // documented
+            .store = 850,                 // fitted
+            .exchange = kWarpHitLatency,  // derived: it passes through the same port
         },
     .atomic =
         {

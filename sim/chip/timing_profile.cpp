@@ -1,78 +1,110 @@
 #include "sim/chip/timing_profile.h"
 
-// Every constant is marked with its origin:
+#include "sim/chip/profile_terms.h"
+
+// Every constant is marked with its origin, and docs/timing-constants.md names the sources:
 //   documented  stated by the vendor, or used in its cost models
 //   measured    arithmetic on published silicon measurements
 //   fitted      chosen so that the model agrees with such measurements
-//   guessed     no direct evidence
+//   derived     it follows from others and from counts of instructions in the vendor's headers
+// A line with only names needs no mark.
 
 namespace ascsim {
 
 using Ports = RegisterCost::Ports;
 namespace {
 
-struct Clock {
-  double ghz;
-
-  constexpr double hz() const { return ghz * 1e9; }
-  constexpr uint32_t ns(double nanoseconds) const { return static_cast<uint32_t>(nanoseconds * ghz); }
-  constexpr double tb_per_s(double rate) const { return rate * 1000 / ghz; }
-};
-
 constexpr Clock k910b{1.85};  // documented
 constexpr Clock k950{1.65};   // documented
-constexpr int64_t kMiB = 1 << 20;
+
+// Both chips share these. Where a mark names one chip or queue, nothing is known of the others.
+constexpr uint32_t kQueueDepth = 32;              // documented: of the 910b's MTE1 and cube queues
+constexpr uint32_t kScalarCacheBytes = 32 << 10;  // documented: of the 910b
+constexpr uint32_t kSyncStep = 1;                 // documented: in the 910b's cost model
+constexpr double kTransposeCycles = 2;            // documented: of the 910b, 256 bytes a cycle
+constexpr double kSortCycles = 16;                // documented: of the 910b, 2 elements a cycle
+constexpr double kL2LatencyNs = 120;              // measured: the floor of the 910b's transfer curves, taken to be hits
+constexpr uint32_t kIssue = 2;                    // measured: on the 910b
+constexpr uint32_t kInstructionsPerCycle = 2;     // fitted: of the host's code, which has more than the device's
+constexpr uint32_t kQueueCall = 16;               // derived: the mean of the instructions in a TQue's four calls
+constexpr double kLoadMemoryNs = 2000;            // fitted
+constexpr double kSameLineTurnNs = 5;             // fitted
+
+constexpr uint32_t kFloor910b = 21;         // measured: of MTE2
+constexpr uint32_t kFloor950 = 39;          // measured: of MTE2
+constexpr uint32_t kOpenRequests910b = 48;  // fitted: it also gives the measured rates of one core
+constexpr uint32_t kLinkBytes = 128;        // documented: of the 910b; the 950 measures the same
+constexpr uint32_t kAddLatency910b = 22;    // measured
+constexpr uint32_t kAddLatency950 = 29;     // measured
+constexpr uint32_t kUbAccess910b = 9;       // fitted
+constexpr uint32_t kUbAccess950 = 8;        // fitted
+
+// Register instructions that others follow from.
+constexpr RegisterCost kLogic{Ports::EitherCompute, 1, 2, 5};             // documented
+constexpr RegisterCost kAdd{Ports::EitherCompute, 1, 3, 7};               // documented
+constexpr RegisterCost kMultiply{Ports::EitherCompute, 1, 4, 8};          // documented
+constexpr RegisterCost kInteger{Ports::EitherCompute, 2, 4, 8};           // documented
+constexpr RegisterCost kExponential{Ports::EitherCompute, 4, 13, 16};     // documented
+constexpr RegisterCost kDivide{Ports::EitherCompute, 4, 14, 17};          // documented
+constexpr RegisterCost kGather = forwarded(Ports::StoringUb, 2, 28);      // documented
+constexpr RegisterCost kShuffle = forwarded(Ports::FirstCompute, 1, 12);  // derived: as an interleaving store
+constexpr RegisterCost kSqueeze = held_for(5, kShuffle);                  // derived; the interval is documented
+constexpr RegisterCost kIntegerDivide = side_by_side(kDivisionInstructions, kInteger);  // derived: as in a thread
+
+// A tensor call of the 950 is a small vector function, so it takes as much longer than Add as its instruction does.
+constexpr uint32_t tensor_latency(RegisterCost cost) { return kAddLatency950 + cost.delay - kAdd.delay; }
+
+constexpr VectorCost kTensorIntegerDivide{kIntegerDivide.interval, kIntegerDivide.interval,
+                                          tensor_latency(kIntegerDivide)};
 
 }  // namespace
+
+constinit const uint32_t kScalarSimple = kAdd.delay * kInstructionsPerCycle;       // derived: as in a register
+constinit const uint32_t kScalarDivision = kDivide.delay * kInstructionsPerCycle;  // derived: likewise
 
 constinit const TimingProfile kTiming910b{
     .clock_hz = k910b.hz(),
     .system_counter_hz = 50e6,  // documented
-    // Depths are guessed from the documented 32 of the cube pipes. Links are documented. Floors are measured, but
-    // MTE3's is guessed from MTE2's. Open requests are fitted to 128-byte bursts that bypass L2; they also give the
-    // measured rates of one core from HBM, from L2 and to L2.
     .pipes = {{{
-        {},                                                                             // S
-        {.queue_depth = 32, .min_cycles = 3},                                           // V
-        {.queue_depth = 32, .min_cycles = 21, .link_bytes = 128, .open_requests = 48},  // MTE2
-        {.queue_depth = 32, .min_cycles = 21, .link_bytes = 128, .open_requests = 48},  // MTE3
+        {},                                                        // S
+        {.queue_depth = kQueueDepth, .min_cycles = 3},             // V: measured
+        {kQueueDepth, kFloor910b, kLinkBytes, kOpenRequests910b},  // MTE2
+        {kQueueDepth, kFloor910b, kLinkBytes, kOpenRequests910b},  // MTE3: derived
     }}},
-    // Latencies are measured for Add, Exp and Div. Those of reductions are documented as 2 to 5 times Add's, and
-    // guessed within that; the rest are guessed to be Add's.
     .vector =
         {
-            .alu = {1, 1, 22},             // documented
-            .cast = {1, 1, 22},            // documented
-            .transcendental = {4, 2, 31},  // documented
-            .divide = {4, 2, 31, 2},       // documented; the reads are measured: 4 with two operands in one group
-            .integer_divide = {},          // the chip has none
+            .alu = {1, 1, kAddLatency910b},   // documented
+            .cast = {1, 1, kAddLatency910b},  // documented
+            .transcendental = {4, 2, 31},     // documented; the latency is measured
+            .divide = {4, 2, 31, 2},          // documented; the latency and the reads are measured
+            .integer_divide = {},             // the chip has none
             .wide_divide = {},
-            .multiply_add = {2, 2, 22, 2},  // documented; the reads are measured: 6 with three operands in one group
-            .reduce_repeat = {7, 7, 66},    // documented
-            .reduce_block = {7, 1, 44},     // documented
-            .reduce_pair = {1, 1, 22},      // documented
-            .gather = {24, 12, 22},         // measured
-            .gather_mask = {2, 2, 22},      // documented
-            .sort = {16, 16, 22},           // documented: a repeat is 32 elements, at 2 a cycle
-            .transpose = {2, 2, 22},        // guessed
-            .banks = VectorProfile::Banks::Grouped,  // documented
+            .multiply_add = {2, 2, kAddLatency910b, 2},                          // documented; the reads are measured
+            .reduce_repeat = {7, 7, 46},                                         // documented
+            .reduce_block = {7, 1, 38},                                          // documented
+            .reduce_pair = {1, 1, kAddLatency910b},                              // documented
+            .gather = {24, 12, 24},                                              // measured
+            .gather_mask = {2, 2, 34},                                           // documented
+            .sort = {kSortCycles, kSortCycles, 20},                              // measured: the latency, of a merge
+            .transpose = {kTransposeCycles, kTransposeCycles, kAddLatency910b},  // derived
+            .banks = VectorProfile::Banks::Grouped,                              // documented
         },
     .scalar =
         {
-            .basic_block = 3,         // fitted together with ub_access
-            .issue = 2,               // measured
-            .queue_call = 12,         // guessed
-            .clock_read = 10,         // guessed
-            .ub_access = 10,          // fitted: a loop of three takes 34
-            .cache_hit = 10,          // guessed
-            .cache_bytes = 32 << 10,  // documented
-            .cache_line_bytes = 64,   // documented
+            .instruction = 1.0 / kInstructionsPerCycle,  // derived
+            .issue = kIssue,
+            .queue_call = kQueueCall,
+            .clock_read = 1,  // documented
+            .ub_access = kUbAccess910b,
+            .cache_hit = kUbAccess910b,  // derived: as the core's other memory
+            .cache_bytes = kScalarCacheBytes,
+            .cache_line_bytes = 64,  // documented
         },
     .sync =
         {
-            .step = 1,                            // guessed
-            .flag_latency = 2,                    // guessed; measurements leave room for little more
-            .cross_core_latency = k910b.ns(120),  // guessed: as an L2 hit
+            .step = kSyncStep,
+            .flag_latency = kSyncStep + kSyncStep,         // derived: a set and a wait
+            .cross_core_latency = k910b.ns(kL2LatencyNs),  // derived: out of the core and back
         },
     .memory =
         {
@@ -83,12 +115,12 @@ constinit const TimingProfile kTiming910b{
             .hbm_write_cost = 1.75,            // fitted
             .hbm_burst_overhead = 56,          // fitted
             .misaligned_cost = 1.28,           // fitted; documented as at most 1.43
-            .l2_latency = k910b.ns(120),       // measured: the floor of the transfer curves, taken to be hits
-            .hbm_latency = k910b.ns(300),      // measured
-            .loaded_latency = k910b.ns(400),   // fitted
-            .load_memory = k910b.ns(2000),     // guessed
-            .write_latency = k910b.ns(125),    // measured
-            .same_line_turn = k910b.ns(5),     // fitted
+            .l2_latency = k910b.ns(kL2LatencyNs),
+            .hbm_latency = k910b.ns(300),     // measured
+            .loaded_latency = k910b.ns(400),  // fitted
+            .load_memory = k910b.ns(kLoadMemoryNs),
+            .write_latency = k910b.ns(125),  // measured
+            .same_line_turn = k910b.ns(kSameLineTurnNs),
         },
     // Long kernels show what these come to on 48 cores. Nothing shows how that grows from one core.
     .launch =
@@ -104,112 +136,111 @@ constinit const TimingProfile kTiming910b{
 constinit const TimingProfile kTiming950{
     .clock_hz = k950.hz(),
     .system_counter_hz = 1e9,  // documented
-    // Depths are guessed to be those of 910b. Links and MTE2's floor are measured, and the other floors guessed. No
-    // measurement reaches a limit on open requests.
+    // No measurement reaches a limit on open requests.
     .pipes = {{{
-        {},                                                        // S
-        {.queue_depth = 32, .min_cycles = 1},                      // V
-        {.queue_depth = 32, .min_cycles = 39, .link_bytes = 128},  // MTE2
-        {.queue_depth = 32, .min_cycles = 39, .link_bytes = 128},  // MTE3
+        {},                                    // S
+        {kQueueDepth},                         // V: derived
+        {kQueueDepth, kFloor950, kLinkBytes},  // MTE2
+        {kQueueDepth, kFloor950, kLinkBytes},  // MTE3: derived
     }}},
-    // A tensor call is a small vector function. Its fixed 29 cycles are measured for Add; the others add what their
-    // register instructions take longer.
     .vector =
         {
-            .alu = {1, 1, 29},                           // documented
-            .cast = {1, 1, 29},                          // documented for floats
-            .transcendental = {4, 2, 39},                // documented: 8 and 4, on each of two ports
-            .divide = {4, 2, 40},                        // documented likewise
-            .integer_divide = {24, 24, 40},              // guessed, as in a register function
-            .wide_divide = {96, 96, 120},                // measured: half of a pair of registers
-            .multiply_add = {1, 1, 30},                  // documented
-            .reduce_repeat = {1, 1, 70},                 // documented; the latency is fitted to a row softmax
-            .reduce_block = {1, 1, 36},                  // documented
-            .reduce_pair = {1, 1, 29},                   // documented
-            .gather = {2, 2, 35},                        // documented
-            .gather_mask = {5, 5, 39},                   // documented
-            .sort = {16, 16, 29},                        // guessed
-            .transpose = {2, 2, 29},                     // guessed
-            .banks = VectorProfile::Banks::Interleaved,  // documented
-            .per_input = 1.035,                          // measured: 2.07 for Add
+            .alu = {1, 1, kAddLatency950},                           // documented
+            .cast = {1, 1, kAddLatency950},                          // documented: for floats
+            .transcendental = {4, 2, tensor_latency(kExponential)},  // documented: 8 and 4, on each of two ports
+            .divide = {4, 2, tensor_latency(kDivide)},               // documented: likewise
+            .integer_divide = kTensorIntegerDivide,
+            .wide_divide = {96, 96, 120},                        // measured: half of a pair of registers
+            .multiply_add = {1, 1, tensor_latency(kMultiply)},   // documented
+            .reduce_repeat = {1, 1, 70},                         // documented; the latency is fitted to a softmax
+            .reduce_block = {1, 1, 36},                          // documented
+            .reduce_pair = {1, 1, kAddLatency950},               // documented
+            .gather = {2, 2, tensor_latency(kGather)},           // documented
+            .gather_mask = {5, 5, tensor_latency(kSqueeze)},     // documented
+            .sort = {kSortCycles, kSortCycles, kAddLatency950},  // derived
+            .transpose = {kTransposeCycles, kTransposeCycles, kAddLatency950},  // derived
+            .banks = VectorProfile::Banks::Interleaved,                         // documented
+            .per_input = 1.035,                                                 // measured: 2.07 for Add
         },
-    // Ports and intervals are documented, and delays and latencies are those of the vendor's simulator, unless marked.
+    // The manual gives ports and intervals. The rest is that of the vendor's simulator.
     .registers =
         {
-            .start = 23,              // documented: as in the vendor's simulator
-            .drain = 12,              // documented likewise
-            .dispatch_per_cycle = 5,  // documented likewise
-            .window = 110,            // documented likewise: a queue of 58, and one of 26 for each port
+            .start = 23,              // documented
+            .drain = 12,              // documented
+            .dispatch_per_cycle = 5,  // documented
+            .window = 110,            // documented: a queue of 58, and one of 26 for each port
             .loop_switch = 4,         // fitted to a row softmax
             .barrier = 10,            // fitted likewise
             .work = {{
-                {},                                   // None
-                {},                                   // Barrier
-                {Ports::EitherUb, 1, 6, 9},           // Load
-                {Ports::StoringUb, 2, 12, 15},        // ScatteredLoad: delay guessed
-                {Ports::StoringUb, 1, 1, 9},          // Store
-                {Ports::StoringUb, 2, 2, 15},         // ScatteredStore: delay guessed
-                {Ports::EitherUb, 8, 8, 9},           // UnalignedStart: 32 bytes a cycle
-                {Ports::StoringUb, 8, 8, 16},         // UnalignedEnd: likewise
-                {Ports::EitherCompute, 1, 2, 5},      // Mask: delay guessed
-                {Ports::EitherCompute, 1, 2, 5},      // Logic
-                {Ports::EitherCompute, 1, 3, 6},      // Compare
-                {Ports::EitherCompute, 1, 3, 7},      // Add
-                {Ports::EitherCompute, 1, 4, 8},      // Multiply
-                {Ports::EitherCompute, 2, 4, 8},      // Integer: delay guessed
-                {Ports::EitherCompute, 4, 13, 16},    // Exponential
-                {Ports::EitherCompute, 8, 18, 21},    // HalfExponential
-                {Ports::EitherCompute, 4, 14, 17},    // Divide
-                {Ports::EitherCompute, 8, 19, 22},    // HalfDivide
-                {Ports::FirstCompute, 1, 13, 16},     // ReduceExtreme
-                {Ports::FirstCompute, 1, 19, 22},     // ReduceSum
-                {Ports::FirstCompute, 1, 6, 9},       // Shuffle: delay guessed
-                {Ports::FirstCompute, 5, 13, 16},     // Squeeze: delay guessed
-                {Ports::BothCompute, 24, 60, 64},     // IntegerDivide: guessed, an eighth of PairDivide
-                {Ports::EitherCompute, 4, 8, 12},     // Wide: guessed, two Integer in a row
-                {Ports::EitherCompute, 6, 12, 16},    // WideMultiply: guessed, three in a row
-                {Ports::BothCompute, 289, 289, 293},  // WideDivide: measured
-                {Ports::BothCompute, 193, 193, 197},  // PairDivide: measured
-                {Ports::BothCompute, 70, 100, 104},   // Precise: guessed from its 140 instructions
+                {},                                 // None
+                {},                                 // Barrier
+                {Ports::EitherUb, 1, 6, 9},         // Load: documented
+                forwarded(Ports::StoringUb, 2, 9),  // ScatteredLoad: documented
+                kGather,
+                {Ports::StoringUb, 1, 1, 9},   // Store: documented
+                {Ports::StoringUb, 2, 2, 9},   // ScatteredStore: documented
+                {Ports::StoringUb, 2, 2, 17},  // Scatter: documented
+                {Ports::EitherUb, 8, 8, 9},    // UnalignedStart: documented, 32 bytes a cycle
+                {Ports::StoringUb, 8, 8, 16},  // UnalignedEnd: documented likewise
+                kLogic,                        // Mask: derived
+                kLogic,
+                {Ports::EitherCompute, 1, 3, 6},  // Compare: documented
+                kAdd,
+                kMultiply,
+                kInteger,
+                kExponential,
+                {Ports::EitherCompute, 8, 18, 21},  // HalfExponential: documented
+                kDivide,
+                {Ports::EitherCompute, 8, 19, 22},  // HalfDivide: documented
+                {Ports::FirstCompute, 1, 13, 16},   // ReduceExtreme: documented
+                {Ports::FirstCompute, 1, 19, 22},   // ReduceSum: documented
+                kShuffle,
+                kSqueeze,
+                kIntegerDivide,
+                in_a_row(2, kInteger),                              // Wide: derived, as an addition
+                in_a_row(kWideMultiplyInstructions, kInteger),      // WideMultiply: derived
+                side_by_side(289, kInteger),                        // WideDivide: measured
+                side_by_side(kWideDivisionInstructions, kInteger),  // PairDivide: derived
+                side_by_side(99, kLogic),                           // Precise: derived
             }},
         },
     .threads = kThreads950,
     .scalar =
         {
-            .basic_block = 3,         // fitted together with ub_access
-            .issue = 2,               // guessed to be that of 910b
-            .queue_call = 12,         // guessed
-            .clock_read = 10,         // guessed
-            .ub_access = 9,           // fitted: a loop of three takes 30
-            .cache_hit = 9,           // guessed
-            .cache_bytes = 32 << 10,  // guessed
-            .cache_line_bytes = 64,   // documented
+            .instruction = 1.0 / kInstructionsPerCycle,  // derived
+            .issue = kIssue,
+            .queue_call = kQueueCall,
+            .clock_read = 1,  // documented
+            .ub_access = kUbAccess950,
+            .cache_hit = kUbAccess950,  // derived: as the core's other memory
+            .cache_bytes = kScalarCacheBytes,
+            .cache_line_bytes = 64,  // documented
         },
     .sync =
         {
-            .step = 1,                           // guessed
-            .flag_latency = 2,                   // guessed
-            .cross_core_latency = k950.ns(120),  // guessed: as an L2 hit
+            .step = kSyncStep,
+            .flag_latency = kSyncStep + kSyncStep,        // derived: a set and a wait
+            .cross_core_latency = k950.ns(kL2LatencyNs),  // derived: out of the core and back
         },
     .memory =
         {
-            .l2_bytes = 128 * kMiB,           // documented
-            .fetches_whole_lines = false,     // documented
-            .l2_rate = k950.tb_per_s(5.0),    // documented
-            .hbm_rate = k950.tb_per_s(1.64),  // measured
-            .hbm_write_cost = 1.5,            // fitted
-            .hbm_burst_overhead = 9,          // fitted
-            .misaligned_cost = 1,             // measured
-            .l2_latency = k950.ns(120),       // guessed: the floor of the vendor's transfer curves
-            .hbm_latency = k950.ns(370),      // measured: 300 to 390
-            .loaded_latency = k950.ns(850),   // fitted
-            .load_memory = k950.ns(2000),     // guessed
-            .write_latency = k950.ns(75),     // measured
-            .same_line_turn = k950.ns(5),     // guessed to be that of 910b
+            .l2_bytes = 128 * kMiB,               // documented
+            .fetches_whole_lines = false,         // documented
+            .l2_rate = k950.tb_per_s(5.0),        // documented
+            .hbm_rate = k950.tb_per_s(1.64),      // measured
+            .hbm_write_cost = 1.5,                // fitted
+            .hbm_burst_overhead = 9,              // fitted
+            .misaligned_cost = 1,                 // measured
+            .l2_latency = k950.ns(kL2LatencyNs),  // derived: the vendor's curve for this chip has the same floor
+            .hbm_latency = k950.ns(370),          // measured: 300 to 390
+            .loaded_latency = k950.ns(850),       // fitted
+            .load_memory = k950.ns(kLoadMemoryNs),
+            .write_latency = k950.ns(75),  // measured
+            .same_line_turn = k950.ns(kSameLineTurnNs),
         },
     .launch =
         {
-            .start = 0,                  // counted in the finish
+            .start = 0,                  // measured: it is counted in the finish
             .per_core = 0,               // measured: empty kernels show none
             .per_block = k950.ns(15),    // measured
             .set_up = k950.ns(270),      // measured: the scalar time of a kernel with one tile

@@ -53,8 +53,12 @@ struct RegisterProfile {
   std::array<RegisterCost, static_cast<size_t>(RegisterWork::kCount)> work{};
 };
 
+// As how many integer instructions the others count in scalar code, on both chips.
+extern const uint32_t kScalarSimple;  // on floats, or a branch
+extern const uint32_t kScalarDivision;
+
 struct ScalarProfile {
-  uint32_t basic_block = 0;
+  double instruction = 0;
   uint32_t issue = 0;       // to hand one step to a queue
   uint32_t queue_call = 0;  // the bookkeeping of a TQue around each of its flags
   uint32_t clock_read = 0;
@@ -62,6 +66,10 @@ struct ScalarProfile {
   uint32_t cache_hit = 0;  // a GM access; a miss adds the latency of L2 or HBM
   uint32_t cache_bytes = 0;
   uint32_t cache_line_bytes = 0;
+
+  uint64_t cycles_of(int64_t instructions) const {
+    return static_cast<int64_t>(static_cast<double>(instructions) * instruction);
+  }
 };
 
 struct SyncProfile {

@@ -102,8 +102,8 @@ class Core {
   Issue here(Pipe pipe) const { return {id_, pipe, false, block_, sequence_ + 1, site_, 0, api_}; }
   Issue stamp(Pipe pipe);
   // The scalar code that the next stamp will count.
-  int64_t unstamped_basic_blocks() const { return running.basic_blocks - stamped_basic_blocks_; }
-  void set_unstamped_basic_blocks(int64_t count) { stamped_basic_blocks_ = running.basic_blocks - count; }
+  int64_t unstamped_instructions() const { return running.instructions - stamped_instructions_; }
+  void set_unstamped_instructions(int64_t count) { stamped_instructions_ = running.instructions - count; }
 
   template <class... Params, class... Args>
   void announce(void (Observer::*event)(Params...), const Args&... args) const {
@@ -173,7 +173,7 @@ class Core {
   SiteId site_ = kNoSite;
   bool has_misaligned_operand_ = false;
   uint64_t sequence_ = 0;
-  int64_t stamped_basic_blocks_ = 0;  // running.basic_blocks at the last stamp
+  int64_t stamped_instructions_ = 0;  // running.instructions at the last stamp
 
   PerPipe<std::deque<HeldStep>> held_;
   size_t held_count_ = 0;

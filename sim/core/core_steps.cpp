@@ -26,8 +26,8 @@ std::span<const Access> accesses_of(const Instruction& instruction) {
 Issue Core::stamp(Pipe pipe) {
   Issue issue = here(pipe);
   ++sequence_;
-  const int64_t since = running.basic_blocks - std::exchange(stamped_basic_blocks_, running.basic_blocks);
-  issue.basic_blocks = static_cast<uint32_t>(std::min<int64_t>(since, UINT32_MAX));
+  const int64_t since = running.instructions - std::exchange(stamped_instructions_, running.instructions);
+  issue.instructions = static_cast<uint32_t>(std::min<int64_t>(since, UINT32_MAX));
   return issue;
 }
 
@@ -114,7 +114,7 @@ void Core::hold(std::unique_ptr<Instruction> instruction) {
 void Core::push_held(HeldStep step) {
   announce(&Observer::on_held, step.issue, step.sync ? &step.sync->step : nullptr);
   step.issue.was_held = true;
-  step.issue.basic_blocks = 0;
+  step.issue.instructions = 0;
   if (step.sync) step.sync->step.issue = step.issue;
   std::deque<HeldStep>& steps = held_[step.issue.pipe];
   steps.push_back(std::move(step));
@@ -177,7 +177,7 @@ void Core::issue(SyncOp op) {
     if (pipe != Pipe::S) return push_held({issue, nullptr, std::move(op)});
     announce(&Observer::on_held, issue, &op.step);
     issue.was_held = true;
-    issue.basic_blocks = 0;
+    issue.instructions = 0;
     scalar_wait_ = &op;
     block_until([&] { return can_pass(op); });
     scalar_wait_ = nullptr;

@@ -35,7 +35,7 @@ void Core::begin_block(Pass& pass, BlockId block) {
   api_ = "";
   site_ = kNoSite;
   sequence_ = 0;
-  stamped_basic_blocks_ = 0;
+  stamped_instructions_ = 0;
   idle_turns_ = 0;
   paused_ = {this, fiber_.stack(), 0, 0};
   memory_.reset();
@@ -121,7 +121,7 @@ Core::ThreadScope::ThreadScope(Core& core, ThreadSink& threads)
       frames_(core.frames_),
       api_(core.api_),
       site_(core.site_),
-      unstamped_(running.basic_blocks - core.stamped_basic_blocks_) {
+      unstamped_(running.instructions - core.stamped_instructions_) {
   core.scalar_.serve(&threads);
 }
 
@@ -130,7 +130,7 @@ Core::ThreadScope::~ThreadScope() {
   core_.frames_ = frames_;
   core_.api_ = api_;
   core_.site_ = site_;
-  core_.stamped_basic_blocks_ = running.basic_blocks - unstamped_;
+  core_.stamped_instructions_ = running.instructions - unstamped_;
   running.own_stack = core_.fiber_.stack();
 }
 

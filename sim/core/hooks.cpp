@@ -6,6 +6,7 @@
 #include "sim/core/core.h"
 #include "sim/core/host.h"
 #include "sim/simt/lane_trace.h"
+#include "sim/timing/scalar_code.h"
 
 namespace ascsim {
 namespace {
@@ -88,7 +89,14 @@ void* __tsan_memset(void* to, int value, size_t bytes) { return ascsim::on_fill(
 
 void __sanitizer_cov_trace_pc() {
   using ascsim::running;
-  if (running.lane != nullptr) running.lane->add_block(reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
+  using ascsim::ScalarCode;
+  const auto block = reinterpret_cast<uintptr_t>(__builtin_return_address(0));
+  if (running.lane != nullptr) {
+    running.lane->add_block(block);
+  } else if (running.core != nullptr) {
+    const uint32_t* weight = ScalarCode::recent_weight(block);
+    running.instructions += weight != nullptr ? *weight : ScalarCode::weigh(block);
+  }
   if (++running.basic_blocks < running.turn_ends_at) [[likely]]
     return;
   if (running.core != nullptr) {

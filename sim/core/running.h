@@ -18,6 +18,7 @@ struct Running {
   // The count at which the turn ends. Steps bring it closer by what they weigh.
   int64_t turn_ends_at = 0;
   LaneTrace* lane = nullptr;  // of the SIMT thread that is running, if it is being timed
+  int64_t instructions = 0;   // that the core's other basic blocks stand for
 };
 
 inline constinit thread_local Running running;

@@ -14,9 +14,11 @@ enum class RegisterWork : uint8_t {
   None,  // a part of a neighbouring instruction
   Barrier,
   Load,
-  ScatteredLoad,
+  ScatteredLoad,  // of blocks at a stride
+  Gather,
   Store,
   ScatteredStore,
+  Scatter,
   UnalignedStart,  // before a run of unaligned loads
   UnalignedEnd,    // after a run of unaligned stores
   Mask,

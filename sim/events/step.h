@@ -22,7 +22,7 @@ struct Issue {
   BlockId block = 0;
   uint64_t sequence = 0;  // program order within the block, from 1
   SiteId site = kNoSite;
-  uint32_t basic_blocks = 0;  // scalar code run since the core's previous step; counted at on_held if it was held
+  uint32_t instructions = 0;  // of scalar code, since the core's previous step; counted at on_held if it was held
   const char* api = "";       // the call that the kernel made; a string that outlives the run
 };
 

@@ -19,7 +19,6 @@ enum class WarpWork : uint8_t {
   Divide,        // an integer quotient or remainder
   WideDivide,
   Special,  // a float division, a root, an exponential or a logarithm
-  Routine,  // any other function of the maths library
   kCount,
 };
 

@@ -67,7 +67,7 @@ void begin(const ApiCall& call) {
   open.site = call.core().here(Pipe::V).site;
   open.unstored_squeeze = kNoStep;
   call.core().scalar().serve_function(&open);
-  open.scalar_work = call.core().unstamped_basic_blocks();
+  open.scalar_work = call.core().unstamped_instructions();
 }
 
 void end(const ApiCall& call) {
@@ -78,7 +78,7 @@ void end(const ApiCall& call) {
   open.first_value += steps;
   Core::spend(kStepWork * static_cast<int64_t>(steps));
   // The function's own loops run on V.
-  call.core().set_unstamped_basic_blocks(open.scalar_work);
+  call.core().set_unstamped_instructions(open.scalar_work);
   call.issue(Call(std::move(open.function), open.site));
 }
 

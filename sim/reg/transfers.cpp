@@ -1,4 +1,6 @@
 // Turns loads and stores into steps: each distribution is a plain transfer and a route.
+#include <optional>
+
 #include "sim/core/core.h"
 #include "sim/reg/recorder.h"
 
@@ -67,7 +69,8 @@ class Transfer {
       data = recorder_.route(Route::pick(unit_, factor_), data);
       mask = recorder_.route(Route::pick(unit_, factor_), mask);
     }
-    Step& step = add(Kind::Store, inputs(data, kNoStep, mask), 0, length, shape_ == RegShape::Blocks);
+    const RegisterWork work = shape_ == RegShape::Blocks ? RegisterWork::ScatteredStore : RegisterWork::Store;
+    Step& step = add(Kind::Store, inputs(data, kNoStep, mask), 0, length, work);
     if (shape_ == RegShape::Blocks) stride_blocks(step);
   }
 
@@ -131,11 +134,9 @@ class Transfer {
                      .help = alignment == kBlockBytes ? "pad the rows, or use the unaligned loads and stores" : ""});
   }
 
-  Step& add(Kind kind, const StepInputs& from, int64_t skipped, int length, bool scattered = false) {
+  Step& add(Kind kind, const StepInputs& from, int64_t skipped, int length, std::optional<RegisterWork> work = {}) {
     const bool loads = kind == Kind::Load;
-    const RegisterWork work = loads ? (scattered ? RegisterWork::ScatteredLoad : RegisterWork::Load)
-                                    : (scattered ? RegisterWork::ScatteredStore : RegisterWork::Store);
-    Step& step = recorder_.add(kind, work, from);
+    Step& step = recorder_.add(kind, work.value_or(loads ? RegisterWork::Load : RegisterWork::Store), from);
     RegisterStep& shape = recorder_.last_shape();
     shape.access = loads ? AccessClass::VectorLoad : AccessClass::VectorStore;
     shape.variables = {variable_of(data_.registers),
@@ -182,7 +183,8 @@ class Transfer {
   void load_blocks() {
     const bool indexed = shape_ == RegShape::IndexedBlocks;
     const StepIndex offsets = indexed ? recorder_.read(*transfer_.second.registers) : kNoStep;
-    Step& step = add(Kind::Load, inputs(kNoStep, offsets, recorder_.read(*transfer_.mask)), 0, kBytes, true);
+    const RegisterWork work = indexed ? RegisterWork::Gather : RegisterWork::ScatteredLoad;
+    Step& step = add(Kind::Load, inputs(kNoStep, offsets, recorder_.read(*transfer_.mask)), 0, kBytes, work);
     step.width = kBlockBytes;
     stride_blocks(step);
     if (indexed) {
@@ -217,7 +219,8 @@ class Transfer {
     const StepIndex index =
         widened ? recorder_.read_half(indices, std::max(half, 0)) : recorder_.read(*indices.registers);
     const StepIndex mask = half < 0 ? recorder_.read(*transfer_.mask) : recorder_.read_half_mask(transfer_.mask, half);
-    Step& step = add(kind, inputs(data, index, mask), 0, kBytes, true);
+    const RegisterWork work = kind == Kind::Load ? RegisterWork::Gather : RegisterWork::Scatter;
+    Step& step = add(kind, inputs(data, index, mask), 0, kBytes, work);
     step.addressing = Addressing::Indexed;
     step.index_bytes = static_cast<uint8_t>(widened ? 8 : abi::bytes_of(indices.type));
     step.width = std::max(element_, step.index_bytes);

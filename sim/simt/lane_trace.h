@@ -51,6 +51,9 @@ class LaneTrace {
         uint64_t{in_ub ? kNoBuffer : access.buffer} << kOffsetBits | static_cast<uint64_t>(access.bytes.begin));
   }
 
+  // Of a sine, cosine or tangent. Every lane notes one, so that the warp's paths stay alike.
+  void add_angle(bool is_large) { add({.kind = WarpStep::Kind::Compute}, is_large ? 1 : 0); }
+
   void add(LaneInstruction instruction, uint64_t where = 0) {
     entries_.push_back({std::bit_cast<uint64_t>(instruction), where});
   }

@@ -75,7 +75,7 @@ void ThreadLog::announce_phase(const ThreadCoverage* coverage) {
 void ThreadLog::announce_step() {
   core_.announce_own_work(call_, {.kind = CostClass::Threads}, accesses_, *this);
   call_.was_held = false;
-  call_.basic_blocks = 0;
+  call_.instructions = 0;
 }
 
 void ThreadLog::end_phase() {

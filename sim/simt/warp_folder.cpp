@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "sim/timing/library_work.h"
+
 namespace ascsim {
 namespace {
 
@@ -110,6 +112,12 @@ void WarpFolder::add_block(uintptr_t address) {
   last_load_.clear();
 }
 
+void WarpFolder::add_angles(std::span<const uint64_t> are_large) {
+  if (std::find(are_large.begin(), are_large.end(), 1) == are_large.end()) return;
+  arithmetic_.add(work_of_large_angle());
+  has_arithmetic_ = true;
+}
+
 // They are taken to go on as the listed ones did.
 void WarpFolder::add_unlisted_blocks(const LaneTrace& lane) {
   WorkCounts listed{};
@@ -135,6 +143,7 @@ void WarpFolder::end_arithmetic() {
 
 void WarpFolder::add_instruction(uint64_t what, Addresses addresses) {
   const auto instruction = std::bit_cast<LaneInstruction>(what);
+  if (instruction.kind == StepKind::Compute) return add_angles(addresses);
   const bool loads = instruction.kind == StepKind::Load;
   // Much of a block's integer work is for its later accesses, and a compiler puts that behind a slow load.
   const uint32_t put_off = loads && instruction.in_ub == 0 ? arithmetic_.of(WarpWork::Integer) / 2 : 0;

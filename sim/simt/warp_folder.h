@@ -31,6 +31,7 @@ class WarpFolder {
   void run_diverged(std::span<Cursor> cursors);
   LaneTrace::Entry earliest(std::span<const Cursor> cursors);
   void add_block(uintptr_t address);
+  void add_angles(std::span<const uint64_t> are_large);
   void add_unlisted_blocks(const LaneTrace& lane);
   void end_arithmetic();
   void add_instruction(uint64_t what, Addresses addresses);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "sim/simt/machine_code.h"
+#include "sim/timing/machine_code.h"
 
 namespace ascsim {
 

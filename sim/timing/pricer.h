@@ -27,7 +27,7 @@ class Pricer {
   Price price(const WorkStep& step);
   uint64_t cycles(const ScalarStep& step);
   uint64_t cycles(const CacheStep& step);
-  uint64_t code_cycles(const Issue& issue) const { return uint64_t{issue.basic_blocks} * profile_.scalar.basic_block; }
+  uint64_t code_cycles(const Issue& issue) const { return profile_.scalar.cycles_of(issue.instructions); }
 
  private:
   Price vector_work(const WorkStep& step);

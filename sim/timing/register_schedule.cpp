@@ -7,7 +7,8 @@ namespace ascsim::timing {
 namespace {
 
 bool is_scattered(const RegisterStep& step) {
-  return step.work == RegisterWork::ScatteredLoad || step.work == RegisterWork::ScatteredStore;
+  using enum RegisterWork;
+  return step.work == ScatteredLoad || step.work == Gather || step.work == ScatteredStore || step.work == Scatter;
 }
 
 // Hands instructions to the window, in order.

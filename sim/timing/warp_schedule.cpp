@@ -25,7 +25,7 @@ void WarpSchedule::run(CoreId core, const WarpTrace& trace) {
   if (trace.starts_call) {
     call_->cache.reset(std::min(trace.free_ub_bytes, profile_.most_cache_bytes), profile_.cache_ways);
     call_->atomics_done.clear();
-    call_->now = call_->port_free = call_->read_path_free = call_->write_path_free = call_->stores_done = 0;
+    call_->now = call_->port_free = call_->write_path_free = call_->stores_done = 0;
   }
   const double start = call_->now;
   call_->now += trace.starts_call ? profile_.call : profile_.barrier;
@@ -122,10 +122,7 @@ double WarpSchedule::load(Warp& warp, const WarpStep& step, double now) {
   for (const WarpLine& line : lines_of(step)) {
     bool hits = false;
     ThreadCache::Line& cached = step.bypasses_cache ? uncached : call_->cache.touch(line, hits);
-    if (!hits) {
-      call_->read_path_free = std::max(call_->read_path_free, passed) + profile_.port.read;
-      cached.arrives_at = call_->read_path_free + ask_l2(line, false);
-    }
+    if (!hits) cached.arrives_at = hold_port(passed, profile_.port.read) + ask_l2(line, false);
     warp.loads_done = std::max(warp.loads_done, cached.arrives_at);
   }
   return passed;

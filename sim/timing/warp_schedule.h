@@ -32,7 +32,6 @@ class WarpSchedule {
     bool is_first = true;
     double now = 0;
     double port_free = 0;
-    double read_path_free = 0;
     double write_path_free = 0;
     double stores_done = 0;
 

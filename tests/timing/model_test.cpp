@@ -87,7 +87,7 @@ TEST_P(Timing, AFullQueueStallsTheScalarUnit) {
 }
 
 TEST_P(Timing, AWaitPassesOneFlagLatencyAfterEarlierWork) {
-  profile.scalar.basic_block = 1;
+  profile.scalar.instruction = 1;
   const Chip own = chip_with_own_profile();
   const auto wait_after = [&](uint32_t delay) {
     Script script(own);
@@ -132,9 +132,9 @@ TEST_P(Timing, OnlyABarrierOfAllPipesHoldsTheScalarUnit) {
 
 TEST_P(Timing, ScalarWorkIsTimedAsOneSpan) {
   Script script(chip);
-  script.code(3).scalar().code(4).scalar().scalar().end_block().run();
+  script.code(2).scalar().code(4).scalar().scalar().end_block().run();
   const Span batch = script.span("GetValue");
-  EXPECT_EQ(duration(batch), 7 * profile.scalar.basic_block + 3 * profile.scalar.ub_access);
+  EXPECT_EQ(duration(batch), 6 * profile.scalar.instruction + 3 * profile.scalar.ub_access);
   EXPECT_EQ(batch.last_sequence, 3U);
 }
 
@@ -190,7 +190,7 @@ TEST_P(Timing, ASlowerCoresBacklogIsBoundedAndCostsTheFasterOneNothing) {
   EXPECT_LT(longest_backlog, kRounds * kStepsPerRound / 2);
   const std::vector<Span> fast = script.spans("GetValue");
   EXPECT_EQ(fast.back().done - fast.front().start,
-            kRounds * (100 * profile.scalar.basic_block + profile.scalar.ub_access));
+            kRounds * (100 * profile.scalar.instruction + profile.scalar.ub_access));
 }
 
 TEST_P(Timing, AStuckWaitLastsUntilTheEnd) {

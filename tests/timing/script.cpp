@@ -47,8 +47,8 @@ Script& Script::at(SiteId site) {
   return *this;
 }
 
-Script& Script::code(uint32_t basic_blocks) {
-  position_.basic_blocks = basic_blocks;
+Script& Script::code(uint32_t instructions) {
+  position_.instructions = instructions;
   return *this;
 }
 
@@ -64,7 +64,7 @@ Script& Script::then(std::function<void()> action) {
 
 Issue Script::next_issue(const char* api, Pipe pipe) {
   Issue issue = position_;
-  position_.basic_blocks = 0;
+  position_.instructions = 0;
   issue.api = api;
   issue.pipe = pipe;
   issue.sequence = ++blocks_[issue.block].sequence;

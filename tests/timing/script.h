@@ -17,7 +17,7 @@ class Script final : public RoundSource, public TimelineObserver {
   // These say where later steps come from.
   Script& block(BlockId id);
   Script& at(SiteId site);
-  Script& code(uint32_t basic_blocks);
+  Script& code(uint32_t instructions);
   Script& next_round();
 
   Script& vector(const char* api, Cost cost, int inputs = 1);

@@ -107,17 +107,16 @@ TEST_F(Warps, ALoadWaitsForTheLevelThatHasItsLine) {
 TEST_F(Warps, IndependentLoadsShareOneWait) {
   bring_into_l2();
   EXPECT_EQ(cycles({load(0), load(1)}), 2 * (kMiss + kLatency.l2));
-  EXPECT_EQ(cycles({load(0), gm({.kind = Kind::Load, .independent = true}, 1)}), kPort.gm_access + kMiss + kLatency.l2);
+  EXPECT_EQ(cycles({load(0), gm({.kind = Kind::Load, .independent = true}, 1)}), 2 * kMiss + kLatency.l2);
 }
 
-TEST_F(Warps, HideEachOthersWaitsUntilTheReadPathIsFull) {
+TEST_F(Warps, HideEachOthersWaitsUntilThePortIsFull) {
   bring_into_l2();
   const WarpStep scattered = gm({.kind = Kind::Load, .bypasses_cache = true}, 0, 32);
-  const double at_port = 32 * kPort.gm_line;
-  const double on_path = 32 * kPort.read;
-  // Four others take 384 cycles of a wait of 432, and five take longer than it.
-  EXPECT_EQ(cycles({scattered, scattered}, 5), 6 * on_path + 2 * (at_port + kLatency.l2));
-  EXPECT_EQ(cycles({scattered, scattered}, 6), 12 * on_path + at_port + kLatency.l2);
+  const double at_port = 32 * (kPort.gm_line + kPort.read);
+  // Three others take 384 cycles of a wait of 400, and four take longer than it.
+  EXPECT_EQ(cycles({scattered, scattered}, 4), 5 * at_port + 2 * kLatency.l2);
+  EXPECT_EQ(cycles({scattered, scattered}, 5), 10 * at_port + kLatency.l2);
 }
 
 TEST_F(Warps, TheDataCacheHasWhatUbLeavesUpToItsLimit) {

@@ -16,16 +16,16 @@ struct LastReading final : BlockState {
 };
 
 // The core gives up its turns until timing has caught up with it. A SIMT call is timed only once it is over, and a
-// rerun for values not at all, so there the clock just counts the code that ran.
+// rerun for values not at all, so there the clock just counts the basic blocks that ran.
 Cycle read_core_cycles(const ApiCall& call) {
   Core& core = call.core();
   const ScalarProfile& scalar = call.chip().timing->scalar;
   auto& last = call.state<LastReading>();
   if (core.pass().observers.empty() || core.scalar().pipe() != Pipe::S) {
-    last.cycle += (running.basic_blocks - last.basic_blocks) * scalar.basic_block + scalar.clock_read;
+    last.cycle += running.basic_blocks - last.basic_blocks + scalar.clock_read;
   } else {
-    timing::spend_on_scalar(core.here(Pipe::S), core.unstamped_basic_blocks() * scalar.basic_block + scalar.clock_read);
-    core.set_unstamped_basic_blocks(0);
+    timing::spend_on_scalar(core.here(Pipe::S), scalar.cycles_of(core.unstamped_instructions()) + scalar.clock_read);
+    core.set_unstamped_instructions(0);
     std::optional<Cycle> now;
     while (!(now = timing::scalar_clock(core.here(Pipe::S).core))) core.suspend(Core::Turn::Moved);
     last.cycle = *now;

@@ -42,6 +42,7 @@ inline constexpr double kSqrtTwo = 1.4142135623730951;
 // The compiler has no built-in names for these.
 namespace ascsim::libm {
 float exp10f(float) noexcept __asm__("exp10f");
+void sincosf(float, float*, float*) noexcept __asm__("sincosf");
 float jnf(int, float) noexcept __asm__("jnf");
 float ynf(int, float) noexcept __asm__("ynf");
 }  // namespace ascsim::libm
@@ -156,8 +157,11 @@ ASCSIM_BUILT_IN float rnormf(int count, const float* values) {
   return static_cast<float>(1 / ascsim::norm_at(count, values));
 }
 ASCSIM_BUILT_IN void sincosf(float x, float* sine, float* cosine) {
-  *sine = sinf(x);
-  *cosine = cosf(x);
+  float own_sine = 0;
+  float own_cosine = 0;
+  ascsim::libm::sincosf(x, &own_sine, &own_cosine);
+  *sine = own_sine;
+  *cosine = own_cosine;
 }
 ASCSIM_BUILT_IN void sincospif(float x, float* sine, float* cosine) {
   *sine = sinpif(x);

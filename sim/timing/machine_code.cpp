@@ -1,18 +1,17 @@
-#include "sim/simt/machine_code.h"
+#include "sim/timing/machine_code.h"
 
 #if defined(__x86_64__)
 
 #include <Zydis/Zydis.h>
-#include <dlfcn.h>
+#include <link.h>
 
 #include <algorithm>
 #include <cstring>
 #include <optional>
-#include <string>
-#include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
-#include "ascsim/abi/simt_math.h"
+#include "sim/timing/library_work.h"
 
 extern "C" void __sanitizer_cov_trace_pc();
 
@@ -89,58 +88,40 @@ uintptr_t behind_linker_stub(uintptr_t function) {
   return first.mnemonic() == ZYDIS_MNEMONIC_JMP ? first.target(0) : function;
 }
 
+// The addresses of the loaded binary that holds `address`; empty if none does. dladdr would search its symbols too.
+ByteRange binary_around(uintptr_t address) {
+  const auto at = static_cast<int64_t>(address);
+  ByteRange found{at, at};
+  const auto visit = [](dl_phdr_info* binary, size_t /*size*/, void* result) {
+    const auto base = static_cast<int64_t>(binary->dlpi_addr);
+    ByteRange whole{base, base};
+    for (const ElfW(Phdr) & segment : std::span(binary->dlpi_phdr, binary->dlpi_phnum)) {
+      if (segment.p_type == PT_LOAD) whole.end = base + static_cast<int64_t>(segment.p_vaddr + segment.p_memsz);
+    }
+    ByteRange& sought = *static_cast<ByteRange*>(result);
+    if (sought.begin < whole.begin || sought.begin >= whole.end) return 0;
+    sought = whole;
+    return 1;
+  };
+  dl_iterate_phdr(visit, &found);
+  return found;
+}
+
 // The compiler may load a function's address well ahead of the call, even before the loop. Code cannot be decoded
 // backwards, so this looks for the bytes of `mov register, [rip + offset]`.
 uintptr_t function_in(ZydisRegister holder, uintptr_t call) {
-  const auto base_of = [](uintptr_t address) {
-    Dl_info image{};
-    return dladdr(reinterpret_cast<const void*>(address), &image) == 0 ? 0
-                                                                       : reinterpret_cast<uintptr_t>(image.dli_fbase);
-  };
   const int id = holder - ZYDIS_REGISTER_RAX;
   const std::array<uint8_t, 3> opening{static_cast<uint8_t>(id < 8 ? 0x48 : 0x4C), 0x8B,
                                        static_cast<uint8_t>(id % 8 << 3 | 5)};
-  const uintptr_t base = base_of(call);
-  if (base == 0) return 0;
+  const ByteRange binary = binary_around(call);
+  const auto base = static_cast<uintptr_t>(binary.begin);
   for (uintptr_t at = call - opening.size(); at > base && call - at < kMostBytesSearched; --at) {
     if (std::memcmp(reinterpret_cast<const void*>(at), opening.data(), opening.size()) != 0) continue;
     const HostInstruction load(at);
-    if (base_of(load.named_address(1)) == base) return load.target(1);
+    const auto entry = static_cast<int64_t>(load.named_address(1));
+    if (entry >= binary.begin && entry < binary.end) return load.target(1);
   }
   return 0;
-}
-
-std::unordered_map<uintptr_t, WarpWork> known_functions() {
-  std::unordered_map<uintptr_t, WarpWork> known;
-  const auto add = [&](WarpWork work, std::initializer_list<std::string> names) {
-    for (const std::string& name : names) {
-      for (const char* suffix : {"", "f"}) {
-        if (void* function = dlsym(RTLD_DEFAULT, (name + suffix).c_str())) {
-          known[reinterpret_cast<uintptr_t>(function)] = work;
-        }
-      }
-    }
-  };
-  add(WarpWork::Simple,
-      {"floor", "ceil", "trunc", "round", "rint",  "nearbyint", "lrint", "llrint", "lround", "llround",
-       "fma",   "fmin", "fmax",  "fdim",  "ldexp", "scalbln",   "frexp", "modf",   "logb",   "ilogb"});
-  add(WarpWork::Special, {"sqrt", "exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "log1p"});
-  add(WarpWork::Routine, {"sin",    "cos",   "tan",       "sincos", "asin", "acos", "atan",  "atan2", "sinh", "cosh",
-                          "tanh",   "asinh", "acosh",     "atanh",  "pow",  "cbrt", "hypot", "erf",   "erfc", "lgamma",
-                          "tgamma", "fmod",  "remainder", "remquo", "j0",   "j1",   "jn",    "y0",    "y1",   "yn"});
-  for (auto* function : {abi::sin_pi, abi::cos_pi, abi::inverse_erf, abi::inverse_erfc, abi::scaled_erfc}) {
-    known[reinterpret_cast<uintptr_t>(function)] = WarpWork::Routine;
-  }
-  known[reinterpret_cast<uintptr_t>(abi::modified_bessel)] = WarpWork::Routine;
-  known[reinterpret_cast<uintptr_t>(abi::fused_multiply_add)] = WarpWork::Simple;
-  known[reinterpret_cast<uintptr_t>(abi::convert_in_thread)] = WarpWork::Simple;
-  return known;
-}
-
-std::optional<WarpWork> work_of_call(uintptr_t function) {
-  static const std::unordered_map<uintptr_t, WarpWork> known = known_functions();
-  const auto found = known.find(function);
-  return found == known.end() ? std::nullopt : std::optional(found->second);
 }
 
 bool only_moves(const HostInstruction& instruction) {
@@ -234,22 +215,22 @@ WorkCounts work_of_block(uintptr_t address) {
     const HostInstruction instruction(at);
     if (instruction.ends_code()) continue;
     const ZydisInstructionCategory category = instruction.category();
-    std::optional<WarpWork> work;
     if (category == ZYDIS_CATEGORY_CALL) {
       const ZydisRegister through = instruction.register_of(0);
       const uintptr_t function =
           through != ZYDIS_REGISTER_NONE ? function_in(through, at) : behind_linker_stub(instruction.target(0));
       if (function == reinterpret_cast<uintptr_t>(__sanitizer_cov_trace_pc)) continue;
-      work = work_of_call(function);
-    } else {
-      work = work_of(instruction);
+      counts.add(work_of_call(function));
+    } else if (const std::optional<WarpWork> work = work_of(instruction)) {
+      ++counts.of(*work);
     }
-    if (work) ++counts.of(*work);
     if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR) {
       ahead.push_back(instruction.target(0));
     }
     if (category != ZYDIS_CATEGORY_UNCOND_BR) ahead.push_back(instruction.next());
   }
+  // A wide division comes with a narrow one, which the host runs instead for small operands.
+  counts.of(WarpWork::Divide) -= std::min(counts.of(WarpWork::Divide), counts.of(WarpWork::WideDivide));
   return counts;
 }
 
