@@ -8,6 +8,8 @@ install(DIRECTORY sim/include/ DESTINATION share/ascsim/include)
 install(DIRECTORY driver/include/ DESTINATION share/ascsim/host)
 install(DIRECTORY driver/python DESTINATION share/ascsim FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim/vendor DESTINATION share/ascsim)
+install(DIRECTORY driver/toolkit/include driver/toolkit/runtime ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/names
+        DESTINATION share/ascsim/toolkit)
 # Operators are compiled when a case first names them.
 install(DIRECTORY kernels DESTINATION share/ascsim PATTERN CMakeLists.txt EXCLUDE PATTERN *.sh EXCLUDE)
 

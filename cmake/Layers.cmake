@@ -23,9 +23,10 @@ function(ascsim_unite target)
 endfunction()
 
 # The library of the current folder. Object files, not an archive: kernels bind at load time to symbols that
-# nothing in the executable refers to.
+# nothing in the executable refers to. Further arguments are sources to leave out.
 function(ascsim_layer target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(REMOVE_ITEM sources ${ARGN})
   add_library(${target} OBJECT ${sources})
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
   ascsim_expose(${target} PUBLIC ${folder})

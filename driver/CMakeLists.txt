@@ -2,15 +2,17 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Dwarf REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
-ascsim_layer(ascsim_driver)
+include(toolkit/toolkit.cmake)
+ascsim_layer(ascsim_driver ${toolkit_sources})
 target_link_libraries(ascsim_driver PUBLIC ascsim_sim ascsim_hazard ascsim_traces nlohmann_json::nlohmann_json
-                      PRIVATE spdlog::spdlog PkgConfig::Dwarf PkgConfig::XxHash ${CMAKE_DL_LIBS})
+                      PRIVATE spdlog::spdlog PkgConfig::Dwarf PkgConfig::XxHash Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(ascsim_driver PUBLIC ASCSIM_VERSION="${PROJECT_VERSION}")
-target_include_directories(ascsim_driver PUBLIC include)
+target_include_directories(ascsim_driver PUBLIC include PRIVATE toolkit/include)
 
 # The executable finds these from its own place, in the build tree as in an installation.
 set(resources ${PROJECT_BINARY_DIR}/share/ascsim)

@@ -114,12 +114,20 @@ fs::path Cache::find_or_build(const std::string& key, const std::function<void(c
 }
 
 fs::path Cache::find_or_build_piece(const std::string& key, const std::function<void(const fs::path&)>& build) const {
-  fs::path piece = folder_ / (key + ".piece");
+  if (const std::optional<fs::path> piece = find_piece(key)) return *piece;
+  build(scratch_ / "piece");
+  return keep_piece(key, scratch_ / "piece");
+}
+
+std::optional<fs::path> Cache::find_piece(const std::string& key) const {
+  const fs::path piece = folder_ / (key + ".piece");
   std::error_code missing;
   fs::last_write_time(piece, fs::file_time_type::clock::now(), missing);
-  if (!missing) return piece;
-  const fs::path built = scratch_ / "piece";
-  build(built);
+  return missing ? std::nullopt : std::optional(piece);
+}
+
+fs::path Cache::keep_piece(const std::string& key, const fs::path& built) const {
+  fs::path piece = folder_ / (key + ".piece");
   // Nothing shows whether a piece is whole, so it gets its name only once it is on the disk.
   const int descriptor = open(built.c_str(), O_RDONLY | O_CLOEXEC);
   fsync(descriptor);

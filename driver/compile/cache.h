@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -29,6 +30,9 @@ class Cache {
   // The same for a file that goes into many binaries, such as an object or a precompiled header.
   std::filesystem::path find_or_build_piece(const std::string& key,
                                             const std::function<void(const std::filesystem::path&)>& build) const;
+  // Its two halves, for a piece whose key is known only once it is built. Threads may share these.
+  std::optional<std::filesystem::path> find_piece(const std::string& key) const;
+  std::filesystem::path keep_piece(const std::string& key, const std::filesystem::path& built) const;
 
  private:
   void trim() const;

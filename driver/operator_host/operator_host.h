@@ -1,4 +1,4 @@
-// An operator's own host code, compiled and loaded: its `OpDef`, shape inference and tiling.
+// An operator's own host code, compiled and run: its `OpDef`, shape inference and tiling.
 #pragma once
 
 #include <cstdint>
@@ -34,6 +34,12 @@ class HostRefusal : public InputError {
 
 // Host code crashed, threw or hung.
 class HostCrash : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// The operator has none, and an output neither follows an input nor shares its name.
+class NoShapeInference : public InputError {
  public:
   using InputError::InputError;
 };

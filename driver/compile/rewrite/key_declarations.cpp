@@ -12,7 +12,7 @@ using Values = std::vector<uint64_t>;
 
 constexpr uint32_t kKeyBits = 64;
 constexpr uint64_t kMostValuesInRange = 1 << 16;
-// As in ascsim/dialect/template_keys.h.
+// As in ascsim/dialect/template_key_constants.h.
 enum class UnsignedList : uint8_t { Ranges, Values, RangesThenValues };
 
 uint64_t sum_in(const Source& source, Range range);

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "ascsim/host_platform.h"
+
 namespace ascsim::abi {
 
 enum class ParameterKind : uint8_t { Pointer, Bool, Signed, Unsigned, Float, Other };
@@ -49,13 +51,5 @@ void set_tiling_key(uint64_t key);
 bool set_test_failer(void (*fail)(const char* file, int line, const char* text));
 void* allocate_host_mapped(size_t bytes);
 void free_host_mapped(void* data);
-
-struct Platform {
-  uint32_t vector_cores;
-  uint64_t ub_bytes;
-  bool is_950;
-};
-
-Platform platform();
 
 }  // namespace ascsim::abi

@@ -1,28 +1,104 @@
 // What host tiling asks about the chip.
 #pragma once
 
-#include "ascsim/abi/core.h"
-#include "ascsim/host_abi.h"
+#include <cstdint>
+
+#include "ascsim/host_platform.h"
+
+namespace fe {
+class PlatFormInfos;
+}
+
+enum class NpuArch : uint32_t {
+  DAV_1001 = 1001,
+  DAV_1002 = 1002,
+  DAV_2002 = 2002,
+  DAV_2102 = 2102,
+  DAV_2201 = 2201,
+  DAV_3002 = 3002,
+  DAV_3003 = 3003,
+  DAV_3004 = 3004,
+  DAV_3102 = 3102,
+  DAV_3113 = 3113,
+  DAV_3505 = 3505,
+  DAV_3510 = 3510,
+  DAV_5102 = 5102,
+  DAV_RESV = 0xFFFF,
+};
 
 namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
-enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_95 = ASCEND950 };
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
+// clang-format off
+enum class SocVersion {
+  ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_55, AS31XM1, ASCEND031, ASCEND035, ASCEND310,
+  ASCEND610, ASCEND610Lite, ASCEND910_93, BS9SX1A, BS9SX2A, HI3796CV300CS, HI3796CV300ES, MC61AM21A, MC62, SD3403,
+  KIRINX90, KIRIN9030, MC32DM11A, ASCEND350, ASCEND910_95 = ASCEND950, MC62CM12A = MC62, RESERVED_VERSION = 99999,
+};
+// clang-format on
+
+// Describes the simulated chip, whatever it is made from.
 class PlatformAscendC {
  public:
+  PlatformAscendC() = default;
+  explicit PlatformAscendC(fe::PlatFormInfos* /*infos*/) {}
+
   uint32_t GetCoreNumAiv() const { return ascsim::abi::platform().vector_cores; }
   // Both chips have one cube core to two vector cores.
-  uint32_t GetCoreNumAic() const { return GetCoreNumAiv() / 2; }
+  uint32_t GetCoreNumAic() const { return (GetCoreNumAiv() + 1) / 2; }
   uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
+  // Counts a kind of core that neither chip has.
+  uint32_t GetCoreNumVector() const { return 0; }
+
+  // The blocks that give each slice a vector core, or 0 if the chip has too few.
+  uint32_t CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
+    if (cube_cores == 0 || cube_cores > vector_cores) return slices;
+    const uint32_t per_block = vector_cores / cube_cores;
+    const uint32_t blocks = (slices + per_block - 1) / per_block;
+    return per_block == 2 && blocks > cube_cores ? 0 : blocks;
+  }
+  uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
+    return CalcTschNumBlocks(slices, cube_cores, vector_cores);
+  }
+
   uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }
-  SocVersion GetSocVersion() const {
-    return ascsim::abi::platform().is_950 ? SocVersion::ASCEND950 : SocVersion::ASCEND910B;
-  }
+  uint32_t GetResCubeGroupWorkSpaceSize() const { return is_950() ? UINT32_MAX : 1 << 20; }
+  uint32_t GetResGroupBarrierWorkSpaceSize() const { return GetResCubeGroupWorkSpaceSize(); }
+
+  SocVersion GetSocVersion() const { return is_950() ? SocVersion::ASCEND950 : SocVersion::ASCEND910B; }
+  NpuArch GetCurNpuArch() const { return is_950() ? NpuArch::DAV_3510 : NpuArch::DAV_2201; }
+  uint32_t GetVecRegLen() const { return is_950() ? 256 : 0; }
+
+  void ReserveLocalMemory(ReservedSize size) { reserved_ub_ = 8192U << static_cast<int>(size); }
+
+  // On 910b the vendor keeps the end of UB and L1 for its own use.
   void GetCoreMemSize(CoreMemType memory, uint64_t& size) const {
-    if (memory != CoreMemType::UB) ascsim::abi::unsupported("GetCoreMemSize of a memory other than UB");
-    size = ascsim::abi::platform().ub_bytes;
+    size = whole_size_of(memory);
+    if (!is_950() && (memory == CoreMemType::UB || memory == CoreMemType::L1)) size -= 256;
+    if (memory == CoreMemType::UB) size -= reserved_ub_;
   }
+  void GetCoreMemBw(CoreMemType /*memory*/, uint64_t& /*bandwidth*/) const { ascsim::abi::unsupported("GetCoreMemBw"); }
+
+  // Not the vendor's.
+  static uint64_t whole_size_of(CoreMemType memory) {
+    switch (memory) {
+      case CoreMemType::UB: return ascsim::abi::platform().ub_bytes;
+      case CoreMemType::L0_A:
+      case CoreMemType::L0_B: return 64 << 10;
+      case CoreMemType::L0_C: return (is_950() ? 256 : 128) << 10;
+      case CoreMemType::L1: return 512 << 10;
+      case CoreMemType::L2: return (is_950() ? 128 : 192) << 20;
+      case CoreMemType::BT: return (is_950() ? 4 : 1) << 10;
+      default: ascsim::abi::unsupported("GetCoreMemSize of HBM or FB");
+    }
+  }
+
+ private:
+  static bool is_950() { return ascsim::abi::platform().is_950; }
+
+  uint32_t reserved_ub_ = 0;
 };
 
 class PlatformAscendCManager {

@@ -1,0 +1,19 @@
+// The chip, as host code sees it.
+#pragma once
+
+#include <cstdint>
+
+namespace ascsim::abi {
+
+struct Platform {
+  uint32_t vector_cores;
+  uint64_t ub_bytes;
+  bool is_950;
+};
+
+Platform platform();
+
+// As in abi/core.h, which an operator's host code has no other need of.
+[[noreturn]] void unsupported(const char* what);
+
+}  // namespace ascsim::abi

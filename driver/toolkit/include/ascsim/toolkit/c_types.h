@@ -1,0 +1,20 @@
+// The ids of element types and formats under their C names, which template keys use.
+#pragma once
+
+#include "graph/types.h"
+
+// clang-format off
+#define ASCSIM_EACH_DTYPE(X) \
+  X(FLOAT) X(FLOAT16) X(INT8) X(INT32) X(UINT8) X(INT16) X(UINT16) X(UINT32) X(INT64) X(UINT64) X(DOUBLE) X(BOOL) \
+  X(STRING) X(DUAL_SUB_INT8) X(DUAL_SUB_UINT8) X(COMPLEX64) X(COMPLEX128) X(QINT8) X(QINT16) X(QINT32) X(QUINT8) \
+  X(QUINT16) X(RESOURCE) X(STRING_REF) X(DUAL) X(VARIANT) X(BF16) X(UNDEFINED) X(INT4) X(UINT1) X(INT2) X(UINT2) \
+  X(COMPLEX32) X(HIFLOAT8) X(FLOAT8_E5M2) X(FLOAT8_E4M3FN) X(FLOAT8_E8M0) X(FLOAT6_E3M2) X(FLOAT6_E2M3) \
+  X(FLOAT4_E2M1) X(FLOAT4_E1M2) X(HIFLOAT4)
+// clang-format on
+
+#define ASCSIM_C_DTYPE(name) C_DT_##name = ge::DT_##name,
+#define ASCSIM_C_FORMAT(name) C_FORMAT_##name = ge::FORMAT_##name,
+enum C_DataType { ASCSIM_EACH_DTYPE(ASCSIM_C_DTYPE) };
+enum C_Format { ASCSIM_EACH_FORMAT(ASCSIM_C_FORMAT) };
+#undef ASCSIM_C_DTYPE
+#undef ASCSIM_C_FORMAT
