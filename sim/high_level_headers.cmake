@@ -9,7 +9,8 @@ set(math
     acos acosh asin asinh atan atanh axpy bitwise_and bitwise_not bitwise_or bitwise_xor ceil clamp cos cosh cumsum
     digamma erf erfc exp floor fma fmod frac hypot is_finite is_inf is_nan lgamma log logical_and logical_ands logical_not
     logical_or logical_ors logical_xor philox power rint round sign sin sincos sinh tan tanh trunc where xor)
-set(normalization deepnorm layernorm layernormgrad layernormgradbeta normalize rmsnorm welfordfinalize)
+set(normalization
+    batchnorm deepnorm groupnorm layernorm layernormgrad layernormgradbeta normalize rmsnorm welfordfinalize)
 set(pad broadcast pad)
 set(quantization antiquantize ascend_antiquant ascend_dequant ascend_quant dequantize quantize)
 set(reduce mean reduce reduce_xor_sum sum)
@@ -25,12 +26,14 @@ function(ascsim_forward_headers target)
 endfunction()
 
 ascsim_forward_headers(kernel_operator.h adv_api/kernel_api lib/kernel_api quantization/ascend_dequant_utils
-                       lib/sigmoid/kernel_operator_sigmoid_intf)
+                       lib/sigmoid/kernel_operator_sigmoid_intf adv_api/reduce/reduce_common adv_api/utils/types)
 ascsim_forward_headers(tiling/tiling_api.h adv_api/tiling_api)
 foreach(family activation filter index math normalization pad quantization reduce select sort transpose)
   foreach(call ${${family}})
     ascsim_forward_headers(kernel_operator.h ${family}/${call} adv_api/${family}/${call} lib/${family}/${call}
-                           lib/${family}/kernel_operator_${call}_intf)
-    ascsim_forward_headers(tiling/tiling_api.h adv_api/${family}/${call}_tiling tiling/${family}/${call}_tiling)
+                           lib/${family}/kernel_operator_${call}_intf adv_api/${family}/kernel_operator_${call}_intf
+                           adv_api/${family}/${call}_utils)
+    ascsim_forward_headers(tiling/tiling_api.h adv_api/${family}/${call}_tiling tiling/${family}/${call}_tiling
+                           adv_api/${family}/${call}_tiling_intf adv_api/${family}/${call}_tilingdata)
   endforeach()
 endforeach()

@@ -2,11 +2,12 @@
 # to it, in a folder that comes last on a kernel's include path.
 set(basic_api
     kernel_basic_intf kernel_vec_intf kernel_operator_intf kernel_common kernel_base_types kernel_tensor kernel_tpipe
-    kernel_type kernel_struct_binary kernel_struct_brcb kernel_struct_data_copy kernel_struct_gather
+    kernel_prof_trace_intf kernel_type kernel_struct_binary kernel_struct_brcb kernel_struct_data_copy kernel_struct_gather
     kernel_struct_proposal kernel_struct_transpose kernel_struct_unary)
 foreach(family
         atomic block_sync cache common data_copy dump_tensor limits list_tensor proposal scalar set_atomic sys_var utils
         vec_binary vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask
+        determine_compute_sync swap_mem vec_bilinearinterpolation vec_mulcast vec_vpadding
         vec_reduce vec_scatter vec_ternary_scalar vec_transpose vec_unary vec_vconv)
   list(APPEND basic_api kernel_operator_${family}_intf)
 endforeach()
@@ -20,7 +21,7 @@ set(standard_library std/algorithm std/cmath std/tuple std/type_traits std/utili
 set(simt_api
     asc_simt asc_fp8 asc_fp16 asc_bf16 common_functions device_functions device_atomic_functions device_sync_functions
     device_types device_warp_functions math_constants math_functions vector_functions cpp/kernel_simt_intf)
-foreach(family atomic bessel cast cmp common math transcendental warp_level)
+foreach(family atomic bessel cast cmp common math print transcendental warp_level)
   list(APPEND simt_api cpp/kernel_simt_${family}_intf)
 endforeach()
 
@@ -40,7 +41,7 @@ ascsim_forward_headers(
   kernel_operator.h
   ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
   kernel_tiling/kernel_tiling kernel_fp16 kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
-  utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
+  utils/base/sys_constants utils/base/sys_macros utils/common_types utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
   kernel_operator graph/c_types platform/platform_info utils/init_global_memory adv_api/utils/init_global_memory
   impl/dav_c220/kernel_operator_reg_others_impl)
 ascsim_forward_headers(

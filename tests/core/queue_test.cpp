@@ -127,5 +127,46 @@ TEST(Queue, WithNoFreeBufferEndsTheBlock) {
   EXPECT_THAT(npu.fault_lines(), ElementsAre(StartsWith("error queue-misuse: AllocTensor: none of")));
 }
 
+constexpr TQueConfig kOneBufferOf64{false, false, false, 64, 1};
+constexpr TQueConfig kLoops{false, false, false, 0, 0, 0, {}, false, true};
+
+template <const TQueConfig* config>
+void init_configured(uint8_t buffers, uint32_t bytes) {
+  TPipe pipe;
+  TQue<TPosition::VECIN, 1, config> queue;
+  pipe.InitBuffer(queue, buffers, bytes);
+}
+
+TEST(Queue, IsHeldToItsConfig) {
+  KernelFixture npu(Arch::A2);
+  npu.run([] { init_configured<&kOneBufferOf64>(1, 64); });
+  EXPECT_THAT(npu.fault_lines(), IsEmpty());
+  npu.run([] { init_configured<&kOneBufferOf64>(2, 96); });
+  EXPECT_THAT(npu.fault_lines(), ElementsAre(StartsWith("error bad-argument: InitBuffer: num is 2"),
+                                             StartsWith("warning bad-argument: InitBuffer: len is 96")));
+  EXPECT_TRUE(npu.run([] { init_configured<&kLoops>(1, 64); }).stop);
+}
+
+TEST(BlockChain, KeepsItsRoundInItsScratch) {
+  const auto faults = [](uint32_t scratch_bytes, bool starts) {
+    KernelFixture npu(Arch::A2);
+    GlobalTensor<int32_t> workspace;
+    workspace.SetGlobalBuffer(npu.output<int32_t>(16));
+    const auto kernel = [&] {
+      LocalMemAllocator<> allocator;
+      const auto scratch = allocator.Alloc<int32_t>(scratch_bytes / 4);
+      allocator.Alloc<int32_t>(8);
+      if (starts) InitDetermineComputeWorkspace(workspace, scratch);
+      WaitPreBlock(workspace, scratch);
+      NotifyNextBlock(workspace, scratch);
+    };
+    npu.run(kernel, 2);
+    return npu.fault_lines();
+  };
+  EXPECT_THAT(faults(96, true), IsEmpty());
+  EXPECT_THAT(faults(64, true), ::testing::Contains(StartsWith("error out-of-bounds: InitDetermineComputeWorkspace")));
+  EXPECT_THAT(faults(96, false), ::testing::Contains(HasSubstr("uninitialised")));
+}
+
 }  // namespace
 }  // namespace ascsim::testing

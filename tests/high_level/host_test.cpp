@@ -35,6 +35,12 @@ MostAndLeast answer_on(Arch arch, Function function, const Arguments&... argumen
   return answer;
 }
 
+TEST(HostTiling, AKernelCanTileASoftmaxAsItCompiles) {
+  constexpr SoftMaxTiling kTiling = SoftMaxFlashV2TilingFunc(SoftMaxShapeInfo{4, 64, 4, 60}, 2, 4, 8192);
+  EXPECT_EQ(std::tuple(kTiling.srcM, kTiling.srcK, kTiling.srcSize, kTiling.outMaxSize),
+            std::tuple(4U, 64U, 256U, 32U));
+}
+
 TEST(HostTiling, GivesTheVendorsSizes) {
   const ge::Shape shape({10, 100});
   EXPECT_EQ(answer_on(k910b, GetTanhMaxMinTmpSize, shape, 2, false), MostAndLeast(8000, 1024));

@@ -143,8 +143,9 @@ std::optional<TemplateKeys> take_template_keys(Source& source, const CompileOpti
     if (field.bits == 0 || bits > kKeyBits) source.reject(item.begin, "the fields of a template key take 1 to 64 bits");
   }
   if (keys.fields.empty()) source.reject(declarations.back(), "the template key has no fields");
+  // Selections before the last declaration belong to another kernel's, if there is one.
   for (const Index marker : selections) {
-    if (marker < declarations.back()) continue;
+    if (marker < declarations.back() && selections.back() > declarations.back()) continue;
     for (const Range& group : source.arguments_of(marker + 1)) {
       keys.selections.push_back(selection_at(source, group.begin, keys.fields));
     }

@@ -91,12 +91,13 @@ std::optional<BroadcastShape> shape_of(const ApiCall& call, const abi::Broadcast
 }
 
 // 910b spreads each element of a column over a block, pads unaligned rows, and handles 8-bit types as half.
-int64_t work_bytes_on_910b(const BroadcastShape& shape, int64_t size) {
+// It needs this much to have `rows` rows in hand at once.
+int64_t work_bytes_on_910b(const BroadcastShape& shape, int64_t size, int64_t rows) {
   const int64_t as_half = size == 1 ? whole_blocks(2 * shape.src_count) + whole_blocks(2 * shape.dst_count) : 0;
   if (shape.rank < 2 || shape.src_count == 1 || shape.src[1] == shape.dst[1]) return as_half;
   const int64_t row_bytes = shape.dst[1] * std::max<int64_t>(size, 2);
-  const int64_t padded_rows = row_bytes % kBlockBytes == 0 ? 0 : shape.dst[0] * whole_blocks(row_bytes);
-  return as_half + units_in(shape.dst[0], kBlocksPerRepeat) * kRepeatBytes + padded_rows;
+  const int64_t padded_rows = row_bytes % kBlockBytes == 0 ? 0 : rows * whole_blocks(row_bytes);
+  return as_half + units_in(rows, kBlocksPerRepeat) * kRepeatBytes + padded_rows;
 }
 
 // The steps that 910b takes before the one that fills dst. False if that one must not run.
@@ -108,7 +109,9 @@ bool prepare_on_910b(const ApiCall& call, const abi::Broadcasting& broadcasting,
                     "a row has {} bytes, but 910b can only repeat rows that are a multiple of 32 bytes", src.bytes)) {
     return false;
   }
-  if (const int64_t bytes = work_bytes_on_910b(shape, size); bytes > 0) {
+  if (const int64_t bytes = work_bytes_on_910b(shape, size, shape.dst[0]); bytes > 0) {
+    const int64_t rows_of_a_round = kBlockBytes / std::max<int64_t>(size, 2);
+    check_scratch_size(call, broadcasting.work, std::min(bytes, work_bytes_on_910b(shape, size, rows_of_a_round)));
     Step spread(cost_of(CostClass::VectorAlu, size, units_in(shape.src_count, kBlocksPerRepeat)));
     spread.reads(src, size);
     spread.clobbers(scratch_in(call, broadcasting.work, bytes));

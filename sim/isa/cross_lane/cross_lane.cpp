@@ -45,6 +45,17 @@ Region scratch_in(const ApiCall& call, const abi::WorkArea& work, int64_t bytes)
   return {start, std::min(bytes, call.chip().ub_bytes - start.offset)};
 }
 
+void check_scratch_size(const ApiCall& call, const abi::WorkArea& work, int64_t least, Severity severity) {
+  const int64_t held = work.given ? work.bytes : call.chip().ub_bytes - call.free_ub().offset;
+  if (held >= least) return;
+  call.fault(
+      Code::BadArgument, severity,
+      fmt::format("{} holds {} bytes, but the call needs at least {} on {}",
+                  work.given ? "sharedTmpBuffer" : "the UB that no buffer has taken", held, least, call.chip().name),
+      work.given ? "size it with the call's tiling function, such as GetSoftMaxMinTmpSize"
+                 : "leave that much of UB free, or pass a sharedTmpBuffer");
+}
+
 void Step::clobbers(Region scratch, Region kept, Unset reason) {
   const auto add = [&](int64_t begin, int64_t end) {
     if (begin >= end) return;
@@ -72,3 +83,15 @@ void Step::execute() const {
 }
 
 }  // namespace ascsim::cross_lane
+
+namespace ascsim::abi {
+
+void limit_work(const char* api, WorkArea& work, uint32_t bytes) {
+  const ApiCall call(api);
+  if (bytes == 0 || !work.given || call.chip().is_950()) return;
+  if (call.require(bytes <= work.bytes, "workLocalSize is {}, but sharedTmpBuffer holds {} bytes", bytes, work.bytes)) {
+    work.bytes = bytes;
+  }
+}
+
+}  // namespace ascsim::abi

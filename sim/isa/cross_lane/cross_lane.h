@@ -80,6 +80,9 @@ struct Region {
 
 // The first `bytes` of a work area, or all of it if it is smaller: high-level APIs make do with what they get.
 Region scratch_in(const ApiCall& call, const abi::WorkArea& work, int64_t bytes);
+// Reports a work area of fewer than `least` bytes.
+void check_scratch_size(const ApiCall& call, const abi::WorkArea& work, int64_t least,
+                        Severity severity = Severity::Error);
 
 // A vector instruction that may leave scratch undefined. By itself it is a step of a composite API that has no
 // other effect.

@@ -132,6 +132,8 @@ void reduce_axis(const char* api, const AxisReduction& reduction) {
   AxisReduce step(reduction, dst, src);
   const int64_t scratch_bytes = work_bytes(reduction, src);
   if (!reduction.may_overwrite_src) {
+    // Only a warning: the vendor's figure covers the hungriest of several sequences.
+    check_scratch_size(call, reduction.work, scratch_bytes, Severity::Warning);
     step.clobbers(scratch_in(call, reduction.work, scratch_bytes), dst);
   } else if (scratch_bytes > 0) {
     step.clobbers({src.start, (src.rows - 1) * src.pitch + src.row_bytes()}, dst);

@@ -257,6 +257,7 @@ class SortValues final : public Shuffle {
     declare(call, dst_, src_, size());
     declare(call, dst_indices_, src_indices_, index_bytes_);
     if (sort.by_merging) clobbers({dst_.start, count_ * kRecordBytes}, dst_);
+    check_scratch_size(call, sort.work, work_bytes(sort));
     clobbers(scratch_in(call, sort.work, work_bytes(sort)));
     if (!sort.may_overwrite_src) return;
     clobbers(src_);
@@ -281,7 +282,7 @@ class SortValues final : public Shuffle {
     constexpr int64_t kBucketBytes = 512;
     const bool counts_indices = dst_indices_.bytes > 0 && src_indices_.bytes == 0;
     int64_t each = counts_indices && size() == 1 ? 5 : 7;
-    if (size() > 1 && counts_indices) each += index_bytes_;
+    if (size() > 1 && counts_indices) each += sizeof(uint32_t);
     if (size() > 1 && !sort.may_overwrite_src) each += size() + (src_indices_.bytes > 0 ? index_bytes_ : 0);
     return kBucketBytes + whole_blocks(count_) * each;
   }

@@ -86,14 +86,7 @@ void Composite::uses_scratch(const abi::WorkArea& work, scratch::Sizes sizes, Sc
   if (sizes.most == 0) return;
   const Region all = cross_lane::scratch_in(call_, work, call_.chip().ub_bytes);
   const int64_t least = std::min(sizes.least, sizes.most);
-  if (all.bytes < least) {
-    call_.fault(Code::BadArgument, Severity::Error,
-                fmt::format("{} holds {} bytes, but the call needs at least {} on {}",
-                            work.given ? "sharedTmpBuffer" : "the UB that no buffer has taken", all.bytes, least,
-                            call_.chip().name),
-                work.given ? "size it with the call's tiling function, such as GetSoftMaxMinTmpSize"
-                           : "leave that much of UB free, or pass a sharedTmpBuffer");
-  }
+  cross_lane::check_scratch_size(call_, work, least);
   if (all.bytes <= 0) return;
   rounds_ = static_cast<uint32_t>(units_in(sizes.most, std::max(all.bytes, least)));
   const Region needed{all.start, std::min<int64_t>(all.bytes, sizes.most)};

@@ -237,6 +237,26 @@ uintptr_t mailbox_address(const ApiCall& call, uintptr_t workspace, abi::LocalRe
   return slot;
 }
 
+// A chain's scratch holds a copy of every block's slot, and behind them the number of the round.
+Place round_in(const ApiCall& call, uintptr_t workspace, abi::LocalRef scratch) {
+  const int64_t slots = call.core().pass().request.blocks * kSlotBytes;
+  use_workspace_slot(call, workspace + slots - kSlotBytes, scratch, slots);
+  return call.core().memory().local(scratch) + slots;
+}
+
+void pass_on(const ApiCall& call, uintptr_t workspace) {
+  Venues::of(call).signal(call, {Venue::Kind::Chain, workspace, call.core().block()}, Pipe::S);
+}
+
+void wait_in_chain(const ApiCall& call, uintptr_t workspace) {
+  const BlockId block = call.core().block();
+  Venues& venues = Venues::of(call);
+  // The first block waits for nobody in the first round, and for the last block in later ones.
+  if (block == 0 && venues.tally(call, {Venue::Kind::Chain, workspace, 0}).signals == 0) return;
+  venues.wait(call, {Venue::Kind::Chain, workspace, (block == 0 ? call.core().pass().request.blocks : block) - 1},
+              Pipe::S);
+}
+
 }  // namespace
 
 void abi::cross_core_set(uint32_t mode, PipeName pipe, uint32_t id) {
@@ -315,21 +335,43 @@ void abi::mailbox_wait(uintptr_t workspace, LocalRef scratch, int32_t block, int
   Venues::of(call).signal(call, {Venue::Kind::MailboxEmpty, slot}, Pipe::S);
 }
 
+void abi::start_chain(uintptr_t workspace, LocalRef scratch) {
+  const ApiCall call("InitDetermineComputeWorkspace");
+  call.barrier_all();
+  const int32_t first_round = 1;
+  call.store(round_in(call, workspace, scratch), &first_round, sizeof first_round);
+  call.barrier_all();
+}
+
+void abi::notify_next_block(uintptr_t workspace, LocalRef scratch) {
+  const ApiCall call("NotifyNextBlock");
+  call.barrier_all();
+  const Place at = round_in(call, workspace, scratch);
+  uint32_t round = 0;
+  call.load(at, &round, sizeof round);
+  ++round;
+  call.store(at, &round, sizeof round);
+  pass_on(call, workspace);
+}
+
+void abi::wait_for_previous_block(uintptr_t workspace, LocalRef scratch) {
+  const ApiCall call("WaitPreBlock");
+  call.barrier_all();
+  uint32_t round = 0;
+  call.load(round_in(call, workspace, scratch), &round, sizeof round);
+  wait_in_chain(call, workspace);
+}
+
 void abi::notify_next_block(uintptr_t workspace) {
   const ApiCall call("NotifyNextBlock");
   call.barrier_all();
-  Venues::of(call).signal(call, {Venue::Kind::Chain, workspace, call.core().block()}, Pipe::S);
+  pass_on(call, workspace);
 }
 
 void abi::wait_for_previous_block(uintptr_t workspace) {
   const ApiCall call("WaitPreBlock");
   call.barrier_all();
-  const BlockId block = call.core().block();
-  Venues& venues = Venues::of(call);
-  // The first block waits for nobody in the first round, and for the last block in later ones.
-  if (block == 0 && venues.tally(call, {Venue::Kind::Chain, workspace, 0}).signals == 0) return;
-  venues.wait(call, {Venue::Kind::Chain, workspace, (block == 0 ? call.core().pass().request.blocks : block) - 1},
-              Pipe::S);
+  wait_in_chain(call, workspace);
 }
 
 }  // namespace ascsim

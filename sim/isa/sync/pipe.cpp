@@ -210,6 +210,19 @@ abi::QueueHandle abi::init_queue(PoolHandle pool, Route route, int32_t depth, ui
   return state.add_queue(state.pool(call, pool), Queue(call, route, depth, tensors));
 }
 
+void abi::check_queue_config(uint32_t buffers, uint32_t promised_buffers, uint32_t bytes, uint32_t promised_bytes) {
+  const ApiCall call("InitBuffer");
+  const auto compare = [&](const char* what, const char* field, uint32_t given, uint32_t promised, Severity severity) {
+    if (promised == 0 || promised == given) return;
+    call.fault(Code::BadArgument, severity,
+               fmt::format("{} is {}, but the queue's TQueConfig has a {} of {}", what, given, field, promised));
+  };
+  // The device then never looks past the first buffer. It survives any other mismatch.
+  compare("num", "bufferNumber", buffers, promised_buffers,
+          promised_buffers == 1 ? Severity::Error : Severity::Warning);
+  compare("len", "bufferLen", bytes, promised_bytes, Severity::Warning);
+}
+
 abi::QueueTensor abi::allocate_tensor(QueueHandle handle) {
   const ApiCall call("AllocTensor");
   Queue* queue = call.state<PipeState>().queue(call, handle);

@@ -108,6 +108,27 @@ struct NormalisationCall {
 
 void normalise(const NormalisationCall& arguments);
 
+// BatchNorm has one row of statistics, and a gamma for each row. GroupNorm has statistics for each `group_rows` rows,
+// and `channels` gammas that the rows take in turn.
+struct ChannelNormalisationCall {
+  Argument dst;
+  Argument mean;
+  Argument variance;
+  Argument src;
+  Argument gamma;
+  Argument beta;
+  WorkArea work;
+  RowShape shape;
+  float epsilon;
+  float reciprocal;  // of the samples in each mean
+  uint32_t channels = 0;
+  uint32_t group_rows = 0;
+  bool reuses_source = false;
+};
+
+void batch_norm(const ChannelNormalisationCall& arguments, bool is_basic_block);
+void group_norm(const ChannelNormalisationCall& arguments);
+
 struct LayerNormGradientCall {
   Argument dx;
   Argument normalised;

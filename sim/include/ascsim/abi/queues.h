@@ -37,6 +37,8 @@ PoolHandle init_pool(PoolHandle parent, uint32_t bytes, const PoolHandle* shared
 void reset_pool(PoolHandle pool);
 QueueTensor init_buffer(PoolHandle pool, Position position, uint32_t bytes);
 QueueHandle init_queue(PoolHandle pool, Route route, int32_t depth, uint32_t buffers, uint32_t bytes);
+// Compares the arguments of InitBuffer with those that the queue's config promises. A promise of 0 is none.
+void check_queue_config(uint32_t buffers, uint32_t promised_buffers, uint32_t bytes, uint32_t promised_bytes);
 
 QueueTensor allocate_tensor(QueueHandle queue);
 // `route` replaces the queue's own forward edge when it is not null.

@@ -33,6 +33,10 @@ void sync_all(bool vector_only, PipeName trigger, PipeName wait);
 void sync_all_in_workspace(uintptr_t workspace, LocalRef scratch, int32_t used_cores);
 void mailbox_set(uintptr_t workspace, LocalRef scratch, int32_t block, int32_t event);
 void mailbox_wait(uintptr_t workspace, LocalRef scratch, int32_t block, int32_t event);
+void start_chain(uintptr_t workspace, LocalRef scratch);
+void notify_next_block(uintptr_t workspace, LocalRef scratch);
+void wait_for_previous_block(uintptr_t workspace, LocalRef scratch);
+// Older binaries pass no scratch.
 void notify_next_block(uintptr_t workspace);
 void wait_for_previous_block(uintptr_t workspace);
 

@@ -11,4 +11,7 @@ struct WorkArea {
   uint32_t bytes = 0;
 };
 
+// For a call whose config says how much of its tensor it uses; 0 is all of it.
+void limit_work(const char* api, WorkArea& work, uint32_t bytes);
+
 }  // namespace ascsim::abi

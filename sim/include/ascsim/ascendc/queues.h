@@ -49,7 +49,7 @@ struct TQueConfig {
   bool enableLoopQueue = false;
 };
 
-// `config` only tunes the device's own bookkeeping, or concerns the cube unit.
+// `config` points to a TQueConfig, or is a mask of the fields that concern the cube unit.
 template <TPosition from, TPosition to, int32_t depth, auto config = 0>
 class TQueBind : public ascsim::CustomPoolHooks {
  public:
@@ -160,6 +160,10 @@ class BufferSource {
  public:
   template <AscendC::TPosition from, AscendC::TPosition to, int32_t depth, auto config>
   ASCSIM_API bool InitBuffer(AscendC::TQueBind<from, to, depth, config>& queue, uint8_t buffers, uint32_t bytes) {
+    if constexpr (std::is_pointer_v<decltype(config)>) {
+      if (config->enableLoopQueue) abi::unsupported("a TQueConfig with enableLoopQueue");
+      abi::check_queue_config(buffers, config->bufferNumber, bytes, config->bufferLen);
+    }
     queue.handle_ = abi::init_queue(pool_, kRoute<from, to>, depth, buffers, bytes);
     return true;
   }

@@ -201,16 +201,15 @@ void SetNextTaskStart() {}
 template <bool force = false>
 void WaitPreTaskEnd() {}
 
-// The chain's state lives in the simulator, so setting it up leaves only the barrier that the device's has.
-ASCSIM_API void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& /*workspace*/,
-                                              const LocalTensor<int32_t>& /*scratch*/) {
-  PipeBarrier<PIPE_ALL>();
+ASCSIM_API void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& workspace,
+                                              const LocalTensor<int32_t>& scratch) {
+  ascsim::abi::start_chain(workspace.address(), scratch.ref());
 }
-ASCSIM_API void NotifyNextBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/) {
-  ascsim::abi::notify_next_block(workspace.address());
+ASCSIM_API void NotifyNextBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch) {
+  ascsim::abi::notify_next_block(workspace.address(), scratch.ref());
 }
-ASCSIM_API void WaitPreBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/) {
-  ascsim::abi::wait_for_previous_block(workspace.address());
+ASCSIM_API void WaitPreBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch) {
+  ascsim::abi::wait_for_previous_block(workspace.address(), scratch.ref());
 }
 
 }  // namespace AscendC

@@ -37,6 +37,8 @@ inline constexpr int32_t MAX_BLOCK_COUNT = 4095;
 inline constexpr int32_t MAX_BLOCK_LEN = 65535;
 inline constexpr uint16_t UINT12_MAX = 4095;
 inline constexpr uint16_t UINT15_MAX = 32767;
+using BatchNormTiling = AscendC::tiling::BatchNormTiling;
+using GroupNormTiling = AscendC::tiling::GroupNormTiling;
 using DeepNormTiling = AscendC::tiling::DeepNormTiling;
 
 #if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201

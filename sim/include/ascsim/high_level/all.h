@@ -1,6 +1,7 @@
 // The high-level API, but for Matmul.
 #pragma once
 
+#include "ascsim/high_level/channel_normalisation.h"
 #include "ascsim/high_level/filters.h"
 #include "ascsim/high_level/functions.h"
 #include "ascsim/high_level/layouts.h"

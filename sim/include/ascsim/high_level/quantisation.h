@@ -105,7 +105,10 @@ namespace AscendC {
 ASCSIM_QUANT_TEMPLATE
 ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_WORK work, float scale, float offset, ASCSIM_COUNT count = {}) {
   using namespace ascsim::high_level;
-  if constexpr (config.calcCount != 0) count = config.calcCount;
+  if constexpr (config.calcCount != 0) {
+    count = config.calcCount;
+    ascsim::abi::limit_work("AscendQuant", work, config.workLocalSize);
+  }
   quantise(dst, src, arg(scale), arg(offset), work, count.of(src, src), count.of(src, src));
 }
 ASCSIM_QUANT_TEMPLATE
@@ -115,6 +118,7 @@ ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_WORK work, const LocalTensor<
   if constexpr (config.calcCount != 0 && config.scaleCount != 0) {
     scales = config.scaleCount;
     count = config.calcCount;
+    ascsim::abi::limit_work("AscendQuant", work, config.workLocalSize);
   }
   quantise(dst, src, arg(scale), factor(offset), work, scales.of(scale, scale), count.of(src, src));
 }
@@ -125,6 +129,7 @@ ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_WORK work, const LocalTensor<
   if constexpr (config.calcCount != 0 && config.scaleCount != 0 && config.offsetCount != 0) {
     scales = config.scaleCount;
     count = config.calcCount;
+    ascsim::abi::limit_work("AscendQuant", work, config.workLocalSize);
   }
   quantise(dst, src, arg(scale), arg(offset), work, scales.of(scale, scale), count.of(src, src));
 }

@@ -211,7 +211,14 @@ constexpr Sizes of_softmax_gradient(Rows x, bool sums_only, bool is_950) {
   return {(sums_only ? round_up(x.rows, 64) : round_up(2 * x.rows, 128)) * kFloat, sizes.most};
 }
 
-// Of LayerNorm with a variance, and of DeepNorm.
+// A round takes some columns of every row.
+constexpr Sizes of_batch_norm(Rows x, bool is_basic_block) {
+  const uint32_t statistics = 2 * round_up(x.columns * kFloat, kBlock);
+  const uint32_t columns_of_a_round = is_basic_block ? kFloatsPerRepeat : kBlock / x.size;
+  return {3 * x.rows * columns_of_a_round * kFloat + statistics, 3 * round_up(x.count() * kFloat, kBlock) + statistics};
+}
+
+// Of GroupNorm with a row for each group, of LayerNorm with a variance, and of DeepNorm.
 constexpr uint32_t layer_norm_temporaries(Rows x, bool reuses_source) { return reuses_source && x.is_float() ? 2 : 3; }
 constexpr Sizes of_layer_norm(Rows x, bool reuses_source) {
   const uint32_t statistics = 2 * round_up(x.rows * kFloat, kBlock);

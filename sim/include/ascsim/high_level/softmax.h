@@ -237,6 +237,15 @@ ASCSIM_API bool AdjustSoftMaxRes(ASCSIM_DATA result, ASCSIM_STATISTIC max, uint3
                                      {whole.srcM, whole.srcK, whole.srcK}, stepSizeMode != 0);
 }
 
+// The form that kernels call. It fills the fields that give the shape, as no call here reads the plan of rounds.
+constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, uint32_t /*typeSize*/,
+                                                 uint32_t statisticSize, uint32_t /*workBytes*/,
+                                                 bool /*isUpdate*/ = false, bool /*isBasicBlock*/ = false,
+                                                 bool /*isDataFormatNZ*/ = false, bool /*isFlashOutputBrc*/ = false) {
+  const uint32_t per_block = 32 / statisticSize;
+  return {shape.srcM, shape.srcK, shape.srcM * shape.srcK, shape.srcM, per_block, shape.srcM * per_block};
+}
+
 }  // namespace AscendC
 
 #undef ASCSIM_OPTIONS

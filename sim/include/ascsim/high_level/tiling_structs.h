@@ -39,6 +39,19 @@
   U(numberOfTmpBuf) U(loopRound) U(inputTailSize) U(inputTailPos) U(bsTailSize) U(bshCurLength) U(bsCurLength) \
   U(gammaTempTensorPos) U(betaTempTensorPos) U(inputDyTmpTensorPos) U(resForGammaTmpTensorPos) U(reserved)
 
+#define ASCSIM_BATCH_NORM_FIELDS(U, F) \
+  U(originalBLength) U(meanVarSize) U(meanTmpTensorPos) U(varianceTmpTensorPos) U(tmpBufSize) U(oneTmpSize) \
+  U(firstTmpStartPos) U(secondTmpStartPos) U(thirdTmpStartPos) U(loopRound) U(inputTailSize) U(inputTailPos) \
+  U(meanVarTailSize) U(meanVarTailPos) U(bshCurLength) U(shCurLength) F(float, firstDimValueBack) \
+  U(castHalfRepStride) U(shCurLengthBlockNum) U(castHalfOutRepStride)
+
+#define ASCSIM_GROUP_NORM_FIELDS(U, F) \
+  U(n) U(c) U(hw) U(g) U(d) U(hwAlignSize) U(dhwAlignSize) U(inputXSize) U(meanVarSize) U(numberOfTmpBuf) \
+  U(meanTmpTensorPos) U(meanTmpTensorSize) U(varianceTmpTensorPos) U(varianceTmpTensorSize) U(tmpBufSize) \
+  U(oneTmpSize) U(firstTmpStartPos) U(secondTmpStartPos) U(thirdTmpStartPos) U(loopRound) U(inputRoundSize) \
+  U(inputTailSize) U(inputTailPos) U(meanVarRoundSize) U(meanVarTailSize) U(meanVarTailPos) U(bshCurLength) \
+  U(bsCurLength) F(float, factor) F(bool, smallShape)
+
 #define ASCSIM_PAD_FIELDS(U, F) \
   U(srcHeight) U(srcWidth) U(srcOriWidth) U(widthWithoutLastBlock) U(blocksPerRow) U(heightTiling) U(heightFractal) \
   U(heightFractalTail) U(mainLoopOffset) U(tailBlockOffset) U(tmpBuffer1BlockNum) U(tmpBuffer1RowNum) \
@@ -72,10 +85,11 @@
   EACH(LayerNormGradTiling, ASCSIM_LAYER_NORM_GRAD_FIELDS) \
   EACH(LayerNormGradBetaTiling, ASCSIM_LAYER_NORM_GRAD_BETA_FIELDS) EACH(PadTiling, ASCSIM_PAD_FIELDS) \
   EACH(UnPadTiling, ASCSIM_UNPAD_FIELDS) EACH(TopkTiling, ASCSIM_TOP_K_FIELDS) \
-  EACH(ConfusionTransposeTiling, ASCSIM_TRANSPOSE_FIELDS)
+  EACH(ConfusionTransposeTiling, ASCSIM_TRANSPOSE_FIELDS) EACH(BatchNormTiling, ASCSIM_BATCH_NORM_FIELDS) \
+  EACH(GroupNormTiling, ASCSIM_GROUP_NORM_FIELDS)
 // clang-format on
 
-#define ASCSIM_FIELD(Type, name) Type name = 0;
+#define ASCSIM_FIELD(Type, name) Type name{};
 #define ASCSIM_UNSIGNED_FIELD(name) uint32_t name = 0;
 #define ASCSIM_STRUCT(Name, FIELDS)             \
   struct Name {                                 \
@@ -90,8 +104,8 @@ ASCSIM_EACH_TILING_STRUCT(ASCSIM_STRUCT)
 #undef ASCSIM_UNSIGNED_FIELD
 #undef ASCSIM_STRUCT
 
-// The vendor makes these global too. DeepNormTiling is borrowed where it is missed, because many sources define a
-// struct of that name.
+// The vendor makes these global too. Those of DeepNorm, BatchNorm and GroupNorm are borrowed where they are missed,
+// because many sources define structs of their names.
 // NOLINTBEGIN(misc-unused-using-decls)
 using AscendC::tiling::ConfusionTransposeTiling;
 using AscendC::tiling::LayerNormGradBetaTiling;
