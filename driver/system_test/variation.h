@@ -18,7 +18,7 @@ struct VariationLimits {
 // Both take a fitted case with its outputs. What they give keeps its name, and has no files and no outputs but
 // `guessed_outputs`: run shape inference, then settle_outputs().
 
-// With other extents, attributes, dtypes or cores, and within the limits even if `call` is not.
+// With other extents, attributes, dtypes or cores. Extents are cut to the limit, even if `call` is beyond it.
 SystemCase vary(const SystemCase& call, const OperatorDefinition& definition, const VariationLimits& limits,
                 std::mt19937_64& random);
 
