@@ -23,14 +23,15 @@ list(TRANSFORM contexts PREPEND exe_graph/runtime/)
 ascsim_toolkit_names(ascsim/toolkit/contexts.h ${contexts})
 ascsim_toolkit_names(
   ascsim/toolkit/graph_engine.h
-  graph/ascend_string graph/compiler_def graph/error_codes graph/ge_error_codes graph/operator graph/operator_reg
+  graph/ascend_string graph/compiler_def graph/error_codes graph/ge_error_codes graph/operator
   graph/utils/type_utils ge_common/ge_api_error_codes ge_common/api_error_codes register/register_types
   utils/extern_math_util)
+ascsim_toolkit_names(ascsim/toolkit/prototypes.h graph/operator_reg)
 ascsim_toolkit_names(ascsim/toolkit/c_types.h graph/c_types)
 ascsim_toolkit_names(ascsim/toolkit/registration.h register/op_impl_registry register/op_impl_kernel_registry
                      register/device_op_impl_registry)
 ascsim_toolkit_names(ascsim/toolkit/op_def.h register/op_def register/op_def_registry register/op_def_factory
-                     register/op_config_registry)
+                     register/op_config_registry register/op_check_register)
 ascsim_toolkit_names(ascsim/toolkit/platform_infos.h platform/platform_ascendc platform/platform_info
                      platform/platform_info_def platform/platform_infos_def platform/soc_spec
                      utils/tiling/platform/platform_ascendc)

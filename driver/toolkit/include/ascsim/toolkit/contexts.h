@@ -62,6 +62,8 @@ class ComputeNodeInfo {
   const AnchorInstanceInfo* GetOutputInstanceInfo(size_t port) const;
   const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const { return input(index); }
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const { return output(index); }
+  CompileTimeTensorDesc* MutableInputTdInfo(size_t index) const { return input(index); }
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const { return output(index); }
 
  protected:
   size_t index_of(size_t port, size_t member = 0) const;

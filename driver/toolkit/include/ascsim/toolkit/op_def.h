@@ -9,9 +9,20 @@
 #include "ascsim/toolkit/declarations.h"
 #include "ascsim/toolkit/registration.h"
 
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+#define FUNC_GET_OP_SUPPORT_INFO "get_op_support_info"
+#define FUNC_GET_SPECIFIC_INFO "get_op_specific_info"
+
+// For the callbacks of graph compilation, which are dropped.
 namespace optiling {
 
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+
+struct OpCheckFuncHelper {
+  template <class... Anything>
+  explicit OpCheckFuncHelper(const Anything&... /*callback*/) {}
+};
 
 }  // namespace optiling
 
@@ -130,6 +141,7 @@ class OpAICoreDef {
   OpAICoreDef& AddConfig(const char* unit);
   OpAICoreDef& AddConfig(const char* unit, const OpAICoreConfig& config);
   OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc callback);
+  optiling::OP_CHECK_FUNC GetCheckSupport() const { return nullptr; }
   ASCSIM_WITHOUT_EFFECT(OpAICoreDef, SetCheckSupport)
   ASCSIM_WITHOUT_EFFECT(OpAICoreDef, SetOpSelectFormat)
   ASCSIM_WITHOUT_EFFECT(OpAICoreDef, SetOpSupportInfo)

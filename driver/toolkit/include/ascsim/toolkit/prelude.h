@@ -27,6 +27,7 @@
 #include <vector>
 
 #include "ascsim/toolkit/c_types.h"
+#include "ascsim/toolkit/declarations.h"
 #include "ascsim/toolkit/logging.h"
 #include "ascsim/toolkit/platform_infos.h"
 #include "ascsim/toolkit/registration.h"
@@ -36,3 +37,24 @@
 // Host code says `using namespace` of these without including anything of theirs.
 namespace AscendC {}
 namespace matmul_tiling {}
+
+namespace ascsim::toolkit {
+
+template <class... T>
+void use_containers_of() {
+  (std::vector<T>{T{}}.push_back(T{}), ...);
+  (static_cast<void>(std::set<T>{T{}}.count(T{})), ...);
+}
+
+// Never called. What it instantiates is precompiled too, and most host code needs it.
+inline void use_common_templates() {
+  use_containers_of<int64_t, std::string, NpuArch, ge::DataType>();
+  std::vector<const char*>{""}.clear();
+  std::vector<ge::Format>{ge::FORMAT_ND}.clear();
+  std::map<ge::DataType, std::string>{{ge::DT_FLOAT, ""}}.clear();
+  std::make_unique<platform_ascendc::PlatformAscendC>().reset();
+  Declaration declaration;
+  declaration = Declaration(declaration);
+}
+
+}  // namespace ascsim::toolkit
