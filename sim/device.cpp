@@ -227,6 +227,7 @@ LaunchResult Device::launch(const LaunchRequest& request) {
 }
 
 std::span<const uintptr_t> Device::addresses_of(SiteId site) const { return parts_->machine.sites.addresses(site); }
+SiteId Device::sites_end() const { return parts_->machine.sites.end(); }
 
 bool Device::run_host(const std::function<void()>& code) { return parts_->host.run(code); }
 void Device::leave_host() { parts_->host.leave(); }

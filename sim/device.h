@@ -73,6 +73,8 @@ class Device {
 
   // Code addresses within the calls that led to a site, innermost first.
   std::span<const uintptr_t> addresses_of(SiteId site) const;
+  // Every site below this one has been reached.
+  SiteId sites_end() const;
 
   // Runs a program's own host code, which may call launch(). Returns false if it did not return by itself: it
   // crashed, which observers hear of as a fault, or it was stopped, or it called leave_host().

@@ -254,6 +254,38 @@ void fields(auto& io, Mending& mending) {
   io("cycles_after", mending.cycles_after);
 }
 
+void fields(auto& io, CallReport& call) {
+  io("type", call.type);
+  io("arguments", call.arguments);
+  io("cores", call.cores);
+  io("tiling_key", call.tiling_key);
+  io("workspace_bytes", call.workspace_bytes);
+  io("unchecked", call.unchecked);
+  io("saved_to", call.saved_to);
+}
+
+void fields(auto& io, KeyExtent& key) {
+  io("key", key.key);
+  io("arguments", key.arguments);
+  io("cases", key.cases);
+}
+
+void fields(auto& io, SyncLine& line) {
+  io("file", line.file);
+  io("line", line.line);
+  io("text", line.text);
+  io("ran", line.ran);
+}
+
+void fields(auto& io, Extent& extent) {
+  io("operator", extent.name);
+  io("chip", extent.chip);
+  io("cases", extent.cases);
+  io("lines_reached", extent.lines_reached);
+  io("keys", extent.keys);
+  io("sync_lines", extent.sync_lines);
+}
+
 void fields(auto& io, RunReport& report) {
   io.derived("format", kReportFormat);
   io("chip", report.chip);
@@ -276,6 +308,8 @@ void fields(auto& io, RunReport& report) {
   io("mending", report.mending);
   io("critical_paths", report.critical_paths);
   io("advice", report.advice);
+  io("call", report.call);
+  io("skipped", report.skipped);
 }
 
 // Every enum of the report counts from 0 to its last value.
@@ -382,9 +416,10 @@ std::string dump(Json tree, int indent) {
 
 void write_json(std::ostream& out, const RunReport& report) { out << dump(json_of(report), 2) << '\n'; }
 
-void write_json(std::ostream& out, std::span<const RunReport> reports) {
+void write_json(std::ostream& out, std::span<const RunReport> reports, std::vector<Extent> extents) {
   Json suite{{"format", kReportFormat}, {"cases", Json::array()}};
   for (const RunReport& report : reports) suite["cases"].push_back(json_of(report));
+  if (!extents.empty()) suite["extents"] = Writer::encode(extents);
   out << dump(std::move(suite), 2) << '\n';
 }
 

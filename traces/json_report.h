@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <span>
 
+#include "traces/extent.h"
 #include "traces/report.h"
 
 namespace ascsim::traces {
@@ -12,7 +13,7 @@ inline constexpr int kReportFormat = 1;
 void write_json(std::ostream& out, const RunReport& report);
 
 // A suite: {"format": 1, "cases": [report, ...]}.
-void write_json(std::ostream& out, std::span<const RunReport> reports);
+void write_json(std::ostream& out, std::span<const RunReport> reports, std::vector<Extent> extents = {});
 
 // Reads one run's report. Throws std::runtime_error, with the cause, for anything else.
 RunReport read_json(std::istream& in);

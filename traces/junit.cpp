@@ -33,7 +33,10 @@ std::string test_case(const RunReport& report) {
   const Verdict verdict = report.verdict();
   std::string element = "system-out";
   std::string attributes;
-  if (verdict != Verdict::Passed) {
+  if (!report.skipped.empty()) {
+    element = "skipped";
+    attributes = attribute("message", report.skipped);
+  } else if (verdict != Verdict::Passed) {
     element = verdict == Verdict::Failed ? "failure" : "error";
     attributes = attribute("type", name_of(verdict)) + attribute("message", summary_of(report));
   }
@@ -53,7 +56,7 @@ void write_junit(std::ostream& out, std::span<const RunReport> reports) {
   double seconds = 0;
   for (const RunReport& report : reports) {
     const Verdict verdict = report.verdict();
-    if (verdict != Verdict::Passed) ++(verdict == Verdict::Failed ? failures : errors);
+    if (verdict != Verdict::Passed && report.skipped.empty()) ++(verdict == Verdict::Failed ? failures : errors);
     seconds += report.seconds.value_or(0);
   }
   const std::string totals = fmt::format(R"(name="ascsim" tests="{}" failures="{}" errors="{}" time="{:.3f}")",

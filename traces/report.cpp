@@ -31,7 +31,7 @@ Verdict RunReport::verdict() const {
   const bool faulty =
       std::any_of(findings.begin(), findings.end(), [&](const FindingReport& finding) { return fails_on(finding); });
   if (faulty || wrong_outputs(*this) > 0 || program_exit != 0 || !failures.empty()) return Verdict::Failed;
-  return stop ? Verdict::NoVerdict : Verdict::Passed;
+  return stop || !skipped.empty() ? Verdict::NoVerdict : Verdict::Passed;
 }
 
 LaunchReport report_of(const LaunchResult& launch) {
@@ -72,6 +72,7 @@ std::string_view name_of(WaitReason reason) {
 
 std::string summary_of(const RunReport& report) {
   if (!report.input_error.empty()) return report.input_error.substr(0, report.input_error.find('\n'));
+  if (!report.skipped.empty()) return report.skipped;
   std::string summary;
   const auto add = [&](const std::string& part) { summary += (summary.empty() ? "" : ", ") + part; };
   const auto add_count = [&](uint64_t count, std::string_view noun) {
@@ -88,6 +89,7 @@ std::string summary_of(const RunReport& report) {
   const size_t wrong = wrong_outputs(report);
   add_count(wrong, "wrong output");
   if (wrong == 0 && !report.outputs.empty()) add(counted(report.outputs.size(), "output") + " as expected");
+  if (report.call && !report.call->unchecked.empty()) add("values not checked");
   add_count(report.failures.size(), "unmet expectation");
   if (report.program_exit != 0) add(fmt::format("program exit status {}", report.program_exit));
   if (report.stop) add(fmt::format("stopped ({})", name_of(report.stop->reason)));

@@ -235,6 +235,17 @@ struct UnusedSuppression {
   std::string text{};
 };
 
+// The call of an operator from a vendor-style folder, as its own tiling planned it.
+struct CallReport {
+  std::string type{};
+  std::string arguments{};  // "x float16[8, 64], alpha=0.5"
+  CoreId cores = 0;
+  uint64_t tiling_key = 0;
+  int64_t workspace_bytes = 0;
+  std::string unchecked{};  // why its values were not checked; empty if they were
+  std::string saved_to{};   // the table that holds it, if exploration found it
+};
+
 // The values are the exit codes.
 enum class Verdict : uint8_t { Passed = 0, Failed = 1, BadInput = 2, NoVerdict = 3 };
 
@@ -257,6 +268,8 @@ struct RunReport {
   std::vector<PathReport> critical_paths{};  // only where they were asked for
   std::optional<AdviceSummary> advice{};
   std::vector<std::string> warnings{};  // about how the run was set up; they change no verdict
+  std::optional<CallReport> call{};
+  std::string skipped{};  // why a suite left the case out; it then has no verdict
 
   bool fails_on(const FindingReport& finding) const;
   Verdict verdict() const;

@@ -88,6 +88,7 @@ class TextWriter {
       heading({{.file = unused.file, .line = unused.line}}, "note", kCyan, "nothing to suppress here: " + unused.text);
     });
     for (const std::string& warning : report.warnings) heading({}, "warning", kYellow, warning, kBold);
+    if (report.call) write_call(*report.call);
     write_list(report.failures, options_.max_findings, "unmet expectation",
                [&](const std::string& failure) { write_error(failure); });
     if (!report.input_error.empty()) write_error(report.input_error);
@@ -287,6 +288,14 @@ class TextWriter {
       end = message.find('\n');
       plain(fmt::format("  {}", message.substr(0, end)));
     }
+  }
+
+  void write_call(const CallReport& call) {
+    heading({}, "call", kCyan,
+            fmt::format("{}({}) on {} has tiling key {}", call.type, call.arguments, counted(call.cores, "core"),
+                        call.tiling_key));
+    if (!call.saved_to.empty()) heading({}, "note", kCyan, "this case is saved in " + call.saved_to);
+    if (!call.unchecked.empty()) heading({}, "note", kCyan, "values were not checked: " + call.unchecked);
   }
 
   void write_verdict(const RunReport& report) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,19 +28,26 @@ struct Argument {
     Absent,
     Workspace,
     Tiling,
+    List,   // `data` describes the tensors of `refers_to`, and ends with a word for the address of each
+    Alias,  // the address of the one argument in `refers_to`
   };
 
   Kind kind = Kind::Tensor;
   std::string name{};
   TensorSpec data{};
-  bool is_scalar = false;     // a Value whose dtype is that of the parameter
-  bool fully_written = true;  // an output that the kernel must leave defined
+  bool is_scalar = false;                // a Value whose dtype is that of the parameter
+  bool fully_written = true;             // an output that the kernel must leave defined
+  bool is_passed = true;                 // false for a tensor that only a List leads to
+  std::vector<std::string> refers_to{};  // earlier arguments
 };
 
 struct ExpectedOutput {
   std::string name{};
   TensorSpec data{};
   Tolerance tolerance{};
+  // Compares by other rules, in place of the two above. It is given the bytes of any argument by name.
+  using BytesOf = std::function<std::span<const std::byte>(const std::string&)>;
+  std::function<traces::OutputReport(const BytesOf&)> judge{};
 };
 
 // What is left empty matches anything.
@@ -78,6 +87,7 @@ struct Case {
   std::string entry{};
   std::optional<BlockId> blocks{};
   uint64_t tiling_key = 0;
+  uint64_t dynamic_ub_bytes = 0;
   std::vector<Argument> arguments{};
   std::vector<std::string> program_arguments{};
   std::filesystem::path program_folder{};  // where a program runs; empty for the working directory
@@ -85,11 +95,19 @@ struct Case {
   const Chip* chip = nullptr;
   CoreId cores = 0;
   std::optional<bool> auto_sync{};
+  bool no_dcache_flush = false;
+  bool vf_fusion = false;
   bool strict = false;
   bool werror = false;
 
   std::vector<ExpectedOutput> outputs{};
   std::optional<std::vector<ExpectedFinding>> findings{};
+
+  // For the report.
+  std::vector<std::string> warnings{};
+  std::optional<traces::CallReport> vendor_call{};
+
+  std::shared_ptr<const void> scratch_files{};  // data that was made for it, and goes with its last copy
 
   // Null if there is none.
   const Argument* tensor_named(const std::string& tensor) const {

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "driver/mend/mender.h"
-#include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "kernels/operators.h"
 
@@ -42,8 +41,8 @@ std::optional<std::string> deliver(advisor::Advice& advice, std::span<traces::Ru
   return gives_patch ? std::optional(advice.patch.diff) : std::nullopt;
 }
 
-std::optional<std::string> advise_suite(const TestCommand& command, std::span<const std::filesystem::path> cases,
-                                        const Gate& gate, const ReportFiles& files, const FixOutput& fix,
+std::optional<std::string> advise_suite(const TestCommand& command, std::span<const SuiteCase> cases, const Gate& gate,
+                                        const ReportFiles& files, const FixOutput& fix,
                                         std::span<traces::RunReport> reports) {
   if (std::any_of(reports.begin(), reports.end(), was_stopped_by_user)) return std::nullopt;
   std::vector<Simulator> simulators;
@@ -54,7 +53,7 @@ std::optional<std::string> advise_suite(const TestCommand& command, std::span<co
       left_out.push_back(reports[i].name + ": it reported no launch, so the syncs that it needs are not known");
       continue;
     }
-    fix.spare(simulators.emplace_back(read_any_input(cases[i]), command.options, kernels::operators()).sources());
+    fix.spare(simulators.emplace_back(cases[i].plan(), command.options, kernels::operators()).sources());
     pooled.push_back(&reports[i]);
   }
   advisor::Advice advice =

@@ -19,8 +19,8 @@ std::optional<std::string> deliver(advisor::Advice& advice, std::span<traces::Ru
                                    const FixOutput& fix);
 
 // Pools the cases, delivers the advice and prints it.
-std::optional<std::string> advise_suite(const TestCommand& command, std::span<const std::filesystem::path> cases,
-                                        const Gate& gate, const ReportFiles& files, const FixOutput& fix,
+std::optional<std::string> advise_suite(const TestCommand& command, std::span<const SuiteCase> cases, const Gate& gate,
+                                        const ReportFiles& files, const FixOutput& fix,
                                         std::span<traces::RunReport> reports);
 
 }  // namespace ascsim::driver

@@ -10,6 +10,7 @@
 #include "driver/cli/gate.h"
 #include "driver/cli/report_files.h"
 #include "driver/data/compare.h"
+#include "driver/operator_test/request.h"
 #include "driver/run/run_options.h"
 #include "driver/suite/discovery.h"
 #include "driver/witness/prover.h"
@@ -42,6 +43,8 @@ struct RunCommand {
   std::filesystem::path html;
   bool advise = false;
   std::vector<std::string> program_arguments;
+  OperatorRequest request;
+  std::string case_name;  // among an operator's
 
   std::string entry;
   std::optional<BlockId> blocks;
@@ -62,6 +65,7 @@ struct TestCommand {
   size_t jobs = 1;
   std::vector<std::string> filters;
   Shard shard;
+  OperatorRequest request;
   bool list = false;
   bool advise = false;
 };

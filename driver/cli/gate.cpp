@@ -83,10 +83,25 @@ Simulator::Excuse Gate::excuse_for(const Simulator& simulator) const {
 }
 
 std::vector<traces::UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
-  const std::vector<Suppression> suppressions = suppressions_of(simulator);
   save_wrong_outputs(outcome, options_.mismatch_folder);
-  traces::merge_repeats(outcome.report.findings);
-  return suppress(outcome.report, suppressions);
+  return suppress_in(simulator, outcome.report);
+}
+
+std::vector<traces::UnusedSuppression> Gate::suppress_in(const Simulator& simulator, traces::RunReport& report) const {
+  traces::merge_repeats(report.findings);
+  return suppress(report, suppressions_of(simulator));
+}
+
+Faults Gate::unknown_faults(traces::RunReport report) const {
+  if (findings_) findings_->apply(report);
+  Faults faults(report.failures.begin(), report.failures.end());
+  for (const traces::FindingReport& finding : report.findings) {
+    if (report.fails_on(finding)) faults.insert(fingerprint_of(finding));
+  }
+  for (const traces::OutputReport& output : report.outputs) {
+    if (!output.passes()) faults.insert("output " + output.name);
+  }
+  return faults;
 }
 
 void Gate::judge(traces::RunReport& report) {

@@ -7,6 +7,7 @@
 
 #include "driver/run/simulation.h"
 #include "driver/suite/baselines.h"
+#include "driver/suite/suite_case.h"
 #include "driver/suite/suppressions.h"
 
 namespace ascsim::driver {
@@ -31,6 +32,9 @@ class Gate {
   Simulator::Excuse excuse_for(const Simulator& simulator) const;
   // The part that needs the run itself: suppresses findings and saves wrong outputs. Returns the suppressions used.
   std::vector<traces::UnusedSuppression> review(const Simulator& simulator, Outcome& outcome) const;
+  // The same, without saving anything.
+  std::vector<traces::UnusedSuppression> suppress_in(const Simulator& simulator, traces::RunReport& report) const;
+  Faults unknown_faults(traces::RunReport report) const;
   // The part that needs only the report.
   void judge(traces::RunReport& report);
   void save_baselines() const;

@@ -19,6 +19,7 @@
 #include "driver/cli/commands.h"
 #include "driver/compile/compiler.h"
 #include "driver/run/stop_signals.h"
+#include "driver/system_test/tolerance.h"
 
 namespace ascsim::driver {
 namespace {
@@ -206,6 +207,19 @@ void add_launch_options(Options& options, RunCommand& to) {
   options.list("--save", "NAME=FILE", to.saves, "Write a tensor to a .npy or .bin file afterwards");
 }
 
+void add_operator_options(Options& options, OperatorRequest& to) {
+  options.heading("Calling an operator's folder");
+  options.list("--input", "NAME=WHAT", to.flags.inputs, "An input: x=float16[8,128][:FORMAT][:LOW..HIGH] or x=x.npy");
+  options.list("--attr", "NAME=VALUE", to.flags.attributes, "An attribute, as a Python literal");
+  options.list("--output", "NAME=WHAT", to.flags.outputs, "An output's type, or a .npy file that it must match");
+  options.whole("--seed", to.seed, 0, UINT64_MAX, "Of the inputs, and of --explore (default: 0)");
+  options.flag("--no-golden", to.skips_golden, "Do not run the golden script, so check no values");
+  options.add("--compare", "STANDARD", "How floats are compared: close, mixed or binary_equal",
+              [&to](const std::string& word) { to.standard = standard_named(word); });
+  options.heading("Choosing an operator's cases");
+  options.list("--cases", "PATH", to.case_files, "A CSV table, or case files, in place of those in tests/st");
+}
+
 void add_trace_options(Options& options, traces::TraceRequest& to) {
   options.text("--vcd", "FILE", to.vcd, "Waveforms, with a GTKWave save file beside them");
   options.text("--perfetto", "FILE", to.perfetto, "A timeline for Perfetto");
@@ -242,11 +256,15 @@ CLI::App& declare(CLI::App& app, KeysCommand& to) {
 CLI::App& declare(CLI::App& app, RunCommand& to) {
   Options options(app, "run", "Simulate and check one case, source or binary");
   options.command().footer("Whatever follows -- goes to a program as its arguments.");
-  options.text("INPUT", "", to.input, "A case, a .cpp or .asc source, a kernel binary, or a tests/ut/op_kernel folder")
+  options
+      .text("INPUT", "", to.input,
+            "A case, a .cpp or .asc source, a kernel binary, an operator's folder or its tests/ut/op_kernel")
       ->required()
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   add_run_options(options, to.options, to.witness);
   add_launch_options(options, to);
+  add_operator_options(options, to.request);
+  options.text("--case", "NAME", to.case_name, "The case to run, if there are several");
   add_report_options(options, to.reports, to.gate);
   options.text("--html", "FILE", to.html, "One page with the findings and the timeline");
   add_trace_options(options, to.traces);
@@ -257,14 +275,21 @@ CLI::App& declare(CLI::App& app, RunCommand& to) {
 
 CLI::App& declare(CLI::App& app, TestCommand& to) {
   constexpr uint64_t kMostJobs = 256;
+  constexpr uint64_t kMostExplored = 1'000'000;
   to.jobs = std::clamp<size_t>(std::thread::hardware_concurrency(), 1, kMostJobs);
   Options options(app, "test", "Run every case under some folders");
-  options.paths("PATH", to.paths, "Folders to search for case.json and *.case.json, or single inputs");
+  options.paths("PATH", to.paths,
+                "Folders to search for case.json and *.case.json, operators' folders, or single inputs");
   options.whole("-j,--jobs", to.jobs, 1, kMostJobs, "How many cases run at once (default: one for each CPU)");
   options.list("--filter", "PATTERN", to.filters, "Only the cases whose name contains this; * and ? are wild");
   options.add("--shard", "I/N", "Only the I-th of N shares of the cases, from 1",
               [&to](const std::string& word) { to.shard = parse_shard(word); });
   options.flag("--list", to.list, "Name the cases, and run nothing");
+  add_operator_options(options, to.request);
+  options.whole("--max-elements", to.request.max_elements, 1, INT64_MAX,
+                fmt::format("Skip cases with more input or output elements (default: {})", to.request.max_elements));
+  options.whole("--explore", to.request.explored_cases, 1, kMostExplored,
+                "Also run this many new shapes, dtypes and core counts; shrink and save those that fail");
   add_run_options(options, to.options, to.witness);
   add_report_options(options, to.reports, to.gate);
   add_fix_options(options, to.fix, to.advise);
@@ -280,7 +305,8 @@ std::vector<std::string> simulating_words(const CLI::App& command) {
     const std::string& group = option->get_group();
     const std::string name = option->get_name();
     const size_t index = taken[option]++;
-    const bool decides = group == "Compiling" || group == "Simulating" || group == "Launching a bare kernel";
+    const bool decides = group == "Compiling" || group == "Simulating" || group == "Launching a bare kernel" ||
+                         group == "Calling an operator's folder";
     if (!decides || name == "--witness" || name == "--schedule" || name == "--save") continue;
     const bool is_flag = option->get_expected_min() == 0;
     words.push_back(is_flag && !option->get_fnames().empty() ? name + "=" + option->results().at(index) : name);

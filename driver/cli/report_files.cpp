@@ -31,8 +31,8 @@ void ReportFiles::write(const traces::RunReport& report) {
   write_ci_reports_and_commit({&report, 1});
 }
 
-void ReportFiles::write(std::span<const traces::RunReport> suite) {
-  if (json_) traces::write_json(json_->stream(), suite);
+void ReportFiles::write(std::span<const traces::RunReport> suite, const std::vector<traces::Extent>& extents) {
+  if (json_) traces::write_json(json_->stream(), suite, extents);
   write_ci_reports_and_commit(suite);
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "traces/extent.h"
 #include "traces/output_file.h"
 #include "traces/report.h"
 #include "traces/text_report.h"
@@ -33,7 +34,7 @@ class ReportFiles {
   traces::TextOptions text_options() const;
 
   void write(const traces::RunReport& report);
-  void write(std::span<const traces::RunReport> suite);
+  void write(std::span<const traces::RunReport> suite, const std::vector<traces::Extent>& extents);
 
  private:
   void write_ci_reports_and_commit(std::span<const traces::RunReport> reports);

@@ -11,6 +11,7 @@
 #include "driver/cli/commands.h"
 #include "driver/input_error.h"
 #include "driver/mend/mender.h"
+#include "driver/operator_test/operator_suite.h"
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "kernels/operators.h"
@@ -39,10 +40,10 @@ class PrintingToStandardError {
   int saved_;
 };
 
-Case case_of(const RunCommand& command) {
-  Case given = read_any_input(command.input);
+Case case_of(const RunCommand& command, const std::optional<SuiteCase>& of_operator) {
+  Case given = of_operator ? of_operator->plan() : read_any_input(command.input);
   const bool describes_launch = !command.entry.empty() || command.blocks || command.tiling_key;
-  if (given.call && (describes_launch || !command.arguments.empty())) {
+  if ((given.call || of_operator) && (describes_launch || !command.arguments.empty())) {
     throw InputError(given.origin +
                      ": an operator plans its own launch, so --entry, --blocks, --tiling-key and --arg "
                      "do not apply");
@@ -124,7 +125,11 @@ int execute(const RunCommand& command) {
   ReportFiles reports(command.reports);
   FixOutput fix(command.fix, reports);
   Timelines timelines(command);
-  Simulator simulator(case_of(command), command.options, kernels::operators());
+  const std::optional<SuiteCase> of_operator =
+      operator_case_at(command.input, command.case_name, command.options, command.request);
+  WitnessOptions witness = command.witness;
+  if (of_operator) witness.repeat(of_operator->input_options);
+  Simulator simulator(case_of(command, of_operator), command.options, kernels::operators());
   simulator.excuse(gate.excuse_for(simulator));
   const SavedTensors saved(command.saves, simulator.plan());
   fix.spare(simulator.sources());
@@ -132,7 +137,7 @@ int execute(const RunCommand& command) {
 
   std::unique_ptr<PrintingToStandardError> printing;
   if (reports.takes_standard_output()) printing = std::make_unique<PrintingToStandardError>();
-  Outcome outcome = run_with_witnesses(simulator, command.witness, command.input, command.program_arguments,
+  Outcome outcome = run_with_witnesses(simulator, witness, command.input, command.program_arguments,
                                        [&](Machine& machine) { timelines.watch(machine); });
   printing.reset();
 

@@ -13,7 +13,6 @@ namespace {
 using Kind = Argument::Kind;
 using Role = GlobalMemory::Role;
 
-constexpr int64_t kReservedWorkspaceBytes = int64_t{16} << 20;
 constexpr int64_t kTilingAlignment = 32;  // O71
 
 std::byte* place(GlobalMemory& memory, const Argument& argument) {
@@ -44,17 +43,27 @@ DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument>
       values_.push_back(load(argument.data).data);
       continue;
     }
-    std::byte* address = place(memory, argument);
-    std::memcpy(values_.emplace_back(sizeof address).data(), &address, sizeof address);
+    std::byte* address =
+        argument.kind == Kind::Alias ? addresses_.at(argument.refers_to.at(0)) : place(memory, argument);
+    addresses_.emplace(argument.name, address);
+    if (argument.kind == Kind::List) fill_table(address + argument.data.type.bytes(), argument.refers_to);
     if (argument.kind == Kind::Workspace) workspace_ = reinterpret_cast<uint8_t*>(address);
+    if (argument.is_passed) std::memcpy(values_.emplace_back(sizeof address).data(), &address, sizeof address);
+  }
+}
+
+void DeviceArguments::fill_table(std::byte* end, std::span<const std::string> tensors) const {
+  std::byte* word = end - tensors.size() * sizeof(std::byte*);
+  for (const std::string& tensor : tensors) {
+    std::memcpy(word, &addresses_.at(tensor), sizeof(std::byte*));
+    word += sizeof(std::byte*);
   }
 }
 
 TensorView DeviceArguments::view(const std::string& name) const {
   const auto tensor = std::find_if(arguments_.begin(), arguments_.end(),
                                    [&](const Argument& argument) { return argument.name == name; });
-  const std::byte* data = nullptr;
-  std::memcpy(&data, values_.at(tensor - arguments_.begin()).data(), sizeof data);
+  const std::byte* data = addresses_.at(name);
   return {tensor->data.type, {data, data + tensor->data.type.bytes()}};
 }
 

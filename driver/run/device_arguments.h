@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "sim/memory/global_memory.h"
 
 namespace ascsim::driver {
+
+inline constexpr int64_t kReservedWorkspaceBytes = int64_t{16} << 20;
 
 class DeviceArguments {
  public:
@@ -25,7 +28,10 @@ class DeviceArguments {
   Tensor read(const std::string& name) const;
 
  private:
+  void fill_table(std::byte* end, std::span<const std::string> tensors) const;
+
   std::span<const Argument> arguments_;
+  std::map<std::string, std::byte*> addresses_;
   std::vector<Bytes> values_;
   uint8_t* workspace_ = nullptr;
 };

@@ -59,7 +59,11 @@ std::string description_of(const Argument& argument) {
   return fmt::format("a struct of {} bytes", argument.data.type.bytes());
 }
 
-void check_arguments(std::span<const Argument> arguments, const Entry& entry) {
+void check_arguments(std::span<const Argument> all, const Entry& entry) {
+  std::vector<const Argument*> arguments;
+  for (const Argument& argument : all) {
+    if (argument.is_passed) arguments.push_back(&argument);
+  }
   std::vector<std::string> declared;
   for (const Parameter& parameter : entry.parameters) {
     declared.push_back(parameter.type + (parameter.name.empty() ? "" : " ") + parameter.name);
@@ -70,9 +74,9 @@ void check_arguments(std::span<const Argument> arguments, const Entry& entry) {
                                  arguments.empty() ? "; give them with --arg or in a case" : ""));
   }
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (fits(arguments[i], entry.parameters[i])) continue;
-    throw InputError(fmt::format("argument `{}` is {}, but {} takes `{}` there, which has {} bytes", arguments[i].name,
-                                 description_of(arguments[i]), entry.name, declared[i], entry.parameters[i].size));
+    if (fits(*arguments[i], entry.parameters[i])) continue;
+    throw InputError(fmt::format("argument `{}` is {}, but {} takes `{}` there, which has {} bytes", arguments[i]->name,
+                                 description_of(*arguments[i]), entry.name, declared[i], entry.parameters[i].size));
   }
 }
 
@@ -104,6 +108,8 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
 Simulator::Simulator(Case given, RunOptions options, std::span<const op::Operator> operators)
     : plan_(std::move(given)), options_(std::move(options)) {
   override_settings(plan_, options_);
+  options_.no_dcache_flush = options_.no_dcache_flush || plan_.no_dcache_flush;
+  options_.vf_fusion = options_.vf_fusion || plan_.vf_fusion;
   if (!plan_.binary.empty()) adopt_binary();
   blaming(plan_, [&] {
     if (plan_.call) plan_operator(plan_, operators, resource_folder() / "kernels");
@@ -183,7 +189,9 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
                    .auto_sync = plan_.auto_sync.value_or(false),
                    .werror = plan_.werror}};
   traces::RunReport& report = outcome.report;
+  report.call = plan_.vendor_call;
   report.warnings = manifest_.warnings;
+  report.warnings.insert(report.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
   if (unsupported_) {
     report.stop = {Stop::Reason::Unsupported, *unsupported_};
     return outcome;
@@ -205,8 +213,11 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     report.failures.emplace_back("a static constructor ended the run before any launch");
   }
   if (!outcome.arguments) return outcome;
+  const auto bytes_named = [&](const std::string& name) { return outcome.arguments->view(name).data; };
   for (const ExpectedOutput& output : plan_.outputs) {
-    report.outputs.push_back(compare(output.name, outcome.arguments->view(output.name), output.data, output.tolerance));
+    report.outputs.push_back(
+        output.judge ? output.judge(bytes_named)
+                     : compare(output.name, outcome.arguments->view(output.name), output.data, output.tolerance));
   }
   return outcome;
 }
@@ -252,7 +263,8 @@ void Simulator::launch_bare_kernel(Outcome& outcome) const {
                               .blocks = plan_.blocks.value_or(1),
                               .body = entry.bind(arguments.values()),
                               .tiling_key = plan_.tiling_key,
-                              .workspace = arguments.workspace()};
+                              .workspace = arguments.workspace(),
+                              .dynamic_ub_bytes = plan_.dynamic_ub_bytes};
   if (request.blocks == 0 || machine.launch(request).completed) outcome.arguments = std::move(arguments);
 }
 

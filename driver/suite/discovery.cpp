@@ -25,41 +25,41 @@ Shard parse_shard(const std::string& text) {
   return {static_cast<size_t>(index), static_cast<size_t>(count)};
 }
 
-std::vector<fs::path> find_cases(const std::vector<fs::path>& paths, const std::vector<std::string>& filters) {
+std::vector<fs::path> case_files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    const std::string name = entry.path().stem().string() + extension_of(entry.path());
+    if (!name.starts_with('.') && (name == "case.json" || name.ends_with(".case.json"))) files.push_back(entry.path());
+  }
+  return files;
+}
+
+std::vector<fs::path> find_cases(const std::vector<fs::path>& paths) {
   std::map<std::string, fs::path> by_name;
   for (const fs::path& path : paths) {
-    if (!fs::is_directory(path)) {
-      size_of_input(path);
-      by_name.emplace(case_name(path), path);
-      continue;
-    }
-    bool has_case = false;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-      const std::string name = entry.path().stem().string() + extension_of(entry.path());
-      if (name.starts_with('.') || (name != "case.json" && !name.ends_with(".case.json"))) continue;
-      by_name.emplace(case_name(entry.path()), entry.path());
-      has_case = true;
-    }
-    if (!has_case) throw InputError(fmt::format("there is no case.json or *.case.json under {}", path.string()));
+    if (!fs::is_directory(path)) size_of_input(path);
+    const std::vector<fs::path> files = fs::is_directory(path) ? case_files_under(path) : std::vector{path};
+    if (files.empty()) throw InputError(fmt::format("there is no case.json or *.case.json under {}", path.string()));
+    for (const fs::path& file : files) by_name.emplace(case_name(file), file);
   }
-
   std::vector<fs::path> cases;
-  for (const auto& entry : by_name) {
-    const auto fits = [&](const std::string& filter) {
-      return fnmatch(("*" + filter + "*").c_str(), entry.first.c_str(), 0) == 0;
-    };
-    if (filters.empty() || std::any_of(filters.begin(), filters.end(), fits)) cases.push_back(entry.second);
-  }
-  if (cases.empty()) {
-    throw InputError(fmt::format("none of the {} cases fits --filter {}", by_name.size(), fmt::join(filters, " or ")));
-  }
+  cases.reserve(by_name.size());
+  for (const auto& entry : by_name) cases.push_back(entry.second);
   return cases;
 }
 
-std::vector<fs::path> share_of(const std::vector<fs::path>& cases, Shard shard) {
-  std::vector<fs::path> share;
-  for (size_t i = shard.index - 1; i < cases.size(); i += shard.count) share.push_back(cases[i]);
-  return share;
+bool CasePicker::takes(const std::string& name) {
+  ++offered_;
+  const auto fits = [&](const std::string& filter) {
+    return fnmatch(("*" + filter + "*").c_str(), name.c_str(), 0) == 0;
+  };
+  if (!filters_.empty() && std::none_of(filters_.begin(), filters_.end(), fits)) return false;
+  return matched_++ % shard_.count == shard_.index - 1;
+}
+
+void CasePicker::require_a_match() const {
+  if (matched_ > 0 || filters_.empty()) return;
+  throw InputError(fmt::format("none of the {} cases fits --filter {}", offered_, fmt::join(filters_, " or ")));
 }
 
 }  // namespace ascsim::driver

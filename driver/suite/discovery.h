@@ -16,13 +16,28 @@ struct Shard {
 // "I/N". Throws InputError.
 Shard parse_shard(const std::string& text);
 
-// Every `case.json` and `*.case.json` under the folders among `paths`, and the files among them, in the order of their
-// names and each once. With filters, only those whose name contains one of these shell patterns. Throws InputError
-// if that leaves none.
-std::vector<std::filesystem::path> find_cases(const std::vector<std::filesystem::path>& paths,
-                                              const std::vector<std::string>& filters);
+// Each `case.json` and `*.case.json` at any depth.
+std::vector<std::filesystem::path> case_files_under(const std::filesystem::path& folder);
 
-// Cases are dealt in turn, since neighbours tend to cost alike.
-std::vector<std::filesystem::path> share_of(const std::vector<std::filesystem::path>& cases, Shard shard);
+// The case files under the folders among `paths`, and the files among them, in the order of their names and each once.
+// Throws InputError for a folder that has none.
+std::vector<std::filesystem::path> find_cases(const std::vector<std::filesystem::path>& paths);
+
+// Is offered each case of a suite in order, and takes those of this process. With filters, a name must contain one of
+// these shell patterns. Shards are dealt cases in turn, since neighbours tend to cost alike.
+class CasePicker {
+ public:
+  CasePicker(std::vector<std::string> filters, Shard shard) : filters_(std::move(filters)), shard_(shard) {}
+
+  bool takes(const std::string& name);
+  // Throws InputError if the filters left nothing for any shard.
+  void require_a_match() const;
+
+ private:
+  std::vector<std::string> filters_;
+  Shard shard_;
+  size_t offered_ = 0;
+  size_t matched_ = 0;
+};
 
 }  // namespace ascsim::driver

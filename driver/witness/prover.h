@@ -18,6 +18,10 @@ struct WitnessOptions {
   // What a replay's command must repeat of this one.
   std::string executable = "ascsim";
   std::vector<std::string> repeated_words{};
+
+  void repeat(const std::vector<std::string>& words) {
+    repeated_words.insert(repeated_words.end(), words.begin(), words.end());
+  }
 };
 
 // Throws InputError.

@@ -24,6 +24,7 @@ class SiteTable {
     chains_[last_].successor = {site, addresses(site)};
     return last_ = site;
   }
+  SiteId end() const { return static_cast<SiteId>(chains_.size()); }
   std::span<const uintptr_t> addresses(SiteId site) const { return chains_[site].addresses; }
 
  private:

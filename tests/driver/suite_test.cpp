@@ -126,10 +126,12 @@ TEST(Discovery, FindsEachCaseOnceInOrder) {
   const test::ScratchFolder folder;
   for (const char* name : {"b/case.json", "a/deep/case.json", "a/x.case.json", "a/other.json"}) folder.write(name, "");
   const std::filesystem::path& root = folder.path();
-  EXPECT_THAT(find_cases({root / "b", root}, {}),
+  EXPECT_THAT(find_cases({root / "b", root}),
               ElementsAre(root / "a/deep/case.json", root / "a/x.case.json", root / "b/case.json"));
-  EXPECT_THAT(find_cases({root}, {"a/d??p"}), ElementsAre(root / "a/deep/case.json"));
-  EXPECT_THAT(refusal_of([&] { find_cases({root}, {"no such"}); }), HasSubstr("none of the 3 cases"));
+  CasePicker picker({"a/d??p"}, {});
+  EXPECT_FALSE(picker.takes("root/a/x"));
+  EXPECT_THAT(refusal_of([&] { picker.require_a_match(); }), HasSubstr("none of the 1 cases"));
+  EXPECT_TRUE(picker.takes("root/a/deep"));
   for (const char* shard : {"0/2", "3/2", "1", "1/2x", "-1/2"}) EXPECT_THROW(parse_shard(shard), InputError) << shard;
 }
 

@@ -1,0 +1,43 @@
+// The cases of an operator's folder, as far as they can be known without compiling its host code.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/cases/case.h"
+#include "driver/checkout/layout.h"
+#include "driver/input_error.h"
+#include "driver/operator_test/request.h"
+#include "driver/system_test/system_case.h"
+
+namespace ascsim::driver {
+
+// A row of a table, a case file in the operator form, or else the flags.
+struct OperatorRow {
+  std::string name{};              // unique among its operator's
+  std::filesystem::path source{};  // the file that holds it
+  std::optional<SystemCase> call{};
+  std::string error{};  // why the row cannot be read
+
+  bool is_of_flags() const { return source.empty(); }
+};
+
+class OtherChip : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// Whether `path` is itself the folder of an operator with host code.
+bool is_operator_folder(const std::filesystem::path& path);
+// At any depth, sorted.
+std::vector<std::filesystem::path> operator_folders_under(const std::filesystem::path& folder);
+
+// `chosen`, or else the newest that the operator supports and has cases for. Throws OtherChip if it lacks `chosen`.
+const Chip& chip_for(const OperatorFolder& folder, const Chip* chosen);
+
+// Those meant for other chips are left out. Throws InputError for a file that is no table.
+std::vector<OperatorRow> rows_of(const OperatorFolder& folder, const Chip& chip, const OperatorRequest& request);
+
+}  // namespace ascsim::driver
