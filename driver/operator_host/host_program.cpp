@@ -37,7 +37,7 @@ Arguments host_options(const HostLayout::Paths& include_folders) {
   Arguments options = {"-std=c++17", "-O0", "-fno-pie", "-gline-tables-only", "-fdebug-compilation-dir=.",
                        "-ferror-limit=10", "-DLOG_CPP", "-DDISABLE_COMPILE_V1",
                        // The vendor builds with g++, which lets these pass.
-                       "-Wno-everything", "-fno-strict-return", "-fdelayed-template-parsing"};
+                       "-Wno-everything", "-fno-strict-return"};
   const auto add = [&](const fs::path& folder) { options.insert(options.end(), {"-I", folder}); };
   const std::vector<fs::path>& ours = header_folders();
   for (const fs::path& folder : {toolkit_folder() / "include", toolkit_folder() / "names", ours[1], ours[0]})

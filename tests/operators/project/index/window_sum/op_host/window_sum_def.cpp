@@ -1,4 +1,4 @@
-// This operator has no kernel. Its host code uses what ScaledAdd's does not, and keeps it all in one file per stage.
+// This operator has no kernel. Its host code uses what ScaledAdd's does not.
 #include "register/op_def_registry.h"
 
 namespace ops {
