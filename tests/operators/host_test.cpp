@@ -59,7 +59,7 @@ class HostCode : public testing::Test {
 
   SystemCase sum_of(int64_t window) const {
     SystemCase call{.inputs = {tensor_of("bfloat16", {100}), {}, tensor_of("int64", {1})},
-                    .attributes = {{"pads", list_of({3, 5})}}};
+                    .attributes = {{"pads", parse_literal("[3, 5]")}}};
     call.inputs[2].tensors[0].file = folder_.write("window.bin", {reinterpret_cast<const char*>(&window), 8});
     return call;
   }
@@ -142,8 +142,8 @@ TEST_F(HostCode, TilesADeclaredClassWithATemplateKey) {
 
 TEST_F(HostCode, QuotesARefusal) {
   EXPECT_THAT([&] { scaled_add().tile(add_of(0), 0); },
-              ThrowsMessage<HostRefusal>(AllOf(HasSubstr(std::string("\n  ") + kScaledAddTiling + ':'),
-                                               HasSubstr(": x must not be empty"))));
+              ThrowsMessage<HostRefusal>(
+                  AllOf(HasSubstr(std::string("\n  ") + kScaledAddTiling + ':'), HasSubstr(": x must not be empty"))));
 }
 
 TEST_F(HostCode, NamesWhatACaseLacks) {

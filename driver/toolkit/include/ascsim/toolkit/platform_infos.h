@@ -4,14 +4,8 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <vector>
 
 #include "tiling/platform/platform_ascendc.h"
-
-// Host code counts on the toolkit's headers for these.
-using std::map;     // NOLINT(misc-unused-using-decls)
-using std::string;  // NOLINT(misc-unused-using-decls)
-using std::vector;  // NOLINT(misc-unused-using-decls)
 
 namespace fe {
 

@@ -34,6 +34,15 @@
 #include "register/tilingdata_base.h"
 #include "securec.h"
 
+// The toolkit's headers make these global.
+using std::make_shared;
+using std::map;
+using std::pair;
+using std::string;
+using std::to_string;
+using std::unique_ptr;
+using std::vector;
+
 // Host code says `using namespace` of these without including anything of theirs.
 namespace AscendC {}
 namespace matmul_tiling {}
