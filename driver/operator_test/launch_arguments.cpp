@@ -8,6 +8,7 @@
 
 #include "driver/compile/dtype_macros.h"
 #include "driver/run/device_arguments.h"
+#include "driver/system_test/arguments.h"
 #include "driver/system_test/stated_types.h"
 #include "driver/system_test/tolerance.h"
 
@@ -82,6 +83,9 @@ class ArgumentList {
       const bool is_ref = std::any_of(definition_.inputs.begin(), definition_.inputs.end(), is_namesake);
       add_port(port, is_ref ? port.name + "_ref" : port.name, call_.outputs[i], true);
     }
+    for (const StatedTensor* updated : tensors_of(call_.updated_inputs)) {
+      if (updated->in_place_of) expect(input_name(*updated->in_place_of), *updated);
+    }
     if (unknown_shapes_ == 0) return;
     const TensorType words{DType::Uint64, {unknown_shapes_ * kWordsOfWrittenShape}};
     to_.arguments.push_back({.name = kWrittenShapes, .data = {words}, .fully_written = false});
@@ -90,6 +94,10 @@ class ArgumentList {
  private:
   static std::string tensor_name(const std::string& port, const StatedArgument& argument, size_t index) {
     return argument.is_list ? fmt::format("{}.{}", port, index) : port;
+  }
+
+  std::string input_name(InputPlace place) const {
+    return tensor_name(definition_.inputs[place.argument].name, call_.inputs[place.argument], place.tensor);
   }
 
   void add_port(const Port& port, const std::string& name, const StatedArgument& argument, bool is_output) {
@@ -118,8 +126,7 @@ class ArgumentList {
   void describe_output(const Port& port, const StatedTensor& tensor, Argument& argument) {
     if (const std::optional<InputPlace>& input = tensor.in_place_of) {
       argument.kind = Argument::Kind::Alias;
-      argument.refers_to = {
-          tensor_name(definition_.inputs[input->argument].name, call_.inputs[input->argument], input->tensor)};
+      argument.refers_to = {input_name(*input)};
       const int64_t room = bytes_of(call_.inputs[input->argument].tensors[input->tensor]);
       if (bytes_of(tensor) > room) {
         throw InputError(fmt::format("output `{}` is {}, but lies in input `{}`, which has {} bytes", argument.name,
@@ -129,13 +136,17 @@ class ArgumentList {
       argument.data.source = filled_with(tensor, *value);
     }
     argument.fully_written = !tensor.has_unknown_shape;
+    expect(argument.name, tensor);
+  }
+
+  void expect(const std::string& name, const StatedTensor& tensor) {
     const int64_t position = tensor.has_unknown_shape ? unknown_shapes_++ : 0;
     if (tensor.expected.file.empty()) return;
-    const auto judge = [name = argument.name, tensor, position](const ExpectedOutput::BytesOf& bytes_of) {
+    const auto judge = [name, tensor, position](const ExpectedOutput::BytesOf& bytes_of) {
       const auto shape = tensor.has_unknown_shape ? written_shape(bytes_of(kWrittenShapes), position) : std::nullopt;
       return compare_output(name, tensor, bytes_of(name), shape);
     };
-    to_.outputs.push_back({.name = argument.name, .judge = judge});
+    to_.outputs.push_back({.name = name, .judge = judge});
   }
 
   // An absent argument has its macros too: the vendor compiles for whole combinations of the definition.

@@ -97,7 +97,7 @@ CoreId OperatorUnderTest::cores_for(const SystemCase& call) const {
 }
 
 void OperatorUnderTest::infer_missing_outputs(SystemCase& call) {
-  if (!call.outputs.empty()) return;
+  if (!call.outputs.empty() || definition().outputs.empty()) return;
   const fs::path folder = new_folder();
   const auto removal = removal_of(folder);
   SystemCase probe = call;
@@ -162,9 +162,9 @@ Case OperatorUnderTest::plan_with(SystemCase call, Scripts scripts) {
     const std::string unshaped = note_script(references().make_inputs(call, folder), has_shaped_inputs_);
     const Tiling tiling = host_.tile(call, cores_for(call));
     spdlog::info("{}: tiling key {}, {} blocks", call.name, tiling.key, tiling.blocks);
-    const std::string unchecked = scripts == Scripts::InputsOnly || request_.skips_golden
-                                      ? "--no-golden was given"
-                                      : note_script(references().make_expected(call, folder), has_checked_values_);
+    std::string unchecked =
+        scripts == Scripts::InputsOnly || request_.skips_golden ? "--no-golden was given" : unshaped;
+    if (unchecked.empty()) unchecked = note_script(references().make_expected(call, folder), has_checked_values_);
     Case result = launch_of(call, tiling);
     builds_.try_emplace(result.defines, Case{.sources = result.sources, .defines = result.defines, .chip = &chip_});
     result.scratch_files = removal;

@@ -4,6 +4,7 @@
 
 #include "driver/compile/compiler.h"
 #include "driver/input_error.h"
+#include "driver/run/missing_key.h"
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "driver/run/suite_folder.h"
@@ -213,6 +214,11 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     report.failures.emplace_back("a static constructor ended the run before any launch");
   }
   if (!outcome.arguments) return outcome;
+  if (plan_.vendor_call && !report.launches.empty()) {
+    const auto failure = missing_key_failure(report.launches.front(), plan_.tiling_key, plan_.sources.front(),
+                                             compile_options_of(plan_, options_));
+    if (failure) report.failures.push_back(*failure);
+  }
   const auto bytes_named = [&](const std::string& name) { return outcome.arguments->view(name).data; };
   for (const ExpectedOutput& output : plan_.outputs) {
     report.outputs.push_back(

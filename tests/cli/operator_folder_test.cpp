@@ -102,6 +102,13 @@ TEST_F(OperatorFolderTest, ACaseFromFlagsIsProvedAndMended) {
   EXPECT_THAT(mended.out, HasSubstr("1 output as expected"));
 }
 
+TEST_F(OperatorFolderTest, AKeyThatTheKernelLacksFailsEvenWithoutAGoldenScript) {
+  ASSERT_EQ(shell("sed -i 's/IS(SCALED_ADD_WITH_TAIL)/IS(3)/' ops/math/scaled_add/op_kernel/*.cpp").exit_code, 0);
+  const CommandResult result = run({kScaledAdd, "--input", "x=float32[8]", "--input", "y=float32[8]", "--no-golden"});
+  EXPECT_EQ(result.exit_code, 1) << result;
+  EXPECT_THAT(result.out, HasSubstr("the tiling chose key 2, but the kernel has only 1, 3"));
+}
+
 TEST_F(OperatorFolderTest, TakesStoredCasesAndQuotesTheOperatorsRefusal) {
   write("two/case.json", R"({"format": 1, "operator": "scaled_add", "attributes": {"alpha": 3},
     "inputs": {"x": {"dtype": "float32", "shape": [256], "fill": 2}, "y": {"dtype": "float32", "shape": [256], "fill": 1}},
