@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "ascsim/rewritten.h"
-#include "kernel_operator.h"
+#include "ascsim/dialect/without_type_ids.h"
 
 enum class KernelMode { MIX_MODE = 0, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
 

@@ -1,5 +1,4 @@
-// The Ascend C API, as ascsim implements it.
-#pragma once
+// The Ascend C API, as ascsim implements it. It has no guard, since ascsim/dialect/without_type_ids.h may come first.
 
 #include "ascsim/ascendc/atomics.h"
 #include "ascsim/ascendc/cast.h"

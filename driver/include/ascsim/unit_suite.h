@@ -6,3 +6,4 @@
 #include <cstring>
 
 #include "ascsim/ascendc/number_types.h"
+#include "securec.h"
