@@ -148,7 +148,7 @@ void add_run_options(Options& options, RunOptions& to, WitnessOptions& witness) 
   options.heading("Simulating");
   options.whole("--cores", to.cores, 1, std::numeric_limits<CoreId>::max(), "Use only this many vector cores");
   options.flag("--zero-device-memory", to.zeroes_device_memory, "aclrtMalloc gives zeros (the default)");
-  options.flag("--poison-device-memory", to.poisons_device_memory, "aclrtMalloc gives all ones");
+  options.flag("--poison-device-memory", to.poisons_device_memory, "aclrtMalloc and GmAlloc give all ones");
   options.flag("--strict", to.strict, "Also list the hazards that are normally silent");
   options.flag("--werror", to.werror, "Let warnings fail the run");
   options.flag("--witness", witness.wanted,

@@ -75,7 +75,11 @@ Arguments preprocessing_arguments(const CompileOptions& options) {
   // The second is for includes that step out of a folder of the vendor's toolkit.
   add({"-I", ours[2], "-I", ours[2] / "impl"});
   add({"-include", ours[0] / "ascsim/ascendc/qualifiers.h", "-include", ours[1] / "ascsim/rewritten.h"});
-  if (options.is_unit_suite) add({"-include", ours[1] / "ascsim/unit_suite.h"});
+  if (options.is_unit_suite) {
+    // Tests include headers of the operator's host side.
+    add({"-I", resource_folder() / "toolkit/include", "-I", resource_folder() / "toolkit/names"});
+    add({"-include", ours[1] / "ascsim/unit_suite.h"});
+  }
   for (const std::filesystem::path& file : options.forced_includes) add({"-include", file});
   return arguments;
 }

@@ -165,7 +165,13 @@ aclFloat16 aclFloatToFloat16(float value) { return std::bit_cast<aclFloat16>(hal
 
 namespace ascsim::abi {
 
-void* allocate_host_mapped(size_t bytes) { return driver::allocate("GmAlloc", bytes, GlobalMemory::Role::HostMapped); }
+// The vendor's gives zeros too, and tests leave tiling fields and indices to that.
+void* allocate_host_mapped(size_t bytes) {
+  void* data = driver::allocate("GmAlloc", bytes, GlobalMemory::Role::HostMapped);
+  if (data != nullptr && !driver::host_state().poisons_device_memory) std::memset(data, 0, bytes);
+  return data;
+}
+
 void free_host_mapped(void* data) { driver::release("GmFree", data); }
 
 }  // namespace ascsim::abi

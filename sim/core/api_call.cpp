@@ -5,6 +5,7 @@
 
 #include "sim/core/core.h"
 #include "sim/core/host.h"
+#include "sim/core/kept_contents.h"
 #include "sim/isa/sync/flags.h"
 
 namespace ascsim {
@@ -43,6 +44,7 @@ BlockStates& ApiCall::states() const { return core_.states(); }
 void ApiCall::hold(std::unique_ptr<Instruction> instruction) const { core_.hold(std::move(instruction)); }
 
 bool ApiCall::try_run(Instruction& instruction) const {
+  state<KeptContents>().before(instruction, core_);
   if (!core_.has_misaligned_operand()) return core_.try_run(instruction);
   // The bare description keeps its footprint and cost, and has no effect.
   auto refused = std::make_unique<Instruction>(instruction);

@@ -30,7 +30,7 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR tiling) {
   LocalTensor<DTYPE_X> local(TPosition::VECCALC, 0, 8);
   DataCopy(local, values, 8);
   if (TILING_KEY_IS(0)) PipeBarrier<PIPE_ALL>();
-  values.SetValue(8, local.GetValue(0) * data.factor);
+  values.SetValue(8, local.GetValue(0) * data.factor + data.never_set);
 #ifdef __CCE_KT_TEST__
   PipeBarrier<PIPE_ALL>();
   printf("%s\n", std::string(data.factor * 10, '*').c_str());
@@ -39,7 +39,9 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR tiling) {
 
 constexpr const char* kScaleTests = R"(#include <gtest/gtest.h>
 #include "tikicpulib.h"
+#include "graph/types.h"
 #include "numbers.h"
+static_assert(ge::DT_INT32 == 3);
 extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR tiling);
 int scaled(int value, int key) {
   auto* x = (int32_t*)AscendC::GmAlloc(64);
@@ -71,7 +73,7 @@ int read_number(const char* file) { int n = 0; fscanf(fopen(file, "r"), "%d", &n
     in.write("ops/math/scale/CMakeLists.txt", "add_kernel_sources(COMPUTE_UNITS ascend910b AUTO_SYNC false)\n");
     in.write("ops/math/scale/op_kernel/scale.cpp", kScaleKernel);
     write_in_suite("CMakeLists.txt", "AddOpTestCase(scale \"ascend910B1\" \"-DDTYPE_X=int32_t\")\n");
-    write_in_suite("scale_tiling_def.h", R"(struct ScaleTiling { int32_t factor; };
+    write_in_suite("scale_tiling_def.h", R"(struct ScaleTiling { int32_t factor, never_set; };
 #define GET_TILING_DATA(name, from) ScaleTiling name; memcpy(&name, from, sizeof name))");
     write_in_suite("test_scale.cpp", kScaleTests);
     write_in_suite("test_scale_apt.cpp", "#error this one is for the 950\n");

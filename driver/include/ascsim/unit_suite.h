@@ -7,3 +7,5 @@
 
 #include "ascsim/ascendc/number_types.h"
 #include "securec.h"
+
+using float_t = float;  // <cmath> would cost each kernel more than this

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/core.h"
+#include "sim/core/kept_contents.h"
 #include "sim/isa/sync/mutexes.h"
 
 namespace ascsim {
@@ -93,7 +94,9 @@ abi::QueueTensor Queue::allocate(const ApiCall& call) {
     if (slot.state != State::Free) continue;
     change_state(call, slot, State::InUse);
     await(call, slot, slot.reverse, reverse_edge());
-    call.core().make_stale(call.core().memory().local(slot.tensor.start).range(slot.tensor.bytes));
+    const ByteRange bytes = call.core().memory().local(slot.tensor.start).range(slot.tensor.bytes);
+    call.core().make_stale(bytes);
+    if (slots_.size() == 1) call.state<KeptContents>().watch(bytes, slot.last_call.site);
     return slot.tensor;
   }
   misuse(call, slots_[next_slot_], Severity::Error,

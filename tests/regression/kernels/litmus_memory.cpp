@@ -57,6 +57,22 @@ KERNEL(L108) {
   queue.FreeTensor(out);
 }
 
+// Freeing a queue's only buffer and allocating it again keeps its contents. After a new tile, the old ones are stale.
+KERNEL(contents_of_an_only_buffer_are_kept_until_a_write) {
+  auto queue = queue_of<InQueue>(1);
+  auto in = queue.AllocTensor<float>();
+  Duplicate(in, 1.0F, 16);
+  queue.FreeTensor(in);
+  in = queue.AllocTensor<float>();
+  PipeBarrier<PIPE_ALL>();
+  if (!fixed()) DataCopy(in, x, 8);
+  PipeBarrier<PIPE_ALL>();
+  Abs(a, in, 16);
+  sync<HardEvent::V_MTE3>();
+  DataCopy(y, a, 16);  // expect: warning uninitialised "stale"
+  queue.FreeTensor(in);
+}
+
 KERNEL(L109) {
   const auto fresh = buffer(16);
   if (fixed()) fresh.SetValue(0, 1.0F);
