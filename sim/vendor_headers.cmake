@@ -41,10 +41,12 @@ ascsim_forward_headers(
   kernel_operator.h
   ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
   kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
-  utils/base/sys_constants utils/base/sys_macros utils/common_types utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
+  utils/base/sys_constants utils/base/sys_macros utils/common_types
+  utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
   kernel_operator graph/c_types platform/platform_info utils/init_global_memory adv_api/utils/init_global_memory
   impl/dav_c220/kernel_operator_reg_others_impl)
 ascsim_forward_headers(ascsim/dialect/without_type_ids.h kernel_tiling/kernel_tiling kernel_fp16)
+ascsim_forward_headers(ascsim/simt/cooperative_groups.h simt_api/cooperative_groups)
 ascsim_forward_headers(
   ascsim/dialect/template_keys.h
   ascendc/host_api/tiling/template_argument tiling/template_argument utils/tiling/template_argument)

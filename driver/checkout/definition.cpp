@@ -8,14 +8,33 @@
 namespace ascsim::driver {
 namespace {
 
+// The literal at `at` or, if that is the variable of a loop over an array, the elements of the array.
+rewrite::Range literals_of(const rewrite::Source& tokens, rewrite::Index at) {
+  rewrite::Index loop = at;
+  while (tokens.is_word(at) && loop >= 0 && !(tokens[loop] == tokens[at] && tokens[loop + 1] == ":")) --loop;
+  if (loop < 0 || loop == at) return {at, at + 1};
+  rewrite::Index list = loop + 2;
+  if (tokens[list] != "{") {
+    const std::vector<rewrite::Index> uses = tokens.find_all(tokens[list]);
+    if (uses.empty()) return {at, at};
+    list = uses.front();
+    while (list < loop && !tokens.is_any(list, {"{", ";"})) ++list;
+  }
+  return {list, tokens.partner(list)};
+}
+
 // Each chip's configuration may name the arguments again.
 std::vector<std::string> names_given_to(const rewrite::Source& tokens, std::string_view method) {
   std::vector<std::string> names;
   for (const rewrite::Index at : tokens.find_all(method)) {
-    const std::string_view literal = tokens[at + 2];
-    if (tokens[at + 1] != "(" || !literal.starts_with('"') || literal.size() < 2) continue;
-    const std::string name = boost::algorithm::to_upper_copy(std::string(literal.substr(1, literal.size() - 2)));
-    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+    if (tokens[at + 1] != "(") continue;
+    const rewrite::Range literals = literals_of(tokens, at + 2);
+    for (rewrite::Index each = literals.begin; each < literals.end; ++each) {
+      const std::string_view literal = tokens[each];
+      if (!literal.starts_with('"') || literal.size() < 2) continue;
+      const std::string name = boost::algorithm::to_upper_copy(std::string(literal.substr(1, literal.size() - 2)));
+      if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+    }
   }
   return names;
 }

@@ -72,11 +72,6 @@ void require_no_cube_calls(const std::string& unit) {
   }
 }
 
-void require_real_numbers(const Complaint& error) {
-  if (!error.quoted.starts_with("ascsim::abi::ElementTypeOf<AscendC::Complex")) return;
-  throw UnsupportedSource("the vector unit's calls on complex32 and complex64 are not modelled; copies of them are");
-}
-
 void require_opbase(const Complaint& error, const CompileOptions& options) {
   const auto is_of_opbase = [&](std::string_view folder) { return error.quoted.starts_with(folder); };
   if (!is_missing_header(error) || options.staged.empty() || options.staged.contains("common/atvoss")) return;
@@ -142,7 +137,6 @@ void reject_source(const std::string& diagnostics, const CompileOptions& options
   require_no_cube_errors(errors);
   for (const std::string& unit : units) require_no_cube_calls(unit);
   for (const Complaint& error : errors) {
-    require_real_numbers(error);
     require_opbase(error, options);
     require_dtype_macros(error, options, units);
   }

@@ -15,7 +15,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs/api-coverage.md"
-ENTRY_HEADERS = ["c_api/asc_simd.h", "acl/acl.h", "tikicpulib.h", "tiling/tiling_api.h"]
+ENTRY_HEADERS = ["c_api/asc_simd.h", "ascsim/simt/cooperative_groups.h",
+                 "acl/acl.h", "tikicpulib.h", "tiling/tiling_api.h"]
 CHIP_MACROS = [["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"], ["-D__NPU_ARCH__=2201", "-D__CCE_AICORE__=220"]]
 
 # The first folder that holds a source decides its family.

@@ -21,7 +21,8 @@ template <class T> __aicore__ void store(GM_ADDR y, int at, int64_t value) {
   in.write("ops/norm/shared/op_host/sizes.h", "#define AXES 2\nnamespace n { const int kDims = AXES + 1; }\n");
   in.write("ops/index/fill/CMakeLists.txt", "add_modules_sources(OPTYPE fill DEPENDENCIES shared)\n");
   in.write("ops/index/fill/op_host/fill_def.cpp",
-           R"(Fill() { Input("x"); Input("mask"); Output("x"); } OP_ADD(Fill);)");
+           R"(const char* kIn[] = {"x", "mask"};
+Fill() { for (auto name : kIn) Input(name); Output("x"); } OP_ADD(Fill);)");
   in.write("ops/index/fill/op_host/arch22/tiling.h", R"(BEGIN_TILING_DATA_DEF(FillTiling)
 TILING_DATA_FIELD_DEF(int8_t, only_on_910b); END_TILING_DATA_DEF;)");
   in.write("ops/index/fill/op_host/arch35/tiling.h", R"(

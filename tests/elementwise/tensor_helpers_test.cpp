@@ -101,6 +101,19 @@ TEST(TensorOperators, ComputeOverWholeTensors) {
   });
 }
 
+TEST(Complex, CanBeCopiedButNotComputedWith) {
+  expect_clean(Arch::Ascend950, [] {
+    const auto copy = tensor_at<complex64>(256);
+    DataCopy(copy, tensor_at<complex64>(0, {{1, 2}, {3, 4}, 5, 6}), 4);
+    EXPECT_THAT(peek(copy.ReinterpretCast<float>()[2], 4), ElementsAre(3, 4, 5, 0));
+  });
+  const auto stops = [](const std::function<void()>& kernel) {
+    return KernelFixture(Arch::Ascend950).run(kernel).stop.has_value();
+  };
+  EXPECT_TRUE(stops([] { Mul(tensor_at<complex64>(0), tensor_at<complex64>(0), tensor_at<complex64>(0), 4); }));
+  EXPECT_TRUE(stops([] { Abs(tensor_at<float>(256), tensor_at<complex64>(0), 4); }));
+}
+
 TEST(UserTag, FollowsItsBufferThroughAQueue) {
   expect_clean(Arch::A2, [] {
     TPipe pipe;

@@ -231,6 +231,15 @@ TEST_F(RegValues, WideLanesSplitOverTwoRegisters) {
       wave, up, BODY(Cast<int64_t, int32_t, kEven>(r, reinterpret_cast<RegTensor<int32_t>&>(a.reg[0]), m)), wave);
 }
 
+TEST_F(RegValues, APairOfNarrowLanesIsTwoRegisters) {
+  using Pair = RegTensor<float, RegTraitNumTwo>;
+  check<float>(wave, up,
+               BODY(Pair pair; auto& first = reinterpret_cast<RegTensor<float>&>(pair.reg[0]);
+                    auto& second = reinterpret_cast<RegTensor<float>&>(pair.reg[1]); Adds(first, a, 1.0F, m);
+                    Muls(second, b, 2.0F, m); Sub(r, first, second, m)),
+               LANE(wave(i) + 1 - 2 * up(i)));
+}
+
 TEST_F(RegValues, LoadsDistribute) {
   check_load<float, LoadDist::DIST_BRC_B32>(LANE(1));
   check_load<uint16_t, LoadDist::DIST_US_B16>(LANE(i / 2 + 1));

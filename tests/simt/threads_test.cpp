@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "ascsim/simt/cooperative_groups.h"
 #include "kernel_operator.h"
 #include "tests/support/kernel_fixture.h"
 
@@ -42,6 +43,28 @@ int64_t packed_position() {
 TEST(Threads, KnowTheirPlaceInThreeDimensions) {
   EXPECT_THAT(from_threads<packed_position>({2, 3, 2}),
               ElementsAre(0, 1, 10, 11, 20, 21, 100, 101, 110, 111, 120, 121));
+}
+
+int64_t sum_of_a_tile() {
+  const auto tile = cooperative_groups::tiled_partition<4>(cooperative_groups::this_thread_block());
+  int64_t sum = threadIdx.x;
+  for (uint32_t bits = 2; bits > 0; bits /= 2) sum += tile.shfl_xor(sum, bits);
+  return sum * 100 + tile.meta_group_rank();
+}
+
+int64_t next_of_the_same_parity() {
+  const auto peers =
+      cooperative_groups::binary_partition(cooperative_groups::coalesced_threads(), threadIdx.x % 2 == 1);
+  EXPECT_EQ(peers.size(), 3);
+  EXPECT_EQ(peers.ballot(threadIdx.x >= 2), 0b110);
+  EXPECT_EQ(peers.all(threadIdx.x != 1), threadIdx.x % 2 == 0);
+  return peers.shfl_down(threadIdx.x, 1);
+}
+
+TEST(CooperativeGroups, ExchangeAmongTheirMembersByRank) {
+  EXPECT_EQ(from_threads<sum_of_a_tile>(40),
+            for_each_thread(40, [](int64_t thread) { return (thread / 4 * 16 + 6) * 100 + thread / 4; }));
+  EXPECT_THAT(from_threads<next_of_the_same_parity>(6), ElementsAre(2, 3, 4, 5, 4, 5));
 }
 
 int64_t mirrored_through_a_barrier() {

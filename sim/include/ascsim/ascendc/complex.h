@@ -1,13 +1,15 @@
-// Complex numbers, which can be copied and taken apart. The vector unit's arithmetic on them is not modelled.
+// Complex numbers, which can be moved and taken apart. The vector unit's arithmetic on them is not modelled.
 #pragma once
 
 #include "ascsim/ascendc/number_types.h"
+#include "ascsim/ascendc/tensor.h"
 
 namespace AscendC {
 
 template <class T>
 struct Complex {
   using EleType = T;
+  using IsComplex = void;
 
   T real = 0;
   T imag = 0;
@@ -20,7 +22,20 @@ struct Complex {
   ASCSIM_INLINE bool operator==(const Complex& other) const { return real == other.real && imag == other.imag; }
 };
 
+template <class T, class U>
+ASCSIM_API void Abs(const LocalTensor<T>& /*dst*/, const LocalTensor<Complex<U>>& /*src*/, int32_t /*count*/) {
+  ascsim::require_real<Complex<U>>();
+}
+
 }  // namespace AscendC
 
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
+
+// The calls that only move lanes take them as whole numbers.
+namespace ascsim::abi {
+
+ASCSIM_ELEMENT_TYPE(complex32, Uint32);
+ASCSIM_ELEMENT_TYPE(complex64, Uint64);
+
+}  // namespace ascsim::abi

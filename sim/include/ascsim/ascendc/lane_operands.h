@@ -31,6 +31,7 @@ class Mask {
 template <class T>
 ASCSIM_INLINE abi::VectorOperand vector(const AscendC::LocalTensor<T>& tensor, uint32_t block_stride = 1,
                                         uint32_t repeat_stride = 8) {
+  require_real<T>();
   return {tensor.ref(), abi::kElementType<T>, block_stride, repeat_stride};
 }
 

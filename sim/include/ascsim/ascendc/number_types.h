@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "ascsim/abi/core.h"
 #include "ascsim/abi/float_format.h"
 
 namespace ascsim {
@@ -118,6 +119,16 @@ class Int4 {
  private:
   uint8_t bits_;
 };
+
+template <class T, class = void>
+inline constexpr bool kIsComplex = false;
+template <class T>
+inline constexpr bool kIsComplex<T, typename T::IsComplex> = true;
+
+template <class T>
+ASCSIM_INLINE void require_real() {
+  if constexpr (kIsComplex<T>) abi::unsupported("element-wise and register calls on complex32 and complex64");
+}
 
 }  // namespace ascsim
 

@@ -168,6 +168,7 @@ inline constexpr bool kAgrees =
 template <class Named = AscendC::Reg::DefaultType, class Holder>
 ASCSIM_INLINE abi::RegOperand of(const Holder& holder) {
   static_assert(kAgrees<Named, Holder>, "the template argument is not the element type of the register");
+  require_real<typename Holder::ActualT>();
   if constexpr (Holder::REG_NUM == 2 && sizeof(typename Holder::ActualT) != 8) {
     abi::unsupported("an instruction on a whole RegTraitNumTwo of lanes narrower than 64 bits");
   }
