@@ -14,3 +14,6 @@ target_include_directories(
 file(GLOB kernel_sources CONFIGURE_DEPENDS project/*/*/op_kernel/*.cpp)
 ascsim_describe_kernels(operator_project_kernels ${kernel_sources})
 target_compile_definitions(operator_project_kernels PRIVATE DTYPE_X=float TALLY_STEP=3)
+# These two need ascsim's source rewrite.
+target_compile_options(operator_project_kernels PRIVATE "-DREGISTER_TILING_DEFAULT(Data)=using Registered = Data"
+                       "-DGET_TILING_DATA(name,from)=GET_TILING_DATA_WITH_STRUCT(Registered,name,from)")

@@ -9,6 +9,9 @@
 #define DLOG_WARN 2
 #define DLOG_ERROR 3
 
+// The module that operators log under.
+enum { OP = 63 };
+
 extern "C" {
 int32_t CheckLogLevel(int32_t module, int32_t level);
 void DlogRecord(int32_t module, int32_t level, const char* format, ...);
