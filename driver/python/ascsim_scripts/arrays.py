@@ -1,5 +1,6 @@
 """Between ascsim's raw files and the arrays that scripts take and return."""
 
+import contextlib
 import importlib
 import math
 from pathlib import Path
@@ -24,6 +25,10 @@ EXTRA_DTYPES = tuple(_SUPPLIERS)
 NIBBLES = ("int4", "float4_e2m1", "float4_e1m2")
 # Scripts get `uint1` packed into bytes, and `complex32` as pairs along one more axis.
 _STAND_INS = {"uint1": "uint8", "complex32": "float16"}
+
+# Scripts write np.dtype("bfloat16") whatever their inputs are, and NumPy knows the name only after this import.
+with contextlib.suppress(ImportError):
+    importlib.import_module("ml_dtypes")
 
 
 def scalar_type(name: str) -> Any:
