@@ -67,7 +67,7 @@ def read(file: str, dtype: str, shape: Sequence[int]) -> Any:
 
 
 def write(file: Path, array: Any) -> None:
-    raw = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    raw: Any = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
     if name_of(array) in NIBBLES:
         raw = np.append(raw, np.zeros(raw.size % 2, np.uint8)) & 15
         raw = raw[0::2] | raw[1::2] << 4
