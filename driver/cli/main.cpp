@@ -213,6 +213,7 @@ void add_operator_options(Options& options, OperatorRequest& to) {
   options.list("--attr", "NAME=VALUE", to.flags.attributes, "An attribute, as a Python literal");
   options.list("--output", "NAME=WHAT", to.flags.outputs, "An output's type, or a .npy file that it must match");
   options.whole("--seed", to.seed, 0, UINT64_MAX, "Of the inputs, and of --explore (default: 0)");
+  options.flag("--deterministic", to.is_deterministic, "Ask the tiling and the kernel for their deterministic mode");
   options.flag("--no-golden", to.skips_golden, "Do not run the golden script, so check no values");
   options.add("--compare", "STANDARD", "How floats are compared: close, mixed or binary_equal",
               [&to](const std::string& word) { to.standard = standard_named(word); });

@@ -99,6 +99,7 @@ struct OperatorHost::Loaded {
     Request request = request_for(job, defined.definition.type, cores);
     request.inputs = port_messages(defined.definition.inputs, call.inputs, "input");
     request.attributes = with_stated_values(defined.attributes, call.attributes);
+    request.is_deterministic = call.is_deterministic;
     return request;
   }
 

@@ -126,6 +126,7 @@ SystemCase OperatorUnderTest::call_of_row(const OperatorRow& row) {
   if (call.origin.empty()) call.origin = name_;
   if (call.operator_name.empty()) call.operator_name = folder_.path.filename();
   call.name = row.name;
+  call.is_deterministic = call.is_deterministic || request_.is_deterministic;
   blaming_case(call.origin, [&] { infer_missing_outputs(call); });
   return call;
 }
@@ -190,6 +191,7 @@ Case OperatorUnderTest::launch_of(const SystemCase& call, const Tiling& tiling) 
               .auto_sync = build_.auto_sync,
               .no_dcache_flush = build_.no_dcache_flush,
               .vf_fusion = build_.vf_fusion};
+  if (call.is_deterministic) launch.defines.emplace_back("DETERMINISTIC_MODE=1");
   add_launch_arguments(call, definition(), tiling, launch);
   for (const std::string& option : build_.unmodelled_options) {
     launch.warnings.push_back(fmt::format("the operator's compiler option `{}` is not modelled", option));

@@ -221,6 +221,7 @@ std::string flags_text(const SystemCase& call, const OperatorDefinition& definit
       text += shell_flag("--attr", entry.first, word != nullptr ? *word : literal_text(entry.second));
   }
   add_side("--output", call.outputs, definition.outputs);
+  if (call.is_deterministic) text += " --deterministic";
   return text.erase(0, 1);
 }
 

@@ -12,7 +12,7 @@
 
 namespace ascsim::driver {
 
-// Of the columns that are ours alone: `cores` and `seed`.
+// Of the columns that are ours alone: `cores`, `deterministic` and `seed`.
 inline constexpr int64_t kCaseTableVersion = 1;
 
 // Files that a row names are relative to `folder`. Throws an InputError that names the column.

@@ -45,6 +45,13 @@ int64_t count_in(const Literal& value, int64_t most = std::numeric_limits<int64_
   return static_cast<int64_t>(number);
 }
 
+bool truth_in(const Literal& value) {
+  const std::string word = value.number() ? "" : in_capitals(string_in(value));
+  if (word == "TRUE" || word == "YES" || word == "Y" || value.number() == 1) return true;
+  if (word != "FALSE" && word != "NO" && word != "N" && value.number() != 0) refuse_value("True or False", value);
+  return false;
+}
+
 std::optional<double> tolerance_in(const Literal& value) {
   if (value.is_none()) return std::nullopt;
   const Number number = value.number().value_or(-1);
@@ -151,13 +158,8 @@ class RowReader {
     });
     call_.name = text_of("testcase_name");
     call_.operator_name = text_of("op_name");
-    with_cell("is_enabled", [&](const Literal& cell) {
-      const std::string word = cell.number() ? "" : in_capitals(string_in(cell));
-      call_.is_enabled = word == "TRUE" || word == "YES" || word == "Y" || cell.number() == 1;
-      if (!call_.is_enabled && word != "FALSE" && word != "NO" && word != "N" && cell.number() != 0) {
-        refuse_value("True or False", cell);
-      }
-    });
+    with_cell("is_enabled", [&](const Literal& cell) { call_.is_enabled = truth_in(cell); });
+    with_cell("deterministic", [&](const Literal& cell) { call_.is_deterministic = truth_in(cell); });
     with_cell("soc_series", [&](const Literal& cell) {
       for (const Literal& chip : leaves_of(cell)) call_.chips.push_back(string_in(chip));
     });

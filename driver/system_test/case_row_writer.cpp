@@ -83,6 +83,7 @@ RowCells row_of_case(const SystemCase& call) {
   for (const std::string& chip : call.chips) chips.push_back({chip});
   cells.emplace_back("soc_series", chips.empty() ? "" : literal_text(tuple_of(chips)));
   cells.emplace_back("cores", call.cores == 0 ? "" : std::to_string(call.cores));
+  cells.emplace_back("deterministic", call.is_deterministic ? "True" : "");
   cells.emplace_back("seed", call.seed ? std::to_string(static_cast<int64_t>(*call.seed)) : "");
   cells.emplace_back("ascsim_version", std::to_string(kCaseTableVersion));
   return cells;

@@ -173,21 +173,33 @@ std::vector<Dimension> pooled_dimensions(const Pooling& pooling, const std::vect
 
 std::vector<Dimension> equal_dimensions(SystemCase& call, const OperatorDefinition& definition) {
   const std::vector<Shape> shapes = shapes_of(call);
+  const Shape one_for_each_member{static_cast<int64_t>(list_length_of(call))};
   std::vector<bool> is_free;
+  std::vector<bool> holds_scalars;
   for (size_t i = 0; i < call.inputs.size(); ++i) {
-    is_free.insert(is_free.end(), call.inputs[i].tensors.size(),
-                   constant_of(call, definition.inputs[i].name) == nullptr);
+    for (const StatedTensor& input : call.inputs[i].tensors) {
+      is_free.push_back(constant_of(call, definition.inputs[i].name) == nullptr);
+      holds_scalars.push_back(!call.inputs[i].is_list && input.shape != Shape{0} && input.shape == one_for_each_member);
+    }
   }
   is_free.resize(shapes.size());
+  holds_scalars.resize(shapes.size());
   for (const auto& [name, value] : call.attributes) {
     if (const std::optional<size_t> tensor = tensor_repeated_by(name, value, shapes)) is_free[*tensor] = true;
   }
   std::vector<Dimension> dimensions;
+  bool has_single_value = false;
   for (size_t i = 0; i < shapes.size(); ++i) {
-    const bool is_scalar = i > 0 && shapes[i] == Shape{1} && shapes[0] != shapes[i];
-    for (size_t axis = 0; axis < shapes[i].size() && !is_scalar; ++axis)
-      add_axis(dimensions, shapes, {i, axis}, is_free[i]);
+    const bool is_single = i > 0 && shapes[i] == Shape{1} && !holds_scalars[i] && list_length_of(call) == 0;
+    has_single_value = has_single_value || is_single;
+    if (is_single || holds_scalars[i]) continue;
+    for (size_t axis = 0; axis < shapes[i].size(); ++axis) add_axis(dimensions, shapes, {i, axis}, is_free[i]);
   }
+  // Beside rows of one element, a single value may be a scalar or a row.
+  std::erase_if(dimensions, [&](const Dimension& dimension) {
+    const Dimension::Axis& first = dimension.axes[0];
+    return has_single_value && dimension.extent == 1 && first.index + 1 == shapes[first.tensor].size();
+  });
   return dimensions;
 }
 

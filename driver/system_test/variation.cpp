@@ -126,8 +126,10 @@ class CaseVariator {
   }
 
   void make_tiny() {
-    for (size_t left = dimensions().size(); left > 0 && dimensions()[0].extent > 4; --left) {
-      resize(call_, definition_, dimensions()[0], between(1, 4));
+    for (size_t left = dimensions().size(); left > 0; --left) {
+      const std::vector<Dimension> all = dimensions();
+      if (all.empty() || all[0].extent <= 4) return;
+      resize(call_, definition_, all[0], between(1, 4));
     }
   }
 
@@ -156,6 +158,7 @@ class CaseVariator {
   bool move_rank() {
     const std::vector<StatedTensor*> tensors = all_tensors_of(call_);
     if (dimensions().empty() || tensors[0]->shape.empty() || tensors[0]->format != "ND") return false;
+    if (list_length_of(call_) > 0) return false;
     for (size_t i = 0; i < call_.inputs.size(); ++i) {
       if (holds_indices(call_, definition_, i)) return false;
     }
@@ -170,7 +173,9 @@ class CaseVariator {
         Shape& shape = tensor->shape;
         if (shape.empty() || shape[0] != first[0] || shape.size() + 1 < first.size() || shape.size() > first.size())
           continue;
-        if (shape.size() < first.size() && !std::equal(shape.begin(), shape.end(), first.begin())) continue;
+        const bool is_front = std::equal(shape.begin(), shape.end(), first.begin());
+        const bool is_back = std::equal(shape.rbegin(), shape.rend(), first.rbegin());
+        if (shape.size() < first.size() && (!is_front || is_back)) continue;
         drops ? shape.erase(shape.begin()) : shape.insert(shape.begin(), extent);
       }
     });

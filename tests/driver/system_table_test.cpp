@@ -17,10 +17,10 @@ using testing::HasSubstr;
 constexpr const char* kFullTable =
     "testcase_name,op_name,input_shapes,input_dtypes,input_formats,output_shapes,output_dtypes,attributes,"
     "input_data_ranges,precision_tolerances,absolute_precision,is_enabled,soc_series,output_inplace_indexes,"
-    "output_shape_unknown_indexes,cores,seed\n"
+    "output_shape_unknown_indexes,cores,seed,deterministic\n"
     R"csv("a,""b",op,"(((2,3),(4,)),None,())","('fp16',None,'int64')","('NCHW',)","[[5],[6,7]]","('bf16',)",)csv"
     R"csv("{'k': (1, 2), 's': 'it\'s'}","((-inf,1,nan),None,(0,9))","((0.5,0.25),)",1e-3,FALSE,"('Ascend950',)",)csv"
-    R"csv("(None,1)","(0,)",3,7)csv"
+    R"csv("(None,1)","(0,)",3,7,yes)csv"
     "\n";
 
 CaseTable table_of(const std::string& text) {
@@ -57,7 +57,7 @@ void expect_full_row(const SystemCase& call) {
   EXPECT_TRUE((second.tolerance == StatedTolerance{.rtol = 0.5, .atol = 1e-3, .share = 0.25}));
   EXPECT_TRUE(first.has_unknown_shape && !first.in_place_of);
   EXPECT_TRUE((!second.has_unknown_shape && second.in_place_of == InputPlace{0, 1}));
-  EXPECT_TRUE(!call.is_enabled && call.cores == 3 && call.seed == 7U);
+  EXPECT_TRUE(!call.is_enabled && call.cores == 3 && call.seed == 7U && call.is_deterministic);
   EXPECT_TRUE(is_meant_for(call, *find_chip("950")) && !is_meant_for(call, *find_chip("910b")));
 }
 
@@ -80,14 +80,14 @@ TEST(CaseTables, ReadEveryColumnAndWriteItBack) {
 TEST(CaseTables, ReadWhatSpreadsheetsSave) {
   std::string utf16 = "\xFF\xFE";
   for (const char16_t unit : std::u16string(u"Input Shapes\tinput_dtypes\ttestcase_name\toutput_dtypes\t"
-                                            u"absolute_precision\r\n(2, 3)\tfp32\t\u5c3e\tfp32\t0.5\r\n")) {
+                                            u"absolute_precision\r\n(2, 3)\tfp32\t\u5c3e\u90e8\tfp32\t0.5\r\n")) {
     utf16 += {static_cast<char>(unit & 0xFF), static_cast<char>(unit >> 8)};
   }
   const std::string header = "testcase_name;input_dtypes;input_shapes;output_dtypes;absolute_precision\r\n";
-  for (const std::string& text : {utf16, "\xEF\xBB\xBF" + header + ";;;\r\n\u5c3e;fp32;((2,3),);fp32;0,5;;\r\n\r\n",
-                                  "sep=;\nMy cases\n" + header + "\xCE\xB2;('fp32',);\"[[2,\n3]]\";fp32;5,00E-01"}) {
+  for (const std::string& text : {utf16, "\xEF\xBB\xBF" + header + ";;;\r\n\u5c3e\u90e8;fp32;((2,3),);fp32;0,5;;\r\n\r\n",
+                                  "sep=;\nMy cases\n" + header + "\xCE\xB2\xB2\xBF;('fp32',);\"[[2,\n3]]\";fp32;5,00E-01"}) {
     const SystemCase call = only_case_of(text);
-    EXPECT_EQ(call.name + summary_of(call.inputs), "\u5c3e(float32[2, 3])");
+    EXPECT_EQ(call.name + summary_of(call.inputs), "\u5c3e\u90e8(float32[2, 3])");
     EXPECT_TRUE(call.outputs.empty() && call.guessed_outputs.at(0).tensors.at(0).tolerance.atol == 0.5);
   }
 }

@@ -54,8 +54,9 @@ TEST(Variation, KeepsEqualExtentsEqualAndReachesEachKindOfCase) {
     const Shape& x = input_shape(call, 0);
     EXPECT_EQ(call.outputs[0].tensors[0].shape, x);
     EXPECT_EQ(call.outputs[0].tensors[0].dtype, call.inputs[1].tensors[0].dtype);
-    EXPECT_EQ(item_of(call, "normalized_shape", 0), input_shape(call, 1).at(0));
-    if (x.back() == input_shape(call, 1)[0]) seen.insert(x.back() > 8192 ? "long row" : x.back() % 32 == 1 ? "tail" : "row");
+    EXPECT_EQ(input_shape(call, 1).back(), x.back());
+    EXPECT_EQ(leaves_of(*find_entry(call.attributes, "normalized_shape")).back().number(), x.back());
+    seen.insert(x.back() > 8192 ? "long row" : x.back() % 32 == 1 ? "tail" : "row");
     seen.insert({call.inputs[0].tensors[0].dtype, "rank " + std::to_string(x.size()), call.cores == 1 ? "one core" : "",
                  elements_of(x) < 32 ? "tiny" : ""});
   });

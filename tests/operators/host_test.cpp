@@ -81,6 +81,8 @@ TEST_F(HostCode, TilesAPlainStructForTheChipOrFewerCores) {
   EXPECT_EQ(field_at<float>(tiling, 20), 3.0F);
   EXPECT_EQ(scaled_add(Arch::A2).tile(call, 0).blocks, 41U);
   EXPECT_EQ(newer.tile(call, 3).blocks, 3U);
+  call.is_deterministic = true;
+  EXPECT_EQ(newer.tile(call, 0).blocks, 1U);
 
   const Tiling whole = newer.tile(add_of(512), 0);
   EXPECT_EQ(whole.key, 1U);

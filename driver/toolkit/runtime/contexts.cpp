@@ -134,7 +134,7 @@ const char* TilingParseContext::GetCompiledJson() const { return "{}"; }
 void* TilingParseContext::compile_info() const { return node_->compile_info; }
 
 fe::PlatFormInfos* TilingContext::GetPlatformInfo() const { return &platform_infos; }
-int32_t TilingContext::GetDeterministic() const { return 0; }
+int32_t TilingContext::GetDeterministic() const { return ascsim::toolkit::request().is_deterministic ? 1 : 0; }
 const void* TilingContext::GetCompileInfo() const { return node_->compile_info; }
 const StorageShape* TilingContext::input_shape(size_t index) const { return shapes_of(input(index)); }
 const StorageShape* TilingContext::GetOutputShape(size_t index) const { return shapes_of(output(index)); }

@@ -43,7 +43,8 @@ struct Request {
   std::vector<PortMessage> inputs{};
   std::vector<PortMessage> outputs{};
   std::vector<Attribute> attributes{};
-  ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, is_950, inputs, outputs, attributes)
+  bool is_deterministic = false;
+  ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, is_950, inputs, outputs, attributes, is_deterministic)
 };
 
 // What registrations add to the definition.

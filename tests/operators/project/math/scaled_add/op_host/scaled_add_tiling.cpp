@@ -24,7 +24,8 @@ static ge::graphStatus tile_scaled_add(gert::TilingContext* context) {
   REFUSE_IF(elements == 0, "x must not be empty");
 
   const int64_t tiles = project::ceil_div(elements, kTileElements);
-  const int64_t block_tiles = project::ceil_div(tiles, context->GetCompileInfo<ScaledAddCompileInfo>()->cores);
+  const int64_t cores = context->GetDeterministic() == 1 ? 1 : context->GetCompileInfo<ScaledAddCompileInfo>()->cores;
+  const int64_t block_tiles = project::ceil_div(tiles, cores);
   *context->GetTilingData<ScaledAddTilingData>() = {elements, block_tiles * kTileElements, kTileElements,
                                                     *context->GetAttrs()->GetFloat(0)};
   context->SetBlockDim(static_cast<uint32_t>(project::ceil_div(tiles, block_tiles)));
