@@ -25,7 +25,11 @@ std::string first_errors_in(const std::string& diagnostics) {
   bool is_shown = true;
   std::istringstream lines(diagnostics);
   for (std::string line; std::getline(lines, line);) {
-    if (mentions_any(line, {": note: ", "In file included from", " generated.", "too many errors"})) {
+    if (line.starts_with("In file included from")) {
+      // Only the first of a chain, which is the source.
+      if (shown.empty()) shown += '\n' + line;
+      is_shown = false;
+    } else if (mentions_any(line, {": note: ", " generated.", "too many errors"})) {
       is_shown = false;
     } else if (mentions_any(line, {"error: "})) {
       is_shown = ++errors <= kMostErrorsShown;
@@ -35,11 +39,16 @@ std::string first_errors_in(const std::string& diagnostics) {
   return shown;
 }
 
+std::string place_of_first_error(const std::string& errors) {
+  const size_t start = errors.rfind('\n', errors.find("error: ")) + 1;
+  return errors.substr(start, errors.find(": ", start) - start);
+}
+
 }  // namespace
 
 void reject_host_code(const HostLayout& layout, const std::string& diagnostics) {
   const std::string errors = first_errors_in(diagnostics);
-  const std::string place = errors.empty() ? "" : errors.substr(1, errors.find(": ") - 1);
+  const std::string place = place_of_first_error(errors);
   if (mentions_any(errors, {"matmul_tiling", "TCubeTiling", "MatmulApiTiling", "MultiCoreMatmulTiling"})) {
     throw UnsupportedSource(fmt::format("{}: ascsim does not model Matmul tiling, which needs the cube unit", place));
   }

@@ -114,7 +114,7 @@ HostProcess::HostProcess(const std::filesystem::path& program)
   if (!program_) reject_start();
 }
 
-Reply HostProcess::ask(const toolkit::Request& request) const {
+HostProcess::Answer HostProcess::ask(toolkit::Request request) const {
   const int program = fileno(program_.get());
   const Ending end = run_to_end(program, toolkit::packed(request));
   if (end.status != 0 || end.reply.empty()) {
@@ -125,6 +125,11 @@ Reply HostProcess::ask(const toolkit::Request& request) const {
   }
 
   Reply reply = toolkit::unpacked<Reply>(end.reply);
+  // Some host code works in the vendor's build only by what an earlier copy left on the stack.
+  if (reply.outcome == Reply::Outcome::Refused && !reply.read_past_copy.empty() && !request.copies_hold_leftovers) {
+    request.copies_hold_leftovers = true;
+    return ask(std::move(request));
+  }
   const std::string subject = fmt::format("the {} of {}", reply.stage, request.type);
   if (!reply.cause.empty() && reply.outcome == Reply::Outcome::Refused) reply.logged = {reply.cause};
   const std::string words = own_words(reply.logged, end.printed);
@@ -140,7 +145,11 @@ Reply HostProcess::ask(const toolkit::Request& request) const {
     case Reply::Outcome::Crashed:
       throw HostCrash(fmt::format("{} crashed: {}{}{}", subject, reply.cause, where_in(program, reply.stack), words));
   }
-  return reply;
+  if (!request.copies_hold_leftovers) return {std::move(reply)};
+  const std::string warning = fmt::format(
+      "{} reads past the last axis of a copied shape{}, and accepts the call only if an earlier copy's extent is there",
+      subject, where_in(program, reply.read_past_copy));
+  return {std::move(reply), {warning}};
 }
 
 }  // namespace ascsim::driver

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "ascsim/toolkit/messages.h"
 
@@ -14,8 +16,13 @@ class HostProcess {
   // Keeps the file open, so that it outlasts a trimming of the cache. Throws InputError.
   explicit HostProcess(const std::filesystem::path& program);
 
+  struct Answer {
+    toolkit::Reply reply{};
+    std::vector<std::string> warnings{};
+  };
+
   // Unless the job gets done, throws HostRefusal, HostCrash, InputError or UnsupportedSource.
-  toolkit::Reply ask(const toolkit::Request& request) const;
+  Answer ask(toolkit::Request request) const;
 
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> program_;

@@ -88,7 +88,8 @@ void copy_shapes(const ChipDefinition& defined, const Request& request, std::vec
 
 struct OperatorHost::Loaded {
   Loaded(const HostLayout& layout, const Chip& for_chip) : chip(for_chip), process(build_host_program(layout)) {
-    defined = define_for_chip(layout.type(), process.ask(request_for(Request::Job::Describe, layout.type(), 0)), chip);
+    const Request request = request_for(Request::Job::Describe, layout.type(), 0);
+    defined = define_for_chip(layout.type(), process.ask(request).reply, chip);
   }
 
   Request request_for(Request::Job job, const std::string& type, CoreId cores) const {
@@ -127,7 +128,7 @@ void OperatorHost::infer_outputs(SystemCase& call) const {
       tensor.format = tensor.original_format = definition().outputs[i].formats[likely];
     }
   }
-  std::vector<PortMessage> outputs = loaded_->process.ask(request).outputs;
+  std::vector<PortMessage> outputs = loaded_->process.ask(request).reply.outputs;
   if (!loaded_->defined.infers_shapes) copy_shapes(loaded_->defined, request, outputs);
 
   const size_t chosen = closest_combination(definition(), request, outputs);
@@ -149,15 +150,17 @@ void OperatorHost::infer_outputs(SystemCase& call) const {
 Tiling OperatorHost::tile(const SystemCase& call, CoreId cores) const {
   Request request = loaded_->request_for(Request::Job::Tile, call, cores);
   request.outputs = port_messages(definition().outputs, call.outputs, "output");
-  const toolkit::TilingMessage tiling = loaded_->process.ask(request).tiling;
+  const HostProcess::Answer answer = loaded_->process.ask(request);
+  const toolkit::TilingMessage& tiling = answer.reply.tiling;
   const std::span<const std::byte> data = std::as_bytes(std::span(tiling.data));
-  return {tiling.key,
-          tiling.blocks,
-          {data.begin(), data.end()},
-          tiling.workspaces,
-          tiling.needs_atomic_clearing,
-          tiling.local_memory_bytes,
-          tiling.schedule_mode};
+  return {.key = tiling.key,
+          .blocks = tiling.blocks,
+          .data = {data.begin(), data.end()},
+          .workspaces = tiling.workspaces,
+          .needs_atomic_clearing = tiling.needs_atomic_clearing,
+          .local_memory_bytes = tiling.local_memory_bytes,
+          .schedule_mode = tiling.schedule_mode,
+          .warnings = answer.warnings};
 }
 
 }  // namespace ascsim::driver

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "driver/checkout/layout.h"
@@ -24,6 +25,7 @@ struct Tiling {
   bool needs_atomic_clearing = false;
   uint32_t local_memory_bytes = 0;  // of UB that the kernel keeps from the threads' cache; 0 if not stated
   uint32_t schedule_mode = 0;       // 1 if all blocks must start together
+  std::vector<std::string> warnings{};
 };
 
 // The operator's own checks rejected the call. The message quotes the errors that it logged.

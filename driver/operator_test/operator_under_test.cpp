@@ -193,6 +193,7 @@ Case OperatorUnderTest::launch_of(const SystemCase& call, const Tiling& tiling) 
               .vf_fusion = build_.vf_fusion};
   if (call.is_deterministic) launch.defines.emplace_back("DETERMINISTIC_MODE=1");
   add_launch_arguments(call, definition(), tiling, launch);
+  launch.warnings.insert(launch.warnings.end(), tiling.warnings.begin(), tiling.warnings.end());
   for (const std::string& option : build_.unmodelled_options) {
     launch.warnings.push_back(fmt::format("the operator's compiler option `{}` is not modelled", option));
   }

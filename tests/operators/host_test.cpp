@@ -148,6 +148,19 @@ TEST_F(HostCode, QuotesARefusal) {
                   AllOf(HasSubstr(std::string("\n  ") + kScaledAddTiling + ':'), HasSubstr(": x must not be empty"))));
 }
 
+TEST_F(HostCode, WarnsOfAReadPastACopiedShapeThatDecidesTheCall) {
+  edit(kScaledAddTiling, "REFUSE_IF(shape != context->GetInputShape(1)->GetStorageShape()",
+       "const gert::Shape x = shape, y = context->GetInputShape(1)->GetStorageShape();"
+       "REFUSE_IF(x.GetDim(1) != y.GetDim(1)");
+  const OperatorHost add = scaled_add();
+  SystemCase call = add_of(8);
+  EXPECT_THAT(add.tile(call, 0).warnings, ElementsAre());
+  call.inputs[0] = tensor_of("float16", {2, 4});
+  EXPECT_THAT(add.tile(call, 0).warnings, ElementsAre(HasSubstr("past the last axis of a copied shape at math/")));
+  call.inputs[1] = tensor_of("float16", {4, 2});
+  EXPECT_THROW(add.tile(call, 0), HostRefusal);
+}
+
 TEST_F(HostCode, NamesWhatACaseLacks) {
   const OperatorHost sum = window_sum();
   SystemCase call = sum_of(4);

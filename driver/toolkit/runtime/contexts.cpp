@@ -4,6 +4,25 @@
 #include "runtime.h"
 
 namespace ascsim::toolkit {
+namespace {
+
+// As if all copies were made in one place on the stack.
+int64_t leftovers[Axes::kMaxDimNum];
+
+}  // namespace
+
+Axes::Axes(const Axes& other) {
+  *this = other;
+  is_copy_ = true;
+  std::copy_n(values_, std::min(count_, kMaxDimNum), leftovers);
+}
+
+int64_t Axes::get(size_t axis) const {
+  if (axis >= kMaxDimNum) return INT64_MIN;
+  if (axis < count_ || !is_copy_ || values_[axis] != 0) return values_[axis];
+  if (reply().read_past_copy.empty()) reply().read_past_copy = current_stack(2);
+  return request().copies_hold_leftovers ? leftovers[axis] : 0;
+}
 
 Axes::Axes(std::initializer_list<int64_t> values) {
   if (values.size() > kMaxDimNum) return;
@@ -60,7 +79,9 @@ int64_t Shape::GetShapeSize() const {
 
 Tensor::Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement where, ge::DataType type,
                void* data)
-    : shape_(shape), where_(where), data_(data) {
+    : where_(where), data_(data) {
+  // Assigned, so that it does not count as a copy.
+  shape_ = shape;
   MutableFormat() = format;
   SetDataType(type);
 }

@@ -17,15 +17,6 @@ namespace {
 
 constexpr rlim_t kMostMemory = rlim_t{8} << 30;
 
-// Each address lies within the instruction that made the call or the fault.
-void record_stack(int own_frames, bool is_fault) {
-  void* frames[64];
-  const int count = backtrace(frames, std::size(frames));
-  for (int i = own_frames; i < count; ++i) {
-    reply().stack.push_back(reinterpret_cast<uintptr_t>(frames[i]) - (is_fault && i == own_frames ? 0 : 1));
-  }
-}
-
 std::string cause_of(int signal) {
   switch (signal) {
     case SIGFPE: return "it divided by zero";
@@ -40,12 +31,12 @@ std::string cause_of(int signal) {
 // Not safe in a handler, but the program is lost anyway, and the driver copes with a missing reply.
 void on_signal(int signal) {
   alarm(kMostProcessorSeconds);
-  record_stack(3, true);
+  reply().stack = current_stack(3, true);
   finish(Reply::Outcome::Crashed, cause_of(signal));
 }
 
 void on_termination() {
-  record_stack(2, false);
+  reply().stack = current_stack(2);
   try {
     if (const std::exception_ptr thrown = std::current_exception()) std::rethrow_exception(thrown);
   } catch (const std::exception& error) {
@@ -101,6 +92,16 @@ Reply& reply() {
   return reply;
 }
 
+std::vector<uint64_t> current_stack(int frames_to_skip, bool is_fault) {
+  void* frames[64];
+  const int count = backtrace(frames, std::size(frames));
+  std::vector<uint64_t> stack;
+  for (int i = frames_to_skip; i < count; ++i) {
+    stack.push_back(reinterpret_cast<uintptr_t>(frames[i]) - (is_fault && stack.empty() ? 0 : 1));
+  }
+  return stack;
+}
+
 void finish(Reply::Outcome outcome, const std::string& cause) {
   reply().outcome = outcome;
   reply().cause = cause;
@@ -120,7 +121,7 @@ Platform platform() {
 }
 
 void unsupported(const char* what) {
-  toolkit::record_stack(2, false);
+  toolkit::reply().stack = toolkit::current_stack(2);
   toolkit::finish(toolkit::Reply::Outcome::Unsupported, what);
 }
 

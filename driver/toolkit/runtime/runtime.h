@@ -16,6 +16,8 @@ Reply& reply();
 
 // Sends the reply, and ends the program.
 [[noreturn]] void finish(Reply::Outcome outcome, const std::string& cause = {});
+// The calls that led here. Each address lies within the instruction that made a call, or else the fault.
+std::vector<uint64_t> current_stack(int frames_to_skip, bool is_fault = false);
 // What was logged since the last call.
 std::vector<std::string> take_logged_errors();
 

@@ -152,7 +152,7 @@ bool TopKTilingFunc(ASCSIM_PLATFORM, int32_t inner, int32_t outter, int32_t k, u
   if (typeSize == 0) return false;
   using namespace ascsim::scratch;
   const Rows x{static_cast<uint32_t>(outter), static_cast<uint32_t>(inner), typeSize};
-  TopkTiling plain;
+  AscendC::tiling::TopkTiling plain;
   plain.tmpLocalSize = static_cast<int32_t>(
       of_top_k(x, mode == TopKMode::TOPK_NSMALL, isInitIndex, isLargest, ascsim::host_tiling::is_950()).most /
       typeSize);
@@ -174,11 +174,11 @@ template <class Tiling>
 void PadTilingFunc(const TensorShape& shape, const TensorShape& original, uint32_t /*bytes*/, uint32_t /*typeSize*/,
                    Tiling& tiling) {
   using ascsim::host_tiling::axis;
-  tiling = PadTiling{axis(shape, 0), axis(shape, 1), axis(original, 1)};
+  tiling = AscendC::tiling::PadTiling{axis(shape, 0), axis(shape, 1), axis(original, 1)};
 }
 template <class Tiling>
 void UnPadTilingFunc(const TensorShape& shape, uint32_t /*bytes*/, uint32_t /*typeSize*/, Tiling& tiling) {
-  tiling = UnPadTiling{ascsim::host_tiling::axis(shape, 0), ascsim::host_tiling::axis(shape, 1)};
+  tiling = AscendC::tiling::UnPadTiling{ascsim::host_tiling::axis(shape, 0), ascsim::host_tiling::axis(shape, 1)};
 }
 
 inline void GetTransposeMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t type, ASCSIM_MAX_MIN) {
@@ -195,7 +195,7 @@ void GetTransposeTilingInfo(const TensorShape& shape, uint32_t /*bytes*/, uint32
   using ascsim::host_tiling::axis, ascsim::scratch::round_up;
   const auto kind = static_cast<TransposeType>(type);
   const uint32_t block = ascsim::scratch::kBlock / ascsim::host_tiling::rows_of(shape, typeSize).size;
-  ConfusionTransposeTiling plain{block, axis(shape, 0), axis(shape, 1), axis(shape, 3)};
+  AscendC::tiling::ConfusionTransposeTiling plain{block, axis(shape, 0), axis(shape, 1), axis(shape, 3)};
   if (kind <= TransposeType::TRANSPOSE_NZ2NZ_0213) {
     plain.param3 = round_up(axis(shape, 3), 16);
     plain.param4 = round_up(axis(shape, 2), 16);

@@ -141,14 +141,14 @@ template <class Tiling>
 void GetLayerNormNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint32_t typeSize, bool isReuseSource,
                               Tiling& tiling) {
   using namespace ascsim::host_tiling;
-  tiling = layer_norm_tiling<LayerNormTiling>(shape, axis(shape, 3), bytes, typeSize, isReuseSource);
+  tiling = layer_norm_tiling<AscendC::tiling::LayerNormTiling>(shape, axis(shape, 3), bytes, typeSize, isReuseSource);
 }
 
 template <class Tiling>
 void GetLayerNormNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint32_t typeSize, bool /*isReuseSource*/,
                               bool /*isComputeRstd*/, Tiling& tiling) {
   using namespace ascsim::host_tiling;
-  LayerNormSeparateTiling plain;
+  AscendC::tiling::LayerNormSeparateTiling plain;
   plain.rLength = last_axis(shape);
   if (is_950()) {  // it sums a power of two and the rest, each scaled by a power of two
     plain.rHeadLength = ascsim::scratch::larger(ascsim::scratch::power_of_two_within(plain.rLength), 64);
@@ -196,7 +196,7 @@ bool GetRmsNormTilingInfo(const TensorShape& shape, const TensorShape& original,
   while (rounds.each < rounds.x.rows && fits(rounds.each + 1)) ++rounds.each;
   if (isBasicBlock && rounds.each >= 8) rounds.each -= rounds.each % 8;
   if (!isBasicBlock) rounds.each = ascsim::scratch::smaller(rounds.each, 255);
-  auto plain = with_lengths<RmsNormTiling>(shape, axis(original, 2));
+  auto plain = with_lengths<AscendC::tiling::RmsNormTiling>(shape, axis(original, 2));
   plain.reciprocalOfHLength = 1 / static_cast<float>(plain.originalHLength);
   plain.mainBshLength = rounds.elements();
   plain.mainBsLength = rounds.each;
@@ -213,12 +213,14 @@ bool GetRmsNormTilingInfo(const TensorShape& shape, const TensorShape& original,
 template <class Tiling>
 void GetLayerNormGradNDTilingInfo(const TensorShape& shape, uint32_t /*bytes*/, uint32_t /*typeSize*/,
                                   bool /*isReuseSource*/, Tiling& tiling) {
-  tiling = ascsim::host_tiling::with_lengths<LayerNormGradTiling>(shape, ascsim::host_tiling::axis(shape, 3));
+  tiling = ascsim::host_tiling::with_lengths<AscendC::tiling::LayerNormGradTiling>(shape,
+                                                                                   ascsim::host_tiling::axis(shape, 3));
 }
 template <class Tiling>
 void GetLayerNormGradBetaNDTilingInfo(const TensorShape& shape, uint32_t /*bytes*/, uint32_t /*typeSize*/,
                                       bool /*isReuseSource*/, Tiling& tiling) {
-  tiling = ascsim::host_tiling::with_lengths<LayerNormGradBetaTiling>(shape, ascsim::host_tiling::axis(shape, 3));
+  tiling = ascsim::host_tiling::with_lengths<AscendC::tiling::LayerNormGradBetaTiling>(
+      shape, ascsim::host_tiling::axis(shape, 3));
 }
 
 }  // namespace AscendC

@@ -75,8 +75,8 @@ void SoftMaxTilingFunc(const TensorShape& shape, uint32_t typeSize, uint32_t byt
 
 template <class Tiling>
 void LogSoftMaxTilingFunc(const TensorShape& shape, uint32_t typeSize, uint32_t bytes, Tiling& tiling) {
-  tiling = ascsim::host_tiling::blocked_softmax_tiling<LogSoftMaxTiling>(ASCSIM_ROWS, bytes,
-                                                                         ascsim::scratch::softmax_row(ASCSIM_ROWS));
+  tiling = ascsim::host_tiling::blocked_softmax_tiling<AscendC::tiling::LogSoftMaxTiling>(
+      ASCSIM_ROWS, bytes, ascsim::scratch::softmax_row(ASCSIM_ROWS));
 }
 
 template <class Tiling>
@@ -115,11 +115,11 @@ void SoftMaxFlashV3TilingFunc(const TensorShape& shape, uint32_t typeSize, uint3
   tiling = softmax_tiling(x, statisticSize, rows_in_round(x, bytes, ascsim::scratch::flash_v3_row(x, statisticSize)));
 }
 
-inline bool IsBasicBlockInSoftMax(const SoftMaxTiling& tiling, uint32_t typeSize = 2) {
+inline bool IsBasicBlockInSoftMax(const AscendC::tiling::SoftMaxTiling& tiling, uint32_t typeSize = 2) {
   return tiling.tailM == 0 && tiling.srcK % 64 == 0 && tiling.srcK * typeSize >= 256 && tiling.srcK < 2048;
 }
 inline bool IsBasicBlockInSoftMax(const optiling::SoftMaxTiling& tiling, uint32_t typeSize = 2) {
-  SoftMaxTiling plain;
+  AscendC::tiling::SoftMaxTiling plain;
   tiling.SaveToBuffer(&plain, sizeof plain);
   return IsBasicBlockInSoftMax(plain, typeSize);
 }

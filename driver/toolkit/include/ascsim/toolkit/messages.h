@@ -40,11 +40,13 @@ struct Request {
   uint32_t vector_cores = 0;
   uint64_t ub_bytes = 0;
   bool is_950 = false;
+  bool copies_hold_leftovers = false;  // past their last axis, from the shapes copied before; else zeros
   std::vector<PortMessage> inputs{};
   std::vector<PortMessage> outputs{};
   std::vector<Attribute> attributes{};
   bool is_deterministic = false;
-  ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, is_950, inputs, outputs, attributes, is_deterministic)
+  ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, is_950, copies_hold_leftovers, inputs, outputs, attributes,
+                 is_deterministic)
 };
 
 // What registrations add to the definition.
@@ -74,13 +76,14 @@ struct Reply {
   std::string stage{};  // "tiling"
   std::string cause{};
   std::vector<std::string> logged{};
-  std::vector<uint64_t> stack{};  // innermost first
+  std::vector<uint64_t> stack{};           // innermost first
+  std::vector<uint64_t> read_past_copy{};  // the stack of the first read past the last axis of a copied shape
 
   Declaration declaration{};
   Registered registered{};
   std::vector<PortMessage> outputs{};
   TilingMessage tiling{};
-  ASCSIM_MEMBERS(outcome, stage, cause, logged, stack, declaration, registered, outputs, tiling)
+  ASCSIM_MEMBERS(outcome, stage, cause, logged, stack, read_past_copy, declaration, registered, outputs, tiling)
 };
 
 }  // namespace ascsim::toolkit

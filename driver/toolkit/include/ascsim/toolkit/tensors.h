@@ -9,7 +9,8 @@
 
 namespace ascsim::toolkit {
 
-// A number for each axis. As the vendor's, it holds zeros past the last axis, and host code does read those.
+// A number for each axis. Host code does read past the last axis. The vendor's class holds zeros there, unless it is a
+// copy: then it holds whatever its memory held before.
 class Axes {
  public:
   static constexpr size_t kMaxDimNum = 25;
@@ -22,8 +23,10 @@ class Axes {
  protected:
   Axes() = default;
   explicit Axes(std::initializer_list<int64_t> values);
+  Axes(const Axes& other);
+  Axes& operator=(const Axes& other) = default;
 
-  int64_t get(size_t axis) const { return axis < kMaxDimNum ? values_[axis] : INT64_MIN; }
+  int64_t get(size_t axis) const;
   void set(size_t axis, int64_t value);
   void append(int64_t value);
   bool equals(const Axes& other) const;
@@ -31,6 +34,7 @@ class Axes {
  private:
   size_t count_ = 0;
   int64_t values_[kMaxDimNum]{};
+  bool is_copy_ = false;
 };
 
 }  // namespace ascsim::toolkit
