@@ -66,7 +66,6 @@ struct ThreadProfile {
 
 // The marks are those of timing_profile.cpp. Threads and register functions are taken to have the same routines.
 inline constexpr int kDivisionInstructions = 20;            // fitted: to threads
-inline constexpr int kWideDivisionInstructions = 193;       // measured: on a pair of registers
 inline constexpr int kWideMultiplyInstructions = 3;         // derived: from the routine for registers
 inline constexpr double kWarpDelay = 8;                     // fitted
 inline constexpr double kWarpHitLatency = 19;               // documented: of the data cache
@@ -85,7 +84,7 @@ inline constexpr ThreadProfile kThreads950{
         kWarpInteger,                                   // Integer
         kWarpInteger.times(kWideMultiplyInstructions),  // WideMultiply: derived
         kWarpInteger.times(kDivisionInstructions),      // Divide: derived
-        kWarpInteger.times(kWideDivisionInstructions),  // WideDivide: derived
+        kWarpInteger.times(kDivisionInstructions),      // WideDivide: fitted, to operands that fit 32 bits
         {4, 14},                                        // Special: documented, for a division of registers
     }},
     .port =

@@ -197,11 +197,11 @@ constinit const TimingProfile kTiming950{
                 kShuffle,
                 kSqueeze,
                 kIntegerDivide,
-                in_a_row(2, kInteger),                              // Wide: derived, as an addition
-                in_a_row(kWideMultiplyInstructions, kInteger),      // WideMultiply: derived
-                side_by_side(289, kInteger),                        // WideDivide: measured
-                side_by_side(kWideDivisionInstructions, kInteger),  // PairDivide: derived
-                side_by_side(99, kLogic),                           // Precise: derived
+                in_a_row(2, kInteger),                          // Wide: derived, as an addition
+                in_a_row(kWideMultiplyInstructions, kInteger),  // WideMultiply: derived
+                side_by_side(289, kInteger),                    // WideDivide: measured
+                side_by_side(193, kInteger),                    // PairDivide: measured
+                side_by_side(99, kLogic),                       // Precise: derived
             }},
         },
     .threads = kThreads950,

@@ -36,11 +36,13 @@ LaunchTiming TimingModel::run(RoundSource& rounds) { return machine_.run(rounds)
 void TimingModel::on_launch_begin(const LaunchInfo& launch) {
   machine_.begin_launch(launch, profile_, pricer_.transfers(), observers_);
   pricer_.begin_launch(launch);
+  last_call_of_threads_.resize(launch.cores);
   ++launches_;
 }
 
 void TimingModel::on_block_begin(CoreId core, BlockId block) {
   pricer_.begin_block(core);
+  last_call_of_threads_[core] = 0;
   if (block != core || profile_.launch.set_up == 0) return;
   machine_.core(core).scalar().add_apart({.core = core, .block = block, .api = "set-up"}, {profile_.launch.set_up});
 }
@@ -56,7 +58,11 @@ void TimingModel::on_held(const Issue& issue, const SyncStep* sync) {
 
 void TimingModel::on_work(const WorkStep& step) {
   const uint32_t lateness = delay_ ? apply_delay(step.issue) : 0;
-  if (!step.issue.was_held) issue_from_scalar(step.issue);
+  if (continues_call(step)) {
+    machine_.core(step.issue.core).scalar().add_issue(step.issue, 0);
+  } else if (!step.issue.was_held) {
+    issue_from_scalar(step.issue);
+  }
   timing::TimedStep& timed = machine_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Work);
   timed.price = pricer_.price(step);
   timed.price.latency += lateness;
@@ -87,6 +93,12 @@ void TimingModel::on_block_end(const Issue& last, bool /*completed*/) {
   const Issue end{.core = last.core, .block = last.block, .sequence = last.sequence, .site = last.site, .api = "end"};
   core.scalar().add_scalar_work(end, pricer_.code_cycles(last), false);
   core.scalar().accept(end, SpanKind::BlockEnd);
+}
+
+// Atomics and fences divide a SIMT call into steps, but S issues it only once.
+bool TimingModel::continues_call(const WorkStep& step) {
+  if (step.cost.kind != CostClass::Threads) return false;
+  return std::exchange(last_call_of_threads_[step.issue.core], step.issue.sequence) == step.issue.sequence;
 }
 
 uint32_t TimingModel::apply_delay(const Issue& issue) {

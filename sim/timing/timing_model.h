@@ -41,6 +41,7 @@ class TimingModel final : public Observer {
  private:
   uint32_t bookkeeping_of(const SyncStep& step) const { return step.by_queue ? profile_.scalar.queue_call : 0; }
   void issue_from_scalar(const Issue& issue, uint32_t bookkeeping = 0);
+  bool continues_call(const WorkStep& step);
   // Call before a step is timed. Holds it up if it is the one to delay, or says how much later it finishes.
   uint32_t apply_delay(const Issue& issue);
 
@@ -49,6 +50,7 @@ class TimingModel final : public Observer {
   timing::Machine& machine_;
   std::vector<TimelineObserver*> observers_;
   std::optional<Delay> delay_;
+  std::vector<uint64_t> last_call_of_threads_;  // its sequence, by core
   uint32_t launches_ = 0;
 };
 

@@ -25,6 +25,7 @@ REPEAT(wide_quotient, unsigned long, x / y)
 __global__ void posted(int* counter) { asc_atomic_add(counter, 1); }
 __global__ void answered(int* counter) { [[maybe_unused]] volatile int before = asc_atomic_add(counter, 1); }
 __global__ void answered_float(float* sum) { [[maybe_unused]] volatile float before = asc_atomic_add(sum, 1.0f); }
+__global__ void fenced() { asc_threadfence(); }
 #define ON_SCALAR(name, operation)                                \
   __global__ __vector__ void name(float x, float y, int times) { \
     for (int i = 0; i < times; ++i) x = operation;                \
@@ -46,6 +47,7 @@ int main() {
   answered_float<<<8, 1024, 0, nullptr>>>((float*)counter);
   for (auto kernel : {large_sine, one_large_sine}) kernel<<<1, 2048, 0, nullptr>>>(0, 2, 8);
   for (auto kernel : {one_sum, four_sums, one_division}) kernel<<<1, nullptr, nullptr>>>(1, 2, 1000);
+  for (int threads : {1, 1024}) fenced<<<2, threads, 0, nullptr>>>();
 }
 )";
 
@@ -76,6 +78,9 @@ TEST(SimtTiming, SeesEachKindOfOperationInCompiledCode) {
   // On the scalar unit a sum takes 3 cycles and a division 14, however many share a basic block.
   EXPECT_NEAR((cycles(13) - cycles(12)) / 1000, 3 * 3, 1);
   EXPECT_NEAR((cycles(14) - cycles(12)) / 1000, 14 - 3, 1);
+
+  const auto scalar_time = [&](size_t launch) { return result.report["launches"][launch]["pipes"]["S"]["busy_us"]; };
+  EXPECT_EQ(scalar_time(16), scalar_time(15)) << "S issues a call once, however many fences its threads pass";
 
   constexpr double kAtomics = 8 * 1024;
   EXPECT_NEAR(cycles(7) / kAtomics, kThreads950.atomic.posted, 1);
