@@ -72,7 +72,7 @@ struct SystemCase {
   bool is_enabled = true;
   std::vector<std::string> chips{};  // as the vendor names them, with `-` before one that is excluded; none means all
   uint16_t cores = 0;                // that tiling is told of; 0 means the chip's
-  bool is_deterministic = false;  // the caller asks for the same result in every run
+  bool is_deterministic = false;     // the caller asks for the same result in every run
   std::optional<uint64_t> seed{};    // of its inputs, in place of the run's
 };
 

@@ -62,8 +62,9 @@ void expect_full_row(const SystemCase& call) {
 }
 
 TEST(Literals, ReadAsPythonDoes) {
-  EXPECT_EQ(literal_text(parse_literal(" ((3), (4,), [1e-3, -0.0, 0x10], float('-inf'), TRUE, 'a' \"b\", {1: None},) ")),
-            "(3, (4,), [0.001, -0.0, 16], -inf, True, 'ab', {'1': None})");
+  EXPECT_EQ(
+      literal_text(parse_literal(" ((3), (4,), [1e-3, -0.0, 0x10], float('-inf'), TRUE, 'a' \"b\", {1: None},) ")),
+      "(3, (4,), [0.001, -0.0, 16], -inf, True, 'ab', {'1': None})");
   EXPECT_EQ(literal_text(parse_literal("-9223372036854775808")), "-9223372036854775808");
   EXPECT_EQ(refusal_of([] { parse_literal("(1, 2"); }), "expected `,` or `)` at the end");
   EXPECT_THAT(refusal_of([] { parse_literal(std::string(100, '[')); }), HasSubstr("nest"));
@@ -84,8 +85,9 @@ TEST(CaseTables, ReadWhatSpreadsheetsSave) {
     utf16 += {static_cast<char>(unit & 0xFF), static_cast<char>(unit >> 8)};
   }
   const std::string header = "testcase_name;input_dtypes;input_shapes;output_dtypes;absolute_precision\r\n";
-  for (const std::string& text : {utf16, "\xEF\xBB\xBF" + header + ";;;\r\n\u5c3e\u90e8;fp32;((2,3),);fp32;0,5;;\r\n\r\n",
-                                  "sep=;\nMy cases\n" + header + "\xCE\xB2\xB2\xBF;('fp32',);\"[[2,\n3]]\";fp32;5,00E-01"}) {
+  for (const std::string& text :
+       {utf16, "\xEF\xBB\xBF" + header + ";;;\r\n\u5c3e\u90e8;fp32;((2,3),);fp32;0,5;;\r\n\r\n",
+        "sep=;\nMy cases\n" + header + "\xCE\xB2\xB2\xBF;('fp32',);\"[[2,\n3]]\";fp32;5,00E-01"}) {
     const SystemCase call = only_case_of(text);
     EXPECT_EQ(call.name + summary_of(call.inputs), "\u5c3e\u90e8(float32[2, 3])");
     EXPECT_TRUE(call.outputs.empty() && call.guessed_outputs.at(0).tensors.at(0).tolerance.atol == 0.5);
@@ -128,10 +130,10 @@ TEST(CaseTables, AreFoundForOneChip) {
 }
 
 TEST(Fitting, GathersFlatListsAndConstantInputs) {
-  const OperatorDefinition definition{.inputs = {test::port("a", {"int8"}, test::Presence::List),
-                                                 test::port("b", {"int8"}, test::Presence::List),
-                                                 test::port("axes", {"int64"})},
-                                      .outputs = {test::port("y", {"int8"}), test::port("a", {"int8"}, test::Presence::List)}};
+  const OperatorDefinition definition{
+      .inputs = {test::port("a", {"int8"}, test::Presence::List), test::port("b", {"int8"}, test::Presence::List),
+                 test::port("axes", {"int64"})},
+      .outputs = {test::port("y", {"int8"}), test::port("a", {"int8"}, test::Presence::List)}};
   SystemCase call = only_case_of(
       "input_shapes;input_dtypes;output_shapes;output_dtypes;attributes;output_inplace_indexes\n"
       "[[1],[2],[3],[4],None];i8;[[4],[1],[2]];i8;{'axis': [0, 1]};(3,)");
@@ -146,7 +148,8 @@ TEST(Fitting, GathersFlatListsAndConstantInputs) {
 }
 
 TEST(Fitting, KeepsWhatAnOperatorWithoutOutputsUpdates) {
-  SystemCase call = only_case_of("input_shapes;input_dtypes;output_shapes;output_dtypes;output_inplace_indexes\n4;i8;4;i8;0");
+  SystemCase call =
+      only_case_of("input_shapes;input_dtypes;output_shapes;output_dtypes;output_inplace_indexes\n4;i8;4;i8;0");
   fit_to_definition(call, {.inputs = {test::port("x", {"int8"})}});
   EXPECT_EQ(summary_of(call.outputs) + "|" + summary_of(call.updated_inputs), "|(int8[4])");
 }
@@ -165,9 +168,10 @@ TEST(Fitting, SettlesInferredOutputs) {
 TEST(CaseFlags, GiveACaseAndAreWrittenBack) {
   const test::ScratchFolder folder;
   const std::string file = folder.write("s.npy", test::npy_bytes("<f2", "(3,)", "abcdef"));
-  const SystemCase call = case_of_flags(
-      {{"scale=" + file, "x=[2x3]:nchw:-1.5..2,nan", "bias=absent"}, {"gain=2", "sizes=1,2", "mode=max"}, {"y=half[2,3]:rtol=0.5"}},
-      test::row_scale());
+  const SystemCase call = case_of_flags({{"scale=" + file, "x=[2x3]:nchw:-1.5..2,nan", "bias=absent"},
+                                         {"gain=2", "sizes=1,2", "mode=max"},
+                                         {"y=half[2,3]:rtol=0.5"}},
+                                        test::row_scale());
   EXPECT_EQ(call.operator_name + summary_of(call.inputs), "row_scale(float16[2, 3])(float16[3])()");
   EXPECT_EQ(flags_text(call, test::row_scale()),
             "--input 'x=float16[2,3]:NCHW:-1.5..2,nan' --input 'scale=float16[3]:" + file +
@@ -175,7 +179,9 @@ TEST(CaseFlags, GiveACaseAndAreWrittenBack) {
 }
 
 TEST(CaseFlags, NameWhatIsWrong) {
-  const auto refusal = [](const CaseFlags& flags) { return refusal_of([&] { case_of_flags(flags, test::row_scale()); }); };
+  const auto refusal = [](const CaseFlags& flags) {
+    return refusal_of([&] { case_of_flags(flags, test::row_scale()); });
+  };
   EXPECT_EQ(refusal({{"z=[1]"}}), "--input z=[1]: the operator has no input `z`; it has x, scale, bias");
   EXPECT_EQ(refusal({{"x=[1]"}}), "the required input `scale` is missing");
   EXPECT_THAT(refusal({{"x=int8[1]"}}), HasSubstr("`x` takes float16, float32, not int8"));

@@ -46,14 +46,17 @@ TEST(Drawing, IsSeededAndMixesInTheValuesThatMustOccur) {
   EXPECT_EQ(drawn("float32", "(0, 1)", 9), drawn("float32", "(0, 1)", 9));
   EXPECT_NE(drawn("float32", "(0, 1)", 9), drawn("float32", "(0, 1)", 9, 2));
   const std::vector<double> values = drawn("float32", "(-1, 1, inf, 7)", 160);
-  for (const double special : {-1.0, 1.0, HUGE_VAL, 7.0}) EXPECT_EQ(std::count(values.begin(), values.end(), special), 10);
+  for (const double special : {-1.0, 1.0, HUGE_VAL, 7.0})
+    EXPECT_EQ(std::count(values.begin(), values.end(), special), 10);
   const std::vector<double> wide = drawn("float16", "(-inf, inf)", 200);
   EXPECT_GT(std::count_if(wide.begin(), wide.end(), [](double value) { return std::fabs(value) < 1; }), 40);
 }
 
 TEST(Drawing, PacksConstants) {
-  EXPECT_EQ(constant_values({.dtype = "int4", .shape = {3}}, parse_literal("[1, -2, 3]")), (Bytes{std::byte{0xE1}, std::byte{3}}));
-  EXPECT_EQ(test::refusal_of([] { constant_values({.dtype = "int8", .shape = {1}}, {int64_t{200}}); }), "int8 cannot hold 200");
+  EXPECT_EQ(constant_values({.dtype = "int4", .shape = {3}}, parse_literal("[1, -2, 3]")),
+            (Bytes{std::byte{0xE1}, std::byte{3}}));
+  EXPECT_EQ(test::refusal_of([] { constant_values({.dtype = "int8", .shape = {1}}, {int64_t{200}}); }),
+            "int8 cannot hold 200");
   EXPECT_EQ(test::refusal_of([] { constant_values({.dtype = "int8", .shape = {3}}, parse_literal("[1, 2]")); }),
             "2 values do not fill int8[3]");
 }
@@ -69,7 +72,8 @@ class Tolerances : public testing::Test {
   }
 
   // Of a thousand elements of 100.
-  traces::OutputReport with_wrong(const StatedTolerance& tolerance, size_t count, float value, const std::string& declared = "None") {
+  traces::OutputReport with_wrong(const StatedTolerance& tolerance, size_t count, float value,
+                                  const std::string& declared = "None") {
     std::vector<float> actual(1000, 100);
     std::fill_n(actual.begin(), count, value);
     return judged({.dtype = "float32", .tolerance = tolerance}, raw_bytes(actual), "float64",
@@ -100,17 +104,21 @@ TEST_F(Tolerances, OfTheScriptOrTheDefaultServeOtherwise) {
 }
 
 TEST_F(Tolerances, DependOnTheDtype) {
-  EXPECT_EQ(judged({.dtype = "int8", .tolerance = {.rtol = 1}}, "abc", "int32", raw_bytes<int32_t>({97, 99, 355})).mismatches, 2);
+  EXPECT_EQ(
+      judged({.dtype = "int8", .tolerance = {.rtol = 1}}, "abc", "int32", raw_bytes<int32_t>({97, 99, 355})).mismatches,
+      2);
   EXPECT_EQ(judged({.dtype = "int8"}, "abc", "int8", "bba", "{'standard': 'quant'}").mismatches, 1);
   EXPECT_EQ(judged({.dtype = "float8_e4m3fn"}, "abc", "float8_e4m3fn", "bba").mismatches, 1);
   EXPECT_EQ(judged({.dtype = "int4"}, "\xE1", "int8", "\x01\xFE").mismatches, 0);
   // 0x7C00 is infinity, and 0x3555 the float16 nearest to a third.
   EXPECT_TRUE(judged({.dtype = "float16", .tolerance = {0, 0, 0}}, raw_bytes<uint16_t>({0x7C00, 0x3555}), "float32",
-                     raw_bytes<float>({1e6, 1.0F / 3})).passes());
+                     raw_bytes<float>({1e6, 1.0F / 3}))
+                  .passes());
 }
 
 TEST_F(Tolerances, CompareShapesUnlessOnlyTheKernelKnowsThem) {
-  EXPECT_EQ(judged({.dtype = "int8", .shape = {3}}, "abc", "int8", "ab").fault, "its shape is [3], and [2] is expected");
+  EXPECT_EQ(judged({.dtype = "int8", .shape = {3}}, "abc", "int8", "ab").fault,
+            "its shape is [3], and [2] is expected");
   EXPECT_TRUE(judged({.dtype = "int8", .shape = {3}, .has_unknown_shape = true}, "abc", "int8", "ab").passes());
 }
 
@@ -175,7 +183,8 @@ def golden(x, *others, testcase_name, **kwargs):
     call.name = code;
     return by.prepare(call, work()).unchecked;
   };
-  EXPECT_EQ(unchecked(references, "1 / 0"), "the golden script failed: golden.py:4: ZeroDivisionError: division by zero");
+  EXPECT_EQ(unchecked(references, "1 / 0"),
+            "the golden script failed: golden.py:4: ZeroDivisionError: division by zero");
   EXPECT_THAT(unchecked(references, "import nowhere"), HasSubstr("has no module `nowhere`"));
   EXPECT_THAT(unchecked(references, "os.kill(os.getpid(), 9)"), HasSubstr("crashed (Killed)"));
   EXPECT_EQ(unchecked(references, "os.seen = True"), "");
@@ -192,7 +201,8 @@ TEST_F(Scripts, AreNotNeededToDrawInputsOrForGivenFiles) {
   write("golden.py", "__golden__ = {}");
   EXPECT_THAT(maker().prepare(call, work()).unchecked, HasSubstr("cannot run no-such-python"));
   const std::string values = raw_bytes<double>({1, 2, 3, 4, 5, 6});
-  call = test::row_scale_case({"y=float32[2,3]:" + folder().write("y.npy", test::npy_bytes("<f8", "(2, 3)", values)).string()});
+  call = test::row_scale_case(
+      {"y=float32[2,3]:" + folder().write("y.npy", test::npy_bytes("<f8", "(2, 3)", values)).string()});
   EXPECT_EQ(maker().prepare(call, work()).unchecked, "");
   EXPECT_EQ(bytes_in(call.outputs[0].tensors[0].expected.file), values);
 }

@@ -50,27 +50,31 @@ TEST(Variation, KeepsEqualExtentsEqualAndReachesEachKindOfCase) {
   OperatorDefinition definition = test::row_scale();
   definition.attributes = {{"normalized_shape", "ListInt"}};
   std::set<std::string> seen;
-  visit_neighbours({{"x=[5,9,48]", "scale=[48]"}, {"normalized_shape=48"}, {"y=[5,9,48]"}}, definition, [&](const SystemCase& call) {
-    const Shape& x = input_shape(call, 0);
-    EXPECT_EQ(call.outputs[0].tensors[0].shape, x);
-    EXPECT_EQ(call.outputs[0].tensors[0].dtype, call.inputs[1].tensors[0].dtype);
-    EXPECT_EQ(input_shape(call, 1).back(), x.back());
-    EXPECT_EQ(leaves_of(*find_entry(call.attributes, "normalized_shape")).back().number(), x.back());
-    seen.insert(x.back() > 8192 ? "long row" : x.back() % 32 == 1 ? "tail" : "row");
-    seen.insert({call.inputs[0].tensors[0].dtype, "rank " + std::to_string(x.size()), call.cores == 1 ? "one core" : "",
-                 elements_of(x) < 32 ? "tiny" : ""});
-  });
+  visit_neighbours({{"x=[5,9,48]", "scale=[48]"}, {"normalized_shape=48"}, {"y=[5,9,48]"}}, definition,
+                   [&](const SystemCase& call) {
+                     const Shape& x = input_shape(call, 0);
+                     EXPECT_EQ(call.outputs[0].tensors[0].shape, x);
+                     EXPECT_EQ(call.outputs[0].tensors[0].dtype, call.inputs[1].tensors[0].dtype);
+                     EXPECT_EQ(input_shape(call, 1).back(), x.back());
+                     EXPECT_EQ(leaves_of(*find_entry(call.attributes, "normalized_shape")).back().number(), x.back());
+                     seen.insert(x.back() > 8192 ? "long row" : x.back() % 32 == 1 ? "tail" : "row");
+                     seen.insert({call.inputs[0].tensors[0].dtype, "rank " + std::to_string(x.size()),
+                                  call.cores == 1 ? "one core" : "", elements_of(x) < 32 ? "tiny" : ""});
+                   });
   for (const char* kind : {"long row", "tail", "tiny", "float16", "float32", "rank 2", "rank 4", "one core"}) {
     EXPECT_TRUE(seen.contains(kind)) << kind;
   }
 }
 
 TEST(Variation, KeepsPooledExtentsInStep) {
-  const OperatorDefinition definition{
-      "MaxPoolGrad",
-      {test::port("x", {"float32"}), test::port("grad", {"float32"})},
-      {test::port("y", {"float32"})},
-      {{"ksize", "ListInt"}, {"strides", "ListInt"}, {"pads", "ListInt"}, {"ceil_mode", "Bool"}, {"data_format", "String"}}};
+  const OperatorDefinition definition{"MaxPoolGrad",
+                                      {test::port("x", {"float32"}), test::port("grad", {"float32"})},
+                                      {test::port("y", {"float32"})},
+                                      {{"ksize", "ListInt"},
+                                       {"strides", "ListInt"},
+                                       {"pads", "ListInt"},
+                                       {"ceil_mode", "Bool"},
+                                       {"data_format", "String"}}};
   bool has_vast_window = false;
   visit_neighbours({{"x=[2,13,14,3]:NHWC", "grad=[2,7,8,3]:NHWC"},
                     {"ksize=2,2", "strides=2,2", "pads=1,1", "ceil_mode=false", "data_format=NHWC"},
@@ -98,9 +102,8 @@ TEST(Variation, KeepsPooledExtentsInStep) {
 }
 
 TEST(Variation, KeepsIndicesValid) {
-  const OperatorDefinition definition{"Embedding",
-                                      {test::port("table", {"float32"}), test::port("ids", {"int32"})},
-                                      {test::port("y", {"float32"})}};
+  const OperatorDefinition definition{
+      "Embedding", {test::port("table", {"float32"}), test::port("ids", {"int32"})}, {test::port("y", {"float32"})}};
   Number highest = 0;
   visit_neighbours({{"table=[100,16]", "ids=[30]:0..99"}, {}, {"y=[30,16]"}}, definition, [&](const SystemCase& call) {
     const Bounds bounds = bounds_of(call.inputs[1].tensors[0]);
@@ -111,17 +114,19 @@ TEST(Variation, KeepsIndicesValid) {
 }
 
 TEST(Variation, KeepsListsAsLongAsEachOther) {
-  const OperatorDefinition definition{"ForeachScale",
-                                      {test::port("x", {"float32"}, test::Presence::List), test::port("scalars", {"float32"})},
-                                      {test::port("y", {"float32"}, test::Presence::List)}};
+  const OperatorDefinition definition{
+      "ForeachScale",
+      {test::port("x", {"float32"}, test::Presence::List), test::port("scalars", {"float32"})},
+      {test::port("y", {"float32"}, test::Presence::List)}};
   std::set<size_t> lengths;
-  visit_neighbours({{"x=[40]", "x=[9,7]", "scalars=[2]"}, {}, {"y=[40]", "y=[9,7]"}}, definition, [&](const SystemCase& call) {
-    const std::vector<StatedTensor>& members = call.inputs[0].tensors;
-    ASSERT_EQ(call.outputs[0].tensors.size(), members.size());
-    EXPECT_EQ(call.outputs[0].tensors.back().shape, members.back().shape);
-    EXPECT_EQ(input_shape(call, 1), Shape{std::ssize(members)});
-    lengths.insert(members.size());
-  });
+  visit_neighbours({{"x=[40]", "x=[9,7]", "scalars=[2]"}, {}, {"y=[40]", "y=[9,7]"}}, definition,
+                   [&](const SystemCase& call) {
+                     const std::vector<StatedTensor>& members = call.inputs[0].tensors;
+                     ASSERT_EQ(call.outputs[0].tensors.size(), members.size());
+                     EXPECT_EQ(call.outputs[0].tensors.back().shape, members.back().shape);
+                     EXPECT_EQ(input_shape(call, 1), Shape{std::ssize(members)});
+                     lengths.insert(members.size());
+                   });
   EXPECT_GT(lengths.size(), 3);
 }
 
