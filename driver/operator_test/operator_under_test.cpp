@@ -142,8 +142,11 @@ Tiling OperatorUnderTest::try_tiling(SystemCase& call) {
 
 Case OperatorUnderTest::plan(const OperatorRow& row) {
   if (row.call || row.is_of_flags() || !row.error.empty()) return plan(call_of_row(row));
-  Case result = plan_with(call_of_row(row), Scripts::InputsOnly);
+  SystemCase call = call_of_row(row);
   const Case stored = read_case(row.source);
+  const std::vector<std::string> warnings = keep_stored_sizes(stored, definition(), call);
+  Case result = plan_with(std::move(call), Scripts::InputsOnly);
+  result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
   for (const ExpectedOutput& expected : stored.outputs) require_same_size(expected, result);
   result.outputs = stored.outputs;
   result.findings = stored.findings;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "driver/input_error.h"
+#include "driver/system_test/stated_types.h"
 
 namespace ascsim::driver {
 namespace {
@@ -34,8 +35,11 @@ struct LiteralOfAttribute {
   }
 };
 
-StatedTensor stated(const TensorType& type) {
-  return {.dtype = std::string(dtype_name(type.dtype)), .shape = type.shape, .original_shape = type.shape};
+// A case file states no formats.
+StatedTensor stated(const TensorType& type, const OperatorDefinition::Port& port) {
+  const bool takes_nd = port.formats.empty() || std::count(port.formats.begin(), port.formats.end(), "ND") > 0;
+  const std::string format = takes_nd ? "ND" : port.formats.front();
+  return {std::string(dtype_name(type.dtype)), type.shape, type.shape, format, format};
 }
 
 }  // namespace
@@ -48,7 +52,7 @@ SystemCase call_of(const Case& stored, const OperatorDefinition& definition, con
   fs::create_directories(folder);
   for (const auto& [name, spec] : stored.call->inputs) {
     const size_t port = position_of(name, definition.inputs, "input");
-    StatedTensor& tensor = call.inputs[port].tensors.emplace_back(stated(spec.type));
+    StatedTensor& tensor = call.inputs[port].tensors.emplace_back(stated(spec.type, definition.inputs[port]));
     tensor.given_file = folder / fmt::format("stored-{}.bin", port);
     save(load(spec), tensor.given_file);
   }
@@ -57,9 +61,24 @@ SystemCase call_of(const Case& stored, const OperatorDefinition& definition, con
     set_entry(call.attributes, name, std::visit(LiteralOfAttribute{}, value));
   }
   for (const ExpectedOutput& output : stored.outputs) {
-    call.guessed_outputs[position_of(output.name, definition.outputs, "output")].tensors = {stated(output.data.type)};
+    const size_t port = position_of(output.name, definition.outputs, "output");
+    call.guessed_outputs[port].tensors = {stated(output.data.type, definition.outputs[port])};
   }
   return call;
+}
+
+std::vector<std::string> keep_stored_sizes(const Case& stored, const OperatorDefinition& definition, SystemCase& call) {
+  std::vector<std::string> warnings;
+  for (const ExpectedOutput& output : stored.outputs) {
+    const TensorType& wanted = output.data.type;
+    for (StatedTensor& tensor : call.outputs[position_of(output.name, definition.outputs, "output")].tensors) {
+      if (tensor.has_unknown_shape || elements_of(tensor.shape) == wanted.elements()) continue;
+      warnings.push_back(fmt::format("shape inference gives `{}` as {}, and the case as {}, which was used",
+                                     output.name, type_text(tensor), wanted.text()));
+      tensor.shape = tensor.original_shape = wanted.shape;
+    }
+  }
+  return warnings;
 }
 
 }  // namespace ascsim::driver

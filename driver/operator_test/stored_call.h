@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "driver/cases/case.h"
 #include "driver/system_test/operator_definition.h"
@@ -11,5 +13,9 @@ namespace ascsim::driver {
 
 // It has no outputs yet. Inputs that the case holds in no file are written into `folder`. Throws InputError.
 SystemCase call_of(const Case& stored, const OperatorDefinition& definition, const std::filesystem::path& folder);
+
+// Where inference gave an output another size than the case expects, the case stands, as a table's row would. Returns
+// a warning for each.
+std::vector<std::string> keep_stored_sizes(const Case& stored, const OperatorDefinition& definition, SystemCase& call);
 
 }  // namespace ascsim::driver

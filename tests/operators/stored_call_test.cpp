@@ -1,0 +1,31 @@
+#include "driver/operator_test/stored_call.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "driver/cases/case_reader.h"
+#include "tests/support/scratch_folder.h"
+
+namespace ascsim::driver {
+namespace {
+
+TEST(StoredCall, TakesFormatsFromTheDefinitionAndSizesFromTheCase) {
+  const test::ScratchFolder folder;
+  const Case stored = read_case(folder.write("case.json", R"({"format": 1, "operator": "pool",
+    "inputs": {"x": {"dtype": "float32", "shape": [1, 2, 2, 1], "fill": 1}},
+    "outputs": {"y": {"dtype": "float32", "shape": [3], "fill": 1}, "n": {"dtype": "int32", "shape": [1], "fill": 1}}})"));
+  const OperatorDefinition definition{.inputs = {{.name = "x", .formats = {"NHWC"}}},
+                                      .outputs = {{.name = "y", .formats = {"NCHW", "ND"}}, {.name = "n"}}};
+  SystemCase call = call_of(stored, definition, folder.path());
+  EXPECT_EQ(call.inputs[0].tensors.at(0).format, "NHWC");
+  EXPECT_EQ(call.guessed_outputs[0].tensors.at(0).format, "ND");
+
+  call.outputs = {{{{.dtype = "float32", .shape = {8}}}}, {{{.dtype = "int32"}}}};
+  EXPECT_THAT(keep_stored_sizes(stored, definition, call),
+              testing::ElementsAre(testing::HasSubstr("`y` as float32[8], and the case as float32[3]")));
+  EXPECT_EQ(call.outputs[0].tensors[0].shape, Shape{3});
+  EXPECT_EQ(call.outputs[1].tensors[0].shape, Shape{});
+}
+
+}  // namespace
+}  // namespace ascsim::driver
