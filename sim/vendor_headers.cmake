@@ -27,6 +27,7 @@ endforeach()
 
 list(TRANSFORM simt_api PREPEND simt_api/)
 list(TRANSFORM basic_api PREPEND basic_api/ OUTPUT_VARIABLE basic_api_by_folder)
+list(TRANSFORM standard_library PREPEND lib/ OUTPUT_VARIABLE standard_library_as_installed)
 list(TRANSFORM standard_library PREPEND utils/ OUTPUT_VARIABLE standard_library_by_folder)
 
 # Makes each of the further arguments a header that includes `header`.
@@ -39,7 +40,8 @@ endfunction()
 
 ascsim_forward_headers(
   kernel_operator.h
-  ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder} ${simt_api}
+  ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder}
+  ${standard_library_as_installed} ${simt_api}
   kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
   utils/base/sys_constants utils/base/sys_macros utils/common_types
   utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
@@ -52,5 +54,7 @@ ascsim_forward_headers(
   ascendc/host_api/tiling/template_argument tiling/template_argument utils/tiling/template_argument)
 ascsim_forward_headers(
   ascsim/dialect/cube.h
-  lib/matmul_intf lib/matmul/matmul lib/matrix/matmul/matmul adv_api/matmul_intf adv_api/matmul/matmul
-  adv_api/matmul/matmul_intf kernel_cube_intf basic_api/kernel_cube_intf)
+  lib/matmul_intf lib/matmul/matmul lib/matmul/tiling lib/matmul/constant_tiling lib/matrix/matmul/matmul
+  adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf kernel_cube_intf basic_api/kernel_cube_intf
+  kernel_operator_mm_intf basic_api/kernel_operator_mm_intf kernel_operator_fixpipe_intf
+  basic_api/kernel_operator_fixpipe_intf kernel_struct_mm kernel_struct_fixpipe)

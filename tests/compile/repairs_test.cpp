@@ -18,6 +18,7 @@ template <class T> struct Op {
 };
 auto* erf_of_floats = Op<float>::run;
 void (*by_address)(const LocalTensor<float>&, const LocalTensor<float>&, uint32_t) = Sinh<float, false>;
+static_assert(std::is_same_v<__bf16, bfloat16_t>);
 int main(int count, char**) {
   std::printf("%g %g %g ", pick(false, half(1)), pick(false, int8_t{1}), pick(true, half(1.5)));
   std::printf("%g ", count > 5 ? half(1) : count > 4 ? half(2) : 2049.0f);

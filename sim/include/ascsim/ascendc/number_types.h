@@ -144,6 +144,9 @@ using int4x2_t = ascsim::StoredNumber<ascsim::abi::ElementType::Int4>;
 using int4b_t = ascsim::Int4;
 
 // The device compiler's own names.
+#if defined(ASCSIM_REWRITE)
+#define __bf16 ::bfloat16_t  // a keyword of clang's, which it cannot use on every host
+#endif
 using float16_t = half;
 using float32_t = float;
 using float8_e4m3_t = fp8_e4m3fn_t;
