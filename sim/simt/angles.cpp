@@ -2,7 +2,7 @@
 // library's.
 #include <cmath>
 
-#include "sim/core/running.h"
+#include "sim/core/pointer_access.h"
 #include "sim/simt/lane_trace.h"
 
 namespace {
@@ -24,7 +24,16 @@ extern "C" {
 float __wrap_sinf(float x) { return std::sin(noted_angle(x, kLargestShortSine)); }
 float __wrap_cosf(float x) { return std::cos(noted_angle(x, kLargestShortSine)); }
 float __wrap_tanf(float x) { return std::tan(noted_angle(x, kLargestShortTangent)); }
-void __wrap_sincosf(float x, float* sine, float* cosine) { sincosf(noted_angle(x, kLargestShortSine), sine, cosine); }
+
+// With <cmath> in scope a kernel calls this one directly, and no instrumentation sees what it stores.
+void __wrap_sincosf(float x, float* sine, float* cosine) {
+  float values[2];
+  sincosf(noted_angle(x, kLargestShortSine), &values[0], &values[1]);
+  ascsim::on_access(sine, sizeof(float), ascsim::AccessKind::Write, false, alignof(float));
+  *sine = values[0];
+  ascsim::on_access(cosine, sizeof(float), ascsim::AccessKind::Write, false, alignof(float));
+  *cosine = values[1];
+}
 
 }  // extern "C"
 // NOLINTEND(bugprone-reserved-identifier)

@@ -98,6 +98,13 @@ TEST_F(Dialect, AKeyChoosesTheInstanceItsTilingStructAndItsTaskType) {
   EXPECT_THAT(first.codes(), Not(IsEmpty())) << first;
 }
 
+TEST_F(Dialect, TheTaskTypeOfAnOlderChipIsPassedOver) {
+  in.write("older.cpp", R"(#include "kernel_operator.h"
+__global__ void k() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_VECTOR_CORE); AscendC::SyncAll(); })");
+  const CommandResult result = in.run({"older.cpp", "--blocks", "2", "--werror"});
+  EXPECT_EQ(result.exit_code, 0) << result;
+}
+
 TEST_F(Dialect, AKeyBecomesAConstantWhereTheSourceNeedsOne) {
   in.write("in_if.cpp", R"(#include "kernel_operator.h"
 struct Small { char a; };

@@ -76,6 +76,20 @@ TEST(PureSimtLaunch, AnUnrolledLineIsOneFindingAndFreshMemoryIsZerosOrPoison) {
   EXPECT_THAT(result.codes(), ::testing::UnorderedElementsAre("simt-race", "uninitialised")) << result;
 }
 
+TEST(PureSimtLaunch, TheStoresOfTheCLibrarysSincosAreSeen) {
+  const Workspace workspace;
+  workspace.write("angles.asc", R"(#include <cmath>
+#include "acl/acl.h"
+__global__ void angles(float* out) { sincosf(1.0F * threadIdx.x, out + threadIdx.x, out + 2); }
+int main() {
+  float* out;
+  aclrtSetDevice(0);
+  aclrtMalloc((void**)&out, 12, ACL_MEM_MALLOC_HUGE_FIRST);
+  angles<<<1, 2, 0, nullptr>>>(out);
+})");
+  EXPECT_THAT(workspace.run({"angles.asc"}).codes(), ::testing::ElementsAre("simt-race"));
+}
+
 TEST(PureSimtLaunch, ARaceNamesItsThreads) {
   const Workspace workspace;
   workspace.write("sums.asc", kBlockSums);

@@ -35,7 +35,9 @@ inline constexpr bool launches_vector_cores_only = false;
 #endif
 
 ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
-  const bool vector_only = type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_VECTORCORE;
+  // These are the types of older chips, which the vendor's compiler passes over for ours.
+  if (type >= KERNEL_TYPE_AICORE) return;
+  const bool vector_only = type == KERNEL_TYPE_AIV_ONLY;
   const bool lacks_cube = type == KERNEL_TYPE_MIX_AIV_1_0 || launches_vector_cores_only;
   abi::declare_task_type(vector_only  ? abi::TaskType::VectorOnly
                          : lacks_cube ? abi::TaskType::VectorWithBarrier
