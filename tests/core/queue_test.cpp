@@ -147,6 +147,14 @@ TEST(Queue, IsHeldToItsConfig) {
   EXPECT_TRUE(npu.run([] { init_configured<&kLoops>(1, 64); }).stop);
 }
 
+TEST(KernelType, OfAnOlderChipIsIgnored) {
+  const auto completes_as = [](KernelMetaType type) {
+    return KernelFixture(Arch::Ascend950).run([=] { KERNEL_TASK_TYPE_DEFAULT(type); }).completed;
+  };
+  EXPECT_TRUE(completes_as(KERNEL_TYPE_MIX_VECTOR_CORE));
+  EXPECT_FALSE(completes_as(KERNEL_TYPE_MIX_AIC_1_2));
+}
+
 TEST(BlockChain, KeepsItsRoundInItsScratch) {
   const auto faults = [](uint32_t scratch_bytes, bool starts) {
     KernelFixture npu(Arch::A2);

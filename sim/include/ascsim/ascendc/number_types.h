@@ -147,8 +147,12 @@ using int4b_t = ascsim::Int4;
 #if defined(ASCSIM_REWRITE)
 #define __bf16 ::bfloat16_t  // a keyword of clang's, which it cannot use on every host
 #endif
+#ifndef float16_t  // some unit suites define these as macros
 using float16_t = half;
+#endif
+#ifndef float32_t
 using float32_t = float;
+#endif
 using float8_e4m3_t = fp8_e4m3fn_t;
 using float8_e5m2_t = fp8_e5m2_t;
 using float8_e8m0_t = fp8_e8m0_t;
