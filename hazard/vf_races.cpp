@@ -78,7 +78,11 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
   const RegisterStep& current = trace_->steps[later];
   const Hazard hazard = !is_store(past.access) ? Hazard::WAR : is_store(current.access) ? Hazard::WAW : Hazard::RAW;
   const FindingLog::Key key{Code::VfRace, hazard, trace_->lines[past.line].site, trace_->lines[current.line].site};
-  log_.add(key, hazard == Hazard::RAW && !fused_ ? Severity::Error : Severity::Warning, [&] {
+  const bool follows_scalar_load = past.access == AccessClass::ScalarLoad;
+  const Severity severity = follows_scalar_load                ? Severity::Note
+                            : hazard == Hazard::RAW && !fused_ ? Severity::Error
+                                                               : Severity::Warning;
+  log_.add(key, severity, [&] {
     const auto party = [&](const RegisterStep& step) {
       const Access& line = trace_->lines[step.line];
       Party side{*call_, ScalarAccess{line.space, line.kind, line.buffer, bytes, line.element_bytes, line.traits}};
@@ -95,7 +99,9 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
     finding.memory = Space::UB;
     finding.conflict = bytes;
     finding.notes.push_back({"no LocalMemBar, shared register or chain of results orders the two"});
-    if (hazard != Hazard::RAW) {
+    if (follows_scalar_load) {
+      finding.notes.push_back({"this is safe if the store depends on the value loaded, which ascsim cannot see"});
+    } else if (hazard != Hazard::RAW) {
       finding.notes.push_back(
           {"this is a warning because the manual asks for a barrier here, but many shipped "
            "kernels have none"});

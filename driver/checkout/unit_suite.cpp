@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <cstdint>
 #include <set>
 #include <sstream>
 
@@ -28,6 +29,8 @@ struct Registration {
   fs::path tests;
   bool tests_hold_kernel;  // MULTI_KERNEL_TARGET: then only the chip's own subfolder counts
 };
+
+enum class Naming : uint8_t { AfterKernel, Any };
 
 bool is_plain_file(const fs::path& path) {
   std::error_code unreadable;
@@ -93,11 +96,14 @@ std::vector<fs::path> files_starting_with(const std::string& start, const std::v
 }
 
 // Where both chips have tests in one folder, those of the 950 are named after its `_apt` kernel.
-std::vector<fs::path> test_files_of(const Registration& registration, const fs::path& kernel, const Chip& chip) {
+std::vector<fs::path> test_files_of(const Registration& registration, const fs::path& kernel, const Chip& chip,
+                                    Naming naming) {
   std::vector<fs::path> folders = {registration.tests / arch_folder_of(chip)};
-  if (!registration.tests_hold_kernel) folders.insert(folders.begin(), registration.tests);
-  std::vector<fs::path> files = files_starting_with("test_" + kernel.stem().string(), folders);
-  if (files.empty()) files = files_starting_with("test_", folders);
+  if (!registration.tests_hold_kernel || children_of(folders.front()).empty()) {
+    folders.insert(folders.begin(), registration.tests);
+  }
+  std::vector<fs::path> files =
+      files_starting_with(naming == Naming::AfterKernel ? "test_" + kernel.stem().string() : "test_", folders);
   if (!chip.is_950() && !kernel.stem().string().ends_with("_apt")) {
     std::erase_if(files, [](const fs::path& file) { return file.stem().string().ends_with("_apt"); });
   }
@@ -146,11 +152,12 @@ void add_shared_helpers(UnitSuite& suite) {
 }
 
 // Has no sources if the registration does not cover `input`.
-UnitSuite suite_of(const OperatorFolder& folder, const Registration& registration, const fs::path& input) {
+UnitSuite suite_of(const OperatorFolder& folder, const Registration& registration, const fs::path& input,
+                   Naming naming) {
   UnitSuite suite{folder, find_chip(registration.unit)};
   suite.device_build = kernel_build_of(folder, read_operator_names(folder.path).type, *suite.chip);
   const fs::path kernel = kernel_of(folder.path, suite.device_build, *suite.chip);
-  suite.sources = test_files_of(registration, kernel, *suite.chip);
+  suite.sources = test_files_of(registration, kernel, *suite.chip, naming);
   std::erase_if(suite.sources, [&](const fs::path& file) {
     return input != file && input != file.parent_path() && input != folder.path / kUnitSuiteFolder;
   });
@@ -166,14 +173,19 @@ UnitSuite suite_of(const OperatorFolder& folder, const Registration& registratio
   return suite;
 }
 
+// The best first. The vendor takes only tests that are named after the kernel, whose name we may have guessed wrongly.
 std::vector<UnitSuite> suites_covering(const OperatorFolder& folder, const fs::path& input) {
   std::vector<UnitSuite> suites;
-  for (const Registration& registration : registrations_of(folder.path)) {
-    if (find_chip(registration.unit) == nullptr) continue;
-    UnitSuite suite = suite_of(folder, registration, input);
-    if (!suite.sources.empty()) suites.push_back(std::move(suite));
+  const std::vector<Registration> registrations = registrations_of(folder.path);
+  for (const Naming naming : {Naming::AfterKernel, Naming::Any}) {
+    for (const Arch arch : {Arch::Ascend950, Arch::A2}) {
+      for (const Registration& registration : registrations) {
+        if (!is_compute_unit_of(chip_of(arch), registration.unit)) continue;
+        UnitSuite suite = suite_of(folder, registration, input, naming);
+        if (!suite.sources.empty()) suites.push_back(std::move(suite));
+      }
+    }
   }
-  std::stable_partition(suites.begin(), suites.end(), [](const UnitSuite& suite) { return suite.chip->is_950(); });
   return suites;
 }
 

@@ -11,7 +11,9 @@ void add_operator_options(std::span<const std::filesystem::path> sources, Compil
   }
   if (folder) {
     options.names = read_operator_names(folder->path);
-    options.staged = staged_layout(*folder, find_opbase(*folder, options.opbase));
+    const std::optional<std::filesystem::path> opbase = find_opbase(*folder, options.opbase);
+    options.staged = staged_layout(*folder, opbase);
+    if (opbase && options.is_unit_suite) options.includes.push_back(*opbase / "include/op_common");
     options.host_tiling = read_host_tiling(*folder, options.names.type, *options.chip);
   }
   if (!folder && options.dtypes.empty()) return;

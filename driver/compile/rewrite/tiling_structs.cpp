@@ -38,7 +38,13 @@ std::string condition_for(std::string_view literal, uint64_t key) {
   return condition;
 }
 
+// A unit test may include the host's class, which has the name of the kernel's struct.
+bool is_host_class(const Source& source, Index name) {
+  return source[name + 1] == ":" && source[name + 4] == "optiling" && source[name + 6] == "TilingDef";
+}
+
 bool is_definition(const Source& source, Index name) {
+  if (is_host_class(source, name)) return false;
   const bool has_body = source.is_any(name - 1, {"struct", "class", ")"}) && source.is_any(name + 1, {"{", ":"});
   const bool is_alias = source[name - 1] == "using" || (source[name - 1] == "}" && source[name + 1] == ";");
   return (has_body || is_alias) && source.scope_at(name) == Source::Scope::Namespace;

@@ -163,3 +163,11 @@ KERNEL(L100) {
   if (fixed()) sync<HardEvent::V_S>();
   loaded = b.GetValue(kept - 1);  // expect: warning pipe-race RAW V_S
 }
+
+KERNEL(a_store_may_depend_on_a_scalar_load) {
+  __VEC_SCOPE__ {
+    Registers r;
+    Reg::Adds(r.first, r.ones, a.GetValue(0), r.all);
+    Reg::StoreAlign(pointer(a), r.first, r.all);  // expect: note vf-race WAR
+  }
+}
