@@ -45,6 +45,7 @@ std::optional<AccessReport> contested(const hazard::Finding& finding, SourceMap&
 
 // The checker knows no names, so it says "may read UB before" where the report says "may read `sum[3]` before".
 void name_the_bytes(std::string& message, const AccessReport& bytes) {
+  if (bytes.memory == Space::Register) return;
   const std::string_view memory = name_of(bytes.memory);
   const size_t at = message.find(fmt::format(" {} before ", memory));
   if (at != std::string::npos) message.replace(at + 1, memory.size(), target_of(bytes));
