@@ -9,3 +9,6 @@
 #include "securec.h"
 
 using float_t = float;  // <cmath> would cost each kernel more than this
+
+// The vendor builds suites with g++, for which this is a warning.
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
