@@ -58,3 +58,11 @@ function(ascsim_optimise_lightly)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endforeach()
 endfunction()
+
+# For folders whose code runs a few times in a run. It halves their share of the first build that `./dev` makes.
+function(ascsim_leave_unoptimised target)
+  foreach(folder IN LISTS ARGN)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${folder}_cxx.cxx
+                                PROPERTIES COMPILE_OPTIONS -O0)
+  endforeach()
+endfunction()

@@ -35,3 +35,5 @@ target_link_libraries(ascsim PRIVATE ascsim_driver ascsim_sim ascsim_hazard ascs
 set_target_properties(ascsim PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 ascsim_optimise_lightly(ascsim ascsim_driver)
+ascsim_leave_unoptimised(ascsim cli)
+ascsim_leave_unoptimised(ascsim_driver advice cases checkout edit mend operator_host operator_test suite)

@@ -166,9 +166,10 @@ Case OperatorUnderTest::plan_with(SystemCase call, Scripts scripts) {
     const std::string unshaped = note_script(references().make_inputs(call, folder), has_shaped_inputs_);
     const Tiling tiling = host_.tile(call, cores_for(call));
     spdlog::info("{}: tiling key {}, {} blocks", call.name, tiling.key, tiling.blocks);
-    std::string unchecked =
-        scripts == Scripts::InputsOnly || request_.skips_golden ? "--no-golden was given" : unshaped;
-    if (unchecked.empty()) unchecked = note_script(references().make_expected(call, folder), has_checked_values_);
+    const bool skips_golden = scripts == Scripts::InputsOnly || request_.skips_golden;
+    const std::string unchecked =
+        note_script(references().make_expected(call, folder, skips_golden ? "--no-golden was given" : unshaped),
+                    has_checked_values_);
     Case result = launch_of(call, tiling);
     builds_.try_emplace(result.defines, Case{.sources = result.sources, .defines = result.defines, .chip = &chip_});
     result.scratch_files = removal;

@@ -30,7 +30,7 @@ struct LiteralOfAttribute {
   template <class T>
   Literal operator()(const std::vector<T>& values) const {
     Literal::List list;
-    for (const T& value : values) list.push_back({value});
+    for (const T& value : values) list.emplace_back().value = value;
     return {std::move(list)};
   }
 };

@@ -179,7 +179,7 @@ std::string ReferenceMaker::make_inputs(SystemCase& call, const fs::path& folder
   return {};
 }
 
-std::string ReferenceMaker::make_expected(SystemCase& call, const fs::path& folder) {
+std::string ReferenceMaker::make_expected(SystemCase& call, const fs::path& folder, const std::string& without_script) {
   const std::vector<StatedTensor*> outputs = tensors_of(results_of(call));
   const auto is_checked = [](const StatedTensor* output) { return !output->expected.file.empty(); };
   for (size_t i = 0; i < outputs.size(); ++i) {
@@ -192,6 +192,7 @@ std::string ReferenceMaker::make_expected(SystemCase& call, const fs::path& fold
   const auto unless_any_is_checked = [&](const std::string& cause) {
     return std::any_of(outputs.begin(), outputs.end(), is_checked) ? "" : cause;
   };
+  if (!without_script.empty()) return unless_any_is_checked(without_script);
   const std::string no_script = "tests/assets has no golden script for " + definition_.type;
   if (!has_script_with(options_, {"__golden__", "__spec__", "TestSpec"})) return unless_any_is_checked(no_script);
   const Literal::Dict reply =
@@ -211,7 +212,7 @@ std::string ReferenceMaker::make_expected(SystemCase& call, const fs::path& fold
 
 Preparation ReferenceMaker::prepare(SystemCase& call, const fs::path& folder) {
   const std::string unshaped = make_inputs(call, folder);
-  return {unshaped, unshaped.empty() ? make_expected(call, folder) : unshaped};
+  return {unshaped, make_expected(call, folder, unshaped)};
 }
 
 }  // namespace ascsim::driver

@@ -46,8 +46,9 @@ class ReferenceMaker {
   std::string make_inputs(SystemCase& call, const std::filesystem::path& folder);
 
   // Fills `expected` of each output that can be checked. Needs the inputs' files and the outputs. Returns
-  // Preparation::unchecked.
-  std::string make_expected(SystemCase& call, const std::filesystem::path& folder);
+  // Preparation::unchecked. With a reason not to run the golden script, only the files that the user gave count.
+  std::string make_expected(SystemCase& call, const std::filesystem::path& folder,
+                            const std::string& without_script = {});
 
   // Both of the above.
   Preparation prepare(SystemCase& call, const std::filesystem::path& folder);

@@ -100,6 +100,10 @@ TEST_F(OperatorFolderTest, ACaseFromFlagsIsProvedAndMended) {
   const CommandResult mended = run(with_tail({kScaledAdd}));
   EXPECT_EQ(mended.exit_code, 0) << mended;
   EXPECT_THAT(mended.out, HasSubstr("1 output as expected"));
+
+  write("zeros.bin", std::string(300 * sizeof(float), '\0'));
+  const CommandResult given = run(with_tail({kScaledAdd, "--no-golden", "--output", "z=float32[300]:zeros.bin"}));
+  EXPECT_THAT(given.out, HasSubstr("1 wrong output")) << given;
 }
 
 TEST_F(OperatorFolderTest, AKeyThatTheKernelLacksFailsEvenWithoutAGoldenScript) {
