@@ -48,7 +48,7 @@ StatedBuild stated_by_build_files(const fs::path& operator_path, const Chip& chi
 
 // A setting holds for every chip, or is an object by chip. Null if it has nothing for this one.
 nlohmann::json setting_for(const Chip& chip, const nlohmann::json& entry, const char* name) {
-  const nlohmann::json setting = entry.value(name, nlohmann::json());
+  nlohmann::json setting = entry.value(name, nlohmann::json());
   if (!setting.is_object()) return setting;
   for (const auto& by_chip : setting.items()) {
     if (is_compute_unit_of(chip, by_chip.key())) return by_chip.value();
@@ -56,10 +56,27 @@ nlohmann::json setting_for(const Chip& chip, const nlohmann::json& entry, const 
   return {};
 }
 
+// The vendor's build greps the file, so checkouts with such commas do build.
+std::string without_trailing_commas(std::string text) {
+  bool is_quoted = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\\') {
+      ++at;
+    } else if (text[at] == '"') {
+      is_quoted = !is_quoted;
+    } else if (text[at] == ',' && !is_quoted) {
+      const size_t next = text.find_first_not_of(" \t\r\n", at + 1);
+      if (next != std::string::npos && (text[next] == '}' || text[next] == ']')) text[at] = ' ';
+    }
+  }
+  return text;
+}
+
 void add_shared_settings(const fs::path& file, const std::string& type, const Chip& chip, StatedBuild& stated) {
   if (std::error_code unreadable; !fs::is_regular_file(file, unreadable)) return;
   try {
-    for (const nlohmann::json& entry : nlohmann::json::parse(read_input(file, kMaxSourceBytes), nullptr, true, true)) {
+    const std::string text = without_trailing_commas(read_input(file, kMaxSourceBytes));
+    for (const nlohmann::json& entry : nlohmann::json::parse(text, nullptr, true, true)) {
       if (entry.value("name", "") != type) continue;
       if (!names_chip(entry.value("compute_units", std::vector<std::string>{}), chip)) continue;
       const nlohmann::json auto_sync = setting_for(chip, entry, "auto_sync");

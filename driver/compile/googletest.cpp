@@ -1,5 +1,7 @@
 #include "driver/compile/googletest.h"
 
+#include <fmt/core.h>
+
 #include "driver/compile/resources.h"
 #include "driver/input_error.h"
 
@@ -60,7 +62,7 @@ Arguments googletest_libraries(bool with_mocks) {
 
 void require_googletest(const std::string& diagnostics) {
   for (const std::string library : {"gtest", "gmock"}) {
-    const bool lacks_header = mentions(diagnostics, "'" + library + "/" + library + ".h' file not found");
+    const bool lacks_header = mentions(diagnostics, fmt::format("'{0}/{0}.h' file not found", library));
     if (!lacks_header && !mentions(diagnostics, "cannot find -l" + library)) continue;
     throw InputError("the source needs GoogleTest, which the compiler does not find; on Debian, install lib" + library +
                      "-dev");

@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "ascsim/rewritten.h"
 #include "ascsim/dialect/without_type_ids.h"
+#include "ascsim/rewritten.h"
 
 enum class KernelMode { MIX_MODE = 0, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
 

@@ -124,7 +124,8 @@ class PatchChecker {
     // A schedule shares no code with the checker, so it is a second opinion.
     if (!after.findings.empty() || trials_.survey(of_case).has_atomics) return std::nullopt;
     const RerunResult late = rerun({cases_[of_case], &*patch_.revision, {Schedule::Kind::Late}});
-    if (has_wrong_result(late.report) || (late.values != checked.rerun.values && repeats_itself(of_case))) {
+    const bool turns_wrong = has_wrong_result(late.report) && !has_wrong_result(after);
+    if (turns_wrong || (late.values != checked.rerun.values && repeats_itself(of_case))) {
       return "the output still depends on the schedule";
     }
     return std::nullopt;

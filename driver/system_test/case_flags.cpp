@@ -60,7 +60,7 @@ bool means_absent(const std::string& text) { return text == "absent" || text == 
 Literal checked_item(Literal value, std::string_view type) {
   const std::optional<Number> number = value.number();
   if (type == "Float" && number) return {static_cast<double>(*number)};
-  if (type == "Bool" && (number == 0 || number == 1)) return {number == 1};
+  if (type == "Bool" && number && (*number == 0 || *number == 1)) return {*number == 1};
   if (type == "Int" && number && can_hold(DType::Int64, *number)) return {static_cast<int64_t>(*number)};
   if (type.starts_with("List")) {
     const auto* stated = value.as<Literal::List>();

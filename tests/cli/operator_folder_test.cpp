@@ -127,6 +127,21 @@ TEST_F(OperatorFolderTest, TakesStoredCasesAndQuotesTheOperatorsRefusal) {
   EXPECT_THAT(test({"two", "--explore", "1"}).err, HasSubstr("need an operator's folder"));
 }
 
+TEST_F(OperatorFolderTest, ACaseThatIsWrongForAnotherReasonDoesNotHoldUpThePatch) {
+  const auto add_case = [&](const std::string& name, int elements, int sum) {
+    const auto filled = [&](int value) { return json{{"dtype", "float32"}, {"shape", {elements}}, {"fill", value}}; };
+    const json stored{{"format", 1},
+                      {"operator", "scaled_add"},
+                      {"inputs", {{"x", filled(2)}, {"y", filled(1)}}},
+                      {"outputs", {{"z", filled(sum)}}}};
+    write("cases/" + name + ".case.json", stored.dump());
+  };
+  add_case("racy", 8, 3);
+  add_case("wrong", 256, 4);
+  const CommandResult result = test({kScaledAdd, "--cases", "cases", "--fix-patch", "mend.patch"});
+  EXPECT_THAT(read("mend.patch"), HasSubstr("V_MTE3")) << result;
+}
+
 TEST_F(OperatorFolderTest, PassesListsAndSharedOutputsAsItsBuildFilesSay) {
   const CommandResult result = test({"ops/index/tally"});
   ASSERT_EQ(result.exit_code, 0) << result;

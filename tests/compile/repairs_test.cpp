@@ -11,6 +11,8 @@ constexpr std::string_view kNeedsRepairs = R"(#include <cstdio>
 using namespace AscendC;
 namespace GroupBarrier { constexpr int kOwn = 7; }
 constexpr int THREE = 30;
+namespace AscendC { namespace MicroAPI { constexpr int kReopened = 1; } }
+static_assert(AscendC::Reg::kReopened == MicroAPI::kReopened);
 template <class T> float pick(bool first, T value) { return first ? value : 2049; }
 template <class T> struct Op {
   static constexpr ErfConfig kConfig = {ErfAlgo::SUBSECTION_POLYNOMIAL_APPROXIMATION};

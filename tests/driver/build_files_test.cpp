@@ -31,7 +31,7 @@ TEST(BuildFiles, ExpandsListsAndSkipsComments) {
 TEST(BuildFiles, TheOperatorsOwnSettingsComeBeforeTheCheckouts) {
   const test::ScratchFolder in;
   in.write("scripts/kernel/binary_config/ascendc_config.json", R"([
-    {"name": "Other", "compute_units": ["ascend950"], "auto_sync": false},
+    {"name": "Other", "compute_units": ["ascend950"], "auto_sync": false, },
     {"name": "Op", "compute_units": ["ascend910b", "ascend950"], "auto_sync": {"ascend910b": false, "ascend950": true},
      "compile_options": {"ascend950": ["--cce-no-dcache-flush", "-DA=1"]}}])");
   const OperatorFolder folder{in.path() / "math/op", in.path()};

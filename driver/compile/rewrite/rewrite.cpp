@@ -7,6 +7,7 @@ Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
   rewrite_ub_arrays(source);
   rewrite_launch_bounds(source);
   rewrite_vector_functions(source);
+  rewrite_older_namespace(source);
   std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix);
   for (const std::string_view marker : {kGlobalMarker, kUbMarker, kVectorFunctionMarker}) {
     for (const Index at : source.find_all(marker)) source.replace(at, "");

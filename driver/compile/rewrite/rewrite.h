@@ -29,6 +29,7 @@ void rewrite_launches(Source& source);
 void rewrite_ub_arrays(Source& source);
 void rewrite_launch_bounds(Source& source);
 void rewrite_vector_functions(Source& source);
+void rewrite_older_namespace(Source& source);
 std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix);
 
 // These two come before the passes, since they decide the key that a binary is for. They throw InputError.

@@ -168,6 +168,7 @@ KERNEL(a_store_may_depend_on_a_scalar_load) {
   __VEC_SCOPE__ {
     Registers r;
     Reg::Adds(r.first, r.ones, a.GetValue(0), r.all);
+    if (fixed()) Reg::LocalMemBar<MemType::SCALAR_LOAD, MemType::VEC_STORE>();
     Reg::StoreAlign(pointer(a), r.first, r.all);  // expect: note vf-race WAR
   }
 }
