@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
 #include "driver/cases/case_reader.h"
 #include "driver/checkout/host_file.h"
 #include "driver/operator_test/launch_arguments.h"
@@ -200,6 +202,11 @@ Case OperatorUnderTest::launch_of(const SystemCase& call, const Tiling& tiling) 
   launch.warnings.insert(launch.warnings.end(), tiling.warnings.begin(), tiling.warnings.end());
   for (const std::string& option : build_.unmodelled_options) {
     launch.warnings.push_back(fmt::format("the operator's compiler option `{}` is not modelled", option));
+  }
+  const auto is_cleared = [](const OperatorDefinition::Port& output) { return !output.initial_value.is_none(); };
+  if (tiling.needs_atomic_clearing &&
+      std::none_of(definition().outputs.begin(), definition().outputs.end(), is_cleared)) {
+    launch.warnings.emplace_back("the tiling calls SetNeedAtomic, but no output has an InitValue, so none is cleared");
   }
   launch.vendor_call = {.type = definition().type,
                         .arguments = arguments_text(call, definition()),

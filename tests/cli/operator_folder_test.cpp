@@ -113,6 +113,14 @@ TEST_F(OperatorFolderTest, AKeyThatTheKernelLacksFailsEvenWithoutAGoldenScript) 
   EXPECT_THAT(result.out, HasSubstr("the tiling chose key 2, but the kernel has only 1, 3"));
 }
 
+TEST_F(OperatorFolderTest, SaysSoIfTheTilingAsksForClearingThatNoOutputGets) {
+  ASSERT_EQ(shell("sed -i 's/context->SetBlockDim/context->SetNeedAtomic(true); &/' ops/math/scaled_add/op_host/*.cpp")
+                .exit_code,
+            0);
+  const CommandResult result = run({kScaledAdd, "--case", "single", "--no-golden"});
+  EXPECT_THAT(result.out, HasSubstr("calls SetNeedAtomic, but no output has an InitValue")) << result;
+}
+
 TEST_F(OperatorFolderTest, TakesStoredCasesAndQuotesTheOperatorsRefusal) {
   write("two/case.json", R"({"format": 1, "operator": "scaled_add", "attributes": {"alpha": 3},
     "inputs": {"x": {"dtype": "float32", "shape": [256], "fill": 2}, "y": {"dtype": "float32", "shape": [256], "fill": 1}},
