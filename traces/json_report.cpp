@@ -310,6 +310,8 @@ void fields(auto& io, RunReport& report) {
   io("advice", report.advice);
   io("call", report.call);
   io("skipped", report.skipped);
+  io("unchecked", report.unchecked);
+  io("auto_sync_source", report.auto_sync_source);
 }
 
 // Every enum of the report counts from 0 to its last value.

@@ -31,7 +31,7 @@ Verdict RunReport::verdict() const {
   const bool faulty =
       std::any_of(findings.begin(), findings.end(), [&](const FindingReport& finding) { return fails_on(finding); });
   if (faulty || wrong_outputs(*this) > 0 || program_exit != 0 || !failures.empty()) return Verdict::Failed;
-  return stop || !skipped.empty() ? Verdict::NoVerdict : Verdict::Passed;
+  return stop || !skipped.empty() || !unchecked.empty() ? Verdict::NoVerdict : Verdict::Passed;
 }
 
 LaunchReport report_of(const LaunchResult& launch) {

@@ -269,7 +269,9 @@ struct RunReport {
   std::optional<AdviceSummary> advice{};
   std::vector<std::string> warnings{};  // about how the run was set up; they change no verdict
   std::optional<CallReport> call{};
-  std::string skipped{};  // why a suite left the case out; it then has no verdict
+  std::string skipped{};                 // why a suite left the case out; it then has no verdict
+  std::vector<std::string> unchecked{};  // each names something that was owed and not checked, so there is no pass
+  std::string auto_sync_source{};        // where `auto_sync` came from: a flag, a file and line, or a default
 
   bool fails_on(const FindingReport& finding) const;
   Verdict verdict() const;

@@ -105,6 +105,8 @@ struct Case {
 
   // For the report.
   std::vector<std::string> warnings{};
+  std::vector<std::string> unchecked{};
+  std::string auto_sync_source{};
   std::optional<traces::CallReport> vendor_call{};
 
   std::shared_ptr<const void> scratch_files{};  // data that was made for it, and goes with its last copy

@@ -191,6 +191,8 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
                    .werror = plan_.werror}};
   traces::RunReport& report = outcome.report;
   report.call = plan_.vendor_call;
+  report.unchecked = plan_.unchecked;
+  report.auto_sync_source = plan_.auto_sync_source;
   report.warnings = manifest_.warnings;
   report.warnings.insert(report.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
   if (unsupported_) {
