@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/crc.hpp>
 #include <cmath>
+#include <fstream>
 #include <ostream>
+#include <sstream>
 
 #include "traces/text.h"
 
@@ -49,15 +52,19 @@ void write_rows(std::ostream& out, const std::vector<WaveLayout::Row>& rows) {
   }
 }
 
-}  // namespace
+// The checksum tells a file that is still as it was written from one that its user has changed.
+std::string first_line_for(std::string_view settings) {
+  boost::crc_32_type checksum;
+  checksum.process_bytes(settings.data(), settings.size());
+  return fmt::format("[*] ascsim GTKWave save file, format 1, checksum {:08x}", checksum.checksum());
+}
 
-void write_gtkwave_save(std::ostream& out, const WaveLayout& layout, const std::filesystem::path& vcd_file,
-                        const std::filesystem::path& save_file) {
+void write_settings(std::ostream& out, const WaveLayout& layout, const std::filesystem::path& vcd_file,
+                    const std::filesystem::path& save_file) {
   const auto quoted = [](const std::filesystem::path& path) {
     return '"' + printable(std::filesystem::absolute(path).string()) + '"';
   };
-  out << "[*] ascsim GTKWave save file, format 1\n"
-      << "[dumpfile] " << quoted(vcd_file) << "\n[savefile] " << quoted(save_file) << '\n'
+  out << "[dumpfile] " << quoted(vcd_file) << "\n[savefile] " << quoted(save_file) << '\n'
       << fmt::format("[timestart] {}\n[size] {} {}\n[pos] -1 -1\n", layout.view_from, kWindowWidth, kWindowHeight);
 
   // The zoom, the cursor, then the named markers.
@@ -68,6 +75,24 @@ void write_gtkwave_save(std::ostream& out, const WaveLayout& layout, const std::
   for (size_t index = 0; index < kMarkers; ++index) out << ' ' << marker(index);
   out << fmt::format("\n[signals_width] {}\n[sst_expanded] 0\n", kNamesWidth);
   write_rows(out, layout.rows);
+}
+
+}  // namespace
+
+void write_gtkwave_save(std::ostream& out, const WaveLayout& layout, const std::filesystem::path& vcd_file,
+                        const std::filesystem::path& save_file) {
+  std::ostringstream settings;
+  write_settings(settings, layout, vcd_file, save_file);
+  out << first_line_for(settings.str()) << '\n' << settings.str();
+}
+
+bool is_edited_gtkwave_save(const std::filesystem::path& save_file) {
+  std::ifstream in(save_file, std::ios::binary);
+  std::string first_line;
+  if (!std::getline(in, first_line)) return false;
+  std::ostringstream settings;
+  settings << in.rdbuf();
+  return first_line != first_line_for(settings.str());
 }
 
 }  // namespace ascsim::traces

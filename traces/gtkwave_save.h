@@ -34,4 +34,7 @@ struct WaveLayout {
 void write_gtkwave_save(std::ostream& out, const WaveLayout& layout, const std::filesystem::path& vcd_file,
                         const std::filesystem::path& save_file);
 
+// Whether the file exists, and is not as write_gtkwave_save() left it.
+bool is_edited_gtkwave_save(const std::filesystem::path& save_file);
+
 }  // namespace ascsim::traces

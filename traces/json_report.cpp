@@ -408,6 +408,7 @@ void convert_strings(Json& tree) {
 
 Json json_of(const RunReport& report) {
   RunReport copy = report;
+  copy.unchecked = report.causes_of_no_verdict();
   return Writer::encode(copy);
 }
 

@@ -26,12 +26,26 @@ bool RunReport::fails_on(const FindingReport& finding) const {
   return !finding.expected && finding.severity >= (werror ? Severity::Warning : Severity::Error);
 }
 
+std::vector<std::string> RunReport::causes_of_no_verdict() const {
+  const bool says_why = !unchecked.empty() || stop || !skipped.empty() || !input_error.empty() || !failures.empty();
+  if (!launches.empty() || says_why) return unchecked;
+  return {"there was no launch, so no kernel was checked"};
+}
+
 Verdict RunReport::verdict() const {
   if (!input_error.empty()) return Verdict::BadInput;
   const bool faulty =
       std::any_of(findings.begin(), findings.end(), [&](const FindingReport& finding) { return fails_on(finding); });
   if (faulty || wrong_outputs(*this) > 0 || program_exit != 0 || !failures.empty()) return Verdict::Failed;
-  return stop || !skipped.empty() || !unchecked.empty() ? Verdict::NoVerdict : Verdict::Passed;
+  return stop || !skipped.empty() || !causes_of_no_verdict().empty() ? Verdict::NoVerdict : Verdict::Passed;
+}
+
+Verdict verdict_of(std::span<const RunReport> suite) {
+  for (const Verdict verdict : {Verdict::BadInput, Verdict::Failed, Verdict::NoVerdict}) {
+    const auto has_it = [&](const RunReport& report) { return report.skipped.empty() && report.verdict() == verdict; };
+    if (std::any_of(suite.begin(), suite.end(), has_it)) return verdict;
+  }
+  return Verdict::Passed;
 }
 
 LaunchReport report_of(const LaunchResult& launch) {
@@ -78,7 +92,8 @@ std::string summary_of(const RunReport& report) {
   const auto add_count = [&](uint64_t count, std::string_view noun) {
     if (count > 0) add(counted(count, noun));
   };
-  if (report.findings.empty()) add("no findings");
+  const std::vector<std::string> causes = report.causes_of_no_verdict();
+  if (report.findings.empty() && (causes.empty() || !report.launches.empty())) add("no findings");
   add_count(unexpected_findings(report, Severity::Error), "error");
   add_count(unexpected_findings(report, Severity::Warning), "warning");
   add_count(unexpected_findings(report, Severity::Note), "note");
@@ -93,6 +108,7 @@ std::string summary_of(const RunReport& report) {
   add_count(report.failures.size(), "unmet expectation");
   if (report.program_exit != 0) add(fmt::format("program exit status {}", report.program_exit));
   if (report.stop) add(fmt::format("stopped ({})", name_of(report.stop->reason)));
+  if (!causes.empty()) add(causes[0].substr(0, causes[0].find('\n')));
   return summary;
 }
 

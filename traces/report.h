@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -246,6 +247,8 @@ struct CallReport {
   std::string saved_to{};   // the table that holds it, if exploration found it
 };
 
+inline constexpr const char* kDefaultSource = "the default";
+
 // The values are the exit codes.
 enum class Verdict : uint8_t { Passed = 0, Failed = 1, BadInput = 2, NoVerdict = 3 };
 
@@ -274,8 +277,14 @@ struct RunReport {
   std::string auto_sync_source{};        // where `auto_sync` came from: a flag, a file and line, or a default
 
   bool fails_on(const FindingReport& finding) const;
+  // Why it cannot pass even if nothing is wrong: `unchecked`, or that nothing was launched.
+  std::vector<std::string> causes_of_no_verdict() const;
+  // The one place that decides. A pass needs a launch, and all that was owed.
   Verdict verdict() const;
 };
+
+// The worst of the cases that were not skipped.
+Verdict verdict_of(std::span<const RunReport> suite);
 
 LaunchReport report_of(const LaunchResult& launch);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <boost/locale/utf.hpp>
+#include <filesystem>
 #include <optional>
 
 #include <iconv.h>
@@ -77,6 +78,18 @@ std::string with_separators(uint64_t number) {
 std::string counted(uint64_t count, std::string_view noun) {
   const char* plural = noun.ends_with("ch") ? "es" : "s";
   return fmt::format("{} {}{}", with_separators(count), noun, count == 1 ? "" : plural);
+}
+
+std::string with_relative_paths(std::string_view text) {
+  std::error_code gone;
+  const std::string folder = std::filesystem::current_path(gone).string() + '/';
+  std::string result(text);
+  if (gone) return result;
+  for (size_t at = 0; (at = result.find(folder, at)) != std::string::npos; ++at) {
+    const bool starts_path = at == 0 || std::string_view(" \n'\"`(").find(result[at - 1]) != std::string_view::npos;
+    if (starts_path) result.erase(at, folder.size());
+  }
+  return result;
 }
 
 std::string csv_cell(std::string_view text) {

@@ -15,6 +15,9 @@ std::string as_utf8(std::string_view bytes);
 // Tabs stay.
 std::string printable(std::string_view bytes);
 
+// With each absolute path that lies under the working folder made relative to it.
+std::string with_relative_paths(std::string_view text);
+
 // Quoted. A spreadsheet would run a cell that begins like a formula, so an apostrophe goes before it.
 std::string csv_cell(std::string_view text);
 

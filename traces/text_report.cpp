@@ -92,8 +92,9 @@ class TextWriter {
     write_list(report.failures, options_.max_findings, "unmet expectation",
                [&](const std::string& failure) { write_error(failure); });
     if (!report.input_error.empty()) write_error(report.input_error);
+    for (const std::string& cause : report.causes_of_no_verdict()) write_lines("not checked", kYellow, cause);
     if (report.advice) write_summary(*report.advice);
-    write_verdict(report);
+    if (options_.verdict) write_verdict(report);
   }
 
   // All of it, however much there is, since it is what was asked for.
@@ -151,13 +152,14 @@ class TextWriter {
   }
 
   void line(std::string_view painted) { text_.append(painted).push_back('\n'); }
-  void plain(std::string_view text) { line(paint("", text)); }
+  void plain(std::string_view text) { line(paint("", with_relative_paths(text))); }
 
   void heading(const CallStack& stack, std::string_view label, std::string_view colour, std::string_view message,
                std::string_view message_style = "") {
     const std::string place =
-        stack.empty() ? "" : paint(kBold, fmt::format("{}:{}:", stack[0].file, stack[0].line)) + ' ';
-    line(fmt::format("{}{}: {}", place, paint(colour, label), paint(message_style, message)));
+        stack.empty() ? ""
+                      : paint(kBold, fmt::format("{}:{}:", with_relative_paths(stack[0].file), stack[0].line)) + ' ';
+    line(fmt::format("{}{}: {}", place, paint(colour, label), paint(message_style, with_relative_paths(message))));
   }
 
   void in_margin(std::string_view margin, std::string_view painted) {
@@ -189,13 +191,13 @@ class TextWriter {
 
   void write_witness(const WitnessReport& witness) {
     heading({}, "witness", witness.shows_harm() ? kRed : kCyan, headline_of(witness), kBold);
-    for (const std::string& detail : details_of(witness)) in_margin("", paint("", detail));
+    for (const std::string& detail : details_of(witness)) in_margin("", paint("", with_relative_paths(detail)));
   }
 
   void write_callers(const CallStack& stack, size_t limit) {
     for (size_t i = 1; i < std::min(stack.size(), limit + 1); ++i) {
-      const std::string call =
-          fmt::format("in {}, called from {}:{}", stack[i - 1].function, stack[i].file, stack[i].line);
+      const std::string call = fmt::format("in {}, called from {}:{}", stack[i - 1].function,
+                                           with_relative_paths(stack[i].file), stack[i].line);
       in_margin("", indent_of(stack) + paint(kFaint, call));
     }
   }
@@ -279,10 +281,12 @@ class TextWriter {
     if (!output.saved_to.empty()) plain("  what the kernel wrote is in " + output.saved_to);
   }
 
+  void write_error(std::string_view message) { write_lines("error", kRed, message); }
+
   // Further lines, such as a compiler's, are indented so that none can pass for one of ours.
-  void write_error(std::string_view message) {
+  void write_lines(std::string_view label, std::string_view colour, std::string_view message) {
     size_t end = message.find('\n');
-    heading({}, "error", kRed, message.substr(0, end), kBold);
+    heading({}, label, colour, message.substr(0, end), kBold);
     while (end < message.size() - 1 && !message.empty()) {
       message.remove_prefix(end + 1);
       end = message.find('\n');

@@ -15,6 +15,7 @@ struct TextOptions {
   size_t max_findings = 20;    // shown in full, the most severe first; the rest are counted
   size_t max_launches = 8;     // beyond this, launches are summed up by kernel
   bool critical_paths = true;  // if the report has them
+  bool verdict = true;
 };
 
 // Whether `descriptor` is a terminal whose user has not set NO_COLOR.

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
+#include "traces/gtkwave_save.h"
 #include "traces/output_file.h"
 #include "traces/path_tables.h"
 #include "traces/perfetto_writer.h"
@@ -13,6 +16,9 @@ namespace ascsim::traces {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::array kProfileTables{"PipeUtilization.csv", "code_exe.csv", "instr_exe.csv", "critical_path.csv",
+                                    "idle_pipes.csv"};
 
 fs::path made_folder(const fs::path& folder) {
   std::error_code error;
@@ -28,6 +34,13 @@ fs::path gtkwave_save_path(const fs::path& vcd) {
   return vcd.extension() == ".vcd" ? fs::path(vcd).replace_extension(".gtkw") : fs::path(vcd) += ".gtkw";
 }
 
+std::vector<fs::path> profile_paths(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  paths.reserve(kProfileTables.size());
+  for (const char* table : kProfileTables) paths.push_back(folder / table);
+  return paths;
+}
+
 struct TraceFiles::Vcd {
   Vcd(const TraceRequest& request, SourceMap& sources) : file(request.vcd), writer(sources, request.selection) {}
 
@@ -36,6 +49,7 @@ struct TraceFiles::Vcd {
     file.commit();
     // A pipe or a device has no place beside it.
     if (file.is_standard_output() || !fs::is_regular_file(file.path())) return;
+    if (is_edited_gtkwave_save(gtkwave_save_path(file.path()))) return;
     OutputFile save(gtkwave_save_path(file.path()));
     write_gtkwave_save(save.stream(), writer.layout(), file.path(), save.path());
     save.commit();
@@ -60,11 +74,11 @@ struct TraceFiles::Perfetto {
 
 struct TraceFiles::Profile {
   Profile(const fs::path& folder, SourceMap& sources)
-      : pipes(folder / "PipeUtilization.csv"),
-        lines(folder / "code_exe.csv"),
-        instructions(folder / "instr_exe.csv"),
-        path(folder / "critical_path.csv"),
-        idle(folder / "idle_pipes.csv"),
+      : pipes(folder / kProfileTables[0]),
+        lines(folder / kProfileTables[1]),
+        instructions(folder / kProfileTables[2]),
+        path(folder / kProfileTables[3]),
+        idle(folder / kProfileTables[4]),
         tables(pipes.stream(), sources) {}
 
   void commit(std::span<const PathReport> critical_paths) {

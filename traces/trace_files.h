@@ -21,6 +21,7 @@ struct TraceRequest {
 
 // Where the save file of a VCD goes: run.vcd has run.gtkw.
 std::filesystem::path gtkwave_save_path(const std::filesystem::path& vcd);
+std::vector<std::filesystem::path> profile_paths(const std::filesystem::path& folder);
 
 // The timeline writers that a run asks for, with their files. Add the observers to the device and the listeners to the
 // checker before the first launch, and commit after the last. The constructor and commit() throw OutputError.

@@ -126,7 +126,9 @@ std::string outcome_of(const OutputReport& output, const ElementMismatch& elemen
 }
 
 std::string setting_of(const RunReport& report) {
-  return fmt::format("chip {}, auto-sync {}", report.chip, report.auto_sync ? "on" : "off");
+  const bool was_set = !report.auto_sync_source.empty() && report.auto_sync_source != kDefaultSource;
+  return fmt::format("chip {}, auto-sync {}{}", report.chip, report.auto_sync ? "on" : "off",
+                     was_set ? ", from " + report.auto_sync_source : "");
 }
 
 }  // namespace ascsim::traces

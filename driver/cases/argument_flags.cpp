@@ -62,10 +62,11 @@ json data_of(const std::string& text) {
   return {{kind, {numbers[0], numbers[1]}}, {"seed", numbers[2]}};
 }
 
-json argument_of(const std::string& text) {
+json argument_of(const std::string& text, const Case& earlier) {
   const auto [head, tail] = cut(text, ':');
   if (text == "absent") return {{"absent", true}};
   if (head == "workspace") return {{head, tail.empty() ? "0" : tail}};
+  if (earlier.tensor_named(text) != nullptr) return {{"alias", text}};
   if (head == "tiling" || head == "struct") return {{head, fields_of(tail)}};
 
   const auto [dtype, extents] = cut(head, '[');
@@ -79,7 +80,7 @@ json argument_of(const std::string& text) {
   if (tail.empty() || !extents.empty()) {
     throw InputError(
         "expected FILE.npy, DTYPE[SHAPE][:DATA], DTYPE:VALUE, tiling:FIELDS, struct:FIELDS, "
-        "workspace[:BYTES] or absent");
+        "workspace[:BYTES], absent, or the name of an earlier tensor");
   }
   return {{"dtype", dtype}, names_file(tail) ? json{"file", tail} : json{"value", value_of(tail)}};
 }
@@ -90,19 +91,31 @@ void add_argument_flag(const std::string& flag, Case& into) {
   const std::string origin = "--arg " + flag;
   const bool is_named = flag.find('=') < flag.find_first_of(":/[");
   const std::pair<std::string, std::string> named = is_named ? cut(flag, '=') : std::pair(std::string(), flag);
-  json argument = JsonNode(nullptr, origin).blame([&] { return argument_of(named.second); });
+  json argument = JsonNode(nullptr, origin).blame([&] { return argument_of(named.second, into); });
   argument["name"] = named.first;
   read_argument(JsonNode(std::move(argument), origin), {}, into);
 }
 
-void add_expect_flag(const std::string& flag, Tolerance tolerance, Case& into) {
+void add_expect_flag(const std::string& flag, Case& into) {
   const std::pair<std::string, std::string> named = split_named_file("--expect", flag);
   const std::string origin = "--expect " + flag;
   json output = JsonNode(nullptr, origin).blame([&] { return data_of(named.second); });
-  output["rtol"] = tolerance.rtol;
-  output["atol"] = tolerance.atol;
   std::erase_if(into.outputs, [&](const ExpectedOutput& earlier) { return earlier.name == named.first; });
   read_output(JsonNode(std::move(output), origin), named.first, {}, into);
+}
+
+void set_tolerances(std::optional<double> rtol, std::optional<double> atol, Case& into) {
+  if (!rtol && !atol) return;
+  const std::string option = rtol ? "--rtol" : "--atol";
+  if (into.outputs.empty()) throw InputError(option + " has no expected output to apply to; give one with --expect");
+  for (ExpectedOutput& output : into.outputs) {
+    if (output.judge) {
+      throw InputError(fmt::format("{} does not apply to `{}`, which has its operator's standard; see --compare",
+                                   option, output.name));
+    }
+    output.tolerance.rtol = rtol.value_or(output.tolerance.rtol);
+    output.tolerance.atol = atol.value_or(output.tolerance.atol);
+  }
 }
 
 std::pair<std::string, std::string> split_named_file(const std::string& option, const std::string& flag) {

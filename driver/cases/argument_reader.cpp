@@ -179,6 +179,14 @@ Argument read_unnamed_argument(const JsonNode& node, const std::string& name, co
     if (!absent->boolean()) absent->refuse("expected true; an argument that is present leaves this key out");
     return {Kind::Absent, name};
   }
+  if (const auto alias = node.find("alias")) {
+    node.allow_keys({"name", "alias"});
+    const Argument* tensor = into.tensor_named(alias->text());
+    if (tensor == nullptr) {
+      alias->refuse(fmt::format("no earlier tensor is named `{}`", traces::printable(alias->text())));
+    }
+    return {.kind = Kind::Alias, .name = name, .data = {tensor->data.type}, .refers_to = {tensor->name}};
+  }
   if (const auto size = node.find("workspace")) {
     node.allow_keys({"name", "workspace", "fill"});
     const TensorType type{DType::Uint8, {static_cast<int64_t>(size->whole(0, kMaxTensorBytes))}};
@@ -199,7 +207,7 @@ Argument read_unnamed_argument(const JsonNode& node, const std::string& name, co
     if (value->is_list()) value->refuse("a scalar has one value; a tensor takes `values`");
     return {Kind::Value, name, spec_of_values(*value, read_dtype(node.at("dtype")), std::nullopt), true};
   }
-  node.allow_keys(kTensorKeys, {"name", "value", "struct", "tiling", "workspace", "absent"});
+  node.allow_keys(kTensorKeys, {"name", "value", "struct", "tiling", "workspace", "absent", "alias"});
   return {Kind::Tensor, name, read_tensor(node, name, folder)};
 }
 

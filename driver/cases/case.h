@@ -111,13 +111,10 @@ struct Case {
 
   std::shared_ptr<const void> scratch_files{};  // data that was made for it, and goes with its last copy
 
-  // Null if there is none.
-  const Argument* tensor_named(const std::string& tensor) const {
-    for (const Argument& argument : arguments) {
-      if (argument.kind == Argument::Kind::Tensor && argument.name == tensor) return &argument;
-    }
-    return nullptr;
-  }
+  // Null if there is none. An alias gives the tensor that it stands for.
+  const Argument* tensor_named(const std::string& tensor) const;
+  // All that it reads, but for headers.
+  std::vector<std::filesystem::path> files() const;
 };
 
 }  // namespace ascsim::driver

@@ -110,7 +110,10 @@ void read_settings(const JsonNode& root, Case& into) {
   }
   if (const auto cores = root.find("cores")) into.cores = cores->whole(1, std::numeric_limits<CoreId>::max());
   for (const JsonNode& define : root.list_at("defines")) into.defines.push_back(define.text());
-  if (const auto auto_sync = root.find("auto_sync")) into.auto_sync = read_switch(*auto_sync);
+  if (const auto auto_sync = root.find("auto_sync")) {
+    into.auto_sync = read_switch(*auto_sync);
+    into.auto_sync_source = "the case";
+  }
   if (const auto strict = root.find("strict")) into.strict = read_switch(*strict);
   if (const auto werror = root.find("werror")) into.werror = read_switch(*werror);
 }

@@ -53,7 +53,7 @@ std::optional<std::string> advise_suite(const TestCommand& command, std::span<co
       left_out.push_back(reports[i].name + ": it reported no launch, so the syncs that it needs are not known");
       continue;
     }
-    fix.spare(simulators.emplace_back(cases[i].plan(), command.options, kernels::operators()).sources());
+    simulators.emplace_back(cases[i].plan(), command.options, kernels::operators());
     pooled.push_back(&reports[i]);
   }
   advisor::Advice advice =

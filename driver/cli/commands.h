@@ -8,8 +8,8 @@
 
 #include "driver/cli/fix_output.h"
 #include "driver/cli/gate.h"
+#include "driver/cli/given_options.h"
 #include "driver/cli/report_files.h"
-#include "driver/data/compare.h"
 #include "driver/operator_test/request.h"
 #include "driver/run/run_options.h"
 #include "driver/suite/discovery.h"
@@ -19,6 +19,7 @@
 namespace ascsim::driver {
 
 struct CompileCommand {
+  GivenOptions given;
   std::vector<std::filesystem::path> sources;
   std::filesystem::path output;
   RunOptions options;
@@ -28,11 +29,13 @@ struct CompileCommand {
 };
 
 struct KeysCommand {
+  GivenOptions given;
   std::filesystem::path source;
   RunOptions options;
 };
 
 struct RunCommand {
+  GivenOptions given;
   std::filesystem::path input;
   RunOptions options;
   WitnessOptions witness;
@@ -51,11 +54,13 @@ struct RunCommand {
   std::optional<uint64_t> tiling_key;
   std::vector<std::string> arguments;
   std::vector<std::string> expects;
-  Tolerance tolerance;
+  std::optional<double> rtol;
+  std::optional<double> atol;
   std::vector<std::string> saves;
 };
 
 struct TestCommand {
+  GivenOptions given;
   std::vector<std::filesystem::path> paths;
   RunOptions options{.timeout = 300};
   WitnessOptions witness;

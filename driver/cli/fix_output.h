@@ -7,7 +7,6 @@
 #include <string>
 
 #include "driver/cli/report_files.h"
-#include "driver/compile/manifest.h"
 
 namespace ascsim::driver {
 
@@ -23,8 +22,6 @@ class FixOutput {
   FixOutput(const FixOptions& options, ReportFiles& reports);
 
   bool is_wanted() const { return prints_ || file_.has_value(); }
-  // Throws InputError if the patch would be written over one of these.
-  void spare(const SourceTexts& sources) const;
   void write(const std::string& patch, std::span<const traces::RunReport> reports);
 
  private:

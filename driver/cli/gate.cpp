@@ -20,11 +20,16 @@ std::string flattened(std::string name) {
   return name.erase(0, name.find_first_not_of("-."));
 }
 
-void save_wrong_outputs(Outcome& outcome, const fs::path& root) {
+void save_wrong_outputs(const Case& given, Outcome& outcome, const fs::path& root) {
   for (traces::OutputReport& output : outcome.report.outputs) {
     if (output.passes()) continue;
     const fs::path file = root / flattened(outcome.report.name) / (flattened(output.name) + ".npy");
     try {
+      for (const fs::path& input : given.files()) {
+        if (std::error_code missing; fs::equivalent(input, file, missing)) {
+          throw InputError(file.string() + " is an input of this run");
+        }
+      }
       fs::create_directories(file.parent_path());
       save(outcome.arguments->read(output.name), file);
       output.saved_to = file;
@@ -52,12 +57,14 @@ Gate::Gate(GateOptions options) : options_(std::move(options)) {
     const std::vector<Suppression> more = read_suppressions(file);
     suppressions_.insert(suppressions_.end(), more.begin(), more.end());
   }
+  if (!options_.baseline.empty() && !options_.cycle_baseline.empty() &&
+      fs::weakly_canonical(fs::absolute(options_.baseline)) ==
+          fs::weakly_canonical(fs::absolute(options_.cycle_baseline))) {
+    throw InputError("--baseline and --cycle-baseline name one file");
+  }
   const BaselineUse use = options_.update_baselines ? BaselineUse::Record : BaselineUse::Compare;
   if (!options_.baseline.empty()) findings_.emplace(options_.baseline, use);
   if (!options_.cycle_baseline.empty()) cycles_.emplace(options_.cycle_baseline, use);
-  if (options_.update_baselines && !findings_ && !cycles_) {
-    throw InputError("--update-baselines needs --baseline or --cycle-baseline");
-  }
 }
 
 std::vector<Suppression> Gate::suppressions_of(const Simulator& simulator) const {
@@ -83,7 +90,7 @@ Simulator::Excuse Gate::excuse_for(const Simulator& simulator) const {
 }
 
 std::vector<traces::UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
-  save_wrong_outputs(outcome, options_.mismatch_folder);
+  save_wrong_outputs(simulator.plan(), outcome, options_.mismatch_folder);
   return suppress_in(simulator, outcome.report);
 }
 
@@ -110,6 +117,10 @@ void Gate::judge(traces::RunReport& report) {
   if (findings_) findings_->apply(report);
   if (cycles_) cycles_->apply(report, options_.cycle_tolerance);
   require_cause_of_early_end(report);
+}
+
+std::string Gate::lack_of_cycles(std::span<const traces::RunReport> reports) const {
+  return cycles_ ? cycles_->lack_of_entries(reports) : "";
 }
 
 void Gate::save_baselines() const {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "driver/run/simulation.h"
@@ -37,6 +38,8 @@ class Gate {
   Faults unknown_faults(traces::RunReport report) const;
   // The part that needs only the report.
   void judge(traces::RunReport& report);
+  // As CycleBaseline::lack_of_entries, for all the cases of a command.
+  std::string lack_of_cycles(std::span<const traces::RunReport> reports) const;
   void save_baselines() const;
 
  private:

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "driver/suite/baselines.h"
+#include "driver/suite/suppressions.h"
 #include "traces/text.h"
 
 namespace ascsim::driver {
@@ -16,7 +17,8 @@ namespace ascsim::driver {
 using traces::RunReport;
 
 std::string text_of(const traces::UnusedSuppression& suppression) {
-  return traces::printable(fmt::format("{}:{}: {}", suppression.file, suppression.line, suppression.text));
+  return traces::printable(
+      fmt::format("{}:{}: {}", traces::with_relative_paths(suppression.file), suppression.line, suppression.text));
 }
 
 Progress::Progress(const ReportFiles& files, size_t total)
@@ -37,7 +39,7 @@ void Progress::add(const RunReport& report, const std::string& output) {
   ++(passed ? passed_ : skipped ? skipped_ : failed_);
   erase_counter();
   const std::string name = traces::printable(report.name);
-  const std::string summary = traces::printable(traces::summary_of(report));
+  const std::string summary = traces::printable(traces::with_relative_paths(traces::summary_of(report)));
   if (skipped) {
     out_ << fmt::format("SKIP {}: {}\n", name, summary);
   } else if (!passed || !on_terminal_ || !report.findings.empty()) {
@@ -46,34 +48,43 @@ void Progress::add(const RunReport& report, const std::string& output) {
   const auto has_witness = [](const traces::FindingReport& finding) { return finding.witness.has_value(); };
   const bool has_details =
       (!passed && !skipped) || std::any_of(report.findings.begin(), report.findings.end(), has_witness);
-  if (has_details && !repeats_earlier_case(report)) show_details(report, output);
+  if (has_details) show_details(report, output);
   show_counter(report.name);
 }
 
-// An operator's cases share one kernel, so one race would otherwise be shown for each.
-bool Progress::repeats_earlier_case(const RunReport& report) {
-  if (!report.call || report.findings.empty()) return false;
-  const size_t known = shown_findings_.size();
-  for (const traces::FindingReport& finding : report.findings) shown_findings_.insert(fingerprint_of(finding));
-  const auto passes = [](const traces::OutputReport& output) { return output.passes(); };
-  if (shown_findings_.size() > known || report.stop) return false;
-  if (!std::all_of(report.outputs.begin(), report.outputs.end(), passes)) return false;
-  out_ << "  its findings are shown above\n";
-  return true;
+// Cases often share a kernel, so one race would otherwise be shown for each.
+size_t Progress::drop_findings_shown_before(RunReport& report) {
+  const std::set<std::string> before = shown_findings_;
+  return std::erase_if(report.findings, [&](const traces::FindingReport& finding) {
+    std::string key = fmt::format("{} {}", fingerprint_of(finding), raced_buffer(finding));
+    for (const traces::PartyReport* access : {&finding.first, &finding.culprit()}) {
+      for (const traces::CodeLine& frame : access->stack) key += fmt::format(" {}:{}", frame.file, frame.line);
+    }
+    if (finding.culprit().stack.empty()) key += finding.message;
+    if (finding.witness) key += traces::name_of(finding.witness->outcome);
+    shown_findings_.insert(key);
+    return before.contains(key);
+  });
 }
 
 void Progress::finish(std::span<const RunReport> reports) {
   erase_counter();
   uint64_t suppressed = 0;
   std::map<std::string, uint64_t> unchecked;
+  std::map<std::string, uint64_t> auto_synced;
   for (const RunReport& report : reports) {
     suppressed += report.suppressed;
+    if (report.auto_sync) ++auto_synced[report.auto_sync_source];
     for (const auto& unused : report.unused_suppressions) out_ << "unused suppression: " << text_of(unused) << '\n';
     if (report.call && !report.call->unchecked.empty()) ++unchecked[report.call->unchecked];
   }
   for (const auto& [reason, cases] : unchecked) {
     out_ << fmt::format("values were not checked in {}: {}\n", traces::counted(cases, "case"),
                         traces::printable(reason));
+  }
+  for (const auto& [source, cases] : auto_synced) {
+    out_ << fmt::format("auto-sync was on in {}, from {}\n", traces::counted(cases, "case"),
+                        traces::printable(traces::with_relative_paths(source)));
   }
   if (suppressed > 0) out_ << traces::counted(suppressed, "finding") << " suppressed\n";
   const size_t skipped = reports.size() - passed_ - failed_;
@@ -87,12 +98,23 @@ void Progress::erase_counter() {
 
 void Progress::show_details(RunReport report, const std::string& output) {
   report.unused_suppressions.clear();  // another case may yet use them
+  traces::TextOptions text = text_;
+  const size_t repeats = drop_findings_shown_before(report);
+  text.verdict = repeats == 0;  // it would not count them
+  const auto passes = [](const traces::OutputReport& result) { return result.passes(); };
+  const bool has_more = !report.findings.empty() || report.stop || !report.failures.empty() ||
+                        !report.unchecked.empty() || !std::all_of(report.outputs.begin(), report.outputs.end(), passes);
+  if (repeats > 0) {
+    out_ << (report.findings.empty() ? "  its findings are shown above\n"
+                                     : fmt::format("  {} shown above\n", traces::counted(repeats, "finding")));
+    if (!has_more) return;
+  }
   std::istringstream lines(output);
   for (std::string line; std::getline(lines, line);) out_ << "  | " << traces::printable(line) << '\n';
   if (report.input_error.empty()) {
-    traces::write_text(out_, report, text_);
+    traces::write_text(out_, report, text);
   } else if (const size_t more = report.input_error.find('\n'); more != std::string::npos) {
-    out_ << report.input_error.substr(more + 1) << '\n';
+    out_ << traces::with_relative_paths(report.input_error.substr(more + 1)) << '\n';
   }
   out_ << '\n';
 }

@@ -21,7 +21,7 @@ class Progress {
   void erase_counter();
 
  private:
-  bool repeats_earlier_case(const traces::RunReport& report);
+  size_t drop_findings_shown_before(traces::RunReport& report);
   void show_details(traces::RunReport report, const std::string& output);
   void show_counter(const std::string& latest);
 

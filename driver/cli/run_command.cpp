@@ -7,8 +7,10 @@
 #include <memory>
 
 #include "driver/cases/argument_flags.h"
+#include "driver/cases/case_reader.h"
 #include "driver/cli/advising.h"
 #include "driver/cli/commands.h"
+#include "driver/compile/compiler.h"
 #include "driver/input_error.h"
 #include "driver/mend/mender.h"
 #include "driver/operator_test/operator_suite.h"
@@ -42,12 +44,7 @@ class PrintingToStandardError {
 
 Case case_of(const RunCommand& command, const std::optional<SuiteCase>& of_operator) {
   Case given = of_operator ? of_operator->plan() : read_any_input(command.input);
-  const bool describes_launch = !command.entry.empty() || command.blocks || command.tiling_key;
-  if ((given.call || of_operator) && (describes_launch || !command.arguments.empty())) {
-    throw InputError(given.origin +
-                     ": an operator plans its own launch, so --entry, --blocks, --tiling-key and --arg "
-                     "do not apply");
-  }
+  command.given.require_applicable(kind_of(given));
   if (!given.arguments.empty() && !command.arguments.empty()) {
     throw InputError(given.origin + ": the case has arguments, so --arg does not apply");
   }
@@ -56,8 +53,29 @@ Case case_of(const RunCommand& command, const std::optional<SuiteCase>& of_opera
   if (command.tiling_key) given.tiling_key = *command.tiling_key;
   if (!command.program_arguments.empty()) given.program_arguments = command.program_arguments;
   for (const std::string& flag : command.arguments) add_argument_flag(flag, given);
-  for (const std::string& flag : command.expects) add_expect_flag(flag, command.tolerance, given);
+  for (const std::string& flag : command.expects) add_expect_flag(flag, given);
+  set_tolerances(command.rtol, command.atol, given);
   return given;
+}
+
+// With the files whose names are only implied, or are a part of an option's value.
+std::vector<NamedFile> files_of(const RunCommand& command) {
+  std::vector<NamedFile> files = command.given.files;
+  for (const std::string& flag : command.saves) {
+    files.push_back({"--save", split_named_file("--save", flag).second, FileUse::Data});
+  }
+  for (const auto* flags : {&command.request.flags.inputs, &command.request.flags.outputs}) {
+    for (const std::string& flag : *flags) files.push_back({"", flag.substr(flag.find('=') + 1), FileUse::Input});
+  }
+  if (!command.traces.vcd.empty() && command.traces.vcd != "-") {
+    files.push_back({"--vcd", traces::gtkwave_save_path(command.traces.vcd), FileUse::Output});
+  }
+  if (!command.traces.profile.empty()) {
+    for (const auto& table : traces::profile_paths(command.traces.profile)) {
+      files.push_back({"--profile", table, FileUse::Data});
+    }
+  }
+  return files;
 }
 
 // The tensors that --save asks for.
@@ -116,23 +134,29 @@ class Timelines {
   traces::RunRecorder recorder_;
 };
 
-}  // namespace
+// Nothing for an error that is the input's fault.
+std::optional<traces::StopReport> stop_for(const std::exception& error) {
+  // Ctrl-C reaches the compiler too, which then looks like a compile error.
+  if (was_interrupted()) return {{Stop::Reason::Interrupted, "interrupted"}};
+  if (dynamic_cast<const UnsupportedSource*>(&error) != nullptr) return {{Stop::Reason::Unsupported, error.what()}};
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return {{Stop::Reason::Limit, "out of memory"}};
+  return std::nullopt;
+}
 
-int execute(const RunCommand& command) {
-  require_program_order(command.witness, command.options);
-  catch_interrupts();
+int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& reports) {
   Gate gate(command.gate);
-  ReportFiles reports(command.reports);
   FixOutput fix(command.fix, reports);
   Timelines timelines(command);
   const std::optional<SuiteCase> of_operator =
       operator_case_at(command.input, command.case_name, command.options, command.request);
   WitnessOptions witness = command.witness;
   if (of_operator) witness.repeat(of_operator->input_options);
-  Simulator simulator(case_of(command, of_operator), command.options, kernels::operators());
+  Case given = case_of(command, of_operator);
+  guard.spare(given);
+  Simulator simulator(std::move(given), command.options, kernels::operators());
+  guard.spare(simulator.sources());
   simulator.excuse(gate.excuse_for(simulator));
   const SavedTensors saved(command.saves, simulator.plan());
-  fix.spare(simulator.sources());
   auto advice = command.advise ? std::optional(advice_for_run(simulator, gate, fix)) : std::nullopt;
 
   std::unique_ptr<PrintingToStandardError> printing;
@@ -143,6 +167,9 @@ int execute(const RunCommand& command) {
 
   gate.review(simulator, outcome);
   gate.judge(outcome.report);
+  if (std::string lack = gate.lack_of_cycles({&outcome.report, 1}); !lack.empty()) {
+    outcome.report.unchecked.push_back(std::move(lack));
+  }
   const auto advice_patch = advice ? deliver(*advice, std::array{&outcome.report}, fix) : std::nullopt;
   std::fflush(stdout);
   traces::TextOptions text = reports.text_options();
@@ -160,6 +187,25 @@ int execute(const RunCommand& command) {
     reports.write(outcome.report);
   }
   return static_cast<int>(outcome.report.verdict());
+}
+
+}  // namespace
+
+int execute(const RunCommand& command) {
+  require_program_order(command.witness, command.options);
+  catch_interrupts();
+  const OutputGuard guard(files_of(command));
+  ReportFiles reports(command.reports);
+  try {
+    return simulate(command, guard, reports);
+  } catch (const std::exception& error) {
+    const std::optional<traces::StopReport> stop = stop_for(error);
+    if (!stop) throw;
+    const traces::RunReport report{.name = case_name(command.input), .stop = stop};
+    traces::write_text(reports.console(), report, reports.text_options());
+    reports.write(report);
+    return static_cast<int>(report.verdict());
+  }
 }
 
 }  // namespace ascsim::driver

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "driver/cases/case_reader.h"
+#include "driver/checkout/unit_suite.h"
 #include "driver/cli/advising.h"
 #include "driver/cli/commands.h"
 #include "driver/cli/suite_runner.h"
@@ -23,6 +24,7 @@ using traces::Verdict;
 struct Selection {
   std::vector<SuiteCase> cases;
   std::vector<OperatorSuite> operators;
+  std::vector<RunReport> gaps;  // each for a part of the request that leaves nothing to run
 
   std::vector<std::string> names() const {
     std::vector<std::string> all;
@@ -34,19 +36,36 @@ struct Selection {
   }
 };
 
+// A case that cannot be read says so in its turn, and the others still run.
+std::optional<Case> if_readable(const std::function<Case()>& read) {
+  try {
+    return read();
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 Selection selection_of(const TestCommand& command) {
   Selection selection;
   std::vector<fs::path> others;
   for (const fs::path& path : command.paths) {
     std::vector<OperatorSuite> operators = OperatorSuite::all_at(path, command.options, command.request);
     if (operators.empty()) others.push_back(path);
+    if (operators.empty() && fs::is_directory(path) && !is_unit_suite(path) && case_files_under(path).empty()) {
+      selection.gaps.push_back(
+          {.name = case_name(path), .unchecked = {"there is no case.json or *.case.json under " + path.string()}});
+    }
     std::move(operators.begin(), operators.end(), std::back_inserter(selection.operators));
   }
   const std::vector<fs::path> files = find_cases(others);
-  if (selection.operators.empty() && (command.request.names_cases() || command.request.explored_cases > 0)) {
-    throw InputError(
-        "--explore, --cases, --input, --attr and --output need an operator's folder, with op_host and op_kernel");
-  }
+  command.given.require_applicable([&](const InputKinds& kinds) {
+    const auto is_among = [&](InputKind kind) { return std::count(kinds.begin(), kinds.end(), kind) > 0; };
+    if (!selection.operators.empty() && is_among(InputKind::OperatorFolder)) return true;
+    return std::any_of(files.begin(), files.end(), [&](const fs::path& file) {
+      const std::optional<Case> given = if_readable([&] { return read_any_input(file); });
+      return given ? is_among(kind_of(*given)) : kinds.size() > 1;
+    });
+  });
   CasePicker picker(command.filters, command.shard);
   for (const fs::path& file : files) {
     if (!picker.takes(case_name(file))) continue;
@@ -54,19 +73,33 @@ Selection selection_of(const TestCommand& command) {
         {.name = case_name(file), .plan = [file] { return read_any_input(file); }, .input = file});
   }
   for (OperatorSuite& suite : selection.operators) suite.keep_picked(picker);
-  picker.require_a_match();
+  if (std::string lack = picker.lack_of_match(); !lack.empty()) {
+    selection.gaps.push_back({.name = "the suite", .unchecked = {std::move(lack)}});
+  }
   return selection;
 }
 
-// Skipped cases decide it only if there are no others.
-Verdict verdict_of(std::span<const RunReport> reports) {
-  const auto is_skipped = [](const RunReport& report) { return !report.skipped.empty(); };
-  for (const Verdict verdict : {Verdict::BadInput, Verdict::Failed, Verdict::NoVerdict}) {
-    const auto has_it = [&](const RunReport& report) { return !is_skipped(report) && report.verdict() == verdict; };
-    if (std::any_of(reports.begin(), reports.end(), has_it)) return verdict;
+void spare_inputs(const OutputGuard& guard, std::span<const SuiteCase> cases) {
+  if (!guard.replaces_files()) return;
+  for (const SuiteCase& given : cases) {
+    guard.spare(fs::path(given.input));
+    if (const std::optional<Case> planned = if_readable(given.plan)) guard.spare(*planned);
   }
-  return !reports.empty() && std::all_of(reports.begin(), reports.end(), is_skipped) ? Verdict::NoVerdict
-                                                                                     : Verdict::Passed;
+}
+
+// What the suite as a whole left unchecked, beside what its cases did.
+void record_gaps(const Selection& selection, SuiteRunner& runner) {
+  std::vector<RunReport> gaps = selection.gaps;
+  const std::span<const RunReport> reports = runner.reports();
+  const auto is_skipped = [](const RunReport& report) { return !report.skipped.empty(); };
+  if (gaps.empty() && !reports.empty() && std::all_of(reports.begin(), reports.end(), is_skipped)) {
+    gaps.push_back({.name = "the suite", .unchecked = {"every case was skipped, so nothing was checked"}});
+  }
+  // Exploration leaves no report for the cases that it did not come to.
+  if (runner.is_interrupted() && traces::verdict_of(reports) == Verdict::Passed) {
+    gaps.push_back({.name = "the suite", .stop = {{Stop::Reason::Interrupted, "the suite was interrupted"}}});
+  }
+  for (RunReport& gap : gaps) runner.record({.name = gap.name}, {std::move(gap)});
 }
 
 // The cases that pass take part too, since the patch must hold for them.
@@ -79,7 +112,6 @@ void mend_suite(std::span<const SuiteCase> cases, const TestCommand& command, st
     all.push_back({nullptr, &reports[i]});
     if (!has_races || reports[i].launches.empty() || was_interrupted()) continue;
     all.back().simulator = &simulators.emplace_back(cases[i].plan(), command.options, kernels::operators());
-    fix.spare(simulators.back().sources());
   }
   fix.write(mend(all, command.jobs), reports);
 }
@@ -87,12 +119,14 @@ void mend_suite(std::span<const SuiteCase> cases, const TestCommand& command, st
 }  // namespace
 
 int execute(const TestCommand& command) {
-  const Selection selection = selection_of(command);
+  Selection selection = selection_of(command);
   if (command.list) {
     for (const std::string& name : selection.names()) std::cout << name << '\n';
-    return 0;
+    for (const RunReport& gap : selection.gaps) std::cerr << "ascsim: error: " << gap.unchecked.front() << '\n';
+    return static_cast<int>(traces::verdict_of(selection.gaps));
   }
   require_program_order(command.witness, command.options);
+  spare_inputs(OutputGuard(command.given.files), selection.cases);
   Gate gate(command.gate);
   catch_interrupts();
   ReportFiles files(command.reports);
@@ -105,6 +139,10 @@ int execute(const TestCommand& command) {
     if (auto extent = suite.run(runner, command.gate.mismatch_folder)) extents.push_back(std::move(*extent));
   }
 
+  if (std::string lack = gate.lack_of_cycles(runner.reports()); !lack.empty()) {
+    selection.gaps.push_back({.name = "the suite", .unchecked = {std::move(lack)}});
+  }
+  record_gaps(selection, runner);
   runner.keep_truly_unused_suppressions();
   const std::span<RunReport> reports = runner.reports();
   progress.erase_counter();
@@ -118,9 +156,7 @@ int execute(const TestCommand& command) {
   if (fix.is_wanted() && !advice_patch) mend_suite(runner.cases(), command, reports, fix);
   files.write(reports, extents);
   gate.save_baselines();
-  const Verdict verdict = verdict_of(reports);
-  // Exploration leaves no report for the cases that it did not come to.
-  return static_cast<int>(verdict == Verdict::Passed && runner.is_interrupted() ? Verdict::NoVerdict : verdict);
+  return static_cast<int>(traces::verdict_of(reports));
 }
 
 }  // namespace ascsim::driver

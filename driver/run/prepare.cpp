@@ -114,7 +114,10 @@ Case read_any_input(const fs::path& input) {
 void override_settings(Case& given, const RunOptions& options) {
   if (options.chip != nullptr) given.chip = options.chip;
   if (options.cores != 0) given.cores = options.cores;
-  if (options.auto_sync) given.auto_sync = options.auto_sync;
+  if (options.auto_sync) {
+    given.auto_sync = options.auto_sync;
+    given.auto_sync_source = "the command line";
+  }
   given.strict = given.strict || options.strict;
   given.werror = given.werror || options.werror;
   // The last definition wins, and the first folder.
@@ -150,7 +153,7 @@ void plan_operator(Case& given, std::span<const op::Operator> operators, const f
   for (const ExpectedOutput& expected : given.outputs) check_expected_output(expected, plan);
 }
 
-void plan_unit_suite(Case& given, RunOptions& options) {
+void plan_unit_suite(Case& given) {
   const UnitSuite suite = read_unit_suite(given.unit_suite, given.chip);
   for (const fs::path& source : suite.sources) spdlog::info("suite source {}", source.string());
   given.chip = suite.chip;
@@ -161,13 +164,15 @@ void plan_unit_suite(Case& given, RunOptions& options) {
   given.forced_includes.insert(given.forced_includes.begin(), suite.forced_includes.begin(),
                                suite.forced_includes.end());
   given.auto_sync = given.auto_sync.value_or(suite.device_build.auto_sync);
-  options.no_dcache_flush = options.no_dcache_flush || suite.device_build.no_dcache_flush;
-  options.vf_fusion = options.vf_fusion || suite.device_build.vf_fusion;
+  given.no_dcache_flush = suite.device_build.no_dcache_flush;
+  given.vf_fusion = suite.device_build.vf_fusion;
 }
 
 void require_within_limits(const Case& given) {
   int64_t total = 0;
-  for (const Argument& argument : given.arguments) total += argument.data.type.bytes();
+  for (const Argument& argument : given.arguments) {
+    if (argument.kind != Argument::Kind::Alias) total += argument.data.type.bytes();
+  }
   require_total_within_limit(total);
 }
 

@@ -25,7 +25,7 @@ CoreId cores_of(const Case& given);
 void plan_operator(Case& given, std::span<const op::Operator> operators, const std::filesystem::path& kernels_folder);
 
 // Fills in the sources and settings of `given.unit_suite`. What the user chose comes first.
-void plan_unit_suite(Case& given, RunOptions& options);
+void plan_unit_suite(Case& given);
 
 void require_within_limits(const Case& given);
 

@@ -19,8 +19,8 @@ struct RunOptions {
   std::vector<std::string> dtypes{};
   std::filesystem::path opbase{};
   std::optional<bool> auto_sync{};
-  bool no_dcache_flush = false;
-  bool vf_fusion = false;
+  std::optional<bool> no_dcache_flush{};
+  std::optional<bool> vf_fusion{};
   bool zeroes_device_memory = false;  // overrides the next
   bool poisons_device_memory = false;
   bool strict = false;

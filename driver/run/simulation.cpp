@@ -95,8 +95,8 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
                          .is_unit_suite = !given.unit_suite.empty(),
                          .helpers = given.helpers,
                          .auto_sync = given.auto_sync,
-                         .no_dcache_flush = options.no_dcache_flush,
-                         .vf_fusion = options.vf_fusion};
+                         .no_dcache_flush = options.no_dcache_flush.value_or(given.no_dcache_flush),
+                         .vf_fusion = options.vf_fusion.value_or(given.vf_fusion)};
   if (!given.tiling_struct.empty()) {
     compile.prelude = fmt::format(
         "#include \"ascsim/ascendc/number_types.h\"\n"
@@ -109,16 +109,16 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
 Simulator::Simulator(Case given, RunOptions options, std::span<const op::Operator> operators)
     : plan_(std::move(given)), options_(std::move(options)) {
   override_settings(plan_, options_);
-  options_.no_dcache_flush = options_.no_dcache_flush || plan_.no_dcache_flush;
-  options_.vf_fusion = options_.vf_fusion || plan_.vf_fusion;
   if (!plan_.binary.empty()) adopt_binary();
   blaming(plan_, [&] {
     if (plan_.call) plan_operator(plan_, operators, resource_folder() / "kernels");
-    if (!plan_.unit_suite.empty()) plan_unit_suite(plan_, options_);
+    if (!plan_.unit_suite.empty()) plan_unit_suite(plan_);
     if (plan_.chip == nullptr) plan_.chip = &default_chip();
     plan_.cores = cores_of(plan_);
     require_within_limits(plan_);
   });
+  plan_.no_dcache_flush = options_.no_dcache_flush.value_or(plan_.no_dcache_flush);
+  plan_.vf_fusion = options_.vf_fusion.value_or(plan_.vf_fusion);
   try {
     build_binary();
   } catch (const UnsupportedSource& source) {
@@ -147,9 +147,12 @@ void Simulator::adopt_binary() {
     }
   });
   plan_.chip = built.chip;
-  if (!plan_.auto_sync) plan_.auto_sync = built.auto_sync;
-  options_.no_dcache_flush = options_.no_dcache_flush || built.no_dcache_flush;
-  options_.vf_fusion = options_.vf_fusion || built.vf_fusion;
+  if (!plan_.auto_sync && built.auto_sync) {
+    plan_.auto_sync = built.auto_sync;
+    plan_.auto_sync_source = "the binary";
+  }
+  plan_.no_dcache_flush = built.no_dcache_flush;
+  plan_.vf_fusion = built.vf_fusion;
 }
 
 void Simulator::build_binary() {
@@ -192,17 +195,17 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
   traces::RunReport& report = outcome.report;
   report.call = plan_.vendor_call;
   report.unchecked = plan_.unchecked;
-  report.auto_sync_source = plan_.auto_sync_source;
+  report.auto_sync_source = plan_.auto_sync ? plan_.auto_sync_source : traces::kDefaultSource;
   report.warnings = manifest_.warnings;
   report.warnings.insert(report.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
   if (unsupported_) {
     report.stop = {Stop::Reason::Unsupported, *unsupported_};
     return outcome;
   }
-  const DeviceOptions device{plan_.chip,          plan_.cores,      schedule, !options_.no_dcache_flush,
+  const DeviceOptions device{plan_.chip,          plan_.cores,      schedule, !plan_.no_dcache_flush,
                              options_.work_limit, options_.l2_bytes};
-  outcome.machine = std::make_unique<Machine>(
-      binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict, options_.vf_fusion});
+  outcome.machine = std::make_unique<Machine>(binary_, device,
+                                              hazard::CheckerOptions{report.auto_sync, plan_.strict, plan_.vf_fusion});
   bool loaded = false;
   {
     const TimeLimit limit(options_.timeout);
@@ -212,7 +215,7 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     if (!is_program() && loaded) blaming(plan_, [&] { launch_bare_kernel(outcome); });
   }
   outcome.machine->report_to(report);
-  if (!loaded && report.verdict() == traces::Verdict::Passed) {
+  if (!loaded && !report.stop && report.verdict() != traces::Verdict::Failed) {
     report.failures.emplace_back("a static constructor ended the run before any launch");
   }
   if (!outcome.arguments) return outcome;

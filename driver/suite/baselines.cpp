@@ -65,7 +65,7 @@ uint64_t total_cycles(const traces::RunReport& report) {
 
 bool can_be_known(const traces::FindingReport& finding) { return !finding.expected && !ends_run(finding.code); }
 
-std::string fingerprint_of(const traces::PartyReport& party) {
+std::string access_text(const traces::PartyReport& party) {
   std::string text = fmt::format("{} {}", name_of(party.pipe), party.api);
   for (const traces::CodeLine& frame : party.stack) {
     std::string code = frame.text.substr(0, frame.text.find("//"));
@@ -75,13 +75,19 @@ std::string fingerprint_of(const traces::PartyReport& party) {
   return text;
 }
 
+// A race's entry names its buffer, so that it excuses no race on another.
+std::string entry_for(const traces::FindingReport& finding) {
+  const std::string buffer = raced_buffer(finding);
+  return fingerprint_of(finding) + (buffer.empty() ? "" : fmt::format(" on `{}`", traces::as_utf8(buffer)));
+}
+
 }  // namespace
 
 std::string fingerprint_of(const traces::FindingReport& finding) {
   std::string text = fmt::format("{} {}", hazard::name_of(finding.severity), hazard::name_of(finding.code));
   if (finding.hazard) text += fmt::format(" {}", hazard::name_of(*finding.hazard));
-  text += ": " + fingerprint_of(finding.first);
-  if (finding.second) text += " / " + fingerprint_of(*finding.second);
+  text += ": " + access_text(finding.first);
+  if (finding.second) text += " / " + access_text(*finding.second);
   return text;
 }
 
@@ -96,7 +102,7 @@ void FindingBaseline::record(const traces::RunReport& report) {
   const BaselineKey key = key_of(report, file_);
   std::vector<std::string> known;
   for (const traces::FindingReport& finding : report.findings) {
-    if (can_be_known(finding)) known.push_back(fingerprint_of(finding));
+    if (can_be_known(finding)) known.push_back(entry_for(finding));
   }
   std::sort(known.begin(), known.end());
   findings_.erase(key);
@@ -108,12 +114,15 @@ void FindingBaseline::apply(traces::RunReport& report) const {
   if (entry == findings_.end()) return;
   // Each entry excuses one finding, so a pasted copy of a known race is new.
   std::vector<std::string> left = entry->second;
-  report.suppressed += std::erase_if(report.findings, [&](const traces::FindingReport& finding) {
-    const auto known = std::find(left.begin(), left.end(), fingerprint_of(finding));
-    if (known == left.end() || !can_be_known(finding)) return false;
-    left.erase(known);
-    return true;
-  });
+  // An entry that names no buffer excuses a race on any one.
+  for (const auto text_of : {&entry_for, &fingerprint_of}) {
+    report.suppressed += std::erase_if(report.findings, [&](const traces::FindingReport& finding) {
+      const auto known = std::find(left.begin(), left.end(), text_of(finding));
+      if (known == left.end() || !can_be_known(finding)) return false;
+      left.erase(known);
+      return true;
+    });
+  }
   if (!ran_to_end(report)) return;
   for (const std::string& gone : left) {
     report.unused_suppressions.push_back({file_.string(), 0, fmt::format("{}: {}", entry->first.first, gone)});
@@ -144,6 +153,13 @@ void CycleBaseline::apply(traces::RunReport& report, double percent) const {
   report.failures.push_back(fmt::format("it took {} cycles, {:.1f}% more than the baseline's {}; the tolerance is {}%",
                                         traces::with_separators(now), excess / before,
                                         traces::with_separators(entry->second), percent));
+}
+
+std::string CycleBaseline::lack_of_entries(std::span<const traces::RunReport> reports) const {
+  const auto has_entry = [&](const traces::RunReport& report) { return cycles_.contains(key_of(report, file_)); };
+  if (std::none_of(reports.begin(), reports.end(), ran_to_end)) return {};
+  if (std::any_of(reports.begin(), reports.end(), has_entry)) return {};
+  return fmt::format("{} has the cycles of no case that ran; record them with --update-baselines", file_.string());
 }
 
 void CycleBaseline::save() const { write_entries(file_, "cycles", cycles_); }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -40,6 +41,8 @@ class CycleBaseline {
   void record(const traces::RunReport& report);
   // Fails the report if all its launches together took more than `percent` longer.
   void apply(traces::RunReport& report, double percent) const;
+  // Says so if it knows none of these, since no cycles were then checked. Otherwise empty.
+  std::string lack_of_entries(std::span<const traces::RunReport> reports) const;
   void save() const;
 
  private:

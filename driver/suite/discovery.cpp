@@ -4,10 +4,13 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "driver/cases/case_reader.h"
+#include "driver/checkout/unit_suite.h"
 #include "driver/data/input_file.h"
 
 namespace ascsim::driver {
@@ -25,11 +28,27 @@ Shard parse_shard(const std::string& text) {
   return {static_cast<size_t>(index), static_cast<size_t>(count)};
 }
 
+bool is_case_file_name(const fs::path& file) {
+  const std::string name = file.stem().string() + extension_of(file);
+  return !name.starts_with('.') && (name == "case.json" || name.ends_with(".case.json"));
+}
+
 std::vector<fs::path> case_files_under(const fs::path& folder) {
+  // Each folder is searched once. Linked ones come last, so that a case keeps its own name where it has one.
+  std::set<fs::path> searched;
+  for (fs::path above = fs::canonical(folder); above.has_relative_path();) searched.insert(above = above.parent_path());
   std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    const std::string name = entry.path().stem().string() + extension_of(entry.path());
-    if (!name.starts_with('.') && (name == "case.json" || name.ends_with(".case.json"))) files.push_back(entry.path());
+  for (std::deque<fs::path> left{folder}; !left.empty();) {
+    const fs::path next = std::move(left.front());
+    left.pop_front();
+    if (!searched.insert(fs::canonical(next)).second) continue;
+    for (const fs::directory_entry& entry : std::set<fs::directory_entry>(fs::directory_iterator(next), {})) {
+      if (std::error_code dangling; entry.is_directory(dangling)) {
+        left.insert(entry.is_symlink() ? left.end() : left.begin(), entry.path());
+      } else if (is_case_file_name(entry.path())) {
+        files.push_back(entry.path());
+      }
+    }
   }
   return files;
 }
@@ -38,8 +57,8 @@ std::vector<fs::path> find_cases(const std::vector<fs::path>& paths) {
   std::map<std::string, fs::path> by_name;
   for (const fs::path& path : paths) {
     if (!fs::is_directory(path)) size_of_input(path);
-    const std::vector<fs::path> files = fs::is_directory(path) ? case_files_under(path) : std::vector{path};
-    if (files.empty()) throw InputError(fmt::format("there is no case.json or *.case.json under {}", path.string()));
+    const std::vector<fs::path> files =
+        fs::is_directory(path) && !is_unit_suite(path) ? case_files_under(path) : std::vector{path};
     for (const fs::path& file : files) by_name.emplace(case_name(file), file);
   }
   std::vector<fs::path> cases;
@@ -57,9 +76,9 @@ bool CasePicker::takes(const std::string& name) {
   return matched_++ % shard_.count == shard_.index - 1;
 }
 
-void CasePicker::require_a_match() const {
-  if (matched_ > 0 || filters_.empty()) return;
-  throw InputError(fmt::format("none of the {} cases fits --filter {}", offered_, fmt::join(filters_, " or ")));
+std::string CasePicker::lack_of_match() const {
+  if (matched_ > 0 || filters_.empty()) return {};
+  return fmt::format("none of the {} cases fits --filter {}", offered_, fmt::join(filters_, " or "));
 }
 
 }  // namespace ascsim::driver

@@ -16,11 +16,13 @@ struct Shard {
 // "I/N". Throws InputError.
 Shard parse_shard(const std::string& text);
 
-// Each `case.json` and `*.case.json` at any depth.
+bool is_case_file_name(const std::filesystem::path& file);
+
+// Each `case.json` and `*.case.json` at any depth, through links too.
 std::vector<std::filesystem::path> case_files_under(const std::filesystem::path& folder);
 
 // The case files under the folders among `paths`, and the files among them, in the order of their names and each once.
-// Throws InputError for a folder that has none.
+// Throws InputError for a file that is not there.
 std::vector<std::filesystem::path> find_cases(const std::vector<std::filesystem::path>& paths);
 
 // Is offered each case of a suite in order, and takes those of this process. With filters, a name must contain one of
@@ -30,8 +32,8 @@ class CasePicker {
   CasePicker(std::vector<std::string> filters, Shard shard) : filters_(std::move(filters)), shard_(shard) {}
 
   bool takes(const std::string& name);
-  // Throws InputError if the filters left nothing for any shard.
-  void require_a_match() const;
+  // Says so if the filters left nothing for any shard, and is otherwise empty.
+  std::string lack_of_match() const;
 
  private:
   std::vector<std::string> filters_;

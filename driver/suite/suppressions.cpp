@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <sstream>
 
 #include "driver/cases/case_reader.h"
@@ -24,18 +25,21 @@ Code suppressible_code(const JsonNode& node) {
 }
 
 // `text` starts at the marker.
-std::vector<Code> codes_in_comment(const std::string& place, std::string_view text) {
+void read_comment(const std::string& place, std::string_view text, Suppression& into) {
+  constexpr std::string_view kBuffer = "buffer=";
   text.remove_prefix(kMarker.size());
   const size_t close = text.find(')');
   std::string names(text.starts_with('(') && close != std::string_view::npos ? text.substr(1, close - 1) : "");
   std::replace(names.begin(), names.end(), ',', ' ');
-  std::vector<Code> codes;
   std::istringstream words(names);
   for (std::string name; words >> name;) {
-    codes.push_back(suppressible_code(JsonNode::of_text(name, place)));
+    if (name.starts_with(kBuffer)) {
+      into.buffers.push_back(name.substr(kBuffer.size()));
+    } else {
+      into.codes.push_back(suppressible_code(JsonNode::of_text(name, place)));
+    }
   }
-  if (codes.empty()) throw InputError(fmt::format("{}: expected `{}(CODE, ...)`", place, kMarker));
-  return codes;
+  if (into.codes.empty()) throw InputError(fmt::format("{}: expected `{}(CODE, ...)`", place, kMarker));
 }
 
 bool holds_code(std::string_view line) {
@@ -70,11 +74,35 @@ bool covers(const Suppression& suppression, const traces::CallStack& stack) {
 }
 
 bool covers(const Suppression& suppression, const traces::FindingReport& finding) {
+  const std::string buffer = raced_buffer(finding);
+  const auto is_named = [&](const std::string& pattern) { return pattern == buffer || fits(pattern, buffer); };
+  const std::vector<std::string>& buffers = suppression.buffers;
+  if (!buffers.empty() && finding.hazard && std::none_of(buffers.begin(), buffers.end(), is_named)) return false;
   return std::count(suppression.codes.begin(), suppression.codes.end(), finding.code) > 0 &&
          (covers(suppression, finding.first.stack) || (finding.second && covers(suppression, finding.second->stack)));
 }
 
+// Ties a suppression of one line to the buffer of the first race that it covers, and says so on the races that it
+// thereby leaves.
+void tie_to_one_buffer(Suppression& suppression, std::vector<traces::FindingReport>& findings) {
+  if (suppression.line == 0 || !suppression.buffers.empty()) return;
+  std::optional<std::string> first;
+  for (traces::FindingReport& finding : findings) {
+    if (!finding.hazard || !covers(suppression, finding)) continue;
+    const std::string buffer = raced_buffer(finding);
+    if (!first) first = buffer;
+    if (buffer == first) continue;
+    finding.notes.push_back({fmt::format(
+        "a suppression of this line covers only `{}`; to cover more, name each buffer in it, or `*`", *first)});
+  }
+  if (first) suppression.buffers = {escaped_for_pattern(*first)};
+}
+
 }  // namespace
+
+std::string raced_buffer(const traces::FindingReport& finding) {
+  return finding.hazard ? finding.buffer.substr(0, finding.buffer.find('#')) : "";
+}
 
 bool ends_run(Code code) { return code == Code::Deadlock || code == Code::Crash || code == Code::Assertion; }
 
@@ -84,11 +112,12 @@ std::vector<Suppression> read_suppressions(const std::filesystem::path& file) {
   root.allow_keys({"format", "suppressions"});
   std::vector<Suppression> suppressions;
   for (const JsonNode& node : root.at("suppressions").list()) {
-    node.allow_keys({"code", "file", "function", "line"});
+    node.allow_keys({"code", "file", "function", "line", "buffer"});
     Suppression entry{.codes = {suppressible_code(node.at("code"))},
                       .file = node.text_at("file"),
                       .function = node.text_at("function")};
     if (const auto line = node.find("line")) entry.line = line->whole(1, std::numeric_limits<int>::max());
+    if (const auto buffer = node.find("buffer")) entry.buffers = {buffer->text()};
     if (entry.file.empty() && entry.function.empty()) node.refuse("it needs a `file` or a `function`");
     entry.origin = {file.string(), 0,
                     fmt::format("suppressions[{}]: {} in {}", suppressions.size(), node.at("code").text(),
@@ -109,10 +138,8 @@ std::vector<Suppression> suppressions_in_source(const std::string& file, std::st
     const size_t marker = line.find(kMarker, std::min(line.find("//"), line.find("/*")));
     if (marker != std::string::npos) {
       const std::string comment = line.substr(marker, line.find_last_not_of(" \t\r") + 1 - marker);
-      suppressions.push_back({.origin = {file, number, traces::as_utf8(comment)},
-                              .codes = codes_in_comment(fmt::format("{}:{}", file, number), comment),
-                              .file = pattern,
-                              .line = number});
+      suppressions.push_back({.origin = {file, number, traces::as_utf8(comment)}, .file = pattern, .line = number});
+      read_comment(fmt::format("{}:{}", file, number), comment, suppressions.back());
     }
     for (; holds_code(line) && placed < suppressions.size(); ++placed) suppressions[placed].line = number;
   }
@@ -124,9 +151,11 @@ bool is_suppressed(const traces::FindingReport& finding, std::span<const Suppres
                      [&](const Suppression& suppression) { return covers(suppression, finding); });
 }
 
-std::vector<traces::UnusedSuppression> suppress(traces::RunReport& report, std::span<const Suppression> suppressions) {
+std::vector<traces::UnusedSuppression> suppress(traces::RunReport& report, std::span<const Suppression> given) {
+  std::vector<Suppression> suppressions(given.begin(), given.end());
   std::vector<traces::UnusedSuppression> used;
-  for (const Suppression& suppression : suppressions) {
+  for (Suppression& suppression : suppressions) {
+    tie_to_one_buffer(suppression, report.findings);
     // It keeps a sync from being judged, so there is never a note for it to match.
     if (suppression.codes == std::vector{Code::RedundantSync}) continue;
     const bool is_used =

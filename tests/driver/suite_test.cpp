@@ -130,7 +130,7 @@ TEST(Discovery, FindsEachCaseOnceInOrder) {
               ElementsAre(root / "a/deep/case.json", root / "a/x.case.json", root / "b/case.json"));
   CasePicker picker({"a/d??p"}, {});
   EXPECT_FALSE(picker.takes("root/a/x"));
-  EXPECT_THAT(refusal_of([&] { picker.require_a_match(); }), HasSubstr("none of the 1 cases"));
+  EXPECT_THAT(picker.lack_of_match(), HasSubstr("none of the 1 cases"));
   EXPECT_TRUE(picker.takes("root/a/deep"));
   for (const char* shard : {"0/2", "3/2", "1", "1/2x", "-1/2"}) EXPECT_THROW(parse_shard(shard), InputError) << shard;
 }
