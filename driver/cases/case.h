@@ -45,9 +45,9 @@ struct ExpectedOutput {
   std::string name{};
   TensorSpec data{};
   Tolerance tolerance{};
-  // Compares by other rules, in place of the two above. It is given the bytes of any argument by name.
-  using BytesOf = std::function<std::span<const std::byte>(const std::string&)>;
-  std::function<traces::OutputReport(const BytesOf&)> judge{};
+  // Compares by other rules, in place of the two above. It is given any argument by name.
+  using ViewOf = std::function<TensorView(const std::string&)>;
+  std::function<traces::OutputReport(const ViewOf&)> judge{};
 };
 
 // What is left empty matches anything.

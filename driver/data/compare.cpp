@@ -4,6 +4,9 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <vector>
+
+#include "driver/data/garbage.h"
 
 namespace ascsim::driver {
 namespace {
@@ -15,16 +18,8 @@ struct Miss {
   int64_t position;
   Number actual;
   Number expected;
+  bool is_unwritten;
 };
-
-// How far the element lies outside the tolerance; not positive if it passes.
-Number excess_of(Number actual, Number expected, Tolerance tolerance) {
-  if (std::isfinite(actual) && std::isfinite(expected)) {
-    return std::fabs(actual - expected) - (tolerance.atol + tolerance.rtol * std::fabs(expected));
-  }
-  const bool same = actual == expected || (std::isnan(actual) && std::isnan(expected));
-  return same ? 0 : std::numeric_limits<Number>::infinity();
-}
 
 void keep_if_among_worst(std::vector<Miss>& worst, const Miss& miss) {
   const auto place =
@@ -48,25 +43,29 @@ traces::OutputReport compare(const std::string& name, const TensorView& actual, 
   std::vector<Miss> worst;
   const auto compare_element = [&](int64_t position, const std::byte* wanted_bytes) {
     const std::byte* got_bytes = &actual.data[position * width];
-    if (std::equal(got_bytes, got_bytes + width, wanted_bytes)) return;
+    const bool is_fresh = is_unwritten(actual.unwritten, {position * width, (position + 1) * width});
+    if (!is_fresh && std::equal(got_bytes, got_bytes + width, wanted_bytes)) return;
     const Number got = load_element(dtype, got_bytes);
     const Number wanted = load_element(dtype, wanted_bytes);
-    const auto error = static_cast<double>(std::fabs(got - wanted));
-    if (std::isfinite(error)) report.max_abs_error = std::max(report.max_abs_error, error);
-    const Number excess = excess_of(got, wanted, tolerance);
+    const Number error = is_fresh ? std::numeric_limits<Number>::infinity() : error_between(got, wanted);
+    if (error == 0) return;
+    if (std::isfinite(error)) report.max_abs_error = std::max(report.max_abs_error, static_cast<double>(error));
+    const Number excess = std::isinf(error) ? error : error - (tolerance.atol + tolerance.rtol * std::fabs(wanted));
     if (excess <= 0) return;
     ++report.mismatches;
-    keep_if_among_worst(worst, {excess, position, got, wanted});
+    keep_if_among_worst(worst, {excess, position, got, wanted, is_fresh});
   };
   for_each_piece(expected, [&](int64_t offset, std::span<const std::byte> piece) {
-    if (piece.empty() || std::memcmp(&actual.data[offset], piece.data(), piece.size()) == 0) return;
+    if (piece.empty()) return;
+    const bool is_written = !is_unwritten(actual.unwritten, {offset, offset + std::ssize(piece)});
+    if (is_written && std::memcmp(&actual.data[offset], piece.data(), piece.size()) == 0) return;
     for (int64_t at = 0, position = offset / width; at < std::ssize(piece); at += width) {
       compare_element(position++, &piece[at]);
     }
   });
   for (const Miss& miss : worst) {
     report.worst.push_back({index_of(miss.position, actual.type.shape), element_text(dtype, miss.expected),
-                            element_text(dtype, miss.actual)});
+                            miss.is_unwritten ? kUnwrittenText : element_text(dtype, miss.actual)});
   }
   return report;
 }

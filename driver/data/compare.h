@@ -13,7 +13,7 @@ struct Tolerance {
 };
 
 // An element passes if |actual - expected| <= atol + rtol * |expected|. NaN matches NaN, and infinities must be equal.
-// The tensors have one dtype and as many elements.
+// An unwritten element matches nothing. The tensors have one dtype and as many elements.
 traces::OutputReport compare(const std::string& name, const TensorView& actual, const TensorSpec& expected,
                              Tolerance tolerance);
 inline traces::OutputReport compare(const std::string& name, const Tensor& actual, const Tensor& expected,

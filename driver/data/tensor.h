@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "driver/data/dtype.h"
+#include "sim/events/footprint.h"
 
 namespace ascsim::driver {
 
@@ -38,6 +39,7 @@ struct Tensor {
 struct TensorView {
   TensorType type{};
   std::span<const std::byte> data{};
+  std::vector<ByteRange> unwritten{};  // sorted ranges of `data` that nothing has written
 };
 
 // Whether data of one shape can only be meant as data of the other: they differ in extents of 1, or one is flat.

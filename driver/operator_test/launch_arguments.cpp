@@ -9,6 +9,7 @@
 #include "driver/compile/dtype_macros.h"
 #include "driver/run/device_arguments.h"
 #include "driver/system_test/arguments.h"
+#include "driver/system_test/script_judge.h"
 #include "driver/system_test/stated_types.h"
 #include "driver/system_test/tolerance.h"
 
@@ -65,6 +66,17 @@ std::optional<Shape> written_shape(std::span<const std::byte> shapes, int64_t po
   return Shape(words.begin() + 1, words.begin() + 1 + rank);
 }
 
+struct ComparedOutput {
+  std::string name;
+  StatedTensor stated;
+  int64_t position;  // among those of unknown shape
+
+  WrittenOutput read(const ExpectedOutput::ViewOf& view_of) const {
+    return {name, stated, view_of(name),
+            stated.has_unknown_shape ? written_shape(view_of(kWrittenShapes).data, position) : std::nullopt};
+  }
+};
+
 class ArgumentList {
  public:
   ArgumentList(const SystemCase& call, const OperatorDefinition& definition, Case& to)
@@ -86,6 +98,7 @@ class ArgumentList {
     for (const StatedTensor* updated : tensors_of(call_.updated_inputs)) {
       if (updated->in_place_of) expect(input_name(*updated->in_place_of), *updated);
     }
+    add_judges();
     if (unknown_shapes_ == 0) return;
     const TensorType words{DType::Uint64, {unknown_shapes_ * kWordsOfWrittenShape}};
     to_.arguments.push_back({.name = kWrittenShapes, .data = {words}, .fully_written = false});
@@ -141,12 +154,31 @@ class ArgumentList {
 
   void expect(const std::string& name, const StatedTensor& tensor) {
     const int64_t position = tensor.has_unknown_shape ? unknown_shapes_++ : 0;
-    if (tensor.expected.file.empty()) return;
-    const auto judge = [name, tensor, position](const ExpectedOutput::BytesOf& bytes_of) {
-      const auto shape = tensor.has_unknown_shape ? written_shape(bytes_of(kWrittenShapes), position) : std::nullopt;
-      return compare_output(name, tensor, bytes_of(name), shape);
-    };
-    to_.outputs.push_back({.name = name, .judge = judge});
+    if (tensor.expected.file.empty()) {
+      uncompared_.push_back(name);
+    } else {
+      compared_.push_back({name, tensor, position});
+    }
+  }
+
+  void add_judges() {
+    for (size_t i = 0; i < compared_.size(); ++i) {
+      const auto by_standard = [output = compared_[i]](const ExpectedOutput::ViewOf& view_of) {
+        const WrittenOutput written = output.read(view_of);
+        return compare_output(written.name, written.stated, written.view, written.shape);
+      };
+      to_.outputs.push_back({.name = compared_[i].name, .judge = by_standard});
+      if (!call_.judge) continue;
+      to_.outputs.back().judge = [script = call_.judge, all = compared_, i](const ExpectedOutput::ViewOf& view_of) {
+        std::vector<WrittenOutput> written;
+        for (const ComparedOutput& output : all) written.push_back(output.read(view_of));
+        return script->judge(written, i);
+      };
+    }
+    if (compared_.empty()) return;
+    for (const std::string& name : uncompared_) {
+      to_.warnings.push_back(fmt::format("output `{}` has no expected values, and was not compared", name));
+    }
   }
 
   // An absent argument has its macros too: the vendor compiles for whole combinations of the definition.
@@ -186,6 +218,8 @@ class ArgumentList {
   const OperatorDefinition& definition_;
   Case& to_;
   int64_t unknown_shapes_ = 0;
+  std::vector<ComparedOutput> compared_;
+  std::vector<std::string> uncompared_;
 };
 
 }  // namespace

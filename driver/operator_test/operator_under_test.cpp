@@ -11,6 +11,7 @@
 #include "driver/operator_test/stored_call.h"
 #include "driver/run/prepare.h"
 #include "driver/system_test/fitting.h"
+#include "driver/system_test/spelling.h"
 
 namespace ascsim::driver {
 namespace {
@@ -120,7 +121,10 @@ SystemCase OperatorUnderTest::call_of_row(const OperatorRow& row) {
     call = case_of_flags(request_.flags, definition());
   } else if (row.call) {
     call = *row.call;
-    blaming_case(call.origin, [&] { fit_to_definition(call, definition()); });
+    blaming_case(call.origin, [&] {
+      fit_to_definition(call, definition());
+      check_attribute_names(call, definition());
+    });
   } else {
     const Case stored = read_case(row.source);
     call = blaming_case(stored.origin, [&] { return call_of(stored, definition(), new_folder()); });
@@ -169,13 +173,17 @@ Case OperatorUnderTest::plan_with(SystemCase call, Scripts scripts) {
     const Tiling tiling = host_.tile(call, cores_for(call));
     spdlog::info("{}: tiling key {}, {} blocks", call.name, tiling.key, tiling.blocks);
     const bool skips_golden = scripts == Scripts::InputsOnly || request_.skips_golden;
-    const std::string unchecked =
-        note_script(references().make_expected(call, folder, skips_golden ? "--no-golden was given" : unshaped),
-                    has_checked_values_);
+    const Unchecked unchecked = references().make_expected(
+        call, folder, skips_golden ? Unchecked{"--no-golden was given"} : Unchecked{unshaped, true});
+    note_script(unchecked.cause, has_checked_values_);
     Case result = launch_of(call, tiling);
     builds_.try_emplace(result.defines, Case{.sources = result.sources, .defines = result.defines, .chip = &chip_});
     result.scratch_files = removal;
-    result.vendor_call->unchecked = unchecked;
+    result.vendor_call->unchecked = unchecked.cause;
+    if (unchecked.is_owed) {
+      result.unchecked.push_back(fmt::format("{} (--no-golden checks for hazards alone)", unchecked.cause));
+    }
+    result.warnings.insert(result.warnings.end(), call.warnings.begin(), call.warnings.end());
     if (!unshaped.empty()) {
       result.warnings.push_back("the input script did not run, so the inputs may not be legal ones: " + unshaped);
     }

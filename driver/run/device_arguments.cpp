@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "driver/input_error.h"
+#include "sim/memory/origins.h"
 
 namespace ascsim::driver {
 namespace {
@@ -35,9 +36,20 @@ std::byte* place(GlobalMemory& memory, const Argument& argument) {
   return data;
 }
 
+std::vector<ByteRange> unwritten_in(const GlobalMemory& memory, std::span<const std::byte> data) {
+  const GlobalMemory::Allocation& allocation = *memory.find(reinterpret_cast<uintptr_t>(data.data()));
+  const ByteRange whole = allocation.range_of(data.data(), data.size());
+  std::vector<ByteRange> ranges;
+  allocation.unset.for_each(whole, [&](ByteRange run, UnsetTag tag) {
+    if (tag == kFreshTag) ranges.push_back({run.begin - whole.begin, run.end - whole.begin});
+  });
+  return ranges;
+}
+
 }  // namespace
 
-DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments) : arguments_(arguments) {
+DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments)
+    : memory_(&memory), arguments_(arguments) {
   for (const Argument& argument : arguments) {
     if (argument.kind == Kind::Value) {
       values_.push_back(load(argument.data).data);
@@ -64,7 +76,9 @@ TensorView DeviceArguments::view(const std::string& name) const {
   const auto tensor = std::find_if(arguments_.begin(), arguments_.end(),
                                    [&](const Argument& argument) { return argument.name == name; });
   const std::byte* data = addresses_.at(name);
-  return {tensor->data.type, {data, data + tensor->data.type.bytes()}};
+  TensorView result{tensor->data.type, {data, data + tensor->data.type.bytes()}};
+  if (!result.data.empty()) result.unwritten = unwritten_in(*memory_, result.data);
+  return result;
 }
 
 Tensor DeviceArguments::read(const std::string& name) const {

@@ -30,6 +30,7 @@ class DeviceArguments {
  private:
   void fill_table(std::byte* end, std::span<const std::string> tensors) const;
 
+  const GlobalMemory* memory_;
   std::span<const Argument> arguments_;
   std::map<std::string, std::byte*> addresses_;
   std::vector<Bytes> values_;

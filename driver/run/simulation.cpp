@@ -224,10 +224,10 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
                                              compile_options_of(plan_, options_));
     if (failure) report.failures.push_back(*failure);
   }
-  const auto bytes_named = [&](const std::string& name) { return outcome.arguments->view(name).data; };
+  const auto view_named = [&](const std::string& name) { return outcome.arguments->view(name); };
   for (const ExpectedOutput& output : plan_.outputs) {
     report.outputs.push_back(
-        output.judge ? output.judge(bytes_named)
+        output.judge ? output.judge(view_named)
                      : compare(output.name, outcome.arguments->view(output.name), output.data, output.tolerance));
   }
   return outcome;

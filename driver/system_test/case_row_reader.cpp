@@ -106,6 +106,7 @@ class RowReader {
       : cells_(cells), folder_(folder) {}
 
   SystemCase read() {
+    call_.cells = cells_;
     read_settings();
     read_attributes();
     read_tensors("input", call_.inputs);

@@ -11,6 +11,7 @@
 #include "driver/input_error.h"
 #include "driver/system_test/case_row.h"
 #include "driver/system_test/csv.h"
+#include "driver/system_test/spelling.h"
 #include "traces/output_file.h"
 
 namespace ascsim::driver {
@@ -24,16 +25,17 @@ bool has_column(const CsvFile& csv, const char* name) {
   return std::find(csv.columns.begin(), csv.columns.end(), name) != csv.columns.end();
 }
 
-// A file that is named as one, or cannot be read, counts: reading it then says what is wrong.
-bool is_kernel_table(const fs::path& file) {
-  if (extension_of(file) != ".csv" || file.filename().string().starts_with('.')) return false;
-  if (file.filename().string().starts_with("ttk_kernel")) return true;
-  if (file.filename().string().starts_with("ttk_")) return false;
+// A file that is named as a table of kernel cases, or cannot be read, counts: reading it then says what is wrong.
+std::string reason_to_leave_unread(const fs::path& file) {
+  const std::string of_api_calls = "it is a table of API calls, not of kernel cases";
+  if (file.filename().string().starts_with("ttk_kernel")) return {};
+  if (file.filename().string().starts_with("ttk_")) return of_api_calls;
   try {
     const CsvFile csv = read_sheet(file);
-    return !csv.columns.empty() && !has_column(csv, "api_name");
+    if (csv.columns.empty()) return "it has no column `input_shapes`";
+    return has_column(csv, "api_name") ? of_api_calls : "";
   } catch (const InputError&) {
-    return true;
+    return {};
   }
 }
 
@@ -43,6 +45,14 @@ void require_kernel_columns(const CsvFile& csv, const fs::path& file) {
   if (!has_column(csv, "input_shapes") && !has_column(csv, "input_ori_shapes"))
     refuse("there is no column `input_shapes`");
   if (!has_column(csv, "input_dtypes")) refuse("there is no column `input_dtypes`");
+}
+
+std::vector<std::string> column_warnings(const CsvFile& csv, const fs::path& file) {
+  try {
+    return check_column_names(csv.columns);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
 }
 
 std::map<std::string, std::string> cells_by_column(const CsvFile& csv, const CsvRecord& record) {
@@ -78,22 +88,40 @@ std::string name_of_row(const CsvFile& csv, const CsvRecord& record) {
 
 }  // namespace
 
-std::vector<fs::path> find_case_tables(const fs::path& operator_path, const Chip& chip) {
-  const fs::path root = operator_path / "tests" / "st";
-  std::vector<fs::path> files = children_of(root);
-  for (const fs::path& child : children_of(root)) {
+std::vector<FoundTable> all_case_tables(const fs::path& operator_path, const Chip& chip) {
+  std::vector<FoundTable> tables;
+  const auto add = [&](const fs::path& file, const std::string& skipped) {
+    const std::string extension = extension_of(file);
+    if (extension == ".xlsx" || extension == ".xls") tables.push_back({file, "it is a workbook; save it as CSV"});
+    if (extension == ".csv") tables.push_back({file, skipped.empty() ? reason_to_leave_unread(file) : skipped});
+  };
+  const std::string own = fmt::format("arch{}", chip.npu_arch / 100);
+  for (const fs::path& child : children_of(operator_path / "tests" / "st")) {
+    add(child, "");
     const std::string name = child.filename().string();
-    if (name != fmt::format("arch{}", chip.npu_arch / 100) && find_chip(name) != &chip) continue;
-    for (fs::path& file : children_of(child)) files.push_back(std::move(file));
+    const bool is_read = name == own || find_chip(name) == &chip;
+    const std::string elsewhere = fmt::format("only tests/st and its {} are read for {}", own, chip.name);
+    for (const fs::path& file : children_of(child)) {
+      add(file, is_read ? "" : elsewhere);
+      for (const fs::path& deeper : children_of(file)) add(deeper, elsewhere);
+    }
   }
-  std::erase_if(files, [](const fs::path& file) { return !is_kernel_table(file); });
-  std::sort(files.begin(), files.end());
+  std::sort(tables.begin(), tables.end(), [](const auto& a, const auto& b) { return a.file < b.file; });
+  return tables;
+}
+
+std::vector<fs::path> find_case_tables(const fs::path& operator_path, const Chip& chip) {
+  std::vector<fs::path> files;
+  for (const FoundTable& table : all_case_tables(operator_path, chip)) {
+    if (table.skipped.empty()) files.push_back(table.file);
+  }
   return files;
 }
 
 CaseTable read_case_table(const fs::path& file) {
   const CsvFile csv = read_sheet(file);
   require_kernel_columns(csv, file);
+  const std::vector<std::string> warnings = column_warnings(csv, file);
   CaseTable table;
   for (const CsvRecord& record : csv.records) {
     const std::string origin = fmt::format("{}:{}", file.string(), record.line);
@@ -101,6 +129,7 @@ CaseTable read_case_table(const fs::path& file) {
       SystemCase& call = table.cases.emplace_back(case_of_row(cells_by_column(csv, record), file.parent_path()));
       call.name = name_of_row(csv, record);
       call.origin = origin;
+      call.warnings = warnings;
     } catch (const InputError& error) {
       table.bad_rows.push_back({name_of_row(csv, record), fmt::format("{}: {}", origin, error.what())});
     }

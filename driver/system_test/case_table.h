@@ -21,7 +21,14 @@ struct CaseTable {
   std::vector<BadRow> bad_rows{};
 };
 
-// Sorted. Tables of aclnn and framework calls are left out, and so are the folders of other chips.
+struct FoundTable {
+  std::filesystem::path file{};
+  std::string skipped{};  // why it is not read, as with tables of API calls and the folders of other chips
+};
+
+// Those under `tests/st`, sorted.
+std::vector<FoundTable> all_case_tables(const std::filesystem::path& operator_path, const Chip& chip);
+// Those of them that are read.
 std::vector<std::filesystem::path> find_case_tables(const std::filesystem::path& operator_path, const Chip& chip);
 
 // Throws InputError if the file is no table of kernel cases at all.

@@ -9,11 +9,14 @@
 #include "driver/data/tensor_spec.h"
 #include "driver/input_error.h"
 #include "driver/system_test/arguments.h"
+#include "driver/system_test/case_row.h"
 #include "driver/system_test/drawing.h"
+#include "driver/system_test/lane_file.h"
+#include "driver/system_test/script_judge.h"
 #include "driver/system_test/script_process.h"
+#include "driver/system_test/small_values.h"
 #include "driver/system_test/stated_types.h"
 #include "driver/system_test/tolerance.h"
-#include "traces/output_file.h"
 
 namespace ascsim::driver {
 namespace {
@@ -35,13 +38,8 @@ bool has_script_with(const ReferenceOptions& options, std::initializer_list<cons
   return false;
 }
 
-fs::path written_file(const fs::path& folder, const std::string& name, const Bytes& data) {
-  std::error_code ignored;  // opening the file says what is wrong
-  fs::create_directories(folder, ignored);
-  traces::OutputFile out(fs::absolute(folder / name));
-  out.write({reinterpret_cast<const char*>(data.data()), data.size()});
-  out.commit();
-  return out.path();
+bool has_golden_script(const ReferenceOptions& options) {
+  return has_script_with(options, {"__golden__", "__spec__", "TestSpec"});
 }
 
 // `constant` is the entry of the attributes that has the input's name. For a list it has an item for each tensor.
@@ -62,7 +60,7 @@ void write_input(SystemCase& call, size_t argument, const std::string& name, uin
   for (size_t j = 0; j < input.tensors.size(); ++j) {
     try {
       const Bytes data = values_of_input(input, {argument, j}, find_entry(call.attributes, name), seed);
-      input.tensors[j].file = written_file(folder, fmt::format("input{}_{}.bin", argument, j), data);
+      input.tensors[j].file = save_bytes(folder / fmt::format("input{}_{}.bin", argument, j), data);
     } catch (const InputError& error) {
       throw InputError(fmt::format("input `{}`: {}", name, error.what()));
     }
@@ -105,20 +103,16 @@ Literal::Dict script_request(const char* task, const SystemCase& call, const Ope
           {"defaults", {defaults}}};
 }
 
-template <class T>
-const T& replied(const Literal::Dict& reply, const char* key) {
-  const Literal* entry = find_entry(reply, key);
-  if (entry == nullptr || entry->as<T>() == nullptr) {
-    throw InputError(fmt::format("Python's reply lacks `{}`, so share/ascsim/python is of another release", key));
+// Cells that say nothing are empty, as in a table that a person wrote.
+Literal cells_for_script(const SystemCase& call) {
+  Literal::Dict cells;
+  for (const auto& [column, cell] : call.cells) cells.emplace_back(column, Literal{cell});
+  if (!cells.empty()) return {std::move(cells)};
+  for (const auto& [column, cell] : row_of_case(call)) {
+    const bool is_blank = cell.find_first_not_of("None(), ") == std::string::npos;
+    cells.emplace_back(column, Literal{is_blank ? std::string() : cell});
   }
-  return *entry->as<T>();
-}
-
-Shape replied_shape(const Literal::Dict& tensor) {
-  Shape shape;
-  for (const Literal& extent : replied<Literal::List>(tensor, "shape"))
-    shape.push_back(std::get<int64_t>(extent.value));
-  return shape;
+  return {std::move(cells)};
 }
 
 // A .npy file may hold more precise values than the output's dtype can.
@@ -131,15 +125,28 @@ ExpectedValues given_expectation(const StatedTensor& output, const fs::path& fol
     }
     if (output.has_unknown_shape) stored.shape = type.shape;
   }
-  return {written_file(folder, fmt::format("given{}.bin", index), given_values(stored)), stored.dtype, stored.shape};
+  return {save_bytes(folder / fmt::format("given{}.bin", index), given_values(stored)), stored.dtype, stored.shape};
 }
 
 void take_golden(const Literal::Dict& golden, StatedTensor& output) {
-  output.expected = {replied<std::string>(golden, "file"), replied<std::string>(golden, "dtype"),
-                     replied_shape(golden)};
+  output.expected = replied_values(golden);
   // Tables state any shape for such an output, and count on the runner to make room.
   if (output.has_unknown_shape && elements_of(output.expected.shape) > elements_of(output.shape)) {
     output.shape = output.original_shape = output.expected.shape;
+  }
+}
+
+bool has_expected_values(const StatedTensor* output) { return !output->expected.file.empty(); }
+
+// Of the outputs that the user gave no values for.
+void take_goldens(const Literal::Dict& reply, const std::vector<StatedTensor*>& outputs,
+                  std::optional<Standard> chosen) {
+  const auto& goldens = replied<Literal::List>(reply, "tensors");
+  for (size_t i = 0; i < std::min(goldens.size(), outputs.size()); ++i) {
+    if (goldens[i].is_none() || has_expected_values(outputs[i])) continue;
+    take_golden(std::get<Literal::Dict>(goldens[i].value), *outputs[i]);
+    const Literal* declared = find_entry(replied<Literal::Dict>(reply, "tolerance"), outputs[i]->dtype);
+    outputs[i]->expected.rule = rule_for(*outputs[i], declared != nullptr ? *declared : Literal{}, chosen);
   }
 }
 
@@ -173,46 +180,75 @@ std::string ReferenceMaker::make_inputs(SystemCase& call, const fs::path& folder
     const auto* tensor = shaped[i].as<Literal::Dict>();
     if (tensor == nullptr) continue;
     inputs[i]->file = replied<std::string>(*tensor, "file");
-    const Shape shape = replied_shape(*tensor);
+    const Shape shape = replied_values(*tensor).shape;
     if (shape != inputs[i]->shape) inputs[i]->shape = inputs[i]->original_shape = shape;
   }
   return {};
 }
 
-std::string ReferenceMaker::make_expected(SystemCase& call, const fs::path& folder, const std::string& without_script) {
+Unchecked ReferenceMaker::make_expected(SystemCase& call, const fs::path& folder, const Unchecked& without_script) {
   const std::vector<StatedTensor*> outputs = tensors_of(results_of(call));
-  const auto is_checked = [](const StatedTensor* output) { return !output->expected.file.empty(); };
+  call.judge.reset();
   for (size_t i = 0; i < outputs.size(); ++i) {
     outputs[i]->expected = {};
     if (outputs[i]->given_file.empty()) continue;
     outputs[i]->expected = given_expectation(*outputs[i], folder, i);
     outputs[i]->expected.rule = rule_for(*outputs[i], {}, options_.standard);
   }
-  if (std::all_of(outputs.begin(), outputs.end(), is_checked)) return outputs.empty() ? "there are no outputs" : "";
-  const auto unless_any_is_checked = [&](const std::string& cause) {
-    return std::any_of(outputs.begin(), outputs.end(), is_checked) ? "" : cause;
-  };
-  if (!without_script.empty()) return unless_any_is_checked(without_script);
-  const std::string no_script = "tests/assets has no golden script for " + definition_.type;
-  if (!has_script_with(options_, {"__golden__", "__spec__", "TestSpec"})) return unless_any_is_checked(no_script);
-  const Literal::Dict reply =
-      scripts_->ask(script_request("golden", call, definition_, options_, folder), options_.script_seconds);
+  fit_atol_to_values(call, {}, folder);
+  if (outputs.empty()) return {"there are no outputs"};
+  if (std::all_of(outputs.begin(), outputs.end(), has_expected_values)) return {};
+  Unchecked unchecked = without_script;
+  if (unchecked.cause.empty() || unchecked.is_owed) {
+    if (!has_golden_script(options_)) {
+      unchecked = no_golden_script();
+    } else if (unchecked.cause.empty()) {
+      unchecked = run_golden_script(call, folder);
+    }
+  }
+  const bool is_partly_checked = std::any_of(outputs.begin(), outputs.end(), has_expected_values);
+  return is_partly_checked && !unchecked.is_owed ? Unchecked{} : unchecked;
+}
+
+Unchecked ReferenceMaker::no_golden_script() const {
+  return {"tests/assets has no golden script for " + definition_.type};
+}
+
+Unchecked ReferenceMaker::run_golden_script(SystemCase& call, const fs::path& folder) {
+  const std::vector<StatedTensor*> outputs = tensors_of(results_of(call));
+  // A standard that the user chose comes before the script's own comparison.
+  const bool script_decides = !options_.standard;
+  Literal::Dict request = script_request("golden", call, definition_, options_, folder);
+  set_entry(request, "cells", cells_for_script(call));
+  set_entry(request, "decides", {script_decides});
+  const Literal::Dict reply = scripts_->ask(request, options_.script_seconds);
   if (find_entry(reply, "error") != nullptr) {
-    return unless_any_is_checked("the golden script failed: " + replied<std::string>(reply, "error"));
+    return {"the golden script failed: " + replied<std::string>(reply, "error"), true};
   }
-  const auto& goldens = replied<Literal::List>(reply, "tensors");
-  for (size_t i = 0; i < std::min(goldens.size(), outputs.size()); ++i) {
-    if (goldens[i].is_none() || is_checked(outputs[i])) continue;
-    take_golden(std::get<Literal::Dict>(goldens[i].value), *outputs[i]);
-    const Literal* declared = find_entry(replied<Literal::Dict>(reply, "tolerance"), outputs[i]->dtype);
-    outputs[i]->expected.rule = rule_for(*outputs[i], declared != nullptr ? *declared : Literal{}, options_.standard);
+  if (replied<Literal::List>(reply, "tensors").empty()) return no_golden_script();
+  take_goldens(reply, outputs, options_.standard);
+  if (std::none_of(outputs.begin(), outputs.end(), has_expected_values)) {
+    return {"the golden script returned no values", true};
   }
-  return unless_any_is_checked(goldens.empty() ? no_script : "the golden script returned no values");
+  if (replied<bool>(reply, "has_hooks")) {
+    call.judge = std::make_shared<ScriptJudge>(std::move(request), script_decides, options_.script_seconds);
+  }
+  const auto run_again = [&](SystemCase moved, const fs::path& into) -> std::optional<SystemCase> {
+    const Literal::Dict again =
+        scripts_->ask(script_request("values", moved, definition_, options_, into), options_.script_seconds);
+    if (find_entry(again, "error") != nullptr) return std::nullopt;
+    const std::vector<StatedTensor*> results = tensors_of(results_of(moved));
+    for (StatedTensor* result : results) result->expected = {};
+    take_goldens(again, results, options_.standard);
+    return moved;
+  };
+  fit_atol_to_values(call, run_again, folder);
+  return {};
 }
 
 Preparation ReferenceMaker::prepare(SystemCase& call, const fs::path& folder) {
   const std::string unshaped = make_inputs(call, folder);
-  return {unshaped, make_expected(call, folder, unshaped)};
+  return {unshaped, make_expected(call, folder, {unshaped, true}).cause};
 }
 
 }  // namespace ascsim::driver

@@ -21,6 +21,12 @@ struct ReferenceOptions {
   std::optional<Standard> standard{};  // for outputs of floats, in place of what the script or the row asks for
 };
 
+// Why outputs have no expected values.
+struct Unchecked {
+  std::string cause{};   // empty if they have
+  bool is_owed = false;  // a golden script exists and was wanted, so the case cannot pass
+};
+
 // Both are empty if all went well.
 struct Preparation {
   // Why the input script did not run. The inputs are then as drawn, which may break the operator's preconditions.
@@ -45,15 +51,17 @@ class ReferenceMaker {
   // Returns Preparation::unshaped.
   std::string make_inputs(SystemCase& call, const std::filesystem::path& folder);
 
-  // Fills `expected` of each output that can be checked. Needs the inputs' files and the outputs. Returns
-  // Preparation::unchecked. With a reason not to run the golden script, only the files that the user gave count.
-  std::string make_expected(SystemCase& call, const std::filesystem::path& folder,
-                            const std::string& without_script = {});
+  // Fills `expected` of each output that can be checked. Needs the inputs' files and the outputs. With a
+  // reason not to run the golden script, only the files that the user gave count.
+  Unchecked make_expected(SystemCase& call, const std::filesystem::path& folder, const Unchecked& without_script = {});
 
   // Both of the above.
   Preparation prepare(SystemCase& call, const std::filesystem::path& folder);
 
  private:
+  Unchecked no_golden_script() const;
+  Unchecked run_golden_script(SystemCase& call, const std::filesystem::path& folder);
+
   OperatorDefinition definition_;
   ReferenceOptions options_;
   std::unique_ptr<ScriptProcess> scripts_;

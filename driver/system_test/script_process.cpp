@@ -44,6 +44,14 @@ void send_whole(int channel, std::string_view text) {
 
 }  // namespace
 
+ExpectedValues replied_values(const Literal::Dict& tensor) {
+  ExpectedValues values{replied<std::string>(tensor, "file"), replied<std::string>(tensor, "dtype")};
+  for (const Literal& extent : replied<Literal::List>(tensor, "shape")) {
+    values.shape.push_back(std::get<int64_t>(extent.value));
+  }
+  return values;
+}
+
 Literal::Dict ScriptProcess::ask(const Literal::Dict& request, double seconds) {
   if (owner_ != getpid()) stop();
   if (child_ == 0) {

@@ -6,7 +6,9 @@
 #include <optional>
 #include <string>
 
+#include "driver/input_error.h"
 #include "driver/system_test/literal.h"
+#include "driver/system_test/system_case.h"
 
 namespace ascsim::driver {
 
@@ -34,5 +36,18 @@ class ScriptProcess {
   int channel_ = -1;
   int log_ = -1;
 };
+
+// An entry that a reply must have. Throws InputError.
+template <class T>
+const T& replied(const Literal::Dict& reply, const char* key) {
+  const Literal* entry = find_entry(reply, key);
+  if (entry == nullptr || entry->as<T>() == nullptr) {
+    throw InputError("Python's reply lacks `" + std::string(key) + "`, so share/ascsim/python is of another release");
+  }
+  return *entry->as<T>();
+}
+
+// The file, dtype and shape of a tensor in a reply. Throws InputError.
+ExpectedValues replied_values(const Literal::Dict& tensor);
 
 }  // namespace ascsim::driver

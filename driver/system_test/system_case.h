@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +15,8 @@
 #include "driver/system_test/tolerance_rule.h"
 
 namespace ascsim::driver {
+
+class ScriptJudge;
 
 // `inputs[argument].tensors[tensor]`
 struct InputPlace {
@@ -74,6 +78,9 @@ struct SystemCase {
   uint16_t cores = 0;                // that tiling is told of; 0 means the chip's
   bool is_deterministic = false;     // the caller asks for the same result in every run
   std::optional<uint64_t> seed{};    // of its inputs, in place of the run's
+  std::vector<std::string> warnings{};         // of what its row states in vain
+  std::map<std::string, std::string> cells{};  // of its row, by column, since a script's `compare` may read them
+  std::shared_ptr<ScriptJudge> judge{};        // null unless the golden script has a `compare` or a `pre_compare`
 };
 
 }  // namespace ascsim::driver

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "driver/data/garbage.h"
 #include "driver/data/input_file.h"
 #include "driver/input_error.h"
 #include "driver/system_test/stated_types.h"
@@ -17,28 +18,32 @@ namespace {
 // Tallies the lanes of one output.
 class OutputJudge {
  public:
-  OutputJudge(const StatedType& type, const StatedType& expected_type, const ToleranceRule& rule)
-      : type_(type), expected_type_(expected_type), rule_(rule) {}
+  OutputJudge(const StatedType& type, const StatedType& expected_type, const ToleranceRule& rule, Number scale)
+      : type_(type), expected_type_(expected_type), rule_(rule), scale_(scale) {}
 
-  void add(int64_t position, uint64_t actual_bits, uint64_t expected_bits) {
+  void add(int64_t position, uint64_t actual_bits, uint64_t expected_bits, bool is_unwritten) {
     const bool is_same_type = type_.lane == expected_type_.lane;
-    if (is_same_type && actual_bits == expected_bits) return;
+    if (is_same_type && actual_bits == expected_bits && !is_unwritten) return;
     const Number actual = type_.decode(actual_bits);
     const Number expected = expected_type_.decode(expected_bits);
-    if (std::isnan(actual) && std::isnan(expected)) return;
     // No kernel can do better than the expected value, rounded to the output's dtype.
     const uint64_t rounded_bits = is_same_type ? expected_bits : type_.encode(expected);
-    if (type_.is_whole() ? actual == expected : actual_bits == rounded_bits && !std::isnan(expected)) return;
-    const Number error = std::isfinite(actual) && std::isfinite(expected) ? std::fabs(actual - expected) : INFINITY;
-    const Number relative = std::isinf(error) ? error : error / (std::fabs(expected) + 1e-7L);
-    if (std::isfinite(error)) largest_error_ = std::max(largest_error_, error);
-    relative_sum_ += relative;
-    if (is_tolerated(error, relative, expected, static_cast<int8_t>(actual_bits) - static_cast<int8_t>(rounded_bits))) {
-      return;
+    const bool is_same = std::isnan(expected) ? std::isnan(actual)
+                         : type_.is_whole()   ? actual == expected
+                                              : actual_bits == rounded_bits;
+    if (is_same && !is_unwritten) return;
+    const Number error = is_unwritten ? INFINITY : error_between(actual, expected);
+    if (std::isfinite(error)) {
+      largest_error_ = std::max(largest_error_, error);
+      relative_sum_ += error / (std::fabs(expected) + kRelativeFloor);
+      const Number rounding = rule_.rounding * std::max(std::fabs(expected), scale_);
+      is_over_limit_ = is_over_limit_ || error > std::max<Number>(rule_.error_limit, rounding);
+      if (is_tolerated(error, expected, static_cast<int8_t>(actual_bits) - static_cast<int8_t>(rounded_bits))) return;
     }
     ++mismatches_;
+    garbage_.add(garbage_in({actual, expected, allowed_error(expected), is_unwritten}, scale_));
     const auto place = std::find_if(worst_.begin(), worst_.end(), [&](const Miss& kept) { return kept.error < error; });
-    worst_.insert(place, {error, position, actual, expected});
+    worst_.insert(place, {error, position, actual, expected, is_unwritten});
     if (worst_.size() > kWorstKept) worst_.pop_back();
   }
 
@@ -50,37 +55,46 @@ class OutputJudge {
     const double allowed = std::min(rule_.share, 1.0) * static_cast<double>(report.elements) * (1 + 1e-12);
     report.allowed_mismatches = static_cast<uint64_t>(allowed);
     for (const Miss& miss : worst_) {
-      report.worst.push_back({index_of(miss.position, shape), text_of(miss.expected), text_of(miss.actual)});
+      report.worst.push_back({index_of(miss.position, shape), text_of(miss.expected),
+                              miss.is_unwritten ? kUnwrittenText : text_of(miss.actual)});
     }
     if (!report.passes()) return;
     const auto mean = static_cast<double>(relative_sum_ / std::max<uint64_t>(report.elements, 1));
-    if (rule_.standard == Standard::RelativeError && mean >= rule_.rtol) {
+    if (!garbage_.empty()) {
+      report.fault = garbage_.text(report.elements);
+    } else if (rule_.standard == Standard::RelativeError && mean >= rule_.rtol) {
       report.fault = fmt::format("the mean relative error is {:.3g}, and must be below {:.3g}", mean, rule_.rtol);
-    }
-    if (rule_.standard == Standard::Mixed && !worst_.empty() && std::isinf(worst_[0].error)) {
-      report.fault = "its NaNs or infinities are not those expected";
-    } else if (rule_.standard == Standard::Mixed && largest_error_ > rule_.error_limit) {
+    } else if (rule_.standard == Standard::Mixed && is_over_limit_) {
       report.fault = fmt::format("an error is over the limit of {:g}", rule_.error_limit);
     }
   }
 
  private:
   static constexpr size_t kWorstKept = 5;
+  static constexpr Number kRelativeFloor = 1e-7L;
 
   struct Miss {
     Number error;
     int64_t position;
     Number actual;
     Number expected;
+    bool is_unwritten;
   };
 
-  bool is_tolerated(Number error, Number relative, Number expected, int code_distance) const {
+  Number allowed_error(Number expected) const {
     switch (rule_.standard) {
-      case Standard::Exact: return false;
-      case Standard::RelativeError: return relative < 10 * rule_.rtol;
-      case Standard::Requantised: return error == 0 || std::abs(code_distance) <= 1;
-      default: return std::isfinite(error) && error <= rule_.atol + rule_.rtol * std::fabs(expected);
+      case Standard::Exact: return 0;
+      case Standard::RelativeError: return 10 * rule_.rtol * (std::fabs(expected) + kRelativeFloor);
+      case Standard::Requantised: return std::fabs(expected) / 8;  // about one code
+      default: return rule_.atol + rule_.rtol * std::fabs(expected);
     }
+  }
+
+  // `error` is finite.
+  bool is_tolerated(Number error, Number expected, int code_distance) const {
+    if (rule_.standard == Standard::Exact) return false;
+    if (error == 0) return true;
+    return rule_.standard == Standard::Requantised ? std::abs(code_distance) <= 1 : error <= allowed_error(expected);
   }
 
   std::string text_of(Number value) const {
@@ -91,6 +105,9 @@ class OutputJudge {
   const StatedType& type_;
   const StatedType& expected_type_;
   ToleranceRule rule_;
+  Number scale_;
+  GarbageTally garbage_;
+  bool is_over_limit_ = false;
   uint64_t mismatches_ = 0;
   Number largest_error_ = 0;
   Number relative_sum_ = 0;
@@ -105,8 +122,21 @@ Shape shape_of_lanes(const StatedType& type, Shape shape) {
 
 }  // namespace
 
-traces::OutputReport compare_output(const std::string& name, const StatedTensor& output,
-                                    std::span<const std::byte> actual, const std::optional<Shape>& written_shape) {
+Number scale_of(const StatedType& type, std::span<const std::byte> data, int64_t lanes) {
+  ValueScale scale;
+  for (int64_t i = 0; i < lanes; ++i) scale.add(type.decode(type.load_bits(data, i)));
+  return scale.value();
+}
+
+bool is_unwritten_lane(const TensorView& tensor, const StatedType& type, int64_t lane) {
+  if (tensor.unwritten.empty()) return false;
+  const int64_t bits = abi::bits_of(type.lane);
+  return is_unwritten(tensor.unwritten, {lane * bits / 8, ((lane + 1) * bits + 7) / 8});
+}
+
+traces::OutputReport compare_output(const std::string& name, const StatedTensor& output, const TensorView& written,
+                                    const std::optional<Shape>& written_shape) {
+  const std::span<const std::byte> actual = written.data;
   const ExpectedValues& expected = output.expected;
   const StatedType& type = stated_type(output.dtype);
   const StatedType& expected_type = stated_type(expected.dtype);
@@ -132,8 +162,10 @@ traces::OutputReport compare_output(const std::string& name, const StatedTensor&
                                  fmt::join(expected.shape, ", ")));
   }
   const std::span<const std::byte> wanted = std::as_bytes(std::span(bytes));
-  OutputJudge judge(type, expected_type, expected.rule);
-  for (int64_t i = 0; i < count; ++i) judge.add(i, type.load_bits(actual, i), expected_type.load_bits(wanted, i));
+  OutputJudge judge(type, expected_type, expected.rule, scale_of(expected_type, wanted, count));
+  for (int64_t i = 0; i < count; ++i) {
+    judge.add(i, type.load_bits(actual, i), expected_type.load_bits(wanted, i), is_unwritten_lane(written, type, i));
+  }
   judge.conclude(shape, report);
   return report;
 }

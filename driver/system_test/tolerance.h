@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "driver/system_test/stated_types.h"
 #include "driver/system_test/system_case.h"
 #include "traces/report.h"
 
@@ -19,9 +20,13 @@ std::string_view standard_name(Standard standard);
 // `declared` is what the golden script's `tolerance` says for the output's dtype, or None. Throws InputError.
 ToleranceRule rule_for(const StatedTensor& output, const Literal& declared, std::optional<Standard> chosen);
 
+// As ValueScale has it, of the first `lanes` of the data.
+Number scale_of(const StatedType& type, std::span<const std::byte> data, int64_t lanes);
+bool is_unwritten_lane(const TensorView& tensor, const StatedType& type, int64_t lane);
+
 // `output.expected` must have a file. `written_shape` is what the kernel wrote for an output of unknown shape; without
 // it, the first elements of such an output are compared. The report's passes() is the verdict. Throws InputError.
-traces::OutputReport compare_output(const std::string& name, const StatedTensor& output,
-                                    std::span<const std::byte> actual, const std::optional<Shape>& written_shape = {});
+traces::OutputReport compare_output(const std::string& name, const StatedTensor& output, const TensorView& written,
+                                    const std::optional<Shape>& written_shape = {});
 
 }  // namespace ascsim::driver

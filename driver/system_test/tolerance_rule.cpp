@@ -36,9 +36,9 @@ ToleranceRule default_rule(Standard standard, DType lane) {
       return {standard, share, 1e-8, share};
     }
     case Standard::Mixed:
-      if (is_half) return {standard, 0x1p-9, 0x1p-9, 0.01, 0.1};
-      if (is_bfloat) return {standard, 0x1p-6, 0x1p-6, 0.01, 1};
-      return {standard, 0x1p-10, 0x1p-16, 0.01, 0.01};
+      if (is_half) return {standard, 0x1p-9, 0x1p-9, 0.01, 0.1, 0x1p-9};
+      if (is_bfloat) return {standard, 0x1p-6, 0x1p-6, 0.01, 1, 0x1p-6};
+      return {standard, 0x1p-10, 0x1p-16, 0.01, 0.01, 0x1p-18};
     case Standard::RelativeError: return {standard, is_half ? 0x1p-10 : is_bfloat ? 0x1p-7 : 0x1p-13};
     case Standard::Quantised: return {standard, 0, 1};
     case Standard::Requantised: return {standard, 0, 0, 1e-3};
@@ -55,6 +55,7 @@ void apply_declared(const Literal::Dict& declared, ToleranceRule& rule) {
   rule.atol = number("atol", rule.atol);
   rule.share = number("ptol", rule.share);
   if (find_entry(declared, "required_matched_ratio") != nullptr) rule.share = 1 - number("required_matched_ratio", 1);
+  if (find_entry(declared, "max_abs_error_limit") != nullptr) rule.rounding = 0;
   rule.error_limit = number("max_abs_error_limit", rule.error_limit);
 }
 
@@ -108,6 +109,7 @@ ToleranceRule rule_for(const StatedTensor& output, const Literal& declared, std:
   if (rule.standard == Standard::Close || rule.standard == Standard::Requantised) {
     rule.share = output.tolerance.share.value_or(rule.share);
   }
+  rule.has_default_atol = !type.is_whole() && rule.atol == default_rule(Standard::Mixed, type.lane).atol;
   return rule;
 }
 

@@ -22,7 +22,9 @@ struct ToleranceRule {
   double rtol = 0;
   double atol = 0;
   double share = 0;
-  double error_limit = 0;  // of Mixed, which no element may exceed
+  double error_limit = 0;         // of Mixed, which no element may exceed
+  double rounding = 0;            // an error of this share of the values' scale does not count against the limit
+  bool has_default_atol = false;  // that of Mixed, which suits only values of about 1
 };
 
 }  // namespace ascsim::driver

@@ -79,6 +79,7 @@ class CaseVariator {
     for (int attempt = 0; attempt < kMostAttempts && wanted > 0; ++attempt) wanted -= (this->*one_of(kMoves))() ? 1 : 0;
     keep_within_limit();
     loosen_tolerances(call_);
+    call_.cells.clear();
     for (StatedTensor* output : tensors_of(call_.outputs)) {
       if (has_lost_outputs_ && !output->in_place_of) output->shape = {kUnknownRank};
     }

@@ -71,7 +71,7 @@ TEST_F(OperatorFolderTest, ValuesAreCheckedByTheGoldenScriptOrSaidNotToBe) {
 
   write(script, "import no_such_framework\n" + golden);
   const CommandResult unchecked = test({kScaledAdd, "--filter", "half"});
-  EXPECT_EQ(unchecked.exit_code, 0) << unchecked;
+  EXPECT_EQ(unchecked.exit_code, 3) << unchecked;
   EXPECT_THAT(unchecked.out, AllOf(HasSubstr("values were not checked in 1 case"), HasSubstr("no_such_framework"),
                                    Not(HasSubstr("as expected"))));
 }

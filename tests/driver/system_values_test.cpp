@@ -68,7 +68,7 @@ class Tolerances : public testing::Test {
     const auto count = static_cast<int64_t>(expected.size() * 8 / stated_type(dtype).bits);
     if (output.shape.empty()) output.shape = {count};
     output.expected = {folder_.write("e", expected), dtype, {count}, rule_for(output, parse_literal(declared), {})};
-    return compare_output("y", output, std::as_bytes(std::span(actual)));
+    return compare_output("y", output, {.data = std::as_bytes(std::span(actual))});
   }
 
   // Of a thousand elements of 100.
@@ -96,7 +96,7 @@ TEST_F(Tolerances, OfARowAllowAShareOfMismatches) {
 TEST_F(Tolerances, OfTheScriptOrTheDefaultServeOtherwise) {
   EXPECT_TRUE(with_wrong({}, 1000, 100.009F).passes());
   EXPECT_EQ(with_wrong({}, 1, 100.02F).fault, "an error is over the limit of 0.01");
-  EXPECT_THAT(with_wrong({}, 1, INFINITY).fault, HasSubstr("infinities"));
+  EXPECT_THAT(with_wrong({}, 1, INFINITY).fault, HasSubstr("infinity"));
   const std::string relative = "{'standard': 'stat_rel_err', 'threshold': 0.01}";
   EXPECT_TRUE(with_wrong({}, 190, 105, relative).passes());
   EXPECT_THAT(with_wrong({}, 210, 105, relative).fault, HasSubstr("mean relative error is 0.0105"));

@@ -24,6 +24,18 @@ def nested(arguments: Any, describe: Callable[[Dict[str, Any]], Any], container:
     return container(nested(item, describe, container) for item in arguments)
 
 
+def flat(value: Any) -> List[Any]:
+    return [leaf for item in value for leaf in flat(item)] if isinstance(value, (list, tuple)) else [value]
+
+
+def read_tensor(stored: Dict[str, Any]) -> Any:
+    return arrays.read(stored["file"], stored["dtype"], stored["shape"])
+
+
+def read_inputs(request: Dict[str, Any]) -> Any:
+    return nested(request["inputs"], read_tensor, list)
+
+
 def _keywords(request: Dict[str, Any]) -> Dict[str, Any]:
     keywords = {
         name: value

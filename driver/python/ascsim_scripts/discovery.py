@@ -20,6 +20,8 @@ class Script(NamedTuple):
     function: Any
     tolerance: Dict[str, Any]
     source: bytes
+    pre_compare: Any = None
+    compare: Any = None
 
 
 def _plain(name: object) -> str:
@@ -38,9 +40,10 @@ def _imported(file: Path) -> ModuleType:
         sys.path.append(str(file.parent))
     name = f"operator_script_{file.stem}"
     spec = importlib.util.spec_from_file_location(name, file)
-    assert spec is not None and spec.loader is not None
+    assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    # The loader would trust a __pycache__ whose size and time still match.
+    exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
     return module
 
 
@@ -85,7 +88,8 @@ def _from_spec(assets: str, names: Tuple[str, ...], member: str) -> Optional[Scr
         if spec is None and by_convention is not None:
             spec = getattr(_imported(file), by_convention)
         if getattr(spec, member, None) is not None:
-            return Script(getattr(spec, member), getattr(spec, "tolerance", None) or {}, source)
+            hooks = getattr(spec, "pre_compare", None), getattr(spec, "compare", None)
+            return Script(getattr(spec, member), getattr(spec, "tolerance", None) or {}, source, *hooks)
     return None
 
 
@@ -99,6 +103,28 @@ def _from_registry(assets: str, names: Tuple[str, ...], registry: str) -> Option
     return None
 
 
+def _kernel_names(tree: ast.Module) -> Iterator[str]:
+    """Those that `__golden__` or `__spec__` registers a kernel's function under."""
+    for statement in tree.body:
+        if not isinstance(statement, ast.Assign) or not isinstance(statement.value, ast.Dict):
+            continue
+        registry, entries = getattr(statement.targets[0], "id", ""), statement.value
+        keys = entries.keys if registry == "__spec__" else []
+        for key, value in zip(entries.keys, entries.values):
+            if registry == "__golden__" and getattr(key, "value", "") == "kernel" and isinstance(value, ast.Dict):
+                keys = value.keys
+        names = (str(key.value) for key in keys if isinstance(key, ast.Constant))
+        yield from (name for name in names if not name.startswith("aclnn") and "." not in name)
+
+
+def _refuse_other_names(assets: str, names: Tuple[str, ...]) -> None:
+    """A script that is registered under a misspelt name would leave every value unchecked."""
+    for file, _, tree in _files_with(assets, b"__golden__", b"__spec__"):
+        others = list(_kernel_names(tree))
+        if others and _key_for(names, others) is None:
+            raise ScriptError(f"{file.name} registers `{others[0]}`, and nothing registers `{names[0]}`")
+
+
 @functools.lru_cache(maxsize=None)
 def input_script(assets: str, names: Tuple[str, ...]) -> Optional[Script]:
     return _from_spec(assets, names, "customize_inputs") or _from_registry(assets, names, "__input__")
@@ -106,4 +132,7 @@ def input_script(assets: str, names: Tuple[str, ...]) -> Optional[Script]:
 
 @functools.lru_cache(maxsize=None)
 def golden_script(assets: str, names: Tuple[str, ...]) -> Optional[Script]:
-    return _from_spec(assets, names, "golden") or _from_registry(assets, names, "__golden__")
+    script = _from_spec(assets, names, "golden") or _from_registry(assets, names, "__golden__")
+    if script is None:
+        _refuse_other_names(assets, names)
+    return script

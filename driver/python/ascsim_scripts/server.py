@@ -50,7 +50,7 @@ def _answer(request: Dict[str, Any]) -> Dict[str, Any]:
 
         os.makedirs(request["folder"], exist_ok=True)
         os.chdir(request["folder"])
-        return tasks.shape_inputs(request) if request["task"] == "inputs" else tasks.compute_golden(request)
+        return tasks.BY_NAME[request["task"]](request)
     except (Exception, SystemExit) as error:
         return {"error": _cause(error, request["assets"])}
     finally:

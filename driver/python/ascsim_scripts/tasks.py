@@ -4,23 +4,19 @@ import math
 from pathlib import Path
 from typing import Any, Dict, List, Optional
 
-from ascsim_scripts import arrays, calling, discovery
+from ascsim_scripts import arrays, calling, discovery, hooks
 from ascsim_scripts.server import ScriptError
 
 Fields = Dict[str, Any]
 
 
-def _flat(value: Any) -> List[Any]:
-    return [leaf for item in value for leaf in _flat(item)] if isinstance(value, (list, tuple)) else [value]
-
-
 def _results(script: discovery.Script, request: Fields, stated: Any) -> List[Any]:
     """An array or None for each of the `stated` tensors that is present, as far as the script returned any."""
-    inputs = calling.nested(request["inputs"], lambda t: arrays.read(t["file"], t["dtype"], t["shape"]), list)
+    inputs = calling.read_inputs(request)
     returned = calling.call(script, request, inputs)
     if returned is None and request["task"] == "inputs":
         returned = inputs  # changed in place
-    results, places = _flat(returned), _flat(stated)
+    results, places = calling.flat(returned), calling.flat(stated)
     present = [place for place in places if place is not None]
     # Scripts differ on whether an absent tensor takes a place.
     if len(results) > len(present) or any(result is None for result in results):
@@ -48,7 +44,7 @@ def shape_inputs(request: Fields) -> Fields:
     script = discovery.input_script(request["assets"], request["names"])
     if script is None:
         return {"tensors": []}
-    stated = [tensor for tensor in _flat(request["inputs"]) if tensor is not None]
+    stated = [tensor for tensor in calling.flat(request["inputs"]) if tensor is not None]
     results = _results(script, request, request["inputs"])
     if len(results) != len(stated):
         raise ScriptError(f"it returned {len(results)} arrays for {len(stated)} inputs")
@@ -71,12 +67,42 @@ def _golden_output(array: Any, stated: Fields, file: Path) -> Optional[Fields]:
     return saved
 
 
-def compute_golden(request: Fields) -> Fields:
+def compute_values(request: Fields) -> Fields:
     script = discovery.golden_script(request["assets"], request["names"])
     if script is None:
         return {"tensors": []}
-    stated = [tensor for tensor in _flat(request["outputs"]) if tensor is not None]
+    stated = [tensor for tensor in calling.flat(request["outputs"]) if tensor is not None]
     results = _results(script, request, request["outputs"]) + [None] * len(stated)
     folder = Path(request["folder"])
     tensors = [_golden_output(results[i], stated[i], folder / f"golden{i}.bin") for i in range(len(stated))]
     return {"tensors": tensors, "tolerance": script.tolerance}
+
+
+def compare_outputs(request: Fields) -> Fields:
+    script = discovery.golden_script(request["assets"], request["names"])
+    assert script is not None
+    actuals = [calling.read_tensor(stored) for stored in request["actuals"]]
+    goldens = [calling.read_tensor(stored) for stored in request["goldens"]]
+    actuals, goldens = hooks.prepared(script, request, actuals, goldens)
+    folder = Path(request["folder"])
+    reply = {
+        side: [_saved(array, folder / f"prepared_{side}{i}.bin") for i, array in enumerate(tensors)]
+        for side, tensors in (("actuals", actuals), ("goldens", goldens))
+    }
+    if script.compare is not None and request["decides"]:
+        reply["verdicts"] = hooks.verdicts(script, request, actuals, goldens)
+    return reply
+
+
+def compute_golden(request: Fields) -> Fields:
+    """Also tries the script's comparison on the golden itself, so that a kernel is not blamed if that cannot run."""
+    reply = compute_values(request)
+    script = discovery.golden_script(request["assets"], request["names"])
+    has_hooks = script is not None and (script.pre_compare or (request["decides"] and script.compare))
+    reply["has_hooks"] = bool(has_hooks) and None not in reply["tensors"]
+    if reply["has_hooks"]:
+        compare_outputs({**request, "actuals": reply["tensors"], "goldens": reply["tensors"]})
+    return reply
+
+
+BY_NAME = {"inputs": shape_inputs, "values": compute_values, "golden": compute_golden, "compare": compare_outputs}
