@@ -4,6 +4,8 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "driver/checkout/host_file.h"
+#include "driver/compile/resources.h"
+#include "driver/data/input_file.h"
 
 namespace ascsim::driver {
 namespace {
@@ -39,6 +41,14 @@ std::vector<std::string> names_given_to(const rewrite::Source& tokens, std::stri
   return names;
 }
 
+// The likeliest first.
+std::vector<std::filesystem::path> files_with_definitions(const std::filesystem::path& operator_path) {
+  std::vector<std::filesystem::path> files = sources_under(operator_path / "op_host");
+  std::stable_partition(files.begin(), files.end(),
+                        [](const auto& file) { return file.native().ends_with("_def.cpp"); });
+  return files;
+}
+
 }  // namespace
 
 std::vector<std::string> OperatorNames::arguments() const {
@@ -48,10 +58,7 @@ std::vector<std::string> OperatorNames::arguments() const {
 }
 
 OperatorNames read_operator_names(const std::filesystem::path& operator_path) {
-  std::vector<std::filesystem::path> files = sources_under(operator_path / "op_host");
-  std::stable_partition(files.begin(), files.end(),
-                        [](const auto& file) { return file.native().ends_with("_def.cpp"); });
-  for (const std::filesystem::path& path : files) {
+  for (const std::filesystem::path& path : files_with_definitions(operator_path)) {
     const HostFile file(path);
     const rewrite::Source& tokens = file.tokens();
     const std::vector<rewrite::Index> added = tokens.find_all("OP_ADD");
@@ -64,6 +71,19 @@ OperatorNames read_operator_names(const std::filesystem::path& operator_path) {
     return names;
   }
   return {};
+}
+
+std::vector<std::string> operator_types_in(const std::filesystem::path& operator_path) {
+  std::vector<std::string> types;
+  for (const std::filesystem::path& path : files_with_definitions(operator_path)) {
+    if (read_input(path, kMaxSourceBytes).find("OP_ADD") == std::string::npos) continue;
+    const HostFile file(path);
+    for (const rewrite::Index at : file.tokens().find_all("OP_ADD")) {
+      const std::string type(file.tokens()[at + 2]);
+      if (std::find(types.begin(), types.end(), type) == types.end()) types.push_back(type);
+    }
+  }
+  return types;
 }
 
 }  // namespace ascsim::driver

@@ -18,4 +18,7 @@ struct OperatorNames {
 
 OperatorNames read_operator_names(const std::filesystem::path& operator_path);
 
+// Of every OP_ADD in op_host, each once. The first is that of read_operator_names().
+std::vector<std::string> operator_types_in(const std::filesystem::path& operator_path);
+
 }  // namespace ascsim::driver

@@ -50,7 +50,7 @@ Selection selection_of(const TestCommand& command) {
   std::vector<fs::path> others;
   for (const fs::path& path : command.paths) {
     std::vector<OperatorSuite> operators = OperatorSuite::all_at(path, command.options, command.request);
-    if (operators.empty()) others.push_back(path);
+    if (operators.empty() || (fs::is_directory(path) && !command.request.names_cases())) others.push_back(path);
     if (operators.empty() && fs::is_directory(path) && !is_unit_suite(path) && case_files_under(path).empty()) {
       selection.gaps.push_back(
           {.name = case_name(path), .unchecked = {"there is no case.json or *.case.json under " + path.string()}});

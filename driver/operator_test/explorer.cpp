@@ -133,7 +133,8 @@ class Explorer {
   std::optional<Proposal> proposal_from(const SystemCase& parent) {
     Proposal next{vary(parent, tested_->definition(), limits_, random_)};
     const std::optional<Tiling> tiling = tiling_if_taken(*tested_, next.call);
-    if (!tiling || output_elements(next.call) > tested_->request().max_elements) return std::nullopt;
+    if (!tiling || tiling->blocks == 0 || output_elements(next.call) > tested_->request().max_elements)
+      return std::nullopt;
     if (tried_.contains(identity_of(next.call))) return std::nullopt;
     next.key = tiling->key;
     next.variant = std::to_string(next.key);
@@ -175,13 +176,19 @@ class Explorer {
 
 }  // namespace
 
-std::string explore(const std::shared_ptr<OperatorUnderTest>& tested, std::vector<SystemCase> seeds,
-                    const fs::path& table, CaseRunner& runner, ExtentTally& tally) {
-  if (seeds.empty()) return "nothing was explored, since there is no case to start from";
-  const size_t done = Explorer(tested, std::move(seeds), table, runner, tally).run();
-  if (done == tested->request().explored_cases || runner.is_interrupted()) return {};
-  return fmt::format("exploration ended after {} of {} cases, since the operator took no further new one", done,
-                     tested->request().explored_cases);
+void explore(const std::shared_ptr<OperatorUnderTest>& tested, std::vector<SystemCase> seeds, const fs::path& table,
+             CaseRunner& runner, ExtentTally& tally) {
+  const bool has_seeds = !seeds.empty();
+  const size_t done = has_seeds ? Explorer(tested, std::move(seeds), table, runner, tally).run() : 0;
+  if (done == tested->request().explored_cases || runner.is_interrupted()) return;
+  if (done > 0) {
+    spdlog::warn("{}: exploration ended after {} of {} cases, since the operator took no further new one",
+                 tested->name(), done, tested->request().explored_cases);
+    return;
+  }
+  const std::string name = tested->name() + "/explored";
+  const std::string cause = has_seeds ? "the operator took no new case" : "there is no case to start from";
+  runner.record({.name = name}, {.report = {.name = name, .unchecked = {"nothing was explored, since " + cause}}});
 }
 
 }  // namespace ascsim::driver

@@ -13,8 +13,8 @@
 namespace ascsim::driver {
 
 // Runs as many cases as the request asks for, unless it runs out of new ones that the operator takes. The same seed
-// gives the same cases, however many run at once. `table` gets those that fail. Gives a remark if it ran out.
-std::string explore(const std::shared_ptr<OperatorUnderTest>& tested, std::vector<SystemCase> seeds,
-                    const std::filesystem::path& table, CaseRunner& runner, ExtentTally& tally);
+// gives the same cases, however many run at once. `table` gets those that fail. If none ran, there is no pass.
+void explore(const std::shared_ptr<OperatorUnderTest>& tested, std::vector<SystemCase> seeds,
+             const std::filesystem::path& table, CaseRunner& runner, ExtentTally& tally);
 
 }  // namespace ascsim::driver

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
+#include <set>
 
 #include "driver/checkout/build_files.h"
 #include "driver/checkout/definition.h"
@@ -18,12 +20,45 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void add_table(const fs::path& file, const Chip& chip, std::vector<OperatorRow>& to) {
+std::string name_of_table(const fs::path& file, const OperatorFolder& folder) {
+  const fs::path inner = fs::absolute(file).lexically_normal().lexically_relative(folder.path);
+  return inner.empty() || *inner.begin() == ".." ? file.filename() : inner;
+}
+
+void add_table(const fs::path& file, const OperatorFolder& folder, const Chip& chip, std::vector<OperatorRow>& to) {
   CaseTable table = read_case_table(file);
   for (SystemCase& call : table.cases) {
-    if (is_meant_for(call, chip)) to.push_back({call.name, file, std::move(call)});
+    if (is_meant_for(call, chip)) {
+      to.push_back({call.name, file, std::move(call)});
+    } else {
+      const std::string reason =
+          fmt::format("its `soc_series` is {}, which leaves out {}", fmt::join(call.chips, ", "), chip.name);
+      to.push_back({.name = call.name, .source = file, .left_out = reason});
+    }
   }
   for (const BadRow& row : table.bad_rows) to.push_back({.name = row.name, .source = file, .error = row.message});
+  if (table.cases.empty() && table.bad_rows.empty()) {
+    to.push_back({.name = name_of_table(file, folder), .source = file, .left_out = "the table has no rows"});
+  }
+}
+
+// Empty if it is no operator at all, as with shared code.
+std::string reason_not_to_run(const fs::path& folder) {
+  std::error_code unreadable;
+  if (folder.filename() == "common") return {};
+  const bool has_host = fs::is_directory(folder / "op_host", unreadable);
+  if (fs::is_directory(folder / "op_kernel", unreadable)) {
+    return has_host ? "no file in its op_host has an OP_ADD" : "it has no op_host";
+  }
+  return has_host ? "it has no op_kernel" : "";
+}
+
+// A library may link to an operator, which then takes its shared code from whichever checkout it has.
+fs::path operator_behind(const fs::path& path) {
+  const fs::path real = fs::canonical(path);
+  const bool is_linked = real != fs::absolute(path).lexically_normal();
+  const bool stands_alone = operator_folder_of(real).value_or(OperatorFolder{}).root.empty();
+  return !is_linked || (stands_alone && real.filename() == path.filename()) ? path : real;
 }
 
 void add_case_files(const fs::path& path, std::vector<OperatorRow>& to) {
@@ -51,15 +86,29 @@ bool is_operator_folder(const fs::path& path) {
   return folder && fs::equivalent(folder->path, path, unreadable);
 }
 
-std::vector<fs::path> operator_folders_under(const fs::path& folder) {
-  if (is_operator_folder(folder)) return {folder};
-  std::vector<fs::path> found;
-  for (const fs::path& child : children_of(folder)) {
-    if (std::error_code unreadable; fs::is_symlink(child, unreadable)) continue;
-    for (fs::path& path : operator_folders_under(child)) {
-      if (!read_operator_names(path).type.empty()) found.push_back(std::move(path));
+std::vector<FoundOperator> operator_folders_under(const fs::path& folder) {
+  if (is_operator_folder(folder)) return {{folder, folder}};
+  std::vector<FoundOperator> found;
+  std::set<fs::path> seen;
+  // Links wait at the back, so that a folder with several names goes by its own.
+  for (std::deque<fs::path> waiting{folder}; !waiting.empty();) {
+    const fs::path next = std::move(waiting.front());
+    waiting.pop_front();
+    std::error_code unreadable;
+    if (!seen.insert(fs::canonical(next, unreadable)).second || unreadable) continue;
+    if (is_operator_folder(next) && !read_operator_names(next).type.empty()) {
+      found.push_back({next, operator_behind(next)});
+      continue;
+    }
+    if (std::string reason = reason_not_to_run(next); !reason.empty()) found.push_back({next, next, std::move(reason)});
+    for (const fs::path& child : children_of(next)) {
+      // An operator's tests have subfolders of the same names as its own.
+      const bool is_unit_tests = child.filename() == "ut" && next.filename() == "tests";
+      if (is_unit_tests || !fs::is_directory(child, unreadable)) continue;
+      waiting.insert(fs::is_symlink(child, unreadable) ? waiting.end() : waiting.begin(), child);
     }
   }
+  std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.named < b.named; });
   return found;
 }
 
@@ -84,9 +133,16 @@ std::vector<OperatorRow> rows_of(const OperatorFolder& folder, const Chip& chip,
     if (extension_of(path) == ".json" || fs::is_directory(path, unreadable)) {
       add_case_files(path, rows);
     } else {
-      add_table(path, chip, rows);
+      add_table(path, folder, chip, rows);
     }
   }
+  if (!request.names_cases()) {
+    for (const FoundTable& table : all_case_tables(folder.path, chip)) {
+      if (table.skipped.empty()) continue;
+      rows.push_back({.name = name_of_table(table.file, folder), .source = table.file, .left_out = table.skipped});
+    }
+  }
+  std::stable_partition(rows.begin(), rows.end(), [](const OperatorRow& row) { return row.left_out.empty(); });
   make_names_unique(rows);
   return rows;
 }

@@ -19,7 +19,8 @@ struct OperatorRow {
   std::string name{};              // unique among its operator's
   std::filesystem::path source{};  // the file that holds it
   std::optional<SystemCase> call{};
-  std::string error{};  // why the row cannot be read
+  std::string error{};     // why the row cannot be read
+  std::string left_out{};  // why the row, or the whole table that it stands for, is no case for this chip
 
   bool is_of_flags() const { return source.empty(); }
 };
@@ -31,13 +32,20 @@ class OtherChip : public InputError {
 
 // Whether `path` is itself the folder of an operator with host code.
 bool is_operator_folder(const std::filesystem::path& path);
-// At any depth, sorted.
-std::vector<std::filesystem::path> operator_folders_under(const std::filesystem::path& folder);
+
+struct FoundOperator {
+  std::filesystem::path named{};  // as the search came to it
+  std::filesystem::path path{};   // differs if a link leads to it
+  std::string skipped{};          // what it lacks, if it only looks like an operator
+};
+
+// At any depth, sorted. Links are followed, and each folder is found once.
+std::vector<FoundOperator> operator_folders_under(const std::filesystem::path& folder);
 
 // `chosen`, or else the newest that the operator supports and has cases for. Throws OtherChip if it lacks `chosen`.
 const Chip& chip_for(const OperatorFolder& folder, const Chip* chosen);
 
-// Those meant for other chips are left out. Throws InputError for a file that is no table.
+// Those that are left out come last. Throws InputError for a file that is no table.
 std::vector<OperatorRow> rows_of(const OperatorFolder& folder, const Chip& chip, const OperatorRequest& request);
 
 }  // namespace ascsim::driver

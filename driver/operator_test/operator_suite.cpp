@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <exception>
+#include <set>
 
 #include "driver/cases/case_reader.h"
+#include "driver/checkout/definition.h"
 #include "driver/data/input_file.h"
 #include "driver/operator_test/explorer.h"
 #include "driver/system_test/stated_types.h"
@@ -26,7 +28,7 @@ SuiteCase case_of_error(const std::string& name) {
 }
 
 std::string reason_to_skip(const OperatorRow& row, int64_t max_elements) {
-  if (!row.call) return {};
+  if (!row.call) return row.left_out;
   if (!row.call->is_enabled) return "its row is not enabled";
   const int64_t inputs = input_elements(*row.call);
   const int64_t most = std::max(inputs, output_elements(*row.call));
@@ -52,7 +54,8 @@ std::vector<SystemCase> seeds_of(OperatorUnderTest& tested, std::span<const Oper
   std::vector<SystemCase> seeds;
   for (size_t i = 0; i < rows.size(); i += (rows.size() + kMostSeeds - 1) / kMostSeeds) {
     try {
-      if (!rows[i].call || rows[i].call->is_enabled) seeds.push_back(tested.call_of_row(rows[i]));
+      if (rows[i].left_out.empty() && (!rows[i].call || rows[i].call->is_enabled))
+        seeds.push_back(tested.call_of_row(rows[i]));
     } catch (const std::runtime_error& error) {
       spdlog::info("exploration does not start from {}: {}", rows[i].name, error.what());
     }
@@ -60,10 +63,29 @@ std::vector<SystemCase> seeds_of(OperatorUnderTest& tested, std::span<const Oper
   return seeds;
 }
 
+// The details of a case that passes are not shown, and its operator's cases tend to share their warnings.
+void show_warnings_once(const std::string& name, std::span<const CaseResult> results) {
+  std::set<std::string> shown;
+  for (const CaseResult& result : results) {
+    if (result.report.verdict() != traces::Verdict::Passed) continue;
+    for (const std::string& warning : result.report.warnings) {
+      if (shown.insert(warning).second) spdlog::warn("{}: {}", name, traces::printable(warning));
+    }
+  }
+}
+
+bool holds_any(const fs::path& folder, const std::vector<fs::path>& files) {
+  const std::string start = (folder / "").string();
+  return std::any_of(files.begin(), files.end(),
+                     [&](const fs::path& file) { return file.native().starts_with(start); });
+}
+
 }  // namespace
 
 OperatorSuite::OperatorSuite(const fs::path& path, RunOptions options, OperatorRequest request)
-    : folder_(operator_folder_of(path).value()), options_(std::move(options)), request_(std::move(request)) {
+    : folder_(operator_folder_of(path).value_or(OperatorFolder{path})),
+      options_(std::move(options)),
+      request_(std::move(request)) {
   name_ = case_name(folder_.path);
 }
 
@@ -71,10 +93,18 @@ void OperatorSuite::read_rows(bool is_one_of_many) {
   try {
     chip_ = &chip_for(folder_, options_.chip);
     rows_ = rows_of(folder_, *chip_, request_);
-    if (!rows_.empty()) return;
+    const bool has_cases = !rows_.empty() && rows_.front().left_out.empty();
+    if (!rows_.empty()) {
+      const std::vector<std::string> types = operator_types_in(folder_.path);
+      for (size_t i = 1; i < types.size(); ++i) {
+        rows_.push_back({.name = types[i], .left_out = "a folder is tested as its first operator, " + types[0]});
+      }
+    }
+    if (has_cases || (!rows_.empty() && request_.explored_cases == 0)) return;
     const std::string lack = fmt::format("it has no kernel case for {} in {}", chip_->name,
                                          request_.case_files.empty() ? "tests/st" : request_.case_files[0].string());
     if (!is_one_of_many) throw InputError(fmt::format("{}: {}; describe one with --input and --attr", name_, lack));
+    rows_.clear();
     stand_in_ = {.name = name_, .skipped = lack};
   } catch (const OtherChip& refusal) {
     if (!is_one_of_many) throw;
@@ -105,16 +135,26 @@ std::vector<OperatorSuite> OperatorSuite::all_at(const fs::path& path, const Run
     if (extension_of(path) != ".csv") return {};
     return {named_at(path, options, request)};
   }
-  if (!request.names_cases() && request.explored_cases == 0 && !case_files_under(path).empty()) return {};
-  const std::vector<fs::path> folders = operator_folders_under(path);
+  std::vector<FoundOperator> folders = operator_folders_under(path);
+  const auto is_skipped = [](const FoundOperator& folder) { return !folder.skipped.empty(); };
+  if (request.names_cases()) std::erase_if(folders, is_skipped);
   if (folders.size() > 1 && request.names_cases()) {
     throw InputError(fmt::format("{} holds {} operators, and --cases, --input, --attr and --output describe one",
                                  path.string(), folders.size()));
   }
+  const std::vector<fs::path> case_files = request.names_cases() ? std::vector<fs::path>{} : case_files_under(path);
   std::vector<OperatorSuite> suites;
-  for (const fs::path& folder : folders) {
-    suites.push_back({folder, options, request});
-    suites.back().read_rows(folders.size() > 1);
+  for (const FoundOperator& folder : folders) {
+    OperatorSuite suite(folder.path, options, request);
+    if (folder.named != path || is_skipped(folder)) suite.name_ = case_name(folder.named);
+    if (is_skipped(folder)) {
+      suite.stand_in_ = {.name = suite.name_, .skipped = folder.skipped};
+    } else {
+      suite.read_rows(folders.size() > 1 || !case_files.empty());
+    }
+    // Case files test such a folder.
+    if (suite.stand_in_ && !suite.stand_in_->skipped.empty() && holds_any(folder.named, case_files)) continue;
+    suites.push_back(std::move(suite));
   }
   return suites;
 }
@@ -161,12 +201,13 @@ std::optional<traces::Extent> OperatorSuite::run(CaseRunner& runner, const fs::p
     if (!is_skipped(cases[i])) cases[i] = case_of_row(tested, rows_[i]);
   }
   ExtentTally tally;
-  for (const CaseResult& result : runner.run(cases)) tally.add(result);
+  const std::vector<CaseResult> results = runner.run(cases);
+  for (const CaseResult& result : results) tally.add(result);
+  show_warnings_once(name_, results);
   if (request_.explored_cases > 0 && !runner.is_interrupted()) {
     const fs::path table =
         out_folder / fmt::format("{}-explored-{}.csv", folder_.path.filename().string(), request_.seed);
-    const std::string remark = explore(tested, seeds_of(*tested, rows_), table, runner, tally);
-    if (!remark.empty()) spdlog::warn("{}: {}", name_, remark);
+    explore(tested, seeds_of(*tested, rows_), table, runner, tally);
   }
   tested->rest();
   traces::Extent extent = tally.extent(*tested, options_);
@@ -175,12 +216,17 @@ std::optional<traces::Extent> OperatorSuite::run(CaseRunner& runner, const fs::p
 
 SuiteCase OperatorSuite::one_case(const std::string& name) const {
   const auto is_named = [&](const OperatorRow& row) { return row.name == name; };
-  const auto row =
-      name.empty() && rows_.size() == 1 ? rows_.begin() : std::find_if(rows_.begin(), rows_.end(), is_named);
+  const auto cases = static_cast<size_t>(
+      std::count_if(rows_.begin(), rows_.end(), [](const OperatorRow& row) { return row.left_out.empty(); }));
+  const auto row = name.empty() && cases <= 1 ? rows_.begin() : std::find_if(rows_.begin(), rows_.end(), is_named);
   if (row == rows_.end()) {
     throw InputError(fmt::format("{}: {}; it has {}, such as {}, and `ascsim test --list` names them", name_,
                                  name.empty() ? "choose a case with --case" : "no case is named `" + name + "`",
-                                 traces::counted(rows_.size(), "case"), traces::printable(rows_.front().name)));
+                                 traces::counted(cases, "case"), traces::printable(rows_.front().name)));
+  }
+  if (!row->left_out.empty()) {
+    throw InputError(fmt::format("{}/{} is no case to run: {}; describe one with --input and --attr", name_,
+                                 traces::printable(row->name), row->left_out));
   }
   return case_of_row(std::make_shared<OperatorUnderTest>(name_, folder_, *chip_, options_, request_), *row);
 }

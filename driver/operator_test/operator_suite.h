@@ -16,9 +16,8 @@ namespace ascsim::driver {
 
 class OperatorSuite {
  public:
-  // The operators that a path stands for: itself, those under it, or the one whose table it is. A folder with case
-  // files stands for those instead, unless the request is one that only operators take. Compiles nothing. Throws
-  // InputError.
+  // The operators that a path stands for: itself, those under it, or the one whose table it is. Compiles nothing.
+  // Throws InputError.
   static std::vector<OperatorSuite> all_at(const std::filesystem::path& path, const RunOptions& options,
                                            const OperatorRequest& request);
   // Of an operator's own folder, or of a table in it.
