@@ -1,10 +1,13 @@
 // Tiling data as host code declares it: classes with a setter and a getter for each field. Each field is padded to its
-// own size, and a nested class and the whole to 8 bytes.
+// own size, and a nested class and the whole to 8 bytes. As in the vendor's toolkit, the bytes lie behind a pointer
+// that a copy shares: a setter of the copy fills the original, and assigning to a nested class leaves its parent's
+// bytes as they were.
 #pragma once
 
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "securec.h"
@@ -15,61 +18,69 @@ class TilingDef {
  public:
   size_t GetDataSize() const { return padded(size_, kClassAlignment); }
 
-  // As the vendor's, it saves nothing into a buffer that is too small.
+  // As the vendor's, it saves nothing into a buffer that is too small, nor once SetDataPtr() has given it one.
   void SaveToBuffer(void* buffer, size_t capacity) const {
+    if (is_in_given_buffer_) return;
     if (capacity < GetDataSize()) {
       std::fprintf(stderr, "SaveToBuffer: the tiling data has %zu bytes, but the buffer only %zu\n", GetDataSize(),
                    capacity);
       return;
     }
-    std::memset(buffer, 0, GetDataSize());
-    for (const Field& field : fields_) save(field, static_cast<unsigned char*>(buffer));
+    if (size_ > 0) std::memcpy(buffer, bytes_, GetDataSize());
   }
 
-  // From now on each setter writes to this buffer too.
+  // From now on each setter writes to this buffer.
   void SetDataPtr(void* buffer) {
-    mirror_ = static_cast<unsigned char*>(buffer);
-    for (const Field& field : fields_) {
-      if (field.is_class) class_at(field).SetDataPtr(mirror_ + field.offset);
-    }
+    is_in_given_buffer_ = true;
+    use(static_cast<unsigned char*>(buffer), nullptr);
   }
 
  protected:
-  // Each returns the index of the field.
-  size_t declare(const void* member, size_t bytes, size_t alignment, bool is_class = false) {
+  // Each returns the offset of the field.
+  size_t declare(size_t bytes, size_t alignment) {
     const size_t offset = padded(size_, alignment);
-    fields_.push_back({static_cast<const unsigned char*>(member) - self(), offset, bytes, is_class});
     size_ = offset + bytes;
-    return fields_.size() - 1;
+    return offset;
   }
-  size_t declare(const TilingDef& member) { return declare(&member, member.GetDataSize(), kClassAlignment, true); }
+  size_t declare(TilingDef& member) {
+    member.is_in_given_buffer_ = true;
+    nested_.push_back({member.self() - self(), declare(member.GetDataSize(), kClassAlignment)});
+    return nested_.back().offset;
+  }
 
-  void mirror(size_t field) const {
-    if (mirror_ != nullptr) save(fields_[field], mirror_);
+  // Once every field is declared.
+  void allocate() {
+    const auto storage = std::make_shared<Storage>(GetDataSize());
+    use(storage->data(), storage);
   }
+
+  unsigned char* bytes_at(size_t offset) const { return bytes_ + offset; }
 
  private:
+  using Storage = std::vector<unsigned char>;
   static constexpr size_t kClassAlignment = 8;
 
-  struct Field {
+  struct Nested {
     std::ptrdiff_t member;  // counted from `this`, so that a copy describes itself
     size_t offset;
-    size_t bytes;
-    bool is_class;
   };
 
   static size_t padded(size_t bytes, size_t alignment) { return (bytes + alignment - 1) / alignment * alignment; }
-  unsigned char* self() const { return reinterpret_cast<unsigned char*>(const_cast<TilingDef*>(this)); }
-  TilingDef& class_at(const Field& field) const { return *reinterpret_cast<TilingDef*>(self() + field.member); }
+  unsigned char* self() { return reinterpret_cast<unsigned char*>(this); }
 
-  void save(const Field& field, unsigned char* buffer) const {
-    if (field.is_class) return class_at(field).SaveToBuffer(buffer + field.offset, field.bytes);
-    std::memcpy(buffer + field.offset, self() + field.member, field.bytes);
+  void use(unsigned char* bytes, const std::shared_ptr<Storage>& storage) {
+    bytes_ = bytes;
+    storage_ = storage;
+    for (const Nested& nested : nested_) {
+      reinterpret_cast<TilingDef*>(self() + nested.member)->use(bytes + nested.offset, storage);
+    }
   }
 
-  std::vector<Field> fields_;
+  std::vector<Nested> nested_;
   size_t size_ = 0;
-  unsigned char* mirror_ = nullptr;
+  unsigned char* bytes_ = nullptr;
+  std::shared_ptr<Storage> storage_;  // holds the bytes, unless the caller does
+  bool is_in_given_buffer_ = false;
 };
 
 }  // namespace optiling
@@ -77,39 +88,36 @@ class TilingDef {
 #define BEGIN_TILING_DATA_DEF(Name)              \
   class Name : public ::optiling::TilingDef {    \
    public:                                       \
-    Name() = default;                            \
-    explicit Name(void* buffer) {                \
+    Name() { allocate(); }                       \
+    explicit Name(void* buffer) : Name() {       \
       if (buffer != nullptr) SetDataPtr(buffer); \
     }
 
-#define TILING_DATA_FIELD_DEF(Type, name)                               \
- private:                                                               \
-  Type name##_{};                                                       \
-  size_t name##_field_ = declare(&name##_, sizeof(Type), sizeof(Type)); \
-                                                                        \
- public:                                                                \
-  Type get_##name() const { return name##_; }                           \
-  void set_##name(Type value) {                                         \
-    name##_ = value;                                                    \
-    mirror(name##_field_);                                              \
+// The getter gives what this very object was last set to, whatever a copy has set since.
+#define TILING_DATA_FIELD_DEF(Type, name)                        \
+ private:                                                        \
+  Type name##_{};                                                \
+  size_t name##_offset_ = declare(sizeof(Type), sizeof(Type));   \
+                                                                 \
+ public:                                                         \
+  Type get_##name() const { return name##_; }                    \
+  void set_##name(Type value) {                                  \
+    name##_ = value;                                             \
+    std::memcpy(bytes_at(name##_offset_), &value, sizeof(Type)); \
   }
 
-#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                     \
- private:                                                                \
-  Type name##_[count]{};                                                 \
-  size_t name##_field_ = declare(name##_, sizeof name##_, sizeof(Type)); \
-                                                                         \
- public:                                                                 \
-  Type* get_##name() { return name##_; }                                 \
-  void set_##name(const Type* values) {                                  \
-    std::memmove(name##_, values, sizeof name##_);                       \
-    mirror(name##_field_);                                               \
-  }
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                               \
+ private:                                                                          \
+  size_t name##_offset_ = declare(sizeof(Type[count]), sizeof(Type));              \
+                                                                                   \
+ public:                                                                           \
+  Type* get_##name() { return reinterpret_cast<Type*>(bytes_at(name##_offset_)); } \
+  void set_##name(const Type* values) { std::memmove(bytes_at(name##_offset_), values, sizeof(Type[count])); }
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
  public:                                         \
   Type name;                                     \
-  size_t name##_field_ = declare(name);
+  size_t name##_offset_ = declare(name);
 
 // clang-format off
 #define END_TILING_DATA_DEF };
