@@ -35,7 +35,8 @@ ascsim_toolkit_names(ascsim/toolkit/op_def.h register/op_def register/op_def_reg
 ascsim_toolkit_names(ascsim/toolkit/platform_infos.h platform/platform_ascendc platform/platform_info
                      platform/platform_info_def platform/platform_infos_def platform/soc_spec
                      utils/tiling/platform/platform_ascendc)
-ascsim_toolkit_names(ascsim/toolkit/logging.h base/err_msg base/dlog_pub dlog_pub slog toolchain/slog)
+ascsim_toolkit_names(ascsim/toolkit/logging.h base/err_msg base/dlog_pub dlog_pub slog toolchain/slog base/alog_pub
+                     alog_pub base/log_types log_types)
 ascsim_toolkit_names(ascsim/toolkit/template_keys.h ascendc/host_api/tiling/template_argument
                      utils/tiling/template_argument)
 ascsim_toolkit_names(tiling/tiling_api.h kernel_tiling/kernel_tiling)

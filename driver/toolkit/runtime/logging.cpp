@@ -73,3 +73,15 @@ void DlogRecord(int32_t /*module*/, int32_t level, const char* format, ...) {
   errors().logged.push_back(without_tags(formatted(format, values)));
   va_end(values);
 }
+
+int32_t AlogCheckDebugLevel(uint32_t module, int32_t level) {
+  return CheckLogLevel(static_cast<int32_t>(module), level);
+}
+
+int32_t AlogRecord(uint32_t module, uint32_t /*type*/, int32_t level, const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  DlogRecord(static_cast<int32_t>(module), level, "%s", ascsim::toolkit::formatted(format, values).c_str());
+  va_end(values);
+  return 0;
+}

@@ -8,6 +8,10 @@
 #define DLOG_INFO 1
 #define DLOG_WARN 2
 #define DLOG_ERROR 3
+#define DLOG_NULL 4
+#define DLOG_EVENT 0x10
+
+enum { DLOG_TYPE_DEBUG = 0, DLOG_TYPE_RUN = 1 };
 
 // The module that operators log under.
 enum { OP = 63 };
@@ -15,6 +19,8 @@ enum { OP = 63 };
 extern "C" {
 int32_t CheckLogLevel(int32_t module, int32_t level);
 void DlogRecord(int32_t module, int32_t level, const char* format, ...);
+int32_t AlogCheckDebugLevel(uint32_t module, int32_t level);
+int32_t AlogRecord(uint32_t module, uint32_t type, int32_t level, const char* format, ...);
 }
 
 namespace ascsim::toolkit {
