@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <fstream>
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Enough to go back and forth between a few commits.
-constexpr size_t kMostRememberedBytes = 64 << 10;
+constexpr size_t kMostRememberedBytes = 256 << 10;
 
 // `target: a.cpp b\ c.h \`
 std::vector<fs::path> prerequisites_in(const std::string& rule) {
@@ -36,10 +37,29 @@ std::vector<fs::path> prerequisites_in(const std::string& rule) {
   return files;
 }
 
+// As `clang -v` prints it, with what CPATH and its kin add.
+std::vector<fs::path> search_path_in(const std::string& verbose) {
+  std::vector<fs::path> folders;
+  std::istringstream lines(verbose.substr(std::min(verbose.find("search starts here"), verbose.size())));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(' ')) folders.emplace_back(line.substr(1));
+  }
+  return folders;
+}
+
+bool was_changed_since(const fs::path& file, fs::file_time_type start) {
+  std::error_code gone;
+  const fs::file_time_type changed = fs::last_write_time(file, gone);
+  return gone || (changed >= start && changed <= fs::file_time_type::clock::now());
+}
+
 }  // namespace
 
 ObjectStore::ObjectStore(const Cache& cache, Aliases aliases)
-    : cache_(cache), aliases_(std::move(aliases)), compiler_(run_clang({"-v"}).diagnostics) {}
+    : cache_(cache),
+      aliases_(std::move(aliases)),
+      compiler_(run_clang({"-v", "-fsyntax-only", "-ffile-compilation-dir=.", "-xc++", "/dev/null"}).diagnostics),
+      compiler_folders_(search_path_in(compiler_)) {}
 
 std::string ObjectStore::aliased(const std::string& path) const {
   for (const auto& [folder, alias] : aliases_) {
@@ -69,6 +89,18 @@ std::string ObjectStore::hash_of(const std::vector<fs::path>& files) {
   return content_hash(parts);
 }
 
+std::string ObjectStore::hash_of_inputs(const std::vector<fs::path>& files_read, const Arguments& options) {
+  std::vector<fs::path> folders = compiler_folders_;
+  for (size_t i = 1; i < options.size(); ++i) {
+    if (options[i - 1] == "-I") folders.emplace_back(options[i]);
+  }
+  std::vector<std::string> parts = {hash_of(files_read)};
+  const std::lock_guard lock(hashes_lock_);
+  for (const std::string& file : lookups_.candidates(files_read, folders)) parts.push_back(aliased(file));
+  std::sort(parts.begin() + 1, parts.end());
+  return content_hash(parts);
+}
+
 fs::path ObjectStore::new_scratch_file() { return cache_.scratch() / fmt::format("object-{}", scratch_files_++); }
 
 ObjectStore::Object ObjectStore::build(const fs::path& source, Arguments arguments) {
@@ -78,7 +110,7 @@ ObjectStore::Object ObjectStore::build(const fs::path& source, Arguments argumen
     arguments.push_back(
         fmt::format("-ffile-prefix-map={}={}", (folder / "").string(), (fs::path(alias) / "").string()));
   }
-  arguments.insert(arguments.end(), {"-c", source, "-o", output, "-MMD", "-MT", "object", "-MF", rule});
+  arguments.insert(arguments.end(), {"-c", source, "-o", output, "-MD", "-MT", "object", "-MF", rule});
   const ClangResult result = run_clang(std::move(arguments));
   if (!result.succeeded) return {.errors = result.diagnostics};
   return {.file = output, .files_read = prerequisites_in(read_input(rule, kMaxSourceBytes))};
@@ -99,7 +131,7 @@ ObjectStore::Object ObjectStore::compile(const fs::path& source, const Arguments
     Object object;
     std::istringstream names(line);
     for (std::string name; std::getline(names, name, '\t');) object.files_read.push_back(real_path(name));
-    object.contents_hash = hash_of(object.files_read);
+    object.contents_hash = hash_of_inputs(object.files_read, options);
     object.file = cache_.find_piece(key_of(object)).value_or("");
     if (!object.file.empty()) return object;
   }
@@ -108,7 +140,10 @@ ObjectStore::Object ObjectStore::compile(const fs::path& source, const Arguments
   arguments.insert(arguments.end(), options.begin(), options.end());
   Object object = build(source, std::move(arguments));
   if (object.file.empty()) return object;
-  object.contents_hash = hash_of(object.files_read);
+  object.contents_hash = hash_of_inputs(object.files_read, options);
+  // The hash may then be of other text than was compiled.
+  const auto is_new = [&](const fs::path& file) { return was_changed_since(file, opened_); };
+  if (std::any_of(object.files_read.begin(), object.files_read.end(), is_new)) return object;
   object.file = cache_.keep_piece(key_of(object), object.file);
 
   std::string line;

@@ -1,5 +1,5 @@
 // Compiled files in the cache, found again without running the compiler. For each source and its options the cache
-// remembers which files were read, and an object's key covers their contents.
+// remembers which files were read, and an object's key covers their contents and whatever could hide them.
 #pragma once
 
 #include <atomic>
@@ -12,6 +12,7 @@
 
 #include "driver/compile/cache.h"
 #include "driver/compile/clang.h"
+#include "driver/operator_host/header_lookups.h"
 
 namespace ascsim::driver {
 
@@ -26,7 +27,7 @@ class ObjectStore {
     std::filesystem::path file{};  // empty if it does not compile
     std::string errors{};
     std::string contents_hash{};
-    std::vector<std::filesystem::path> files_read{};  // but for the system's
+    std::vector<std::filesystem::path> files_read{};
   };
 
   ObjectStore(const Cache& cache, Aliases aliases);
@@ -40,14 +41,18 @@ class ObjectStore {
   std::string aliased(const std::string& path) const;
   std::filesystem::path real_path(const std::string& aliased_path) const;
   std::string hash_of(const std::vector<std::filesystem::path>& files);
+  std::string hash_of_inputs(const std::vector<std::filesystem::path>& files_read, const Arguments& options);
   std::filesystem::path new_scratch_file();
 
   const Cache& cache_;
   Aliases aliases_;
-  std::string compiler_;
+  std::string compiler_;  // its version, its own options and its include path
+  std::vector<std::filesystem::path> compiler_folders_;
+  std::filesystem::file_time_type opened_ = std::filesystem::file_time_type::clock::now();
   std::atomic<int> scratch_files_ = 0;
   std::mutex hashes_lock_;
   std::map<std::filesystem::path, std::string> hashes_;
+  HeaderLookups lookups_;
 };
 
 }  // namespace ascsim::driver
