@@ -107,6 +107,7 @@ struct Case {
   std::vector<std::string> warnings{};
   std::vector<std::string> unchecked{};
   std::string auto_sync_source{};
+  std::string skipped{};  // why a suite need not run it
   std::optional<traces::CallReport> vendor_call{};
 
   std::shared_ptr<const void> scratch_files{};  // data that was made for it, and goes with its last copy

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cctype>
 #include <map>
+#include <optional>
 
 #include "driver/checkout/host_file.h"
 #include "driver/compile/resources.h"
@@ -32,7 +33,9 @@ class BuildFileReader {
       while (at_ < text_.size() && is_name_character(text_[at_])) command += text_[at_++];
       if (command.empty()) ++at_;
       if (command.empty() || !skip_blanks() || text_[at_] != '(') continue;
-      found.push_back({boost::algorithm::to_lower_copy(command), arguments(command)});
+      const auto line =
+          static_cast<int>(1 + std::count(text_.begin(), text_.begin() + static_cast<ptrdiff_t>(at_), '\n'));
+      found.push_back({boost::algorithm::to_lower_copy(command), arguments(command, line), file_, line});
       remember(found.back());
     }
     return found;
@@ -54,8 +57,7 @@ class BuildFileReader {
     return false;
   }
 
-  std::vector<std::string> arguments(const std::string& command) {
-    const auto line = 1 + std::count(text_.begin(), text_.begin() + static_cast<ptrdiff_t>(at_), '\n');
+  std::vector<std::string> arguments(const std::string& command, int line) {
     std::vector<std::string> words;
     for (int depth = 0; skip_blanks();) {
       if (text_[at_] == '(' || text_[at_] == ')') {
@@ -141,6 +143,22 @@ std::vector<std::string> compute_units_named_by(const fs::path& operator_path) {
   return units;
 }
 
+// Of `[NOT] UNIT STREQUAL name`, `name IN_LIST UNIT` and several of those with OR. Nothing for any other condition.
+std::optional<bool> holds_for_chip(std::vector<std::string> words, const Chip& chip) {
+  const bool is_negated = words.size() == 4 && words[0] == "NOT";
+  if (is_negated) words.erase(words.begin());
+  if (words.size() % 4 != 3) return std::nullopt;
+  bool holds = false;
+  for (size_t at = 0; at < words.size(); at += 4) {
+    const bool is_unit_first = words[at].find("COMPUTE_UNIT") != std::string::npos;
+    const bool tests_unit = is_unit_first || words[at + 2].find("COMPUTE_UNIT") != std::string::npos;
+    const bool is_equality = words[at + 1] == "STREQUAL" || words[at + 1] == "IN_LIST";
+    if (!tests_unit || !is_equality || (at > 0 && words[at - 1] != "OR")) return std::nullopt;
+    holds = holds || is_compute_unit_of(chip, words[is_unit_first ? at + 2 : at]);
+  }
+  return holds != is_negated;
+}
+
 }  // namespace
 
 std::vector<std::string> BuildCall::after(std::string_view keyword) const {
@@ -160,6 +178,31 @@ std::vector<BuildCall> build_calls_of(const fs::path& operator_path) {
     for (BuildCall& call : read_build_file(operator_path / file)) calls.push_back(std::move(call));
   }
   return calls;
+}
+
+std::vector<BuildCall> calls_for_chip(std::vector<BuildCall> calls, const Chip& chip) {
+  struct Choice {
+    bool is_in_dead_branch = false;
+    bool is_settled = false;  // an earlier branch is known to be taken
+    bool is_unsure = false;
+  };
+  std::vector<Choice> open;
+  std::vector<BuildCall> kept;
+  for (BuildCall& call : calls) {
+    if (call.command == "if") open.emplace_back();
+    if (!open.empty() && (call.command == "if" || call.command == "elseif" || call.command == "else")) {
+      const std::optional<bool> holds = call.command == "else" ? std::nullopt : holds_for_chip(call.arguments, chip);
+      const Choice before = open.back();
+      open.back() = {before.is_settled || holds == false, before.is_settled || holds == true,
+                     before.is_unsure || (!holds && call.command != "else")};
+    }
+    if (!open.empty() && call.command == "endif") open.pop_back();
+    if (std::none_of(open.begin(), open.end(), [](const Choice& choice) { return choice.is_in_dead_branch; })) {
+      call.may_not_run = std::any_of(open.begin(), open.end(), [](const Choice& choice) { return choice.is_unsure; });
+      kept.push_back(std::move(call));
+    }
+  }
+  return kept;
 }
 
 bool is_compute_unit_of(const Chip& chip, std::string_view unit) { return find_chip(unit) == &chip; }

@@ -13,6 +13,9 @@ namespace ascsim::driver {
 struct BuildCall {
   std::string command{};  // in lower case
   std::vector<std::string> arguments{};
+  std::filesystem::path file{};
+  int line = 0;
+  bool may_not_run = false;  // calls_for_chip() found it under a condition that it cannot decide
 
   // The arguments between `keyword` and the next word in capitals.
   std::vector<std::string> after(std::string_view keyword) const;
@@ -24,6 +27,9 @@ std::vector<BuildCall> read_build_file(const std::filesystem::path& file);
 
 // Those of the operator's own CMakeLists.txt, and of op_host's and op_kernel's.
 std::vector<BuildCall> build_calls_of(const std::filesystem::path& operator_path);
+
+// Without the calls in each branch of an `if` that tests the compute unit, and is not taken for this chip.
+std::vector<BuildCall> calls_for_chip(std::vector<BuildCall> calls, const Chip& chip);
 
 // Whether a name such as `ascend950` or `Ascend910B1` means this chip.
 bool is_compute_unit_of(const Chip& chip, std::string_view unit);

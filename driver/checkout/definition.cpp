@@ -73,6 +73,18 @@ OperatorNames read_operator_names(const std::filesystem::path& operator_path) {
   return {};
 }
 
+std::string snake_case_of(const std::string& type) {
+  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+  std::string name;
+  for (size_t i = 0; i < type.size(); ++i) {
+    const bool may_start_word = i > 0 && is_capital(type[i]) && type[i - 1] != '_';
+    if (may_start_word && (!is_capital(type[i - 1]) || is_small(type[i + 1]))) name += '_';
+    name += type[i];
+  }
+  return boost::algorithm::to_lower_copy(name);
+}
+
 std::vector<std::string> operator_types_in(const std::filesystem::path& operator_path) {
   std::vector<std::string> types;
   for (const std::filesystem::path& path : files_with_definitions(operator_path)) {

@@ -18,6 +18,9 @@ struct OperatorNames {
 
 OperatorNames read_operator_names(const std::filesystem::path& operator_path);
 
+// "AddCustom" gives "add_custom", as the vendor names an operator's files and kernel.
+std::string snake_case_of(const std::string& type);
+
 // Of every OP_ADD in op_host, each once. The first is that of read_operator_names().
 std::vector<std::string> operator_types_in(const std::filesystem::path& operator_path);
 

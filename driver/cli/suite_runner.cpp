@@ -70,6 +70,7 @@ std::optional<CaseResult> plan_ahead(const SuiteCase& given, std::optional<Case>
   if (!given.plans_ahead) return std::nullopt;
   try {
     planned = given.plan();
+    if (!planned->skipped.empty()) return CaseResult{{.skipped = planned->skipped}};
     return std::nullopt;
   } catch (const UnsupportedSource& source) {
     return CaseResult{{.stop = {{Stop::Reason::Unsupported, source.what()}}}};

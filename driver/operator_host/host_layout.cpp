@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "driver/checkout/build_files.h"
 #include "driver/checkout/definition.h"
@@ -65,11 +66,12 @@ bool registers_for(const fs::path& source, const std::string& type) {
 
 }  // namespace
 
-HostLayout::HostLayout(const OperatorFolder& folder, const Chip& chip, const fs::path& opbase)
+HostLayout::HostLayout(const OperatorFolder& folder, const Chip& chip, HostOptions options)
     : folder_(folder),
       chip_(chip),
+      options_(std::move(options)),
       root_(folder.root.empty() ? folder.path.parent_path() : folder.root),
-      opbase_(find_opbase(folder, opbase)),
+      opbase_(find_opbase(folder, options_.opbase)),
       type_(read_operator_names(folder.path).type) {
   if (type_.empty()) {
     throw InputError(fmt::format("{} defines no operator: no file in its op_host has an OP_ADD", folder.path.string()));
@@ -78,7 +80,8 @@ HostLayout::HostLayout(const OperatorFolder& folder, const Chip& chip, const fs:
 
 Paths HostLayout::sources_for_chip(const fs::path& operator_path) const {
   const fs::path host = operator_path / "op_host";
-  Paths folders = {host / "op_tiling"};
+  // A project of custom operators gives each a folder of its name.
+  Paths folders = {host / "op_tiling", host / snake_case_of(type_), host / operator_path.filename()};
   if (const std::string named = tiling_folder_of(operator_path, chip_); !named.empty()) {
     folders.push_back(host / named);
   } else {
@@ -137,6 +140,7 @@ Paths HostLayout::other_sources(const Paths& headers) const {
 
 Paths HostLayout::include_folders_of(const fs::path& source) const {
   Paths folders;
+  for (const fs::path& given : options_.includes) add_once(folders, {fs::absolute(given).lexically_normal()});
   if (opbase_) {
     for (const fs::path& part : {*opbase_ / "include", *opbase_ / "pkg_inc"}) {
       add_once(folders, {part, part / "op_common", part / "op_common/op_host"});

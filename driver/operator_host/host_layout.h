@@ -11,17 +11,25 @@
 
 namespace ascsim::driver {
 
+// What the command line says. Each may be empty.
+struct HostOptions {
+  std::filesystem::path opbase{};
+  std::vector<std::string> defines{};
+  std::vector<std::filesystem::path> includes{};
+};
+
 class HostLayout {
  public:
   using Paths = std::vector<std::filesystem::path>;
 
   // Throws InputError if the folder defines no operator.
-  HostLayout(const OperatorFolder& folder, const Chip& chip, const std::filesystem::path& opbase);
+  HostLayout(const OperatorFolder& folder, const Chip& chip, HostOptions options);
 
   const std::string& type() const { return type_; }
   // The checkout, or else the folder around the operator.
   const std::filesystem::path& root() const { return root_; }
   const std::optional<std::filesystem::path>& opbase() const { return opbase_; }
+  const std::vector<std::string>& defines() const { return options_.defines; }
 
   // These register something for the operator, so nothing need refer to them.
   Paths needed_sources() const;
@@ -37,6 +45,7 @@ class HostLayout {
 
   OperatorFolder folder_;
   const Chip& chip_;
+  HostOptions options_;
   std::filesystem::path root_;
   std::optional<std::filesystem::path> opbase_;
   std::string type_;

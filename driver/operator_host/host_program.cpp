@@ -83,6 +83,10 @@ class ProgramBuilder {
   Object compile(const fs::path& source) {
     const bool is_runtime = source == runtime_main();
     Arguments options = host_options(is_runtime ? HostLayout::Paths{} : layout_.include_folders_of(source));
+    for (const std::string& define : is_runtime ? Arguments{} : layout_.defines()) {
+      if (define.empty()) throw InputError("-D needs the name of a macro");
+      options.push_back("-D" + define);
+    }
     // One unit is much faster than several.
     for (const fs::path& part : is_runtime ? children_of(source.parent_path()) : HostLayout::Paths{}) {
       if (part != source && part.extension() == ".cpp") options.insert(options.end(), {"-include", part});

@@ -109,8 +109,8 @@ struct OperatorHost::Loaded {
   ChipDefinition defined;
 };
 
-OperatorHost::OperatorHost(const OperatorFolder& folder, const Chip& chip, const std::filesystem::path& opbase)
-    : loaded_(std::make_unique<const Loaded>(HostLayout(folder, chip, opbase), chip)) {}
+OperatorHost::OperatorHost(const OperatorFolder& folder, const Chip& chip, const HostOptions& options)
+    : loaded_(std::make_unique<const Loaded>(HostLayout(folder, chip, options), chip)) {}
 
 OperatorHost::~OperatorHost() = default;
 

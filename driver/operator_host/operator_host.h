@@ -10,6 +10,7 @@
 #include "driver/checkout/layout.h"
 #include "driver/data/tensor.h"
 #include "driver/input_error.h"
+#include "driver/operator_host/host_layout.h"
 #include "driver/system_test/operator_definition.h"
 #include "driver/system_test/system_case.h"
 #include "sim/chip/chip.h"
@@ -50,8 +51,8 @@ class NoShapeInference : public InputError {
 // InputError, or UnsupportedSource for what is not modelled. Messages do not start with the case's origin.
 class OperatorHost {
  public:
-  // Compiles whatever the cache lacks. `opbase` is as the user chose it, and may be empty.
-  OperatorHost(const OperatorFolder& folder, const Chip& chip, const std::filesystem::path& opbase);
+  // Compiles whatever the cache lacks.
+  OperatorHost(const OperatorFolder& folder, const Chip& chip, const HostOptions& options);
   ~OperatorHost();
 
   const OperatorDefinition& definition() const;

@@ -6,12 +6,14 @@
 #include <algorithm>
 
 #include "driver/cases/case_reader.h"
+#include "driver/checkout/definition.h"
 #include "driver/checkout/host_file.h"
 #include "driver/operator_test/launch_arguments.h"
 #include "driver/operator_test/stored_call.h"
 #include "driver/run/prepare.h"
 #include "driver/system_test/fitting.h"
 #include "driver/system_test/spelling.h"
+#include "driver/system_test/stated_types.h"
 
 namespace ascsim::driver {
 namespace {
@@ -31,8 +33,12 @@ fs::path kernel_source_of(const OperatorFolder& folder, const OperatorDefinition
   const std::string own = folder.path.filename();
   const std::string stem = definition.kernel_file.empty() ? own : definition.kernel_file;
   const std::string arch = chip.is_950() ? "arch35" : "arch22";
-  for (const fs::path& source : {kernels / (stem + ".cpp"), kernels / arch / (stem + ".cpp")}) {
-    if (std::error_code missing; fs::is_regular_file(source, missing)) return source;
+  for (const std::string& name : {stem, snake_case_of(definition.type)}) {
+    for (const fs::path& subfolder : {kernels, kernels / arch, kernels / name}) {
+      for (const fs::path& source : {subfolder / (name + ".cpp"), subfolder / (name + "_kernel.cpp")}) {
+        if (std::error_code missing; fs::is_regular_file(source, missing)) return source;
+      }
+    }
   }
   throw InputError(
       fmt::format("{} has no kernel for {}: there is no {}", own, chip.name, (kernels / (stem + ".cpp")).string()));
@@ -42,7 +48,8 @@ fs::path kernel_source_of(const OperatorFolder& folder, const OperatorDefinition
 std::string kernel_entry_of(const fs::path& source, const OperatorFolder& folder,
                             const OperatorDefinition& definition) {
   const HostFile file(source);
-  for (const std::string& name : {definition.kernel_entry, folder.path.filename().string()}) {
+  for (const std::string& name :
+       {definition.kernel_entry, folder.path.filename().string(), snake_case_of(definition.type)}) {
     for (const rewrite::Index at : file.tokens().find_all(name)) {
       if (file.tokens()[at - 1] == "void" && file.tokens()[at + 1] == "(") return name;
     }
@@ -79,7 +86,7 @@ OperatorUnderTest::OperatorUnderTest(std::string name, OperatorFolder folder, co
       chip_(chip),
       chosen_cores_(options.cores),
       request_(std::move(request)),
-      host_(folder_, chip, options.opbase),
+      host_(folder_, chip, {options.opbase, options.defines, options.includes}),
       build_(kernel_build_of(folder_, definition().type, chip)) {
   if (build_.source.empty()) build_.source = kernel_source_of(folder_, definition(), chip);
   entry_ = kernel_entry_of(build_.source, folder_, definition());
@@ -177,7 +184,9 @@ Case OperatorUnderTest::plan_with(SystemCase call, Scripts scripts) {
         call, folder, skips_golden ? Unchecked{"--no-golden was given"} : Unchecked{unshaped, true});
     note_script(unchecked.cause, has_checked_values_);
     Case result = launch_of(call, tiling);
-    builds_.try_emplace(result.defines, Case{.sources = result.sources, .defines = result.defines, .chip = &chip_});
+    builds_.try_emplace(
+        result.defines,
+        Case{.sources = result.sources, .defines = result.defines, .includes = result.includes, .chip = &chip_});
     result.scratch_files = removal;
     result.vendor_call->unchecked = unchecked.cause;
     if (unchecked.is_owed) {
@@ -196,6 +205,7 @@ Case OperatorUnderTest::launch_of(const SystemCase& call, const Tiling& tiling) 
               .name = name_ + "/" + call.name,
               .sources = {build_.source},
               .defines = build_.defines,
+              .includes = build_.includes,
               .entry = entry_,
               .blocks = tiling.blocks,
               .tiling_key = tiling.key,
@@ -204,12 +214,14 @@ Case OperatorUnderTest::launch_of(const SystemCase& call, const Tiling& tiling) 
               .cores = cores_for(call),
               .auto_sync = build_.auto_sync,
               .no_dcache_flush = build_.no_dcache_flush,
-              .vf_fusion = build_.vf_fusion};
+              .vf_fusion = build_.vf_fusion,
+              .auto_sync_source = build_.auto_sync_source};
   if (call.is_deterministic) launch.defines.emplace_back("DETERMINISTIC_MODE=1");
   add_launch_arguments(call, definition(), tiling, launch);
   launch.warnings.insert(launch.warnings.end(), tiling.warnings.begin(), tiling.warnings.end());
-  for (const std::string& option : build_.unmodelled_options) {
-    launch.warnings.push_back(fmt::format("the operator's compiler option `{}` is not modelled", option));
+  launch.warnings.insert(launch.warnings.end(), build_.warnings.begin(), build_.warnings.end());
+  if (tiling.blocks == 0 && (call.outputs.empty() ? input_elements(call) : output_elements(call)) == 0) {
+    launch.skipped = "its tensors are empty, and the tiling launches nothing";
   }
   const auto is_cleared = [](const OperatorDefinition::Port& output) { return !output.initial_value.is_none(); };
   if (tiling.needs_atomic_clearing &&

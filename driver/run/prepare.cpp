@@ -163,7 +163,11 @@ void plan_unit_suite(Case& given) {
   given.includes.insert(given.includes.end(), suite.includes.begin(), suite.includes.end());
   given.forced_includes.insert(given.forced_includes.begin(), suite.forced_includes.begin(),
                                suite.forced_includes.end());
-  given.auto_sync = given.auto_sync.value_or(suite.device_build.auto_sync);
+  if (!given.auto_sync) {
+    given.auto_sync = suite.device_build.auto_sync;
+    given.auto_sync_source = suite.device_build.auto_sync_source;
+  }
+  given.warnings.insert(given.warnings.end(), suite.device_build.warnings.begin(), suite.device_build.warnings.end());
   given.no_dcache_flush = suite.device_build.no_dcache_flush;
   given.vf_fusion = suite.device_build.vf_fusion;
 }
