@@ -1,3 +1,5 @@
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <deque>
 #include <iostream>
@@ -12,6 +14,7 @@
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "kernels/operators.h"
+#include "traces/text.h"
 
 namespace ascsim::driver {
 namespace {
@@ -132,6 +135,7 @@ int execute(const TestCommand& command) {
   ReportFiles files(command.reports);
   FixOutput fix(command.fix, files);
   Progress progress(files, selection.names().size() + command.request.explored_cases * selection.operators.size());
+  spdlog::info("running {} at once", traces::counted(command.jobs, "case"));
   SuiteRunner runner(command, gate, progress);
   runner.run(selection.cases);
   std::vector<traces::Extent> extents;

@@ -1,0 +1,5 @@
+__golden__ = {"kernel": {"probe": "reference"}}
+
+
+def reference(x, **kwargs):
+    return [x + 1]

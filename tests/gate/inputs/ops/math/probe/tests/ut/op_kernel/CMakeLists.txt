@@ -1,0 +1,1 @@
+AddOpTestCase(probe "ascend950" "")
