@@ -43,6 +43,14 @@ function(ascsim_describe_kernels target)
   target_compile_definitions(${target} PRIVATE __NPU_ARCH__=3510 __CCE_AICORE__=310)
 endfunction()
 
+# The same for an operator's host code.
+function(ascsim_describe_host_code target)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/names
+                                               $<TARGET_PROPERTY:ascsim_toolkit,INCLUDE_DIRECTORIES>)
+endfunction()
+
 # For code on a simulation's hot path. Left alone, g++ clears and copies small structs with string instructions, which
 # take longer to start than the whole job should.
 function(ascsim_optimise_small_copies target)

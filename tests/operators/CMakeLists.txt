@@ -5,11 +5,8 @@ target_compile_definitions(operators_test PRIVATE ASCSIM_OPERATOR_PROJECT="${CMA
 # ascsim compiles the project. These targets only put it into compile_commands.json.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS project/*.cpp)
 list(FILTER host_sources EXCLUDE REGEX /op_kernel/)
-add_library(operator_project_host OBJECT EXCLUDE_FROM_ALL ${host_sources})
-set_target_properties(operator_project_host PROPERTIES CXX_STANDARD 17)
-target_include_directories(
-  operator_project_host PRIVATE project project/common/inc ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/names
-                                $<TARGET_PROPERTY:ascsim_toolkit,INCLUDE_DIRECTORIES>)
+ascsim_describe_host_code(operator_project_host ${host_sources})
+target_include_directories(operator_project_host PRIVATE project project/common/inc)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS project/*/*/op_kernel/*.cpp)
 ascsim_describe_kernels(operator_project_kernels ${kernel_sources})
