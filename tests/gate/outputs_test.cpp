@@ -24,9 +24,9 @@ TEST_F(Outputs, ThatNameAnInputOrEachOtherAreRefused) {
   add_case("cases/a.case.json", 1);
   add_case("cases/b.case.json", 0);
   add_case("plain.json", 0);
-  write("x.raw", std::string(512, '\0'));
+  write("x.bin", std::string(512, '\0'));
   write("data.case.json", R"({"format": 1, "source": "k.asc", "arguments": [
-    {"name": "x", "dtype": "float32", "file": "x.raw"}, {"name": "y", "dtype": "float32", "shape": [128]},
+    {"name": "x", "dtype": "float32", "file": "x.bin"}, {"name": "y", "dtype": "float32", "shape": [128]},
     {"dtype": "uint32", "value": 0}]})");
   write("known.txt", R"({"format": 1, "suppressions": []})");
   std::filesystem::create_symlink("k.asc", path() / "link");
@@ -34,7 +34,7 @@ TEST_F(Outputs, ThatNameAnInputOrEachOtherAreRefused) {
   for (const char* command : {
            "test --json cases/*.case.json",
            "test --junit plain.json cases",
-           "test data.case.json --sarif x.raw",
+           "test data.case.json --sarif x.bin",
            "test cases --suppressions known.txt --json known.txt",
            "test cases --baseline new.json --cycle-baseline ./new.json --update-baselines",
            "test cases --baseline new.json --update-baselines --json new.json",
@@ -42,7 +42,7 @@ TEST_F(Outputs, ThatNameAnInputOrEachOtherAreRefused) {
            "run plain.json --perfetto link",
            "run plain.json --html factor.txt",
            "run plain.json --fix-patch factor.txt",
-           "run data.case.json --save y=x.raw",
+           "run data.case.json --save y=x.bin",
            "run plain.json --json out --sarif ./out",
            "run plain.json --json - --junit /dev/stdout",
            "run plain.json --vcd run.vcd --json run.gtkw",
