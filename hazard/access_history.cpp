@@ -25,7 +25,7 @@ void compact(Entries& entries, std::vector<uint32_t>& places) {
 
 void AccessHistory::begin_launch(const LaunchInfo& launch) {
   buffers_ = launch.buffers;
-  ub_bytes_ = launch.ub_bytes;
+  ub_bytes_ = launch.ub_bytes + launch.reserved_ub_bytes;
   cores_.resize(launch.cores);
   for (CoreId core = 0; core < launch.cores; ++core) begin_block(core);
   allocations_.clear();
@@ -97,7 +97,8 @@ void AccessHistory::collect(uint32_t which) {
     const auto moved = [=](const std::vector<uint32_t>& places, uint32_t id) {
       return id == 0 ? 0 : places[id >> 1] << 1 | which;
     };
-    for (Link& link : pool.links) link = {moved(record_places, link.record), moved(link_places, link.older)};
+    for (Link& link : pool.links)
+      link = {moved(record_places, link.record), link.covered, moved(link_places, link.older)};
     rename_everywhere(which, [&](History history) { return moved(link_places, history); });
     if (which == kOfGm && clocks_.size() > 1) collect_clocks();
   }

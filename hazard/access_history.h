@@ -47,7 +47,10 @@ class HistoryMemo {
 class AccessHistory {
  public:
   struct Link {
-    RecordId record = 0;
+    RecordId record : 31 = 0;
+    // A newer access of another pipe or block is ordered after this one, and races with whatever this one races with.
+    // It is kept only so that the one race does not hide the other.
+    bool covered : 1 = false;
     History older = kNoHistory;
   };
 
@@ -56,8 +59,10 @@ class AccessHistory {
 
   TagMap& map_of(CoreId core, Space space, BufferId buffer) {
     if (space != Space::GM) return space == Space::UB ? cores_[core].ub : cores_[core].registers;
-    return buffer < allocations_.size() && allocations_[buffer] ? *allocations_[buffer] : add_allocation(buffer);
+    return has_touched(buffer) ? *allocations_[buffer] : add_allocation(buffer);
   }
+
+  bool has_touched(BufferId buffer) const { return buffer < allocations_.size() && allocations_[buffer]; }
 
   // The part of `bytes` that lies in the memory of `access`.
   ByteRange clip(const ScalarAccess& access, ByteRange bytes) const;
@@ -74,18 +79,21 @@ class AccessHistory {
   // The value for Record::preceding.
   uint32_t keep(Clock clock);
   // Mostly the same history for the same arguments, which lets a loop come back to one that it has seen.
-  History prepend(RecordId record, History older) {
-    if (const History known = prepended_.find(record, older)) return known;
-    const History history = append(pools_[record & 1].links, {record, older}) << 1 | (record & 1);
-    prepended_.store(record, older, history);
+  History prepend(RecordId record, History older, bool covered = false) {
+    const RecordId key = covered ? ~record : record;
+    if (const History known = prepended_.find(key, older)) return known;
+    const History history = append(pools_[record & 1].links, {record, covered, older}) << 1 | (record & 1);
+    prepended_.store(key, older, history);
     return history;
   }
 
-  // Calls visit(record, run) for the past accesses to the bytes of `access`.
+  // Calls visit(record, run) for the past accesses to the bytes of `access` that are not covered.
   template <class Visit>
   void for_each_record(CoreId core, const ScalarAccess& access, Visit&& visit) {
     map_of(core, access.space, access.buffer).for_each(access.bytes, [&](ByteRange run, History history) {
-      for (; history != kNoHistory; history = link(history).older) visit((*this)[link(history).record], run);
+      for (; history != kNoHistory; history = link(history).older) {
+        if (!link(history).covered) visit((*this)[link(history).record], run);
+      }
     });
   }
 

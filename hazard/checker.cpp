@@ -7,6 +7,7 @@
 #include "hazard/race_detector.h"
 #include "hazard/read_caches.h"
 #include "hazard/scalar_cache.h"
+#include "hazard/stray_writes.h"
 #include "hazard/thread_races.h"
 #include "hazard/vf_races.h"
 
@@ -27,6 +28,7 @@ struct Checker::Parts {
   VfRaces vf_races{log, options.vf_fusion};
   ThreadRaces thread_races{log};
   ReadCaches read_caches{log};
+  StrayWrites strays{log};
   std::vector<std::map<std::pair<BlockId, uint64_t>, SiteId>> thread_calls;  // for each launch
 };
 
@@ -47,12 +49,16 @@ SiteId Checker::thread_call_of(uint32_t launch, const Issue& step) const {
   return call != parts_->thread_calls[launch].end() ? call->second : kNoSite;
 }
 
+bool Checker::has_touched(BufferId allocation) const { return parts_->history.has_touched(allocation); }
+bool Checker::has_written(BufferId allocation) const { return parts_->cache.has_written(allocation); }
+
 uint64_t Checker::mended_by_auto_sync() const { return parts_->reporter.mended_by_auto_sync(); }
 size_t Checker::live_records() const { return parts_->history.record_count(); }
 
 // The end of a launch orders everything before the next (O49), so nothing but the findings carries over.
 void Checker::on_launch_begin(const LaunchInfo& launch) {
-  parts_->log.begin_launch();
+  parts_->log.begin_launch(launch);
+  parts_->strays.begin_launch(launch);
   parts_->thread_calls.emplace_back();
   parts_->ordering.begin_launch(launch);
   parts_->history.begin_launch(launch);
@@ -67,6 +73,7 @@ void Checker::on_block_begin(CoreId core, BlockId block) {
   parts_->ordering.begin_block(core, block);
   parts_->history.begin_block(core);
   parts_->races.begin_block(core);
+  parts_->strays.begin_block(core);
   parts_->cache.begin_block(core);
   parts_->read_caches.begin_block(core);
   if (parts_->options.auto_sync) parts_->auto_sync.begin_block(core);
@@ -78,8 +85,9 @@ void Checker::on_work(const WorkStep& step) {
   if (step.issue.was_held && parts_->options.auto_sync) parts_->auto_sync.on_held_work_run(step.issue);
   parts_->ordering.start(step);
   parts_->races.on_work(step);
+  if (parts_->strays.watches(step.issue.core)) parts_->strays.on_work(step);
   for (const Access& access : step.accesses) {
-    if (access.space != Space::GM) continue;
+    if (access.space != Space::GM || access.bytes.empty()) continue;
     parts_->cache.on_copy(issue_of(step.issue, access), access);
     parts_->read_caches.on_work(step.issue, access);
   }
@@ -87,6 +95,7 @@ void Checker::on_work(const WorkStep& step) {
 
 void Checker::on_scalar(const ScalarStep& step) {
   parts_->races.on_scalar(step);
+  if (parts_->strays.watches(step.issue.core)) parts_->strays.on_scalar(step);
   if (step.access.space != Space::GM) return;
   parts_->cache.on_scalar(step.issue, step.access);
   parts_->read_caches.on_scalar(step);
@@ -114,7 +123,10 @@ void Checker::on_cache(const CacheStep& step) {
   parts_->ordering.next_epoch(step.issue.core);
 }
 
-void Checker::on_fault(const Fault& fault) { parts_->log.add(fault); }
+void Checker::on_fault(const Fault& fault) {
+  parts_->log.add(fault);
+  parts_->strays.on_fault(fault);
+}
 
 void Checker::on_block_end(const Issue& last, bool completed) {
   parts_->cache.end_block(last, completed);

@@ -33,6 +33,9 @@ class Checker final : public Observer, public SyncPolicy {
   const std::vector<std::optional<Severity>>& severities_in_launch() const;
   // The site of the SIMT call that made a step of that launch, or kNoSite.
   SiteId thread_call_of(uint32_t launch, const Issue& step) const;
+  // Whether the latest launch has accessed, or written, any byte of that GM allocation.
+  bool has_touched(BufferId allocation) const;
+  bool has_written(BufferId allocation) const;
   // How many hazards auto-sync has mended, counting every occurrence.
   uint64_t mended_by_auto_sync() const;
   // How many records of past accesses are in memory.

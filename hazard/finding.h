@@ -20,8 +20,8 @@ struct Mend {
   Pipe to = Pipe::S;
 };
 
-// A fault of the machine or a checker's verdict. Every occurrence with the same code, hazard and call stacks is
-// merged into it, at the highest severity.
+// A fault of the machine or a checker's verdict. Every occurrence with the same code, hazard, call stacks and
+// buffers is merged into it, at the highest severity.
 struct Finding : Fault {
   std::optional<Hazard> hazard{};
   ByteRange conflict{};  // bytes that both parties touch

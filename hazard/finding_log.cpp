@@ -2,14 +2,30 @@
 
 namespace ascsim::hazard {
 
-void FindingLog::begin_launch() {
+void FindingLog::begin_launch(const LaunchInfo& launch) {
+  buffers_ = launch.buffers;
+  representatives_.clear();
   ++launches_;
   severities_in_launch_.assign(findings_.size(), std::nullopt);
 }
 
 void FindingLog::add(const Fault& fault) {
   const SiteId second = fault.second ? fault.second->issue.site : kNoSite;
-  add({fault.code, std::nullopt, fault.first.issue.site, second}, fault.severity, [&] { return Finding{fault}; });
+  const std::optional<ScalarAccess>& access = fault.second ? fault.second->access : fault.first.access;
+  const Key key{fault.code, std::nullopt,       fault.first.issue.site,
+                second,     fault.cause.buffer, access ? access->buffer : kNoBuffer};
+  add(key, fault.severity, [&] { return Finding{fault}; });
+}
+
+BufferId FindingLog::representative_of(BufferId buffer) {
+  if (buffer == kNoBuffer || buffers_ == nullptr || buffer >= buffers_->size()) return kNoBuffer;
+  if (buffer >= representatives_.size()) representatives_.resize(buffer + 1);
+  if (representatives_[buffer] == kNoBuffer) {
+    const BufferInfo& info = (*buffers_)[buffer];
+    representatives_[buffer] =
+        first_buffers_.try_emplace({info.site, std::string(without_slot(info.name))}, buffer).first->second;
+  }
+  return representatives_[buffer];
 }
 
 bool FindingLog::merge(const Key& key, Severity severity) {

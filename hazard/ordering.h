@@ -29,6 +29,13 @@ class Ordering {
   // Sets the scalar accesses to come apart from those made so far.
   void next_epoch(CoreId core) { ++blocks_[core].clocks[Pipe::S][Lane::Issued]; }
 
+  bool all_pipes_know(CoreId core, Stamp stamp) const {
+    const PerPipe<Clock>& clocks = blocks_[core].clocks;
+    return clocks[Pipe::S].knows(stamp) ||
+           ((stamp.lane == Lane::ScalarUb || stamp.lane == Lane::ScalarGm) && clocks[Pipe::V].knows(stamp) &&
+            clocks[Pipe::MTE2].knows(stamp) && clocks[Pipe::MTE3].knows(stamp));
+  }
+
   // What an instruction issued now would know; it may know more if its pipe is blocked.
   Clock clock_if_issued(const Issue& issue) const;
   bool is_blocked(CoreId core, Pipe pipe) const { return !blocks_[core].held[pipe].empty(); }

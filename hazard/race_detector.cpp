@@ -31,6 +31,7 @@ void RaceDetector::begin_launch(const LaunchInfo& launch) {
   has_peers_ = launch.blocks > 1;
   runs_in_waves_ = launch.blocks > launch.cores;
   polls_.begin_launch(launch.cores);
+  reporter_.begin_launch(launch);
   forget_ids();
 }
 
@@ -115,9 +116,10 @@ History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
   const Record& current = history_[visit.id];
   bool quiet = true;
   bool spares_a_read = visit.precedes_own_write;
-  uint32_t silent_effects = 0;
+  bool has_read = false;  // the current pipe, since the record at hand
   kept_.clear();
-  // The records below the oldest one that goes are shared; those kept above it are linked anew.
+  lines_kept_.clear();
+  // The records below the oldest one that goes or becomes covered are shared; those kept above it are linked anew.
   History shared = from;
   size_t relinked = 0;
   for (History at = from; at != kNoHistory;) {
@@ -127,30 +129,53 @@ History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
     const Order order = order_of(past, visit.issue, visit.clock);
     if (order != Order::Full && may_matter(past, current, order)) {
       quiet = false;
-      on_unordered(visit, past, order, run, from);
-    } else if (options_.strict && reads_store_of_other_threads(current, past)) {
+      on_unordered(visit, past, order, run, from, link.covered);
+    } else if (options_.strict && !link.covered && reads_store_of_other_threads(current, past)) {
       quiet = false;
       reporter_.add({past, current, run, Leniency::ThreadStore});
     }
     bool goes = supersedes(current, past, order);
-    // The write has yet to meet the pipe's previous read, and does not race with its own.
-    if (goes && order == Order::None && past.tick != current.tick) goes = !std::exchange(spares_a_read, false);
-    if (runs_in_waves_ && ordering_.ended_in_silence(past.issue.block)) {
-      const uint32_t effect = 1U << static_cast<uint32_t>(past.effect);
-      goes = goes || (silent_effects & effect) != 0;
-      silent_effects |= effect;
+    bool covered = link.covered;
+    if (same_unit(current.issue, past.issue)) {
+      has_read = has_read || !past.writes();
+      // The write has yet to meet the pipe's previous read, and does not race with its own.
+      if (goes && order == Order::None && past.tick != current.tick) goes = !std::exchange(spares_a_read, false);
+    } else if (goes && order == Order::Full) {
+      // An update in place carries on the write that it read, and a race with both is one race.
+      covered = !(has_read && past.writes()) && may_race_again(past, visit.issue.core);
+      goes = !covered;
     }
-    if (goes) {
+    if (!goes && (covered || runs_in_waves_) && past.issue.block != current.issue.block &&
+        (covered || ordering_.ended_in_silence(past.issue.block))) {
+      goes = repeats_a_line(past, covered);
+    }
+    if (!goes) kept_.push_back({link.record, covered});
+    if (goes || covered != link.covered) {
       shared = at;
       relinked = kept_.size();
-    } else {
-      kept_.push_back(link.record);
     }
   }
-  while (relinked > 0) shared = history_.prepend(kept_[--relinked], shared);
+  for (; relinked > 0; --relinked)
+    shared = history_.prepend(kept_[relinked - 1].record, shared, kept_[relinked - 1].covered);
   const History to = history_.prepend(visit.id, shared);
   if (quiet) quiet_advances_.store(visit.id, from, to);
   return to;
+}
+
+bool RaceDetector::may_race_again(const Record& past, CoreId core) const {
+  if (has_peers_ && past.access.space == Space::GM) return true;
+  // Later instructions follow a scalar load (O25).
+  if (past.is_scalar() && !past.writes()) return false;
+  return !ordering_.all_pipes_know(core, past.stamp());
+}
+
+// Findings name lines and not blocks, so one record for each line keeps the history short however many blocks there
+// are.
+bool RaceDetector::repeats_a_line(const Record& past, bool covered) {
+  const std::tuple line{past.issue.site, past.effect, covered};
+  if (std::find(lines_kept_.begin(), lines_kept_.end(), line) != lines_kept_.end()) return true;
+  lines_kept_.push_back(line);
+  return false;
 }
 
 // Whoever learns that `current` has finished learns it of `past` too.
@@ -169,7 +194,8 @@ bool RaceDetector::may_matter(const Record& past, const Record& current, Order o
   return (order == Order::None || options_.strict) && is_checked_pair(past, current);
 }
 
-void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history) {
+void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history,
+                                bool covered) {
   Race race{past, history_[visit.id], run};
   race.current.issue = visit.issue;
   race.current.access.bytes = visit.bytes;
@@ -196,6 +222,8 @@ void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order or
   } else {
     race.leniency = judge_values(visit, race, history).value_or(awaited ? Leniency::ResultWait : judge_units(race));
   }
+  // The two are all but ordered by their own pipe, and the race with what covers the first has been reported.
+  if (covered && (race.leniency == Leniency::FarApart || race.leniency == Leniency::VectorOverwrite)) return;
   reporter_.add(race);
 }
 
@@ -227,8 +255,8 @@ std::optional<Leniency> RaceDetector::judge_values(const Visit& visit, const Rac
     const Record& record = history_[history_.link(history).record];
     past_is_newer = past_is_newer || (same_unit(record.issue, past.issue) && record.tick == past.tick);
     if (!record.changes()) continue;
-    // `record` gave the bytes their value. If `past` wrote before that, it wrote something else.
-    if (!past_is_newer && past.writes()) return {};
+    // `record` gave the bytes their value. If `past` came before that, it wrote or read something else.
+    if (!past_is_newer) return {};
     return record.access.traits.fill && writer.access.traits.fill ? Leniency::RepeatedFill : Leniency::SameBytes;
   }
   return Leniency::SameBytes;

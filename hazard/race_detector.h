@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "hazard/access_history.h"
@@ -49,9 +50,11 @@ class RaceDetector {
   RecordId add_record(const Issue& issue, const ScalarAccess& access, Effect effect, bool polls);
   void cover(const Visit& visit, TagMap& map, ByteRange bytes, Advance& last);
   History advance(const Visit& visit, ByteRange run, History from);
+  bool may_race_again(const Record& past, CoreId core) const;
+  bool repeats_a_line(const Record& past, bool covered);
   bool supersedes(const Record& current, const Record& past, Order order) const;
   bool may_matter(const Record& past, const Record& current, Order order) const;
-  void on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history);
+  void on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history, bool covered);
   std::optional<Leniency> judge_values(const Visit& visit, const Race& race, History history) const;
   Leniency judge_units(const Race& race) const;
   bool is_polling(const Race& race, History history) const;
@@ -68,7 +71,8 @@ class RaceDetector {
 
   HistoryMemo quiet_advances_;  // those that met no race; a clock only grows, so they never will
   std::array<RecordId, 256> scalar_records_{};
-  std::vector<RecordId> kept_;
+  std::vector<AccessHistory::Link> kept_;
+  std::vector<std::tuple<SiteId, Effect, bool>> lines_kept_;  // of other blocks, in the history at hand
   std::vector<uint32_t> polled_;  // the clocks of the writes that this step has seen by polling
   bool ends_epoch_ = false;
 };

@@ -68,6 +68,11 @@ Mend mend_for(const Race& race) {
   return {from == to ? Mend::Kind::Barrier : Mend::Kind::Flag, from, to};
 }
 
+bool is_cached_store(const Record& record) {
+  return record.is_scalar() && record.access.space == Space::GM && record.access.kind == AccessKind::Write &&
+         !record.access.traits.bypasses_cache;
+}
+
 bool is_mended(Leniency leniency) {
   return leniency == Leniency::AutoSynced || leniency == Leniency::HiddenFromAutoSync;
 }
@@ -86,8 +91,9 @@ bool continues(const Race& race, const Race& next) {
 }  // namespace
 
 void RaceReporter::add(const Race& race) {
-  const auto known =
-      std::find_if(races_.begin(), races_.end(), [&](const Race& other) { return same_parties(other, race); });
+  const auto known = std::find_if(races_.begin(), races_.end(), [&](const Race& other) {
+    return same_parties(other, race) && share_buffers(other, race);
+  });
   if (known == races_.end()) {
     races_.push_back(race);
   } else if (severity_of(race.leniency) > severity_of(known->leniency)) {
@@ -97,10 +103,18 @@ void RaceReporter::add(const Race& race) {
   }
 }
 
+bool RaceReporter::share_buffers(const Race& one, const Race& other) {
+  const auto is_same = [&](const Record& a, const Record& b) {
+    return log_.representative_of(a.access.buffer) == log_.representative_of(b.access.buffer);
+  };
+  return is_same(one.past, other.past) && is_same(one.current, other.current);
+}
+
 void RaceReporter::report() {
   for (const Race& race : races_) {
     if (is_mended(race.leniency)) ++mended_;
-    log_.add({race.code(), race.hazard(), race.first().issue.site, race.second().issue.site},
+    log_.add({race.code(), race.hazard(), race.first().issue.site, race.second().issue.site, race.first().access.buffer,
+              race.second().access.buffer},
              severity_of(race.leniency), [&] { return describe(race); });
   }
   races_.clear();
@@ -118,6 +132,15 @@ Finding RaceReporter::describe(const Race& race) const {
   finding.conflict = race.bytes;
   const bool is_ordered = race.leniency == Leniency::ThreadStore;
   if (!is_ordered) finding.mend = mend_for(race);
+  if (!is_ordered && race.crosses_blocks() && cores_of_waves_ != 0) {
+    finding.mend.reset();
+    finding.help = fmt::format(
+        "SyncAll deadlocks with more blocks than the {0} cores: give each block its own bytes, "
+        "split the launch in two, or launch at most {0} blocks and add SyncAll",
+        cores_of_waves_);
+  } else if (!is_ordered && race.hazard() == Hazard::RAW && is_cached_store(race.first())) {
+    finding.help = "the store stays in the scalar cache, so it also needs DataCacheCleanAndInvalid before the sync";
+  }
   finding.auto_sync_would_mend =
       !is_mended(race.leniency) && auto_sync_covers(race.past, race.current) && auto_sync_sees(race.past, race.current);
   if (!is_ordered) finding.notes = trail_.explain(race);

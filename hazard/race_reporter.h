@@ -9,12 +9,13 @@
 
 namespace ascsim::hazard {
 
-// Turns the races of one step into findings: one occurrence for each site that the step races with, however many
-// operands and runs of bytes they share.
+// Turns the races of one step into findings: one occurrence for each site and buffer that the step races with, however
+// many operands and runs of bytes they share.
 class RaceReporter {
  public:
   RaceReporter(FindingLog& log, const SyncTrail& trail) : log_(log), trail_(trail) {}
 
+  void begin_launch(const LaunchInfo& launch) { cores_of_waves_ = launch.blocks > launch.cores ? launch.cores : 0; }
   void add(const Race& race);
   void end_step() {
     if (!races_.empty()) report();
@@ -22,6 +23,7 @@ class RaceReporter {
   uint64_t mended_by_auto_sync() const { return mended_; }
 
  private:
+  bool share_buffers(const Race& one, const Race& other);
   void report();
   Finding describe(const Race& race) const;
 
@@ -29,6 +31,7 @@ class RaceReporter {
   const SyncTrail& trail_;
   std::vector<Race> races_;
   uint64_t mended_ = 0;
+  CoreId cores_of_waves_ = 0;  // 0 if all blocks run at once
 };
 
 }  // namespace ascsim::hazard

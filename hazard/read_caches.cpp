@@ -62,20 +62,21 @@ void ReadCache::read(const Issue& reader, const ScalarAccess& access, std::optio
 }
 
 void ReadCache::report(const Issue& writer, Party reader) {
-  log_.add({Code::StaleCache, Hazard::RAW, writer.site, reader.issue.site}, Severity::Warning, [&] {
-    Finding finding;
-    finding.message =
-        fmt::format("{} of block {} may read GM from a stale line of its core's {}",
-                    reader.thread ? fmt::format("thread {}", *reader.thread) : "a copy", reader.issue.block, name_);
-    finding.memory = Space::GM;
-    finding.conflict = reader.access->bytes;
-    finding.first = {writer, std::nullopt, "writes those bytes here"};
-    finding.second = std::move(reader);
-    finding.notes.push_back(
-        {"this core read the same 128-byte line before the write, and no flag or barrier refreshes it"});
-    finding.help = help_;
-    return finding;
-  });
+  log_.add(
+      {Code::StaleCache, Hazard::RAW, writer.site, reader.issue.site, reader.access->buffer}, Severity::Warning, [&] {
+        Finding finding;
+        finding.message =
+            fmt::format("{} of block {} may read GM from a stale line of its core's {}",
+                        reader.thread ? fmt::format("thread {}", *reader.thread) : "a copy", reader.issue.block, name_);
+        finding.memory = Space::GM;
+        finding.conflict = reader.access->bytes;
+        finding.first = {writer, std::nullopt, "writes those bytes here"};
+        finding.second = std::move(reader);
+        finding.notes.push_back(
+            {"this core read the same 128-byte line before the write, and no flag or barrier refreshes it"});
+        finding.help = help_;
+        return finding;
+      });
 }
 
 void ReadCache::write(const Issue& writer, const ScalarAccess& access, bool through) {

@@ -223,51 +223,52 @@ void ScalarCache::check_undone_writes(const Stores& mine, LineId id, const Line&
 
 void ScalarCache::report(Problem problem, const Party& first, const Party& second, ByteRange bytes, SiteId fetch_site) {
   const Hazard hazard = second.access->writes() ? Hazard::WAW : Hazard::RAW;
-  const Severity severity = problem == Problem::UndoneWrite ? Severity::Warning : Severity::Error;
-  log_.add({Code::StaleCache, hazard, first.issue.site, second.issue.site}, severity, [&] {
-    const std::string one = actor(first.issue, second.issue);
-    const std::string other = actor(second.issue, first.issue);
-    Finding finding;
-    finding.first = first;
-    finding.second = second;
-    finding.memory = Space::GM;
-    finding.conflict = bytes;
-    switch (problem) {
-      case Problem::Unflushed:
-        finding.message = fmt::format("{} {} GM while a store of {} may still be in the scalar cache", other,
-                                      hazard == Hazard::RAW ? "reads" : "writes", one);
-        finding.notes.push_back({"no flag or barrier writes the cache back"});
-        finding.help = "call DataCacheCleanAndInvalid after the store, and before the sync that orders the two";
-        finding.mend = Mend{Mend::Kind::CacheFlush};
-        break;
-      case Problem::Stale:
-        finding.message =
-            fmt::format("{} may read an old copy of GM from its cache after {} has written it", other, one);
-        finding.help = "call DataCacheCleanAndInvalid after the sync that orders the two, and before the load";
-        finding.mend = Mend{Mend::Kind::CacheFlush};
-        break;
-      case Problem::FalseSharing:
-        finding.message = fmt::format(
-            "blocks {} and {} store to different bytes of one 64-byte cache line of GM, so "
-            "either write-back may undo the other's stores",
-            first.issue.block, second.issue.block);
-        finding.help = "give each block a 64-byte line of its own, or write with DataCopyPad or WriteGmByPassDCache";
-        break;
-      case Problem::UndoneWrite:
-        finding.message = fmt::format(
-            "the write-back of a 64-byte cache line of GM that {} stored to may undo what {} "
-            "writes to its other bytes",
-            one, other);
-        finding.help = "keep cached scalar stores and other writes in separate 64-byte lines";
-        break;
-    }
-    if (fetch_site != kNoSite) finding.notes.push_back({"the line entered the cache here", fetch_site});
-    return finding;
-  });
+  log_.add(
+      {Code::StaleCache, hazard, first.issue.site, second.issue.site, second.access->buffer}, Severity::Error, [&] {
+        const std::string one = actor(first.issue, second.issue);
+        const std::string other = actor(second.issue, first.issue);
+        Finding finding;
+        finding.first = first;
+        finding.second = second;
+        finding.memory = Space::GM;
+        finding.conflict = bytes;
+        switch (problem) {
+          case Problem::Unflushed:
+            finding.message = fmt::format("{} {} GM while a store of {} may still be in the scalar cache", other,
+                                          hazard == Hazard::RAW ? "reads" : "writes", one);
+            finding.notes.push_back({"no flag or barrier writes the cache back"});
+            finding.help = "call DataCacheCleanAndInvalid after the store, and before the sync that orders the two";
+            finding.mend = Mend{Mend::Kind::CacheFlush};
+            break;
+          case Problem::Stale:
+            finding.message =
+                fmt::format("{} may read an old copy of GM from its cache after {} has written it", other, one);
+            finding.help = "call DataCacheCleanAndInvalid after the sync that orders the two, and before the load";
+            finding.mend = Mend{Mend::Kind::CacheFlush};
+            break;
+          case Problem::FalseSharing:
+            finding.message = fmt::format(
+                "blocks {} and {} store to different bytes of one 64-byte cache line of GM, so "
+                "either write-back may undo the other's stores",
+                first.issue.block, second.issue.block);
+            finding.help =
+                "give each block a 64-byte line of its own, or write with DataCopyPad or WriteGmByPassDCache";
+            break;
+          case Problem::UndoneWrite:
+            finding.message = fmt::format(
+                "the write-back of a 64-byte cache line of GM that {} stored to may undo what {} "
+                "writes to its other bytes",
+                one, other);
+            finding.help = "keep cached scalar stores and other writes in separate 64-byte lines";
+            break;
+        }
+        if (fetch_site != kNoSite) finding.notes.push_back({"the line entered the cache here", fetch_site});
+        return finding;
+      });
 }
 
 void ScalarCache::report_discarded(const Party& store) {
-  log_.add({Code::StaleCache, std::nullopt, store.issue.site, kNoSite}, Severity::Error, [&] {
+  log_.add({Code::StaleCache, std::nullopt, store.issue.site, kNoSite, store.access->buffer}, Severity::Error, [&] {
     Finding finding;
     finding.message = "a scalar store to GM is still in the cache when the kernel ends, and is lost";
     finding.first = store;

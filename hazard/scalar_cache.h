@@ -30,6 +30,8 @@ class ScalarCache {
   void on_scalar(const Issue& issue, const ScalarAccess& access);
   void on_cache(const CacheStep& step);
 
+  bool has_written(BufferId buffer) const { return buffer < allocations_.size() && allocations_[buffer].written; }
+
  private:
   using ByteMask = uint64_t;  // a bit for each byte of a line
   static constexpr Tick kStillDirty = 0;

@@ -196,31 +196,34 @@ void ThreadRaces::report(const ThreadEvent& past, const ThreadEvent& current) {
   const Hazard hazard = !past.access.writes() ? Hazard::WAR : current.access.writes() ? Hazard::WAW : Hazard::RAW;
   const ThreadEvent& store = current.access.kind == AccessKind::Write ? current : past;
   const Judgement judgement = judge(past, current, fenced_.contains(store.thread));
-  log_.add({Code::SimtRace, hazard, past.access.site, current.access.site}, judgement.severity, [&] {
-    const auto party = [&](const ThreadEvent& event) {
-      Party side{phase_->call, event.access};
-      side.issue.site = event.access.site;
-      side.thread = event.thread;
-      return side;
-    };
-    Finding finding;
-    finding.message = fmt::format("{} may {} {} before {} has {} it", name_thread(current.thread, phase_->shape),
-                                  current.access.writes() ? "write" : "read", name_of(current.access.space),
-                                  name_thread(past.thread, phase_->shape), past.access.writes() ? "written" : "read");
-    finding.first = party(past);
-    finding.second = party(current);
-    finding.memory = current.access.space;
-    finding.conflict = past.access.bytes.intersection(current.access.bytes);
-    finding.notes.push_back(
-        {"no barrier lies between the two; threads are unordered even within a warp, and a fence waits for nobody"});
-    if (judgement.reason != nullptr) finding.notes.push_back({judgement.reason});
-    if (past.access.site == current.access.site && past.access.kind == current.access.kind) {
-      finding.help = "store from one thread only, or use an atomic";
-    } else {
-      finding.mend = Mend{Mend::Kind::SyncThreads, Pipe::V, Pipe::V};
-    }
-    return finding;
-  });
+  log_.add({Code::SimtRace, hazard, past.access.site, current.access.site, past.access.buffer, current.access.buffer},
+           judgement.severity, [&] {
+             const auto party = [&](const ThreadEvent& event) {
+               Party side{phase_->call, event.access};
+               side.issue.site = event.access.site;
+               side.thread = event.thread;
+               return side;
+             };
+             Finding finding;
+             finding.message =
+                 fmt::format("{} may {} {} before {} has {} it", name_thread(current.thread, phase_->shape),
+                             current.access.writes() ? "write" : "read", name_of(current.access.space),
+                             name_thread(past.thread, phase_->shape), past.access.writes() ? "written" : "read");
+             finding.first = party(past);
+             finding.second = party(current);
+             finding.memory = current.access.space;
+             finding.conflict = past.access.bytes.intersection(current.access.bytes);
+             finding.notes.push_back(
+                 {"no barrier lies between the two; threads are unordered even within a warp, and a fence waits for "
+                  "nobody"});
+             if (judgement.reason != nullptr) finding.notes.push_back({judgement.reason});
+             if (past.access.site == current.access.site && past.access.kind == current.access.kind) {
+               finding.help = "store from one thread only, or use an atomic";
+             } else {
+               finding.mend = Mend{Mend::Kind::SyncThreads, Pipe::V, Pipe::V};
+             }
+             return finding;
+           });
 }
 
 }  // namespace ascsim::hazard

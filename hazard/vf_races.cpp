@@ -77,7 +77,9 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
   const RegisterStep& past = trace_->steps[earlier];
   const RegisterStep& current = trace_->steps[later];
   const Hazard hazard = !is_store(past.access) ? Hazard::WAR : is_store(current.access) ? Hazard::WAW : Hazard::RAW;
-  const FindingLog::Key key{Code::VfRace, hazard, trace_->lines[past.line].site, trace_->lines[current.line].site};
+  const Access& first = trace_->lines[past.line];
+  const Access& second = trace_->lines[current.line];
+  const FindingLog::Key key{Code::VfRace, hazard, first.site, second.site, first.buffer, second.buffer};
   const bool follows_scalar_load = past.access == AccessClass::ScalarLoad;
   const Severity severity = follows_scalar_load                ? Severity::Note
                             : hazard == Hazard::RAW && !fused_ ? Severity::Error

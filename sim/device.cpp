@@ -87,6 +87,7 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   for (GlobalMemory::Allocation* allocation : machine.gm.live()) {
     if (allocation->role == GlobalMemory::Role::HostMapped) allocation->unset.reset(allocation->size, kDefinedTag);
   }
+  const std::vector<BufferId> blank = blank_allocations(machine.gm);
   std::map<SiteId, Fault> writes_to_unowned_ub;
   Pass pass{request, Schedule{}, observers, policy, [&](const Fault& fault) {
               if (is_write_to_unowned_ub(fault)) writes_to_unowned_ub.try_emplace(fault.first.issue.site, fault);
@@ -100,11 +101,12 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
                         machine.chip().ub_bytes,
                         machine.chip().ordered_pipes,
                         machine.options.flushes_cache_at_exit,
-                        &machine.buffers.entries()};
+                        &machine.buffers.entries(),
+                        machine.chip().reserved_ub_bytes};
   for (Observer* observer : observers) observer->on_launch_begin(info);
   const LaunchTiming cycles = timing.run(scheduler);
   if (scheduler.completed())
-    report_unset_outputs(machine.gm, machine.buffers, machine.origins, info.cores, pass.report);
+    report_unset_outputs(machine.gm, machine.buffers, machine.origins, info.cores, blank, pass.report);
   if (pass.uses_threads) {
     for (auto& [site, fault] : writes_to_unowned_ub) report(as_write_into_thread_cache(std::move(fault)));
   }

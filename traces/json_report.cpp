@@ -145,6 +145,7 @@ void fields(auto& io, FindingReport& finding) {
   io("expected", finding.expected);
   io("witness", finding.witness);
   io("advice", finding.advice);
+  io("cause", finding.cause);
 }
 
 struct PipeTime {

@@ -35,6 +35,7 @@ struct AccessReport {
   ByteRange bytes{};
   std::string buffer{};    // as the source or the host names it; empty for a bare address
   std::string elements{};  // "sum[0..63]"; empty where the bytes are not whole elements of a buffer
+  CallStack declared{};    // of a UB buffer; it tells two of one name apart, and is in no format
 };
 
 // From the start of the launch.
@@ -158,6 +159,7 @@ struct FindingReport {
   bool expected = false;  // the case asks for it, so it does not fail the run
   std::optional<WitnessReport> witness{};
   std::optional<AdviceReport> advice{};
+  std::optional<NoteReport> cause{};  // the mistake that other findings may share; see causes.h
 
   // The party whose line the finding is filed under.
   const PartyReport& culprit() const { return second && !second->stack.empty() ? *second : first; }

@@ -5,6 +5,7 @@
 #include "traces/buffer_names.h"
 #include "traces/finding_times.h"
 #include "traces/fix.h"
+#include "traces/shared_bytes.h"
 #include "traces/wording.h"
 
 namespace ascsim::traces {
@@ -17,6 +18,7 @@ AccessReport resolve(const ScalarAccess& access, SourceMap& sources, const Buffe
   if (access.buffer == kNoBuffer || access.buffer >= buffers.size()) return report;
   const BufferInfo& buffer = buffers[access.buffer];
   report.buffer = buffer_name(buffer, sources);
+  report.declared = stack_of(buffer.site, sources);
   report.elements = element_names(report.buffer, buffer, access.bytes, access.element_bytes);
   return report;
 }
@@ -32,6 +34,14 @@ PartyReport resolve(const Party& party, SourceMap& sources, const Buffers& buffe
                      .stack = stack_of(party.issue.site, sources)};
   if (party.access) report.access = resolve(*party.access, sources, buffers);
   return report;
+}
+
+NoteReport resolve(const Cause& cause, SourceMap& sources, const Buffers& buffers) {
+  if (cause.buffer == kNoBuffer || cause.buffer >= buffers.size()) return {cause.what, stack_of(cause.site, sources)};
+  const BufferInfo& buffer = buffers[cause.buffer];
+  const std::string name = buffer_name(buffer, sources);
+  return {name.empty() ? "a buffer " + cause.what : fmt::format("`{}` {}", without_slot(name), cause.what),
+          stack_of(buffer.site, sources)};
 }
 
 // The bytes at issue, in the later party's terms.
@@ -78,6 +88,7 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
                        .auto_sync_would_mend = finding.auto_sync_would_mend};
   if (finding.second) report.second = resolve(*finding.second, sources, buffers);
   for (const Remark& note : finding.notes) report.notes.push_back({note.text, stack_of(note.site, sources)});
+  if (!finding.cause.what.empty()) report.cause = resolve(finding.cause, sources, buffers);
   if (times != nullptr) {
     report.first.cycles = times->cycles_of(finding.launch, finding.first.issue);
     if (finding.second) report.second->cycles = times->cycles_of(finding.launch, finding.second->issue);
@@ -87,6 +98,7 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
     report.bytes = bytes->bytes;
     name_the_bytes(report.message, *bytes);
   }
+  help_with_shared_bytes(report);
   return report;
 }
 

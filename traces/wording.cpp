@@ -70,7 +70,7 @@ std::string detail_of(const PartyReport& party) {
 std::vector<NoteReport> notes_of(const FindingReport& finding) {
   std::vector<NoteReport> notes = finding.notes;
   if (std::string timing = timing_note(finding); !timing.empty()) notes.push_back({std::move(timing)});
-  if (finding.code == Code::CoreRace && finding.second && finding.first.stack == finding.second->stack) {
+  if (finding.code == Code::CoreRace && finding.fix && finding.second && finding.first.stack == finding.second->stack) {
     notes.push_back(
         {"both blocks make the same call, so a barrier can only separate different turns of a loop; "
          "otherwise give each block bytes of its own"});

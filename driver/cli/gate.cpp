@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "driver/input_error.h"
+#include "traces/causes.h"
 #include "traces/repeats.h"
 
 namespace ascsim::driver {
@@ -117,6 +118,7 @@ void Gate::judge(traces::RunReport& report) {
   if (findings_) findings_->apply(report);
   if (cycles_) cycles_->apply(report, options_.cycle_tolerance);
   require_cause_of_early_end(report);
+  traces::group_by_cause(report.findings);
 }
 
 std::string Gate::lack_of_cycles(std::span<const traces::RunReport> reports) const {

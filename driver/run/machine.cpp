@@ -58,7 +58,7 @@ traces::FindingReport Machine::resolved(const hazard::Finding& finding) {
     return !shown.call.empty();
   };
   const bool first_moved = step_out(between_calls.first, report.first);
-  if (step_out(*between_calls.second, *report.second) || first_moved)
+  if ((step_out(*between_calls.second, *report.second) || first_moved) && report.fix)
     report.fix = traces::fix_for(between_calls, sources());
   return report;
 }

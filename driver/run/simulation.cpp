@@ -8,6 +8,8 @@
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "driver/run/suite_folder.h"
+#include "driver/run/unwritten_outputs.h"
+#include "traces/causes.h"
 #include "traces/repeats.h"
 #include "traces/text.h"
 #include "traces/text_report.h"
@@ -230,6 +232,10 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
         output.judge ? output.judge(view_named)
                      : compare(output.name, outcome.arguments->view(output.name), output.data, output.tolerance));
   }
+  // A launch that could not be checked, as for a tiling key that the kernel lacks, already says why it wrote nothing.
+  if (!report.launches.empty() && !report.stop && report.failures.empty() && report.unchecked == plan_.unchecked) {
+    report_unwritten_outputs(plan_, *outcome.machine, report);
+  }
   return outcome;
 }
 
@@ -254,9 +260,10 @@ void Simulator::run_program(Outcome& outcome) const {
 std::vector<Host::TestMessage> Simulator::test_messages(Machine& machine) const {
   std::vector<traces::FindingReport> findings = machine.findings_of_launch();
   traces::merge_repeats(findings);
+  if (excuse_) std::erase_if(findings, excuse_);
+  traces::group_by_cause(findings);
   std::vector<Host::TestMessage> messages;
   for (const traces::FindingReport& finding : findings) {
-    if (excuse_ && excuse_(finding)) continue;
     const traces::CallStack& stack = (finding.second ? *finding.second : finding.first).stack;
     const traces::CodeLine place = stack.empty() ? traces::CodeLine{} : stack.front();
     const bool fails = finding.severity == Severity::Error || (plan_.werror && finding.severity == Severity::Warning);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "traces/causes.h"
+
 namespace ascsim::driver {
 namespace {
 
@@ -14,7 +16,8 @@ bool passes_through(const traces::PartyReport& party, int line) {
 
 bool fits(const ExpectedFinding& expected, const traces::FindingReport& finding) {
   const auto is_named = [&](int line) {
-    return passes_through(finding.first, line) || (finding.second && passes_through(*finding.second, line));
+    return passes_through(finding.first, line) || (finding.second && passes_through(*finding.second, line)) ||
+           (traces::may_be_filed_at_declaration(finding) && finding.cause->stack.front().line == line);
   };
   return expected.code == finding.code && (!expected.severity || expected.severity == finding.severity) &&
          (!expected.hazard || expected.hazard == finding.hazard) &&
@@ -68,7 +71,11 @@ void expect_exactly(traces::RunReport& report, std::span<const ExpectedFinding> 
   const Pairing pairing(expected, report.findings);
   for (size_t i = 0; i < report.findings.size(); ++i) {
     traces::FindingReport& finding = report.findings[i];
-    finding.expected = pairing.is_paired(i);
+    // The report shows findings with one cause as one, so one expectation does for them.
+    for (size_t other = 0; other < report.findings.size() && !finding.expected; ++other) {
+      finding.expected =
+          pairing.is_paired(other) && (other == i || traces::share_a_cause(report.findings[other], finding));
+    }
     if (finding.expected || report.fails_on(finding)) continue;
     report.failures.push_back(fmt::format("the case does not expect this {}: {}: {}", hazard::name_of(finding.severity),
                                           hazard::name_of(finding.code), finding.message));

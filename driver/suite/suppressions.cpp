@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "driver/cases/case_reader.h"
+#include "traces/causes.h"
 #include "traces/text.h"
 
 namespace ascsim::driver {
@@ -79,7 +80,8 @@ bool covers(const Suppression& suppression, const traces::FindingReport& finding
   const std::vector<std::string>& buffers = suppression.buffers;
   if (!buffers.empty() && finding.hazard && std::none_of(buffers.begin(), buffers.end(), is_named)) return false;
   return std::count(suppression.codes.begin(), suppression.codes.end(), finding.code) > 0 &&
-         (covers(suppression, finding.first.stack) || (finding.second && covers(suppression, finding.second->stack)));
+         (covers(suppression, finding.first.stack) || (finding.second && covers(suppression, finding.second->stack)) ||
+          (traces::may_be_filed_at_declaration(finding) && covers(suppression, finding.cause->stack)));
 }
 
 // Ties a suppression of one line to the buffer of the first race that it covers, and says so on the races that it
@@ -101,7 +103,7 @@ void tie_to_one_buffer(Suppression& suppression, std::vector<traces::FindingRepo
 }  // namespace
 
 std::string raced_buffer(const traces::FindingReport& finding) {
-  return finding.hazard ? finding.buffer.substr(0, finding.buffer.find('#')) : "";
+  return finding.hazard ? std::string(without_slot(finding.buffer)) : "";
 }
 
 bool ends_run(Code code) { return code == Code::Deadlock || code == Code::Crash || code == Code::Assertion; }

@@ -17,6 +17,7 @@ constexpr std::array<Chip, 2> kChips{{
      .cce_aicore = 220,
      .vector_cores = 48,
      .ub_bytes = 196608,
+     .reserved_ub_bytes = 0,
      .ordered_pipes = {{true, false, false, false}},
      .timing = &kTiming910b},
     {.name = "950",
@@ -25,6 +26,7 @@ constexpr std::array<Chip, 2> kChips{{
      .cce_aicore = 310,
      .vector_cores = 64,
      .ub_bytes = 253952,
+     .reserved_ub_bytes = 8192,
      .ordered_pipes = {{true, true, false, false}},
      .timing = &kTiming950},
 }};

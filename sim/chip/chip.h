@@ -19,7 +19,8 @@ struct Chip {
   int npu_arch;    // __NPU_ARCH__
   int cce_aicore;  // __CCE_AICORE__
   uint16_t vector_cores;
-  int64_t ub_bytes;  // usable by a kernel
+  int64_t ub_bytes;           // usable by a kernel
+  int64_t reserved_ub_bytes;  // above those, which the device compiler keeps for itself
   PerPipe<bool> ordered_pipes;
   const TimingProfile* timing;
 

@@ -23,7 +23,8 @@ void check_alignment(const ApiCall& call, Place place, std::string_view operand,
   call.core().report({.code = Code::Misaligned,
                       .message = fmt::format("{}: {}", call.name(), message),
                       .first = {call.core().here(Pipe::S)},
-                      .memory = place.space});
+                      .memory = place.space,
+                      .cause = misaligned_at(place)});
 }
 
 // The alignment of the widest scalar that the bytes could be.
@@ -105,12 +106,22 @@ void ApiCall::atomic(Place at, uint32_t bytes, bool float_add, const std::functi
   core_.scalar().settle();
 }
 
-void ApiCall::fault(Code code, Severity severity, const std::string& message, std::string help) const {
+void ApiCall::fault(Code code, Severity severity, const std::string& message, std::string help, Cause cause) const {
+  if (code == Code::BadArgument && severity == Severity::Error) excuse_result();
   core_.report({.code = code,
                 .severity = severity,
                 .message = fmt::format("{}: {}", name(), message),
                 .first = {core_.here(Pipe::S)},
-                .help = std::move(help)});
+                .help = std::move(help),
+                .cause = std::move(cause)});
+}
+
+void ApiCall::excuse_result() const {
+  if (result_.address == 0 || !core_.pass().gives_verdict()) return;
+  CoreMemory& memory = core_.memory();
+  const Place start = memory.local(result_);
+  const ByteRange rest = memory.bounds(Space::UB, start.buffer).intersection({start.offset, memory.ub_bytes()});
+  if (!rest.empty()) memory.unset(Space::UB, start.buffer).assign(rest, kDefinedTag);
 }
 
 void ApiCall::unsupported(const std::string& what) const {

@@ -38,6 +38,10 @@ class ApiCall {
     return states().get<State>();
   }
 
+  // Names a result before the arguments are checked. If they are then refused, it counts as defined from here to the
+  // end of its buffer, so that the one fault is not reported again wherever the result is used.
+  void will_write(abi::LocalRef result) const { result_ = result; }
+
   // Resolves an operand, and reports it if it is misaligned. `operand` is its name in the API: "dst".
   Place local(abi::LocalRef tensor, std::string_view operand, uint32_t alignment = 32) const;
   Place global(uintptr_t address, std::string_view operand, uint32_t alignment) const;
@@ -62,7 +66,7 @@ class ApiCall {
   void settle_vector_pipe() const;
 
   // Reports and carries on. The message gets the API's name in front: "Add: ...".
-  void fault(Code code, Severity severity, const std::string& message, std::string help = {}) const;
+  void fault(Code code, Severity severity, const std::string& message, std::string help = {}, Cause cause = {}) const;
   // A bad-argument error unless `holds`; returns `holds`.
   template <class... Args>
   bool require(bool holds, fmt::format_string<Args...> message, Args&&... args) const {
@@ -80,7 +84,10 @@ class ApiCall {
   bool try_run(Instruction& instruction) const;
   void hold(std::unique_ptr<Instruction> instruction) const;
 
+  void excuse_result() const;
+
   Core& core_;
+  mutable abi::LocalRef result_{};
 };
 
 }  // namespace ascsim

@@ -25,7 +25,7 @@ Core::Core(Machine& machine, CoreId id, std::byte* ub, AddressRange stack)
     : machine_(machine),
       id_(id),
       fiber_(stack),
-      memory_(ub, machine.chip().ub_bytes, machine.gm, machine.buffers),
+      memory_(ub, machine.chip().ub_bytes, machine.gm, machine.buffers, machine.chip().reserved_ub_bytes),
       flow_(memory_, machine.origins, [this](const Fault& fault) { report(fault); }),
       executor_(memory_, flow_, [this](const Fault& fault) { report(fault); }) {}
 
@@ -62,7 +62,7 @@ void Core::drop_block() {
 Core::Turn Core::take_turn(int64_t quantum) {
   const LaunchRequest& request = pass_->request;
   abi::running_core = {block_, request.blocks, request.tiling_key, memory_.ub_address(),
-                       static_cast<uint32_t>(memory_.ub_bytes())};
+                       static_cast<uint32_t>(machine_.chip().ub_bytes)};
   quantum_ = quantum;
   const int64_t basic_blocks_before = paused_.basic_blocks;
   const uint64_t steps_before = steps_run_;

@@ -40,7 +40,8 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
                   .message = fmt::format("{} needs an address that is a multiple of {} bytes, and offset {} is not",
                                          core_.api(), alignment, at.offset),
                   .first = {core_.here(pipe()), access},
-                  .memory = at.space});
+                  .memory = at.space,
+                  .cause = misaligned_at(at)});
     return false;
   }
   // A SIMT call that was put off may run while a later register function is being recorded.

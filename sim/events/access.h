@@ -32,6 +32,14 @@ struct BufferInfo {
   uint32_t slots = 1;
 };
 
+// "queue" for "queue#1", and "x" for "x.3": the slots of a queue count as one buffer, as do the tensors of a list.
+constexpr std::string_view without_slot(std::string_view name) {
+  const size_t mark = name.find_last_not_of("0123456789");
+  const bool is_numbered =
+      mark != std::string_view::npos && mark + 1 < name.size() && (name[mark] == '#' || name[mark] == '.');
+  return is_numbered ? name.substr(0, mark) : name;
+}
+
 // An atomic reads and writes, and conflicts with everything but another atomic.
 enum class AccessKind : uint8_t { Read, Write, Atomic };
 

@@ -76,6 +76,17 @@ struct Remark {
   SiteId site = kNoSite;
 };
 
+// The one mistake behind several faults. Those of a launch that have the same cause are shown as one finding.
+struct Cause {
+  std::string what{};  // follows the buffer's name, if there is one: "is too small"
+  BufferId buffer = kNoBuffer;
+  SiteId site = kNoSite;  // if not the buffer's declaration
+
+  static constexpr const char* kTooSmall = "is too small";
+  static Cause too_small(BufferId buffer) { return buffer == kNoBuffer ? Cause{} : Cause{kTooSmall, buffer}; }
+  static Cause ub_is_full() { return {"the buffers do not fit in UB"}; }
+};
+
 // Something that the machine refuses, or that it alone can see. Races are not among these: checkers find them.
 struct Fault {
   Code code = Code::Crash;
@@ -86,6 +97,13 @@ struct Fault {
   std::optional<Space> memory{};
   std::vector<Remark> notes{};
   std::string help{};
+  Cause cause{};
 };
+
+// Such a write is only a warning, unless its bytes are read later or the launch makes a SIMT call (O48, O70).
+inline bool is_write_to_unowned_ub(const Fault& fault) {
+  return fault.code == Code::OutOfBounds && fault.severity == Severity::Warning && fault.memory == Space::UB &&
+         fault.first.access && fault.first.access->writes();
+}
 
 }  // namespace ascsim

@@ -21,6 +21,7 @@ struct LaunchInfo {
   PerPipe<bool> ordered_pipes{};  // whether each step of a pipe finishes before its next one starts
   bool flushes_cache_at_exit = true;
   const std::deque<BufferInfo>* buffers = nullptr;  // grows as kernels declare more, and outlives the launch
+  int64_t reserved_ub_bytes = 0;                    // past `ub_bytes`; only a buffer that does not fit reaches them
 };
 
 // The one event stream. Steps arrive after their effect, in an order that timing cannot touch: program order within

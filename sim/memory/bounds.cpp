@@ -45,6 +45,7 @@ class Judge {
                                "call InitBuffer for the TBuf or queue that it comes from");
       undeclared.code = Code::QueueMisuse;
       undeclared.first.access.reset();
+      undeclared.cause = {"a tensor has no buffer"};
       return {Outcome::Refused, undeclared};
     }
     const ByteRange extent = memory_.extent(access_.space, access_.buffer);
@@ -64,6 +65,7 @@ class Judge {
                             ? "through a null pointer, such as an absent optional input"
                             : "through a pointer that is not to device memory";
     Fault wild = fault(Severity::Error, where);
+    wild.cause = {fmt::format("the kernel accesses {}", where)};
     wild.first.access.reset();  // a host address would differ from run to run
     return {Outcome::Refused, wild};
   }
@@ -86,7 +88,8 @@ class Judge {
     where += victim == kNoBuffer ? " that no buffer owns" : " that another buffer owns";
     trespass.outcome = victim == kNoBuffer ? Outcome::Allowed : Outcome::Confined;
     Fault stray = fault(victim == kNoBuffer ? Severity::Warning : Severity::Error, where,
-                        "enlarge the buffer, or write fewer elements");
+                        hull_.begin < own.begin ? "correct the offset, which is negative"
+                                                : "enlarge the buffer, or write fewer elements");
     if (access_.buffer != kNoBuffer) stray.notes.push_back({"its buffer is declared here", site_of(access_.buffer)});
     if (victim != kNoBuffer) stray.notes.push_back({"the other buffer is declared here", site_of(victim)});
     trespass.fault = std::move(stray);
@@ -103,7 +106,16 @@ class Judge {
             .message = fmt::format("{} {} {}", issue_.api, access_.writes() ? "writes" : "reads", where),
             .first = {issue_, touched},
             .memory = access_.space,
-            .help = std::move(help)};
+            .help = std::move(help),
+            .cause = cause()};
+  }
+
+  Cause cause() const {
+    if (access_.buffer == kNoBuffer || access_.buffer == abi::kUndeclaredBuffer) return {};
+    const ByteRange own = memory_.buffers()[access_.buffer].bytes;
+    if (access_.space == Space::UB && own.end > memory_.ub_bytes()) return Cause::ub_is_full();
+    return hull_.end > own.end ? Cause::too_small(access_.buffer)
+                               : Cause{"is accessed before its start", access_.buffer};
   }
 
   const CoreMemory& memory_;
@@ -114,9 +126,11 @@ class Judge {
 
 }  // namespace
 
-bool is_write_to_unowned_ub(const Fault& fault) {
-  return fault.code == Code::OutOfBounds && fault.severity == Severity::Warning && fault.memory == Space::UB &&
-         fault.first.access && fault.first.access->writes();
+Cause misaligned_at(Place place) {
+  return {fmt::format("{} at {} offset {}",
+                      place.buffer == kNoBuffer ? "a misaligned address is used" : "is used misaligned",
+                      name_of(place.space), place.offset),
+          place.buffer};
 }
 
 Fault as_write_into_thread_cache(Fault fault) {

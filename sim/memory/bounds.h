@@ -24,14 +24,17 @@ struct Trespass {
 inline bool is_within_bounds(const CoreMemory& memory, Space space, BufferId buffer, ByteRange hull,
                              bool writes_through_pointer) {
   const bool unowned = space == Space::UB && buffer == kNoBuffer && writes_through_pointer;
-  return memory.bounds(space, buffer).contains(hull) && !(unowned && !memory.live_buffers().empty());
+  return memory.bounds(space, buffer).contains(hull) &&
+         !(unowned && !memory.live_buffers().empty() && hull.begin < memory.stack_begin);
 }
 
 // For an access that is not within bounds.
 Trespass judge_trespass(const CoreMemory& memory, const Issue& issue, const Access& access, bool moves_whole_blocks);
 
-// Such a write is only a warning, unless the launch turns out to make a SIMT call (O48).
-bool is_write_to_unowned_ub(const Fault& fault);
+// Every use of one misaligned view has the same cause.
+Cause misaligned_at(Place place);
+
+// For a write to unowned UB in a launch that turns out to make a SIMT call (O48).
 Fault as_write_into_thread_cache(Fault fault);
 
 }  // namespace ascsim

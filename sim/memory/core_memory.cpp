@@ -5,16 +5,22 @@
 namespace ascsim {
 
 void CoreMemory::reset() {
+  ub_bytes_ = usable_bytes_;
   std::fill_n(ub_, ub_bytes_, kFreshByte);
   registers_.fill(kFreshByte);
-  ub_unset_.reset(ub_bytes_, kFreshTag);
+  ub_unset_.reset(usable_bytes_ + reserved_bytes_, kFreshTag);
   registers_unset_.reset(kRegisterBytes, kFreshTag);
   live_.clear();
   static_end = 0;
   given_out_end = 0;
+  stack_begin = INT64_MAX;
 }
 
 BufferId CoreMemory::declare(const BufferInfo& info) {
+  if (info.bytes.end > ub_bytes_ && ub_bytes_ == usable_bytes_) {
+    std::fill_n(ub_ + usable_bytes_, reserved_bytes_, kFreshByte);
+    ub_bytes_ += reserved_bytes_;
+  }
   const LiveBuffer buffer{info.bytes, buffers_.intern(info)};
   const auto is_same = [&](const LiveBuffer& other) { return other.id == buffer.id; };
   const auto ends_sooner = [&](const LiveBuffer& other) { return other.bytes.end <= buffer.bytes.end; };

@@ -20,13 +20,19 @@ class CoreMemory {
   // A NaN in every floating-point type, so that a stray read shows in the results.
   static constexpr std::byte kFreshByte{0xFF};
 
-  CoreMemory(std::byte* ub, int64_t ub_bytes, GlobalMemory& gm, BufferTable& buffers)
-      : ub_(ub), ub_bytes_(ub_bytes), gm_(gm), buffers_(buffers) {}
+  CoreMemory(std::byte* ub, int64_t ub_bytes, GlobalMemory& gm, BufferTable& buffers, int64_t reserved_bytes = 0)
+      : ub_(ub),
+        usable_bytes_(ub_bytes),
+        reserved_bytes_(reserved_bytes),
+        ub_bytes_(ub_bytes),
+        gm_(gm),
+        buffers_(buffers) {}
 
   // Makes the on-chip memory undefined and forgets its buffers.
   void reset();
 
   uintptr_t ub_address() const { return reinterpret_cast<uintptr_t>(ub_); }
+  // With the reserved part, once a buffer reaches into that.
   int64_t ub_bytes() const { return ub_bytes_; }
   GlobalMemory& gm() const { return gm_; }
   const BufferTable& buffers() const { return buffers_; }
@@ -81,11 +87,15 @@ class CoreMemory {
   // Where the next static array, and where the next buffer of a TPipe, would start.
   int64_t static_end = 0;
   int64_t given_out_end = 0;
+  // From here on, UB has no buffers but is the kernel's to use: PopStackBuffer has given it out.
+  int64_t stack_begin = INT64_MAX;
 
  private:
   BufferId owner_of(int64_t offset) const;
 
   std::byte* ub_;
+  int64_t usable_bytes_;
+  int64_t reserved_bytes_;
   int64_t ub_bytes_;
   GlobalMemory& gm_;
   BufferTable& buffers_;

@@ -15,6 +15,7 @@ enum class Unset : uint8_t {
   Scratch,      // left in a work tensor
   OutOfBounds,  // read past the end of a buffer
   Register,     // in a vector register that its function has not written
+  Dropped,      // in the tail of a DataCopy whose count is no whole number of blocks
 };
 
 // Carries the undefined and stale bits of an instruction's inputs to its outputs. Every byte that the instruction

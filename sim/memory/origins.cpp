@@ -24,15 +24,36 @@ std::string how_it_came(const Origin& origin) {
     case Unset::Register:
       return fmt::format("this {} reads a register that its function has not written", origin.made.api);
     case Unset::OutOfBounds: return fmt::format("this {} read past the bounds of its buffer", origin.made.api);
+    case Unset::Dropped: break;
   }
   return {};
+}
+
+Cause cause_of(const Origin& origin) {
+  if (origin.reason == Unset::OutOfBounds) return Cause::too_small(origin.source);
+  if (origin.reason != Unset::Fresh) return {how_it_came(origin), kNoBuffer, origin.made.site};
+  return origin.source == kNoBuffer ? Cause{} : Cause{"is read before it is written", origin.source};
+}
+
+// The copy's own warning, made an error by what became of the bytes.
+Fault describe_dropped_tail(const Origin& origin, const Party& user, std::string_view what) {
+  Fault fault{
+      .code = Code::BadArgument,
+      .message = fmt::format("{}: the count is not a multiple of 32 bytes, so the last bytes are not copied, "
+                             "and what they held before {}",
+                             origin.made.api, what),
+      .first = {{.core = user.issue.core, .block = user.issue.block, .site = origin.made.site, .api = origin.made.api}},
+      .help = "use DataCopyPad, which copies any length, or within UB round the count up"};
+  if (user.issue.site != origin.made.site) fault.notes.push_back({"they are used here", user.issue.site});
+  return fault;
 }
 
 }  // namespace
 
 size_t Origins::Hash::operator()(const Origin& origin) const {
   size_t hash = static_cast<size_t>(origin.reason);
-  for (const uint32_t part : {origin.made.site, origin.first_read.site, origin.stored.site, origin.stored_by}) {
+  for (const uint32_t part :
+       {origin.made.site, origin.first_read.site, origin.stored.site, origin.stored_by, origin.source}) {
     hash = hash * 1'000'003 + part;
   }
   return hash;
@@ -46,10 +67,11 @@ UnsetTag Origins::tag_for(const Origin& origin, uint8_t bits) {
   return entry->second << 8 | bits;
 }
 
-UnsetTag Origins::after_read(UnsetTag tag, const Issue& reader) {
+UnsetTag Origins::after_read(UnsetTag tag, const Issue& reader, BufferId source) {
   Origin origin = (*this)[tag];
   if (origin.first_read.happened()) return tag;
   origin.first_read = Origin::Call::of(reader);
+  origin.source = source;
   return tag_for(origin, unset_bits_of(tag));
 }
 
@@ -60,6 +82,7 @@ UnsetTag Origins::worst(UnsetTag a, UnsetTag b) const {
 
 Fault Origins::describe_use(UnsetTag tag, const Party& user, std::string_view what) const {
   const Origin& origin = (*this)[tag];
+  if (origin.reason == Unset::Dropped) return describe_dropped_tail(origin, user, what);
   Fault fault{origin.reason == Unset::OutOfBounds ? Code::OutOfBounds : Code::Uninitialised,
               origin.reason == Unset::Stale ? Severity::Warning : Severity::Error,
               fmt::format("{} {}", adjective(origin.reason), what), user};
@@ -77,6 +100,7 @@ Fault Origins::describe_use(UnsetTag tag, const Party& user, std::string_view wh
   fault.notes.push_back({how_it_came(origin), origin.made.site});
   fault.help = origin.reason == Unset::OutOfBounds ? "enlarge the buffer, or leave those lanes out of the result"
                                                    : "write those bytes first, or leave them out of the result";
+  fault.cause = cause_of(origin);
   return fault;
 }
 

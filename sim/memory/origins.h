@@ -38,7 +38,9 @@ struct Origin {
   Call first_read{};
   Call stored{};  // what put them in GM
   BlockId stored_by = 0;
-  bool pads_block = false;  // they only fill out the last block of that copy
+  bool pads_block = false;      // they only fill out the last block of that copy
+  bool replaced_data = false;   // and did so over defined bytes
+  BufferId source = kNoBuffer;  // where they were first read
 
   friend bool operator==(const Origin&, const Origin&) = default;
 };
@@ -51,7 +53,7 @@ class Origins {
   const Origin& operator[](UnsetTag tag) const { return origins_[tag >> 8]; }
 
   // The tag that the bits carry once `reader` has read them.
-  UnsetTag after_read(UnsetTag tag, const Issue& reader);
+  UnsetTag after_read(UnsetTag tag, const Issue& reader, BufferId source);
   // The bits of both, with the graver reason: stale data yields to any other.
   UnsetTag worst(UnsetTag a, UnsetTag b) const;
 

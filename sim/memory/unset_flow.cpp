@@ -31,7 +31,7 @@ void UnsetFlow::for_each_unset(Place from, int64_t bytes, Visit&& visit) {
   const ByteRange bounds = memory_.bounds(from.space, from.buffer);
   const auto visit_read = [&](ByteRange run, UnsetTag tag) {
     if (tag == kDefinedTag || run.empty()) return;
-    visit(ByteRange{run.begin - from.offset, run.end - from.offset}, origins_.after_read(tag, issue_));
+    visit(ByteRange{run.begin - from.offset, run.end - from.offset}, origins_.after_read(tag, issue_, from.buffer));
   };
   if (range.overlaps(bounds)) memory_.unset(from.space, from.buffer).for_each(range.intersection(bounds), visit_read);
   if (bounds.contains(range)) return;
@@ -124,11 +124,20 @@ UnsetTag UnsetFlow::as_stored(const Outflow& outflow, bool may_pad, std::span<co
   origin.pads_block = may_pad && std::any_of(accesses.begin(), accesses.end(), [&](const Access& access) {
                         return access.space == Space::GM && pads_last_block(access.bytes, outflow.bytes);
                       });
+  origin.replaced_data = origin.pads_block && outflow.replaces_data;
   memory_.gm().at(outflow.buffer).holds_unset_stores = true;
   return origins_.tag_for(origin, unset_bits_of(outflow.tag));
 }
 
 void UnsetFlow::finish(std::span<const Access> accesses, bool moves_whole_blocks) {
+  for (Outflow& outflow : outflows_) {
+    if (outflow.space != Space::GM || !moves_whole_blocks) continue;
+    const ByteRange bytes = outflow.bytes.intersection(memory_.extent(Space::GM, outflow.buffer));
+    if (bytes.empty()) continue;
+    memory_.unset(Space::GM, outflow.buffer).for_each(bytes, [&](ByteRange, UnsetTag old) {
+      outflow.replaces_data = outflow.replaces_data || old == kDefinedTag;
+    });
+  }
   for (const Access& access : accesses) {
     if (!access.writes() || access.bytes.empty()) continue;
     TagMap& unset = memory_.unset(access.space, access.buffer);
@@ -144,8 +153,16 @@ void UnsetFlow::finish(std::span<const Access> accesses, bool moves_whole_blocks
   }
 }
 
+std::vector<BufferId> blank_allocations(const GlobalMemory& gm) {
+  std::vector<BufferId> blank;
+  for (const GlobalMemory::Allocation* allocation : gm.live()) {
+    if (allocation->size > 0 && allocation->unset.is_all({0, 1}, kFreshTag)) blank.push_back(allocation->id);
+  }
+  return blank;
+}
+
 void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, CoreId cores,
-                          const UnsetFlow::Report& report) {
+                          std::span<const BufferId> blank, const UnsetFlow::Report& report) {
   for (GlobalMemory::Allocation* allocation : gm.live()) {
     if (!std::exchange(allocation->holds_unset_stores, false)) continue;
     if (allocation->role == GlobalMemory::Role::Workspace) continue;
@@ -160,7 +177,12 @@ void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Or
                         .api = origin.stored.api};
       const Party writer{store, ScalarAccess{Space::GM, AccessKind::Write, allocation->id, run}};
       Fault fault = origins.describe_use(tag, writer, fmt::format("ends up in `{}`", buffers[allocation->id].name));
-      if (origin.pads_block) {
+      if (origin.replaced_data && std::find(blank.begin(), blank.end(), allocation->id) != blank.end()) {
+        fault.severity = Severity::Error;
+        fault.help =
+            "it fills out the copy's last block, over results that the kernel had stored: copy the exact length with "
+            "DataCopyPad";
+      } else if (origin.pads_block) {
         fault.severity = Severity::Warning;
         fault.help = "it only fills out the copy's last block: copy the exact length with DataCopyPad";
       }

@@ -40,6 +40,7 @@ class UnsetFlow final : public Dataflow {
     BufferId buffer;
     ByteRange bytes;
     UnsetTag tag;
+    bool replaces_data = false;
   };
 
   template <class Visit>
@@ -55,8 +56,12 @@ class UnsetFlow final : public Dataflow {
   std::vector<Outflow> outflows_;
 };
 
-// Reports the unset bits that the kernels of a launch left in its outputs (O69).
+// The allocations whose first byte nothing has written.
+std::vector<BufferId> blank_allocations(const GlobalMemory& gm);
+
+// Reports the unset bits that the kernels of a launch left in its outputs (O69). `blank` are those that nothing had
+// written when it began.
 void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, CoreId cores,
-                          const UnsetFlow::Report& report);
+                          std::span<const BufferId> blank, const UnsetFlow::Report& report);
 
 }  // namespace ascsim

@@ -121,7 +121,7 @@ void UbPort::read(const Step& step, const Piece& piece, Value& out) {
   if (!tracked_) return;
   const auto mark = [&](ByteRange run, UnsetTag tag) {
     if (tag == kDefinedTag || run.empty()) return;
-    out.set_tags(in_register(run.begin), in_register(run.end), origins_.after_read(tag, issue_of(step)));
+    out.set_tags(in_register(run.begin), in_register(run.end), origins_.after_read(tag, issue_of(step), step.buffer));
   };
   const ByteRange bounds = bounds_of(step.buffer);
   if (wanted.overlaps(bounds)) unset_.for_each(wanted.intersection(bounds), mark);

@@ -89,7 +89,7 @@ TEST(Memory, DoesNotGrowWithTheBlocks) {
   }
   EXPECT_LT(s.checker().live_records(), kBlocks / 8);
   s.in(kBlocks - 1).work(MTE3, {writes(gm())});
-  EXPECT_VERDICTS(s, "error core-race WAR SyncAll");
+  EXPECT_VERDICTS(s, "error core-race WAR");
 }
 
 void expect_tiling(ByteRange run, TagMap::Tag tag, const std::vector<TagMap::Tag>& bytes, int64_t& next) {

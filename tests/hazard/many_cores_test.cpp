@@ -22,7 +22,7 @@ TEST(CoreRace, BlocksOnOneCoreShareGmButNotUb) {
   s.in(1).work(V, {writes(ub())});
   EXPECT_CLEAN(s);
   s.work(MTE2, {reads(gm())});
-  EXPECT_VERDICTS(s, "error core-race RAW SyncAll");
+  EXPECT_VERDICTS(s, "error core-race RAW");
 }
 
 TEST(CoreRace, SyncAllAndTheEndOfALaunchOrderBlocks) {
@@ -205,7 +205,7 @@ TEST(ScalarCache, AWriteBackMayUndoACopyWhicheverRanFirst) {
     s.in(0).scalar(writes(gm(0, 4)));
     s.end_block();
     if (!copy_first) s.in(1).work(MTE3, {writes(gm(32, 64))});
-    EXPECT_VERDICTS(s, "warning stale-cache WAW");
+    EXPECT_VERDICTS(s, "error stale-cache WAW");
   }
 }
 

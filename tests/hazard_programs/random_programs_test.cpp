@@ -197,6 +197,28 @@ class RandomPrograms : public ::testing::TestWithParam<Arch> {
     }
   }
 
+  // Whatever else an access races with, its race with each copy that reads those bytes is named by that copy's pipe.
+  void expect_no_read_hidden(const Program& program, const std::set<std::pair<OpId, OpId>>& pairs) {
+    const auto op_of = [&](OpId id) -> const Op& { return program.blocks[id.block][id.index]; };
+    for (auto [read, write] : pairs) {
+      if (witness_.arrivals.at(read) > witness_.arrivals.at(write)) std::swap(read, write);
+      const Op& copy = op_of(read);
+      const Touched later = bytes_touched_by(op_of(write));
+      const ByteSet shared = read.block == write.block ? ~ByteSet() : all_of_gm();
+      if ((copy.unit != MTE2 && copy.unit != MTE3) || (bytes_touched_by(copy).read & later.written & shared).none())
+        continue;
+      bool is_named = false;
+      for (const hazard::Finding& finding : findings()) {
+        if (!is_race(finding.code)) continue;
+        OpId one = Witness::op_at(finding.first.issue.site);
+        OpId other = Witness::op_at(finding.second->issue.site);
+        if (one == write) std::swap(one, other);
+        is_named = is_named || (other == write && one.block == read.block && op_of(one).unit == copy.unit);
+      }
+      EXPECT_TRUE(is_named) << read << " and " << write;
+    }
+  }
+
   const uint64_t count_ = setting("ASCSIM_RANDOM_PROGRAMS", 2000);
   Witness witness_;
   Machine in_order_{GetParam(), {}};
@@ -212,7 +234,9 @@ TEST_P(RandomPrograms, AreFlaggedAsTheReferenceSaysAndCleanOnesIgnoreTheSchedule
     const bool own_sites = seed % 4 >= 2;
     const std::vector<int32_t> output = run_checked(program, {.strict = strict}, own_sites);
     if (HasFailure()) return;
-    expect_flagged(racing_pairs(program, strict), own_sites);
+    const auto pairs = racing_pairs(program, strict);
+    expect_flagged(pairs, own_sites);
+    if (own_sites) expect_no_read_hidden(program, pairs);
 
     const bool differs = late.run(program) != output || shuffled.run(program) != output;
     EXPECT_FALSE(differs && is_called_clean()) << "another schedule changes the output of a clean program";

@@ -256,10 +256,35 @@ void add_box_parts(Transfer& transfer, const abi::CopyBox& box, uint32_t index, 
   add(dimension.left + dimension.size, dimension.right, int64_t{dimension.size} - 1, true);
 }
 
+void will_write_ub(const ApiCall& call, const abi::CopyEnds& ends) {
+  if (ends.path != CopyPath::UbToGm) call.will_write(ends.dst);
+}
+
+// O60. Where the destination holds nothing better, a use of the tail makes the copy's warning an error.
+void mark_dropped_tail(const ApiCall& call, const abi::CopyEnds& ends, ByteRange tail) {
+  Core& core = call.core();
+  if (!core.pass().gives_verdict()) return;
+  const bool in_gm = ends.path == CopyPath::UbToGm;
+  const Place to = in_gm ? core.memory().global(ends.dst.address) : core.memory().local(ends.dst);
+  const ByteRange bytes = (to + tail.begin).range(tail.size()).intersection(core.memory().bounds(to.space, to.buffer));
+  if (bytes.empty()) return;
+  Origin origin{Unset::Dropped, Origin::Call::of(core.here(Pipe::S))};
+  if (in_gm) {
+    origin.stored = origin.made;
+    origin.stored_by = core.block();
+    core.memory().gm().at(to.buffer).holds_unset_stores = true;
+  }
+  const UnsetTag dropped = core.machine().origins.tag_for(origin);
+  core.memory().unset(to.space, to.buffer).update(bytes, [=](ByteRange, UnsetTag tag) {
+    return tag == kDefinedTag ? tag : dropped;
+  });
+}
+
 }  // namespace
 
 void abi::copy_count(const CopyEnds& ends, uint32_t count, int64_t bytes) {
   const ApiCall call("DataCopy");
+  will_write_ub(call, ends);
   const int64_t blocks = bytes / kBlockBytes;
   if (!call.require(blocks <= max_in_bits(16), "count {} is {} blocks of 32 bytes, over {}", count, blocks,
                     max_in_bits(16))) {
@@ -270,17 +295,20 @@ void abi::copy_count(const CopyEnds& ends, uint32_t count, int64_t bytes) {
                fmt::format("count {} is {} bytes, not a multiple of 32, so the last {} are not copied", count, bytes,
                            bytes % kBlockBytes),
                ends.path == CopyPath::UbToUb ? "round the count up" : "use DataCopyPad, which copies any length");
+    mark_dropped_tail(call, ends, {blocks * kBlockBytes, bytes});
   }
   issue_blocks(call, ends, {1, blocks, 0, 0});
 }
 
 void abi::copy_blocks(const CopyEnds& ends, const BurstShape& shape) {
   const ApiCall call("DataCopy");
+  will_write_ub(call, ends);
   issue_blocks(call, ends, shape);
 }
 
 void abi::copy_padded(const CopyEnds& ends, const BurstShape& shape, const CopyPadding& padding) {
   const ApiCall call("DataCopyPad");
+  will_write_ub(call, ends);
   // `isPad` goes through the register that SetPadValue writes.
   if (auto& preset = call.state<CopyModes>().pad_value; preset && padding.has_value) preset = padding.value;
   issue_padded(call, ends, shape, padding);
@@ -294,6 +322,7 @@ void abi::copy_pointed(const PointedCopy& copy) {
   LocalRef& in_ub = loads ? ends.dst : ends.src;
   in_ub.buffer = call.core().memory().local_pointer(in_ub.address).buffer;
   (loads ? ends.src : ends.dst).buffer = copy.bypasses_l2 ? kBypassesL2 : 0;
+  will_write_ub(call, ends);
 
   const bool compact = copy.count > 1 && copy.ub_stride == copy.length;
   if (!call.require(copy.count <= 1 || compact || copy.ub_stride % kBlockBytes == 0,
@@ -323,6 +352,7 @@ void abi::set_copy_loops(const char* api, CopyPath path, CopyLoop inner, CopyLoo
 
 void abi::copy_box(const CopyEnds& ends, const CopyBox& box) {
   const ApiCall call("DataCopy");
+  will_write_ub(call, ends);
   if (!on_950(call, "multi-dimensional copy") || !check_box(call, box)) return;
   Bursts element = first_burst(call, ends, ends.element_bytes, 1);
   element.constant = box.pad_value;

@@ -189,6 +189,7 @@ using namespace cross_lane;
 
 void broadcast_to_blocks(const VectorOperand& dst, LocalRef src, int32_t repeats) {
   const ApiCall call("Brcb");
+  call.will_write(dst.start);
   if (!accepts(call, dst.type, kNumbers16And32, kNumbers) || !has_repeats(call, repeats) ||
       !call.require(dst.block_stride > 0, "dstBlkStride is 0, which is undefined")) {
     return;
@@ -217,6 +218,7 @@ void broadcast_to_blocks(const VectorOperand& dst, LocalRef src, int32_t repeats
 
 void broadcast(const Broadcasting& broadcasting) {
   const ApiCall call("Broadcast");
+  call.will_write(broadcasting.dst);
   constexpr Types kOtherBytes{ElementType::Bool, ElementType::Fp8E4m3, ElementType::Fp8E5m2, ElementType::Fp8E8m0,
                               ElementType::Hifloat8};
   if ((broadcasting.is_dynamic && !exists_on_950_only(call)) ||
@@ -250,6 +252,7 @@ void broadcast(const Broadcasting& broadcasting) {
 
 void create_index(const VectorOperand& dst, uint64_t first_bits, const LaneSpec& spec) {
   const ApiCall call("CreateVecIndex");
+  call.will_write(dst.start);
   constexpr Types kAnyForm = kFloats | Types{ElementType::Int16, ElementType::Int32};
   constexpr Types kCountForm = kAnyForm | Types{ElementType::Int8, ElementType::Int64};
   if (!accepts(call, dst.type, kAnyForm, spec.form == LaneSpec::Form::Count ? kCountForm : kAnyForm)) return;

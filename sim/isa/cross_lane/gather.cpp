@@ -174,6 +174,7 @@ using namespace cross_lane;
 
 void gather(const IndexedMove& move) {
   const ApiCall call("Gather");
+  call.will_write(move.lanes_operand.start);
   move_indexed(call, move, false);
 }
 
@@ -184,6 +185,7 @@ void scatter(const IndexedMove& move) {
 
 void gather_blocks(const VectorOperand& dst, LocalRef src, LocalRef offsets, int32_t repeats) {
   const ApiCall call("Gatherb");
+  call.will_write(dst.start);
   if (!accepts(call, dst.type, kNumbers16And32, kNumbers) || !has_repeats(call, repeats)) return;
   const Lanes blocks = first_lanes_of(repeats * kRepeatBytes / kBlockBytes, kBlockBytes);
   const uint32_t block_stride = call.chip().is_950() ? dst.block_stride : std::max(dst.block_stride, 1U);
@@ -196,6 +198,7 @@ void gather_blocks(const VectorOperand& dst, LocalRef src, LocalRef offsets, int
 
 uint64_t gather_masked(const MaskedGather& gather) {
   const ApiCall call("GatherMask");
+  call.will_write(gather.dst);
   if (!is_legal(call, gather)) return 0;
   reset_vector_mask(call);
   const int64_t per_repeat = gather.counted ? gather.count : kRepeatBytes / bytes_of(gather.src.type);

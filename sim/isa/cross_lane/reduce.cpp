@@ -166,6 +166,7 @@ using namespace cross_lane;
 
 void reduce_groups(const char* api, const GroupReduction& reduction) {
   const ApiCall call(api);
+  call.will_write(reduction.dst);
   if (!is_legal(call, reduction)) return;
   const std::optional<Lanes> lanes = resolve_lanes(call, reduction.lanes, bits_of(reduction.src.type));
   if (!lanes) return;
@@ -188,6 +189,7 @@ void reduce_groups(const char* api, const GroupReduction& reduction) {
 
 void reduce_all(const char* api, const TotalReduction& reduction) {
   const ApiCall call(api);
+  call.will_write(reduction.dst);
   const bool counted =
       reduction.lanes.form == LaneSpec::Form::Count || reduction.lanes.form == LaneSpec::Form::CountUnset;
   const Types on_950 = (reduction.fold == Fold::Sum ? kFloats : kRepeatTypesOf950) | (counted ? kInts64 : Types{});

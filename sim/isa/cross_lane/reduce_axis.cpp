@@ -120,6 +120,7 @@ using namespace cross_lane;
 
 void reduce_axis(const char* api, const AxisReduction& reduction) {
   const ApiCall call(api);
+  call.will_write(reduction.dst);
   if (!is_legal(call, reduction) || reduction.shape[0] == 0 || reduction.shape[1] == 0) return;
   const bool is_950 = call.chip().is_950();
   Matrix src{call.local(reduction.src, "src"), reduction.type, reduction.shape[0], reduction.shape[1], 0};

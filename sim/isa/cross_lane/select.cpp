@@ -297,6 +297,7 @@ using namespace cross_lane;
 
 void compare(const char* api, const Comparison& comparison) {
   const ApiCall call(api);
+  if (comparison.dst != nullptr) call.will_write(*comparison.dst);
   if (!is_legal(call, comparison)) return;
   const ElementType type = comparison.left.operand.type;
   const bool to_register = comparison.dst == nullptr;
@@ -316,6 +317,7 @@ void compare(const char* api, const Comparison& comparison) {
 
 void select(const Selection& selection) {
   const ApiCall call("Select");
+  call.will_write(selection.dst.start);
   if (!is_legal(call, selection)) return;
   const std::optional<Lanes> lanes = resolve_lanes(call, selection.lanes, bits_of(selection.dst.type));
   if (!lanes) return;

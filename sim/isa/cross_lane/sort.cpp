@@ -336,6 +336,7 @@ using namespace cross_lane;
 
 void sort_records(const char* api, const RecordSort& sort) {
   const ApiCall call(api);
+  call.will_write(sort.dst);
   if (!accepts(call, sort.type, kFloats, kFloats) || !has_repeats(call, sort.repeats)) return;
   const int64_t count = sort.repeats * kRecordsPerRepeat;
   const Region dst{call.local(sort.dst, "dst"), count * kRecordBytes};
@@ -351,6 +352,7 @@ void sort_records(const char* api, const RecordSort& sort) {
 
 void merge_records(const Merge& merge, uint32_t* taken) {
   const ApiCall call("MrgSort");
+  call.will_write(merge.dst);
   if (!is_legal(call, merge)) return;
   MergeLists::Counts lengths{};
   int64_t total = 0;
@@ -388,6 +390,7 @@ void extract_records(ElementType type, LocalRef scores, LocalRef indices, LocalR
 
 void sort_values(const ValueSort& sort) {
   const ApiCall call("Sort");
+  call.will_write(sort.dst);
   if (exists_on_950_only(call) && accepts(call, sort.type, {}, sort.by_merging ? kFloats : kNumbers) &&
       accepts(call, sort.index_type, {}, sort.by_merging ? Types{ElementType::Uint32} : kInts32 | kInts64) &&
       call.require(sort.count > 0, "the count is 0") &&

@@ -185,6 +185,7 @@ void deinterleave_one(ElementType type, LocalRef even, LocalRef odd, LocalRef sr
 
 void transpose_square(ElementType type, LocalRef dst, LocalRef src) {
   const ApiCall call("Transpose");
+  call.will_write(dst);
   constexpr Types kTypes = kInts16 | Types{ElementType::Half};
   if (!accepts(call, type, kTypes, kTypes)) return;
   const Place to = call.local(dst, "dst");
@@ -193,6 +194,7 @@ void transpose_square(ElementType type, LocalRef dst, LocalRef src) {
 
 void transpose_layout(const Transposition& transposition) {
   const ApiCall call("Transpose");
+  call.will_write(transposition.dst);
   constexpr Types kFloats8{ElementType::Fp8E4m3, ElementType::Fp8E5m2, ElementType::Fp8E8m0, ElementType::Hifloat8};
   const uint32_t size = bytes_of(transposition.type);
   const int64_t channels = transposition.channels;

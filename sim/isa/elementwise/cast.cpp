@@ -211,6 +211,7 @@ arith::Conversion conversion_of(ElementType from, ElementType to, Rounding round
 
 void abi::cast(const LaneSpec& spec, const VectorOperand& dst, const VectorOperand& src, uint8_t round_mode) {
   const ApiCall call("Cast");
+  call.will_write(dst.start);
   if (!check_route(call, src.type, dst.type, round_mode)) return;
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, std::max(bits_of(dst.type), bits_of(src.type)));
   if (!lanes || !call.require(std::min(bits_of(dst.type), bits_of(src.type)) > 4 || covers_whole_bytes(*lanes),
@@ -232,6 +233,7 @@ void abi::cast(const LaneSpec& spec, const VectorOperand& dst, const VectorOpera
 
 void abi::truncate(const LaneSpec& spec, const VectorOperand& dst, const VectorOperand& src, uint8_t round_mode) {
   const ApiCall call("Truncate");
+  call.will_write(dst.start);
   if (!call.require(call.chip().is_950(), "{} does not have it", call.chip().name) ||
       !call.require(src.type == Half || src.type == Bfloat16 || src.type == Float, "it takes no {}",
                     name_of(src.type)) ||

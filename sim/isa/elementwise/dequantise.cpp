@@ -109,6 +109,7 @@ void abi::set_dequantisation_table(LocalRef table) {
 void abi::cast_dequant(const LaneSpec& spec, const VectorOperand& dst, const VectorOperand& src, bool from_table,
                        bool to_second_half) {
   const ApiCall call("CastDequant");
+  call.will_write(dst.start);
   const auto& held = call.state<DequantisationRegister>();
   const bool is_byte = dst.type == ElementType::Int8 || dst.type == ElementType::Uint8;
   if (!call.require(src.type == ElementType::Int16 && is_byte, "cannot convert {} to {}", name_of(src.type),

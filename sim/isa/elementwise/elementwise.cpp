@@ -128,6 +128,7 @@ void abi::elementwise(Elementwise id, const LaneSpec& spec, const VectorOperand&
   using namespace ascsim::elementwise;
   const Api& api = kApis[static_cast<size_t>(id)];
   const ApiCall call(api.name);
+  call.will_write(dst.start);
   const ElementType type = lane_type(call, api, spec, dst.type);
   if (!check_type(call, api, spec, type) || !check_sources(call, api, dst.type, src0, src1)) return;
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, bits_of(type));

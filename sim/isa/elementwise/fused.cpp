@@ -245,6 +245,7 @@ void issue_dequantising_sequence(const ApiCall& call, Chain chain, const Lanes& 
 void abi::fused(Fused api, const LaneSpec& spec, const VectorOperand& dst, const LaneSource& src0,
                 const LaneSource& src1, const VectorOperand* high) {
   const ApiCall call(kFusedNames[static_cast<size_t>(api)]);
+  call.will_write(dst.start);
   const ElementType from = src0.operand.type;
   if (!takes_types(call, api, from, dst.type) || !takes_types(call, api, src1.operand.type, dst.type) ||
       !call.require(bits_of(from) < 64 || spec.form == LaneSpec::Form::Count, "{} takes only the form with a count",

@@ -74,6 +74,7 @@ using namespace high_level;
 
 void batch_norm(const ChannelNormalisationCall& arguments, bool is_basic_block) {
   const ApiCall call("BatchNorm");
+  call.will_write(arguments.dst.operand.start);
   const RowShape shape = arguments.shape;
   const ElementType type = arguments.src.operand.type;
   if (!accepts(call, type, kFloats, kFloats) || !has_work(call, shape, type)) return;
@@ -102,6 +103,7 @@ void batch_norm(const ChannelNormalisationCall& arguments, bool is_basic_block) 
 
 void group_norm(const ChannelNormalisationCall& arguments) {
   const ApiCall call("GroupNorm");
+  call.will_write(arguments.dst.operand.start);
   const RowShape channel = arguments.shape;
   const ElementType type = arguments.src.operand.type;
   if (!accepts(call, type, kFloats, kFloats) || !has_work(call, channel, type) ||

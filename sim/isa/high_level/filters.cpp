@@ -52,6 +52,7 @@ using namespace high_level;
 
 void select_by_bytes(const char* api, const ChoiceCall& arguments) {
   const ApiCall call(api);
+  call.will_write(arguments.dst.operand.start);
   constexpr Types kMasks = cross_lane::kInts8 | cross_lane::kInts16 | cross_lane::kInts32 | Types{ElementType::Bool};
   const RowShape shape = arguments.shape;
   if (!accepts(call, arguments.dst.operand.type, kFloats, kFloats) ||
@@ -73,6 +74,7 @@ void select_by_bytes(const char* api, const ChoiceCall& arguments) {
 
 void select_where(const ChoiceCall& arguments) {
   const ApiCall call("Where");
+  call.will_write(arguments.dst.operand.start);
   constexpr Types kBool{ElementType::Bool};
   const ElementType type = arguments.dst.operand.type;
   if (!accepts(call, type, {}, cross_lane::kNumbers | kBool) ||
@@ -86,6 +88,7 @@ void select_where(const ChoiceCall& arguments) {
 void drop_out(const Argument& dst, const Argument& src, const Argument& mask, const WorkArea& work, RowShape shape,
               float keep_probability, uint32_t mode) {
   const ApiCall call("DropOut");
+  call.will_write(dst.operand.start);
   const bool by_bits = mode == 0 ? shape.pitch < shape.columns : mode >= 3;
   const bool is_packed = mode == 0 ? shape.pitch * (by_bits ? 8 : 1) == shape.columns : mode == 2 || mode == 3;
   const RowShape lanes =

@@ -111,6 +111,7 @@ void ascsim::abi::apply_function(Function id, const FunctionCall& arguments) {
   using namespace high_level;
   const LaneFunction& function = describe(id);
   const ApiCall call(function.name);
+  call.will_write(arguments.dst.operand.start);
   const ElementType type = source_type(arguments);
   const RowShape shape = one_row(arguments.count);
   if (!has_legal_types(call, function, arguments) || !has_work(call, shape, type)) return;

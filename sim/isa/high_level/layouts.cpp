@@ -130,6 +130,7 @@ using namespace high_level;
 void pad_rows(const Argument& dst, const Argument& src, const WorkArea& work, RowShape shape, uint32_t left,
               uint32_t right, uint64_t fill_bits) {
   const ApiCall call("Pad");
+  call.will_write(dst.operand.start);
   const ElementType type = src.operand.type;
   if (!accepts(call, type, kMovable, kMovable) || !has_work(call, shape, type, 1)) return;
   // Rows that are whole blocks keep their length, and have their unused end filled.
@@ -155,6 +156,7 @@ void pad_rows(const Argument& dst, const Argument& src, const WorkArea& work, Ro
 
 void unpad_rows(const Argument& dst, const Argument& src, RowShape shape, uint32_t right) {
   const ApiCall call("UnPad");
+  call.will_write(dst.operand.start);
   if (!accepts(call, src.operand.type, kMovable, kMovable) || !has_work(call, shape, src.operand.type) ||
       !cross_lane::in_range(call, "rightPad", right, shape.pitch - 1)) {
     return;
@@ -169,6 +171,7 @@ void transpose_axes(const Argument& dst, const Argument& src, const WorkArea& wo
                     const uint32_t* tiling) {
   using enum TransposeType;
   const ApiCall call("Transpose");
+  call.will_write(dst.operand.start);
   const auto kind = static_cast<TransposeType>(type);
   const ElementType element = src.operand.type;
   const bool has_heads = kind >= TRANSPOSE_NZ2ND_0213 && kind <= TRANSPOSE_NZ2NZ_012_WITHOUT_N;
@@ -199,6 +202,7 @@ void transpose_axes(const Argument& dst, const Argument& src, const WorkArea& wo
 void convert_format(const Argument& dst, const Argument& src, const WorkArea& work, VolumeShape shape, bool is_fractal,
                     bool from_ncdhw) {
   const ApiCall call("TransData");
+  call.will_write(dst.operand.start);
   constexpr Types k16Bits = cross_lane::kInts16 | Types{ElementType::Half, ElementType::Bfloat16};
   const ElementType type = src.operand.type;
   if (!accepts(call, type, k16Bits, k16Bits) ||

@@ -93,6 +93,7 @@ void normalise(const NormalisationCall& arguments) {
                                                {"DeepNorm", {12, 0, 0, 2}}}};
   const Description& description = kForms[static_cast<size_t>(arguments.form)];
   const ApiCall call(description.name);
+  call.will_write(arguments.dst.operand.start);
   const bool is_950 = call.chip().is_950();
   const bool knows_moments = arguments.form == NormForm::Normalize;
   const bool is_separate = knows_moments || arguments.form == NormForm::SeparateLayerNorm;

@@ -35,6 +35,7 @@ void ascsim::abi::philox(const Argument& dst, const uint32_t* key, const uint32_
                          RowShape shape) {
   using namespace high_level;
   const ApiCall call("PhiloxRandom");
+  call.will_write(dst.operand.start);
   const RowShape packed{shape.rows, shape.columns, shape.columns};
   if (!accepts(call, dst.operand.type, {}, cross_lane::kInts32 | kOnlyFloat) ||
       !call.require(rounds == 7 || rounds == 10, "Rounds is {}, but must be 7 or 10", rounds) ||

@@ -107,6 +107,7 @@ void scale_values(bool adds_first, bool in_halves, const Matrix& dst, const Matr
 void ascsim::abi::scale_lanes(const char* api, const ScalingCall& arguments) {
   using namespace high_level;
   const ApiCall call(api);
+  call.will_write(arguments.dst.operand.start);
   const ElementType narrow =
       arguments.kind == ScalingKind::Antiquantise ? arguments.src.operand.type : arguments.dst.operand.type;
   if (!has_scalable_types(call, arguments) || !has_work(call, arguments.shape, arguments.src.operand.type) ||

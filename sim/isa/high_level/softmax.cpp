@@ -138,6 +138,7 @@ void softmax(const SoftmaxCall& arguments) {
                                                {"SoftmaxFlashV3", {{9, 1, 0, 3}}}}};
   const Description& description = kForms[static_cast<size_t>(arguments.form)];
   const ApiCall call(description.name);
+  call.will_write(arguments.dst.operand.start);
   if (!has_softmax_work(call, arguments.src, arguments.shape, arguments.padded_rows)) return;
   if (arguments.form == SoftmaxForm::FlashV3 &&
       !call.require(arguments.pieces == 8 && arguments.shape.columns >= 512 && arguments.round > 0,
@@ -185,6 +186,7 @@ void softmax(const SoftmaxCall& arguments) {
 
 void softmax_gradient(const char* api, const SoftmaxGradientCall& arguments) {
   const ApiCall call(api);
+  call.will_write(arguments.dst.operand.start);
   if (!has_softmax_work(call, arguments.src, arguments.shape, arguments.padded_rows)) return;
   const RowShape shape = computed_rows(call, arguments.shape, arguments.padded_rows);
   const bool sums_only = arguments.sums_only;

@@ -99,6 +99,7 @@ void fold_matrix(const FoldCall& arguments) {
   constexpr std::array kNames{"Sum", "Mean", "Mean", "ReduceMean", "ReduceProd", "ReduceAny", "ReduceAll"};
   const RowFold fold = arguments.fold;
   const ApiCall call(kNames[static_cast<size_t>(fold)]);
+  call.will_write(arguments.dst.operand.start);
   const ElementType type = arguments.src.operand.type;
   const bool is_950 = call.chip().is_950();
   const bool takes_pattern = fold >= RowFold::ReduceMean;
@@ -136,6 +137,7 @@ void fold_matrix(const FoldCall& arguments) {
 
 void sum_of_xors(const FunctionCall& arguments) {
   const ApiCall call("ReduceXorSum");
+  call.will_write(arguments.dst.operand.start);
   const RowShape shape = one_row(arguments.count);
   constexpr Types kInt16{ElementType::Int16};
   if (!accepts(call, arguments.dst.operand.type, kInt16, kInt16) || !has_work(call, shape, ElementType::Int16)) return;
@@ -158,6 +160,7 @@ void sum_of_xors(const FunctionCall& arguments) {
 void cumulative_sum(const Argument& dst, const Argument& last_row, const Argument& src, const WorkArea& work,
                     RowShape shape, bool along_rows) {
   const ApiCall call("CumSum");
+  call.will_write(dst.operand.start);
   if (!accepts(call, src.operand.type, kFloats, kFloats) || !has_work(call, shape, src.operand.type)) return;
   // Each addition waits for the one before.
   const uint32_t additions = along_rows ? shape.columns : shape.rows;
@@ -176,6 +179,7 @@ void cumulative_sum(const Argument& dst, const Argument& last_row, const Argumen
 
 void arange(const char* api, const Argument& dst, uint64_t first_bits, uint64_t step_bits, int32_t count) {
   const ApiCall call(api);
+  call.will_write(dst.operand.start);
   const ElementType type = dst.operand.type;
   constexpr Types kOnBoth = kFloats | Types{ElementType::Int16, ElementType::Int32};
   if (!accepts(call, type, kOnBoth, kOnBoth | Types{ElementType::Int64}) ||

@@ -70,6 +70,8 @@ class Meetings {
   uint64_t first_ = 0;
 };
 
+Cause misuse_of_cross_core_flag(uint64_t id) { return {fmt::format("cross-core flag {} is misused", id)}; }
+
 bool is_group(const Venue& venue) { return venue.kind == Venue::Kind::Flag || venue.kind == Venue::Kind::Workspace; }
 
 class Venues final : public BlockState {
@@ -150,7 +152,8 @@ class CrossCoreFlags final : public BlockState {
     if (tally.signals == tally.waits + kMostPendingSets + 1) {
       call.fault(Code::FlagMisuse, Severity::Error,
                  fmt::format("cross-core flag {} is set more than {} times without a wait, which overflows its counter",
-                             id, kMostPendingSets));
+                             id, kMostPendingSets),
+                 {}, misuse_of_cross_core_flag(id));
     }
   }
 
@@ -166,7 +169,8 @@ class CrossCoreFlags final : public BlockState {
       call.core().report({.code = Code::FlagMisuse,
                           .message = fmt::format("cross-core flag {} is still set when the kernel ends", venue->place),
                           .first = {tally.last_signal, std::nullopt, "sets it here"},
-                          .help = "pair every CrossCoreSetFlag with a CrossCoreWaitFlag on each core"});
+                          .help = "pair every CrossCoreSetFlag with a CrossCoreWaitFlag on each core",
+                          .cause = misuse_of_cross_core_flag(venue->place)});
     }
   }
 
@@ -183,7 +187,8 @@ class CrossCoreFlags final : public BlockState {
            .first = {call.core().here(Pipe::S)},
            .notes = {{"the type is declared here", declared.site},
                      {"the vendor documents this as a fault, though some shipped kernels do it"}},
-           .help = "declare it as KERNEL_TYPE_MIX_AIV_1_0"});
+           .help = "declare it as KERNEL_TYPE_MIX_AIV_1_0",
+           .cause = {"the kernel's type allows no cross-core sync", kNoBuffer, declared.site}});
     }
     if (mode == 0) return {Venue::Kind::Flag, id, 0, call.core().pass().request.blocks};
     return {Venue::Kind::Flag, id, call.core().block() & ~1U, 2};
@@ -196,7 +201,7 @@ uint32_t checked_flag_id(const ApiCall& call, uint32_t id) {
   if (id >= kFlagIds) {
     call.fault(Code::FlagMisuse, Severity::Error,
                fmt::format("cross-core flag {} does not exist, and the hardware takes it for {}", id, id % kFlagIds),
-               "use an id from 0 to 15");
+               "use an id from 0 to 15", misuse_of_cross_core_flag(id % kFlagIds));
   }
   return id % kFlagIds;
 }

@@ -32,12 +32,12 @@ void check_id(const ApiCall& call, Flag flag, int32_t id) {
   if (id != flag.id) {
     call.fault(Code::FlagMisuse, Severity::Error,
                fmt::format("event id {} does not exist, and the hardware takes it for {}", id, flag.id),
-               "use an id from 0 to 7");
+               "use an id from 0 to 7", misuse_of(flag));
   } else if (id >= kFirstReservedId && call.core().pass().sync_policy != nullptr &&
              !call.state<Flags>().is_allocated(flag)) {
     call.fault(Code::FlagMisuse, Severity::Warning,
                fmt::format("event id {} may collide with the flags that auto-sync inserts", id),
-               "use an id from 0 to 5");
+               "use an id from 0 to 5", misuse_of(flag));
   }
 }
 
@@ -50,13 +50,23 @@ void named_barrier(const ApiCall& call, Pipe pipe) {
 
 std::string Flag::name() const { return fmt::format("{}_{} {}", name_of(from), name_of(to), id); }
 
+Cause misuse_of(Flag flag) { return {fmt::format("flag {} is misused", flag.name())}; }
+
+Cause misuse_of_queue(BufferId first_slot) { return {"has its calls out of turn", first_slot}; }
+
+// For a flag that is up.
+Cause Flags::cause_of_set(Flag flag) const {
+  const BufferId queue = states_[flag.from][flag.to][flag.id].unpaired.back().queue;
+  return queue == kNoBuffer ? misuse_of(flag) : misuse_of_queue(queue);
+}
+
 Flags::Unpaired Flags::State::take_oldest() {
   Unpaired oldest = std::move(unpaired.front());
   unpaired.erase(unpaired.begin());
   return oldest;
 }
 
-void Flags::set(const ApiCall& call, Flag flag, bool by_queue) {
+void Flags::set(const ApiCall& call, Flag flag, bool by_queue, BufferId queue) {
   Core& core = call.core();
   State& state = state_of(flag);
   const Issue here = core.here(flag.from);
@@ -68,7 +78,8 @@ void Flags::set(const ApiCall& call, Flag flag, bool by_queue) {
                  .message = fmt::format("flag {} is waited for before it is set", flag.name()),
                  .first = {wait.issue, std::nullopt, "waits here"},
                  .second = Party{here, std::nullopt, "sets it only here"},
-                 .help = "this works, but is often a loop that is off by one; set the flag first"});
+                 .help = "this works, but is often a loop that is off by one; set the flag first",
+                 .cause = misuse_of(flag)});
     op.signal(std::move(wait.token));
   } else {
     if (state.is_up()) {
@@ -76,11 +87,12 @@ void Flags::set(const ApiCall& call, Flag flag, bool by_queue) {
                    .message = fmt::format("flag {} is set again before it has been waited for", flag.name()),
                    .first = {state.unpaired.back().issue, std::nullopt, "sets it here"},
                    .second = Party{here, std::nullopt, "sets it again here"},
-                   .help = "wait in between, or take a second id with AllocEventID"});
+                   .help = "wait in between, or take a second id with AllocEventID",
+                   .cause = cause_of_set(flag)});
     }
     op.signal(core.machine().tokens.make());
     state.waits_lead = false;
-    state.unpaired.push_back({op.signals, here});
+    state.unpaired.push_back({op.signals, here, queue});
   }
   state.last_set = here.site;
   core.issue(std::move(op));
@@ -106,7 +118,8 @@ uint8_t Flags::lowest_free_id(const ApiCall& call, Pipe from, Pipe to) const {
   if (id < kIds) return static_cast<uint8_t>(id);
   call.fault(Code::FlagMisuse, Severity::Error,
              fmt::format("all {} ids of {}_{} are taken", kIds, name_of(from), name_of(to)),
-             "release ids with ReleaseEventID, or those of freed queue buffers with FreeAllEvent");
+             "release ids with ReleaseEventID, or those of freed queue buffers with FreeAllEvent",
+             states_[from][to][0].is_up() ? cause_of_set({from, to, 0}) : misuse_of({from, to, 0}));
   return 0;
 }
 
@@ -134,7 +147,8 @@ void Flags::at_kernel_exit(const ApiCall& call) {
                         .message = fmt::format("flag {} is still set when the kernel ends", flag.name()),
                         .first = {set, std::nullopt, "sets it here"},
                         .notes = {{"it survives into the next kernel, and releases one of its waits early"}},
-                        .help = "wait for it before the kernel ends"});
+                        .help = "wait for it before the kernel ends",
+                        .cause = cause_of_set(flag)});
   });
 }
 
@@ -198,7 +212,7 @@ void abi::release_event_id(PipePair pair, int32_t id) {
   if (id != flag->id) return check_id(call, *flag, id);
   if (!flags.is_allocated(*flag)) {
     call.fault(Code::FlagMisuse, Severity::Warning, fmt::format("the id of flag {} is not allocated", flag->name()),
-               "release each id once, to the pair that AllocEventID took it from");
+               "release each id once, to the pair that AllocEventID took it from", misuse_of(*flag));
   }
   flags.release(*flag);
 }

@@ -24,12 +24,17 @@ inline std::optional<Pipe> pipe_named(abi::PipeName name) {
   return name <= abi::PipeName::MTE3 ? std::optional(static_cast<Pipe>(name)) : std::nullopt;
 }
 
+// One slip with a flag shows at several of its calls.
+Cause misuse_of(Flag flag);
+Cause misuse_of_queue(BufferId first_slot);
+
 // One core's flags and the pool of their ids. Sets and waits pair up in program order (O11).
 class Flags final : public BlockState {
  public:
   static constexpr uint8_t kIds = 8;
 
-  void set(const ApiCall& call, Flag flag, bool by_queue = false);
+  // `queue` is the first buffer of the queue that is to blame if the flag is never waited for.
+  void set(const ApiCall& call, Flag flag, bool by_queue = false, BufferId queue = kNoBuffer);
   void wait(const ApiCall& call, Flag flag, bool by_queue = false);
 
   uint8_t lowest_free_id(const ApiCall& call, Pipe from, Pipe to) const;
@@ -45,6 +50,7 @@ class Flags final : public BlockState {
   struct Unpaired {
     Token token;
     Issue issue;
+    BufferId queue = kNoBuffer;
   };
 
   struct State {
@@ -59,6 +65,7 @@ class Flags final : public BlockState {
   };
 
   State& state_of(Flag flag) { return states_[flag.from][flag.to][flag.id]; }
+  Cause cause_of_set(Flag flag) const;
   template <class Visit>
   void for_each_raised(Visit&& visit) const;
 

@@ -9,11 +9,13 @@
 namespace ascsim {
 namespace {
 
+Cause misuse_of_mutex(uint32_t id) { return {fmt::format("mutex {} is misused", id)}; }
+
 bool is_usable(const ApiCall& call, uint32_t id) {
   if (!call.require(call.chip().is_950(), "mutexes exist only on the 950")) return false;
   if (id < Mutexes::kIds) return true;
   call.fault(Code::FlagMisuse, Severity::Error, fmt::format("mutex {} is reserved or does not exist", id),
-             "use an id from 0 to 27");
+             "use an id from 0 to 27", misuse_of_mutex(id));
   return false;
 }
 
@@ -33,7 +35,8 @@ SyncOp Mutexes::locking_op(const ApiCall& call, Pipe pipe, uint8_t id) {
                         .message = fmt::format("mutex {} is locked again before it has been unlocked", id),
                         .first = {*state.locked, std::nullopt, "locks it here"},
                         .second = Party{call.core().here(pipe), std::nullopt, "locks it again here"},
-                        .help = "unlock it first, or take another id with AllocMutexID"});
+                        .help = "unlock it first, or take another id with AllocMutexID",
+                        .cause = misuse_of_mutex(id)});
   }
   SyncOp op = mutex_op(pipe, id);
   for (const Pipe other : kPipes) {
@@ -57,14 +60,15 @@ void Mutexes::unlock(const ApiCall& call, Pipe pipe, uint8_t id) {
   const std::optional<Issue> locked = std::exchange(states_[id].locked, std::nullopt);
   if (!locked) {
     call.fault(Code::FlagMisuse, Severity::Error, fmt::format("mutex {} is not locked", id),
-               "lock it first, on the same pipe");
+               "lock it first, on the same pipe", misuse_of_mutex(id));
   } else if (locked->pipe != pipe) {
     call.core().report({.code = Code::FlagMisuse,
                         .message = fmt::format("mutex {} is locked on pipe {} but unlocked on pipe {}", id,
                                                name_of(locked->pipe), name_of(pipe)),
                         .first = {*locked, std::nullopt, "locks it here"},
                         .second = Party{call.core().here(pipe), std::nullopt, "unlocks it here"},
-                        .help = "name the same pipe in both calls"});
+                        .help = "name the same pipe in both calls",
+                        .cause = misuse_of_mutex(id)});
   }
   issue_unlocking(call, mutex_op(pipe, id));
 }
@@ -82,7 +86,7 @@ uint8_t Mutexes::allocate(const ApiCall& call) {
   const int id = std::countr_one(allocated_);
   if (id >= kIds) {
     call.fault(Code::FlagMisuse, Severity::Error, fmt::format("all {} mutex ids are taken", kIds),
-               "each buffer of a queue takes one: use fewer, or a TBuf");
+               "each buffer of a queue takes one: use fewer, or a TBuf", misuse_of_mutex(0));
     return 0;
   }
   allocated_ |= 1U << id;
@@ -95,7 +99,8 @@ void Mutexes::at_kernel_exit(const ApiCall& call) {
     call.core().report({.code = Code::FlagMisuse,
                         .message = fmt::format("mutex {} is still locked when the kernel ends", id),
                         .first = {*states_[id].locked, std::nullopt, "locks it here"},
-                        .help = "unlock it on the same pipe"});
+                        .help = "unlock it on the same pipe",
+                        .cause = misuse_of_mutex(id)});
   }
 }
 

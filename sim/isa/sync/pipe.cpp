@@ -16,10 +16,10 @@ int64_t round_up(int64_t bytes, int64_t multiple) { return (bytes + multiple - 1
 
 abi::LocalRef declare_buffer(const ApiCall& call, ByteRange bytes, uint32_t slot = 0, uint32_t slots = 1) {
   CoreMemory& memory = call.core().memory();
-  if (bytes.end > memory.ub_bytes()) {
+  if (bytes.end > call.chip().ub_bytes) {
     call.fault(Code::OutOfBounds, Severity::Error,
-               fmt::format("the buffers need {} bytes of UB, which holds {}", bytes.end, memory.ub_bytes()),
-               "use smaller tiles");
+               fmt::format("the buffers need {} bytes of UB, which holds {}", bytes.end, call.chip().ub_bytes),
+               "use smaller tiles", Cause::ub_is_full());
   }
   const BufferId id = memory.declare({Space::UB, bytes, {}, call.core().here(Pipe::S).site, slot, slots});
   return {memory.ub_address() + bytes.begin, id};
@@ -56,7 +56,9 @@ class PipeState final : public BlockState {
     if (taken.end > from.bytes.end) {
       call.fault(Code::OutOfBounds, Severity::Error,
                  fmt::format("the buffers need {} bytes of a pool that holds {}", taken.end - from.bytes.begin,
-                             from.bytes.size()));
+                             from.bytes.size()),
+                 "enlarge the pool, or use smaller tiles",
+                 {fmt::format("the buffers do not fit in the pool at UB offset {}", from.bytes.begin)});
     }
     return taken;
   }
@@ -88,7 +90,7 @@ class PipeState final : public BlockState {
     if (found != queues_.end()) return &found->second;
     call.fault(Code::QueueMisuse, Severity::Error,
                handle == 0 ? "the queue has had no InitBuffer" : "the queue has had no InitBuffer since the last reset",
-               "call InitBuffer for it first");
+               "call InitBuffer for it first", {"a queue has no buffers"});
     return nullptr;
   }
 
@@ -275,6 +277,7 @@ abi::QueueTensor abi::rest_of_ub() {
   constexpr int64_t kMessageBytes = 64;  // that the 910b keeps at the end, for talking to a cube core
   const int64_t begin = round_up(call.free_ub().offset, kBlockBytes);
   const int64_t end = call.chip().ub_bytes - (call.chip().is_950() ? 0 : kMessageBytes);
+  call.core().memory().stack_begin = std::min(call.core().memory().stack_begin, begin);
   return {{call.core().memory().ub_address() + begin, 0}, static_cast<uint32_t>(std::max<int64_t>(end - begin, 0))};
 }
 

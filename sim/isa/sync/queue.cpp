@@ -25,18 +25,6 @@ Pipe pipe_at(Position end, Position other) {
   return end == Position::VecIn ? Pipe::MTE2 : Pipe::MTE3;
 }
 
-void misuse(const ApiCall& call, const Queue::Slot& slot, Severity severity, std::string_view what, std::string help) {
-  Fault fault{.code = Code::QueueMisuse,
-              .severity = severity,
-              .message = fmt::format("{}: {}", call.name(), what),
-              .first = {call.core().here(Pipe::S)},
-              .help = std::move(help)};
-  if (slot.last_call.site != kNoSite) {
-    fault.notes.push_back({fmt::format("the buffer's last call was this {}", slot.last_call.api), slot.last_call.site});
-  }
-  call.core().report(fault);
-}
-
 }  // namespace
 
 Queue::Queue(const ApiCall& call, abi::Route route, int32_t depth, const std::vector<abi::QueueTensor>& buffers)
@@ -64,7 +52,7 @@ void Queue::publish(const ApiCall& call, Slot& slot, std::optional<Flag>& flag, 
   if (call.chip().is_950()) return call.state<Mutexes>().pass_through(call, edge.from, slot.mutex, false, edge);
   auto& flags = call.state<Flags>();
   if (depth_ != 0 || !flag) flag = flags.allocate(call, edge.from, edge.to);
-  flags.set(call, *flag, /*by_queue=*/true);
+  flags.set(call, *flag, /*by_queue=*/true, slots_.front().tensor.start.buffer);
 }
 
 void Queue::await(const ApiCall& call, Slot& slot, std::optional<Flag>& flag, SyncEdge edge) const {
@@ -79,10 +67,40 @@ void Queue::await(const ApiCall& call, Slot& slot, std::optional<Flag>& flag, Sy
   flag.reset();
 }
 
+void Queue::report(const ApiCall& call, Fault fault) const {
+  fault.code = Code::QueueMisuse;
+  fault.cause = misuse_of_queue(slots_.front().tensor.start.buffer);
+  call.core().report(fault);
+}
+
+void Queue::misuse(const ApiCall& call, const Slot& slot, Severity severity, std::string_view what,
+                   std::string help) const {
+  Fault fault{.severity = severity,
+              .message = fmt::format("{}: {}", call.name(), what),
+              .first = {call.core().here(Pipe::S)},
+              .help = std::move(help)};
+  if (slot.last_call.site != kNoSite) {
+    fault.notes.push_back({fmt::format("the buffer's last call was this {}", slot.last_call.api), slot.last_call.site});
+  }
+  report(call, std::move(fault));
+}
+
+bool Queue::is_in_queue(const Slot& slot) const {
+  return std::find(enqueued_.begin(), enqueued_.end(), &slot) != enqueued_.end();
+}
+
+void Queue::leave_queue(const Slot& slot) {
+  enqueued_.erase(std::remove(enqueued_.begin(), enqueued_.end(), &slot), enqueued_.end());
+}
+
+// For a DeQue that finds nothing: the tensor whose EnQue is missing, or else the one that was handled last.
+Queue::Slot& Queue::likeliest_meant() {
+  const auto rank = [](const Slot& slot) { return std::pair(slot.state == State::InUse, slot.last_call.sequence); };
+  return *std::max_element(slots_.begin(), slots_.end(),
+                           [&](const Slot& a, const Slot& b) { return rank(a) < rank(b); });
+}
+
 void Queue::change_state(const ApiCall& call, Slot& slot, State state) {
-  if (slot.state == State::Enqueued)
-    enqueued_.erase(std::remove(enqueued_.begin(), enqueued_.end(), &slot), enqueued_.end());
-  if (state == State::Enqueued) enqueued_.push_back(&slot);
   slot.state = state;
   slot.last_call = call.core().here(Pipe::S);
 }
@@ -93,6 +111,7 @@ abi::QueueTensor Queue::allocate(const ApiCall& call) {
     next_slot_ = next_slot_ + 1 == slots_.size() ? 0 : next_slot_ + 1;
     if (slot.state != State::Free) continue;
     change_state(call, slot, State::InUse);
+    slot.early_free.reset();
     await(call, slot, slot.reverse, reverse_edge());
     const ByteRange bytes = call.core().memory().local(slot.tensor.start).range(slot.tensor.bytes);
     call.core().make_stale(bytes);
@@ -110,38 +129,57 @@ bool Queue::enqueue(const ApiCall& call, Slot& slot, const abi::Route* route) {
     misuse(call, slot, Severity::Error,
            slot.state == State::Free ? "the tensor has been freed" : "the tensor is in the queue already",
            "enqueue a tensor once, between its AllocTensor and its FreeTensor");
-    return false;
+    if (slot.state == State::Enqueued) return false;
+    // The device enqueues it all the same.
+    slot.early_free = slot.last_call;
+  }
+  // Tensors that were freed and never dequeued have been reported, and make way.
+  leave_queue(slot);
+  if (depth_ != 0 && std::ssize(enqueued_) >= depth_) {
+    const auto was_freed = [](const Slot* waiting) { return waiting->state != State::Enqueued; };
+    enqueued_.erase(std::remove_if(enqueued_.begin(), enqueued_.end(), was_freed), enqueued_.end());
   }
   if (depth_ != 0 && std::ssize(enqueued_) >= depth_) {
     misuse(call, *enqueued_.back(), Severity::Error, fmt::format("the queue is full at its depth of {}", depth_),
            "call DeQue first, or raise the queue's depth");
   }
-  change_state(call, slot, State::Enqueued);
+  if (slot.state == State::InUse) change_state(call, slot, State::Enqueued);
+  enqueued_.push_back(&slot);
   publish(call, slot, slot.forward, forward_edge(call, route));
   return true;
 }
 
 abi::QueueTensor Queue::dequeue(const ApiCall& call, const abi::Route* route) {
-  if (!enqueued_.empty()) last_dequeued_ = enqueued_.front();
-  Slot& slot = last_dequeued_ != nullptr ? *last_dequeued_ : slots_.front();
+  Slot& slot = enqueued_.empty() ? likeliest_meant() : *enqueued_.front();
   dequeue(call, slot, route);
   return slot.tensor;
 }
 
 void Queue::dequeue(const ApiCall& call, Slot& slot, const abi::Route* route) {
-  if (slot.state != State::Enqueued) {
-    return misuse(call, slot, Severity::Error, "nothing has been enqueued", "call EnQue once for each DeQue");
+  if (!is_in_queue(slot)) {
+    misuse(call, slot, Severity::Error, "nothing has been enqueued", "call EnQue once for each DeQue");
+    // As if the EnQue were there, so that its absence is not reported again as a race.
+    publish(call, slot, slot.forward, forward_edge(call, route));
   }
-  change_state(call, slot, State::InUse);
+  leave_queue(slot);
+  if (slot.state == State::Enqueued) change_state(call, slot, State::InUse);
   await(call, slot, slot.forward, forward_edge(call, route));
 }
 
 void Queue::free(const ApiCall& call, Slot& slot) {
-  if (slot.state == State::Free) {
+  if (slot.state == State::Free && !slot.early_free) {
     return misuse(call, slot, Severity::Error, "the tensor is free already", "free a tensor once for each AllocTensor");
+  }
+  if (const std::optional<Issue> early = std::exchange(slot.early_free, std::nullopt); early && slot.reverse) {
+    report(call, {.message = "FreeTensor: the tensor is still in use, and is freed again later",
+                  .first = {*early},
+                  .notes = {{"each of the two sets a flag, and only one is ever waited for", call.core().site()}},
+                  .help = "free a tensor once, after its DeQue and its last use"});
+    await(call, slot, slot.reverse, reverse_edge());
   }
   if (slot.state == State::Enqueued) {
     misuse(call, slot, Severity::Warning, "the tensor is still in the queue", "call DeQue before FreeTensor");
+    slot.early_free = call.core().here(Pipe::S);
   }
   change_state(call, slot, State::Free);
   publish(call, slot, slot.reverse, reverse_edge());
@@ -166,12 +204,10 @@ void Queue::close(const ApiCall& call) {
     if (slot.state == State::Free) continue;
     // A tensor that is merely kept to the end harms nobody.
     const bool enqueued = slot.state == State::Enqueued;
-    call.core().report(
-        {.code = Code::QueueMisuse,
-         .severity = enqueued ? Severity::Warning : Severity::Note,
-         .message = enqueued ? "a tensor is enqueued and never dequeued" : "a tensor is never freed",
-         .first = {slot.last_call, std::nullopt, "last handles it here"},
-         .help = enqueued ? "call DeQue and FreeTensor on every path" : "call FreeTensor on every path"});
+    report(call, {.severity = enqueued ? Severity::Warning : Severity::Note,
+                  .message = enqueued ? "a tensor is enqueued and never dequeued" : "a tensor is never freed",
+                  .first = {slot.last_call, std::nullopt, "last handles it here"},
+                  .help = enqueued ? "call DeQue and FreeTensor on every path" : "call FreeTensor on every path"});
   }
 }
 

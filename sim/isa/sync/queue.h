@@ -23,6 +23,8 @@ class Queue {
     // Set and not yet waited for. A queue of depth 0 keeps both for good.
     std::optional<Flag> forward{};
     std::optional<Flag> reverse{};
+    // A FreeTensor that came while the tensor was enqueued. As on the device, DeQue still gives the tensor back.
+    std::optional<Issue> early_free{};
   };
 
   Queue(const ApiCall& call, abi::Route route, int32_t depth, const std::vector<abi::QueueTensor>& buffers);
@@ -45,6 +47,11 @@ class Queue {
   SyncEdge forward_edge(const ApiCall& call, const abi::Route* route) const;
   void publish(const ApiCall& call, Slot& slot, std::optional<Flag>& flag, SyncEdge edge) const;
   void await(const ApiCall& call, Slot& slot, std::optional<Flag>& flag, SyncEdge edge) const;
+  void report(const ApiCall& call, Fault fault) const;
+  void misuse(const ApiCall& call, const Slot& slot, Severity severity, std::string_view what, std::string help) const;
+  bool is_in_queue(const Slot& slot) const;
+  void leave_queue(const Slot& slot);
+  Slot& likeliest_meant();
   void change_state(const ApiCall& call, Slot& slot, Slot::State state);
 
   SyncEdge edge_;
@@ -52,7 +59,6 @@ class Queue {
   std::vector<Slot> slots_;
   size_t next_slot_ = 0;
   boost::container::small_vector<Slot*, 4> enqueued_;
-  Slot* last_dequeued_ = nullptr;
 };
 
 }  // namespace ascsim

@@ -41,7 +41,7 @@ KERNEL(barrier_with_more_blocks_than_cores) {
 KERNEL(blocks_race_even_on_one_core) {
   Duplicate(a, static_cast<float>(GetBlockIdx()), kCount);
   sync<HardEvent::V_MTE3>();
-  DataCopy(y[fixed() ? GetBlockIdx() * kCount : 0], a, kCount);  // expect: error core-race WAW SyncAll
+  DataCopy(y[fixed() ? GetBlockIdx() * kCount : 0], a, kCount);  // expect: error core-race WAW
 }
 
 KERNEL(cross_core_flag_left_set) {

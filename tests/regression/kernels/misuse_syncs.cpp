@@ -58,8 +58,8 @@ KERNEL(mutex_changes_pipe) {
 // chips: 950
 KERNEL(mutex_reserved) {
   const MutexID id = fixed() ? 27 : 28;
-  Mutex::Lock<PIPE_V>(id);    // expect: error flag-misuse "reserved"
-  Mutex::Unlock<PIPE_V>(id);  // expect: error flag-misuse "reserved"
+  Mutex::Lock<PIPE_V>(id);  // expect: error flag-misuse "reserved"
+  Mutex::Unlock<PIPE_V>(id);
 }
 
 KERNEL(queue_has_no_free_buffer) {

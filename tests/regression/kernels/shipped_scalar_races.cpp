@@ -14,8 +14,8 @@ KERNEL(max_pool_grad_with_argmax_v3_366a307b35_v_s) {
   if (fixed()) sync<HardEvent::V_S>();
   for (int32_t i = 0; i < 8; ++i) {
     const int32_t at = argmax.GetValue(i);
-    const float sum = sums.GetValue(at);     // expect: error pipe-race RAW V_S
-    sums.SetValue(at, sum + a.GetValue(i));  // expect: error pipe-race WAW V_S
+    const float sum = sums.GetValue(at);  // expect: error pipe-race RAW V_S "may write"
+    sums.SetValue(at, sum + a.GetValue(i));
   }
   sync<HardEvent::S_MTE3>();
   DataCopy(y, sums, 8);  // expect: error pipe-race RAW V_MTE3

@@ -11,7 +11,7 @@ KERNEL(rms_norm_850838e1c5) {
   const auto scratch = buffer<int32_t>(16);
   Duplicate(b, 0.0F, 16);
   sync<HardEvent::V_MTE3>();
-  // expect[faulty fixed]: warning core-race WAW SyncAll
+  // expect[faulty fixed]: warning core-race WAW
   DataCopy(own, b, 16);  // first
   fixed() ? SyncAll(z, scratch) : PipeBarrier<PIPE_MTE3>();
   SetAtomicAdd<float>();
