@@ -21,7 +21,8 @@ enum class Op : uint8_t {
   Div,  // an integer over zero has all bits set
   Max,  // NaN wins, and +0 is above -0
   Min,
-  MulAdd,  // a * b + c, fused
+  MulAdd,      // a * b + c, fused
+  MulThenAdd,  // the same, but the product is rounded first; half and float only
   MulAddRelu,
   AddRelu,
   SubRelu,

@@ -64,6 +64,15 @@ inline Real logarithm(Real x) {
   return pick(x > real(0), pick(x == real(kInfinity), x, result), not_positive);
 }
 
+// The nearest half, as a float. Adding 2^13 times the leading bit pushes out the bits that a half lacks.
+inline Real nearest_half(Real x) {
+  const Real size = magnitude_of(x);
+  const Real leading = from_bits(bits_of(greater_of(size, real(HalfLimits::kLeastNormal))) & word(0x7F800000));
+  const Real rounder = leading * real(0x1p13F);
+  const Real rounded = pick(size >= real(65520), real(kInfinity), (size + rounder) - rounder);
+  return from_bits(bits_of(rounded) | bits_of(sign_of(x)));
+}
+
 template <class Format, Op op>
 inline Real float_formula(Real a, [[maybe_unused]] Real b, [[maybe_unused]] Real c) {
   if constexpr (op == Op::Add) return a + b;
@@ -73,6 +82,8 @@ inline Real float_formula(Real a, [[maybe_unused]] Real b, [[maybe_unused]] Real
   if constexpr (op == Op::Max) return greater_of(a, b);
   if constexpr (op == Op::Min) return lesser_of(a, b);
   if constexpr (op == Op::MulAdd) return fused(a, b, c);
+  if constexpr (op == Op::MulThenAdd)
+    return (Format::kLargest == HalfLimits::kLargest ? nearest_half(a * b) : a * b) + c;
   if constexpr (op == Op::MulAddRelu) return greater_of(fused(a, b, c), real(0));
   if constexpr (op == Op::AddRelu) return greater_of(a + b, real(0));
   if constexpr (op == Op::SubRelu) return greater_of(a - b, real(0));
@@ -104,6 +115,6 @@ LaneFunction find_float_function(Op op) {
 template <class Format>
 LaneFunction float_function(Op op) {
   using enum Op;
-  return find_float_function<Format, Add, Sub, Mul, Div, Max, Min, MulAdd, MulAddRelu, AddRelu, SubRelu, LeakyRelu, Abs,
-                             Neg, Relu, Exp, Ln, Sqrt, Rsqrt, Reciprocal, Saturate, FlushSubnormal>(op);
+  return find_float_function<Format, Add, Sub, Mul, Div, Max, Min, MulAdd, MulThenAdd, MulAddRelu, AddRelu, SubRelu,
+                             LeakyRelu, Abs, Neg, Relu, Exp, Ln, Sqrt, Rsqrt, Reciprocal, Saturate, FlushSubnormal>(op);
 }

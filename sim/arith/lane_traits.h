@@ -9,7 +9,7 @@
 namespace ascsim::arith {
 
 constexpr int arity_of(Op op) {
-  if (op == Op::MulAdd || op == Op::MulAddRelu) return 3;
+  if (op == Op::MulAdd || op == Op::MulThenAdd || op == Op::MulAddRelu) return 3;
   const bool unary = op == Op::Copy || (op >= Op::Abs && op <= Op::Reciprocal) || op == Op::Not || op >= Op::Saturate;
   return unary ? 1 : 2;
 }

@@ -87,6 +87,7 @@ void check_input(const ApiCall& call, const Api& api, const Lanes& lanes, const 
 
 Op operation(const ApiCall& call, const Api& api, ElementType type, const abi::ElementwiseOptions& options) {
   if (api.op == Op::ShiftRight && options.rounds) return Op::ShiftRightRounded;
+  if (api.id == abi::Elementwise::Axpy && !call.chip().is_950()) return Op::MulThenAdd;
   if (!arith::is_integer(type)) return api.op;
   // 910b has one switch for halves and integers alike.
   const auto& modes = call.state<VectorModes>();
