@@ -80,6 +80,27 @@ constexpr bool is_in_ub(AscendC::TPosition position) {
   return position == TPosition::VECIN || position == TPosition::VECOUT || position == TPosition::VECCALC;
 }
 
+ASCSIM_INLINE constexpr bool is_in_cube_unit(AscendC::TPosition position) {
+  using AscendC::TPosition;
+  return (position >= TPosition::A1 && position <= TPosition::CO1) || position == TPosition::TSCM;
+}
+
+// To a kernel, a number: the offset in UB. It also keeps the buffer that the tensor came from.
+struct UbOffset {
+  // GetPhyAddr() gives a host address here, which is taken too.
+  ASCSIM_API UbOffset& operator=(uint64_t offset) {
+    start = {offset >= abi::running_core.ub ? offset : abi::running_core.ub + offset, 0};
+    return *this;
+  }
+  ASCSIM_API UbOffset& operator+=(int64_t bytes) {
+    start.address += bytes;
+    return *this;
+  }
+  ASCSIM_API operator uint32_t() const { return start.address == 0 ? 0 : start.address - abi::running_core.ub; }
+
+  abi::LocalRef start{0, abi::kUndeclaredBuffer};
+};
+
 // Both take the byte that holds the element.
 template <class T>
 ASCSIM_API T nibble_of(uint8_t byte, uint64_t index) {
@@ -97,6 +118,14 @@ ASCSIM_API uint8_t with_nibble(uint8_t byte, uint64_t index, uint64_t bits) {
 
 namespace AscendC {
 
+// All that a LocalTensor holds. Kernels set the first three to wrap a raw address.
+struct TBuffAddr {
+  ascsim::UbOffset bufferAddr;
+  uint32_t dataLen = 0;
+  uint8_t logicPos = static_cast<uint8_t>(TPosition::VECCALC);
+  ascsim::abi::ShapeId shape = 0;
+};
+
 template <class T>
 class LocalTensor : public ascsim::TraitHolder<T> {
  public:
@@ -105,9 +134,10 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   LocalTensor() = default;
   ASCSIM_INLINE LocalTensor(ascsim::abi::LocalRef start, uint32_t bytes, TPosition position,
                             ascsim::abi::ShapeId shape = 0)
-      : start_(start), bytes_(bytes), position_(position), shape_(shape) {}
+      : address_{{start}, bytes, static_cast<uint8_t>(position), shape} {}
   ASCSIM_API LocalTensor(TPosition position, uint32_t address, uint32_t count)
-      : start_{ascsim::abi::running_core.ub + address, 0}, bytes_(ascsim::bytes_in<T>(count)), position_(position) {
+      : LocalTensor({ascsim::abi::running_core.ub + address, 0}, static_cast<uint32_t>(ascsim::bytes_in<T>(count)),
+                    position) {
     if (!ascsim::is_in_ub(position)) ascsim::abi::unsupported("a tensor in the cube unit's memory");
   }
 
@@ -126,7 +156,10 @@ class LocalTensor : public ascsim::TraitHolder<T> {
     formula.compute(*this);
   }
 
-  ASCSIM_INLINE ascsim::abi::LocalRef ref() const { return start_; }
+  ASCSIM_INLINE ascsim::abi::LocalRef ref() const {
+    if (ascsim::is_in_cube_unit(position())) ascsim::abi::unsupported("a tensor in the cube unit's memory");
+    return address_.bufferAddr.start;
+  }
 
 #if defined(ASCENDC_CPU_DEBUG)
   PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(at(offset).address); }
@@ -160,39 +193,47 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   }
 
   ASCSIM_API LocalTensor operator[](uint32_t offset) const {
-    return {at(offset), bytes_ - static_cast<uint32_t>(ascsim::bytes_in<T>(offset)), position_, shape_};
+    return {at(offset), address_.dataLen - static_cast<uint32_t>(ascsim::bytes_in<T>(offset)), position(),
+            address_.shape};
   }
 
   template <class U>
   ASCSIM_API LocalTensor<U> ReinterpretCast() const {
-    return {start_, bytes_, position_, shape_};
+    return {address_.bufferAddr.start, address_.dataLen, position(), address_.shape};
   }
 
-  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
-  uint32_t GetSize() const { return static_cast<uint32_t>(int64_t{bytes_} * 8 / ascsim::kElementBits<T>); }
-  uint32_t GetLength() const { return bytes_; }
-  void SetSize(uint32_t count) { bytes_ = ascsim::bytes_in<T>(count); }
+  int32_t GetPosition() const { return static_cast<int32_t>(position()); }
+  uint32_t GetSize() const { return static_cast<uint32_t>(int64_t{address_.dataLen} * 8 / ascsim::kElementBits<T>); }
+  uint32_t GetLength() const { return address_.dataLen; }
+  void SetSize(uint32_t count) { address_.dataLen = ascsim::bytes_in<T>(count); }
   template <class U>
   ASCSIM_API void SetAddrWithOffset(const LocalTensor<U>& base, uint32_t offset) {
     *this = base.template ReinterpretCast<T>();
-    start_ = base[offset].ref();
+    address_.bufferAddr.start = base[offset].ref();
   }
-  ASCSIM_API void SetUserTag(TTagType tag) const { ascsim::abi::set_user_tag(start_, tag); }
-  ASCSIM_API TTagType GetUserTag() const { return ascsim::abi::get_user_tag(start_); }
-  void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
-  ASCSIM_API void SetShapeInfo(const ShapeInfo& info) { shape_ = ascsim::abi::remember_shape(&info, sizeof info); }
-  ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(shape_); }
+  ASCSIM_API void SetUserTag(TTagType tag) const { ascsim::abi::set_user_tag(address_.bufferAddr.start, tag); }
+  ASCSIM_API TTagType GetUserTag() const { return ascsim::abi::get_user_tag(address_.bufferAddr.start); }
+  void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
+  ASCSIM_API void SetShapeInfo(const ShapeInfo& info) {
+    address_.shape = ascsim::abi::remember_shape(&info, sizeof info);
+  }
+  ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(address_.shape); }
+  void SetAddr(const TBuffAddr& address) { address_ = address; }
+  void InitBuffer(uint32_t offset, uint32_t count) {
+    address_.bufferAddr = offset;
+    SetSize(count);
+  }
+
+  TBuffAddr address_;
 
  private:
   // The device's UB addresses have 32 bits, so an index that wrapped below zero steps back.
   ASCSIM_INLINE ascsim::abi::LocalRef at(uint32_t index) const {
-    return {start_.address + static_cast<int32_t>(ascsim::bytes_in<T>(index)), start_.buffer};
+    return {address_.bufferAddr.start.address + static_cast<int32_t>(ascsim::bytes_in<T>(index)),
+            address_.bufferAddr.start.buffer};
   }
 
-  ascsim::abi::LocalRef start_{0, ascsim::abi::kUndeclaredBuffer};
-  uint32_t bytes_ = 0;
-  TPosition position_ = TPosition::VECCALC;
-  ascsim::abi::ShapeId shape_ = 0;
+  ASCSIM_INLINE TPosition position() const { return static_cast<TPosition>(address_.logicPos); }
 };
 
 template <class T>
