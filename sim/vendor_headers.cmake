@@ -54,7 +54,17 @@ ascsim_forward_headers(
   ascendc/host_api/tiling/template_argument tiling/template_argument utils/tiling/template_argument)
 ascsim_forward_headers(
   ascsim/dialect/cube.h
-  lib/matmul_intf lib/matmul/matmul lib/matmul/tiling lib/matmul/constant_tiling lib/matrix/matmul/matmul
-  adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf kernel_cube_intf basic_api/kernel_cube_intf
+  lib/matmul_intf adv_api/matmul_intf kernel_cube_intf basic_api/kernel_cube_intf
   kernel_operator_mm_intf basic_api/kernel_operator_mm_intf kernel_operator_fixpipe_intf
-  basic_api/kernel_operator_fixpipe_intf kernel_struct_mm kernel_struct_fixpipe)
+  basic_api/kernel_operator_fixpipe_intf kernel_struct_mm kernel_struct_fixpipe basic_api/kernel_struct_mm
+  basic_api/kernel_struct_fixpipe)
+foreach(name matmul matmul_intf matmul_client matmul_config tiling constant_tiling)
+  ascsim_forward_headers(ascsim/dialect/cube.h lib/matmul/${name} lib/matrix/matmul/${name} adv_api/matmul/${name})
+endforeach()
+
+# For the host code of programs.
+ascsim_forward_headers(acl/acl.h acl/acl_base acl/acl_base_rt acl/acl_rt)
+ascsim_forward_headers(tiling/platform/platform_ascendc.h programs/platform/platform_ascendc
+                       programs/utils/tiling/platform/platform_ascendc)
+ascsim_forward_headers(ascsim/program_log.h programs/toolchain/slog programs/slog programs/base/dlog_pub
+                       programs/dlog_pub)

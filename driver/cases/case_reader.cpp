@@ -148,7 +148,7 @@ std::string case_name(const fs::path& file) {
 }
 
 const Chip& chip_named(const std::string& name) {
-  if (const Chip* chip = find_chip(name)) return *chip;
+  if (const Chip* chip = find_part(name)) return *chip;
   std::string names;
   for (const Chip& chip : all_chips()) names.append(names.empty() ? "" : ", ").append(chip.name);
   throw InputError(fmt::format("unknown chip `{}`; the chips are {}", traces::printable(name), names));

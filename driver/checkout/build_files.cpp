@@ -205,7 +205,7 @@ std::vector<BuildCall> calls_for_chip(std::vector<BuildCall> calls, const Chip& 
   return kept;
 }
 
-bool is_compute_unit_of(const Chip& chip, std::string_view unit) { return find_chip(unit) == &chip; }
+bool is_compute_unit_of(const Chip& chip, std::string_view unit) { return find_chip(unit) == &chip_of(chip.arch); }
 
 std::vector<const Chip*> chips_of(const fs::path& operator_path) {
   const std::vector<std::string> units = compute_units_named_by(operator_path);

@@ -210,7 +210,7 @@ UnitSuite read_unit_suite(const fs::path& input, const Chip* chip) {
   if (!folder) throw InputError(fmt::format("it is not in the {} of an operator", kUnitSuiteFolder));
   std::set<std::string_view> chips;
   for (UnitSuite& suite : suites_covering(*folder, path)) {
-    if (chip == nullptr || chip == suite.chip) return std::move(suite);
+    if (chip == nullptr || &chip_of(chip->arch) == suite.chip) return std::move(suite);
     chips.insert(suite.chip->name);
   }
   if (!chips.empty()) throw InputError(fmt::format("its tests are for {}, not {}", fmt::join(chips, ", "), chip->name));

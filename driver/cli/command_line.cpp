@@ -10,6 +10,7 @@
 #include "driver/cases/case_reader.h"
 #include "driver/cli/commands.h"
 #include "driver/cli/option_set.h"
+#include "driver/cli/vendor_compiler_options.h"
 #include "driver/system_test/tolerance.h"
 
 namespace ascsim::driver {
@@ -220,6 +221,7 @@ OptionSet declare(CLI::App& app, CompileCommand& to) {
   options.whole("--tiling-key", to.tiling_key, 0, UINT64_MAX,
                 "The key to compile for, where the kernel needs one (default: its first)");
   options.flag("--no-sources", to.no_sources, "Leave the sources out of the binary");
+  add_vendor_compiler_options(options, to);
   return options;
 }
 
@@ -321,6 +323,7 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
     run.command().program_arguments.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
+  if (!words.empty() && words[0] == "cc") respell_vendor_compiler_options(words);
   try {
     std::reverse(words.begin(), words.end());  // as CLI11 takes them
     app.parse(words);

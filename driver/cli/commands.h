@@ -26,6 +26,7 @@ struct CompileCommand {
   std::string entry;
   std::optional<uint64_t> tiling_key;
   bool no_sources = false;
+  bool enables_simt = false;
 };
 
 struct KeysCommand {

@@ -5,11 +5,13 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include <array>
 #include <charconv>
 #include <chrono>
 #include <cstring>
 #include <map>
 
+#include "driver/compile/clang.h"
 #include "driver/compile/manifest.h"
 #include "driver/input_error.h"
 
@@ -66,7 +68,15 @@ class KeyLock {
   int descriptor_;
 };
 
-// A power cut can leave a renamed file short.
+// Otherwise a power cut can leave the name on a file with holes.
+void rename_once_on_disk(const fs::path& from, const fs::path& to) {
+  const int descriptor = open(from.c_str(), O_RDONLY | O_CLOEXEC);
+  fsync(descriptor);
+  close(descriptor);
+  fs::rename(from, to);
+}
+
+// A copy of the cache may have been cut short.
 bool is_whole(const fs::path& binary) {
   try {
     read_manifest(binary);
@@ -85,7 +95,10 @@ std::string content_hash(std::span<const std::string> parts) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-Cache::Cache() : folder_(fs::absolute(cache_folder()).lexically_normal() / "binaries"), max_bytes_(cache_limit()) {
+Cache::Cache()
+    : folder_(fs::absolute(cache_folder()).lexically_normal() / "binaries"),
+      max_bytes_(cache_limit()),
+      tools_(ASCSIM_VERSION " " + compiler_identity()) {
   std::error_code error;
   fs::create_directories(folder_, error);
   std::string scratch = folder_ / fmt::format("{}XXXXXX", kScratchPrefix);
@@ -102,13 +115,13 @@ Cache::~Cache() {
 }
 
 fs::path Cache::find_or_build(const std::string& key, const std::function<void(const fs::path&)>& build) const {
-  fs::path binary = folder_ / (key + ".ask");
+  fs::path binary = file_of(key, ".ask");
   const KeyLock lock(folder_ / "lock", key);
   std::error_code ignored;
   fs::last_write_time(binary, fs::file_time_type::clock::now(), ignored);
   if (is_whole(binary)) return binary;
   build(scratch_ / "kernel.ask");
-  fs::rename(scratch_ / "kernel.ask", binary);
+  rename_once_on_disk(scratch_ / "kernel.ask", binary);
   trim();
   return binary;
 }
@@ -120,20 +133,20 @@ fs::path Cache::find_or_build_piece(const std::string& key, const std::function<
 }
 
 std::optional<fs::path> Cache::find_piece(const std::string& key) const {
-  const fs::path piece = folder_ / (key + ".piece");
+  const fs::path piece = file_of(key, ".piece");
   std::error_code missing;
   fs::last_write_time(piece, fs::file_time_type::clock::now(), missing);
   return missing ? std::nullopt : std::optional(piece);
 }
 
 fs::path Cache::keep_piece(const std::string& key, const fs::path& built) const {
-  fs::path piece = folder_ / (key + ".piece");
-  // Nothing shows whether a piece is whole, so it gets its name only once it is on the disk.
-  const int descriptor = open(built.c_str(), O_RDONLY | O_CLOEXEC);
-  fsync(descriptor);
-  close(descriptor);
-  fs::rename(built, piece);
+  fs::path piece = file_of(key, ".piece");
+  rename_once_on_disk(built, piece);
   return piece;
+}
+
+fs::path Cache::file_of(const std::string& key, std::string_view extension) const {
+  return folder_ / content_hash(std::array{key, tools_}).append(extension);
 }
 
 // Others trim too, so any file may be gone by the time it is looked at.

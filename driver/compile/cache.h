@@ -1,4 +1,5 @@
-// Kernel binaries by the hash of what went into them. Any number of processes may share a cache.
+// Kernel binaries by the hash of what went into them, and of the compiler and the ascsim that made them. Any number of
+// processes may share a cache.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace ascsim::driver {
 
@@ -35,11 +37,13 @@ class Cache {
   std::filesystem::path keep_piece(const std::string& key, const std::filesystem::path& built) const;
 
  private:
+  std::filesystem::path file_of(const std::string& key, std::string_view extension) const;
   void trim() const;
 
   std::filesystem::path folder_;
   std::filesystem::path scratch_;
   uint64_t max_bytes_;
+  std::string tools_;  // part of every key
 };
 
 }  // namespace ascsim::driver

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <sstream>
@@ -28,6 +30,23 @@ Arguments chip_macros(const Chip& chip) {
           "-DASC_DEVKIT_MAJOR=9",
           "-DASC_DEVKIT_MINOR=1",
           "-DASC_DEVKIT_VERSION_NUM=90100000"};
+}
+
+std::string clang_command() {
+  const char* chosen = std::getenv("ASCSIM_CLANG");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "clang++";
+}
+
+// Where a spawn would find it. Empty if nowhere.
+std::filesystem::path file_of_command(const std::string& command) {
+  if (command.find('/') != std::string::npos) return command;
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::filesystem::path file = std::filesystem::path(folder) / command;
+    if (access(file.c_str(), X_OK) == 0) return file;
+  }
+  return {};
 }
 
 pid_t spawn(Arguments& command, int log) {
@@ -80,6 +99,8 @@ Arguments preprocessing_arguments(const CompileOptions& options) {
     add({"-I", resource_folder() / "toolkit/include", "-I", resource_folder() / "toolkit/names"});
     add({"-include", ours[1] / "ascsim/unit_suite.h"});
   }
+  // Last, since the toolkit's host side has its own headers by some of these names.
+  add({"-I", ours[2] / "programs"});
   for (const std::filesystem::path& file : options.forced_includes) add({"-include", file});
   return arguments;
 }
@@ -93,16 +114,16 @@ const Arguments& building_arguments() {
   static const Arguments arguments = {
       "-std=c++17", "-w", "-ferror-limit=10", "-shared", "-fPIC", "-fno-plt",
       // More optimisation deletes polling loops, and wider accesses escape the hooks.
-      "-O1", "-fno-builtin", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-finite-loops", "-fno-strict-return",
+      "-O1", "-fno-builtin", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-finite-loops",
       // A call site is a chain of return addresses, and no two calls may share one.
       "-g", "-gdwarf-aranges", "-fdebug-compilation-dir=/", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls",
       "-mllvm", "-enable-tail-merge=false", "-mllvm", "-simplifycfg-hoist-common=false", "-mllvm",
       "-simplifycfg-sink-common=false",
       // The simulator is the runtime of this instrumentation.
-      "-fsanitize=thread,integer-divide-by-zero", "-fsanitize-coverage=bb,no-prune,trace-pc",
-      "-fno-sanitize-link-runtime", "-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics", "-mllvm",
-      "-tsan-instrument-read-before-write", "-mllvm", "-tsan-distinguish-volatile",
-      "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail",
+      "-fsanitize=thread,integer-divide-by-zero,array-bounds,return,unreachable", "-fno-sanitize-recover=array-bounds",
+      "-fsanitize-coverage=bb,no-prune,trace-pc", "-fno-sanitize-link-runtime", "-fno-sanitize-thread-func-entry-exit",
+      "-fno-sanitize-thread-atomics", "-mllvm", "-tsan-instrument-read-before-write", "-mllvm",
+      "-tsan-distinguish-volatile", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail",
       "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit,--wrap=clock",
       "-Wl,--wrap=sinf,--wrap=cosf,--wrap=tanf,--wrap=sincosf",
       // The executable has its own copies of inline functions, which are not instrumented.
@@ -110,9 +131,18 @@ const Arguments& building_arguments() {
   return arguments;
 }
 
+std::string compiler_identity() {
+  struct stat file {};
+  stat(file_of_command(clang_command()).c_str(), &file);
+  std::string identity = fmt::format("{} {}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+  for (const char* name : {"CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    if (const char* value = std::getenv(name)) identity += fmt::format("\n{}={}", name, value);
+  }
+  return identity;
+}
+
 ClangResult run_clang(Arguments arguments) {
-  const char* chosen = std::getenv("ASCSIM_CLANG");
-  arguments.insert(arguments.begin(), chosen != nullptr && *chosen != '\0' ? chosen : "clang++");
+  arguments.insert(arguments.begin(), clang_command());
   arguments.emplace_back("-fno-crash-diagnostics");
   // In memory, so that a full disk cannot swallow the complaint about it.
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> log(fdopen(memfd_create("clang", MFD_CLOEXEC), "r"),

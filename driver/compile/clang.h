@@ -17,6 +17,9 @@ Arguments preprocessing_arguments(const CompileOptions& options);
 Arguments built_in_arguments(const std::filesystem::path& source, const Chip& chip);
 const Arguments& building_arguments();
 
+// Changes with the compiler's file, and with the environment variables that change what it makes.
+std::string compiler_identity();
+
 struct ClangResult {
   bool succeeded;
   std::string diagnostics;

@@ -6,6 +6,7 @@
 
 #include "driver/compile/clang.h"
 #include "driver/compile/diagnosis.h"
+#include "driver/compile/entry_point.h"
 #include "driver/compile/googletest.h"
 #include "driver/compile/repairs.h"
 #include "driver/compile/resources.h"
@@ -104,6 +105,7 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
   for (size_t i = 0; i < preprocessed_.size(); ++i) add_unit(request_.sources[i], preprocessed_[i], is_program);
   instantiate_entry();
   if (test_program_) units_[unit_with_googletest_] += googletest_hook();
+  units_.back() += entry_point_code();
   add_helpers();
   manifest_.warnings = debug_macros_.warnings();
 
@@ -114,6 +116,7 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
   if (test_program_) {
     inputs.insert(inputs.end(), test_program_->prefixes.begin(), test_program_->prefixes.end());
     inputs.insert(inputs.end(), test_program_->helpers.begin(), test_program_->helpers.end());
+    for (std::string& library : googletest_libraries(test_program_->uses_mocks)) inputs.push_back(std::move(library));
   }
   try {
     return cache_.find_or_build(content_hash(inputs), [this](const std::filesystem::path& output) {

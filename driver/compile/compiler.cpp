@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "driver/compile/compilation.h"
+#include "driver/compile/entry_point.h"
 #include "driver/compile/operator_options.h"
 #include "driver/data/input_file.h"
 #include "driver/input_error.h"
@@ -61,8 +62,10 @@ void compile_to(const fs::path& output, std::span<const fs::path> sources, const
   }
   reporting_file_errors([&] {
     traces::OutputFile file(output);
-    file.stream() << open_input(compile(sources, options)).rdbuf();
+    const fs::path binary = compile(sources, options);
+    file.stream() << open_input(binary).rdbuf();
     file.commit();
+    if (!file.is_standard_output() && read_manifest(binary).has_main) make_executable(output);
     return output;
   });
 }

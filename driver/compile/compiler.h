@@ -12,7 +12,7 @@
 
 namespace ascsim::driver {
 
-// The source needs something that is not modelled. The message names it, and the exit code is 3.
+// The source needs something that is not modelled, or lacks the tiling key. The message names it; the exit code is 3.
 class UnsupportedSource : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

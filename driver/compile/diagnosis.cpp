@@ -16,7 +16,7 @@
 namespace ascsim::driver {
 namespace {
 
-// How the names of cube code start, and those of its headers.
+// How the names of cube code start.
 constexpr std::string_view kCubeNames[] = {"Mmad",
                                            "LoadData",
                                            "Fixpipe",
@@ -34,14 +34,39 @@ constexpr std::string_view kCubeNames[] = {"Mmad",
                                            "Load3DSetFMatrix",
                                            "SetFmatrix",
                                            "CubeFormat",
-                                           "lib/matmul",
-                                           "adv_api/matmul",
-                                           "adv_api/conv",
-                                           "lib/conv",
-                                           "cmct/",
-                                           "blaze/",
-                                           "tensor_api/",
-                                           "include/tensor_api/"};
+                                           "CubeResGroupHandle",
+                                           "GetMDLConfig",
+                                           "GetNormalConfig",
+                                           "GetMMConfig",
+                                           "GetBasicConfig",
+                                           "CFG_NORM",
+                                           "CFG_MDL",
+                                           "Conv2dParams",
+                                           "GemmTiling"};
+// Parts of the paths of its headers, with a slash in front.
+constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
+                                             "/lib/matrix/",
+                                             "/lib/conv",
+                                             "/lib/cube_group/",
+                                             "/adv_api/matmul",
+                                             "/adv_api/conv",
+                                             "/adv_api/cube_group/",
+                                             "/adv_api/detail/matmul/",
+                                             "/adv_api/detail/conv",
+                                             "/tiling/matmul/",
+                                             "/tiling/matrix/",
+                                             "/tiling/conv",
+                                             "/c_api/cube_",
+                                             "/kernel_operator_mm_",
+                                             "/kernel_operator_fixpipe_",
+                                             "/kernel_operator_gemm_",
+                                             "/kernel_operator_conv2d_",
+                                             "/kernel_operator_cube_",
+                                             "/kernel_struct_conv2d",
+                                             "/cmct/",
+                                             "/blaze/",
+                                             "/catlass/",
+                                             "/tensor_api/"};
 // Calls that only cube code makes.
 constexpr std::string_view kCubeCalls[] = {
     "Mmad", "LoadDataWithTranspose", "Fixpipe", "REGIST_MATMUL_OBJ", "IterateAll", "SetTensorA"};
@@ -59,12 +84,17 @@ void require_no_cube_errors(const std::vector<Complaint>& errors) {
     for (const std::string_view start : kCubeNames) {
       if (error.quoted.starts_with(start)) reject_cube(error.place, error.quoted);
     }
+    for (const std::string_view part : kCubeHeaders) {
+      if (is_missing_header(error) && ('/' + error.quoted).find(part) != std::string::npos)
+        reject_cube(error.place, error.quoted);
+    }
   }
 }
 
 // Cube code often fails first on some helper type of the vendor's.
 void require_no_cube_calls(const std::string& unit) {
   const rewrite::Source source(unit);
+  for (const rewrite::Index at : source.find_all("__cube__")) reject_cube(source.place_of(at), source[at]);
   for (const std::string_view name : kCubeCalls) {
     for (const rewrite::Index at : source.find_all(name)) {
       if (source.is_any(at + 1, {"(", "<"}) && source[at - 1] != "void") reject_cube(source.place_of(at), name);

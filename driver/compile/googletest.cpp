@@ -35,7 +35,7 @@ std::string cut_googletest_prefix(std::string& unit) {
 void spare_test_bodies(rewrite::Source& source) {
   for (const rewrite::Index at : source.find_all("TestBody")) {
     if (source[at - 1] != "::" || source[at - 3] != "void") continue;
-    source.insert_before(at - 3, "__attribute__((optnone, no_sanitize(\"thread\"))) ");
+    source.insert_before(at - 3, "__attribute__((optnone, no_sanitize(\"thread\", \"array-bounds\"))) ");
   }
 }
 

@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 #include <memory>
+#include <stdexcept>
 
 #include "driver/compile/compiler.h"
+#include "driver/compile/complaints.h"
 #include "driver/input_error.h"
 
 namespace ascsim::driver {
@@ -40,6 +42,12 @@ std::string list_kernels(const Manifest& manifest) {
   return names.empty() ? "it defines no `__global__` function" : "its kernels are " + names;
 }
 
+// One line, where the message may hold all that the compiler said.
+std::string first_cause(const std::string& message) {
+  const std::vector<Complaint> errors = complaints_in(message, "error");
+  return errors.empty() ? message.substr(0, message.find('\n')) : errors.front().place + errors.front().text;
+}
+
 // What the user calls the binary, whose own path may be in the cache.
 std::string title_of(const Manifest& manifest) {
   return manifest.sources.empty() ? "the binary" : manifest.sources.front().string();
@@ -64,12 +72,19 @@ std::function<void()> Entry::bind(std::span<const std::vector<std::byte>> values
   return [code = code, kept, addresses] { code->call(code->function, addresses.data()); };
 }
 
-KernelBinary::KernelBinary(const std::filesystem::path& path)
+KernelBinary::KernelBinary(const std::filesystem::path& path, Code code)
     : path_(std::filesystem::absolute(path)), manifest_(read_manifest(path)) {
   // The functions that binaries call are only ever added to, so older code runs as it is. A rebuild gives it this
   // version's headers as well.
-  if (manifest_.headers_hash == headers_hash() || !manifest_.options.embed_sources) return;
-  path_ = rebuild(manifest_);
+  if (code == Code::Stored || !manifest_.options.embed_sources || manifest_.headers_hash == headers_hash()) return;
+  try {
+    path_ = rebuild(manifest_);
+  } catch (const std::runtime_error& error) {
+    manifest_.warnings.push_back(
+        fmt::format("{} runs its stored code, which another ascsim compiled, since it cannot be rebuilt: {}",
+                    path.filename().string(), first_cause(error.what())));
+    return;
+  }
   manifest_ = read_manifest(path_);
 }
 

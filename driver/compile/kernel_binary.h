@@ -38,8 +38,13 @@ class KernelBinary {
  public:
   using Main = int (*)(int, char**, char**);
 
-  // Reads the manifest, and rebuilds a binary that was made for other headers. Throws as compile() does.
-  explicit KernelBinary(const std::filesystem::path& path);
+  enum class Code : uint8_t {
+    Stored,
+    Current,  // one that was made for other headers is rebuilt from its sources, if it can be
+  };
+
+  // Reads the manifest. Throws InputError.
+  explicit KernelBinary(const std::filesystem::path& path, Code code = Code::Current);
   // Unloads it, so resolve source lines first.
   ~KernelBinary();
   KernelBinary(const KernelBinary&) = delete;

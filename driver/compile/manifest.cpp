@@ -82,7 +82,7 @@ void read_operator_options(RecordReader& records, CompileOptions& options) {
 
 CompileOptions read_options(RecordReader& records) {
   CompileOptions options;
-  options.chip = find_chip(records.require("chip"));
+  options.chip = find_part(records.require("chip"));
   if (options.chip == nullptr) throw InputError("it was built for a chip that this ascsim does not know");
   while (const auto define = records.take("define")) options.defines.emplace_back(*define);
   while (const auto folder = records.take("include")) options.includes.push_back(path_in(*folder));
@@ -113,7 +113,7 @@ std::string encode_manifest(const Manifest& manifest) {
   const CompileOptions& options = manifest.options;
   add("format", std::to_string(Manifest::kFormat));
   add("headers", manifest.headers_hash);
-  add("chip", options.chip->name);
+  add("chip", options.chip->part.empty() ? options.chip->name : options.chip->part);
   for (const std::string& define : options.defines) add("define", define);
   for (const fs::path& folder : options.includes) add("include", folder.native());
   for (const fs::path& file : options.forced_includes) add("forced-include", file.native());

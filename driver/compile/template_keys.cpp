@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "driver/compile/compiler.h"
 #include "driver/compile/dtype_macros.h"
-#include "driver/input_error.h"
 
 namespace ascsim::driver {
 namespace {
@@ -81,8 +81,9 @@ TemplateKeys::Instance TemplateKeys::instance(uint64_t key) const {
   std::vector<std::string> shown;
   for (const Instance& each : first(kShown + 1))
     shown.push_back(shown.size() < kShown ? std::to_string(each.key) : "...");
-  throw InputError(fmt::format("ASCENDC_TPL_SEL does not select tiling key {}; its keys are {} (see `ascsim keys`)",
-                               key, fmt::join(shown, ", ")));
+  throw UnsupportedSource(
+      fmt::format("ASCENDC_TPL_SEL does not select tiling key {}; its keys are {} (see `ascsim keys`)", key,
+                  fmt::join(shown, ", ")));
 }
 
 std::string TemplateKeys::describe(const Instance& instance) const {

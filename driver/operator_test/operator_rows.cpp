@@ -120,7 +120,7 @@ const Chip& chip_for(const OperatorFolder& folder, const Chip* chosen) {
     const auto found = std::find_if(chips.begin(), chips.end(), has_cases);
     return found != chips.end() ? **found : *chips.front();
   }
-  if (std::find(chips.begin(), chips.end(), chosen) != chips.end()) return *chosen;
+  if (std::find(chips.begin(), chips.end(), &chip_of(chosen->arch)) != chips.end()) return *chosen;
   throw OtherChip(fmt::format("{} is built for {}, not for {}", folder.path.filename().string(), chips.front()->name,
                               chosen->name));
 }

@@ -3,13 +3,14 @@
 #include <spdlog/spdlog.h>
 
 #include "driver/compile/compiler.h"
+#include "driver/run/missing_key.h"
 #include "traces/fix.h"
 #include "traces/resolve.h"
 
 namespace ascsim::driver {
 
 Machine::Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
-    : binary_(binary),
+    : binary_(binary, KernelBinary::Code::Stored),
       checker_(checks),
       device_(device),
       host_(device_, binary_, [this](const LaunchRequest& request) { return launch(request); }) {
@@ -39,7 +40,9 @@ void Machine::follow_critical_path() {
 
 LaunchResult Machine::launch(const LaunchRequest& request) {
   spdlog::info("launching {} on {} blocks", request.kernel, request.blocks);
+  forget_key_tests();
   LaunchResult result = device_.launch(request);
+  if (const auto missing = missing_key(request.kernel); missing && result.completed) missing_keys_.insert(*missing);
   launches_.push_back(traces::report_of(result));
   if (!stop_) stop_ = result.stop;
   if (after_launch_) after_launch_();
@@ -78,6 +81,7 @@ std::vector<traces::FindingReport> Machine::findings_of_launch() {
 
 void Machine::report_to(traces::RunReport& report) {
   report.launches = launches_;
+  report.unchecked.insert(report.unchecked.end(), missing_keys_.begin(), missing_keys_.end());
   if (critical_path_) report.critical_paths = critical_path_->reports(sources());
   for (const hazard::Finding& finding : checker_.findings()) report.findings.push_back(resolved(finding));
   if (const std::optional<Stop>& stop = stop_ ? stop_ : device_.host_stop()) {

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "driver/host/host.h"
@@ -18,7 +20,7 @@ namespace ascsim::driver {
 // One exists at a time.
 class Machine {
  public:
-  // Throws as KernelBinary does.
+  // Runs the binary as it is. Throws InputError.
   Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks);
 
   // As Host::load.
@@ -52,6 +54,7 @@ class Machine {
   Host host_;
   std::optional<DwarfSourceMap> sources_;
   std::vector<traces::LaunchReport> launches_;
+  std::set<std::string> missing_keys_;
   std::optional<Stop> stop_;
   std::function<void()> after_launch_;
 };

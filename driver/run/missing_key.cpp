@@ -2,25 +2,53 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cstdint>
+#include <set>
+#include <vector>
 
-#include "driver/compile/compiler.h"
+#include "ascsim/host_abi.h"
 
 namespace ascsim::driver {
+namespace {
 
-std::optional<std::string> missing_key_failure(const traces::LaunchReport& launch, uint64_t key,
-                                               const std::filesystem::path& source, const CompileOptions& options) {
-  constexpr size_t kMostKeys = 1000;
-  const auto has_worked = [&](Pipe pipe) { return pipe != Pipe::S && launch.busy_us[pipe] > 0; };
-  if (std::any_of(kPipes.begin(), kPipes.end(), has_worked)) return std::nullopt;
-  std::vector<uint64_t> keys;
-  for (const KernelKey& known : list_keys(source, options, kMostKeys)) {
-    // A template kernel is only ever built for a key that it has.
-    if (known.key == key || !known.arguments.empty()) return std::nullopt;
-    keys.push_back(known.key);
-  }
-  if (keys.empty()) return std::nullopt;
-  return fmt::format("the tiling chose key {}, but the kernel has only {}", key, fmt::join(keys, ", "));
+// Of all the blocks of a launch.
+struct KeyTestLog {
+  uint64_t actual = 0;
+  std::set<uint64_t> tested;
+  bool has_code = false;
+};
+
+KeyTestLog& key_test_log() {
+  static KeyTestLog log;
+  return log;
+}
+
+}  // namespace
+
+void forget_key_tests() { key_test_log() = {}; }
+
+std::optional<std::string> missing_key(const std::string& kernel) {
+  constexpr size_t kMostShown = 8;
+  const KeyTestLog& log = key_test_log();
+  if (log.has_code || log.tested.empty()) return std::nullopt;
+  std::vector<uint64_t> shown(log.tested.begin(), log.tested.end());
+  if (shown.size() > kMostShown) shown.resize(kMostShown);
+  return fmt::format("{} has no code for tiling key {}: it tests only for {}{}", kernel, log.actual,
+                     fmt::join(shown, ", "), shown.size() < log.tested.size() ? ", ..." : "");
 }
 
 }  // namespace ascsim::driver
+
+namespace ascsim::abi {
+
+void test_tiling_key(uint64_t actual, uint64_t tested) {
+  driver::KeyTestLog& log = driver::key_test_log();
+  log.has_code = log.has_code || actual == tested;
+  if (log.has_code) return;
+  log.actual = actual;
+  log.tested.insert(tested);
+}
+
+void accept_any_tiling_key() { driver::key_test_log().has_code = true; }
+
+}  // namespace ascsim::abi

@@ -1,17 +1,16 @@
-// A tiling that picks a key which its kernel lacks. On a device the launch is refused; here it would do nothing.
+// A launch with a tiling key that its kernel lacks. A device refuses it; here it runs, and skips what was to be
+// checked.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
-#include "driver/compile/options.h"
-#include "traces/report.h"
-
 namespace ascsim::driver {
 
-// The failure to report. A kernel may spell a key in ways that are not listed, so it must also have done no work.
-std::optional<std::string> missing_key_failure(const traces::LaunchReport& launch, uint64_t key,
-                                               const std::filesystem::path& source, const CompileOptions& options);
+// Call it before each launch.
+void forget_key_tests();
+
+// A sentence for RunReport::unchecked, if the launch since then tested its key and had no code for it.
+std::optional<std::string> missing_key(const std::string& kernel);
 
 }  // namespace ascsim::driver

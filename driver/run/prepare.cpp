@@ -132,7 +132,8 @@ const Chip& default_chip() { return chip_of(Arch::Ascend950); }
 CoreId cores_of(const Case& given) {
   const CoreId most = given.chip->vector_cores;
   if (given.cores > most) {
-    throw InputError(fmt::format("{} has {} vector cores, not {}", given.chip->name, most, given.cores));
+    throw InputError(fmt::format("{} has {} vector cores, not {}",
+                                 given.chip->part.empty() ? given.chip->name : "that part", most, given.cores));
   }
   return given.cores != 0 ? given.cores : most;
 }
@@ -156,7 +157,7 @@ void plan_operator(Case& given, std::span<const op::Operator> operators, const f
 void plan_unit_suite(Case& given) {
   const UnitSuite suite = read_unit_suite(given.unit_suite, given.chip);
   for (const fs::path& source : suite.sources) spdlog::info("suite source {}", source.string());
-  given.chip = suite.chip;
+  if (given.chip == nullptr) given.chip = suite.chip;
   given.sources = suite.sources;
   given.helpers = suite.helpers;
   given.defines.insert(given.defines.begin(), suite.defines.begin(), suite.defines.end());

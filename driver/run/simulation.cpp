@@ -4,7 +4,6 @@
 
 #include "driver/compile/compiler.h"
 #include "driver/input_error.h"
-#include "driver/run/missing_key.h"
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "driver/run/suite_folder.h"
@@ -140,7 +139,7 @@ Simulator::Simulator(Case given, RunOptions options, std::span<const op::Operato
 void Simulator::adopt_binary() {
   const CompileOptions built = read_manifest(plan_.binary).options;
   blaming(plan_, [&] {
-    if (plan_.chip != nullptr && plan_.chip != built.chip) {
+    if (plan_.chip != nullptr && plan_.chip->arch != built.chip->arch) {
       throw InputError(fmt::format("the binary is compiled for {}, not for {}", built.chip->name, plan_.chip->name));
     }
     if (!plan_.defines.empty() || !plan_.includes.empty() || !plan_.forced_includes.empty() ||
@@ -148,7 +147,7 @@ void Simulator::adopt_binary() {
       throw InputError("defines and includes cannot change a binary; pass them to `ascsim cc`");
     }
   });
-  plan_.chip = built.chip;
+  if (plan_.chip == nullptr) plan_.chip = built.chip;
   if (!plan_.auto_sync && built.auto_sync) {
     plan_.auto_sync = built.auto_sync;
     plan_.auto_sync_source = "the binary";
@@ -166,8 +165,8 @@ void Simulator::build_binary() {
   const uint64_t built_for = manifest_.options.tiling_key.value_or(plan_.tiling_key);
   if (built_for == plan_.tiling_key || is_program()) return;
   if (!manifest_.options.embed_sources) {
-    throw InputError(fmt::format("{}: it is compiled for tiling key {}, not for {}, and carries no sources",
-                                 plan_.origin, built_for, plan_.tiling_key));
+    throw UnsupportedSource(fmt::format("{}: it is compiled for tiling key {}, not for {}, and carries no sources",
+                                        plan_.origin, built_for, plan_.tiling_key));
   }
   manifest_.options.tiling_key = plan_.tiling_key;
   binary_ = rebuild(manifest_);
@@ -221,11 +220,6 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     report.failures.emplace_back("a static constructor ended the run before any launch");
   }
   if (!outcome.arguments) return outcome;
-  if (plan_.vendor_call && !report.launches.empty()) {
-    const auto failure = missing_key_failure(report.launches.front(), plan_.tiling_key, plan_.sources.front(),
-                                             compile_options_of(plan_, options_));
-    if (failure) report.failures.push_back(*failure);
-  }
   const auto view_named = [&](const std::string& name) { return outcome.arguments->view(name); };
   for (const ExpectedOutput& output : plan_.outputs) {
     report.outputs.push_back(

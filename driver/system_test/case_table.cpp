@@ -99,7 +99,7 @@ std::vector<FoundTable> all_case_tables(const fs::path& operator_path, const Chi
   for (const fs::path& child : children_of(operator_path / "tests" / "st")) {
     add(child, "");
     const std::string name = child.filename().string();
-    const bool is_read = name == own || find_chip(name) == &chip;
+    const bool is_read = name == own || find_chip(name) == &chip_of(chip.arch);
     const std::string elsewhere = fmt::format("only tests/st and its {} are read for {}", own, chip.name);
     for (const fs::path& file : children_of(child)) {
       add(file, is_read ? "" : elsewhere);
@@ -155,11 +155,11 @@ bool is_meant_for(const SystemCase& call, const Chip& chip) {
   bool names_this = false;
   for (const std::string& name : call.chips) {
     if (name.starts_with('-')) {
-      if (find_chip(name.substr(1)) == &chip) return false;
+      if (find_chip(name.substr(1)) == &chip_of(chip.arch)) return false;
       continue;
     }
     names_any = true;
-    names_this = names_this || find_chip(name) == &chip;
+    names_this = names_this || find_chip(name) == &chip_of(chip.arch);
   }
   return names_this || !names_any;
 }

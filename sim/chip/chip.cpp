@@ -31,6 +31,31 @@ constexpr std::array<Chip, 2> kChips{{
      .timing = &kTiming950},
 }};
 
+constexpr Chip part_of(Arch arch, std::string_view part, uint16_t vector_cores) {
+  Chip chip = kChips.at(static_cast<size_t>(arch));
+  chip.part = part;
+  chip.vector_cores = vector_cores;
+  return chip;
+}
+
+// The parts whose cores differ from their family's, by the start of their canonical names. The numbers are those of the
+// vendor runtime's platform_config files.
+constexpr std::array kParts{
+    part_of(Arch::A2, "910b3", 40),
+    part_of(Arch::A2, "910b4", 40),
+    part_of(Arch::A2, "9109362", 40),
+    part_of(Arch::A2, "9109363", 40),
+    part_of(Arch::A2, "9109372", 40),
+    part_of(Arch::Ascend950, "950pr957", 56),
+    part_of(Arch::Ascend950, "950pr959", 72),
+    part_of(Arch::Ascend950, "950pr95a", 72),
+    part_of(Arch::Ascend950, "950pr950x", 16),
+    part_of(Arch::Ascend950, "950pr950y", 16),
+    part_of(Arch::Ascend950, "950pr950z", 8),
+};
+static_assert(std::all_of(kParts.begin(), kParts.end(),
+                          [](const Chip& part) { return part.vector_cores <= kMostVectorCores; }));
+
 // A family's name in canonical form, and how many characters of a part number may follow it.
 struct Spelling {
   std::string_view family;
@@ -91,6 +116,19 @@ const Chip* find_chip(std::string_view name) {
     if (matches(spelling, text)) return &chip_of(spelling.arch);
   }
   return nullptr;
+}
+
+const Chip* find_part(std::string_view name) {
+  const Chip* family = find_chip(name);
+  if (family == nullptr) return nullptr;
+  std::string text = canonical(name);
+  // The three series of the 950 number their parts alike.
+  if (text.starts_with("950dt")) text.replace(0, 5, "950pr");
+  if (text.starts_with("91095")) text.replace(0, 3, "950pr");
+  for (const Chip& part : kParts) {
+    if (text.starts_with(part.part)) return &part;
+  }
+  return family;
 }
 
 }  // namespace ascsim

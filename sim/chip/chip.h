@@ -23,13 +23,19 @@ struct Chip {
   int64_t reserved_ub_bytes;  // above those, which the device compiler keeps for itself
   PerPipe<bool> ordered_pipes;
   const TimingProfile* timing;
+  std::string_view part{};  // a name that find_part() takes, unless this is the family itself
 
   bool is_950() const { return arch == Arch::Ascend950; }
 };
 
+// The families. Compare chips by `arch`, since a part is a Chip of its own.
 std::span<const Chip> all_chips();
 const Chip& chip_of(Arch arch);
 // Accepts the vendor's spellings too, in any letter case. Null for an unknown name.
 const Chip* find_chip(std::string_view name);
+// The same, but a part such as Ascend910B4 has its own number of cores.
+const Chip* find_part(std::string_view name);
+
+inline constexpr uint16_t kMostVectorCores = 72;
 
 }  // namespace ascsim

@@ -1,7 +1,9 @@
 // What clang's instrumentation calls in a kernel binary. No sanitizer runtime is linked: these are the runtime.
 #include <fmt/core.h>
 
+#include <cstdint>
 #include <cstring>
+#include <string>
 
 #include "sim/core/core.h"
 #include "sim/core/host.h"
@@ -27,6 +29,33 @@ namespace {
   if (running.core == nullptr) fail_in_host(code, message, __builtin_frame_address(0), 0);
   running.core->enter(api, __builtin_frame_address(0));
   running.core->die({code, Severity::Error, message, {running.core->here(Pipe::S)}});
+}
+
+// What clang passes for an index that is out of bounds.
+struct TypeDescriptor {
+  uint16_t kind;
+  uint16_t info;  // of an integer: twice the logarithm of its bits, plus one if it is signed
+
+  // In quotes.
+  const char* name() const { return reinterpret_cast<const char*>(this + 1); }
+};
+
+struct OutOfBoundsData {
+  const char* file;
+  uint32_t line;
+  uint32_t column;
+  const TypeDescriptor* array;
+  const TypeDescriptor* index;
+};
+
+std::string describe_overrun(const OutOfBoundsData& data, uintptr_t index) {
+  const int bits = 1 << (data.index->info >> 1);
+  // A wider one is passed by its address.
+  if (bits > 64) return fmt::format("an index is outside the array of type {}", data.array->name());
+  const int64_t with_sign = static_cast<int64_t>(index << (64 - bits)) >> (64 - bits);
+  return fmt::format("index {} is outside the array of type {}",
+                     (data.index->info & 1) != 0 ? std::to_string(with_sign) : std::to_string(index),
+                     data.array->name());
 }
 
 }  // namespace
@@ -97,6 +126,19 @@ void __sanitizer_cov_trace_pc() {
 
 void __ubsan_handle_divrem_overflow(void* /*source*/, uintptr_t /*dividend*/, uintptr_t /*divisor*/) {
   ascsim::fail(Code::Crash, "division", "integer division by zero");
+}
+
+void __ubsan_handle_out_of_bounds_abort(void* data, uintptr_t index) {
+  ascsim::fail(Code::OutOfBounds, "array index",
+               ascsim::describe_overrun(*static_cast<const ascsim::OutOfBoundsData*>(data), index));
+}
+
+void __ubsan_handle_missing_return(void* /*source*/) {
+  ascsim::fail(Code::Crash, "return", "this function reached its end without returning a value");
+}
+
+void __ubsan_handle_builtin_unreachable(void* /*source*/) {
+  ascsim::fail(Code::Crash, "unreachable", "code that is marked unreachable was reached");
 }
 
 void __wrap___assert_fail(const char* condition, const char* /*file*/, unsigned /*line*/, const char* /*function*/) {

@@ -40,10 +40,8 @@ Machine& Machine::instance() {
 }
 
 Machine::Machine(const sc_core::sc_module_name& name) : sc_module(name) {
-  for (const Chip& chip : all_chips()) {
-    while (cores_.size() < chip.vector_cores) {
-      cores_.push_back(std::make_unique<CoreModule>(fmt::format("core{}", cores_.size()).c_str(), launch_));
-    }
+  while (cores_.size() < kMostVectorCores) {
+    cores_.push_back(std::make_unique<CoreModule>(fmt::format("core{}", cores_.size()).c_str(), launch_));
   }
   launch_.report_progress = [this](Cycle now) { report_progress(now); };
   launch_.longest_backlog = [this] { return longest_backlog(); };

@@ -14,6 +14,7 @@
 #include "sim/timing/library_work.h"
 
 extern "C" void __sanitizer_cov_trace_pc();
+extern "C" void __ubsan_handle_out_of_bounds_abort(void* data, uintptr_t index);
 
 namespace ascsim {
 namespace {
@@ -124,6 +125,34 @@ uintptr_t function_in(ZydisRegister holder, uintptr_t call) {
   return 0;
 }
 
+uintptr_t function_called_by(const HostInstruction& call, uintptr_t at) {
+  const ZydisRegister through = call.register_of(0);
+  return through != ZYDIS_REGISTER_NONE ? function_in(through, at) : behind_linker_stub(call.target(0));
+}
+
+// Whether the code at `at` does nothing but report an array's overrun.
+bool reports_overrun(uintptr_t at) {
+  constexpr int kLongestReport = 12;
+  for (int read = 0; at != 0 && read < kLongestReport; ++read) {
+    const HostInstruction instruction(at);
+    if (instruction.ends_code() || instruction.category() == ZYDIS_CATEGORY_COND_BR) return false;
+    if (instruction.category() == ZYDIS_CATEGORY_CALL) {
+      const uintptr_t function = function_called_by(instruction, at);
+      if (function != reinterpret_cast<uintptr_t>(__sanitizer_cov_trace_pc)) {
+        return function == reinterpret_cast<uintptr_t>(__ubsan_handle_out_of_bounds_abort);
+      }
+    }
+    at = instruction.category() == ZYDIS_CATEGORY_UNCOND_BR ? instruction.target(0) : instruction.next();
+  }
+  return false;
+}
+
+// The branch by which ascsim checks an index. A device runs neither it nor its comparison.
+bool checks_index(const HostInstruction& instruction) {
+  return instruction.category() == ZYDIS_CATEGORY_COND_BR &&
+         (reports_overrun(instruction.target(0)) || reports_overrun(instruction.next()));
+}
+
 bool only_moves(const HostInstruction& instruction) {
   switch (instruction.category()) {
     case ZYDIS_CATEGORY_DATAXFER:
@@ -216,11 +245,11 @@ WorkCounts work_of_block(uintptr_t address) {
     if (instruction.ends_code()) continue;
     const ZydisInstructionCategory category = instruction.category();
     if (category == ZYDIS_CATEGORY_CALL) {
-      const ZydisRegister through = instruction.register_of(0);
-      const uintptr_t function =
-          through != ZYDIS_REGISTER_NONE ? function_in(through, at) : behind_linker_stub(instruction.target(0));
+      const uintptr_t function = function_called_by(instruction, at);
       if (function == reinterpret_cast<uintptr_t>(__sanitizer_cov_trace_pc)) continue;
       counts.add(work_of_call(function));
+    } else if (checks_index(instruction)) {
+      counts.of(WarpWork::Integer) -= std::min<uint32_t>(counts.of(WarpWork::Integer), 1);
     } else if (const std::optional<WarpWork> work = work_of(instruction)) {
       ++counts.of(*work);
     }

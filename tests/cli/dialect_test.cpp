@@ -84,7 +84,7 @@ TEST_F(Dialect, WhatIsMissingIsNamed) {
 TEST_F(Dialect, TemplateKeysPackTheirFieldsInOrder) {
   EXPECT_EQ(in.ascsim({"keys", kPickKernel, "--dtype", "x=int16"}).out,
             "48\tmode=10, fast=0, T=int16_t\n49\tmode=11, fast=0, T=int16_t\n54\tmode=50, fast=1, T=int16_t\n");
-  expect_refusal(in.ascsim({"cc", kPickKernel, "--tiling-key", "2", "-o", "k.ask"}), 2,
+  expect_refusal(in.ascsim({"cc", kPickKernel, "--tiling-key", "2", "-o", "k.ask"}), 3,
                  "does not select tiling key 2; its keys are 0, 48, 1, 49, 54");
 }
 
@@ -119,7 +119,7 @@ __global__ void k(GM_ADDR tiling) {
 #endif
 })");
   ASSERT_EQ(in.ascsim({"cc", "in_if.cpp", "--no-sources", "-o", "k.ask"}).exit_code, 0);
-  expect_refusal(in.run({"k.ask", "--tiling-key", "20"}), 2, "compiled for tiling key 10, not for 20");
+  expect_refusal(in.run({"k.ask", "--tiling-key", "20"}), 3, "compiled for tiling key 10, not for 20");
   EXPECT_THAT(in.run({"in_if.cpp", "--tiling-key", "20", "--arg", "tiling:a=int64:1"}).out, HasSubstr("twenty 8"));
 
   in.write("in_constexpr.cpp", R"(#include "kernel_operator.h"

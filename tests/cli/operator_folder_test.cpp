@@ -106,11 +106,11 @@ TEST_F(OperatorFolderTest, ACaseFromFlagsIsProvedAndMended) {
   EXPECT_THAT(given.out, HasSubstr("1 wrong output")) << given;
 }
 
-TEST_F(OperatorFolderTest, AKeyThatTheKernelLacksFailsEvenWithoutAGoldenScript) {
+TEST_F(OperatorFolderTest, AKeyThatTheKernelLacksGivesNoVerdictEvenWithoutAGoldenScript) {
   ASSERT_EQ(shell("sed -i 's/IS(SCALED_ADD_WITH_TAIL)/IS(3)/' ops/math/scaled_add/op_kernel/*.cpp").exit_code, 0);
   const CommandResult result = run({kScaledAdd, "--input", "x=float32[8]", "--input", "y=float32[8]", "--no-golden"});
-  EXPECT_EQ(result.exit_code, 1) << result;
-  EXPECT_THAT(result.out, HasSubstr("the tiling chose key 2, but the kernel has only 1, 3"));
+  EXPECT_EQ(result.exit_code, 3) << result;
+  EXPECT_THAT(result.out, HasSubstr("no code for tiling key 2: it tests only for 1, 3"));
 }
 
 TEST_F(OperatorFolderTest, SaysSoIfTheTilingAsksForClearingThatNoOutputGets) {

@@ -8,6 +8,8 @@ Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
   rewrite_launch_bounds(source);
   rewrite_vector_functions(source);
   rewrite_older_namespace(source);
+  rewrite_key_tests(source);
+  rewrite_core_types(source);
   std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix);
   for (const std::string_view marker : {kGlobalMarker, kUbMarker, kVectorFunctionMarker}) {
     for (const Index at : source.find_all(marker)) source.replace(at, "");

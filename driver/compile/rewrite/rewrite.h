@@ -30,6 +30,8 @@ void rewrite_ub_arrays(Source& source);
 void rewrite_launch_bounds(Source& source);
 void rewrite_vector_functions(Source& source);
 void rewrite_older_namespace(Source& source);
+void rewrite_key_tests(Source& source);
+void rewrite_core_types(Source& source);
 std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix);
 
 // These two come before the passes, since they decide the key that a binary is for. They throw InputError.
@@ -45,9 +47,13 @@ bool rewrite_tiling_structs(Source& source, const HostTiling& host, const KeyCho
 inline constexpr std::string_view kGlobalMarker = "__ascsim_global__";
 inline constexpr std::string_view kKeyFieldsMarker = "__ascsim_key_fields__";
 inline constexpr std::string_view kKeySelectionsMarker = "__ascsim_key_selections__";
+inline constexpr std::string_view kKeyTestMarker = "__ascsim_key_test__";
 inline constexpr std::string_view kLaunchBoundsMarker = "__ascsim_launch_bounds__";
+inline constexpr std::string_view kMixMarker = "__ascsim_mix__";
+inline constexpr std::string_view kOnCubeMarker = "__ascsim_on_cube__";
 inline constexpr std::string_view kTilingForKeyMarker = "__ascsim_tiling_for_key__";
 inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";
 inline constexpr std::string_view kVectorFunctionMarker = "__ascsim_simd_vf__";
+inline constexpr std::string_view kVectorKernelMarker = "__ascsim_vector__";
 
 }  // namespace ascsim::driver::rewrite

@@ -195,7 +195,7 @@ std::optional<Index> Source::matching_angle(Index at, Index step) const {
 }
 
 bool Source::is_attribute_word(Index at) const {
-  return is_any(at, {"__ascsim_launch_bounds__", "__attribute__", "alignas", "decltype"});
+  return is_any(at, {"__ascsim_launch_bounds__", "__ascsim_mix__", "__attribute__", "alignas", "decltype"});
 }
 
 Index Source::statement_start(Index at) const {

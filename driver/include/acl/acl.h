@@ -46,6 +46,12 @@ enum aclrtDevAttr {
   ACL_DEV_ATTR_CUBE_CORE_NUM = 102,
   ACL_DEV_ATTR_VECTOR_CORE_NUM = 201,
 };
+enum aclDeviceInfo {
+  ACL_DEVICE_INFO_UNDEFINED = -1,
+  ACL_DEVICE_INFO_AI_CORE_NUM,
+  ACL_DEVICE_INFO_VECTOR_CORE_NUM,
+  ACL_DEVICE_INFO_L2_SIZE,
+};
 enum aclDataType {
   ACL_DT_UNDEFINED = -1,
   ACL_FLOAT = 0,
@@ -76,6 +82,7 @@ aclError aclrtResetDevice(int32_t device);
 aclError aclrtGetDevice(int32_t* device);
 aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value);
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value);
 aclError aclrtGetRunMode(aclrtRunMode* mode);
 aclError aclrtSynchronizeDevice();
 

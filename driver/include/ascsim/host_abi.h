@@ -47,6 +47,9 @@ bool is_capturing(void* stream);
 void capture_launch(void* stream, const char* kernel, const CapturedLaunch& launch);
 
 void set_tiling_key(uint64_t key);
+// A launch tells of each TILING_KEY_IS, and of code that serves whichever key is left.
+void test_tiling_key(uint64_t actual, uint64_t tested);
+void accept_any_tiling_key();
 // `fail` then gets each finding that fails a launch, for the test that is running. Returns true.
 bool set_test_failer(void (*fail)(const char* file, int line, const char* text));
 void* allocate_host_mapped(size_t bytes);

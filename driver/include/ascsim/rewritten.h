@@ -42,6 +42,23 @@ ASCSIM_INLINE constexpr abi::TaskType task_type_of_template_key(uint8_t type) {
   return type == 4 ? abi::TaskType::VectorWithBarrier : abi::TaskType::WithCube;
 }
 
+// `__mix__(cube, vector)`
+ASCSIM_API void declare_mix(int cube_cores, int /*vector_cores*/) {
+  if (cube_cores != 0) abi::unsupported("`__mix__` kernels that launch cube cores");
+  abi::declare_task_type(abi::TaskType::VectorWithBarrier, false);
+}
+
+// These may land in a constant expression.
+ASCSIM_INLINE constexpr void test_key(uint64_t actual, uint64_t tested) {
+  if (!__builtin_is_constant_evaluated()) abi::test_tiling_key(actual, tested);
+}
+ASCSIM_INLINE constexpr void accept_any_key() {
+  if (!__builtin_is_constant_evaluated()) abi::accept_any_tiling_key();
+}
+ASCSIM_INLINE constexpr void skip_cube_branch() {
+  if (!__builtin_is_constant_evaluated()) abi::skip_cube_branch();
+}
+
 template <class Indices, class... P>
 struct Caller;
 

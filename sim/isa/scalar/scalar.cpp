@@ -83,6 +83,14 @@ void abi::declare_task_type(TaskType type, bool for_this_key) {
   if (for_this_key) declared.require_vector_cores(call);
 }
 
+void abi::skip_cube_branch() {
+  if (running.core != nullptr) ApiCall("ASCEND_IS_AIC").state<DeclaredTaskType>().has_cube_branch = true;
+}
+
+void abi::declare_vector_kernel() {
+  if (running.core != nullptr) ApiCall("__vector__").state<DeclaredTaskType>().is_vector_kernel = true;
+}
+
 void abi::unsupported(const char* what) {
   if (running.core == nullptr) {
     stop_host(Stop::Reason::Unsupported, fmt::format("ascsim does not model {}", what), __builtin_frame_address(0));

@@ -43,6 +43,9 @@ void set_system_workspace(uint8_t* workspace);
 // The source says how the launch uses cores; the hardware barrier needs a mixed type.
 enum class TaskType : uint8_t { Undeclared, VectorOnly, VectorWithBarrier, WithCube };
 void declare_task_type(TaskType type, bool for_this_key);
+// A kernel that declares no type gets cube cores if it has code for them, unless it is `__vector__`.
+void skip_cube_branch();
+void declare_vector_kernel();
 
 [[noreturn]] void unsupported(const char* what);
 [[noreturn]] void assertion_failed(const char* api, const char* text);

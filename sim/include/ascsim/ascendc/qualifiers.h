@@ -7,21 +7,27 @@
 #define __ubuf__ __ascsim_ubuf__
 #define __simd_vf__ __ascsim_simd_vf__
 #define __launch_bounds__ __ascsim_launch_bounds__
+#define __vector__ __ascsim_vector__
+#define __mix__(cube, vector) __ascsim_mix__(cube, vector)
+#define ASCSIM_ON_CUBE __ascsim_on_cube__
 #else
 #define __global__
 #define __ubuf__
 #define __simd_vf__
 #define __launch_bounds__(...)
+#define __vector__
+#define __mix__(cube, vector)
+#define ASCSIM_ON_CUBE false
 #endif
 
 #define __aicore__
 #define __host__
+#define __host_aicore__
 #define __gm__
 #define __local_mem__
-#define __vector__
-#define __mix__(cube, vector)
 #define __schedmode__(mode)
 #define __simd_callee__
+#define __no_simd_vf_fusion__
 #define __simt_vf__
 #define __simt_callee__
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
@@ -44,9 +50,11 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-// Only vector cores are modelled. Both follow an `if` that has no parentheses.
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
+// Only vector cores are modelled. Each follows an `if` that has no parentheses.
+#define ASCEND_IS_AIV constexpr(!ASCSIM_ON_CUBE)
+#define ASCEND_IS_AIC constexpr(ASCSIM_ON_CUBE)
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 // All cores share one loaded binary, so the simulator swaps this section whenever another core takes its turn.
 #define __BLOCK_LOCAL__ __attribute__((section("ascsim_block_local")))

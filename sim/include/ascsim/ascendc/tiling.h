@@ -72,7 +72,10 @@ ASCSIM_API void load(void* to, const void* from, size_t offset, uint32_t bytes) 
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR (::ascsim::abi::running_core.tiling_key + 0)
 #endif
-#ifndef TILING_KEY_IS
+#if !defined(TILING_KEY_IS) && defined(ASCSIM_REWRITE)
+// The marker is for the source rewrite, and counts as 0 in `#if`.
+#define TILING_KEY_IS(key) (__ascsim_key_test__ + TILING_KEY_VAR == (key))
+#elif !defined(TILING_KEY_IS)
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #endif
 #ifndef TILING_KEY_LIST
