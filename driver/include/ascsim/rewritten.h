@@ -44,7 +44,7 @@ ASCSIM_INLINE constexpr abi::TaskType task_type_of_template_key(uint8_t type) {
 
 // `__mix__(cube, vector)`
 ASCSIM_API void declare_mix(int cube_cores, int /*vector_cores*/) {
-  if (cube_cores != 0) abi::unsupported("`__mix__` kernels that launch cube cores");
+  if (cube_cores != 0) abi::unsupported("__mix__ kernels that launch cube cores");
   abi::declare_task_type(abi::TaskType::VectorWithBarrier, false);
 }
 
