@@ -13,12 +13,12 @@
 namespace ascsim::driver::advisor {
 namespace {
 
-TextEdit as_text_edit(const traces::LineEdit& edit, SyncSources& sources) {
+traces::TextEdit as_text_edit(const traces::LineEdit& edit, SyncSources& sources) {
   const traces::Outline& outline = *sources.outline_of(edit.file);
   const size_t begin = outline.offset_of(edit.line);
   const size_t last = outline.offset_of(edit.last_line);
   const size_t end = std::min(outline.text().find('\n', last), outline.text().size() - 1) + 1;
-  TextEdit bytes{sources.path_of(edit.file), begin, end};
+  traces::TextEdit bytes{sources.path_of(edit.file), begin, end};
   for (const std::string& line : edit.code) bytes.text.append(line).append(outline.line_end_at(begin));
   return bytes;
 }
@@ -50,7 +50,7 @@ std::string flaw_of(const RerunResult& copy, const RerunResult& original, const 
 AdvicePatch patch_for(std::span<const traces::FindingReport> notes, std::span<const Simulator> cases,
                       std::span<const Survey> surveys, SyncSources& sources, size_t at_once) {
   SourceTexts originals;
-  std::vector<TextEdit> edits;
+  std::vector<traces::TextEdit> edits;
   size_t patched = 0;
   for (const traces::FindingReport& note : notes) {
     patched += note.advice->edits.empty() ? 0 : 1;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "driver/edit/unified_diff.h"
 #include "traces/text.h"
+#include "traces/unified_diff.h"
 
 namespace ascsim::driver {
 namespace {
@@ -25,14 +25,15 @@ fs::path real_file(const std::string& file) {
 
 }  // namespace
 
-Revision::Revision(const SourceTexts& originals, std::vector<TextEdit> edits) : originals_(&originals) {
-  std::stable_sort(edits.begin(), edits.end(), [](const TextEdit& a, const TextEdit& b) { return a.begin < b.begin; });
-  for (TextEdit& edit : edits) edits_[edit.file].push_back(std::move(edit));
+Revision::Revision(const SourceTexts& originals, std::vector<traces::TextEdit> edits) : originals_(&originals) {
+  std::stable_sort(edits.begin(), edits.end(),
+                   [](const traces::TextEdit& a, const traces::TextEdit& b) { return a.begin < b.begin; });
+  for (traces::TextEdit& edit : edits) edits_[edit.file].push_back(std::move(edit));
   for (const auto& [file, own] : edits_) {
     const std::string& original = originals.at(file);
     std::string& text = texts_[file];
     size_t copied = 0;
-    for (const TextEdit& edit : own) {
+    for (const traces::TextEdit& edit : own) {
       text.append(original, copied, edit.begin - copied).append(edit.text);
       copied = edit.end;
     }
@@ -50,7 +51,7 @@ bool Revision::map_back(traces::CodeLine& frame) const {
   size_t offset = std::min({line_start + column, text.find('\n', line_start), text.size()});
   const size_t excess = line_start + column - offset;
   bool is_original = true;
-  for (const TextEdit& edit : edits->second) {
+  for (const traces::TextEdit& edit : edits->second) {
     if (offset < edit.begin) break;
     is_original = offset >= edit.begin + edit.text.size();
     offset = is_original ? offset - edit.text.size() + (edit.end - edit.begin) : edit.begin;
@@ -96,7 +97,7 @@ std::string Revision::diff() const {
   const fs::path folder = root();
   std::string text;
   for (const auto& [file, edits] : edits_) {
-    text += unified_diff(real_file(file).lexically_relative(folder), originals_->at(file), edits);
+    text += traces::unified_diff(real_file(file).lexically_relative(folder), originals_->at(file), edits);
   }
   return text;
 }

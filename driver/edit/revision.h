@@ -10,21 +10,14 @@
 
 #include "driver/compile/manifest.h"
 #include "traces/report.h"
+#include "traces/text_edit.h"
 
 namespace ascsim::driver {
-
-// Replaces the bytes [begin, end) of a file. Edits must not overlap; those at one offset are made in their order.
-struct TextEdit {
-  std::string file;
-  size_t begin = 0;
-  size_t end = 0;
-  std::string text{};
-};
 
 class Revision {
  public:
   // `originals` must outlive this.
-  Revision(const SourceTexts& originals, std::vector<TextEdit> edits);
+  Revision(const SourceTexts& originals, std::vector<traces::TextEdit> edits);
 
   // Of the files that changed.
   const SourceTexts& texts() const { return texts_; }
@@ -42,7 +35,7 @@ class Revision {
 
  private:
   const SourceTexts* originals_;
-  std::map<std::string, std::vector<TextEdit>> edits_;
+  std::map<std::string, std::vector<traces::TextEdit>> edits_;
   SourceTexts texts_;
 };
 

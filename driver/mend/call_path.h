@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "driver/edit/insertion.h"
-#include "driver/edit/outlines.h"
+#include "traces/insertion.h"
+#include "traces/outlines.h"
 #include "traces/report.h"
 
 namespace ascsim::driver {
 
 // A statement that holds the next step, or calls the function that does.
 struct PathStep {
-  Gap gap;                     // before it
+  traces::Gap gap;             // before it
   size_t frame = 0;            // counts the calls from the entry
   bool enters_helper = false;  // it is the first step within a function that other code calls too
   bool in_vector_function = false;
@@ -30,7 +30,7 @@ traces::CallStack whole_stack_of(const traces::PartyReport& party);
 
 class PathFinder {
  public:
-  explicit PathFinder(Outlines& sources) : sources_(sources) {}
+  explicit PathFinder(traces::Outlines& sources) : sources_(sources) {}
 
   // Frames that lie outside the sources are left out.
   CallPath path_to(const traces::PartyReport& party);
@@ -39,7 +39,7 @@ class PathFinder {
   bool is_helper(const traces::CodeLine& callee, const traces::CodeLine& caller, const traces::Statement& call);
   size_t calls_of(const std::string& name);
 
-  Outlines& sources_;
+  traces::Outlines& sources_;
   std::map<std::string, size_t> calls_;
 };
 

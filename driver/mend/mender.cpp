@@ -79,7 +79,7 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
     simulators.push_back(one.simulator);
     reports.push_back(one.report);
   }
-  Outlines sources(texts);
+  traces::Outlines sources(texts);
   Trials trials(simulators, texts, jobs);
   const Selection selection = choose_syncs(trials, reports, sources);
   const VerifiedPatch patch = verify_patch(selection.syncs, trials, simulators, sources, jobs);

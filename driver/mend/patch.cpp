@@ -20,7 +20,7 @@ bool has_finding(const traces::RunReport& report, std::initializer_list<Code> co
 
 class PatchChecker {
  public:
-  PatchChecker(Trials& trials, std::span<const Simulator* const> cases, Outlines& sources, size_t jobs)
+  PatchChecker(Trials& trials, std::span<const Simulator* const> cases, traces::Outlines& sources, size_t jobs)
       : trials_(trials), cases_(cases), sources_(sources), jobs_(jobs) {}
 
   VerifiedPatch run(Choice syncs) {
@@ -33,9 +33,9 @@ class PatchChecker {
   }
 
  private:
-  CodeLines flag_code(size_t number, const Qualifiers& qualifiers, std::set<std::string>& names) {
+  traces::CodeLines flag_code(size_t number, const traces::Qualifiers& qualifiers, std::set<std::string>& names) {
     const PlacedSync& placed = trials_.sync(number);
-    const WrittenIds written = written_ids_of(placed.sync, sources_);
+    const traces::WrittenIds written = written_ids_of(placed.sync, sources_);
     const std::optional<int> id = trials_.free_id(number, written.literals);
     const bool can_fetch =
         !trials_.lacks_pipe(number) && !written.may_be_up && !colliding_.contains(placed.sync.name());
@@ -45,16 +45,17 @@ class PatchChecker {
     return code_of(placed.sync, qualifiers, fmt::format("EVENT_ID{}", id.value_or(0)));
   }
 
-  std::vector<TextEdit> edits() {
-    std::vector<Insertion> insertions;
+  std::vector<traces::TextEdit> edits() {
+    std::vector<traces::Insertion> insertions;
     std::map<const traces::Statement*, std::set<std::string>> names_by_function;
     for (const size_t number : trials_.in_order(patch_.syncs)) {
       const PlacedSync& placed = trials_.sync(number);
-      const Qualifiers qualifiers = qualifies_fully_ ? Qualifiers{} : qualifiers_at(placed.gap, sources_);
-      CodeLines code = placed.sync.kind == Sync::Kind::Flag
-                           ? flag_code(number, qualifiers, names_by_function[&placed.gap.function()])
-                           : code_of(placed.sync, qualifiers);
-      if (!placed.condition.empty()) code = in_braces(fmt::format("if constexpr ({})", placed.condition), code);
+      const traces::Qualifiers qualifiers =
+          qualifies_fully_ ? traces::Qualifiers{} : qualifiers_at(placed.gap, sources_);
+      traces::CodeLines code = placed.sync.kind == traces::Sync::Kind::Flag
+                                   ? flag_code(number, qualifiers, names_by_function[&placed.gap.function()])
+                                   : code_of(placed.sync, qualifiers);
+      if (!placed.condition.empty()) code = traces::in_braces(fmt::format("if constexpr ({})", placed.condition), code);
       insertions.push_back({placed.gap, std::move(code)});
     }
     return edits_for(insertions);
@@ -156,7 +157,7 @@ class PatchChecker {
 
   Trials& trials_;
   std::span<const Simulator* const> cases_;
-  Outlines& sources_;
+  traces::Outlines& sources_;
   size_t jobs_;
   VerifiedPatch patch_;
   std::set<std::string> colliding_;  // events whose fetched id proved to be in use
@@ -165,8 +166,8 @@ class PatchChecker {
 
 }  // namespace
 
-VerifiedPatch verify_patch(Choice syncs, Trials& trials, std::span<const Simulator* const> cases, Outlines& sources,
-                           size_t jobs) {
+VerifiedPatch verify_patch(Choice syncs, Trials& trials, std::span<const Simulator* const> cases,
+                           traces::Outlines& sources, size_t jobs) {
   return PatchChecker(trials, cases, sources, jobs).run(std::move(syncs));
 }
 

@@ -24,7 +24,7 @@ struct VerifiedPatch {
 };
 
 // The syncs that a failing case reaches are left out, until all cases pass.
-VerifiedPatch verify_patch(Choice syncs, Trials& trials, std::span<const Simulator* const> cases, Outlines& sources,
-                           size_t jobs);
+VerifiedPatch verify_patch(Choice syncs, Trials& trials, std::span<const Simulator* const> cases,
+                           traces::Outlines& sources, size_t jobs);
 
 }  // namespace ascsim::driver

@@ -5,7 +5,7 @@
 namespace ascsim::driver {
 namespace {
 
-using Side = Gap::Side;
+using Side = traces::Gap::Side;
 using Turn = PlacedSync::Turn;
 
 constexpr size_t kMostMacroGaps = 32;
@@ -16,14 +16,14 @@ bool are_two_runs_of_one_write(const traces::FindingReport& race) {
 }
 
 // The help of a vf-race names the two classes, for scalar accesses too.
-std::optional<Sync> memory_barrier_in(const std::string& help) {
+std::optional<traces::Sync> memory_barrier_in(const std::string& help) {
   constexpr std::string_view kClass = "MemType::";
   const auto class_at = [&](size_t at) {
     at += kClass.size();
     return help.substr(at, help.find_first_of(",>", at) - at);
   };
   if (help.find(kClass) == help.rfind(kClass)) return std::nullopt;
-  return Sync{Sync::Kind::LocalMemBar, class_at(help.find(kClass)), class_at(help.rfind(kClass))};
+  return traces::Sync{traces::Sync::Kind::LocalMemBar, class_at(help.find(kClass)), class_at(help.rfind(kClass))};
 }
 
 // The arm of `branch` that holds `inner`; null if that is in its condition, or in another function.
@@ -52,10 +52,11 @@ std::optional<std::string> condition_outside(const traces::Statement& loop, cons
 // Lists the remedies for one race. Both paths share their steps before `split_`.
 class Planner {
  public:
-  Planner(Sync sync, CallPath first, CallPath second)
+  Planner(traces::Sync sync, CallPath first, CallPath second)
       : sync_(std::move(sync)), first_(std::move(first)), second_(std::move(second)) {
     // A pipe's sync goes outside a vector function, and the syncs of registers and threads inside.
-    const bool goes_inside = sync_.kind == Sync::Kind::LocalMemBar || sync_.kind == Sync::Kind::SyncThreads;
+    const bool goes_inside =
+        sync_.kind == traces::Sync::Kind::LocalMemBar || sync_.kind == traces::Sync::Kind::SyncThreads;
     for (CallPath* path : {&first_, &second_}) {
       const auto is_inside = [](const PathStep& step) { return step.in_vector_function; };
       if (goes_inside && std::none_of(path->begin(), path->end(), is_inside)) continue;
@@ -118,18 +119,18 @@ class Planner {
   }
 
   // All that a macro expands to has the line of its use, so each of its gaps is tried.
-  void plan_within_macros(Outlines& sources) {
+  void plan_within_macros(traces::Outlines& sources) {
     if (split_ == 0 || second_[split_ - 1].statement().kind != traces::Statement::Kind::Plain) return;
-    const Gap& use = second_[split_ - 1].gap;
+    const traces::Gap& use = second_[split_ - 1].gap;
     const size_t most = remedies_.size() + kMostMacroGaps;
-    std::vector<Gap> bodies{use};
+    std::vector<traces::Gap> bodies{use};
     for (size_t next = 0; next < bodies.size() && remedies_.size() < most; ++next) {
-      const Gap body = bodies[next];
+      const traces::Gap body = bodies[next];
       add_gaps_within(body, most);
       for (const traces::SourceToken& token : body.statement->tokens) {
         if (!token.is_word()) continue;
         sources.for_each_with(token.text, [&](const std::string& file, const traces::Outline& outline) {
-          const Gap inner{file, &outline, outline.macro_body(token.text)};
+          const traces::Gap inner{file, &outline, outline.macro_body(token.text)};
           if (inner.statement != nullptr && std::count(bodies.begin(), bodies.end(), inner) == 0)
             bodies.push_back(inner);
         });
@@ -185,11 +186,11 @@ class Planner {
 
   std::optional<PlacedSync> at(const CallPath& path, size_t step, Side side, Turn turn) const {
     if (step >= path.size()) return std::nullopt;
-    Gap gap = path[step].gap;
+    traces::Gap gap = path[step].gap;
     const bool continues_chain = gap.statement->is_bare_body() && gap.statement->starts_with("if");
     if (continues_chain && step + 1 < path.size() && path[step + 1].frame == path[step].frame) return std::nullopt;
     gap.side = side;
-    const std::optional<Gap> place = usable(gap);
+    const std::optional<traces::Gap> place = traces::usable(gap);
     return place ? std::optional(PlacedSync{*place, sync_, turn}) : std::nullopt;
   }
 
@@ -197,7 +198,7 @@ class Planner {
   std::optional<PlacedSync> at_top_of(const PathStep& loop) const {
     const auto& bodies = loop.statement().children;
     if (bodies.empty() || !bodies[0]->is_code_block() || bodies[0]->children.empty()) return std::nullopt;
-    const std::optional<Gap> place = usable({loop.gap.file, loop.gap.outline, bodies[0]->children[0]});
+    const std::optional<traces::Gap> place = traces::usable({loop.gap.file, loop.gap.outline, bodies[0]->children[0]});
     return place ? std::optional(PlacedSync{*place, sync_, Turn::AcrossCores}) : std::nullopt;
   }
 
@@ -231,17 +232,17 @@ class Planner {
     }
   }
 
-  void add_gaps_within(const Gap& outer, size_t most) {
+  void add_gaps_within(const traces::Gap& outer, size_t most) {
     const auto& children = outer.statement->children;
     for (const traces::Statement* child : children) {
-      if (const auto gap = usable({outer.file, outer.outline, child}); gap && remedies_.size() < most) {
+      if (const auto gap = traces::usable({outer.file, outer.outline, child}); gap && remedies_.size() < most) {
         add({PlacedSync{*gap, sync_}}, true);
       }
     }
     for (const traces::Statement* child : children) add_gaps_within({outer.file, outer.outline, child}, most);
   }
 
-  Sync sync_;
+  traces::Sync sync_;
   CallPath first_;
   CallPath second_;
   size_t split_ = 0;
@@ -251,38 +252,40 @@ class Planner {
 // Threads that hand data over by a flag cannot wait at a barrier, but may lack only the fence before the flag.
 void add_fence(const CallPath& writer, Code race, std::vector<Remedy>& remedies) {
   if (writer.empty() || (race == Code::CoreRace && !writer.back().in_vector_function)) return;
-  Gap gap = writer.back().gap;
+  traces::Gap gap = writer.back().gap;
   gap.side = Side::After;
-  const Sync fence{Sync::Kind::SyncThreads, race == Code::SimtRace ? "asc_threadfence_block" : "asc_threadfence"};
-  if (const std::optional<Gap> place = usable(gap)) remedies.push_back({{{*place, fence, Turn::WriteBack}}, true});
+  const traces::Sync fence{traces::Sync::Kind::SyncThreads,
+                           race == Code::SimtRace ? "asc_threadfence_block" : "asc_threadfence"};
+  if (const std::optional<traces::Gap> place = traces::usable(gap))
+    remedies.push_back({{{*place, fence, Turn::WriteBack}}, true});
 }
 
 }  // namespace
 
-std::optional<Sync> sync_for(const traces::FindingReport& finding) {
-  using Kind = Sync::Kind;
+std::optional<traces::Sync> sync_for(const traces::FindingReport& finding) {
+  using Kind = traces::Sync::Kind;
   if (finding.code == Code::VfRace) return memory_barrier_in(finding.help);
-  if (finding.code == Code::StaleCache && (finding.fix || !finding.second)) return Sync{Kind::CacheFlush};
+  if (finding.code == Code::StaleCache && (finding.fix || !finding.second)) return traces::Sync{Kind::CacheFlush};
   if (!finding.fix || !finding.second) return std::nullopt;
   const std::string from(name_of(finding.first.pipe));
   const std::string to(name_of(finding.second->pipe));
-  if (finding.code == Code::PipeRace) return Sync{Kind::Flag, from, to};
-  if (finding.code == Code::SamePipeRace) return Sync{Kind::Barrier, from, to};
+  if (finding.code == Code::PipeRace) return traces::Sync{Kind::Flag, from, to};
+  if (finding.code == Code::SamePipeRace) return traces::Sync{Kind::Barrier, from, to};
   if (are_two_runs_of_one_write(finding)) return std::nullopt;
-  if (finding.code == Code::CoreRace) return Sync{Kind::SyncAll};
-  if (finding.code == Code::SimtRace) return Sync{Kind::SyncThreads};
+  if (finding.code == Code::CoreRace) return traces::Sync{Kind::SyncAll};
+  if (finding.code == Code::SimtRace) return traces::Sync{Kind::SyncThreads};
   return std::nullopt;
 }
 
-std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& paths, Outlines& sources) {
-  const std::optional<Sync> sync = sync_for(race);
+std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& paths, traces::Outlines& sources) {
+  const std::optional<traces::Sync> sync = sync_for(race);
   if (!sync) return {};
   const CallPath first = paths.path_to(race.first);
   const CallPath second = race.second ? paths.path_to(*race.second) : CallPath{};
   Planner planner(*sync, first, second);
-  if (sync->kind == Sync::Kind::CacheFlush) {
+  if (sync->kind == traces::Sync::Kind::CacheFlush) {
     planner.plan_flush(race.first.pipe == Pipe::S);
-  } else if (sync->kind == Sync::Kind::SyncAll || sync->kind == Sync::Kind::SyncThreads) {
+  } else if (sync->kind == traces::Sync::Kind::SyncAll || sync->kind == traces::Sync::Kind::SyncThreads) {
     planner.plan_barrier(race.hazard != hazard::Hazard::WAR);
   } else {
     planner.plan_ordering();

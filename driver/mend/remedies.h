@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "driver/edit/sync_code.h"
 #include "driver/mend/call_path.h"
+#include "traces/sync_code.h"
 
 namespace ascsim::driver {
 
@@ -15,8 +15,8 @@ struct PlacedSync {
   // The order within a gap: a cache is written back before the sync that publishes it, and refreshed after.
   enum class Turn : uint8_t { WriteBack, WithinCore, AcrossCores, Refresh };
 
-  Gap gap;
-  Sync sync;
+  traces::Gap gap;
+  traces::Sync sync;
   Turn turn = Turn::WithinCore;
   std::string condition{};  // of an `if constexpr` to put around it
 
@@ -29,10 +29,10 @@ struct Remedy {
 };
 
 // Empty for a finding that no sync mends.
-std::optional<Sync> sync_for(const traces::FindingReport& finding);
+std::optional<traces::Sync> sync_for(const traces::FindingReport& finding);
 
 // The most natural first.
-std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& paths, Outlines& sources);
+std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& paths, traces::Outlines& sources);
 
 // What to say of a finding for which sync_for() has nothing.
 std::string why_no_sync_mends(const traces::FindingReport& finding);

@@ -34,7 +34,7 @@ Choice united(Choice choice, const Choice& more) {
 
 class Search {
  public:
-  Search(Trials& trials, std::span<const traces::RunReport* const> reports, Outlines& sources)
+  Search(Trials& trials, std::span<const traces::RunReport* const> reports, traces::Outlines& sources)
       : trials_(trials), reports_(reports), sources_(sources), paths_(sources) {}
 
   Selection run() {
@@ -188,7 +188,7 @@ class Search {
 
   Trials& trials_;
   std::span<const traces::RunReport* const> reports_;
-  Outlines& sources_;
+  traces::Outlines& sources_;
   PathFinder paths_;
   std::vector<std::set<std::string>> hidden_;  // in each case, the findings that are suppressed
   std::map<std::string, std::vector<NumberedRemedy>> remedies_;
@@ -200,7 +200,7 @@ class Search {
 
 }  // namespace
 
-Selection choose_syncs(Trials& trials, std::span<const traces::RunReport* const> reports, Outlines& sources) {
+Selection choose_syncs(Trials& trials, std::span<const traces::RunReport* const> reports, traces::Outlines& sources) {
   return Search(trials, reports, sources).run();
 }
 

@@ -16,6 +16,6 @@ struct Selection {
 
 // `reports` has, for each case of `trials`, the findings that the user was shown: others are left alone.
 // Throws InputError if the trials cannot be compiled.
-Selection choose_syncs(Trials& trials, std::span<const traces::RunReport* const> reports, Outlines& sources);
+Selection choose_syncs(Trials& trials, std::span<const traces::RunReport* const> reports, traces::Outlines& sources);
 
 }  // namespace ascsim::driver

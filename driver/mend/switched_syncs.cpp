@@ -62,8 +62,8 @@ extern "C" int ascsim_switched_sync(int number, bool lacks_pipe) {
   return found != switches_of_process.end() ? found->second : -1;
 }
 
-CodeLines switched_code(const PlacedSync& placed, size_t number) {
-  const bool is_flag = placed.sync.kind == Sync::Kind::Flag;
+traces::CodeLines switched_code(const PlacedSync& placed, size_t number) {
+  const bool is_flag = placed.sync.kind == traces::Sync::Kind::Flag;
   const std::string id =
       fmt::format("ascsim_id == {} ? ::GetTPipePtr()->FetchEventID(::AscendC::HardEvent::{}) : ascsim_id", kFetchedId,
                   placed.sync.name());

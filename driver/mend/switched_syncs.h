@@ -17,7 +17,7 @@ namespace ascsim::driver {
 using Switches = std::map<size_t, int>;
 inline constexpr int kFetchedId = 8;
 
-CodeLines switched_code(const PlacedSync& placed, size_t number);
+traces::CodeLines switched_code(const PlacedSync& placed, size_t number);
 // The syncs whose code the compiler's messages quote.
 std::set<size_t> switches_named_in(const std::string& diagnostics);
 

@@ -41,7 +41,7 @@ void Trials::compile() {
       if (!uncompilable_.contains(number)) all.insert(number);
     }
     spdlog::info("compiling a copy with {} syncs to try", all.size());
-    std::vector<Insertion> insertions;
+    std::vector<traces::Insertion> insertions;
     for (const size_t number : in_order(all))
       insertions.push_back({syncs_[number].gap, switched_code(syncs_[number], number)});
     revision_.emplace(texts_, edits_for(insertions));

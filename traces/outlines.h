@@ -5,20 +5,21 @@
 #include <string>
 #include <string_view>
 
-#include "driver/compile/manifest.h"
 #include "traces/outline.h"
 
-namespace ascsim::driver {
+namespace ascsim::traces {
 
 class Outlines {
  public:
-  // `texts` must outlive this.
-  explicit Outlines(const SourceTexts& texts) : texts_(texts) {}
+  using Texts = std::map<std::string, std::string>;  // by file
 
-  const SourceTexts& texts() const { return texts_; }
+  // `texts` must outlive this.
+  explicit Outlines(const Texts& texts) : texts_(texts) {}
+
+  const Texts& texts() const { return texts_; }
 
   // Null for a file that is not among the sources.
-  const traces::Outline* of(const std::string& file) {
+  const Outline* of(const std::string& file) {
     const auto text = texts_.find(file);
     return text != texts_.end() ? &outlines_.try_emplace(file, text->second).first->second : nullptr;
   }
@@ -32,8 +33,8 @@ class Outlines {
   }
 
  private:
-  const SourceTexts& texts_;
-  std::map<std::string, traces::Outline> outlines_;
+  const Texts& texts_;
+  std::map<std::string, Outline> outlines_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::traces

@@ -1,14 +1,10 @@
-#include "driver/edit/insertion.h"
+#include "traces/insertion.h"
 
 #include <algorithm>
 #include <map>
 
-namespace ascsim::driver {
+namespace ascsim::traces {
 namespace {
-
-using traces::Outline;
-using traces::SourceToken;
-using traces::Statement;
 
 const Statement* sibling(const Statement& statement, std::ptrdiff_t step) {
   const auto& all = statement.parent->children;
@@ -22,7 +18,7 @@ size_t end_of_head(const Statement& body) { return std::prev(body.tokens.data())
 bool has_directive(const Outline& outline, size_t begin, size_t end) {
   const auto& all = outline.tokens().directives;
   return std::any_of(all.begin(), all.end(), [&](const SourceToken& directive) {
-    return begin <= directive.offset && directive.offset < end && traces::directive_name(directive) != "pragma";
+    return begin <= directive.offset && directive.offset < end && directive_name(directive) != "pragma";
   });
 }
 
@@ -92,7 +88,7 @@ class Surround {
         text(end_of_head(statement_), statement_.begin()).find("/*") != std::string::npos;
     for (; statement_.macro.empty() && line > 1; --line) {
       const std::string_view above = without_margin(rest_of_line(outline_.offset_of(line - 1)));
-      const bool is_pragma = above.starts_with('#') && traces::directive_name({above}) == "pragma";
+      const bool is_pragma = above.starts_with('#') && directive_name({above}) == "pragma";
       if (!is_pragma && (!above.starts_with("//") || follows_block_comment)) break;
     }
     return outline_.offset_of(line);
@@ -205,4 +201,4 @@ std::vector<TextEdit> edits_for(std::span<const Insertion> insertions) {
   return edits;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::traces

@@ -1,11 +1,11 @@
-#include "driver/edit/unified_diff.h"
+#include "traces/unified_diff.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::traces {
 namespace {
 
 constexpr size_t kContextLines = 3;
@@ -118,4 +118,4 @@ std::string unified_diff(const std::string& name, std::string_view original, std
   return text;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::traces

@@ -6,11 +6,11 @@
 #include <string>
 #include <string_view>
 
-#include "driver/edit/insertion.h"
-#include "driver/edit/outlines.h"
 #include "hazard/finding.h"
+#include "traces/insertion.h"
+#include "traces/outlines.h"
 
-namespace ascsim::driver {
+namespace ascsim::traces {
 
 struct Sync {
   using Kind = hazard::Mend::Kind;
@@ -55,4 +55,4 @@ struct WrittenIds {
 
 WrittenIds written_ids_of(const Sync& flag, Outlines& sources);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::traces

@@ -4,12 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "driver/edit/revision.h"
+#include "traces/text_edit.h"
 
-namespace ascsim::driver {
+namespace ascsim::traces {
 
 // The diff of one file, in its own bytes; empty if the edits, which are in order, change nothing. It has no
 // `diff --git` line, since git reads the names after one from the top of the repository, and skips them elsewhere.
 std::string unified_diff(const std::string& name, std::string_view original, std::span<const TextEdit> edits);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::traces

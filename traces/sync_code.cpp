@@ -1,4 +1,4 @@
-#include "driver/edit/sync_code.h"
+#include "traces/sync_code.h"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,10 @@
 #include <cctype>
 #include <initializer_list>
 
-namespace ascsim::driver {
+namespace ascsim::traces {
 namespace {
 
-using TokenSpan = std::span<const traces::SourceToken>;
+using TokenSpan = std::span<const SourceToken>;
 using Names = std::initializer_list<std::string_view>;
 
 bool is_one_of(std::string_view word, Names names) {
@@ -64,7 +64,7 @@ std::optional<std::string> thread_barrier(TokenSpan tokens) {
 
 bool opens_namespace(Outlines& sources) {
   bool opens = false;
-  sources.for_each_with("namespace AscendC", [&](const std::string&, const traces::Outline&) { opens = true; });
+  sources.for_each_with("namespace AscendC", [&](const std::string&, const Outline&) { opens = true; });
   return opens;
 }
 
@@ -145,14 +145,14 @@ WrittenIds written_ids_of(const Sync& flag, Outlines& sources) {
   WrittenIds ids;
   bool allocates = false;
   bool holds_variable = false;
-  sources.for_each_with(event, [&](const std::string&, const traces::Outline& outline) {
+  sources.for_each_with(event, [&](const std::string&, const Outline& outline) {
     const auto& all = outline.statements();
     for (auto statement = all.begin(); statement != all.end(); ++statement) {
       if (!statement->children.empty() || !statement->mentions(event)) continue;
       allocates = allocates || statement->mentions("AllocEventID");
       if (!statement->mentions("SetFlag")) continue;
       unsigned literals = 0;
-      for (const traces::SourceToken& token : statement->tokens) literals |= literal_id_bit(token.text);
+      for (const SourceToken& token : statement->tokens) literals |= literal_id_bit(token.text);
       ids.literals |= literals;
       const auto next = statement + 1;
       if (next != all.end() && next->children.empty() && next->mentions("WaitFlag") && next->mentions(event)) continue;
@@ -163,4 +163,4 @@ WrittenIds written_ids_of(const Sync& flag, Outlines& sources) {
   return ids;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::traces

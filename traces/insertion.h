@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "driver/edit/revision.h"
 #include "traces/outline.h"
+#include "traces/text_edit.h"
 
-namespace ascsim::driver {
+namespace ascsim::traces {
 
 // Without line ends. Each tab at the start of a line stands for one level of the file's indentation.
 using CodeLines = std::vector<std::string>;
@@ -20,14 +20,14 @@ struct Gap {
   enum class Side : uint8_t { Before, After };
 
   std::string file;
-  const traces::Outline* outline = nullptr;
-  const traces::Statement* statement = nullptr;
+  const Outline* outline = nullptr;
+  const Statement* statement = nullptr;
   Side side = Side::Before;
 
   // The line of the original that follows what is put here.
   int line() const { return side == Side::Before ? statement->first_line() : statement->last_line() + 1; }
   // The outermost statement around it that is or holds code: a function, or the definition of a macro.
-  const traces::Statement& function() const;
+  const Statement& function() const;
   // Whether a variable that is declared here needs braces of its own.
   bool needs_scope() const;
 
@@ -45,4 +45,4 @@ struct Insertion {
 // A body that has no braces is given them. What goes into one gap keeps its order.
 std::vector<TextEdit> edits_for(std::span<const Insertion> insertions);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::traces
