@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <sstream>
 
 #include "driver/compile/clang.h"
 #include "driver/compile/diagnosis.h"
 #include "driver/compile/googletest.h"
+#include "driver/compile/raw_strings.h"
 #include "driver/compile/resources.h"
 #include "driver/compile/rewrite/source.h"
 #include "driver/data/input_file.h"
@@ -40,6 +42,17 @@ void require_no_hidden_continuation(const fs::path& file, const std::string& tex
     }
     is_continued = comment != std::string::npos && line.ends_with('\\') && !traces::as_utf8(line).ends_with('\\');
   }
+}
+
+// A remapping goes by the inode, and so holds however an include spells the file. But its name cannot have a `;`.
+Arguments arguments_to_replace(const std::string& file, const std::string& copy) {
+  if (file.find(';') == std::string::npos) return {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy};
+  const auto quoted = [](const std::string& name) { return "'" + boost::replace_all_copy(name, "'", "''") + "'"; };
+  const std::string overlay = copy + ".overlay";
+  write_scratch_file(overlay, fmt::format("{{version: 0, use-external-names: false, "
+                                          "roots: [{{type: file, name: {}, external-contents: {}}}]}}",
+                                          quoted(file), quoted(copy)));
+  return {"-ivfsoverlay", overlay};
 }
 
 }  // namespace
@@ -76,10 +89,10 @@ Preprocessor::Preprocessor(const CompileOptions& options, const fs::path& scratc
   }
   arguments_ = preprocessing_arguments(placed);
   if (edited_ == nullptr) return;
-  // clang knows a file by its inode, so this holds however an include spells it.
   for (const auto& [path, text] : *edited_) {
     write_scratch_file(root_ + path, text);
-    arguments_.insert(arguments_.end(), {"-Xclang", "-remap-file", "-Xclang", fmt::format("{0};{1}{0}", path, root_)});
+    const Arguments more = arguments_to_replace(path, root_ + path);
+    arguments_.insert(arguments_.end(), more.begin(), more.end());
   }
 }
 
@@ -98,7 +111,7 @@ std::optional<std::string> Preprocessor::run(const fs::path& source, std::option
   if (!result.succeeded && !key && needs_constant_key(diagnostics)) return std::nullopt;
   require_tested_macros(diagnostics, options_);
   if (!result.succeeded) reject_source(without_warnings(diagnostics), options_, {});
-  return with_original_names(read_input(output, kMaxSourceBytes));
+  return with_raw_strings_on_one_line(with_original_names(read_input(output, kMaxSourceBytes)));
 }
 
 std::string Preprocessor::run_on_host_code(const fs::path& source) {
