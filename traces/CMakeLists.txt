@@ -2,11 +2,12 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 ascsim_layer(ascsim_traces)
 ascsim_optimise_lightly(ascsim_traces)
-target_link_libraries(ascsim_traces PUBLIC ascsim_events ascsim_hazard PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(ascsim_traces PUBLIC ascsim_events ascsim_hazard PRIVATE nlohmann_json::nlohmann_json
+                                                                              PkgConfig::XxHash)
 set_source_files_properties(sarif.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_VERSION="${PROJECT_VERSION}")
 
 # The HTML report is page/page.html with its style and scripts put in, as one string.
-set(page_scripts data dom source findings lanes painter timeline breakdown layout main)
+set(page_scripts data dom source findings lanes painter timeline breakdown layout patch cases main)
 list(TRANSFORM page_scripts REPLACE ".+" "page/\\0.js")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.html page/page.css ${page_scripts})
 foreach(script IN LISTS page_scripts)

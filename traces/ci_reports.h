@@ -9,9 +9,9 @@
 
 namespace ascsim::traces {
 
-// SARIF 2.1.0. Files under `root`, an absolute path, get relative URIs; relative names count from it.
+// SARIF 2.1.0. Relative names count from `folder`, an absolute path.
 void write_sarif(std::ostream& out, std::span<const RunReport> reports,
-                 const std::filesystem::path& root = std::filesystem::current_path());
+                 const std::filesystem::path& folder = std::filesystem::current_path());
 
 // JUnit XML, with one test case for each report.
 void write_junit(std::ostream& out, std::span<const RunReport> reports);

@@ -3,149 +3,205 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
-#include "traces/outline.h"
+#include "traces/collective_place.h"
+#include "traces/sync_code.h"
+#include "traces/unified_diff.h"
 
 namespace ascsim::traces {
 namespace {
 
 using hazard::Mend;
-using Frames = std::vector<SourceFrame>;  // outermost first
-using Lines = std::vector<std::string>;
 
-struct Placement {
-  int line = 0;
-  bool exact = false;
+// The calls that lead to one access, outermost first.
+struct AccessPath {
+  std::vector<SourceFrame> frames{};
+  std::string api{};
+
+  const Statement* statement(size_t depth, const Outline& outline) const {
+    const std::string& callee = depth + 1 < frames.size() ? frames[depth + 1].function : api;
+    return outline.statement_calling(frames[depth].line, frames[depth].column, callee);
+  }
 };
 
-bool is_collective(const Mend& mend) {
-  return mend.kind == Mend::Kind::SyncAll || mend.kind == Mend::Kind::SyncThreads;
+struct Placement {
+  size_t depth = 0;  // of the frame whose function it is in
+  int line = 0;
+  bool exact = false;
+  std::optional<Gap> gap{};  // empty if the statement must be split, or the source is not at hand
+};
+
+AccessPath path_to(const Party& party, SourceMap& sources) {
+  const std::vector<SourceFrame>& frames = sources.frames(party.issue.site);
+  AccessPath path{.api = party.issue.api};
+  std::copy_if(frames.rbegin(), frames.rend(), std::back_inserter(path.frames),
+               [](const SourceFrame& frame) { return frame.line > 0; });
+  return path;
 }
 
-bool in_one_function(const SourceFrame& a, const SourceFrame& b) {
-  return a.file == b.file && a.function == b.function;
+Outlines::Texts texts_along(const AccessPath& path, SourceMap& sources) {
+  Outlines::Texts texts;
+  for (const SourceFrame& frame : path.frames) {
+    const auto [entry, is_new] = texts.try_emplace(frame.file);
+    if (!is_new) continue;
+    for (const std::string& line : source_lines(sources, frame.file, 0)) entry->second.append(line).push_back('\n');
+  }
+  return texts;
 }
 
-// Leaves loops, where once is enough. A sync that everyone must reach leaves branches too.
-const Statement* hoisted(const Statement* statement, int first_line, bool collective) {
-  for (const Statement* outer = statement->parent; outer != nullptr; outer = outer->parent) {
-    if (outer->kind == Statement::Kind::Plain || outer->spans(first_line)) break;
-    if (outer->kind == Statement::Kind::Loop || (collective && outer->kind == Statement::Kind::Branch)) {
-      statement = outer;
+Sync sync_of(const hazard::Finding& finding) {
+  const Mend& mend = *finding.mend;
+  if (mend.kind == Mend::Kind::Flag || mend.kind == Mend::Kind::Barrier) {
+    return {mend.kind, std::string(name_of(mend.from)), std::string(name_of(mend.to))};
+  }
+  if (mend.kind != Mend::Kind::LocalMemBar) return {mend.kind};
+  return {mend.kind, finding.hazard == hazard::Hazard::WAR ? "VEC_LOAD" : "VEC_STORE",
+          finding.hazard == hazard::Hazard::RAW ? "VEC_LOAD" : "VEC_STORE"};
+}
+
+class Placer {
+ public:
+  Placer(AccessPath first, AccessPath second, const Sync& sync, Outlines& sources)
+      : first_(std::move(first)),
+        second_(std::move(second)),
+        is_collective_(sync.kind == Mend::Kind::SyncAll || sync.kind == Mend::Kind::SyncThreads),
+        sources_(sources) {
+    while (split_ + 1 < second_.frames.size() && split_ < first_.frames.size() &&
+           first_.frames[split_] == second_.frames[split_]) {
+      ++split_;
     }
+    // Between cores, `first` is only the lower core: the barrier goes before whichever comes later in the source.
+    const auto position = [&](const AccessPath& path) {
+      return std::pair(path.frames[split_].line, path.frames[split_].column);
+    };
+    if (is_collective_ && share_function(split_) && position(first_) > position(second_)) std::swap(first_, second_);
   }
-  return statement;
-}
 
-// `first_line` is 0 if the first party is outside this function. `one_call`: the parties are two runs of one call.
-Placement place_in_function(const Lines& lines, int first_line, int second_line, bool one_call, bool collective) {
-  const Outline outline(lines);
-  const Statement* own = outline.statement_at(second_line);
-  if (own == nullptr)
-    return {second_line, lines.size() < static_cast<size_t>(second_line) || lines[second_line - 1].empty()};
-  const Statement* statement = hoisted(own, first_line, collective);
-  while (statement != nullptr && !statement->can_be_preceded()) statement = statement->parent;
-  if (statement == nullptr) return {second_line, false};
-  if (statement->spans(first_line) && (!one_call || statement->holds_loop)) {
-    return {own->kind == Statement::Kind::Plain ? own->first_line() : second_line, false};
+  const std::string& file_of(const Placement& placement) const { return second_.frames[placement.depth].file; }
+
+  std::optional<Placement> place() const {
+    Placement placement = place_in_function(split_);
+    // Where one statement leads to both accesses, a function further in may still have room between them.
+    for (size_t depth = split_ + 1; depth < second_.frames.size() && !placement.exact && !placement.gap; ++depth) {
+      if (Placement inner = place_in_function(depth); inner.exact) placement = std::move(inner);
+    }
+    const auto& directives = outline_at(placement.depth).tokens().directives;
+    if (std::any_of(directives.begin(), directives.end(), is_line_marker)) return std::nullopt;
+    if (is_collective_ && !all_reach(placement)) return std::nullopt;
+    return placement;
   }
-  // `#pragma unroll` must stay next to its loop.
-  int line = statement->first_line();
-  while (line > 1 && lines[line - 2].find("#pragma") != std::string::npos) --line;
-  return {line, true};
-}
 
-bool mentions(const Lines& lines, std::string_view text) {
-  return std::any_of(lines.begin(), lines.end(),
-                     [&](const std::string& line) { return line.find(text) != std::string::npos; });
-}
+ private:
+  const Outline& outline_at(size_t depth) const { return *sources_.of(second_.frames[depth].file); }
+
+  bool share_function(size_t depth) const {
+    return depth < first_.frames.size() && first_.frames[depth].file == second_.frames[depth].file &&
+           first_.frames[depth].function == second_.frames[depth].function;
+  }
+
+  // Leaves loops, where once is enough. A sync that everyone must reach leaves branches too.
+  const Statement* hoisted(const Statement* statement, int first_line) const {
+    for (const Statement* outer = statement->parent; outer != nullptr; outer = outer->parent) {
+      if (outer->kind == Statement::Kind::Plain || outer->spans(first_line)) break;
+      if (outer->kind == Statement::Kind::Loop || (is_collective_ && outer->kind == Statement::Kind::Branch)) {
+        statement = outer;
+      }
+    }
+    return statement;
+  }
+
+  Placement place_in_function(size_t depth) const {
+    const SourceFrame& frame = second_.frames[depth];
+    const Outline& outline = outline_at(depth);
+    const Statement* own = second_.statement(depth, outline);
+    if (own == nullptr) return {depth, frame.line, outline.text().empty()};
+    const int first_line = share_function(depth) ? first_.frames[depth].line : 0;
+    const bool is_one_call = first_.frames == second_.frames;
+
+    const Statement* statement = hoisted(own, first_line);
+    while (statement != nullptr && !statement->can_be_preceded()) statement = statement->parent;
+    if (statement != nullptr && (!statement->spans(first_line) || (is_one_call && !statement->holds_loop))) {
+      if (is_collective_) statement = &before_early_exits(*statement, first_line);
+      const std::optional<Gap> gap = usable({frame.file, &outline, statement});
+      if (gap && gap->statement->starts_line()) return {depth, gap->line(), true, gap};
+    }
+
+    const Statement* other = share_function(depth) && !is_one_call ? first_.statement(depth, outline) : nullptr;
+    Placement inexact{depth, own->kind == Statement::Kind::Plain ? own->first_line() : frame.line};
+    if (other == nullptr || !own->contains(*other)) inexact.gap = usable({frame.file, &outline, own});
+    return inexact;
+  }
+
+  bool all_reach(const Placement& placement) const {
+    for (size_t depth = 0; depth < placement.depth; ++depth) {
+      const Statement* call = second_.statement(depth, outline_at(depth));
+      if (call == nullptr || !is_reached_by_all(*call)) return false;
+    }
+    return placement.gap && is_reached_by_all(*placement.gap->statement);
+  }
+
+  AccessPath first_;
+  AccessPath second_;
+  bool is_collective_;
+  Outlines& sources_;
+  size_t split_ = 0;  // the first frame that differs, or the last
+};
 
 // Without a TPipe there is nobody to ask for a free event id.
-bool uses_pipe(const Frames& frames, SourceMap& sources) {
-  return std::any_of(frames.begin(), frames.end(), [&](const SourceFrame& frame) {
-    const Lines lines = source_lines(sources, frame.file, frame.line);
-    return lines.back().empty() || mentions(lines, "TPipe") || mentions(lines, "TQue") || mentions(lines, "TBuf");
+bool uses_pipe(const Outlines::Texts& texts) {
+  return std::any_of(texts.begin(), texts.end(), [](const auto& file) {
+    const auto has = [&](std::string_view word) { return file.second.find(word) != std::string::npos; };
+    return file.second.empty() || has("TPipe") || has("TQue") || has("TBuf");
   });
 }
 
-Lines flag_code(const std::string& sync, std::string_view scope, bool has_pipe) {
-  const std::string event = fmt::format("{}HardEvent::{}", scope, sync);
-  const auto call = [&](std::string_view api) {
-    return fmt::format("{}{}<{}>({});", scope, api, event, has_pipe ? "eventId" : "EVENT_ID0");
-  };
-  if (!has_pipe) return {call("SetFlag"), call("WaitFlag")};
-  // In a block of its own, so that any number of fixes can share a scope.
-  return {"{", fmt::format("  const auto eventId = GetTPipePtr()->FetchEventID({});", event), "  " + call("SetFlag"),
-          "  " + call("WaitFlag"), "}"};
-}
-
-Lines code_for(const hazard::Finding& finding, std::string_view scope, bool has_pipe) {
-  const std::string sync = hazard::name_of(*finding.mend);
-  switch (finding.mend->kind) {
-    case Mend::Kind::Flag: return flag_code(sync, scope, has_pipe);
-    case Mend::Kind::Barrier:
-    case Mend::Kind::SyncAll: return {fmt::format("{}{}();", scope, sync)};
-    case Mend::Kind::SyncThreads: return {sync + "();"};
-    case Mend::Kind::LocalMemBar:
-      return {fmt::format("{0}MicroAPI::LocalMemBar<{0}MicroAPI::MemType::VEC_{1}, {0}MicroAPI::MemType::VEC_{2}>();",
-                          scope, finding.hazard == hazard::Hazard::WAR ? "LOAD" : "STORE",
-                          finding.hazard == hazard::Hazard::RAW ? "LOAD" : "STORE")};
-    case Mend::Kind::CacheFlush:
-      return {
-          fmt::format("{0}{1}<uint8_t, {0}CacheLine::ENTIRE_DATA_CACHE>({0}GlobalTensor<uint8_t>());", scope, sync)};
+CodeLines hint_code(const Sync& sync, const std::string& file, bool gets_braces, Outlines& sources) {
+  const bool is_open = sources.texts().at(file).find("using namespace AscendC;") != std::string::npos;
+  const Qualifiers qualifiers{is_open ? "" : "AscendC::", is_open ? "MicroAPI::" : "AscendC::MicroAPI::"};
+  if (sync.kind != Mend::Kind::Flag) return code_of(sync, qualifiers);
+  const WrittenIds written = written_ids_of(sync, sources);
+  const int free_id = std::countr_one(written.literals);
+  if (uses_pipe(sources.texts()) && !(written.may_be_up && written.literals != 0)) {
+    // In a block of its own, so that any number of fixes can share a scope.
+    const CodeLines code = code_with_fetched_id(sync, qualifiers, "eventId");
+    return gets_braces ? code : in_braces("", code);
   }
-  return {};
-}
-
-Frames outermost_first(SourceMap& sources, const Party& party) {
-  const Frames& frames = sources.frames(party.issue.site);
-  Frames placed;
-  std::copy_if(frames.rbegin(), frames.rend(), std::back_inserter(placed),
-               [](const SourceFrame& frame) { return frame.line > 0; });
-  return placed;
-}
-
-std::string indentation_at(const Lines& lines, int line) {
-  while (static_cast<size_t>(line) < lines.size() && lines[line - 1].find("#pragma") != std::string::npos) ++line;
-  return lines[line - 1].substr(0, lines[line - 1].find_first_not_of(" \t"));
+  return code_of(sync, qualifiers, fmt::format("EVENT_ID{}", std::min(free_id, kUsableEventIds - 1)));
 }
 
 }  // namespace
 
 std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sources) {
   if (!finding.mend) return std::nullopt;
-  Frames first = finding.second ? outermost_first(sources, finding.first) : Frames{};
-  Frames second = outermost_first(sources, finding.second.value_or(finding.first));
-  FixReport fix{.sync = hazard::name_of(*finding.mend)};
-  if (second.empty()) return fix;
+  const Sync sync = sync_of(finding);
+  FixReport fix{.sync = sync.name()};
+  AccessPath first = finding.second ? path_to(finding.first, sources) : AccessPath{};
+  AccessPath second = path_to(finding.second.value_or(finding.first), sources);
+  if (second.frames.empty()) return fix;
 
-  size_t depth = 0;
-  while (depth + 1 < second.size() && depth < first.size() && first[depth] == second[depth]) ++depth;
-  const auto shares_function = [&](size_t at) { return at < first.size() && in_one_function(first[at], second[at]); };
-  // Between cores, `first` is only the lower core: the barrier goes before whichever comes later in the source.
-  const bool collective = is_collective(*finding.mend);
-  if (collective && shares_function(depth) &&
-      std::pair(first[depth].line, first[depth].column) > std::pair(second[depth].line, second[depth].column)) {
-    std::swap(first, second);
+  Outlines::Texts texts = texts_along(second, sources);
+  texts.merge(texts_along(first, sources));
+  Outlines outlines(texts);
+  const Placer placer(std::move(first), std::move(second), sync, outlines);
+  const std::optional<Placement> placement = placer.place();
+  if (!placement) return fix;
+
+  fix.file = placer.file_of(*placement);
+  fix.line = placement->line;
+  fix.exact = placement->exact;
+  const Outline& outline = *outlines.of(fix.file);
+  const bool gets_braces = placement->gap && placement->gap->statement->is_bare_body();
+  const CodeLines code = hint_code(sync, fix.file, gets_braces, outlines);
+  const size_t anchor = placement->gap ? placement->gap->statement->begin() : outline.offset_of(fix.line);
+  fix.code = indented(code, outline.indentation_at(anchor));
+  if (fix.exact) {
+    fix.edits = {{fix.file, fix.line, fix.line - 1, fix.code}};
+  } else if (placement->gap) {
+    const Insertion insertion{*placement->gap, code};
+    fix.edits = line_edits(outline.text(), edits_for({&insertion, 1}));
   }
-
-  // Where one statement leads to both parties, a function further in may still have room between them.
-  Lines lines;
-  for (size_t at = depth; at < second.size() && (at == depth || !fix.exact); ++at) {
-    Lines file = source_lines(sources, second[at].file, second[at].line);
-    const Placement placement =
-        place_in_function(file, shares_function(at) ? first[at].line : 0, second[at].line, first == second, collective);
-    if (at > depth && !placement.exact) continue;
-    fix.file = second[at].file;
-    fix.line = placement.line;
-    fix.exact = placement.exact;
-    lines = std::move(file);
-  }
-
-  fix.code =
-      code_for(finding, mentions(lines, "using namespace AscendC;") ? "" : "AscendC::", uses_pipe(second, sources));
-  for (std::string& line : fix.code) line.insert(0, indentation_at(lines, fix.line));
   return fix;
 }
 

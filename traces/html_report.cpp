@@ -3,136 +3,61 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <ostream>
+#include <sstream>
 
 #include "page_template.h"
 #include "traces/advice_wording.h"
-#include "traces/buffer_names.h"
+#include "traces/distinct_findings.h"
 #include "traces/json_tree.h"
-#include "traces/outline.h"
 #include "traces/path_tables.h"
+#include "traces/text.h"
 #include "traces/witness_wording.h"
 #include "traces/wording.h"
 
 namespace ascsim::traces {
 namespace {
 
-std::string sync_name(const SyncLabel& sync) {
-  switch (sync.kind) {
-    case SyncKind::Flag: return fmt::format("flag {}_{}", name_of(sync.from), name_of(sync.to));
-    case SyncKind::Mutex:
-      return sync.from == sync.to ? "mutex" : fmt::format("mutex {}_{}", name_of(sync.from), name_of(sync.to));
-    case SyncKind::CrossCore: return "other cores";
-    case SyncKind::Barrier: return "barrier";
-    case SyncKind::BarrierAll: return "barrier on all pipes";
-    case SyncKind::StoreBarrier: return "store barrier";
-    case SyncKind::ResultWait: return "vector result";
-    case SyncKind::PoolReset: return "pool reset";
+using FileLines = std::map<std::string, std::vector<std::string>>;
+
+std::vector<std::string> lines_on_disk(const std::string& file) {
+  std::vector<std::string> lines;
+  if (std::error_code missing; !std::filesystem::is_regular_file(file, missing)) return lines;
+  std::ifstream in(file);
+  for (std::string line; std::getline(in, line);) lines.push_back(as_utf8(line.substr(0, line.find('\r'))));
+  return lines;
+}
+
+// A file on disk may not be the one that ran, as for a kernel binary. Then only the lines of the frames are known.
+Json source_data(std::span<const FindingReport> findings, FileLines files) {
+  std::map<std::string, CallStack> missing;
+  for (const FindingReport& finding : findings) {
+    for (const CodeLine& frame : frames_of(finding)) missing[frame.file].push_back(frame);
+    if (!finding.fix) continue;
+    for (const LineEdit& edit : finding.fix->edits) missing.try_emplace(edit.file);
   }
-  return {};
-}
-
-// What the pipe waits for, if it does.
-std::string cause_of(const Operation& operation) {
-  if (operation.waited_for == WaitReason::QueueFull) return fmt::format("full {} queue", name_of(operation.pipe));
-  if (operation.kind == SpanKind::BlockEnd) return "end of block";
-  return operation.kind == SpanKind::Sync ? sync_name(operation.sync) : "earlier work";
-}
-
-std::string title_of(const Operation& operation) {
-  switch (operation.kind) {
-    case SpanKind::Scalar: return operation.api.empty() ? "scalar code" : fmt::format("scalar: {}", operation.api);
-    case SpanKind::Issue: return fmt::format("issue {}", operation.api);
-    case SpanKind::BlockEnd: return "end of block";
-    default: return std::string(operation.api);
+  for (const auto& [file, frames] : missing) {
+    if (files.contains(file)) continue;
+    std::vector<std::string>& lines = files[file] = lines_on_disk(file);
+    const auto is_there = [&](const CodeLine& frame) {
+      return frame.line > std::ssize(lines) ? frame.text.empty() : lines.at(frame.line - 1).ends_with(frame.text);
+    };
+    if (std::all_of(frames.begin(), frames.end(), is_there)) continue;
+    lines.clear();
+    for (const CodeLine& frame : frames) {
+      if (frame.text.empty()) continue;
+      lines.resize(std::max<size_t>(lines.size(), frame.line));
+      lines[frame.line - 1] = frame.text;
+    }
   }
-}
-
-Json place_of(SiteId site, SourceMap& sources) {
-  const std::vector<SourceFrame>& frames = sources.frames(site);
-  if (frames.empty()) return nullptr;
-  return {
-      {"file", frames[0].file}, {"line", frames[0].line}, {"text", sources.line_text(frames[0].file, frames[0].line)}};
-}
-
-Json operation_data(const Operation& operation, SourceMap& sources) {
-  const bool is_sync = operation.kind == SpanKind::Sync;
-  const bool has_id = is_sync && operation.sync.kind <= SyncKind::CrossCore;
-  return {{"title", title_of(operation)},
-          {"kind", is_sync || operation.kind == SpanKind::BlockEnd ? "sync"
-                   : operation.kind == SpanKind::Issue             ? "issue"
-                                                                   : "work"},
-          {"sync", has_id ? fmt::format("{}, id {}", sync_name(operation.sync), operation.sync.id) : ""},
-          {"cause", cause_of(operation)},
-          {"stuck", operation.stuck},
-          {"place", place_of(operation.site, sources)}};
-}
-
-// Differences keep the numbers short, and one string is far cheaper than an array of JSON values.
-std::string packed(const RecordedLane& lane) {
-  const auto since = [](Cycle from, Cycle to) { return static_cast<int64_t>(to - from); };
-  std::string numbers;
-  Cycle previous = 0;
-  for (const RecordedSpan& span : lane.spans) {
-    numbers += fmt::format("{}{},{},{},{},{},{},{},{}", numbers.empty() ? "" : ",", span.operation, span.block,
-                           since(previous, span.reached), since(span.reached, span.start), since(span.start, span.end),
-                           since(span.end, span.done), span.signal_lane + 1,
-                           span.signal_lane < 0 ? 0 : since(span.signal_at, span.start));
-    previous = span.end;
-  }
-  return numbers;
-}
-
-Json totals_data(const PipeTotals& totals) {
-  Json waits = Json::array();
-  for (const auto& [operation, cycles] : totals.waits) waits.push_back({{"operation", operation}, {"cycles", cycles}});
-  return {{"busy", totals.busy}, {"waits", std::move(waits)}};
-}
-
-Json layout_data(const RecordedLaunch& launch, SourceMap& sources, const std::deque<BufferInfo>& buffers) {
-  Json layout = Json::array();
-  for (const BufferId id : launch.buffers) {
-    if (id == kNoBuffer || buffers.at(id).space != Space::UB) continue;
-    const BufferInfo& buffer = buffers[id];
-    layout.push_back({{"name", buffer_name(buffer, sources)},
-                      {"begin", buffer.bytes.begin},
-                      {"end", buffer.bytes.end},
-                      {"place", place_of(buffer.site, sources)}});
-  }
-  return layout;
-}
-
-Json launch_data(const RecordedLaunch& launch, SourceMap& sources, const std::deque<BufferInfo>& buffers) {
-  Json lanes = Json::array();
-  for (const RecordedLane& lane : launch.lanes) lanes.push_back(packed(lane));
-  Json totals = Json::array();
-  for (const PipeTotals& pipe : launch.totals) totals.push_back(totals_data(pipe));
-  Cycle running = 0;
-  for (const auto& [begin, end] : launch.core_windows) running += begin < end ? end - begin : 0;
-  return {{"clock_hz", launch.clock_hz}, {"cycles", launch.cycles},
-          {"running", running},          {"dropped", launch.spans_dropped},
-          {"cut_at", launch.cut_at},     {"totals", std::move(totals)},
-          {"ub_bytes", launch.ub_bytes}, {"buffers", layout_data(launch, sources, buffers)},
-          {"lanes", std::move(lanes)}};
-}
-
-// The files that findings point into.
-Json source_data(const RunReport& report, SourceMap& sources) {
-  std::map<std::string, int> last_lines;
-  const auto add = [&](const CallStack& stack) {
-    for (const CodeLine& frame : stack) last_lines[frame.file] = std::max(last_lines[frame.file], frame.line);
-  };
-  for (const FindingReport& finding : report.findings) {
-    add(finding.first.stack);
-    if (finding.second) add(finding.second->stack);
-    for (const NoteReport& note : finding.notes) add(note.stack);
-  }
-  Json files = Json::array();
-  for (const auto& [file, line] : last_lines)
-    files.push_back({{"file", file}, {"lines", source_lines(sources, file, line)}});
-  return files;
+  Json data = Json::array();
+  for (const auto& [file, lines] : files) data.push_back({{"file", file}, {"lines", lines}});
+  return data;
 }
 
 // The JSON report, with the sentences that the text report would print.
@@ -140,14 +65,14 @@ Json report_data(const RunReport& report) {
   RunReport worded = report;
   for (FindingReport& finding : worded.findings) finding.notes = notes_of(finding);
   Json data = json_of(worded);
-  data["setting"] = setting_of(report);
+  data["setting"] = report.chip.empty() ? "" : setting_of(report);
   if (report.advice) data["advice"]["sentences"] = sentences_of(*report.advice);
   for (size_t i = 0; i < report.findings.size(); ++i) {
     const FindingReport& finding = report.findings[i];
     Json& entry = data["findings"][i];
     entry["first"]["detail"] = detail_of(finding.first);
     if (finding.second) entry["second"]["detail"] = detail_of(*finding.second);
-    if (finding.fix) entry["fix"]["advice"] = advice_of(finding);
+    if (finding.fix) entry["fix"].update({{"advice", advice_of(finding)}, {"lines", lines_of_fix(finding)}});
     if (!finding.witness) continue;
     entry["witness"]["headline"] = headline_of(*finding.witness);
     entry["witness"]["details"] = details_of(*finding.witness);
@@ -162,27 +87,67 @@ Json report_data(const RunReport& report) {
   return data;
 }
 
-}  // namespace
+// Null without `--fix`. The bytes serve a file that is not UTF-8, to which the text would not apply.
+Json patch_data(std::span<const RunReport> reports) {
+  const auto was_asked = [](const RunReport& report) { return report.mending.has_value(); };
+  if (std::none_of(reports.begin(), reports.end(), was_asked)) return nullptr;
+  std::string patch;
+  for (const RunReport& report : reports) {
+    if (patch.empty() && report.mending) patch = report.mending->patch;
+  }
+  std::ostringstream account;
+  write_mending_text(account, reports);
+  return {{"account", account.str()}, {"text", patch}, {"bytes", std::vector<uint8_t>(patch.begin(), patch.end())}};
+}
 
-void write_html(std::ostream& out, const RunReport& report, const RunRecorder& recorder, SourceMap& sources,
-                const std::deque<BufferInfo>& buffers) {
-  Json data{{"report", report_data(report)}, {"sources", source_data(report, sources)}};
+void write_page(std::ostream& out, Json data, std::span<const RunReport> reports, const PageTimeline& timeline) {
+  data["patch"] = patch_data(reports);
+  std::error_code gone;
+  data["folder"] = (std::filesystem::current_path(gone) / "").string();
   for (const Pipe pipe : kPipes) data["pipes"].push_back(name_of(pipe));
-  data["operations"] = Json::array();
-  for (const Operation& operation : recorder.operations())
-    data["operations"].push_back(operation_data(operation, sources));
-  data["launches"] = Json::array();
-  for (const RecordedLaunch& launch : recorder.launches())
-    data["launches"].push_back(launch_data(launch, sources, buffers));
-
-  // With no `<` in it, nothing in the data can end its script element.
-  std::string json;
-  for (const char c : dump(std::move(data), -1)) c == '<' ? json += "\\u003c" : json += c;
+  const std::string json = fmt::format(R"({{"operations":{},"launches":{},{})", timeline.operations, timeline.launches,
+                                       dump(std::move(data), -1).substr(1));
 
   constexpr std::string_view kSlot = "{\"data\": null}";
   const std::string_view page = kPageTemplate;
   const size_t slot = page.find(kSlot);
-  out << page.substr(0, slot) << json << page.substr(slot + kSlot.size());
+  // With no `<` in it, nothing in the data can end its script element.
+  out << page.substr(0, slot) << boost::replace_all_copy(json, "<", "\\u003c") << page.substr(slot + kSlot.size());
+}
+
+}  // namespace
+
+void write_html(std::ostream& out, const RunReport& report, const PageTimeline& timeline) {
+  RunReport shown = report;
+  shown.critical_paths = timeline.critical_paths;
+  for (size_t i = 0; i < timeline.times.size(); ++i) {
+    FindingReport& finding = shown.findings.at(i);
+    finding.first.cycles = timeline.times[i].first;
+    if (finding.second) finding.second->cycles = timeline.times[i].second;
+  }
+  write_page(out, {{"report", report_data(shown)}, {"sources", source_data(shown.findings, timeline.sources)}},
+             {&report, 1}, timeline);
+}
+
+void write_html(std::ostream& out, std::span<const RunReport> reports, Verdict verdict) {
+  const std::vector<DistinctFinding> distinct = distinct_findings(reports);
+  RunReport whole{.name = counted(reports.size(), "case")};
+  for (const DistinctFinding& one : distinct) whole.findings.push_back(one.finding);
+  Json data{{"report", report_data(whole)}, {"sources", source_data(whole.findings, {})}, {"cases", Json::array()}};
+  data["report"]["verdict"] = name_of(verdict);
+  data["report"]["summary"] = counted(distinct.size(), "distinct finding");
+  for (size_t i = 0; i < distinct.size(); ++i) {
+    for (const RunReport* report : distinct[i].cases) data["report"]["findings"][i]["cases"].push_back(report->name);
+  }
+  for (RunReport report : reports) {
+    const Json outcome{{"verdict", report.skipped.empty() ? name_of(report.verdict()) : "skipped"},
+                       {"summary", summary_of(report)}};
+    report.findings.clear();
+    report.mending.reset();
+    data["cases"].push_back(report_data(report));
+    data["cases"].back().update(outcome);
+  }
+  write_page(out, std::move(data), reports, {});
 }
 
 }  // namespace ascsim::traces

@@ -1,15 +1,18 @@
+// Pages that need no other file and no network.
 #pragma once
 
-#include <deque>
 #include <iosfwd>
+#include <span>
 
+#include "traces/page_timeline.h"
 #include "traces/report.h"
-#include "traces/run_recorder.h"
 
 namespace ascsim::traces {
 
-// One page that needs no other file and no network. `buffers` is Device::buffers().
-void write_html(std::ostream& out, const RunReport& report, const RunRecorder& recorder, SourceMap& sources,
-                const std::deque<BufferInfo>& buffers);
+// One run. `timeline` was taken from this report; it is left empty for a run that launched nothing.
+void write_html(std::ostream& out, const RunReport& report, const PageTimeline& timeline = {});
+
+// A suite, with the verdict of the whole. It has no timeline, and reads the sources from disk.
+void write_html(std::ostream& out, std::span<const RunReport> reports, Verdict verdict);
 
 }  // namespace ascsim::traces

@@ -16,10 +16,22 @@ const Statement* sibling(const Statement& statement, std::ptrdiff_t step) {
 size_t end_of_head(const Statement& body) { return std::prev(body.tokens.data())->end(); }
 
 bool has_directive(const Outline& outline, size_t begin, size_t end) {
-  const auto& all = outline.tokens().directives;
-  return std::any_of(all.begin(), all.end(), [&](const SourceToken& directive) {
-    return begin <= directive.offset && directive.offset < end && directive_name(directive) != "pragma";
+  const auto all = outline.directives_within(begin, end);
+  return std::any_of(all.begin(), all.end(), [](const SourceToken& directive) {
+    return directive_name(directive) != "pragma" && !is_line_marker(directive);
   });
+}
+
+// Whether `previous` gets its body from an `#if` with no `#else`. Where that is false, `next` is the body.
+bool may_take_as_body(const Outline& outline, const Statement& previous, const Statement& next) {
+  int open = 0;
+  for (const SourceToken& directive : outline.directives_within(previous.begin(), next.begin())) {
+    const std::string_view name = directive_name(directive);
+    if (directive.offset >= previous.end()) return open > 0 && name != "else";
+    if (name.starts_with("if")) ++open;
+    if (name == "else" || (name == "endif" && open > 0)) open = std::max(open - 1, 0);
+  }
+  return false;
 }
 
 std::string_view without_margin(std::string_view text) {
@@ -39,7 +51,9 @@ class Surround {
   void open(std::vector<TextEdit>& edits) const {
     const size_t begin = statement_.begin();
     const bool is_bare = statement_.is_bare_body();
-    if (statement_.starts_line()) {
+    if (is_bare && is_apart_from_head()) {
+      insert(edits, top(), head_indentation() + '{' + line_end() + as_lines(before_));
+    } else if (statement_.starts_line()) {
       if (is_bare) insert(edits, end_of_head(statement_), " {");
       insert(edits, top(), as_lines(before_));
     } else if (is_bare && moves_to_own_line()) {
@@ -69,6 +83,9 @@ class Surround {
   }
   std::string_view rest_of_line(size_t from) const { return text(from, outline_.text().find('\n', from)); }
   std::string line_end() const { return std::string(outline_.line_end_at(statement_.begin())); }
+
+  // Both braces must then lie in the body's own branch of the `#if`.
+  bool is_apart_from_head() const { return has_directive(outline_, end_of_head(statement_), statement_.begin()); }
 
   bool ends_line() const {
     const std::string_view rest = without_margin(rest_of_line(statement_.end()));
@@ -144,6 +161,16 @@ class Surround {
 
 }  // namespace
 
+int Gap::line() const {
+  if (side == Side::After) return statement->last_line() + 1;
+  int line = statement->first_line();
+  if (statement->parent == nullptr || !statement->macro.empty()) return line;
+  // `#pragma unroll` must stay next to its loop.
+  const auto above = outline->directives_within(end_of_head(*statement), statement->begin());
+  for (auto at = above.rbegin(); at != above.rend() && directive_name(*at) == "pragma"; ++at) line = at->line;
+  return line;
+}
+
 const Statement& Gap::function() const {
   const Statement* outer = statement;
   while (outer->holds_code && outer->parent != nullptr) outer = outer->parent;
@@ -165,7 +192,7 @@ std::optional<Gap> usable(Gap gap) {
   if (gap.side == Gap::Side::After && leaves) return std::nullopt;
   if (statement.is_bare_body()) {
     const bool is_whole = statement.tokens.back().text == ";" || statement.tokens.back().text == "}";
-    if (!is_whole || has_directive(*gap.outline, end_of_head(statement), statement.end())) return std::nullopt;
+    if (!is_whole || has_directive(*gap.outline, statement.begin(), statement.end())) return std::nullopt;
     return gap;
   }
   if (!statement.parent->is_code_block()) return std::nullopt;
@@ -182,6 +209,7 @@ std::optional<Gap> usable(Gap gap) {
   }
   const Statement* previous = sibling(statement, -1);
   if (previous == nullptr) return is_macro_top ? std::nullopt : std::optional(gap);
+  if (may_take_as_body(*gap.outline, *previous, statement)) return std::nullopt;
   // What ends in neither, such as `_Pragma("unroll")`, may belong to the loop that follows it.
   const std::string_view last = previous->tokens.back().text;
   if (statement.kind == Statement::Kind::Loop && last != ";" && last != "}" && last != ":") gap.statement = previous;

@@ -25,7 +25,7 @@ struct Gap {
   Side side = Side::Before;
 
   // The line of the original that follows what is put here.
-  int line() const { return side == Side::Before ? statement->first_line() : statement->last_line() + 1; }
+  int line() const;
   // The outermost statement around it that is or holds code: a function, or the definition of a macro.
   const Statement& function() const;
   // Whether a variable that is declared here needs braces of its own.

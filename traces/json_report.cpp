@@ -67,12 +67,21 @@ void fields(auto& io, NoteReport& note) {
   io("stack", note.stack);
 }
 
+void fields(auto& io, LineEdit& edit) {
+  io("file", edit.file);
+  io("line", edit.line);
+  io("last_line", edit.last_line);
+  io("code", edit.code);
+}
+
 void fields(auto& io, FixReport& fix) {
   io("sync", fix.sync);
   io("file", fix.file);
   io("line", fix.line);
   io("code", fix.code);
   io("exact", fix.exact);
+  io("edits", fix.edits);
+  io("verified", fix.verified);
 }
 
 void fields(auto& io, ElementMismatch& element) {
@@ -100,13 +109,6 @@ void fields(auto& io, WitnessReport& witness) {
   io("program_exit", witness.program_exit);
   io("schedule", witness.schedule);
   io("replay", witness.replay);
-}
-
-void fields(auto& io, LineEdit& edit) {
-  io("file", edit.file);
-  io("line", edit.line);
-  io("last_line", edit.last_line);
-  io("code", edit.code);
 }
 
 void fields(auto& io, AdviceReport& advice) {
@@ -293,6 +295,7 @@ void fields(auto& io, RunReport& report) {
   io("auto_sync", report.auto_sync);
   io("program_exit", report.program_exit);
   io("name", report.name);
+  io("file", report.file);
   io.derived("verdict", name_of(report.verdict()));
   io.derived("summary", summary_of(report));
   io("werror", report.werror);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <optional>
+#include <tuple>
 
 namespace ascsim::traces {
 namespace {
@@ -19,12 +22,20 @@ bool opens_statement(std::string_view word) {
   return std::find(kWords.begin(), kWords.end(), word) != kWords.end();
 }
 
+std::span<const SourceToken> tokens_within(std::span<const SourceToken> tokens, size_t begin, size_t end) {
+  const auto from = [&](size_t offset) {
+    return std::partition_point(tokens.begin(), tokens.end(), [=](const auto& token) { return token.offset < offset; });
+  };
+  return {from(begin), from(std::max(begin, end))};
+}
+
 }  // namespace
 
 class Outline::Parser {
  public:
-  Parser(std::deque<Statement>& statements, std::span<const SourceToken> tokens)
-      : statements_(statements), tokens_(tokens), owners_(tokens.size()) {}
+  Parser(std::deque<Statement>& statements, std::span<const SourceToken> tokens,
+         std::span<const SourceToken> directives = {})
+      : statements_(statements), tokens_(tokens), directives_(directives), owners_(tokens.size()) {}
 
   std::vector<const Statement*> parse_file() {
     parse_all(nullptr);
@@ -88,15 +99,15 @@ class Outline::Parser {
     } else if (take_if(statement, "if") || take_if(statement, "switch")) {
       statement.kind = Kind::Branch;
       parse_condition(statement);
-      parse_child(statement);
-      if (take_if(statement, "else")) parse_child(statement);
+      parse_body(statement);
+      if (take_if(statement, "else")) parse_body(statement);
     } else if (take_if(statement, "for") || take_if(statement, "while")) {
       statement.kind = Kind::Loop;
       parse_condition(statement);
-      parse_child(statement);
+      parse_body(statement);
     } else if (take_if(statement, "do")) {
       statement.kind = Kind::Loop;
-      parse_child(statement);
+      parse_body(statement);
       take_if(statement, "while");
       parse_plain(statement);
     } else if (take_if(statement, "case") || take_if(statement, "default")) {
@@ -108,6 +119,27 @@ class Outline::Parser {
   }
 
   void parse_child(Statement& parent) { parse_statement(&parent, parent.holds_code); }
+
+  // Where an `#if` starts between the head and the body, each of its branches starts with a body.
+  void parse_body(Statement& parent) {
+    size_t scanned = tokens_[next_ - 1].end();
+    int open = 0;
+    for (bool is_alternative = true; is_alternative;) {
+      parse_child(parent);
+      if (done()) return;
+      is_alternative = false;
+      for (const SourceToken& directive : tokens_within(directives_, scanned, tokens_[next_].offset)) {
+        const std::string_view name = directive_name(directive);
+        const bool follows_body = directive.offset > tokens_[next_ - 1].offset;
+        if (name.starts_with("if") && follows_body) break;
+        if (name.starts_with("if")) ++open;
+        if (name == "endif") --open;
+        if (follows_body) is_alternative = open > 0 && name != "endif" && (is_alternative || name.starts_with("el"));
+      }
+      scanned = tokens_[next_].offset;
+      is_alternative = is_alternative && peek() != "}";
+    }
+  }
 
   void parse_condition(Statement& statement) {
     statement.is_constexpr = take_if(statement, "constexpr");
@@ -152,6 +184,7 @@ class Outline::Parser {
 
   std::deque<Statement>& statements_;
   std::span<const SourceToken> tokens_;
+  std::span<const SourceToken> directives_;
   std::vector<const Statement*> owners_;
   size_t next_ = 0;
   int depth_ = 0;
@@ -163,7 +196,7 @@ bool Statement::mentions(std::string_view token) const {
 
 Outline::Outline(std::string text) : text_(std::move(text)), tokens_(tokens_of(text_)), line_starts_{0} {
   for (size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) line_starts_.push_back(++at);
-  owners_ = Parser(statements_, tokens_.code).parse_file();
+  owners_ = Parser(statements_, tokens_.code, tokens_.directives).parse_file();
   for (const MacroTokens& macro : tokens_.macros) {
     if (!macro.body.empty()) macro_bodies_.push_back(&Parser(statements_, macro.body).parse_macro(macro.name));
   }
@@ -176,6 +209,29 @@ const Statement* Outline::statement_at(int line, int column) const {
   const auto token = std::partition_point(tokens_.code.begin(), tokens_.code.end(),
                                           [=](const SourceToken& before) { return before.end() <= offset; });
   return token != tokens_.code.end() && token->line == line ? owners_[token - tokens_.code.begin()] : nullptr;
+}
+
+// Columns count in preprocessed text, where blanks are single and macros expanded. So the callee's name decides, and
+// the column only among several of them.
+const Statement* Outline::statement_calling(int line, int column, std::string_view callee) const {
+  callee.remove_prefix(callee.find_last_of(':') + 1);
+  const size_t start = offset_of(line);
+  std::optional<std::tuple<bool, int, int>> best;
+  const SourceToken* previous = nullptr;
+  int preprocessed = 0;
+  for (const SourceToken& token : tokens_within(tokens_.code, start, offset_of(line + 1))) {
+    const int written = static_cast<int>(token.offset - start) + 1;
+    preprocessed = previous == nullptr ? written : preprocessed + static_cast<int>(previous->end() != token.offset);
+    const std::tuple rank(token.text != callee, std::abs(preprocessed - column), written);
+    best = std::min(best.value_or(rank), rank);
+    preprocessed += static_cast<int>(token.text.size());
+    previous = &token;
+  }
+  return best ? statement_at(line, std::get<2>(*best)) : nullptr;
+}
+
+std::span<const SourceToken> Outline::directives_within(size_t begin, size_t end) const {
+  return tokens_within(tokens_.directives, begin, end);
 }
 
 const Statement* Outline::macro_body(std::string_view name) const {

@@ -70,6 +70,10 @@ class Outline {
 
   // The innermost statement that holds the first token at or after that column of `line`, or null if there is none.
   const Statement* statement_at(int line, int column = 0) const;
+  // The same for a frame of a call stack, which calls a function of that name.
+  const Statement* statement_calling(int line, int column, std::string_view callee) const;
+  // Those that start in [begin, end).
+  std::span<const SourceToken> directives_within(size_t begin, size_t end) const;
   // A Block, with no braces of its own, of the statements that the file defines `name` as. Null if it does not.
   const Statement* macro_body(std::string_view name) const;
 

@@ -63,12 +63,22 @@ struct NoteReport {
   CallStack stack{};
 };
 
+// The lines from `line` to `last_line` become `code`. To insert before `line`, `last_line` is one less.
+struct LineEdit {
+  std::string file{};
+  int line = 0;
+  int last_line = 0;
+  std::vector<std::string> code{};
+};
+
 struct FixReport {
   std::string sync{};
-  std::string file{};
+  std::string file{};               // empty if no safe place is known
   int line = 0;                     // to insert before
   std::vector<std::string> code{};  // whole lines, indented for that place
   bool exact = true;                // false if that line must first be split, or its statement be given braces
+  std::vector<LineEdit> edits{};    // the whole change, braces included; empty if it is left to the user
+  bool verified = false;            // it is part of the patch that `--fix` has compiled and rerun
 };
 
 // The values are text, so that NaN and 64-bit integers survive every format.
@@ -111,14 +121,6 @@ struct WitnessReport {
   std::string replay{};    // the whole command
 
   bool shows_harm() const { return outcome <= Outcome::Hangs; }
-};
-
-// The lines from `line` to `last_line` become `code`.
-struct LineEdit {
-  std::string file{};
-  int line = 0;
-  int last_line = 0;
-  std::vector<std::string> code{};
 };
 
 // What a `redundant-sync` note proposes.
@@ -277,6 +279,7 @@ struct RunReport {
   std::string skipped{};                 // why a suite left the case out; it then has no verdict
   std::vector<std::string> unchecked{};  // each names something that was owed and not checked, so there is no pass
   std::string auto_sync_source{};        // where `auto_sync` came from: a flag, a file and line, or a default
+  std::string file{};                    // stands for the run where no line is to blame: its case file, or its source
 
   bool fails_on(const FindingReport& finding) const;
   // Why it cannot pass even if nothing is wrong: `unchecked`, or that nothing was launched.

@@ -12,6 +12,18 @@ int32_t lane_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kPi
 
 }  // namespace
 
+std::optional<CycleSpan> RunRecorder::cycles_of(uint32_t launch, const PartyReport& step) const {
+  const auto lane = static_cast<size_t>(lane_of(step.core, step.pipe));
+  if (launch >= launches_.size() || lane >= launches_[launch].lanes.size()) return std::nullopt;
+  for (const RecordedSpan& span : launches_[launch].lanes[lane].spans) {
+    if (span.block != step.block || step.sequence < span.sequence || step.sequence > span.last_sequence) continue;
+    const Operation& operation = operations_[span.operation];
+    if (operation.kind == SpanKind::Issue || operation.kind == SpanKind::BlockEnd) continue;
+    return CycleSpan{operation.stuck ? span.reached : span.start, span.done};
+  }
+  return std::nullopt;
+}
+
 void RunRecorder::on_work(const WorkStep& step) {
   if (current_ == nullptr) return;
   for (const Access& access : step.accesses) current_->buffers.insert(access.buffer);
@@ -42,6 +54,8 @@ void RunRecorder::on_span(const Span& span) {
   }
   --spans_left_;
   lane.spans.push_back({operation, span.issue.block, span.reached, span.start, span.end, span.done});
+  lane.spans.back().sequence = span.issue.sequence;
+  lane.spans.back().last_sequence = span.kind == SpanKind::Scalar ? span.last_sequence : span.issue.sequence;
   if (span.awaited) {
     lane.spans.back().signal_lane = lane_of(span.awaited->core, span.awaited->pipe);
     lane.spans.back().signal_at = span.awaited->raised_at;

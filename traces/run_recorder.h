@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
 #include "sim/events/timeline.h"
+#include "traces/report.h"
 
 namespace ascsim::traces {
 
@@ -38,6 +40,8 @@ struct RecordedSpan {
   Cycle done = 0;
   int32_t signal_lane = -1;  // where the token that it waited for came from
   Cycle signal_at = 0;
+  uint64_t sequence = 0;  // with `last_sequence`, the steps of its block that it covers
+  uint64_t last_sequence = 0;
 };
 
 // One pipe of one core.
@@ -73,6 +77,9 @@ class RunRecorder final : public Observer, public TimelineObserver {
 
   const std::vector<RecordedLaunch>& launches() const { return launches_; }
   const std::vector<Operation>& operations() const { return operations_; }
+
+  // When that step ran, or waited in vain. Empty if it was refused, or lies beyond what is kept.
+  std::optional<CycleSpan> cycles_of(uint32_t launch, const PartyReport& step) const;
 
   void on_work(const WorkStep& step) override;
   void on_scalar(const ScalarStep& step) override;

@@ -1,14 +1,19 @@
 #include <fmt/format.h>
+#include <xxhash.h>
 
+#include <algorithm>
 #include <cctype>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <ostream>
+#include <tuple>
+#include <utility>
 
 #include "hazard/explanations.h"
 #include "traces/advice_wording.h"
 #include "traces/ci_reports.h"
-#include "traces/json_tree.h"
+#include "traces/distinct_findings.h"
+#include "traces/sarif_locations.h"
 #include "traces/text.h"
 #include "traces/witness_wording.h"
 #include "traces/wording.h"
@@ -16,188 +21,239 @@
 namespace ascsim::traces {
 namespace {
 
-namespace fs = std::filesystem;
+// For the failures that are not findings.
+struct FailureRule {
+  std::string_view id;
+  std::string_view summary;
+};
+constexpr FailureRule kWrongOutput{"wrong-output", "An output differs from its reference"};
+constexpr FailureRule kUnmetExpectation{"unmet-expectation", "A run did not go as its case or baseline requires"};
+constexpr FailureRule kProgramExit{"program-exit", "A program ended with a status other than 0"};
 
-constexpr const char* kRootId = "SRCROOT";
-
-std::string percent_encoded(std::string_view path) {
-  std::string uri;
-  for (const unsigned char c : path) {
-    const bool is_plain =
-        c < 0x80 && (std::isalnum(c) != 0 || c == '/' || c == '-' || c == '.' || c == '_' || c == '~');
-    uri += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
-  }
-  return uri;
+template <class List, class Item>
+void add_once(List& list, Item&& item) {
+  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(std::forward<Item>(item));
 }
 
-// In a SARIF message, square brackets mark links and braces mark placeholders.
-Json message_of(std::string_view text) {
-  std::string escaped;
-  const bool looks_like_link = text.find("](") != std::string_view::npos;
-  for (const char c : as_utf8(text)) {
-    if (looks_like_link && (c == '[' || c == ']' || c == '\\')) escaped += '\\';
-    if (c == '{' || c == '}') escaped += c;
-    escaped += c;
+// All that one rule has to say of one line.
+struct PlaceResult {
+  size_t rule = 0;
+  CodeLine place{};
+  Severity level = Severity::Note;
+  uint64_t count = 0;
+  std::vector<std::string> paragraphs{};
+  std::vector<std::string> cases{};
+  Json related = Json::array();
+  Json stacks = Json::array();
+  Json fixes = Json::array();
+  Json properties = Json::object();
+};
+
+// Code scanning shows no result that lacks a line.
+CodeLine top_of_input(const RunReport& report) {
+  if (!report.file.empty()) return {.file = report.file, .line = 1};
+  const std::filesystem::path in_folder = std::filesystem::path(report.name) / "case.json";
+  std::error_code missing;
+  return {.file = std::filesystem::exists(in_folder, missing) ? in_folder.string() : report.name, .line = 1};
+}
+
+std::string paragraph_on(const FindingReport& finding) {
+  std::vector<std::string> lines{finding.message};
+  if (finding.witness) {
+    lines.push_back("witness: " + headline_of(*finding.witness));
+    for (std::string& detail : details_of(*finding.witness)) lines.push_back(std::move(detail));
   }
-  return {{"text", escaped}};
+  if (!finding.help.empty()) lines.push_back("help: " + finding.help);
+  if (finding.fix) {
+    lines.push_back("help: " + advice_of(finding));
+    for (std::string& line : lines_of_fix(finding)) lines.push_back(std::move(line));
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 class SarifLog {
  public:
-  explicit SarifLog(const fs::path& root) : root_((root / "").lexically_normal()) {}
-
-  void add(const RunReport& report) {
-    for (const FindingReport& finding : report.findings) add_result(report, finding);
-    // What has no place in the source is told of the invocation.
-    for (const OutputReport& output : report.outputs) {
-      if (!output.passes()) notify(report, outcome_of(output));
+  SarifLog(std::span<const RunReport> reports, const std::filesystem::path& folder) : locations_(folder) {
+    for (const DistinctFinding& distinct : distinct_findings(reports)) {
+      if (!distinct.finding.expected) add_finding(distinct);
     }
-    for (const std::string& failure : report.failures) notify(report, failure);
-    if (report.program_exit != 0) notify(report, fmt::format("program exit status {}", report.program_exit));
-    if (report.stop) notify(report, report.stop->message);
-    if (!report.input_error.empty()) notify(report, report.input_error);
-    if (report.advice) {
-      for (const std::string& sentence : sentences_of(*report.advice)) notify(report, sentence, "note");
+    for (const RunReport& report : reports) {
+      add_failures(report);
+      add_notifications(report);
     }
-    ran_to_end_ &= !report.stop && report.input_error.empty();
+    const auto is_skipped = [](const RunReport& report) { return !report.skipped.empty(); };
+    if (!reports.empty() && std::all_of(reports.begin(), reports.end(), is_skipped)) checked_all_ = false;
   }
 
   Json tree() const {
     const Json driver{{"name", "ascsim"}, {"version", ASCSIM_VERSION}, {"rules", rules_}};
-    const Json invocation{{"executionSuccessful", ran_to_end_}, {"toolExecutionNotifications", notifications_}};
+    const Json invocation{{"executionSuccessful", checked_all_}, {"toolExecutionNotifications", notifications_}};
     const Json run{{"tool", {{"driver", driver}}},
-                   {"originalUriBaseIds", {{kRootId, {{"uri", "file://" + percent_encoded(root_.string())}}}}},
+                   {"originalUriBaseIds", locations_.base_ids()},
                    {"invocations", Json::array({invocation})},
-                   {"results", results_}};
+                   {"results", results()}};
     return {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
             {"version", "2.1.0"},
             {"runs", Json::array({run})}};
   }
 
  private:
-  Json artifact_of(const std::string& file) const {
-    const fs::path path = (root_ / file).lexically_normal();
-    if (!path.string().starts_with(root_.string())) return {{"uri", "file://" + percent_encoded(path.string())}};
-    return {{"uri", percent_encoded(path.lexically_relative(root_).string())}, {"uriBaseId", kRootId}};
-  }
-
-  // No columns: ours count in preprocessed text.
-  Json location_of(const CodeLine& frame) const {
-    Json region{{"startLine", frame.line}};
-    if (!frame.text.empty()) region["snippet"] = {{"text", frame.text}};
-    Json location{{"physicalLocation", {{"artifactLocation", artifact_of(frame.file)}, {"region", region}}}};
-    if (!frame.function.empty()) {
-      location["logicalLocations"].push_back({{"fullyQualifiedName", frame.function}, {"kind", "function"}});
-    }
-    return location;
+  size_t rule_index(const Json& rule) {
+    add_once(rules_, rule);
+    return std::find(rules_.begin(), rules_.end(), rule) - rules_.begin();
   }
 
   size_t rule_index(Code code) {
     const std::string_view id = hazard::name_of(code);
-    for (size_t index = 0; index < rules_.size(); ++index) {
-      if (rules_[index]["id"] == id) return index;
-    }
     Json rule{{"id", id},
-              {"help", message_of(fmt::format("`ascsim explain {}` shows a faulty and a repaired kernel.", id))}};
+              {"help", sarif_message(fmt::format("`ascsim explain {}` shows a faulty and a repaired kernel.", id))}};
     if (const hazard::Explanation* explanation = hazard::explanation_of(code)) {
-      rule["shortDescription"] = message_of(explanation->summary);
-      rule["fullDescription"] = message_of(explanation->meaning);
+      rule["shortDescription"] = sarif_message(explanation->summary);
+      rule["fullDescription"] = sarif_message(explanation->meaning);
     }
-    rules_.push_back(std::move(rule));
-    return rules_.size() - 1;
+    return rule_index(rule);
   }
 
-  void relate(Json& result, const CallStack& stack, std::string_view text) const {
+  PlaceResult& result_at(size_t rule, const CodeLine& place, const RunReport& report) {
+    const std::string uri = locations_.artifact_of(place.file)["uri"];
+    const auto [entry, is_new] = results_.try_emplace({uri, place.line, rule}, PlaceResult{rule, place});
+    if (is_new) {
+      entry->second.properties = {{"case", report.name}, {"chip", report.chip}, {"autoSync", report.auto_sync}};
+    }
+    add_once(entry->second.cases, report.name);
+    return entry->second;
+  }
+
+  void relate(PlaceResult& result, const CallStack& stack, std::string_view text) const {
     if (stack.empty()) return;
-    Json location = location_of(stack[0]);
-    location["id"] = result["relatedLocations"].size() + 1;
-    location["message"] = message_of(text);
-    result["relatedLocations"].push_back(std::move(location));
+    Json location = locations_.location_of(stack[0]);
+    location["message"] = sarif_message(text);
+    add_once(result.related, std::move(location));
   }
 
-  void add_party(Json& result, const PartyReport& party, bool is_culprit) const {
-    if (party.stack.empty()) return;
-    if (is_culprit) {
-      result["locations"].push_back(location_of(party.stack[0]));
-    } else {
-      relate(result, party.stack, action_of(party));
+  void add_access(PlaceResult& result, const PartyReport& access, bool is_culprit) const {
+    if (access.stack.empty()) return;
+    if (!is_culprit) relate(result, access.stack, action_of(access));
+    Json stack{{"message", sarif_message(detail_of(access))}};
+    for (const CodeLine& frame : access.stack) stack["frames"].push_back({{"location", locations_.location_of(frame)}});
+    add_once(result.stacks, std::move(stack));
+  }
+
+  void add_finding(const DistinctFinding& distinct) {
+    const FindingReport& finding = distinct.finding;
+    const PartyReport& culprit = finding.culprit();
+    const CodeLine place = culprit.stack.empty() ? top_of_input(*distinct.cases[0]) : culprit.stack[0];
+    PlaceResult& result = result_at(rule_index(finding.code), place, *distinct.cases[0]);
+    for (const RunReport* report : distinct.cases) {
+      add_once(result.cases, report->name);
+      result.level = std::max(result.level, report->fails_on(finding) ? Severity::Error : finding.severity);
     }
-    Json stack{{"message", message_of(detail_of(party))}};
-    for (const CodeLine& frame : party.stack) stack["frames"].push_back({{"location", location_of(frame)}});
-    result["stacks"].push_back(std::move(stack));
-  }
-
-  Json fix_of(const FindingReport& finding) const {
-    const FixReport& fix = *finding.fix;
-    std::string code;
-    for (const std::string& line : fix.code) code.append(line).push_back('\n');
-    const Json empty_region{{"startLine", fix.line}, {"startColumn", 1}, {"endLine", fix.line}, {"endColumn", 1}};
-    const Json insertion{{"deletedRegion", empty_region}, {"insertedContent", {{"text", code}}}};
-    const Json change{{"artifactLocation", artifact_of(fix.file)}, {"replacements", Json::array({insertion})}};
-    return {{"description", message_of(advice_of(finding))}, {"artifactChanges", Json::array({change})}};
-  }
-
-  void add_advice(Json& result, const FindingReport& note) const {
-    const AdviceReport& advice = *note.advice;
-    result["properties"]["cyclesSaved"] = advice.cycles_saved;
-    result["properties"]["replacement"] = advice.replacement;
-    std::map<std::string, Json> replacements;
-    for (const LineEdit& edit : advice.edits) {
-      std::string code;
-      for (const std::string& line : edit.code) code.append(line).push_back('\n');
-      const Json lines{{"startLine", edit.line}, {"startColumn", 1}, {"endLine", edit.last_line + 1}, {"endColumn", 1}};
-      replacements[edit.file].push_back({{"deletedRegion", lines}, {"insertedContent", {{"text", code}}}});
-    }
-    if (replacements.empty()) return;
-    Json fix{{"description", message_of(note.help)}};
-    for (const auto& [file, list] : replacements) {
-      fix["artifactChanges"].push_back({{"artifactLocation", artifact_of(file)}, {"replacements", list}});
-    }
-    result["fixes"].push_back(std::move(fix));
-  }
-
-  void add_result(const RunReport& report, const FindingReport& finding) {
-    Json result{{"ruleId", hazard::name_of(finding.code)},
-                {"ruleIndex", rule_index(finding.code)},
-                {"level", report.fails_on(finding) ? "error" : hazard::name_of(finding.severity)},
-                {"message", message_of(finding.message)},
-                {"occurrenceCount", finding.count}};
-    add_party(result, finding.first, &finding.culprit() == &finding.first);
-    if (finding.second) add_party(result, *finding.second, &finding.culprit() != &finding.first);
+    result.count += finding.count;
+    add_once(result.paragraphs, paragraph_on(finding));
+    add_access(result, finding.first, &culprit == &finding.first);
+    if (finding.second) add_access(result, *finding.second, &culprit != &finding.first);
     for (const NoteReport& note : finding.notes) relate(result, note.stack, note.text);
-    if (finding.fix && finding.fix->exact && !finding.fix->file.empty()) result["fixes"].push_back(fix_of(finding));
-    if (finding.expected) {
-      result["suppressions"].push_back({{"kind", "external"}, {"justification", "the case expects this finding"}});
+    if (finding.fix && !finding.fix->edits.empty()) {
+      Json fix = locations_.fix_of(finding.fix->edits, advice_of(finding));
+      fix["properties"] = {{"verified", finding.fix->verified}};
+      add_once(result.fixes, std::move(fix));
     }
-    result["properties"] = {{"case", report.name}, {"chip", report.chip}, {"autoSync", report.auto_sync}};
-    if (finding.witness) {
-      result["message"] = message_of(fmt::format("{}\nwitness: {}\n{}", finding.message, headline_of(*finding.witness),
-                                                 fmt::join(details_of(*finding.witness), "\n")));
-      result["properties"]["witness"] = {{"outcome", name_of(finding.witness->outcome)},
-                                         {"changedBytes", finding.witness->changed_bytes},
-                                         {"replay", finding.witness->replay}};
+    if (finding.witness && !result.properties.contains("witness")) {
+      result.properties["witness"] = {{"outcome", name_of(finding.witness->outcome)},
+                                      {"changedBytes", finding.witness->changed_bytes},
+                                      {"replay", finding.witness->replay}};
     }
-    if (finding.advice) add_advice(result, finding);
-    results_.push_back(std::move(result));
+    if (!finding.advice) return;
+    result.properties["cyclesSaved"] = finding.advice->cycles_saved;
+    result.properties["replacement"] = finding.advice->replacement;
+    if (!finding.advice->edits.empty()) add_once(result.fixes, locations_.fix_of(finding.advice->edits, finding.help));
   }
 
-  void notify(const RunReport& report, const std::string& text, const char* level = "error") {
-    notifications_.push_back({{"level", level}, {"message", message_of(fmt::format("{}: {}", report.name, text))}});
+  void add_failure(const FailureRule& rule, const RunReport& report, std::string_view text) {
+    const Json summary = sarif_message(rule.summary);
+    const Json described{
+        {"id", rule.id}, {"help", summary}, {"shortDescription", summary}, {"fullDescription", summary}};
+    PlaceResult& result = result_at(rule_index(described), top_of_input(report), report);
+    result.level = Severity::Error;
+    ++result.count;
+    add_once(result.paragraphs, fmt::format("{}: {}", report.name, text));
   }
 
-  fs::path root_;  // ends in a slash
+  void add_failures(const RunReport& report) {
+    for (const OutputReport& output : report.outputs) {
+      if (output.passes()) continue;
+      const std::string worst = output.worst.empty() ? "" : "; " + outcome_of(output, output.worst[0]);
+      add_failure(kWrongOutput, report, outcome_of(output) + worst);
+    }
+    for (const std::string& failure : report.failures) add_failure(kUnmetExpectation, report, failure);
+    if (report.program_exit != 0) {
+      add_failure(kProgramExit, report, fmt::format("program exit status {}", report.program_exit));
+    }
+  }
+
+  void add_notifications(const RunReport& report) {
+    const auto notify = [&](const char* level, const std::string& text) {
+      const std::string named = report.name.empty() ? text : fmt::format("{}: {}", report.name, text);
+      add_once(notifications_, Json{{"level", level}, {"message", sarif_message(named)}});
+    };
+    if (!report.input_error.empty()) notify("error", report.input_error);
+    if (report.stop)
+      notify("error", fmt::format("stopped ({}): {}", name_of(report.stop->reason), report.stop->message));
+    for (const std::string& unchecked : report.unchecked) notify("error", "not checked: " + unchecked);
+    checked_all_ &= report.input_error.empty() && !report.stop && report.unchecked.empty();
+    if (!report.skipped.empty()) notify("warning", "skipped: " + report.skipped);
+    if (report.call && !report.call->unchecked.empty())
+      notify("warning", "values were not checked: " + report.call->unchecked);
+    for (const std::string& warning : report.warnings) notify("warning", warning);
+    if (!report.advice) return;
+    for (const std::string& sentence : sentences_of(*report.advice)) notify("note", sentence);
+  }
+
+  Json result_json(const PlaceResult& result, const std::string& fingerprint) const {
+    Json json{{"ruleId", rules_[result.rule]["id"]},
+              {"ruleIndex", result.rule},
+              {"level", hazard::name_of(result.level)},
+              {"message", sarif_message(fmt::format("{}", fmt::join(result.paragraphs, "\n\n")))},
+              {"locations", Json::array({locations_.location_of(result.place)})},
+              {"partialFingerprints", {{"ascsimPlace/v1", fingerprint}}},
+              {"occurrenceCount", result.count},
+              {"properties", result.properties}};
+    json["properties"]["cases"] = result.cases;
+    for (size_t i = 0; i < result.related.size(); ++i) {
+      json["relatedLocations"].push_back(result.related[i]);
+      json["relatedLocations"].back()["id"] = i + 1;
+    }
+    if (!result.stacks.empty()) json["stacks"] = result.stacks;
+    if (!result.fixes.empty()) json["fixes"] = result.fixes;
+    return json;
+  }
+
+  // A fingerprint has the text of the line and not its number. Lines that read the same are counted from the top.
+  Json results() const {
+    Json list = Json::array();
+    std::map<uint64_t, int> alike;
+    for (const auto& [key, result] : results_) {
+      std::string code = result.place.text.substr(0, result.place.text.find("//"));
+      std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
+      const std::string identity = fmt::format("{}\n{}\n{}\n{}", rules_[result.rule]["id"].get<std::string>(),
+                                               std::get<std::string>(key), result.place.function, code);
+      const uint64_t hash = XXH3_64bits(identity.data(), identity.size());
+      list.push_back(result_json(result, fmt::format("{:016x}:{}", hash, ++alike[hash])));
+    }
+    return list;
+  }
+
+  SarifLocations locations_;
   Json rules_ = Json::array();
-  Json results_ = Json::array();
+  std::map<std::tuple<std::string, int, size_t>, PlaceResult> results_;  // by URI, line and rule
   Json notifications_ = Json::array();
-  bool ran_to_end_ = true;
+  bool checked_all_ = true;
 };
 
 }  // namespace
 
-void write_sarif(std::ostream& out, std::span<const RunReport> reports, const fs::path& root) {
-  SarifLog log(root);
-  for (const RunReport& report : reports) log.add(report);
-  out << dump(log.tree(), 2) << '\n';
+void write_sarif(std::ostream& out, std::span<const RunReport> reports, const std::filesystem::path& folder) {
+  out << dump(SarifLog(reports, folder).tree(), 2) << '\n';
 }
 
 }  // namespace ascsim::traces

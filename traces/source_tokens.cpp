@@ -28,8 +28,10 @@ size_t token_length(std::string_view text) {
   if (text.starts_with("/*")) return length_through(text, "*/", 2);
   if (text.starts_with("//")) return escaped_length(text, '\n');
   if (text[0] == '"' || text[0] == '\'') return escaped_length(text, text[0]);
-  if (text.starts_with("R\"")) {
-    return length_through(text, ")" + std::string(text.substr(2, text.find('(') - 2)) + '"', 2);
+  for (const std::string_view raw : {"R\"", "LR\"", "uR\"", "UR\"", "u8R\""}) {
+    if (!text.starts_with(raw)) continue;
+    const std::string_view delimiter = text.substr(raw.size(), text.find('(') - raw.size());
+    return length_through(text, ")" + std::string(delimiter) + '"', raw.size());
   }
   if (text.starts_with("::") || text.starts_with("\\\n")) return 2;
   if (text.starts_with("\\\r\n") || text.starts_with(kUtf8Mark)) return 3;
@@ -90,7 +92,8 @@ class Tokenizer {
     tokens_.directives.push_back(directive);
     const std::string_view name = directive_name(directive);
     if (name == "define" && parts.size() > 2) add_macro(parts);
-    if (name.starts_with("if")) conditionals_.push_back({depth_});
+    const bool is_disabled = name == "if" && parts.size() == 2 && parts[1].text == "0";
+    if (name.starts_with("if")) conditionals_.push_back({depth_, is_disabled});
     if (conditionals_.empty()) return;
     if (name.starts_with("el")) conditionals_.back().skips = depth_ != conditionals_.back().depth;
     if (name == "endif") conditionals_.pop_back();
@@ -123,6 +126,21 @@ std::string_view directive_name(const SourceToken& directive) {
   std::string_view name = directive.text;
   name.remove_prefix(std::min(name.find_first_not_of("# \t"), name.size()));
   return name.substr(0, std::find_if_not(name.begin(), name.end(), is_identifier_byte) - name.begin());
+}
+
+bool is_line_marker(const SourceToken& directive) {
+  const std::string_view name = directive_name(directive);
+  return name == "line" || (!name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) != 0);
+}
+
+std::string without_line_markers(std::string text) {
+  for (const SourceToken& directive : tokens_of(text).directives) {
+    if (!is_line_marker(directive)) continue;
+    const auto begin = text.begin() + static_cast<std::ptrdiff_t>(directive.offset);
+    std::replace_if(
+        begin, begin + std::ssize(directive.text), [](char c) { return c != '\n' && c != '\r'; }, ' ');
+  }
+  return text;
 }
 
 }  // namespace ascsim::traces

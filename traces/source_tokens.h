@@ -24,7 +24,8 @@ struct MacroTokens {
   std::vector<SourceToken> body{};
 };
 
-// Comments are left out. Of each `#if` all branches are read, unless the first leaves a brace open or closes one.
+// Comments and `#if 0` are left out. Of any other `#if` all branches are read, unless the first leaves a brace open or
+// closes one.
 struct SourceTokens {
   std::vector<SourceToken> code{};
   std::vector<SourceToken> directives{};
@@ -36,5 +37,10 @@ SourceTokens tokens_of(std::string_view text);
 
 // "if" for `#  if X`.
 std::string_view directive_name(const SourceToken& directive);
+
+// `#line 12` or `# 12 "file"`, after which the compiler's line numbers are not those of the file.
+bool is_line_marker(const SourceToken& directive);
+// With blanks in their place, so that every other byte keeps its offset.
+std::string without_line_markers(std::string text);
 
 }  // namespace ascsim::traces

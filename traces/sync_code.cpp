@@ -120,6 +120,13 @@ CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_vi
   return {};
 }
 
+CodeLines code_with_fetched_id(const Sync& flag, const Qualifiers& qualifiers, std::string_view variable) {
+  CodeLines code = code_of(flag, qualifiers, variable);
+  code.insert(code.begin(), fmt::format("const auto {} = GetTPipePtr()->FetchEventID({}HardEvent::{});", variable,
+                                        qualifiers.api, flag.name()));
+  return code;
+}
+
 CodeLines code_with_fetched_id(const Sync& flag, const Gap& gap, const Qualifiers& qualifiers,
                                std::set<std::string>& taken) {
   const std::string stem = fmt::format("event{}To{}", capitalised(flag.from), capitalised(flag.to));
@@ -127,9 +134,7 @@ CodeLines code_with_fetched_id(const Sync& flag, const Gap& gap, const Qualifier
   for (int number = 2; has_token(gap.outline->tokens().code, variable) || !taken.insert(variable).second; ++number) {
     variable = stem + std::to_string(number);
   }
-  CodeLines code = code_of(flag, qualifiers, variable);
-  code.insert(code.begin(), fmt::format("const auto {} = GetTPipePtr()->FetchEventID({}HardEvent::{});", variable,
-                                        qualifiers.api, flag.name()));
+  const CodeLines code = code_with_fetched_id(flag, qualifiers, variable);
   return gap.needs_scope() ? in_braces("", code) : code;
 }
 
@@ -138,6 +143,15 @@ CodeLines in_braces(const std::string& head, const CodeLines& code) {
   for (const std::string& line : code) block.push_back('\t' + line);
   block.emplace_back("}");
   return block;
+}
+
+std::vector<std::string> indented(const CodeLines& code, std::string_view indentation) {
+  std::vector<std::string> lines;
+  for (const std::string& line : code) {
+    const size_t depth = line.find_first_not_of('\t');
+    lines.push_back(std::string(indentation) + std::string(2 * depth, ' ') + line.substr(depth));
+  }
+  return lines;
 }
 
 WrittenIds written_ids_of(const Sync& flag, Outlines& sources) {

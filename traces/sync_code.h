@@ -5,12 +5,16 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "hazard/finding.h"
 #include "traces/insertion.h"
 #include "traces/outlines.h"
 
 namespace ascsim::traces {
+
+// The vendor keeps the last two for the compiler and the system.
+inline constexpr int kUsableEventIds = 6;
 
 struct Sync {
   using Kind = hazard::Mend::Kind;
@@ -40,12 +44,17 @@ Qualifiers qualifiers_at(const Gap& gap, Outlines& sources);
 // `id` is an expression, which only a flag uses.
 CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_view id = {});
 
-// A flag pair that asks the TPipe for its id. Its variable is named unlike those in `taken`, and is added to them.
+// A flag pair that asks the TPipe for its id.
+CodeLines code_with_fetched_id(const Sync& flag, const Qualifiers& qualifiers, std::string_view variable);
+// The same for a gap. Its variable is named unlike those in `taken`, and is added to them.
 CodeLines code_with_fetched_id(const Sync& flag, const Gap& gap, const Qualifiers& qualifiers,
                                std::set<std::string>& taken);
 
 // `code` in braces, after `head`.
 CodeLines in_braces(const std::string& head, const CodeLines& code);
+
+// For a report: each line after `indentation`, with two spaces for a level.
+std::vector<std::string> indented(const CodeLines& code, std::string_view indentation);
 
 // How the sources use the ids of one event, on paths that did not run too.
 struct WrittenIds {

@@ -137,10 +137,7 @@ class TextWriter {
     }
     if (finding.witness) write_witness(*finding.witness);
     if (!finding.help.empty()) heading({}, "help", kGreen, finding.help);
-    if (finding.fix) {
-      heading({}, "help", kGreen, advice_of(finding));
-      for (const std::string& line : finding.fix->code) in_margin("+", paint(kGreen, line));
-    }
+    if (finding.fix) write_fix(finding);
     if (explain)
       heading({}, "help", kGreen, fmt::format("`ascsim explain {}` shows a faulty and a repaired kernel", code));
   }
@@ -186,6 +183,14 @@ class TextWriter {
     write_callers(stack, kMaxListed);
     if (stack.size() > kMaxListed + 1) {
       in_margin("", indent_of(stack) + "and " + counted(stack.size() - kMaxListed - 1, "more call"));
+    }
+  }
+
+  void write_fix(const FindingReport& finding) {
+    heading({}, "help", kGreen, advice_of(finding));
+    for (const std::string& text : lines_of_fix(finding)) {
+      const bool is_code = text.starts_with('+');
+      in_margin(is_code ? "+" : "", is_code ? paint(kGreen, text.substr(1)) : paint(kFaint, text));
     }
   }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "traces/text.h"
+
 namespace ascsim::traces {
 namespace {
 
@@ -116,6 +118,20 @@ std::string unified_diff(const std::string& name, std::string_view original, std
                         end + added - removed - new_first, hunk);
   }
   return text;
+}
+
+std::vector<LineEdit> line_edits(std::string_view original, std::vector<TextEdit> edits) {
+  std::stable_sort(edits.begin(), edits.end(), [](const TextEdit& a, const TextEdit& b) { return a.begin < b.begin; });
+  std::vector<LineEdit> lines;
+  for (const LineChange& change : line_changes(original, edits)) {
+    const int first = static_cast<int>(change.first) + 1;
+    if (lines.empty() || lines.back().last_line + 1 != first) lines.push_back({edits.front().file, first});
+    lines.back().last_line = static_cast<int>(change.end());
+    for (const std::string& line : change.added) {
+      lines.back().code.push_back(as_utf8(line.substr(0, line.find_last_not_of("\r\n") + 1)));
+    }
+  }
+  return lines;
 }
 
 }  // namespace ascsim::traces

@@ -38,6 +38,25 @@ std::string timing_note(const FindingReport& finding) {
                      counted(begun - done, "cycle"));
 }
 
+std::string line_name(const std::string& file, int line, const FindingReport& finding) {
+  const CallStack& shown = finding.culprit().stack;
+  return !shown.empty() && shown.front().file == file ? fmt::format("line {}", line) : fmt::format("{}:{}", file, line);
+}
+
+std::string way_of(const FindingReport& finding) {
+  const FixReport& fix = *finding.fix;
+  if (fix.file.empty() && fix.sync == "SyncAll") {
+    return "between the two accesses, with a SyncAll that every core reaches: one that some skip deadlocks";
+  }
+  if (fix.file.empty() && fix.sync == "asc_syncthreads")
+    return "between the two accesses, where every thread reaches it";
+  if (fix.file.empty()) return "between the two accesses";
+  const std::string place = line_name(fix.file, fix.line, finding);
+  if (fix.exact) return "by inserting this before " + place;
+  if (!fix.edits.empty()) return "by making this change";
+  return fmt::format("by inserting this before the access in {}, once that has a line to itself within braces", place);
+}
+
 }  // namespace
 
 std::string target_of(const AccessReport& access) {
@@ -93,13 +112,26 @@ std::string advice_of(const FindingReport& finding) {
   } else if (fix.sync == "SyncAll") {
     goal = "make all cores meet";
   }
-  if (fix.file.empty()) return goal;
-  const CallStack& shown = finding.culprit().stack;
-  const std::string place = !shown.empty() && shown.front().file == fix.file ? fmt::format("line {}", fix.line)
-                                                                             : fmt::format("{}:{}", fix.file, fix.line);
-  if (fix.exact) return fmt::format("{} by inserting this before {}", goal, place);
-  return fmt::format("{} by inserting this before the access in {}, once that has a line to itself within braces", goal,
-                     place);
+  const std::string_view status = fix.verified ? "verified" : "unverified; `--fix` finds and verifies a patch";
+  return fmt::format("{} {} ({})", goal, way_of(finding), status);
+}
+
+std::vector<std::string> lines_of_fix(const FindingReport& finding) {
+  std::vector<std::string> lines;
+  const auto add_code = [&](const std::vector<std::string>& code) {
+    for (const std::string& line : code) lines.push_back('+' + line);
+  };
+  if (finding.fix->exact || finding.fix->edits.empty()) {
+    add_code(finding.fix->code);
+    return lines;
+  }
+  for (const LineEdit& edit : finding.fix->edits) {
+    lines.push_back(fmt::format("{} {}{}:", edit.last_line < edit.line ? "before" : "in place of",
+                                line_name(edit.file, edit.line, finding),
+                                edit.last_line > edit.line ? fmt::format(" to {}", edit.last_line) : ""));
+    add_code(edit.code);
+  }
+  return lines;
 }
 
 std::string outcome_of(const OutputReport& output) {

@@ -20,8 +20,12 @@ std::string detail_of(const PartyReport& party);
 // The finding's own notes, then what its cycles, its count and auto-sync add.
 std::vector<NoteReport> notes_of(const FindingReport& finding);
 
-// "make S wait for V by inserting this before line 8". The finding must have a fix.
+// "make S wait for V by inserting this before line 8 (verified)". The finding must have a fix.
 std::string advice_of(const FindingReport& finding);
+
+// The code of that fix, each line after a `+`. Where it is more than an insertion, each edit follows a line such as
+// "in place of line 8:".
+std::vector<std::string> lines_of_fix(const FindingReport& finding);
 
 // "y: 3 of 4,096 elements differ (float16, rtol 0.001, atol 0.001)".
 std::string outcome_of(const OutputReport& output);

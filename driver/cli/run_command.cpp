@@ -119,10 +119,15 @@ class Timelines {
     machine.device().add_timeline_observer(recorder_);
   }
 
-  void write(Machine& machine, const traces::RunReport& report) {
+  // Writes all but the page, and takes from the machine what that needs.
+  void finish(Machine& machine, const traces::RunReport& report) {
     files_->commit(report.critical_paths);
+    if (html_) page_ = traces::timeline_of(report, recorder_, machine.sources(), machine.device().buffers());
+  }
+
+  void write_page(const traces::RunReport& report) {
     if (!html_) return;
-    traces::write_html(html_->stream(), report, recorder_, machine.sources(), machine.device().buffers());
+    traces::write_html(html_->stream(), report, page_);
     html_->commit();
   }
 
@@ -132,6 +137,7 @@ class Timelines {
   std::optional<traces::TraceFiles> files_;
   std::optional<traces::OutputFile> html_;
   traces::RunRecorder recorder_;
+  traces::PageTimeline page_;
 };
 
 // Nothing for an error that is the input's fault.
@@ -172,20 +178,27 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   }
   const auto advice_patch = advice ? deliver(*advice, std::array{&outcome.report}, fix) : std::nullopt;
   std::fflush(stdout);
+  const auto write_traces = [&] {
+    if (outcome.machine) timelines.finish(*outcome.machine, outcome.report);
+    saved.write(outcome);
+    gate.save_baselines();
+  };
+  // Every report gives the help of the verified patch, and so waits for the search, which needs the machine gone.
+  std::string patch;
+  if (fix.is_wanted()) {
+    write_traces();
+    outcome.machine.reset();
+    const CaseToMend only{&simulator, &outcome.report};
+    patch = advice_patch ? *advice_patch : mend({&only, 1}, 1);
+  }
   traces::TextOptions text = reports.text_options();
   text.critical_paths = command.advise || !command.traces.profile.empty();
   traces::write_text(reports.console(), outcome.report, text);
   reports.console().flush();
-  if (!fix.is_wanted()) reports.write(outcome.report);
-  if (outcome.machine) timelines.write(*outcome.machine, outcome.report);
-  saved.write(outcome);
-  gate.save_baselines();
-  if (fix.is_wanted()) {
-    outcome.machine.reset();
-    const CaseToMend only{&simulator, &outcome.report};
-    fix.write(advice_patch ? *advice_patch : mend({&only, 1}, 1), {&outcome.report, 1});
-    reports.write(outcome.report);
-  }
+  if (fix.is_wanted()) fix.write(patch, {&outcome.report, 1});
+  reports.write(outcome.report);
+  if (!fix.is_wanted()) write_traces();
+  timelines.write_page(outcome.report);
   return static_cast<int>(outcome.report.verdict());
 }
 

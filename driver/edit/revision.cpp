@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "traces/source_tokens.h"
 #include "traces/text.h"
 #include "traces/unified_diff.h"
 
@@ -38,6 +39,11 @@ Revision::Revision(const SourceTexts& originals, std::vector<traces::TextEdit> e
       copied = edit.end;
     }
     text.append(original, copied);
+  }
+  for (const auto& [file, original] : originals) {
+    const auto edited = texts_.find(file);
+    std::string text = traces::without_line_markers(edited != texts_.end() ? edited->second : original);
+    if (text != original) texts_[file] = std::move(text);
   }
 }
 
@@ -87,7 +93,7 @@ void Revision::map_back(traces::RunReport& report) const {
 
 fs::path Revision::root() const {
   fs::path root = fs::current_path();
-  for (const auto& entry : texts_) {
+  for (const auto& entry : edits_) {
     while (*real_file(entry.first).lexically_relative(root).begin() == "..") root = root.parent_path();
   }
   return root;

@@ -19,7 +19,8 @@ class Revision {
   // `originals` must outlive this.
   Revision(const SourceTexts& originals, std::vector<traces::TextEdit> edits);
 
-  // Of the files that changed.
+  // Of the files that changed. Line markers are blanked, here but not in the diff, so that the compiler counts the
+  // lines of each file.
   const SourceTexts& texts() const { return texts_; }
 
   // Gives a frame of the edited sources its line, column and text in the originals. Returns false if it lies in new

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
-#include <optional>
-#include <tuple>
 #include <utility>
 
 namespace ascsim::driver {
@@ -46,26 +43,6 @@ FunctionPath path_within_function(const Statement* statement) {
   return path;
 }
 
-// Columns count in preprocessed text, where blanks are single and macros expanded. So the callee's name decides, and
-// the column only among several of them.
-const Statement* statement_calling(const traces::Outline& outline, const traces::CodeLine& frame,
-                                   std::string_view callee) {
-  callee.remove_prefix(callee.find_last_of(':') + 1);
-  const auto& code = outline.tokens().code;
-  const int start = static_cast<int>(outline.offset_of(frame.line));
-  const auto first = std::partition_point(code.begin(), code.end(), [&](const auto& t) { return t.line < frame.line; });
-  std::optional<std::tuple<bool, int, int>> best;
-  int column = 0;
-  for (auto token = first; token != code.end() && token->line == frame.line; ++token) {
-    const int written = static_cast<int>(token->offset) - start + 1;
-    column = token == first ? written : column + static_cast<int>(token[-1].end() != token->offset);
-    const std::tuple rank(token->text != callee, std::abs(column - frame.column), written);
-    best = std::min(best.value_or(rank), rank);
-    column += static_cast<int>(token->text.size());
-  }
-  return best ? outline.statement_at(frame.line, std::get<2>(*best)) : nullptr;
-}
-
 bool starts_vector_function(const Statement& statement) {
   if (statement.kind != Statement::Kind::Plain) return false;
   return statement.starts_with("__VEC_SCOPE__") || statement.mentions("asc_vf_call") || statement.mentions("VF_CALL");
@@ -96,7 +73,7 @@ CallPath PathFinder::path_to(const traces::PartyReport& party) {
     const traces::Outline* outline = sources_.of(frame->file);
     if (outline == nullptr) continue;
     const std::string& callee = frame + 1 != stack.rend() ? frame[1].function : party.api;
-    const FunctionPath within = path_within_function(statement_calling(*outline, *frame, callee));
+    const FunctionPath within = path_within_function(outline->statement_calling(frame->line, frame->column, callee));
     in_vector_function = in_vector_function || within.is_vector_function;
     bool enters_helper = !path.empty() && is_helper(*frame, frame[-1], path.back().statement());
     for (const Statement* statement : within.statements) {

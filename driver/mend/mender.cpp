@@ -1,13 +1,15 @@
 #include "driver/mend/mender.h"
 
 #include <algorithm>
-#include <functional>
+#include <deque>
 #include <tuple>
 
 #include "driver/input_error.h"
+#include "driver/mend/file_lines.h"
 #include "driver/mend/harm.h"
 #include "driver/mend/patch.h"
 #include "driver/mend/search.h"
+#include "driver/mend/verified_fix.h"
 #include "driver/run/stop_signals.h"
 
 namespace ascsim::driver {
@@ -16,28 +18,22 @@ namespace {
 using traces::FindingReport;
 using traces::RunReport;
 
-// Why a race that a sync might have mended is still there.
-using Excuse = std::function<std::string(const FindingReport&)>;
-
-void list_unmended(RunReport& report, const std::set<std::string>& remaining, const Excuse& excuse) {
-  traces::Mending& mending = *report.mending;
-  mending.unmended.clear();
-  for (const FindingReport& finding : report.findings) {
-    const bool is_race = sync_for(finding).has_value();
-    if (finding.code == Code::RedundantSync) continue;
-    if (!remaining.contains(identity_of(finding, Precision::Line))) {
-      ++mending.mended;
-      continue;
-    }
-    const traces::CallStack& stack = finding.culprit().stack;
-    mending.unmended.push_back({finding.code, stack.empty() ? "" : stack[0].file, stack.empty() ? 0 : stack[0].line,
-                                is_race ? excuse(finding) : why_no_sync_mends(finding)});
-  }
+// `--fix` offers nothing that it has not verified, so the hint of a race that stays gives way to the reason.
+void leave_unfixed(FindingReport& finding, traces::Mending& mending, const std::string& excuse) {
+  const bool is_race = sync_for(finding).has_value();
+  const std::string reason = is_race ? excuse : why_no_sync_mends(finding);
+  const traces::CallStack& stack = finding.culprit().stack;
+  mending.unmended.push_back(
+      {finding.code, stack.empty() ? "" : stack[0].file, stack.empty() ? 0 : stack[0].line, reason});
+  if (is_race || finding.fix || finding.hazard) finding.help = "there is no patch for this: " + reason;
+  finding.fix.reset();
 }
 
 void give_up(RunReport& report, const std::string& reason) {
   report.mending.emplace();
-  list_unmended(report, identities_in(report, Precision::Line), [&](const FindingReport&) { return reason; });
+  for (FindingReport& finding : report.findings) {
+    if (finding.code != Code::RedundantSync) leave_unfixed(finding, *report.mending, reason);
+  }
 }
 
 // Those that have races, and those that read a file which a race passes through.
@@ -100,8 +96,17 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
     traces::Mending& mending = report.mending.emplace();
     const auto checked = patch.checked.find(i);
     const bool is_patched = checked != patch.checked.end();
-    list_unmended(report, identities_in(is_patched ? checked->second.rerun.report : report, Precision::Line),
-                  [&](const FindingReport& race) { return excuse_for(race, i); });
+    const auto remaining = identities_in(is_patched ? checked->second.rerun.report : report, Precision::Line);
+    const bool has_syncs = !trials.reached(patch.syncs, i).empty();
+    for (FindingReport& finding : report.findings) {
+      if (finding.code == Code::RedundantSync) continue;
+      if (!has_syncs || remaining.contains(identity_of(finding, Precision::Line))) {
+        leave_unfixed(finding, mending, excuse_for(finding, i));
+        continue;
+      }
+      ++mending.mended;
+      finding.fix = verified_fix(finding, i, patch, trials);
+    }
     if (!is_patched) continue;
     mending.patch = diff;
     mending.folder = patch.revision->root();
@@ -113,6 +118,22 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
   return diff;
 }
 
+std::string mend_by_file_lines(std::span<const CaseToMend> cases, size_t jobs) {
+  const std::vector<CaseToMend> concerned = concerned_among(cases);
+  std::string patch;
+  std::string reason = "its source is not at hand";
+  try {
+    if (!concerned.empty()) patch = mend_together(concerned, jobs);
+  } catch (const std::runtime_error& error) {
+    reason = "no sync could be tried: " + *harm_done({}, {.input_error = error.what()}, NewRaces::Refused);
+  }
+  for (const CaseToMend& one : cases) {
+    if (one.report->mending) continue;
+    give_up(*one.report, one.report->stop ? "the run did not come to its end, so no patch can be verified" : reason);
+  }
+  return patch;
+}
+
 }  // namespace
 
 bool needs_sync(const RunReport& report) {
@@ -121,20 +142,22 @@ bool needs_sync(const RunReport& report) {
 }
 
 std::string mend(std::span<const CaseToMend> cases, size_t jobs) {
-  for (const CaseToMend& one : cases) {
-    give_up(*one.report, one.report->stop ? "the run did not come to its end, so no patch can be verified"
-                                          : "its source is not at hand");
+  std::deque<RunReport> reports;
+  std::vector<CaseToMend> copies;
+  for (const auto& [simulator, shown] : cases) {
+    reports.push_back(simulator != nullptr && needs_sync(*shown) ? with_file_lines(*shown, *simulator) : *shown);
+    copies.push_back({simulator, &reports.back()});
   }
-  const std::vector<CaseToMend> concerned = concerned_among(cases);
-  if (concerned.empty()) return {};
-  try {
-    return mend_together(concerned, jobs);
-  } catch (const std::runtime_error& error) {
-    const std::string reason =
-        "no sync could be tried: " + *harm_done({}, {.input_error = error.what()}, NewRaces::Refused);
-    for (const CaseToMend& one : concerned) give_up(*one.report, reason);
-    return {};
+  std::string patch = mend_by_file_lines(copies, jobs);
+  for (size_t i = 0; i < cases.size(); ++i) {
+    RunReport& shown = *cases[i].report;
+    shown.mending = reports[i].mending;
+    for (size_t at = 0; at < shown.findings.size(); ++at) {
+      shown.findings[at].fix = reports[i].findings[at].fix;
+      shown.findings[at].help = reports[i].findings[at].help;
+    }
   }
+  return patch;
 }
 
 }  // namespace ascsim::driver

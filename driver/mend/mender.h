@@ -11,7 +11,7 @@ namespace ascsim::driver {
 
 struct CaseToMend {
   const Simulator* simulator = nullptr;  // may be null if needs_sync() holds for none of the cases
-  traces::RunReport* report = nullptr;   // as the user is shown it; gets its `mending`
+  traces::RunReport* report = nullptr;   // as the user is shown it; gets its `mending`, and verified help
 };
 
 // Whether the run came to a verdict, and has a finding that a sync may mend.

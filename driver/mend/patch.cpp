@@ -57,6 +57,7 @@ class PatchChecker {
                                    : code_of(placed.sync, qualifiers);
       if (!placed.condition.empty()) code = traces::in_braces(fmt::format("if constexpr ({})", placed.condition), code);
       insertions.push_back({placed.gap, std::move(code)});
+      patch_.insertions.insert_or_assign(number, insertions.back());
     }
     return edits_for(insertions);
   }

@@ -18,9 +18,10 @@ struct CheckedCase {
 
 struct VerifiedPatch {
   Choice syncs{};
-  std::optional<Revision> revision{};        // empty if no sync is left
-  std::map<size_t, CheckedCase> checked{};   // the cases that read a file which it changes
-  std::map<size_t, std::string> refusals{};  // why a case lost its syncs
+  std::optional<Revision> revision{};                // empty if no sync is left
+  std::map<size_t, traces::Insertion> insertions{};  // the code of each sync
+  std::map<size_t, CheckedCase> checked{};           // the cases that read a file which it changes
+  std::map<size_t, std::string> refusals{};          // why a case lost its syncs
 };
 
 // The syncs that a failing case reaches are left out, until all cases pass.

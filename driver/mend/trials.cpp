@@ -8,12 +8,6 @@
 #include "driver/input_error.h"
 
 namespace ascsim::driver {
-namespace {
-
-// The vendor keeps the last two for the compiler and the system.
-constexpr int kUsableIds = 6;
-
-}  // namespace
 
 Trials::Trials(std::vector<const Simulator*> cases, const SourceTexts& texts, size_t jobs)
     : cases_(cases.size()), texts_(texts), jobs_(jobs) {
@@ -106,9 +100,9 @@ std::optional<int> Trials::free_id(size_t number, unsigned avoided) const {
     ids.held |= own->second.held;
   }
   for (const unsigned taken : {ids.used | avoided, ids.held | avoided, ids.held}) {
-    for (int rank = 0; rank < kUsableIds; ++rank) {
+    for (int rank = 0; rank < traces::kUsableEventIds; ++rank) {
       // A TPipe gives out the low ids first.
-      const int id = lacks_pipe(number) ? rank : kUsableIds - 1 - rank;
+      const int id = lacks_pipe(number) ? rank : traces::kUsableEventIds - 1 - rank;
       if ((taken >> id & 1U) == 0) return id;
     }
   }

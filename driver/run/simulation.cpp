@@ -194,6 +194,9 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
                    .auto_sync = plan_.auto_sync.value_or(false),
                    .werror = plan_.werror}};
   traces::RunReport& report = outcome.report;
+  std::error_code missing;
+  const bool has_file = manifest_.sources.empty() || std::filesystem::is_regular_file(plan_.origin, missing);
+  report.file = has_file ? plan_.origin : manifest_.sources.front().string();
   report.call = plan_.vendor_call;
   report.unchecked = plan_.unchecked;
   report.auto_sync_source = plan_.auto_sync ? plan_.auto_sync_source : traces::kDefaultSource;

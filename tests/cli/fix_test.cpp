@@ -1,7 +1,6 @@
 // `--fix` and `--fix-patch`. The patched texts are written out by hand from what each kernel lacks.
-#include <sstream>
-
 #include "tests/cli/kernels.h"
+#include "tests/cli/marked_source.h"
 
 namespace ascsim::test {
 namespace {
@@ -9,26 +8,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
-
-// Lines that start with `+` are those that the patch must add, and those with `-` the ones that it must remove.
-std::string revision_of(std::string_view marked, char kept) {
-  std::istringstream lines{std::string(marked)};
-  std::string text;
-  for (std::string line; std::getline(lines, line);) {
-    const bool is_marked = line.starts_with('+') || line.starts_with('-');
-    if (!is_marked || line[0] == kept) text += line.substr(is_marked ? 1 : 0) + '\n';
-  }
-  return text;
-}
-std::string unpatched(std::string_view marked) { return revision_of(marked, '-'); }
-std::string patched(std::string_view marked) { return revision_of(marked, '+'); }
-
-// With CRLF, and none after the last line.
-std::string from_windows(std::string text) {
-  text.pop_back();
-  for (size_t at = 0; (at = text.find('\n', at)) != std::string::npos; at += 2) text.insert(at, "\r");
-  return text;
-}
 
 std::vector<std::string> syncs_in(const nlohmann::json& report) {
   std::vector<std::string> syncs;

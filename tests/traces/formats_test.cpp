@@ -40,14 +40,6 @@ RunReport read(const std::string& text) {
   return read_json(in);
 }
 
-json sarif_run(const std::vector<RunReport>& reports) {
-  std::ostringstream out;
-  write_sarif(out, reports, "/home/a b");
-  const json log = json::parse(out.str());
-  EXPECT_EQ(log.at("version"), "2.1.0");
-  return log.at("runs").at(0);
-}
-
 bool has_control_characters(const std::string& text) {
   return std::any_of(text.begin(), text.end(), [](unsigned char c) { return c < ' ' && c != '\n'; });
 }
@@ -145,41 +137,6 @@ TEST(Json, ThatIsNoReportIsRefusedWithTheCause) {
   expect_refusal(R"({"format": 2})", "its format is 2");
   expect_refusal(R"({"format": 1})", "no `findings`");
   expect_refusal(R"({"format": 1, "findings": [{"code": "new-race"}]})", "'new-race'");
-}
-
-TEST(Sarif, HasRulesRelatedLocationsAndFixes) {
-  const json run = sarif_run({report_with("k.cpp"), report_with("k.cpp")}).flatten();
-  const json expected = json::parse(R"({
-    "/tool/driver/name": "ascsim",
-    "/tool/driver/rules/0/id": "pipe-race",
-    "/originalUriBaseIds/SRCROOT/uri": "file:///home/a%20b/",
-    "/invocations/0/executionSuccessful": false,
-    "/results/1/ruleIndex": 0,
-    "/results/0/level": "error",
-    "/results/0/locations/0/physicalLocation/region/startLine": 40,
-    "/results/0/relatedLocations/0/physicalLocation/region/startLine": 31,
-    "/results/0/relatedLocations/1/id": 2,
-    "/results/0/stacks/0/frames/1/location/physicalLocation/region/startLine": 90,
-    "/results/0/fixes/0/artifactChanges/0/replacements/0/deletedRegion/startLine": 37,
-    "/results/0/fixes/0/artifactChanges/0/replacements/0/deletedRegion/endColumn": 1,
-    "/results/0/fixes/0/artifactChanges/0/replacements/0/insertedContent/text": "k.cpp\n"})");
-  for (const auto& field : expected.items()) EXPECT_EQ(run.at(field.key()), field.value()) << field.key();
-  EXPECT_TRUE(run.contains("/tool/driver/rules/0/shortDescription/text"));
-  EXPECT_FALSE(run.contains("/tool/driver/rules/1/id"));
-  EXPECT_EQ(sarif_run({}).at("results"), json::array());
-}
-
-TEST(Sarif, EncodesUrisAndMessages) {
-  const auto result = [](const std::string& name) { return sarif_run({report_with(name)})["results"][0]; };
-  const auto artifact = [&](const std::string& file) {
-    return result(file)["locations"][0]["physicalLocation"]["artifactLocation"];
-  };
-  EXPECT_EQ(artifact("./核 1/c:#%.cpp"), json({{"uri", "%E6%A0%B8%201/c%3A%23%25.cpp"}, {"uriBaseId", "SRCROOT"}}));
-  EXPECT_EQ(artifact("/home/a b/src/k.cpp")["uri"], "src/k.cpp");
-  EXPECT_EQ(artifact("../a bc/k.cpp"), json({{"uri", "file:///home/a%20bc/k.cpp"}}));
-  EXPECT_EQ(result("x[3] {0}")["message"]["text"], "x[3] {{0}}");
-  EXPECT_EQ(result("[click](1)")["message"]["text"], "\\[click\\](1)");
-  EXPECT_EQ(result(kHostile)["message"]["text"], kHostileUtf8);
 }
 
 TEST(Junit, HasACaseForEachReportAndEscapesIt) {

@@ -12,12 +12,20 @@ namespace {
 using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 // For the probes. `answer` passes a value back; any error in the page's scripts becomes an answer too.
 constexpr std::string_view kProbeTools = R"(<script>
 const answers = [];
 const answer = (value) => answers.push(String(value).replace(/\n/g, ' '));
 const text = (selector) => [...document.querySelectorAll(selector)].map((each) => each.textContent).join('|');
+const isWithin = (inner, outer) => inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
+const isInView = (element, pane) => [pane.getBoundingClientRect(), {top: 0, bottom: innerHeight}].every(
+  (outer) => isWithin(element.getBoundingClientRect(), outer));
+// How many pixels of the timeline have a colour, as 0xAABBGGRR.
+const pixelsOf = (colour) => new Uint32Array(byId('canvas').getContext('2d').getImageData(
+  0, 0, byId('canvas').width, byId('canvas').height).data.buffer).filter((pixel) => pixel === colour).length;
+const [FIRST, SECOND] = [0xff0677d9, 0xff6e24d6];
 window.onerror = (message) => answer(message);
 </script>)";
 
@@ -34,7 +42,7 @@ class Page : public ::testing::Test {
     for (Cycle at = 0; at < turns * 100; at += 100) {
       for (CoreId core = 0; core < cores; ++core) {
         const auto step = [&](Pipe pipe, const char* api, Cycle start, Cycle end) {
-          const Issue issue{.core = core, .pipe = pipe, .site = site, .api = api};
+          const Issue issue{.core = core, .pipe = pipe, .sequence = at + end + start, .site = site, .api = api};
           return Span{issue, pipe, SpanKind::Work, 0, at, at + start, at + start, at + end, at + end, end - start};
         };
         Span wait = step(Pipe::V, "WaitFlag", 40, 40);
@@ -62,18 +70,21 @@ class Page : public ::testing::Test {
   }
 
   // Loads the page, runs `script` in it, and returns its answers.
-  std::vector<std::string> probe(const RunRecorder& recorder, const std::string& script) {
+  std::vector<std::string> probe(const RunRecorder& recorder, const std::string& script, int width = 1280) {
     std::ostringstream html;
-    write_html(html, report, recorder, source, buffers);
-    std::string page = html.str();
+    write_html(html, report, timeline_of(report, recorder, source, buffers));
+    return probe(html.str(), script, width);
+  }
+
+  std::vector<std::string> probe(std::string page, const std::string& script, int width = 1280) {
     page.insert(page.find("<script"), kProbeTools);
     folder.write("page.html", page + "<script>" + script + R"(</script><script>
       document.documentElement.textContent = answers.map((each) => `\nanswer ${each}\n`).join('');</script>)");
     const std::string sandbox = geteuid() == 0 ? " --no-sandbox" : "";
     EXPECT_EQ(folder.run("chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
                          "--disable-background-networking --disable-component-update --user-data-dir=profile "
-                         "--window-size=1280,900 --dump-dom page.html >dom 2>log" +
-                         sandbox),
+                         "--dump-dom page.html >dom 2>log --window-size=" +
+                         std::to_string(width) + ",900" + sandbox),
               0)
         << folder.read("log");
     std::vector<std::string> answers;
@@ -107,8 +118,7 @@ TEST_F(Page, ShowsAChosenFindingAmongAHundredThousandSteps) {
     const canvas = byId('canvas');
     answer(canvas.ariaLabel);
     answer(text('#window'));
-    const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-    answer([0xff0677d9, 0xff6e24d6].map((abgr) => pixels.includes(abgr)));  // the parties' colours
+    answer([FIRST, SECOND].map((colour) => pixelsOf(colour) > 0));
 
     const box = canvas.getBoundingClientRect();
     canvas.dispatchEvent(new PointerEvent('pointermove', {clientX: box.left + (GUTTER + box.width) / 2,
@@ -136,16 +146,143 @@ TEST_F(Page, SaysWhereItCutALongRunAndStillTotalsAllOfIt) {
               ElementsAre("passed", HasSubstr("from cycle 1,000 on, 360 steps"), "V|50.0%|40.0%|10.0%"));
 }
 
+TEST_F(Page, ShowsBothInstructionsAndTheHeadlineOfAnyFindingInANarrowWindow) {
+  RunRecorder recorder;
+  record(recorder, 100, 16);
+  for (int i = 0; i < 12; ++i) add_race(0, 0);
+  report.findings[1].second->core = 15;
+  report.findings[2].second->cycles = {9990, 10'000};
+  report.findings[2].first.cycles.reset();
+  report.findings[2].first.sequence = 90 + 40;  // the first Add
+  report.findings[3].first.cycles.reset();
+  for (FindingReport& finding : report.findings) finding.notes.assign(8, {"a note that makes its entry long"});
+  report.name = report.findings[4].message = std::string(200, 'x');
+  report.outputs = report_with("y").outputs;
+  report.mending = Mending{.patch = '+' + report.name + '\n'};
+  EXPECT_THAT(probe(recorder, R"(
+    const entries = [...document.querySelectorAll('.finding > button')];
+    for (const entry of [11, 0, 1, 2, 3, 4].map((i) => entries[i])) {
+      entry.click();
+      const lines = [...document.querySelectorAll('#source .marked:is(.first, .second)')];
+      answer([isInView(entry, document.querySelector('.finding-pane')), isInView(byId('scroller'), document.body),
+        lines.filter((line) => isInView(line, byId('source'))).length,
+        // More than the edges of the band that crosses every core.
+        [FIRST, SECOND].filter((colour) => pixelsOf(colour) > 500).length, text('#chosen .notice').slice(0, 34)]);
+    }
+    const isCut = (each) => each.clientWidth > 0 && each.scrollWidth > each.clientWidth + 1 && !each.closest('.ub');
+    answer([...document.querySelectorAll('html, body *')].filter(isCut).map((each) => each.id || each.className));
+    answer(document.querySelector('main').firstElementChild.id);)",
+                    600),
+              ElementsAre("true,true,2,2,", "true,true,2,2,", "true,true,2,2,", "true,true,2,2,",
+                          "true,true,2,1,Add, line 3 is not on the timeline", "true,true,2,2,", "", "outputs"));
+}
+
+TEST_F(Page, PaintsWorkOverWaitsAndInProportion) {
+  // Each step of V is in flight for `busy` cycles of 100, and the next waits for all but one.
+  const auto painted_share = [&](Cycle busy, Cycle turns) {
+    RunRecorder recorder;
+    recorder.on_timeline_begin({.kernel = "k", .cores = 1}, 1e9);
+    for (Cycle at = 100; at <= turns * 100; at += 100) {
+      recorder.on_span({{.pipe = Pipe::V, .api = "A"},
+                        Pipe::V,
+                        SpanKind::Work,
+                        0,
+                        0,
+                        at - 99,
+                        at,
+                        at + 1,
+                        at + busy,
+                        busy,
+                        WaitReason::Drain});
+    }
+    recorder.on_timeline_end({.cycles = turns * 100 + 100});
+    report.launches = {{"k", 1, turns * 100 + 100}};
+    const auto answers = probe(recorder, R"(
+      const canvas = byId('canvas');
+      const lane = canvas.getContext('2d').getImageData(GUTTER, laneTop(1) + 2, canvas.width - GUTTER, WORK_HEIGHT).data;
+      const isBlue = (red, i) => i % 4 === 0 && lane[i + 2] > red + 60;
+      answer(lane.filter(isBlue).length / (lane.length / 4));)");
+    return std::stod(answers.at(0));
+  };
+  EXPECT_NEAR(painted_share(93, 5000), 0.93, 0.05);
+  EXPECT_NEAR(painted_share(10, 5000), 0.10, 0.05);
+  EXPECT_NEAR(painted_share(93, 40), 0.93, 0.05);
+}
+
+TEST_F(Page, NamesTheCallerOfAFunctionThatOnlyWaits) {
+  source = TextSources("void Sync() { WaitFlag(); }\nvoid Step() {\n  Sync();\n  Add();\n}\nvoid k() { Step(); }");
+  buffers.resize(1);
+  const auto site = [&](std::vector<std::pair<std::string, std::string>> calls) {
+    calls.emplace_back("k", "Step(); }");
+    return source.site(calls);
+  };
+  RunRecorder recorder;
+  recorder.on_timeline_begin({.kernel = "k", .cores = 1}, 1e9);
+  const Issue wait{.pipe = Pipe::V, .site = site({{"Sync", "WaitFlag"}, {"Step", "Sync();"}}), .api = "WaitFlag"};
+  recorder.on_span({wait, Pipe::V, SpanKind::Sync, 0, 0, 0, 40, 40, 40, 0, WaitReason::Token});
+  const Issue add{.pipe = Pipe::V, .site = site({{"Step", "Add"}}), .api = "Add"};
+  recorder.on_span({add, Pipe::V, SpanKind::Work, 0, 0, 40, 40, 90, 90, 50});
+  recorder.on_timeline_end({.cycles = 100});
+  report.launches = {{"k", 1, 100}};
+  EXPECT_THAT(probe(recorder, "answer(text('#breakdown td:last-child')); answer(data.operations[1].place.line)"),
+              ElementsAre("WaitFlag, k.cpp:3", "4"));
+}
+
+TEST_F(Page, ShowsThePatchAndItsCostOrWhyThereIsNone) {
+  RunRecorder recorder;
+  record(recorder, 1);
+  add_race(0, 0);
+  const std::string script = R"(answer(text('#patch-title')); answer(text('#patch-account'));
+    answer(JSON.stringify(text('#patch-text'))); answer(byId('patch-copy').hidden);
+    answer(text('#source .inserted:not(.unverified) .text, #source .removed .gutter'));)";
+  EXPECT_THAT(probe(recorder, script), ElementsAre("No patch", HasSubstr("unverified"), R"("")", "true", ""));
+
+  report.findings[0].fix = {.sync = "V_S", .exact = false, .edits = {{"k.cpp", 4, 4, {"{ new }"}}}, .verified = true};
+  report.mending = {.patch = "-old\r\n+{ new }\r\n", .syncs = {{"V_S"}}, .cycles_before = 100, .cycles_after = 125};
+  EXPECT_THAT(probe(recorder, script), ElementsAre("Verified patch", HasSubstr("+25 cycles (+25.0%)"),
+                                                   R"("-old\r\n+{ new }\r\n")", "false", "4|{ new }"));
+
+  report.findings[0].fix.reset();
+  report.mending = {.unmended = {{Code::CoreRace, "k.cpp", 4, "no sync can order these"}}};
+  report.unchecked = {"the golden script cannot run"};
+  EXPECT_THAT(probe(recorder, script + "answer(text('#problems'))"),
+              ElementsAre("No patch", HasSubstr("no sync can order these"), R"("")", "true", "",
+                          "Not checked: the golden script cannot run"));
+}
+
+TEST_F(Page, ShowsASuiteWithEachFindingOnce) {
+  const std::string text = "void f() {\n  Add(sum, x, x, 64);\n  sum.GetValue(3);\n}  // of the file\n";
+  folder.write("k.cpp", text);
+  source = TextSources(text, folder.path() / "k.cpp");
+  buffers.resize(1);
+  add_race(0, 0);
+  const std::vector<RunReport> suite{{.name = "clean", .outputs = {{.name = "right"}}},
+                                     {.name = "left out", .skipped = "no such dtype"},
+                                     {.name = "one", .findings = report.findings},
+                                     {.name = "slow", .stop = StopReport{Stop::Reason::Timeout, "took too long"}},
+                                     {.name = "two", .findings = report.findings, .outputs = report_with("y").outputs}};
+  std::ostringstream html;
+  write_html(html, suite, Verdict::Failed);
+  EXPECT_THAT(probe(html.str(), R"(
+    for (const part of ['#verdict', '#figures div', '.case .name', '#cases', '.finding .in-cases p', '#source',
+      '#output-list']) answer(text(part));
+    answer(document.querySelectorAll('.finding').length);)"),
+              ElementsAre("failed", "failed2|bad input0|no verdict1|skipped1|passed1", "one|two|slow|left out|clean",
+                          AllOf(HasSubstr("no such dtype"), HasSubstr("took too long")), "one|two",
+                          HasSubstr("of the file"), AllOf(HasSubstr("two: output y"), Not(HasSubstr("right"))), "1"));
+}
+
 TEST_F(Page, KeepsHostileTextAsText) {
   source = TextSources("InitBuffer(<img>, 1) // " + kHostile + "\nAdd <img src=x>", kHostile);
   buffers[1].site = source.site({{kHostile, "InitBuffer"}});
   RunRecorder recorder;
   record(recorder, 1);
   report = report_with(kHostile);
+  report.mending = Mending{.patch = kHostile};
   EXPECT_THAT(probe(recorder, R"(
     answer(document.images.length);
     answer(document.title.startsWith('failed'));
-    answer(['#name', '.headline', '#source', '#problems', '#output-list', '#layout'].every(
+    answer(['#name', '.headline', '#source', '#problems', '#output-list', '#layout', '#patch-text'].every(
       (part) => text(part).includes('<img')));)"),
               ElementsAre("0", "true", "true"));
 }

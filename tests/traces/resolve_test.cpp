@@ -177,7 +177,7 @@ k.cpp:3: note: V writes `sum[0..63]` here
       |   V writes UB [0x100, 0x200) of `sum` on core 0 during cycles 2 to 21 (Add)
 note: the read came 17 cycles early in this run; lucky timing would be reported too
 note: this happened 8 times
-help: make S wait for V by inserting this before line 4
+help: make S wait for V by inserting this before line 4 (unverified; `--fix` finds and verifies a patch)
     + |   AscendC::SetFlag<AscendC::HardEvent::V_S>(EVENT_ID0);
     + |   AscendC::WaitFlag<AscendC::HardEvent::V_S>(EVENT_ID0);
 help: `ascsim explain pipe-race` shows a faulty and a repaired kernel

@@ -92,7 +92,7 @@ inline RunReport report_with(const std::string& text) {
                               .second = party(Pipe::S, AccessKind::Read, 40),
                               .notes = {{text, {{text, text, 35, 1, text}}}},
                               .help = text,
-                              .fix = FixReport{"V_S", text, 37, {text}},
+                              .fix = FixReport{"V_S", text, 37, {text}, true, {{text, 37, 36, {text}}}},
                               .auto_sync_would_mend = true};
   return {.name = text,
           .chip = "950",

@@ -1,8 +1,10 @@
-// The data that html_report.cpp puts into the page.
+// The data that html_report.cpp and page_timeline.cpp put into the page.
 
 /** @typedef {{file: string, line: number, text: string}} Place */
 /** @typedef {Place & {function: string}} Frame */
 /** @typedef {{begin: number, end: number}} Interval */
+/** @typedef {{file: string, line: number, last_line: number, code: string[]}} LineEdit */
+/** @typedef {{edits: LineEdit[], verified: boolean, advice: string, lines: string[]}} Fix */
 /**
  * @typedef {object} Party
  * @property {number} core
@@ -27,7 +29,9 @@
  * @property {Party} first
  * @property {Party} [second]
  * @property {{text: string, stack: Frame[]}[]} notes
- * @property {{file: string, line: number, code: string[], advice: string, exact: boolean}} [fix]
+ * @property {boolean} expected
+ * @property {string[]} [cases] of a suite, that have it
+ * @property {Fix} [fix]
  * @property {{headline: string, details: string[]}} [witness]
  * @property {{edits: {code: string[]}[]}} [advice]
  */
@@ -35,7 +39,7 @@
 /**
  * @typedef {object} Output
  * @property {string} outcome
- * @property {number} mismatches
+ * @property {boolean} passes
  * @property {{index: number[], expected: string, actual: string}[]} worst
  */
 /**
@@ -50,6 +54,9 @@
  * @property {{kernel: string, steps: string[][], idle: string[][]}[]} critical_paths tables, with their headings
  * @property {string[]} failures
  * @property {string[]} warnings
+ * @property {string[]} unchecked
+ * @property {string} skipped
+ * @property {{unchecked: string}} [call]
  * @property {string} input_error
  * @property {Place[]} unused_suppressions
  * @property {{reason: string, message: string, positions: Party[]}} [stop]
@@ -80,7 +87,10 @@
  */
 /**
  * @typedef {object} PageData
- * @property {RunReport} report
+ * @property {RunReport} report of a suite, only its verdict and its distinct findings
+ * @property {RunReport[]} [cases] of a suite, without their findings; a verdict may be "skipped"
+ * @property {{account: string, text: string, bytes: number[]} | null} patch with --fix
+ * @property {string} folder the working folder, with a slash at its end
  * @property {{file: string, lines: string[]}[]} sources
  * @property {string[]} pipes
  * @property {Operation[]} operations

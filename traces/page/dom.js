@@ -72,6 +72,11 @@ function hex(number) {
   return `${number < 0 ? '-' : ''}0x${Math.abs(number).toString(16)}`;
 }
 
+/** @param {string} file */
+function nearPath(file) {
+  return file.startsWith(data.folder) ? file.slice(data.folder.length) : file;
+}
+
 /** @param {{file: string, line: number}} place */
 function shortPlace(place) {
   return `${place.file.slice(place.file.lastIndexOf('/') + 1)}:${place.line}`;

@@ -13,13 +13,27 @@ function frameLink(finding, frame, label) {
   return link;
 }
 
+/** @param {string[]} cases */
+function casesOf(cases) {
+  return cases.length === 1 ? `in ${cases[0]}` : `in ${grouped(cases.length)} cases`;
+}
+
+/** @param {Fix} fix */
+function fixDetails(fix) {
+  const toPatch = button('link', () => byId('patch').scrollIntoView(), 'The whole patch and its cost');
+  return make('div', '', make('p', fix.verified ? 'help verified' : 'help', 'Help: ', ...prose(fix.advice)),
+    ...fix.lines.map((line) => make('p', 'mono code', line)), fix.verified ? toPatch : '');
+}
+
 /** @param {Finding} finding */
 function findingDetails(finding) {
   const details = make('div', 'details');
   for (const {party, tone} of partiesOf(finding)) {
     const calls = party.stack.flatMap((frame, i) => [
       i > 0 ? ' ← ' : '', `${frame.function} `, frameLink(finding, frame, shortPlace(frame))]);
-    details.append(make('div', `party ${tone}`, make('p', '', ...prose(party.detail)), make('p', 'faint', ...calls)));
+    const code = party.stack.slice(0, 1).map((frame) => make('p', 'mono', ...highlighted(frame.text.trim())));
+    details.append(
+      make('div', `party ${tone}`, make('p', '', ...prose(party.detail)), ...code, make('p', 'faint', ...calls)));
   }
   for (const note of finding.notes) {
     const links = note.stack.slice(0, 2).flatMap(
@@ -31,18 +45,36 @@ function findingDetails(finding) {
       ...finding.witness.details.map((line) => make('p', 'faint', line))));
   }
   if (finding.help) details.append(make('p', 'help', 'Help: ', ...prose(finding.help)));
-  if (finding.fix) details.append(make('p', 'help', 'Fix: ', finding.fix.advice.replace('this', 'the green lines')));
+  if (finding.fix) details.append(fixDetails(finding.fix));
   const code = finding.advice ? finding.advice.edits.flatMap((edit) => edit.code) : [];
   details.append(...code.map((line) => make('p', 'help mono', line.trim())));
+  if (finding.cases) {
+    details.append(make('details', 'in-cases', make('summary', '', casesOf(finding.cases)),
+      ...finding.cases.map((name) => make('p', 'faint', name))));
+  }
   return details;
 }
 
 /** @param {Finding} finding */
 function findingTags(finding) {
   const place = (finding.second || finding.first).stack.slice(0, 1).map(shortPlace);
-  const tags = [finding.hazard, finding.memory, ...place, finding.count > 1 ? `${grouped(finding.count)} times` : ''];
+  const tags = [finding.hazard, finding.memory, ...place, finding.count > 1 ? `${grouped(finding.count)} times` : '',
+    finding.cases ? casesOf(finding.cases) : '', finding.expected ? 'expected' : ''];
   return make('span', 'tags', make('b', '', `${finding.severity} · ${finding.code}`),
     ...tags.filter(Boolean).map((tag) => make('span', 'faint', String(tag))));
+}
+
+/**
+ * Closing the last finding moves the list, and the timeline may lie below the window.
+ * @param {HTMLElement} entry
+ */
+function bringIntoView(entry) {
+  const pane = /** @type {HTMLElement} */ (entry.offsetParent);
+  const lowest = entry.offsetTop + entry.offsetHeight - pane.clientHeight;
+  pane.scrollTop = Math.min(entry.offsetTop, Math.max(pane.scrollTop, lowest));
+  const last = byId('timeline').hidden ? pane : byId('scroller');
+  const hiddenBelow = Math.max(last.getBoundingClientRect().bottom - innerHeight, 0);
+  scrollBy(0, Math.min(hiddenBelow, pane.getBoundingClientRect().top));
 }
 
 /**
@@ -51,7 +83,8 @@ function findingTags(finding) {
  */
 function showFindings(onChoose) {
   const ranked = [...data.report.findings].sort(
-    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    (a, b) => Number(a.expected) - Number(b.expected) ||
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const list = byId('finding-list');
   byId('findings').hidden = ranked.length === 0;
   for (const finding of ranked) {
@@ -64,7 +97,12 @@ function showFindings(onChoose) {
       showSource(finding);
       onChoose(finding);
     };
-    entry.append(button('', choose, findingTags(finding), make('span', 'headline', ...prose(finding.message))));
+    const chooseAndShow = () => {
+      choose();
+      bringIntoView(entry);
+    };
+    entry.append(
+      button('', chooseAndShow, findingTags(finding), make('span', 'headline', ...prose(finding.message))));
     list.append(entry);
     if (finding === ranked[0]) choose();
   }

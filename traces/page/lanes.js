@@ -3,8 +3,12 @@
 const NUMBERS_PER_STEP = 8;
 
 class Lane {
-  /** @param {string} packed see packed() in html_report.cpp */
-  constructor(packed) {
+  /**
+   * @param {string} packed see packed() in page_timeline.cpp
+   * @param {string} pipe
+   */
+  constructor(packed, pipe) {
+    this.pipe = pipe;
     /** @type {number[]} */
     const numbers = JSON.parse(`[${packed}]`);
     this.length = numbers.length / NUMBERS_PER_STEP;
@@ -20,6 +24,10 @@ class Lane {
     this.horizon = column();
     this.signalLane = column();
     this.signalAt = column();
+    // The work so far: the cycles that it covers, and where it ends.
+    this.worked = column();
+    this.workedUntil = column();
+    let [worked, until] = [0, 0];
     for (let i = 0, at = 0; i < this.length; ++i) {
       this.operation[i] = numbers[at++];
       this.block[i] = numbers[at++];
@@ -30,7 +38,30 @@ class Lane {
       this.horizon[i] = Math.max(this.done[i], i > 0 ? this.horizon[i - 1] : 0);
       this.signalLane[i] = numbers[at++] - 1;
       this.signalAt[i] = this.start[i] - numbers[at++];
+      if (this.isWork(i)) {
+        worked += Math.max(this.done[i] - Math.max(this.start[i], until), 0);
+        until = Math.max(until, this.done[i]);
+      }
+      this.worked[i] = worked;
+      this.workedUntil[i] = until;
     }
+  }
+
+  /**
+   * A sync in a pipe's queue takes none of its time.
+   * @param {number} step
+   */
+  isWork(step) {
+    return this.pipe === 'S' || data.operations[this.operation[step]].kind !== 'sync';
+  }
+
+  /**
+   * How many of the cycles before `cycle` had work in flight.
+   * @param {number} cycle
+   */
+  workBefore(cycle) {
+    const last = firstAtLeast(this.start, cycle) - 1;
+    return last < 0 ? 0 : this.worked[last] - Math.max(this.workedUntil[last] - cycle, 0);
   }
 
   /**

@@ -7,46 +7,46 @@ function showVerdict(report) {
   byId('verdict').textContent = verdict;
   byId('verdict').classList.add(report.verdict);
   byId('name').textContent = report.name || 'ascsim';
-  byId('summary').textContent = `${report.summary} (${report.setting})`;
-  /** @param {'blocks' | 'instructions' | 'cycles' | 'time_us'} field */
-  const total = (field) => report.launches.reduce((sum, launch) => sum + launch[field], 0);
-  const figures = [['launches', grouped(report.launches.length)], ['blocks', grouped(total('blocks'))],
-    ['instructions', grouped(total('instructions'))], ['cycles', grouped(total('cycles'))],
-    ['time', `${total('time_us').toFixed(2)} µs`]];
+  byId('summary').textContent = report.setting ? `${report.summary} (${report.setting})` : report.summary;
+  const figures = data.cases ? suiteFigures(data.cases) : runFigures(report);
   byId('figures').append(
     ...figures.map(([term, value]) => make('div', '', make('dt', '', term), make('dd', '', value))));
 }
 
-/** @param {NonNullable<RunReport['stop']>} stop */
-function describeStop(stop) {
-  /** @type {Map<string, Set<number>>} */
-  const cores = new Map();
-  for (const {core, stack} of stop.positions) {
-    const place = stack.length > 0 ? `${stack[0].file}:${stack[0].line}  ${stack[0].text.trim()}` : 'no known line';
-    cores.set(place, (cores.get(place) || new Set()).add(core));
-  }
-  const places = [...cores].map(([place, here]) => `core ${[...here].join(', ')} at ${place}`);
-  return [`Stopped (${stop.reason}): ${stop.message}`, ...places].join('\n');
-}
-
 /** @param {RunReport} report */
-function showProblems(report) {
-  const unused = report.unused_suppressions.map(
-    ({file, line, text}) => `${file}:${line}: nothing to suppress here: ${text}`);
-  const stop = report.stop ? describeStop(report.stop) : '';
-  const problems = [report.input_error, stop, ...report.failures, ...report.warnings, ...unused];
-  byId('problems').append(...problems.filter(Boolean).map((problem) => make('p', 'notice', ...prose(problem))));
-  if (report.advice) byId('problems').append(make('p', 'notice', `Advice: ${report.advice.sentences.join('\n')}`));
+function runFigures(report) {
+  /** @param {'blocks' | 'instructions' | 'cycles' | 'time_us'} field */
+  const total = (field) => report.launches.reduce((sum, launch) => sum + launch[field], 0);
+  return [['launches', grouped(report.launches.length)], ['blocks', grouped(total('blocks'))],
+    ['instructions', grouped(total('instructions'))], ['cycles', grouped(total('cycles'))],
+    ['time', `${total('time_us').toFixed(2)} µs`]];
 }
 
-/** @param {Output[]} outputs */
-function showOutputs(outputs) {
-  byId('outputs').hidden = outputs.length === 0;
-  for (const {outcome, mismatches, worst} of outputs) {
-    const rows = worst.map(
+/** @param {RunReport[]} cases */
+function suiteFigures(cases) {
+  return VERDICTS.map(
+    (verdict) => [verdict.replace('-', ' '), grouped(cases.filter((each) => each.verdict === verdict).length)]);
+}
+
+/**
+ * Wrong values lead the page, and right ones end it. Of a suite, only the wrong ones are shown.
+ * @param {RunReport[]} reports
+ */
+function showOutputs(reports) {
+  const all = reports.flatMap(({name, outputs}) => outputs.map((output) => ({...output, name})));
+  const wrong = all.filter((output) => !output.passes);
+  const shown = data.cases ? wrong : [...wrong, ...all.filter((output) => output.passes)];
+  const section = byId('outputs');
+  section.hidden = shown.length === 0;
+  section.parentElement?.[wrong.length > 0 ? 'prepend' : 'append'](section);
+  for (const output of shown) {
+    const rows = output.worst.map(
       ({index, actual, expected}) => tableRow('mono', [`[${index.join(', ')}]`, actual, expected]));
-    byId('output-list').append(make('p', mismatches > 0 ? 'wrong' : '', ...prose(outcome)),
-      rows.length > 0 ? table(['Index', 'Kernel', 'Expected'], rows) : '');
+    const outcome = prose(data.cases ? `${output.name}: ${output.outcome}` : output.outcome);
+    const entry = make('details', '', make('summary', output.passes ? '' : 'wrong', ...outcome),
+      table(['Index', 'Kernel', 'Expected'], rows));
+    entry.toggleAttribute('open', output === wrong[0]);
+    byId('output-list').append(rows.length > 0 ? entry : make('p', output.passes ? '' : 'wrong', ...outcome));
   }
 }
 
@@ -58,6 +58,18 @@ function showCut(recording) {
     `This run is too long for one page: from cycle ${grouped(recording.cut_at)} on, ${grouped(recording.dropped)} ` +
       'steps are left out of the timeline. Findings and totals cover all of it, and so do --vcd and --perfetto.' :
     `This run is too long for one page: only its first ${grouped(data.launches.length)} launches were recorded.`;
+}
+
+/**
+ * Above the timeline: what it marks, and what it cannot.
+ * @param {Finding | undefined} finding
+ */
+function showChosen(finding) {
+  byId('chosen').hidden = !finding;
+  if (!finding) return;
+  const absent = partiesOf(finding).filter(({party}) => !party.cycles).map(({party}) => make('span', 'notice',
+    `${stepLabel(party)} is not on the timeline: it did not run on a core, or lies beyond the recorded steps.`));
+  byId('chosen').replaceChildren(make('span', 'headline', ...prose(finding.message)), ...absent);
 }
 
 function showLaunchesAndFindings() {
@@ -76,6 +88,7 @@ function showLaunchesAndFindings() {
     byId('scroller').hidden = byId('analysis').hidden = !recording;
     showCut(recording);
     showCriticalPath(data.report.launches[launch]);
+    showChosen(finding);
     if (!recording) return;
     if (launch !== loaded) timeline.load(recording);
     loaded = launch;
@@ -90,6 +103,8 @@ function showLaunchesAndFindings() {
 }
 
 showVerdict(data.report);
-showProblems(data.report);
-showOutputs(data.report.outputs);
+byId('problems').append(...noticesOf(data.report));
+showOutputs(data.cases || [data.report]);
+if (data.cases) showCases(data.cases);
+showPatch(data.patch);
 showLaunchesAndFindings();

@@ -5,11 +5,16 @@ const RULER = 24;
 const LANE_HEIGHT = 22;
 const CORE_GAP = 7;
 const MAX_ARROWS = 250;
+const WORK_HEIGHT = LANE_HEIGHT - 5;
+const WAIT_HEIGHT = LANE_HEIGHT - 9;
+// With fewer pixels for a step, a lane shows how busy each column is.
+const PIXELS_PER_STEP = 2;
 
 /** @typedef {{lane: number, cycles: Interval, tone: string, label: string}} Highlight */
 /**
  * @typedef {object} View
  * @property {Lane[]} lanes
+ * @property {number[]} cores from the top down
  * @property {number} from the first cycle in view
  * @property {number} to
  * @property {number} scroll
@@ -19,9 +24,18 @@ const MAX_ARROWS = 250;
  * @property {Highlight[]} highlights
  */
 
-/** @param {number} lane */
-function laneTop(lane) {
-  return RULER + CORE_GAP + lane * LANE_HEIGHT + Math.floor(lane / data.pipes.length) * CORE_GAP;
+/** @param {number} row */
+function laneTop(row) {
+  return RULER + CORE_GAP + row * LANE_HEIGHT + Math.floor(row / data.pipes.length) * CORE_GAP;
+}
+
+/**
+ * @param {View} view
+ * @param {number} lane
+ */
+function rowOf(view, lane) {
+  const pipes = data.pipes.length;
+  return view.cores.indexOf(Math.floor(lane / pipes)) * pipes + lane % pipes;
 }
 
 class Painter {
@@ -63,7 +77,7 @@ class Painter {
 
   /** @param {number} lane */
   y(lane) {
-    return laneTop(lane) - this.view.scroll;
+    return laneTop(rowOf(this.view, lane)) - this.view.scroll;
   }
 
   /** @param {string} name of a CSS variable */
@@ -115,16 +129,43 @@ class Painter {
     return ticks;
   }
 
-  /** @param {number} index */
+  /**
+   * A pipe may wait while its earlier work is still in flight, so work goes over the waits.
+   * @param {number} index
+   */
   paintLane(index) {
     const {view} = this;
     const lane = view.lanes[index];
-    let step = firstAtLeast(lane.horizon, view.from);
-    while (step < lane.length && lane.reached[step] <= view.to) {
-      this.paintStep(index, step);
+    const first = firstAtLeast(lane.horizon, view.from);
+    const steps = [];
+    for (let step = first; step < lane.length && lane.reached[step] <= view.to;) {
+      steps.push(step);
       // Of steps that crowd into a pixel, a few stand for all.
       const next = firstAtLeast(lane.end, Math.max(lane.end[step] + 1 / this.scale, view.from));
       step = next - step > 8 ? next : step + 1;
+    }
+    for (const step of steps) this.paintWait(index, step);
+    const isCrowded = (firstAtLeast(lane.reached, view.to) - first) * PIXELS_PER_STEP > view.width - GUTTER;
+    if (isCrowded) this.paintLoad(index);
+    const work = steps.filter((step) => lane.isWork(step) &&
+      (!isCrowded || (lane.end[step] - lane.start[step]) * this.scale >= PIXELS_PER_STEP));
+    for (const step of work) this.paintFlight(index, step);
+    for (const step of work) this.paintWork(index, step);
+  }
+
+  /**
+   * Each column is as high as the pipe is busy in it.
+   * @param {number} index
+   */
+  paintLoad(index) {
+    const lane = this.view.lanes[index];
+    const bottom = this.y(index) + 2 + WORK_HEIGHT;
+    let before = lane.workBefore(this.view.from);
+    for (let x = GUTTER; x < this.view.width; ++x) {
+      const after = lane.workBefore(this.view.from + (x + 1 - GUTTER) / this.scale);
+      const height = Math.max(Math.round((after - before) * this.scale * WORK_HEIGHT), 1);
+      if (after > before) this.box(lane.pipe, x, x + 1, bottom - height, height);
+      before = after;
     }
   }
 
@@ -132,27 +173,45 @@ class Painter {
    * @param {number} index
    * @param {number} step
    */
-  paintStep(index, step) {
+  paintWait(index, step) {
     const lane = this.view.lanes[index];
-    const pipe = data.pipes[index % data.pipes.length];
-    const operation = data.operations[lane.operation[step]];
-    const [reached, start, end, done] = [lane.reached, lane.start, lane.end, lane.done].map((at) => this.x(at[step]));
-    const top = this.y(index);
-    const middle = top + LANE_HEIGHT / 2;
+    const {stuck, cause} = data.operations[lane.operation[step]];
+    const [reached, start] = [this.x(lane.reached[step]), this.x(lane.start[step])];
+    const top = this.y(index) + 4;
     if (start - reached >= 0.5) {
-      this.box(operation.stuck ? 'second-tint' : 'wait', reached, start, top + 4, LANE_HEIGHT - 9);
-      this.label(`${operation.stuck ? 'stuck' : 'wait'}: ${operation.cause}`, operation.stuck ? 'error' : 'wait-text',
-        Math.max(reached, GUTTER), Math.min(start, this.view.width), middle);
+      this.box(stuck ? 'second-tint' : 'wait', reached, start, top, WAIT_HEIGHT);
+      const idleFrom = Math.max(reached, step > 0 ? this.x(lane.workedUntil[step - 1]) : 0, GUTTER);
+      this.label(`${stuck ? 'stuck' : 'wait'}: ${cause}`, stuck ? 'error' : 'wait-text', idleFrom,
+        Math.min(start, this.view.width), this.y(index) + LANE_HEIGHT / 2);
     }
     if (lane.signalLane[step] >= 0) this.arrows.push({lane: index, step});
-    if (operation.kind === 'sync' && pipe !== 'S') {
-      if (this.scale > 0.05) this.box('arrow', start, start + 1, top + 4, LANE_HEIGHT - 9, 0.6);
-      return;
-    }
-    if (done > end) this.box(pipe, end, done, top + 2, LANE_HEIGHT - 5, 0.35);
+    if (!lane.isWork(step) && this.scale > 0.05) this.box('arrow', start, start + 1, top, WAIT_HEIGHT, 0.6);
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} step
+   */
+  paintFlight(index, step) {
+    const lane = this.view.lanes[index];
+    if (lane.done[step] <= lane.end[step]) return;
+    const [end, done] = [this.x(lane.end[step]), this.x(lane.done[step])];
+    this.box('stripe', end, done, this.y(index) + 2, WORK_HEIGHT);
+    this.box(lane.pipe, end, done, this.y(index) + 2, WORK_HEIGHT, 0.55);
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} step
+   */
+  paintWork(index, step) {
+    const lane = this.view.lanes[index];
+    const {kind, title} = data.operations[lane.operation[step]];
+    const [start, end] = [this.x(lane.start[step]), this.x(lane.end[step])];
     const gap = end - start > 4 ? 1 : 0;
-    this.box(pipe, start, end - gap, top + 2, LANE_HEIGHT - 5, operation.kind === 'work' ? 1 : 0.7);
-    this.label(operation.title, 'on-pipe', Math.max(start, GUTTER), Math.min(end, this.view.width), middle);
+    this.box(lane.pipe, start, end - gap, this.y(index) + 2, WORK_HEIGHT, kind === 'work' ? 1 : 0.7);
+    this.label(title, 'on-pipe', Math.max(start, GUTTER), Math.min(end, this.view.width),
+      this.y(index) + LANE_HEIGHT / 2);
   }
 
   /**
@@ -190,7 +249,7 @@ class Painter {
   }
 
   /**
-   * Names a highlighted step, on the side away from the other party.
+   * Names a highlighted step, on the side away from the other one if there is room.
    * @param {Highlight} highlight
    * @param {Highlight | undefined} other
    */
@@ -198,8 +257,10 @@ class Painter {
     const [begin, end] = [this.x(cycles.begin), this.x(cycles.end)];
     if (end < GUTTER || begin > this.view.width) return;
     const width = this.pen.measureText(label).width + 10;
-    const goesLeft = other ? cycles.begin < other.cycles.begin : false;
-    const left = clamp(goesLeft ? begin - width - 4 : Math.max(end, begin + 4) + 4, GUTTER, this.view.width - width);
+    const [before, after] = [begin - width - 4, Math.max(end, begin + 4) + 4];
+    const prefersLeft = other ? cycles.begin < other.cycles.begin : false;
+    const goesLeft = before >= GUTTER && (prefersLeft || after + width > this.view.width);
+    const left = clamp(goesLeft ? before : after, GUTTER, this.view.width - width);
     this.box(tone, left, left + width, this.y(lane) + 1, LANE_HEIGHT - 3);
     this.label(label, 'card', left, left + width, this.y(lane) + LANE_HEIGHT / 2);
   }
@@ -219,7 +280,8 @@ class Painter {
     this.label('cycle', 'faint', 8, GUTTER, RULER / 2);
     for (const tick of this.ticks()) {
       this.box('line', this.x(tick), this.x(tick) + 1, 6, RULER - 6);
-      this.label(grouped(tick), 'faint', this.x(tick), Infinity, RULER / 2);
+      const fits = this.x(tick) + this.pen.measureText(grouped(tick)).width + 4 <= view.width;
+      if (fits) this.label(grouped(tick), 'faint', this.x(tick), Infinity, RULER / 2);
     }
   }
 }

@@ -2,7 +2,9 @@
 
 /** @typedef {{line: number, tone: string, label: string, isCaller: boolean}} Mark */
 
-const CONTEXT_LINES = 3;
+// Around each marked line: the most with which all of them fit in the pane.
+const CONTEXT_LINES = [3, 1, 0];
+const FILE_NAME_HEIGHT = 32;
 const TOKEN_CLASSES = ['comment', 'string', 'number', 'keyword'];
 const KEYWORDS = 'auto|bool|break|case|char|class|const|constexpr|continue|default|do|double|else|enum|extern|false|' +
   'float|for|half|if|inline|int|namespace|private|public|return|sizeof|static|static_cast|struct|switch|template|' +
@@ -63,33 +65,43 @@ function sourceRow(gutter, text, marks) {
   const mark = marks.find((candidate) => !candidate.isCaller) || marks[0];
   const style = mark ? `row ${mark.tone} ${mark.isCaller ? 'caller' : 'marked'}` : 'row';
   const labels = marks.filter((each) => each.label).map((each) => make('span', `mark ${each.tone}`, `◂ ${each.label}`));
-  return make('div', style, make('span', 'gutter', gutter), make('span', '', ...highlighted(text)), ...labels);
+  return make('div', style, make('span', 'gutter', gutter),
+    make('span', '', make('span', 'text', ...highlighted(text)), ...labels));
 }
 
 /**
  * @param {string} file
  * @param {Mark[]} marks
- * @param {Finding['fix']} fix if it is in this file
+ * @param {Fix | undefined} fix
+ * @param {number} context
  */
-function sourceFile(file, marks, fix) {
+function sourceFile(file, marks, fix, context) {
   const source = data.sources.find((candidate) => candidate.file === file);
-  const view = make('div', 'file', make('div', 'file-name', file));
-  if (!source || !source.lines.some(Boolean)) {
+  const view = make('div', 'file', make('div', 'file-name', nearPath(file)));
+  if (!source || marks.every((mark) => mark.line > source.lines.length) && marks.length > 0) {
     view.append(make('div', 'row faint', '  The source is not at hand.'));
     return view;
   }
-  const anchors = [...marks.map((mark) => mark.line), ...(fix ? [fix.line] : [])];
+  const edits = fix ? fix.edits.filter((edit) => edit.file === file) : [];
+  const anchors = [...marks.map((mark) => mark.line), ...edits.map((edit) => edit.line)];
   /** @param {number} line */
-  const isShown = (line) => anchors.some((anchor) => Math.abs(anchor - line) <= CONTEXT_LINES);
+  const isReplaced = (line) => edits.some((edit) => edit.line <= line && line <= edit.last_line);
   /** @param {number} line */
-  const row = (line) => sourceRow(String(line), source.lines[line - 1], marks.filter((mark) => mark.line === line));
+  const isShown = (line) => isReplaced(line) || anchors.some((anchor) => Math.abs(anchor - line) <= context);
+  /** @param {number} line */
+  const row = (line) => {
+    const element = sourceRow(String(line), source.lines[line - 1], marks.filter((mark) => mark.line === line));
+    element.classList.toggle('removed', isReplaced(line));
+    return element;
+  };
+  /** @param {LineEdit} edit */
+  const addedRows = (edit) => edit.code.map((text, i) => sourceRow('+', text, [{line: edit.line, isCaller: false,
+    tone: fix?.verified ? 'inserted' : 'inserted unverified', label: fix?.verified || i > 0 ? '' : 'unverified'}]));
   for (let line = 1; line <= source.lines.length;) {
     if (isShown(line)) {
-      if (fix && fix.line === line) {
-        const inserted = {line, tone: 'inserted', label: '', isCaller: false};
-        view.append(...fix.code.map((text) => sourceRow('+', text, [inserted])));
-      }
-      view.append(row(line++));
+      view.append(...edits.filter((edit) => edit.line === line && edit.last_line < line).flatMap(addedRows), row(line),
+        ...edits.filter((edit) => edit.last_line === line && edit.line <= line).flatMap(addedRows));
+      ++line;
       continue;
     }
     /** @type {number[]} */
@@ -110,19 +122,21 @@ function sourceFile(file, marks, fix) {
 function showSource(finding, focus) {
   const files = marksOf(finding);
   const fix = finding.fix;
-  if (fix && fix.file && !files.has(fix.file)) files.set(fix.file, []);
+  for (const {file} of fix ? fix.edits : []) if (!files.has(file)) files.set(file, []);
   if (focus) {
     const mark = {line: focus.line, tone: 'note focus', label: 'here', isCaller: false};
     files.set(focus.file, [...(files.get(focus.file) || []), mark]);
   }
   const pane = byId('source');
-  pane.replaceChildren(
-    ...[...files].map(([file, marks]) => sourceFile(file, marks, fix && fix.file === file ? fix : undefined)));
-  if (files.size === 0) pane.append(make('div', 'file-name faint', 'This finding has no line in the source.'));
-
-  const marked = /** @type {HTMLElement[]} */ ([...pane.querySelectorAll(focus ? '.focus' : '.marked:not(.note)')]);
-  const tops = marked.map((element) => element.offsetTop);
-  if (tops.length === 0) return;
-  const centred = (tops[0] + tops[tops.length - 1] - pane.clientHeight) / 2;
-  pane.scrollTop = Math.min(centred, tops[0] - 50);
+  for (const context of CONTEXT_LINES) {
+    pane.replaceChildren(...[...files].map(([file, marks]) => sourceFile(file, marks, fix, context)));
+    if (files.size === 0) pane.append(make('div', 'file-name faint', 'This finding has no line in the source.'));
+    const wanted = focus ? '.focus' : '.marked:is(.first, .second)';
+    const marked = /** @type {HTMLElement[]} */ ([...pane.querySelectorAll(wanted)]);
+    if (marked.length === 0) return;
+    const last = marked[marked.length - 1];
+    const [top, bottom] = [marked[0].offsetTop - FILE_NAME_HEIGHT, last.offsetTop + last.offsetHeight];
+    pane.scrollTop = Math.min((top + bottom - pane.clientHeight) / 2, top);
+    if (bottom - top <= pane.clientHeight) return;
+  }
 }

@@ -1,8 +1,8 @@
 // The timeline's state, and how the pointer and the keys move it.
 
 const MIN_CYCLES_IN_VIEW = 16;
-const LEGEND = 'Solid: holds the pipe · pale: still in flight · yellow: waits · arrow: from a set to its wait, ' +
-  'shown when zoomed in · click a step to keep its source line here';
+const LEGEND = 'Solid: holds the pipe · pale: still in flight · yellow: waits · zoomed out, height: how busy · ' +
+  'arrow: from a set to its wait, shown when zoomed in · click a step to keep its source line here';
 
 class Timeline {
   constructor() {
@@ -12,7 +12,8 @@ class Timeline {
     this.clockHz = 1;
     this.isDirty = false;
     /** @type {View} */
-    this.view = {lanes: [], from: 0, to: 1, scroll: 0, width: 0, height: 0, cutAt: Infinity, highlights: []};
+    this.view =
+      {lanes: [], cores: [], from: 0, to: 1, scroll: 0, width: 0, height: 0, cutAt: Infinity, highlights: []};
 
     byId('zoom-in').addEventListener('click', () => this.zoom(0.5));
     byId('zoom-out').addEventListener('click', () => this.zoom(2));
@@ -26,10 +27,11 @@ class Timeline {
 
   /** @param {Recording} recording */
   load(recording) {
-    const lanes = recording.lanes.map((packed) => new Lane(packed));
+    const lanes = recording.lanes.map((packed, i) => new Lane(packed, data.pipes[i % data.pipes.length]));
     this.cycles = Math.max(recording.cycles, MIN_CYCLES_IN_VIEW);
     this.clockHz = recording.clock_hz;
     Object.assign(this.view, {lanes, highlights: [], cutAt: recording.dropped > 0 ? recording.cut_at : Infinity});
+    this.putTogether([]);
     byId('lanes').style.height = `${laneTop(lanes.length)}px`;
     byId('step').textContent = LEGEND;
     // The launch's overhead is empty, so the view starts around the steps.
@@ -46,18 +48,27 @@ class Timeline {
   highlight(finding) {
     const highlights = partiesOf(finding).flatMap(({party, tone}) => {
       const lane = party.core * data.pipes.length + data.pipes.indexOf(party.pipe);
-      const label = [party.api, ...party.stack.slice(0, 1).map((frame) => `line ${frame.line}`)].join(', ');
-      return party.cycles ? [{lane, cycles: party.cycles, tone, label}] : [];
+      return party.cycles ? [{lane, cycles: party.cycles, tone, label: stepLabel(party)}] : [];
     });
     this.view.highlights = highlights;
     const shown = highlights.map(({lane, cycles, label}) => `${label} (core ${Math.floor(lane / data.pipes.length)}, ` +
       `cycles ${grouped(cycles.begin)} to ${grouped(cycles.end)})`);
     this.canvas.setAttribute('aria-label', `Timeline. ${shown.join(' and ')}`);
+    const cores = highlights.map(({lane}) => Math.floor(lane / data.pipes.length)).sort((a, b) => a - b);
+    this.putTogether([...new Set(cores)]);
     if (highlights.length === 0) return this.repaintSoon();
-    const lane = Math.min(...highlights.map((each) => each.lane));
-    this.scroller.scrollTop = laneTop(lane - lane % data.pipes.length) - laneTop(0);
+    this.scroller.scrollTop = laneTop(cores[0] * data.pipes.length) - laneTop(0);
     const bounds = highlights.flatMap(({cycles}) => [cycles.begin, cycles.end]);
     this.frame(Math.min(...bounds), Math.max(...bounds), 1);
+  }
+
+  /**
+   * Moves the later cores up to just below the first, so that all fit in view.
+   * @param {number[]} together in rising order
+   */
+  putTogether(together) {
+    const all = [...Array(this.view.lanes.length / data.pipes.length).keys()];
+    this.view.cores = all.flatMap((core) => (core === together[0] ? together : together.includes(core) ? [] : [core]));
   }
 
   /**
@@ -112,7 +123,10 @@ class Timeline {
   stepAt(event) {
     const y = event.clientY - this.canvas.getBoundingClientRect().top;
     const within = y + this.scroller.scrollTop;
-    const lane = this.view.lanes.find((_, index) => laneTop(index) <= within && within < laneTop(index) + LANE_HEIGHT);
+    const lane = this.view.lanes.find((_, index) => {
+      const top = laneTop(rowOf(this.view, index));
+      return top <= within && within < top + LANE_HEIGHT;
+    });
     if (!lane || y < RULER || this.cycleAt(event) < this.view.from) return null;
     const step = lane.stepAt(this.cycleAt(event), 3 * this.cyclesPerPixel());
     return step < 0 ? null : {lane, step};
@@ -178,6 +192,11 @@ class Timeline {
   }
 }
 
+/** @param {Party} party */
+function stepLabel(party) {
+  return [party.api || 'scalar code', ...party.stack.slice(0, 1).map((frame) => `line ${frame.line}`)].join(', ');
+}
+
 /** @param {{lane: Lane, step: number}} hit */
 function describeStep({lane, step}) {
   const {title, sync, cause, stuck, place} = data.operations[lane.operation[step]];
@@ -186,7 +205,7 @@ function describeStep({lane, step}) {
   const lines = [make('p', 'headline', sync ? `${title} (${sync})` : title),
     make('p', '', `block ${lane.block[step]}, ${span}`)];
   if (waited > 0) lines.push(make('p', '', `waited ${grouped(waited)} cycles: ${cause}`));
-  if (place) lines.push(make('p', 'faint', `${place.file}:${place.line}`),
+  if (place) lines.push(make('p', 'faint', `${nearPath(place.file)}:${place.line}`),
     make('p', 'mono', ...highlighted(place.text.trim())));
   return lines;
 }
