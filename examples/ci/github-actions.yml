@@ -9,6 +9,7 @@ permissions:
 env:
   ASCSIM_REPOSITORY: ${{ vars.ASCSIM_REPOSITORY }}
   ASCSIM_REF: ${{ vars.ASCSIM_REF }}
+  ASCSIM_PYTHON: /opt/golden/bin/python
   DEBIAN_FRONTEND: noninteractive
 
 jobs:
@@ -17,7 +18,7 @@ jobs:
     container: debian:12
     steps:
       - id: cache
-        uses: actions/cache@v4
+        uses: actions/cache@v6
         with:
           path: ascsim/build/ascsim_*.deb
           key: ascsim-debian-12-${{ vars.ASCSIM_REF }}
@@ -28,7 +29,7 @@ jobs:
           git clone "${ASCSIM_REPOSITORY:?}" ascsim
           git -C ascsim checkout "${ASCSIM_REF:?}"
           ascsim/dev package
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ascsim-package
           path: ascsim/build/ascsim_*.deb
@@ -49,24 +50,29 @@ jobs:
       - run: |
           apt-get update
           apt-get install -y --no-install-recommends ca-certificates git
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: ascsim-package
-      - run: apt-get install -y --no-install-recommends ./ascsim_*.deb
+      # Unit suites need GoogleTest, and golden scripts Python. Add whatever else your scripts import.
+      - run: |
+          apt-get install -y --no-install-recommends ./ascsim_*.deb libgtest-dev libgmock-dev python3-venv
+          python3 -m venv /opt/golden
+          /opt/golden/bin/pip install 'numpy<2.4' ml_dtypes
       - run: >-
           ascsim test cases --shard ${{ matrix.shard }}/${{ strategy.job-total }}
-          --junit ascsim.xml --sarif ascsim.sarif
+          --junit ascsim.xml --sarif ascsim.sarif --html ascsim.html
       - if: ${{ !cancelled() && hashFiles('ascsim.sarif') != '' }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ascsim.sarif
           category: ascsim-${{ matrix.shard }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: ascsim-reports-${{ matrix.shard }}
           path: |
             ascsim.xml
             ascsim.sarif
+            ascsim.html
             ascsim-out

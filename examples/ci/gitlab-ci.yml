@@ -26,12 +26,22 @@ ascsim-hazards:
   image: debian:12
   needs: [ascsim-package]
   parallel: 4
+  variables:
+    ASCSIM_PYTHON: /opt/golden/bin/python
+    DEBIAN_FRONTEND: noninteractive
   script:
+    # Unit suites need GoogleTest, and golden scripts Python. Add whatever else your scripts import.
     - apt-get update
-    - apt-get install -y --no-install-recommends ./ascsim-package/ascsim_*.deb
-    - ascsim test cases --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --junit ascsim.xml --sarif ascsim.sarif
+    - >-
+      apt-get install -y --no-install-recommends ./ascsim-package/ascsim_*.deb
+      ca-certificates libgtest-dev libgmock-dev python3-venv
+    - python3 -m venv /opt/golden
+    - /opt/golden/bin/pip install 'numpy<2.4' ml_dtypes
+    - >-
+      ascsim test cases --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL"
+      --junit ascsim.xml --sarif ascsim.sarif --html ascsim.html
   artifacts:
     when: always
-    paths: [ascsim.sarif, ascsim-out]
+    paths: [ascsim.sarif, ascsim.html, ascsim-out]
     reports:
       junit: ascsim.xml
