@@ -109,3 +109,8 @@ function partiesOf(finding) {
   if (!finding.second) return [{party: finding.first, tone: 'second'}];
   return [{party: finding.first, tone: 'first'}, {party: finding.second, tone: 'second'}];
 }
+
+/** @param {string} file */
+function linesOf(file) {
+  return data.sources.find((source) => source.file === file)?.lines || [];
+}

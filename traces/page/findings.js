@@ -21,8 +21,10 @@ function casesOf(cases) {
 /** @param {Fix} fix */
 function fixDetails(fix) {
   const toPatch = button('link', () => byId('patch').scrollIntoView(), 'The whole patch and its cost');
+  // The source pane draws the edits that it has a place for.
+  const isDrawn = fix.edits.length > 0 && fix.edits.every(({file, line}) => line <= linesOf(file).length);
   return make('div', '', make('p', fix.verified ? 'help verified' : 'help', 'Help: ', ...prose(fix.advice)),
-    ...fix.lines.map((line) => make('p', 'mono code', line)), fix.verified ? toPatch : '');
+    ...(isDrawn ? [] : fix.lines).map((line) => make('p', 'mono code', line)), fix.verified ? toPatch : '');
 }
 
 /** @param {Finding} finding */

@@ -24,10 +24,11 @@ class Lane {
     this.horizon = column();
     this.signalLane = column();
     this.signalAt = column();
-    // The work so far: the cycles that it covers, and where it ends.
+    // So far: the cycles that work covers, where it ends, and the cycles spent waiting with none in flight.
     this.worked = column();
     this.workedUntil = column();
-    let [worked, until] = [0, 0];
+    this.waited = column();
+    let [worked, until, waited] = [0, 0, 0];
     for (let i = 0, at = 0; i < this.length; ++i) {
       this.operation[i] = numbers[at++];
       this.block[i] = numbers[at++];
@@ -38,6 +39,8 @@ class Lane {
       this.horizon[i] = Math.max(this.done[i], i > 0 ? this.horizon[i - 1] : 0);
       this.signalLane[i] = numbers[at++] - 1;
       this.signalAt[i] = this.start[i] - numbers[at++];
+      waited += Math.max(this.start[i] - Math.max(this.reached[i], until), 0);
+      this.waited[i] = waited;
       if (this.isWork(i)) {
         worked += Math.max(this.done[i] - Math.max(this.start[i], until), 0);
         until = Math.max(until, this.done[i]);
@@ -62,6 +65,16 @@ class Lane {
   workBefore(cycle) {
     const last = firstAtLeast(this.start, cycle) - 1;
     return last < 0 ? 0 : this.worked[last] - Math.max(this.workedUntil[last] - cycle, 0);
+  }
+
+  /**
+   * How many of them were spent only waiting.
+   * @param {number} cycle
+   */
+  waitBefore(cycle) {
+    const next = firstAtLeast(this.start, cycle);
+    const since = next < this.length ? Math.max(this.reached[next], this.workedUntil[next - 1] || 0) : cycle;
+    return (this.waited[next - 1] || 0) + Math.max(cycle - since, 0);
   }
 
   /**

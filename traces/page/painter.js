@@ -9,6 +9,7 @@ const WORK_HEIGHT = LANE_HEIGHT - 5;
 const WAIT_HEIGHT = LANE_HEIGHT - 9;
 // With fewer pixels for a step, a lane shows how busy each column is.
 const PIXELS_PER_STEP = 2;
+const WIDE_STEP = 26;  // has room for a label
 
 /** @typedef {{lane: number, cycles: Interval, tone: string, label: string}} Highlight */
 /**
@@ -144,28 +145,33 @@ class Painter {
       const next = firstAtLeast(lane.end, Math.max(lane.end[step] + 1 / this.scale, view.from));
       step = next - step > 8 ? next : step + 1;
     }
-    for (const step of steps) this.paintWait(index, step);
     const isCrowded = (firstAtLeast(lane.reached, view.to) - first) * PIXELS_PER_STEP > view.width - GUTTER;
     if (isCrowded) this.paintLoad(index);
-    const work = steps.filter((step) => lane.isWork(step) &&
-      (!isCrowded || (lane.end[step] - lane.start[step]) * this.scale >= PIXELS_PER_STEP));
+    /** @type {(from: number, to: number) => boolean} */
+    const standsOut = (from, to) => !isCrowded || (to - from) * this.scale >= WIDE_STEP;
+    const waits = steps.filter((step) => standsOut(Math.max(lane.reached[step], lane.workedUntil[step - 1] || 0),
+      lane.start[step]));
+    for (const step of waits) this.paintWait(index, step);
+    const work = steps.filter((step) => lane.isWork(step) && standsOut(lane.start[step], lane.end[step]));
     for (const step of work) this.paintFlight(index, step);
     for (const step of work) this.paintWork(index, step);
   }
 
   /**
-   * Each column is as high as the pipe is busy in it.
+   * Each column is shared between work and waiting as its cycles are.
    * @param {number} index
    */
   paintLoad(index) {
     const lane = this.view.lanes[index];
     const bottom = this.y(index) + 2 + WORK_HEIGHT;
-    let before = lane.workBefore(this.view.from);
+    /** @param {number} cycles */
+    const heightOf = (cycles) => (cycles > 0 ? Math.max(Math.round(cycles * this.scale * WORK_HEIGHT), 1) : 0);
     for (let x = GUTTER; x < this.view.width; ++x) {
-      const after = lane.workBefore(this.view.from + (x + 1 - GUTTER) / this.scale);
-      const height = Math.max(Math.round((after - before) * this.scale * WORK_HEIGHT), 1);
-      if (after > before) this.box(lane.pipe, x, x + 1, bottom - height, height);
-      before = after;
+      const [from, to] = [x, x + 1].map((edge) => this.view.from + (edge - GUTTER) / this.scale);
+      const work = lane.workBefore(to) - lane.workBefore(from);
+      const both = work + lane.waitBefore(to) - lane.waitBefore(from);
+      this.box('wait', x, x + 1, bottom - heightOf(both), heightOf(both));
+      this.box(lane.pipe, x, x + 1, bottom - heightOf(work), heightOf(work));
     }
   }
 
@@ -179,8 +185,8 @@ class Painter {
     const [reached, start] = [this.x(lane.reached[step]), this.x(lane.start[step])];
     const top = this.y(index) + 4;
     if (start - reached >= 0.5) {
-      this.box(stuck ? 'second-tint' : 'wait', reached, start, top, WAIT_HEIGHT);
       const idleFrom = Math.max(reached, step > 0 ? this.x(lane.workedUntil[step - 1]) : 0, GUTTER);
+      if (idleFrom < start) this.box(stuck ? 'second-tint' : 'wait', idleFrom, start, top, WAIT_HEIGHT);
       this.label(`${stuck ? 'stuck' : 'wait'}: ${cause}`, stuck ? 'error' : 'wait-text', idleFrom,
         Math.min(start, this.view.width), this.y(index) + LANE_HEIGHT / 2);
     }

@@ -9,11 +9,11 @@ function diffLine(line) {
 
 /** @param {string} text */
 async function copyPatch(text) {
-  getSelection()?.selectAllChildren(byId('patch-text'));
   try {
     await navigator.clipboard.writeText(text);
     byId('patch-copy').textContent = 'Copied';
   } catch (refused) {
+    getSelection()?.selectAllChildren(byId('patch-text'));
     byId('patch-copy').textContent = 'Selected: press Ctrl+C';
   }
 }

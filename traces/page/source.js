@@ -76,13 +76,13 @@ function sourceRow(gutter, text, marks) {
  * @param {number} context
  */
 function sourceFile(file, marks, fix, context) {
-  const source = data.sources.find((candidate) => candidate.file === file);
+  const lines = linesOf(file);
+  const edits = fix ? fix.edits.filter((edit) => edit.file === file) : [];
   const view = make('div', 'file', make('div', 'file-name', nearPath(file)));
-  if (!source || marks.every((mark) => mark.line > source.lines.length) && marks.length > 0) {
+  if ([...marks, ...edits].every(({line}) => line > lines.length)) {
     view.append(make('div', 'row faint', '  The source is not at hand.'));
     return view;
   }
-  const edits = fix ? fix.edits.filter((edit) => edit.file === file) : [];
   const anchors = [...marks.map((mark) => mark.line), ...edits.map((edit) => edit.line)];
   /** @param {number} line */
   const isReplaced = (line) => edits.some((edit) => edit.line <= line && line <= edit.last_line);
@@ -90,14 +90,14 @@ function sourceFile(file, marks, fix, context) {
   const isShown = (line) => isReplaced(line) || anchors.some((anchor) => Math.abs(anchor - line) <= context);
   /** @param {number} line */
   const row = (line) => {
-    const element = sourceRow(String(line), source.lines[line - 1], marks.filter((mark) => mark.line === line));
+    const element = sourceRow(String(line), lines[line - 1], marks.filter((mark) => mark.line === line));
     element.classList.toggle('removed', isReplaced(line));
     return element;
   };
   /** @param {LineEdit} edit */
   const addedRows = (edit) => edit.code.map((text, i) => sourceRow('+', text, [{line: edit.line, isCaller: false,
     tone: fix?.verified ? 'inserted' : 'inserted unverified', label: fix?.verified || i > 0 ? '' : 'unverified'}]));
-  for (let line = 1; line <= source.lines.length;) {
+  for (let line = 1; line <= lines.length;) {
     if (isShown(line)) {
       view.append(...edits.filter((edit) => edit.line === line && edit.last_line < line).flatMap(addedRows), row(line),
         ...edits.filter((edit) => edit.last_line === line && edit.line <= line).flatMap(addedRows));
@@ -106,7 +106,7 @@ function sourceFile(file, marks, fix, context) {
     }
     /** @type {number[]} */
     const folded = [];
-    while (line <= source.lines.length && !isShown(line)) folded.push(line++);
+    while (line <= lines.length && !isShown(line)) folded.push(line++);
     const unfold = () => fold.replaceWith(...folded.map(row));
     /** @type {HTMLElement} */
     const fold = button('fold', unfold, `⋯ ${grouped(folded.length)} lines`);
