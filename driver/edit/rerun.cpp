@@ -10,6 +10,7 @@
 #include "driver/suite/process_pool.h"
 #include "driver/witness/private_files.h"
 #include "traces/json_report.h"
+#include "traces/text.h"
 
 namespace ascsim::driver {
 namespace {
@@ -69,6 +70,16 @@ uint64_t RerunResult::cycles() const {
   return sum;
 }
 
+void restore_file_names(traces::RunReport& report, const SourceTexts& sources) {
+  for (const auto& source : sources) {
+    const std::string converted = traces::as_utf8(source.first);
+    if (converted == source.first) continue;
+    for_each_frame(report, [&](traces::CodeLine& frame) {
+      if (frame.file == converted) frame.file = source.first;
+    });
+  }
+}
+
 std::vector<RerunResult> rerun_all(std::span<const Rerun> reruns, size_t at_once) {
   std::vector<RerunResult> results(reruns.size(), {{.stop = {{Stop::Reason::Interrupted, "it was interrupted"}}}});
   if (was_interrupted()) return results;
@@ -77,7 +88,9 @@ std::vector<RerunResult> rerun_all(std::span<const Rerun> reruns, size_t at_once
       reruns.size(), at_once, [&](size_t i) { return rerun_here(reruns[i]); },
       [&](size_t i, const ProcessEnd& end) {
         interrupted = end.interrupted;
-        if (!interrupted) results[i] = decode_rerun(end.result);
+        if (interrupted) return;
+        results[i] = decode_rerun(end.result);
+        restore_file_names(results[i].report, reruns[i].simulator->sources());
       });
   // The pool took the signal, and callers ask was_interrupted().
   if (interrupted) std::raise(SIGINT);

@@ -34,6 +34,9 @@ struct RerunResult {
   uint64_t cycles() const;
 };
 
+// A report that has passed through JSON names its files in UTF-8. This gives back the bytes of their names.
+void restore_file_names(traces::RunReport& report, const SourceTexts& sources);
+
 // In the order of `reruns`. No machine may exist in this process. After Ctrl-C, those not yet made have a `stop`.
 std::vector<RerunResult> rerun_all(std::span<const Rerun> reruns, size_t at_once);
 RerunResult rerun(const Rerun& request);

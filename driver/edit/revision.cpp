@@ -26,6 +26,19 @@ fs::path real_file(const std::string& file) {
 
 }  // namespace
 
+void for_each_frame(traces::RunReport& report, const std::function<void(traces::CodeLine&)>& visit) {
+  const auto visit_stack = [&](traces::CallStack& stack) { std::for_each(stack.begin(), stack.end(), visit); };
+  const auto visit_access = [&](traces::PartyReport& access) {
+    visit_stack(access.stack);
+    visit_stack(access.call);
+  };
+  for (traces::FindingReport& finding : report.findings) {
+    visit_access(finding.first);
+    if (finding.second) visit_access(*finding.second);
+    for (traces::NoteReport& note : finding.notes) visit_stack(note.stack);
+  }
+}
+
 Revision::Revision(const SourceTexts& originals, std::vector<traces::TextEdit> edits) : originals_(&originals) {
   std::stable_sort(edits.begin(), edits.end(),
                    [](const traces::TextEdit& a, const traces::TextEdit& b) { return a.begin < b.begin; });
@@ -73,22 +86,7 @@ bool Revision::map_back(traces::CodeLine& frame) const {
 }
 
 void Revision::map_back(traces::RunReport& report) const {
-  const auto map_stack = [this](traces::CallStack& stack) {
-    for (traces::CodeLine& frame : stack) map_back(frame);
-  };
-  const auto map_party = [&](traces::PartyReport& party) {
-    map_stack(party.stack);
-    map_stack(party.call);
-  };
-  for (traces::FindingReport& finding : report.findings) {
-    map_party(finding.first);
-    if (finding.second) map_party(*finding.second);
-    for (traces::NoteReport& note : finding.notes) map_stack(note.stack);
-    if (!finding.fix) continue;
-    traces::CodeLine place{.file = finding.fix->file, .line = finding.fix->line};
-    map_back(place);
-    finding.fix->line = place.line;
-  }
+  for_each_frame(report, [this](traces::CodeLine& frame) { map_back(frame); });
 }
 
 fs::path Revision::root() const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,6 +14,9 @@
 #include "traces/text_edit.h"
 
 namespace ascsim::driver {
+
+// Of the call stacks of its findings.
+void for_each_frame(traces::RunReport& report, const std::function<void(traces::CodeLine&)>& visit);
 
 class Revision {
  public:

@@ -19,6 +19,7 @@ auto steps_of(const traces::FindingReport& finding) {
 }  // namespace
 
 traces::RunReport with_file_lines(traces::RunReport report, const Simulator& simulator) {
+  restore_file_names(report, simulator.sources());
   const Revision unmarked(simulator.sources(), {});
   if (unmarked.texts().empty() || report.findings.empty()) return report;
   std::vector<traces::FindingReport> twins = rerun({&simulator, &unmarked}).report.findings;

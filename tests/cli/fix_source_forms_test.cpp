@@ -104,6 +104,19 @@ __global__ __aicore__ void k(GM_ADDR y, uint32_t) {
   EXPECT_EQ(findings.at(1).at("fix").at("line"), 13);
 }
 
+TEST(FixSourceForms, AFileWhoseNameIsNotUtf8) {
+  constexpr std::string_view kSource = R"(#include "tile.h"
+__global__ __aicore__ void k(GM_ADDR y, uint32_t) {
+  SET_UP;
+  Duplicate(tile, 1.0f, 64);
++  SetFlag<HardEvent::V_MTE3>(EVENT_ID0);
++  WaitFlag<HardEvent::V_MTE3>(EVENT_ID0);
+  DataCopy(out, tile, 64);
+}
+)";
+  expect_patch("\xbc\xd3\xb1\xb6\t\\:1.asc", unpatched(kSource), patched(kSource));
+}
+
 TEST(FixSourceForms, EveryReportGivesThePatchOrTheReasonInPlaceOfTheHint) {
   const Workspace workspace;
   workspace.write("tile.h", kTileHeader);
