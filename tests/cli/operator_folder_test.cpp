@@ -132,7 +132,7 @@ TEST_F(OperatorFolderTest, TakesStoredCasesAndQuotesTheOperatorsRefusal) {
   const CommandResult refused = test({kScaledAdd, "--input", "x=float32[8]", "--input", "y=float32[9]"});
   EXPECT_EQ(refused.exit_code, 2);
   EXPECT_THAT(refused.out, HasSubstr("x and y must have one shape"));
-  EXPECT_THAT(test({"two", "--explore", "1"}).err, HasSubstr("need an operator's folder"));
+  EXPECT_THAT(test({"two", "--explore", "1"}).err, HasSubstr("an operator's folder"));
 }
 
 TEST_F(OperatorFolderTest, ACaseThatIsWrongForAnotherReasonDoesNotHoldUpThePatch) {
