@@ -44,6 +44,7 @@ Garbage garbage_in(const ComparedElement& element, Number scale);
 class GarbageTally {
  public:
   void add(Garbage garbage);
+  int64_t count(Garbage kind) const { return counts_.contains(kind) ? static_cast<int64_t>(counts_.at(kind)) : 0; }
   bool empty() const { return counts_.empty(); }
   // "6 of 64 elements wrong beyond any tolerance: 6 never written". Empty if there is no garbage.
   std::string text(uint64_t elements) const;

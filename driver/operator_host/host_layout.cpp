@@ -149,7 +149,7 @@ Paths HostLayout::include_folders_of(const fs::path& source) const {
     if (is_within(source, *opbase_)) return folders;
   }
   add_once(folders, {root_});
-  for (const fs::path& shared : {root_ / "common/inc", root_ / "common/include"}) {
+  for (const fs::path& shared : {root_ / "common/inc", root_ / "common/include", root_ / "utils/inc"}) {
     add_once(folders, {shared, shared / "op_host", shared / "common", shared / "tiling_base"});
   }
   if (const std::optional<fs::path> owner = owner_of(source)) {

@@ -83,6 +83,8 @@ class ProgramBuilder {
   Object compile(const fs::path& source) {
     const bool is_runtime = source == runtime_main();
     Arguments options = host_options(is_runtime ? HostLayout::Paths{} : layout_.include_folders_of(source));
+    // The build of some libraries gives their logging macros these tags.
+    options.insert(options.end(), {"-DOPS_UTILS_LOG_SUB_MOD_NAME=\"OP_TILING\"", "-DOPS_UTILS_LOG_PACKAGE_TYPE=\"\""});
     for (const std::string& define : is_runtime ? Arguments{} : layout_.defines()) {
       if (define.empty()) throw InputError("-D needs the name of a macro");
       options.push_back("-D" + define);

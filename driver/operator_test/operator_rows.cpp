@@ -90,6 +90,7 @@ std::vector<FoundOperator> operator_folders_under(const fs::path& folder) {
   if (is_operator_folder(folder)) return {{folder, folder}};
   std::vector<FoundOperator> found;
   std::set<fs::path> seen;
+  for (fs::path above = fs::canonical(folder); above.has_relative_path();) seen.insert(above = above.parent_path());
   // Links wait at the back, so that a folder with several names goes by its own.
   for (std::deque<fs::path> waiting{folder}; !waiting.empty();) {
     const fs::path next = std::move(waiting.front());

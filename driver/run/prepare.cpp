@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "driver/cases/case_reader.h"
+#include "driver/checkout/definition.h"
 #include "driver/checkout/unit_suite.h"
 #include "driver/data/input_file.h"
 #include "traces/text.h"
@@ -171,6 +172,16 @@ void plan_unit_suite(Case& given) {
   given.warnings.insert(given.warnings.end(), suite.device_build.warnings.begin(), suite.device_build.warnings.end());
   given.no_dcache_flush = suite.device_build.no_dcache_flush;
   given.vf_fusion = suite.device_build.vf_fusion;
+}
+
+void credit_operator_build(Case& given) {
+  if (given.auto_sync || given.sources.empty()) return;
+  const std::optional<OperatorFolder> folder = operator_folder_of(given.sources.front());
+  if (!folder) return;
+  const KernelBuild build = kernel_build_of(*folder, read_operator_names(folder->path).type, *given.chip);
+  if (build.auto_sync) return;
+  given.auto_sync = false;
+  given.auto_sync_source = build.auto_sync_source;
 }
 
 void require_within_limits(const Case& given) {

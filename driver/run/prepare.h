@@ -27,6 +27,9 @@ void plan_operator(Case& given, std::span<const op::Operator> operators, const s
 // Fills in the sources and settings of `given.unit_suite`. What the user chose comes first.
 void plan_unit_suite(Case& given);
 
+// A kernel is checked as written. If it lies in an operator's folder whose build does the same, the report says so.
+void credit_operator_build(Case& given);
+
 void require_within_limits(const Case& given);
 
 }  // namespace ascsim::driver

@@ -115,6 +115,7 @@ Simulator::Simulator(Case given, RunOptions options, std::span<const op::Operato
     if (plan_.call) plan_operator(plan_, operators, resource_folder() / "kernels");
     if (!plan_.unit_suite.empty()) plan_unit_suite(plan_);
     if (plan_.chip == nullptr) plan_.chip = &default_chip();
+    credit_operator_build(plan_);
     plan_.cores = cores_of(plan_);
     require_within_limits(plan_);
   });

@@ -54,6 +54,20 @@ GarbageTally remove_garbage(LaneFile& lanes, const TensorView& view, const LaneF
   return tally;
 }
 
+// How many more of the written floats are not finite, or vast, than of the expected ones. A script may take the
+// elements in any order, so their places do not count.
+int64_t surplus_of_wild_values(const LaneFile& actual, const LaneFile& expected, int64_t unwritten) {
+  if (actual.type().is_whole()) return 0;
+  const Number vast = kScriptErrorTimesScale * kScriptErrorTimesScale * std::max<Number>(expected.scale(), 1);
+  const auto count = [&](const LaneFile& lanes, Number limit) {
+    int64_t wild = 0;
+    for (int64_t i = 0; i < lanes.size(); ++i) wild += std::fabs(lanes[i]) <= limit ? 0 : 1;
+    return wild;
+  };
+  // The margin lets a value round across the limit, or to infinity.
+  return count(actual, vast) - unwritten - count(expected, std::min(vast, actual.type().largest()) / 2);
+}
+
 Shape shape_for_script(const WrittenOutput& output) {
   const bool fits = output.shape &&
                     std::all_of(output.shape->begin(), output.shape->end(), [](int64_t n) { return n >= 0; }) &&
@@ -130,6 +144,12 @@ traces::OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& output
   }
   report.allowed_mismatches = report.mismatches;
   if (garbage.empty()) return report;
+  if (surplus_of_wild_values(LaneFile(replied_values(replied_item(reply, "actuals", index))),
+                             LaneFile(replied_values(replied_item(reply, "goldens", index))),
+                             garbage.count(Garbage::Unwritten)) > 0) {
+    report.fault = garbage.text(report.elements);
+    return report;
+  }
   // If the script's score changes once the garbage is gone, it has counted the garbage, and let it pass.
   actuals[index] = without_garbage;
   const Literal::Dict second = ask(std::move(actuals), goldens, folder);
