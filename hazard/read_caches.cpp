@@ -29,8 +29,7 @@ std::bitset<ReadCache::kLineBytes> ReadCache::mask_of(int64_t line, ByteRange by
 
 void ReadCache::fill(CoreId core, BufferId buffer, ByteRange bytes) {
   if (buffer >= holders_.size()) holders_.resize(buffer + 1);
-  std::vector<Cores>& holders = holders_[buffer];
-  if (holders.empty()) holders.resize((*buffers_)[buffer].bytes.size() / kLineBytes + 1);
+  SparseArray<Cores>& holders = holders_[buffer];
   for (int64_t line = bytes.begin / kLineBytes; line * kLineBytes < bytes.end; ++line) {
     if (holders[line][core]) continue;
     holders[line].set(core);
@@ -100,7 +99,7 @@ void ReadCache::write(const Issue& writer, const ScalarAccess& access, bool thro
 
 void ReadCache::invalidate(CoreId core, BufferId buffer, int64_t offset) {
   const Line line{buffer, offset / kLineBytes};
-  if (!holds_any_of(buffer) || offset < 0 || line.number >= std::ssize(holders_[buffer])) return;
+  if (!holds_any_of(buffer) || offset < 0 || offset >= (*buffers_)[buffer].bytes.end) return;
   holders_[buffer][line.number].reset(core);
   caches_[core].stale.erase(line);
 }

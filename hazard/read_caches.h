@@ -7,6 +7,7 @@
 
 #include "hazard/finding_log.h"
 #include "sim/events/observer.h"
+#include "sim/events/sparse_array.h"
 
 namespace ascsim::hazard {
 
@@ -58,7 +59,7 @@ class ReadCache {
   std::string_view name_;
   std::string_view help_;
   const std::deque<BufferInfo>* buffers_ = nullptr;
-  std::vector<std::vector<Cores>> holders_;  // by allocation and line
+  std::vector<SparseArray<Cores>> holders_;  // by allocation and line
   std::vector<CoreCache> caches_;
 };
 

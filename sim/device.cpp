@@ -84,9 +84,7 @@ struct Device::Parts {
 };
 
 LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPolicy* policy) {
-  for (GlobalMemory::Allocation* allocation : machine.gm.live()) {
-    if (allocation->role == GlobalMemory::Role::HostMapped) allocation->unset.reset(allocation->size, kDefinedTag);
-  }
+  machine.gm.notice_host_writes();
   const std::vector<BufferId> blank = blank_allocations(machine.gm);
   std::map<SiteId, Fault> writes_to_unowned_ub;
   Pass pass{request, Schedule{}, observers, policy, [&](const Fault& fault) {

@@ -70,6 +70,7 @@ std::string action_of(const PartyReport& party) {
 }
 
 std::string detail_of(const PartyReport& party) {
+  if (party.api == kHostCode) return "the host is here";
   std::string detail(name_of(party.pipe));
   if (party.access) {
     detail += fmt::format(" {} {}", verb_of(party.access->kind), place_of(*party.access));

@@ -1,4 +1,5 @@
 // Runs a command, and turns whatever ends it into an exit code.
+#include <fcntl.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
@@ -8,8 +9,10 @@
 #include <iostream>
 
 #include "driver/cli/command_line.h"
+#include "driver/cli/supervisor.h"
 #include "driver/compile/compiler.h"
 #include "driver/run/stop_signals.h"
+#include "sim/memory/memory_limits.h"
 #include "traces/report.h"
 #include "traces/text.h"
 
@@ -38,8 +41,8 @@ int guarded_dispatch(const std::string& executable, std::vector<std::string> wor
     spdlog::set_level(spdlog::level::warn);
     const int code = dispatch(executable, std::move(words));
     return lost_standard_output() ? fail(Verdict::BadInput, "cannot write to standard output") : code;
-  } catch (const std::bad_alloc&) {
-    return fail(Verdict::NoVerdict, "out of memory");
+  } catch (const std::bad_alloc& error) {
+    return fail(Verdict::NoVerdict, message_of(error));
   } catch (const UnsupportedSource& error) {
     return fail(Verdict::NoVerdict, error.what());
   } catch (const std::runtime_error& error) {
@@ -57,5 +60,9 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit then fails the write, which is reported, instead of killing the run.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  return ascsim::driver::guarded_dispatch(argv[0], {argv + 1, argv + argc});
+  // Otherwise the next file to be opened would take the place of a closed stream.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+  return ascsim::driver::supervise([=] { return ascsim::driver::guarded_dispatch(argv[0], {argv + 1, argv + argc}); });
 }

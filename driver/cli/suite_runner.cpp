@@ -13,6 +13,7 @@
 #include "driver/suite/expectations.h"
 #include "driver/suite/process_pool.h"
 #include "kernels/operators.h"
+#include "sim/memory/memory_limits.h"
 #include "traces/json_report.h"
 
 namespace ascsim::driver {
@@ -28,14 +29,19 @@ constexpr size_t kPlannedAheadForJob = 8;
 
 RunReport interrupted_report() { return {.stop = {{Stop::Reason::Interrupted, "the suite was interrupted"}}}; }
 
+// A kernel's crash is caught and reported, so none of these is its fault.
 RunReport report_of_death(const ProcessEnd& end, double timeout) {
   if (!WIFSIGNALED(end.status)) {
-    return {.failures = {fmt::format("its process exited with status {} and left no report", WEXITSTATUS(end.status))}};
+    return {
+        .unchecked = {fmt::format("its process exited with status {} and left no report", WEXITSTATUS(end.status))}};
   }
-  if (WTERMSIG(end.status) == SIGKILL && timeout > 0 && end.seconds >= timeout) {
+  if (WTERMSIG(end.status) != SIGKILL) {
+    return {.unchecked = {fmt::format("its process died: {}", strsignal(WTERMSIG(end.status)))}};
+  }
+  if (timeout > 0 && end.seconds >= timeout) {
     return {.stop = {{Stop::Reason::Timeout, "it did not stop at the time limit, and was killed"}}};
   }
-  return {.failures = {fmt::format("its process died: {}", strsignal(WTERMSIG(end.status)))}};
+  return {.unchecked = {"its process was killed, from outside or for lack of memory"}};
 }
 
 // The suppressions that it used, one a line, then an empty line, the reach and the report.
@@ -53,10 +59,14 @@ CaseResult result_of(const ProcessEnd& end, double timeout) {
   if (end.result.empty()) {
     result.report = end.interrupted ? interrupted_report() : report_of_death(end, timeout);
   } else {
-    std::istringstream in(end.result);
-    for (std::string used; std::getline(in, used) && !used.empty();) result.used_suppressions.insert(used);
-    result.reach = read_reach(in);
-    result.report = traces::read_json(in);
+    try {
+      std::istringstream in(end.result);
+      for (std::string used; std::getline(in, used) && !used.empty();) result.used_suppressions.insert(used);
+      result.reach = read_reach(in);
+      result.report = traces::read_json(in);
+    } catch (const std::exception& error) {
+      result.report = {.unchecked = {fmt::format("its process left a damaged report: {}", error.what())}};
+    }
     // An interrupted compiler looks like a compile error.
     if (end.interrupted && result.report.verdict() == traces::Verdict::BadInput) result.report = interrupted_report();
   }
@@ -74,7 +84,9 @@ std::optional<CaseResult> plan_ahead(const SuiteCase& given, std::optional<Case>
     return std::nullopt;
   } catch (const UnsupportedSource& source) {
     return CaseResult{{.stop = {{Stop::Reason::Unsupported, source.what()}}}};
-  } catch (const std::runtime_error& error) {
+  } catch (const std::bad_alloc& error) {
+    return CaseResult{{.stop = {{Stop::Reason::Limit, message_of(error)}}}};
+  } catch (const std::exception& error) {
     if (was_interrupted()) return CaseResult{interrupted_report()};
     return CaseResult{.report = {.input_error = error.what()},
                       .was_refused = dynamic_cast<const HostRefusal*>(&error) != nullptr};
@@ -107,6 +119,8 @@ std::string SuiteRunner::run_here(const SuiteCase& given, const std::optional<Ca
     result.report = std::move(outcome.report);
     // Taking the machine down would only cost time.
     end_job(encoded(result));
+  } catch (const std::bad_alloc& error) {
+    result.report = {.stop = {{Stop::Reason::Limit, message_of(error)}}};
   } catch (const std::exception& error) {
     result.report = {.input_error = error.what(), .call = planned ? planned->vendor_call : std::nullopt};
   }

@@ -16,6 +16,7 @@
 #include "driver/compile/resources.h"
 #include "driver/data/input_file.h"
 #include "driver/input_error.h"
+#include "sim/memory/memory_limits.h"
 
 namespace ascsim::driver {
 namespace {
@@ -64,6 +65,12 @@ pid_t spawn(Arguments& command, int log) {
                                  std::strerror(error)));
   }
   return child;
+}
+
+void require_memory(const std::string& diagnostics) {
+  for (const char* words : {"LLVM ERROR: out of memory", "instance of 'std::bad_alloc'", "failed to map segment"}) {
+    if (diagnostics.find(words) != std::string::npos) throw OutOfMemory("more for the compiler");
+  }
 }
 
 // clang says so in the words of a crash, which would blame the source.
@@ -125,6 +132,9 @@ const Arguments& building_arguments() {
       "-fno-sanitize-thread-atomics", "-mllvm", "-tsan-instrument-read-before-write", "-mllvm",
       "-tsan-distinguish-volatile", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail",
       "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit,--wrap=clock",
+      "-Wl,--wrap=quick_exit,--wrap=__cxa_at_quick_exit,--wrap=pthread_exit,--wrap=sigprocmask,--wrap=pthread_sigmask",
+      "-Wl,--wrap=execl,--wrap=execle,--wrap=execlp,--wrap=execv,--wrap=execve,--wrap=execvp,--wrap=execvpe",
+      "-Wl,--wrap=fexecve,--wrap=close,--wrap=close_range,--wrap=closefrom",
       "-Wl,--wrap=sinf,--wrap=cosf,--wrap=tanf,--wrap=sincosf",
       // The executable has its own copies of inline functions, which are not instrumented.
       "-Wl,-Bsymbolic"};
@@ -152,8 +162,9 @@ ClangResult run_clang(Arguments arguments) {
   int status = -1;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", arguments[0], strsignal(WTERMSIG(status))));
   std::string diagnostics = read_input(fmt::format("/proc/self/fd/{}", fileno(log.get())), kMaxSourceBytes);
+  if (status != 0) require_memory(diagnostics);
+  if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", arguments[0], strsignal(WTERMSIG(status))));
   if (status != 0) require_room_on_disk(diagnostics);
   return {status == 0, std::move(diagnostics)};
 }

@@ -46,6 +46,15 @@ std::string_view googletest_hook() {
 static const bool ascsim_fails_tests = ::ascsim::abi::set_test_failer([](const char* file, int line, const char* text) {
   ::testing::internal::AssertHelper(::testing::TestPartResult::kNonFatalFailure, file, line, text) = ::testing::Message();
 });
+namespace {
+struct AscsimTestCounter : ::testing::EmptyTestEventListener {
+  void OnTestProgramEnd(const ::testing::UnitTest& tests) override {
+    ::ascsim::abi::count_tests({tests.total_test_count(), tests.successful_test_count() + tests.failed_test_count(),
+                                tests.skipped_test_count(), tests.reportable_disabled_test_count()});
+  }
+};
+const bool ascsim_counts_tests = (::testing::UnitTest::GetInstance()->listeners().Append(new AscsimTestCounter), true);
+}
 )";
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "driver/compile/kernel_binary.h"
+#include "driver/host/fork_channel.h"
 #include "sim/device.h"
 
 namespace ascsim::driver {
@@ -19,7 +20,9 @@ class Host {
   // Carries out each launch of a program. A result with a `stop` ends the program.
   using Launcher = std::function<LaunchResult(const LaunchRequest&)>;
 
-  Host(Device& device, KernelBinary& binary, Launcher launcher);
+  // `tell_parent` is called after each finding or stop in host code, for a forked process to pass it on.
+  Host(
+      Device& device, KernelBinary& binary, Launcher launcher, std::function<void()> tell_parent = [] {});
   ~Host();
 
   // A finding as a test framework shows it.
@@ -36,12 +39,22 @@ class Host {
   // False if a constructor crashed, was stopped or called exit(). Throws InputError.
   bool load();
 
-  // Makes aclrtMalloc give all ones in place of zeros. Either counts as unwritten.
-  void poison_device_memory();
-
   // Loads if need be, then runs `main` and the static destructors. `arguments` start with the program's name.
   // Gives the exit status, or nothing if the program crashed or was stopped.
   std::optional<int> run_main(std::vector<std::string> arguments);
+
+  // A fault has cost the device some of its work, so what it left unwritten needs no finding of its own.
+  void excuse_unwritten_bytes();
+
+  // Ends the threads that the binary has started, and undoes what it did to the process. run_main() does so itself.
+  void end();
+
+  // After load().
+  const ForkChannel& forks() const;
+  // After end().
+  const ForkChannel::News& news_of_forks() const;
+  // What the program itself has left unchecked.
+  const std::vector<std::string>& unchecked() const;
 
  private:
   std::unique_ptr<HostState> state_;

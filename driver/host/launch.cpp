@@ -3,11 +3,12 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
-#include <cstdio>
+#include <span>
 
 #include "ascsim/abi/core.h"
 #include "ascsim/host_abi.h"
 #include "driver/host/host_state.h"
+#include "sim/core/host.h"
 #include "sim/memory/global_memory.h"
 
 namespace ascsim::driver {
@@ -66,18 +67,29 @@ void require_compiled_key(const HostState& state, uint64_t key) {
   abi::unsupported(what.c_str());
 }
 
+std::string kernel_of(const abi::HostLaunch& launch) {
+  return launch.is_debug_run ? kernel_named_in(launch.kernel) : launch.kernel;
+}
+
+aclError check_launch(HostState& state, const abi::HostLaunch& launch) {
+  const std::string call = "the launch of " + kernel_of(launch);
+  if (const aclError error = state.check_stream(call, launch.stream)) return error;
+  if (launch.blocks >= 1 && launch.blocks <= kMaxBlocks) return ACL_SUCCESS;
+  return state.refuse(ACL_ERROR_RT_PARAM_INVALID, call,
+                      fmt::format("a launch takes 1 to {} blocks, not {}", kMaxBlocks, launch.blocks));
+}
+
+void note_arguments(HostState& state, const abi::HostLaunch& launch) {
+  for (const void* pointer : std::span(launch.pointers, launch.argument_count)) {
+    const GlobalMemory::Allocation* allocation = state.device.memory().find(reinterpret_cast<uintptr_t>(pointer));
+    if (allocation != nullptr) state.launch_arguments.insert(allocation->id);
+  }
+}
+
 // False if the program must end.
 bool run_launch(HostState& state, const abi::HostLaunch& launch) {
-  const std::string kernel = launch.is_debug_run ? kernel_named_in(launch.kernel) : launch.kernel;
-  aclError refusal = state.check_stream(kernel, launch.stream);
-  if (launch.blocks < 1 || launch.blocks > kMaxBlocks) {
-    refusal = state.refuse(ACL_ERROR_RT_PARAM_INVALID, kernel,
-                           fmt::format("a launch takes 1 to {} blocks, not {}", kMaxBlocks, launch.blocks));
-  }
-  if (refusal != ACL_SUCCESS) {
-    state.launch_error = refusal;
-    return true;
-  }
+  const std::string kernel = kernel_of(launch);
+  note_arguments(state, launch);
   name_allocations(state, launch, kernel);
   // A static constructor may launch before the binary has been named to the device.
   state.device.add_image(reinterpret_cast<const void*>(launch.run));
@@ -95,43 +107,34 @@ bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   return !result.stop;
 }
 
-void deliver_test_messages(HostState& state) {
-  for (const Host::TestMessage& message : state.test_messages) {
-    if (message.fails) {
-      state.fail_test(message.file.empty() ? nullptr : message.file.c_str(), message.line, message.text.c_str());
-    } else {
-      std::puts(message.text.c_str());
-    }
-  }
-}
-
 }  // namespace
 }  // namespace ascsim::driver
 
 namespace ascsim::abi {
 
 void launch(const HostLaunch& launch) {
+  if (!in_host_code()) unsupported("a launch from inside a kernel");
+  const HostLock lock;
   driver::HostState& state = driver::host_state();
-  if (state.is_launching) unsupported("a launch from inside a kernel");
   driver::require_compiled_key(state, driver::key_of(state, launch));
+  if (const aclError error = driver::check_launch(state, launch)) {
+    state.launch_error = error;
+    return;
+  }
   bool goes_on = false;
-  state.is_launching = true;
   state.test_messages.clear();
   try {
     goes_on = driver::run_launch(state, launch);
   } catch (...) {
     state.driver_failure = std::current_exception();
   }
-  state.is_launching = false;
-  driver::deliver_test_messages(state);
-  if (!goes_on) state.device.leave_host();
+  state.deliver_test_messages(0);
+  if (!goes_on) abandon_host_code();
 }
 
-void set_tiling_key(uint64_t key) { driver::host_state().tiling_key = key; }
-
-bool set_test_failer(void (*fail)(const char* file, int line, const char* text)) {
-  driver::host_state().fail_test = fail;
-  return true;
+void set_tiling_key(uint64_t key) {
+  const HostLock lock;
+  driver::host_state().tiling_key = key;
 }
 
 Platform platform() {

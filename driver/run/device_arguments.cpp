@@ -1,36 +1,42 @@
 #include "driver/run/device_arguments.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
-#include "driver/input_error.h"
 #include "sim/memory/origins.h"
 
 namespace ascsim::driver {
 namespace {
 
+using Contents = GlobalMemory::Contents;
 using Kind = Argument::Kind;
 using Role = GlobalMemory::Role;
 
 constexpr int64_t kTilingAlignment = 32;  // O71
 
-std::byte* place(GlobalMemory& memory, const Argument& argument) {
+std::byte* place(GlobalMemory& memory, const Argument& argument, bool is_compared) {
   if (argument.kind == Kind::Absent) return nullptr;
   int64_t size = argument.data.type.bytes();
   if (argument.kind == Kind::Tiling) size = (size + kTilingAlignment - 1) / kTilingAlignment * kTilingAlignment;
   const bool is_workspace = argument.kind == Kind::Workspace;
   const int64_t reserve = is_workspace ? kReservedWorkspaceBytes : 0;
   const Role role = is_workspace || !argument.fully_written ? Role::Workspace : Role::Tensor;
-  std::byte* data = memory.allocate(reserve + size, argument.name, role);
-  if (data == nullptr) throw InputError(fmt::format("this host cannot provide {} bytes for `{}`", size, argument.name));
-  data += reserve;
-  if (argument.data.has_data() && size > 0) {
+  const bool has_data = argument.data.has_data() && size > 0;
+  const Contents contents = has_data && !is_workspace ? Contents::Zeros : Contents::Undefined;
+  std::byte* data = memory.allocate(reserve + size, argument.name, role, contents) + reserve;
+  // All of it will be touched, and filling huge pages is quicker than copying small ones on write.
+  if (is_compared && !has_data) {
+    const std::byte fresh = *data;
+    memory.prepare_to_overwrite(data, size);
+    std::fill_n(data, size, fresh);
+  }
+  if (has_data) {
+    memory.prepare_to_overwrite(data, size);
     std::fill(data + argument.data.type.bytes(), data + size, std::byte{0});
     for_each_piece(argument.data, [=](int64_t offset, std::span<const std::byte> piece) {
       std::copy(piece.begin(), piece.end(), data + offset);
     });
+    std::fill_n(data + size, GlobalMemory::kSlackBytes, std::byte{0xFF});
     memory.mark_written(data, size);
   }
   return data;
@@ -48,15 +54,18 @@ std::vector<ByteRange> unwritten_in(const GlobalMemory& memory, std::span<const 
 
 }  // namespace
 
-DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments)
+DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments,
+                                 std::span<const ExpectedOutput> outputs)
     : memory_(&memory), arguments_(arguments) {
   for (const Argument& argument : arguments) {
     if (argument.kind == Kind::Value) {
       values_.push_back(load(argument.data).data);
       continue;
     }
+    const bool is_compared = std::any_of(outputs.begin(), outputs.end(),
+                                         [&](const ExpectedOutput& output) { return output.name == argument.name; });
     std::byte* address =
-        argument.kind == Kind::Alias ? addresses_.at(argument.refers_to.at(0)) : place(memory, argument);
+        argument.kind == Kind::Alias ? addresses_.at(argument.refers_to.at(0)) : place(memory, argument, is_compared);
     addresses_.emplace(argument.name, address);
     if (argument.kind == Kind::List) fill_table(address + argument.data.type.bytes(), argument.refers_to);
     if (argument.kind == Kind::Workspace) workspace_ = reinterpret_cast<uint8_t*>(address);

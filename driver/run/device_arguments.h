@@ -16,8 +16,8 @@ inline constexpr int64_t kReservedWorkspaceBytes = int64_t{16} << 20;
 
 class DeviceArguments {
  public:
-  // Throws InputError. `arguments` must outlive this.
-  DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments);
+  // Throws InputError and OutOfMemory. `arguments` must outlive this.
+  DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments, std::span<const ExpectedOutput> outputs);
 
   // For each parameter, the bytes that are passed: a device address, or the value itself.
   const std::vector<Bytes>& values() const { return values_; }

@@ -4,16 +4,32 @@
 
 #include "driver/compile/compiler.h"
 #include "driver/run/missing_key.h"
+#include "sim/core/host.h"
 #include "traces/fix.h"
 #include "traces/resolve.h"
 
 namespace ascsim::driver {
+namespace {
+
+// Whether the latest launch had an instruction that the machine would not carry out.
+bool refused_work(const hazard::Checker& checker) {
+  for (size_t i = 0; i < checker.findings().size(); ++i) {
+    const Code code = checker.findings()[i].code;
+    const bool refuses = code == Code::OutOfBounds || code == Code::Misaligned || code == Code::BadArgument;
+    if (refuses && checker.severities_in_launch()[i] == Severity::Error) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 Machine::Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
     : binary_(binary, KernelBinary::Code::Stored),
       checker_(checks),
       device_(device),
-      host_(device_, binary_, [this](const LaunchRequest& request) { return launch(request); }) {
+      host_(
+          device_, binary_, [this](const LaunchRequest& request) { return launch(request); },
+          [this] { tell_parent(); }) {
   device_.add_observer(checker_);
   if (checks.auto_sync) device_.set_sync_policy(checker_);
   device_.add_timeline_observer(times_);
@@ -41,12 +57,21 @@ void Machine::follow_critical_path() {
 LaunchResult Machine::launch(const LaunchRequest& request) {
   spdlog::info("launching {} on {} blocks", request.kernel, request.blocks);
   forget_key_tests();
+  if (in_forked_program())
+    host_.forks().promise_report("a process that the program forked ended in the middle of a launch");
   LaunchResult result = device_.launch(request);
-  if (const auto missing = missing_key(request.kernel); missing && result.completed) missing_keys_.insert(*missing);
+  const auto missing = missing_key(request.kernel);
+  if (missing && result.completed) missing_keys_.insert(*missing);
+  if (missing || !result.completed || refused_work(checker_)) host_.excuse_unwritten_bytes();
   launches_.push_back(traces::report_of(result));
   if (!stop_) stop_ = result.stop;
+  tell_parent();
   if (after_launch_) after_launch_();
   return result;
+}
+
+void Machine::tell_parent() {
+  forked_reports_.pass_on(*this, launches_, missing_keys_, stop_ ? stop_ : device_.host_stop());
 }
 
 traces::FindingReport Machine::resolved(const hazard::Finding& finding) {
@@ -80,6 +105,7 @@ std::vector<traces::FindingReport> Machine::findings_of_launch() {
 }
 
 void Machine::report_to(traces::RunReport& report) {
+  host_.end();
   report.launches = launches_;
   report.unchecked.insert(report.unchecked.end(), missing_keys_.begin(), missing_keys_.end());
   if (critical_path_) report.critical_paths = critical_path_->reports(sources());
@@ -87,6 +113,8 @@ void Machine::report_to(traces::RunReport& report) {
   if (const std::optional<Stop>& stop = stop_ ? stop_ : device_.host_stop()) {
     report.stop = traces::resolve(*stop, sources(), device_.buffers());
   }
+  if (!report.stop) report.unchecked.insert(report.unchecked.end(), host_.unchecked().begin(), host_.unchecked().end());
+  add_forked_reports(host_.news_of_forks(), report);
 }
 
 }  // namespace ascsim::driver

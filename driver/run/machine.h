@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "driver/host/host.h"
+#include "driver/run/forked_reports.h"
 #include "driver/source_map.h"
 #include "hazard/checker.h"
 #include "traces/critical_path.h"
@@ -30,6 +31,7 @@ class Machine {
   hazard::Checker& checker() { return checker_; }
   const KernelBinary& binary() const { return binary_; }
   Host& host() { return host_; }
+  bool has_sources() const { return sources_.has_value(); }
   // After load().
   SourceMap& sources() { return *sources_; }
   std::string api_called_at(SiteId site) { return sources_->api_called_at(site); }
@@ -42,10 +44,12 @@ class Machine {
   traces::FindingReport resolved(const hazard::Finding& finding);
   // Those that the latest launch met, each at the severity that it had there.
   std::vector<traces::FindingReport> findings_of_launch();
-  // Adds the launches, the findings and the stop so far.
+  // Ends the host code. Adds the launches, the findings and the stop, with those of forked processes.
   void report_to(traces::RunReport& report);
 
  private:
+  void tell_parent();
+
   KernelBinary binary_;
   traces::FindingTimes times_;
   std::optional<traces::CriticalPath> critical_path_;
@@ -56,6 +60,7 @@ class Machine {
   std::vector<traces::LaunchReport> launches_;
   std::set<std::string> missing_keys_;
   std::optional<Stop> stop_;
+  ForkedReports forked_reports_;
   std::function<void()> after_launch_;
 };
 

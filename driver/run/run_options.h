@@ -21,7 +21,7 @@ struct RunOptions {
   std::optional<bool> auto_sync{};
   std::optional<bool> no_dcache_flush{};
   std::optional<bool> vf_fusion{};
-  bool zeroes_device_memory = false;  // overrides the next
+  bool zeroes_device_memory = false;
   bool poisons_device_memory = false;
   bool strict = false;
   bool werror = false;

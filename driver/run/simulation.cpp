@@ -8,6 +8,7 @@
 #include "driver/run/stop_signals.h"
 #include "driver/run/suite_folder.h"
 #include "driver/run/unwritten_outputs.h"
+#include "sim/memory/memory_limits.h"
 #include "traces/causes.h"
 #include "traces/repeats.h"
 #include "traces/text.h"
@@ -209,15 +210,19 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
   }
   const DeviceOptions device{plan_.chip,          plan_.cores,      schedule, !plan_.no_dcache_flush,
                              options_.work_limit, options_.l2_bytes};
-  outcome.machine = std::make_unique<Machine>(binary_, device,
-                                              hazard::CheckerOptions{report.auto_sync, plan_.strict, plan_.vf_fusion});
   bool loaded = false;
-  {
+  try {
+    outcome.machine = std::make_unique<Machine>(
+        binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict, plan_.vf_fusion});
+    if (options_.zeroes_device_memory) outcome.machine->device().memory().allocate_zeros();
     const TimeLimit limit(options_.timeout);
     loaded = outcome.machine->load();
     if (attach) attach(*outcome.machine);
     if (is_program()) run_program(outcome);
     if (!is_program() && loaded) blaming(plan_, [&] { launch_bare_kernel(outcome); });
+  } catch (const std::bad_alloc& error) {
+    report.stop = {Stop::Reason::Limit, message_of(error)};
+    if (!loaded) return {std::move(report)};
   }
   outcome.machine->report_to(report);
   if (!loaded && !report.stop && report.verdict() != traces::Verdict::Failed) {
@@ -249,7 +254,7 @@ void Simulator::run_program(Outcome& outcome) const {
     return test_messages(machine);
   });
   const WorkingFolder folder(suite_folder ? suite_folder->working_folder() : plan_.program_folder);
-  if (options_.poisons_device_memory && !options_.zeroes_device_memory) outcome.machine->host().poison_device_memory();
+  const KillDeadline deadline(options_.timeout);
   const std::optional<int> status = outcome.machine->host().run_main(std::move(arguments));
   outcome.program_exited = status.has_value();
   outcome.report.program_exit = status.value_or(0);
@@ -274,7 +279,7 @@ void Simulator::launch_bare_kernel(Outcome& outcome) const {
   Machine& machine = *outcome.machine;
   const Entry& entry = machine.binary().entry(plan_.entry);
   check_arguments(plan_.arguments, entry);
-  DeviceArguments arguments(machine.device().memory(), plan_.arguments);
+  DeviceArguments arguments(machine.device().memory(), plan_.arguments, plan_.outputs);
   const LaunchRequest request{.kernel = entry.name,
                               .blocks = plan_.blocks.value_or(1),
                               .body = entry.bind(arguments.values()),

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <system_error>
 
@@ -11,11 +13,17 @@
 namespace ascsim::driver {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
+constexpr double kSecondsPastTimeLimit = 5;
+
+std::atomic<double> interrupted_at = 0;
 
 void on_interrupt(int /*signal*/) {
-  if (interrupted != 0) _exit(static_cast<int>(traces::Verdict::NoVerdict));
-  interrupted = 1;
+  const double now = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  if (was_interrupted() && now - interrupted_at > kSecondsOfOneInterrupt) {
+    _exit(static_cast<int>(traces::Verdict::NoVerdict));
+  }
+  if (was_interrupted()) return;
+  interrupted_at = now;
   Device::request_stop(Stop::Reason::Interrupted);
 }
 
@@ -25,6 +33,8 @@ void handle(int signal, void (*handler)(int)) {
   struct sigaction action {};
   action.sa_handler = handler;
   action.sa_flags = SA_ONSTACK | SA_RESTART;
+  // What the handler raises must find the interrupted code, and not the handler.
+  sigfillset(&action.sa_mask);
   sigaction(signal, &action, nullptr);
 }
 
@@ -55,9 +65,6 @@ void arm(timer_t timer, double seconds) {
   timer_settime(timer, 0, &setting, nullptr);
 }
 
-// Programs use SIGALRM themselves.
-int timeout_signal() { return SIGRTMAX - 1; }
-
 }  // namespace
 
 void catch_interrupts() {
@@ -65,16 +72,22 @@ void catch_interrupts() {
   handle(SIGTERM, on_interrupt);
 }
 
-bool was_interrupted() { return interrupted != 0; }
+bool was_interrupted() { return interrupted_at != 0; }
 
-TimeLimit::TimeLimit(double seconds) : timer_(timer_for(timeout_signal())) {
-  handle(timeout_signal(), on_timeout);
+// Programs use SIGALRM themselves.
+int time_limit_signal() { return SIGRTMAX - 1; }
+
+TimeLimit::TimeLimit(double seconds) : timer_(timer_for(time_limit_signal())) {
+  handle(time_limit_signal(), on_timeout);
   arm(timer_, seconds);
 }
 
 TimeLimit::~TimeLimit() {
   if (std::erase(live_timers(), timer_) != 0) timer_delete(timer_);
 }
+
+KillDeadline::KillDeadline(double time_limit) { kill_after(time_limit > 0 ? time_limit + kSecondsPastTimeLimit : 0); }
+KillDeadline::~KillDeadline() { kill_after(0); }
 
 PausedLimits::PausedLimits() : process_(getpid()) {
   constexpr itimerspec kDisarmed{};

@@ -10,10 +10,12 @@
 
 namespace ascsim::driver {
 
-// From here on, Ctrl-C and SIGTERM stop the simulation, or keep it from starting. A second one ends the process with
+// From here on, Ctrl-C and SIGTERM stop the simulation, or keep it from starting. A later one ends the process with
 // exit code 3.
 void catch_interrupts();
 bool was_interrupted();
+// A signal to a whole group arrives once by itself and once passed on. Those this close together count as one.
+inline constexpr double kSecondsOfOneInterrupt = 0.5;
 
 // Stops the simulation after so many seconds, unless they are 0.
 class TimeLimit {
@@ -25,6 +27,18 @@ class TimeLimit {
 
  private:
   timer_t timer_{};
+};
+
+// A program must not block it.
+int time_limit_signal();
+
+// Has the system kill this process if it is still here some seconds after this time limit, unless that is 0.
+class KillDeadline {
+ public:
+  explicit KillDeadline(double time_limit);
+  KillDeadline(const KillDeadline&) = delete;
+  KillDeadline& operator=(const KillDeadline&) = delete;
+  ~KillDeadline();
 };
 
 // Stops the clocks of the time limit and of kill_after(), for work that is not the run's own.

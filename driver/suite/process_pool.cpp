@@ -7,12 +7,16 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <limits>
 #include <map>
 #include <system_error>
+#include <utility>
+
+#include "driver/run/stop_signals.h"
 
 namespace ascsim::driver {
 namespace {
@@ -84,11 +88,10 @@ class Pool {
   }
 
   void await(const std::function<void(size_t, const ProcessEnd&)>& on_end) {
-    const int signal = sigwaitinfo(&awaited_, nullptr);
-    if (signal > 0 && signal != SIGCHLD) {
-      signal_all(interrupted_ ? SIGKILL : SIGTERM);
-      interrupted_ = true;
-    }
+    constexpr timespec kPatience{5, 0};
+    const int signal = sigtimedwait(&awaited_, nullptr, interrupted_ ? &kPatience : nullptr);
+    if (signal < 0 && errno == EAGAIN) signal_all(SIGKILL);
+    if (signal > 0 && signal != SIGCHLD) interrupt();
     for (auto entry = children_.begin(); entry != children_.end();) {
       const Child& child = entry->second;
       int status = 0;
@@ -107,6 +110,15 @@ class Pool {
   }
 
  private:
+  void interrupt() {
+    if (!std::exchange(interrupted_, true)) {
+      interrupted_at_ = Clock::now();
+      signal_all(SIGTERM);
+    } else if (Clock::now() - interrupted_at_ > std::chrono::duration<double>(kSecondsOfOneInterrupt)) {
+      signal_all(SIGKILL);
+    }
+  }
+
   [[noreturn]] void be_child(const Child& child, const std::function<std::string()>& job) const noexcept {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, &usual_, nullptr);
@@ -127,12 +139,13 @@ class Pool {
   sigset_t usual_{};
   std::map<size_t, Child> children_;
   bool interrupted_ = false;
+  Clock::time_point interrupted_at_;
 };
 
 }  // namespace
 
 void end_job(const std::string& result) {
-  std::fflush(nullptr);
+  std::fflush(stdout);
   _exit(write(result_descriptor, result.data(), result.size()) == std::ssize(result) ? 0 : 1);
 }
 

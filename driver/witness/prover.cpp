@@ -172,7 +172,7 @@ class Prover {
     kill_after(timeout > 0 ? timeout + kSecondsToStop : 0);
     WitnessReport witness = work();
     fork_->answer(encoded(witness));
-    if (!simulator_.is_program() || !witness.shows_harm() || !keep_files_private()) _exit(0);
+    if (!simulator_.is_program() || !witness.shows_harm() || fork_->lacks_threads() || !keep_files_private()) _exit(0);
     kill_after(timeout > 0 ? timeout : kLeastProgramSeconds + kProgramTimeFactor * so_far);
     return witness;
   }

@@ -11,9 +11,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <filesystem>
 #include <system_error>
-#include <vector>
+
+#include "driver/host/process_state.h"
+#include "sim/core/host_threads.h"
 
 namespace ascsim::driver {
 namespace {
@@ -31,18 +32,14 @@ void detach_descriptor(int descriptor) {
 }
 
 void detach_descriptors_except(int kept) {
-  std::vector<int> descriptors;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
-    descriptors.push_back(std::stoi(entry.path().filename()));
-  }
-  for (const int descriptor : descriptors) {
+  for (const int descriptor : open_descriptors()) {
     if (descriptor != kept) detach_descriptor(descriptor);
   }
 }
 
 }  // namespace
 
-SideProcess::SideProcess() : answer_(memfd_create("ascsim", MFD_CLOEXEC)) {
+SideProcess::SideProcess() : answer_(memfd_create("ascsim", MFD_CLOEXEC)), lacks_threads_(count_host_threads() > 0) {
   process_ = answer_ < 0 ? -1 : fork();
   if (process_ < 0) {
     const int error = errno;

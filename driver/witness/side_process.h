@@ -17,6 +17,8 @@ class SideProcess {
   ~SideProcess();
 
   bool is_child() const { return process_ == 0; }
+  // A fork has only the thread that made it, so a program with several cannot go on in it.
+  bool lacks_threads() const { return lacks_threads_; }
 
   // In the child. Each answer replaces the one before.
   void answer(const std::string& text) const;
@@ -29,6 +31,7 @@ class SideProcess {
 
  private:
   int answer_;
+  bool lacks_threads_;
   pid_t process_ = 0;
 };
 

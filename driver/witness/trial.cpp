@@ -81,11 +81,11 @@ std::vector<traces::ChangedOutput> RaceTrial::changes(const RerunEnd& from, cons
   const std::vector<GlobalMemory::Allocation*>& live = machine_.device().memory().live();
   for (size_t i = 0; i < live.size(); ++i) {
     const Argument* tensor = tensor_of(*live[i]);
-    const Bytes& right = from.memory.contents[i];
-    const Bytes& wrong = to.memory.contents[i];
-    if ((tensor == nullptr && !arguments_.empty()) || right.empty() || ignored_.contains(live[i]->id)) continue;
-    if (std::memcmp(right.data(), wrong.data(), right.size()) == 0) continue;
-    outputs.push_back(changes_between(right, wrong, tensor != nullptr ? &tensor->data.type : nullptr));
+    const GmSnapshot::Contents& right = from.memory.contents[i];
+    const GmSnapshot::Contents& wrong = to.memory.contents[i];
+    if ((tensor == nullptr && !arguments_.empty()) || ignored_.contains(live[i]->id) || right == wrong) continue;
+    outputs.push_back(changes_between(all_bytes(*live[i], right), all_bytes(*live[i], wrong),
+                                      tensor != nullptr ? &tensor->data.type : nullptr));
     outputs.back().name = machine_.device().buffers()[live[i]->id].name;
   }
   return outputs;

@@ -86,7 +86,10 @@ void ApiCall::barrier_all() const { core_.issue(SyncOp(SyncKind::BarrierAll, Pip
 void ApiCall::settle_vector_pipe() const { core_.settle_pipe(Pipe::V, /*effects_too=*/true); }
 
 void ApiCall::load(Place from, void* value, uint32_t bytes, AccessTraits traits) const {
-  if (core_.scalar().admit(from, bytes, AccessKind::Read, traits, natural_alignment(bytes))) {
+  core_.scalar().begin_copy(value, bytes);
+  const bool is_admitted = core_.scalar().admit(from, bytes, AccessKind::Read, traits, natural_alignment(bytes));
+  core_.scalar().end_copy();
+  if (is_admitted) {
     std::memcpy(value, from.data(), bytes);
   } else {
     std::memset(value, 0, bytes);

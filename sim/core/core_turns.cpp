@@ -7,6 +7,7 @@
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
 #include "sim/core/scheduler.h"
+#include "sim/memory/memory_limits.h"
 #include "sim/witness/turning.h"
 
 namespace ascsim {
@@ -147,14 +148,19 @@ void Core::run_block(void* core) {
   const AddressRange stack = self.fiber_.stack();
   self.frames_ = {stack.begin, reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - stack.begin};
   std::optional<std::string> thrown;
+  bool lacks_memory = false;
   try {
     self.pass_->request.body();
+  } catch (const std::bad_alloc& error) {
+    thrown = message_of(error);
+    lacks_memory = true;
   } catch (const std::exception& error) {
     thrown = error.what();
   } catch (...) {
     thrown = "of an unknown type";
   }
   // Outside the handler, which must not be left by a switch of stacks.
+  if (lacks_memory) self.stop_launch(Stop::Reason::Limit, *thrown);
   if (thrown) self.die({Code::Crash, Severity::Error, fmt::format("uncaught exception: {}", *thrown), self.position()});
 
   const ApiCall exit("the end of the kernel");

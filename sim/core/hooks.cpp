@@ -15,8 +15,14 @@ namespace ascsim {
 namespace {
 
 [[gnu::always_inline]] inline void* on_move(void* to, const void* from, size_t bytes) {
+  if (running.core == nullptr) {
+    note_host_copy(to, from, bytes);
+  } else if (!running.own_stack.contains(reinterpret_cast<uintptr_t>(from))) {
+    running.core->scalar().begin_copy(to, static_cast<int64_t>(bytes));
+  }
   on_access(from, bytes, AccessKind::Read, false, 1);
   on_access(to, bytes, AccessKind::Write, false, 1);
+  if (running.core != nullptr) running.core->scalar().end_copy();
   return std::memmove(to, from, bytes);
 }
 

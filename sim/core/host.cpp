@@ -1,10 +1,20 @@
 #include "sim/core/host.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 #include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
 #include <stdexcept>
 
 #include "sim/core/core.h"
+#include "sim/core/host_threads.h"
 #include "sim/core/signals.h"
+#include "sim/memory/memory_limits.h"
 
 namespace ascsim {
 namespace {
@@ -12,84 +22,245 @@ namespace {
 constexpr int64_t kBasicBlocksBetweenChecks = 1 << 16;
 constexpr int kNoStop = -1;
 
-constinit thread_local HostRun* current_host = nullptr;
+std::atomic<HostRun*> active_host = nullptr;
 std::atomic<int> requested_stop{kNoStop};
+std::atomic<bool> main_must_leave = false;  // another thread has called exit()
+std::atomic<bool> is_over = false;          // no thread may go on
+std::atomic<bool> main_runs_host_code = false;
+std::mutex device_mutex;
+pid_t host_process = 0;
+bool has_main_thread = false;  // a fork has only the thread that made it
+HostEvents host_events;
+
+constinit thread_local bool in_simulator = false;
+constinit thread_local bool is_main_thread = false;
+constinit thread_local int lock_depth = 0;
 
 HostRun& host_or_throw(const std::string& message) {
-  if (current_host == nullptr) throw std::logic_error(message);
-  return *current_host;
+  if (!in_host_code()) throw std::logic_error(message);
+  return *active_host;
+}
+
+void lock_device() {
+  if (lock_depth == 0) device_mutex.lock();
+  ++lock_depth;
+}
+
+void unlock_device() {
+  if (--lock_depth == 0) device_mutex.unlock();
+}
+
+bool must_leave() { return is_over || (is_main_thread && main_must_leave); }
+
+// The program's own business, as a death test expects.
+[[noreturn]] void abort_forked_program(const std::string& message) {
+  std::fprintf(stderr, "%s\n", message.c_str());
+  std::signal(SIGABRT, SIG_DFL);
+  std::abort();
+}
+
+void after_fork_in_child() {
+  if (!in_host_code()) host_process = getpid();
+  has_main_thread = is_main_thread;
+  unlock_device();
+}
+
+void on_interruption(const Interruption& at) {
+  HostRun* const host = active_host;
+  if (host == nullptr || in_simulator || lock_depth > 0) return;
+  // Anywhere else the thread may hold a lock of the C library.
+  if (!at.is_blocked && !host->machine().images.contains(at.address)) return;
+  if (is_main_thread) return check_host_stop(at.frame, at.address);
+  end_this_thread();
+}
+
+[[noreturn]] void on_terminate() {
+  if (!in_host_code() || !std::current_exception()) std::abort();
+  const HostLock lock;
+  active_host.load()->report_uncaught(__builtin_frame_address(0));
+  active_host.load()->leave();
+}
+
+void activate(HostRun& host) {
+  static std::once_flag once;
+  std::call_once(once, [] { pthread_atfork(lock_device, unlock_device, after_fork_in_child); });
+  std::set_terminate(on_terminate);
+  host_process = getpid();
+  in_simulator = is_main_thread = has_main_thread = true;
+  main_must_leave = is_over = false;
+  begin_host_threads(on_interruption);
+  active_host = &host;
 }
 
 }  // namespace
 
+HostRun::~HostRun() {
+  if (active_host == this) end_host_code();
+}
+
 bool HostRun::run(const std::function<void()>& code) {
   catch_signals_on_this_thread();
+  if (active_host != this) activate(*this);
   sigjmp_buf exit;
-  sigjmp_buf* const outer_exit = std::exchange(exit_, &exit);
-  const uintptr_t outer_frame = std::exchange(base_frame_, reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
-  HostRun* const outer_host = std::exchange(current_host, this);
+  exit_ = &exit;
+  base_frame_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   volatile bool returned = false;
-  if (sigsetjmp(exit, 0) == 0) {
+  main_runs_host_code = true;
+  if (sigsetjmp(exit, 1) == 0 && !must_leave()) {
+    in_simulator = false;
+    if (requested_stop != kNoStop) keep_interrupting_main_thread();
     try {
       code();
       returned = true;
-    } catch (const std::exception& error) {
-      report_({Code::Crash, Severity::Error, std::string("uncaught exception in host code: ") + error.what()});
     } catch (...) {
-      report_({Code::Crash, Severity::Error, "uncaught exception in host code"});
+      lock_device();
+      report_uncaught(nullptr);
+      unlock_device();
     }
   }
-  current_host = outer_host;
-  exit_ = outer_exit;
-  base_frame_ = outer_frame;
-  return returned;
+  in_simulator = true;
+  main_runs_host_code = false;
+  stop_interrupting_main_thread();
+  exit_ = nullptr;
+  return !main_must_leave.exchange(false) && !is_over && returned;
 }
 
 void HostRun::leave() {
   if (running.core != nullptr) {
     running.core->die({Code::Crash, Severity::Error, "the kernel called exit()", running.core->position()});
   }
-  if (exit_ == nullptr) throw std::logic_error("no host code is running");
-  siglongjmp(*exit_, 1);
+  if (!in_host_code()) throw std::logic_error("no host code is running");
+  if (in_forked_program() && host_events.before_forked_exit) host_events.before_forked_exit();
+  if (in_forked_program() || !has_main_thread) _exit(EXIT_FAILURE);
+  if (!is_main_thread) main_must_leave = true;
+  while (lock_depth > 0) unlock_device();
+  if (is_main_thread) siglongjmp(*exit_, 1);
+  if (main_runs_host_code) keep_interrupting_main_thread();
+  wait_to_be_ended();
 }
 
 Party HostRun::position(const void* frame, uintptr_t address) const {
   constexpr uintptr_t kLargestStack = uintptr_t{1} << 28;
   const auto innermost = reinterpret_cast<uintptr_t>(frame);
+  const uintptr_t base = is_main_thread ? base_frame_ : top_of_this_stack();
   // Library code may use the frame pointer for anything.
-  const uintptr_t depth = base_frame_ - innermost < kLargestStack ? base_frame_ - innermost : 0;
-  return {{.site = machine_.sites.capture(frame, {innermost, depth}, address), .api = "host code"},
+  const uintptr_t depth = base - innermost < kLargestStack ? base - innermost : 0;
+  return {{.site = machine_.sites.capture(frame, {innermost, depth}, address), .api = kHostCode},
           std::nullopt,
           "is here"};
 }
 
+void HostRun::report(Fault fault, const void* frame, uintptr_t address) {
+  fault.first = position(frame, address);
+  report_(fault);
+}
+
+void HostRun::report_uncaught(const void* frame) {
+  std::string message = "uncaught exception in host code";
+  try {
+    throw;
+  } catch (const std::bad_alloc& error) {
+    release_memory_reserve();
+    stop_ = Stop{Stop::Reason::Limit, message_of(error), {}};
+    if (in_forked_program()) leave();
+    is_over = true;
+    return;
+  } catch (const std::exception& error) {
+    message += std::string(": ") + error.what();
+  } catch (...) {
+    message += ", of an unknown type";
+  }
+  if (in_forked_program()) abort_forked_program(message);
+  is_over = true;
+  report_({Code::Crash, Severity::Error, message, frame != nullptr ? position(frame, 0) : Party{}});
+}
+
 void HostRun::fail(Code code, const std::string& message, const void* frame, uintptr_t address) {
-  report_({code, Severity::Error, message + " (in host code)", position(frame, address)});
+  if (in_forked_program()) abort_forked_program(message);
+  const HostLock lock;
+  is_over = true;
+  report({code, Severity::Error, message + " (in host code)"}, frame, address);
   leave();
 }
 
-void HostRun::stop_at(Stop::Reason reason, const std::string& message, const void* frame) {
-  stop_ = Stop{reason, message, {position(frame, 0)}};
+void HostRun::stop_at(Stop stop, const void* frame, uintptr_t address) {
+  const HostLock lock;
+  is_over = true;
+  stop.positions = {position(frame, address)};
+  stop_ = std::move(stop);
   leave();
 }
 
-bool in_host_code() { return current_host != nullptr; }
+void HostRun::end() {
+  // A signal cuts a sleep short, so a program may come to its end before it has noticed the stop.
+  std::optional<Stop> late = take_requested_stop();
+  if (!stop_) stop_ = std::move(late);
+}
+
+void set_host_events(HostEvents events) { host_events = std::move(events); }
+
+HostLock::HostLock() {
+  lock_device();
+  if (lock_depth == 1 && in_host_code() && must_leave()) active_host.load()->leave();
+}
+
+HostLock::~HostLock() { unlock_device(); }
+
+bool in_host_code() { return active_host != nullptr && !in_simulator; }
+bool on_main_host_thread() { return is_main_thread; }
+bool in_forked_program() { return active_host != nullptr && getpid() != host_process; }
 
 void fail_in_host(Code code, const std::string& message, const void* frame, uintptr_t address) {
   host_or_throw(message).fail(code, message, frame, address);
 }
 
 void stop_host(Stop::Reason reason, const std::string& message, const void* frame) {
-  host_or_throw(message).stop_at(reason, message, frame);
+  host_or_throw(message).stop_at({reason, message, {}}, frame, 0);
 }
 
-void check_host_stop(const void* frame) {
+void report_in_host(Fault fault) {
+  HostRun& host = host_or_throw(fault.message);
+  const HostLock lock;
+  host.report(std::move(fault), __builtin_frame_address(0), 0);
+}
+
+void check_host_stop(const void* frame, uintptr_t address) {
   running.turn_ends_at = running.basic_blocks + kBasicBlocksBetweenChecks;
-  if (!in_host_code()) return;
-  if (const std::optional<Stop> stop = take_requested_stop()) stop_host(stop->reason, stop->message, frame);
+  if (!in_host_code() || (requested_stop == kNoStop && !must_leave())) return;
+  // First, so that a launch on another thread gets the stop.
+  const HostLock lock;
+  if (std::optional<Stop> stop = take_requested_stop()) active_host.load()->stop_at(std::move(*stop), frame, address);
 }
 
-void request_stop(Stop::Reason reason) { requested_stop = static_cast<int>(reason); }
+void note_host_copy(const void* to, const void* from, size_t bytes) {
+  if (!in_host_code()) return;
+  const GlobalMemory& gm = active_host.load()->machine().gm;
+  if (!gm.owns(reinterpret_cast<uintptr_t>(from)) || gm.owns(reinterpret_cast<uintptr_t>(to))) return;
+  const HostLock lock;
+  if (host_events.copy_to_host) host_events.copy_to_host(from, bytes);
+}
+
+void abandon_host_code() {
+  is_over = true;
+  host_or_throw("no host code is running").leave();
+}
+
+bool end_host_code() {
+  HostRun* const host = active_host;
+  if (host == nullptr) return false;
+  is_over = true;
+  lock_device();
+  host->end();
+  unlock_device();
+  const bool had_threads = end_host_threads();
+  active_host = nullptr;
+  return had_threads;
+}
+
+void request_stop(Stop::Reason reason) {
+  requested_stop = static_cast<int>(reason);
+  if (main_runs_host_code) keep_interrupting_main_thread();
+}
 
 std::optional<Stop> take_requested_stop() {
   if (requested_stop.load(std::memory_order_relaxed) == kNoStop) return std::nullopt;
@@ -97,9 +268,9 @@ std::optional<Stop> take_requested_stop() {
   return Stop{reason, reason == Stop::Reason::Timeout ? "the time limit was reached" : "the run was interrupted", {}};
 }
 
-SimulatorScope::SimulatorScope() : interrupted_(std::exchange(current_host, nullptr)) {
+SimulatorScope::SimulatorScope() : was_in_simulator_(std::exchange(in_simulator, true)) {
   catch_signals_on_this_thread();
 }
-SimulatorScope::~SimulatorScope() { current_host = interrupted_; }
+SimulatorScope::~SimulatorScope() { in_simulator = was_in_simulator_; }
 
 }  // namespace ascsim

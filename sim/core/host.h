@@ -1,6 +1,7 @@
 #pragma once
 
 #include <csetjmp>
+#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,16 +10,27 @@
 
 namespace ascsim {
 
-// A program's own host code while it runs, and the ways out of it other than returning.
+// A program's own host code while it runs, and the ways out of it other than returning. The thread that calls run() is
+// the program's main thread. Any thread of the program may end it.
 class HostRun {
  public:
   HostRun(Machine& machine, std::function<void(const Fault&)> report) : machine_(machine), report_(std::move(report)) {}
+  ~HostRun();
+  HostRun(const HostRun&) = delete;
+  HostRun& operator=(const HostRun&) = delete;
 
+  // False if the code did not return. The threads that it starts go on until end_host_code().
   bool run(const std::function<void()>& code);
   [[noreturn]] void leave();
   [[noreturn]] void fail(Code code, const std::string& message, const void* frame, uintptr_t address);
-  [[noreturn]] void stop_at(Stop::Reason reason, const std::string& message, const void* frame);
+  [[noreturn]] void stop_at(Stop stop, const void* frame, uintptr_t address);
+  void report(Fault fault, const void* frame, uintptr_t address);
+  // For an exception that the program did not catch. It must be the current one.
+  void report_uncaught(const void* frame);
+  void end();
+
   const std::optional<Stop>& stop() const { return stop_; }
+  const Machine& machine() const { return machine_; }
 
  private:
   Party position(const void* frame, uintptr_t address) const;
@@ -30,13 +42,42 @@ class HostRun {
   uintptr_t base_frame_ = 0;
 };
 
+// What the host libraries are told while a program runs.
+struct HostEvents {
+  std::function<void()> before_forked_exit{};                          // a stop ends a process that the program forked
+  std::function<void(const void* from, size_t bytes)> copy_to_host{};  // by memcpy, out of device memory
+};
+void set_host_events(HostEvents events);
+
+// Lets one thread of a program at a time use the device. A thread whose program has ended goes no further.
+class HostLock {
+ public:
+  HostLock();
+  ~HostLock();
+  HostLock(const HostLock&) = delete;
+  HostLock& operator=(const HostLock&) = delete;
+};
+
 bool in_host_code();
-// With no host code running, these two throw std::logic_error.
+bool on_main_host_thread();
+// Whether the program, and not ascsim, has forked this process.
+bool in_forked_program();
+
+// With no host code running, these three throw std::logic_error.
 [[noreturn]] void fail_in_host(Code code, const std::string& message, const void* frame, uintptr_t address);
 [[noreturn]] void stop_host(Stop::Reason reason, const std::string& message, const void* frame);
-// Ends host code if a stop has been asked for.
-void check_host_stop(const void* frame);
+// Files the fault under the host's calling line. The program goes on.
+void report_in_host(Fault fault);
 
+// Ends host code if a stop has been asked for, or if another thread has ended the program.
+void check_host_stop(const void* frame, uintptr_t address = 0);
+void note_host_copy(const void* to, const void* from, size_t bytes);
+// Ends the program for good, where HostRun::leave() lets its other threads go on while it exits.
+[[noreturn]] void abandon_host_code();
+// Waits for a launch that is under way, and ends the program's other threads. Says whether there were any.
+bool end_host_code();
+
+// Safe in a signal handler.
 void request_stop(Stop::Reason reason);
 // The stop that was asked for, if any; it is handed out once.
 std::optional<Stop> take_requested_stop();
@@ -50,7 +91,7 @@ class SimulatorScope {
   SimulatorScope& operator=(const SimulatorScope&) = delete;
 
  private:
-  HostRun* interrupted_;
+  bool was_in_simulator_;
 };
 
 }  // namespace ascsim

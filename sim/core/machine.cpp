@@ -1,10 +1,12 @@
 #include "sim/core/machine.h"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <new>
 
 #include "sim/core/core.h"
+#include "sim/memory/memory_limits.h"
 
 namespace ascsim {
 namespace {
@@ -20,12 +22,25 @@ constexpr size_t kStackBytes = size_t{2} << 20;
 // Wider than any one frame, so that an overflow cannot step over it.
 constexpr size_t kStackGuardBytes = size_t{62} << 20;
 
+size_t stack_bytes_for(const DeviceOptions& options) {
+  return (options.cores == 0 ? options.chip->vector_cores : options.cores) * (kStackGuardBytes + kStackBytes);
+}
+
+DeviceOptions with_enough_addresses(const DeviceOptions& options) {
+  constexpr size_t kLeastHeapBytes = size_t{512} << 20;
+  const size_t needed = kUbArenaBytes + stack_bytes_for(options) + GlobalMemory::kLeastArenaBytes + kLeastHeapBytes;
+  const size_t free = free_address_space();
+  if (needed <= free) return options;
+  throw OutOfMemory(
+      fmt::format("{} MiB more of address space, most of which it only reserves", ((needed - free) >> 20) + 1));
+}
+
 }  // namespace
 
 Machine::Machine(const DeviceOptions& device_options)
-    : options(device_options),
+    : options(with_enough_addresses(device_options)),
       ub_arena(kUbArenaBytes, kUbArenaBytes, kUbArenaAddress),
-      stacks((options.cores == 0 ? chip().vector_cores : options.cores) * (kStackGuardBytes + kStackBytes)) {
+      stacks(stack_bytes_for(options)) {
   if (options.cores == 0) options.cores = chip().vector_cores;
   cores_.resize(options.cores);
   // One more, for an instruction that reads a little past the end.

@@ -29,14 +29,14 @@ struct Machine {
   Core& core(CoreId id);
 
   DeviceOptions options;
+  Mapping ub_arena;
+  Mapping stacks;
   BufferTable buffers;
-  GlobalMemory gm{buffers};
+  GlobalMemory gm{buffers};  // takes its share of the addresses that those two leave
   Origins origins;
   SiteTable sites;
   TokenPool tokens;
   Images images;
-  Mapping ub_arena;
-  Mapping stacks;
   SyncEditor* sync_editor = nullptr;
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "sim/core/core.h"
 #include "sim/core/debug_heap.h"
@@ -24,6 +25,7 @@ void ScalarUnit::reset() {
   function_ = nullptr;
   lent_ = {};
   next_lent_ = 0;
+  stack_copies_.reset();
   forget_poll();
 }
 
@@ -127,7 +129,7 @@ void ScalarUnit::yield_if_polling(Place at) {
     Core::spend(kPollWork);
     threads_ == nullptr ? core_.suspend_polling(1) : threads_->yield_to_writers(at.space);
   }
-  last_load_ = load;
+  load_before_ = std::exchange(last_load_, load);
 }
 
 bool ScalarUnit::is_defined(const ScalarAccess& access) {
@@ -140,8 +142,32 @@ void ScalarUnit::load(Place at, int64_t bytes, const ScalarAccess& access) {
   if (!access.bytes.empty()) announce({issue, access, false});
   // A load past the end of GM has been reported as that.
   const bool strays_in_ub = access.bytes.size() != bytes && access.space != Space::GM;
-  if (core_.pass().gives_verdict() && (strays_in_ub || (!access.bytes.empty() && !is_defined(access))))
+  if (core_.pass().gives_verdict() &&
+      (strays_in_ub || (!access.bytes.empty() && !is_defined(access) && !is_only_copied(at, bytes))))
     report_unset(at, bytes, issue, access);
+}
+
+void ScalarUnit::begin_copy(const void* to, int64_t bytes) {
+  if (threads_ == nullptr) stack_copies_.begin_copy(to, bytes, core_.stack());
+}
+
+bool ScalarUnit::is_only_copied(Place at, int64_t bytes) {
+  if (at.space != Space::GM || !core_.memory().extent(at.space, at.buffer).contains(at.range(bytes))) return false;
+  const TagMap& tags = core_.memory().unset(at.space, at.buffer);
+  if (stack_copies_.take(at, bytes, tags)) return true;
+  // A loop that copies a struct word by word passes over the padding before each field of 8 bytes.
+  return bytes == 4 && at.offset % 8 == 4 && core_.memory().gm().at(at.buffer).is_written_unseen &&
+         load_before_ == Load{core_.site(), at.data() - 4} && tags.is_all({at.offset - 4, at.offset}, kDefinedTag);
+}
+
+void ScalarUnit::access_stack(uintptr_t address, int64_t bytes, AccessKind kind, const void* frame) {
+  if (kind != AccessKind::Read) return stack_copies_.store(address, bytes);
+  const std::optional<StackCopies::Run> run = stack_copies_.load(address, bytes);
+  if (!run) return;
+  const ScalarAccess access{Space::GM, kind, run->source.buffer, run->source.range(run->bytes)};
+  if (is_defined(access)) return;
+  core_.enter("load from a copy", frame);
+  report_unset(run->source, run->bytes, core_.here(Pipe::S), access);
 }
 
 void ScalarUnit::report_unset(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access) {
@@ -184,6 +210,7 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
   const Machine& machine = core_.machine();
   const bool in_ub = machine.ub_arena.contains(address);
   if (!in_ub && !machine.gm.owns(address)) {
+    if (threads_ == nullptr && core_.stack().contains(address)) return access_stack(address, bytes, kind, frame);
     // Kernels read constants and library data on the host. A write there could harm the simulator.
     if (kind == AccessKind::Read ? address >= kNullPageBytes : machine.images.contains(address)) return;
     if (is_in_debug_heap(address, bytes)) return;

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "ascsim/abi/types.h"
+#include "sim/core/stack_copies.h"
 #include "sim/events/fault.h"
 #include "sim/memory/place.h"
 
@@ -61,6 +62,10 @@ class ScalarUnit {
     if (unsettled_) announce_store();
   }
 
+  // These enclose the accesses of a copy, so that undefined bytes can be followed onto the stack.
+  void begin_copy(const void* to, int64_t bytes);
+  void end_copy() { stack_copies_.end_copy(); }
+
   void lend(abi::LocalRef reference) { lent_[next_lent_++ % lent_.size()] = reference; }
   void forget_poll() { last_load_ = {}; }
 
@@ -85,6 +90,8 @@ class ScalarUnit {
   void load(Place at, int64_t bytes, const ScalarAccess& access);
   void store(Place at, const ScalarAccess& access);
   void report_unset(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access);
+  bool is_only_copied(Place at, int64_t bytes);
+  void access_stack(uintptr_t address, int64_t bytes, AccessKind kind, const void* frame);
   void announce_store();
   void announce(const ScalarStep& step);
   Issue next_issue();
@@ -97,6 +104,8 @@ class ScalarUnit {
   std::array<abi::LocalRef, 4> lent_{};
   size_t next_lent_ = 0;
   Load last_load_;
+  Load load_before_;
+  StackCopies stack_copies_;
 };
 
 }  // namespace ascsim

@@ -63,6 +63,9 @@ constexpr std::string_view name_of(Severity severity) {
   return kNames[static_cast<size_t>(severity)];
 }
 
+// In place of the API of a party that is on no core.
+inline constexpr const char* kHostCode = "host code";
+
 // One side of a fault or a finding.
 struct Party {
   Issue issue{};

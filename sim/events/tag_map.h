@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "sim/events/footprint.h"
-#include "sim/events/large_vector.h"
 #include "sim/events/tag_page.h"
 
 namespace ascsim {
 
-// Shadow state: one 32-bit tag for every byte of a memory.
+// Shadow state: one 32-bit tag for every byte of a memory. Parts whose tags have never changed take no room.
 class TagMap {
  public:
   using Tag = TagPage::Tag;
@@ -18,18 +20,22 @@ class TagMap {
   explicit TagMap(int64_t size = 0, Tag tag = 0) { reset(size, tag); }
 
   void reset(int64_t size, Tag tag) {
+    if (size != size_) groups_.clear();
     size_ = size;
-    everywhere_ = tag;
-    pages_.resize(static_cast<size_t>((size + kPageBytes - 1) / kPageBytes));
-    for (TagPage& page : pages_) page.fill(tag);
+    everywhere_ = blank_tag_ = tag;
+    blank_.fill(tag);
+    groups_.resize((page_count() + kGroupPages - 1) / kGroupPages);
+    for (size_t group = 0; group < groups_.size(); ++group) {
+      for (TagPage& page : pages_of(group)) page.fill(tag);
+    }
   }
 
   bool is_all(ByteRange range, Tag tag) const {
     if (everywhere_ == tag) return true;
     Tag odd = 0;
     split(range, [&](size_t page, int64_t /*base*/, uint32_t from, uint32_t to) {
-      if (!pages_[page].is_all(tag))
-        pages_[page].for_each(from, to, [&](uint32_t, uint32_t, Tag has) { odd |= has ^ tag; });
+      const TagPage& tags = to_read(page);
+      if (!tags.is_all(tag)) tags.for_each(from, to, [&](uint32_t, uint32_t, Tag has) { odd |= has ^ tag; });
     });
     return odd == 0;
   }
@@ -38,7 +44,7 @@ class TagMap {
   template <class Visit>
   void for_each(ByteRange range, Visit&& visit) const {
     split(range, [&](size_t page, int64_t base, uint32_t from, uint32_t to) {
-      pages_[page].for_each(from, to, [&](uint32_t begin, uint32_t end, Tag tag) {
+      to_read(page).for_each(from, to, [&](uint32_t begin, uint32_t end, Tag tag) {
         visit(ByteRange{base + begin, base + end}, tag);
       });
     });
@@ -49,7 +55,10 @@ class TagMap {
   void update(ByteRange range, Change&& change) {
     everywhere_.reset();
     split(range, [&](size_t page, int64_t base, uint32_t from, uint32_t to) {
-      pages_[page].update(from, to, [&](uint32_t begin, uint32_t end, Tag tag) {
+      TagPage* const group = groups_[page / kGroupPages].get();
+      if (group == nullptr) [[unlikely]]
+        return assign_blank(page, from, to, change(ByteRange{base + from, base + to}, blank_tag_));
+      group[page % kGroupPages].update(from, to, [&](uint32_t begin, uint32_t end, Tag tag) {
         return change(ByteRange{base + begin, base + end}, tag);
       });
     });
@@ -61,8 +70,8 @@ class TagMap {
     everywhere_ = range.contains({0, size_}) ? std::optional(tag) : std::nullopt;
     Tag odd = 0;
     split(range, [&](size_t page, int64_t /*base*/, uint32_t from, uint32_t to) {
-      if (pages_[page].is_all(tag)) return;
-      pages_[page].update(from, to, [&](uint32_t, uint32_t, Tag had) {
+      if (to_read(page).is_all(tag)) return;
+      to_write(page).update(from, to, [&](uint32_t, uint32_t, Tag had) {
         odd |= had ^ tag;
         return tag;
       });
@@ -74,13 +83,37 @@ class TagMap {
   template <class Rename>
   size_t rename(Rename&& rename) {
     everywhere_.reset();
-    size_t stored = 0;
-    for (TagPage& page : pages_) stored += page.rename(rename);
+    blank_.fill(blank_tag_ = rename(blank_tag_));
+    size_t stored = 1;
+    for (size_t group = 0; group < groups_.size(); ++group) {
+      for (TagPage& page : pages_of(group)) stored += page.rename(rename);
+    }
     return stored;
   }
 
  private:
   static constexpr uint32_t kPageBytes = TagPage::kBytes;
+  static constexpr size_t kGroupPages = 64;
+
+  size_t page_count() const { return static_cast<size_t>((size_ + kPageBytes - 1) / kPageBytes); }
+  size_t size_of(size_t group) const { return std::min(kGroupPages, page_count() - group * kGroupPages); }
+  std::span<TagPage> pages_of(size_t group) { return {groups_[group].get(), groups_[group] ? size_of(group) : 0}; }
+
+  const TagPage& to_read(size_t page) const {
+    const TagPage* group = groups_[page / kGroupPages].get();
+    return group != nullptr ? group[page % kGroupPages] : blank_;
+  }
+  TagPage& to_write(size_t page) {
+    if (!groups_[page / kGroupPages]) make_group(page / kGroupPages);
+    return groups_[page / kGroupPages][page % kGroupPages];
+  }
+  [[gnu::noinline]] void make_group(size_t group) {
+    groups_[group] = std::make_unique<TagPage[]>(size_of(group));
+    for (TagPage& page : pages_of(group)) page.fill(blank_tag_);
+  }
+  [[gnu::noinline]] void assign_blank(size_t page, uint32_t from, uint32_t to, Tag tag) {
+    if (tag != blank_tag_) to_write(page).update(from, to, [tag](uint32_t, uint32_t, Tag) { return tag; });
+  }
 
   template <class Visit>
   [[gnu::always_inline]] static void split(ByteRange range, Visit&& visit) {
@@ -93,7 +126,9 @@ class TagMap {
     }
   }
 
-  LargeVector<TagPage> pages_;
+  std::vector<std::unique_ptr<TagPage[]>> groups_;  // null while all its pages are like `blank_`
+  TagPage blank_;
+  Tag blank_tag_ = 0;
   int64_t size_ = 0;
   // Set if all bytes are known to share a tag, as those of an input do. Scattered reads then need not touch the pages.
   std::optional<Tag> everywhere_;

@@ -1,29 +1,37 @@
 #include "sim/memory/global_memory.h"
 
-#include <sys/mman.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
+#include "sim/memory/host_writes.h"
+#include "sim/memory/memory_limits.h"
 #include "sim/memory/origins.h"
 
 namespace ascsim {
 namespace {
 
 constexpr size_t kArenaBytes = size_t{1} << 40;
-constexpr size_t kLeastArenaBytes = size_t{1} << 30;
-// A whole-block copy may read across the end of an allocation (O71).
-constexpr size_t kSlackBytes = 32;
-constexpr size_t kHugePageBytes = size_t{2} << 20;
+constexpr size_t kUnits = size_t{1} << 14;
 // While addresses are plentiful, allocations lie further apart than a 32-bit offset reaches.
 constexpr size_t kRoomyMarginUnits = 65;
 constexpr size_t kRoomyShare = 4;
 
+// Under a limit on addresses, half of what is left stays for the heap.
+size_t arena_bytes() {
+  return std::clamp(std::bit_floor(free_address_space() / 2), GlobalMemory::kLeastArenaBytes, kArenaBytes);
+}
+
 }  // namespace
 
 GlobalMemory::GlobalMemory(BufferTable& buffers)
-    : buffers_(buffers), arena_(kArenaBytes, kLeastArenaBytes), by_unit_(arena_.size() / kUnitBytes) {}
+    : buffers_(buffers),
+      arena_(arena_bytes(), kLeastArenaBytes),
+      unit_shift_(std::countr_zero(arena_.size() / kUnits)),
+      by_unit_(kUnits) {}
 
 std::optional<size_t> GlobalMemory::find_free_units(size_t count) const {
   size_t run = 0;
@@ -36,26 +44,37 @@ std::optional<size_t> GlobalMemory::find_free_units(size_t count) const {
   return std::nullopt;
 }
 
-std::byte* GlobalMemory::allocate(size_t size, std::string name, Role role) {
-  if (size >= arena_.size()) return nullptr;
-  const size_t data_units = (size + kSlackBytes + kUnitBytes - 1) / kUnitBytes;
+std::byte* GlobalMemory::allocate(size_t size, std::string name, Role role, Contents contents) {
+  const auto lack = [&] { return OutOfMemory(fmt::format("{} bytes of device memory for `{}`", size, name)); };
+  if (size >= arena_.size()) throw lack();
+  const size_t data_units = ((size + kSlackBytes - 1) >> unit_shift_) + 1;
   const size_t margin = (live_.size() + 1) * kRoomyMarginUnits * kRoomyShare < by_unit_.size() ? kRoomyMarginUnits : 1;
   const std::optional<size_t> first = find_free_units(data_units + 2 * margin);
-  if (!first) return nullptr;
-  const size_t offset = (*first + margin) * kUnitBytes;
-  if (!arena_.commit(offset, size + kSlackBytes)) return nullptr;
+  if (!first) throw lack();
+  const size_t offset = (*first + margin) << unit_shift_;
+  if (allocates_zeros_) contents = Contents::Zeros;
+  const bool is_unseen = contents == Contents::UndefinedUntilChanged;
+  const uint32_t word = contents == Contents::Zeros ? 0 : is_unseen ? kUnwrittenWord : UINT32_MAX;
+  if (!arena_.commit_filled(offset, size + kSlackBytes, word)) throw lack();
 
   std::byte* data = arena_.data() + offset;
-  if (size >= kHugePageBytes) madvise(data, size, MADV_HUGEPAGE);
-  std::memset(data, 0xFF, size + kSlackBytes);
   const auto bytes = static_cast<int64_t>(size);
   const BufferId id = buffers_.add({Space::GM, {0, bytes}, std::move(name)});
   by_id_.resize(id + 1);
-  by_id_[id] = std::make_unique<Allocation>(Allocation{id, role, data, bytes, TagMap(bytes, kFreshTag)});
+  by_id_[id] = std::make_unique<Allocation>(
+      Allocation{id, role, data, bytes, TagMap(bytes, contents == Contents::Zeros ? kDefinedTag : kFreshTag)});
+  by_id_[id]->is_written_unseen = is_unseen;
+  by_id_[id]->fresh_word = word;
   live_.push_back(by_id_[id].get());
   std::fill_n(by_unit_.begin() + *first, data_units + 2 * margin, live_.back());
   next_unit_ = *first + data_units + 2 * margin;
   return data;
+}
+
+void GlobalMemory::prepare_to_overwrite(void* data, size_t size) const {
+  if (!arena_.use_huge_pages(static_cast<std::byte*>(data) - arena_.data(), size)) {
+    throw OutOfMemory(fmt::format("{} bytes of device memory", size));
+  }
 }
 
 GlobalMemory::Allocation* GlobalMemory::starting_at(const void* data) const {
@@ -93,14 +112,34 @@ void GlobalMemory::mark_written(const void* data, size_t size) {
 }
 
 void GlobalMemory::copy(void* to, const void* from, size_t size) {
-  const Allocation& source = *find(reinterpret_cast<uintptr_t>(from));
+  Allocation& source = *find(reinterpret_cast<uintptr_t>(from));
   Allocation& target = *find(reinterpret_cast<uintptr_t>(to));
   const ByteRange read = source.range_of(from, size);
+  if (source.is_written_unseen) mark_host_writes(source, read);
   const int64_t shift = target.range_of(to, size).begin - read.begin;
   std::vector<std::pair<ByteRange, TagMap::Tag>> runs;
   source.unset.for_each(read, [&](ByteRange run, TagMap::Tag tag) { runs.emplace_back(run, tag); });
   for (const auto& [run, tag] : runs) target.unset.assign({run.begin + shift, run.end + shift}, tag);
   std::memmove(to, from, size);
+}
+
+void GlobalMemory::notice_host_writes() {
+  for (Allocation* allocation : live_) {
+    if (allocation->is_written_unseen) mark_host_writes(*allocation, {0, allocation->size});
+  }
+}
+
+std::vector<ByteRange> GlobalMemory::undefined_runs(const void* data, size_t size) {
+  Allocation& allocation = *find(reinterpret_cast<uintptr_t>(data));
+  const ByteRange bytes = allocation.range_of(data, size);
+  if (allocation.is_written_unseen) mark_host_writes(allocation, bytes);
+  std::vector<ByteRange> runs;
+  allocation.unset.for_each(bytes, [&](ByteRange run, UnsetTag tag) {
+    if (tag == kDefinedTag) return;
+    if (runs.empty() || runs.back().end != run.begin) runs.push_back(run);
+    runs.back().end = run.end;
+  });
+  return runs;
 }
 
 }  // namespace ascsim

@@ -19,9 +19,16 @@ namespace ascsim {
 class GlobalMemory {
  public:
   enum class Role : uint8_t {
-    Tensor,      // what a kernel leaves in it must be defined
-    Workspace,   // may be left holding anything
-    HostMapped,  // the host reads and writes it unseen (`GmAlloc`), so all of it counts as defined at each launch
+    Tensor,     // what a kernel leaves in it must be defined
+    Workspace,  // may be left holding anything
+  };
+
+  enum class Contents : uint8_t {
+    Undefined,  // all ones
+    Zeros,      // and defined
+    // Undefined, for memory that host code writes unseen (`GmAlloc`). It holds a pattern that no data has, so whatever
+    // differs from that has been written.
+    UndefinedUntilChanged,
   };
 
   struct Allocation {
@@ -31,6 +38,8 @@ class GlobalMemory {
     int64_t size;
     TagMap unset;  // see origins.h
     bool holds_unset_stores = false;
+    bool is_written_unseen = false;
+    uint32_t fresh_word = 0;  // what it was filled with
 
     ByteRange range_of(const void* start, size_t bytes) const {
       const int64_t offset = static_cast<const std::byte*>(start) - data;
@@ -38,10 +47,19 @@ class GlobalMemory {
     }
   };
 
+  // Behind each allocation, since a whole-block copy may read across its end (O71).
+  static constexpr size_t kSlackBytes = 32;
+  static constexpr size_t kLeastArenaBytes = size_t{1} << 30;
+
+  // Throws OutOfMemory.
   explicit GlobalMemory(BufferTable& buffers);
 
-  // Filled with 0xFF and undefined. Null when the host cannot provide that much.
-  std::byte* allocate(size_t size, std::string name, Role role = Role::Tensor);
+  // Its pages take no RAM until they are written. Throws OutOfMemory.
+  std::byte* allocate(size_t size, std::string name, Role role = Role::Tensor, Contents contents = Contents::Undefined);
+  // From now on, every allocation holds zeros.
+  void allocate_zeros() { allocates_zeros_ = true; }
+  // Before all these bytes are overwritten. They lose their values, and large ones get pages that are quicker to fill.
+  void prepare_to_overwrite(void* data, size_t size) const;
   // False unless `data` is the start of a live allocation.
   bool release(const void* data);
   void set_role(const void* data, Role role);
@@ -51,7 +69,7 @@ class GlobalMemory {
   bool owns(uintptr_t address) const { return arena_.contains(address); }
   // The live allocation in or near which the address lies, or null.
   Allocation* find(uintptr_t address) const {
-    return owns(address) ? by_unit_[(address - arena_.address()) / kUnitBytes] : nullptr;
+    return owns(address) ? by_unit_[(address - arena_.address()) >> unit_shift_] : nullptr;
   }
   Allocation& at(BufferId id) const { return *by_id_[id]; }
   const std::vector<Allocation*>& live() const { return live_; }
@@ -61,18 +79,22 @@ class GlobalMemory {
   // For host copies, whose bytes must be held: the host wrote them, or moved them within the device.
   void mark_written(const void* data, size_t size);
   void copy(void* to, const void* from, size_t size);
+  // Marks what host code has changed in memory that it writes unseen. For the start of a launch.
+  void notice_host_writes();
+  // The runs of these bytes, which must be held, that are undefined.
+  std::vector<ByteRange> undefined_runs(const void* data, size_t size);
 
  private:
-  static constexpr size_t kUnitBytes = size_t{64} << 20;
-
   std::optional<size_t> find_free_units(size_t count) const;
   Allocation* starting_at(const void* data) const;
 
   BufferTable& buffers_;
   Mapping arena_;
+  int unit_shift_;
   std::vector<Allocation*> by_unit_;
   std::vector<std::unique_ptr<Allocation>> by_id_;
   size_t next_unit_ = 0;
+  bool allocates_zeros_ = false;
   std::vector<Allocation*> live_;
 };
 

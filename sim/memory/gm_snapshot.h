@@ -1,7 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <vector>
 
 #include "sim/memory/global_memory.h"
@@ -10,19 +11,15 @@ namespace ascsim {
 
 // What the live allocations hold, in the order of GlobalMemory::live(). It is good until that list changes.
 struct GmSnapshot {
-  std::vector<std::vector<std::byte>> contents;
+  // Of one allocation: the chunks that differ from fresh memory, by their offsets.
+  using Contents = std::map<int64_t, std::vector<std::byte>>;
 
-  static GmSnapshot of(const GlobalMemory& gm) {
-    GmSnapshot snapshot;
-    for (const GlobalMemory::Allocation* allocation : gm.live()) {
-      snapshot.contents.emplace_back(allocation->data, allocation->data + allocation->size);
-    }
-    return snapshot;
-  }
+  std::vector<Contents> contents;
 
-  void restore(GlobalMemory& gm) const {
-    for (size_t i = 0; i < contents.size(); ++i) std::copy(contents[i].begin(), contents[i].end(), gm.live()[i]->data);
-  }
+  static GmSnapshot of(const GlobalMemory& gm);
+  void restore(GlobalMemory& gm) const;
 };
+
+std::vector<std::byte> all_bytes(const GlobalMemory::Allocation& allocation, const GmSnapshot::Contents& contents);
 
 }  // namespace ascsim

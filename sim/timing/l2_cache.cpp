@@ -24,9 +24,7 @@ void L2Cache::reset(const MemoryProfile& profile) {
 
 void L2Cache::access(BufferId buffer, const Footprint& bytes, AccessKind kind, bool bypasses, Traffic& traffic) {
   if (bytes.hull().end <= 0) return;
-  std::vector<uint32_t>& arrived = directory_of(buffer).arrived;
-  const auto lines = static_cast<size_t>((bytes.hull().end + kLineBytes - 1) / kLineBytes);
-  if (lines > arrived.size()) arrived.resize(lines);
+  SparseArray<uint32_t>& arrived = directory_of(buffer).arrived;
   Sectors sectors;
   bytes.for_each([&](ByteRange run) {
     const uint64_t fetched_before = sectors.fetched;

@@ -5,6 +5,7 @@
 
 #include "sim/chip/timing_profile.h"
 #include "sim/events/access.h"
+#include "sim/events/sparse_array.h"
 
 namespace ascsim::timing {
 
@@ -41,7 +42,7 @@ class L2Cache {
   // For each line of a buffer, what `arrivals_` was once it had last come in. That says whether and where it is held.
   struct Directory {
     BufferId buffer = kNoBuffer;
-    std::vector<uint32_t> arrived;
+    SparseArray<uint32_t> arrived;
   };
   struct Sectors {
     uint64_t fetched = 0;

@@ -72,7 +72,7 @@ TEST(PureSimtLaunch, AnUnrolledLineIsOneFindingAndFreshMemoryIsZerosOrPoison) {
   EXPECT_EQ(workspace.run({"bare.asc", "--poison-device-memory"}).report["program_exit"], -1 + 4);
   EXPECT_EQ(workspace.run({"bare.asc", "--zero-device-memory"}).report["program_exit"], 4);
   const CommandResult result = workspace.run({"bare.asc"});
-  EXPECT_EQ(result.report["program_exit"], 4);
+  EXPECT_EQ(result.report["program_exit"], -1 + 4);
   EXPECT_THAT(result.codes(), ::testing::UnorderedElementsAre("simt-race", "uninitialised")) << result;
 }
 

@@ -41,7 +41,7 @@ TEST_F(SuiteTest, EachCaseFailsAloneAndTheWorstDecidesTheExitCode) {
   EXPECT_EQ(verdicts_of(all), (Verdicts{{"bad", "bad-input"},
                                         {"clean", "passed"},
                                         {"endless", "no-verdict"},
-                                        {"killed", "failed"},
+                                        {"killed", "no-verdict"},
                                         {"racy", "failed"}}));
   EXPECT_THAT(all.out,
               AllOf(HasSubstr("PASS clean"), HasSubstr("unknown key `sorce`"), HasSubstr("last words"),
@@ -56,9 +56,7 @@ TEST_F(SuiteTest, EachCaseFailsAloneAndTheWorstDecidesTheExitCode) {
 }
 
 TEST_F(SuiteTest, ACaseThatIgnoresTheTimeLimitIsKilled) {
-  write("deaf.cpp",
-        "#include <signal.h>\n#include <unistd.h>\n"
-        "int main() { sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, nullptr); pause(); }");
+  write("deaf.cpp", "#include <signal.h>\nint main() { raise(SIGSTOP); }");
   const CommandResult result = test({"deaf.cpp", "--timeout", "0.5"});
   EXPECT_EQ(result.exit_code, 3) << result;
   EXPECT_EQ(result.report["cases"][0]["stop"]["reason"], "timeout");

@@ -36,10 +36,11 @@ TEST(Program, LaunchesAsAUnitTestDoes) {
   EXPECT_THAT(kernels_of(result), ElementsAre("plain", "(store<3, 1>)", "store<2, 0>", "wrapper"));
 }
 
-TEST(Program, MisuseIsRefusedAndLogged) {
+TEST(Program, MisuseIsRefusedAndReported) {
   const CommandResult result = host_calls("misuse");
-  EXPECT_EQ(result.exit_code, 0) << result;
-  EXPECT_THAT(result.err, HasSubstr("aclrtMemcpy: the 32 bytes of the destination are not within one live device"));
+  EXPECT_EQ(result.exit_code, 1) << result;
+  EXPECT_EQ(result.report.at("program_exit"), 0) << result;
+  EXPECT_THAT(result.out, HasSubstr("refused: the 32 bytes of the destination are not within one live device"));
 }
 
 TEST(Program, FindingNamesTheAllocationAfterItsParameter) {
@@ -52,7 +53,7 @@ TEST(Program, AGraphRunsWhenItIsExecutedAndUnwrittenBytesAreNamed) {
   const CommandResult result = host_calls("graphs");
   ASSERT_EQ(result.exit_code, 0) << result;
   EXPECT_THAT(kernels_of(result), ElementsAre("fill", "fill"));
-  EXPECT_THAT(result.err, HasSubstr("nothing has written 4 of the 4 bytes"));
+  EXPECT_THAT(result.out, HasSubstr("copies uninitialised data to the host: 4 of its 4 bytes"));
 }
 
 TEST(Program, AKernelGoesOnAfterALoadJustPastItsAllocation) {

@@ -20,6 +20,8 @@ inline constexpr aclError ACL_ERROR_RT_PARAM_INVALID = 107000;
 inline constexpr aclError ACL_ERROR_RT_INVALID_DEVICEID = 107001;
 inline constexpr aclError ACL_ERROR_RT_CONTEXT_NULL = 107002;
 inline constexpr aclError ACL_ERROR_RT_STREAM_CONTEXT = 107003;
+inline constexpr aclError ACL_ERROR_RT_CAPTURE_MODE_NOT_SUPPORT = 107030;
+inline constexpr aclError ACL_ERROR_RT_FEATURE_NOT_SUPPORT = 207000;
 inline constexpr aclError ACL_ERROR_RT_MEMORY_ALLOCATION = 207001;
 inline constexpr aclError ACL_ERROR_RT_VECTOR_CORE_EXCEPTION = 507035;
 
@@ -108,7 +110,7 @@ aclError aclrtMalloc(void** data, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void* data);
 aclError aclrtMallocHost(void** data, size_t size);
 aclError aclrtFreeHost(void* data);
-// The addresses decide the direction, whatever `kind` says.
+// The addresses decide the direction. A `kind` that disagrees with them is reported.
 aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t count, aclrtMemcpyKind kind);
 aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t count, aclrtMemcpyKind kind,
                           aclrtStream stream);

@@ -52,6 +52,16 @@ void test_tiling_key(uint64_t actual, uint64_t tested);
 void accept_any_tiling_key();
 // `fail` then gets each finding that fails a launch, for the test that is running. Returns true.
 bool set_test_failer(void (*fail)(const char* file, int line, const char* text));
+
+struct TestCounts {
+  int all;
+  int passed_or_failed;
+  int skipped;
+  int disabled;  // among those that the filter selects
+};
+// When a GoogleTest program has run its tests.
+void count_tests(const TestCounts& counts);
+
 void* allocate_host_mapped(size_t bytes);
 void free_host_mapped(void* data);
 
