@@ -29,7 +29,7 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR tiling) {
   values.SetGlobalBuffer((__gm__ DTYPE_X*)x);
   LocalTensor<DTYPE_X> local(TPosition::VECCALC, 0, 8);
   DataCopy(local, values, 8);
-  if (TILING_KEY_IS(0)) PipeBarrier<PIPE_ALL>();
+  TILING_KEY_IS(1); if (TILING_KEY_IS(0)) PipeBarrier<PIPE_ALL>();
   values.SetValue(8, local.GetValue(0) * data.factor + data.never_set);
 #ifdef __CCE_KT_TEST__
   PipeBarrier<PIPE_ALL>();
