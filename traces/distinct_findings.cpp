@@ -15,6 +15,7 @@ std::string identity_across_cases(const FindingReport& finding) {
     identity += fmt::format("|{} {}", ascsim::name_of(access.pipe), access.api);
     for (const CodeLine& frame : access.stack) identity += fmt::format(" {}:{}", frame.file, frame.line);
   };
+  identity += without_slot(finding.buffer);
   add(finding.first);
   if (finding.second) add(*finding.second);
   // With no line, only the message tells causes apart.

@@ -13,8 +13,8 @@ struct DistinctFinding {
   std::vector<const RunReport*> cases;  // never empty
 };
 
-// In the order in which they first occur. Findings of different cases are one if their code, severity and lines are,
-// whatever their addresses and sizes.
+// In the order in which they first occur. Findings of different cases are one if their code, severity, buffer and lines
+// are, whatever their addresses and sizes.
 std::vector<DistinctFinding> distinct_findings(std::span<const RunReport> reports);
 
 }  // namespace ascsim::traces

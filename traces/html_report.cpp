@@ -66,6 +66,7 @@ Json report_data(const RunReport& report) {
   for (FindingReport& finding : worded.findings) finding.notes = notes_of(finding);
   Json data = json_of(worded);
   data["setting"] = report.chip.empty() ? "" : setting_of(report);
+  data["unchecked"] = report.causes_of_no_verdict();
   if (report.advice) data["advice"]["sentences"] = sentences_of(*report.advice);
   for (size_t i = 0; i < report.findings.size(); ++i) {
     const FindingReport& finding = report.findings[i];
@@ -135,6 +136,7 @@ void write_html(std::ostream& out, std::span<const RunReport> reports, Verdict v
   for (const DistinctFinding& one : distinct) whole.findings.push_back(one.finding);
   Json data{{"report", report_data(whole)}, {"sources", source_data(whole.findings, {})}, {"cases", Json::array()}};
   data["report"]["verdict"] = name_of(verdict);
+  data["report"]["unchecked"] = Json::array();
   data["report"]["summary"] = counted(distinct.size(), "distinct finding");
   for (size_t i = 0; i < distinct.size(); ++i) {
     for (const RunReport* report : distinct[i].cases) data["report"]["findings"][i]["cases"].push_back(report->name);

@@ -199,8 +199,9 @@ class SarifLog {
     if (!report.input_error.empty()) notify("error", report.input_error);
     if (report.stop)
       notify("error", fmt::format("stopped ({}): {}", name_of(report.stop->reason), report.stop->message));
-    for (const std::string& unchecked : report.unchecked) notify("error", "not checked: " + unchecked);
-    checked_all_ &= report.input_error.empty() && !report.stop && report.unchecked.empty();
+    const std::vector<std::string> causes = report.causes_of_no_verdict();
+    for (const std::string& cause : causes) notify("error", "not checked: " + cause);
+    checked_all_ &= report.input_error.empty() && !report.stop && causes.empty();
     if (!report.skipped.empty()) notify("warning", "skipped: " + report.skipped);
     if (report.call && !report.call->unchecked.empty())
       notify("warning", "values were not checked: " + report.call->unchecked);

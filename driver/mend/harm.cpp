@@ -24,6 +24,21 @@ std::string first_complaint(const std::string& error) {
   return "the source does not compile: " + error.substr(begin, error.find('\n', begin) - begin);
 }
 
+// Whether `shown` has that stack, for an access or for a note.
+bool names_lines(const traces::FindingReport& shown, const traces::CallStack& stack) {
+  const auto is_same = [&](const traces::CallStack& other) {
+    return std::equal(stack.begin(), stack.end(), other.begin(), other.end(),
+                      [](const auto& a, const auto& b) { return a.file == b.file && a.line == b.line; });
+  };
+  return is_same(shown.first.stack) || (shown.second && is_same(shown.second->stack)) ||
+         std::any_of(shown.notes.begin(), shown.notes.end(), [&](const auto& note) { return is_same(note.stack); });
+}
+
+bool is_listed_under(const traces::FindingReport& shown, const traces::FindingReport& race) {
+  return race.second && race.code == shown.code && sync_for(race) && sync_for(race) == sync_for(shown) &&
+         names_lines(shown, race.first.stack) && names_lines(shown, race.second->stack);
+}
+
 }  // namespace
 
 std::string identity_of(const traces::FindingReport& finding, Precision precision) {
@@ -42,6 +57,16 @@ std::string identity_of(const traces::FindingReport& finding, Precision precisio
 std::set<std::string> identities_in(const traces::RunReport& report, Precision precision) {
   std::set<std::string> identities;
   for (const traces::FindingReport& finding : report.findings) identities.insert(identity_of(finding, precision));
+  return identities;
+}
+
+std::set<std::string> identities_behind(const traces::FindingReport& shown, const traces::RunReport& rerun) {
+  const std::string own = identity_of(shown, Precision::Line);
+  std::set<std::string> identities;
+  for (const traces::FindingReport& finding : rerun.findings) {
+    std::string identity = identity_of(finding, Precision::Line);
+    if (identity == own || is_listed_under(shown, finding)) identities.insert(std::move(identity));
+  }
   return identities;
 }
 

@@ -17,6 +17,9 @@ enum class Precision : uint8_t { Line, Column };
 std::string identity_of(const traces::FindingReport& finding, Precision precision);
 std::set<std::string> identities_in(const traces::RunReport& report, Precision precision);
 
+// The user is shown one finding for each cause. These are the findings of a rerun that it stands for, to the line.
+std::set<std::string> identities_behind(const traces::FindingReport& shown, const traces::RunReport& rerun);
+
 // Whether an output differs from its reference, or a program says that it failed.
 bool has_wrong_result(const traces::RunReport& report);
 

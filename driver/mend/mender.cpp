@@ -86,8 +86,9 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
       return "the program ends differently when it is rerun, with no standard input and no way to start another "
              "program";
     }
-    const auto failure = selection.failures.find(identity_of(race, Precision::Line));
-    if (failure != selection.failures.end()) return failure->second;
+    for (const std::string& identity : identities_behind(race, trials.result({}, of_case).report)) {
+      if (selection.failures.contains(identity)) return selection.failures.at(identity);
+    }
     return patch.refusals.contains(of_case) ? patch.refusals.at(of_case) : "it did not recur when the case was rerun";
   };
   std::string diff = patch.revision ? patch.revision->diff() : "";
@@ -96,11 +97,11 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
     traces::Mending& mending = report.mending.emplace();
     const auto checked = patch.checked.find(i);
     const bool is_patched = checked != patch.checked.end();
-    const auto remaining = identities_in(is_patched ? checked->second.rerun.report : report, Precision::Line);
-    const bool has_syncs = !trials.reached(patch.syncs, i).empty();
+    const bool has_syncs = is_patched && !trials.reached(patch.syncs, i).empty();
     for (FindingReport& finding : report.findings) {
       if (finding.code == Code::RedundantSync) continue;
-      if (!has_syncs || remaining.contains(identity_of(finding, Precision::Line))) {
+      if (!has_syncs || identities_behind(finding, trials.result({}, i).report).empty() ||
+          !identities_behind(finding, checked->second.rerun.report).empty()) {
         leave_unfixed(finding, mending, excuse_for(finding, i));
         continue;
       }

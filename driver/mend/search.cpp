@@ -44,7 +44,9 @@ class Search {
     trials_.prepare();
     for (size_t i = 0; i < trials_.size(); ++i) {
       hidden_.push_back(identities_in(trials_.result({}, i).report, Precision::Line));
-      for (const std::string& shown : identities_in(*reports_[i], Precision::Line)) hidden_.back().erase(shown);
+      for (const traces::FindingReport& shown : reports_[i]->findings) {
+        for (const std::string& one : identities_behind(shown, trials_.result({}, i).report)) hidden_.back().erase(one);
+      }
     }
     while (mend_next_race()) {
     }

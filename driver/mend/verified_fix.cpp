@@ -12,9 +12,8 @@ namespace {
 
 // Syncs of the patch that remove the race, none of which can be spared. The search has made most of these runs.
 Choice syncs_needed_by(const traces::FindingReport& race, size_t of_case, const Choice& patched, Trials& trials) {
-  const std::string identity = identity_of(race, Precision::Line);
   const auto recurs_with = [&](const Choice& choice) {
-    return identities_in(trials.result(choice, of_case).report, Precision::Line).contains(identity);
+    return !identities_behind(race, trials.result(choice, of_case).report).empty();
   };
   const Choice reached = trials.reached(patched, of_case);
   Choice needed = reached;

@@ -117,6 +117,37 @@ __global__ __aicore__ void k(GM_ADDR y, uint32_t) {
   expect_patch("\xbc\xd3\xb1\xb6\t\\:1.asc", unpatched(kSource), patched(kSource));
 }
 
+// The report lists the second race under the first, and files the overrun at a line where no access is.
+TEST(FixSourceForms, AFindingIsFixedOnlyWithAllThatIsListedUnderIt) {
+  const Workspace workspace;
+  workspace.write("k.asc", R"(#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __aicore__ void k(GM_ADDR y) {
+  GlobalTensor<float> out;
+  out.SetGlobalBuffer((__gm__ float*)y);
+  TPipe pipe;
+  TBuf<TPosition::VECCALC> room, small;
+  pipe.InitBuffer(room, 512);
+  pipe.InitBuffer(small, 32);
+  LocalTensor<float> tile = room.Get<float>();
+  Duplicate(tile, 1.0f, 128);
+  if (GetBlockIdx() == 0) {
+    DataCopy(out, tile, 64);
+  }
+  DataCopy(out[64], tile[64], 64);
+  Duplicate(small.Get<float>(), 1.0f, 64);
+  PipeBarrier<PIPE_V>();
+  Duplicate(small.Get<float>(), 2.0f, 64);
+})");
+  const CommandResult fixing = workspace.run({"k.asc", "--arg", "y=float[128]", "--fix-patch", "fix.patch"});
+  ASSERT_THAT(fixing.codes(), ::testing::UnorderedElementsAre("pipe-race", "out-of-bounds")) << fixing;
+  for (const nlohmann::json& finding : fixing.report.at("findings")) {
+    EXPECT_EQ(finding.contains("fix"), finding.at("code") == "pipe-race") << fixing;
+  }
+  ASSERT_EQ(workspace.shell("git apply fix.patch").exit_code, 0);
+  EXPECT_THAT(workspace.run({"k.asc", "--arg", "y=float[128]"}).codes(), ::testing::ElementsAre("out-of-bounds"));
+}
+
 TEST(FixSourceForms, EveryReportGivesThePatchOrTheReasonInPlaceOfTheHint) {
   const Workspace workspace;
   workspace.write("tile.h", kTileHeader);

@@ -256,7 +256,7 @@ TEST_F(Page, ShowsASuiteWithEachFindingOnce) {
   source = TextSources(text, folder.path() / "k.cpp");
   buffers.resize(1);
   add_race(0, 0);
-  const std::vector<RunReport> suite{{.name = "clean", .outputs = {{.name = "right"}}},
+  const std::vector<RunReport> suite{{.name = "clean", .launches = {{"k"}}, .outputs = {{.name = "right"}}},
                                      {.name = "left out", .skipped = "no such dtype"},
                                      {.name = "one", .findings = report.findings},
                                      {.name = "slow", .stop = StopReport{Stop::Reason::Timeout, "took too long"}},

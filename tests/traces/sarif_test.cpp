@@ -23,7 +23,7 @@ json sarif_run(const std::vector<RunReport>& reports, const std::filesystem::pat
 
 // A case with one race, between lines 31 and 40 of `file`.
 RunReport racing_case(const std::string& name, const std::string& file = "k.cpp") {
-  return {.name = name, .chip = "950", .findings = report_with(file).findings};
+  return {.name = name, .chip = "950", .launches = {{"k"}}, .findings = report_with(file).findings};
 }
 
 std::vector<std::string> each_of(const json& list, const std::string& pointer) {
@@ -129,7 +129,9 @@ TEST(Sarif, NamesEachCauseOfNoVerdict) {
     EXPECT_THAT(each_of(invocation["toolExecutionNotifications"], "/message/text"),
                 ElementsAre(HasSubstr("the cause")));
   }
-  EXPECT_EQ(sarif_run({skipped, {.name = "b"}})["invocations"][0]["executionSuccessful"], true);
+  EXPECT_THAT(sarif_run({{.name = "idle"}})["invocations"][0].dump(),
+              AllOf(HasSubstr("no launch"), HasSubstr("false")));
+  EXPECT_EQ(sarif_run({skipped, racing_case("b")})["invocations"][0]["executionSuccessful"], true);
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ function fixDetails(fix) {
   // The source pane draws the edits that it has a place for.
   const isDrawn = fix.edits.length > 0 && fix.edits.every(({file, line}) => line <= linesOf(file).length);
   return make('div', '', make('p', fix.verified ? 'help verified' : 'help', 'Help: ', ...prose(fix.advice)),
-    ...(isDrawn ? [] : fix.lines).map((line) => make('p', 'mono code', line)), fix.verified ? toPatch : '');
+    ...(isDrawn ? [make('span', 'faint', 'The source shows the new lines with a +. ')] :
+      fix.lines.map((line) => make('p', 'mono code', line))), fix.verified ? toPatch : '');
 }
 
 /** @param {Finding} finding */
@@ -37,6 +38,10 @@ function findingDetails(finding) {
     details.append(
       make('div', `party ${tone}`, make('p', '', ...prose(party.detail)), ...code, make('p', 'faint', ...calls)));
   }
+  if (finding.help) details.append(make('p', 'help', 'Help: ', ...prose(finding.help)));
+  if (finding.fix) details.append(fixDetails(finding.fix));
+  const code = finding.advice ? finding.advice.edits.flatMap((edit) => edit.code) : [];
+  details.append(...code.map((line) => make('p', 'help mono', line.trim())));
   for (const note of finding.notes) {
     const links = note.stack.slice(0, 2).flatMap(
       (frame, i) => [i > 0 ? ' ← ' : ' ', frameLink(finding, frame, shortPlace(frame))]);
@@ -46,10 +51,6 @@ function findingDetails(finding) {
     details.append(make('div', 'witness', make('p', '', make('b', '', 'Witness: '), ...prose(finding.witness.headline)),
       ...finding.witness.details.map((line) => make('p', 'faint', line))));
   }
-  if (finding.help) details.append(make('p', 'help', 'Help: ', ...prose(finding.help)));
-  if (finding.fix) details.append(fixDetails(finding.fix));
-  const code = finding.advice ? finding.advice.edits.flatMap((edit) => edit.code) : [];
-  details.append(...code.map((line) => make('p', 'help mono', line.trim())));
   if (finding.cases) {
     details.append(make('details', 'in-cases', make('summary', '', casesOf(finding.cases)),
       ...finding.cases.map((name) => make('p', 'faint', name))));
