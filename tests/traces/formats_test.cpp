@@ -52,7 +52,8 @@ TEST(Encoding, KeepsUtf8AndConvertsGbk) {
 }
 
 TEST(Verdict, PutsBadInputBeforeFailureBeforeAStop) {
-  RunReport report{.findings = {{.severity = Severity::Warning}, {.severity = Severity::Error, .expected = true}}};
+  RunReport report{.launches = {{"k"}},
+                   .findings = {{.severity = Severity::Warning}, {.severity = Severity::Error, .expected = true}}};
   EXPECT_EQ(report.verdict(), Verdict::Passed);
   report.stop.emplace();
   EXPECT_EQ(report.verdict(), Verdict::NoVerdict);
@@ -140,7 +141,7 @@ TEST(Json, ThatIsNoReportIsRefusedWithTheCause) {
 }
 
 TEST(Junit, HasACaseForEachReportAndEscapesIt) {
-  const std::vector<RunReport> reports{{.name = "clean", .chip = "950", .seconds = 0.25},
+  const std::vector<RunReport> reports{{.name = "clean", .chip = "950", .launches = {{"k"}}, .seconds = 0.25},
                                        report_with(kHostile),
                                        {.name = "slow", .stop = StopReport{}},
                                        {.name = "broken", .input_error = "no such file\nsecond line"}};
