@@ -31,6 +31,10 @@ function fixDetails(fix) {
 /** @param {Finding} finding */
 function findingDetails(finding) {
   const details = make('div', 'details');
+  if (finding.cases) {
+    details.append(make('details', 'in-cases', make('summary', '', casesOf(finding.cases)),
+      ...finding.cases.map((name) => make('p', 'faint', name))));
+  }
   for (const {party, tone} of partiesOf(finding)) {
     const calls = party.stack.flatMap((frame, i) => [
       i > 0 ? ' ← ' : '', `${frame.function} `, frameLink(finding, frame, shortPlace(frame))]);
@@ -50,10 +54,6 @@ function findingDetails(finding) {
   if (finding.witness) {
     details.append(make('div', 'witness', make('p', '', make('b', '', 'Witness: '), ...prose(finding.witness.headline)),
       ...finding.witness.details.map((line) => make('p', 'faint', line))));
-  }
-  if (finding.cases) {
-    details.append(make('details', 'in-cases', make('summary', '', casesOf(finding.cases)),
-      ...finding.cases.map((name) => make('p', 'faint', name))));
   }
   return details;
 }
