@@ -75,7 +75,8 @@ alignment of an element, so an odd offset belongs on the GM side of a copy.
     {Code::Uninitialised, "data that nothing wrote is used",
      R"(Computing on padding is harmless, so this is reported only where such data is used: left in an output, taken as
 an index, or loaded by the scalar unit. What a queue's buffer held before AllocTensor is stale, and gives a
-warning where data that was never written gives an error.
+warning where data that was never written gives an error. Fresh device memory is undefined too, whether it comes
+from aclrtMalloc or GmAlloc or is a workspace, and a copy of it to the host is reported.
 )"},
     {Code::OperandOverlap, "the operands of one vector instruction overlap in a way that the hardware does not allow",
      R"(Within a repeat, a source and the destination must coincide exactly or not at all, and no repeat may read what
@@ -83,7 +84,8 @@ an earlier one wrote. Computing in place is fine; shifting data within one buffe
 )"},
     {Code::BadArgument, "an argument is outside what the API or the chip accepts",
      R"(The device checks few arguments: it truncates them, or does something undefined. This covers counts, lengths,
-strides and masks out of range, and element types or calls that the chosen chip lacks.
+strides and masks out of range, and element types or calls that the chosen chip lacks. In host code it is a launch,
+a copy or another call that the runtime refuses.
 )"},
     {Code::Assertion, "an assertion in the kernel failed",
      R"(The kernel called assert or ascendc_assert with a false condition, or called Trap. The block ends there.

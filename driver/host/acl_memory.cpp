@@ -97,7 +97,6 @@ aclError check_destination(const char* call, const void* to, size_t capacity, si
 // The device promises nothing of these bytes, so a check that passes on them passes by luck.
 void report_undefined_bytes(const char* call, const void* from, size_t count) {
   HostState& state = host_state();
-  if (state.lost_work) return;
   const std::vector<ByteRange> runs = memory().undefined_runs(from, count);
   if (runs.empty()) return;
   const GlobalMemory::Allocation& source = allocation_at(from);
@@ -161,15 +160,22 @@ void prepare_to_write(void* to, size_t count) {
   });
 }
 
+aclError excusing(void* to, aclError error) {
+  GlobalMemory::Allocation* target = memory().find(reinterpret_cast<uintptr_t>(to));
+  if (target != nullptr) excuse_unwritten(*target);
+  return error;
+}
+
 // `stream` is empty for a synchronous call, here and below.
 aclError copy(const char* call, void* to, size_t capacity, const void* from, size_t count, aclrtMemcpyKind kind,
               std::optional<aclrtStream> stream) {
   const HostLock lock;
-  if (const aclError error = stream ? host_state().check_stream(call, *stream) : check_capture_mode(call)) return error;
+  if (const aclError error = stream ? host_state().check_stream(call, *stream) : check_capture_mode(call))
+    return excusing(to, error);
   if (count == 0) return ACL_SUCCESS;
-  if (const aclError error = check_destination(call, to, capacity, count)) return error;
-  if (const aclError error = check_bytes(call, "source", from, count)) return error;
-  if (const aclError error = check_direction(call, to, from, kind, stream.has_value())) return error;
+  if (const aclError error = check_destination(call, to, capacity, count)) return excusing(to, error);
+  if (const aclError error = check_bytes(call, "source", from, count)) return excusing(to, error);
+  if (const aclError error = check_direction(call, to, from, kind, stream.has_value())) return excusing(to, error);
   if (Handle* graph = host_state().capture_of(stream.value_or(nullptr))) {
     graph->tasks.push_back(
         {call, [=](aclrtStream on) { return copy(call, to, capacity, from, count, ACL_MEMCPY_DEFAULT, on); }});
@@ -187,9 +193,10 @@ aclError copy(const char* call, void* to, size_t capacity, const void* from, siz
 
 aclError fill(const char* call, void* to, size_t capacity, int value, size_t count, std::optional<aclrtStream> stream) {
   const HostLock lock;
-  if (const aclError error = stream ? host_state().check_stream(call, *stream) : check_capture_mode(call)) return error;
+  if (const aclError error = stream ? host_state().check_stream(call, *stream) : check_capture_mode(call))
+    return excusing(to, error);
   if (count == 0) return ACL_SUCCESS;
-  if (const aclError error = check_destination(call, to, capacity, count)) return error;
+  if (const aclError error = check_destination(call, to, capacity, count)) return excusing(to, error);
   if (Handle* graph = host_state().capture_of(stream.value_or(nullptr))) {
     graph->tasks.push_back({call, [=](aclrtStream on) { return fill(call, to, capacity, value, count, on); }});
     return ACL_SUCCESS;

@@ -121,7 +121,10 @@ void Host::end() {
   state.news_of_forks = state.forks->collect(state.has_exited ? kSecondsForForksToEnd : 0);
 }
 
-void Host::excuse_unwritten_bytes() { state_->lost_work = true; }
+void Host::excuse_unwritten_bytes() {
+  for (GlobalMemory::Allocation* allocation : state_->latest_arguments) excuse_unwritten(*allocation);
+}
+
 const ForkChannel& Host::forks() const { return state_->forks.value(); }
 const ForkChannel::News& Host::news_of_forks() const { return state_->news_of_forks; }
 const std::vector<std::string>& Host::unchecked() const { return state_->unchecked; }

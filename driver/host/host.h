@@ -43,7 +43,7 @@ class Host {
   // Gives the exit status, or nothing if the program crashed or was stopped.
   std::optional<int> run_main(std::vector<std::string> arguments);
 
-  // A fault has cost the device some of its work, so what it left unwritten needs no finding of its own.
+  // From the launcher: a fault has cost this launch some of its work, so its unwritten bytes need no finding.
   void excuse_unwritten_bytes();
 
   // Ends the threads that the binary has started, and undoes what it did to the process. run_main() does so itself.

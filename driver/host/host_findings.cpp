@@ -8,6 +8,7 @@
 #include "ascsim/host_abi.h"
 #include "driver/host/host_state.h"
 #include "sim/core/host.h"
+#include "sim/memory/origins.h"
 #include "traces/text.h"
 
 namespace ascsim::driver {
@@ -27,7 +28,6 @@ void HostState::report(Fault fault) {
 
 aclError HostState::refuse(aclError code, std::string_view call, std::string_view reason, Severity severity) {
   recent_message = fmt::format("{}: {}", call, reason);
-  lost_work = lost_work || severity == Severity::Error;
   report({.code = Code::BadArgument,
           .severity = severity,
           .message = fmt::format("{} is refused: {}", call, reason),
@@ -38,6 +38,8 @@ aclError HostState::refuse(aclError code, std::string_view call, std::string_vie
 void HostState::warn(std::string_view call, std::string_view reason) {
   report({Code::BadArgument, Severity::Warning, fmt::format("{}: {}", call, reason)});
 }
+
+void excuse_unwritten(GlobalMemory::Allocation& allocation) { allocation.unset.reset(allocation.size, kDefinedTag); }
 
 void HostState::deliver_test_messages(size_t first) const {
   for (size_t i = first; i < test_messages.size(); ++i) {

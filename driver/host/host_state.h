@@ -17,6 +17,7 @@
 #include "driver/host/fork_channel.h"
 #include "driver/host/host.h"
 #include "driver/host/process_state.h"
+#include "sim/memory/global_memory.h"
 #include "sim/memory/mapping.h"
 
 namespace ascsim::driver {
@@ -73,8 +74,8 @@ struct HostState {
   void (*fail_test)(const char* file, int line, const char* text) = nullptr;
   std::vector<Host::TestMessage> test_messages{};  // here, since failing a test may end the program
 
-  std::set<BufferId> launch_arguments{};
-  bool lost_work = false;  // a launch or copy was refused or cut short, which explains whatever it left unwritten
+  std::set<BufferId> launch_arguments{};                      // of all launches
+  std::vector<GlobalMemory::Allocation*> latest_arguments{};  // valid during that launch
   bool is_initialised = false;
   int device_users = 0;  // each aclrtSetDevice needs its own aclrtResetDevice
   std::map<const void*, std::unique_ptr<Handle>> handles{};
@@ -109,6 +110,9 @@ struct HostState {
 
 // Of the Host that exists.
 HostState& host_state();
+
+// What a reported fault has left unwritten counts as defined, so that the fault causes no further findings.
+void excuse_unwritten(GlobalMemory::Allocation& allocation);
 
 [[noreturn]] void end_program(int status, Ending ending);
 void run_exit_handlers(Ending ending);

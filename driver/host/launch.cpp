@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <span>
+#include <utility>
 
 #include "ascsim/abi/core.h"
 #include "ascsim/host_abi.h"
@@ -80,16 +81,18 @@ aclError check_launch(HostState& state, const abi::HostLaunch& launch) {
 }
 
 void note_arguments(HostState& state, const abi::HostLaunch& launch) {
+  state.latest_arguments.clear();
   for (const void* pointer : std::span(launch.pointers, launch.argument_count)) {
-    const GlobalMemory::Allocation* allocation = state.device.memory().find(reinterpret_cast<uintptr_t>(pointer));
-    if (allocation != nullptr) state.launch_arguments.insert(allocation->id);
+    GlobalMemory::Allocation* allocation = state.device.memory().find(reinterpret_cast<uintptr_t>(pointer));
+    if (allocation == nullptr) continue;
+    state.launch_arguments.insert(allocation->id);
+    state.latest_arguments.push_back(allocation);
   }
 }
 
 // False if the program must end.
 bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   const std::string kernel = kernel_of(launch);
-  note_arguments(state, launch);
   name_allocations(state, launch, kernel);
   // A static constructor may launch before the binary has been named to the device.
   state.device.add_image(reinterpret_cast<const void*>(launch.run));
@@ -117,7 +120,9 @@ void launch(const HostLaunch& launch) {
   const HostLock lock;
   driver::HostState& state = driver::host_state();
   driver::require_compiled_key(state, driver::key_of(state, launch));
+  driver::note_arguments(state, launch);
   if (const aclError error = driver::check_launch(state, launch)) {
+    for (auto* allocation : std::exchange(state.latest_arguments, {})) driver::excuse_unwritten(*allocation);
     state.launch_error = error;
     return;
   }
@@ -128,6 +133,7 @@ void launch(const HostLaunch& launch) {
   } catch (...) {
     state.driver_failure = std::current_exception();
   }
+  state.latest_arguments.clear();
   state.deliver_test_messages(0);
   if (!goes_on) abandon_host_code();
 }

@@ -86,7 +86,8 @@ void ApiCall::barrier_all() const { core_.issue(SyncOp(SyncKind::BarrierAll, Pip
 void ApiCall::settle_vector_pipe() const { core_.settle_pipe(Pipe::V, /*effects_too=*/true); }
 
 void ApiCall::load(Place from, void* value, uint32_t bytes, AccessTraits traits) const {
-  core_.scalar().begin_copy(value, bytes);
+  // Any other load returns its value, which cannot be followed.
+  if (bytes >= 8 && std::string_view(name()) == "GET_TILING_DATA") core_.scalar().begin_copy(value, bytes);
   const bool is_admitted = core_.scalar().admit(from, bytes, AccessKind::Read, traits, natural_alignment(bytes));
   core_.scalar().end_copy();
   if (is_admitted) {

@@ -59,19 +59,23 @@ bool must_leave() { return is_over || (is_main_thread && main_must_leave); }
   std::abort();
 }
 
-void after_fork_in_child() {
-  if (!in_host_code()) host_process = getpid();
-  has_main_thread = is_main_thread;
-  unlock_device();
-}
-
 void on_interruption(const Interruption& at) {
   HostRun* const host = active_host;
   if (host == nullptr || in_simulator || lock_depth > 0) return;
-  // Anywhere else the thread may hold a lock of the C library.
+  running.turn_ends_at = 0;
+  // Anywhere else the thread may hold a lock of the C library, so it is left to the hook of its next basic block.
   if (!at.is_blocked && !host->machine().images.contains(at.address)) return;
   if (is_main_thread) return check_host_stop(at.frame, at.address);
   end_this_thread();
+}
+
+void after_fork_in_child() {
+  has_main_thread = is_main_thread;
+  unlock_device();
+  if (active_host == nullptr || in_host_code()) return;
+  // The fork is ascsim's own, and the program goes on in it.
+  host_process = getpid();
+  begin_host_threads(on_interruption);
 }
 
 [[noreturn]] void on_terminate() {

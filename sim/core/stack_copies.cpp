@@ -10,9 +10,6 @@
 namespace ascsim {
 namespace {
 
-// Up to here, a load is that of one value.
-constexpr int64_t kWidestScalarBytes = 8;
-
 std::optional<StackCopies::Run> part_of(const StackCopies::Run& run, uintptr_t begin, uintptr_t end) {
   begin = std::max(begin, run.address);
   end = std::min(end, run.address + run.bytes);
@@ -24,7 +21,7 @@ std::optional<StackCopies::Run> part_of(const StackCopies::Run& run, uintptr_t b
 
 void StackCopies::begin_copy(const void* to, int64_t bytes, AddressRange stack) {
   const auto address = reinterpret_cast<uintptr_t>(to);
-  if (bytes > kWidestScalarBytes && stack.contains(address)) destination_ = {address, static_cast<uintptr_t>(bytes)};
+  if (stack.contains(address)) destination_ = {address, static_cast<uintptr_t>(bytes)};
 }
 
 void StackCopies::place_arrivals() {

@@ -45,6 +45,8 @@ TEST_F(DeviceMemoryTest, ABadCallIsAFindingAtItsLine) {
            {"async-in-host", "error", "both addresses are in host memory"},
            {"copy-in-capture", "error", "being captured"},
            {"timer-event", "error", "without ACL_EVENT_SYNC"},
+           {"lost-input", "error", "capacity of 4"},
+           {"lost-output", "error", "not 0"},
            {"double-free", "warning", "live allocation"},
            {"second-device", "warning", "no device 1"},
        }) {

@@ -78,6 +78,11 @@ TEST_F(ProcessesTest, EveryLaunchOfEveryThreadCounts) {
   EXPECT_EQ(clean("pthread_exit").report["launches"].size(), 2);
 }
 
+TEST_F(ProcessesTest, AWitnessFollowsAProgramThatAnotherThreadEnds) {
+  CommandResult result = run({kProgram, "--witness", "--", "thread-exits", "racy"});
+  EXPECT_EQ(result.report["findings"][0]["witness"]["program_exit"], 0) << result;
+}
+
 TEST_F(ProcessesTest, ACrashOnAnotherThreadIsAFinding) {
   EXPECT_THAT(clean("thread-crashes").codes(), ElementsAre("crash"));
   EXPECT_THAT(clean("thread-throws").out, HasSubstr("uncaught exception in host code: lost"));
@@ -104,7 +109,7 @@ TEST_F(ProcessesTest, TheProgramKeepsItsOwnOutput) {
 }
 
 TEST_F(ProcessesTest, TheTimeLimitEndsBlockedHostCode) {
-  for (const char* mode : {"joins", "sleeps-once", "blocks-signals", "awaits-shell", "awaits-kernel"}) {
+  for (const char* mode : {"joins", "sleeps-once", "polls", "blocks-signals", "awaits-shell", "awaits-kernel"}) {
     CommandResult result = clean(mode, {"--timeout", "0.3", "--work-limit", "1e18"});
     EXPECT_EQ(result.exit_code, 3) << mode << result;
     EXPECT_EQ(result.report["stop"]["reason"], "timeout") << mode;

@@ -30,7 +30,7 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR tiling) {
   LocalTensor<DTYPE_X> local(TPosition::VECCALC, 0, 8);
   DataCopy(local, values, 8);
   TILING_KEY_IS(1); if (TILING_KEY_IS(0)) PipeBarrier<PIPE_ALL>();
-  values.SetValue(8, local.GetValue(0) * data.factor + data.never_set);
+  values.SetValue(8, local.GetValue(0) * data.factor + data.offset);
 #ifdef __CCE_KT_TEST__
   PipeBarrier<PIPE_ALL>();
   printf("%s\n", std::string(data.factor * 10, '*').c_str());
@@ -48,6 +48,7 @@ int scaled(int value, int key) {
   auto* tiling = (ScaleTiling*)AscendC::GmAlloc(sizeof(ScaleTiling));
   x[0] = value;
   tiling->factor = 3;
+  tiling->offset = 0;
   AscendC::SetKernelMode(KernelMode::AIV_MODE);
   ICPU_SET_TILING_KEY(key);
   ICPU_RUN_KF(scale, 1, (uint8_t*)x, (uint8_t*)tiling);
@@ -73,7 +74,7 @@ int read_number(const char* file) { int n = 0; fscanf(fopen(file, "r"), "%d", &n
     in.write("ops/math/scale/CMakeLists.txt", "add_kernel_sources(COMPUTE_UNITS ascend910b AUTO_SYNC false)\n");
     in.write("ops/math/scale/op_kernel/scale.cpp", kScaleKernel);
     write_in_suite("CMakeLists.txt", "AddOpTestCase(scale \"ascend910B1\" \"-DDTYPE_X=int32_t\")\n");
-    write_in_suite("scale_tiling_def.h", R"(struct ScaleTiling { int32_t factor, never_set; };
+    write_in_suite("scale_tiling_def.h", R"(struct ScaleTiling { int32_t factor, offset; };
 #define GET_TILING_DATA(name, from) ScaleTiling name; memcpy(&name, from, sizeof name))");
     write_in_suite("test_scale.cpp", kScaleTests);
     write_in_suite("test_scale_apt.cpp", "#error this one is for the 950\n");

@@ -51,7 +51,8 @@ TEST(Program, FindingNamesTheAllocationAfterItsParameter) {
 
 TEST(Program, AGraphRunsWhenItIsExecutedAndUnwrittenBytesAreNamed) {
   const CommandResult result = host_calls("graphs");
-  ASSERT_EQ(result.exit_code, 0) << result;
+  ASSERT_EQ(result.report.at("program_exit"), 0) << result;
+  EXPECT_THAT(result.codes(), ElementsAre("bad-argument", "bad-argument", "uninitialised", "bad-argument"));
   EXPECT_THAT(kernels_of(result), ElementsAre("fill", "fill"));
   EXPECT_THAT(result.out, HasSubstr("copies uninitialised data to the host: 4 of its 4 bytes"));
 }
