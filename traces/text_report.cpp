@@ -237,7 +237,8 @@ class TextWriter {
     write_list(groups, kMaxListed, "place", [&](const std::vector<const PartyReport*>& group) {
       const std::string others = group.size() == 1 ? " was" : " and " + counted(group.size() - 1, "other") + " were";
       const std::string_view where = group[0]->stack.empty() ? "at no known line" : "here";
-      heading(group[0]->stack, "note", kCyan, fmt::format("core {}{} {}", group[0]->core, others, where));
+      const std::string who = group[0]->api == kHostCode ? "the host" : fmt::format("core {}", group[0]->core);
+      heading(group[0]->stack, "note", kCyan, fmt::format("{}{} {}", who, others, where));
       write_party(*group[0]);
     });
     line("");
