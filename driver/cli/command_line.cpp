@@ -261,7 +261,7 @@ OptionSet declare(CLI::App& app, TestCommand& to) {
   options.once("--shard", "I/N", "Only the I-th of N shares of the cases, from 1",
                [&to](const std::string& word) { to.shard = parse_shard(word); });
   options.flag("--list", to.list, "Name the cases, and run nothing")
-      .excludes({"--json", "--sarif", "--junit", "--html", "--fix", "--fix-patch", "--advise", "--update-baselines"});
+      .excludes({"--json", "--sarif", "--junit", "--fix", "--fix-patch", "--advise", "--update-baselines"});
   add_operator_options(options, to.request);
   options
       .whole("--max-elements", to.request.max_elements, 1, INT64_MAX,
