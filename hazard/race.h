@@ -38,6 +38,9 @@ struct Race {
   Record current;  // announced after `past`, though perhaps issued before it
   ByteRange bytes;
   Leniency leniency = Leniency::None;
+  // `current` updates in place what a third access wrote after `past`. It cannot do without waiting for that one, which
+  // orders this race too.
+  bool follows_another = false;
 
   bool crosses_blocks() const { return past.issue.block != current.issue.block; }
   bool past_is_first() const {

@@ -129,7 +129,10 @@ History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
     const Order order = order_of(past, visit.issue, visit.clock);
     if (order != Order::Full && may_matter(past, current, order)) {
       quiet = false;
-      on_unordered(visit, past, order, run, from, link.covered);
+      on_unordered(visit, past, order, run, from,
+                   !link.covered ? Standing::Newest
+                   : has_read    ? Standing::CoveredAndRead
+                                 : Standing::Covered);
     } else if (options_.strict && !link.covered && reads_store_of_other_threads(current, past)) {
       quiet = false;
       reporter_.add({past, current, run, Leniency::ThreadStore});
@@ -195,8 +198,9 @@ bool RaceDetector::may_matter(const Record& past, const Record& current, Order o
 }
 
 void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history,
-                                bool covered) {
+                                Standing standing) {
   Race race{past, history_[visit.id], run};
+  race.follows_another = standing == Standing::CoveredAndRead;
   race.current.issue = visit.issue;
   race.current.access.bytes = visit.bytes;
   const Record& current = race.current;
@@ -223,7 +227,9 @@ void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order or
     race.leniency = judge_values(visit, race, history).value_or(awaited ? Leniency::ResultWait : judge_units(race));
   }
   // The two are all but ordered by their own pipe, and the race with what covers the first has been reported.
-  if (covered && (race.leniency == Leniency::FarApart || race.leniency == Leniency::VectorOverwrite)) return;
+  if (standing != Standing::Newest &&
+      (race.leniency == Leniency::FarApart || race.leniency == Leniency::VectorOverwrite))
+    return;
   reporter_.add(race);
 }
 

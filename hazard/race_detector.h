@@ -45,6 +45,13 @@ class RaceDetector {
     History to = kNoHistory;
   };
 
+  // How a past access stands to the newer ones in its history.
+  enum class Standing : uint8_t {
+    Newest,
+    Covered,
+    CoveredAndRead
+  };  // the last: the current pipe has read the bytes since
+
   void check_operand(const WorkStep& step, const Access& access);
   RecordId scalar_record(const ScalarStep& step, bool polls);
   RecordId add_record(const Issue& issue, const ScalarAccess& access, Effect effect, bool polls);
@@ -54,7 +61,8 @@ class RaceDetector {
   bool repeats_a_line(const Record& past, bool covered);
   bool supersedes(const Record& current, const Record& past, Order order) const;
   bool may_matter(const Record& past, const Record& current, Order order) const;
-  void on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history, bool covered);
+  void on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history,
+                    Standing standing);
   std::optional<Leniency> judge_values(const Visit& visit, const Race& race, History history) const;
   Leniency judge_units(const Race& race) const;
   bool is_polling(const Race& race, History history) const;

@@ -130,6 +130,7 @@ Finding RaceReporter::describe(const Race& race) const {
   finding.second = race.past_is_first() ? current : past;
   finding.memory = race.current.access.space;
   finding.conflict = race.bytes;
+  if (race.follows_another) finding.cause = {"is updated in place too early", race.current.access.buffer};
   const bool is_ordered = race.leniency == Leniency::ThreadStore;
   if (!is_ordered) finding.mend = mend_for(race);
   if (!is_ordered && race.crosses_blocks() && cores_of_waves_ != 0) {

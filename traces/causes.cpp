@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "traces/repeats.h"
+
 namespace ascsim::traces {
 namespace {
 
@@ -18,8 +20,9 @@ bool shows_harm(const FindingReport& finding) { return finding.witness && findin
 
 bool one_sync_orders(const FindingReport& earlier, const FindingReport& later) {
   if (earlier.code != later.code || !earlier.fix || !later.fix || !earlier.second || !later.second) return false;
-  if (earlier.fix->sync != later.fix->sync || earlier.fix->file.empty() || earlier.buffer.empty() ||
-      without_slot(earlier.buffer) != without_slot(later.buffer) || (shows_harm(later) && !shows_harm(earlier))) {
+  if (earlier.fix->sync != later.fix->sync || earlier.fix->file.empty() ||
+      !share_a_buffer(earlier.first, later.first) || !share_a_buffer(*earlier.second, *later.second) ||
+      (shows_harm(later) && !shows_harm(earlier))) {
     return false;
   }
   // The name of any other sync does not say what it orders.
@@ -30,6 +33,12 @@ bool one_sync_orders(const FindingReport& earlier, const FindingReport& later) {
   // A pipe that has waited for a step before one access has done so before all its later ones.
   return is_same_step(earlier.first, later.first) && earlier.second->sequence <= later.second->sequence &&
          later.count <= earlier.count;
+}
+
+// A race has a cause only if it follows from another that the same access completes.
+bool completes_both(const FindingReport& earlier, const FindingReport& later) {
+  return earlier.hazard && earlier.second && later.second && earlier.code != Code::StaleCache &&
+         earlier.second->stack == later.second->stack && share_a_buffer(*earlier.second, *later.second);
 }
 
 void list_under(FindingReport& head, const FindingReport& member) {
@@ -82,6 +91,7 @@ bool may_be_filed_at_declaration(const FindingReport& finding) {
 
 bool share_a_cause(const FindingReport& earlier, const FindingReport& later) {
   if (earlier.launch != later.launch) return false;
+  if (later.hazard && later.cause) return earlier.severity >= later.severity && completes_both(earlier, later);
   if (!earlier.cause || !later.cause) return earlier.severity >= later.severity && one_sync_orders(earlier, later);
   return earlier.cause->text == later.cause->text && earlier.cause->stack == later.cause->stack;
 }
@@ -90,7 +100,9 @@ void group_by_cause(std::vector<FindingReport>& findings) {
   std::vector<Group> groups;
   for (FindingReport& finding : findings) {
     auto group = std::find_if(groups.begin(), groups.end(), [&](const Group& known) {
-      return known.front().expected == finding.expected && share_a_cause(known.front(), finding);
+      return std::any_of(known.begin(), known.end(), [&](const FindingReport& member) {
+        return member.expected == finding.expected && share_a_cause(member, finding);
+      });
     });
     if (group == groups.end()) group = groups.emplace(groups.end());
     group->push_back(std::move(finding));

@@ -45,6 +45,7 @@ void fields(auto& io, AccessReport& access) {
   io("bytes", access.bytes);
   io("buffer", access.buffer);
   io("elements", access.elements);
+  io("declared", access.declared);
 }
 
 void fields(auto& io, PartyReport& party) {

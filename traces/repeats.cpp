@@ -6,11 +6,6 @@
 namespace ascsim::traces {
 namespace {
 
-bool share_a_buffer(const PartyReport& a, const PartyReport& b) {
-  if (!a.access || !b.access) return true;
-  return without_slot(a.access->buffer) == without_slot(b.access->buffer) && a.access->declared == b.access->declared;
-}
-
 bool stand_together(const PartyReport& a, const PartyReport& b) {
   return a.stack == b.stack && a.api == b.api && a.pipe == b.pipe && share_a_buffer(a, b);
 }
@@ -25,6 +20,11 @@ bool is_repeat(const FindingReport& a, const FindingReport& b) {
 }
 
 }  // namespace
+
+bool share_a_buffer(const PartyReport& a, const PartyReport& b) {
+  if (!a.access || !b.access) return true;
+  return without_slot(a.access->buffer) == without_slot(b.access->buffer) && a.access->declared == b.access->declared;
+}
 
 void merge_repeats(std::vector<FindingReport>& findings) {
   std::vector<FindingReport> distinct;

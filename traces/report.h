@@ -35,7 +35,7 @@ struct AccessReport {
   ByteRange bytes{};
   std::string buffer{};    // as the source or the host names it; empty for a bare address
   std::string elements{};  // "sum[0..63]"; empty where the bytes are not whole elements of a buffer
-  CallStack declared{};    // of a UB buffer; it tells two of one name apart, and is in no format
+  CallStack declared{};    // of a UB buffer; it tells two of one name apart
 };
 
 // From the start of the launch.

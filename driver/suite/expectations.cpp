@@ -73,8 +73,10 @@ void expect_exactly(traces::RunReport& report, std::span<const ExpectedFinding> 
     traces::FindingReport& finding = report.findings[i];
     // The report shows findings with one cause as one, so one expectation does for them.
     for (size_t other = 0; other < report.findings.size() && !finding.expected; ++other) {
+      const traces::FindingReport& earlier = report.findings[other];
       finding.expected =
-          pairing.is_paired(other) && (other == i || traces::share_a_cause(report.findings[other], finding));
+          other == i ? pairing.is_paired(i)
+                     : (earlier.expected || pairing.is_paired(other)) && traces::share_a_cause(earlier, finding);
     }
     if (finding.expected || report.fails_on(finding)) continue;
     report.failures.push_back(fmt::format("the case does not expect this {}: {}: {}", hazard::name_of(finding.severity),

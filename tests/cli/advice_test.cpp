@@ -95,7 +95,7 @@ TEST_F(Advice, PoolsTheCasesOfASuite) {
   work_on_a_copy();
   for (const std::string key : {"4", "5"}) {
     write(key + ".case.json", R"({"format": 1, "source": "syncs.asc", "findings": [], "tiling_key": )" + key + R"(,
-      "arguments": [{"dtype": "float32", "shape": [64], "fill": 1}, {"dtype": "float32", "shape": [64]}]})");
+      "arguments": [{"dtype": "float32", "shape": [64], "fill": 1}, {"dtype": "float32", "shape": [64], "fill": 0}]})");
   }
   const CommandResult result = test({".", "--advise"});
   EXPECT_EQ(result.exit_code, 0) << result;

@@ -247,7 +247,7 @@ TEST_F(WitnessTest, ShowsWrongGradientsForEachRaceOfMaxPoolGradUnderTest) {
   const CommandResult result = test({cases / "faulty_float16", "--witness"});
   EXPECT_EQ(result.exit_code, 0) << result;
   const json& findings = result.report.at("cases").at(0).at("findings");
-  ASSERT_EQ(findings.size(), 3);
+  ASSERT_EQ(findings.size(), 2);  // one for each missing flag
   for (const json& finding : findings) {
     EXPECT_EQ(finding["witness"]["outputs"][0]["name"], "y") << result;
     EXPECT_THAT(result.out, HasSubstr(finding["witness"]["replay"].get<std::string>()));

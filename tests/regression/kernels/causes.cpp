@@ -52,6 +52,16 @@ KERNEL(an_update_in_place_is_one_race) {
   DataCopy(y, a, kCount);  // expect: error pipe-race RAW V_MTE3
 }
 
+// The scalar code needs the fill, and waiting for that orders the copy too.
+KERNEL(an_early_update_is_one_race_with_all_before_it) {
+  DataCopy(y, a, kCount);
+  sync<HardEvent::MTE3_V>();
+  Duplicate(a, 0.0F, kCount);  // first
+  if (fixed()) sync<HardEvent::V_S>();
+  const float sum = a.GetValue(0);  // expect: error pipe-race RAW V_S "before pipe MTE3 has read it"
+  a.SetValue(0, sum + 1);
+}
+
 KERNEL(two_buffers_on_one_line_are_two_races) {
 #pragma nounroll
   for (uint32_t round = 0; round < 2; ++round) {
