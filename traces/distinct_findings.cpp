@@ -6,7 +6,6 @@
 #include <string>
 
 namespace ascsim::traces {
-namespace {
 
 std::string identity_across_cases(const FindingReport& finding) {
   std::string identity = fmt::format("{} {} {} {}", ascsim::name_of(finding.code), ascsim::name_of(finding.severity),
@@ -21,8 +20,6 @@ std::string identity_across_cases(const FindingReport& finding) {
   // With no line, only the message tells causes apart.
   return finding.culprit().stack.empty() ? identity + finding.message : identity;
 }
-
-}  // namespace
 
 std::vector<DistinctFinding> distinct_findings(std::span<const RunReport> reports) {
   std::vector<DistinctFinding> distinct;

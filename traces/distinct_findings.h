@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "traces/report.h"
@@ -13,8 +14,11 @@ struct DistinctFinding {
   std::vector<const RunReport*> cases;  // never empty
 };
 
-// In the order in which they first occur. Findings of different cases are one if their code, severity, buffer and lines
-// are, whatever their addresses and sizes.
+// Findings of different cases are one if their code, severity, buffer and lines are, whatever their addresses and
+// sizes.
+std::string identity_across_cases(const FindingReport& finding);
+
+// In the order in which they first occur.
 std::vector<DistinctFinding> distinct_findings(std::span<const RunReport> reports);
 
 }  // namespace ascsim::traces

@@ -146,6 +146,8 @@ void add_report_options(OptionSet& options, ReportPaths& to, GateOptions& gate) 
   options.text("--json", "FILE", to.json, "The report as JSON; - is standard output").writes(FileUse::Report);
   options.text("--sarif", "FILE", to.sarif, "The findings as SARIF 2.1.0").writes(FileUse::Report);
   options.text("--junit", "FILE", to.junit, "The verdicts as JUnit XML").writes(FileUse::Report);
+  options.text("--html", "FILE", to.html, "One page with the findings and, for one run, its timeline")
+      .writes(FileUse::Report);
   options.text("--mismatch-dir", "FOLDER", gate.mismatch_folder, "Where wrong outputs are saved (default: ascsim-out)");
 }
 
@@ -242,7 +244,6 @@ OptionSet declare(CLI::App& app, RunCommand& to) {
   add_operator_options(options, to.request);
   options.text("--case", "NAME", to.case_name, "The case to run, if there are several").only_for(kOperators);
   add_report_options(options, to.reports, to.gate);
-  options.text("--html", "FILE", to.html, "One page with the findings and the timeline").writes(FileUse::Report);
   add_trace_options(options, to.traces);
   add_fix_options(options, to.fix, to.advise);
   add_gate_options(options, to.gate);
@@ -261,7 +262,7 @@ OptionSet declare(CLI::App& app, TestCommand& to) {
   options.once("--shard", "I/N", "Only the I-th of N shares of the cases, from 1",
                [&to](const std::string& word) { to.shard = parse_shard(word); });
   options.flag("--list", to.list, "Name the cases, and run nothing")
-      .excludes({"--json", "--sarif", "--junit", "--fix", "--fix-patch", "--advise", "--update-baselines"});
+      .excludes({"--json", "--sarif", "--junit", "--html", "--fix", "--fix-patch", "--advise", "--update-baselines"});
   add_operator_options(options, to.request);
   options
       .whole("--max-elements", to.request.max_elements, 1, INT64_MAX,

@@ -44,7 +44,6 @@ struct RunCommand {
   ReportPaths reports;
   FixOptions fix;
   traces::TraceRequest traces;
-  std::filesystem::path html;
   bool advise = false;
   std::vector<std::string> program_arguments;
   OperatorRequest request;

@@ -1,6 +1,7 @@
 #include "driver/cli/progress.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,8 +9,7 @@
 #include <ostream>
 #include <sstream>
 
-#include "driver/suite/baselines.h"
-#include "driver/suite/suppressions.h"
+#include "traces/distinct_findings.h"
 #include "traces/text.h"
 
 namespace ascsim::driver {
@@ -48,7 +48,13 @@ void Progress::add(const RunReport& report, const std::string& output) {
   const auto has_witness = [](const traces::FindingReport& finding) { return finding.witness.has_value(); };
   const bool has_details =
       (!passed && !skipped) || std::any_of(report.findings.begin(), report.findings.end(), has_witness);
-  if (has_details) show_details(report, output);
+  if (has_details && holds_details_) held_outputs_[report.name] = output;
+  if (has_details && !holds_details_) show_details(report, output);
+  // Cases tend to share their warnings.
+  for (const std::string& warning : report.warnings) {
+    if (has_details || !shown_warnings_.insert(warning).second) continue;
+    spdlog::warn("{}: {}", name, traces::printable(traces::with_relative_paths(warning)));
+  }
   show_counter(report.name);
 }
 
@@ -56,11 +62,7 @@ void Progress::add(const RunReport& report, const std::string& output) {
 size_t Progress::drop_findings_shown_before(RunReport& report) {
   const std::set<std::string> before = shown_findings_;
   return std::erase_if(report.findings, [&](const traces::FindingReport& finding) {
-    std::string key = fmt::format("{} {}", fingerprint_of(finding), raced_buffer(finding));
-    for (const traces::PartyReport* access : {&finding.first, &finding.culprit()}) {
-      for (const traces::CodeLine& frame : access->stack) key += fmt::format(" {}:{}", frame.file, frame.line);
-    }
-    if (finding.culprit().stack.empty()) key += finding.message;
+    std::string key = traces::identity_across_cases(finding);
     if (finding.witness) key += traces::name_of(finding.witness->outcome);
     shown_findings_.insert(key);
     return before.contains(key);
@@ -73,6 +75,10 @@ void Progress::finish(std::span<const RunReport> reports) {
   std::map<std::string, uint64_t> unchecked;
   std::map<std::string, uint64_t> auto_synced;
   for (const RunReport& report : reports) {
+    if (const auto held = held_outputs_.find(report.name); held != held_outputs_.end()) {
+      out_ << traces::printable(report.name) << ":\n";
+      show_details(report, held->second);
+    }
     suppressed += report.suppressed;
     if (report.auto_sync) ++auto_synced[report.auto_sync_source];
     for (const auto& unused : report.unused_suppressions) out_ << "unused suppression: " << text_of(unused) << '\n';

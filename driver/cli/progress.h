@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iosfwd>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -16,6 +17,8 @@ class Progress {
  public:
   Progress(const ReportFiles& files, size_t total);
 
+  // Leaves the findings for finish(), since a search for a patch changes their help.
+  void hold_details() { holds_details_ = true; }
   void add(const traces::RunReport& report, const std::string& output);
   void finish(std::span<const traces::RunReport> reports);
   void erase_counter();
@@ -33,6 +36,9 @@ class Progress {
   size_t failed_ = 0;
   size_t skipped_ = 0;
   std::set<std::string> shown_findings_;
+  std::set<std::string> shown_warnings_;
+  bool holds_details_ = false;
+  std::map<std::string, std::string> held_outputs_;  // by case
 };
 
 }  // namespace ascsim::driver

@@ -8,6 +8,7 @@
 
 #include "traces/extent.h"
 #include "traces/output_file.h"
+#include "traces/page_timeline.h"
 #include "traces/report.h"
 #include "traces/text_report.h"
 
@@ -18,6 +19,7 @@ struct ReportPaths {
   std::filesystem::path json;
   std::filesystem::path sarif;
   std::filesystem::path junit;
+  std::filesystem::path html;
 };
 
 class ReportFiles {
@@ -33,7 +35,7 @@ class ReportFiles {
   int console_descriptor() const;
   traces::TextOptions text_options() const;
 
-  void write(const traces::RunReport& report);
+  void write(const traces::RunReport& report, const traces::PageTimeline& timeline = {});
   void write(std::span<const traces::RunReport> suite, const std::vector<traces::Extent>& extents);
 
  private:
@@ -42,6 +44,7 @@ class ReportFiles {
   std::optional<traces::OutputFile> json_;
   std::optional<traces::OutputFile> sarif_;
   std::optional<traces::OutputFile> junit_;
+  std::optional<traces::OutputFile> html_;
   bool has_yielded_ = false;
 };
 

@@ -17,7 +17,7 @@
 #include "driver/run/prepare.h"
 #include "driver/run/stop_signals.h"
 #include "kernels/operators.h"
-#include "traces/html_report.h"
+#include "traces/page_timeline.h"
 
 namespace ascsim::driver {
 namespace {
@@ -105,37 +105,32 @@ class SavedTensors {
 // The outputs that watch a run as it happens.
 class Timelines {
  public:
-  explicit Timelines(const RunCommand& command) : request_(command.traces), advises_(command.advise) {
-    if (!command.html.empty()) html_.emplace(command.html);
-  }
+  explicit Timelines(const RunCommand& command)
+      : request_(command.traces), advises_(command.advise), has_page_(!command.reports.html.empty()) {}
 
   void watch(Machine& machine) {
     files_.emplace(request_, machine.sources());
     for (TimelineObserver* observer : files_->observers()) machine.device().add_timeline_observer(*observer);
     for (hazard::FindingListener* listener : files_->listeners()) machine.checker().add_listener(*listener);
-    if (html_ || advises_ || !request_.profile.empty()) machine.follow_critical_path();
-    if (!html_) return;
+    if (has_page_ || advises_ || !request_.profile.empty()) machine.follow_critical_path();
+    if (!has_page_) return;
     machine.device().add_observer(recorder_);
     machine.device().add_timeline_observer(recorder_);
   }
 
-  // Writes all but the page, and takes from the machine what that needs.
+  // Takes from the machine what the page needs, so that the machine can go.
   void finish(Machine& machine, const traces::RunReport& report) {
-    files_->commit(report.critical_paths);
-    if (html_) page_ = traces::timeline_of(report, recorder_, machine.sources(), machine.device().buffers());
+    if (has_page_) page_ = traces::timeline_of(report, recorder_, machine.sources(), machine.device().buffers());
   }
 
-  void write_page(const traces::RunReport& report) {
-    if (!html_) return;
-    traces::write_html(html_->stream(), report, page_);
-    html_->commit();
-  }
+  void commit(const traces::RunReport& report) { files_->commit(report.critical_paths); }
+  const traces::PageTimeline& page() const { return page_; }
 
  private:
   traces::TraceRequest request_;
   bool advises_;
+  bool has_page_;
   std::optional<traces::TraceFiles> files_;
-  std::optional<traces::OutputFile> html_;
   traces::RunRecorder recorder_;
   traces::PageTimeline page_;
 };
@@ -178,8 +173,9 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   }
   const auto advice_patch = advice ? deliver(*advice, std::array{&outcome.report}, fix) : std::nullopt;
   std::fflush(stdout);
+  if (outcome.machine) timelines.finish(*outcome.machine, outcome.report);
   const auto write_traces = [&] {
-    if (outcome.machine) timelines.finish(*outcome.machine, outcome.report);
+    if (outcome.machine) timelines.commit(outcome.report);
     saved.write(outcome);
     gate.save_baselines();
   };
@@ -196,9 +192,8 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   traces::write_text(reports.console(), outcome.report, text);
   reports.console().flush();
   if (fix.is_wanted()) fix.write(patch, {&outcome.report, 1});
-  reports.write(outcome.report);
+  reports.write(outcome.report, timelines.page());
   if (!fix.is_wanted()) write_traces();
-  timelines.write_page(outcome.report);
   return static_cast<int>(outcome.report.verdict());
 }
 

@@ -106,8 +106,7 @@ void record_gaps(const Selection& selection, SuiteRunner& runner) {
 }
 
 // The cases that pass take part too, since the patch must hold for them.
-void mend_suite(std::span<const SuiteCase> cases, const TestCommand& command, std::span<RunReport> reports,
-                FixOutput& fix) {
+std::string mend_suite(std::span<const SuiteCase> cases, const TestCommand& command, std::span<RunReport> reports) {
   const bool has_races = std::any_of(reports.begin(), reports.end(), needs_sync);
   std::deque<Simulator> simulators;
   std::vector<CaseToMend> all;
@@ -116,7 +115,7 @@ void mend_suite(std::span<const SuiteCase> cases, const TestCommand& command, st
     if (!has_races || reports[i].launches.empty() || was_interrupted()) continue;
     all.back().simulator = &simulators.emplace_back(cases[i].plan(), command.options, kernels::operators());
   }
-  fix.write(mend(all, command.jobs), reports);
+  return mend(all, command.jobs);
 }
 
 }  // namespace
@@ -136,6 +135,7 @@ int execute(const TestCommand& command) {
   FixOutput fix(command.fix, files);
   Progress progress(files, selection.names().size() + command.request.explored_cases * selection.operators.size());
   spdlog::info("running {} at once", traces::counted(command.jobs, "case"));
+  if (fix.is_wanted()) progress.hold_details();
   SuiteRunner runner(command, gate, progress);
   runner.run(selection.cases);
   std::vector<traces::Extent> extents;
@@ -150,14 +150,14 @@ int execute(const TestCommand& command) {
   runner.keep_truly_unused_suppressions();
   const std::span<RunReport> reports = runner.reports();
   progress.erase_counter();
-  const auto advice_patch =
+  std::optional<std::string> patch =
       command.advise ? advise_suite(command, runner.cases(), gate, files, fix, reports) : std::nullopt;
+  if (fix.is_wanted() && !patch) patch = mend_suite(runner.cases(), command, reports);
   for (const traces::Extent& extent : extents) {
     traces::write_extent(files.console(), extent, command.request.explored_cases > 0);
   }
   progress.finish(reports);
-  if (advice_patch) fix.write(*advice_patch, reports);
-  if (fix.is_wanted() && !advice_patch) mend_suite(runner.cases(), command, reports, fix);
+  if (patch) fix.write(*patch, reports);
   files.write(reports, extents);
   gate.save_baselines();
   return static_cast<int>(traces::verdict_of(reports));

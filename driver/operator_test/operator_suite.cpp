@@ -63,17 +63,6 @@ std::vector<SystemCase> seeds_of(OperatorUnderTest& tested, std::span<const Oper
   return seeds;
 }
 
-// The details of a case that passes are not shown, and its operator's cases tend to share their warnings.
-void show_warnings_once(const std::string& name, std::span<const CaseResult> results) {
-  std::set<std::string> shown;
-  for (const CaseResult& result : results) {
-    if (result.report.verdict() != traces::Verdict::Passed) continue;
-    for (const std::string& warning : result.report.warnings) {
-      if (shown.insert(warning).second) spdlog::warn("{}: {}", name, traces::printable(warning));
-    }
-  }
-}
-
 bool holds_any(const fs::path& folder, const std::vector<fs::path>& files) {
   const std::string start = (folder / "").string();
   return std::any_of(files.begin(), files.end(),
@@ -201,9 +190,7 @@ std::optional<traces::Extent> OperatorSuite::run(CaseRunner& runner, const fs::p
     if (!is_skipped(cases[i])) cases[i] = case_of_row(tested, rows_[i]);
   }
   ExtentTally tally;
-  const std::vector<CaseResult> results = runner.run(cases);
-  for (const CaseResult& result : results) tally.add(result);
-  show_warnings_once(name_, results);
+  for (const CaseResult& result : runner.run(cases)) tally.add(result);
   if (request_.explored_cases > 0 && !runner.is_interrupted()) {
     const fs::path table =
         out_folder / fmt::format("{}-explored-{}.csv", folder_.path.filename().string(), request_.seed);
