@@ -65,9 +65,9 @@ uint64_t total_cycles(const traces::RunReport& report) {
 
 bool can_be_known(const traces::FindingReport& finding) { return !finding.expected && !ends_run(finding.code); }
 
-std::string access_text(const traces::PartyReport& party) {
-  std::string text = fmt::format("{} {}", name_of(party.pipe), party.api);
-  for (const traces::CodeLine& frame : party.stack) {
+std::string frames_text(std::span<const traces::CodeLine> frames) {
+  std::string text;
+  for (const traces::CodeLine& frame : frames) {
     std::string code = frame.text.substr(0, frame.text.find("//"));
     std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
     text += fmt::format(" @ {} `{}`", traces::as_utf8(fs::path(frame.file).filename().string()), code);
@@ -75,10 +75,18 @@ std::string access_text(const traces::PartyReport& party) {
   return text;
 }
 
-// A race's entry names its buffer, so that it excuses no race on another.
+std::string access_text(const traces::PartyReport& party) {
+  return fmt::format("{} {}{}", name_of(party.pipe), party.api, frames_text(party.stack));
+}
+
+// A race's entry names its buffer, so that it excuses no race on another. Buffers that one helper declares share a
+// name, and differ in its callers.
 std::string entry_for(const traces::FindingReport& finding) {
   const std::string buffer = raced_buffer(finding);
-  return fingerprint_of(finding) + (buffer.empty() ? "" : fmt::format(" on `{}`", traces::as_utf8(buffer)));
+  if (buffer.empty()) return fingerprint_of(finding);
+  const traces::CallStack declared = declaration_of_raced_buffer(finding);
+  const std::string callers = declared.empty() ? "" : frames_text(std::span(declared).subspan(1));
+  return fmt::format("{} on `{}`{}", fingerprint_of(finding), traces::as_utf8(buffer), callers);
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <optional>
 #include <sstream>
 
 #include "driver/cases/case_reader.h"
@@ -79,6 +78,8 @@ bool covers(const Suppression& suppression, const traces::FindingReport& finding
   const auto is_named = [&](const std::string& pattern) { return pattern == buffer || fits(pattern, buffer); };
   const std::vector<std::string>& buffers = suppression.buffers;
   if (!buffers.empty() && finding.hazard && std::none_of(buffers.begin(), buffers.end(), is_named)) return false;
+  if (suppression.declared && finding.hazard && suppression.declared != declaration_of_raced_buffer(finding))
+    return false;
   return std::count(suppression.codes.begin(), suppression.codes.end(), finding.code) > 0 &&
          (covers(suppression, finding.first.stack) || (finding.second && covers(suppression, finding.second->stack)) ||
           (traces::may_be_filed_at_declaration(finding) && covers(suppression, finding.cause->stack)));
@@ -88,22 +89,29 @@ bool covers(const Suppression& suppression, const traces::FindingReport& finding
 // thereby leaves.
 void tie_to_one_buffer(Suppression& suppression, std::vector<traces::FindingReport>& findings) {
   if (suppression.line == 0 || !suppression.buffers.empty()) return;
-  std::optional<std::string> first;
+  const Suppression untied = suppression;
+  std::string first;
   for (traces::FindingReport& finding : findings) {
-    if (!finding.hazard || !covers(suppression, finding)) continue;
-    const std::string buffer = raced_buffer(finding);
-    if (!first) first = buffer;
-    if (buffer == first) continue;
+    if (!finding.hazard || !covers(untied, finding)) continue;
+    if (!suppression.declared) {
+      first = raced_buffer(finding);
+      suppression.buffers = {escaped_for_pattern(first)};
+      suppression.declared = declaration_of_raced_buffer(finding);
+    }
+    if (covers(suppression, finding)) continue;
     finding.notes.push_back({fmt::format(
-        "a suppression of this line covers only `{}`; to cover more, name each buffer in it, or `*`", *first)});
+        "a suppression of this line covers only `{}`; to cover more, name each buffer in it, or `*`", first)});
   }
-  if (first) suppression.buffers = {escaped_for_pattern(*first)};
 }
 
 }  // namespace
 
 std::string raced_buffer(const traces::FindingReport& finding) {
   return finding.hazard ? std::string(without_slot(finding.buffer)) : "";
+}
+
+traces::CallStack declaration_of_raced_buffer(const traces::FindingReport& finding) {
+  return finding.hazard && finding.first.access ? finding.first.access->declared : traces::CallStack{};
 }
 
 bool ends_run(Code code) { return code == Code::Deadlock || code == Code::Crash || code == Code::Assertion; }

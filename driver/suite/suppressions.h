@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,7 @@ struct Suppression {
   // Shell patterns for the buffer of a race. With none, a suppression of one line covers the races on one buffer, the
   // first that it meets, and any other covers all.
   std::vector<std::string> buffers{};
+  std::optional<traces::CallStack> declared{};  // of that one buffer, since two may share a name
 };
 
 // Both throw InputError.
@@ -34,6 +36,9 @@ bool ends_run(Code code);
 
 // Without the slot of a queue. Empty for a finding that is no race, or is on bytes of no buffer.
 std::string raced_buffer(const traces::FindingReport& finding);
+
+// Where that buffer is declared; empty for one in GM.
+traces::CallStack declaration_of_raced_buffer(const traces::FindingReport& finding);
 
 bool is_suppressed(const traces::FindingReport& finding, std::span<const Suppression> suppressions);
 

@@ -76,7 +76,7 @@ TEST_F(EverydayTest, GdbStopsInAChosenBlockAndShowsItsData) {
   const std::string place = "scale.cpp:" + std::to_string(line_of(kScale, "DataCopy(out"));
   write("commands", "set breakpoint pending on\nbreak " + place + R"( if (long)'ascsim::abi::running_core' == 1
     run
-    print *(float*)tile.start_.address@2
+    print *(float*)tile.address_.bufferAddr.start.address@2
     print *(float*)in.address_@2
     backtrace 1
     delete

@@ -43,6 +43,18 @@ TEST_F(KnownFindings, InASuppressionExcuseNoOtherBuffer) {
   EXPECT_EQ(run({add_case("case.json", 2), "--suppressions", "known.json"}).exit_code, 1);
 }
 
+TEST_F(KnownFindings, TellBuffersOfOneNameApart) {
+  const std::string helper =
+      "__aicore__ void declare(TBuf<TPosition::VECCALC>& room) { GetTPipePtr()->InitBuffer(room, 256); }\n";
+  std::string source = std::regex_replace(kTwoBuffers, std::regex(R"(pipe.InitBuffer\((\w+), 256\))"), "declare($1)");
+  write("k.asc", source.insert(source.find("__global__"), helper));
+  ASSERT_EQ(test({add_case("case.json", 1), "--baseline", "known.json", "--update-baselines"}).exit_code, 0);
+  EXPECT_EQ(test({add_case("case.json", 2), "--baseline", "known.json"}).exit_code, 1);
+  write("line.json", R"({"format": 1, "suppressions": [{"code": "pipe-race", "file": "k.asc", "line": 21}]})");
+  EXPECT_EQ(run({add_case("case.json", 1), "--suppressions", "line.json"}).exit_code, 0);
+  EXPECT_EQ(run({add_case("case.json", 3), "--suppressions", "line.json"}).exit_code, 1);
+}
+
 TEST_F(KnownFindings, CyclesOfOtherCasesOnlyAreNoPass) {
   ASSERT_EQ(test({add_case("a.case.json", 0), "--cycle-baseline", "cycles.json", "--update-baselines"}).exit_code, 0);
   const CommandResult alone = test({add_case("b.case.json", 0), "--cycle-baseline", "cycles.json"});
