@@ -104,7 +104,7 @@ std::string summary_of(const RunReport& report) {
   const size_t wrong = wrong_outputs(report);
   add_count(wrong, "wrong output");
   if (wrong == 0 && !report.outputs.empty()) add(counted(report.outputs.size(), "output") + " as expected");
-  if (report.call && !report.call->unchecked.empty()) add("values not checked");
+  if (report.call && !report.call->unchecked.empty() && causes.empty()) add("values not checked");
   add_count(report.failures.size(), "unmet expectation");
   if (report.program_exit != 0) add(fmt::format("program exit status {}", report.program_exit));
   if (report.stop) add(fmt::format("stopped ({})", name_of(report.stop->reason)));

@@ -88,7 +88,7 @@ class TextWriter {
       heading({{.file = unused.file, .line = unused.line}}, "note", kCyan, "nothing to suppress here: " + unused.text);
     });
     for (const std::string& warning : report.warnings) heading({}, "warning", kYellow, warning, kBold);
-    if (report.call) write_call(*report.call);
+    if (report.call) write_call(*report.call, report.unchecked.empty());
     write_list(report.failures, options_.max_findings, "unmet expectation",
                [&](const std::string& failure) { write_error(failure); });
     if (!report.input_error.empty()) write_error(report.input_error);
@@ -300,12 +300,13 @@ class TextWriter {
     }
   }
 
-  void write_call(const CallReport& call) {
+  void write_call(const CallReport& call, bool notes_unchecked) {
     heading({}, "call", kCyan,
             fmt::format("{}({}) on {} has tiling key {}", call.type, call.arguments, counted(call.cores, "core"),
                         call.tiling_key));
     if (!call.saved_to.empty()) heading({}, "note", kCyan, "this case is saved in " + call.saved_to);
-    if (!call.unchecked.empty()) heading({}, "note", kCyan, "values were not checked: " + call.unchecked);
+    if (notes_unchecked && !call.unchecked.empty())
+      heading({}, "note", kCyan, "values were not checked: " + call.unchecked);
   }
 
   void write_verdict(const RunReport& report) {

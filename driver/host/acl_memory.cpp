@@ -110,7 +110,7 @@ void report_undefined_bytes(const char* call, const void* from, size_t count) {
        .severity = is_idle_output ? Severity::Error : Severity::Warning,
        .message =
            is_idle_output
-               ? fmt::format("{} copies `{}` to the host, and no launch has written any of it", call, name)
+               ? fmt::format("{} copies `{}` to the host, and the launches write no byte of it", call, name)
                : fmt::format("{} copies uninitialised data to the host: {} of its {} bytes, from offset {} of `{}`",
                              call, undefined, count, runs.front().begin, name),
        .memory = Space::GM,

@@ -127,6 +127,8 @@ void Host::excuse_unwritten_bytes() {
 
 const ForkChannel& Host::forks() const { return state_->forks.value(); }
 const ForkChannel::News& Host::news_of_forks() const { return state_->news_of_forks; }
+const std::string& Host::unwritten_argument() const { return state_->unwritten_argument; }
+
 const std::vector<std::string>& Host::unchecked() const { return state_->unchecked; }
 
 }  // namespace ascsim::driver

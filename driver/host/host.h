@@ -53,6 +53,8 @@ class Host {
   const ForkChannel& forks() const;
   // After end().
   const ForkChannel::News& news_of_forks() const;
+  // The name of an argument that a launch left undefined in every byte, if there was one.
+  const std::string& unwritten_argument() const;
   // What the program itself has left unchecked.
   const std::vector<std::string>& unchecked() const;
 

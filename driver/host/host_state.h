@@ -74,7 +74,8 @@ struct HostState {
   void (*fail_test)(const char* file, int line, const char* text) = nullptr;
   std::vector<Host::TestMessage> test_messages{};  // here, since failing a test may end the program
 
-  std::set<BufferId> launch_arguments{};                      // of all launches
+  std::string unwritten_argument{};       // the first that a complete launch left undefined in every byte
+  std::set<BufferId> launch_arguments{};  // of all launches
   std::vector<GlobalMemory::Allocation*> latest_arguments{};  // valid during that launch
   bool is_initialised = false;
   int device_users = 0;  // each aclrtSetDevice needs its own aclrtResetDevice

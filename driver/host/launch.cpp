@@ -90,6 +90,16 @@ void note_arguments(HostState& state, const abi::HostLaunch& launch) {
   }
 }
 
+void note_unwritten_argument(HostState& state) {
+  for (const GlobalMemory::Allocation* argument : state.latest_arguments) {
+    if (!state.unwritten_argument.empty() || argument->role != GlobalMemory::Role::Tensor) continue;
+    const std::vector<ByteRange> runs = state.device.memory().undefined_runs(argument->data, argument->size);
+    if (runs.size() == 1 && runs[0].size() == argument->size) {
+      state.unwritten_argument = state.device.buffers()[argument->id].name;
+    }
+  }
+}
+
 // False if the program must end.
 bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   const std::string kernel = kernel_of(launch);
@@ -102,7 +112,9 @@ bool run_launch(HostState& state, const abi::HostLaunch& launch) {
                                               .tiling_key = key_of(state, launch),
                                               .dynamic_ub_bytes = launch.dynamic_ub_bytes});
   state.elapsed_us += result.timing.time_us;
-  if (!result.completed) {
+  if (result.completed) {
+    note_unwritten_argument(state);
+  } else {
     state.last_error = state.launch_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
     state.recent_message = fmt::format("{}: the kernel did not run to its end", kernel);
   }

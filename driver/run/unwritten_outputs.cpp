@@ -10,6 +10,8 @@
 namespace ascsim::driver {
 namespace {
 
+constexpr const char* kWhereToLook = "check the sizes, the block count and the tiling key that lead to its store";
+
 BufferId allocation_named(const std::deque<BufferInfo>& buffers, const std::string& name) {
   const auto found = std::find_if(buffers.begin(), buffers.end(), [&](const BufferInfo& buffer) {
     return buffer.space == Space::GM && buffer.name == name;
@@ -60,11 +62,26 @@ void report_unwritten_outputs(const Case& plan, Machine& machine, traces::RunRep
                                   .message = fmt::format("the kernel writes no byte of output `{}`", tensor.name),
                                   .buffer = tensor.name,
                                   .bytes = {0, tensor.data.type.bytes()},
-                                  .help = "check the sizes, the block count and the tiling key that lead to its store"};
+                                  .help = kWhereToLook};
     if (!plan.vendor_call && !plan.call && !is_expected) finding.help += "; if it is no output, give it data";
     blame_refused_store(report, finding);
     report.findings.push_back(std::move(finding));
   }
+}
+
+void report_idle_program(Machine& machine, traces::RunReport& report) {
+  const std::string& name = machine.host().unwritten_argument();
+  if (name.empty() || report.verdict() != traces::Verdict::Passed) return;
+  const std::deque<BufferInfo>& buffers = machine.device().buffers();
+  for (BufferId buffer = 0; buffer < buffers.size(); ++buffer) {
+    if (buffers[buffer].space == Space::GM && machine.checker().has_written(buffer)) return;
+  }
+  report.findings.push_back(
+      {.code = Code::Uninitialised,
+       .memory = Space::GM,
+       .message = fmt::format("the launches write no byte of `{}`, nor of any other device memory", name),
+       .buffer = name,
+       .help = kWhereToLook});
 }
 
 }  // namespace ascsim::driver

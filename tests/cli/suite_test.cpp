@@ -52,7 +52,7 @@ TEST_F(SuiteTest, EachCaseFailsAloneAndTheWorstDecidesTheExitCode) {
   EXPECT_EQ(test({"endless", "racy", "--work-limit", "100000"}).exit_code, 1);
   EXPECT_EQ(test({"endless", "clean", "--work-limit", "100000"}).exit_code, 3);
   EXPECT_EQ(test({".", "--filter", "cl*n"}).exit_code, 0);
-  EXPECT_EQ(test({".", "--filter", "nothing"}).exit_code, 2);
+  EXPECT_EQ(test({".", "--filter", "nothing"}).exit_code, 3);
 }
 
 TEST_F(SuiteTest, ACaseThatIgnoresTheTimeLimitIsKilled) {

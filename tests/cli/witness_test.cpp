@@ -307,7 +307,7 @@ TEST_F(WitnessTest, AProgramRunsOnToItsExitStatusAndLeavesNoTrace) {
   EXPECT_EQ(witness["outputs"][0]["elements"][0]["index"], json({32}));
   EXPECT_EQ(witness.value("program_exit", -1), 42) << result;
   EXPECT_EQ(result.report.at("program_exit"), 0);
-  EXPECT_THAT(result.out, testing::StartsWith("launching\npassed\n/"));
+  EXPECT_THAT(result.out, testing::StartsWith("launching\npassed\nprogram.cpp:"));
   EXPECT_EQ(read("log.txt") + read("out.txt") + read("keep.txt"), "before after rightkept");
   EXPECT_FALSE(exists(path() / "complaint.txt"));
   EXPECT_THAT(shell(witness.at("replay")).out, testing::StartsWith("launching\nfailed\n"));

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <cstdlib>
 #include <filesystem>
 #include <ostream>
 #include <string>
@@ -26,6 +27,7 @@ class InputTest : public testing::TestWithParam<Input>, protected Workspace {
   static constexpr const char* kKernel = "ops/math/probe/op_kernel/probe.cpp";
 
   InputTest() {
+    setenv("ASCSIM_PYTHON", "/usr/bin/python3", 1);  // the one that has Debian's NumPy
     std::filesystem::copy(ASCSIM_INPUTS, path(), std::filesystem::copy_options::recursive);
     write("launch_plan.h", read(std::string(kOperator) + "/launch_plan.h"));
     set_kernel(read(kKernel));
@@ -46,7 +48,7 @@ class InputTest : public testing::TestWithParam<Input>, protected Workspace {
     write("probe.case.json", R"({"format": 1, "source": "probe.cpp", "blocks": 2, "tiling_key": )" +
                                  std::to_string(key) + R"(, "arguments": [
       {"name": "x", "dtype": "float32", "shape": [128], "fill": 1}, {"name": "y", "dtype": "float32", "shape": [128]},
-      {"workspace": 32}, {"absent": true}], "outputs": {"y": {"fill": 2}}})");
+      {"workspace": 262144}, {"absent": true}], "outputs": {"y": {"fill": 2}}})");
     constexpr std::array kPaths{
         "probe.cpp",         "probe.case.json", "probe.ask", "program.asc",
         "program.case.json", "probe.ask",       kOperator,   "ops/math/probe/tests/ut/op_kernel"};
@@ -58,7 +60,7 @@ class InputTest : public testing::TestWithParam<Input>, protected Workspace {
     const std::string flags = GetParam() != Input::Source && GetParam() != Input::Binary
                                   ? ""
                                   : " --blocks 2 --tiling-key " + std::to_string(key) +
-                                        " --arg 'x=float[128]:fill:1' --arg 'y=float[128]' --arg workspace:32"
+                                        " --arg 'x=float[128]:fill:1' --arg 'y=float[128]' --arg workspace:262144"
                                         " --arg absent --expect y=fill:2";
     return "PROBE_KEY=" + std::to_string(key) + " \"$ascsim\" run " + input(key) + flags;
   }

@@ -32,7 +32,7 @@ TEST_P(NothingChecked, IsNoPass) {
     expect_no_pass("\"$ascsim\" test " + input(0) + " --max-elements 1", 3, "every case was skipped");
   } else if (!is_bare()) {
     expect_no_pass("PROBE_LAUNCHES=0 " + run_command(0), 3, "no launch");
-    expect_no_pass("PROBE_BLOCKS=0 " + run_command(0), 1, "0 blocks");
+    expect_no_pass("PROBE_BLOCKS=0 " + run_command(0), 1, "blocks, not 0");
   }
   if (GetParam() == Input::UnitSuite) expect_no_pass("GTEST_FILTER=Typo " + run_command(0), 3, "no ");
 

@@ -41,7 +41,7 @@ const std::vector<Trial>& trials_of_run() {
       {"--witness", "", "/findings", "", 2},
       {"--schedule", "late", "values", "", 2},
       {"--timeout", "1e-6", "/stop"},
-      {"--l2-size", "65536", "stderr", "--verbose"},
+      {"--l2-size", "65536", "/launches", "", 2},
       {"--work-limit", "1", "/stop"},
       {"--entry", "other", "stderr"},
       {"--blocks", "1", "/launches"},

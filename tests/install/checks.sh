@@ -73,7 +73,8 @@ mistakes_stop_the_configure() {
 }
 
 a_binary_follows_its_headers() {
-  printf '%s\n' '#include "status.h"' 'int main() { return STATUS + BASE; }' >main.cpp
+  printf '%s\n' '#include "status.h"' '__global__ __vector__ void idle() {}' \
+    'int main() { idle<<<1, 0, nullptr>>>(); return STATUS + BASE; }' >main.cpp
   echo '#define STATUS -1' >status.h
   # shellcheck disable=SC2016  # the variable is CMake's
   succeeds configure_installed 'ascsim_add_binary(host SOURCES main.cpp OUTPUT bin/host.ask CHIP 910b DEFINES BASE=1)' \

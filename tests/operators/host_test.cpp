@@ -194,21 +194,25 @@ TEST_F(HostCode, SurvivesCrashesAndCallsThatAreNotModelled) {
 }
 
 TEST_F(HostCode, CompilesAgainOnlyWhenAHeaderChanges) {
+  // One compiler throughout, which does nothing while the file `idle` exists.
+  const char* chosen = std::getenv("ASCSIM_CLANG");
+  const std::string clang = chosen != nullptr ? chosen : "clang++";
+  const fs::path compiler = folder_.write(
+      "compiler", "#!/bin/sh\n[ \"$1\" != -v ] && [ -e \"${0%/*}/idle\" ] || exec " + clang + " \"$@\"\n");
+  fs::permissions(compiler, fs::perms::owner_all);
+  setenv("ASCSIM_CLANG", compiler.c_str(), 1);
   scaled_add();
   fs::rename(root_, folder_.path() / "moved");
   root_ = folder_.path() / "moved";
-  const char* chosen = std::getenv("ASCSIM_CLANG");
-  const std::string clang = chosen != nullptr ? chosen : "clang++";
-  const fs::path idle = folder_.write("idle", "#!/bin/sh\n[ \"$1\" = -v ] && exec " + clang + " \"$@\"\n");
-  fs::permissions(idle, fs::perms::owner_all);
-  setenv("ASCSIM_CLANG", idle.c_str(), 1);
+  const fs::path idle = folder_.write("idle", "");
   EXPECT_NO_THROW(scaled_add());
-  setenv("ASCSIM_CLANG", clang.c_str(), 1);
+  fs::remove(idle);
 
   // With a member that only g++ and later versions of clang take.
   edit("math/scaled_add/op_kernel/scaled_add_tiling_data.h", "WITH_TAIL 2",
        "WITH_TAIL 7\nstruct Registry { Registry() = default; const std::map<int, int> none; };\nstatic Registry all;");
   EXPECT_EQ(scaled_add().tile(add_of(1), 0).key, 7U);
+  setenv("ASCSIM_CLANG", clang.c_str(), 1);
 }
 
 TEST_F(HostCode, SaysWhyItDoesNotCompile) {

@@ -15,7 +15,7 @@ OP_ADD(Probe);
 static ge::graphStatus plan_probe(gert::TilingContext* context) {
   context->SetBlockDim(planned_blocks());
   context->SetTilingKey(planned_key());
-  context->GetWorkspaceSizes(1)[0] = (16 << 20) + 32;
+  context->GetWorkspaceSizes(1)[0] = (16 << 20) + (1 << 18);
   return ge::GRAPH_SUCCESS;
 }
 IMPL_OP_OPTILING(Probe).Tiling(plan_probe);

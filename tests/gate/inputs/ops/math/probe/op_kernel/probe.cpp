@@ -17,7 +17,7 @@ using namespace AscendC;
 
 __aicore__ inline void meet_every_setting(LocalTensor<float> tile, GlobalTensor<float> out, GM_ADDR workspace) {
   TBuf<TPosition::VECCALC> room;
-  GetTPipePtr()->InitBuffer(room, 1024);
+  GetTPipePtr()->InitBuffer(room, 1 << 16);
   LocalTensor<float> spare = room.Get<float>();
   // Fresh memory, as an output.
   GlobalTensor<float> fresh;
@@ -26,6 +26,12 @@ __aicore__ inline void meet_every_setting(LocalTensor<float> tile, GlobalTensor<
   PipeBarrier<PIPE_ALL>();
   DataCopy(out[8], spare, 8);
   PipeBarrier<PIPE_ALL>();
+  // Twice through more bytes than a small L2 holds.
+  for (int part = 0; part < 8; ++part) {
+    DataCopy(spare, fresh[part % 4 << 14], 1 << 14);
+    PipeBarrier<PIPE_ALL>();
+  }
+#if __NPU_ARCH__ == 3510
   // A race inside a register function.
   auto* stored = (__ubuf__ float*)spare[64].GetPhyAddr();
   auto* loaded = (__ubuf__ float*)spare[128].GetPhyAddr();
@@ -40,6 +46,7 @@ __aicore__ inline void meet_every_setting(LocalTensor<float> tile, GlobalTensor<
     Reg::StoreAlign(loaded, copy, all);
   }
   PipeBarrier<PIPE_ALL>();
+#endif
   // A race that auto-sync prevents, and a store that stays in the scalar cache.
   Duplicate(tile, 5.0F, 8);
   out.SetValue(32, tile.GetValue(0));

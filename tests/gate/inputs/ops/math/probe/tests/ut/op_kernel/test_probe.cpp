@@ -11,7 +11,7 @@ extern "C" __global__ __aicore__ void probe(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
 TEST(Probe, Runs) {
   auto* x = static_cast<uint8_t*>(AscendC::GmAlloc(512));
   auto* y = static_cast<uint8_t*>(AscendC::GmAlloc(512));
-  auto* workspace = static_cast<uint8_t*>(AscendC::GmAlloc(32));
+  auto* workspace = static_cast<uint8_t*>(AscendC::GmAlloc(1 << 18));
   std::fill_n(reinterpret_cast<float*>(x), 128, 1.0F);
   if (setting("PROBE_LAUNCHES", 1) == 0) return;
   ICPU_SET_TILING_KEY(planned_key());
