@@ -18,13 +18,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Call sites are found by walking frame pointers, and contracted arithmetic would change bit-exact results.
 add_compile_options(-Wall -Wextra $<$<BOOL:${ASCSIM_WERROR}>:-Werror> -fno-omit-frame-pointer -ffp-contract=off)
 
+include(cmake/Libraries.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Subproject.cmake)
-add_subdirectory(sim)
-add_subdirectory(hazard)
-add_subdirectory(traces)
-add_subdirectory(kernels)
-add_subdirectory(driver)
+foreach(layer base sdk sim hazard source report traces tensor compile run rerun operators kernels driver)
+  add_subdirectory(${layer})
+endforeach()
 include(cmake/Export.cmake)
 
 if(ASCSIM_BUILD_TESTS)

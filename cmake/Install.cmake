@@ -4,11 +4,11 @@ set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 
 install(TARGETS ascsim ascsim_exported_headers EXPORT ascsimTargets RUNTIME DESTINATION bin)
 
-install(DIRECTORY sim/include/ DESTINATION share/ascsim/include)
-install(DIRECTORY driver/include/ DESTINATION share/ascsim/host)
-install(DIRECTORY driver/python DESTINATION share/ascsim FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY sdk/kernel/ DESTINATION share/ascsim/include)
+install(DIRECTORY sdk/host/ DESTINATION share/ascsim/host)
+install(DIRECTORY sdk/scripts/ DESTINATION share/ascsim/python FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim/vendor DESTINATION share/ascsim)
-install(DIRECTORY driver/toolkit/include driver/toolkit/runtime ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/names
+install(DIRECTORY sdk/toolkit/include sdk/toolkit/runtime ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/names
         DESTINATION share/ascsim/toolkit)
 # Operators are compiled when a case first names them.
 install(DIRECTORY kernels DESTINATION share/ascsim PATTERN CMakeLists.txt EXCLUDE PATTERN *.sh EXCLUDE)

@@ -1,13 +1,3 @@
-# Lets `target` and its users include the headers under `folder`, by their path from the project's root. The root
-# itself is never on the include path, so an include that crosses the layering fails to compile.
-function(ascsim_expose target scope folder)
-  set(root ${PROJECT_BINARY_DIR}/layers/${target})
-  cmake_path(GET folder PARENT_PATH parent)
-  file(MAKE_DIRECTORY ${root}/${parent})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
-  target_include_directories(${target} ${scope} ${root})
-endfunction()
-
 # Compiles the sources of each folder as one unit. Most of a unit's time goes into the library headers that they share.
 function(ascsim_unite target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${ASCSIM_UNITY} UNITY_BUILD_MODE GROUP)
@@ -22,14 +12,17 @@ function(ascsim_unite target)
   endforeach()
 endfunction()
 
-# The library of the current folder. Object files, not an archive: kernels bind at load time to symbols that
-# nothing in the executable refers to. Further arguments are sources to leave out.
+# The library of the current folder; further arguments are what it links. Which folder may include which is in
+# docs/architecture.md, and tests/layers holds the sources to that.
+#
+# It is object files, not an archive: kernels bind at load time to symbols that nothing in the executable refers to.
 function(ascsim_layer target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(REMOVE_ITEM sources ${ARGN})
   add_library(${target} OBJECT ${sources})
-  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
-  ascsim_expose(${target} PUBLIC ${folder})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PUBLIC ${ARGN})
+  # CMake would give an executable only the objects of the layers that it names itself.
+  target_sources(${target} INTERFACE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:${target}>>)
   ascsim_unite(${target} ${sources})
 endfunction()
 
@@ -38,7 +31,7 @@ function(ascsim_describe_kernels target)
   add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
   set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
   # In this order, since the forwarding headers have a kernel_operator.h too.
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/sim/include
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/sdk/kernel
                                                ${PROJECT_BINARY_DIR}/share/ascsim/vendor)
   target_compile_definitions(${target} PRIVATE __NPU_ARCH__=3510 __CCE_AICORE__=310)
 endfunction()
@@ -64,13 +57,5 @@ endfunction()
 function(ascsim_optimise_lightly)
   foreach(target IN LISTS ARGN)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-  endforeach()
-endfunction()
-
-# For folders whose code runs a few times in a run. It halves their share of the first build that `./dev` makes.
-function(ascsim_leave_unoptimised target)
-  foreach(folder IN LISTS ARGN)
-    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${folder}_cxx.cxx
-                                PROPERTIES COMPILE_OPTIONS -O0)
   endforeach()
 endfunction()

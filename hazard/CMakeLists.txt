@@ -1,5 +1,4 @@
-ascsim_layer(ascsim_hazard)
-target_link_libraries(ascsim_hazard PUBLIC ascsim_events)
+ascsim_layer(ascsim_hazard ascsim_events)
 
 # The example kernels are real files that the tests run; `ascsim explain` prints them from the executable.
 file(GLOB examples CONFIGURE_DEPENDS examples/*.asc)

@@ -1,9 +1,7 @@
-find_package(fmt REQUIRED)
-
 # Only the host side is built here. ascsim compiles each kernel.cpp on demand, like any user's kernel.
 file(GLOB sources CONFIGURE_DEPENDS operators.cpp */host.cpp)
 add_library(ascsim_kernels OBJECT ${sources})
-ascsim_expose(ascsim_kernels PUBLIC kernels)
+target_include_directories(ascsim_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 ascsim_optimise_lightly(ascsim_kernels)
 target_link_libraries(ascsim_kernels PUBLIC ascsim_headers PRIVATE fmt::fmt)
 

@@ -1,10 +1,5 @@
-find_package(nlohmann_json 3.11 REQUIRED)
-
-ascsim_layer(ascsim_traces)
+ascsim_layer(ascsim_traces ascsim_report)
 ascsim_optimise_lightly(ascsim_traces)
-target_link_libraries(ascsim_traces PUBLIC ascsim_events ascsim_hazard PRIVATE nlohmann_json::nlohmann_json
-                                                                              PkgConfig::XxHash)
-set_source_files_properties(sarif.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_VERSION="${PROJECT_VERSION}")
 
 # The HTML report is page/page.html with its style and scripts put in, as one string.
 set(page_scripts data dom source findings lanes painter timeline breakdown layout patch cases main)

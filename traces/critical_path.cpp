@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "traces/resolve.h"
+#include "report/resolve.h"
 
 namespace ascsim::traces {
 namespace {

@@ -7,8 +7,8 @@
 #include <tuple>
 #include <vector>
 
+#include "report/report.h"
 #include "traces/path_chain.h"
-#include "traces/report.h"
 
 namespace ascsim::traces {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "traces/text.h"
+#include "base/text.h"
 
 namespace ascsim::traces {
 namespace {

@@ -9,7 +9,7 @@
 #include <ostream>
 #include <sstream>
 
-#include "traces/text.h"
+#include "base/text.h"
 
 namespace ascsim::traces {
 namespace {

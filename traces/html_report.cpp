@@ -11,14 +11,14 @@
 #include <ostream>
 #include <sstream>
 
+#include "base/text.h"
 #include "page_template.h"
-#include "traces/advice_wording.h"
-#include "traces/distinct_findings.h"
-#include "traces/json_tree.h"
-#include "traces/path_tables.h"
-#include "traces/text.h"
-#include "traces/witness_wording.h"
-#include "traces/wording.h"
+#include "report/advice_wording.h"
+#include "report/distinct_findings.h"
+#include "report/json_tree.h"
+#include "report/path_tables.h"
+#include "report/witness_wording.h"
+#include "report/wording.h"
 
 namespace ascsim::traces {
 namespace {

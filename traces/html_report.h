@@ -4,8 +4,8 @@
 #include <iosfwd>
 #include <span>
 
+#include "report/report.h"
 #include "traces/page_timeline.h"
-#include "traces/report.h"
 
 namespace ascsim::traces {
 

@@ -6,10 +6,10 @@
 #include <set>
 #include <tuple>
 
-#include "traces/buffer_names.h"
-#include "traces/json_tree.h"
-#include "traces/outline.h"
-#include "traces/resolve.h"
+#include "report/buffer_names.h"
+#include "report/json_tree.h"
+#include "report/resolve.h"
+#include "source/outline.h"
 
 namespace ascsim::traces {
 namespace {

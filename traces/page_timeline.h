@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "traces/report.h"
+#include "report/report.h"
 #include "traces/run_recorder.h"
 
 namespace ascsim::traces {

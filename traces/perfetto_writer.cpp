@@ -4,7 +4,7 @@
 
 #include <ostream>
 
-#include "traces/text.h"
+#include "base/text.h"
 
 namespace ascsim::traces {
 namespace {

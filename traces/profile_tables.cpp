@@ -6,7 +6,7 @@
 #include <ostream>
 #include <utility>
 
-#include "traces/text.h"
+#include "base/text.h"
 
 namespace ascsim::traces {
 namespace {

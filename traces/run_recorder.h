@@ -8,8 +8,8 @@
 #include <tuple>
 #include <vector>
 
+#include "report/report.h"
 #include "sim/events/timeline.h"
-#include "traces/report.h"
 
 namespace ascsim::traces {
 

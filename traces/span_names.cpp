@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "traces/text.h"
+#include "base/text.h"
 
 namespace ascsim::traces {
 

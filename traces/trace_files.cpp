@@ -4,12 +4,12 @@
 
 #include <array>
 
+#include "base/output_file.h"
+#include "base/text.h"
+#include "report/path_tables.h"
 #include "traces/gtkwave_save.h"
-#include "traces/output_file.h"
-#include "traces/path_tables.h"
 #include "traces/perfetto_writer.h"
 #include "traces/profile_tables.h"
-#include "traces/text.h"
 #include "traces/vcd_writer.h"
 
 namespace ascsim::traces {

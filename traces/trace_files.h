@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "hazard/finding.h"
-#include "traces/report.h"
+#include "report/report.h"
 #include "traces/trace_selection.h"
 
 namespace ascsim::traces {

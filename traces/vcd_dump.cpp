@@ -12,7 +12,7 @@
 #include <map>
 #include <ostream>
 
-#include "traces/output_file.h"
+#include "base/output_file.h"
 
 namespace ascsim::traces {
 namespace {

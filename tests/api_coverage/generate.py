@@ -21,10 +21,10 @@ CHIP_MACROS = [["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"], ["-D__NPU_ARCH__
 
 # The first folder that holds a source decides its family.
 FAMILIES = {
-    "High-level API": ["sim/include/ascsim/high_level", "sim/high_level", "sim/isa/high_level"],
-    "Register API (950)": ["sim/include/ascsim/reg", "sim/reg"],
-    "SIMT API (950)": ["sim/include/ascsim/simt", "sim/simt"],
-    "C API": ["sim/include/ascsim/c_api"],
+    "High-level API": ["sdk/kernel/ascsim/high_level", "sim/high_level", "sim/isa/high_level"],
+    "Register API (950)": ["sdk/kernel/ascsim/reg", "sim/reg"],
+    "SIMT API (950)": ["sdk/kernel/ascsim/simt", "sim/simt"],
+    "C API": ["sdk/kernel/ascsim/c_api"],
     "Tensor API and dialect": ["sim"],
     "Host API": ["driver"],
 }
@@ -157,7 +157,7 @@ def refusals_by_family(lines: list[tuple[str, str]]) -> dict[str, set[str]]:
     for header, line in lines:
         if not line.startswith("#define ASCSIM"):
             texts[header] += line + "\n"
-    for source in [*ROOT.glob("sim/**/*.cpp"), *ROOT.glob("sim/**/*.h"), *ROOT.glob("driver/host/*.cpp")]:
+    for source in [*ROOT.glob("sim/**/*.cpp"), *ROOT.glob("sim/**/*.h"), *ROOT.glob("run/acl/*.cpp")]:
         if "include" not in source.relative_to(ROOT).parts:
             texts[source.relative_to(ROOT).as_posix()] = source.read_text(encoding="utf-8")
     refusals: dict[str, set[str]] = defaultdict(set)

@@ -4,10 +4,8 @@ if(NOT benchmark_FOUND)
   return()
 endif()
 
-find_package(spdlog REQUIRED)
-
 add_library(ascsim_plain_loops OBJECT EXCLUDE_FROM_ALL plain_loops.cpp)
-ascsim_expose(ascsim_plain_loops PUBLIC tests/benchmarks)
+target_include_directories(ascsim_plain_loops PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ascsim_plain_loops PRIVATE PkgConfig::Highway)
 # Fast maths lets the compiler vectorise sums and exp. Without it the loops would be an easier mark.
 target_compile_options(ascsim_plain_loops PRIVATE -O3 -march=native -ffast-math -ffp-contract=fast)
@@ -15,7 +13,7 @@ target_compile_options(ascsim_plain_loops PRIVATE -O3 -march=native -ffast-math 
 file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cpp)
 add_executable(ascsim_benchmarks EXCLUDE_FROM_ALL ${sources})
 ascsim_unite(ascsim_benchmarks ${sources})
-target_link_libraries(ascsim_benchmarks PRIVATE ascsim_plain_loops ascsim_driver ascsim_sim ascsim_hazard ascsim_traces
+target_link_libraries(ascsim_benchmarks PRIVATE ascsim_plain_loops ascsim_operators
                                                 ascsim_kernels spdlog::spdlog benchmark::benchmark_main)
 target_compile_definitions(ascsim_benchmarks PRIVATE ASCSIM_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads"
                                                      ASCSIM_EXECUTABLE="$<TARGET_FILE:ascsim>"

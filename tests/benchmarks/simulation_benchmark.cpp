@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "driver/cases/case_reader.h"
-#include "driver/run/simulation.h"
 #include "kernels/operators.h"
+#include "run/cases/case_reader.h"
+#include "run/session/simulation.h"
 #include "tests/benchmarks/plain_loops.h"
 #include "tests/benchmarks/stopwatch.h"
 

@@ -6,9 +6,9 @@
 #include <random>
 #include <set>
 
-#include "driver/compile/compiler.h"
-#include "driver/host/host.h"
-#include "driver/input_error.h"
+#include "base/input_error.h"
+#include "compile/compiler.h"
+#include "run/acl/host.h"
 #include "tests/support/command_line.h"
 
 namespace ascsim::driver {

@@ -1,11 +1,11 @@
-#include "driver/compile/rewrite/rewrite.h"
+#include "compile/rewrite/rewrite.h"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "driver/compile/compiler.h"
-#include "driver/input_error.h"
+#include "base/input_error.h"
+#include "compile/compiler.h"
 
 namespace ascsim::driver::rewrite {
 namespace {

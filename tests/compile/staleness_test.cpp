@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <string>
 
-#include "driver/compile/resources.h"
-#include "driver/operator_host/object_store.h"
+#include "compile/resources.h"
+#include "operators/host/object_store.h"
 #include "tests/support/command_line.h"
 
 namespace ascsim::driver {

@@ -3,7 +3,7 @@ if(NOT ASCSIM_FUZZ)
   # Never built: it tells clang-tidy how they are compiled.
   file(GLOB fuzzers CONFIGURE_DEPENDS *.cpp)
   add_library(ascsim_fuzzer_sources OBJECT EXCLUDE_FROM_ALL ${fuzzers})
-  target_link_libraries(ascsim_fuzzer_sources PRIVATE ascsim_driver)
+  target_link_libraries(ascsim_fuzzer_sources PRIVATE ascsim_run)
   return()
 endif()
 
@@ -18,14 +18,14 @@ function(ascsim_fuzzer name)
   target_link_libraries(${name} PRIVATE PkgConfig::Dwarf ascsim_events ascsim_headers)
 endfunction()
 
-file(GLOB rewrite_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/driver/compile/rewrite/*.cpp)
+file(GLOB rewrite_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/compile/rewrite/*.cpp)
 file(GLOB chip_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim/chip/*.cpp)
 ascsim_fuzzer(rewrite_fuzzer ${rewrite_sources})
-ascsim_fuzzer(binary_fuzzer driver/compile/elf_image.cpp driver/compile/manifest.cpp driver/data/input_file.cpp
+ascsim_fuzzer(binary_fuzzer compile/elf_image.cpp compile/manifest.cpp base/input_file.cpp
               ${chip_sources})
 
-set(npy_sources driver/data/dtype.cpp driver/data/npy.cpp driver/data/tensor.cpp traces/text.cpp)
-file(GLOB case_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/driver/cases/*.cpp)
+set(npy_sources tensor/dtype.cpp tensor/npy.cpp tensor/tensor.cpp base/text.cpp)
+file(GLOB case_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/run/cases/*.cpp)
 ascsim_fuzzer(npy_fuzzer ${npy_sources})
-ascsim_fuzzer(case_fuzzer ${case_sources} ${npy_sources} ${chip_sources} driver/data/input_file.cpp
-              driver/data/tensor_spec.cpp hazard/finding.cpp traces/output_file.cpp)
+ascsim_fuzzer(case_fuzzer ${case_sources} ${npy_sources} ${chip_sources} base/input_file.cpp
+              tensor/tensor_spec.cpp hazard/finding.cpp base/output_file.cpp)

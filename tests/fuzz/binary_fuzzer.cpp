@@ -1,8 +1,8 @@
 // Any file is refused, or has a manifest that survives being written again. Seed it with binaries from `ascsim cc`.
 #include <cstdlib>
 
-#include "driver/compile/manifest.h"
-#include "driver/input_error.h"
+#include "base/input_error.h"
+#include "compile/manifest.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::string encoded;

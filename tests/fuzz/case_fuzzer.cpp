@@ -1,8 +1,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "driver/cases/argument_flags.h"
-#include "driver/cases/case_reader.h"
+#include "run/cases/argument_flags.h"
+#include "run/cases/case_reader.h"
 
 namespace {
 

@@ -1,8 +1,8 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "driver/data/npy.h"
-#include "driver/input_error.h"
+#include "base/input_error.h"
+#include "tensor/npy.h"
 
 // Any bytes are refused, or give a tensor that survives being written and read again.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

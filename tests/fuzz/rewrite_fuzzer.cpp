@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "driver/compile/compiler.h"
-#include "driver/compile/rewrite/rewrite.h"
-#include "driver/input_error.h"
+#include "base/input_error.h"
+#include "compile/compiler.h"
+#include "compile/rewrite/rewrite.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);

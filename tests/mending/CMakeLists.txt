@@ -1,7 +1,7 @@
 # A long measurement and no test, so it is built only on request. docs/mending.md has its command.
 add_executable(mending_census EXCLUDE_FROM_ALL census.cpp ../mutation/mutants.cpp ../mutation/sync_sites.cpp
                                                ../regression/annotations.cpp)
-ascsim_expose(mending_census PRIVATE tests)
+target_include_directories(mending_census PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(mending_census PRIVATE ascsim_command_support)
 target_compile_options(mending_census PRIVATE -O0)
 target_compile_definitions(mending_census PRIVATE ASCSIM_SOURCES="${PROJECT_SOURCE_DIR}"

@@ -1,4 +1,4 @@
-ascsim_test_suite(operators_test ascsim_driver ascsim_sim ascsim_hazard ascsim_traces)
+ascsim_test_suite(operators_test ascsim_operators)
 target_compile_definitions(operators_test PRIVATE ASCSIM_OPERATOR_PROJECT="${CMAKE_CURRENT_SOURCE_DIR}/project"
                                                   ASCSIM_TEST_CACHE="${PROJECT_BINARY_DIR}/test-cache")
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "driver/compile/compiler.h"
-#include "driver/operator_host/operator_host.h"
+#include "compile/compiler.h"
+#include "operators/host/operator_host.h"
 #include "tests/support/scratch_folder.h"
 
 namespace ascsim::driver {

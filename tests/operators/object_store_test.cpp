@@ -1,12 +1,12 @@
 // The cache of host objects never serves code that a compile would no longer give.
-#include "driver/operator_host/object_store.h"
+#include "operators/host/object_store.h"
 
 #include <gmock/gmock.h>
 
 #include <cstdlib>
 #include <optional>
 
-#include "driver/operator_host/elf_facts.h"
+#include "operators/host/elf_facts.h"
 #include "tests/support/scratch_folder.h"
 
 namespace ascsim::driver {

@@ -1,9 +1,9 @@
-#include "driver/operator_test/stored_call.h"
+#include "operators/cases/stored_call.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "driver/cases/case_reader.h"
+#include "run/cases/case_reader.h"
 #include "tests/support/scratch_folder.h"
 
 namespace ascsim::driver {

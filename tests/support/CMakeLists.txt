@@ -1,10 +1,9 @@
 add_library(ascsim_test_support OBJECT kernel_fixture.cpp)
-ascsim_expose(ascsim_test_support PUBLIC tests/support)
+target_include_directories(ascsim_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ascsim_test_support PUBLIC ascsim_sim GTest::gtest)
 
-find_package(nlohmann_json 3.11 REQUIRED)
 add_library(ascsim_command_support OBJECT command_line.cpp)
-ascsim_expose(ascsim_command_support PUBLIC tests/support)
+target_include_directories(ascsim_command_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ascsim_command_support PUBLIC nlohmann_json::nlohmann_json)
 target_compile_options(ascsim_command_support PRIVATE -O0)
 target_compile_definitions(ascsim_command_support PRIVATE ASCSIM_EXECUTABLE="$<TARGET_FILE:ascsim>"

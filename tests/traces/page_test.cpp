@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "tests/traces/samples.h"
+#include "report/resolve.h"
+#include "tests/report/samples.h"
 #include "traces/html_report.h"
-#include "traces/resolve.h"
 
 namespace ascsim::traces {
 namespace {

@@ -1,0 +1,162 @@
+#include "base/process_pool.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <limits>
+#include <map>
+#include <system_error>
+#include <utility>
+
+#include "base/stop_signals.h"
+
+namespace ascsim::driver {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr off_t kOutputKept = 8 << 10;
+
+int result_descriptor = -1;  // in the process of a job
+
+int checked(int result, const char* what) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
+  return result;
+}
+
+// A file in memory that a child fills. Unlike a pipe, it never makes the child wait.
+class Capture {
+ public:
+  Capture() : descriptor_(checked(memfd_create("ascsim", MFD_CLOEXEC), "cannot capture a case's output")) {}
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  ~Capture() { close(descriptor_); }
+
+  int descriptor() const { return descriptor_; }
+
+  std::string last(off_t most) const {
+    const off_t size = lseek(descriptor_, 0, SEEK_END);
+    std::string text(std::min(size, most), '\0');
+    text.resize(std::max<ssize_t>(pread(descriptor_, text.data(), text.size(), size - std::ssize(text)), 0));
+    return text;
+  }
+
+ private:
+  int descriptor_;
+};
+
+struct Child {
+  pid_t process = 0;
+  Clock::time_point start = Clock::now();
+  Capture result;
+  Capture output;
+};
+
+class Pool {
+ public:
+  Pool() {
+    sigemptyset(&awaited_);
+    for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP}) sigaddset(&awaited_, signal);
+    std::signal(SIGCHLD, SIG_DFL);  // a caller that ignores it would have the children reaped unseen
+    sigprocmask(SIG_BLOCK, &awaited_, &usual_);
+  }
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool() {
+    signal_all(SIGKILL);
+    sigprocmask(SIG_SETMASK, &usual_, nullptr);
+  }
+
+  size_t running() const { return children_.size(); }
+  bool interrupted() const { return interrupted_; }
+
+  void start(size_t index, const std::function<std::string(size_t)>& job) {
+    Child& child = children_[index];
+    std::fflush(nullptr);
+    child.process = checked(fork(), "cannot start a process for a case");
+    // A group of its own takes in the compiler too. Both sides set it, since either may run first.
+    setpgid(child.process, 0);
+    if (child.process == 0) be_child(child, [&] { return job(index); });
+  }
+
+  void await(const std::function<void(size_t, const ProcessEnd&)>& on_end) {
+    constexpr timespec kPatience{5, 0};
+    const int signal = sigtimedwait(&awaited_, nullptr, interrupted_ ? &kPatience : nullptr);
+    if (signal < 0 && errno == EAGAIN) signal_all(SIGKILL);
+    if (signal > 0 && signal != SIGCHLD) interrupt();
+    for (auto entry = children_.begin(); entry != children_.end();) {
+      const Child& child = entry->second;
+      int status = 0;
+      if (waitpid(child.process, &status, WNOHANG) == 0) {
+        ++entry;
+        continue;
+      }
+      kill(-child.process, SIGKILL);  // whatever it left running
+      const ProcessEnd end{status == 0 ? child.result.last(std::numeric_limits<off_t>::max()) : "",
+                           child.output.last(kOutputKept), status,
+                           std::chrono::duration<double>(Clock::now() - child.start).count(), interrupted_};
+      const size_t index = entry->first;
+      entry = children_.erase(entry);
+      on_end(index, end);
+    }
+  }
+
+ private:
+  void interrupt() {
+    if (!std::exchange(interrupted_, true)) {
+      interrupted_at_ = Clock::now();
+      signal_all(SIGTERM);
+    } else if (Clock::now() - interrupted_at_ > std::chrono::duration<double>(kSecondsOfOneInterrupt)) {
+      signal_all(SIGKILL);
+    }
+  }
+
+  [[noreturn]] void be_child(const Child& child, const std::function<std::string()>& job) const noexcept {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigprocmask(SIG_SETMASK, &usual_, nullptr);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(child.output.descriptor(), STDOUT_FILENO);
+    dup2(child.output.descriptor(), STDERR_FILENO);
+    result_descriptor = child.result.descriptor();
+    end_job(job());
+  }
+
+  void signal_all(int signal) const {
+    for (const auto& entry : children_) {
+      if (entry.second.process > 0) kill(-entry.second.process, signal);
+    }
+  }
+
+  sigset_t awaited_{};
+  sigset_t usual_{};
+  std::map<size_t, Child> children_;
+  bool interrupted_ = false;
+  Clock::time_point interrupted_at_;
+};
+
+}  // namespace
+
+void end_job(const std::string& result) {
+  std::fflush(stdout);
+  _exit(write(result_descriptor, result.data(), result.size()) == std::ssize(result) ? 0 : 1);
+}
+
+void run_in_processes(size_t count, size_t at_once, const std::function<std::string(size_t)>& job,
+                      const std::function<void(size_t, const ProcessEnd&)>& on_end) {
+  Pool pool;
+  for (size_t next = 0;;) {
+    while (next < count && pool.running() < at_once && !pool.interrupted()) pool.start(next++, job);
+    if (pool.running() == 0) return;
+    pool.await(on_end);
+  }
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,101 @@
+#include "base/text.h"
+
+#include <fmt/core.h>
+
+#include <boost/locale/utf.hpp>
+#include <filesystem>
+#include <optional>
+
+#include <iconv.h>
+
+namespace ascsim::traces {
+namespace {
+
+namespace utf = boost::locale::utf;
+using Utf8 = utf::utf_traits<char>;
+
+constexpr std::string_view kReplacement = "\xef\xbf\xbd";
+
+std::string with_replacements(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const char* end = bytes.begin();
+    const bool is_valid = utf::is_valid_codepoint(Utf8::decode(end, bytes.end()));
+    text += is_valid ? std::string_view(bytes.begin(), end) : kReplacement;
+    bytes.remove_prefix(is_valid ? end - bytes.begin() : 1);
+  }
+  return text;
+}
+
+std::optional<std::string> from_gb18030(std::string bytes) {
+  static thread_local iconv_t converter = iconv_open("UTF-8", "GB18030");
+  std::string text(bytes.size() * 2, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  size_t in_left = bytes.size();
+  size_t out_left = text.size();
+  if (iconv(converter, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1)) return std::nullopt;
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+bool is_control(utf::code_point c) { return (c < 0x20 && c != '\t') || (c >= 0x7f && c < 0xa0); }
+
+// Line separators, text-direction controls, and the two characters that XML cannot hold.
+bool is_hidden(utf::code_point c) {
+  return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) || c == 0xfffe || c == 0xffff;
+}
+
+}  // namespace
+
+std::string as_utf8(std::string_view bytes) {
+  std::string text = with_replacements(bytes);
+  return text == bytes ? text : from_gb18030(std::string(bytes)).value_or(text);
+}
+
+std::string printable(std::string_view bytes) {
+  const std::string text = as_utf8(bytes);
+  std::string shown;
+  for (auto at = text.begin(); at != text.end();) {
+    const auto begin = at;
+    const utf::code_point c = Utf8::decode(at, text.end());
+    if (is_control(c)) {
+      shown += fmt::format("\\x{:02x}", c);
+    } else if (is_hidden(c)) {
+      shown += fmt::format("\\u{:04x}", c);
+    } else {
+      shown.append(begin, at);
+    }
+  }
+  return shown;
+}
+
+std::string with_separators(uint64_t number) {
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", with_separators(number / 1000), number % 1000);
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  const char* plural = noun.ends_with("ch") ? "es" : "s";
+  return fmt::format("{} {}{}", with_separators(count), noun, count == 1 ? "" : plural);
+}
+
+std::string with_relative_paths(std::string_view text) {
+  std::error_code gone;
+  const std::string folder = std::filesystem::current_path(gone).string() + '/';
+  std::string result(text);
+  if (gone) return result;
+  for (size_t at = 0; (at = result.find(folder, at)) != std::string::npos; ++at) {
+    const bool starts_path = at == 0 || std::string_view(" \n'\"`(").find(result[at - 1]) != std::string_view::npos;
+    if (starts_path) result.erase(at, folder.size());
+  }
+  return result;
+}
+
+std::string csv_cell(std::string_view text) {
+  std::string out = text.find_first_of("=+-@\t") == 0 ? "\"'" : "\"";
+  for (const char letter : text) out.append(letter == '"' ? 2 : 1, letter);
+  return out + '"';
+}
+
+}  // namespace ascsim::traces

@@ -1,0 +1,35 @@
+// Host source, read as tokens without being preprocessed: its headers are the vendor's, which are not here.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "source/source.h"
+
+namespace ascsim::driver {
+
+class HostFile {
+ public:
+  // Throws InputError.
+  explicit HostFile(const std::filesystem::path& path);
+  HostFile(const HostFile&) = delete;
+  HostFile& operator=(const HostFile&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  const rewrite::Source& tokens() const { return tokens_; }
+  // What follows each `#include` or `#define`.
+  std::vector<std::string> directives(std::string_view name) const;
+
+ private:
+  std::filesystem::path path_;
+  std::string text_;
+  rewrite::Source tokens_;
+};
+
+// The C++ files under a folder, at any depth, sorted.
+std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder);
+
+}  // namespace ascsim::driver

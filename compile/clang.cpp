@@ -1,0 +1,190 @@
+#include "compile/clang.h"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <sstream>
+
+#include "base/input_error.h"
+#include "base/input_file.h"
+#include "compile/resources.h"
+#include "sim/memory/memory_limits.h"
+
+namespace ascsim::driver {
+namespace {
+
+Arguments chip_macros(const Chip& chip) {
+  const std::string_view core = chip.is_950() ? "C310" : "C220";
+  return {fmt::format("-D__NPU_ARCH__={}", chip.npu_arch),
+          fmt::format("-D__CCE_AICORE__={}", chip.cce_aicore),
+          fmt::format("-D__DAV_{}__", core),
+          fmt::format("-D__DAV_{}_VEC__", core),
+          "-D__DAV_VEC__",
+          "-DASC_DEVKIT_MAJOR=9",
+          "-DASC_DEVKIT_MINOR=1",
+          "-DASC_DEVKIT_VERSION_NUM=90100000"};
+}
+
+std::string clang_command() {
+  const char* chosen = std::getenv("ASCSIM_CLANG");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "clang++";
+}
+
+// Where a spawn would find it. Empty if nowhere.
+std::filesystem::path file_of_command(const std::string& command) {
+  if (command.find('/') != std::string::npos) return command;
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::filesystem::path file = std::filesystem::path(folder) / command;
+    if (access(file.c_str(), X_OK) == 0) return file;
+  }
+  return {};
+}
+
+pid_t spawn(Arguments& command, int log) {
+  std::vector<char*> argv;
+  for (std::string& argument : command) argv.push_back(argument.data());
+  argv.push_back(nullptr);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, log, STDERR_FILENO);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, argv[0], &files, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) {
+    throw InputError(fmt::format("cannot run {}: {}; install clang 14 or later, or name it in ASCSIM_CLANG", command[0],
+                                 std::strerror(error)));
+  }
+  return child;
+}
+
+void require_memory(const std::string& diagnostics) {
+  for (const char* words : {"LLVM ERROR: out of memory", "instance of 'std::bad_alloc'", "failed to map segment"}) {
+    if (diagnostics.find(words) != std::string::npos) throw OutOfMemory("more for the compiler");
+  }
+}
+
+// clang says so in the words of a crash, which would blame the source.
+void require_room_on_disk(const std::string& diagnostics) {
+  for (const int error : {ENOSPC, EDQUOT}) {
+    if (diagnostics.find(fmt::format(": {}\n", std::strerror(error))) == std::string::npos) continue;
+    throw InputError(fmt::format("the compiler cannot write its output: {}; ASCSIM_CACHE_DIR and TMPDIR move it",
+                                 std::strerror(error)));
+  }
+}
+
+}  // namespace
+
+Arguments preprocessing_arguments(const CompileOptions& options) {
+  Arguments arguments = chip_macros(*options.chip);
+  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  add({"-E", "-x", "c++", "-std=c++17", "-Wno-everything", "-fPIC", "-DASCSIM", "-DASCSIM_REWRITE"});
+  // Shows where `#if` tests a dtype that was not given.
+  if (!options.names.arguments().empty()) add({"-Wundef"});
+  for (const std::string& define : options.defines) {
+    if (define.empty()) throw InputError("-D needs the name of a macro");
+    add({"-D" + define});
+  }
+  // Ours come first, in case a user's folders hold the vendor's toolkit. Only the forwarding headers yield to theirs.
+  const std::vector<std::filesystem::path>& ours = header_folders();
+  add({"-I", ours[0], "-I", ours[1]});
+  for (const std::filesystem::path& folder : options.includes) add({"-I", folder});
+  // The second is for includes that step out of a folder of the vendor's toolkit.
+  add({"-I", ours[2], "-I", ours[2] / "impl"});
+  add({"-include", ours[0] / "ascsim/ascendc/qualifiers.h", "-include", ours[1] / "ascsim/rewritten.h"});
+  if (options.is_unit_suite) {
+    // Tests include headers of the operator's host side.
+    add({"-I", resource_folder() / "toolkit/include", "-I", resource_folder() / "toolkit/names"});
+    add({"-include", ours[1] / "ascsim/unit_suite.h"});
+  }
+  // Last, since the toolkit's host side has its own headers by some of these names.
+  add({"-I", ours[2] / "programs"});
+  for (const std::filesystem::path& file : options.forced_includes) add({"-include", file});
+  return arguments;
+}
+
+Arguments built_in_arguments(const std::filesystem::path& source, const Chip& chip) {
+  if (source.extension() != ".asc" || !chip.is_950()) return {};
+  return {"-include", header_folders()[0] / "ascsim/simt/built_ins.h"};
+}
+
+const Arguments& building_arguments() {
+  static const Arguments arguments = {
+      "-std=c++17", "-w", "-ferror-limit=10", "-shared", "-fPIC", "-fno-plt",
+      // More optimisation deletes polling loops, and wider accesses escape the hooks.
+      "-O1", "-fno-builtin", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-finite-loops",
+      // A call site is a chain of return addresses, and no two calls may share one.
+      "-g", "-gdwarf-aranges", "-fdebug-compilation-dir=/", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls",
+      "-mllvm", "-enable-tail-merge=false", "-mllvm", "-simplifycfg-hoist-common=false", "-mllvm",
+      "-simplifycfg-sink-common=false",
+      // The simulator is the runtime of this instrumentation.
+      "-fsanitize=thread,integer-divide-by-zero,array-bounds,return,unreachable", "-fno-sanitize-recover=array-bounds",
+      "-fsanitize-coverage=bb,no-prune,trace-pc", "-fno-sanitize-link-runtime", "-fno-sanitize-thread-func-entry-exit",
+      "-fno-sanitize-thread-atomics", "-mllvm", "-tsan-instrument-read-before-write", "-mllvm",
+      "-tsan-distinguish-volatile", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail",
+      "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit,--wrap=clock",
+      "-Wl,--wrap=quick_exit,--wrap=__cxa_at_quick_exit,--wrap=pthread_exit,--wrap=sigprocmask,--wrap=pthread_sigmask",
+      "-Wl,--wrap=execl,--wrap=execle,--wrap=execlp,--wrap=execv,--wrap=execve,--wrap=execvp,--wrap=execvpe",
+      "-Wl,--wrap=fexecve,--wrap=close,--wrap=close_range,--wrap=closefrom",
+      "-Wl,--wrap=sinf,--wrap=cosf,--wrap=tanf,--wrap=sincosf",
+      // The executable has its own copies of inline functions, which are not instrumented.
+      "-Wl,-Bsymbolic"};
+  return arguments;
+}
+
+std::string compiler_identity() {
+  struct stat file {};
+  stat(file_of_command(clang_command()).c_str(), &file);
+  std::string identity = fmt::format("{} {}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+  for (const char* name : {"CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    if (const char* value = std::getenv(name)) identity += fmt::format("\n{}={}", name, value);
+  }
+  return identity;
+}
+
+ClangResult run_clang(Arguments arguments) {
+  arguments.insert(arguments.begin(), clang_command());
+  arguments.emplace_back("-fno-crash-diagnostics");
+  // In memory, so that a full disk cannot swallow the complaint about it.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> log(fdopen(memfd_create("clang", MFD_CLOEXEC), "r"),
+                                                            std::fclose);
+  if (!log) throw InputError(fmt::format("cannot capture the compiler's messages: {}", std::strerror(errno)));
+  const pid_t child = spawn(arguments, fileno(log.get()));
+  int status = -1;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  std::string diagnostics = read_input(fmt::format("/proc/self/fd/{}", fileno(log.get())), kMaxSourceBytes);
+  if (status != 0) require_memory(diagnostics);
+  if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", arguments[0], strsignal(WTERMSIG(status))));
+  if (status != 0) require_room_on_disk(diagnostics);
+  return {status == 0, std::move(diagnostics)};
+}
+
+std::string without_warnings(const std::string& diagnostics) {
+  std::string kept;
+  std::string includes;  // that lead to the next diagnostic
+  bool is_warning = false;
+  std::istringstream lines(diagnostics);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("In file included from")) {
+      includes += line + '\n';
+      continue;
+    }
+    if (line.find(" error") != std::string::npos) is_warning = false;
+    if (line.find(": warning: ") != std::string::npos) is_warning = true;
+    if (!is_warning) kept += includes + line + '\n';
+    includes.clear();
+  }
+  return kept;
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,33 @@
+// The two ways in which ascsim calls the compiler.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "compile/options.h"
+
+namespace ascsim::driver {
+
+using Arguments = std::vector<std::string>;
+
+// Each leaves out the input and the output.
+Arguments preprocessing_arguments(const CompileOptions& options);
+// What the vendor's language gives a source that includes nothing.
+Arguments built_in_arguments(const std::filesystem::path& source, const Chip& chip);
+const Arguments& building_arguments();
+
+// Changes with the compiler's file, and with the environment variables that change what it makes.
+std::string compiler_identity();
+
+struct ClangResult {
+  bool succeeded;
+  std::string diagnostics;
+};
+
+// Throws InputError if clang cannot be run, or cannot write its output.
+ClangResult run_clang(Arguments arguments);
+
+std::string without_warnings(const std::string& diagnostics);
+
+}  // namespace ascsim::driver

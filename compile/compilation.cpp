@@ -1,0 +1,260 @@
+#include "compile/compilation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/input_error.h"
+#include "compile/clang.h"
+#include "compile/diagnosis.h"
+#include "compile/entry_point.h"
+#include "compile/googletest.h"
+#include "compile/repairs.h"
+#include "compile/resources.h"
+#include "compile/rewrite/rewrite.h"
+
+namespace ascsim::driver {
+namespace {
+
+constexpr int kMostRepairRounds = 16;
+
+// Leaves the cache's build function without a binary.
+struct KeyMustBeConstant {};
+
+bool defines_main(const std::string& text) {
+  if (text.find("main") == std::string::npos) return false;
+  const rewrite::Source source(text);
+  const std::vector<rewrite::Index> names = source.find_all("main");
+  return std::any_of(names.begin(), names.end(),
+                     [&](rewrite::Index at) { return source.opener_around(at) < 0 && source[at + 1] == "("; });
+}
+
+bool declares_keys(const std::string& text) {
+  return text.find(rewrite::kKeyFieldsMarker) != std::string::npos ||
+         text.find(rewrite::kTilingForKeyMarker) != std::string::npos;
+}
+
+bool names_instance(const std::string& entry) { return entry.find('<') != std::string::npos; }
+
+}  // namespace
+
+Compilation::Compilation(const Manifest& request, Substitutes substitutes)
+    : request_(request),
+      preprocessor_(request.options, cache_.scratch(), substitutes),
+      debug_macros_(request.options.defines) {}
+
+std::filesystem::path Compilation::run() {
+  if (preprocess(std::nullopt)) {
+    if (auto binary = rewrite_and_build()) return *binary;
+  }
+  preprocess_for_constant_key();
+  return rewrite_and_build().value_or("");
+}
+
+std::vector<KernelKey> Compilation::keys(size_t most) {
+  if (!preprocess(std::nullopt)) preprocess(kProbeKey);
+  rewrite::Source source(preprocessed_.front());
+  const std::optional<TemplateKeys> declared = rewrite::take_template_keys(source, request_.options);
+  if (!declared) return tested_keys(source);
+  std::vector<KernelKey> keys;
+  for (const TemplateKeys::Instance& each : declared->first(most)) keys.push_back({each.key, declared->describe(each)});
+  return keys;
+}
+
+bool Compilation::preprocess(std::optional<uint64_t> constant_key) {
+  constant_key_ = constant_key;
+  preprocessed_.clear();
+  for (const std::filesystem::path& source : request_.sources) {
+    std::optional<std::string> text = preprocessor_.run(source, constant_key);
+    if (!text) return false;
+    preprocessed_.push_back(std::move(*text));
+  }
+  note_googletest();
+  return true;
+}
+
+void Compilation::note_googletest() {
+  const auto first = std::find_if(preprocessed_.begin(), preprocessed_.end(), uses_googletest);
+  if (first == preprocessed_.end()) return;
+  unit_with_googletest_ = first - preprocessed_.begin();
+  test_program_ = TestProgram{std::any_of(preprocessed_.begin(), preprocessed_.end(), uses_googlemock)};
+  for (std::string& unit : preprocessed_) test_program_->prefixes.push_back(cut_googletest_prefix(unit));
+}
+
+void Compilation::preprocess_for_constant_key() {
+  if (request_.options.tiling_key) {
+    preprocess(request_.options.tiling_key);
+    return;
+  }
+  const std::vector<KernelKey> known = keys(1);
+  preprocess(known.empty() ? 0 : known.front().key);
+}
+
+std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
+  manifest_ = {.options = request_.options, .sources = request_.sources, .headers_hash = headers_hash()};
+  manifest_.options.tiling_key = constant_key_;
+  manifest_.options.staged = preprocessor_.staged_files();
+  files_read_.clear();
+  units_.clear();
+  unit_of_kernel_.clear();
+  // Looking for `main` takes a pass over the tokens, which most sources can be spared.
+  const bool has_keys = !request_.options.host_tiling.struct_of_key.empty() ||
+                        std::any_of(preprocessed_.begin(), preprocessed_.end(), declares_keys);
+  const bool is_program =
+      test_program_ || (has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
+  for (size_t i = 0; i < preprocessed_.size(); ++i) add_unit(request_.sources[i], preprocessed_[i], is_program);
+  instantiate_entry();
+  if (test_program_) units_[unit_with_googletest_] += googletest_hook();
+  units_.back() += entry_point_code();
+  add_helpers();
+  manifest_.warnings = debug_macros_.warnings();
+
+  units_.back() += fmt::format("\n[[gnu::used, gnu::section(\"{}\")]] static const char ascsim_manifest[] = \"{}\";\n",
+                               kManifestSection, rewrite::escape(encode_manifest(manifest_)));
+  std::vector<std::string> inputs = building_arguments();
+  inputs.insert(inputs.end(), units_.begin(), units_.end());
+  if (test_program_) {
+    inputs.insert(inputs.end(), test_program_->prefixes.begin(), test_program_->prefixes.end());
+    inputs.insert(inputs.end(), test_program_->helpers.begin(), test_program_->helpers.end());
+    for (std::string& library : googletest_libraries(test_program_->uses_mocks)) inputs.push_back(std::move(library));
+  }
+  try {
+    return cache_.find_or_build(content_hash(inputs), [this](const std::filesystem::path& output) {
+      if (!build(output)) throw KeyMustBeConstant{};
+    });
+  } catch (const KeyMustBeConstant&) {
+    return std::nullopt;
+  }
+}
+
+// A program instantiates its own kernels, and chooses its keys as it runs.
+void Compilation::add_unit(const std::filesystem::path& file, const std::string& text, bool is_program) {
+  rewrite::Source source(text);
+  take_user_files(file, source);
+  const std::optional<TemplateKeys> declared = rewrite::take_template_keys(source, request_.options);
+  const std::optional<uint64_t> asked = constant_key_ ? constant_key_ : request_.options.tiling_key;
+  std::optional<TemplateKeys::Instance> instance;
+  if (declared && !is_program && !names_instance(request_.options.entry)) {
+    const std::vector<TemplateKeys::Instance> first = declared->first(1);
+    if (!asked && first.empty()) throw InputError(file.string() + ": ASCENDC_TPL_SEL selects no key for these dtypes");
+    instance = asked ? declared->instance(*asked) : first.front();
+  }
+
+  rewrite::KeyChoice choice{asked.value_or(0)};
+  if (instance) {
+    choice = {instance->key, instance->selection->tiling_struct};
+  } else if (is_program) {
+    choice.key = constant_key_;
+  } else if (!asked) {
+    const std::vector<KernelKey> tested = tested_keys(source);
+    if (!tested.empty()) choice.key = tested.front().key;
+  }
+  const bool depends_on_key = rewrite::rewrite_tiling_structs(source, request_.options.host_tiling, choice);
+  if (instance || depends_on_key) manifest_.options.tiling_key = choice.key;
+
+  if (test_program_) spare_test_bodies(source);
+  rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}_", units_.size()));
+  unit_of_kernel_.insert(unit_of_kernel_.end(), unit.kernels.size(), units_.size());
+  manifest_.kernels.insert(manifest_.kernels.end(), unit.kernels.begin(), unit.kernels.end());
+  units_.push_back(std::move(unit.text));
+  if (instance) instantiate_key(*instance, file);
+}
+
+void Compilation::take_user_files(const std::filesystem::path& file, const rewrite::Source& source) {
+  const auto take = [&](const std::filesystem::path& path) {
+    if (!files_read_.insert(path.lexically_normal()).second) return;
+    std::string text = preprocessor_.text_of(path);
+    debug_macros_.read(path.lexically_normal(), text);
+    if (manifest_.options.embed_sources) manifest_.files.emplace(path.lexically_normal(), std::move(text));
+  };
+  take(file);
+  for (const rewrite::LineMarker& marker : source.line_markers()) {
+    if (marker.enters_file && !marker.is_system_header && Preprocessor::is_user_file(marker.file)) take(marker.file);
+  }
+}
+
+void Compilation::add_helpers() {
+  if (!test_program_) return;
+  test_program_->helpers.clear();
+  for (const std::filesystem::path& helper : request_.options.helpers) {
+    // Some suites keep a copy of the header.
+    const std::string header = '/' + helper.stem().string() + ".h";
+    const auto is_header = [&](const std::string& file) { return file.ends_with(header); };
+    if (std::none_of(files_read_.begin(), files_read_.end(), is_header)) continue;
+    test_program_->helpers.push_back(preprocessor_.run_on_host_code(helper));
+    take_user_files(helper, rewrite::Source(test_program_->helpers.back()));
+  }
+}
+
+// The last template if `name` is empty, since a source includes the kernels of others before it defines its own.
+const KernelSignature* Compilation::template_named(const std::string& name) const {
+  const auto found = std::find_if(manifest_.kernels.rbegin(), manifest_.kernels.rend(), [&](const auto& kernel) {
+    return kernel.symbol.empty() && (name.empty() || kernel.name == name || kernel.name.ends_with("::" + name));
+  });
+  return found == manifest_.kernels.rend() ? nullptr : &*found;
+}
+
+void Compilation::instantiate_entry() {
+  std::string& entry = manifest_.options.entry;
+  if (!names_instance(entry)) {
+    // Every plain kernel is an entry anyway, so all of them can share one binary.
+    if (!manifest_.options.tiling_key) entry.clear();
+    return;
+  }
+  const std::string name = entry.substr(0, entry.find('<'));
+  const KernelSignature* kernel = name.empty() ? nullptr : template_named(name);
+  if (kernel == nullptr) {
+    throw InputError(fmt::format("the entry is `{}`, but no source defines a `__global__` template `{}`", entry, name));
+  }
+  add_instance(*kernel, kernel->name + entry.substr(name.size()), entry.substr(name.size()), std::nullopt);
+}
+
+// The entry keeps the template's name, whatever the key.
+void Compilation::instantiate_key(const TemplateKeys::Instance& instance, const std::filesystem::path& file) {
+  const KernelSignature* kernel = template_named(request_.options.entry);
+  if (kernel == nullptr) return;
+  if (request_.sources[unit_of_kernel_[kernel - manifest_.kernels.data()]] != file) return;
+  add_instance(*kernel, kernel->name, fmt::format("<{}>", fmt::join(instance.arguments, ", ")),
+               instance.selection->task_type);
+}
+
+void Compilation::add_instance(const KernelSignature& kernel, const std::string& name, const std::string& arguments,
+                               std::optional<uint64_t> task_type) {
+  const size_t unit = unit_of_kernel_[&kernel - manifest_.kernels.data()];
+  KernelSignature instance{name, kernel.parameters, fmt::format("ascsim_entry_instance_{}", unit)};
+  units_[unit] +=
+      "\n# 1 \"<entry>\"\n" + rewrite::entry_definition(instance.symbol, kernel.name + arguments, task_type);
+  manifest_.kernels.push_back(std::move(instance));
+  unit_of_kernel_.push_back(unit);
+}
+
+ClangResult Compilation::compile_units(const std::vector<std::string>& units,
+                                       const std::filesystem::path& output) const {
+  Arguments files;
+  for (size_t i = 0; i < units.size(); ++i) {
+    files.push_back(cache_.scratch() / fmt::format("unit{}.ii", i));
+    write_scratch_file(files.back(), units[i]);
+  }
+  if (test_program_) return build_test_program(*test_program_, files, cache_, output);
+  Arguments arguments = building_arguments();
+  arguments.insert(arguments.end(), files.begin(), files.end());
+  arguments.insert(arguments.end(), {"-o", output});
+  return run_clang(std::move(arguments));
+}
+
+bool Compilation::build(const std::filesystem::path& output) const {
+  ClangResult result = compile_units(units_, output);
+  if (result.succeeded) return true;
+  std::string diagnostics = result.diagnostics;
+  std::vector<std::string> repaired = units_;
+  // Clang stops after a few errors, so one round may not show them all.
+  for (int round = 0; round < kMostRepairRounds && repair(repaired, result.diagnostics); ++round) {
+    result = compile_units(repaired, output);
+    if (result.succeeded) return true;
+    if (!has_given_way(repaired)) diagnostics = result.diagnostics;
+  }
+  if (!constant_key_ && needs_constant_key(result.diagnostics)) return false;
+  reject_source(diagnostics, request_.options, preprocessed_);
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,64 @@
+// One compile: preprocess, choose the key, rewrite, build.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compile/cache.h"
+#include "compile/clang.h"
+#include "compile/debug_macros.h"
+#include "compile/kernel_keys.h"
+#include "compile/manifest.h"
+#include "compile/preprocessor.h"
+#include "compile/template_keys.h"
+#include "compile/test_program.h"
+
+namespace ascsim::driver {
+
+// Its members throw InputError and UnsupportedSource.
+class Compilation {
+ public:
+  // Takes the options and the sources of `request`, which must outlive this.
+  Compilation(const Manifest& request, Substitutes substitutes);
+
+  // The path of the binary in the cache.
+  std::filesystem::path run();
+  std::vector<KernelKey> keys(size_t most);
+
+ private:
+  // These give false if the source needs its key as a constant, and had it as a variable.
+  bool preprocess(std::optional<uint64_t> constant_key);
+  bool build(const std::filesystem::path& output) const;
+  ClangResult compile_units(const std::vector<std::string>& units, const std::filesystem::path& output) const;
+
+  void preprocess_for_constant_key();
+  std::optional<std::filesystem::path> rewrite_and_build();
+  void add_unit(const std::filesystem::path& file, const std::string& text, bool is_program);
+  void take_user_files(const std::filesystem::path& file, const rewrite::Source& source);
+  void note_googletest();
+  void add_helpers();
+  const KernelSignature* template_named(const std::string& name) const;
+  void instantiate_entry();
+  void instantiate_key(const TemplateKeys::Instance& instance, const std::filesystem::path& file);
+  void add_instance(const KernelSignature& kernel, const std::string& name, const std::string& arguments,
+                    std::optional<uint64_t> task_type);
+
+  const Manifest& request_;
+  Cache cache_;
+  Preprocessor preprocessor_;
+  DebugMacroSpotter debug_macros_;
+  std::optional<uint64_t> constant_key_;
+  std::vector<std::string> preprocessed_;
+  std::optional<TestProgram> test_program_;
+  size_t unit_with_googletest_ = 0;
+
+  Manifest manifest_;
+  std::set<std::string> files_read_;
+  std::vector<std::string> units_;
+  std::vector<size_t> unit_of_kernel_;
+};
+
+}  // namespace ascsim::driver

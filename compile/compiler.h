@@ -1,0 +1,37 @@
+// From Ascend C sources to a kernel binary.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <stdexcept>
+
+#include "compile/kernel_keys.h"
+#include "compile/manifest.h"
+#include "compile/options.h"
+#include "compile/resources.h"
+
+namespace ascsim::driver {
+
+// The source needs something that is not modelled, or lacks the tiling key. The message names it; the exit code is 3.
+class UnsupportedSource : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The path of the binary in the cache. Throws InputError and UnsupportedSource.
+std::filesystem::path compile(std::span<const std::filesystem::path> sources, const CompileOptions& options);
+
+// The same, copied to `output`, which appears whole or not at all.
+void compile_to(const std::filesystem::path& output, std::span<const std::filesystem::path> sources,
+                const CompileOptions& options);
+
+// The first keys that a template kernel selects for these dtypes, or else those that the source tests for.
+std::vector<KernelKey> list_keys(const std::filesystem::path& source, const CompileOptions& options, size_t most);
+
+// Compiles the sources that a binary carries, under their original names.
+std::filesystem::path rebuild(const Manifest& manifest);
+
+// Compiles the sources on disk again, as if some of the files held other texts.
+std::filesystem::path compile_edited(const Manifest& manifest, const SourceTexts& edited);
+
+}  // namespace ascsim::driver

@@ -1,0 +1,176 @@
+#include "compile/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <set>
+
+#include "base/input_error.h"
+#include "compile/compiler.h"
+#include "compile/complaints.h"
+#include "compile/dtype_macros.h"
+#include "compile/googletest.h"
+#include "source/source.h"
+
+namespace ascsim::driver {
+namespace {
+
+// How the names of cube code start.
+constexpr std::string_view kCubeNames[] = {"Mmad",
+                                           "LoadData",
+                                           "Fixpipe",
+                                           "Matmul",
+                                           "matmul",
+                                           "TCubeTiling",
+                                           "MatmulImpl",
+                                           "__cube__",
+                                           "__cbuf__",
+                                           "__ca__",
+                                           "__cb__",
+                                           "__cc__",
+                                           "REGIST_MATMUL_OBJ",
+                                           "InitConstValue",
+                                           "Load3DSetFMatrix",
+                                           "SetFmatrix",
+                                           "CubeFormat",
+                                           "CubeResGroupHandle",
+                                           "GetMDLConfig",
+                                           "GetNormalConfig",
+                                           "GetMMConfig",
+                                           "GetBasicConfig",
+                                           "CFG_NORM",
+                                           "CFG_MDL",
+                                           "Conv2dParams",
+                                           "GemmTiling"};
+// Parts of the paths of its headers, with a slash in front.
+constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
+                                             "/lib/matrix/",
+                                             "/lib/conv",
+                                             "/lib/cube_group/",
+                                             "/adv_api/matmul",
+                                             "/adv_api/conv",
+                                             "/adv_api/cube_group/",
+                                             "/adv_api/detail/matmul/",
+                                             "/adv_api/detail/conv",
+                                             "/tiling/matmul/",
+                                             "/tiling/matrix/",
+                                             "/tiling/conv",
+                                             "/c_api/cube_",
+                                             "/kernel_operator_mm_",
+                                             "/kernel_operator_fixpipe_",
+                                             "/kernel_operator_gemm_",
+                                             "/kernel_operator_conv2d_",
+                                             "/kernel_operator_cube_",
+                                             "/kernel_struct_conv2d",
+                                             "/cmct/",
+                                             "/blaze/",
+                                             "/catlass/",
+                                             "/tensor_api/"};
+// Calls that only cube code makes.
+constexpr std::string_view kCubeCalls[] = {
+    "Mmad", "LoadDataWithTranspose", "Fixpipe", "REGIST_MATMUL_OBJ", "IterateAll", "SetTensorA"};
+
+bool is_missing_header(const Complaint& error) { return error.says("file not found"); }
+
+[[noreturn]] void reject_cube(std::string_view place, std::string_view name) {
+  throw UnsupportedSource(fmt::format("{}: `{}` needs the cube unit, which is not modelled", place, name));
+}
+
+void require_no_cube_errors(const std::vector<Complaint>& errors) {
+  for (const Complaint& error : errors) {
+    // Vector kernels have members of their own by some of these names.
+    if (error.says("no matching")) continue;
+    for (const std::string_view start : kCubeNames) {
+      if (error.quoted.starts_with(start)) reject_cube(error.place, error.quoted);
+    }
+    for (const std::string_view part : kCubeHeaders) {
+      if (is_missing_header(error) && ('/' + error.quoted).find(part) != std::string::npos)
+        reject_cube(error.place, error.quoted);
+    }
+  }
+}
+
+// Cube code often fails first on some helper type of the vendor's.
+void require_no_cube_calls(const std::string& unit) {
+  const rewrite::Source source(unit);
+  for (const rewrite::Index at : source.find_all("__cube__")) reject_cube(source.place_of(at), source[at]);
+  for (const std::string_view name : kCubeCalls) {
+    for (const rewrite::Index at : source.find_all(name)) {
+      if (source.is_any(at + 1, {"(", "<"}) && source[at - 1] != "void") reject_cube(source.place_of(at), name);
+    }
+  }
+}
+
+void require_opbase(const Complaint& error, const CompileOptions& options) {
+  const auto is_of_opbase = [&](std::string_view folder) { return error.quoted.starts_with(folder); };
+  if (!is_missing_header(error) || options.staged.empty() || options.staged.contains("common/atvoss")) return;
+  if (!is_of_opbase("atvoss/") && !is_of_opbase("op_kernel/") && !is_of_opbase("op_common/")) return;
+  throw InputError(fmt::format(
+      "{}: `{}` belongs to opbase, and no checkout of that is beside this one or under its third_party; name one "
+      "with --opbase or ASCSIM_OPBASE",
+      error.place, error.quoted));
+}
+
+// Where the operator's arguments are known, other names that look like these macros are the source's own.
+bool is_dtype_macro(std::string_view name, const CompileOptions& options) {
+  const std::optional<std::string> argument = argument_of_macro(name);
+  if (!argument) return false;
+  const std::vector<std::string> known = options.names.arguments();
+  return known.empty() ? !name.starts_with("FORMAT_") : std::find(known.begin(), known.end(), *argument) != known.end();
+}
+
+[[noreturn]] void reject_missing_macros(std::string_view place, const std::set<std::string>& macros) {
+  std::set<std::string> flags;
+  for (const std::string& macro : macros) {
+    flags.insert(
+        fmt::format("--dtype {}=DTYPE", boost::algorithm::to_lower_copy(argument_of_macro(macro).value_or(""))));
+  }
+  throw InputError(fmt::format("{}: the kernel is compiled for given dtypes, and needs {}; pass {}", place,
+                               fmt::join(macros, ", "), fmt::join(flags, " ")));
+}
+
+void require_dtype_macros(const Complaint& error, const CompileOptions& options, std::span<const std::string> units) {
+  if (!is_dtype_macro(error.quoted, options)) return;
+  std::set<std::string> missing = {error.quoted};
+  for (const std::string& unit : units) {
+    const rewrite::Source source(unit);
+    for (rewrite::Index at = 0; at < source.size(); ++at) {
+      if (is_dtype_macro(source[at], options)) missing.emplace(source[at]);
+    }
+  }
+  reject_missing_macros(error.place, missing);
+}
+
+}  // namespace
+
+bool needs_constant_key(const std::string& diagnostics) {
+  return diagnostics.find("expanded from macro 'TILING_KEY_VAR'") != std::string::npos ||
+         diagnostics.find("variable 'running_core' is not allowed in a constant") != std::string::npos;
+}
+
+void require_tested_macros(const std::string& warnings, const CompileOptions& options) {
+  if (options.names.arguments().empty() || options.is_unit_suite) return;
+  std::set<std::string> missing;
+  std::string place;
+  for (const Complaint& warning : complaints_in(warnings, "warning")) {
+    if (!is_dtype_macro(warning.quoted, options)) continue;
+    if (missing.empty()) place = warning.place;
+    missing.insert(warning.quoted);
+  }
+  if (!missing.empty()) reject_missing_macros(place, missing);
+}
+
+void reject_source(const std::string& diagnostics, const CompileOptions& options, std::span<const std::string> units) {
+  require_googletest(diagnostics);
+  const std::vector<Complaint> errors = complaints_in(diagnostics, "error");
+  require_no_cube_errors(errors);
+  for (const std::string& unit : units) require_no_cube_calls(unit);
+  for (const Complaint& error : errors) {
+    require_opbase(error, options);
+    require_dtype_macros(error, options, units);
+  }
+  throw InputError("the source does not compile:\n" + diagnostics.substr(0, diagnostics.find_last_not_of('\n') + 1));
+}
+
+}  // namespace ascsim::driver

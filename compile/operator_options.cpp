@@ -1,0 +1,27 @@
+#include "compile/operator_options.h"
+
+#include "compile/dtype_macros.h"
+
+namespace ascsim::driver {
+
+void add_operator_options(std::span<const std::filesystem::path> sources, CompileOptions& options) {
+  std::optional<OperatorFolder> folder;
+  for (const std::filesystem::path& source : sources) {
+    if (!folder) folder = operator_folder_of(source);
+  }
+  if (folder) {
+    options.names = read_operator_names(folder->path);
+    const std::optional<std::filesystem::path> opbase = find_opbase(*folder, options.opbase);
+    options.staged = staged_layout(*folder, opbase);
+    if (opbase && options.is_unit_suite) options.includes.push_back(*opbase / "include/op_common");
+    options.host_tiling = read_host_tiling(*folder, options.names.type, *options.chip);
+  }
+  if (!folder && options.dtypes.empty()) return;
+  if (!options.is_unit_suite || !options.dtypes.empty()) {
+    options.defines = with_dtype_macros(options.defines, options.dtypes, options.names.arguments());
+  }
+  options.defines.insert(options.defines.begin(), {"ASCSIM_TYPE_IDS", "DETERMINISTIC_MODE=0"});
+  options.dtypes.clear();
+}
+
+}  // namespace ascsim::driver

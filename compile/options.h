@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compile/checkout/definition.h"
+#include "compile/checkout/host_tiling.h"
+#include "compile/checkout/layout.h"
+#include "sim/chip/chip.h"
+
+namespace ascsim::driver {
+
+struct CompileOptions {
+  const Chip* chip = nullptr;
+  std::vector<std::string> defines{};  // NAME or NAME=VALUE
+  std::vector<std::filesystem::path> includes{};
+  std::vector<std::filesystem::path> forced_includes{};
+  std::string prelude{};  // generated source, read before the forced includes
+  std::string entry{};    // a template instance to make an entry of, such as `k<half>`; other names change nothing
+  bool embed_sources = true;
+
+  // Most kernels read their key as they run. The others are built for this one, or else for their first. In a
+  // manifest it is set only for those.
+  std::optional<uint64_t> tiling_key{};
+
+  // compile() turns these into the defines and the members below.
+  std::vector<std::string> dtypes{};  // [ARGUMENT=]DTYPE[:FORMAT]
+  std::filesystem::path opbase{};
+
+  // From the operator folder that holds the sources, if one does.
+  StagedLayout staged{};
+  HostTiling host_tiling{};
+  OperatorNames names{};  // not stored
+
+  // The sources are a unit suite, which has only the dtype macros that its own flags define.
+  bool is_unit_suite = false;
+  // Plain C++. One is linked if a source includes the header of its name.
+  std::vector<std::filesystem::path> helpers{};
+
+  // The device compiler's options change no code here. The manifest keeps them for whoever runs the binary.
+  std::optional<bool> auto_sync{};
+  bool no_dcache_flush = false;
+  bool vf_fusion = false;
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,62 @@
+#include "compile/resources.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/input_error.h"
+#include "base/input_file.h"
+#include "compile/cache.h"
+
+namespace ascsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path find_resource_folder() {
+  const fs::path executable = fs::canonical("/proc/self/exe");
+  for (fs::path folder = executable; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    if (fs::is_directory(folder / "share/ascsim/include")) return folder / "share/ascsim";
+  }
+  throw InputError(fmt::format("no folder above {} holds share/ascsim, where the headers are", executable.string()));
+}
+
+std::string hash_headers() {
+  std::vector<std::string> parts;
+  for (const fs::path& folder : header_folders()) {
+    const std::set<fs::path> files(fs::recursive_directory_iterator(folder), {});
+    for (const fs::path& file : files) {
+      if (file.extension() != ".h") continue;
+      parts.push_back(file.lexically_relative(folder));
+      parts.push_back(read_input(file, kMaxSourceBytes));
+    }
+  }
+  return content_hash(parts);
+}
+
+}  // namespace
+
+const fs::path& resource_folder() {
+  static const fs::path folder = find_resource_folder();
+  return folder;
+}
+
+const std::vector<fs::path>& header_folders() {
+  static const std::vector<fs::path> folders = {resource_folder() / "include", resource_folder() / "host",
+                                                resource_folder() / "vendor"};
+  return folders;
+}
+
+std::vector<std::string> header_folders_anywhere() {
+  std::vector<std::string> parts;
+  for (const fs::path& folder : header_folders()) parts.push_back("/share/ascsim" / folder.filename() / "");
+  return parts;
+}
+
+const std::string& headers_hash() {
+  static const std::string hash = hash_headers();
+  return hash;
+}
+
+}  // namespace ascsim::driver

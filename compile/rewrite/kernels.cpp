@@ -1,0 +1,111 @@
+// Reads the signature of each `__global__` definition, and exports those that are no templates as entries.
+#include <fmt/core.h>
+
+#include "compile/rewrite/rewrite.h"
+
+namespace ascsim::driver::rewrite {
+namespace {
+
+// The first of `texts` outside brackets and template arguments, or `end`.
+Index find_outermost(const Source& source, Index at, Index end, std::initializer_list<std::string_view> texts) {
+  for (; at < end && !source.is_any(at, texts); at = source.after(at)) {
+    if (source[at] == "<") at = source.closing_angle(at).value_or(at);
+  }
+  return std::min(at, end);
+}
+
+bool ends_with_name(const Source& source, Index begin, Index last) {
+  if (!source.is_word(last) || source[last - 1] == "::") return false;
+  if (source.is_any(last, {"const", "volatile", "__restrict", "__restrict__", "bool", "char", "short", "int", "long",
+                           "signed", "unsigned", "float", "double"})) {
+    return false;
+  }
+  for (Index at = begin; at < last; ++at) {
+    if (!source.is_any(at, {"const", "volatile", "struct", "class", "enum", "typename", kUbMarker})) return true;
+  }
+  return false;
+}
+
+KernelSignature::Parameter read_parameter(const Source& source, Index begin, Index end) {
+  Index last = end - 1;
+  while (last > begin && source.partner(last) < last &&
+         (source[last] == "]" || source.is_attribute_word(source.partner(last) - 1))) {
+    last = source.partner(last) - (source[last] == "]" ? 1 : 2);
+  }
+  if (!ends_with_name(source, begin, last)) return {"", source.spell(begin, end)};
+  const Index bounds_end = source[last + 1] == "[" ? end : last + 1;
+  return {std::string(source[last]), source.spell(begin, last) + source.spell(last + 1, bounds_end)};
+}
+
+std::string namespaces_around(const Source& source, Index at) {
+  std::string prefix;
+  for (Index brace = source.opener_around(at); brace >= 0; brace = source.opener_around(brace)) {
+    const Index keyword = find_outermost(source, source.statement_start(brace), brace, {"namespace"});
+    if (keyword + 1 < brace) prefix.insert(0, source.spell(keyword + 1, brace) + "::");
+  }
+  return prefix;
+}
+
+struct Definition {
+  Index name_begin;
+  Index name_end;
+  Index parameters;  // the opening parenthesis
+  Index body;        // the opening brace
+};
+
+std::optional<Definition> definition_at(const Source& source, Index marker) {
+  const auto next = [&](Index at) { return find_outermost(source, at, source.size(), {"(", "{", ";"}); };
+  Index parameters = next(marker);
+  while (source[parameters] == "(" && source.is_attribute_word(parameters - 1)) {
+    parameters = next(source.after(parameters));
+  }
+  if (source[parameters] != "(") return std::nullopt;
+  const Index body = find_outermost(source, parameters, source.size(), {"{", ";"});
+  if (source[body] != "{" || source.partner(body) == body) return std::nullopt;
+
+  const Index name_end = source[parameters - 1] == ">" ? source.opening_angle(parameters - 1).value_or(0) : parameters;
+  Index name_begin = name_end - 1;
+  if (!source.is_word(name_begin)) return std::nullopt;
+  while (source[name_begin - 1] == "::" && source.is_word(name_begin - 2) && source[name_begin - 2] != "void") {
+    name_begin -= 2;
+  }
+  return Definition{name_begin, name_end, parameters, body};
+}
+
+}  // namespace
+
+std::string entry_definition(std::string_view symbol, std::string_view function, std::optional<uint64_t> task_type) {
+  const std::string maker = task_type ? fmt::format("typed_entry_of<{}>", *task_type) : "entry_of";
+  return fmt::format(" extern \"C\" const ::ascsim::abi::KernelEntry {} = ::ascsim::rewritten::{}({});", symbol, maker,
+                     function);
+}
+
+std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix) {
+  std::vector<KernelSignature> kernels;
+  for (const Index marker : source.find_all(kGlobalMarker)) {
+    const std::optional<Definition> definition = definition_at(source, marker);
+    if (!definition || source.scope_at(marker) != Source::Scope::Namespace) continue;
+    const std::string name = source.spell(definition->name_begin, definition->name_end);
+    KernelSignature& kernel = kernels.emplace_back(KernelSignature{namespaces_around(source, marker) + name});
+
+    std::string declared;  // the parameters without their default values
+    const Index close = source.partner(definition->parameters);
+    for (Index begin = definition->parameters + 1; begin < close;) {
+      const Index comma = find_outermost(source, begin, close, {","});
+      const Index end = find_outermost(source, begin, comma, {"="});
+      if (source.spell(begin, end) != "void") kernel.parameters.push_back(read_parameter(source, begin, end));
+      declared += (declared.empty() ? "" : ", ") + source.spell(begin, end);
+      begin = comma + 1;
+    }
+
+    if (find_outermost(source, source.statement_start(marker), marker, {"template"}) != marker) continue;
+    kernel.symbol = fmt::format("{}{}", symbol_prefix, kernels.size());
+    // The cast picks among overloads. A qualified name's parameter types may not be visible here.
+    const bool is_qualified = definition->name_end - definition->name_begin > 1;
+    const std::string function = is_qualified ? name : fmt::format("static_cast<void (*)({})>({})", declared, name);
+    source.insert_after(source.partner(definition->body), entry_definition(kernel.symbol, function));
+  }
+  return kernels;
+}
+
+}  // namespace ascsim::driver::rewrite

@@ -1,0 +1,59 @@
+// Turns the constructs that macros cannot express into C++: see ascsim/rewritten.h for what they become.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compile/manifest.h"
+#include "compile/template_keys.h"
+#include "source/source.h"
+
+namespace ascsim::driver::rewrite {
+
+struct Rewritten {
+  std::string text;
+  std::vector<KernelSignature> kernels;
+};
+
+// Runs every pass. Entries are exported under `symbol_prefix`. Throws InputError and UnsupportedSource.
+Rewritten apply_passes(Source& source, std::string_view symbol_prefix);
+
+// The definition that exports `function`, an expression, as an entry.
+// The launch declares `task_type`, a KernelMetaType, if there is one.
+std::string entry_definition(std::string_view symbol, std::string_view function,
+                             std::optional<uint64_t> task_type = {});
+
+// The passes, one for each construct. None sees the edits of another.
+void rewrite_launches(Source& source);
+void rewrite_ub_arrays(Source& source);
+void rewrite_launch_bounds(Source& source);
+void rewrite_vector_functions(Source& source);
+void rewrite_older_namespace(Source& source);
+void rewrite_key_tests(Source& source);
+void rewrite_core_types(Source& source);
+std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix);
+
+// These two come before the passes, since they decide the key that a binary is for. They throw InputError.
+struct KeyChoice {
+  std::optional<uint64_t> key{};  // none in a program, whose launches all get the default struct
+  std::string tiling_struct{};    // that a template key selects
+};
+std::optional<TemplateKeys> take_template_keys(Source& source, const CompileOptions& options);
+// Whether the type of some GET_TILING_DATA depends on the key.
+bool rewrite_tiling_structs(Source& source, const HostTiling& host, const KeyChoice& key);
+
+// What our headers leave for the passes.
+inline constexpr std::string_view kGlobalMarker = "__ascsim_global__";
+inline constexpr std::string_view kKeyFieldsMarker = "__ascsim_key_fields__";
+inline constexpr std::string_view kKeySelectionsMarker = "__ascsim_key_selections__";
+inline constexpr std::string_view kKeyTestMarker = "__ascsim_key_test__";
+inline constexpr std::string_view kLaunchBoundsMarker = "__ascsim_launch_bounds__";
+inline constexpr std::string_view kMixMarker = "__ascsim_mix__";
+inline constexpr std::string_view kOnCubeMarker = "__ascsim_on_cube__";
+inline constexpr std::string_view kTilingForKeyMarker = "__ascsim_tiling_for_key__";
+inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";
+inline constexpr std::string_view kVectorFunctionMarker = "__ascsim_simd_vf__";
+inline constexpr std::string_view kVectorKernelMarker = "__ascsim_vector__";
+
+}  // namespace ascsim::driver::rewrite

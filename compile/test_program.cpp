@@ -1,0 +1,79 @@
+#include "compile/test_program.h"
+
+#include "compile/googletest.h"
+#include "compile/preprocessor.h"
+
+namespace ascsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Leaves the cache's build function without a file.
+struct PieceFailed {
+  ClangResult result;
+};
+
+Arguments with_building_arguments(std::initializer_list<std::string> more) {
+  Arguments arguments = building_arguments();
+  arguments.insert(arguments.end(), more);
+  return arguments;
+}
+
+void build_piece(Arguments arguments, const std::string& input, const fs::path& output) {
+  arguments.insert(arguments.end(), {input, "-o", output});
+  ClangResult result = run_clang(std::move(arguments));
+  if (!result.succeeded) throw PieceFailed{std::move(result)};
+}
+
+fs::path shared_piece(const Cache& cache, const Arguments& arguments, const std::string& text) {
+  Arguments inputs = arguments;
+  inputs.push_back(text);
+  return cache.find_or_build_piece(content_hash(inputs), [&](const fs::path& output) {
+    const fs::path source = cache.scratch() / "piece.ii";
+    write_scratch_file(source, text);
+    build_piece(arguments, source, output);
+  });
+}
+
+// The header holds its own source, whose scratch folder is gone when it is read.
+Arguments precompiled(const std::string& prefix, const Cache& cache) {
+  const Arguments arguments = with_building_arguments(
+      {"-c", "-Xclang", "-emit-pch", "-Xclang", "-fmodules-embed-all-files", "-fpch-instantiate-templates"});
+  return {"-Xclang", "-include-pch", "-Xclang", shared_piece(cache, arguments, prefix), "-Xclang", "-fno-validate-pch"};
+}
+
+Arguments objects_of(const TestProgram& program, std::span<const std::string> units, const Cache& cache) {
+  Arguments objects;
+  for (size_t i = 0; i < units.size(); ++i) {
+    Arguments arguments = with_building_arguments({"-c"});
+    if (!program.prefixes[i].empty()) {
+      for (std::string& more : precompiled(program.prefixes[i], cache)) arguments.push_back(std::move(more));
+    }
+    objects.push_back(units[i] + ".o");
+    build_piece(std::move(arguments), units[i], objects.back());
+  }
+  // These come last, so that a kernel never calls their copy of an inline function, which is not instrumented.
+  for (const std::string& helper : program.helpers) {
+    objects.push_back(shared_piece(cache, {"-std=c++17", "-w", "-fPIC", "-c"}, helper));
+  }
+  return objects;
+}
+
+}  // namespace
+
+ClangResult build_test_program(const TestProgram& program, std::span<const std::string> units, const Cache& cache,
+                               const fs::path& output) {
+  try {
+    Arguments arguments = with_building_arguments({"-o", output});
+    // The vendor keeps the helpers in a library, so a suite may have its own versions of their functions.
+    if (!program.helpers.empty()) arguments.emplace_back("-Wl,--allow-multiple-definition");
+    for (const Arguments& more : {objects_of(program, units, cache), googletest_libraries(program.uses_mocks)}) {
+      arguments.insert(arguments.end(), more.begin(), more.end());
+    }
+    return run_clang(std::move(arguments));
+  } catch (const PieceFailed& failed) {
+    return failed.result;
+  }
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,85 @@
+// The commands, apart from their spelling. Each returns the exit code, and throws for bad input.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/fix_output.h"
+#include "driver/given_options.h"
+#include "driver/report_files.h"
+#include "operators/cases/request.h"
+#include "rerun/witness/prover.h"
+#include "run/session/run_options.h"
+#include "run/suite/discovery.h"
+#include "run/suite/gate.h"
+#include "traces/trace_files.h"
+
+namespace ascsim::driver {
+
+struct CompileCommand {
+  GivenOptions given;
+  std::vector<std::filesystem::path> sources;
+  std::filesystem::path output;
+  RunOptions options;
+  std::string entry;
+  std::optional<uint64_t> tiling_key;
+  bool no_sources = false;
+  bool enables_simt = false;
+};
+
+struct KeysCommand {
+  GivenOptions given;
+  std::filesystem::path source;
+  RunOptions options;
+};
+
+struct RunCommand {
+  GivenOptions given;
+  std::filesystem::path input;
+  RunOptions options;
+  WitnessOptions witness;
+  GateOptions gate;
+  ReportPaths reports;
+  FixOptions fix;
+  traces::TraceRequest traces;
+  bool advise = false;
+  std::vector<std::string> program_arguments;
+  OperatorRequest request;
+  std::string case_name;  // among an operator's
+
+  std::string entry;
+  std::optional<BlockId> blocks;
+  std::optional<uint64_t> tiling_key;
+  std::vector<std::string> arguments;
+  std::vector<std::string> expects;
+  std::optional<double> rtol;
+  std::optional<double> atol;
+  std::vector<std::string> saves;
+};
+
+struct TestCommand {
+  GivenOptions given;
+  std::vector<std::filesystem::path> paths;
+  RunOptions options{.timeout = 300};
+  WitnessOptions witness;
+  GateOptions gate;
+  ReportPaths reports;
+  FixOptions fix;
+  size_t jobs = 1;
+  std::vector<std::string> filters;
+  Shard shard;
+  OperatorRequest request;
+  bool list = false;
+  bool advise = false;
+};
+
+int execute(const CompileCommand& command);
+int execute(const KeysCommand& command);
+int execute(const RunCommand& command);
+int execute(const TestCommand& command);
+// Lists the codes if `code` is empty.
+int explain(const std::string& code);
+
+}  // namespace ascsim::driver

@@ -1,0 +1,219 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <iostream>
+#include <memory>
+
+#include "base/input_error.h"
+#include "base/stop_signals.h"
+#include "compile/compiler.h"
+#include "driver/advising.h"
+#include "driver/commands.h"
+#include "kernels/operators.h"
+#include "operators/operator_suite.h"
+#include "rerun/fix/mender.h"
+#include "run/cases/argument_flags.h"
+#include "run/cases/case_reader.h"
+#include "run/session/prepare.h"
+#include "traces/page_timeline.h"
+
+namespace ascsim::driver {
+namespace {
+
+// Keeps what kernels and programs print out of a report on standard output.
+class PrintingToStandardError {
+ public:
+  PrintingToStandardError() : saved_(dup(STDOUT_FILENO)) { redirect(STDERR_FILENO); }
+  PrintingToStandardError(const PrintingToStandardError&) = delete;
+  PrintingToStandardError& operator=(const PrintingToStandardError&) = delete;
+  ~PrintingToStandardError() {
+    redirect(saved_);
+    close(saved_);
+  }
+
+ private:
+  static void redirect(int descriptor) {
+    std::fflush(stdout);
+    dup2(descriptor, STDOUT_FILENO);
+  }
+
+  int saved_;
+};
+
+Case case_of(const RunCommand& command, const std::optional<SuiteCase>& of_operator) {
+  Case given = of_operator ? of_operator->plan() : read_any_input(command.input);
+  command.given.require_applicable(kind_of(given));
+  if (!given.arguments.empty() && !command.arguments.empty()) {
+    throw InputError(given.origin + ": the case has arguments, so --arg does not apply");
+  }
+  if (!command.entry.empty()) given.entry = command.entry;
+  if (command.blocks) given.blocks = command.blocks;
+  if (command.tiling_key) given.tiling_key = *command.tiling_key;
+  if (!command.program_arguments.empty()) given.program_arguments = command.program_arguments;
+  for (const std::string& flag : command.arguments) add_argument_flag(flag, given);
+  for (const std::string& flag : command.expects) add_expect_flag(flag, given);
+  set_tolerances(command.rtol, command.atol, given);
+  return given;
+}
+
+// With the files whose names are only implied, or are a part of an option's value.
+std::vector<NamedFile> files_of(const RunCommand& command) {
+  std::vector<NamedFile> files = command.given.files;
+  for (const std::string& flag : command.saves) {
+    files.push_back({"--save", split_named_file("--save", flag).second, FileUse::Data});
+  }
+  for (const auto* flags : {&command.request.flags.inputs, &command.request.flags.outputs}) {
+    for (const std::string& flag : *flags) files.push_back({"", flag.substr(flag.find('=') + 1), FileUse::Input});
+  }
+  if (!command.traces.vcd.empty() && command.traces.vcd != "-") {
+    files.push_back({"--vcd", traces::gtkwave_save_path(command.traces.vcd), FileUse::Output});
+  }
+  if (!command.traces.profile.empty()) {
+    for (const auto& table : traces::profile_paths(command.traces.profile)) {
+      files.push_back({"--profile", table, FileUse::Data});
+    }
+  }
+  return files;
+}
+
+// The tensors that --save asks for.
+class SavedTensors {
+ public:
+  SavedTensors(const std::vector<std::string>& flags, const Case& plan) {
+    for (const std::string& flag : flags) {
+      const auto [name, file] = split_named_file("--save", flag);
+      if (plan.tensor_named(name) == nullptr) {
+        throw InputError(fmt::format("--save {}: no tensor among the arguments is named `{}`", flag, name));
+      }
+      const traces::OutputFile can_be_written(file);
+      files_.emplace_back(name, file);
+    }
+  }
+
+  // A launch that did not finish leaves nothing worth keeping.
+  void write(const Outcome& outcome) const {
+    if (!outcome.arguments) return;
+    for (const auto& [name, file] : files_) save(outcome.arguments->read(name), file);
+  }
+
+ private:
+  std::vector<std::pair<std::string, std::string>> files_;
+};
+
+// The outputs that watch a run as it happens.
+class Timelines {
+ public:
+  explicit Timelines(const RunCommand& command)
+      : request_(command.traces), advises_(command.advise), has_page_(!command.reports.html.empty()) {}
+
+  void watch(Machine& machine) {
+    files_.emplace(request_, machine.sources());
+    for (TimelineObserver* observer : files_->observers()) machine.device().add_timeline_observer(*observer);
+    for (hazard::FindingListener* listener : files_->listeners()) machine.checker().add_listener(*listener);
+    if (has_page_ || advises_ || !request_.profile.empty()) machine.follow_critical_path();
+    if (!has_page_) return;
+    machine.device().add_observer(recorder_);
+    machine.device().add_timeline_observer(recorder_);
+  }
+
+  // Takes from the machine what the page needs, so that the machine can go.
+  void finish(Machine& machine, const traces::RunReport& report) {
+    if (has_page_) page_ = traces::timeline_of(report, recorder_, machine.sources(), machine.device().buffers());
+  }
+
+  void commit(const traces::RunReport& report) { files_->commit(report.critical_paths); }
+  const traces::PageTimeline& page() const { return page_; }
+
+ private:
+  traces::TraceRequest request_;
+  bool advises_;
+  bool has_page_;
+  std::optional<traces::TraceFiles> files_;
+  traces::RunRecorder recorder_;
+  traces::PageTimeline page_;
+};
+
+// Nothing for an error that is the input's fault.
+std::optional<traces::StopReport> stop_for(const std::exception& error) {
+  // Ctrl-C reaches the compiler too, which then looks like a compile error.
+  if (was_interrupted()) return {{Stop::Reason::Interrupted, "interrupted"}};
+  if (dynamic_cast<const UnsupportedSource*>(&error) != nullptr) return {{Stop::Reason::Unsupported, error.what()}};
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return {{Stop::Reason::Limit, "out of memory"}};
+  return std::nullopt;
+}
+
+int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& reports) {
+  Gate gate(command.gate);
+  FixOutput fix(command.fix, reports);
+  Timelines timelines(command);
+  const std::optional<SuiteCase> of_operator =
+      operator_case_at(command.input, command.case_name, command.options, command.request);
+  WitnessOptions witness = command.witness;
+  if (of_operator) witness.repeat(of_operator->input_options);
+  Case given = case_of(command, of_operator);
+  guard.spare(given);
+  Simulator simulator(std::move(given), command.options, kernels::operators());
+  guard.spare(simulator.sources());
+  simulator.excuse(gate.excuse_for(simulator));
+  const SavedTensors saved(command.saves, simulator.plan());
+  auto advice = command.advise ? std::optional(advice_for_run(simulator, gate, fix)) : std::nullopt;
+
+  std::unique_ptr<PrintingToStandardError> printing;
+  if (reports.takes_standard_output()) printing = std::make_unique<PrintingToStandardError>();
+  Outcome outcome = run_with_witnesses(simulator, witness, command.input, command.program_arguments,
+                                       [&](Machine& machine) { timelines.watch(machine); });
+  printing.reset();
+
+  gate.review(simulator, outcome);
+  gate.judge(outcome.report);
+  if (std::string lack = gate.lack_of_cycles({&outcome.report, 1}); !lack.empty()) {
+    outcome.report.unchecked.push_back(std::move(lack));
+  }
+  const auto advice_patch = advice ? deliver(*advice, std::array{&outcome.report}, fix) : std::nullopt;
+  std::fflush(stdout);
+  if (outcome.machine) timelines.finish(*outcome.machine, outcome.report);
+  const auto write_traces = [&] {
+    if (outcome.machine) timelines.commit(outcome.report);
+    saved.write(outcome);
+    gate.save_baselines();
+  };
+  // Every report gives the help of the verified patch, and so waits for the search, which needs the machine gone.
+  std::string patch;
+  if (fix.is_wanted()) {
+    write_traces();
+    outcome.machine.reset();
+    const CaseToMend only{&simulator, &outcome.report};
+    patch = advice_patch ? *advice_patch : mend({&only, 1}, 1);
+  }
+  traces::TextOptions text = reports.text_options();
+  text.critical_paths = command.advise || !command.traces.profile.empty();
+  traces::write_text(reports.console(), outcome.report, text);
+  reports.console().flush();
+  if (fix.is_wanted()) fix.write(patch, {&outcome.report, 1});
+  reports.write(outcome.report, timelines.page());
+  if (!fix.is_wanted()) write_traces();
+  return static_cast<int>(outcome.report.verdict());
+}
+
+}  // namespace
+
+int execute(const RunCommand& command) {
+  require_program_order(command.witness, command.options);
+  catch_interrupts();
+  const OutputGuard guard(files_of(command));
+  ReportFiles reports(command.reports);
+  try {
+    return simulate(command, guard, reports);
+  } catch (const std::exception& error) {
+    const std::optional<traces::StopReport> stop = stop_for(error);
+    if (!stop) throw;
+    const traces::RunReport report{.name = case_name(command.input), .stop = stop};
+    traces::write_text(reports.console(), report, reports.text_options());
+    reports.write(report);
+    return static_cast<int>(report.verdict());
+  }
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,3 @@
+ascsim_layer(ascsim_operators ascsim_run)
+ascsim_optimise_lightly(ascsim_operators)
+target_include_directories(ascsim_operators PRIVATE ${PROJECT_SOURCE_DIR}/sdk/toolkit/include)

@@ -1,0 +1,17 @@
+// A system-test case as the arguments that the vendor's runtime would pass to the operator's kernel.
+#pragma once
+
+#include <string>
+
+#include "operators/host/operator_host.h"
+#include "run/cases/case.h"
+
+namespace ascsim::driver {
+
+// Adds the dtype macros, the arguments and the expected outputs. The inputs must have their files. Throws InputError.
+void add_launch_arguments(const SystemCase& call, const OperatorDefinition& definition, const Tiling& tiling, Case& to);
+
+// "x float16[8, 64], alpha=0.5"
+std::string arguments_text(const SystemCase& call, const OperatorDefinition& definition);
+
+}  // namespace ascsim::driver

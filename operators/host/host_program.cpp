@@ -1,0 +1,208 @@
+#include "operators/host/host_program.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <fstream>
+#include <future>
+#include <set>
+#include <thread>
+
+#include "base/input_error.h"
+#include "compile/resources.h"
+#include "operators/host/compile_failure.h"
+#include "operators/host/elf_facts.h"
+#include "operators/host/gcc_leniency.h"
+#include "operators/host/object_store.h"
+#include "operators/host/symbol_search.h"
+
+namespace ascsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+using Object = ObjectStore::Object;
+
+fs::path toolkit_folder() { return resource_folder() / "toolkit"; }
+
+ObjectStore::Aliases aliases_for(const HostLayout& layout) {
+  ObjectStore::Aliases aliases = {{resource_folder(), std::string(kOwnFilesAlias)}};
+  if (layout.opbase()) aliases.emplace_back(*layout.opbase(), "opbase");
+  aliases.emplace_back(layout.root(), "");
+  return aliases;
+}
+
+Arguments host_options(const HostLayout::Paths& include_folders) {
+  Arguments options = {"-std=c++17", "-O0", "-fno-pie", "-gline-tables-only", "-fdebug-compilation-dir=.",
+                       "-ferror-limit=10", "-DLOG_CPP", "-DDISABLE_COMPILE_V1",
+                       // The vendor builds with g++, which lets these pass.
+                       "-Wno-everything", "-fno-strict-return"};
+  const auto add = [&](const fs::path& folder) { options.insert(options.end(), {"-I", folder}); };
+  const std::vector<fs::path>& ours = header_folders();
+  for (const fs::path& folder : {toolkit_folder() / "include", toolkit_folder() / "names", ours[1], ours[0]})
+    add(folder);
+  for (const fs::path& folder : include_folders) add(folder);
+  add(ours[2]);
+  return options;
+}
+
+// The program links the same C and C++ libraries as this process.
+bool is_of_system(const std::string& symbol) {
+  const bool is_from_start_files = symbol == "__dso_handle" || symbol == "_GLOBAL_OFFSET_TABLE_" || symbol == "atexit";
+  return is_from_start_files || dlsym(RTLD_DEFAULT, symbol.c_str()) != nullptr;
+}
+
+class ProgramBuilder {
+ public:
+  explicit ProgramBuilder(const HostLayout& layout) : layout_(layout), store_(cache_, aliases_for(layout)) {}
+
+  fs::path build() {
+    // A precompiled header holds the paths of its files, so it cannot move with them.
+    Arguments options = host_options({});
+    options.insert(options.end(), {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"});
+    prelude_ =
+        required(store_.compile(toolkit_folder() / "include/ascsim/toolkit/prelude.h", options, resource_folder()));
+
+    HostLayout::Paths sources = layout_.needed_sources();
+    sources.push_back(runtime_main());
+    for (const Object& object : compile_all(sources)) take(required(object));
+    while (take_what_is_wanted()) {
+    }
+    return link();
+  }
+
+ private:
+  static fs::path runtime_main() { return toolkit_folder() / "runtime/main.cpp"; }
+
+  Object required(Object object) const {
+    if (object.file.empty()) reject_host_code(layout_, object.errors);
+    return object;
+  }
+
+  Object compile(const fs::path& source) {
+    const bool is_runtime = source == runtime_main();
+    Arguments options = host_options(is_runtime ? HostLayout::Paths{} : layout_.include_folders_of(source));
+    // The build of some libraries gives their logging macros these tags.
+    options.insert(options.end(), {"-DOPS_UTILS_LOG_SUB_MOD_NAME=\"OP_TILING\"", "-DOPS_UTILS_LOG_PACKAGE_TYPE=\"\""});
+    for (const std::string& define : is_runtime ? Arguments{} : layout_.defines()) {
+      if (define.empty()) throw InputError("-D needs the name of a macro");
+      options.push_back("-D" + define);
+    }
+    // One unit is much faster than several.
+    for (const fs::path& part : is_runtime ? children_of(source.parent_path()) : HostLayout::Paths{}) {
+      if (part != source && part.extension() == ".cpp") options.insert(options.end(), {"-include", part});
+    }
+    for (;;) {
+      const Arguments edits = leniency_.arguments();
+      Arguments unkeyed = edits;
+      unkeyed.insert(unkeyed.end(), {"-include-pch", prelude_.file});
+      Object object = store_.compile(source, options, prelude_.contents_hash, unkeyed);
+      leniency_.learn_from(object.errors);
+      if (!object.file.empty() || leniency_.arguments() == edits) return object;
+    }
+  }
+
+  std::vector<Object> compile_all(const HostLayout::Paths& sources) {
+    tried_.insert(sources.begin(), sources.end());
+    std::vector<Object> objects(sources.size());
+    std::atomic<size_t> next = 0;
+    const auto work = [&] {
+      for (size_t i = 0; (i = next++) < sources.size();) objects[i] = compile(sources[i]);
+    };
+    std::vector<std::future<void>> helpers;
+    while (helpers.size() + 1 < std::min<size_t>(std::thread::hardware_concurrency(), sources.size())) {
+      helpers.push_back(std::async(std::launch::async, work));
+    }
+    work();
+    for (std::future<void>& helper : helpers) helper.get();
+    return objects;
+  }
+
+  void take(const Object& object) {
+    const ObjectSymbols symbols = symbols_of_object(object.file);
+    linked_.push_back(object.file);
+    headers_.insert(object.files_read.begin(), object.files_read.end());
+    for (const std::string& symbol : symbols.defined) {
+      defined_.insert(symbol);
+      wanted_.erase(symbol);
+    }
+    for (const std::string& symbol : symbols.wanted) {
+      if (!defined_.contains(symbol) && !is_of_system(symbol)) wanted_.insert(symbol);
+    }
+  }
+
+  // As a linker does with an archive. False once there is nothing left to try.
+  bool take_what_is_wanted() {
+    const auto is_useful = [&](const Object& object) {
+      const std::vector<std::string> defined = symbols_of_object(object.file).defined;
+      return std::any_of(defined.begin(), defined.end(), [&](const auto& symbol) { return wanted_.contains(symbol); });
+    };
+    if (const auto spare = std::find_if(spare_.begin(), spare_.end(), is_useful); spare != spare_.end()) {
+      take(*spare);
+      spare_.erase(spare);
+      return true;
+    }
+
+    const HostLayout::Paths others = layout_.other_sources({headers_.begin(), headers_.end()});
+    std::set<fs::path> guesses;
+    for (const std::string& symbol : wanted_) {
+      const auto guess = std::find_if(others.begin(), others.end(), [&](const fs::path& source) {
+        return !tried_.contains(source) && search_.may_define(source, symbol);
+      });
+      if (guess != others.end()) guesses.insert(*guess);
+    }
+    for (const Object& object : compile_all({guesses.begin(), guesses.end()})) spare_.push_back(required(object));
+    return !guesses.empty();
+  }
+
+  // Host code refers to much of the toolkit on paths that a vector kernel never takes, so only a call is an error.
+  std::string traps_for_missing_functions() const {
+    std::string source = "namespace ascsim::abi { [[noreturn]] void unsupported(const char*); }\n";
+    size_t count = 0;
+    for (const std::string& symbol : wanted_) {
+      const std::string name = demangled_symbol(symbol);
+      if (name != symbol && name.find('(') == std::string::npos) continue;
+      source += fmt::format("void trap{0}() asm(\"{1}\");\nvoid trap{0}() {{ ascsim::abi::unsupported(\"{2}\"); }}\n",
+                            count++, symbol, name.substr(0, name.find_first_of("([")));
+    }
+    return count == 0 ? "" : source;
+  }
+
+  fs::path link() const {
+    // Line tables are read without knowing where the program was loaded.
+    Arguments arguments = {"-no-pie", "-std=c++17", "-w"};
+    for (const fs::path& object : linked_) arguments.push_back(object);
+    const std::string traps = traps_for_missing_functions();
+    Arguments key = arguments;
+    key.push_back(traps);
+    return cache_.find_or_build_piece(content_hash(key), [&](const fs::path& output) {
+      if (!traps.empty()) {
+        std::ofstream(cache_.scratch() / "traps.cpp") << traps;
+        arguments.push_back(cache_.scratch() / "traps.cpp");
+      }
+      arguments.insert(arguments.end(), {"-o", output});
+      const ClangResult result = run_clang(arguments);
+      if (!result.succeeded) reject_host_code(layout_, result.diagnostics);
+    });
+  }
+
+  const HostLayout& layout_;
+  Cache cache_;
+  ObjectStore store_;
+  GccLeniency leniency_{cache_.scratch()};
+  SymbolSearch search_;
+  Object prelude_;
+  std::set<fs::path> tried_;
+  std::vector<Object> spare_;  // compiled on a guess, and not needed so far
+  std::vector<fs::path> linked_;
+  std::set<fs::path> headers_;
+  std::set<std::string> defined_;
+  std::set<std::string> wanted_;
+};
+
+}  // namespace
+
+fs::path build_host_program(const HostLayout& layout) { return ProgramBuilder(layout).build(); }
+
+}  // namespace ascsim::driver

@@ -1,0 +1,165 @@
+#include "operators/tables/script_judge.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "operators/tables/lane_file.h"
+#include "operators/tables/tolerance.h"
+#include "tensor/garbage.h"
+
+namespace ascsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A script has tolerances of its own, so under it only an error of many times the values' scale is garbage.
+constexpr Number kScriptErrorTimesScale = 16;
+
+Literal stored_for_script(const ExpectedValues& values) {
+  return {Literal::Dict{
+      {"file", {values.file.string()}}, {"dtype", {values.dtype}}, {"shape", tuple_of_numbers(values.shape)}}};
+}
+
+// A script sees only values, so each unwritten lane gets one that cannot pass for the expected one.
+LaneFile lanes_for_script(const WrittenOutput& output, const Shape& shape, const LaneFile& expected) {
+  const StatedType& type = stated_type(output.stated.dtype);
+  const std::span<const std::byte> data =
+      output.view.data.first(bytes_of({.dtype = output.stated.dtype, .shape = shape}));
+  LaneFile lanes(type, shape, {data.begin(), data.end()});
+  for (int64_t i = 0; i < std::min(lanes.size(), expected.size()); ++i) {
+    if (!is_unwritten_lane(output.view, type, i) || (!type.is_whole() && !std::isnan(expected[i]))) continue;
+    const bool is_high = expected[i] > (type.largest() + type.lowest()) / 2;
+    lanes.set_bits(i, type.encode(is_high ? type.lowest() : type.largest()));
+  }
+  return lanes;
+}
+
+// Gives garbage its expected value.
+GarbageTally remove_garbage(LaneFile& lanes, const TensorView& view, const LaneFile& expected) {
+  GarbageTally tally;
+  const Number scale = expected.scale();
+  for (int64_t i = 0; i < std::min(lanes.size(), expected.size()); ++i) {
+    const uint64_t rounded = lanes.type().encode(expected[i]);
+    const bool is_fresh = is_unwritten_lane(view, lanes.type(), i);
+    if (lanes.bits(i) == rounded && !is_fresh) continue;
+    const Number allowed = kScriptErrorTimesScale * std::max({scale, std::fabs(expected[i]), Number{1}});
+    const Garbage garbage = garbage_in({lanes[i], expected[i], allowed, is_fresh}, scale);
+    if (garbage != Garbage::None) lanes.set_bits(i, rounded);
+    tally.add(garbage);
+  }
+  return tally;
+}
+
+// How many more of the written floats are not finite, or vast, than of the expected ones. A script may take the
+// elements in any order, so their places do not count.
+int64_t surplus_of_wild_values(const LaneFile& actual, const LaneFile& expected, int64_t unwritten) {
+  if (actual.type().is_whole()) return 0;
+  const Number vast = kScriptErrorTimesScale * kScriptErrorTimesScale * std::max<Number>(expected.scale(), 1);
+  const auto count = [&](const LaneFile& lanes, Number limit) {
+    int64_t wild = 0;
+    for (int64_t i = 0; i < lanes.size(); ++i) wild += std::fabs(lanes[i]) <= limit ? 0 : 1;
+    return wild;
+  };
+  // The margin lets a value round across the limit, or to infinity.
+  return count(actual, vast) - unwritten - count(expected, std::min(vast, actual.type().largest()) / 2);
+}
+
+Shape shape_for_script(const WrittenOutput& output) {
+  const bool fits = output.shape &&
+                    std::all_of(output.shape->begin(), output.shape->end(), [](int64_t n) { return n >= 0; }) &&
+                    elements_of(*output.shape) <= elements_of(output.stated.shape);
+  return fits ? *output.shape : output.stated.shape;
+}
+
+const Literal::Dict& replied_item(const Literal::Dict& reply, const char* key, size_t index) {
+  return std::get<Literal::Dict>(replied<Literal::List>(reply, key).at(index).value);
+}
+
+// By the standard, on what `pre_compare` made of both sides.
+traces::OutputReport report_on_prepared(const WrittenOutput& output, const Literal::Dict& reply, size_t index) {
+  const ExpectedValues actual = replied_values(replied_item(reply, "actuals", index));
+  StatedTensor prepared{.dtype = actual.dtype, .shape = actual.shape};
+  prepared.expected = replied_values(replied_item(reply, "goldens", index));
+  prepared.expected.rule = output.stated.expected.rule;
+  const LaneFile lanes(actual);
+  return compare_output(output.name, prepared, {.data = lanes.data()});
+}
+
+}  // namespace
+
+ScriptJudge::ScriptJudge(Literal::Dict request, bool decides, double seconds)
+    : request_(std::move(request)), seconds_(seconds) {
+  set_entry(request_, "task", {std::string("compare")});
+  set_entry(request_, "decides", {decides});
+}
+
+Literal::Dict ScriptJudge::ask(Literal::List actuals, const Literal::List& goldens, const fs::path& folder) {
+  Literal::Dict request = request_;
+  set_entry(request, "folder", {folder.string()});
+  set_entry(request, "actuals", {std::move(actuals)});
+  set_entry(request, "goldens", {goldens});
+  return process_.ask(request, seconds_);
+}
+
+traces::OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& outputs, size_t index) {
+  // Reruns of one case may be judged side by side.
+  const fs::path folder = fs::path(replied<std::string>(request_, "folder")) / fmt::format("judged-{}", getpid());
+  Literal::List actuals;
+  Literal::List goldens;
+  Literal without_garbage;
+  GarbageTally garbage;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const StatedTensor& stated = outputs[i].stated;
+    const Shape shape = shape_for_script(outputs[i]);
+    const LaneFile expected(stated.expected);
+    LaneFile lanes = lanes_for_script(outputs[i], shape, expected);
+    actuals.push_back(stored_for_script({lanes.save(folder / fmt::format("actual{}.bin", i)), stated.dtype, shape}));
+    goldens.push_back(stored_for_script(stated.expected));
+    if (i != index) continue;
+    garbage = remove_garbage(lanes, outputs[i].view, expected);
+    if (!garbage.empty()) without_garbage = stored_for_script({lanes.save(folder / "clean.bin"), stated.dtype, shape});
+  }
+
+  const WrittenOutput& output = outputs[index];
+  const Literal::Dict reply = ask(actuals, goldens, folder);
+  if (find_entry(reply, "error") != nullptr) {
+    traces::OutputReport report = compare_output(output.name, output.stated, output.view, output.shape);
+    report.fault = "the script's comparison failed on it: " + replied<std::string>(reply, "error");
+    return report;
+  }
+  traces::OutputReport report = report_on_prepared(output, reply, index);
+  if (find_entry(reply, "verdicts") == nullptr) return report;
+
+  const Literal::Dict& verdict = replied_item(reply, "verdicts", index);
+  report.standard = "script";
+  report.fault.clear();
+  if (!replied<bool>(verdict, "pass")) {
+    report.allowed_mismatches = 0;
+    report.fault = "the script's `compare` fails it: " + replied<std::string>(verdict, "text");
+    return report;
+  }
+  report.allowed_mismatches = report.mismatches;
+  if (garbage.empty()) return report;
+  if (surplus_of_wild_values(LaneFile(replied_values(replied_item(reply, "actuals", index))),
+                             LaneFile(replied_values(replied_item(reply, "goldens", index))),
+                             garbage.count(Garbage::Unwritten)) > 0) {
+    report.fault = garbage.text(report.elements);
+    return report;
+  }
+  // If the script's score changes once the garbage is gone, it has counted the garbage, and let it pass.
+  actuals[index] = without_garbage;
+  const Literal::Dict second = ask(std::move(actuals), goldens, folder);
+  if (find_entry(second, "verdicts") == nullptr) return report;
+  const Literal::Dict& clean = replied_item(second, "verdicts", index);
+  if (replied<bool>(clean, "pass") &&
+      replied<std::string>(clean, "precision") != replied<std::string>(verdict, "precision")) {
+    report.fault = garbage.text(report.elements);
+  }
+  return report;
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,41 @@
+// Judges a case's outputs through the `pre_compare` and `compare` of its golden script.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "operators/tables/script_process.h"
+#include "operators/tables/system_case.h"
+#include "report/report.h"
+
+namespace ascsim::driver {
+
+// What a launch left in an output.
+struct WrittenOutput {
+  std::string name{};
+  StatedTensor stated{};
+  TensorView view{};
+  std::optional<Shape> shape{};  // that the kernel wrote, for an output of unknown shape
+};
+
+class ScriptJudge {
+ public:
+  // `request` is the one that the golden script answered. `decides` is false if only `pre_compare` is to run.
+  ScriptJudge(Literal::Dict request, bool decides, double seconds);
+
+  // Of one of `outputs`, which are all those of the case, in order. A script may leave elements out of the comparison,
+  // but it may not count garbage among the misses that it allows. Throws InputError and OutputError.
+  traces::OutputReport judge(const std::vector<WrittenOutput>& outputs, size_t index);
+
+ private:
+  Literal::Dict ask(Literal::List actuals, const Literal::List& goldens, const std::filesystem::path& folder);
+
+  Literal::Dict request_;
+  double seconds_;
+  ScriptProcess process_;
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,19 @@
+// The formats that CI systems read. Each takes one run, or all the cases of a suite.
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <span>
+
+#include "report/report.h"
+
+namespace ascsim::traces {
+
+// SARIF 2.1.0. Relative names count from `folder`, an absolute path.
+void write_sarif(std::ostream& out, std::span<const RunReport> reports,
+                 const std::filesystem::path& folder = std::filesystem::current_path());
+
+// JUnit XML, with one test case for each report.
+void write_junit(std::ostream& out, std::span<const RunReport> reports);
+
+}  // namespace ascsim::traces

@@ -1,0 +1,18 @@
+// For the writers that build on JSON.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "report/report.h"
+
+namespace ascsim::traces {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const RunReport& report);
+
+// Strings that are not UTF-8 are converted first. An `indent` of -1 gives one line.
+std::string dump(Json tree, int indent);
+
+}  // namespace ascsim::traces

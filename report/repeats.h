@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "report/report.h"
+
+namespace ascsim::traces {
+
+// The slots of a queue count as one buffer.
+bool share_a_buffer(const PartyReport& a, const PartyReport& b);
+
+// The checker tells findings apart by address, and an unrolled loop has many addresses for one line. This merges those
+// that read the same in the source, and are about the same buffers.
+void merge_repeats(std::vector<FindingReport>& findings);
+
+}  // namespace ascsim::traces

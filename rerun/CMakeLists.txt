@@ -1,0 +1,2 @@
+ascsim_layer(ascsim_rerun ascsim_run)
+ascsim_optimise_lightly(ascsim_rerun)

@@ -1,0 +1,158 @@
+#include "rerun/advice/advise.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "rerun/advice/note.h"
+#include "rerun/advice/search.h"
+
+namespace ascsim::driver::advisor {
+namespace {
+
+class Advisor {
+ public:
+  Advisor(std::span<const Simulator> cases, const SuppressionsOf& suppressions_of, AdviceOptions options)
+      : cases_(cases),
+        options_(options),
+        surveys_(surveys_of(cases, options.at_once)),
+        candidates_(find_candidates(suppressions_of)),
+        trials_(cases, surveys_, candidates_, options.at_once) {
+    advice_.cases.resize(cases.size());
+  }
+
+  Advice run() {
+    EditPlan plan = leanest_plan(trials_);
+    const std::vector<PooledTrial> alone = each_alone(plan);
+    // This comes last, so that what a program saves is what it saves as written.
+    PooledTrial together = trials_.run(plan, TrialDepth::Whole);
+    if (!together.is_clean() && !plan.empty()) {
+      remark_on_all("the advice failed its final check, so none is given");
+      plan.clear();
+      trials_.run(plan, TrialDepth::Whole);
+    }
+    if (plan.empty()) together = {};
+    add_notes(plan, alone);
+    count_syncs(plan);
+    for (size_t i = 0; i < cases_.size(); ++i) summarise(i, together);
+    if (options_.wants_patch) advice_.patch = patch_for(advice_.notes(), cases_, surveys_, sources_, options_.at_once);
+    advice_.total.reruns = cases_.size() + trials_.count();
+    for (CaseAdvice& one : advice_.cases) one.summary.reruns = advice_.total.reruns;
+    return std::move(advice_);
+  }
+
+ private:
+  std::vector<Candidate> find_candidates(const SuppressionsOf& suppressions_of) {
+    std::vector<std::vector<Suppression>> suppressions;
+    for (const Simulator& simulator : cases_) {
+      sources_.add(simulator.sources());
+      suppressions.push_back(suppressions_of(simulator));
+    }
+    return candidates_in(surveys_, sources_, [&](const SyncUse& use) {
+      return is_suppressed({.code = Code::RedundantSync, .first = {.stack = use.sync->stack}},
+                           suppressions[use.case_index]);
+    });
+  }
+
+  // What each edit saves in the source as it is written.
+  std::vector<PooledTrial> each_alone(const EditPlan& plan) {
+    std::vector<EditPlan> plans;
+    for (const auto& edit : plan) plans.push_back({edit});
+    return trials_.run(plans, TrialDepth::AllRaces);
+  }
+
+  void add_notes(const EditPlan& plan, const std::vector<PooledTrial>& alone) {
+    auto trial = alone.begin();
+    for (const auto& [index, edges] : plan) {
+      const Candidate& candidate = candidates_[index];
+      const int64_t saved = trial->is_refused() ? 0 : trial->saved;
+      ++trial;
+      advice_.cases[candidate.uses.front().case_index].notes.push_back(
+          note_on(candidate, edges, saved, trials_.used_ids(), sources_));
+    }
+    for (CaseAdvice& one : advice_.cases) {
+      std::stable_sort(one.notes.begin(), one.notes.end(),
+                       [](const auto& a, const auto& b) { return a.advice->cycles_saved > b.advice->cycles_saved; });
+    }
+  }
+
+  void count_syncs(const EditPlan& plan) {
+    std::set<size_t> advised;
+    for (const auto& edit : plan) advised.insert(candidates_[edit.first].part_of.value_or(edit.first));
+    for (size_t index = 0; index < candidates_.size() && !candidates_[index].part_of; ++index) {
+      std::set<traces::AdviceSummary*> summaries{&advice_.total};
+      for (const SyncUse& use : candidates_[index].uses) summaries.insert(&advice_.cases[use.case_index].summary);
+      for (traces::AdviceSummary* summary : summaries) {
+        ++summary->syncs;
+        summary->advised += advised.count(index);
+      }
+    }
+  }
+
+  void summarise(size_t index, const PooledTrial& together) {
+    const Survey& survey = surveys_[index];
+    if (!survey.finished) return remark_on(index, "it does not run to its end, so no sync that it reaches is judged");
+    traces::AdviceSummary& summary = advice_.cases[index].summary;
+    summary.cycles = survey.cycles;
+    summary.cycles_after = together.cycles.contains(index) ? together.cycles.at(index) : survey.cycles;
+    advice_.total.cycles += summary.cycles;
+    advice_.total.cycles_after += summary.cycles_after;
+    const auto faults = std::count_if(survey.findings.begin(), survey.findings.end(),
+                                      [](const KnownFinding& finding) { return finding.severity > Severity::Note; });
+    if (faults == 0 || summary.advised == 0) return;
+    remark_on(index, fmt::format("it has {} as written; the advice adds to none and mends none, so mend the "
+                                 "kernel first and ask again",
+                                 traces::counted(faults, "finding")));
+  }
+
+  void remark_on(size_t index, const std::string& text) {
+    advice_.cases[index].summary.remarks.push_back(text);
+    advice_.total.remarks.push_back(fmt::format("{}: {}", cases_[index].plan().name, text));
+  }
+
+  void remark_on_all(const std::string& text) {
+    for (CaseAdvice& one : advice_.cases) one.summary.remarks.push_back(text);
+    advice_.total.remarks.push_back(text);
+  }
+
+  std::span<const Simulator> cases_;
+  AdviceOptions options_;
+  SyncSources sources_;
+  std::vector<Survey> surveys_;
+  std::vector<Candidate> candidates_;
+  Trials trials_;
+  Advice advice_;
+};
+
+}  // namespace
+
+void CaseAdvice::add_to(traces::RunReport& report) const {
+  report.findings.insert(report.findings.end(), notes.begin(), notes.end());
+  report.advice = summary;
+  uint64_t cycles = 0;
+  for (const traces::LaunchReport& launch : report.launches) cycles += launch.cycles;
+  if (summary.advised == 0 || cycles == summary.cycles) return;
+  report.advice->remarks.push_back(
+      fmt::format("the reruns may have taken other paths than this run, which took {}; they read no standard input",
+                  traces::counted(cycles, "cycle")));
+}
+
+std::vector<traces::FindingReport> Advice::notes() const {
+  std::vector<traces::FindingReport> all;
+  for (const CaseAdvice& one : cases) all.insert(all.end(), one.notes.begin(), one.notes.end());
+  return all;
+}
+
+Advice advise(std::vector<Simulator> cases, const SuppressionsOf& suppressions_of, AdviceOptions options) {
+  for (Simulator& simulator : cases) simulator.make_strict();
+  try {
+    return Advisor(cases, suppressions_of, options).run();
+  } catch (const AdviceInterrupted&) {
+    const traces::AdviceSummary none{.remarks = {"the search was interrupted"}};
+    return {std::vector<CaseAdvice>(cases.size(), {none}), none, {}, true};
+  }
+}
+
+}  // namespace ascsim::driver::advisor

@@ -1,0 +1,41 @@
+// `--advise`: the syncs that the cases do not need, found by rerunning them with syncs dropped or replaced.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "rerun/advice/patch.h"
+#include "run/session/simulation.h"
+#include "run/suite/suppressions.h"
+
+namespace ascsim::driver::advisor {
+
+struct CaseAdvice {
+  traces::AdviceSummary summary{};
+  std::vector<traces::FindingReport> notes{};  // each note is given once, to the first case that reaches its sync
+
+  void add_to(traces::RunReport& report) const;
+};
+
+struct Advice {
+  std::vector<CaseAdvice> cases{};
+  traces::AdviceSummary total{};
+  AdvicePatch patch{};
+  bool interrupted = false;
+
+  std::vector<traces::FindingReport> notes() const;
+};
+
+struct AdviceOptions {
+  size_t at_once = 1;
+  bool wants_patch = false;
+};
+
+using SuppressionsOf = std::function<std::vector<Suppression>(const Simulator&)>;
+
+// A line of source is judged by all the cases that reach it. A sync that is suppressed stays, and the rest of the
+// advice may rely on it. The reruns have processes of their own, and no machine may exist in this one.
+Advice advise(std::vector<Simulator> cases, const SuppressionsOf& suppressions_of, AdviceOptions options);
+
+}  // namespace ascsim::driver::advisor

@@ -1,0 +1,108 @@
+#include "rerun/advice/survey.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace ascsim::driver::advisor {
+
+// Parcel finds these by its own namespace.
+void pack(Parcel& parcel, traces::CodeLine& frame) {
+  parcel(frame.function, frame.file, frame.line, frame.column, frame.text);
+}
+
+void pack(Parcel& parcel, SurveyedSync& sync) { parcel(sync.facts, sync.api, sync.stack); }
+
+void pack(Parcel& parcel, Survey& survey) {
+  parcel(survey.finished, survey.cycles, survey.ending, survey.used_ids, survey.launches, survey.findings, survey.syncs,
+         survey.partners);
+}
+
+namespace {
+
+// Other functions of ascsim's headers may call these, and those calls are not the user's to remove.
+constexpr std::array<std::string_view, 13> kSyncApis{
+    "SetFlag", "WaitFlag", "set_flag",    "wait_flag",       "PipeBarrier",   "pipe_barrier", "Lock",
+    "Unlock",  "SyncAll",  "LocalMemBar", "asc_syncthreads", "__syncthreads", "ThreadBarrier"};
+
+class Surveyor final : public RerunWatch {
+ public:
+  const std::vector<SyncCall>* replacement_for(const Issue& here, const SyncCall& call) override {
+    const auto [entry, is_new] = index_of_site_.try_emplace(here.site, calls_.size());
+    if (is_new) {
+      const auto launch = static_cast<uint32_t>(launches().size() - 1);
+      calls_.emplace_back(here.site, SurveyedSync::Facts{key_of(here.site), call, 0, launch, here.core, here.block});
+    }
+    SurveyedSync::Facts& facts = calls_[entry->second].second;
+    ++facts.count;
+    facts.among_blocks |= blocks() > 1;
+    if (call.kind == SyncCall::Kind::Lock) locks_[{here.core, call.id}] = here.site;
+    if (call.kind == SyncCall::Kind::Unlock) partners_.emplace(locks_[{here.core, call.id}], here.site);
+    return nullptr;
+  }
+
+  void on_sync(const SyncStep& step) override {
+    if (step.kind != SyncKind::Flag) return;
+    used_ids_.at(number_of({step.from, step.to})) |= 1U << step.id;
+    if (step.signals != kNoToken) sets_[step.signals] = step.issue.site;
+    for (const TokenId token : step.waits) partners_.emplace(sets_[token], step.issue.site);
+  }
+
+  Survey result(const traces::RunReport& report) {
+    const auto is_completed = [](const LaunchValues& launch) { return launch.completed; };
+    Survey survey{.finished = !report.stop && std::all_of(launches().begin(), launches().end(), is_completed),
+                  .cycles = cycles(),
+                  .ending = ending_of(report),
+                  .used_ids = used_ids_,
+                  .launches = launches()};
+    for (const hazard::Finding& finding : machine().checker().findings()) survey.findings.push_back(known_as(finding));
+    for (const auto& [opens, closes] : partners_) survey.partners.push_back({key_of(opens), key_of(closes)});
+    for (const auto& [site, facts] : calls_) {
+      SurveyedSync sync{facts, machine().api_called_at(site), stack_at(site)};
+      sync.api.erase(0, sync.api.rfind(':') + 1);
+      if (sync.stack.empty() || std::count(kSyncApis.begin(), kSyncApis.end(), sync.api) == 0) continue;
+      survey.syncs.push_back(std::move(sync));
+    }
+    return survey;
+  }
+
+ private:
+  // Frames that the optimiser merged stay, with line 0.
+  traces::CallStack stack_at(SiteId site) const {
+    SourceMap& sources = machine().sources();
+    traces::CallStack stack;
+    for (const SourceFrame& frame : sources.frames(site)) {
+      stack.push_back(
+          {frame.function, frame.file, frame.line, frame.column, sources.line_text(frame.file, frame.line)});
+    }
+    return stack;
+  }
+
+  std::vector<std::pair<SiteId, SurveyedSync::Facts>> calls_;
+  std::map<SiteId, size_t> index_of_site_;
+  std::map<std::pair<CoreId, uint8_t>, SiteId> locks_;
+  std::map<TokenId, SiteId> sets_;
+  std::set<std::pair<SiteId, SiteId>> partners_;
+  UsedIds used_ids_{};
+};
+
+}  // namespace
+
+Ending ending_of(const traces::RunReport& report) {
+  Ending ending{.program_exit = report.program_exit};
+  for (const traces::OutputReport& output : report.outputs) ending.wrong_elements += output.mismatches;
+  return ending;
+}
+
+std::string survey_of(const Simulator& simulator) {
+  Surveyor surveyor;
+  const Outcome outcome = simulator.run(Schedule{}, [&](Machine& machine) { surveyor.attach(machine); });
+  Survey survey = outcome.machine ? surveyor.result(outcome.report) : Survey{};
+  return Parcel::of(survey);
+}
+
+Survey open_survey(std::string_view parcel) { return parcel.empty() ? Survey{} : Parcel::open<Survey>(parcel); }
+
+}  // namespace ascsim::driver::advisor

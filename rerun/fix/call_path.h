@@ -1,0 +1,46 @@
+// The statements through which a run reaches an access, from the kernel's entry inwards.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "report/report.h"
+#include "source/insertion.h"
+#include "source/outlines.h"
+
+namespace ascsim::driver {
+
+// A statement that holds the next step, or calls the function that does.
+struct PathStep {
+  traces::Gap gap;             // before it
+  size_t frame = 0;            // counts the calls from the entry
+  bool enters_helper = false;  // it is the first step within a function that other code calls too
+  bool in_vector_function = false;
+
+  const traces::Statement& statement() const { return *gap.statement; }
+  bool is_loop() const { return statement().kind == traces::Statement::Kind::Loop; }
+};
+
+using CallPath = std::vector<PathStep>;
+
+// Innermost first, and on through the SIMT call where there is one.
+traces::CallStack whole_stack_of(const traces::PartyReport& party);
+
+class PathFinder {
+ public:
+  explicit PathFinder(traces::Outlines& sources) : sources_(sources) {}
+
+  // Frames that lie outside the sources are left out.
+  CallPath path_to(const traces::PartyReport& party);
+
+ private:
+  bool is_helper(const traces::CodeLine& callee, const traces::CodeLine& caller, const traces::Statement& call);
+  size_t calls_of(const std::string& name);
+
+  traces::Outlines& sources_;
+  std::map<std::string, size_t> calls_;
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,12 @@
+// After a `#line`, a finding names a line that is not the file's. Edits need the file's own.
+#pragma once
+
+#include "run/session/simulation.h"
+
+namespace ascsim::driver {
+
+// `report`, with the same findings in the same order. It costs a compile and a run, but only if a source has a line
+// marker. No machine may exist in this process.
+traces::RunReport with_file_lines(traces::RunReport report, const Simulator& simulator);
+
+}  // namespace ascsim::driver

@@ -1,0 +1,23 @@
+// `--fix`: one verified patch for the races of any number of cases.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include "run/session/simulation.h"
+
+namespace ascsim::driver {
+
+struct CaseToMend {
+  const Simulator* simulator = nullptr;  // may be null if needs_sync() holds for none of the cases
+  traces::RunReport* report = nullptr;   // as the user is shown it; gets its `mending`, and verified help
+};
+
+// Whether the run came to a verdict, and has a finding that a sync may mend.
+bool needs_sync(const traces::RunReport& report);
+
+// Gives the patch, which is empty if nothing could be mended. No machine may exist in this process.
+std::string mend(std::span<const CaseToMend> cases, size_t jobs);
+
+}  // namespace ascsim::driver

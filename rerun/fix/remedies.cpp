@@ -1,0 +1,313 @@
+#include "rerun/fix/remedies.h"
+
+#include <algorithm>
+
+namespace ascsim::driver {
+namespace {
+
+using Side = traces::Gap::Side;
+using Turn = PlacedSync::Turn;
+
+constexpr size_t kMostMacroGaps = 32;
+
+bool are_two_runs_of_one_write(const traces::FindingReport& race) {
+  return race.hazard == hazard::Hazard::WAW && race.second &&
+         whole_stack_of(race.first) == whole_stack_of(*race.second);
+}
+
+// The help of a vf-race names the two classes, for scalar accesses too.
+std::optional<traces::Sync> memory_barrier_in(const std::string& help) {
+  constexpr std::string_view kClass = "MemType::";
+  const auto class_at = [&](size_t at) {
+    at += kClass.size();
+    return help.substr(at, help.find_first_of(",>", at) - at);
+  };
+  if (help.find(kClass) == help.rfind(kClass)) return std::nullopt;
+  return traces::Sync{traces::Sync::Kind::LocalMemBar, class_at(help.find(kClass)), class_at(help.rfind(kClass))};
+}
+
+// The arm of `branch` that holds `inner`; null if that is in its condition, or in another function.
+const traces::Statement* arm_holding(const traces::Statement& branch, const traces::Statement* inner) {
+  while (inner != nullptr && inner->parent != &branch) inner = inner->parent;
+  return inner;
+}
+
+// The condition under which `branch` takes that arm, if it can be moved to just before `loop`.
+std::optional<std::string> condition_outside(const traces::Statement& loop, const traces::Statement& branch,
+                                             const traces::Statement* arm) {
+  if (arm == nullptr || branch.condition.size() < 3) return std::nullopt;
+  const auto tokens = branch.condition.subspan(1, branch.condition.size() - 2);
+  std::string text;
+  for (const traces::SourceToken& token : tokens) {
+    for (const traces::SourceToken* earlier = loop.tokens.data(); earlier < branch.tokens.data(); ++earlier) {
+      if (token.is_word() && earlier->text == token.text && earlier[1].text == "=") return std::nullopt;
+    }
+    if (!text.empty() && std::prev(&token)->end() != token.offset) text += ' ';
+    text += token.text;
+  }
+  if (text.find(';') != std::string::npos) return std::nullopt;
+  return arm == branch.children.front() ? text : "!(" + text + ')';
+}
+
+// Lists the remedies for one race. Both paths share their steps before `split_`.
+class Planner {
+ public:
+  Planner(traces::Sync sync, CallPath first, CallPath second)
+      : sync_(std::move(sync)), first_(std::move(first)), second_(std::move(second)) {
+    // A pipe's sync goes outside a vector function, and the syncs of registers and threads inside.
+    const bool goes_inside =
+        sync_.kind == traces::Sync::Kind::LocalMemBar || sync_.kind == traces::Sync::Kind::SyncThreads;
+    for (CallPath* path : {&first_, &second_}) {
+      const auto is_inside = [](const PathStep& step) { return step.in_vector_function; };
+      if (goes_inside && std::none_of(path->begin(), path->end(), is_inside)) continue;
+      std::erase_if(*path, [&](const PathStep& step) { return is_inside(step) != goes_inside; });
+    }
+    while (split_ < std::min(first_.size(), second_.size()) && first_[split_].gap == second_[split_].gap) ++split_;
+  }
+
+  std::vector<Remedy> take() {
+    std::stable_partition(remedies_.begin(), remedies_.end(), [](const Remedy& one) { return !one.is_last_resort; });
+    return std::move(remedies_);
+  }
+
+  // Anywhere between the two will do. The later a sync stands, the longer the pipes overlap.
+  void plan_ordering() {
+    const size_t start = is_carried_by_loop() ? after_shared_loop().value_or(split_) : split_;
+    const bool only_first_is_conditional = is_under_constexpr(first_, split_) && !is_under_constexpr(second_, start);
+    if (only_first_is_conditional) add_along(first_, split_, Side::After, Turn::WithinCore);
+    add_conditional(start);
+    add_along(second_, start, Side::Before, Turn::WithinCore);
+    add_along(first_, split_, Side::After, Turn::WithinCore);
+    // The loop that carries the race may be an outer one.
+    for (size_t loop = 0; is_carried_by_loop() && loop + 1 < start; ++loop) {
+      if (second_[loop].is_loop()) add({at(second_, resting_place(second_, loop + 1), Side::Before, Turn::WithinCore)});
+    }
+  }
+
+  // Everyone must reach the barrier, so it leaves branches too. The source's order decides which access goes first.
+  void plan_barrier(bool first_writes) {
+    if (are_in_two_arms()) {
+      const CallPath& writer = first_writes ? first_ : second_;
+      const CallPath& reader = first_writes ? second_ : first_;
+      add({at(writer, split_, Side::After, Turn::AcrossCores), at(reader, split_, Side::Before, Turn::AcrossCores)});
+      return;
+    }
+    if (second_is_written_first()) std::swap(first_, second_);
+    for (size_t step = split_; step < second_.size(); ++step) add({at(second_, step, Side::Before, Turn::AcrossCores)});
+    for (size_t step = split_; step < first_.size(); ++step) add({at(first_, step, Side::After, Turn::AcrossCores)});
+    // One round of a loop must also end before the next begins.
+    for (size_t body = split_; body > 0; --body) {
+      if (!second_[body - 1].is_loop()) continue;
+      const auto next_round = at(first_, body, Side::Before, Turn::AcrossCores);
+      add({at(second_, body, Side::After, Turn::AcrossCores)});
+      add({next_round});
+      add({at(second_, split_, Side::Before, Turn::AcrossCores), next_round});
+      add({at_top_of(second_[body - 1])});
+    }
+  }
+
+  void plan_flush(bool first_is_cached) {
+    // A store that is lost at the end has no second party.
+    const size_t start = second_.empty() && !first_.empty() ? outermost_loop_or_last(first_) : split_;
+    if (first_is_cached) add_along(first_, start, Side::After, Turn::WriteBack);
+    add_along(second_, split_, Side::Before, Turn::Refresh);
+    if (!first_is_cached || first_.empty() || second_.empty()) return;
+    add({at(first_, resting_place(first_, split_), Side::After, Turn::WriteBack),
+         at(second_, resting_place(second_, split_), Side::Before, Turn::Refresh)});
+    add({at(first_, first_.size() - 1, Side::After, Turn::WriteBack),
+         at(second_, second_.size() - 1, Side::Before, Turn::Refresh)});
+  }
+
+  // All that a macro expands to has the line of its use, so each of its gaps is tried.
+  void plan_within_macros(traces::Outlines& sources) {
+    if (split_ == 0 || second_[split_ - 1].statement().kind != traces::Statement::Kind::Plain) return;
+    const traces::Gap& use = second_[split_ - 1].gap;
+    const size_t most = remedies_.size() + kMostMacroGaps;
+    std::vector<traces::Gap> bodies{use};
+    for (size_t next = 0; next < bodies.size() && remedies_.size() < most; ++next) {
+      const traces::Gap body = bodies[next];
+      add_gaps_within(body, most);
+      for (const traces::SourceToken& token : body.statement->tokens) {
+        if (!token.is_word()) continue;
+        sources.for_each_with(token.text, [&](const std::string& file, const traces::Outline& outline) {
+          const traces::Gap inner{file, &outline, outline.macro_body(token.text)};
+          if (inner.statement != nullptr && std::count(bodies.begin(), bodies.end(), inner) == 0)
+            bodies.push_back(inner);
+        });
+      }
+    }
+  }
+
+ private:
+  bool both_go_on() const { return split_ < first_.size() && split_ < second_.size(); }
+
+  bool are_in_two_arms() const {
+    if (split_ == 0 || !both_go_on() || !first_[split_ - 1].statement().starts_with("if")) return false;
+    const traces::Statement& branch = first_[split_ - 1].statement();
+    const traces::Statement* one = arm_holding(branch, &first_[split_].statement());
+    const traces::Statement* other = arm_holding(branch, &second_[split_].statement());
+    return one != nullptr && other != nullptr && one != other;
+  }
+
+  bool second_is_written_first() const {
+    return both_go_on() && first_[split_].gap.outline == second_[split_].gap.outline &&
+           second_[split_].statement().begin() < first_[split_].statement().begin();
+  }
+
+  bool is_carried_by_loop() const {
+    return (split_ == first_.size() && split_ == second_.size()) || second_is_written_first() || are_in_two_arms();
+  }
+
+  // The first step within the innermost loop that holds both.
+  std::optional<size_t> after_shared_loop() const {
+    for (size_t step = split_; step > 0; --step) {
+      if (second_[step - 1].is_loop()) return step;
+    }
+    return std::nullopt;
+  }
+
+  // The innermost step that can be reached without entering a loop or a shared helper.
+  static size_t resting_place(const CallPath& path, size_t step) {
+    while (step + 1 < path.size() && !path[step].is_loop() && !path[step + 1].enters_helper) ++step;
+    return step;
+  }
+
+  static size_t outermost_loop_or_last(const CallPath& path) {
+    return std::find_if(path.begin(), path.end() - 1, [](const PathStep& step) { return step.is_loop(); }) -
+           path.begin();
+  }
+
+  static bool is_under_constexpr(const CallPath& path, size_t start) {
+    for (size_t step = start; step < resting_place(path, start); ++step) {
+      if (path[step].statement().is_constexpr) return true;
+    }
+    return false;
+  }
+
+  std::optional<PlacedSync> at(const CallPath& path, size_t step, Side side, Turn turn) const {
+    if (step >= path.size()) return std::nullopt;
+    traces::Gap gap = path[step].gap;
+    const bool continues_chain = gap.statement->is_bare_body() && gap.statement->starts_with("if");
+    if (continues_chain && step + 1 < path.size() && path[step + 1].frame == path[step].frame) return std::nullopt;
+    gap.side = side;
+    const std::optional<traces::Gap> place = traces::usable(gap);
+    return place ? std::optional(PlacedSync{*place, sync_, turn}) : std::nullopt;
+  }
+
+  // Before any `continue` by which some leave a round early.
+  std::optional<PlacedSync> at_top_of(const PathStep& loop) const {
+    const auto& bodies = loop.statement().children;
+    if (bodies.empty() || !bodies[0]->is_code_block() || bodies[0]->children.empty()) return std::nullopt;
+    const std::optional<traces::Gap> place = traces::usable({loop.gap.file, loop.gap.outline, bodies[0]->children[0]});
+    return place ? std::optional(PlacedSync{*place, sync_, Turn::AcrossCores}) : std::nullopt;
+  }
+
+  void add(std::initializer_list<std::optional<PlacedSync>> syncs, bool is_last_resort = false) {
+    Remedy remedy{{}, is_last_resort};
+    for (const std::optional<PlacedSync>& placed : syncs) {
+      if (!placed) return;
+      remedy.syncs.push_back(*placed);
+    }
+    const auto is_same = [&](const Remedy& other) { return other.syncs == remedy.syncs; };
+    if (std::none_of(remedies_.begin(), remedies_.end(), is_same)) remedies_.push_back(std::move(remedy));
+  }
+
+  void add_along(const CallPath& path, size_t start, Side side, Turn turn) {
+    const size_t rest = resting_place(path, start);
+    for (size_t step = rest + 1; step-- > start;) add({at(path, step, side, turn)});
+    for (size_t step = rest + 1; step < path.size(); ++step) add({at(path, step, side, turn)}, true);
+  }
+
+  // A sync that leaves a loop takes along the `if constexpr` that it stood in.
+  void add_conditional(size_t start) {
+    const size_t rest = resting_place(second_, start);
+    std::optional<PlacedSync> placed = at(second_, rest, Side::Before, Turn::WithinCore);
+    if (!placed) return;
+    for (size_t step = rest + 1; step + 1 < second_.size() && second_[step].frame == second_[rest].frame; ++step) {
+      const traces::Statement& branch = second_[step].statement();
+      if (!branch.is_constexpr) continue;
+      const traces::Statement* arm = arm_holding(branch, &second_[step + 1].statement());
+      placed->condition = condition_outside(second_[rest].statement(), branch, arm).value_or("");
+      if (!placed->condition.empty()) return add({placed});
+    }
+  }
+
+  void add_gaps_within(const traces::Gap& outer, size_t most) {
+    const auto& children = outer.statement->children;
+    for (const traces::Statement* child : children) {
+      if (const auto gap = traces::usable({outer.file, outer.outline, child}); gap && remedies_.size() < most) {
+        add({PlacedSync{*gap, sync_}}, true);
+      }
+    }
+    for (const traces::Statement* child : children) add_gaps_within({outer.file, outer.outline, child}, most);
+  }
+
+  traces::Sync sync_;
+  CallPath first_;
+  CallPath second_;
+  size_t split_ = 0;
+  std::vector<Remedy> remedies_;
+};
+
+// Threads that hand data over by a flag cannot wait at a barrier, but may lack only the fence before the flag.
+void add_fence(const CallPath& writer, Code race, std::vector<Remedy>& remedies) {
+  if (writer.empty() || (race == Code::CoreRace && !writer.back().in_vector_function)) return;
+  traces::Gap gap = writer.back().gap;
+  gap.side = Side::After;
+  const traces::Sync fence{traces::Sync::Kind::SyncThreads,
+                           race == Code::SimtRace ? "asc_threadfence_block" : "asc_threadfence"};
+  if (const std::optional<traces::Gap> place = traces::usable(gap))
+    remedies.push_back({{{*place, fence, Turn::WriteBack}}, true});
+}
+
+}  // namespace
+
+std::optional<traces::Sync> sync_for(const traces::FindingReport& finding) {
+  using Kind = traces::Sync::Kind;
+  if (finding.code == Code::VfRace) return memory_barrier_in(finding.help);
+  if (finding.code == Code::StaleCache && (finding.fix || !finding.second)) return traces::Sync{Kind::CacheFlush};
+  if (!finding.fix || !finding.second) return std::nullopt;
+  const std::string from(name_of(finding.first.pipe));
+  const std::string to(name_of(finding.second->pipe));
+  if (finding.code == Code::PipeRace) return traces::Sync{Kind::Flag, from, to};
+  if (finding.code == Code::SamePipeRace) return traces::Sync{Kind::Barrier, from, to};
+  if (are_two_runs_of_one_write(finding)) return std::nullopt;
+  if (finding.code == Code::CoreRace) return traces::Sync{Kind::SyncAll};
+  if (finding.code == Code::SimtRace) return traces::Sync{Kind::SyncThreads};
+  return std::nullopt;
+}
+
+std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& paths, traces::Outlines& sources) {
+  const std::optional<traces::Sync> sync = sync_for(race);
+  if (!sync) return {};
+  const CallPath first = paths.path_to(race.first);
+  const CallPath second = race.second ? paths.path_to(*race.second) : CallPath{};
+  Planner planner(*sync, first, second);
+  if (sync->kind == traces::Sync::Kind::CacheFlush) {
+    planner.plan_flush(race.first.pipe == Pipe::S);
+  } else if (sync->kind == traces::Sync::Kind::SyncAll || sync->kind == traces::Sync::Kind::SyncThreads) {
+    planner.plan_barrier(race.hazard != hazard::Hazard::WAR);
+  } else {
+    planner.plan_ordering();
+  }
+  planner.plan_within_macros(sources);
+  std::vector<Remedy> remedies = planner.take();
+  if (race.code == Code::SimtRace || race.code == Code::CoreRace) {
+    add_fence(race.hazard == hazard::Hazard::WAR ? second : first, race.code, remedies);
+  }
+  return remedies;
+}
+
+std::string why_no_sync_mends(const traces::FindingReport& finding) {
+  if (finding.code == Code::CoreRace && are_two_runs_of_one_write(finding)) {
+    return "two cores write the same bytes with one statement, which no sync can order; give each core its own bytes, "
+           "or use an atomic";
+  }
+  if (finding.code == Code::SimtRace) {
+    return "two threads write the same bytes with one statement, which no barrier can order; store from one thread, "
+           "or use an atomic";
+  }
+  return finding.help.empty() ? "no added sync can mend this" : "no added sync can mend this; " + finding.help;
+}
+
+}  // namespace ascsim::driver

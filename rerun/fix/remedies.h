@@ -1,0 +1,40 @@
+// The syncs that might mend a race, and where each could go. Only a rerun tells which do.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rerun/fix/call_path.h"
+#include "source/sync_code.h"
+
+namespace ascsim::driver {
+
+struct PlacedSync {
+  // The order within a gap: a cache is written back before the sync that publishes it, and refreshed after.
+  enum class Turn : uint8_t { WriteBack, WithinCore, AcrossCores, Refresh };
+
+  traces::Gap gap;
+  traces::Sync sync;
+  Turn turn = Turn::WithinCore;
+  std::string condition{};  // of an `if constexpr` to put around it
+
+  friend bool operator==(const PlacedSync&, const PlacedSync&) = default;
+};
+
+struct Remedy {
+  std::vector<PlacedSync> syncs;
+  bool is_last_resort = false;  // it lies in a shared helper or a macro, or in a loop that it could stand before
+};
+
+// Empty for a finding that no sync mends.
+std::optional<traces::Sync> sync_for(const traces::FindingReport& finding);
+
+// The most natural first.
+std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& paths, traces::Outlines& sources);
+
+// What to say of a finding for which sync_for() has nothing.
+std::string why_no_sync_mends(const traces::FindingReport& finding);
+
+}  // namespace ascsim::driver

@@ -1,0 +1,114 @@
+#include "rerun/fix/switched_syncs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+#include <tuple>
+
+namespace ascsim::driver {
+namespace {
+
+constexpr std::string_view kSwitchCall = "ascsim_switched_sync(";
+
+// These two are set only in the process of a rerun.
+Switches switches_of_process;
+Survey survey_of_process;
+
+class FlagSurveyor final : public Observer {
+ public:
+  void on_work(const WorkStep& step) override {
+    for (const Access& access : step.accesses) survey_of_process.has_atomics |= access.kind == AccessKind::Atomic;
+  }
+
+  void on_scalar(const ScalarStep& step) override {
+    survey_of_process.has_atomics |= step.access.kind == AccessKind::Atomic;
+  }
+
+  void on_sync(const SyncStep& step) override {
+    if (step.kind != SyncKind::Flag) return;
+    Survey::Ids& ids = survey_of_process.ids[fmt::format("{}_{}", name_of(step.from), name_of(step.to))];
+    ids.used |= 1U << step.id;
+    uint64_t& last_set = last_sets_[{step.issue.core, step.from, step.to, step.id}];
+    if (step.issue.pipe == step.from) {
+      last_set = step.issue.sequence;
+    } else if (step.issue.sequence != last_set + 1) {
+      ids.held |= 1U << step.id;
+    }
+  }
+
+ private:
+  std::map<std::tuple<CoreId, Pipe, Pipe, uint8_t>, uint64_t> last_sets_;
+};
+
+std::string encode_survey(const Survey& survey) {
+  std::string text = fmt::format("{:d} {}\n", survey.has_atomics, survey.places.size());
+  for (const auto& [number, place] : survey.places) {
+    text += fmt::format("{} {} {:d}\n", number, place.executions, place.lacks_pipe);
+  }
+  for (const auto& [event, ids] : survey.ids) text += fmt::format("{} {} {}\n", event, ids.used, ids.held);
+  return text;
+}
+
+}  // namespace
+
+// Declared in ascsim/rewritten.h.
+extern "C" int ascsim_switched_sync(int number, bool lacks_pipe) {
+  Survey::Place& place = survey_of_process.places[number];
+  ++place.executions;
+  place.lacks_pipe = place.lacks_pipe || lacks_pipe;
+  const auto found = switches_of_process.find(number);
+  return found != switches_of_process.end() ? found->second : -1;
+}
+
+traces::CodeLines switched_code(const PlacedSync& placed, size_t number) {
+  const bool is_flag = placed.sync.kind == traces::Sync::Kind::Flag;
+  const std::string id =
+      fmt::format("ascsim_id == {} ? ::GetTPipePtr()->FetchEventID(::AscendC::HardEvent::{}) : ascsim_id", kFetchedId,
+                  placed.sync.name());
+  // On one line, so that any complaint about it quotes its number.
+  std::string line = fmt::format("{{ if constexpr ({}) if (const int ascsim_id = {}{}, {}); ascsim_id >= 0) {{",
+                                 placed.condition.empty() ? "true" : placed.condition, kSwitchCall, number,
+                                 is_flag ? "::GetTPipePtr() == nullptr" : "false");
+  for (const std::string& statement : code_of(placed.sync, {"::AscendC::", "::AscendC::Reg::"}, id))
+    line += ' ' + statement;
+  return {line + " } }"};
+}
+
+std::set<size_t> switches_named_in(const std::string& diagnostics) {
+  std::set<size_t> numbers;
+  for (size_t at = 0; (at = diagnostics.find(kSwitchCall, at)) != std::string::npos;) {
+    at += kSwitchCall.size();
+    numbers.insert(std::strtoul(diagnostics.c_str() + at, nullptr, 10));
+  }
+  return numbers;
+}
+
+Rerun rerun_with(const Simulator& copy, Switches switches) {
+  return {.simulator = &copy, .attach = [switches = std::move(switches)](Machine&) { switches_of_process = switches; }};
+}
+
+Rerun surveying_rerun(const Simulator& copy) {
+  return {.simulator = &copy,
+          .attach =
+              [](Machine& machine) {
+                static FlagSurveyor surveyor;
+                machine.device().add_observer(surveyor);
+              },
+          .inspect = [](const Simulator&, Outcome&) { return encode_survey(survey_of_process); }};
+}
+
+Survey survey_of(const RerunResult& result) {
+  Survey survey;
+  std::istringstream in(result.notes);
+  size_t places = 0;
+  in >> survey.has_atomics >> places;
+  for (size_t number = 0; places > 0 && in >> number; --places) {
+    in >> survey.places[number].executions >> survey.places[number].lacks_pipe;
+  }
+  for (std::string event; in >> event;) in >> survey.ids[event].used >> survey.ids[event].held;
+  return survey;
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,142 @@
+#include "rerun/fix/trials.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/input_error.h"
+
+namespace ascsim::driver {
+
+Trials::Trials(std::vector<const Simulator*> cases, const SourceTexts& texts, size_t jobs)
+    : cases_(cases.size()), texts_(texts), jobs_(jobs) {
+  for (size_t i = 0; i < cases.size(); ++i) cases_[i].original = cases[i];
+}
+
+size_t Trials::number_of(const PlacedSync& placed) {
+  const size_t number = std::find(syncs_.begin(), syncs_.end(), placed) - syncs_.begin();
+  if (number == syncs_.size()) syncs_.push_back(placed);
+  return number;
+}
+
+std::vector<size_t> Trials::in_order(const Choice& choice) const {
+  std::vector<size_t> numbers(choice.begin(), choice.end());
+  std::stable_sort(numbers.begin(), numbers.end(), [&](size_t a, size_t b) { return syncs_[a].turn < syncs_[b].turn; });
+  return numbers;
+}
+
+// A place that the outline has misjudged is left out, so that it cannot spoil the others.
+void Trials::compile() {
+  for (size_t known = SIZE_MAX; known != uncompilable_.size();) {
+    known = uncompilable_.size();
+    Choice all;
+    for (size_t number = 0; number < syncs_.size(); ++number) {
+      if (!uncompilable_.contains(number)) all.insert(number);
+    }
+    spdlog::info("compiling a copy with {} syncs to try", all.size());
+    std::vector<traces::Insertion> insertions;
+    for (const size_t number : in_order(all))
+      insertions.push_back({syncs_[number].gap, switched_code(syncs_[number], number)});
+    revision_.emplace(texts_, edits_for(insertions));
+    try {
+      for (TrialCase& one : cases_) one.copy = one.original->with_edits(revision_->texts());
+    } catch (const InputError& error) {
+      uncompilable_.merge(switches_named_in(error.what()));
+      if (known == uncompilable_.size()) throw;
+    }
+  }
+}
+
+bool Trials::prepare() {
+  if (revision_ && prepared_ == syncs_.size()) return false;
+  compile();
+  prepared_ = syncs_.size();
+  std::vector<Rerun> reruns;
+  for (const TrialCase& one : cases_) reruns.push_back(surveying_rerun(*one.copy));
+  std::vector<RerunResult> results = rerun_all(reruns, jobs_);
+  for (size_t i = 0; i < size(); ++i) {
+    cases_[i].survey = survey_of(results[i]);
+    revision_->map_back(results[i].report);
+    cases_[i].results.clear();
+    cases_[i].results.emplace(Choice{}, std::move(results[i]));
+  }
+  return true;
+}
+
+uint64_t Trials::executions(size_t number, size_t of_case) const {
+  const auto& places = survey(of_case).places;
+  const auto place = places.find(number);
+  return place != places.end() ? place->second.executions : 0;
+}
+
+uint64_t Trials::executions(const Choice& choice) const {
+  uint64_t sum = 0;
+  for (const size_t number : choice) {
+    for (size_t i = 0; i < size(); ++i) sum += executions(number, i);
+  }
+  return sum;
+}
+
+bool Trials::lacks_pipe(size_t number) const {
+  return std::any_of(cases_.begin(), cases_.end(), [&](const TrialCase& one) {
+    const auto place = one.survey.places.find(number);
+    return place != one.survey.places.end() && place->second.lacks_pipe;
+  });
+}
+
+Choice Trials::reached(const Choice& choice, size_t of_case) const {
+  Choice own = choice;
+  std::erase_if(own, [&](size_t number) { return executions(number, of_case) == 0; });
+  return own;
+}
+
+std::optional<int> Trials::free_id(size_t number, unsigned avoided) const {
+  Survey::Ids ids;
+  for (size_t i = 0; i < size(); ++i) {
+    const auto own = survey(i).ids.find(syncs_[number].sync.name());
+    if (own == survey(i).ids.end() || executions(number, i) == 0) continue;
+    ids.used |= own->second.used;
+    ids.held |= own->second.held;
+  }
+  for (const unsigned taken : {ids.used | avoided, ids.held | avoided, ids.held}) {
+    for (int rank = 0; rank < traces::kUsableEventIds; ++rank) {
+      // A TPipe gives out the low ids first.
+      const int id = lacks_pipe(number) ? rank : traces::kUsableEventIds - 1 - rank;
+      if ((taken >> id & 1U) == 0) return id;
+    }
+  }
+  return std::nullopt;
+}
+
+void Trials::run_cases(const Choice& choice, std::span<const size_t> cases) {
+  Switches switches;
+  for (const size_t number : choice) switches[number] = free_id(number).value_or(kFetchedId);
+  std::vector<size_t> due;
+  std::vector<Rerun> reruns;
+  for (const size_t i : cases) {
+    if (cases_[i].results.contains(reached(choice, i))) continue;
+    due.push_back(i);
+    reruns.push_back(rerun_with(*cases_[i].copy, switches));
+  }
+  if (due.empty()) return;
+  std::vector<RerunResult> results = rerun_all(reruns, jobs_);
+  for (size_t i = 0; i < due.size(); ++i) {
+    revision_->map_back(results[i].report);
+    spdlog::info("with {} syncs: {}", choice.size(), traces::summary_of(results[i].report));
+    cases_[due[i]].results.emplace(reached(choice, due[i]), std::move(results[i]));
+  }
+}
+
+const RerunResult& Trials::result(const Choice& choice, size_t of_case) {
+  run_cases(choice, {&of_case, 1});
+  return cases_[of_case].results.at(reached(choice, of_case));
+}
+
+void Trials::run_all(const Choice& choice) {
+  std::vector<size_t> all(size());
+  std::iota(all.begin(), all.end(), 0);
+  run_cases(choice, all);
+}
+
+}  // namespace ascsim::driver

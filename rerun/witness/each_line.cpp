@@ -1,0 +1,52 @@
+#include "rerun/witness/each_line.h"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <set>
+
+#include "report/resolve.h"
+#include "rerun/witness/trial.h"
+#include "sim/witness/every_reversal.h"
+
+namespace ascsim::driver {
+namespace {
+
+std::string failure_at(SiteId site, SourceMap& sources) {
+  const traces::CallStack stack = traces::stack_of(site, sources);
+  const std::string place = stack.empty() ? "an unknown line" : fmt::format("{}:{}", stack[0].file, stack[0].line);
+  return fmt::format("the outputs depend on when the accesses of {} take effect", place);
+}
+
+}  // namespace
+
+Outcome run_with_each_line_late(const Simulator& simulator, const std::function<void(Machine&)>& attach) {
+  EveryReversal lines;
+  std::set<std::string> failures;
+  const auto rerun_launch = [&](Machine& machine, Reruns& reruns) {
+    RaceTrial trial(machine, reruns, simulator.plan().arguments, lines.summed_in_any_order());
+    const std::vector<Reversal> reversals = lines.reversals();
+    for (const Reversal& reversal : reversals) {
+      const RerunEnd rerun = reruns.run(reversal);
+      if (was_cut_short(rerun)) return reruns.adopt(rerun);
+      if (trial.differ(rerun, trial.in_program_order())) {
+        failures.insert(failure_at(reversal.late.issue.site, machine.sources()));
+      }
+    }
+    spdlog::info("reran the launch under {} schedules", reversals.size());
+  };
+  Outcome outcome = simulator.run([&](Machine& machine) {
+    if (attach) attach(machine);
+    machine.device().add_observer(lines);
+    machine.device().set_rerunner([&](Reruns& reruns, const LaunchResult& result) {
+      if (!result.completed) return;
+      const GmSnapshot as_judged = GmSnapshot::of(machine.device().memory());
+      rerun_launch(machine, reruns);
+      as_judged.restore(machine.device().memory());
+    });
+  });
+  outcome.report.failures.insert(outcome.report.failures.end(), failures.begin(), failures.end());
+  return outcome;
+}
+
+}  // namespace ascsim::driver

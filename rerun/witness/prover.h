@@ -1,0 +1,36 @@
+// A run whose races each get a witness, and the replay of one.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rerun/witness/race_schedule.h"
+#include "run/session/simulation.h"
+
+namespace ascsim::driver {
+
+struct WitnessOptions {
+  bool wanted = false;
+  std::optional<RaceSchedule> replay{};
+  bool each_line_late = false;
+  // What a replay's command must repeat of this one.
+  std::string executable = "ascsim";
+  std::vector<std::string> repeated_words{};
+
+  void repeat(const std::vector<std::string>& words) {
+    repeated_words.insert(repeated_words.end(), words.begin(), words.end());
+  }
+};
+
+// Throws InputError.
+void require_program_order(const WitnessOptions& witness, const RunOptions& options);
+
+// As Simulator::run, which is all that it does unless the options ask for more. `input` and `program_arguments` are as
+// the command gave them.
+Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& options, const std::string& input,
+                           const std::vector<std::string>& program_arguments = {},
+                           const std::function<void(Machine&)>& attach = {});
+
+}  // namespace ascsim::driver

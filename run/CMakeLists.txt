@@ -1,0 +1,2 @@
+ascsim_layer(ascsim_run ascsim_compile ascsim_traces)
+ascsim_optimise_lightly(ascsim_run)

@@ -1,0 +1,123 @@
+// What the host libraries share while a program runs. They use it under a HostLock.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include "acl/acl.h"
+#include "run/acl/fork_channel.h"
+#include "run/acl/host.h"
+#include "run/acl/process_state.h"
+#include "sim/memory/global_memory.h"
+#include "sim/memory/mapping.h"
+
+namespace ascsim::driver {
+
+struct GraphTask {
+  std::string name;
+  std::function<aclError(aclrtStream)> run;
+};
+
+// A context, a stream, an event or a graph. Its address is the handle that the program holds.
+struct Handle {
+  enum class Kind : uint8_t { Context, Stream, Event, Graph };
+
+  Kind kind;
+  bool is_live = true;
+  std::optional<double> recorded_at_us{};
+  Handle* capture = nullptr;     // the unfinished graph that a stream feeds, or in which an event was recorded
+  const void* origin = nullptr;  // of a graph: the stream that began it
+  std::vector<GraphTask> tasks{};
+  aclmdlRICaptureMode mode = ACL_MODEL_RI_CAPTURE_MODE_RELAXED;  // of a graph that is being captured
+  std::thread::id thread = std::this_thread::get_id();           // that made it
+  uint32_t flags = ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE;         // of an event
+};
+
+// Which handlers run when a program ends.
+enum class Ending : uint8_t { Exit, QuickExit, Immediate };
+
+struct HostState {
+  struct ExitHandler {
+    void (*run)(void*);
+    void* argument;
+  };
+
+  Device& device;
+  KernelBinary& binary;
+  Host::Launcher launcher;
+  std::function<void()> tell_parent;
+
+  std::string program_name{};
+  std::optional<ForkChannel> forks{};
+  std::optional<ProcessState> process{};  // from loading until the program has ended
+  ForkChannel::News news_of_forks{};
+  std::vector<std::string> unchecked{};
+
+  std::optional<bool> is_constructed{};  // empty until the binary is loaded
+  std::optional<int> exit_status{};
+  Ending ending = Ending::Exit;
+  bool has_exited = false;
+  std::vector<ExitHandler> exit_handlers{};
+  std::vector<ExitHandler> quick_exit_handlers{};
+  std::exception_ptr driver_failure{};  // kept apart from the program's own exceptions
+
+  std::function<std::vector<Host::TestMessage>()> messages_of_launch{};
+  void (*fail_test)(const char* file, int line, const char* text) = nullptr;
+  std::vector<Host::TestMessage> test_messages{};  // here, since failing a test may end the program
+
+  std::string unwritten_argument{};       // the first that a complete launch left undefined in every byte
+  std::set<BufferId> launch_arguments{};  // of all launches
+  std::vector<GlobalMemory::Allocation*> latest_arguments{};  // valid during that launch
+  bool is_initialised = false;
+  int device_users = 0;  // each aclrtSetDevice needs its own aclrtResetDevice
+  std::map<const void*, std::unique_ptr<Handle>> handles{};
+  std::map<uintptr_t, std::unique_ptr<Mapping>> host_blocks{};
+  size_t allocations_made = 0;
+  uint64_t tiling_key = 0;
+  double elapsed_us = 0;
+  double synchronized_at_us = 0;
+
+  aclError last_error = ACL_SUCCESS;
+  aclError launch_error = ACL_SUCCESS;  // for the next synchronisation to return
+  std::string recent_message{};
+  std::string message_handed_out{};
+
+  // A finding at the host's line, which the running test hears of too.
+  void report(Fault fault);
+  // Reports why a call failed, and keeps that for the program to ask about. Returns `code`. It is an error if a launch,
+  // a copy or a wait is lost with it.
+  aclError refuse(aclError code, std::string_view call, std::string_view reason, Severity severity = Severity::Error);
+  void warn(std::string_view call, std::string_view reason);
+  // Fails the running test, or prints for it, what is in `test_messages` from this one on.
+  void deliver_test_messages(size_t first) const;
+  // Null unless the handle is live and of that kind.
+  Handle* find(const void* handle, Handle::Kind kind) const;
+  Handle& create(Handle::Kind kind);
+  // The graph that takes the stream's work, or null.
+  Handle* capture_of(aclrtStream stream) const;
+  // A null stream is the default one.
+  aclError check_stream(std::string_view call, aclrtStream stream);
+  aclError check_device_is_set(std::string_view call);
+};
+
+// Of the Host that exists.
+HostState& host_state();
+
+// What a reported fault has left unwritten counts as defined, so that the fault causes no further findings.
+void excuse_unwritten(GlobalMemory::Allocation& allocation);
+
+[[noreturn]] void end_program(int status, Ending ending);
+void run_exit_handlers(Ending ending);
+// For a copy that host code makes by itself.
+void check_memcpy_to_host(const void* from, size_t count);
+
+}  // namespace ascsim::driver

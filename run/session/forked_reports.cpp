@@ -1,0 +1,60 @@
+#include "run/session/forked_reports.h"
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "report/json_report.h"
+#include "report/resolve.h"
+#include "run/session/machine.h"
+#include "sim/core/host.h"
+
+namespace ascsim::driver {
+
+void ForkedReports::pass_on(Machine& machine, std::span<const traces::LaunchReport> launches,
+                            const std::set<std::string>& unchecked, const std::optional<Stop>& stop) {
+  const bool is_forked = in_forked_program();
+  // A static constructor may launch before the sources are known.
+  if (is_forked && !machine.has_sources()) return;
+  traces::RunReport news;
+  const std::vector<hazard::Finding>& findings = machine.checker().findings();
+  known_counts_.resize(findings.size());
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const uint64_t more = findings[i].count - std::exchange(known_counts_[i], findings[i].count);
+    if (more > 0 && is_forked) news.findings.emplace_back(machine.resolved(findings[i])).count = more;
+  }
+  const auto new_launches = launches.subspan(std::exchange(known_launches_, launches.size()));
+  if (!is_forked) return;
+  news.launches.assign(new_launches.begin(), new_launches.end());
+  news.unchecked.assign(unchecked.begin(), unchecked.end());
+  if (stop) news.stop = traces::resolve(*stop, machine.sources(), machine.device().buffers());
+  std::ostringstream text;
+  traces::write_json(text, news);
+  machine.host().forks().send_report(text.str());
+}
+
+void add_forked_reports(const ForkChannel::News& news, traces::RunReport& report) {
+  const auto add_unchecked = [&all = report.unchecked](const std::string& cause) {
+    if (std::find(all.begin(), all.end(), cause) == all.end()) all.push_back(cause);
+  };
+  bool was_cut_short = !news.unchecked.empty();
+  for (const std::string& text : news.reports) {
+    std::istringstream in(text);
+    traces::RunReport part = traces::read_json(in);
+    report.launches.insert(report.launches.end(), part.launches.begin(), part.launches.end());
+    for (traces::FindingReport& finding : part.findings) {
+      finding.launch = static_cast<uint32_t>(std::max<size_t>(report.launches.size(), 1) - 1);
+      report.findings.push_back(std::move(finding));
+    }
+    // A part with no launch has no cause of its own to add.
+    if (!part.launches.empty()) std::for_each(part.unchecked.begin(), part.unchecked.end(), add_unchecked);
+    was_cut_short = was_cut_short || part.stop;
+    if (!report.stop) report.stop = std::move(part.stop);
+  }
+  // A stop ends the first process without waiting for the others.
+  if (!report.stop) std::for_each(news.unchecked.begin(), news.unchecked.end(), add_unchecked);
+  // The status then only tells of that process's end, which is no fault of a kernel.
+  if (was_cut_short) report.program_exit = 0;
+}
+
+}  // namespace ascsim::driver

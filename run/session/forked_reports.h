@@ -1,0 +1,33 @@
+// Makes the launches and findings of a program's forked processes count in its verdict.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/report.h"
+#include "run/acl/fork_channel.h"
+
+namespace ascsim::driver {
+
+class Machine;
+
+class ForkedReports {
+ public:
+  // After each launch, finding or stop, in any process. A forked one sends what is new since the last call.
+  void pass_on(Machine& machine, std::span<const traces::LaunchReport> launches, const std::set<std::string>& unchecked,
+               const std::optional<Stop>& stop);
+
+ private:
+  size_t known_launches_ = 0;
+  std::vector<uint64_t> known_counts_;  // of each finding
+};
+
+// Their launches come after those of the first process.
+void add_forked_reports(const ForkChannel::News& news, traces::RunReport& report);
+
+}  // namespace ascsim::driver

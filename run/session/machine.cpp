@@ -1,0 +1,120 @@
+#include "run/session/machine.h"
+
+#include <spdlog/spdlog.h>
+
+#include "compile/compiler.h"
+#include "report/fix.h"
+#include "report/resolve.h"
+#include "run/session/missing_key.h"
+#include "sim/core/host.h"
+
+namespace ascsim::driver {
+namespace {
+
+// Whether the latest launch had an instruction that the machine would not carry out.
+bool refused_work(const hazard::Checker& checker) {
+  for (size_t i = 0; i < checker.findings().size(); ++i) {
+    const Code code = checker.findings()[i].code;
+    const bool refuses = code == Code::OutOfBounds || code == Code::Misaligned || code == Code::BadArgument;
+    if (refuses && checker.severities_in_launch()[i] == Severity::Error) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Machine::Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
+    : binary_(binary, KernelBinary::Code::Stored),
+      checker_(checks),
+      device_(device),
+      host_(
+          device_, binary_, [this](const LaunchRequest& request) { return launch(request); },
+          [this] { tell_parent(); }) {
+  device_.add_observer(checker_);
+  if (checks.auto_sync) device_.set_sync_policy(checker_);
+  device_.add_timeline_observer(times_);
+  checker_.add_listener(times_);
+}
+
+bool Machine::load() {
+  const bool loaded = host_.load();
+  const auto embedded_source = [this](const std::string& file) {
+    const std::string* text = binary_.source_text(file);
+    return text != nullptr ? std::optional(*text) : std::nullopt;
+  };
+  sources_.emplace(DwarfSourceMap::Options{.image = binary_.address(),
+                                           .addresses_of = [this](SiteId site) { return device_.addresses_of(site); },
+                                           .hidden_folders = header_folders(),
+                                           .hidden_parts = header_folders_anywhere(),
+                                           .embedded_source = embedded_source});
+  return loaded;
+}
+
+void Machine::follow_critical_path() {
+  if (!critical_path_) device_.add_timeline_observer(critical_path_.emplace());
+}
+
+LaunchResult Machine::launch(const LaunchRequest& request) {
+  spdlog::info("launching {} on {} blocks", request.kernel, request.blocks);
+  forget_key_tests();
+  if (in_forked_program())
+    host_.forks().promise_report("a process that the program forked ended in the middle of a launch");
+  LaunchResult result = device_.launch(request);
+  const auto missing = missing_key(request.kernel);
+  if (missing && result.completed) missing_keys_.insert(*missing);
+  if (missing || !result.completed || refused_work(checker_)) host_.excuse_unwritten_bytes();
+  launches_.push_back(traces::report_of(result));
+  if (!stop_) stop_ = result.stop;
+  tell_parent();
+  if (after_launch_) after_launch_();
+  return result;
+}
+
+void Machine::tell_parent() {
+  forked_reports_.pass_on(*this, launches_, missing_keys_, stop_ ? stop_ : device_.host_stop());
+}
+
+traces::FindingReport Machine::resolved(const hazard::Finding& finding) {
+  traces::FindingReport report = traces::resolve(finding, sources(), device_.buffers(), &times_);
+  if (!finding.second || finding.code == Code::SimtRace) return report;
+  // A sync of pipes or cores goes beside a SIMT call, never among its threads.
+  hazard::Finding between_calls = finding;
+  const auto step_out = [&](Party& party, traces::PartyReport& shown) {
+    const SiteId call = checker_.thread_call_of(finding.launch, party.issue);
+    if (call != party.issue.site) shown.call = traces::stack_of(call, sources());
+    if (!shown.call.empty()) party.issue.site = call;
+    return !shown.call.empty();
+  };
+  const bool first_moved = step_out(between_calls.first, report.first);
+  if ((step_out(*between_calls.second, *report.second) || first_moved) && report.fix)
+    report.fix = traces::fix_for(between_calls, sources());
+  return report;
+}
+
+std::vector<traces::FindingReport> Machine::findings_of_launch() {
+  std::vector<traces::FindingReport> met;
+  // A static constructor may launch before the sources are known.
+  if (!sources_) return met;
+  for (size_t i = 0; i < checker_.findings().size(); ++i) {
+    const std::optional<Severity> severity = checker_.severities_in_launch()[i];
+    if (!severity) continue;
+    met.push_back(resolved(checker_.findings()[i]));
+    met.back().severity = *severity;
+  }
+  return met;
+}
+
+void Machine::report_to(traces::RunReport& report) {
+  host_.end();
+  report.launches = launches_;
+  report.unchecked.insert(report.unchecked.end(), missing_keys_.begin(), missing_keys_.end());
+  if (critical_path_) report.critical_paths = critical_path_->reports(sources());
+  for (const hazard::Finding& finding : checker_.findings()) report.findings.push_back(resolved(finding));
+  if (const std::optional<Stop>& stop = stop_ ? stop_ : device_.host_stop()) {
+    report.stop = traces::resolve(*stop, sources(), device_.buffers());
+  }
+  if (!report.stop) report.unchecked.insert(report.unchecked.end(), host_.unchecked().begin(), host_.unchecked().end());
+  add_forked_reports(host_.news_of_forks(), report);
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,67 @@
+// A device with its checker and a kernel binary: the parts of one run.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compile/source_map.h"
+#include "hazard/checker.h"
+#include "report/finding_times.h"
+#include "report/report.h"
+#include "run/acl/host.h"
+#include "run/session/forked_reports.h"
+#include "traces/critical_path.h"
+
+namespace ascsim::driver {
+
+// One exists at a time.
+class Machine {
+ public:
+  // Runs the binary as it is. Throws InputError.
+  Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks);
+
+  // As Host::load.
+  bool load();
+
+  Device& device() { return device_; }
+  hazard::Checker& checker() { return checker_; }
+  const KernelBinary& binary() const { return binary_; }
+  Host& host() { return host_; }
+  bool has_sources() const { return sources_.has_value(); }
+  // After load().
+  SourceMap& sources() { return *sources_; }
+  std::string api_called_at(SiteId site) { return sources_->api_called_at(site); }
+
+  // Before the first launch. The report then has the critical paths.
+  void follow_critical_path();
+
+  LaunchResult launch(const LaunchRequest& request);
+  void after_each_launch(std::function<void()> action) { after_launch_ = std::move(action); }
+  traces::FindingReport resolved(const hazard::Finding& finding);
+  // Those that the latest launch met, each at the severity that it had there.
+  std::vector<traces::FindingReport> findings_of_launch();
+  // Ends the host code. Adds the launches, the findings and the stop, with those of forked processes.
+  void report_to(traces::RunReport& report);
+
+ private:
+  void tell_parent();
+
+  KernelBinary binary_;
+  traces::FindingTimes times_;
+  std::optional<traces::CriticalPath> critical_path_;
+  hazard::Checker checker_;
+  Device device_;
+  Host host_;
+  std::optional<DwarfSourceMap> sources_;
+  std::vector<traces::LaunchReport> launches_;
+  std::set<std::string> missing_keys_;
+  std::optional<Stop> stop_;
+  ForkedReports forked_reports_;
+  std::function<void()> after_launch_;
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,293 @@
+#include "run/session/simulation.h"
+
+#include <fmt/format.h>
+
+#include "base/input_error.h"
+#include "base/stop_signals.h"
+#include "base/text.h"
+#include "compile/compiler.h"
+#include "report/causes.h"
+#include "report/repeats.h"
+#include "report/text_report.h"
+#include "run/session/prepare.h"
+#include "run/session/suite_folder.h"
+#include "run/session/unwritten_outputs.h"
+#include "sim/memory/memory_limits.h"
+
+namespace ascsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Programs read their data by relative paths, and may change the working directory themselves.
+class WorkingFolder {
+ public:
+  explicit WorkingFolder(const fs::path& folder) {
+    if (!folder.empty()) fs::current_path(folder);
+  }
+  WorkingFolder(const WorkingFolder&) = delete;
+  WorkingFolder& operator=(const WorkingFolder&) = delete;
+  ~WorkingFolder() {
+    std::error_code gone;  // writing the outputs reports it
+    fs::current_path(before_, gone);
+  }
+
+ private:
+  fs::path before_ = fs::current_path();
+};
+
+template <class Work>
+void blaming(const Case& given, const Work& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", given.origin, error.what()));
+  }
+}
+
+bool fits(const Argument& argument, const Parameter& parameter) {
+  using Kind = Parameter::Kind;
+  if ((argument.kind == Argument::Kind::Value) == (parameter.kind == Kind::Pointer)) return false;
+  if (parameter.kind == Kind::Pointer) return true;
+  const TensorType& type = argument.data.type;
+  if (static_cast<size_t>(type.bytes()) != parameter.size) return false;
+  if (!argument.is_scalar) return true;
+  if (parameter.kind != Kind::Other) return is_floating(type.dtype) == (parameter.kind == Kind::Float);
+  return dtype_named(parameter.type).value_or(type.dtype) == type.dtype;
+}
+
+std::string description_of(const Argument& argument) {
+  if (argument.kind != Argument::Kind::Value) return "a pointer";
+  if (argument.is_scalar) return fmt::format("a scalar of {}", dtype_name(argument.data.type.dtype));
+  return fmt::format("a struct of {} bytes", argument.data.type.bytes());
+}
+
+void check_arguments(std::span<const Argument> all, const Entry& entry) {
+  std::vector<const Argument*> arguments;
+  for (const Argument& argument : all) {
+    if (argument.is_passed) arguments.push_back(&argument);
+  }
+  std::vector<std::string> declared;
+  for (const Parameter& parameter : entry.parameters) {
+    declared.push_back(parameter.type + (parameter.name.empty() ? "" : " ") + parameter.name);
+  }
+  if (arguments.size() != declared.size()) {
+    throw InputError(fmt::format("{}({}) takes {}, but is given {}{}", entry.name, fmt::join(declared, ", "),
+                                 traces::counted(declared.size(), "argument"), arguments.size(),
+                                 arguments.empty() ? "; give them with --arg or in a case" : ""));
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (fits(*arguments[i], entry.parameters[i])) continue;
+    throw InputError(fmt::format("argument `{}` is {}, but {} takes `{}` there, which has {} bytes", arguments[i]->name,
+                                 description_of(*arguments[i]), entry.name, declared[i], entry.parameters[i].size));
+  }
+}
+
+}  // namespace
+
+CompileOptions compile_options_of(const Case& given, const RunOptions& options) {
+  CompileOptions compile{.chip = given.chip != nullptr ? given.chip : &default_chip(),
+                         .defines = given.defines,
+                         .includes = given.includes,
+                         .forced_includes = given.forced_includes,
+                         .entry = given.entry,
+                         .tiling_key = given.tiling_key,
+                         .dtypes = options.dtypes,
+                         .opbase = options.opbase,
+                         .is_unit_suite = !given.unit_suite.empty(),
+                         .helpers = given.helpers,
+                         .auto_sync = given.auto_sync,
+                         .no_dcache_flush = options.no_dcache_flush.value_or(given.no_dcache_flush),
+                         .vf_fusion = options.vf_fusion.value_or(given.vf_fusion)};
+  if (!given.tiling_struct.empty()) {
+    compile.prelude = fmt::format(
+        "#include \"ascsim/ascendc/number_types.h\"\n"
+        "struct tiling_struct_from_REGISTER_TILING_DEFAULT_or_case {{\n{}}};\n",
+        given.tiling_struct);
+  }
+  return compile;
+}
+
+Simulator::Simulator(Case given, RunOptions options, std::span<const op::Operator> operators)
+    : plan_(std::move(given)), options_(std::move(options)) {
+  override_settings(plan_, options_);
+  if (!plan_.binary.empty()) adopt_binary();
+  blaming(plan_, [&] {
+    if (plan_.call) plan_operator(plan_, operators, resource_folder() / "kernels");
+    if (!plan_.unit_suite.empty()) plan_unit_suite(plan_);
+    if (plan_.chip == nullptr) plan_.chip = &default_chip();
+    credit_operator_build(plan_);
+    plan_.cores = cores_of(plan_);
+    require_within_limits(plan_);
+  });
+  plan_.no_dcache_flush = options_.no_dcache_flush.value_or(plan_.no_dcache_flush);
+  plan_.vf_fusion = options_.vf_fusion.value_or(plan_.vf_fusion);
+  try {
+    build_binary();
+  } catch (const UnsupportedSource& source) {
+    unsupported_ = source.what();
+    return;
+  }
+  blaming(plan_, [&] {
+    if (is_program() && (plan_.blocks || plan_.tiling_key != 0)) {
+      throw InputError("a program chooses its own blocks and tiling keys; name an entry to launch one kernel of it");
+    }
+    if (!is_program() && !plan_.program_arguments.empty()) {
+      throw InputError("program arguments need a program, and this is a bare kernel");
+    }
+  });
+}
+
+void Simulator::adopt_binary() {
+  const CompileOptions built = read_manifest(plan_.binary).options;
+  blaming(plan_, [&] {
+    if (plan_.chip != nullptr && plan_.chip->arch != built.chip->arch) {
+      throw InputError(fmt::format("the binary is compiled for {}, not for {}", built.chip->name, plan_.chip->name));
+    }
+    if (!plan_.defines.empty() || !plan_.includes.empty() || !plan_.forced_includes.empty() ||
+        !options_.dtypes.empty()) {
+      throw InputError("defines and includes cannot change a binary; pass them to `ascsim cc`");
+    }
+  });
+  if (plan_.chip == nullptr) plan_.chip = built.chip;
+  if (!plan_.auto_sync && built.auto_sync) {
+    plan_.auto_sync = built.auto_sync;
+    plan_.auto_sync_source = "the binary";
+  }
+  plan_.no_dcache_flush = built.no_dcache_flush;
+  plan_.vf_fusion = built.vf_fusion;
+}
+
+void Simulator::build_binary() {
+  // Opening a binary rebuilds it if it is stale, which must not count against the time limit.
+  const KernelBinary binary(plan_.binary.empty() ? compile(plan_.sources, compile_options_of(plan_, options_))
+                                                 : plan_.binary);
+  binary_ = binary.path();
+  manifest_ = binary.manifest();
+  const uint64_t built_for = manifest_.options.tiling_key.value_or(plan_.tiling_key);
+  if (built_for == plan_.tiling_key || is_program()) return;
+  if (!manifest_.options.embed_sources) {
+    throw UnsupportedSource(fmt::format("{}: it is compiled for tiling key {}, not for {}, and carries no sources",
+                                        plan_.origin, built_for, plan_.tiling_key));
+  }
+  manifest_.options.tiling_key = plan_.tiling_key;
+  binary_ = rebuild(manifest_);
+  manifest_ = read_manifest(binary_);
+}
+
+Simulator Simulator::with_edits(const SourceTexts& edited) const {
+  Simulator copy = *this;
+  SourceTexts own;
+  for (auto& [file, text] : copy.manifest_.files) {
+    const auto found = edited.find(file);
+    if (found != edited.end()) own[file] = text = found->second;
+  }
+  if (own.empty()) return copy;
+  copy.binary_ = plan_.binary.empty() ? compile_edited(manifest_, own) : rebuild(copy.manifest_);
+  copy.manifest_ = read_manifest(copy.binary_);
+  return copy;
+}
+
+bool Simulator::is_program() const { return manifest_.has_main && plan_.entry.empty() && plan_.arguments.empty(); }
+
+Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& attach) const {
+  Outcome outcome{{.name = plan_.name,
+                   .chip = std::string(plan_.chip->name),
+                   .auto_sync = plan_.auto_sync.value_or(false),
+                   .werror = plan_.werror}};
+  traces::RunReport& report = outcome.report;
+  std::error_code missing;
+  const bool has_file = manifest_.sources.empty() || std::filesystem::is_regular_file(plan_.origin, missing);
+  report.file = has_file ? plan_.origin : manifest_.sources.front().string();
+  report.call = plan_.vendor_call;
+  report.unchecked = plan_.unchecked;
+  report.auto_sync_source = plan_.auto_sync ? plan_.auto_sync_source : traces::kDefaultSource;
+  report.warnings = manifest_.warnings;
+  report.warnings.insert(report.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
+  if (unsupported_) {
+    report.stop = {Stop::Reason::Unsupported, *unsupported_};
+    return outcome;
+  }
+  const DeviceOptions device{plan_.chip,          plan_.cores,      schedule, !plan_.no_dcache_flush,
+                             options_.work_limit, options_.l2_bytes};
+  bool loaded = false;
+  try {
+    outcome.machine = std::make_unique<Machine>(
+        binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict, plan_.vf_fusion});
+    if (options_.zeroes_device_memory) outcome.machine->device().memory().allocate_zeros();
+    const TimeLimit limit(options_.timeout);
+    loaded = outcome.machine->load();
+    if (attach) attach(*outcome.machine);
+    if (is_program()) run_program(outcome);
+    if (!is_program() && loaded) blaming(plan_, [&] { launch_bare_kernel(outcome); });
+  } catch (const std::bad_alloc& error) {
+    report.stop = {Stop::Reason::Limit, message_of(error)};
+    if (!loaded) return {std::move(report)};
+  }
+  outcome.machine->report_to(report);
+  if (!loaded && !report.stop && report.verdict() != traces::Verdict::Failed) {
+    report.failures.emplace_back("a static constructor ended the run before any launch");
+  }
+  if (is_program()) report_idle_program(*outcome.machine, report);
+  // A launch that could not be checked, as for a tiling key that the kernel lacks, already says why it wrote nothing.
+  if (!outcome.arguments || report.unchecked != plan_.unchecked) return outcome;
+  const auto view_named = [&](const std::string& name) { return outcome.arguments->view(name); };
+  for (const ExpectedOutput& output : plan_.outputs) {
+    report.outputs.push_back(
+        output.judge ? output.judge(view_named)
+                     : compare(output.name, outcome.arguments->view(output.name), output.data, output.tolerance));
+  }
+  if (!report.launches.empty() && !report.stop && report.failures.empty()) {
+    report_unwritten_outputs(plan_, *outcome.machine, report);
+  }
+  return outcome;
+}
+
+void Simulator::run_program(Outcome& outcome) const {
+  std::vector<std::string> arguments = plan_.program_arguments;
+  arguments.insert(arguments.begin(), plan_.binary.empty() ? plan_.sources.front() : plan_.binary);
+  std::optional<SuiteFolder> suite_folder;
+  if (!plan_.unit_suite.empty()) {
+    suite_folder.emplace(operator_folder_of(plan_.sources.front()).value_or(OperatorFolder{}), manifest_.files);
+  }
+  outcome.machine->host().tell_tests([this, &machine = *outcome.machine, users_folder = fs::current_path()] {
+    const WorkingFolder folder(users_folder);  // baselines and messages have paths relative to it
+    return test_messages(machine);
+  });
+  const WorkingFolder folder(suite_folder ? suite_folder->working_folder() : plan_.program_folder);
+  const KillDeadline deadline(options_.timeout);
+  const std::optional<int> status = outcome.machine->host().run_main(std::move(arguments));
+  outcome.program_exited = status.has_value();
+  outcome.report.program_exit = status.value_or(0);
+}
+
+std::vector<Host::TestMessage> Simulator::test_messages(Machine& machine) const {
+  std::vector<traces::FindingReport> findings = machine.findings_of_launch();
+  traces::merge_repeats(findings);
+  if (excuse_) std::erase_if(findings, excuse_);
+  traces::group_by_cause(findings);
+  std::vector<Host::TestMessage> messages;
+  for (const traces::FindingReport& finding : findings) {
+    const traces::CallStack& stack = (finding.second ? *finding.second : finding.first).stack;
+    const traces::CodeLine place = stack.empty() ? traces::CodeLine{} : stack.front();
+    const bool fails = finding.severity == Severity::Error || (plan_.werror && finding.severity == Severity::Warning);
+    messages.push_back({place.file, place.line, traces::text_of(finding), fails});
+  }
+  return messages;
+}
+
+void Simulator::launch_bare_kernel(Outcome& outcome) const {
+  Machine& machine = *outcome.machine;
+  const Entry& entry = machine.binary().entry(plan_.entry);
+  check_arguments(plan_.arguments, entry);
+  DeviceArguments arguments(machine.device().memory(), plan_.arguments, plan_.outputs);
+  const LaunchRequest request{.kernel = entry.name,
+                              .blocks = plan_.blocks.value_or(1),
+                              .body = entry.bind(arguments.values()),
+                              .tiling_key = plan_.tiling_key,
+                              .workspace = arguments.workspace(),
+                              .dynamic_ub_bytes = plan_.dynamic_ub_bytes};
+  if (request.blocks == 0 || machine.launch(request).completed) outcome.arguments = std::move(arguments);
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,52 @@
+// What stands between a run's findings and its verdict: suppressions and baselines.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "run/session/simulation.h"
+#include "run/suite/baselines.h"
+#include "run/suite/suite_case.h"
+#include "run/suite/suppressions.h"
+
+namespace ascsim::driver {
+
+struct GateOptions {
+  std::vector<std::filesystem::path> suppressions;
+  std::filesystem::path baseline;
+  std::filesystem::path cycle_baseline;
+  bool update_baselines = false;
+  double cycle_tolerance = 2;                            // in percent
+  std::filesystem::path mismatch_folder = "ascsim-out";  // gets what the kernel wrote to a wrong output
+};
+
+class Gate {
+ public:
+  // Reads every file, so that a bad one is refused before any run.
+  explicit Gate(GateOptions options);
+
+  // Those of the files, and those in the comments of its sources.
+  std::vector<Suppression> suppressions_of(const Simulator& simulator) const;
+  // Accepts what review() and judge() will remove from the simulator's report. It must not outlive this.
+  Simulator::Excuse excuse_for(const Simulator& simulator) const;
+  // The part that needs the run itself: suppresses findings and saves wrong outputs. Returns the suppressions used.
+  std::vector<traces::UnusedSuppression> review(const Simulator& simulator, Outcome& outcome) const;
+  // The same, without saving anything.
+  std::vector<traces::UnusedSuppression> suppress_in(const Simulator& simulator, traces::RunReport& report) const;
+  Faults unknown_faults(traces::RunReport report) const;
+  // The part that needs only the report.
+  void judge(traces::RunReport& report);
+  // As CycleBaseline::lack_of_entries, for all the cases of a command.
+  std::string lack_of_cycles(std::span<const traces::RunReport> reports) const;
+  void save_baselines() const;
+
+ private:
+  GateOptions options_;
+  std::vector<Suppression> suppressions_;
+  std::optional<FindingBaseline> findings_;
+  std::optional<CycleBaseline> cycles_;
+};
+
+}  // namespace ascsim::driver

@@ -1,0 +1,53 @@
+// One case of a suite, wherever it comes from.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/report.h"
+#include "run/cases/case.h"
+#include "run/suite/reach.h"
+
+namespace ascsim::driver {
+
+struct SuiteCase {
+  std::string name{};
+  // Throws InputError and UnsupportedSource. Every call gives the same case.
+  std::function<Case()> plan{};
+  bool plans_ahead = false;  // in the suite's process, which holds what the cases share
+  std::string skipped{};     // why it is not to run
+
+  // How `ascsim run` names it.
+  std::string input{};
+  std::vector<std::string> input_options{};
+};
+
+// Each reason why a run failed, named so that a run of another shape can have the same.
+using Faults = std::set<std::string>;
+
+struct CaseResult {
+  traces::RunReport report{};
+  std::string output{};  // the end of what it printed
+  std::set<std::string> used_suppressions{};
+  Faults faults{};           // but for those that the baseline knows
+  bool was_refused = false;  // by the operator's own host code or scripts
+  Reach reach{};             // only of an operator's case
+};
+
+// Runs cases, for those who make them up as they go.
+class CaseRunner {
+ public:
+  virtual ~CaseRunner() = default;
+
+  // Shows them, and keeps their reports.
+  virtual std::vector<CaseResult> run(std::span<const SuiteCase> cases) = 0;
+  // Leaves no trace, until record() is given a result.
+  virtual std::vector<CaseResult> try_out(std::span<const SuiteCase> cases) = 0;
+  virtual void record(const SuiteCase& given, CaseResult result) = 0;
+  virtual bool is_interrupted() const = 0;
+};
+
+}  // namespace ascsim::driver

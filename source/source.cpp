@@ -1,0 +1,251 @@
+#include "source/source.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "base/input_error.h"
+
+namespace ascsim::driver::rewrite {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+bool is_word_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || is_digit(c) || (c & 0x80) != 0;
+}
+
+// A literal that is not closed ends with its line.
+size_t quoted_length(std::string_view rest) {
+  size_t at = 1;
+  while (at < rest.size() && rest[at] != '\n') {
+    if (rest[at] == rest[0]) return at + 1;
+    at += rest[at] == '\\' && at + 1 < rest.size() && rest[at + 1] != '\n' ? 2 : 1;
+  }
+  return at;
+}
+
+size_t raw_string_length(std::string_view rest) {
+  const size_t open = rest.find('(');
+  if (open == kNowhere) return rest.size();
+  const std::string closer = fmt::format("){}\"", rest.substr(1, open - 1));
+  const size_t close = rest.find(closer, open);
+  return close == kNowhere ? rest.size() : close + closer.size();
+}
+
+size_t token_length(std::string_view rest) {
+  if (rest[0] == '"' || rest[0] == '\'') return quoted_length(rest);
+  if (!is_word_character(rest[0])) return rest.starts_with("::") || rest.starts_with("->") ? 2 : 1;
+  const bool is_number = is_digit(rest[0]);
+  size_t at = 1;
+  while (at < rest.size() && (is_word_character(rest[at]) || (is_number && (rest[at] == '\'' || rest[at] == '.'))))
+    ++at;
+  if (at == rest.size() || rest[at] != '"') return at;
+  const std::string_view prefix = rest.substr(0, at);
+  const bool is_raw = prefix == "R" || prefix == "LR" || prefix == "uR" || prefix == "UR" || prefix == "u8R";
+  return is_raw ? at + raw_string_length(rest.substr(at)) : at;
+}
+
+std::optional<LineMarker> parse_line_marker(std::string_view directive, size_t next_line) {
+  const size_t open = directive.find('"');
+  const size_t close = directive.rfind('"');
+  if (!directive.starts_with("# ") || open == close) return std::nullopt;
+  size_t line = 0;
+  if (std::from_chars(directive.begin() + 2, directive.end(), line).ec != std::errc{}) return std::nullopt;
+  const std::string_view flags = directive.substr(close);
+  return LineMarker{next_line, line, unescape(directive.substr(open + 1, close - open - 1)),
+                    flags.find('1') != kNowhere, flags.find('3') != kNowhere};
+}
+
+}  // namespace
+
+std::string escape(std::string_view bytes) {
+  std::string text;
+  for (const char c : bytes) {
+    if (c == '\\' || c == '"') {
+      text += {'\\', c};
+    } else if (c == '\n' || c == '\t') {
+      text += c == '\n' ? "\\n" : "\\t";
+    } else if (c < ' ' || c > '~') {
+      text += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    } else {
+      text += c;
+    }
+  }
+  return text;
+}
+
+std::string unescape(std::string_view text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '\\' || at + 1 == text.size()) {
+      bytes += text[at];
+    } else if (is_digit(text[at + 1])) {
+      const std::string_view digits = text.substr(at + 1, 3);
+      unsigned value = 0;
+      std::from_chars(digits.begin(), digits.end(), value, 8);
+      bytes += static_cast<char>(value);
+      at += digits.size();
+    } else {
+      const char escaped = text[++at];
+      bytes += escaped == 'n' ? '\n' : escaped == 't' ? '\t' : escaped;
+    }
+  }
+  return bytes;
+}
+
+std::optional<uint64_t> whole_literal(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of("uUlL") + 1);
+  const char prefix = text.size() > 2 && text[0] == '0' ? static_cast<char>(text[1] | ('a' - 'A')) : '\0';
+  const int base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : text.starts_with('0') ? 8 : 10;
+  if (base == 16 || base == 2) text.remove_prefix(2);
+  uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base);
+  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+Source::Source(std::string_view text) : text_(text) {
+  std::vector<Index> open;
+  for (size_t at = 0; at < text.size();) {
+    if (is_space(text[at])) {
+      ++at;
+    } else if (text[at] == '#') {
+      const std::string_view directive = text.substr(at, text.find('\n', at) - at);
+      at = std::min(at + directive.size() + 1, text.size());
+      if (auto marker = parse_line_marker(directive, at)) line_markers_.push_back(std::move(*marker));
+    } else {
+      add_token(text.substr(at, token_length(text.substr(at))), open);
+      at += tokens_.back().text.size();
+    }
+  }
+}
+
+void Source::add_token(std::string_view text, std::vector<Index>& open) {
+  const Index at = size();
+  tokens_.push_back({text, at, open.empty() ? -1 : open.back()});
+  const char c = text[0];
+  if (c == '(' || c == '[' || c == '{') open.push_back(at);
+  if ((c == ')' || c == ']' || c == '}') && !open.empty()) {
+    tokens_[at].partner = open.back();
+    tokens_[open.back()].partner = at;
+    open.pop_back();
+  }
+}
+
+bool Source::is_any(Index at, std::initializer_list<std::string_view> texts) const {
+  return std::find(texts.begin(), texts.end(), (*this)[at]) != texts.end();
+}
+
+bool Source::is_word(Index at) const {
+  const std::string_view text = (*this)[at];
+  return !text.empty() && !is_digit(text[0]) && std::all_of(text.begin(), text.end(), is_word_character);
+}
+
+bool Source::touches_next(Index at) const {
+  return at >= 0 && at + 1 < size() && offset_of(at) + tokens_[at].text.size() == offset_of(at + 1);
+}
+
+std::vector<Index> Source::find_all(std::string_view text) const {
+  std::vector<Index> found;
+  for (Index at = 0; at < size(); ++at) {
+    if (tokens_[at].text == text) found.push_back(at);
+  }
+  return found;
+}
+
+std::string Source::spell(Index begin, Index end) const {
+  std::string text;
+  for (Index at = begin; at < end; ++at) {
+    if ((*this)[at].starts_with("__ascsim_")) continue;
+    if (!text.empty() && !touches_next(at - 1)) text += ' ';
+    text += (*this)[at];
+  }
+  std::replace(text.begin(), text.end(), '\n', ' ');
+  return text;
+}
+
+std::vector<Range> Source::arguments_of(Index parenthesis) const {
+  std::vector<Range> arguments;
+  if ((*this)[parenthesis] != "(") return arguments;
+  Index begin = parenthesis + 1;
+  for (Index at = begin; at <= partner(parenthesis); at = after(at)) {
+    if ((*this)[at] != "," && at != partner(parenthesis)) continue;
+    if (begin < at) arguments.push_back({begin, at});
+    begin = at + 1;
+  }
+  return arguments;
+}
+
+std::optional<Index> Source::matching_angle(Index at, Index step) const {
+  const auto joins = [this](Index left, std::string_view first, std::string_view second) {
+    return (*this)[left] == first && (*this)[left + 1] == second && touches_next(left);
+  };
+  Index depth = 0;
+  for (; at >= 0 && at < size() && (*this)[at] != ";"; at += step) {
+    if ((partner(at) - at) * step < 0) break;
+    at = partner(at);
+    if (joins(at, "<", "<") || joins(at - 1, "<", "<") || joins(at, "<", "=") || joins(at, ">", "=")) continue;
+    if (!is_any(at, {"<", ">"})) continue;
+    depth += (*this)[at] == "<" ? step : -step;
+    if (depth == 0) return at;
+  }
+  return std::nullopt;
+}
+
+bool Source::is_attribute_word(Index at) const {
+  return is_any(at, {"__ascsim_launch_bounds__", "__ascsim_mix__", "__attribute__", "alignas", "decltype"});
+}
+
+Index Source::statement_start(Index at) const {
+  while (at > 0 && !is_any(at - 1, {";", "{", "}"})) at = std::min(at - 1, partner(at - 1));
+  return at;
+}
+
+Source::Scope Source::scope_at(Index at) const {
+  const Index brace = opener_around(at);
+  if (brace < 0) return Scope::Namespace;
+  if ((*this)[brace] != "{") return Scope::Brackets;
+  if ((*this)[brace - 2] == "extern") return Scope::Namespace;
+  Scope scope = Scope::Block;
+  for (Index head = statement_start(brace); head < brace; head = after(head)) {
+    if ((*this)[head] == "namespace") return Scope::Namespace;
+    if ((*this)[head] == "(" && !is_attribute_word(head - 1)) return Scope::Block;
+    if (is_any(head, {"struct", "class", "union"})) scope = Scope::Class;
+    if ((*this)[head] == "<") head = closing_angle(head).value_or(head);
+  }
+  return scope;
+}
+
+void Source::erase(Range range) {
+  for (Index at = range.begin; at < std::min(range.end, size()); ++at) replace(at, "");
+}
+
+std::string Source::edited() const {
+  std::string text;
+  size_t copied = 0;
+  for (const auto& [at, edit] : edits_) {
+    text += text_.substr(copied, offset_of(at) - copied);
+    text += edit.before + edit.replacement.value_or(std::string(tokens_[at].text)) + edit.after;
+    // A raw string can span lines.
+    if (edit.replacement) text.append(std::count(tokens_[at].text.begin(), tokens_[at].text.end(), '\n'), '\n');
+    copied = offset_of(at) + tokens_[at].text.size();
+  }
+  return text += text_.substr(copied);
+}
+
+std::string Source::place_of(Index at) const {
+  const size_t offset = offset_of(at);
+  const auto next = std::partition_point(line_markers_.begin(), line_markers_.end(),
+                                         [=](const LineMarker& marker) { return marker.offset <= offset; });
+  const LineMarker marker = next == line_markers_.begin() ? LineMarker{0, 1, "<source>", false, false} : next[-1];
+  return fmt::format("{}:{}", marker.file,
+                     marker.line + std::count(text_.begin() + marker.offset, text_.begin() + offset, '\n'));
+}
+
+void Source::reject(Index at, std::string_view reason) const {
+  throw InputError(fmt::format("{}: {}", place_of(at), reason));
+}
+
+}  // namespace ascsim::driver::rewrite

@@ -1,0 +1,67 @@
+// The code of a sync, spelt as the code around it would spell it.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hazard/finding.h"
+#include "source/insertion.h"
+#include "source/outlines.h"
+
+namespace ascsim::traces {
+
+// The vendor keeps the last two for the compiler and the system.
+inline constexpr int kUsableEventIds = 6;
+
+struct Sync {
+  using Kind = hazard::Mend::Kind;
+
+  Kind kind = Kind::Flag;
+  // A flag's or a barrier's pipes, as in "MTE2"; a LocalMemBar's classes, as in "VEC_STORE". For threads,
+  // `from` may name a fence to use in place of the barrier.
+  std::string from{};
+  std::string to{};
+
+  // As a report's `fix.sync`.
+  std::string name() const;
+
+  friend bool operator==(const Sync&, const Sync&) = default;
+};
+
+// What goes before the names of each family of APIs.
+struct Qualifiers {
+  std::string api = "AscendC::";
+  std::string registers = "AscendC::Reg::";
+  std::string thread_barrier = "asc_syncthreads";
+};
+
+// Those of the function that holds the gap, or else of its file.
+Qualifiers qualifiers_at(const Gap& gap, Outlines& sources);
+
+// `id` is an expression, which only a flag uses.
+CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_view id = {});
+
+// A flag pair that asks the TPipe for its id.
+CodeLines code_with_fetched_id(const Sync& flag, const Qualifiers& qualifiers, std::string_view variable);
+// The same for a gap. Its variable is named unlike those in `taken`, and is added to them.
+CodeLines code_with_fetched_id(const Sync& flag, const Gap& gap, const Qualifiers& qualifiers,
+                               std::set<std::string>& taken);
+
+// `code` in braces, after `head`.
+CodeLines in_braces(const std::string& head, const CodeLines& code);
+
+// For a report: each line after `indentation`, with two spaces for a level.
+std::vector<std::string> indented(const CodeLines& code, std::string_view indentation);
+
+// How the sources use the ids of one event, on paths that did not run too.
+struct WrittenIds {
+  unsigned literals = 0;   // one bit for each
+  bool may_be_up = false;  // some set is not waited for at once, and the TPipe does not know its id
+};
+
+WrittenIds written_ids_of(const Sync& flag, Outlines& sources);
+
+}  // namespace ascsim::traces

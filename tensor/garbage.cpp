@@ -1,0 +1,78 @@
+#include "tensor/garbage.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "base/text.h"
+
+namespace ascsim::driver {
+namespace {
+
+// An element is far off if its error is over both of these.
+constexpr Number kFarTimesTolerance = 4;
+constexpr Number kFarShareOfScale = 0.125;
+
+const char* description_of_garbage(Garbage garbage) {
+  if (garbage == Garbage::Unwritten) return "never written";
+  return garbage == Garbage::NotFinite ? "with a NaN or an infinity that differs" : "far from the expected value";
+}
+
+}  // namespace
+
+Number error_between(Number actual, Number expected) {
+  if (std::isfinite(actual) && std::isfinite(expected)) return std::fabs(actual - expected);
+  const bool same = actual == expected || (std::isnan(actual) && std::isnan(expected));
+  return same ? 0 : std::numeric_limits<Number>::infinity();
+}
+
+bool is_unwritten(std::span<const ByteRange> unwritten, ByteRange bytes) {
+  const auto next = std::partition_point(unwritten.begin(), unwritten.end(),
+                                         [&](const ByteRange& range) { return range.end <= bytes.begin; });
+  return next != unwritten.end() && next->begin < bytes.end;
+}
+
+void ValueScale::add(Number value) {
+  if (value == 0 || !std::isfinite(value)) return;
+  ++by_exponent_[std::ilogb(value)];
+  ++count_;
+}
+
+Number ValueScale::value() const {
+  uint64_t seen = 0;
+  for (const auto& [exponent, count] : by_exponent_) {
+    seen += count;
+    if (seen >= count_ - count_ / 100) return std::ldexp(Number{1}, exponent);
+  }
+  return 0;
+}
+
+Garbage garbage_in(const ComparedElement& element, Number scale) {
+  if (element.is_unwritten) return Garbage::Unwritten;
+  const Number error = error_between(element.actual, element.expected);
+  if (std::isinf(error)) return Garbage::NotFinite;
+  const bool is_far = error > kFarTimesTolerance * element.allowed_error &&
+                      error > kFarShareOfScale * std::max(std::fabs(element.expected), scale);
+  return is_far ? Garbage::FarOff : Garbage::None;
+}
+
+void GarbageTally::add(Garbage garbage) {
+  if (garbage != Garbage::None) ++counts_[garbage];
+}
+
+std::string GarbageTally::text(uint64_t elements) const {
+  if (empty()) return {};
+  uint64_t total = 0;
+  std::vector<std::string> kinds;
+  for (const auto& [garbage, count] : counts_) {
+    total += count;
+    kinds.push_back(fmt::format("{} {}", traces::with_separators(count), description_of_garbage(garbage)));
+  }
+  return fmt::format("{} of {} wrong beyond any tolerance: {}", traces::with_separators(total),
+                     traces::counted(elements, "element"), fmt::join(kinds, ", "));
+}
+
+}  // namespace ascsim::driver

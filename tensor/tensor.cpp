@@ -1,0 +1,48 @@
+#include "tensor/tensor.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "base/input_error.h"
+
+namespace ascsim::driver {
+
+int64_t TensorType::bytes() const {
+  if (shape.size() > kMaxRank) {
+    throw InputError(fmt::format("the shape has {} dimensions, and the limit is {}", shape.size(), kMaxRank));
+  }
+  // An extent of 0 does not excuse the others, so that no partial product of a shape can overflow.
+  int64_t size = abi::bytes_of(dtype);
+  for (const int64_t extent : shape) {
+    if (extent < 0) throw InputError(fmt::format("{} has a negative extent", text()));
+    if (extent > kMaxTensorBytes / size) {
+      throw InputError(fmt::format("{} is larger than the limit of {} GiB", text(), kMaxTensorBytes >> 30));
+    }
+    size *= std::max<int64_t>(extent, 1);
+  }
+  return std::count(shape.begin(), shape.end(), 0) > 0 ? 0 : size;
+}
+
+std::string TensorType::text() const { return fmt::format("{}[{}]", dtype_name(dtype), fmt::join(shape, ", ")); }
+
+bool same_layout(const Shape& a, const Shape& b) {
+  const auto elements = [](const Shape& shape) {
+    return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies<>());
+  };
+  const auto squeezed = [](Shape shape) {
+    std::erase(shape, 1);
+    return shape;
+  };
+  return elements(a) == elements(b) && (a.size() <= 1 || b.size() <= 1 || squeezed(a) == squeezed(b));
+}
+
+Shape index_of(int64_t position, const Shape& shape) {
+  Shape index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) index[axis] = position % shape[axis];
+  return index;
+}
+
+}  // namespace ascsim::driver

@@ -1,0 +1,1 @@
+ascsim_test_suite(base_test ascsim_base)

@@ -1,2 +1,0 @@
-ascsim_test_suite(high_level_test ascsim_sim ascsim_test_support)
-target_include_directories(high_level_test PRIVATE ${PROJECT_SOURCE_DIR}/driver/include)

@@ -1,0 +1,1 @@
+ascsim_test_suite(kernels_test ascsim_command_support ascsim_headers)

@@ -1,0 +1,31 @@
+// Definitions and cases for the tests of driver/system_test.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "operators/tables/case_flags.h"
+
+namespace ascsim::test {
+
+using Presence = driver::OperatorDefinition::Presence;
+
+inline driver::OperatorDefinition::Port port(const char* name, const std::vector<std::string>& dtypes,
+                                             Presence presence = Presence::Required) {
+  return {name, presence, dtypes, std::vector<std::string>(dtypes.size(), "ND")};
+}
+
+// y = x * scale + bias, along the last axis.
+inline driver::OperatorDefinition row_scale() {
+  const std::vector<std::string> floats{"float32", "float16"};
+  return {"RowScale",
+          {port("x", floats), port("scale", floats), port("bias", floats, Presence::Optional)},
+          {port("y", floats)},
+          {{"gain", "Float", false, {1.0}}, {"sizes", "ListInt"}, {"mode", "String"}}};
+}
+
+inline driver::SystemCase row_scale_case(const std::vector<std::string>& outputs = {"y=float32[2,3]"}) {
+  return driver::case_of_flags({{"x=float32[2,3]:values:1,2,3,4,5,6", "scale=[3]:fill:2"}, {}, outputs}, row_scale());
+}
+
+}  // namespace ascsim::test

@@ -1,1 +1,0 @@
-ascsim_test_suite(ports_test ascsim_command_support ascsim_headers)

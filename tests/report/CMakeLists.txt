@@ -1,0 +1,1 @@
+ascsim_test_suite(report_test ascsim_report)

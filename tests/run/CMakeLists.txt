@@ -1,0 +1,1 @@
+ascsim_test_suite(run_test ascsim_run)

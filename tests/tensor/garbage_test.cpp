@@ -1,0 +1,101 @@
+// No standard of comparison passes garbage, and each passes rounding.
+#include "tensor/garbage.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "operators/tables/tolerance.h"
+#include "tensor/compare.h"
+#include "tests/support/npy_bytes.h"
+#include "tests/support/scratch_folder.h"
+
+namespace ascsim::driver {
+namespace {
+
+using testing::HasSubstr;
+
+class GarbageRule : public testing::Test {
+ protected:
+  traces::OutputReport judged(const std::string& dtype, const std::vector<double>& actual,
+                              const std::vector<double>& expected, const ToleranceRule& rule,
+                              const std::vector<ByteRange>& unwritten = {}) {
+    StatedTensor output{.dtype = dtype, .shape = {std::ssize(actual)}};
+    output.expected = {folder_.write("e", test::raw_bytes(expected)), "float64", output.shape, rule};
+    const StatedType& type = stated_type(dtype);
+    Bytes bytes(bytes_of(output));
+    for (int64_t i = 0; i < std::ssize(actual); ++i) type.store_bits(bytes, i, type.encode(actual[i]));
+    return compare_output("y", output, {.data = bytes, .unwritten = unwritten});
+  }
+
+  static ToleranceRule default_rule_of(const std::string& dtype, Standard standard) {
+    return rule_for({.dtype = dtype}, {}, standard);
+  }
+
+ private:
+  test::ScratchFolder folder_;
+};
+
+TEST_F(GarbageRule, SixWildElementsFailUnderEveryStandard) {
+  const std::vector<double> expected(65536, 1.5);
+  for (const char* dtype : {"float32", "bfloat16", "float8_e5m2"}) {
+    for (const Standard standard : {Standard::Close, Standard::Mixed, Standard::RelativeError, Standard::Exact}) {
+      for (const double wild : {double{NAN}, HUGE_VAL, 1e30, 0.0, -1.5}) {
+        std::vector<double> actual = expected;
+        std::fill_n(actual.end() - 6, 6, wild);
+        const traces::OutputReport report = judged(dtype, actual, expected, default_rule_of(dtype, standard));
+        EXPECT_FALSE(report.passes()) << dtype << " " << report.standard << " " << wild;
+        EXPECT_EQ(report.mismatches, 6);
+      }
+    }
+  }
+}
+
+TEST_F(GarbageRule, AShareStillAllowsCancellation) {
+  std::vector<double> expected(1000, 3);
+  std::vector<double> actual = expected;
+  expected[7] = 1e-4;
+  actual[7] = -0x1p-6;  // the last place of a bfloat16 near 3
+  const ToleranceRule rule = default_rule_of("bfloat16", Standard::Close);
+  const traces::OutputReport report = judged("bfloat16", actual, expected, rule);
+  EXPECT_TRUE(report.passes() && report.mismatches == 1) << report.fault;
+  actual[7] = 1;
+  EXPECT_THAT(judged("bfloat16", actual, expected, rule).fault, HasSubstr("1 far from the expected value"));
+}
+
+TEST_F(GarbageRule, TheLimitOfMixedAllowsTheLastPlaceOfALargeValue) {
+  EXPECT_TRUE(judged("float16", {1000.5}, {1000}, default_rule_of("float16", Standard::Mixed)).passes());
+  EXPECT_TRUE(judged("bfloat16", {516}, {512}, default_rule_of("bfloat16", Standard::Mixed)).passes());
+}
+
+TEST_F(GarbageRule, ANanIsNotOneCodeFromTheLargestValue) {
+  const ToleranceRule rule = default_rule_of("float8_e4m3fn", Standard::Mixed);
+  EXPECT_FALSE(judged("float8_e4m3fn", {NAN}, {448}, rule).passes());
+  EXPECT_TRUE(judged("float8_e4m3fn", {416, NAN}, {448, NAN}, rule).passes());
+}
+
+TEST_F(GarbageRule, UnwrittenElementsMatchNothing) {
+  const ToleranceRule lax{.standard = Standard::Close, .rtol = 1, .atol = 1, .share = 1};
+  EXPECT_THAT(judged("float32", {NAN, NAN}, {NAN, NAN}, lax, {{4, 8}}).fault, HasSubstr("1 never written"));
+  EXPECT_EQ(judged("int32", {-1, -1, -1}, {-1, -1, -1}, {}, {{3, 5}}).mismatches, 2);
+
+  const TensorType type{DType::Int32, {3}};
+  const Bytes ones(12, std::byte{0xFF});
+  const traces::OutputReport report = compare("y", {type, ones, {{8, 12}}}, TensorSpec{type, ones}, {1, 1});
+  ASSERT_EQ(report.mismatches, 1);
+  EXPECT_EQ(report.worst.at(0).actual, "unwritten");
+}
+
+TEST(ValueScales, PassOverZerosInfinitiesAndRareOutliers) {
+  ValueScale scale;
+  for (int i = 0; i < 200; ++i) {
+    for (const double value : {0.0, HUGE_VAL, -5.0}) scale.add(value);
+  }
+  scale.add(1e30);
+  EXPECT_EQ(scale.value(), 4);
+}
+
+}  // namespace
+}  // namespace ascsim::driver
