@@ -8,7 +8,7 @@
 
 #include "base/input_error.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 [[noreturn]] void refuse(const std::filesystem::path& path, std::string_view cause) {
@@ -42,4 +42,4 @@ std::string read_input(const std::filesystem::path& path, uint64_t max_bytes) {
   return bytes;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <string>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
@@ -15,4 +15,4 @@ uint64_t size_of_input(const std::filesystem::path& path);
 std::ifstream open_input(const std::filesystem::path& path);
 std::string read_input(const std::filesystem::path& path, uint64_t max_bytes);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include <random>
 #include <utility>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 namespace fs = std::filesystem;
 
@@ -87,4 +87,4 @@ OutputFile::int_type OutputFile::overflow(int_type c) {
   return traits_type::not_eof(c);
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include <streambuf>
 #include <string_view>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Its message names the file and the cause.
 class OutputError : public std::runtime_error {
@@ -55,4 +55,4 @@ class OutputFile : private std::streambuf {
   std::ostream stream_{this};
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

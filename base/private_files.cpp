@@ -27,7 +27,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using CallArguments = std::array<long, 6>;
@@ -200,4 +200,4 @@ bool keep_files_private() {
          prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -18,7 +18,7 @@
 
 #include "base/stop_signals.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -159,4 +159,4 @@ void run_in_processes(size_t count, size_t at_once, const std::function<std::str
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct ProcessEnd {
   std::string result;  // what the job returned; empty if it did not return
@@ -23,4 +23,4 @@ struct ProcessEnd {
 void run_in_processes(size_t count, size_t at_once, const std::function<std::string(size_t)>& job,
                       const std::function<void(size_t, const ProcessEnd&)>& on_end);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -16,7 +16,7 @@
 #include "run/acl/process_state.h"
 #include "sim/core/host_threads.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // A file that is being read is opened anew, since a fork shares its position with the parent.
@@ -70,4 +70,4 @@ SideProcess::End SideProcess::wait() const {
   return {text, WIFSIGNALED(status) ? WTERMSIG(status) : 0};
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // A fork of the run from where it stands, which nothing that it does can harm. Its open files are its own, and what it
 // writes to them goes nowhere.
@@ -35,4 +35,4 @@ class SideProcess {
   pid_t process_ = 0;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

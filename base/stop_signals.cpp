@@ -10,7 +10,7 @@
 #include "report/report.h"
 #include "sim/device.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr double kSecondsPastTimeLimit = 5;
@@ -20,7 +20,7 @@ std::atomic<double> interrupted_at = 0;
 void on_interrupt(int /*signal*/) {
   const double now = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
   if (was_interrupted() && now - interrupted_at > kSecondsOfOneInterrupt) {
-    _exit(static_cast<int>(traces::Verdict::NoVerdict));
+    _exit(static_cast<int>(Verdict::NoVerdict));
   }
   if (was_interrupted()) return;
   interrupted_at = now;
@@ -107,4 +107,4 @@ void kill_after(double seconds) {
   arm(timer, seconds);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // From here on, Ctrl-C and SIGTERM stop the simulation, or keep it from starting. A later one ends the process with
 // exit code 3.
@@ -58,4 +58,4 @@ class PausedLimits {
 // the one before.
 void kill_after(double seconds);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

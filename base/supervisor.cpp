@@ -22,10 +22,10 @@
 
 #include "report/report.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
-constexpr int kNoVerdictCode = static_cast<int>(traces::Verdict::NoVerdict);
+constexpr int kNoVerdictCode = static_cast<int>(Verdict::NoVerdict);
 // How long the worker has to stop and write its reports, once it has been told to.
 constexpr unsigned kSecondsToObey = 10;
 // Has the guardian kill the worker.
@@ -145,4 +145,4 @@ int supervise(const std::function<int()>& command) {
   return work();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,9 +4,9 @@
 
 #include <functional>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Returns the exit code, in each of the processes. Under a debugger, `command` simply runs here.
 int supervise(const std::function<int()>& command);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

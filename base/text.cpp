@@ -8,7 +8,7 @@
 
 #include <iconv.h>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 namespace utf = boost::locale::utf;
@@ -98,4 +98,4 @@ std::string csv_cell(std::string_view text) {
   return out + '"';
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // `bytes` itself if it is UTF-8. Otherwise it is read as GB18030, which includes GBK. If it is not that either, each
 // byte that is not UTF-8 becomes U+FFFD.
@@ -25,4 +25,4 @@ std::string csv_cell(std::string_view text);
 std::string counted(uint64_t count, std::string_view noun);
 std::string with_separators(uint64_t number);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

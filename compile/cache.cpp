@@ -15,7 +15,7 @@
 #include "compile/clang.h"
 #include "compile/manifest.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -169,4 +169,4 @@ void Cache::trim() const {
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // 128 bits, in hexadecimal.
 std::string content_hash(std::span<const std::string> parts);
@@ -46,4 +46,4 @@ class Cache {
   std::string tools_;  // part of every key
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

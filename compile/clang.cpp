@@ -18,7 +18,7 @@
 #include "compile/resources.h"
 #include "sim/memory/memory_limits.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 Arguments chip_macros(const Chip& chip) {
@@ -187,4 +187,4 @@ std::string without_warnings(const std::string& diagnostics) {
   return kept;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 
 #include "compile/options.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 using Arguments = std::vector<std::string>;
 
@@ -30,4 +30,4 @@ ClangResult run_clang(Arguments arguments);
 
 std::string without_warnings(const std::string& diagnostics);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

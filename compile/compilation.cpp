@@ -13,7 +13,7 @@
 #include "compile/resources.h"
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr int kMostRepairRounds = 16;
@@ -257,4 +257,4 @@ bool Compilation::build(const std::filesystem::path& output) const {
   reject_source(diagnostics, request_.options, preprocessed_);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

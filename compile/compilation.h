@@ -16,7 +16,7 @@
 #include "compile/template_keys.h"
 #include "compile/test_program.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Its members throw InputError and UnsupportedSource.
 class Compilation {
@@ -61,4 +61,4 @@ class Compilation {
   std::vector<size_t> unit_of_kernel_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

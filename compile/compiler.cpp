@@ -11,7 +11,7 @@
 #include "compile/entry_point.h"
 #include "compile/operator_options.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -38,7 +38,7 @@ auto reporting_file_errors(const Action& action) {
     return action();
   } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("{}: {}", error.path1().string(), error.code().message()));
-  } catch (const traces::OutputError& error) {
+  } catch (const OutputError& error) {
     throw InputError(error.what());
   }
 }
@@ -61,7 +61,7 @@ void compile_to(const fs::path& output, std::span<const fs::path> sources, const
     }
   }
   reporting_file_errors([&] {
-    traces::OutputFile file(output);
+    OutputFile file(output);
     const fs::path binary = compile(sources, options);
     file.stream() << open_input(binary).rdbuf();
     file.commit();
@@ -79,4 +79,4 @@ fs::path rebuild(const Manifest& manifest) {
   return reporting_file_errors([&] { return Compilation(manifest, {.carried = &manifest.files}).run(); });
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "compile/options.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // The source needs something that is not modelled, or lacks the tiling key. The message names it; the exit code is 3.
 class UnsupportedSource : public std::runtime_error {
@@ -34,4 +34,4 @@ std::filesystem::path rebuild(const Manifest& manifest);
 // Compiles the sources on disk again, as if some of the files held other texts.
 std::filesystem::path compile_edited(const Manifest& manifest, const SourceTexts& edited);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 std::vector<Complaint> complaints_in(const std::string& diagnostics, std::string_view severity) {
   std::vector<Complaint> complaints;
@@ -22,4 +22,4 @@ std::vector<Complaint> complaints_in(const std::string& diagnostics, std::string
   return complaints;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

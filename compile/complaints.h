@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // One error, warning or note.
 struct Complaint {
@@ -18,4 +18,4 @@ struct Complaint {
 
 std::vector<Complaint> complaints_in(const std::string& diagnostics, std::string_view severity);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

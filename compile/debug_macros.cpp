@@ -7,7 +7,7 @@
 
 #include "compile/dtype_macros.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr std::string_view kDebugMacros[] = {"__CCE_KT_TEST__", "ASCENDC_CPU_DEBUG", "__CCE_UT_TEST__"};
@@ -75,4 +75,4 @@ std::vector<std::string> DebugMacroSpotter::warnings() const {
   return warnings;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

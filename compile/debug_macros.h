@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class DebugMacroSpotter {
  public:
@@ -28,4 +28,4 @@ class DebugMacroSpotter {
   std::map<std::string_view, Test> tests_;  // the first that guards a sync, or else the first
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

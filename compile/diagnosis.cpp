@@ -13,7 +13,7 @@
 #include "compile/googletest.h"
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // How the names of cube code start.
@@ -173,4 +173,4 @@ void reject_source(const std::string& diagnostics, const CompileOptions& options
   throw InputError("the source does not compile:\n" + diagnostics.substr(0, diagnostics.find_last_not_of('\n') + 1));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

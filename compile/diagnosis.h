@@ -6,7 +6,7 @@
 
 #include "compile/options.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Whether the source failed because it uses the tiling key as a constant.
 bool needs_constant_key(const std::string& diagnostics);
@@ -19,4 +19,4 @@ void require_tested_macros(const std::string& warnings, const CompileOptions& op
 [[noreturn]] void reject_source(const std::string& diagnostics, const CompileOptions& options,
                                 std::span<const std::string> units);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "base/input_error.h"
 #include "tensor/dtype.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr KernelDtype kKernelDtypes[] = {
@@ -151,4 +151,4 @@ std::optional<std::string> defined_value(std::span<const std::string> defines, s
   return value;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

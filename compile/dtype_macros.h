@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct KernelDtype {
   std::string_view name;   // float16
@@ -38,4 +38,4 @@ std::optional<std::string> argument_of_macro(std::string_view macro);
 // The value of the last definition of `name`.
 std::optional<std::string> defined_value(std::span<const std::string> defines, std::string_view name);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "base/input_file.h"
 #include "compile/manifest.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr uint64_t kMaxBinaryBytes = uint64_t{1} << 30;
@@ -80,4 +80,4 @@ Manifest read_manifest(const std::filesystem::path& binary) {
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

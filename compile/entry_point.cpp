@@ -6,7 +6,7 @@
 
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 #if defined(__x86_64__)
@@ -68,4 +68,4 @@ void make_executable(const std::filesystem::path& binary) {
   fs::permissions(binary, static_cast<fs::perms>(readers >> 2U), fs::perm_options::add);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Goes at the end of one unit. Empty where ascsim has no entry point for the host's processor.
 std::string entry_point_code();
@@ -12,4 +12,4 @@ std::string entry_point_code();
 // Gives execute permission to all who may read the file, if it has an entry point.
 void make_executable(const std::filesystem::path& binary);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 #include "base/input_error.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr std::string_view kEndOfPrefix = "static_assert(true, \"the end of the precompiled prefix\");\n";
@@ -78,4 +78,4 @@ void require_googletest(const std::string& diagnostics) {
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

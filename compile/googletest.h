@@ -8,7 +8,7 @@
 #include "compile/clang.h"
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Each takes preprocessed text.
 bool uses_googletest(const std::string& unit);
@@ -31,4 +31,4 @@ Arguments googletest_libraries(bool with_mocks);
 // Throws InputError if the compiler or the linker did not find GoogleTest.
 void require_googletest(const std::string& diagnostics);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

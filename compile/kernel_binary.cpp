@@ -13,7 +13,7 @@
 #include "compile/compiler.h"
 #include "compile/complaints.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 std::string explain_load_error(const std::string& error) {
@@ -133,4 +133,4 @@ const Entry& KernelBinary::entry(std::string_view name) const {
   throw InputError(fmt::format("{}: {}; {}", title_of(manifest_), problem, list_kernels(manifest_)));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include "ascsim/host_abi.h"
 #include "compile/manifest.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Parameter {
   // Other is a struct, or a number class such as `half`.
@@ -74,4 +74,4 @@ class KernelBinary {
   std::vector<Entry> entries_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

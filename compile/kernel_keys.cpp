@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 std::vector<KernelKey> tested_keys(const rewrite::Source& source) {
   std::vector<KernelKey> keys;
@@ -18,4 +18,4 @@ std::vector<KernelKey> tested_keys(const rewrite::Source& source) {
   return keys;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

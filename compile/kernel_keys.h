@@ -7,7 +7,7 @@
 
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Stands in for the key while a source that needs a constant one is searched for its keys. No kernel has it.
 inline constexpr uint64_t kProbeKey = UINT64_MAX;
@@ -20,4 +20,4 @@ struct KernelKey {
 // Each number in a TILING_KEY_IS, once, in the order of the source.
 std::vector<KernelKey> tested_keys(const rewrite::Source& source);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 
 #include "base/input_error.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -181,4 +181,4 @@ Manifest decode_manifest(std::string_view bytes) {
   return manifest;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

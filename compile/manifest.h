@@ -9,7 +9,7 @@
 
 #include "compile/options.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // A `__global__` function, as the source spells it.
 struct KernelSignature {
@@ -51,4 +51,4 @@ Manifest decode_manifest(std::string_view bytes);
 Manifest manifest_of_image(std::string image);
 Manifest read_manifest(const std::filesystem::path& binary);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

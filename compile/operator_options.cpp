@@ -2,7 +2,7 @@
 
 #include "compile/dtype_macros.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 void add_operator_options(std::span<const std::filesystem::path> sources, CompileOptions& options) {
   std::optional<OperatorFolder> folder;
@@ -24,4 +24,4 @@ void add_operator_options(std::span<const std::filesystem::path> sources, Compil
   options.dtypes.clear();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

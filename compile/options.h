@@ -11,7 +11,7 @@
 #include "compile/checkout/layout.h"
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct CompileOptions {
   const Chip* chip = nullptr;
@@ -46,4 +46,4 @@ struct CompileOptions {
   bool vf_fusion = false;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -18,7 +18,7 @@
 #include "compile/resources.h"
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -40,7 +40,7 @@ void require_no_hidden_continuation(const fs::path& file, const std::string& tex
                       "the compiler would drop the next line; add a full stop, or save the file as UTF-8",
                       file.string(), number));
     }
-    is_continued = comment != std::string::npos && line.ends_with('\\') && !traces::as_utf8(line).ends_with('\\');
+    is_continued = comment != std::string::npos && line.ends_with('\\') && !as_utf8(line).ends_with('\\');
   }
 }
 
@@ -59,7 +59,7 @@ Arguments arguments_to_replace(const std::string& file, const std::string& copy)
 
 void write_scratch_file(const fs::path& path, std::string_view text) {
   fs::create_directories(path.parent_path());
-  traces::OutputFile file(path);
+  OutputFile file(path);
   file.write(text);
   file.commit();
 }
@@ -141,4 +141,4 @@ std::string Preprocessor::with_original_names(std::string text) {
   return text;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "compile/manifest.h"
 #include "compile/stage.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Texts that stand in for files on disk.
 struct Substitutes {
@@ -48,7 +48,7 @@ class Preprocessor {
   std::vector<std::string> arguments_;
 };
 
-// With its folders. Throws traces::OutputError.
+// With its folders. Throws OutputError.
 void write_scratch_file(const std::filesystem::path& path, std::string_view text);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 std::string with_raw_strings_on_one_line(std::string preprocessed) {
   if (preprocessed.find("R\"") == std::string::npos) return preprocessed;
@@ -29,4 +29,4 @@ std::string with_raw_strings_on_one_line(std::string preprocessed) {
   return text.append(preprocessed, copied);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "compile/resources.h"
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using rewrite::Index;
@@ -138,4 +138,4 @@ bool has_given_way(const std::vector<std::string>& units) {
                      [](const std::string& unit) { return unit.find(kGivenWay) != std::string::npos; });
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Edits the rewritten units that got these diagnostics, and keeps their lines. False if it knows nothing to do.
 bool repair(std::vector<std::string>& units, const std::string& diagnostics);
@@ -12,4 +12,4 @@ bool repair(std::vector<std::string>& units, const std::string& diagnostics);
 // Whether a name of ours was taken away for the source's sake. Errors after that may be no fault of the source.
 bool has_given_way(const std::vector<std::string>& units);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "base/input_file.h"
 #include "compile/cache.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -59,4 +59,4 @@ const std::string& headers_hash() {
   return hash;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

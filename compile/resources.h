@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Of one file, before and after preprocessing.
 inline constexpr uint64_t kMaxSourceBytes = 256 << 20;
@@ -22,4 +22,4 @@ std::vector<std::string> header_folders_anywhere();
 // Of the names and contents of all those headers.
 const std::string& headers_hash();
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

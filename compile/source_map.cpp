@@ -14,7 +14,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -152,7 +152,7 @@ std::vector<std::string> lines_of(std::string_view bytes) {
   std::vector<std::string> lines;
   while (!bytes.empty()) {
     const size_t end = std::min(bytes.find_first_of("\r\n"), bytes.size());
-    lines.push_back(traces::as_utf8(bytes.substr(0, end)));
+    lines.push_back(as_utf8(bytes.substr(0, end)));
     bytes.remove_prefix(std::min(end + (bytes.substr(end, 2) == "\r\n" ? 2 : 1), bytes.size()));
   }
   return lines;
@@ -251,4 +251,4 @@ std::string DwarfSourceMap::line_text(const std::string& file, int line) {
   return line >= 1 && static_cast<size_t>(line) <= entry->second.size() ? entry->second[line - 1] : std::string();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

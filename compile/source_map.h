@@ -11,7 +11,7 @@
 
 #include "sim/events/site.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Source lines from the debug information of a loaded kernel binary, which is read on first use.
 class DwarfSourceMap final : public SourceMap {
@@ -39,4 +39,4 @@ class DwarfSourceMap final : public SourceMap {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -2,7 +2,7 @@
 
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -62,4 +62,4 @@ std::string Stage::with_real_paths(std::string text) {
   return text;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

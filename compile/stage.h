@@ -7,7 +7,7 @@
 
 #include "compile/checkout/layout.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class Stage {
  public:
@@ -33,4 +33,4 @@ class Stage {
   std::vector<std::filesystem::path> include_folders_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

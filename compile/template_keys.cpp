@@ -7,7 +7,7 @@
 #include "compile/compiler.h"
 #include "compile/dtype_macros.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using KeyField = TemplateKeys::Field;
@@ -92,4 +92,4 @@ std::string TemplateKeys::describe(const Instance& instance) const {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct TemplateKeys {
   struct Field {
@@ -48,4 +48,4 @@ struct TemplateKeys {
   std::string describe(const Instance& instance) const;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

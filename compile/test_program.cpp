@@ -3,7 +3,7 @@
 #include "compile/googletest.h"
 #include "compile/preprocessor.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -76,4 +76,4 @@ ClangResult build_test_program(const TestProgram& program, std::span<const std::
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "compile/cache.h"
 #include "compile/clang.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // All preprocessed.
 struct TestProgram {
@@ -22,4 +22,4 @@ struct TestProgram {
 ClangResult build_test_program(const TestProgram& program, std::span<const std::string> units, const Cache& cache,
                                const std::filesystem::path& output);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

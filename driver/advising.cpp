@@ -8,14 +8,14 @@
 #include "kernels/operators.h"
 #include "rerun/fix/mender.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 advisor::SuppressionsOf suppressions_by(const Gate& gate) {
   return [&gate](const Simulator& simulator) { return gate.suppressions_of(simulator); };
 }
 
-bool was_stopped_by_user(const traces::RunReport& report) {
+bool was_stopped_by_user(const RunReport& report) {
   return report.stop && report.stop->reason == Stop::Reason::Interrupted;
 }
 
@@ -29,9 +29,8 @@ advisor::Advice advice_for_run(const Simulator& simulator, const Gate& gate, con
   return advice;
 }
 
-std::optional<std::string> deliver(advisor::Advice& advice, std::span<traces::RunReport* const> reports,
-                                   const FixOutput& fix) {
-  const auto has_race = [](const traces::RunReport* report) { return needs_sync(*report); };
+std::optional<std::string> deliver(advisor::Advice& advice, std::span<RunReport* const> reports, const FixOutput& fix) {
+  const auto has_race = [](const RunReport* report) { return needs_sync(*report); };
   const bool gives_patch = fix.is_wanted() && std::none_of(reports.begin(), reports.end(), has_race);
   if (gives_patch && !advice.patch.remark.empty()) {
     advice.total.remarks.push_back(advice.patch.remark);
@@ -42,11 +41,10 @@ std::optional<std::string> deliver(advisor::Advice& advice, std::span<traces::Ru
 }
 
 std::optional<std::string> advise_suite(const TestCommand& command, std::span<const SuiteCase> cases, const Gate& gate,
-                                        const ReportFiles& files, const FixOutput& fix,
-                                        std::span<traces::RunReport> reports) {
+                                        const ReportFiles& files, const FixOutput& fix, std::span<RunReport> reports) {
   if (std::any_of(reports.begin(), reports.end(), was_stopped_by_user)) return std::nullopt;
   std::vector<Simulator> simulators;
-  std::vector<traces::RunReport*> pooled;
+  std::vector<RunReport*> pooled;
   std::vector<std::string> left_out;
   for (size_t i = 0; i < cases.size(); ++i) {
     if (reports[i].launches.empty()) {
@@ -60,8 +58,8 @@ std::optional<std::string> advise_suite(const TestCommand& command, std::span<co
       advisor::advise(std::move(simulators), suppressions_by(gate), {command.jobs, fix.is_wanted()});
   advice.total.remarks.insert(advice.total.remarks.end(), left_out.begin(), left_out.end());
   std::optional<std::string> patch = deliver(advice, pooled, fix);
-  traces::write_advice(files.console(), advice.notes(), advice.total, files.text_options());
+  write_advice(files.console(), advice.notes(), advice.total, files.text_options());
   return patch;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

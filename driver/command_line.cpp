@@ -13,7 +13,7 @@
 #include "operators/tables/tolerance.h"
 #include "run/cases/case_reader.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 const InputKinds kCompiledNow{InputKind::Source, InputKind::OperatorSource, InputKind::Port, InputKind::OperatorFolder,
@@ -44,7 +44,7 @@ void choose_schedule(const std::string& text, RunOptions& options, WitnessOption
   }
 }
 
-void select_cycles(const std::string& text, traces::TraceSelection& to) {
+void select_cycles(const std::string& text, TraceSelection& to) {
   const std::string option = "--trace-cycles";
   const size_t colon = text.find(':');
   if (colon == std::string::npos) throw InputError(fmt::format("{}: expected [FROM]:[TO], not `{}`", option, text));
@@ -52,7 +52,7 @@ void select_cycles(const std::string& text, traces::TraceSelection& to) {
   if (colon + 1 < text.size()) to.to = OptionSet::whole_number(option, text.substr(colon + 1), to.from + 1, INT64_MAX);
 }
 
-void select_cores(const std::string& text, traces::TraceSelection& to) {
+void select_cores(const std::string& text, TraceSelection& to) {
   std::istringstream cores(text);
   for (std::string core; std::getline(cores, core, ',');) {
     to.cores.push_back(OptionSet::whole_number("--trace-cores", core, 0, kMostCores));
@@ -200,7 +200,7 @@ void add_operator_options(OptionSet& options, OperatorRequest& to) {
       .reads();
 }
 
-void add_trace_options(OptionSet& options, traces::TraceRequest& to) {
+void add_trace_options(OptionSet& options, TraceRequest& to) {
   options.text("--vcd", "FILE", to.vcd, "Waveforms, with a GTKWave save file beside them").writes();
   options.text("--perfetto", "FILE", to.perfetto, "A timeline for Perfetto").writes();
   options.text("--profile", "FOLDER", to.profile, "CSV tables of time by pipe and by source line");
@@ -287,7 +287,7 @@ class Declared {
 
   Command& command() { return command_; }
   bool is_chosen() { return options_.command().parsed(); }
-  void remove_old_reports() const { driver::remove_old_reports(options_.files()); }
+  void remove_old_reports() const { tool::remove_old_reports(options_.files()); }
 
   int run(const std::string& executable) {
     remove_old_reports();
@@ -345,4 +345,4 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   throw InputError("expected a command: cc, run, test, keys or explain; see `ascsim --help`");
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Parses the words after the executable's name, runs the command, and returns its exit code. Throws as commands do.
 int dispatch(const std::string& executable, std::vector<std::string> words);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -16,7 +16,7 @@
 #include "run/suite/gate.h"
 #include "traces/trace_files.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct CompileCommand {
   GivenOptions given;
@@ -43,7 +43,7 @@ struct RunCommand {
   GateOptions gate;
   ReportPaths reports;
   FixOptions fix;
-  traces::TraceRequest traces;
+  TraceRequest traces;
   bool advise = false;
   std::vector<std::string> program_arguments;
   OperatorRequest request;
@@ -82,4 +82,4 @@ int execute(const TestCommand& command);
 // Lists the codes if `code` is empty.
 int explain(const std::string& code);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

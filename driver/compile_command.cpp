@@ -8,7 +8,7 @@
 #include "driver/commands.h"
 #include "run/session/prepare.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 namespace {
 
@@ -57,4 +57,4 @@ int execute(const KeysCommand& command) {
   return 0;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

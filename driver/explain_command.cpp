@@ -6,7 +6,7 @@
 #include "hazard/explanations.h"
 #include "hazard/finding.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 int explain(const std::string& code) {
   if (code.empty()) {
@@ -17,7 +17,7 @@ int explain(const std::string& code) {
   }
   const std::optional<Code> known = hazard::code_named(code);
   if (!known) {
-    throw InputError(fmt::format("unknown code `{}`; `ascsim explain` lists the codes", traces::printable(code)));
+    throw InputError(fmt::format("unknown code `{}`; `ascsim explain` lists the codes", printable(code)));
   }
   const hazard::Explanation* entry = hazard::explanation_of(*known);
   const bool is_advice = *known == Code::RedundantSync;
@@ -26,4 +26,4 @@ int explain(const std::string& code) {
   return 0;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 FixOutput::FixOutput(const FixOptions& options, ReportFiles& reports) : reports_(reports), prints_(options.prints) {
   if (!options.file.empty() && file_.emplace(options.file).is_standard_output()) {
@@ -13,8 +13,8 @@ FixOutput::FixOutput(const FixOptions& options, ReportFiles& reports) : reports_
   if (has_standard_output_) reports.yield_standard_output();
 }
 
-void FixOutput::write(const std::string& patch, std::span<const traces::RunReport> reports) {
-  traces::write_mending_text(reports_.console(), reports);
+void FixOutput::write(const std::string& patch, std::span<const RunReport> reports) {
+  write_mending_text(reports_.console(), reports);
   reports_.console().flush();
   if (prints_) (has_standard_output_ ? std::cout : std::cerr) << patch << std::flush;
   if (!file_) return;
@@ -22,4 +22,4 @@ void FixOutput::write(const std::string& patch, std::span<const traces::RunRepor
   file_->commit();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 
 #include "driver/report_files.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct FixOptions {
   bool prints = false;
@@ -22,13 +22,13 @@ class FixOutput {
   FixOutput(const FixOptions& options, ReportFiles& reports);
 
   bool is_wanted() const { return prints_ || file_.has_value(); }
-  void write(const std::string& patch, std::span<const traces::RunReport> reports);
+  void write(const std::string& patch, std::span<const RunReport> reports);
 
  private:
   ReportFiles& reports_;
   bool prints_;
   bool has_standard_output_ = false;
-  std::optional<traces::OutputFile> file_;
+  std::optional<OutputFile> file_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 void GivenOptions::require_applicable(const std::function<bool(const InputKinds&)>& has_input) const {
   for (const auto& [name, inputs] : restricted) {
@@ -19,4 +19,4 @@ void GivenOptions::require_applicable(InputKind input) const {
   require_applicable([&](const InputKinds& inputs) { return std::count(inputs.begin(), inputs.end(), input) > 0; });
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

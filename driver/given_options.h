@@ -9,7 +9,7 @@
 #include "driver/output_guard.h"
 #include "run/session/input_kind.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 using InputKinds = std::vector<InputKind>;
 
@@ -29,4 +29,4 @@ struct GivenOptions {
   void require_applicable(InputKind input) const;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

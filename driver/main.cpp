@@ -16,14 +16,12 @@
 #include "report/report.h"
 #include "sim/memory/memory_limits.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
-
-using traces::Verdict;
 
 int fail(Verdict verdict, std::string_view message) {
   std::cout.flush();
-  std::cerr << "ascsim: error: " << traces::with_relative_paths(message) << '\n';
+  std::cerr << "ascsim: error: " << with_relative_paths(message) << '\n';
   return static_cast<int>(verdict);
 }
 
@@ -54,7 +52,7 @@ int guarded_dispatch(const std::string& executable, std::vector<std::string> wor
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool
 
 int main(int argc, char** argv) {
   // A closed pipe or a file size limit then fails the write, which is reported, instead of killing the run.
@@ -64,5 +62,5 @@ int main(int argc, char** argv) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
   }
-  return ascsim::driver::supervise([=] { return ascsim::driver::guarded_dispatch(argv[0], {argv + 1, argv + argc}); });
+  return ascsim::tool::supervise([=] { return ascsim::tool::guarded_dispatch(argv[0], {argv + 1, argv + argc}); });
 }

@@ -9,7 +9,7 @@
 
 #include "run/cases/json_node.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 void set_switch(const std::string& option, const std::string& text, std::optional<bool>& to) {
@@ -171,4 +171,4 @@ std::vector<std::string> OptionSet::replayed_words() const {
   return words;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 
 #include "driver/given_options.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Everything that is known of one option. The setters return it, so that a declaration is one statement.
 class Option {
@@ -111,4 +111,4 @@ class OptionSet {
   std::deque<Option> options_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "base/input_file.h"
 #include "run/suite/discovery.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -117,4 +117,4 @@ void OutputGuard::spare(const SourceTexts& sources) const {
   for (const auto& source : sources) spare(fs::path(source.first));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

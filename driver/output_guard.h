@@ -10,7 +10,7 @@
 #include "compile/manifest.h"
 #include "run/cases/case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 enum class FileUse : uint8_t {
   Input,
@@ -49,4 +49,4 @@ class OutputGuard {
   std::vector<NamedFile> outputs_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

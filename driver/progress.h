@@ -9,9 +9,9 @@
 
 #include "driver/report_files.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
-std::string text_of(const traces::UnusedSuppression& suppression);
+std::string text_of(const UnusedSuppression& suppression);
 
 class Progress {
  public:
@@ -19,17 +19,17 @@ class Progress {
 
   // Leaves the findings for finish(), since a search for a patch changes their help.
   void hold_details() { holds_details_ = true; }
-  void add(const traces::RunReport& report, const std::string& output);
-  void finish(std::span<const traces::RunReport> reports);
+  void add(const RunReport& report, const std::string& output);
+  void finish(std::span<const RunReport> reports);
   void erase_counter();
 
  private:
-  size_t drop_findings_shown_before(traces::RunReport& report);
-  void show_details(traces::RunReport report, const std::string& output);
+  size_t drop_findings_shown_before(RunReport& report);
+  void show_details(RunReport report, const std::string& output);
   void show_counter(const std::string& latest);
 
   std::ostream& out_;
-  traces::TextOptions text_;
+  TextOptions text_;
   bool on_terminal_;
   size_t total_;
   size_t passed_ = 0;
@@ -41,4 +41,4 @@ class Progress {
   std::map<std::string, std::string> held_outputs_;  // by case
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "report/json_report.h"
 #include "traces/html_report.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 ReportFiles::ReportFiles(const ReportPaths& paths) {
   if (!paths.json.empty()) json_.emplace(paths.json);
@@ -18,7 +18,7 @@ ReportFiles::ReportFiles(const ReportPaths& paths) {
 }
 
 bool ReportFiles::takes_standard_output() const {
-  const auto takes = [](const std::optional<traces::OutputFile>& file) { return file && file->is_standard_output(); };
+  const auto takes = [](const std::optional<OutputFile>& file) { return file && file->is_standard_output(); };
   return has_yielded_ || takes(json_) || takes(sarif_) || takes(junit_) || takes(html_);
 }
 
@@ -26,26 +26,26 @@ std::ostream& ReportFiles::console() const { return takes_standard_output() ? st
 
 int ReportFiles::console_descriptor() const { return takes_standard_output() ? STDERR_FILENO : STDOUT_FILENO; }
 
-traces::TextOptions ReportFiles::text_options() const { return {.colour = traces::wants_colour(console_descriptor())}; }
+TextOptions ReportFiles::text_options() const { return {.colour = wants_colour(console_descriptor())}; }
 
-void ReportFiles::write(const traces::RunReport& report, const traces::PageTimeline& timeline) {
-  if (html_) traces::write_html(html_->stream(), report, timeline);
-  if (json_) traces::write_json(json_->stream(), report);
+void ReportFiles::write(const RunReport& report, const PageTimeline& timeline) {
+  if (html_) write_html(html_->stream(), report, timeline);
+  if (json_) write_json(json_->stream(), report);
   write_ci_reports_and_commit({&report, 1});
 }
 
-void ReportFiles::write(std::span<const traces::RunReport> suite, const std::vector<traces::Extent>& extents) {
-  if (html_) traces::write_html(html_->stream(), suite, traces::verdict_of(suite));
-  if (json_) traces::write_json(json_->stream(), suite, extents);
+void ReportFiles::write(std::span<const RunReport> suite, const std::vector<Extent>& extents) {
+  if (html_) write_html(html_->stream(), suite, verdict_of(suite));
+  if (json_) write_json(json_->stream(), suite, extents);
   write_ci_reports_and_commit(suite);
 }
 
-void ReportFiles::write_ci_reports_and_commit(std::span<const traces::RunReport> reports) {
-  if (sarif_) traces::write_sarif(sarif_->stream(), reports);
-  if (junit_) traces::write_junit(junit_->stream(), reports);
-  for (std::optional<traces::OutputFile>* file : {&json_, &sarif_, &junit_, &html_}) {
+void ReportFiles::write_ci_reports_and_commit(std::span<const RunReport> reports) {
+  if (sarif_) write_sarif(sarif_->stream(), reports);
+  if (junit_) write_junit(junit_->stream(), reports);
+  for (std::optional<OutputFile>* file : {&json_, &sarif_, &junit_, &html_}) {
     if (*file) (*file)->commit();
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

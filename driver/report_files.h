@@ -12,7 +12,7 @@
 #include "report/text_report.h"
 #include "traces/page_timeline.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // An empty path asks for nothing.
 struct ReportPaths {
@@ -33,19 +33,19 @@ class ReportFiles {
   // Where text for people goes: standard output, unless a report takes that.
   std::ostream& console() const;
   int console_descriptor() const;
-  traces::TextOptions text_options() const;
+  TextOptions text_options() const;
 
-  void write(const traces::RunReport& report, const traces::PageTimeline& timeline = {});
-  void write(std::span<const traces::RunReport> suite, const std::vector<traces::Extent>& extents);
+  void write(const RunReport& report, const PageTimeline& timeline = {});
+  void write(std::span<const RunReport> suite, const std::vector<Extent>& extents);
 
  private:
-  void write_ci_reports_and_commit(std::span<const traces::RunReport> reports);
+  void write_ci_reports_and_commit(std::span<const RunReport> reports);
 
-  std::optional<traces::OutputFile> json_;
-  std::optional<traces::OutputFile> sarif_;
-  std::optional<traces::OutputFile> junit_;
-  std::optional<traces::OutputFile> html_;
+  std::optional<OutputFile> json_;
+  std::optional<OutputFile> sarif_;
+  std::optional<OutputFile> junit_;
+  std::optional<OutputFile> html_;
   bool has_yielded_ = false;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -19,7 +19,7 @@
 #include "run/session/prepare.h"
 #include "traces/page_timeline.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // Keeps what kernels and programs print out of a report on standard output.
@@ -68,10 +68,10 @@ std::vector<NamedFile> files_of(const RunCommand& command) {
     for (const std::string& flag : *flags) files.push_back({"", flag.substr(flag.find('=') + 1), FileUse::Input});
   }
   if (!command.traces.vcd.empty() && command.traces.vcd != "-") {
-    files.push_back({"--vcd", traces::gtkwave_save_path(command.traces.vcd), FileUse::Output});
+    files.push_back({"--vcd", gtkwave_save_path(command.traces.vcd), FileUse::Output});
   }
   if (!command.traces.profile.empty()) {
-    for (const auto& table : traces::profile_paths(command.traces.profile)) {
+    for (const auto& table : profile_paths(command.traces.profile)) {
       files.push_back({"--profile", table, FileUse::Data});
     }
   }
@@ -87,7 +87,7 @@ class SavedTensors {
       if (plan.tensor_named(name) == nullptr) {
         throw InputError(fmt::format("--save {}: no tensor among the arguments is named `{}`", flag, name));
       }
-      const traces::OutputFile can_be_written(file);
+      const OutputFile can_be_written(file);
       files_.emplace_back(name, file);
     }
   }
@@ -119,24 +119,24 @@ class Timelines {
   }
 
   // Takes from the machine what the page needs, so that the machine can go.
-  void finish(Machine& machine, const traces::RunReport& report) {
-    if (has_page_) page_ = traces::timeline_of(report, recorder_, machine.sources(), machine.device().buffers());
+  void finish(Machine& machine, const RunReport& report) {
+    if (has_page_) page_ = timeline_of(report, recorder_, machine.sources(), machine.device().buffers());
   }
 
-  void commit(const traces::RunReport& report) { files_->commit(report.critical_paths); }
-  const traces::PageTimeline& page() const { return page_; }
+  void commit(const RunReport& report) { files_->commit(report.critical_paths); }
+  const PageTimeline& page() const { return page_; }
 
  private:
-  traces::TraceRequest request_;
+  TraceRequest request_;
   bool advises_;
   bool has_page_;
-  std::optional<traces::TraceFiles> files_;
-  traces::RunRecorder recorder_;
-  traces::PageTimeline page_;
+  std::optional<TraceFiles> files_;
+  RunRecorder recorder_;
+  PageTimeline page_;
 };
 
 // Nothing for an error that is the input's fault.
-std::optional<traces::StopReport> stop_for(const std::exception& error) {
+std::optional<StopReport> stop_for(const std::exception& error) {
   // Ctrl-C reaches the compiler too, which then looks like a compile error.
   if (was_interrupted()) return {{Stop::Reason::Interrupted, "interrupted"}};
   if (dynamic_cast<const UnsupportedSource*>(&error) != nullptr) return {{Stop::Reason::Unsupported, error.what()}};
@@ -187,9 +187,9 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
     const CaseToMend only{&simulator, &outcome.report};
     patch = advice_patch ? *advice_patch : mend({&only, 1}, 1);
   }
-  traces::TextOptions text = reports.text_options();
+  TextOptions text = reports.text_options();
   text.critical_paths = command.advise || !command.traces.profile.empty();
-  traces::write_text(reports.console(), outcome.report, text);
+  write_text(reports.console(), outcome.report, text);
   reports.console().flush();
   if (fix.is_wanted()) fix.write(patch, {&outcome.report, 1});
   reports.write(outcome.report, timelines.page());
@@ -207,13 +207,13 @@ int execute(const RunCommand& command) {
   try {
     return simulate(command, guard, reports);
   } catch (const std::exception& error) {
-    const std::optional<traces::StopReport> stop = stop_for(error);
+    const std::optional<StopReport> stop = stop_for(error);
     if (!stop) throw;
-    const traces::RunReport report{.name = case_name(command.input), .stop = stop};
-    traces::write_text(reports.console(), report, reports.text_options());
+    const RunReport report{.name = case_name(command.input), .stop = stop};
+    write_text(reports.console(), report, reports.text_options());
     reports.write(report);
     return static_cast<int>(report.verdict());
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

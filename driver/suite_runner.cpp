@@ -16,10 +16,8 @@
 #include "run/suite/expectations.h"
 #include "sim/memory/memory_limits.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
-
-using traces::RunReport;
 
 // Past these, a case that has not stopped by itself is killed.
 constexpr double kCompileSeconds = 600;
@@ -50,7 +48,7 @@ std::string encoded(const CaseResult& result) {
   for (const std::string& used : result.used_suppressions) text << used << '\n';
   text << '\n';
   write_reach(text, result.reach);
-  traces::write_json(text, result.report);
+  write_json(text, result.report);
   return text.str();
 }
 
@@ -63,12 +61,12 @@ CaseResult result_of(const ProcessEnd& end, double timeout) {
       std::istringstream in(end.result);
       for (std::string used; std::getline(in, used) && !used.empty();) result.used_suppressions.insert(used);
       result.reach = read_reach(in);
-      result.report = traces::read_json(in);
+      result.report = read_json(in);
     } catch (const std::exception& error) {
       result.report = {.unchecked = {fmt::format("its process left a damaged report: {}", error.what())}};
     }
     // An interrupted compiler looks like a compile error.
-    if (end.interrupted && result.report.verdict() == traces::Verdict::BadInput) result.report = interrupted_report();
+    if (end.interrupted && result.report.verdict() == Verdict::BadInput) result.report = interrupted_report();
   }
   result.report.seconds = end.seconds;
   return result;
@@ -113,7 +111,7 @@ std::string SuiteRunner::run_here(const SuiteCase& given, const std::optional<Ca
     kill_after(0);
     const auto used =
         purpose == Purpose::Report ? gate_.review(simulator, outcome) : gate_.suppress_in(simulator, outcome.report);
-    for (const traces::UnusedSuppression& suppression : used) result.used_suppressions.insert(text_of(suppression));
+    for (const UnusedSuppression& suppression : used) result.used_suppressions.insert(text_of(suppression));
     if (const auto& expected = simulator.plan().findings) expect_exactly(outcome.report, *expected);
     if (outcome.report.call && outcome.machine) result.reach = reach_of(simulator, *outcome.machine);
     result.report = std::move(outcome.report);
@@ -191,10 +189,9 @@ void SuiteRunner::record(const SuiteCase& given, CaseResult result) {
 
 void SuiteRunner::keep_truly_unused_suppressions() {
   for (RunReport& report : reports_) {
-    std::erase_if(report.unused_suppressions, [&](const traces::UnusedSuppression& entry) {
-      return !used_suppressions_.insert(text_of(entry)).second;
-    });
+    std::erase_if(report.unused_suppressions,
+                  [&](const UnusedSuppression& entry) { return !used_suppressions_.insert(text_of(entry)).second; });
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "driver/progress.h"
 #include "run/suite/suite_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class SuiteRunner final : public CaseRunner {
  public:
@@ -24,7 +24,7 @@ class SuiteRunner final : public CaseRunner {
 
   // Side by side, in the order in which the cases were given.
   std::span<const SuiteCase> cases() const { return cases_; }
-  std::span<traces::RunReport> reports() { return reports_; }
+  std::span<RunReport> reports() { return reports_; }
   // A suppression is unused only if no case used it, and is then listed once.
   void keep_truly_unused_suppressions();
 
@@ -41,9 +41,9 @@ class SuiteRunner final : public CaseRunner {
   Gate& gate_;
   Progress& progress_;
   std::vector<SuiteCase> cases_;
-  std::vector<traces::RunReport> reports_;
+  std::vector<RunReport> reports_;
   std::set<std::string> used_suppressions_;
   bool was_told_to_stop_ = false;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -16,12 +16,10 @@
 #include "run/cases/case_reader.h"
 #include "run/session/prepare.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
-using traces::RunReport;
-using traces::Verdict;
 
 // What this process is to run.
 struct Selection {
@@ -99,7 +97,7 @@ void record_gaps(const Selection& selection, SuiteRunner& runner) {
     gaps.push_back({.name = "the suite", .unchecked = {"every case was skipped, so nothing was checked"}});
   }
   // Exploration leaves no report for the cases that it did not come to.
-  if (runner.is_interrupted() && traces::verdict_of(reports) == Verdict::Passed) {
+  if (runner.is_interrupted() && verdict_of(reports) == Verdict::Passed) {
     gaps.push_back({.name = "the suite", .stop = {{Stop::Reason::Interrupted, "the suite was interrupted"}}});
   }
   for (RunReport& gap : gaps) runner.record({.name = gap.name}, {std::move(gap)});
@@ -125,7 +123,7 @@ int execute(const TestCommand& command) {
   if (command.list) {
     for (const std::string& name : selection.names()) std::cout << name << '\n';
     for (const RunReport& gap : selection.gaps) std::cerr << "ascsim: error: " << gap.unchecked.front() << '\n';
-    return static_cast<int>(traces::verdict_of(selection.gaps));
+    return static_cast<int>(verdict_of(selection.gaps));
   }
   require_program_order(command.witness, command.options);
   spare_inputs(OutputGuard(command.given.files), selection.cases);
@@ -134,11 +132,11 @@ int execute(const TestCommand& command) {
   ReportFiles files(command.reports);
   FixOutput fix(command.fix, files);
   Progress progress(files, selection.names().size() + command.request.explored_cases * selection.operators.size());
-  spdlog::info("running {} at once", traces::counted(command.jobs, "case"));
+  spdlog::info("running {} at once", counted(command.jobs, "case"));
   if (fix.is_wanted()) progress.hold_details();
   SuiteRunner runner(command, gate, progress);
   runner.run(selection.cases);
-  std::vector<traces::Extent> extents;
+  std::vector<Extent> extents;
   for (const OperatorSuite& suite : selection.operators) {
     if (auto extent = suite.run(runner, command.gate.mismatch_folder)) extents.push_back(std::move(*extent));
   }
@@ -153,14 +151,14 @@ int execute(const TestCommand& command) {
   std::optional<std::string> patch =
       command.advise ? advise_suite(command, runner.cases(), gate, files, fix, reports) : std::nullopt;
   if (fix.is_wanted() && !patch) patch = mend_suite(runner.cases(), command, reports);
-  for (const traces::Extent& extent : extents) {
-    traces::write_extent(files.console(), extent, command.request.explored_cases > 0);
+  for (const Extent& extent : extents) {
+    write_extent(files.console(), extent, command.request.explored_cases > 0);
   }
   progress.finish(reports);
   if (patch) fix.write(*patch, reports);
   files.write(reports, extents);
   gate.save_baselines();
-  return static_cast<int>(traces::verdict_of(reports));
+  return static_cast<int>(verdict_of(reports));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 
 #include "base/input_error.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 void add_vendor_compiler_options(OptionSet& options, CompileCommand& to) {
   options.heading("As for the vendor's compiler");
@@ -30,4 +30,4 @@ void respell_vendor_compiler_options(std::vector<std::string>& words) {
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,11 +7,11 @@
 #include "driver/commands.h"
 #include "driver/option_set.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 void add_vendor_compiler_options(OptionSet& options, CompileCommand& to);
 
 // The parser knows no long option with one dash, such as `-std=c++17`.
 void respell_vendor_compiler_options(std::vector<std::string>& words);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

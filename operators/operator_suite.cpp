@@ -14,7 +14,7 @@
 #include "operators/tables/stated_types.h"
 #include "run/cases/case_reader.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -33,8 +33,8 @@ std::string reason_to_skip(const OperatorRow& row, int64_t max_elements) {
   const int64_t inputs = input_elements(*row.call);
   const int64_t most = std::max(inputs, output_elements(*row.call));
   if (most <= max_elements) return {};
-  return fmt::format("it has {} {} elements, and --max-elements is {}", traces::with_separators(most),
-                     most == inputs ? "input" : "output", traces::with_separators(max_elements));
+  return fmt::format("it has {} {} elements, and --max-elements is {}", with_separators(most),
+                     most == inputs ? "input" : "output", with_separators(max_elements));
 }
 
 SuiteCase case_of_row(const std::shared_ptr<OperatorUnderTest>& tested, const OperatorRow& row) {
@@ -164,7 +164,7 @@ std::vector<std::string> OperatorSuite::case_names() const {
   return names;
 }
 
-std::optional<traces::Extent> OperatorSuite::run(CaseRunner& runner, const fs::path& out_folder) const {
+std::optional<Extent> OperatorSuite::run(CaseRunner& runner, const fs::path& out_folder) const {
   if (stand_in_) runner.run({&*stand_in_, 1});
   if (rows_.empty()) return std::nullopt;
   std::vector<SuiteCase> cases;
@@ -197,7 +197,7 @@ std::optional<traces::Extent> OperatorSuite::run(CaseRunner& runner, const fs::p
     explore(tested, seeds_of(*tested, rows_), table, runner, tally);
   }
   tested->rest();
-  traces::Extent extent = tally.extent(*tested, options_);
+  Extent extent = tally.extent(*tested, options_);
   return extent.cases > 0 ? std::optional(std::move(extent)) : std::nullopt;
 }
 
@@ -209,11 +209,11 @@ SuiteCase OperatorSuite::one_case(const std::string& name) const {
   if (row == rows_.end()) {
     throw InputError(fmt::format("{}: {}; it has {}, such as {}, and `ascsim test --list` names them", name_,
                                  name.empty() ? "choose a case with --case" : "no case is named `" + name + "`",
-                                 traces::counted(cases, "case"), traces::printable(rows_.front().name)));
+                                 counted(cases, "case"), printable(rows_.front().name)));
   }
   if (!row->left_out.empty()) {
     throw InputError(fmt::format("{}/{} is no case to run: {}; describe one with --input and --attr", name_,
-                                 traces::printable(row->name), row->left_out));
+                                 printable(row->name), row->left_out));
   }
   return case_of_row(std::make_shared<OperatorUnderTest>(name_, folder_, *chip_, options_, request_), *row);
 }
@@ -231,4 +231,4 @@ std::optional<SuiteCase> operator_case_at(const fs::path& input, const std::stri
   return OperatorSuite::named_at(input, options, request).one_case(case_name);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include "run/suite/discovery.h"
 #include "run/suite/suite_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class OperatorSuite {
  public:
@@ -27,7 +27,7 @@ class OperatorSuite {
   std::vector<std::string> case_names() const;
 
   // Gives nothing if no case was launched. Failing cases that exploration finds are saved under `out_folder`.
-  std::optional<traces::Extent> run(CaseRunner& runner, const std::filesystem::path& out_folder) const;
+  std::optional<Extent> run(CaseRunner& runner, const std::filesystem::path& out_folder) const;
 
   // Its only case if `name` is empty. Throws InputError and UnsupportedSource.
   SuiteCase one_case(const std::string& name) const;
@@ -49,4 +49,4 @@ class OperatorSuite {
 std::optional<SuiteCase> operator_case_at(const std::filesystem::path& input, const std::string& case_name,
                                           const RunOptions& options, const OperatorRequest& request);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 std::string saving_of(int64_t cycles) {
   if (cycles == 0) return "saves no cycles";
@@ -32,4 +32,4 @@ std::vector<std::string> sentences_of(const AdviceSummary& summary) {
   return sentences;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

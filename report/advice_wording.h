@@ -7,7 +7,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // "saves 12 cycles", "costs 3 cycles".
 std::string saving_of(int64_t cycles);
@@ -15,4 +15,4 @@ std::string saving_of(int64_t cycles);
 // What all the advice saves, how far it holds, and its remarks.
 std::vector<std::string> sentences_of(const AdviceSummary& summary);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

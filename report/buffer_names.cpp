@@ -6,7 +6,7 @@
 #include <cctype>
 #include <string_view>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
@@ -65,4 +65,4 @@ std::string element_names(const std::string& name, const BufferInfo& buffer, Byt
   return first == last ? fmt::format("{}[{}]", name, first) : fmt::format("{}[{}..{}]", name, first, last);
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "sim/events/access.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // A GM allocation's name, or the variable that the source declares a UB buffer for: "tmp", or "inQueue#1" for the
 // second slot of a queue. Empty if the source does not show it.
@@ -15,4 +15,4 @@ std::string buffer_name(const BufferInfo& buffer, SourceMap& sources);
 // "sum[3]" or "sum[0..63]". Empty unless `bytes` are whole elements within the buffer.
 std::string element_names(const std::string& name, const BufferInfo& buffer, ByteRange bytes, int64_t element_bytes);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

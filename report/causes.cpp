@@ -7,7 +7,7 @@
 
 #include "report/repeats.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using Group = std::vector<FindingReport>;
@@ -111,4 +111,4 @@ void group_by_cause(std::vector<FindingReport>& findings) {
   for (Group& group : groups) findings.push_back(merged(std::move(group)));
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

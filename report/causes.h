@@ -5,7 +5,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Whether `later` would go with the fix of `earlier`: the machine gave both the same cause, or they are races on one
 // buffer that one sync in one place orders.
@@ -18,4 +18,4 @@ bool may_be_filed_at_declaration(const FindingReport& finding);
 // Call it after suppressions and baselines, which go line by line, so that an excused line never hides a new one.
 void group_by_cause(std::vector<FindingReport>& findings);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

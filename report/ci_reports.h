@@ -7,7 +7,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // SARIF 2.1.0. Relative names count from `folder`, an absolute path.
 void write_sarif(std::ostream& out, std::span<const RunReport> reports,
@@ -16,4 +16,4 @@ void write_sarif(std::ostream& out, std::span<const RunReport> reports,
 // JUnit XML, with one test case for each report.
 void write_junit(std::ostream& out, std::span<const RunReport> reports);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

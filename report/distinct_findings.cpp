@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 std::string identity_across_cases(const FindingReport& finding) {
   std::string identity = fmt::format("{} {} {} {}", ascsim::name_of(finding.code), ascsim::name_of(finding.severity),
@@ -41,4 +41,4 @@ std::vector<DistinctFinding> distinct_findings(std::span<const RunReport> report
   return distinct;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // One finding of a suite, however many cases have it.
 struct DistinctFinding {
@@ -21,4 +21,4 @@ std::string identity_across_cases(const FindingReport& finding);
 // In the order in which they first occur.
 std::vector<DistinctFinding> distinct_findings(std::span<const RunReport> reports);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

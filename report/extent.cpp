@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 template <class Item>
@@ -44,4 +44,4 @@ void write_extent(std::ostream& out, const Extent& extent, bool in_detail) {
   }
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 struct KeyExtent {
   uint64_t key = 0;
@@ -33,4 +33,4 @@ struct Extent {
 // `in_detail` also names the sync lines that never ran.
 void write_extent(std::ostream& out, const Extent& extent, bool in_detail);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -1,6 +1,6 @@
 #include "report/finding_times.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // A run of scalar accesses is timed as a whole, so each gets an even share.
 CycleSpan FindingTimes::Steps::cycles_of(uint64_t sequence) const {
@@ -57,4 +57,4 @@ void FindingTimes::on_span(const Span& span) {
   }
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

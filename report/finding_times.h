@@ -9,7 +9,7 @@
 #include "report/report.h"
 #include "sim/events/timeline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // When the parties of each finding ran. Add it to the device as a timeline observer and to the checker as a listener,
 // both before the first launch. Its memory does not grow with the length of a run.
@@ -44,4 +44,4 @@ class FindingTimes final : public TimelineObserver, public hazard::FindingListen
   std::map<StepKey, std::optional<CycleSpan>> watched_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

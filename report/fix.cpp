@@ -10,7 +10,7 @@
 #include "source/sync_code.h"
 #include "source/unified_diff.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using hazard::Mend;
@@ -205,4 +205,4 @@ std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sour
   return fix;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

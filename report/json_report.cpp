@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "report/json_tree.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 // Each record lists its fields once, for writing and for reading. `derived` fields are only written.
@@ -333,7 +333,7 @@ constexpr Stop::Reason last_value(Stop::Reason /*type*/) { return Stop::Reason::
 
 template <class Enum>
 std::string_view spelling(Enum value) {
-  using ascsim::name_of, hazard::name_of, traces::name_of;
+  using ascsim::name_of, hazard::name_of, tool::name_of;
   return name_of(value);
 }
 
@@ -446,4 +446,4 @@ RunReport read_json(std::istream& in) {
   }
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

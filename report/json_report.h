@@ -6,7 +6,7 @@
 #include "report/extent.h"
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 inline constexpr int kReportFormat = 1;
 
@@ -18,4 +18,4 @@ void write_json(std::ostream& out, std::span<const RunReport> reports, std::vect
 // Reads one run's report. Throws std::runtime_error, with the cause, for anything else.
 RunReport read_json(std::istream& in);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 using Json = nlohmann::ordered_json;
 
@@ -15,4 +15,4 @@ Json json_of(const RunReport& report);
 // Strings that are not UTF-8 are converted first. An `indent` of -1 gives one line.
 std::string dump(Json tree, int indent);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

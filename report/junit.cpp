@@ -7,7 +7,7 @@
 #include "report/ci_reports.h"
 #include "report/text_report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 // `text` must be printable() already, line by line: XML has no way to write most control characters.
@@ -66,4 +66,4 @@ void write_junit(std::ostream& out, std::span<const RunReport> reports) {
   out << "  </testsuite>\n</testsuites>\n";
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 std::string_view sentence_on(OutputCheck check) {
@@ -107,4 +107,4 @@ void write_mending_text(std::ostream& out, std::span<const RunReport> reports) {
   }
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 
 #include "hazard/finding.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 struct RunReport;
 
@@ -51,4 +51,4 @@ std::string_view name_of(OutputCheck check);
 // The account of one patch, for all the cases that it was made for. It leaves out the patch itself.
 void write_mending_text(std::ostream& out, std::span<const RunReport> reports);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

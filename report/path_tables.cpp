@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr int kPathCsvFormat = 1;
@@ -123,4 +123,4 @@ void write_idle_csv(std::ostream& out, std::span<const PathReport> paths) {
   }
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

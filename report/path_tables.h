@@ -8,7 +8,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // The cells may hold users' text, unescaped.
 struct PathTable {
@@ -27,4 +27,4 @@ std::vector<std::string> aligned_lines(const PathTable& table);
 void write_steps_csv(std::ostream& out, std::span<const PathReport> paths);
 void write_idle_csv(std::ostream& out, std::span<const PathReport> paths);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 bool stand_together(const PartyReport& a, const PartyReport& b) {
@@ -40,4 +40,4 @@ void merge_repeats(std::vector<FindingReport>& findings) {
   findings = std::move(distinct);
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

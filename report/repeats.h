@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // The slots of a queue count as one buffer.
 bool share_a_buffer(const PartyReport& a, const PartyReport& b);
@@ -13,4 +13,4 @@ bool share_a_buffer(const PartyReport& a, const PartyReport& b);
 // that read the same in the source, and are about the same buffers.
 void merge_repeats(std::vector<FindingReport>& findings);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 size_t wrong_outputs(const RunReport& report) {
@@ -112,4 +112,4 @@ std::string summary_of(const RunReport& report) {
   return summary;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

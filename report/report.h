@@ -13,7 +13,7 @@
 #include "sim/events/launch_result.h"
 #include "sim/events/timeline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // One frame of a call stack in the user's code.
 struct CodeLine {
@@ -303,4 +303,4 @@ std::string_view name_of(WitnessReport::Outcome outcome);
 // What decided the verdict, in a few words: "2 errors, 1 wrong output".
 std::string summary_of(const RunReport& report);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

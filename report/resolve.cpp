@@ -8,7 +8,7 @@
 #include "report/shared_bytes.h"
 #include "report/wording.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using Buffers = std::deque<BufferInfo>;
@@ -108,4 +108,4 @@ StopReport resolve(const Stop& stop, SourceMap& sources, const Buffers& buffers)
   return report;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 class FindingTimes;
 
@@ -17,4 +17,4 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
 
 StopReport resolve(const Stop& stop, SourceMap& sources, const std::deque<BufferInfo>& buffers);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

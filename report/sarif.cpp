@@ -18,7 +18,7 @@
 #include "report/witness_wording.h"
 #include "report/wording.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 // For the failures that are not findings.
@@ -257,4 +257,4 @@ void write_sarif(std::ostream& out, std::span<const RunReport> reports, const st
   out << dump(SarifLog(reports, folder).tree(), 2) << '\n';
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

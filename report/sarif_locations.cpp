@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -83,4 +83,4 @@ Json SarifLocations::fix_of(std::span<const LineEdit> edits, std::string_view de
   return fix;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "report/json_tree.h"
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 Json sarif_message(std::string_view text);
 
@@ -29,4 +29,4 @@ class SarifLocations {
   std::filesystem::path root_;  // ends in a slash
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

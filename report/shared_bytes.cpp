@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 // Whether the contested bytes are only the end of the last 32-byte block of the party's copy.
@@ -30,4 +30,4 @@ void help_with_shared_bytes(FindingReport& finding) {
   if (!finding.notes.empty()) finding.notes.front() = {"blocks run in any order"};
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -17,7 +17,7 @@
 #include "report/witness_wording.h"
 #include "report/wording.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 // ANSI codes.
@@ -348,4 +348,4 @@ std::string text_of(const FindingReport& finding) {
   return writer.text();
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

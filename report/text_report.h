@@ -8,7 +8,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 struct TextOptions {
   bool colour = false;
@@ -31,4 +31,4 @@ void write_advice(std::ostream& out, std::span<const FindingReport> notes, const
 // One finding as write_text() shows it, without colour.
 std::string text_of(const FindingReport& finding);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using WitnessOutcome = WitnessReport::Outcome;
@@ -62,4 +62,4 @@ std::vector<std::string> details_of(const WitnessReport& witness) {
   return lines;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // "with this race the wrong way round, 3 elements of `y` change".
 std::string headline_of(const WitnessReport& witness);
@@ -14,4 +14,4 @@ std::string headline_of(const WitnessReport& witness);
 // The elements, the program's exit status and the command that replays it: one line each.
 std::vector<std::string> details_of(const WitnessReport& witness);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

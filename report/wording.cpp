@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 std::string range_of(const AccessReport& access) {
@@ -164,4 +164,4 @@ std::string setting_of(const RunReport& report) {
                      was_set ? ", from " + report.auto_sync_source : "");
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

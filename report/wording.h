@@ -6,7 +6,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // "`sum[3]`", or failing that "UB [0x10c, 0x110) in `sum`".
 std::string target_of(const AccessReport& access);
@@ -36,4 +36,4 @@ std::string outcome_of(const OutputReport& output, const ElementMismatch& elemen
 // "chip 950, auto-sync off".
 std::string setting_of(const RunReport& report);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "report/json_report.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 void mix_in_memory(size_t& hash, const GlobalMemory& memory) {
@@ -27,7 +27,7 @@ void mix_in_memory(size_t& hash, const GlobalMemory& memory) {
 std::string rerun_here(const Rerun& request) {
   size_t values = 0;
   std::string notes;
-  traces::RunReport report;
+  RunReport report;
   try {
     std::optional<Simulator> copy;
     if (request.revision != nullptr) copy = request.simulator->with_edits(request.revision->texts());
@@ -46,7 +46,7 @@ std::string rerun_here(const Rerun& request) {
   }
   std::ostringstream result;
   result << fmt::format("{:016x} {}\n", values, notes.size()) << notes;
-  traces::write_json(result, report);
+  write_json(result, report);
   return result.str();
 }
 
@@ -58,7 +58,7 @@ RerunResult decode_rerun(const std::string& text) {
   (in >> result.values >> length).ignore();
   result.notes.resize(length);
   in.read(result.notes.data(), std::ssize(result.notes));
-  result.report = traces::read_json(in);
+  result.report = read_json(in);
   return result;
 }
 
@@ -66,15 +66,15 @@ RerunResult decode_rerun(const std::string& text) {
 
 uint64_t RerunResult::cycles() const {
   uint64_t sum = 0;
-  for (const traces::LaunchReport& launch : report.launches) sum += launch.cycles;
+  for (const LaunchReport& launch : report.launches) sum += launch.cycles;
   return sum;
 }
 
-void restore_file_names(traces::RunReport& report, const SourceTexts& sources) {
+void restore_file_names(RunReport& report, const SourceTexts& sources) {
   for (const auto& source : sources) {
-    const std::string converted = traces::as_utf8(source.first);
+    const std::string converted = as_utf8(source.first);
     if (converted == source.first) continue;
-    for_each_frame(report, [&](traces::CodeLine& frame) {
+    for_each_frame(report, [&](CodeLine& frame) {
       if (frame.file == converted) frame.file = source.first;
     });
   }
@@ -99,4 +99,4 @@ std::vector<RerunResult> rerun_all(std::span<const Rerun> reruns, size_t at_once
 
 RerunResult rerun(const Rerun& request) { return std::move(rerun_all({&request, 1}, 1).front()); }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

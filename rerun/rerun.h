@@ -12,7 +12,7 @@
 #include "rerun/revision.h"
 #include "run/session/simulation.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Rerun {
   const Simulator* simulator = nullptr;
@@ -26,7 +26,7 @@ struct Rerun {
 
 struct RerunResult {
   // With the lines of the originals. `input_error` says why, if the copy did not compile or its process died.
-  traces::RunReport report{};
+  RunReport report{};
   // A hash of what each launch left in device memory, workspaces apart.
   std::string values{};
   std::string notes{};
@@ -35,10 +35,10 @@ struct RerunResult {
 };
 
 // A report that has passed through JSON names its files in UTF-8. This gives back the bytes of their names.
-void restore_file_names(traces::RunReport& report, const SourceTexts& sources);
+void restore_file_names(RunReport& report, const SourceTexts& sources);
 
 // In the order of `reruns`. No machine may exist in this process. After Ctrl-C, those not yet made have a `stop`.
 std::vector<RerunResult> rerun_all(std::span<const Rerun> reruns, size_t at_once);
 RerunResult rerun(const Rerun& request);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

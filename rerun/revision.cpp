@@ -6,7 +6,7 @@
 #include "source/source_tokens.h"
 #include "source/unified_diff.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -26,28 +26,27 @@ fs::path real_file(const std::string& file) {
 
 }  // namespace
 
-void for_each_frame(traces::RunReport& report, const std::function<void(traces::CodeLine&)>& visit) {
-  const auto visit_stack = [&](traces::CallStack& stack) { std::for_each(stack.begin(), stack.end(), visit); };
-  const auto visit_access = [&](traces::PartyReport& access) {
+void for_each_frame(RunReport& report, const std::function<void(CodeLine&)>& visit) {
+  const auto visit_stack = [&](CallStack& stack) { std::for_each(stack.begin(), stack.end(), visit); };
+  const auto visit_access = [&](PartyReport& access) {
     visit_stack(access.stack);
     visit_stack(access.call);
   };
-  for (traces::FindingReport& finding : report.findings) {
+  for (FindingReport& finding : report.findings) {
     visit_access(finding.first);
     if (finding.second) visit_access(*finding.second);
-    for (traces::NoteReport& note : finding.notes) visit_stack(note.stack);
+    for (NoteReport& note : finding.notes) visit_stack(note.stack);
   }
 }
 
-Revision::Revision(const SourceTexts& originals, std::vector<traces::TextEdit> edits) : originals_(&originals) {
-  std::stable_sort(edits.begin(), edits.end(),
-                   [](const traces::TextEdit& a, const traces::TextEdit& b) { return a.begin < b.begin; });
-  for (traces::TextEdit& edit : edits) edits_[edit.file].push_back(std::move(edit));
+Revision::Revision(const SourceTexts& originals, std::vector<TextEdit> edits) : originals_(&originals) {
+  std::stable_sort(edits.begin(), edits.end(), [](const TextEdit& a, const TextEdit& b) { return a.begin < b.begin; });
+  for (TextEdit& edit : edits) edits_[edit.file].push_back(std::move(edit));
   for (const auto& [file, own] : edits_) {
     const std::string& original = originals.at(file);
     std::string& text = texts_[file];
     size_t copied = 0;
-    for (const traces::TextEdit& edit : own) {
+    for (const TextEdit& edit : own) {
       text.append(original, copied, edit.begin - copied).append(edit.text);
       copied = edit.end;
     }
@@ -55,12 +54,12 @@ Revision::Revision(const SourceTexts& originals, std::vector<traces::TextEdit> e
   }
   for (const auto& [file, original] : originals) {
     const auto edited = texts_.find(file);
-    std::string text = traces::without_line_markers(edited != texts_.end() ? edited->second : original);
+    std::string text = without_line_markers(edited != texts_.end() ? edited->second : original);
     if (text != original) texts_[file] = std::move(text);
   }
 }
 
-bool Revision::map_back(traces::CodeLine& frame) const {
+bool Revision::map_back(CodeLine& frame) const {
   const auto edits = edits_.find(frame.file);
   if (edits == edits_.end()) return true;
   // Columns count in preprocessed text, so a macro can carry them past the end of the line.
@@ -70,7 +69,7 @@ bool Revision::map_back(traces::CodeLine& frame) const {
   size_t offset = std::min({line_start + column, text.find('\n', line_start), text.size()});
   const size_t excess = line_start + column - offset;
   bool is_original = true;
-  for (const traces::TextEdit& edit : edits->second) {
+  for (const TextEdit& edit : edits->second) {
     if (offset < edit.begin) break;
     is_original = offset >= edit.begin + edit.text.size();
     offset = is_original ? offset - edit.text.size() + (edit.end - edit.begin) : edit.begin;
@@ -81,12 +80,12 @@ bool Revision::map_back(traces::CodeLine& frame) const {
   const size_t start = before.rfind('\n') + 1;
   frame.line = static_cast<int>(std::count(before.begin(), before.end(), '\n')) + 1;
   if (frame.column != 0) frame.column = static_cast<int>(before.size() - start + excess) + 1;
-  frame.text = traces::as_utf8(original.substr(start, original.find_first_of("\r\n", start) - start));
+  frame.text = as_utf8(original.substr(start, original.find_first_of("\r\n", start) - start));
   return is_original;
 }
 
-void Revision::map_back(traces::RunReport& report) const {
-  for_each_frame(report, [this](traces::CodeLine& frame) { map_back(frame); });
+void Revision::map_back(RunReport& report) const {
+  for_each_frame(report, [this](CodeLine& frame) { map_back(frame); });
 }
 
 fs::path Revision::root() const {
@@ -101,9 +100,9 @@ std::string Revision::diff() const {
   const fs::path folder = root();
   std::string text;
   for (const auto& [file, edits] : edits_) {
-    text += traces::unified_diff(real_file(file).lexically_relative(folder), originals_->at(file), edits);
+    text += unified_diff(real_file(file).lexically_relative(folder), originals_->at(file), edits);
   }
   return text;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

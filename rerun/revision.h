@@ -13,15 +13,15 @@
 #include "report/report.h"
 #include "source/text_edit.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Of the call stacks of its findings.
-void for_each_frame(traces::RunReport& report, const std::function<void(traces::CodeLine&)>& visit);
+void for_each_frame(RunReport& report, const std::function<void(CodeLine&)>& visit);
 
 class Revision {
  public:
   // `originals` must outlive this.
-  Revision(const SourceTexts& originals, std::vector<traces::TextEdit> edits);
+  Revision(const SourceTexts& originals, std::vector<TextEdit> edits);
 
   // Of the files that changed. Line markers are blanked, here but not in the diff, so that the compiler counts the
   // lines of each file.
@@ -29,9 +29,9 @@ class Revision {
 
   // Gives a frame of the edited sources its line, column and text in the originals. Returns false if it lies in new
   // text, and then names the place of the edit.
-  bool map_back(traces::CodeLine& frame) const;
+  bool map_back(CodeLine& frame) const;
   // The same for every call stack of a report.
-  void map_back(traces::RunReport& report) const;
+  void map_back(RunReport& report) const;
 
   // The innermost folder that holds the working folder and every file that changed.
   std::filesystem::path root() const;
@@ -40,8 +40,8 @@ class Revision {
 
  private:
   const SourceTexts* originals_;
-  std::map<std::string, std::vector<traces::TextEdit>> edits_;
+  std::map<std::string, std::vector<TextEdit>> edits_;
   SourceTexts texts_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 bool names_own_index(const SourceToken& token) {
@@ -58,4 +58,4 @@ const Statement& before_early_exits(const Statement& later, int after_line) {
   return later;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 const Statement* sibling(const Statement& statement, std::ptrdiff_t step) {
@@ -229,4 +229,4 @@ std::vector<TextEdit> edits_for(std::span<const Insertion> insertions) {
   return edits;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

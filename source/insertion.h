@@ -10,7 +10,7 @@
 #include "source/outline.h"
 #include "source/text_edit.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Without line ends. Each tab at the start of a line stands for one level of the file's indentation.
 using CodeLines = std::vector<std::string>;
@@ -45,4 +45,4 @@ struct Insertion {
 // A body that has no braces is given them. What goes into one gap keeps its order.
 std::vector<TextEdit> edits_for(std::span<const Insertion> insertions);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include <optional>
 #include <tuple>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using Kind = Statement::Kind;
@@ -278,4 +278,4 @@ std::vector<std::string> source_lines(SourceMap& sources, const std::string& fil
   return lines;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

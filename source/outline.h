@@ -12,7 +12,7 @@
 #include "sim/events/site.h"
 #include "source/source_tokens.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // The lines of `file`, the first at index 0. They reach at least to `needed_line`.
 std::vector<std::string> source_lines(SourceMap& sources, const std::string& file, int needed_line);
@@ -98,4 +98,4 @@ class Outline {
   std::vector<const Statement*> macro_bodies_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 
 #include "source/outline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 class Outlines {
  public:
@@ -37,4 +37,4 @@ class Outlines {
   std::map<std::string, Outline> outlines_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "base/input_error.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
@@ -248,4 +248,4 @@ void Source::reject(Index at, std::string_view reason) const {
   throw InputError(fmt::format("{}: {}", place_of(at), reason));
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

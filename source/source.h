@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 
 // Signed, so that a walk may step off either end, where all tokens are empty.
 using Index = std::ptrdiff_t;
@@ -106,4 +106,4 @@ std::string unescape(std::string_view text);
 // The value of an integer literal in any base, with any suffix.
 std::optional<uint64_t> whole_literal(std::string_view text);
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
@@ -143,4 +143,4 @@ std::string without_line_markers(std::string text) {
   return text;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

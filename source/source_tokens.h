@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Punctuation is cut into single characters, but for `::`. A directive is one token, with its continuation lines.
 struct SourceToken {
@@ -43,4 +43,4 @@ bool is_line_marker(const SourceToken& directive);
 // With blanks in their place, so that every other byte keeps its offset.
 std::string without_line_markers(std::string text);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

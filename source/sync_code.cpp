@@ -6,7 +6,7 @@
 #include <cctype>
 #include <initializer_list>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using TokenSpan = std::span<const SourceToken>;
@@ -177,4 +177,4 @@ WrittenIds written_ids_of(const Sync& flag, Outlines& sources) {
   return ids;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

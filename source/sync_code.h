@@ -11,7 +11,7 @@
 #include "source/insertion.h"
 #include "source/outlines.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // The vendor keeps the last two for the compiler and the system.
 inline constexpr int kUsableEventIds = 6;
@@ -64,4 +64,4 @@ struct WrittenIds {
 
 WrittenIds written_ids_of(const Sync& flag, Outlines& sources);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Replaces the bytes [begin, end) of a file. Edits must not overlap; those at one offset are made in their order.
 struct TextEdit {
@@ -13,4 +13,4 @@ struct TextEdit {
   std::string text{};
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr size_t kContextLines = 3;
@@ -134,4 +134,4 @@ std::vector<LineEdit> line_edits(std::string_view original, std::vector<TextEdit
   return lines;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 
 #include "tensor/garbage.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr size_t kWorstShown = 5;
@@ -30,16 +30,16 @@ void keep_if_among_worst(std::vector<Miss>& worst, const Miss& miss) {
 
 }  // namespace
 
-traces::OutputReport compare(const std::string& name, const TensorView& actual, const TensorSpec& expected,
-                             Tolerance tolerance) {
+OutputReport compare(const std::string& name, const TensorView& actual, const TensorSpec& expected,
+                     Tolerance tolerance) {
   const DType dtype = actual.type.dtype;
   const int64_t width = abi::bytes_of(dtype);
   const int64_t count = actual.type.elements();
-  traces::OutputReport report{.name = name,
-                              .dtype = std::string(dtype_name(dtype)),
-                              .elements = static_cast<uint64_t>(count),
-                              .rtol = tolerance.rtol,
-                              .atol = tolerance.atol};
+  OutputReport report{.name = name,
+                      .dtype = std::string(dtype_name(dtype)),
+                      .elements = static_cast<uint64_t>(count),
+                      .rtol = tolerance.rtol,
+                      .atol = tolerance.atol};
   std::vector<Miss> worst;
   const auto compare_element = [&](int64_t position, const std::byte* wanted_bytes) {
     const std::byte* got_bytes = &actual.data[position * width];
@@ -70,4 +70,4 @@ traces::OutputReport compare(const std::string& name, const TensorView& actual, 
   return report;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

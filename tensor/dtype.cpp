@@ -13,7 +13,7 @@
 
 #include "ascsim/abi/float_format.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 static_assert(std::numeric_limits<Number>::digits >= 64);
@@ -124,4 +124,4 @@ std::string element_text(DType dtype, Number value) {
   return fmt::format("{}", static_cast<float>(value));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

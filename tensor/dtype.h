@@ -8,7 +8,7 @@
 
 #include "ascsim/abi/types.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 using DType = abi::ElementType;
 
@@ -31,4 +31,4 @@ void store_element(DType dtype, Number value, std::byte* to);
 // The shortest text that tells the value from its neighbours.
 std::string element_text(DType dtype, Number value);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // An element is far off if its error is over both of these.
@@ -69,10 +69,10 @@ std::string GarbageTally::text(uint64_t elements) const {
   std::vector<std::string> kinds;
   for (const auto& [garbage, count] : counts_) {
     total += count;
-    kinds.push_back(fmt::format("{} {}", traces::with_separators(count), description_of_garbage(garbage)));
+    kinds.push_back(fmt::format("{} {}", with_separators(count), description_of_garbage(garbage)));
   }
-  return fmt::format("{} of {} wrong beyond any tolerance: {}", traces::with_separators(total),
-                     traces::counted(elements, "element"), fmt::join(kinds, ", "));
+  return fmt::format("{} of {} wrong beyond any tolerance: {}", with_separators(total), counted(elements, "element"),
+                     fmt::join(kinds, ", "));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

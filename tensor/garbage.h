@@ -9,7 +9,7 @@
 #include "sim/events/footprint.h"
 #include "tensor/dtype.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // |actual - expected|. It is 0 for two NaNs or equal infinities, and infinite for any other pair that is not finite.
 Number error_between(Number actual, Number expected);
@@ -56,4 +56,4 @@ class GarbageTally {
 // Stands for the value of an unwritten element in reports.
 inline constexpr const char* kUnwrittenText = "unwritten";
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

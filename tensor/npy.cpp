@@ -14,7 +14,7 @@
 #include "base/input_error.h"
 #include "base/text.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
@@ -69,7 +69,7 @@ class HeaderParser {
     } else if (key == "shape") {
       shape();
     } else {
-      throw InputError(fmt::format("the .npy header has the unknown key `{}`", traces::printable(key)));
+      throw InputError(fmt::format("the .npy header has the unknown key `{}`", printable(key)));
     }
   }
 
@@ -81,7 +81,7 @@ class HeaderParser {
         std::find_if(kDescriptors.begin(), kDescriptors.end(), [&](const auto& entry) { return entry.first == code; });
     if (found == kDescriptors.end()) {
       throw InputError(
-          fmt::format("it holds NumPy type `{}`, which is none of {}", traces::printable(whole), all_dtype_names()));
+          fmt::format("it holds NumPy type `{}`, which is none of {}", printable(whole), all_dtype_names()));
     }
     header_.type.dtype = found->second;
     header_.big_endian = whole.starts_with('>');
@@ -125,7 +125,7 @@ class HeaderParser {
 
   [[noreturn]] void refuse(std::string_view wanted) const {
     throw InputError(
-        fmt::format("the .npy header is damaged: expected {} at `{}`", wanted, traces::printable(rest_.substr(0, 16))));
+        fmt::format("the .npy header is damaged: expected {} at `{}`", wanted, printable(rest_.substr(0, 16))));
   }
 
   std::string_view rest_;
@@ -221,4 +221,4 @@ void write_npy(std::ostream& out, const Tensor& tensor) {
   out.write(reinterpret_cast<const char*>(tensor.data.data()), static_cast<std::streamsize>(tensor.data.size()));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "tensor/tensor.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct NpyHeader {
   TensorType type{};
@@ -22,4 +22,4 @@ Tensor read_npy(std::istream& in, uint64_t file_bytes);
 // NumPy has no bfloat16, so that is written as its bits, in uint16.
 void write_npy(std::ostream& out, const Tensor& tensor);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

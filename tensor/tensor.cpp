@@ -8,7 +8,7 @@
 
 #include "base/input_error.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 int64_t TensorType::bytes() const {
   if (shape.size() > kMaxRank) {
@@ -45,4 +45,4 @@ Shape index_of(int64_t position, const Shape& shape) {
   return index;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "sim/events/footprint.h"
 #include "tensor/dtype.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 using Shape = std::vector<int64_t>;
 using Bytes = std::vector<std::byte>;
@@ -48,4 +48,4 @@ bool same_layout(const Shape& a, const Shape& b);
 // Of the element at this position in C order.
 Shape index_of(int64_t position, const Shape& shape);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

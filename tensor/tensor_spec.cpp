@@ -12,7 +12,7 @@
 #include "base/output_file.h"
 #include "tensor/npy.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -170,7 +170,7 @@ Tensor load(const TensorSpec& spec) {
 }
 
 void save(const Tensor& tensor, const fs::path& file) {
-  traces::OutputFile out(file);
+  OutputFile out(file);
   if (is_npy(file)) {
     write_npy(out.stream(), tensor);
   } else {
@@ -179,4 +179,4 @@ void save(const Tensor& tensor, const fs::path& file) {
   out.commit();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

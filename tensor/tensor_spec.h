@@ -9,7 +9,7 @@
 
 #include "tensor/tensor.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Generator {
   enum class Kind : uint8_t {
@@ -49,4 +49,4 @@ Tensor load(const TensorSpec& spec);
 // As .npy or raw, by the extension. Throws OutputError.
 void save(const Tensor& tensor, const std::filesystem::path& file);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

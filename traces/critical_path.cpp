@@ -5,7 +5,7 @@
 
 #include "report/resolve.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 // Calls from the same lines are one place, even where the compiler has copied them.
@@ -203,4 +203,4 @@ std::vector<PathReport> CriticalPath::reports(SourceMap& sources) const {
   return reports;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

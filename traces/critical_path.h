@@ -10,7 +10,7 @@
 #include "report/report.h"
 #include "traces/path_chain.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Follows, for every pipe, the chain of steps that decided when it got to where it is. The chain of the last to finish
 // is the critical path. Add it to the device as a timeline observer. Its memory does not grow with the length of a run.
@@ -97,4 +97,4 @@ class CriticalPath final : public TimelineObserver {
   std::map<SignalKey, PathChain> signals_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

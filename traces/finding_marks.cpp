@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 bool falls_in(const Span& span, const Issue& step) {
@@ -50,4 +50,4 @@ std::vector<FindingMark> FindingMarks::take_rest(Cycle cycle) {
   return std::exchange(pending_, {});
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

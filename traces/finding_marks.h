@@ -6,7 +6,7 @@
 #include "hazard/finding.h"
 #include "sim/events/timeline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 struct FindingMark {
   Issue issue;  // the later of the finding's steps
@@ -27,4 +27,4 @@ class FindingMarks {
   std::vector<FindingMark> pending_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr int kWindowWidth = 1600;
@@ -95,4 +95,4 @@ bool is_edited_gtkwave_save(const std::filesystem::path& save_file) {
   return first_line != first_line_for(settings.str());
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 
 #include "traces/vcd_dump.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // What GTKWave shows on opening.
 struct WaveLayout {
@@ -37,4 +37,4 @@ void write_gtkwave_save(std::ostream& out, const WaveLayout& layout, const std::
 // Whether the file exists, and is not as write_gtkwave_save() left it.
 bool is_edited_gtkwave_save(const std::filesystem::path& save_file);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -20,7 +20,7 @@
 #include "report/witness_wording.h"
 #include "report/wording.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using FileLines = std::map<std::string, std::vector<std::string>>;
@@ -152,4 +152,4 @@ void write_html(std::ostream& out, std::span<const RunReport> reports, Verdict v
   write_page(out, std::move(data), reports, {});
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

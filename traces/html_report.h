@@ -7,7 +7,7 @@
 #include "report/report.h"
 #include "traces/page_timeline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // One run. `timeline` was taken from this report; it is left empty for a run that launched nothing.
 void write_html(std::ostream& out, const RunReport& report, const PageTimeline& timeline = {});
@@ -15,4 +15,4 @@ void write_html(std::ostream& out, const RunReport& report, const PageTimeline& 
 // A suite, with the verdict of the whole. It has no timeline, and reads the sources from disk.
 void write_html(std::ostream& out, std::span<const RunReport> reports, Verdict verdict);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

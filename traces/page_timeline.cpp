@@ -11,7 +11,7 @@
 #include "report/resolve.h"
 #include "source/outline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 // Many kernels make every flag in one helper, whose line then says nothing. A call under which only syncs ran is a
@@ -187,4 +187,4 @@ CallStack frames_of(const FindingReport& finding) {
   return frames;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

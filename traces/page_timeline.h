@@ -11,7 +11,7 @@
 #include "report/report.h"
 #include "traces/run_recorder.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 struct PageTimeline {
   struct AccessTimes {
@@ -33,4 +33,4 @@ PageTimeline timeline_of(const RunReport& report, const RunRecorder& recorder, S
 // Every frame that the page can show for a finding.
 CallStack frames_of(const FindingReport& finding);
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

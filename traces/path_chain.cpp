@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr uint32_t kLinksBeforeFolding = 128;
@@ -31,4 +31,4 @@ std::vector<Cycle> PathChain::totals() const {
   return sums;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

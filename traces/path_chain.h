@@ -6,7 +6,7 @@
 
 #include "sim/events/timeline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Names something that takes time; ids are small.
 using CauseId = uint32_t;
@@ -38,4 +38,4 @@ class PathChain {
   CauseId last_work_ = 0;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr int kLaunchProcess = 1;
@@ -133,4 +133,4 @@ void PerfettoWriter::draw_marks(const std::vector<FindingMark>& marks) {
   }
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include "traces/span_names.h"
 #include "traces/trace_selection.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Streams the timeline as Chrome's trace JSON, one nanosecond to a cycle: a process for each core, a thread for each
 // pipe, and an arrow from each set to its wait.
@@ -50,4 +50,4 @@ class PerfettoWriter final : public TimelineObserver, public hazard::FindingList
   std::string launch_arguments_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr int kFormat = 1;
@@ -110,4 +110,4 @@ void ProfileTables::write_instructions(std::ostream& out) {
                });
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

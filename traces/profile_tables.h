@@ -7,7 +7,7 @@
 
 #include "traces/span_names.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Where the time went, as CSV with the column names of the vendor's profiler.
 class ProfileTables final : public TimelineObserver {
@@ -53,4 +53,4 @@ class ProfileTables final : public TimelineObserver {
   std::map<std::tuple<SiteId, Pipe, std::string>, Totals> totals_;  // by site, pipe and call
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
@@ -89,4 +89,4 @@ void RunRecorder::add_to_totals(const Span& span, OperationId operation, Recorde
   end = std::max(end, span.done);
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 #include "report/report.h"
 #include "sim/events/timeline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // What a step is. Steps that differ only in when and where they ran share one.
 struct Operation {
@@ -102,4 +102,4 @@ class RunRecorder final : public Observer, public TimelineObserver {
   std::map<Operation, OperationId> operation_ids_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

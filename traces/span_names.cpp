@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 std::string token_name(const SyncLabel& sync) {
   switch (sync.kind) {
@@ -45,4 +45,4 @@ const SiteLines::Line& SiteLines::at(SiteId site) {
   return line;
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

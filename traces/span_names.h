@@ -6,7 +6,7 @@
 
 #include "sim/events/timeline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // "V_S_0", "mutex_3" or "cross_core_1": an identifier. Empty for a barrier.
 std::string token_name(const SyncLabel& sync);
@@ -32,4 +32,4 @@ class SiteLines {
   std::unordered_map<SiteId, Line> lines_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

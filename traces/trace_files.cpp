@@ -12,7 +12,7 @@
 #include "traces/profile_tables.h"
 #include "traces/vcd_writer.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -118,4 +118,4 @@ void TraceFiles::commit(std::span<const PathReport> critical_paths) {
   if (profile_) profile_->commit(critical_paths);
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

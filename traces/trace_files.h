@@ -9,7 +9,7 @@
 #include "report/report.h"
 #include "traces/trace_selection.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // An empty path asks for nothing.
 struct TraceRequest {
@@ -47,4 +47,4 @@ class TraceFiles {
   std::vector<hazard::FindingListener*> listeners_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

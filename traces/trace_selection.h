@@ -6,7 +6,7 @@
 
 #include "sim/events/timeline.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // The part of a run that a trace shows. Cycles count from the start of the first launch; launches follow one another.
 struct TraceSelection {
@@ -19,4 +19,4 @@ struct TraceSelection {
   }
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -14,7 +14,7 @@
 
 #include "base/output_file.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 constexpr std::string_view kNoText = "\\040";
@@ -195,4 +195,4 @@ void VcdDump::write(std::ostream& out, std::string_view preamble, Time end) {
   if (std::min(end, to_) > stamped_) out << '#' << std::min(end, to_) << '\n';
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // The Value Change Dump format, for a caller that learns of signals as it goes and of changes a little out of order.
 // A VCD declares its signals first, so the changes stream to a temporary file until write().
@@ -90,4 +90,4 @@ class VcdDump {
   int spool_error_ = 0;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using Type = VcdDump::Type;
@@ -194,4 +194,4 @@ void VcdWriter::lay_out_core(WaveLayout& layout, CoreId id, const CoreSignals& c
   layout.rows.push_back({RowKind::GroupEnd});
 }
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

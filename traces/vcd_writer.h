@@ -11,7 +11,7 @@
 #include "traces/trace_selection.h"
 #include "traces/vcd_dump.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // The timeline as waveforms, one nanosecond to a cycle. Its memory does not grow with the length of a run.
 class VcdWriter final : public TimelineObserver, public hazard::FindingListener {
@@ -68,4 +68,4 @@ class VcdWriter final : public TimelineObserver, public hazard::FindingListener 
   std::multimap<Cycle, CoreId> marked_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -13,7 +13,7 @@
 #include "compile/checkout/host_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -228,4 +228,4 @@ std::string tiling_folder_of(const fs::path& operator_path, const Chip& chip) {
   return {};
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct BuildCall {
   std::string command{};  // in lower case
@@ -40,4 +40,4 @@ std::vector<const Chip*> chips_of(const std::filesystem::path& operator_path);
 // The subfolder of op_host that holds this chip's tiling, such as `arch35`. Empty if the build files name none.
 std::string tiling_folder_of(const std::filesystem::path& operator_path, const Chip& chip);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

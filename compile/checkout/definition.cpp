@@ -7,7 +7,7 @@
 #include "compile/checkout/host_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // The literal at `at` or, if that is the variable of a loop over an array, the elements of the array.
@@ -98,4 +98,4 @@ std::vector<std::string> operator_types_in(const std::filesystem::path& operator
   return types;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct OperatorNames {
   std::string type{};  // `DeepNorm`; empty if the folder defines none
@@ -24,4 +24,4 @@ std::string snake_case_of(const std::string& type);
 // Of every OP_ADD in op_host, each once. The first is that of read_operator_names().
 std::vector<std::string> operator_types_in(const std::filesystem::path& operator_path);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include "compile/checkout/layout.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 size_t end_of_string(const std::string& text, size_t quote) {
@@ -66,4 +66,4 @@ std::vector<std::filesystem::path> sources_under(const std::filesystem::path& fo
   return sources;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

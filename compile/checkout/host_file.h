@@ -9,7 +9,7 @@
 
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class HostFile {
  public:
@@ -32,4 +32,4 @@ class HostFile {
 // The C++ files under a folder, at any depth, sorted.
 std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

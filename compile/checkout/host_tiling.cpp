@@ -9,7 +9,7 @@
 
 #include "compile/checkout/host_file.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -199,4 +199,4 @@ HostTiling read_host_tiling(const OperatorFolder& folder, const std::string& typ
   return HostTilingReader(folder, chip).read(type.empty() ? folder.path.filename().string() : type);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

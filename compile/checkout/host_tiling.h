@@ -9,7 +9,7 @@
 #include "compile/checkout/layout.h"
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct HostTiling {
   struct Struct {
@@ -26,4 +26,4 @@ struct HostTiling {
 // `type` is the operator's; its folder's name stands in if that is empty. Throws InputError.
 HostTiling read_host_tiling(const OperatorFolder& folder, const std::string& type, const Chip& chip);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

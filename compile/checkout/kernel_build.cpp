@@ -14,7 +14,7 @@
 #include "compile/checkout/definition.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -223,4 +223,4 @@ KernelBuild kernel_build_of(const OperatorFolder& folder, const std::string& typ
   return build;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "compile/checkout/layout.h"
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct KernelBuild {
   std::filesystem::path source{};  // empty unless the build files name one
@@ -25,4 +25,4 @@ struct KernelBuild {
 // `add_ops_compile_options` and the `npu_op_kernel_` calls, up to the top of the checkout. Throws InputError.
 KernelBuild kernel_build_of(const OperatorFolder& folder, const std::string& type, const Chip& chip);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "base/input_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -149,4 +149,4 @@ StagedLayout staged_layout(const OperatorFolder& folder, const std::optional<fs:
   return layout;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // A folder with `op_kernel` in it, and usually `op_host` and `tests`.
 struct OperatorFolder {
@@ -34,4 +34,4 @@ StagedLayout staged_layout(const OperatorFolder& folder, const std::optional<std
 // Sorted, and empty where the folder cannot be read.
 std::vector<std::filesystem::path> children_of(const std::filesystem::path& folder);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -14,7 +14,7 @@
 #include "compile/checkout/definition.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -223,4 +223,4 @@ UnitSuite read_unit_suite(const fs::path& input, const Chip* chip) {
                                fmt::join(units, ", ")));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

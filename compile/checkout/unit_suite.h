@@ -9,7 +9,7 @@
 #include "compile/checkout/layout.h"
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Of an operator, and of the checkout, which keeps the helpers of all suites there.
 inline constexpr const char* kUnitSuiteFolder = "tests/ut/op_kernel";
@@ -31,4 +31,4 @@ bool is_unit_suite(const std::filesystem::path& input);
 // For `chip`, or else for the newest that has tests. Throws InputError.
 UnitSuite read_unit_suite(const std::filesystem::path& input, const Chip* chip);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

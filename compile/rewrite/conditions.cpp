@@ -1,6 +1,6 @@
 #include "compile/rewrite/conditions.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 Index parenthesis_after(const Source& source, Index keyword) {
@@ -65,4 +65,4 @@ Range alternative_of(const Source& source, const IfStatement& statement) {
   return {statement.then.end, source.partner(block)};
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -5,7 +5,7 @@
 
 #include "source/source.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 
 struct IfStatement {
   Index keyword;
@@ -27,4 +27,4 @@ bool does_something(const Source& source, Range statements);
 // What runs in place of `then`: the `else`, or, if `then` ends in `return`, the rest of the block.
 Range alternative_of(const Source& source, const IfStatement& statement);
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -4,7 +4,7 @@
 #include "compile/rewrite/conditions.h"
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 // Nothing is added to a declaration.
@@ -54,4 +54,4 @@ void rewrite_core_types(Source& source) {
   }
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

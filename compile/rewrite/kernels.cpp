@@ -3,7 +3,7 @@
 
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 // The first of `texts` outside brackets and template arguments, or `end`.
@@ -108,4 +108,4 @@ std::vector<KernelSignature> export_kernels(Source& source, std::string_view sym
   return kernels;
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -4,7 +4,7 @@
 #include "compile/dtype_macros.h"
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 using Field = TemplateKeys::Field;
@@ -153,4 +153,4 @@ std::optional<TemplateKeys> take_template_keys(Source& source, const CompileOpti
   return keys;
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

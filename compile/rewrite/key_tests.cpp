@@ -8,7 +8,7 @@
 #include "compile/rewrite/conditions.h"
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 constexpr std::string_view kAcceptCall = "::ascsim::rewritten::accept_any_key()";
@@ -83,4 +83,4 @@ class KeyTests {
 
 void rewrite_key_tests(Source& source) { KeyTests(source).rewrite(); }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -3,7 +3,7 @@
 
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 
 void rewrite_launch_bounds(Source& source) {
   for (const Index marker : source.find_all(kLaunchBoundsMarker)) {
@@ -19,4 +19,4 @@ void rewrite_launch_bounds(Source& source) {
   }
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -3,7 +3,7 @@
 
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 bool is_triple(const Source& source, Index at, std::string_view text) {
@@ -105,4 +105,4 @@ void rewrite_launches(Source& source) {
   }
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

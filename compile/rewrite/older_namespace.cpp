@@ -1,7 +1,7 @@
 // `MicroAPI` is now an alias of `Reg`, and code from before that opens it as a namespace, which no alias allows.
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 
 void rewrite_older_namespace(Source& source) {
   bool is_alias = false;
@@ -13,4 +13,4 @@ void rewrite_older_namespace(Source& source) {
   }
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -1,6 +1,6 @@
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 
 Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
   rewrite_launches(source);
@@ -17,4 +17,4 @@ Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
   return {source.edited(), std::move(kernels)};
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

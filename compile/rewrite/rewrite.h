@@ -9,7 +9,7 @@
 #include "compile/template_keys.h"
 #include "source/source.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 
 struct Rewritten {
   std::string text;
@@ -56,4 +56,4 @@ inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";
 inline constexpr std::string_view kVectorFunctionMarker = "__ascsim_simd_vf__";
 inline constexpr std::string_view kVectorKernelMarker = "__ascsim_vector__";
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

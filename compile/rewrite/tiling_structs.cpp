@@ -5,7 +5,7 @@
 
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 // As in ascsim/ascendc/tiling.h.
@@ -138,4 +138,4 @@ bool rewrite_tiling_structs(Source& source, const HostTiling& host, const KeyCho
   return TilingStructs(source, host, key).rewrite();
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -8,7 +8,7 @@
 #include "compile/compiler.h"
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 bool opens_attribute(const Source& source, Index at) {
@@ -119,4 +119,4 @@ void rewrite_ub_arrays(Source& source) {
   }
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -1,7 +1,7 @@
 // A `__simd_vf__` function is one vector function however it is called, so its body opens a scope.
 #include "compile/rewrite/rewrite.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 
 void rewrite_vector_functions(Source& source) {
   for (const Index marker : source.find_all(kVectorFunctionMarker)) {
@@ -12,4 +12,4 @@ void rewrite_vector_functions(Source& source) {
   }
 }
 
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

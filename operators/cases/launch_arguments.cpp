@@ -13,7 +13,7 @@
 #include "operators/tables/tolerance.h"
 #include "run/session/device_arguments.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using Port = OperatorDefinition::Port;
@@ -253,4 +253,4 @@ std::string arguments_text(const SystemCase& call, const OperatorDefinition& def
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

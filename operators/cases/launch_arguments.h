@@ -6,7 +6,7 @@
 #include "operators/host/operator_host.h"
 #include "run/cases/case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Adds the dtype macros, the arguments and the expected outputs. The inputs must have their files. Throws InputError.
 void add_launch_arguments(const SystemCase& call, const OperatorDefinition& definition, const Tiling& tiling, Case& to);
@@ -14,4 +14,4 @@ void add_launch_arguments(const SystemCase& call, const OperatorDefinition& defi
 // "x float16[8, 64], alpha=0.5"
 std::string arguments_text(const SystemCase& call, const OperatorDefinition& definition);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -15,7 +15,7 @@
 #include "run/session/prepare.h"
 #include "run/suite/discovery.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -148,4 +148,4 @@ std::vector<OperatorRow> rows_of(const OperatorFolder& folder, const Chip& chip,
   return rows;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

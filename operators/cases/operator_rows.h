@@ -12,7 +12,7 @@
 #include "operators/tables/system_case.h"
 #include "run/cases/case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // A row of a table, a case file in the operator form, or else the flags.
 struct OperatorRow {
@@ -48,4 +48,4 @@ const Chip& chip_for(const OperatorFolder& folder, const Chip* chosen);
 // Those that are left out come last. Throws InputError for a file that is no table.
 std::vector<OperatorRow> rows_of(const OperatorFolder& folder, const Chip& chip, const OperatorRequest& request);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

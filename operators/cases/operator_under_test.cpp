@@ -15,7 +15,7 @@
 #include "run/cases/case_reader.h"
 #include "run/session/prepare.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -236,4 +236,4 @@ Case OperatorUnderTest::launch_of(const SystemCase& call, const Tiling& tiling) 
   return launch;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -15,7 +15,7 @@
 #include "run/cases/case.h"
 #include "run/session/run_options.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Each function throws InputError and UnsupportedSource.
 class OperatorUnderTest {
@@ -73,4 +73,4 @@ class OperatorUnderTest {
   bool has_checked_values_ = false;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "operators/tables/case_flags.h"
 #include "operators/tables/tolerance_rule.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct OperatorRequest {
   std::vector<std::filesystem::path> case_files{};  // in place of the folder's own tables
@@ -24,4 +24,4 @@ struct OperatorRequest {
   bool names_cases() const { return !case_files.empty() || !flags.empty(); }
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

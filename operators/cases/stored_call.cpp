@@ -7,7 +7,7 @@
 #include "base/input_error.h"
 #include "operators/tables/stated_types.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -81,4 +81,4 @@ std::vector<std::string> keep_stored_sizes(const Case& stored, const OperatorDef
   return warnings;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "operators/tables/system_case.h"
 #include "run/cases/case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // It has no outputs yet. Inputs that the case holds in no file are written into `folder`. Throws InputError.
 SystemCase call_of(const Case& stored, const OperatorDefinition& definition, const std::filesystem::path& folder);
@@ -18,4 +18,4 @@ SystemCase call_of(const Case& stored, const OperatorDefinition& definition, con
 // a warning for each.
 std::vector<std::string> keep_stored_sizes(const Case& stored, const OperatorDefinition& definition, SystemCase& call);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -13,7 +13,7 @@
 #include "operators/tables/case_table.h"
 #include "operators/tables/stated_types.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -87,7 +87,7 @@ class Explorer {
 
   void take(const SystemCase& call, CaseResult result) {
     if (result.was_refused) {
-      spdlog::info("{} is dropped: {}", call.name, traces::summary_of(result.report));
+      spdlog::info("{} is dropped: {}", call.name, summary_of(result.report));
       return;
     }
     ++done_;
@@ -191,4 +191,4 @@ void explore(const std::shared_ptr<OperatorUnderTest>& tested, std::vector<Syste
   runner.record({.name = name}, {.report = {.name = name, .unchecked = {"nothing was explored, since " + cause}}});
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,11 +10,11 @@
 #include "operators/explore/extent_tally.h"
 #include "run/suite/suite_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Runs as many cases as the request asks for, unless it runs out of new ones that the operator takes. The same seed
 // gives the same cases, however many run at once. `table` gets those that fail. If none ran, there is no pass.
 void explore(const std::shared_ptr<OperatorUnderTest>& tested, std::vector<SystemCase> seeds,
              const std::filesystem::path& table, CaseRunner& runner, ExtentTally& tally);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include "operators/explore/sync_lines.h"
 #include "run/session/prepare.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr size_t kMostKeysListed = 10'000;
@@ -35,8 +35,8 @@ uint64_t ExtentTally::cases_with_key(uint64_t key) const {
   return found != cases_by_key_.end() ? found->second : 0;
 }
 
-traces::Extent ExtentTally::extent(const OperatorUnderTest& tested, const RunOptions& options) const {
-  traces::Extent extent{.name = tested.name(), .chip = std::string(tested.chip().name)};
+Extent ExtentTally::extent(const OperatorUnderTest& tested, const RunOptions& options) const {
+  Extent extent{.name = tested.name(), .chip = std::string(tested.chip().name)};
   std::map<uint64_t, std::string> keys;
   for (const auto& [key, cases] : cases_by_key_) {
     keys[key];
@@ -52,4 +52,4 @@ traces::Extent ExtentTally::extent(const OperatorUnderTest& tested, const RunOpt
   return extent;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

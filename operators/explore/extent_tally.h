@@ -9,7 +9,7 @@
 #include "report/extent.h"
 #include "run/suite/suite_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class ExtentTally {
  public:
@@ -17,11 +17,11 @@ class ExtentTally {
   size_t add(const CaseResult& result);
 
   uint64_t cases_with_key(uint64_t key) const;
-  traces::Extent extent(const OperatorUnderTest& tested, const RunOptions& options) const;
+  Extent extent(const OperatorUnderTest& tested, const RunOptions& options) const;
 
  private:
   std::map<uint64_t, uint64_t> cases_by_key_;
   Reach reach_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

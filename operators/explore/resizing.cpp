@@ -10,7 +10,7 @@
 #include "operators/tables/drawing.h"
 #include "operators/tables/stated_types.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 bool has_extent(const Shape& shape, int64_t extent) { return std::count(shape.begin(), shape.end(), extent) > 0; }
@@ -319,4 +319,4 @@ bool mentions_any(const std::string& name, std::initializer_list<const char*> wo
                      [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 #include "operators/tables/operator_definition.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Inputs, then results.
 std::vector<StatedTensor*> all_tensors_of(SystemCase& call);
@@ -55,4 +55,4 @@ SystemCase as_proposal(SystemCase call);
 // Whether `name` has any of these in it.
 bool mentions_any(const std::string& name, std::initializer_list<const char*> words);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include "compile/compiler.h"
 #include "operators/explore/variation.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr size_t kMostShrinkingRuns = 60;
@@ -47,4 +47,4 @@ SystemCase shrunk(const std::shared_ptr<OperatorUnderTest>& tested, SystemCase c
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

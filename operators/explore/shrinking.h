@@ -9,7 +9,7 @@
 #include "operators/cases/operator_under_test.h"
 #include "run/suite/suite_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Nothing if the operator refuses the case. Gives the case its outputs.
 std::optional<Tiling> tiling_if_taken(OperatorUnderTest& tested, SystemCase& call);
@@ -18,4 +18,4 @@ std::optional<Tiling> tiling_if_taken(OperatorUnderTest& tested, SystemCase& cal
 SystemCase shrunk(const std::shared_ptr<OperatorUnderTest>& tested, SystemCase call, const Faults& kept,
                   CaseRunner& runner);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

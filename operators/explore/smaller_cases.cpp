@@ -7,7 +7,7 @@
 #include "operators/explore/variation.h"
 #include "operators/tables/stated_types.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // Many faults need a tail, so two of these keep the remainder by a block and by a register.
@@ -51,4 +51,4 @@ std::vector<SystemCase> smaller_cases(const SystemCase& call, const OperatorDefi
   return cases;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include "compile/resources.h"
 #include "source/source_tokens.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -44,24 +44,24 @@ std::string line_around(std::string_view text, size_t offset) {
 }
 
 // A file's own macro counts where it is used, since that is the line that runs.
-std::vector<std::string_view> sync_names_in(const traces::SourceTokens& tokens) {
+std::vector<std::string_view> sync_names_in(const SourceTokens& tokens) {
   std::vector<std::string_view> names(std::begin(kSyncCalls), std::end(kSyncCalls));
-  const auto is_sync = [&](const traces::SourceToken& token) {
+  const auto is_sync = [&](const SourceToken& token) {
     return std::find(names.begin(), names.end(), token.text) != names.end();
   };
-  for (const traces::MacroTokens& macro : tokens.macros) {
+  for (const MacroTokens& macro : tokens.macros) {
     if (std::any_of(macro.body.begin(), macro.body.end(), is_sync)) names.push_back(macro.name);
   }
   return names;
 }
 
-void add_sync_lines(const std::string& file, const std::set<int>& reached, std::vector<traces::SyncLine>& to) {
+void add_sync_lines(const std::string& file, const std::set<int>& reached, std::vector<SyncLine>& to) {
   const std::string text = read_input(file, kMaxSourceBytes);
-  const traces::SourceTokens tokens = traces::tokens_of(text);
+  const SourceTokens tokens = tokens_of(text);
   const std::vector<std::string_view> names = sync_names_in(tokens);
   int last_line = 0;
   for (size_t i = 1; i + 1 < tokens.code.size(); ++i) {
-    const traces::SourceToken& token = tokens.code[i];
+    const SourceToken& token = tokens.code[i];
     const std::string_view next = tokens.code[i + 1].text;
     const bool is_call = (next == "(" || next == "<" || next == ";") && tokens.code[i - 1].text != "void";
     if (!is_call || token.line == last_line || std::find(names.begin(), names.end(), token.text) == names.end())
@@ -73,9 +73,9 @@ void add_sync_lines(const std::string& file, const std::set<int>& reached, std::
 
 }  // namespace
 
-std::vector<traces::SyncLine> sync_lines_of(const Reach& reach, const fs::path& operator_path) {
+std::vector<SyncLine> sync_lines_of(const Reach& reach, const fs::path& operator_path) {
   const std::string own = (fs::weakly_canonical(operator_path) / "").string();
-  std::vector<traces::SyncLine> lines;
+  std::vector<SyncLine> lines;
   for (const auto& [file, reached] : reach) {
     std::error_code gone;
     if ((file.starts_with(own) || !reached.empty()) && fs::is_regular_file(file, gone)) {
@@ -85,4 +85,4 @@ std::vector<traces::SyncLine> sync_lines_of(const Reach& reach, const fs::path& 
   return lines;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

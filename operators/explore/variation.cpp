@@ -15,7 +15,7 @@
 #include "operators/tables/stated_types.h"
 #include "operators/tables/tolerance.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // As attributes such as `dst_type` name them.
@@ -370,4 +370,4 @@ SystemCase vary(const SystemCase& call, const OperatorDefinition& definition, co
   return CaseVariator(call, definition, limits, random).run();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "operators/tables/operator_definition.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct VariationLimits {
   int64_t input_elements = int64_t{1} << 20;
@@ -25,4 +25,4 @@ SystemCase vary(const SystemCase& call, const OperatorDefinition& definition, co
 // The boldest first. Each has fewer input elements than `call`, so shrinking ends.
 std::vector<SystemCase> smaller_cases(const SystemCase& call, const OperatorDefinition& definition);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

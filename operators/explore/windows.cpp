@@ -7,7 +7,7 @@
 
 #include "operators/tables/arguments.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using AttributeNames = std::initializer_list<const char*>;
@@ -154,4 +154,4 @@ bool describes_windows(const std::string& attribute) {
   return false;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

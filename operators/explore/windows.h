@@ -11,7 +11,7 @@
 #include "operators/tables/operator_definition.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Window {
   int64_t size = 1;
@@ -58,4 +58,4 @@ class Pooling {
 // Whether Pooling owns the attribute of this name.
 bool describes_windows(const std::string& attribute);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 
 #include "base/input_error.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using toolkit::AttributeType;
@@ -105,4 +105,4 @@ std::vector<toolkit::Attribute> with_stated_values(std::vector<toolkit::Attribut
   return declared;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "operators/tables/literal.h"
 #include "operators/tables/operator_definition.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 OperatorDefinition::Attribute defined_attribute(const toolkit::Attribute& declared);
 
@@ -16,4 +16,4 @@ OperatorDefinition::Attribute defined_attribute(const toolkit::Attribute& declar
 std::vector<toolkit::Attribute> with_stated_values(std::vector<toolkit::Attribute> declared,
                                                    const Literal::Dict& stated);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

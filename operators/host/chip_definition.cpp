@@ -9,7 +9,7 @@
 #include "compile/checkout/build_files.h"
 #include "operators/host/attribute_values.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using toolkit::Choices;
@@ -153,4 +153,4 @@ ChipDefinition define_for_chip(const std::string& type, const toolkit::Reply& de
   return result;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

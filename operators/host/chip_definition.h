@@ -8,7 +8,7 @@
 #include "operators/tables/operator_definition.h"
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct ChipDefinition {
   OperatorDefinition definition{};
@@ -21,4 +21,4 @@ struct ChipDefinition {
 // From the reply to a Describe request. Throws InputError.
 ChipDefinition define_for_chip(const std::string& type, const toolkit::Reply& described, const Chip& chip);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "base/input_error.h"
 #include "compile/compiler.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr int kMostErrorsShown = 3;
@@ -66,4 +66,4 @@ void reject_host_code(const HostLayout& layout, const std::string& diagnostics) 
   throw InputError(fmt::format("the host code of {} does not compile:{}", layout.type(), errors));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "base/input_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 ObjectSymbols symbols_of_object(const std::filesystem::path& object) {
   std::string image = read_input(object, kMaxSourceBytes);
@@ -52,4 +52,4 @@ std::vector<std::string> places_in_program(int descriptor, const std::vector<uin
   return places;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Mangled.
 struct ObjectSymbols {
@@ -20,4 +20,4 @@ ObjectSymbols symbols_of_object(const std::filesystem::path& object);
 // "file:line" for each address that the line tables of a program cover.
 std::vector<std::string> places_in_program(int descriptor, const std::vector<uint64_t>& addresses);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

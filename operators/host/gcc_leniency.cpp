@@ -9,7 +9,7 @@
 #include "base/input_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // A member such as `const std::map<K, V> empty_;` needs `{}` before clang 15.
 void GccLeniency::learn_from(const std::string& diagnostics) {
@@ -43,4 +43,4 @@ Arguments GccLeniency::arguments() {
   return arguments;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

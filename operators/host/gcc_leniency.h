@@ -8,7 +8,7 @@
 
 #include "compile/clang.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // No edit changes a meaning or a line number. Threads may share one.
 class GccLeniency {
@@ -27,4 +27,4 @@ class GccLeniency {
   std::map<std::filesystem::path, std::filesystem::path> copies_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -3,7 +3,7 @@
 #include "base/input_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Whatever is quoted after the word `include` on a line, as in `#include` and `__has_include`. A name too many only
 // costs a look.
@@ -50,4 +50,4 @@ std::set<std::string> HeaderLookups::candidates(const Paths& files_read, const P
   return found;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

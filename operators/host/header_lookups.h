@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Remembers what it finds, so it serves one build.
 class HeaderLookups {
@@ -26,4 +26,4 @@ class HeaderLookups {
   std::map<std::string, bool> existing_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

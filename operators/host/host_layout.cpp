@@ -12,7 +12,7 @@
 #include "compile/checkout/host_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -165,4 +165,4 @@ Paths HostLayout::include_folders_of(const fs::path& source) const {
   return folders;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

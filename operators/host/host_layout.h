@@ -9,7 +9,7 @@
 #include "compile/checkout/layout.h"
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // What the command line says. Each may be empty.
 struct HostOptions {
@@ -51,4 +51,4 @@ class HostLayout {
   std::string type_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -18,7 +18,7 @@
 #include "operators/host/host_program.h"
 #include "operators/host/operator_host.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using toolkit::Reply;
@@ -152,4 +152,4 @@ HostProcess::Answer HostProcess::ask(toolkit::Request request) const {
   return {std::move(reply), {warning}};
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 
 #include "ascsim/toolkit/messages.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class HostProcess {
  public:
@@ -28,4 +28,4 @@ class HostProcess {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> program_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -18,7 +18,7 @@
 #include "operators/host/object_store.h"
 #include "operators/host/symbol_search.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -205,4 +205,4 @@ class ProgramBuilder {
 
 fs::path build_host_program(const HostLayout& layout) { return ProgramBuilder(layout).build(); }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "operators/host/host_layout.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // How the program's line tables start the names of our own files.
 inline constexpr std::string_view kOwnFilesAlias = "ascsim";
@@ -14,4 +14,4 @@ inline constexpr std::string_view kOwnFilesAlias = "ascsim";
 // Its path in the cache. Throws InputError and UnsupportedSource.
 std::filesystem::path build_host_program(const HostLayout& layout);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

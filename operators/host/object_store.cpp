@@ -11,7 +11,7 @@
 #include "base/input_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -157,4 +157,4 @@ ObjectStore::Object ObjectStore::compile(const fs::path& source, const Arguments
   return object;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -14,7 +14,7 @@
 #include "compile/clang.h"
 #include "operators/host/header_lookups.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Threads may share one.
 class ObjectStore {
@@ -55,4 +55,4 @@ class ObjectStore {
   HeaderLookups lookups_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "operators/host/host_process.h"
 #include "operators/host/host_program.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using Port = OperatorDefinition::Port;
@@ -163,4 +163,4 @@ Tiling OperatorHost::tile(const SystemCase& call, CoreId cores) const {
           .warnings = answer.warnings};
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

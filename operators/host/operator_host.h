@@ -16,7 +16,7 @@
 #include "sim/events/step.h"
 #include "tensor/tensor.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Tiling {
   uint64_t key = 0;
@@ -68,4 +68,4 @@ class OperatorHost {
   std::unique_ptr<const Loaded> loaded_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

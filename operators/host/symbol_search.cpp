@@ -8,7 +8,7 @@
 #include "base/input_file.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // The last two words of a qualified name. Without `name`, any member of the class will do.
@@ -72,4 +72,4 @@ bool SymbolSearch::may_define(const std::filesystem::path& source, const std::st
   });
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

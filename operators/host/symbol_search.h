@@ -8,7 +8,7 @@
 
 #include "compile/checkout/host_file.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 std::string demangled_symbol(const std::string& symbol);
 
@@ -26,4 +26,4 @@ class SymbolSearch {
   std::map<std::filesystem::path, Read> sources_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 template <class Tensor, class Arguments>
@@ -79,4 +79,4 @@ std::vector<size_t> combinations_for(const SystemCase& call, const OperatorDefin
   return agreeing;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "operators/tables/operator_definition.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // The whole shape of a guessed output, when nothing is known of it.
 inline constexpr int64_t kUnknownRank = -2;
@@ -36,4 +36,4 @@ size_t port_named(const std::vector<OperatorDefinition::Port>& ports, const std:
 // The indices of the definition's dtype combinations that agree with each input that has a dtype.
 std::vector<size_t> combinations_for(const SystemCase& call, const OperatorDefinition& definition);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

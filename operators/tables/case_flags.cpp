@@ -12,7 +12,7 @@
 #include "operators/tables/fitting.h"
 #include "operators/tables/tensor_flag.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using FlagPort = OperatorDefinition::Port;
@@ -225,4 +225,4 @@ std::string flags_text(const SystemCase& call, const OperatorDefinition& definit
   return text.erase(0, 1);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include "operators/tables/operator_definition.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct CaseFlags {
   std::vector<std::string> inputs{};      // of `--input`
@@ -23,4 +23,4 @@ SystemCase case_of_flags(const CaseFlags& flags, const OperatorDefinition& defin
 // Flags that give this case's shapes, dtypes, ranges and attributes again, quoted for a shell.
 std::string flags_text(const SystemCase& call, const OperatorDefinition& definition);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

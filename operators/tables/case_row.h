@@ -10,7 +10,7 @@
 
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Of the columns that are ours alone: `cores`, `deterministic` and `seed`.
 inline constexpr int64_t kCaseTableVersion = 1;
@@ -21,4 +21,4 @@ SystemCase case_of_row(const std::map<std::string, std::string>& cells, const st
 // Every case has the same columns, in the same order.
 std::vector<std::pair<std::string, std::string>> row_of_case(const SystemCase& call);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

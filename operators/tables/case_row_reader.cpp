@@ -11,13 +11,12 @@
 #include "operators/tables/case_row.h"
 #include "operators/tables/stated_types.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 [[noreturn]] void refuse_value(std::string_view wanted, const Literal& found) {
   constexpr size_t kShownBytes = 60;
-  throw InputError(
-      fmt::format("expected {}, not {}", wanted, traces::printable(literal_text(found).substr(0, kShownBytes))));
+  throw InputError(fmt::format("expected {}, not {}", wanted, printable(literal_text(found).substr(0, kShownBytes))));
 }
 
 std::string in_capitals(std::string text) {
@@ -299,4 +298,4 @@ SystemCase case_of_row(const std::map<std::string, std::string>& cells, const st
   return RowReader(cells, folder).read();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -3,7 +3,7 @@
 #include "operators/tables/arguments.h"
 #include "operators/tables/case_row.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using RowCells = std::vector<std::pair<std::string, std::string>>;
@@ -89,4 +89,4 @@ RowCells row_of_case(const SystemCase& call) {
   return cells;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

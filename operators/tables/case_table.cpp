@@ -14,7 +14,7 @@
 #include "operators/tables/csv.h"
 #include "operators/tables/spelling.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -138,7 +138,7 @@ CaseTable read_case_table(const fs::path& file) {
 }
 
 void write_case_table(const fs::path& file, std::span<const SystemCase> cases) {
-  traces::OutputFile out(file);
+  OutputFile out(file);
   std::vector<std::string> cells;
   for (const auto& [column, cell] : row_of_case({})) cells.push_back(column);
   out.write(csv_line(cells));
@@ -164,4 +164,4 @@ bool is_meant_for(const SystemCase& call, const Chip& chip) {
   return names_this || !names_any;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "operators/tables/system_case.h"
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct BadRow {
   std::string name{};
@@ -40,4 +40,4 @@ void write_case_table(const std::filesystem::path& file, std::span<const SystemC
 // By its `soc_series`.
 bool is_meant_for(const SystemCase& call, const Chip& chip);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include "base/input_file.h"
 #include "base/text.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr uint64_t kMaxCsvBytes = 256 << 20;
@@ -44,7 +44,7 @@ std::string text_of_sheet(const std::filesystem::path& file) {
     throw InputError(fmt::format("{} is a workbook; save it as CSV", file.string()));
   }
   const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  std::string text = is_utf16 ? from_utf16(bytes, bytes[0] == '\xFE') : traces::as_utf8(bytes);
+  std::string text = is_utf16 ? from_utf16(bytes, bytes[0] == '\xFE') : as_utf8(bytes);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return replaced(replaced(replaced(text, "\r\n", '\n'), "\r", '\n'), kNoBreakSpace, ' ');
 }
@@ -153,4 +153,4 @@ std::string csv_line(const std::vector<std::string>& cells) {
   return line + '\n';
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct CsvRecord {
   int line = 0;
@@ -27,4 +27,4 @@ CsvFile read_csv(const std::filesystem::path& file, const std::vector<std::strin
 // With its line break.
 std::string csv_line(const std::vector<std::string>& cells);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include "operators/tables/stated_types.h"
 #include "tensor/tensor_spec.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 Bytes room_for(const StatedTensor& tensor) {
@@ -141,4 +141,4 @@ Bytes given_values(const StatedTensor& tensor) {
   return load(spec_of_file(tensor.given_file, DType::Uint8, Shape{bytes_of(tensor)})).data;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Bounds {
   Number low = -2;
@@ -24,4 +24,4 @@ Bytes constant_values(const StatedTensor& input, const Literal& values);
 // From its `given_file`.
 Bytes given_values(const StatedTensor& tensor);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "base/input_error.h"
 #include "operators/tables/arguments.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using FittedPorts = std::vector<OperatorDefinition::Port>;
@@ -163,4 +163,4 @@ void settle_outputs(SystemCase& call, const OperatorDefinition& definition) {
   mark_outputs(call.outputs, call, definition);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

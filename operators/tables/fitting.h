@@ -4,7 +4,7 @@
 #include "operators/tables/operator_definition.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Afterwards there is one argument for each port, and outputs know whether they are in place or of unknown shape.
 // Throws an InputError whose message does not start with the case's origin.
@@ -15,4 +15,4 @@ void fit_to_definition(SystemCase& call, const OperatorDefinition& definition);
 // if an output is still unknown.
 void settle_outputs(SystemCase& call, const OperatorDefinition& definition);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "base/output_file.h"
 #include "operators/tables/tolerance.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -39,10 +39,10 @@ fs::path LaneFile::save(const fs::path& file) const { return save_bytes(file, da
 fs::path save_bytes(const fs::path& file, std::span<const std::byte> data) {
   std::error_code ignored;  // opening the file says what is wrong
   fs::create_directories(file.parent_path(), ignored);
-  traces::OutputFile out(fs::absolute(file));
+  OutputFile out(fs::absolute(file));
   out.write({reinterpret_cast<const char*>(data.data()), data.size()});
   out.commit();
   return out.path();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "operators/tables/stated_types.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class LaneFile {
  public:
@@ -37,4 +37,4 @@ class LaneFile {
 
 std::filesystem::path save_bytes(const std::filesystem::path& file, std::span<const std::byte> data);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

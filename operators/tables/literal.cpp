@@ -11,7 +11,7 @@
 #include "base/input_error.h"
 #include "base/text.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 class LiteralParser {
@@ -33,7 +33,7 @@ class LiteralParser {
     if (rest_.empty()) throw InputError(fmt::format("expected {} at the end", wanted));
     size_t shown = std::min(rest_.size(), kShownBytes);
     while (shown < rest_.size() && (rest_[shown] & 0xC0) == 0x80) ++shown;  // the rest of a UTF-8 character
-    throw InputError(fmt::format("expected {} at `{}`", wanted, traces::printable(rest_.substr(0, shown))));
+    throw InputError(fmt::format("expected {} at `{}`", wanted, printable(rest_.substr(0, shown))));
   }
 
   void skip_spaces() {
@@ -229,4 +229,4 @@ Literal::List leaves_of(const Literal& literal) {
   return leaves;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Literal {
   using None = std::monostate;
@@ -44,4 +44,4 @@ Literal tuple_of_numbers(const std::vector<int64_t>& numbers);
 // What nested lists hold, in order. Anything else is its own only leaf.
 Literal::List leaves_of(const Literal& literal);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

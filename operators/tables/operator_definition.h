@@ -7,7 +7,7 @@
 
 #include "operators/tables/literal.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct OperatorDefinition {
   enum class Presence : uint8_t { Required, Optional, List };
@@ -38,4 +38,4 @@ struct OperatorDefinition {
   std::string kernel_entry{};  // likewise
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -18,7 +18,7 @@
 #include "operators/tables/tolerance.h"
 #include "tensor/tensor_spec.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -251,4 +251,4 @@ Preparation ReferenceMaker::prepare(SystemCase& call, const fs::path& folder) {
   return {unshaped, make_expected(call, folder, {unshaped, true}).cause};
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 #include "operators/tables/system_case.h"
 #include "sim/chip/chip.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct ReferenceOptions {
   std::filesystem::path operator_path{};
@@ -67,4 +67,4 @@ class ReferenceMaker {
   std::unique_ptr<ScriptProcess> scripts_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 #include "operators/tables/tolerance.h"
 #include "tensor/garbage.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -80,7 +80,7 @@ const Literal::Dict& replied_item(const Literal::Dict& reply, const char* key, s
 }
 
 // By the standard, on what `pre_compare` made of both sides.
-traces::OutputReport report_on_prepared(const WrittenOutput& output, const Literal::Dict& reply, size_t index) {
+OutputReport report_on_prepared(const WrittenOutput& output, const Literal::Dict& reply, size_t index) {
   const ExpectedValues actual = replied_values(replied_item(reply, "actuals", index));
   StatedTensor prepared{.dtype = actual.dtype, .shape = actual.shape};
   prepared.expected = replied_values(replied_item(reply, "goldens", index));
@@ -105,7 +105,7 @@ Literal::Dict ScriptJudge::ask(Literal::List actuals, const Literal::List& golde
   return process_.ask(request, seconds_);
 }
 
-traces::OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& outputs, size_t index) {
+OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& outputs, size_t index) {
   // Reruns of one case may be judged side by side.
   const fs::path folder = fs::path(replied<std::string>(request_, "folder")) / fmt::format("judged-{}", getpid());
   Literal::List actuals;
@@ -127,11 +127,11 @@ traces::OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& output
   const WrittenOutput& output = outputs[index];
   const Literal::Dict reply = ask(actuals, goldens, folder);
   if (find_entry(reply, "error") != nullptr) {
-    traces::OutputReport report = compare_output(output.name, output.stated, output.view, output.shape);
+    OutputReport report = compare_output(output.name, output.stated, output.view, output.shape);
     report.fault = "the script's comparison failed on it: " + replied<std::string>(reply, "error");
     return report;
   }
-  traces::OutputReport report = report_on_prepared(output, reply, index);
+  OutputReport report = report_on_prepared(output, reply, index);
   if (find_entry(reply, "verdicts") == nullptr) return report;
 
   const Literal::Dict& verdict = replied_item(reply, "verdicts", index);
@@ -162,4 +162,4 @@ traces::OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& output
   return report;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

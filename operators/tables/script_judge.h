@@ -11,7 +11,7 @@
 #include "operators/tables/system_case.h"
 #include "report/report.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // What a launch left in an output.
 struct WrittenOutput {
@@ -28,7 +28,7 @@ class ScriptJudge {
 
   // Of one of `outputs`, which are all those of the case, in order. A script may leave elements out of the comparison,
   // but it may not count garbage among the misses that it allows. Throws InputError and OutputError.
-  traces::OutputReport judge(const std::vector<WrittenOutput>& outputs, size_t index);
+  OutputReport judge(const std::vector<WrittenOutput>& outputs, size_t index);
 
  private:
   Literal::Dict ask(Literal::List actuals, const Literal::List& goldens, const std::filesystem::path& folder);
@@ -38,4 +38,4 @@ class ScriptJudge {
   ScriptProcess process_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

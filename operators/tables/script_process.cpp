@@ -22,7 +22,7 @@
 #include "base/text.h"
 #include "compile/resources.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr int kPythonChannel = 3;
@@ -130,7 +130,7 @@ std::string ScriptProcess::last_words() const {
   const off_t from = std::max<off_t>(lseek(log_, 0, SEEK_END) - std::ssize(tail), 0);
   tail.resize(std::max<ssize_t>(pread(log_, tail.data(), tail.size(), from), 0));
   tail.erase(tail.find_last_not_of('\n') + 1);
-  return traces::printable(tail.substr(tail.rfind('\n') + 1));
+  return printable(tail.substr(tail.rfind('\n') + 1));
 }
 
 int ScriptProcess::stop() {
@@ -147,4 +147,4 @@ int ScriptProcess::stop() {
   return status;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

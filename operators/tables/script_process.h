@@ -10,7 +10,7 @@
 #include "operators/tables/literal.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class ScriptProcess {
  public:
@@ -50,4 +50,4 @@ const T& replied(const Literal::Dict& reply, const char* key) {
 // The file, dtype and shape of a tensor in a reply. Throws InputError.
 ExpectedValues replied_values(const Literal::Dict& tensor);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "operators/tables/arguments.h"
 #include "operators/tables/lane_file.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -106,4 +106,4 @@ void fit_atol_to_values(SystemCase& call, const GoldenRun& golden, const fs::pat
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

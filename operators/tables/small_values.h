@@ -7,7 +7,7 @@
 
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Gives the call, with the values that the golden script expects for its inputs. Nothing if the script fails.
 using GoldenRun = std::function<std::optional<SystemCase>(SystemCase call, const std::filesystem::path& folder)>;
@@ -17,4 +17,4 @@ using GoldenRun = std::function<std::optional<SystemCase>(SystemCase call, const
 // place. It may be empty, and then the size of the inputs decides.
 void fit_atol_to_values(SystemCase& call, const GoldenRun& golden, const std::filesystem::path& folder);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

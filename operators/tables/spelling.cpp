@@ -10,7 +10,7 @@
 #include "operators/tables/arguments.h"
 #include "operators/tables/case_row.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using SpeltNames = std::vector<std::string>;
@@ -83,4 +83,4 @@ void check_attribute_names(SystemCase& call, const OperatorDefinition& definitio
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "operators/tables/operator_definition.h"
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Gives the warnings. Throws InputError.
 std::vector<std::string> check_column_names(const std::vector<std::string>& columns);
@@ -16,4 +16,4 @@ std::vector<std::string> check_column_names(const std::vector<std::string>& colu
 // Adds to the call's warnings. Throws InputError.
 void check_attribute_names(SystemCase& call, const OperatorDefinition& definition);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

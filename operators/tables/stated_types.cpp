@@ -14,7 +14,7 @@
 #include "base/input_error.h"
 #include "sim/arith/convert.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr std::array<StatedType, 24> kStatedTypes{{
@@ -178,4 +178,4 @@ std::string type_text(const StatedTensor& tensor) {
   return fmt::format("{}[{}]", tensor.dtype, fmt::join(tensor.shape, ", "));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

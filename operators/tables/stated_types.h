@@ -10,7 +10,7 @@
 #include "operators/tables/system_case.h"
 #include "tensor/dtype.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // A tensor's bytes are a row of lanes. An element is one lane, or two if it is complex; eight `uint1` share a lane.
 struct StatedType {
@@ -46,4 +46,4 @@ int64_t output_elements(const SystemCase& call);
 // "float16[3, 4]"
 std::string type_text(const StatedTensor& tensor);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

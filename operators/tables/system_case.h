@@ -14,7 +14,7 @@
 #include "operators/tables/tolerance_rule.h"
 #include "tensor/tensor.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class ScriptJudge;
 
@@ -83,4 +83,4 @@ struct SystemCase {
   std::shared_ptr<ScriptJudge> judge{};        // null unless the golden script has a `compare` or a `pre_compare`
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

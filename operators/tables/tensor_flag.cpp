@@ -12,7 +12,7 @@
 #include "operators/tables/stated_types.h"
 #include "tensor/tensor_spec.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr std::array<std::pair<std::string_view, std::optional<double> StatedTolerance::*>, 3> kToleranceWords{
@@ -153,4 +153,4 @@ std::string flag_of(const StatedTensor& tensor) {
   return text;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

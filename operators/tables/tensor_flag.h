@@ -5,7 +5,7 @@
 
 #include "operators/tables/system_case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct TensorFlag {
   StatedTensor tensor{};  // with an empty dtype or format where the flag leaves it to the definition
@@ -18,4 +18,4 @@ StatedTensor parse_output_flag(const std::string& text);
 
 std::string flag_of(const StatedTensor& tensor);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include "operators/tables/stated_types.h"
 #include "tensor/garbage.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // Tallies the lanes of one output.
@@ -48,7 +48,7 @@ class OutputJudge {
   }
 
   // `shape` has as many elements as were added.
-  void conclude(const Shape& shape, traces::OutputReport& report) const {
+  void conclude(const Shape& shape, OutputReport& report) const {
     report.mismatches = mismatches_;
     report.max_abs_error = static_cast<double>(largest_error_);
     // The nudge keeps 0.001 of 1,000 from rounding down to 0.
@@ -134,8 +134,8 @@ bool is_unwritten_lane(const TensorView& tensor, const StatedType& type, int64_t
   return is_unwritten(tensor.unwritten, {lane * bits / 8, ((lane + 1) * bits + 7) / 8});
 }
 
-traces::OutputReport compare_output(const std::string& name, const StatedTensor& output, const TensorView& written,
-                                    const std::optional<Shape>& written_shape) {
+OutputReport compare_output(const std::string& name, const StatedTensor& output, const TensorView& written,
+                            const std::optional<Shape>& written_shape) {
   const std::span<const std::byte> actual = written.data;
   const ExpectedValues& expected = output.expected;
   const StatedType& type = stated_type(output.dtype);
@@ -145,12 +145,12 @@ traces::OutputReport compare_output(const std::string& name, const StatedTensor&
                           ? expected_shape
                           : shape_of_lanes(type, written_shape.value_or(output.shape));
   const int64_t count = elements_of(expected_shape);
-  traces::OutputReport report{.name = name,
-                              .dtype = output.dtype,
-                              .elements = static_cast<uint64_t>(count),
-                              .rtol = expected.rule.rtol,
-                              .atol = expected.rule.atol,
-                              .standard = std::string(standard_name(expected.rule.standard))};
+  OutputReport report{.name = name,
+                      .dtype = output.dtype,
+                      .elements = static_cast<uint64_t>(count),
+                      .rtol = expected.rule.rtol,
+                      .atol = expected.rule.atol,
+                      .standard = std::string(standard_name(expected.rule.standard))};
   if (elements_of(shape) != count || count * abi::bits_of(type.lane) > std::ssize(actual) * 8) {
     report.fault = fmt::format("its shape is [{}], and [{}] is expected",
                                fmt::join(written_shape.value_or(output.shape), ", "), fmt::join(expected.shape, ", "));
@@ -170,4 +170,4 @@ traces::OutputReport compare_output(const std::string& name, const StatedTensor&
   return report;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 #include "operators/tables/system_case.h"
 #include "report/report.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Takes the runner's names: "close", "mixed", "binary_equal". Throws an InputError that lists them.
 Standard standard_named(std::string_view name);
@@ -26,7 +26,7 @@ bool is_unwritten_lane(const TensorView& tensor, const StatedType& type, int64_t
 
 // `output.expected` must have a file. `written_shape` is what the kernel wrote for an output of unknown shape; without
 // it, the first elements of such an output are compared. The report's passes() is the verdict. Throws InputError.
-traces::OutputReport compare_output(const std::string& name, const StatedTensor& output, const TensorView& written,
-                                    const std::optional<Shape>& written_shape = {});
+OutputReport compare_output(const std::string& name, const StatedTensor& output, const TensorView& written,
+                            const std::optional<Shape>& written_shape = {});
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

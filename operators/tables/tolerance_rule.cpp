@@ -8,7 +8,7 @@
 #include "operators/tables/stated_types.h"
 #include "operators/tables/tolerance.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // The first name of each is ours. Cross-checking needs a third device, so the runner's default stands in for it.
@@ -113,4 +113,4 @@ ToleranceRule rule_for(const StatedTensor& output, const Literal& declared, std:
   return rule;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

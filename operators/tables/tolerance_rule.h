@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // As a table's row has it.
 struct StatedTolerance {
@@ -27,4 +27,4 @@ struct ToleranceRule {
   bool has_default_atol = false;  // that of Mixed, which suits only values of about 1
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

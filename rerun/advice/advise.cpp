@@ -9,7 +9,7 @@
 #include "rerun/advice/note.h"
 #include "rerun/advice/search.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
 
 class Advisor {
@@ -82,9 +82,9 @@ class Advisor {
     std::set<size_t> advised;
     for (const auto& edit : plan) advised.insert(candidates_[edit.first].part_of.value_or(edit.first));
     for (size_t index = 0; index < candidates_.size() && !candidates_[index].part_of; ++index) {
-      std::set<traces::AdviceSummary*> summaries{&advice_.total};
+      std::set<AdviceSummary*> summaries{&advice_.total};
       for (const SyncUse& use : candidates_[index].uses) summaries.insert(&advice_.cases[use.case_index].summary);
-      for (traces::AdviceSummary* summary : summaries) {
+      for (AdviceSummary* summary : summaries) {
         ++summary->syncs;
         summary->advised += advised.count(index);
       }
@@ -94,7 +94,7 @@ class Advisor {
   void summarise(size_t index, const PooledTrial& together) {
     const Survey& survey = surveys_[index];
     if (!survey.finished) return remark_on(index, "it does not run to its end, so no sync that it reaches is judged");
-    traces::AdviceSummary& summary = advice_.cases[index].summary;
+    AdviceSummary& summary = advice_.cases[index].summary;
     summary.cycles = survey.cycles;
     summary.cycles_after = together.cycles.contains(index) ? together.cycles.at(index) : survey.cycles;
     advice_.total.cycles += summary.cycles;
@@ -104,7 +104,7 @@ class Advisor {
     if (faults == 0 || summary.advised == 0) return;
     remark_on(index, fmt::format("it has {} as written; the advice adds to none and mends none, so mend the "
                                  "kernel first and ask again",
-                                 traces::counted(faults, "finding")));
+                                 counted(faults, "finding")));
   }
 
   void remark_on(size_t index, const std::string& text) {
@@ -128,19 +128,19 @@ class Advisor {
 
 }  // namespace
 
-void CaseAdvice::add_to(traces::RunReport& report) const {
+void CaseAdvice::add_to(RunReport& report) const {
   report.findings.insert(report.findings.end(), notes.begin(), notes.end());
   report.advice = summary;
   uint64_t cycles = 0;
-  for (const traces::LaunchReport& launch : report.launches) cycles += launch.cycles;
+  for (const LaunchReport& launch : report.launches) cycles += launch.cycles;
   if (summary.advised == 0 || cycles == summary.cycles) return;
   report.advice->remarks.push_back(
       fmt::format("the reruns may have taken other paths than this run, which took {}; they read no standard input",
-                  traces::counted(cycles, "cycle")));
+                  counted(cycles, "cycle")));
 }
 
-std::vector<traces::FindingReport> Advice::notes() const {
-  std::vector<traces::FindingReport> all;
+std::vector<FindingReport> Advice::notes() const {
+  std::vector<FindingReport> all;
   for (const CaseAdvice& one : cases) all.insert(all.end(), one.notes.begin(), one.notes.end());
   return all;
 }
@@ -150,9 +150,9 @@ Advice advise(std::vector<Simulator> cases, const SuppressionsOf& suppressions_o
   try {
     return Advisor(cases, suppressions_of, options).run();
   } catch (const AdviceInterrupted&) {
-    const traces::AdviceSummary none{.remarks = {"the search was interrupted"}};
+    const AdviceSummary none{.remarks = {"the search was interrupted"}};
     return {std::vector<CaseAdvice>(cases.size(), {none}), none, {}, true};
   }
 }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

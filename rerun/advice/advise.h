@@ -9,22 +9,22 @@
 #include "run/session/simulation.h"
 #include "run/suite/suppressions.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 struct CaseAdvice {
-  traces::AdviceSummary summary{};
-  std::vector<traces::FindingReport> notes{};  // each note is given once, to the first case that reaches its sync
+  AdviceSummary summary{};
+  std::vector<FindingReport> notes{};  // each note is given once, to the first case that reaches its sync
 
-  void add_to(traces::RunReport& report) const;
+  void add_to(RunReport& report) const;
 };
 
 struct Advice {
   std::vector<CaseAdvice> cases{};
-  traces::AdviceSummary total{};
+  AdviceSummary total{};
   AdvicePatch patch{};
   bool interrupted = false;
 
-  std::vector<traces::FindingReport> notes() const;
+  std::vector<FindingReport> notes() const;
 };
 
 struct AdviceOptions {
@@ -38,4 +38,4 @@ using SuppressionsOf = std::function<std::vector<Suppression>(const Simulator&)>
 // advice may rely on it. The reruns have processes of their own, and no machine may exist in this one.
 Advice advise(std::vector<Simulator> cases, const SuppressionsOf& suppressions_of, AdviceOptions options);
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

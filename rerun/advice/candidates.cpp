@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
 
 size_t depth_to_change(const SurveyedSync& sync, SyncSources& sources) {
@@ -23,7 +23,7 @@ using FileLines = std::vector<std::pair<std::string, int>>;
 FileLines lines_from_place(const SyncUse& use, size_t frames) {
   FileLines lines;
   for (size_t i = use.depth; i < std::min(use.depth + frames, use.sync->stack.size()); ++i) {
-    const traces::CodeLine& frame = use.sync->stack[i];
+    const CodeLine& frame = use.sync->stack[i];
     lines.emplace_back(std::filesystem::absolute(frame.file).lexically_normal(), frame.line);
   }
   return lines;
@@ -100,4 +100,4 @@ std::vector<Candidate> candidates_in(std::span<const Survey> surveys, SyncSource
   return candidates;
 }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -10,14 +10,14 @@
 #include "rerun/advice/survey.h"
 #include "rerun/advice/sync_source.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 struct SyncUse {
   size_t case_index = 0;
   const SurveyedSync* sync = nullptr;
   size_t depth = 0;  // of the frame to change: the first whose function does more than this sync
 
-  const traces::CodeLine& place() const { return sync->stack[depth]; }
+  const CodeLine& place() const { return sync->stack[depth]; }
 };
 
 // The calls of one line, and of the lines that hold the other halves of its flags and mutexes.
@@ -34,4 +34,4 @@ struct Candidate {
 std::vector<Candidate> candidates_in(std::span<const Survey> surveys, SyncSources& sources,
                                      const std::function<bool(const SyncUse&)>& is_kept);
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -2,7 +2,7 @@
 
 #include "hazard/finding.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
 
 // Queues and FetchEventID take the lowest free id, and the device compiler keeps those above this one.
@@ -44,4 +44,4 @@ std::vector<SyncCall> calls_for(EdgeSet edges, const UsedIds& used) {
   return calls;
 }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -9,7 +9,7 @@
 #include "sim/events/observer.h"
 #include "sim/events/sync_editor.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // One bit for each pair of pipes.
 using EdgeSet = uint16_t;
@@ -28,4 +28,4 @@ using UsedIds = std::array<uint8_t, kEdgeCount>;
 // Every set comes before any wait, so that no edge has to wait for another.
 std::vector<SyncCall> calls_for(EdgeSet edges, const UsedIds& used);
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -7,7 +7,7 @@
 
 #include "report/advice_wording.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
 
 using CallKind = SyncCall::Kind;
@@ -47,7 +47,7 @@ void add_once(std::vector<std::string>& items, std::string item) {
   if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(std::move(item));
 }
 
-bool is_same_line(const traces::CodeLine& a, const traces::CodeLine& b) { return a.line == b.line && a.file == b.file; }
+bool is_same_line(const CodeLine& a, const CodeLine& b) { return a.line == b.line && a.file == b.file; }
 
 // In the order in which they first ran.
 std::vector<LineCalls> lines_to_change(const Candidate& candidate) {
@@ -65,14 +65,14 @@ std::vector<LineCalls> lines_to_change(const Candidate& candidate) {
 std::string callers_of(const Candidate& part) {
   std::vector<std::string> callers;
   for (const SyncUse& use : part.uses) {
-    const traces::CodeLine& caller = use.sync->stack[use.depth + 1];
+    const CodeLine& caller = use.sync->stack[use.depth + 1];
     add_once(callers, caller.file == use.place().file ? fmt::format("line {}", caller.line)
                                                       : fmt::format("{}:{}", caller.file, caller.line));
   }
   return listed(callers);
 }
 
-std::string message_for(const Candidate& candidate, const traces::AdviceReport& advice) {
+std::string message_for(const Candidate& candidate, const AdviceReport& advice) {
   std::vector<std::string> nouns;
   for (const SyncUse& use : candidate.uses) add_once(nouns, noun_for(*use.sync));
   std::string claim = fmt::format("this {} {} not needed", listed(nouns), nouns.size() == 1 ? "is" : "are");
@@ -82,23 +82,23 @@ std::string message_for(const Candidate& candidate, const traces::AdviceReport& 
     claim += fmt::format(" when {} is called from {}", candidate.uses[0].place().function, callers_of(candidate));
   }
   const std::string cases = advice.cases > 1 ? fmt::format(" over {} cases", advice.cases) : "";
-  return fmt::format("on the paths that ran, {}; that {}{}", claim, traces::saving_of(advice.cycles_saved), cases);
+  return fmt::format("on the paths that ran, {}; that {}{}", claim, saving_of(advice.cycles_saved), cases);
 }
 
-std::string help_for(const Candidate& candidate, const std::vector<LineCalls>& lines,
-                     const traces::AdviceReport& advice, std::span<const SyncCall> replacement) {
+std::string help_for(const Candidate& candidate, const std::vector<LineCalls>& lines, const AdviceReport& advice,
+                     std::span<const SyncCall> replacement) {
   if (candidate.part_of) return "other callers need it: move it out to them, or let a parameter skip it";
   const std::string_view where = lines.size() == 1 ? "this line" : "all of these lines";
   if (advice.edits.empty() && replacement.empty()) return fmt::format("take the sync out of {}", where);
   if (advice.edits.empty()) {
     return fmt::format("replace the sync with `{}`", fmt::join(statements_for(replacement, true), " "));
   }
-  const auto deletes = [](const traces::LineEdit& edit) { return edit.code.empty(); };
+  const auto deletes = [](const LineEdit& edit) { return edit.code.empty(); };
   if (std::all_of(advice.edits.begin(), advice.edits.end(), deletes)) return fmt::format("delete {}", where);
   return fmt::format("replace {}", where);
 }
 
-traces::PartyReport party_for(const Candidate& candidate) {
+PartyReport party_for(const Candidate& candidate) {
   const SyncUse& use = candidate.uses.front();
   const SurveyedSync::Facts& facts = use.sync->facts;
   const bool in_function = facts.call.kind == CallKind::Registers || facts.call.kind == CallKind::Threads;
@@ -113,21 +113,21 @@ traces::PartyReport party_for(const Candidate& candidate) {
 
 }  // namespace
 
-traces::FindingReport note_on(const Candidate& candidate, EdgeSet edges, int64_t saved, const UsedIds& used_ids,
-                              SyncSources& sources) {
+FindingReport note_on(const Candidate& candidate, EdgeSet edges, int64_t saved, const UsedIds& used_ids,
+                      SyncSources& sources) {
   const SyncUse& first = candidate.uses.front();
-  traces::FindingReport note{.code = Code::RedundantSync,
-                             .severity = Severity::Note,
-                             .count = 0,
-                             .launch = first.sync->facts.launch,
-                             .first = party_for(candidate)};
+  FindingReport note{.code = Code::RedundantSync,
+                     .severity = Severity::Note,
+                     .count = 0,
+                     .launch = first.sync->facts.launch,
+                     .first = party_for(candidate)};
   std::set<size_t> cases;
   for (const SyncUse& use : candidate.uses) {
     cases.insert(use.case_index);
     const CallKind kind = use.sync->facts.call.kind;
     if (kind != CallKind::Wait && kind != CallKind::Unlock) note.count += use.sync->facts.count;
   }
-  traces::AdviceReport advice{.sync = name_of_sync(*first.sync), .cycles_saved = saved, .cases = cases.size()};
+  AdviceReport advice{.sync = name_of_sync(*first.sync), .cycles_saved = saved, .cases = cases.size()};
   for (const SyncEdge edge : edges_in(edges)) advice.replacement.push_back(sync_name(edge));
 
   const std::vector<SyncCall> replacement = calls_for(edges, used_ids);
@@ -143,4 +143,4 @@ traces::FindingReport note_on(const Candidate& candidate, EdgeSet edges, int64_t
   return note;
 }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

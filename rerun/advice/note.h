@@ -5,10 +5,10 @@
 
 #include "rerun/advice/candidates.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // `edges` stand in for the candidate, and that saves `saved` cycles.
-traces::FindingReport note_on(const Candidate& candidate, EdgeSet edges, int64_t saved, const UsedIds& used_ids,
-                              SyncSources& sources);
+FindingReport note_on(const Candidate& candidate, EdgeSet edges, int64_t saved, const UsedIds& used_ids,
+                      SyncSources& sources);
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

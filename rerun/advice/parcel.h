@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // A record that is not plain bytes or a sequence lists its members in `void pack(Parcel&, Record&)`.
 class Parcel {
@@ -58,4 +58,4 @@ class Parcel {
   std::string_view unread_;
 };
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

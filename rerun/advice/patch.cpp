@@ -10,23 +10,23 @@
 #include "report/advice_wording.h"
 #include "rerun/rerun.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
 
-traces::TextEdit as_text_edit(const traces::LineEdit& edit, SyncSources& sources) {
-  const traces::Outline& outline = *sources.outline_of(edit.file);
+TextEdit as_text_edit(const LineEdit& edit, SyncSources& sources) {
+  const Outline& outline = *sources.outline_of(edit.file);
   const size_t begin = outline.offset_of(edit.line);
   const size_t last = outline.offset_of(edit.last_line);
   const size_t end = std::min(outline.text().find('\n', last), outline.text().size() - 1) + 1;
-  traces::TextEdit bytes{sources.path_of(edit.file), begin, end};
+  TextEdit bytes{sources.path_of(edit.file), begin, end};
   for (const std::string& line : edit.code) bytes.text.append(line).append(outline.line_end_at(begin));
   return bytes;
 }
 
 // Call stacks are left out: the copy's code is laid out anew, and may merge findings otherwise.
-auto occurrences_in(const traces::RunReport& report) {
+auto occurrences_in(const RunReport& report) {
   std::map<std::tuple<Code, Severity, std::optional<hazard::Hazard>>, uint64_t> counts;
-  for (const traces::FindingReport& finding : report.findings) {
+  for (const FindingReport& finding : report.findings) {
     counts[{finding.code, finding.severity, finding.hazard}] += finding.count;
   }
   return counts;
@@ -34,7 +34,7 @@ auto occurrences_in(const traces::RunReport& report) {
 
 // Empty if the copy is as good as the original.
 std::string flaw_of(const RerunResult& copy, const RerunResult& original, const Survey& survey) {
-  if (!copy.report.input_error.empty() || copy.report.stop) return traces::summary_of(copy.report);
+  if (!copy.report.input_error.empty() || copy.report.stop) return summary_of(copy.report);
   auto known = occurrences_in(original.report);
   for (const auto& [kind, count] : occurrences_in(copy.report)) {
     if (count > known[kind]) return fmt::format("a new {}", hazard::name_of(std::get<Code>(kind)));
@@ -47,14 +47,14 @@ std::string flaw_of(const RerunResult& copy, const RerunResult& original, const 
 
 }  // namespace
 
-AdvicePatch patch_for(std::span<const traces::FindingReport> notes, std::span<const Simulator> cases,
+AdvicePatch patch_for(std::span<const FindingReport> notes, std::span<const Simulator> cases,
                       std::span<const Survey> surveys, SyncSources& sources, size_t at_once) {
   SourceTexts originals;
-  std::vector<traces::TextEdit> edits;
+  std::vector<TextEdit> edits;
   size_t patched = 0;
-  for (const traces::FindingReport& note : notes) {
+  for (const FindingReport& note : notes) {
     patched += note.advice->edits.empty() ? 0 : 1;
-    for (const traces::LineEdit& edit : note.advice->edits) {
+    for (const LineEdit& edit : note.advice->edits) {
       edits.push_back(as_text_edit(edit, sources));
       originals.try_emplace(edits.back().file, sources.outline_of(edit.file)->text());
     }
@@ -81,7 +81,7 @@ AdvicePatch patch_for(std::span<const traces::FindingReport> notes, std::span<co
     saved += static_cast<int64_t>(original.cycles()) - static_cast<int64_t>(copy.cycles());
   }
   return {revision.diff(), fmt::format("a patch that follows {} of {} was compiled and rerun; it {}", patched,
-                                       traces::counted(notes.size(), "note"), traces::saving_of(saved))};
+                                       counted(notes.size(), "note"), saving_of(saved))};
 }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -8,7 +8,7 @@
 
 #include "sim/memory/global_memory.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
 
 // dladdr() would search the symbols too, which takes longer than a small rerun.
@@ -84,4 +84,4 @@ uint64_t RerunWatch::hash_of_memory() const {
   return hash;
 }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

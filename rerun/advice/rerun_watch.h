@@ -8,7 +8,7 @@
 #include "sim/events/sync_editor.h"
 #include "sim/events/timeline.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // Names a call stack of one binary, wherever that is loaded.
 using SiteKey = uint64_t;
@@ -62,4 +62,4 @@ class RerunWatch : public Observer, public TimelineObserver, public SyncEditor {
   uint64_t cycles_ = 0;
 };
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

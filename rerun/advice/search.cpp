@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
 
 using CandidateList = std::vector<size_t>;
@@ -180,4 +180,4 @@ class PlanSearch {
 
 EditPlan leanest_plan(Trials& trials) { return PlanSearch(trials).run(); }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

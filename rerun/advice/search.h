@@ -3,9 +3,9 @@
 
 #include "rerun/advice/trials.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // Greedy, so a better plan may exist. Throws AdviceInterrupted.
 EditPlan leanest_plan(Trials& trials);
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -6,12 +6,10 @@
 #include <set>
 #include <utility>
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // Parcel finds these by its own namespace.
-void pack(Parcel& parcel, traces::CodeLine& frame) {
-  parcel(frame.function, frame.file, frame.line, frame.column, frame.text);
-}
+void pack(Parcel& parcel, CodeLine& frame) { parcel(frame.function, frame.file, frame.line, frame.column, frame.text); }
 
 void pack(Parcel& parcel, SurveyedSync& sync) { parcel(sync.facts, sync.api, sync.stack); }
 
@@ -50,7 +48,7 @@ class Surveyor final : public RerunWatch {
     for (const TokenId token : step.waits) partners_.emplace(sets_[token], step.issue.site);
   }
 
-  Survey result(const traces::RunReport& report) {
+  Survey result(const RunReport& report) {
     const auto is_completed = [](const LaunchValues& launch) { return launch.completed; };
     Survey survey{.finished = !report.stop && std::all_of(launches().begin(), launches().end(), is_completed),
                   .cycles = cycles(),
@@ -70,9 +68,9 @@ class Surveyor final : public RerunWatch {
 
  private:
   // Frames that the optimiser merged stay, with line 0.
-  traces::CallStack stack_at(SiteId site) const {
+  CallStack stack_at(SiteId site) const {
     SourceMap& sources = machine().sources();
-    traces::CallStack stack;
+    CallStack stack;
     for (const SourceFrame& frame : sources.frames(site)) {
       stack.push_back(
           {frame.function, frame.file, frame.line, frame.column, sources.line_text(frame.file, frame.line)});
@@ -90,9 +88,9 @@ class Surveyor final : public RerunWatch {
 
 }  // namespace
 
-Ending ending_of(const traces::RunReport& report) {
+Ending ending_of(const RunReport& report) {
   Ending ending{.program_exit = report.program_exit};
-  for (const traces::OutputReport& output : report.outputs) ending.wrong_elements += output.mismatches;
+  for (const OutputReport& output : report.outputs) ending.wrong_elements += output.mismatches;
   return ending;
 }
 
@@ -105,4 +103,4 @@ std::string survey_of(const Simulator& simulator) {
 
 Survey open_survey(std::string_view parcel) { return parcel.empty() ? Survey{} : Parcel::open<Survey>(parcel); }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -10,7 +10,7 @@
 #include "rerun/advice/rerun_watch.h"
 #include "run/session/simulation.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // All the calls of a sync that have one call stack.
 struct SurveyedSync {
@@ -26,7 +26,7 @@ struct SurveyedSync {
 
   Facts facts{};
   std::string api{};  // as the user's code spells it
-  traces::CallStack stack{};
+  CallStack stack{};
 };
 
 // A set and a wait that it served, or a lock and its unlock.
@@ -54,10 +54,10 @@ struct Survey {
   std::vector<SyncPartners> partners{};
 };
 
-Ending ending_of(const traces::RunReport& report);
+Ending ending_of(const RunReport& report);
 
 // Call it in a process of its own. The result is a Survey, for open_survey().
 std::string survey_of(const Simulator& simulator);
 Survey open_survey(std::string_view parcel);
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

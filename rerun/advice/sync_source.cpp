@@ -6,11 +6,8 @@
 #include <filesystem>
 #include <sstream>
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
-
-using traces::SourceToken;
-using traces::Statement;
 
 // The function that the statement calls, if it is `a::b.name<...>(...);` and its arguments change nothing.
 std::string_view sole_callee(const Statement& statement) {
@@ -49,8 +46,7 @@ bool is_flag_pair(const Statement& set, const Statement& wait) {
   return named && same_but_for_callee(set, wait);
 }
 
-std::string text_in_place_of(const Statement& call, const traces::Outline& outline,
-                             std::span<const SyncCall> replacement) {
+std::string text_in_place_of(const Statement& call, const Outline& outline, std::span<const SyncCall> replacement) {
   const bool qualified = !call.starts_with("PipeBarrier") && !call.starts_with("SyncAll");
   const std::vector<std::string> statements = statements_for(replacement, qualified);
   if (call.is_bare_body() && statements.empty()) return "{}";
@@ -74,18 +70,17 @@ std::string SyncSources::path_of(const std::string& file) const {
   return std::find_if(texts_.begin(), texts_.end(), has_name)->first;
 }
 
-const traces::Outline* SyncSources::outline_of(const std::string& file) {
+const Outline* SyncSources::outline_of(const std::string& file) {
   const auto [entry, is_new] = outlines_.try_emplace(file);
   if (const std::string path = is_new ? path_of(file) : ""; !path.empty()) {
-    entry->second = std::make_unique<traces::Outline>(*texts_.at(path));
+    entry->second = std::make_unique<Outline>(*texts_.at(path));
   }
   return entry->second.get();
 }
 
-std::vector<const Statement*> SyncSources::calls_at(const traces::CodeLine& place,
-                                                    const std::set<std::string>& callees) {
+std::vector<const Statement*> SyncSources::calls_at(const CodeLine& place, const std::set<std::string>& callees) {
   std::vector<const Statement*> calls;
-  const traces::Outline* outline = outline_of(place.file);
+  const Outline* outline = outline_of(place.file);
   if (outline == nullptr) return calls;
   for (const Statement& statement : outline->statements()) {
     if (statement.spans(place.line) && callees.contains(std::string(sole_callee(statement))))
@@ -94,7 +89,7 @@ std::vector<const Statement*> SyncSources::calls_at(const traces::CodeLine& plac
   return calls;
 }
 
-bool SyncSources::only_syncs(const traces::CodeLine& frame, const std::string& callee) {
+bool SyncSources::only_syncs(const CodeLine& frame, const std::string& callee) {
   const std::vector<const Statement*> calls = calls_at(frame, {callee});
   if (calls.size() != 1) return false;
   const Statement* body = calls[0]->parent;
@@ -106,11 +101,11 @@ bool SyncSources::only_syncs(const traces::CodeLine& frame, const std::string& c
   return work.size() == 1 || (work.size() == 2 && is_flag_pair(*work[0], *work[1]));
 }
 
-std::optional<traces::LineEdit> SyncSources::edit_of(const LineCalls& calls, std::span<const SyncCall> replacement) {
+std::optional<LineEdit> SyncSources::edit_of(const LineCalls& calls, std::span<const SyncCall> replacement) {
   const std::vector<const Statement*> statements = calls_at(calls.place, calls.callees);
   if (statements.empty() || statements.size() != calls.columns.size()) return std::nullopt;
-  const traces::Outline& outline = *outline_of(calls.place.file);
-  traces::LineEdit edit{calls.place.file, statements.front()->first_line(), statements.back()->last_line()};
+  const Outline& outline = *outline_of(calls.place.file);
+  LineEdit edit{calls.place.file, statements.front()->first_line(), statements.back()->last_line()};
   const size_t begin = outline.offset_of(edit.line);
   const size_t end = std::min(outline.text().find_first_of("\r\n", statements.back()->end()), outline.text().size());
   std::string text = outline.text().substr(begin, end - begin);
@@ -144,4 +139,4 @@ std::vector<std::string> statements_for(std::span<const SyncCall> calls, bool qu
   return statements;
 }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

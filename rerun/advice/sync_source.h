@@ -13,11 +13,11 @@
 #include "sim/events/sync_editor.h"
 #include "source/outline.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // The calls of one line that are to go.
 struct LineCalls {
-  traces::CodeLine place{};
+  CodeLine place{};
   std::set<std::string> callees{};
   std::set<int> columns{};
 };
@@ -28,21 +28,21 @@ class SyncSources {
   void add(const std::map<std::string, std::string>& texts);
 
   // Whether the function of `frame`, which calls `callee` there, does nothing but one sync.
-  bool only_syncs(const traces::CodeLine& frame, const std::string& callee);
+  bool only_syncs(const CodeLine& frame, const std::string& callee);
 
   // Empty unless each of the calls is a statement that does nothing else.
-  std::optional<traces::LineEdit> edit_of(const LineCalls& calls, std::span<const SyncCall> replacement);
+  std::optional<LineEdit> edit_of(const LineCalls& calls, std::span<const SyncCall> replacement);
 
   // Null if the file is not at hand.
-  const traces::Outline* outline_of(const std::string& file);
+  const Outline* outline_of(const std::string& file);
   // The key of its text; empty if there is none.
   std::string path_of(const std::string& file) const;
 
  private:
-  std::vector<const traces::Statement*> calls_at(const traces::CodeLine& place, const std::set<std::string>& callees);
+  std::vector<const Statement*> calls_at(const CodeLine& place, const std::set<std::string>& callees);
 
   std::map<std::string, const std::string*> texts_;
-  std::map<std::string, std::unique_ptr<traces::Outline>> outlines_;
+  std::map<std::string, std::unique_ptr<Outline>> outlines_;
 };
 
 // "Method" for "Class::Method".
@@ -51,4 +51,4 @@ std::string bare_function_name(const std::string& function);
 // The statements that make these calls.
 std::vector<std::string> statements_for(std::span<const SyncCall> calls, bool qualified);
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

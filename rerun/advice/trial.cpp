@@ -5,7 +5,7 @@
 
 #include "base/process_pool.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // Parcel finds these by its own namespace.
 void pack(Parcel& parcel, NewRace& race) { parcel(race.mend, race.between); }
@@ -46,7 +46,7 @@ class TrialWatch final : public RerunWatch, public hazard::FindingListener {
     if (done == survey_.launches.size() && depth_ != TrialDepth::Whole) end_job(result());
   }
 
-  std::string result(const traces::RunReport& report) {
+  std::string result(const RunReport& report) {
     if (report.stop || launches().size() != survey_.launches.size() || ending_of(report) != survey_.ending) refuse();
     return result();
   }
@@ -100,4 +100,4 @@ std::string trial_of(const Simulator& simulator, const Survey& survey, const Sit
 
 Trial open_trial(std::string_view parcel) { return parcel.empty() ? Trial{} : Parcel::open<Trial>(parcel); }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

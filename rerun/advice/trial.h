@@ -8,7 +8,7 @@
 
 #include "rerun/advice/survey.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // What stands in for the syncs of these sites; no edge at all drops them.
 using SiteEdits = std::map<SiteKey, EdgeSet>;
@@ -38,4 +38,4 @@ std::string trial_of(const Simulator& simulator, const Survey& survey, const Sit
                      TrialDepth depth);
 Trial open_trial(std::string_view parcel);
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -5,7 +5,7 @@
 #include "base/process_pool.h"
 #include "base/stop_signals.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 namespace {
 
 // A job that throws or dies has an empty result.
@@ -125,4 +125,4 @@ std::vector<PooledTrial> Trials::run(std::span<const EditPlan> plans, TrialDepth
   return pooled;
 }
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -13,7 +13,7 @@
 #include "rerun/advice/candidates.h"
 #include "rerun/advice/trial.h"
 
-namespace ascsim::driver::advisor {
+namespace ascsim::tool::advisor {
 
 // What stands in for each of these candidates; no edge at all drops it.
 using EditPlan = std::map<size_t, EdgeSet>;
@@ -75,4 +75,4 @@ class Trials {
   std::map<Job, Trial> results_;
 };
 
-}  // namespace ascsim::driver::advisor
+}  // namespace ascsim::tool::advisor

@@ -4,10 +4,8 @@
 #include <cctype>
 #include <utility>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
-
-using traces::Statement;
 
 // `__VEC_SCOPE__ { ... }` and `FOR_EACH(i) { ... }` are part of the function around them; a lambda is not.
 bool is_function_body(const Statement& statement) {
@@ -59,18 +57,18 @@ size_t count_calls(const Statement& statement, std::string_view name) {
 
 }  // namespace
 
-traces::CallStack whole_stack_of(const traces::PartyReport& party) {
-  traces::CallStack stack = party.stack;
+CallStack whole_stack_of(const PartyReport& party) {
+  CallStack stack = party.stack;
   stack.insert(stack.end(), party.call.begin(), party.call.end());
   return stack;
 }
 
-CallPath PathFinder::path_to(const traces::PartyReport& party) {
-  const traces::CallStack stack = whole_stack_of(party);
+CallPath PathFinder::path_to(const PartyReport& party) {
+  const CallStack stack = whole_stack_of(party);
   CallPath path;
   bool in_vector_function = false;
   for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
-    const traces::Outline* outline = sources_.of(frame->file);
+    const Outline* outline = sources_.of(frame->file);
     if (outline == nullptr) continue;
     const std::string& callee = frame + 1 != stack.rend() ? frame[1].function : party.api;
     const FunctionPath within = path_within_function(outline->statement_calling(frame->line, frame->column, callee));
@@ -87,7 +85,7 @@ CallPath PathFinder::path_to(const traces::PartyReport& party) {
   return path;
 }
 
-bool PathFinder::is_helper(const traces::CodeLine& callee, const traces::CodeLine& caller, const Statement& call) {
+bool PathFinder::is_helper(const CodeLine& callee, const CodeLine& caller, const Statement& call) {
   if (callee.function == "(lambda)" || callee.function.find("operator") != std::string::npos) return true;
   const size_t scope = callee.function.rfind("::");
   if (scope == std::string::npos) return callee.file != caller.file || calls_of(callee.function) > 1;
@@ -101,7 +99,7 @@ size_t PathFinder::calls_of(const std::string& name) {
   const auto [entry, is_new] = calls_.try_emplace(name);
   size_t& calls = entry->second;
   if (!is_new) return calls;
-  sources_.for_each_with(name, [&](const std::string&, const traces::Outline& outline) {
+  sources_.for_each_with(name, [&](const std::string&, const Outline& outline) {
     for (const Statement& statement : outline.statements()) {
       const bool is_outermost_code =
           statement.holds_code && (statement.parent == nullptr || !statement.parent->holds_code);
@@ -111,4 +109,4 @@ size_t PathFinder::calls_of(const std::string& name) {
   return calls;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,37 +10,37 @@
 #include "source/insertion.h"
 #include "source/outlines.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // A statement that holds the next step, or calls the function that does.
-struct PathStep {
-  traces::Gap gap;             // before it
+struct CallStep {
+  Gap gap;                     // before it
   size_t frame = 0;            // counts the calls from the entry
   bool enters_helper = false;  // it is the first step within a function that other code calls too
   bool in_vector_function = false;
 
-  const traces::Statement& statement() const { return *gap.statement; }
-  bool is_loop() const { return statement().kind == traces::Statement::Kind::Loop; }
+  const Statement& statement() const { return *gap.statement; }
+  bool is_loop() const { return statement().kind == Statement::Kind::Loop; }
 };
 
-using CallPath = std::vector<PathStep>;
+using CallPath = std::vector<CallStep>;
 
 // Innermost first, and on through the SIMT call where there is one.
-traces::CallStack whole_stack_of(const traces::PartyReport& party);
+CallStack whole_stack_of(const PartyReport& party);
 
 class PathFinder {
  public:
-  explicit PathFinder(traces::Outlines& sources) : sources_(sources) {}
+  explicit PathFinder(Outlines& sources) : sources_(sources) {}
 
   // Frames that lie outside the sources are left out.
-  CallPath path_to(const traces::PartyReport& party);
+  CallPath path_to(const PartyReport& party);
 
  private:
-  bool is_helper(const traces::CodeLine& callee, const traces::CodeLine& caller, const traces::Statement& call);
+  bool is_helper(const CodeLine& callee, const CodeLine& caller, const Statement& call);
   size_t calls_of(const std::string& name);
 
-  traces::Outlines& sources_;
+  Outlines& sources_;
   std::map<std::string, size_t> calls_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -5,25 +5,25 @@
 
 #include "rerun/rerun.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // Runs are deterministic, so the steps of a finding name it whatever its lines are called.
-auto steps_of(const traces::FindingReport& finding) {
-  const traces::PartyReport& first = finding.first;
-  const traces::PartyReport& second = finding.second ? *finding.second : first;
+auto steps_of(const FindingReport& finding) {
+  const PartyReport& first = finding.first;
+  const PartyReport& second = finding.second ? *finding.second : first;
   return std::tuple(finding.code, finding.hazard, finding.launch, first.block, first.sequence, first.thread,
                     second.block, second.sequence, second.thread);
 }
 
 }  // namespace
 
-traces::RunReport with_file_lines(traces::RunReport report, const Simulator& simulator) {
+RunReport with_file_lines(RunReport report, const Simulator& simulator) {
   restore_file_names(report, simulator.sources());
   const Revision unmarked(simulator.sources(), {});
   if (unmarked.texts().empty() || report.findings.empty()) return report;
-  std::vector<traces::FindingReport> twins = rerun({&simulator, &unmarked}).report.findings;
-  for (traces::FindingReport& finding : report.findings) {
+  std::vector<FindingReport> twins = rerun({&simulator, &unmarked}).report.findings;
+  for (FindingReport& finding : report.findings) {
     const auto twin = std::find_if(twins.begin(), twins.end(),
                                    [&](const auto& other) { return steps_of(other) == steps_of(finding); });
     if (twin == twins.end()) continue;
@@ -34,4 +34,4 @@ traces::RunReport with_file_lines(traces::RunReport report, const Simulator& sim
   return report;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -3,10 +3,10 @@
 
 #include "run/session/simulation.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // `report`, with the same findings in the same order. It costs a compile and a run, but only if a source has a line
 // marker. No machine may exist in this process.
-traces::RunReport with_file_lines(traces::RunReport report, const Simulator& simulator);
+RunReport with_file_lines(RunReport report, const Simulator& simulator);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,12 +7,12 @@
 
 #include "rerun/fix/remedies.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
-size_t finished_launches(const traces::RunReport& report) {
+size_t finished_launches(const RunReport& report) {
   return std::count_if(report.launches.begin(), report.launches.end(),
-                       [](const traces::LaunchReport& launch) { return launch.completed; });
+                       [](const LaunchReport& launch) { return launch.completed; });
 }
 
 // The compiler's first error, without its place in the copy.
@@ -25,8 +25,8 @@ std::string first_complaint(const std::string& error) {
 }
 
 // Whether `shown` has that stack, for an access or for a note.
-bool names_lines(const traces::FindingReport& shown, const traces::CallStack& stack) {
-  const auto is_same = [&](const traces::CallStack& other) {
+bool names_lines(const FindingReport& shown, const CallStack& stack) {
+  const auto is_same = [&](const CallStack& other) {
     return std::equal(stack.begin(), stack.end(), other.begin(), other.end(),
                       [](const auto& a, const auto& b) { return a.file == b.file && a.line == b.line; });
   };
@@ -34,18 +34,18 @@ bool names_lines(const traces::FindingReport& shown, const traces::CallStack& st
          std::any_of(shown.notes.begin(), shown.notes.end(), [&](const auto& note) { return is_same(note.stack); });
 }
 
-bool is_listed_under(const traces::FindingReport& shown, const traces::FindingReport& race) {
+bool is_listed_under(const FindingReport& shown, const FindingReport& race) {
   return race.second && race.code == shown.code && sync_for(race) && sync_for(race) == sync_for(shown) &&
          names_lines(shown, race.first.stack) && names_lines(shown, race.second->stack);
 }
 
 }  // namespace
 
-std::string identity_of(const traces::FindingReport& finding, Precision precision) {
+std::string identity_of(const FindingReport& finding, Precision precision) {
   std::string identity = fmt::format("{} {}", name_of(finding.code), finding.hazard ? name_of(*finding.hazard) : "");
-  const auto add = [&](const traces::PartyReport& party) {
+  const auto add = [&](const PartyReport& party) {
     identity += fmt::format("|{} {}", name_of(party.pipe), party.api);
-    for (const traces::CodeLine& frame : precision == Precision::Column ? whole_stack_of(party) : party.stack) {
+    for (const CodeLine& frame : precision == Precision::Column ? whole_stack_of(party) : party.stack) {
       identity += fmt::format(" {}:{}:{}", frame.file, frame.line, precision == Precision::Column ? frame.column : 0);
     }
   };
@@ -54,36 +54,36 @@ std::string identity_of(const traces::FindingReport& finding, Precision precisio
   return identity;
 }
 
-std::set<std::string> identities_in(const traces::RunReport& report, Precision precision) {
+std::set<std::string> identities_in(const RunReport& report, Precision precision) {
   std::set<std::string> identities;
-  for (const traces::FindingReport& finding : report.findings) identities.insert(identity_of(finding, precision));
+  for (const FindingReport& finding : report.findings) identities.insert(identity_of(finding, precision));
   return identities;
 }
 
-std::set<std::string> identities_behind(const traces::FindingReport& shown, const traces::RunReport& rerun) {
+std::set<std::string> identities_behind(const FindingReport& shown, const RunReport& rerun) {
   const std::string own = identity_of(shown, Precision::Line);
   std::set<std::string> identities;
-  for (const traces::FindingReport& finding : rerun.findings) {
+  for (const FindingReport& finding : rerun.findings) {
     std::string identity = identity_of(finding, Precision::Line);
     if (identity == own || is_listed_under(shown, finding)) identities.insert(std::move(identity));
   }
   return identities;
 }
 
-bool has_wrong_result(const traces::RunReport& report) {
+bool has_wrong_result(const RunReport& report) {
   return report.program_exit != 0 ||
          std::any_of(report.outputs.begin(), report.outputs.end(), [](const auto& output) { return !output.passes(); });
 }
 
-std::optional<std::string> harm_done(const traces::RunReport& before, const traces::RunReport& after, NewRaces races) {
+std::optional<std::string> harm_done(const RunReport& before, const RunReport& after, NewRaces races) {
   if (!after.input_error.empty()) return first_complaint(after.input_error);
   if (after.stop) return "the run stops: " + after.stop->message;
   std::map<std::string, Severity> known;
-  for (const traces::FindingReport& finding : before.findings) {
+  for (const FindingReport& finding : before.findings) {
     Severity& worst = known[identity_of(finding, Precision::Line)];
     worst = std::max(worst, finding.severity);
   }
-  for (const traces::FindingReport& finding : after.findings) {
+  for (const FindingReport& finding : after.findings) {
     const auto same = known.find(identity_of(finding, Precision::Line));
     if (same != known.end() && finding.severity <= same->second) continue;
     if (races == NewRaces::Allowed && sync_for(finding)) continue;
@@ -94,4 +94,4 @@ std::optional<std::string> harm_done(const traces::RunReport& before, const trac
   return std::nullopt;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,17 +12,14 @@
 #include "rerun/fix/search.h"
 #include "rerun/fix/verified_fix.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
-using traces::FindingReport;
-using traces::RunReport;
-
 // `--fix` offers nothing that it has not verified, so the hint of a race that stays gives way to the reason.
-void leave_unfixed(FindingReport& finding, traces::Mending& mending, const std::string& excuse) {
+void leave_unfixed(FindingReport& finding, Mending& mending, const std::string& excuse) {
   const bool is_race = sync_for(finding).has_value();
   const std::string reason = is_race ? excuse : why_no_sync_mends(finding);
-  const traces::CallStack& stack = finding.culprit().stack;
+  const CallStack& stack = finding.culprit().stack;
   mending.unmended.push_back(
       {finding.code, stack.empty() ? "" : stack[0].file, stack.empty() ? 0 : stack[0].line, reason});
   if (is_race || finding.fix || finding.hazard) finding.help = "there is no patch for this: " + reason;
@@ -55,8 +52,8 @@ std::vector<CaseToMend> concerned_among(std::span<const CaseToMend> cases) {
   return concerned;
 }
 
-std::vector<traces::AddedSync> added_syncs(const Trials& trials, const Choice& syncs, size_t of_case) {
-  std::vector<traces::AddedSync> added;
+std::vector<AddedSync> added_syncs(const Trials& trials, const Choice& syncs, size_t of_case) {
+  std::vector<AddedSync> added;
   for (const size_t number : trials.in_order(trials.reached(syncs, of_case))) {
     const PlacedSync& placed = trials.sync(number);
     added.push_back({placed.sync.name(), placed.gap.file, placed.gap.line(), trials.executions(number, of_case)});
@@ -75,7 +72,7 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
     simulators.push_back(one.simulator);
     reports.push_back(one.report);
   }
-  traces::Outlines sources(texts);
+  Outlines sources(texts);
   Trials trials(simulators, texts, jobs);
   const Selection selection = choose_syncs(trials, reports, sources);
   const VerifiedPatch patch = verify_patch(selection.syncs, trials, simulators, sources, jobs);
@@ -94,7 +91,7 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
   std::string diff = patch.revision ? patch.revision->diff() : "";
   for (size_t i = 0; i < cases.size(); ++i) {
     RunReport& report = *cases[i].report;
-    traces::Mending& mending = report.mending.emplace();
+    Mending& mending = report.mending.emplace();
     const auto checked = patch.checked.find(i);
     const bool is_patched = checked != patch.checked.end();
     const bool has_syncs = is_patched && !trials.reached(patch.syncs, i).empty();
@@ -113,7 +110,7 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
     mending.folder = patch.revision->root();
     mending.syncs = added_syncs(trials, patch.syncs, i);
     mending.output = checked->second.output;
-    for (const traces::LaunchReport& launch : report.launches) mending.cycles_before += launch.cycles;
+    for (const LaunchReport& launch : report.launches) mending.cycles_before += launch.cycles;
     mending.cycles_after = checked->second.rerun.cycles();
   }
   return diff;
@@ -161,4 +158,4 @@ std::string mend(std::span<const CaseToMend> cases, size_t jobs) {
   return patch;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

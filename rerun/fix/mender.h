@@ -7,17 +7,17 @@
 
 #include "run/session/simulation.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct CaseToMend {
   const Simulator* simulator = nullptr;  // may be null if needs_sync() holds for none of the cases
-  traces::RunReport* report = nullptr;   // as the user is shown it; gets its `mending`, and verified help
+  RunReport* report = nullptr;           // as the user is shown it; gets its `mending`, and verified help
 };
 
 // Whether the run came to a verdict, and has a finding that a sync may mend.
-bool needs_sync(const traces::RunReport& report);
+bool needs_sync(const RunReport& report);
 
 // Gives the patch, which is empty if nothing could be mended. No machine may exist in this process.
 std::string mend(std::span<const CaseToMend> cases, size_t jobs);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,20 +7,18 @@
 
 #include "rerun/fix/harm.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
-using traces::OutputCheck;
-
-bool has_finding(const traces::RunReport& report, std::initializer_list<Code> codes) {
-  return std::any_of(report.findings.begin(), report.findings.end(), [&](const traces::FindingReport& finding) {
+bool has_finding(const RunReport& report, std::initializer_list<Code> codes) {
+  return std::any_of(report.findings.begin(), report.findings.end(), [&](const FindingReport& finding) {
     return std::find(codes.begin(), codes.end(), finding.code) != codes.end();
   });
 }
 
 class PatchChecker {
  public:
-  PatchChecker(Trials& trials, std::span<const Simulator* const> cases, traces::Outlines& sources, size_t jobs)
+  PatchChecker(Trials& trials, std::span<const Simulator* const> cases, Outlines& sources, size_t jobs)
       : trials_(trials), cases_(cases), sources_(sources), jobs_(jobs) {}
 
   VerifiedPatch run(Choice syncs) {
@@ -33,9 +31,9 @@ class PatchChecker {
   }
 
  private:
-  traces::CodeLines flag_code(size_t number, const traces::Qualifiers& qualifiers, std::set<std::string>& names) {
+  CodeLines flag_code(size_t number, const Qualifiers& qualifiers, std::set<std::string>& names) {
     const PlacedSync& placed = trials_.sync(number);
-    const traces::WrittenIds written = written_ids_of(placed.sync, sources_);
+    const WrittenIds written = written_ids_of(placed.sync, sources_);
     const std::optional<int> id = trials_.free_id(number, written.literals);
     const bool can_fetch =
         !trials_.lacks_pipe(number) && !written.may_be_up && !colliding_.contains(placed.sync.name());
@@ -45,17 +43,16 @@ class PatchChecker {
     return code_of(placed.sync, qualifiers, fmt::format("EVENT_ID{}", id.value_or(0)));
   }
 
-  std::vector<traces::TextEdit> edits() {
-    std::vector<traces::Insertion> insertions;
-    std::map<const traces::Statement*, std::set<std::string>> names_by_function;
+  std::vector<TextEdit> edits() {
+    std::vector<Insertion> insertions;
+    std::map<const Statement*, std::set<std::string>> names_by_function;
     for (const size_t number : trials_.in_order(patch_.syncs)) {
       const PlacedSync& placed = trials_.sync(number);
-      const traces::Qualifiers qualifiers =
-          qualifies_fully_ ? traces::Qualifiers{} : qualifiers_at(placed.gap, sources_);
-      traces::CodeLines code = placed.sync.kind == traces::Sync::Kind::Flag
-                                   ? flag_code(number, qualifiers, names_by_function[&placed.gap.function()])
-                                   : code_of(placed.sync, qualifiers);
-      if (!placed.condition.empty()) code = traces::in_braces(fmt::format("if constexpr ({})", placed.condition), code);
+      const Qualifiers qualifiers = qualifies_fully_ ? Qualifiers{} : qualifiers_at(placed.gap, sources_);
+      CodeLines code = placed.sync.kind == Sync::Kind::Flag
+                           ? flag_code(number, qualifiers, names_by_function[&placed.gap.function()])
+                           : code_of(placed.sync, qualifiers);
+      if (!placed.condition.empty()) code = in_braces(fmt::format("if constexpr ({})", placed.condition), code);
       insertions.push_back({placed.gap, std::move(code)});
       patch_.insertions.insert_or_assign(number, insertions.back());
     }
@@ -91,10 +88,10 @@ class PatchChecker {
     return true;
   }
 
-  bool respell(const traces::RunReport& failed) {
+  bool respell(const RunReport& failed) {
     if (!failed.input_error.empty()) return !std::exchange(qualifies_fully_, true);
     const size_t known = colliding_.size();
-    for (const traces::FindingReport& finding : failed.findings) {
+    for (const FindingReport& finding : failed.findings) {
       for (const size_t number : finding.code == Code::FlagMisuse ? patch_.syncs : Choice{}) {
         const std::string event = trials_.sync(number).sync.name();
         if (finding.message.find(event) != std::string::npos) colliding_.insert(event);
@@ -115,8 +112,8 @@ class PatchChecker {
   }
 
   std::optional<std::string> fault_of(size_t of_case, CheckedCase& checked) {
-    const traces::RunReport& before = trials_.result({}, of_case).report;
-    const traces::RunReport& after = checked.rerun.report;
+    const RunReport& before = trials_.result({}, of_case).report;
+    const RunReport& after = checked.rerun.report;
     if (auto harm = harm_done(before, after, NewRaces::Refused)) return harm;
     const auto promised = identities_in(trials_.result(patch_.syncs, of_case).report, Precision::Line);
     const auto found = identities_in(after, Precision::Line);
@@ -135,7 +132,7 @@ class PatchChecker {
 
   std::optional<std::string> judge_output(size_t of_case, CheckedCase& checked) {
     const RerunResult& before = trials_.result({}, of_case);
-    const traces::RunReport& after = checked.rerun.report;
+    const RunReport& after = checked.rerun.report;
     const bool is_unchanged = checked.rerun.values == before.values;
     if (has_wrong_result(after)) {
       checked.output = OutputCheck::StillWrong;
@@ -158,7 +155,7 @@ class PatchChecker {
 
   Trials& trials_;
   std::span<const Simulator* const> cases_;
-  traces::Outlines& sources_;
+  Outlines& sources_;
   size_t jobs_;
   VerifiedPatch patch_;
   std::set<std::string> colliding_;  // events whose fetched id proved to be in use
@@ -167,9 +164,9 @@ class PatchChecker {
 
 }  // namespace
 
-VerifiedPatch verify_patch(Choice syncs, Trials& trials, std::span<const Simulator* const> cases,
-                           traces::Outlines& sources, size_t jobs) {
+VerifiedPatch verify_patch(Choice syncs, Trials& trials, std::span<const Simulator* const> cases, Outlines& sources,
+                           size_t jobs) {
   return PatchChecker(trials, cases, sources, jobs).run(std::move(syncs));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,23 +9,23 @@
 
 #include "rerun/fix/trials.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct CheckedCase {
   RerunResult rerun{};
-  traces::OutputCheck output = traces::OutputCheck::None;
+  OutputCheck output = OutputCheck::None;
 };
 
 struct VerifiedPatch {
   Choice syncs{};
-  std::optional<Revision> revision{};                // empty if no sync is left
-  std::map<size_t, traces::Insertion> insertions{};  // the code of each sync
-  std::map<size_t, CheckedCase> checked{};           // the cases that read a file which it changes
-  std::map<size_t, std::string> refusals{};          // why a case lost its syncs
+  std::optional<Revision> revision{};        // empty if no sync is left
+  std::map<size_t, Insertion> insertions{};  // the code of each sync
+  std::map<size_t, CheckedCase> checked{};   // the cases that read a file which it changes
+  std::map<size_t, std::string> refusals{};  // why a case lost its syncs
 };
 
 // The syncs that a failing case reaches are left out, until all cases pass.
-VerifiedPatch verify_patch(Choice syncs, Trials& trials, std::span<const Simulator* const> cases,
-                           traces::Outlines& sources, size_t jobs);
+VerifiedPatch verify_patch(Choice syncs, Trials& trials, std::span<const Simulator* const> cases, Outlines& sources,
+                           size_t jobs);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -2,44 +2,43 @@
 
 #include <algorithm>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
-using Side = traces::Gap::Side;
+using Side = Gap::Side;
 using Turn = PlacedSync::Turn;
 
 constexpr size_t kMostMacroGaps = 32;
 
-bool are_two_runs_of_one_write(const traces::FindingReport& race) {
+bool are_two_runs_of_one_write(const FindingReport& race) {
   return race.hazard == hazard::Hazard::WAW && race.second &&
          whole_stack_of(race.first) == whole_stack_of(*race.second);
 }
 
 // The help of a vf-race names the two classes, for scalar accesses too.
-std::optional<traces::Sync> memory_barrier_in(const std::string& help) {
+std::optional<Sync> memory_barrier_in(const std::string& help) {
   constexpr std::string_view kClass = "MemType::";
   const auto class_at = [&](size_t at) {
     at += kClass.size();
     return help.substr(at, help.find_first_of(",>", at) - at);
   };
   if (help.find(kClass) == help.rfind(kClass)) return std::nullopt;
-  return traces::Sync{traces::Sync::Kind::LocalMemBar, class_at(help.find(kClass)), class_at(help.rfind(kClass))};
+  return Sync{Sync::Kind::LocalMemBar, class_at(help.find(kClass)), class_at(help.rfind(kClass))};
 }
 
 // The arm of `branch` that holds `inner`; null if that is in its condition, or in another function.
-const traces::Statement* arm_holding(const traces::Statement& branch, const traces::Statement* inner) {
+const Statement* arm_holding(const Statement& branch, const Statement* inner) {
   while (inner != nullptr && inner->parent != &branch) inner = inner->parent;
   return inner;
 }
 
 // The condition under which `branch` takes that arm, if it can be moved to just before `loop`.
-std::optional<std::string> condition_outside(const traces::Statement& loop, const traces::Statement& branch,
-                                             const traces::Statement* arm) {
+std::optional<std::string> condition_outside(const Statement& loop, const Statement& branch, const Statement* arm) {
   if (arm == nullptr || branch.condition.size() < 3) return std::nullopt;
   const auto tokens = branch.condition.subspan(1, branch.condition.size() - 2);
   std::string text;
-  for (const traces::SourceToken& token : tokens) {
-    for (const traces::SourceToken* earlier = loop.tokens.data(); earlier < branch.tokens.data(); ++earlier) {
+  for (const SourceToken& token : tokens) {
+    for (const SourceToken* earlier = loop.tokens.data(); earlier < branch.tokens.data(); ++earlier) {
       if (token.is_word() && earlier->text == token.text && earlier[1].text == "=") return std::nullopt;
     }
     if (!text.empty() && std::prev(&token)->end() != token.offset) text += ' ';
@@ -52,15 +51,14 @@ std::optional<std::string> condition_outside(const traces::Statement& loop, cons
 // Lists the remedies for one race. Both paths share their steps before `split_`.
 class Planner {
  public:
-  Planner(traces::Sync sync, CallPath first, CallPath second)
+  Planner(Sync sync, CallPath first, CallPath second)
       : sync_(std::move(sync)), first_(std::move(first)), second_(std::move(second)) {
     // A pipe's sync goes outside a vector function, and the syncs of registers and threads inside.
-    const bool goes_inside =
-        sync_.kind == traces::Sync::Kind::LocalMemBar || sync_.kind == traces::Sync::Kind::SyncThreads;
+    const bool goes_inside = sync_.kind == Sync::Kind::LocalMemBar || sync_.kind == Sync::Kind::SyncThreads;
     for (CallPath* path : {&first_, &second_}) {
-      const auto is_inside = [](const PathStep& step) { return step.in_vector_function; };
+      const auto is_inside = [](const CallStep& step) { return step.in_vector_function; };
       if (goes_inside && std::none_of(path->begin(), path->end(), is_inside)) continue;
-      std::erase_if(*path, [&](const PathStep& step) { return is_inside(step) != goes_inside; });
+      std::erase_if(*path, [&](const CallStep& step) { return is_inside(step) != goes_inside; });
     }
     while (split_ < std::min(first_.size(), second_.size()) && first_[split_].gap == second_[split_].gap) ++split_;
   }
@@ -119,18 +117,18 @@ class Planner {
   }
 
   // All that a macro expands to has the line of its use, so each of its gaps is tried.
-  void plan_within_macros(traces::Outlines& sources) {
-    if (split_ == 0 || second_[split_ - 1].statement().kind != traces::Statement::Kind::Plain) return;
-    const traces::Gap& use = second_[split_ - 1].gap;
+  void plan_within_macros(Outlines& sources) {
+    if (split_ == 0 || second_[split_ - 1].statement().kind != Statement::Kind::Plain) return;
+    const Gap& use = second_[split_ - 1].gap;
     const size_t most = remedies_.size() + kMostMacroGaps;
-    std::vector<traces::Gap> bodies{use};
+    std::vector<Gap> bodies{use};
     for (size_t next = 0; next < bodies.size() && remedies_.size() < most; ++next) {
-      const traces::Gap body = bodies[next];
+      const Gap body = bodies[next];
       add_gaps_within(body, most);
-      for (const traces::SourceToken& token : body.statement->tokens) {
+      for (const SourceToken& token : body.statement->tokens) {
         if (!token.is_word()) continue;
-        sources.for_each_with(token.text, [&](const std::string& file, const traces::Outline& outline) {
-          const traces::Gap inner{file, &outline, outline.macro_body(token.text)};
+        sources.for_each_with(token.text, [&](const std::string& file, const Outline& outline) {
+          const Gap inner{file, &outline, outline.macro_body(token.text)};
           if (inner.statement != nullptr && std::count(bodies.begin(), bodies.end(), inner) == 0)
             bodies.push_back(inner);
         });
@@ -143,9 +141,9 @@ class Planner {
 
   bool are_in_two_arms() const {
     if (split_ == 0 || !both_go_on() || !first_[split_ - 1].statement().starts_with("if")) return false;
-    const traces::Statement& branch = first_[split_ - 1].statement();
-    const traces::Statement* one = arm_holding(branch, &first_[split_].statement());
-    const traces::Statement* other = arm_holding(branch, &second_[split_].statement());
+    const Statement& branch = first_[split_ - 1].statement();
+    const Statement* one = arm_holding(branch, &first_[split_].statement());
+    const Statement* other = arm_holding(branch, &second_[split_].statement());
     return one != nullptr && other != nullptr && one != other;
   }
 
@@ -173,7 +171,7 @@ class Planner {
   }
 
   static size_t outermost_loop_or_last(const CallPath& path) {
-    return std::find_if(path.begin(), path.end() - 1, [](const PathStep& step) { return step.is_loop(); }) -
+    return std::find_if(path.begin(), path.end() - 1, [](const CallStep& step) { return step.is_loop(); }) -
            path.begin();
   }
 
@@ -186,19 +184,19 @@ class Planner {
 
   std::optional<PlacedSync> at(const CallPath& path, size_t step, Side side, Turn turn) const {
     if (step >= path.size()) return std::nullopt;
-    traces::Gap gap = path[step].gap;
+    Gap gap = path[step].gap;
     const bool continues_chain = gap.statement->is_bare_body() && gap.statement->starts_with("if");
     if (continues_chain && step + 1 < path.size() && path[step + 1].frame == path[step].frame) return std::nullopt;
     gap.side = side;
-    const std::optional<traces::Gap> place = traces::usable(gap);
+    const std::optional<Gap> place = usable(gap);
     return place ? std::optional(PlacedSync{*place, sync_, turn}) : std::nullopt;
   }
 
   // Before any `continue` by which some leave a round early.
-  std::optional<PlacedSync> at_top_of(const PathStep& loop) const {
+  std::optional<PlacedSync> at_top_of(const CallStep& loop) const {
     const auto& bodies = loop.statement().children;
     if (bodies.empty() || !bodies[0]->is_code_block() || bodies[0]->children.empty()) return std::nullopt;
-    const std::optional<traces::Gap> place = traces::usable({loop.gap.file, loop.gap.outline, bodies[0]->children[0]});
+    const std::optional<Gap> place = usable({loop.gap.file, loop.gap.outline, bodies[0]->children[0]});
     return place ? std::optional(PlacedSync{*place, sync_, Turn::AcrossCores}) : std::nullopt;
   }
 
@@ -224,25 +222,25 @@ class Planner {
     std::optional<PlacedSync> placed = at(second_, rest, Side::Before, Turn::WithinCore);
     if (!placed) return;
     for (size_t step = rest + 1; step + 1 < second_.size() && second_[step].frame == second_[rest].frame; ++step) {
-      const traces::Statement& branch = second_[step].statement();
+      const Statement& branch = second_[step].statement();
       if (!branch.is_constexpr) continue;
-      const traces::Statement* arm = arm_holding(branch, &second_[step + 1].statement());
+      const Statement* arm = arm_holding(branch, &second_[step + 1].statement());
       placed->condition = condition_outside(second_[rest].statement(), branch, arm).value_or("");
       if (!placed->condition.empty()) return add({placed});
     }
   }
 
-  void add_gaps_within(const traces::Gap& outer, size_t most) {
+  void add_gaps_within(const Gap& outer, size_t most) {
     const auto& children = outer.statement->children;
-    for (const traces::Statement* child : children) {
-      if (const auto gap = traces::usable({outer.file, outer.outline, child}); gap && remedies_.size() < most) {
+    for (const Statement* child : children) {
+      if (const auto gap = usable({outer.file, outer.outline, child}); gap && remedies_.size() < most) {
         add({PlacedSync{*gap, sync_}}, true);
       }
     }
-    for (const traces::Statement* child : children) add_gaps_within({outer.file, outer.outline, child}, most);
+    for (const Statement* child : children) add_gaps_within({outer.file, outer.outline, child}, most);
   }
 
-  traces::Sync sync_;
+  Sync sync_;
   CallPath first_;
   CallPath second_;
   size_t split_ = 0;
@@ -252,40 +250,38 @@ class Planner {
 // Threads that hand data over by a flag cannot wait at a barrier, but may lack only the fence before the flag.
 void add_fence(const CallPath& writer, Code race, std::vector<Remedy>& remedies) {
   if (writer.empty() || (race == Code::CoreRace && !writer.back().in_vector_function)) return;
-  traces::Gap gap = writer.back().gap;
+  Gap gap = writer.back().gap;
   gap.side = Side::After;
-  const traces::Sync fence{traces::Sync::Kind::SyncThreads,
-                           race == Code::SimtRace ? "asc_threadfence_block" : "asc_threadfence"};
-  if (const std::optional<traces::Gap> place = traces::usable(gap))
-    remedies.push_back({{{*place, fence, Turn::WriteBack}}, true});
+  const Sync fence{Sync::Kind::SyncThreads, race == Code::SimtRace ? "asc_threadfence_block" : "asc_threadfence"};
+  if (const std::optional<Gap> place = usable(gap)) remedies.push_back({{{*place, fence, Turn::WriteBack}}, true});
 }
 
 }  // namespace
 
-std::optional<traces::Sync> sync_for(const traces::FindingReport& finding) {
-  using Kind = traces::Sync::Kind;
+std::optional<Sync> sync_for(const FindingReport& finding) {
+  using Kind = Sync::Kind;
   if (finding.code == Code::VfRace) return memory_barrier_in(finding.help);
-  if (finding.code == Code::StaleCache && (finding.fix || !finding.second)) return traces::Sync{Kind::CacheFlush};
+  if (finding.code == Code::StaleCache && (finding.fix || !finding.second)) return Sync{Kind::CacheFlush};
   if (!finding.fix || !finding.second) return std::nullopt;
   const std::string from(name_of(finding.first.pipe));
   const std::string to(name_of(finding.second->pipe));
-  if (finding.code == Code::PipeRace) return traces::Sync{Kind::Flag, from, to};
-  if (finding.code == Code::SamePipeRace) return traces::Sync{Kind::Barrier, from, to};
+  if (finding.code == Code::PipeRace) return Sync{Kind::Flag, from, to};
+  if (finding.code == Code::SamePipeRace) return Sync{Kind::Barrier, from, to};
   if (are_two_runs_of_one_write(finding)) return std::nullopt;
-  if (finding.code == Code::CoreRace) return traces::Sync{Kind::SyncAll};
-  if (finding.code == Code::SimtRace) return traces::Sync{Kind::SyncThreads};
+  if (finding.code == Code::CoreRace) return Sync{Kind::SyncAll};
+  if (finding.code == Code::SimtRace) return Sync{Kind::SyncThreads};
   return std::nullopt;
 }
 
-std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& paths, traces::Outlines& sources) {
-  const std::optional<traces::Sync> sync = sync_for(race);
+std::vector<Remedy> remedies_for(const FindingReport& race, PathFinder& paths, Outlines& sources) {
+  const std::optional<Sync> sync = sync_for(race);
   if (!sync) return {};
   const CallPath first = paths.path_to(race.first);
   const CallPath second = race.second ? paths.path_to(*race.second) : CallPath{};
   Planner planner(*sync, first, second);
-  if (sync->kind == traces::Sync::Kind::CacheFlush) {
+  if (sync->kind == Sync::Kind::CacheFlush) {
     planner.plan_flush(race.first.pipe == Pipe::S);
-  } else if (sync->kind == traces::Sync::Kind::SyncAll || sync->kind == traces::Sync::Kind::SyncThreads) {
+  } else if (sync->kind == Sync::Kind::SyncAll || sync->kind == Sync::Kind::SyncThreads) {
     planner.plan_barrier(race.hazard != hazard::Hazard::WAR);
   } else {
     planner.plan_ordering();
@@ -298,7 +294,7 @@ std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& 
   return remedies;
 }
 
-std::string why_no_sync_mends(const traces::FindingReport& finding) {
+std::string why_no_sync_mends(const FindingReport& finding) {
   if (finding.code == Code::CoreRace && are_two_runs_of_one_write(finding)) {
     return "two cores write the same bytes with one statement, which no sync can order; give each core its own bytes, "
            "or use an atomic";
@@ -310,4 +306,4 @@ std::string why_no_sync_mends(const traces::FindingReport& finding) {
   return finding.help.empty() ? "no added sync can mend this" : "no added sync can mend this; " + finding.help;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,14 +9,14 @@
 #include "rerun/fix/call_path.h"
 #include "source/sync_code.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct PlacedSync {
   // The order within a gap: a cache is written back before the sync that publishes it, and refreshed after.
   enum class Turn : uint8_t { WriteBack, WithinCore, AcrossCores, Refresh };
 
-  traces::Gap gap;
-  traces::Sync sync;
+  Gap gap;
+  Sync sync;
   Turn turn = Turn::WithinCore;
   std::string condition{};  // of an `if constexpr` to put around it
 
@@ -29,12 +29,12 @@ struct Remedy {
 };
 
 // Empty for a finding that no sync mends.
-std::optional<traces::Sync> sync_for(const traces::FindingReport& finding);
+std::optional<Sync> sync_for(const FindingReport& finding);
 
 // The most natural first.
-std::vector<Remedy> remedies_for(const traces::FindingReport& race, PathFinder& paths, traces::Outlines& sources);
+std::vector<Remedy> remedies_for(const FindingReport& race, PathFinder& paths, Outlines& sources);
 
 // What to say of a finding for which sync_for() has nothing.
-std::string why_no_sync_mends(const traces::FindingReport& finding);
+std::string why_no_sync_mends(const FindingReport& finding);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

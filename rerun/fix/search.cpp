@@ -9,7 +9,7 @@
 #include "base/stop_signals.h"
 #include "rerun/fix/harm.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // A loop that goes round only twice may be double-buffered, and would need the sync inside with more data.
@@ -17,7 +17,7 @@ constexpr uint64_t kSavingThatMoves = 2;
 
 struct OpenRace {
   size_t of_case = 0;
-  const traces::FindingReport* finding = nullptr;
+  const FindingReport* finding = nullptr;
 
   auto time() const { return std::tuple(of_case, finding->launch, finding->second.value_or(finding->first).sequence); }
 };
@@ -34,17 +34,17 @@ Choice united(Choice choice, const Choice& more) {
 
 class Search {
  public:
-  Search(Trials& trials, std::span<const traces::RunReport* const> reports, traces::Outlines& sources)
+  Search(Trials& trials, std::span<const RunReport* const> reports, Outlines& sources)
       : trials_(trials), reports_(reports), sources_(sources), paths_(sources) {}
 
   Selection run() {
-    for (const traces::RunReport* report : reports_) {
-      for (const traces::FindingReport& finding : report->findings) remedies_of(finding);
+    for (const RunReport* report : reports_) {
+      for (const FindingReport& finding : report->findings) remedies_of(finding);
     }
     trials_.prepare();
     for (size_t i = 0; i < trials_.size(); ++i) {
       hidden_.push_back(identities_in(trials_.result({}, i).report, Precision::Line));
-      for (const traces::FindingReport& shown : reports_[i]->findings) {
+      for (const FindingReport& shown : reports_[i]->findings) {
         for (const std::string& one : identities_behind(shown, trials_.result({}, i).report)) hidden_.back().erase(one);
       }
     }
@@ -56,7 +56,7 @@ class Search {
   }
 
  private:
-  const std::vector<NumberedRemedy>& remedies_of(const traces::FindingReport& finding) {
+  const std::vector<NumberedRemedy>& remedies_of(const FindingReport& finding) {
     const auto [entry, is_new] = remedies_.try_emplace(identity_of(finding, Precision::Column));
     for (const Remedy& remedy : is_new ? remedies_for(finding, paths_, sources_) : std::vector<Remedy>{}) {
       NumberedRemedy& numbered = entry->second.emplace_back(NumberedRemedy{{}, remedy.is_last_resort});
@@ -69,7 +69,7 @@ class Search {
     trials_.run_all(choice);
     std::vector<OpenRace> races;
     for (size_t i = 0; i < trials_.size(); ++i) {
-      for (const traces::FindingReport& finding : trials_.result(choice, i).report.findings) {
+      for (const FindingReport& finding : trials_.result(choice, i).report.findings) {
         if (sync_for(finding) && !hidden_[i].contains(identity_of(finding, Precision::Line)))
           races.push_back({i, &finding});
       }
@@ -118,7 +118,7 @@ class Search {
     std::optional<std::string> failure;
     for (const NumberedRemedy& remedy : ranked_remedies(race)) {
       const Choice choice = united(chosen_, remedy.syncs);
-      const traces::RunReport& report = trials_.result(choice, race.of_case).report;
+      const RunReport& report = trials_.result(choice, race.of_case).report;
       std::optional<std::string> fault = harm_in(choice, race.of_case);
       if (!fault && identities_in(report, Precision::Column).contains(identity)) fault = "the race remains";
       if (!fault) fault = harm_anywhere(choice);
@@ -189,8 +189,8 @@ class Search {
   }
 
   Trials& trials_;
-  std::span<const traces::RunReport* const> reports_;
-  traces::Outlines& sources_;
+  std::span<const RunReport* const> reports_;
+  Outlines& sources_;
   PathFinder paths_;
   std::vector<std::set<std::string>> hidden_;  // in each case, the findings that are suppressed
   std::map<std::string, std::vector<NumberedRemedy>> remedies_;
@@ -202,8 +202,8 @@ class Search {
 
 }  // namespace
 
-Selection choose_syncs(Trials& trials, std::span<const traces::RunReport* const> reports, traces::Outlines& sources) {
+Selection choose_syncs(Trials& trials, std::span<const RunReport* const> reports, Outlines& sources) {
   return Search(trials, reports, sources).run();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 
 #include "rerun/fix/trials.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Selection {
   Choice syncs{};
@@ -16,6 +16,6 @@ struct Selection {
 
 // `reports` has, for each case of `trials`, the findings that the user was shown: others are left alone.
 // Throws InputError if the trials cannot be compiled.
-Selection choose_syncs(Trials& trials, std::span<const traces::RunReport* const> reports, traces::Outlines& sources);
+Selection choose_syncs(Trials& trials, std::span<const RunReport* const> reports, Outlines& sources);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <tuple>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr std::string_view kSwitchCall = "ascsim_switched_sync(";
@@ -62,8 +62,8 @@ extern "C" int ascsim_switched_sync(int number, bool lacks_pipe) {
   return found != switches_of_process.end() ? found->second : -1;
 }
 
-traces::CodeLines switched_code(const PlacedSync& placed, size_t number) {
-  const bool is_flag = placed.sync.kind == traces::Sync::Kind::Flag;
+CodeLines switched_code(const PlacedSync& placed, size_t number) {
+  const bool is_flag = placed.sync.kind == Sync::Kind::Flag;
   const std::string id =
       fmt::format("ascsim_id == {} ? ::GetTPipePtr()->FetchEventID(::AscendC::HardEvent::{}) : ascsim_id", kFetchedId,
                   placed.sync.name());
@@ -111,4 +111,4 @@ Survey survey_of(const RerunResult& result) {
   return survey;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

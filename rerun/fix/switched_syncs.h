@@ -11,13 +11,13 @@
 #include "rerun/fix/remedies.h"
 #include "rerun/rerun.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // For each sync that is on, the id that a flag is to use.
 using Switches = std::map<size_t, int>;
 inline constexpr int kFetchedId = 8;
 
-traces::CodeLines switched_code(const PlacedSync& placed, size_t number);
+CodeLines switched_code(const PlacedSync& placed, size_t number);
 // The syncs whose code the compiler's messages quote.
 std::set<size_t> switches_named_in(const std::string& diagnostics);
 
@@ -44,4 +44,4 @@ Rerun rerun_with(const Simulator& copy, Switches switches);
 Rerun surveying_rerun(const Simulator& copy);
 Survey survey_of(const RerunResult& result);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

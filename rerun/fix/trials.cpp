@@ -7,7 +7,7 @@
 
 #include "base/input_error.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 Trials::Trials(std::vector<const Simulator*> cases, const SourceTexts& texts, size_t jobs)
     : cases_(cases.size()), texts_(texts), jobs_(jobs) {
@@ -35,7 +35,7 @@ void Trials::compile() {
       if (!uncompilable_.contains(number)) all.insert(number);
     }
     spdlog::info("compiling a copy with {} syncs to try", all.size());
-    std::vector<traces::Insertion> insertions;
+    std::vector<Insertion> insertions;
     for (const size_t number : in_order(all))
       insertions.push_back({syncs_[number].gap, switched_code(syncs_[number], number)});
     revision_.emplace(texts_, edits_for(insertions));
@@ -100,9 +100,9 @@ std::optional<int> Trials::free_id(size_t number, unsigned avoided) const {
     ids.held |= own->second.held;
   }
   for (const unsigned taken : {ids.used | avoided, ids.held | avoided, ids.held}) {
-    for (int rank = 0; rank < traces::kUsableEventIds; ++rank) {
+    for (int rank = 0; rank < kUsableEventIds; ++rank) {
       // A TPipe gives out the low ids first.
-      const int id = lacks_pipe(number) ? rank : traces::kUsableEventIds - 1 - rank;
+      const int id = lacks_pipe(number) ? rank : kUsableEventIds - 1 - rank;
       if ((taken >> id & 1U) == 0) return id;
     }
   }
@@ -123,7 +123,7 @@ void Trials::run_cases(const Choice& choice, std::span<const size_t> cases) {
   std::vector<RerunResult> results = rerun_all(reruns, jobs_);
   for (size_t i = 0; i < due.size(); ++i) {
     revision_->map_back(results[i].report);
-    spdlog::info("with {} syncs: {}", choice.size(), traces::summary_of(results[i].report));
+    spdlog::info("with {} syncs: {}", choice.size(), summary_of(results[i].report));
     cases_[due[i]].results.emplace(reached(choice, due[i]), std::move(results[i]));
   }
 }
@@ -139,4 +139,4 @@ void Trials::run_all(const Choice& choice) {
   run_cases(choice, all);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

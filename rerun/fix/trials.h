@@ -10,7 +10,7 @@
 
 #include "rerun/fix/switched_syncs.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Syncs, by their numbers.
 using Choice = std::set<size_t>;
@@ -63,4 +63,4 @@ class Trials {
   std::optional<Revision> revision_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

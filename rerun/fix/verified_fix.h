@@ -5,10 +5,9 @@
 
 #include "rerun/fix/patch.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // `race` is a finding of that case, and the patch removes it.
-traces::FixReport verified_fix(const traces::FindingReport& race, size_t of_case, const VerifiedPatch& patch,
-                               Trials& trials);
+FixReport verified_fix(const FindingReport& race, size_t of_case, const VerifiedPatch& patch, Trials& trials);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

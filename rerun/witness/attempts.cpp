@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using hazard::Finding;
@@ -104,4 +104,4 @@ std::vector<Attempt> attempts_for(std::span<const Finding> findings, size_t inde
   return {};
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

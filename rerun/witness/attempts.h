@@ -7,7 +7,7 @@
 #include "hazard/finding.h"
 #include "sim/rerun.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Two schedules that differ in the order of one race's accesses. What differs between their results is its doing.
 struct Attempt {
@@ -21,4 +21,4 @@ bool is_race(const hazard::Finding& finding);
 // For one of the findings, those that disturb the others least first. None if it is no race.
 std::vector<Attempt> attempts_for(std::span<const hazard::Finding> findings, size_t index);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,11 +9,11 @@
 #include "rerun/witness/trial.h"
 #include "sim/witness/every_reversal.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 std::string failure_at(SiteId site, SourceMap& sources) {
-  const traces::CallStack stack = traces::stack_of(site, sources);
+  const CallStack stack = stack_of(site, sources);
   const std::string place = stack.empty() ? "an unknown line" : fmt::format("{}:{}", stack[0].file, stack[0].line);
   return fmt::format("the outputs depend on when the accesses of {} take effect", place);
 }
@@ -49,4 +49,4 @@ Outcome run_with_each_line_late(const Simulator& simulator, const std::function<
   return outcome;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

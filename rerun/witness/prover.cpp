@@ -17,10 +17,8 @@
 #include "rerun/witness/each_line.h"
 #include "rerun/witness/trial.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
-
-using traces::WitnessReport;
 
 // A race that does no harm in the launch that first shows it is tried in so many launches in all.
 constexpr int kMostLaunchesTried = 4;
@@ -40,11 +38,11 @@ std::string shell_word(const std::string& word) {
 }
 
 // What makes a replay's traces show the race as its witness has it. The steps inside a vector function share a span.
-std::optional<Delay> delay_for(const traces::FindingReport& race, bool delays_first) {
+std::optional<Delay> delay_for(const FindingReport& race, bool delays_first) {
   if (!race.second || race.code == Code::VfRace || race.code == Code::SimtRace || race.code == Code::StaleCache)
     return {};
-  const traces::PartyReport& late = delays_first ? race.first : *race.second;
-  const traces::PartyReport& early = delays_first ? *race.second : race.first;
+  const PartyReport& late = delays_first ? race.first : *race.second;
+  const PartyReport& early = delays_first ? *race.second : race.first;
   if (!late.cycles || !early.cycles || (late.core == early.core && late.block != early.block)) return {};
   const bool in_flight = late.block == early.block && (late.pipe == early.pipe || late.pipe == Pipe::S);
   const uint64_t from = in_flight ? late.cycles->end : late.cycles->begin;
@@ -55,7 +53,7 @@ std::optional<Delay> delay_for(const traces::FindingReport& race, bool delays_fi
 
 std::string encoded(const WitnessReport& witness) {
   std::ostringstream text;
-  traces::write_json(text, traces::RunReport{.findings = {{.witness = witness}}});
+  write_json(text, RunReport{.findings = {{.witness = witness}}});
   return text.str();
 }
 
@@ -64,7 +62,7 @@ WitnessReport decoded(const SideProcess::End& end) {
     return {.detail = end.signal != 0 ? fmt::format("its rerun died: {}", strsignal(end.signal)) : "its rerun failed"};
   }
   std::istringstream text(end.answer);
-  return traces::read_json(text).findings.at(0).witness.value();
+  return read_json(text).findings.at(0).witness.value();
 }
 
 // Each race is tried in a fork of the run, made just after the launch that has it. So every rerun starts from the very
@@ -184,7 +182,7 @@ class Prover {
     found.witness.launch = launch_;
     if (found.witness.outcome > WitnessReport::Outcome::Masked) return found.witness;
     RaceSchedule schedule{index, found.attempt, launch_};
-    const traces::FindingReport race = machine_->resolved(findings()[index]);
+    const FindingReport race = machine_->resolved(findings()[index]);
     if (race.launch == launch_) schedule.delay = delay_for(race, attempts[found.attempt].delays_first);
     found.witness.schedule = schedule.text();
     reruns.adopt(found.rerun);
@@ -256,4 +254,4 @@ Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& opt
   return outcome;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

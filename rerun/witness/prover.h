@@ -9,7 +9,7 @@
 #include "rerun/witness/race_schedule.h"
 #include "run/session/simulation.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct WitnessOptions {
   bool wanted = false;
@@ -33,4 +33,4 @@ Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& opt
                            const std::vector<std::string>& program_arguments = {},
                            const std::function<void(Machine&)>& attach = {});
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

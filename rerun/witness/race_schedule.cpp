@@ -7,7 +7,7 @@
 
 #include "base/input_error.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 bool skip_text(std::string_view& rest, std::string_view text) {
@@ -53,4 +53,4 @@ std::string RaceSchedule::text() const {
   return fmt::format("{}:{}.{}{}{}", race, delay->block, delay->sequence, delay->in_flight ? "++" : "+", delay->cycles);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

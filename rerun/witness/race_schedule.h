@@ -7,7 +7,7 @@
 
 #include "sim/rerun.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // "race:FINDING.ATTEMPT.LAUNCH", then perhaps ":BLOCK.STEP+CYCLES", with "++" for a step that is delayed in flight.
 // Findings count in the checker's order, before suppressions. All but blocks count from 1 in the text.
@@ -22,4 +22,4 @@ struct RaceSchedule {
   std::string text() const;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,10 +7,9 @@
 
 #include "report/resolve.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
-using traces::WitnessReport;
 using Harm = WitnessReport::Outcome;
 
 constexpr size_t kElementsShown = 5;
@@ -25,8 +24,8 @@ std::string word_text(std::span<const std::byte> bytes) {
   return fmt::format("{:#010x} ({:g})", bits, number);
 }
 
-traces::ChangedOutput changes_between(const Bytes& right, const Bytes& wrong, const TensorType* type) {
-  traces::ChangedOutput output{.dtype = type != nullptr ? std::string(dtype_name(type->dtype)) : ""};
+ChangedOutput changes_between(const Bytes& right, const Bytes& wrong, const TensorType* type) {
+  ChangedOutput output{.dtype = type != nullptr ? std::string(dtype_name(type->dtype)) : ""};
   const size_t width = type != nullptr ? abi::bytes_of(type->dtype) : kWordBytes;
   for (size_t at = 0; at < right.size(); at += width) {
     const size_t size = std::min(width, right.size() - at);
@@ -76,8 +75,8 @@ const Argument* RaceTrial::tensor_of(const GlobalMemory::Allocation& allocation)
   return tensor == arguments_.end() ? nullptr : &*tensor;
 }
 
-std::vector<traces::ChangedOutput> RaceTrial::changes(const RerunEnd& from, const RerunEnd& to) const {
-  std::vector<traces::ChangedOutput> outputs;
+std::vector<ChangedOutput> RaceTrial::changes(const RerunEnd& from, const RerunEnd& to) const {
+  std::vector<ChangedOutput> outputs;
   const std::vector<GlobalMemory::Allocation*>& live = machine_.device().memory().live();
   for (size_t i = 0; i < live.size(); ++i) {
     const Argument* tensor = tensor_of(*live[i]);
@@ -100,10 +99,9 @@ bool RaceTrial::differ(const RerunEnd& one, const RerunEnd& other) const {
 void RaceTrial::describe(const RerunEnd& rerun, WitnessReport& witness) const {
   witness.outcome = Harm::Changes;
   if (rerun.completed) witness.outputs = changes(in_program_order_, rerun);
-  for (const traces::ChangedOutput& output : witness.outputs) witness.changed_bytes += output.changed_bytes;
+  for (const ChangedOutput& output : witness.outputs) witness.changed_bytes += output.changed_bytes;
   if (const Fault* fault = fault_only_in(rerun, in_program_order_)) {
-    const traces::FindingReport shown =
-        traces::resolve(hazard::Finding{*fault}, machine_.sources(), machine_.device().buffers());
+    const FindingReport shown = resolve(hazard::Finding{*fault}, machine_.sources(), machine_.device().buffers());
     witness.outcome = fault->code == Code::Deadlock ? Harm::Hangs : Harm::Faults;
     witness.detail = shown.message;
     witness.stack = shown.culprit().stack;
@@ -155,4 +153,4 @@ RaceTrial::Result RaceTrial::search(std::span<const Attempt> attempts) {
   return best;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "run/cases/case.h"
 #include "run/session/machine.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // By the time limit, or by Ctrl-C.
 bool was_cut_short(const RerunEnd& rerun);
@@ -21,7 +21,7 @@ class RaceTrial {
   RaceTrial(Machine& machine, Reruns& reruns, std::span<const Argument> arguments, std::set<BufferId> ignored = {});
 
   struct Result {
-    traces::WitnessReport witness{};
+    WitnessReport witness{};
     size_t attempt = 0;
     RerunEnd rerun{};
   };
@@ -35,8 +35,8 @@ class RaceTrial {
 
  private:
   const Argument* tensor_of(const GlobalMemory::Allocation& allocation) const;
-  std::vector<traces::ChangedOutput> changes(const RerunEnd& from, const RerunEnd& to) const;
-  void describe(const RerunEnd& rerun, traces::WitnessReport& witness) const;
+  std::vector<ChangedOutput> changes(const RerunEnd& from, const RerunEnd& to) const;
+  void describe(const RerunEnd& rerun, WitnessReport& witness) const;
 
   Machine& machine_;
   Reruns& reruns_;
@@ -45,4 +45,4 @@ class RaceTrial {
   RerunEnd in_program_order_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include "sim/chip/timing_profile.h"
 
 aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value) {
-  ascsim::driver::HostState& state = ascsim::driver::host_state();
+  ascsim::tool::HostState& state = ascsim::tool::host_state();
   if (what < ACL_DEVICE_INFO_AI_CORE_NUM || what > ACL_DEVICE_INFO_L2_SIZE) {
     return state.refuse(ACL_ERROR_INVALID_PARAM, __func__, fmt::format("unknown capability {}", int{what}));
   }

@@ -8,7 +8,7 @@
 #include "sim/core/host.h"
 #include "source/source.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 aclError refuse_graph_call(const char* call, std::string_view reason, Severity severity = Severity::Error) {
@@ -83,13 +83,13 @@ aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char* path, uint32_t /*fla
 }
 
 }  // extern "C"
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool
 
 namespace ascsim::abi {
 
 bool is_capturing(void* stream) {
   const HostLock lock;
-  return driver::host_state().capture_of(stream) != nullptr;
+  return tool::host_state().capture_of(stream) != nullptr;
 }
 
 void capture_launch(void* stream, const char* kernel, const CapturedLaunch& launch) {
@@ -99,7 +99,7 @@ void capture_launch(void* stream, const char* kernel, const CapturedLaunch& laun
     make(closure.get(), on);
     return ACL_SUCCESS;
   };
-  driver::host_state().capture_of(stream)->tasks.push_back({kernel, run});
+  tool::host_state().capture_of(stream)->tasks.push_back({kernel, run});
 }
 
 }  // namespace ascsim::abi

@@ -15,7 +15,7 @@
 #include "sim/memory/global_memory.h"
 #include "sim/memory/memory_limits.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 GlobalMemory& memory() { return host_state().device.memory(); }
@@ -264,16 +264,16 @@ float aclFloat16ToFloat(aclFloat16 value) { return static_cast<float>(std::bit_c
 aclFloat16 aclFloatToFloat16(float value) { return std::bit_cast<aclFloat16>(half(value)); }
 
 }  // extern "C"
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool
 
 namespace ascsim::abi {
 
 void* allocate_host_mapped(size_t bytes) {
   const HostLock lock;
-  if (driver::check_size("GmAlloc", bytes) != ACL_SUCCESS) return nullptr;
-  return driver::allocate("GmAlloc", bytes, GlobalMemory::Contents::UndefinedUntilChanged);
+  if (tool::check_size("GmAlloc", bytes) != ACL_SUCCESS) return nullptr;
+  return tool::allocate("GmAlloc", bytes, GlobalMemory::Contents::UndefinedUntilChanged);
 }
 
-void free_host_mapped(void* data) { driver::release("GmFree", data); }
+void free_host_mapped(void* data) { tool::release("GmFree", data); }
 
 }  // namespace ascsim::abi

@@ -9,7 +9,7 @@
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 Handle* HostState::find(const void* handle, Handle::Kind kind) const {
   const auto found = handles.find(handle);
@@ -225,4 +225,4 @@ aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent
 }
 
 }  // extern "C"
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include <system_error>
 #include <utility>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct ForkChannel::Header {
   pid_t process;
@@ -70,4 +70,4 @@ ForkChannel::News ForkChannel::collect(int seconds) {
   return news;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class ForkChannel {
  public:
@@ -39,4 +39,4 @@ class ForkChannel {
   std::array<int, 2> lifeline_{};  // a pipe, which hangs up once every process has ended or called exec
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -13,7 +13,7 @@
 #include "sim/core/host.h"
 #include "sim/core/signals.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr int kSecondsForForksToEnd = 2;
@@ -131,4 +131,4 @@ const std::string& Host::unwritten_argument() const { return state_->unwritten_a
 
 const std::vector<std::string>& Host::unchecked() const { return state_->unchecked; }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 #include "run/acl/fork_channel.h"
 #include "sim/device.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct HostState;
 
@@ -62,4 +62,4 @@ class Host {
   std::unique_ptr<HostState> state_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

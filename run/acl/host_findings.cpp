@@ -11,7 +11,7 @@
 #include "sim/core/host.h"
 #include "sim/memory/origins.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 void HostState::report(Fault fault) {
   report_in_host(std::move(fault));
@@ -52,20 +52,20 @@ void HostState::deliver_test_messages(size_t first) const {
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool
 
 namespace ascsim::abi {
 
 bool set_test_failer(void (*fail)(const char* file, int line, const char* text)) {
-  driver::host_state().fail_test = fail;
+  tool::host_state().fail_test = fail;
   return true;
 }
 
 void count_tests(const TestCounts& counts) {
   if (counts.passed_or_failed > 0) return;
-  const std::string tests = traces::counted(counts.all, "test");
+  const std::string tests = tool::counted(counts.all, "test");
   const int filtered = counts.all - counts.skipped - counts.disabled;
-  driver::host_state().unchecked = {
+  tool::host_state().unchecked = {
       counts.all == 0 ? "no test ran: the program has none"
       : filtered == counts.all
           ? fmt::format("no test ran: the filter selects none of the program's {}", tests)

@@ -20,7 +20,7 @@
 #include "sim/memory/global_memory.h"
 #include "sim/memory/mapping.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct GraphTask {
   std::string name;
@@ -120,4 +120,4 @@ void run_exit_handlers(Ending ending);
 // For a copy that host code makes by itself.
 void check_memcpy_to_host(const void* from, size_t count);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include "sim/core/host.h"
 #include "sim/memory/global_memory.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr int64_t kMaxBlocks = 65535;
@@ -123,25 +123,25 @@ bool run_launch(HostState& state, const abi::HostLaunch& launch) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool
 
 namespace ascsim::abi {
 
 void launch(const HostLaunch& launch) {
   if (!in_host_code()) unsupported("a launch from inside a kernel");
   const HostLock lock;
-  driver::HostState& state = driver::host_state();
-  driver::require_compiled_key(state, driver::key_of(state, launch));
-  driver::note_arguments(state, launch);
-  if (const aclError error = driver::check_launch(state, launch)) {
-    for (auto* allocation : std::exchange(state.latest_arguments, {})) driver::excuse_unwritten(*allocation);
+  tool::HostState& state = tool::host_state();
+  tool::require_compiled_key(state, tool::key_of(state, launch));
+  tool::note_arguments(state, launch);
+  if (const aclError error = tool::check_launch(state, launch)) {
+    for (auto* allocation : std::exchange(state.latest_arguments, {})) tool::excuse_unwritten(*allocation);
     state.launch_error = error;
     return;
   }
   bool goes_on = false;
   state.test_messages.clear();
   try {
-    goes_on = driver::run_launch(state, launch);
+    goes_on = tool::run_launch(state, launch);
   } catch (...) {
     state.driver_failure = std::current_exception();
   }
@@ -152,11 +152,11 @@ void launch(const HostLaunch& launch) {
 
 void set_tiling_key(uint64_t key) {
   const HostLock lock;
-  driver::host_state().tiling_key = key;
+  tool::host_state().tiling_key = key;
 }
 
 Platform platform() {
-  const DeviceOptions& options = driver::host_state().device.options();
+  const DeviceOptions& options = tool::host_state().device.options();
   return {options.cores != 0 ? options.cores : options.chip->vector_cores,
           static_cast<uint64_t>(options.chip->ub_bytes), options.chip->is_950()};
 }

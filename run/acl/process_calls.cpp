@@ -20,7 +20,7 @@
 #include "sim/core/host.h"
 #include "sim/core/host_threads.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // Returns only in a forked process, which may go on to run another program.
@@ -175,4 +175,4 @@ int __wrap_sigprocmask(int how, const sigset_t* signals, sigset_t* before) {
 }
 
 }  // extern "C"
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

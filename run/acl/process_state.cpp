@@ -13,7 +13,7 @@
 #include <string>
 #include <tuple>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // Above those that a program would choose for itself.
@@ -106,4 +106,4 @@ void ProcessState::detach() const {
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

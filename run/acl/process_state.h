@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Descriptors, the standard streams, signal handlers and the locale, as they were before the program.
 class ProcessState {
@@ -40,4 +40,4 @@ class ProcessState {
 
 std::set<int> open_descriptors();
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -9,7 +9,7 @@
 #include "run/cases/argument_reader.h"
 
 // A flag is turned into the JSON that a case would hold, so that one reader gives both their meaning.
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using nlohmann::json;
@@ -125,4 +125,4 @@ std::pair<std::string, std::string> split_named_file(const std::string& option, 
   return named;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

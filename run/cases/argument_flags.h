@@ -7,7 +7,7 @@
 
 #include "run/cases/case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Each of these throws InputError.
 
@@ -21,4 +21,4 @@ void set_tolerances(std::optional<double> rtol, std::optional<double> atol, Case
 // `NAME=FILE`, as given to `option`.
 std::pair<std::string, std::string> split_named_file(const std::string& option, const std::string& flag);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -20,7 +20,7 @@ const std::initializer_list<std::string_view> kTensorKeys = {"dtype", "shape",  
 
 DType read_dtype(const JsonNode& node) {
   if (const auto dtype = dtype_named(node.text())) return *dtype;
-  node.refuse(fmt::format("unknown dtype `{}`; the dtypes are {}", traces::printable(node.text()), all_dtype_names()));
+  node.refuse(fmt::format("unknown dtype `{}`; the dtypes are {}", printable(node.text()), all_dtype_names()));
 }
 
 Shape read_shape(const JsonNode& node) {
@@ -138,7 +138,7 @@ std::string read_identifier(const JsonNode& node) {
   const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
       !std::all_of(name.begin(), name.end(), is_letter)) {
-    node.refuse(fmt::format("`{}` is not a C++ identifier", traces::printable(name)));
+    node.refuse(fmt::format("`{}` is not a C++ identifier", printable(name)));
   }
   return name;
 }
@@ -183,7 +183,7 @@ Argument read_unnamed_argument(const JsonNode& node, const std::string& name, co
     node.allow_keys({"name", "alias"});
     const Argument* tensor = into.tensor_named(alias->text());
     if (tensor == nullptr) {
-      alias->refuse(fmt::format("no earlier tensor is named `{}`", traces::printable(alias->text())));
+      alias->refuse(fmt::format("no earlier tensor is named `{}`", printable(alias->text())));
     }
     return {.kind = Kind::Alias, .name = name, .data = {tensor->data.type}, .refers_to = {tensor->name}};
   }
@@ -235,7 +235,7 @@ void read_argument(const JsonNode& node, const fs::path& folder, Case& into) {
     const bool is_unique = argument.kind == Argument::Kind::Workspace || argument.kind == Argument::Kind::Tiling;
     if (is_unique && earlier.kind == argument.kind) node.refuse("a kernel has at most one workspace and one tiling");
     if (earlier.name == argument.name) {
-      node.refuse(fmt::format("there are two arguments named `{}`", traces::printable(argument.name)));
+      node.refuse(fmt::format("there are two arguments named `{}`", printable(argument.name)));
     }
   }
   into.arguments.push_back(std::move(argument));
@@ -251,4 +251,4 @@ void read_output(const JsonNode& node, const std::string& name, const fs::path& 
                           {read_tolerance(node, "rtol"), read_tolerance(node, "atol")}});
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include "run/cases/case.h"
 #include "run/cases/json_node.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Files are relative to `folder`. Each of these throws InputError.
 
@@ -20,4 +20,4 @@ void read_argument(const JsonNode& node, const std::filesystem::path& folder, Ca
 // Appends to the case's outputs. In the kernel form, the arguments must have been read.
 void read_output(const JsonNode& node, const std::string& name, const std::filesystem::path& folder, Case& into);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

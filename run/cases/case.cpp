@@ -1,6 +1,6 @@
 #include "run/cases/case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 const Argument* Case::tensor_named(const std::string& tensor) const {
   for (const Argument& argument : arguments) {
@@ -28,4 +28,4 @@ std::vector<std::filesystem::path> Case::files() const {
   return all;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -15,7 +15,7 @@
 #include "tensor/compare.h"
 #include "tensor/tensor_spec.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 inline constexpr uint64_t kCaseFormat = 1;
 inline constexpr uint64_t kMaxBlocks = 65535;
@@ -47,7 +47,7 @@ struct ExpectedOutput {
   Tolerance tolerance{};
   // Compares by other rules, in place of the two above. It is given any argument by name.
   using ViewOf = std::function<TensorView(const std::string&)>;
-  std::function<traces::OutputReport(const ViewOf&)> judge{};
+  std::function<OutputReport(const ViewOf&)> judge{};
 };
 
 // What is left empty matches anything.
@@ -108,7 +108,7 @@ struct Case {
   std::vector<std::string> unchecked{};
   std::string auto_sync_source{};
   std::string skipped{};  // why a suite need not run it
-  std::optional<traces::CallReport> vendor_call{};
+  std::optional<CallReport> vendor_call{};
 
   std::shared_ptr<const void> scratch_files{};  // data that was made for it, and goes with its last copy
 
@@ -118,4 +118,4 @@ struct Case {
   std::vector<std::filesystem::path> files() const;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "run/cases/argument_reader.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -23,7 +23,7 @@ Enum read_choice(const JsonNode& node, std::initializer_list<Enum> choices) {
     if (hazard::name_of(choice) == node.text()) return choice;
     names.append(names.empty() ? "" : ", ").append(hazard::name_of(choice));
   }
-  node.refuse(fmt::format("expected one of {}, not `{}`", names, traces::printable(node.text())));
+  node.refuse(fmt::format("expected one of {}, not `{}`", names, printable(node.text())));
 }
 
 ExpectedFinding read_finding(const JsonNode& node) {
@@ -151,12 +151,12 @@ const Chip& chip_named(const std::string& name) {
   if (const Chip* chip = find_part(name)) return *chip;
   std::string names;
   for (const Chip& chip : all_chips()) names.append(names.empty() ? "" : ", ").append(chip.name);
-  throw InputError(fmt::format("unknown chip `{}`; the chips are {}", traces::printable(name), names));
+  throw InputError(fmt::format("unknown chip `{}`; the chips are {}", printable(name), names));
 }
 
 Code read_code(const JsonNode& node) {
   if (const auto code = hazard::code_named(node.text())) return *code;
-  node.refuse(fmt::format("unknown code `{}`; `ascsim explain` lists the codes", traces::printable(node.text())));
+  node.refuse(fmt::format("unknown code `{}`; `ascsim explain` lists the codes", printable(node.text())));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

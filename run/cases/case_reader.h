@@ -7,7 +7,7 @@
 #include "run/cases/case.h"
 #include "run/cases/json_node.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Each of these throws InputError.
 
@@ -22,4 +22,4 @@ std::string case_name(const std::filesystem::path& file);
 const Chip& chip_named(const std::string& name);
 Code read_code(const JsonNode& node);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

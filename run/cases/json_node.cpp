@@ -11,7 +11,7 @@
 #include "base/input_file.h"
 #include "base/text.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using nlohmann::json;
@@ -26,14 +26,14 @@ class StructureCheck final : public json::json_sax_t {
 
   bool key(std::string& name) override {
     if (keys_.back().insert(name).second) return true;
-    throw InputError(fmt::format("the key `{}` appears twice in one object", traces::printable(name)));
+    throw InputError(fmt::format("the key `{}` appears twice in one object", printable(name)));
   }
 
   bool parse_error(size_t /*position*/, const std::string& token, const json::exception& error) override {
     const std::string_view message = error.what();
     // Python writes these bare, and the token ends at their first letter.
     const bool is_special_number = token.ends_with('N') || token.ends_with('I');
-    throw InputError(traces::printable(message.substr(message.find("] ") + 2, kLongestMessage)) +
+    throw InputError(printable(message.substr(message.find("] ") + 2, kLongestMessage)) +
                      (is_special_number ? R"(; write NaN and Infinity as "nan" and "inf")" : ""));
   }
 
@@ -71,7 +71,7 @@ JsonNode JsonNode::parse(std::string_view text, const std::string& origin) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const std::string utf8 = JsonNode(nullptr, origin).blame([&] {
     if (text.find('\0') != std::string_view::npos) throw InputError("it is binary or UTF-16; save it as UTF-8 text");
-    std::string decoded = traces::as_utf8(text);
+    std::string decoded = as_utf8(text);
     StructureCheck check;
     json::sax_parse(decoded, &check, json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     return decoded;
@@ -91,7 +91,7 @@ JsonNode::JsonNode(const JsonNode& parent, const json& value, const std::string&
 
 void JsonNode::refuse(std::string_view cause) const {
   if (key_.empty()) throw InputError(fmt::format("{}: {}", origin_, cause));
-  throw InputError(fmt::format("{}: {}: {}", origin_, traces::printable(key_.substr(key_[0] == '.' ? 1 : 0)), cause));
+  throw InputError(fmt::format("{}: {}: {}", origin_, printable(key_.substr(key_[0] == '.' ? 1 : 0)), cause));
 }
 
 void JsonNode::require(bool holds, std::string_view kind) const {
@@ -158,7 +158,7 @@ void JsonNode::allow_keys(std::initializer_list<std::string_view> keys,
   known.emplace_back("notes");
   for (const auto& [key, value] : members()) {
     if (std::find(known.begin(), known.end(), key) != known.end()) continue;
-    refuse(fmt::format("unknown key `{}`; the keys here are {}", traces::printable(key), fmt::join(known, ", ")));
+    refuse(fmt::format("unknown key `{}`; the keys here are {}", printable(key), fmt::join(known, ", ")));
   }
 }
 
@@ -190,4 +190,4 @@ std::vector<std::pair<std::string, JsonNode>> JsonNode::members_at(const std::st
 
 std::string JsonNode::text_at(const std::string& key) const { return find(key) ? at(key).text() : ""; }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

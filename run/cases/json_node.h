@@ -16,7 +16,7 @@
 #include "base/input_error.h"
 #include "tensor/dtype.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class JsonNode {
  public:
@@ -76,4 +76,4 @@ class JsonNode {
   std::string key_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

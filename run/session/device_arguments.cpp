@@ -5,7 +5,7 @@
 
 #include "sim/memory/origins.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using Contents = GlobalMemory::Contents;
@@ -95,4 +95,4 @@ Tensor DeviceArguments::read(const std::string& name) const {
   return {tensor.type, Bytes(tensor.data.begin(), tensor.data.end())};
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

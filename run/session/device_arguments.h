@@ -10,7 +10,7 @@
 #include "run/cases/case.h"
 #include "sim/memory/global_memory.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 inline constexpr int64_t kReservedWorkspaceBytes = int64_t{16} << 20;
 
@@ -37,4 +37,4 @@ class DeviceArguments {
   uint8_t* workspace_ = nullptr;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

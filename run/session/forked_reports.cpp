@@ -9,14 +9,14 @@
 #include "run/session/machine.h"
 #include "sim/core/host.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
-void ForkedReports::pass_on(Machine& machine, std::span<const traces::LaunchReport> launches,
+void ForkedReports::pass_on(Machine& machine, std::span<const LaunchReport> launches,
                             const std::set<std::string>& unchecked, const std::optional<Stop>& stop) {
   const bool is_forked = in_forked_program();
   // A static constructor may launch before the sources are known.
   if (is_forked && !machine.has_sources()) return;
-  traces::RunReport news;
+  RunReport news;
   const std::vector<hazard::Finding>& findings = machine.checker().findings();
   known_counts_.resize(findings.size());
   for (size_t i = 0; i < findings.size(); ++i) {
@@ -27,22 +27,22 @@ void ForkedReports::pass_on(Machine& machine, std::span<const traces::LaunchRepo
   if (!is_forked) return;
   news.launches.assign(new_launches.begin(), new_launches.end());
   news.unchecked.assign(unchecked.begin(), unchecked.end());
-  if (stop) news.stop = traces::resolve(*stop, machine.sources(), machine.device().buffers());
+  if (stop) news.stop = resolve(*stop, machine.sources(), machine.device().buffers());
   std::ostringstream text;
-  traces::write_json(text, news);
+  write_json(text, news);
   machine.host().forks().send_report(text.str());
 }
 
-void add_forked_reports(const ForkChannel::News& news, traces::RunReport& report) {
+void add_forked_reports(const ForkChannel::News& news, RunReport& report) {
   const auto add_unchecked = [&all = report.unchecked](const std::string& cause) {
     if (std::find(all.begin(), all.end(), cause) == all.end()) all.push_back(cause);
   };
   bool was_cut_short = !news.unchecked.empty();
   for (const std::string& text : news.reports) {
     std::istringstream in(text);
-    traces::RunReport part = traces::read_json(in);
+    RunReport part = read_json(in);
     report.launches.insert(report.launches.end(), part.launches.begin(), part.launches.end());
-    for (traces::FindingReport& finding : part.findings) {
+    for (FindingReport& finding : part.findings) {
       finding.launch = static_cast<uint32_t>(std::max<size_t>(report.launches.size(), 1) - 1);
       report.findings.push_back(std::move(finding));
     }
@@ -57,4 +57,4 @@ void add_forked_reports(const ForkChannel::News& news, traces::RunReport& report
   if (was_cut_short) report.program_exit = 0;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

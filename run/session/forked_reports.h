@@ -12,14 +12,14 @@
 #include "report/report.h"
 #include "run/acl/fork_channel.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class Machine;
 
 class ForkedReports {
  public:
   // After each launch, finding or stop, in any process. A forked one sends what is new since the last call.
-  void pass_on(Machine& machine, std::span<const traces::LaunchReport> launches, const std::set<std::string>& unchecked,
+  void pass_on(Machine& machine, std::span<const LaunchReport> launches, const std::set<std::string>& unchecked,
                const std::optional<Stop>& stop);
 
  private:
@@ -28,6 +28,6 @@ class ForkedReports {
 };
 
 // Their launches come after those of the first process.
-void add_forked_reports(const ForkChannel::News& news, traces::RunReport& report);
+void add_forked_reports(const ForkChannel::News& news, RunReport& report);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -4,7 +4,7 @@
 
 #include "compile/checkout/layout.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 InputKind kind_of(const Case& given) {
   if (given.vendor_call) return InputKind::OperatorFolder;
@@ -28,4 +28,4 @@ std::string_view name_of(InputKind kind) {
   return {};
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 
 #include "run/cases/case.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 enum class InputKind : uint8_t {
   Source,
@@ -23,4 +23,4 @@ InputKind kind_of(const Case& given);
 // "a kernel binary"
 std::string_view name_of(InputKind kind);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "run/session/missing_key.h"
 #include "sim/core/host.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // Whether the latest launch had an instruction that the machine would not carry out.
@@ -63,7 +63,7 @@ LaunchResult Machine::launch(const LaunchRequest& request) {
   const auto missing = missing_key(request.kernel);
   if (missing && result.completed) missing_keys_.insert(*missing);
   if (missing || !result.completed || refused_work(checker_)) host_.excuse_unwritten_bytes();
-  launches_.push_back(traces::report_of(result));
+  launches_.push_back(report_of(result));
   if (!stop_) stop_ = result.stop;
   tell_parent();
   if (after_launch_) after_launch_();
@@ -74,25 +74,25 @@ void Machine::tell_parent() {
   forked_reports_.pass_on(*this, launches_, missing_keys_, stop_ ? stop_ : device_.host_stop());
 }
 
-traces::FindingReport Machine::resolved(const hazard::Finding& finding) {
-  traces::FindingReport report = traces::resolve(finding, sources(), device_.buffers(), &times_);
+FindingReport Machine::resolved(const hazard::Finding& finding) {
+  FindingReport report = resolve(finding, sources(), device_.buffers(), &times_);
   if (!finding.second || finding.code == Code::SimtRace) return report;
   // A sync of pipes or cores goes beside a SIMT call, never among its threads.
   hazard::Finding between_calls = finding;
-  const auto step_out = [&](Party& party, traces::PartyReport& shown) {
+  const auto step_out = [&](Party& party, PartyReport& shown) {
     const SiteId call = checker_.thread_call_of(finding.launch, party.issue);
-    if (call != party.issue.site) shown.call = traces::stack_of(call, sources());
+    if (call != party.issue.site) shown.call = stack_of(call, sources());
     if (!shown.call.empty()) party.issue.site = call;
     return !shown.call.empty();
   };
   const bool first_moved = step_out(between_calls.first, report.first);
   if ((step_out(*between_calls.second, *report.second) || first_moved) && report.fix)
-    report.fix = traces::fix_for(between_calls, sources());
+    report.fix = fix_for(between_calls, sources());
   return report;
 }
 
-std::vector<traces::FindingReport> Machine::findings_of_launch() {
-  std::vector<traces::FindingReport> met;
+std::vector<FindingReport> Machine::findings_of_launch() {
+  std::vector<FindingReport> met;
   // A static constructor may launch before the sources are known.
   if (!sources_) return met;
   for (size_t i = 0; i < checker_.findings().size(); ++i) {
@@ -104,17 +104,17 @@ std::vector<traces::FindingReport> Machine::findings_of_launch() {
   return met;
 }
 
-void Machine::report_to(traces::RunReport& report) {
+void Machine::report_to(RunReport& report) {
   host_.end();
   report.launches = launches_;
   report.unchecked.insert(report.unchecked.end(), missing_keys_.begin(), missing_keys_.end());
   if (critical_path_) report.critical_paths = critical_path_->reports(sources());
   for (const hazard::Finding& finding : checker_.findings()) report.findings.push_back(resolved(finding));
   if (const std::optional<Stop>& stop = stop_ ? stop_ : device_.host_stop()) {
-    report.stop = traces::resolve(*stop, sources(), device_.buffers());
+    report.stop = resolve(*stop, sources(), device_.buffers());
   }
   if (!report.stop) report.unchecked.insert(report.unchecked.end(), host_.unchecked().begin(), host_.unchecked().end());
   add_forked_reports(host_.news_of_forks(), report);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -16,7 +16,7 @@
 #include "run/session/forked_reports.h"
 #include "traces/critical_path.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // One exists at a time.
 class Machine {
@@ -41,27 +41,27 @@ class Machine {
 
   LaunchResult launch(const LaunchRequest& request);
   void after_each_launch(std::function<void()> action) { after_launch_ = std::move(action); }
-  traces::FindingReport resolved(const hazard::Finding& finding);
+  FindingReport resolved(const hazard::Finding& finding);
   // Those that the latest launch met, each at the severity that it had there.
-  std::vector<traces::FindingReport> findings_of_launch();
+  std::vector<FindingReport> findings_of_launch();
   // Ends the host code. Adds the launches, the findings and the stop, with those of forked processes.
-  void report_to(traces::RunReport& report);
+  void report_to(RunReport& report);
 
  private:
   void tell_parent();
 
   KernelBinary binary_;
-  traces::FindingTimes times_;
-  std::optional<traces::CriticalPath> critical_path_;
+  FindingTimes times_;
+  std::optional<CriticalPath> critical_path_;
   hazard::Checker checker_;
   Device device_;
   Host host_;
   std::optional<DwarfSourceMap> sources_;
-  std::vector<traces::LaunchReport> launches_;
+  std::vector<LaunchReport> launches_;
   std::set<std::string> missing_keys_;
   std::optional<Stop> stop_;
   ForkedReports forked_reports_;
   std::function<void()> after_launch_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

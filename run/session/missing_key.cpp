@@ -8,7 +8,7 @@
 
 #include "ascsim/host_abi.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 // Of all the blocks of a launch.
@@ -37,18 +37,18 @@ std::optional<std::string> missing_key(const std::string& kernel) {
                      fmt::join(shown, ", "), shown.size() < log.tested.size() ? ", ..." : "");
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool
 
 namespace ascsim::abi {
 
 void test_tiling_key(uint64_t actual, uint64_t tested) {
-  driver::KeyTestLog& log = driver::key_test_log();
+  tool::KeyTestLog& log = tool::key_test_log();
   log.has_code = log.has_code || actual == tested;
   if (log.has_code) return;
   log.actual = actual;
   log.tested.insert(tested);
 }
 
-void accept_any_tiling_key() { driver::key_test_log().has_code = true; }
+void accept_any_tiling_key() { tool::key_test_log().has_code = true; }
 
 }  // namespace ascsim::abi

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Call it before each launch.
 void forget_key_tests();
@@ -13,4 +13,4 @@ void forget_key_tests();
 // A sentence for RunReport::unchecked, if the launch since then tested its key and had no code for it.
 std::optional<std::string> missing_key(const std::string& kernel);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

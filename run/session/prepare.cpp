@@ -11,7 +11,7 @@
 #include "compile/checkout/unit_suite.h"
 #include "run/cases/case_reader.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -32,8 +32,7 @@ const op::Operator& find_operator(std::span<const op::Operator> operators, const
     if (port.name == name) return port;
     names.push_back(port.name);
   }
-  throw InputError(
-      fmt::format("unknown operator `{}`; the operators are {}", traces::printable(name), fmt::join(names, ", ")));
+  throw InputError(fmt::format("unknown operator `{}`; the operators are {}", printable(name), fmt::join(names, ", ")));
 }
 
 // Leaves the inputs loaded, since a port may read their values.
@@ -44,8 +43,8 @@ op::Plan ask_port(const op::Operator& port, Case& given) {
         fmt::format("{} runs on {}, not on {}", port.name, fmt::join(port.chips, " and "), given.chip->name));
   }
   if (call.strategy && !contains(port.strategies, *call.strategy)) {
-    throw InputError(fmt::format("unknown strategy `{}`; those of {} are {}", traces::printable(*call.strategy),
-                                 port.name, fmt::join(port.strategies, ", ")));
+    throw InputError(fmt::format("unknown strategy `{}`; those of {} are {}", printable(*call.strategy), port.name,
+                                 fmt::join(port.strategies, ", ")));
   }
   int64_t total = 0;
   for (const auto& [name, spec] : call.inputs) total += spec.type.bytes();
@@ -91,8 +90,8 @@ void check_expected_output(const ExpectedOutput& expected, const op::Plan& plan)
     throw InputError(fmt::format("outputs.{}: the case expects {}, but the operator gives {}", expected.name,
                                  wanted.text(), given.text()));
   }
-  throw InputError(fmt::format("unknown output `{}`; the operator gives {}", traces::printable(expected.name),
-                               fmt::join(names, ", ")));
+  throw InputError(
+      fmt::format("unknown output `{}`; the operator gives {}", printable(expected.name), fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -192,4 +191,4 @@ void require_within_limits(const Case& given) {
   require_total_within_limit(total);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include "run/cases/case.h"
 #include "run/session/run_options.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // Each of these throws InputError.
 
@@ -32,4 +32,4 @@ void credit_operator_build(Case& given);
 
 void require_within_limits(const Case& given);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

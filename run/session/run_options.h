@@ -8,7 +8,7 @@
 
 #include "sim/device.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct RunOptions {
   const Chip* chip = nullptr;
@@ -31,4 +31,4 @@ struct RunOptions {
   double timeout = 0;  // seconds of simulation; 0 for no limit
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -14,7 +14,7 @@
 #include "run/session/unwritten_outputs.h"
 #include "sim/memory/memory_limits.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -73,7 +73,7 @@ void check_arguments(std::span<const Argument> all, const Entry& entry) {
   }
   if (arguments.size() != declared.size()) {
     throw InputError(fmt::format("{}({}) takes {}, but is given {}{}", entry.name, fmt::join(declared, ", "),
-                                 traces::counted(declared.size(), "argument"), arguments.size(),
+                                 counted(declared.size(), "argument"), arguments.size(),
                                  arguments.empty() ? "; give them with --arg or in a case" : ""));
   }
   for (size_t i = 0; i < arguments.size(); ++i) {
@@ -195,13 +195,13 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
                    .chip = std::string(plan_.chip->name),
                    .auto_sync = plan_.auto_sync.value_or(false),
                    .werror = plan_.werror}};
-  traces::RunReport& report = outcome.report;
+  RunReport& report = outcome.report;
   std::error_code missing;
   const bool has_file = manifest_.sources.empty() || std::filesystem::is_regular_file(plan_.origin, missing);
   report.file = has_file ? plan_.origin : manifest_.sources.front().string();
   report.call = plan_.vendor_call;
   report.unchecked = plan_.unchecked;
-  report.auto_sync_source = plan_.auto_sync ? plan_.auto_sync_source : traces::kDefaultSource;
+  report.auto_sync_source = plan_.auto_sync ? plan_.auto_sync_source : kDefaultSource;
   report.warnings = manifest_.warnings;
   report.warnings.insert(report.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
   if (unsupported_) {
@@ -225,7 +225,7 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     if (!loaded) return {std::move(report)};
   }
   outcome.machine->report_to(report);
-  if (!loaded && !report.stop && report.verdict() != traces::Verdict::Failed) {
+  if (!loaded && !report.stop && report.verdict() != Verdict::Failed) {
     report.failures.emplace_back("a static constructor ended the run before any launch");
   }
   if (is_program()) report_idle_program(*outcome.machine, report);
@@ -262,16 +262,16 @@ void Simulator::run_program(Outcome& outcome) const {
 }
 
 std::vector<Host::TestMessage> Simulator::test_messages(Machine& machine) const {
-  std::vector<traces::FindingReport> findings = machine.findings_of_launch();
-  traces::merge_repeats(findings);
+  std::vector<FindingReport> findings = machine.findings_of_launch();
+  merge_repeats(findings);
   if (excuse_) std::erase_if(findings, excuse_);
-  traces::group_by_cause(findings);
+  group_by_cause(findings);
   std::vector<Host::TestMessage> messages;
-  for (const traces::FindingReport& finding : findings) {
-    const traces::CallStack& stack = (finding.second ? *finding.second : finding.first).stack;
-    const traces::CodeLine place = stack.empty() ? traces::CodeLine{} : stack.front();
+  for (const FindingReport& finding : findings) {
+    const CallStack& stack = (finding.second ? *finding.second : finding.first).stack;
+    const CodeLine place = stack.empty() ? CodeLine{} : stack.front();
     const bool fails = finding.severity == Severity::Error || (plan_.werror && finding.severity == Severity::Warning);
-    messages.push_back({place.file, place.line, traces::text_of(finding), fails});
+    messages.push_back({place.file, place.line, text_of(finding), fails});
   }
   return messages;
 }
@@ -290,4 +290,4 @@ void Simulator::launch_bare_kernel(Outcome& outcome) const {
   if (request.blocks == 0 || machine.launch(request).completed) outcome.arguments = std::move(arguments);
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,10 +12,10 @@
 #include "run/session/machine.h"
 #include "run/session/run_options.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Outcome {
-  traces::RunReport report{};
+  RunReport report{};
   std::unique_ptr<Machine> machine{};          // null if the source needs something that is not modelled
   std::optional<DeviceArguments> arguments{};  // of a bare kernel that ran to its end
   bool program_exited = false;                 // by itself, with a status
@@ -41,7 +41,7 @@ class Simulator {
   void make_strict() { plan_.strict = true; }
 
   // Findings that this accepts fail no test of a GoogleTest program. They stay in the report.
-  using Excuse = std::function<bool(const traces::FindingReport&)>;
+  using Excuse = std::function<bool(const FindingReport&)>;
   void excuse(Excuse accepts) { excuse_ = std::move(accepts); }
 
   // Loads the binary afresh, and calls `attach` before it is launched. An earlier outcome must have let go of its
@@ -67,4 +67,4 @@ class Simulator {
 // What `ascsim cc` and a run both compile with.
 CompileOptions compile_options_of(const Case& given, const RunOptions& options);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

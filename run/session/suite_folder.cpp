@@ -10,7 +10,7 @@
 #include "base/input_error.h"
 #include "compile/checkout/unit_suite.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -71,4 +71,4 @@ void SuiteFolder::copy_from(const OperatorFolder& folder, const SourceTexts& sou
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include "compile/checkout/layout.h"
 #include "compile/manifest.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 class SuiteFolder {
  public:
@@ -25,4 +25,4 @@ class SuiteFolder {
   std::filesystem::path root_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr const char* kWhereToLook = "check the sizes, the block count and the tiling key that lead to its store";
@@ -20,8 +20,8 @@ BufferId allocation_named(const std::deque<BufferInfo>& buffers, const std::stri
 }
 
 // A store that was refused has been reported, and the output that it leaves unwritten goes under that finding.
-void blame_refused_store(traces::RunReport& report, traces::FindingReport& unwritten) {
-  for (traces::FindingReport& finding : report.findings) {
+void blame_refused_store(RunReport& report, FindingReport& unwritten) {
+  for (FindingReport& finding : report.findings) {
     const bool missed = finding.code == Code::OutOfBounds && finding.buffer == unwritten.buffer;
     const bool was_refused = finding.code == Code::BadArgument && finding.first.api.starts_with("DataCopy");
     if (finding.severity != Severity::Error || (!missed && !was_refused)) continue;
@@ -33,7 +33,7 @@ void blame_refused_store(traces::RunReport& report, traces::FindingReport& unwri
 
 }  // namespace
 
-void report_unwritten_outputs(const Case& plan, Machine& machine, traces::RunReport& report) {
+void report_unwritten_outputs(const Case& plan, Machine& machine, RunReport& report) {
   const hazard::Checker& checker = machine.checker();
   const auto allocation_of = [&](const Argument& argument) {
     return allocation_named(machine.device().buffers(), argument.name);
@@ -56,22 +56,22 @@ void report_unwritten_outputs(const Case& plan, Machine& machine, traces::RunRep
                                                   : is_expected || !checker.has_touched(allocation_of(tensor));
     if (!is_output) continue;
     const bool may_be_unused = wrote_any && !is_expected;
-    traces::FindingReport finding{.code = Code::Uninitialised,
-                                  .severity = may_be_unused ? Severity::Warning : Severity::Error,
-                                  .memory = Space::GM,
-                                  .message = fmt::format("the kernel writes no byte of output `{}`", tensor.name),
-                                  .buffer = tensor.name,
-                                  .bytes = {0, tensor.data.type.bytes()},
-                                  .help = kWhereToLook};
+    FindingReport finding{.code = Code::Uninitialised,
+                          .severity = may_be_unused ? Severity::Warning : Severity::Error,
+                          .memory = Space::GM,
+                          .message = fmt::format("the kernel writes no byte of output `{}`", tensor.name),
+                          .buffer = tensor.name,
+                          .bytes = {0, tensor.data.type.bytes()},
+                          .help = kWhereToLook};
     if (!plan.vendor_call && !plan.call && !is_expected) finding.help += "; if it is no output, give it data";
     blame_refused_store(report, finding);
     report.findings.push_back(std::move(finding));
   }
 }
 
-void report_idle_program(Machine& machine, traces::RunReport& report) {
+void report_idle_program(Machine& machine, RunReport& report) {
   const std::string& name = machine.host().unwritten_argument();
-  if (name.empty() || report.verdict() != traces::Verdict::Passed) return;
+  if (name.empty() || report.verdict() != Verdict::Passed) return;
   const std::deque<BufferInfo>& buffers = machine.device().buffers();
   for (BufferId buffer = 0; buffer < buffers.size(); ++buffer) {
     if (buffers[buffer].space == Space::GM && machine.checker().has_written(buffer)) return;
@@ -84,4 +84,4 @@ void report_idle_program(Machine& machine, traces::RunReport& report) {
        .help = kWhereToLook});
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,17 +12,16 @@
 #include "run/cases/json_node.h"
 #include "run/suite/suppressions.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr uint64_t kBaselineFormat = 1;
 
-BaselineKey key_of(const traces::RunReport& report, const fs::path& file) {
+BaselineKey key_of(const RunReport& report, const fs::path& file) {
   const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
-  return {traces::as_utf8(fs::absolute(report.name).lexically_normal().lexically_proximate(folder).string()),
-          report.chip};
+  return {as_utf8(fs::absolute(report.name).lexically_normal().lexically_proximate(folder).string()), report.chip};
 }
 
 // Each entry's `field`.
@@ -46,52 +45,52 @@ template <class Value>
 void write_entries(const fs::path& file, const std::string& field, const std::map<BaselineKey, Value>& entries) {
   nlohmann::json cases = nlohmann::json::array();
   for (const auto& [key, value] : entries) cases.push_back({{"case", key.first}, {"chip", key.second}, {field, value}});
-  traces::OutputFile out(file);
+  OutputFile out(file);
   out.write(nlohmann::json{{"format", kBaselineFormat}, {"baseline", field}, {"cases", cases}}.dump(2) + "\n");
   out.commit();
 }
 
-bool ran_to_end(const traces::RunReport& report) {
+bool ran_to_end(const RunReport& report) {
   return report.input_error.empty() && !report.stop && !report.launches.empty() &&
          std::all_of(report.launches.begin(), report.launches.end(),
-                     [](const traces::LaunchReport& launch) { return launch.completed; });
+                     [](const LaunchReport& launch) { return launch.completed; });
 }
 
-uint64_t total_cycles(const traces::RunReport& report) {
+uint64_t total_cycles(const RunReport& report) {
   uint64_t cycles = 0;
-  for (const traces::LaunchReport& launch : report.launches) cycles += launch.cycles;
+  for (const LaunchReport& launch : report.launches) cycles += launch.cycles;
   return cycles;
 }
 
-bool can_be_known(const traces::FindingReport& finding) { return !finding.expected && !ends_run(finding.code); }
+bool can_be_known(const FindingReport& finding) { return !finding.expected && !ends_run(finding.code); }
 
-std::string frames_text(std::span<const traces::CodeLine> frames) {
+std::string frames_text(std::span<const CodeLine> frames) {
   std::string text;
-  for (const traces::CodeLine& frame : frames) {
+  for (const CodeLine& frame : frames) {
     std::string code = frame.text.substr(0, frame.text.find("//"));
     std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
-    text += fmt::format(" @ {} `{}`", traces::as_utf8(fs::path(frame.file).filename().string()), code);
+    text += fmt::format(" @ {} `{}`", as_utf8(fs::path(frame.file).filename().string()), code);
   }
   return text;
 }
 
-std::string access_text(const traces::PartyReport& party) {
+std::string access_text(const PartyReport& party) {
   return fmt::format("{} {}{}", name_of(party.pipe), party.api, frames_text(party.stack));
 }
 
 // A race's entry names its buffer, so that it excuses no race on another. Buffers that one helper declares share a
 // name, and differ in its callers.
-std::string entry_for(const traces::FindingReport& finding) {
+std::string entry_for(const FindingReport& finding) {
   const std::string buffer = raced_buffer(finding);
   if (buffer.empty()) return fingerprint_of(finding);
-  const traces::CallStack declared = declaration_of_raced_buffer(finding);
+  const CallStack declared = declaration_of_raced_buffer(finding);
   const std::string callers = declared.empty() ? "" : frames_text(std::span(declared).subspan(1));
-  return fmt::format("{} on `{}`{}", fingerprint_of(finding), traces::as_utf8(buffer), callers);
+  return fmt::format("{} on `{}`{}", fingerprint_of(finding), as_utf8(buffer), callers);
 }
 
 }  // namespace
 
-std::string fingerprint_of(const traces::FindingReport& finding) {
+std::string fingerprint_of(const FindingReport& finding) {
   std::string text = fmt::format("{} {}", hazard::name_of(finding.severity), hazard::name_of(finding.code));
   if (finding.hazard) text += fmt::format(" {}", hazard::name_of(*finding.hazard));
   text += ": " + access_text(finding.first);
@@ -105,11 +104,11 @@ FindingBaseline::FindingBaseline(fs::path file, BaselineUse use) : file_(std::mo
   }
 }
 
-void FindingBaseline::record(const traces::RunReport& report) {
+void FindingBaseline::record(const RunReport& report) {
   if (!ran_to_end(report)) return;
   const BaselineKey key = key_of(report, file_);
   std::vector<std::string> known;
-  for (const traces::FindingReport& finding : report.findings) {
+  for (const FindingReport& finding : report.findings) {
     if (can_be_known(finding)) known.push_back(entry_for(finding));
   }
   std::sort(known.begin(), known.end());
@@ -117,14 +116,14 @@ void FindingBaseline::record(const traces::RunReport& report) {
   if (!known.empty()) findings_[key] = std::move(known);
 }
 
-void FindingBaseline::apply(traces::RunReport& report) const {
+void FindingBaseline::apply(RunReport& report) const {
   const auto entry = findings_.find(key_of(report, file_));
   if (entry == findings_.end()) return;
   // Each entry excuses one finding, so a pasted copy of a known race is new.
   std::vector<std::string> left = entry->second;
   // An entry that names no buffer excuses a race on any one.
   for (const auto text_of : {&entry_for, &fingerprint_of}) {
-    report.suppressed += std::erase_if(report.findings, [&](const traces::FindingReport& finding) {
+    report.suppressed += std::erase_if(report.findings, [&](const FindingReport& finding) {
       const auto known = std::find(left.begin(), left.end(), text_of(finding));
       if (known == left.end() || !can_be_known(finding)) return false;
       left.erase(known);
@@ -143,11 +142,11 @@ CycleBaseline::CycleBaseline(fs::path file, BaselineUse use) : file_(std::move(f
   for (const auto& [key, cycles] : read_entries(file_, use, "cycles")) cycles_[key] = cycles.whole(0, UINT64_MAX);
 }
 
-void CycleBaseline::record(const traces::RunReport& report) {
+void CycleBaseline::record(const RunReport& report) {
   if (ran_to_end(report)) cycles_[key_of(report, file_)] = total_cycles(report);
 }
 
-void CycleBaseline::apply(traces::RunReport& report, double percent) const {
+void CycleBaseline::apply(RunReport& report, double percent) const {
   if (!ran_to_end(report)) return;
   const auto entry = cycles_.find(key_of(report, file_));
   if (entry == cycles_.end()) {
@@ -159,12 +158,12 @@ void CycleBaseline::apply(traces::RunReport& report, double percent) const {
   const double excess = (static_cast<double>(now) - before) * 100;
   if (excess <= percent * before) return;
   report.failures.push_back(fmt::format("it took {} cycles, {:.1f}% more than the baseline's {}; the tolerance is {}%",
-                                        traces::with_separators(now), excess / before,
-                                        traces::with_separators(entry->second), percent));
+                                        with_separators(now), excess / before, with_separators(entry->second),
+                                        percent));
 }
 
-std::string CycleBaseline::lack_of_entries(std::span<const traces::RunReport> reports) const {
-  const auto has_entry = [&](const traces::RunReport& report) { return cycles_.contains(key_of(report, file_)); };
+std::string CycleBaseline::lack_of_entries(std::span<const RunReport> reports) const {
+  const auto has_entry = [&](const RunReport& report) { return cycles_.contains(key_of(report, file_)); };
   if (std::none_of(reports.begin(), reports.end(), ran_to_end)) return {};
   if (std::any_of(reports.begin(), reports.end(), has_entry)) return {};
   return fmt::format("{} has the cycles of no case that ran; record them with --update-baselines", file_.string());
@@ -172,4 +171,4 @@ std::string CycleBaseline::lack_of_entries(std::span<const traces::RunReport> re
 
 void CycleBaseline::save() const { write_entries(file_, "cycles", cycles_); }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

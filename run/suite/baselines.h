@@ -12,7 +12,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 using BaselineKey = std::pair<std::string, std::string>;
 
@@ -24,9 +24,9 @@ class FindingBaseline {
  public:
   FindingBaseline(std::filesystem::path file, BaselineUse use);
 
-  void record(const traces::RunReport& report);
+  void record(const RunReport& report);
   // Removes and counts the findings that are known, and lists known ones that are gone as unused.
-  void apply(traces::RunReport& report) const;
+  void apply(RunReport& report) const;
   void save() const;
 
  private:
@@ -38,11 +38,11 @@ class CycleBaseline {
  public:
   CycleBaseline(std::filesystem::path file, BaselineUse use);
 
-  void record(const traces::RunReport& report);
+  void record(const RunReport& report);
   // Fails the report if all its launches together took more than `percent` longer.
-  void apply(traces::RunReport& report, double percent) const;
+  void apply(RunReport& report, double percent) const;
   // Says so if it knows none of these, since no cycles were then checked. Otherwise empty.
-  std::string lack_of_entries(std::span<const traces::RunReport> reports) const;
+  std::string lack_of_entries(std::span<const RunReport> reports) const;
   void save() const;
 
  private:
@@ -51,6 +51,6 @@ class CycleBaseline {
 };
 
 // Names a finding by its code and the text of its lines, so that it survives lines that move or are indented anew.
-std::string fingerprint_of(const traces::FindingReport& finding);
+std::string fingerprint_of(const FindingReport& finding);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

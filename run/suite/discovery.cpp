@@ -13,7 +13,7 @@
 #include "compile/checkout/unit_suite.h"
 #include "run/cases/case_reader.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 namespace fs = std::filesystem;
 
@@ -81,4 +81,4 @@ std::string CasePicker::lack_of_match() const {
   return fmt::format("none of the {} cases fits --filter {}", offered_, fmt::join(filters_, " or "));
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Shard {
   size_t index = 1;  // from 1
@@ -42,4 +42,4 @@ class CasePicker {
   size_t matched_ = 0;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,18 +6,17 @@
 
 #include "report/causes.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
-bool passes_through(const traces::PartyReport& party, int line) {
-  return std::any_of(party.stack.begin(), party.stack.end(),
-                     [&](const traces::CodeLine& frame) { return frame.line == line; });
+bool passes_through(const PartyReport& party, int line) {
+  return std::any_of(party.stack.begin(), party.stack.end(), [&](const CodeLine& frame) { return frame.line == line; });
 }
 
-bool fits(const ExpectedFinding& expected, const traces::FindingReport& finding) {
+bool fits(const ExpectedFinding& expected, const FindingReport& finding) {
   const auto is_named = [&](int line) {
     return passes_through(finding.first, line) || (finding.second && passes_through(*finding.second, line)) ||
-           (traces::may_be_filed_at_declaration(finding) && finding.cause->stack.front().line == line);
+           (may_be_filed_at_declaration(finding) && finding.cause->stack.front().line == line);
   };
   return expected.code == finding.code && (!expected.severity || expected.severity == finding.severity) &&
          (!expected.hazard || expected.hazard == finding.hazard) &&
@@ -37,7 +36,7 @@ std::string text_of(const ExpectedFinding& expected) {
 // A maximum matching, since a loose expectation may take the only finding that a narrower one fits.
 class Pairing {
  public:
-  Pairing(std::span<const ExpectedFinding> expected, std::span<const traces::FindingReport> findings)
+  Pairing(std::span<const ExpectedFinding> expected, std::span<const FindingReport> findings)
       : findings_(findings), partners_(findings.size(), nullptr) {
     for (const ExpectedFinding& expectation : expected) {
       std::vector<bool> tried(findings.size(), false);
@@ -60,23 +59,22 @@ class Pairing {
     return false;
   }
 
-  std::span<const traces::FindingReport> findings_;
+  std::span<const FindingReport> findings_;
   std::vector<const ExpectedFinding*> partners_;
   std::vector<const ExpectedFinding*> unmet_;
 };
 
 }  // namespace
 
-void expect_exactly(traces::RunReport& report, std::span<const ExpectedFinding> expected) {
+void expect_exactly(RunReport& report, std::span<const ExpectedFinding> expected) {
   const Pairing pairing(expected, report.findings);
   for (size_t i = 0; i < report.findings.size(); ++i) {
-    traces::FindingReport& finding = report.findings[i];
+    FindingReport& finding = report.findings[i];
     // The report shows findings with one cause as one, so one expectation does for them.
     for (size_t other = 0; other < report.findings.size() && !finding.expected; ++other) {
-      const traces::FindingReport& earlier = report.findings[other];
-      finding.expected =
-          other == i ? pairing.is_paired(i)
-                     : (earlier.expected || pairing.is_paired(other)) && traces::share_a_cause(earlier, finding);
+      const FindingReport& earlier = report.findings[other];
+      finding.expected = other == i ? pairing.is_paired(i)
+                                    : (earlier.expected || pairing.is_paired(other)) && share_a_cause(earlier, finding);
     }
     if (finding.expected || report.fails_on(finding)) continue;
     report.failures.push_back(fmt::format("the case does not expect this {}: {}: {}", hazard::name_of(finding.severity),
@@ -89,4 +87,4 @@ void expect_exactly(traces::RunReport& report, std::span<const ExpectedFinding> 
   }
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "report/causes.h"
 #include "report/repeats.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -22,7 +22,7 @@ std::string flattened(std::string name) {
 }
 
 void save_wrong_outputs(const Case& given, Outcome& outcome, const fs::path& root) {
-  for (traces::OutputReport& output : outcome.report.outputs) {
+  for (OutputReport& output : outcome.report.outputs) {
     if (output.passes()) continue;
     const fs::path file = root / flattened(outcome.report.name) / (flattened(output.name) + ".npy");
     try {
@@ -42,10 +42,10 @@ void save_wrong_outputs(const Case& given, Outcome& outcome, const fs::path& roo
 }
 
 // Suppressing the fault that ended a launch must not pass a run whose outputs were never compared.
-void require_cause_of_early_end(traces::RunReport& report) {
-  const auto is_error = [](const traces::FindingReport& finding) { return finding.severity == Severity::Error; };
+void require_cause_of_early_end(RunReport& report) {
+  const auto is_error = [](const FindingReport& finding) { return finding.severity == Severity::Error; };
   if (report.stop || std::any_of(report.findings.begin(), report.findings.end(), is_error)) return;
-  for (const traces::LaunchReport& launch : report.launches) {
+  for (const LaunchReport& launch : report.launches) {
     if (launch.completed) continue;
     report.failures.push_back("a suppressed finding ended the launch of `" + launch.kernel + "` early");
   }
@@ -78,9 +78,9 @@ std::vector<Suppression> Gate::suppressions_of(const Simulator& simulator) const
 }
 
 Simulator::Excuse Gate::excuse_for(const Simulator& simulator) const {
-  const traces::RunReport blank{.name = simulator.plan().name, .chip = std::string(simulator.plan().chip->name)};
-  return [this, blank, suppressions = suppressions_of(simulator)](const traces::FindingReport& finding) {
-    traces::RunReport alone = blank;
+  const RunReport blank{.name = simulator.plan().name, .chip = std::string(simulator.plan().chip->name)};
+  return [this, blank, suppressions = suppressions_of(simulator)](const FindingReport& finding) {
+    RunReport alone = blank;
     alone.findings = {finding};
     suppress(alone, suppressions);
     std::optional<FindingBaseline> known = findings_;
@@ -90,38 +90,38 @@ Simulator::Excuse Gate::excuse_for(const Simulator& simulator) const {
   };
 }
 
-std::vector<traces::UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
+std::vector<UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
   save_wrong_outputs(simulator.plan(), outcome, options_.mismatch_folder);
   return suppress_in(simulator, outcome.report);
 }
 
-std::vector<traces::UnusedSuppression> Gate::suppress_in(const Simulator& simulator, traces::RunReport& report) const {
-  traces::merge_repeats(report.findings);
+std::vector<UnusedSuppression> Gate::suppress_in(const Simulator& simulator, RunReport& report) const {
+  merge_repeats(report.findings);
   return suppress(report, suppressions_of(simulator));
 }
 
-Faults Gate::unknown_faults(traces::RunReport report) const {
+Faults Gate::unknown_faults(RunReport report) const {
   if (findings_) findings_->apply(report);
   Faults faults(report.failures.begin(), report.failures.end());
-  for (const traces::FindingReport& finding : report.findings) {
+  for (const FindingReport& finding : report.findings) {
     if (report.fails_on(finding)) faults.insert(fingerprint_of(finding));
   }
-  for (const traces::OutputReport& output : report.outputs) {
+  for (const OutputReport& output : report.outputs) {
     if (!output.passes()) faults.insert("output " + output.name);
   }
   return faults;
 }
 
-void Gate::judge(traces::RunReport& report) {
+void Gate::judge(RunReport& report) {
   if (findings_ && options_.update_baselines) findings_->record(report);
   if (cycles_ && options_.update_baselines) cycles_->record(report);
   if (findings_) findings_->apply(report);
   if (cycles_) cycles_->apply(report, options_.cycle_tolerance);
   require_cause_of_early_end(report);
-  traces::group_by_cause(report.findings);
+  group_by_cause(report.findings);
 }
 
-std::string Gate::lack_of_cycles(std::span<const traces::RunReport> reports) const {
+std::string Gate::lack_of_cycles(std::span<const RunReport> reports) const {
   return cycles_ ? cycles_->lack_of_entries(reports) : "";
 }
 
@@ -130,4 +130,4 @@ void Gate::save_baselines() const {
   if (cycles_ && options_.update_baselines) cycles_->save();
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

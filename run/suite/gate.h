@@ -11,7 +11,7 @@
 #include "run/suite/suite_case.h"
 #include "run/suite/suppressions.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct GateOptions {
   std::vector<std::filesystem::path> suppressions;
@@ -32,14 +32,14 @@ class Gate {
   // Accepts what review() and judge() will remove from the simulator's report. It must not outlive this.
   Simulator::Excuse excuse_for(const Simulator& simulator) const;
   // The part that needs the run itself: suppresses findings and saves wrong outputs. Returns the suppressions used.
-  std::vector<traces::UnusedSuppression> review(const Simulator& simulator, Outcome& outcome) const;
+  std::vector<UnusedSuppression> review(const Simulator& simulator, Outcome& outcome) const;
   // The same, without saving anything.
-  std::vector<traces::UnusedSuppression> suppress_in(const Simulator& simulator, traces::RunReport& report) const;
-  Faults unknown_faults(traces::RunReport report) const;
+  std::vector<UnusedSuppression> suppress_in(const Simulator& simulator, RunReport& report) const;
+  Faults unknown_faults(RunReport report) const;
   // The part that needs only the report.
-  void judge(traces::RunReport& report);
+  void judge(RunReport& report);
   // As CycleBaseline::lack_of_entries, for all the cases of a command.
-  std::string lack_of_cycles(std::span<const traces::RunReport> reports) const;
+  std::string lack_of_cycles(std::span<const RunReport> reports) const;
   void save_baselines() const;
 
  private:
@@ -49,4 +49,4 @@ class Gate {
   std::optional<CycleBaseline> cycles_;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

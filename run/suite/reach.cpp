@@ -4,7 +4,7 @@
 #include <istream>
 #include <ostream>
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 Reach reach_of(const Simulator& simulator, Machine& machine) {
   Reach reach;
@@ -49,4 +49,4 @@ Reach read_reach(std::istream& in) {
   return reach;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 
 #include "run/session/simulation.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 // By file: each that was compiled, with the lines that called the API, touched memory, or led to one that did.
 using Reach = std::map<std::string, std::set<int>>;
@@ -22,4 +22,4 @@ size_t merge_reach(const Reach& more, Reach& into);
 void write_reach(std::ostream& out, const Reach& reach);
 Reach read_reach(std::istream& in);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -11,7 +11,7 @@
 #include "run/cases/case.h"
 #include "run/suite/reach.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct SuiteCase {
   std::string name{};
@@ -29,7 +29,7 @@ struct SuiteCase {
 using Faults = std::set<std::string>;
 
 struct CaseResult {
-  traces::RunReport report{};
+  RunReport report{};
   std::string output{};  // the end of what it printed
   std::set<std::string> used_suppressions{};
   Faults faults{};           // but for those that the baseline knows
@@ -50,4 +50,4 @@ class CaseRunner {
   virtual bool is_interrupted() const = 0;
 };
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

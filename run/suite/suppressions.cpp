@@ -11,7 +11,7 @@
 #include "report/causes.h"
 #include "run/cases/case_reader.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr uint64_t kSuppressionFormat = 1;
@@ -64,8 +64,8 @@ bool fits(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
-bool covers(const Suppression& suppression, const traces::CallStack& stack) {
-  return std::any_of(stack.begin(), stack.end(), [&](const traces::CodeLine& frame) {
+bool covers(const Suppression& suppression, const CallStack& stack) {
+  return std::any_of(stack.begin(), stack.end(), [&](const CodeLine& frame) {
     const std::string file = std::filesystem::absolute(frame.file).lexically_normal();
     return (suppression.line == 0 || suppression.line == frame.line) &&
            (suppression.function.empty() || fits(suppression.function, frame.function)) &&
@@ -73,7 +73,7 @@ bool covers(const Suppression& suppression, const traces::CallStack& stack) {
   });
 }
 
-bool covers(const Suppression& suppression, const traces::FindingReport& finding) {
+bool covers(const Suppression& suppression, const FindingReport& finding) {
   const std::string buffer = raced_buffer(finding);
   const auto is_named = [&](const std::string& pattern) { return pattern == buffer || fits(pattern, buffer); };
   const std::vector<std::string>& buffers = suppression.buffers;
@@ -82,16 +82,16 @@ bool covers(const Suppression& suppression, const traces::FindingReport& finding
     return false;
   return std::count(suppression.codes.begin(), suppression.codes.end(), finding.code) > 0 &&
          (covers(suppression, finding.first.stack) || (finding.second && covers(suppression, finding.second->stack)) ||
-          (traces::may_be_filed_at_declaration(finding) && covers(suppression, finding.cause->stack)));
+          (may_be_filed_at_declaration(finding) && covers(suppression, finding.cause->stack)));
 }
 
 // Ties a suppression of one line to the buffer of the first race that it covers, and says so on the races that it
 // thereby leaves.
-void tie_to_one_buffer(Suppression& suppression, std::vector<traces::FindingReport>& findings) {
+void tie_to_one_buffer(Suppression& suppression, std::vector<FindingReport>& findings) {
   if (suppression.line == 0 || !suppression.buffers.empty()) return;
   const Suppression untied = suppression;
   std::string first;
-  for (traces::FindingReport& finding : findings) {
+  for (FindingReport& finding : findings) {
     if (!finding.hazard || !covers(untied, finding)) continue;
     if (!suppression.declared) {
       first = raced_buffer(finding);
@@ -106,12 +106,12 @@ void tie_to_one_buffer(Suppression& suppression, std::vector<traces::FindingRepo
 
 }  // namespace
 
-std::string raced_buffer(const traces::FindingReport& finding) {
+std::string raced_buffer(const FindingReport& finding) {
   return finding.hazard ? std::string(without_slot(finding.buffer)) : "";
 }
 
-traces::CallStack declaration_of_raced_buffer(const traces::FindingReport& finding) {
-  return finding.hazard && finding.first.access ? finding.first.access->declared : traces::CallStack{};
+CallStack declaration_of_raced_buffer(const FindingReport& finding) {
+  return finding.hazard && finding.first.access ? finding.first.access->declared : CallStack{};
 }
 
 bool ends_run(Code code) { return code == Code::Deadlock || code == Code::Crash || code == Code::Assertion; }
@@ -148,7 +148,7 @@ std::vector<Suppression> suppressions_in_source(const std::string& file, std::st
     const size_t marker = line.find(kMarker, std::min(line.find("//"), line.find("/*")));
     if (marker != std::string::npos) {
       const std::string comment = line.substr(marker, line.find_last_not_of(" \t\r") + 1 - marker);
-      suppressions.push_back({.origin = {file, number, traces::as_utf8(comment)}, .file = pattern, .line = number});
+      suppressions.push_back({.origin = {file, number, as_utf8(comment)}, .file = pattern, .line = number});
       read_comment(fmt::format("{}:{}", file, number), comment, suppressions.back());
     }
     for (; holds_code(line) && placed < suppressions.size(); ++placed) suppressions[placed].line = number;
@@ -156,26 +156,25 @@ std::vector<Suppression> suppressions_in_source(const std::string& file, std::st
   return suppressions;
 }
 
-bool is_suppressed(const traces::FindingReport& finding, std::span<const Suppression> suppressions) {
+bool is_suppressed(const FindingReport& finding, std::span<const Suppression> suppressions) {
   return std::any_of(suppressions.begin(), suppressions.end(),
                      [&](const Suppression& suppression) { return covers(suppression, finding); });
 }
 
-std::vector<traces::UnusedSuppression> suppress(traces::RunReport& report, std::span<const Suppression> given) {
+std::vector<UnusedSuppression> suppress(RunReport& report, std::span<const Suppression> given) {
   std::vector<Suppression> suppressions(given.begin(), given.end());
-  std::vector<traces::UnusedSuppression> used;
+  std::vector<UnusedSuppression> used;
   for (Suppression& suppression : suppressions) {
     tie_to_one_buffer(suppression, report.findings);
     // It keeps a sync from being judged, so there is never a note for it to match.
     if (suppression.codes == std::vector{Code::RedundantSync}) continue;
-    const bool is_used =
-        std::any_of(report.findings.begin(), report.findings.end(),
-                    [&](const traces::FindingReport& finding) { return covers(suppression, finding); });
+    const bool is_used = std::any_of(report.findings.begin(), report.findings.end(),
+                                     [&](const FindingReport& finding) { return covers(suppression, finding); });
     (is_used ? used : report.unused_suppressions).push_back(suppression.origin);
   }
   report.suppressed += std::erase_if(
-      report.findings, [&](const traces::FindingReport& finding) { return is_suppressed(finding, suppressions); });
+      report.findings, [&](const FindingReport& finding) { return is_suppressed(finding, suppressions); });
   return used;
 }
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

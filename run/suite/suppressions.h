@@ -10,10 +10,10 @@
 
 #include "report/report.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 
 struct Suppression {
-  traces::UnusedSuppression origin{};  // where it is written
+  UnusedSuppression origin{};  // where it is written
   std::vector<Code> codes{};
   // One frame of either party must fit all of these that are given. The first two are shell patterns.
   std::string file{};
@@ -22,7 +22,7 @@ struct Suppression {
   // Shell patterns for the buffer of a race. With none, a suppression of one line covers the races on one buffer, the
   // first that it meets, and any other covers all.
   std::vector<std::string> buffers{};
-  std::optional<traces::CallStack> declared{};  // of that one buffer, since two may share a name
+  std::optional<CallStack> declared{};  // of that one buffer, since two may share a name
 };
 
 // Both throw InputError.
@@ -35,14 +35,14 @@ std::vector<Suppression> suppressions_in_source(const std::string& file, std::st
 bool ends_run(Code code);
 
 // Without the slot of a queue. Empty for a finding that is no race, or is on bytes of no buffer.
-std::string raced_buffer(const traces::FindingReport& finding);
+std::string raced_buffer(const FindingReport& finding);
 
 // Where that buffer is declared; empty for one in GM.
-traces::CallStack declaration_of_raced_buffer(const traces::FindingReport& finding);
+CallStack declaration_of_raced_buffer(const FindingReport& finding);
 
-bool is_suppressed(const traces::FindingReport& finding, std::span<const Suppression> suppressions);
+bool is_suppressed(const FindingReport& finding, std::span<const Suppression> suppressions);
 
 // Removes and counts the findings that are covered, and lists the suppressions that covered none. Returns the others.
-std::vector<traces::UnusedSuppression> suppress(traces::RunReport& report, std::span<const Suppression> given);
+std::vector<UnusedSuppression> suppress(RunReport& report, std::span<const Suppression> given);
 
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

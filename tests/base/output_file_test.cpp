@@ -10,7 +10,7 @@
 
 #include "tests/report/samples.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -99,4 +99,4 @@ TEST_F(OutputFileTest, WritesToStandardOutput) {
 }
 
 }  // namespace
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -16,21 +16,20 @@
 namespace ascsim::benchmarks {
 namespace {
 
-using driver::Argument;
+using tool::Argument;
 
 // The tensors of a planned case, made once. The plain loop writes the outputs.
 class Tensors {
  public:
-  explicit Tensors(const driver::Case& plan) {
+  explicit Tensors(const tool::Case& plan) {
     for (const Argument& argument : plan.arguments) {
       if (argument.kind != Argument::Kind::Tensor) continue;
-      const driver::TensorSpec& spec = argument.data;
-      by_name_[argument.name] =
-          spec.has_data() ? load(spec) : driver::Tensor{spec.type, driver::Bytes(spec.type.bytes())};
+      const tool::TensorSpec& spec = argument.data;
+      by_name_[argument.name] = spec.has_data() ? load(spec) : tool::Tensor{spec.type, tool::Bytes(spec.type.bytes())};
     }
   }
 
-  const driver::Tensor& operator[](const std::string& name) const { return by_name_.at(name); }
+  const tool::Tensor& operator[](const std::string& name) const { return by_name_.at(name); }
   template <class T>
   T* data(const std::string& name) {
     return reinterpret_cast<T*>(by_name_.at(name).data.data());
@@ -38,7 +37,7 @@ class Tensors {
   size_t elements(const std::string& name) const { return by_name_.at(name).type.elements(); }
   size_t extent(const std::string& name, size_t axis) const { return by_name_.at(name).type.shape.at(axis); }
 
-  driver::Case as_inputs_of(driver::Case plan) const {
+  tool::Case as_inputs_of(tool::Case plan) const {
     plan.call.reset();
     plan.outputs.clear();
     for (Argument& argument : plan.arguments) {
@@ -49,14 +48,14 @@ class Tensors {
   }
 
  private:
-  std::map<std::string, driver::Tensor> by_name_;
+  std::map<std::string, tool::Tensor> by_name_;
 };
 
 struct Workload {
   const char* case_file;
   std::function<void(Tensors&)> plain_loop;
   const char* output;
-  driver::Tolerance tolerance{};
+  tool::Tolerance tolerance{};
   std::function<void(Tensors&)> prepare = [](Tensors&) {};
   std::vector<std::string> defines{};
 };
@@ -69,11 +68,11 @@ struct LaunchStart final : Observer {
 void beside_plain_loop(benchmark::State& state, const Workload& workload) {
   spdlog::set_level(spdlog::level::warn);
   const auto file = std::filesystem::path(ASCSIM_WORKLOADS) / workload.case_file;
-  const driver::Case plan =
-      driver::Simulator(driver::read_case(file), {.defines = workload.defines}, kernels::operators()).plan();
+  const tool::Case plan =
+      tool::Simulator(tool::read_case(file), {.defines = workload.defines}, kernels::operators()).plan();
   Tensors tensors(plan);
   workload.prepare(tensors);
-  const driver::Simulator simulator(tensors.as_inputs_of(plan), {}, {});
+  const tool::Simulator simulator(tensors.as_inputs_of(plan), {}, {});
   Best plain;
   Best launch;
   Best with_set_up;
@@ -81,14 +80,13 @@ void beside_plain_loop(benchmark::State& state, const Workload& workload) {
     for (int repeat = 0; repeat < 3; ++repeat) plain.add(seconds_of([&] { workload.plain_loop(tensors); }));
     LaunchStart start;
     const double begun = seconds_now();
-    const driver::Outcome outcome =
-        simulator.run([&](driver::Machine& machine) { machine.device().add_observer(start); });
+    const tool::Outcome outcome = simulator.run([&](tool::Machine& machine) { machine.device().add_observer(start); });
     const double ended = seconds_now();
     launch.add(ended - start.seconds);
     with_set_up.add(ended - begun);
     state.SetIterationTime(ended - start.seconds);
     if (!outcome.arguments || !outcome.report.findings.empty()) return state.SkipWithError("the kernel is not clean");
-    const driver::Tensor& expected = tensors[workload.output];
+    const tool::Tensor& expected = tensors[workload.output];
     if (compare(workload.output, outcome.arguments->read(workload.output), expected, workload.tolerance).mismatches >
         0) {
       return state.SkipWithError("the kernel and the plain loop disagree");

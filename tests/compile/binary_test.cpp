@@ -11,7 +11,7 @@
 #include "run/acl/host.h"
 #include "tests/support/command_line.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -233,4 +233,4 @@ TEST_F(Binary, BadSourcesAreNamedForWhatTheyAre) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -6,7 +6,7 @@
 #include "compile/checkout/kernel_build.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using testing::ElementsAre;
@@ -52,4 +52,4 @@ TEST(BuildFiles, TheOperatorsOwnSettingsComeBeforeTheCheckouts) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

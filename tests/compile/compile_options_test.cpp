@@ -4,7 +4,7 @@
 #include "compile/checkout/kernel_build.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using testing::ElementsAre;
@@ -68,4 +68,4 @@ TEST_F(ProjectOptions, AreObeyedOrNamed) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

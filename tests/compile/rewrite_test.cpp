@@ -7,7 +7,7 @@
 #include "base/input_error.h"
 #include "compile/compiler.h"
 
-namespace ascsim::driver::rewrite {
+namespace ascsim::tool::rewrite {
 namespace {
 
 using ::testing::ElementsAre;
@@ -153,4 +153,4 @@ TEST(Rewrite, GivesStorageOnlyToUbArrays) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver::rewrite
+}  // namespace ascsim::tool::rewrite

@@ -5,7 +5,7 @@
 
 #include "tests/report/samples.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using ::testing::ElementsAre;
@@ -53,11 +53,11 @@ class CompiledSourceMap : public ::testing::Test {
   std::filesystem::path working_folder = std::filesystem::current_path();
   ScratchFolder folder;
   std::vector<uintptr_t> addresses;
-  driver::DwarfSourceMap::Options options;
+  DwarfSourceMap::Options options;
 };
 
 TEST_F(CompiledSourceMap, GivesTheUsersInlinedFramesAlone) {
-  driver::DwarfSourceMap map(options);
+  DwarfSourceMap map(options);
   std::vector<std::string> frames;
   for (const SourceFrame& frame : map.frames(1)) {
     frames.push_back(frame.function + " " + frame.file + ":" + std::to_string(frame.line));
@@ -71,7 +71,7 @@ TEST_F(CompiledSourceMap, GivesLinesAsUtf8AndPrefersEmbeddedSources) {
   options.embedded_source = [](const std::string& file) {
     return file == "own/api.h" ? std::optional<std::string>("embedded") : std::nullopt;
   };
-  driver::DwarfSourceMap map(options);
+  DwarfSourceMap map(options);
   EXPECT_EQ(map.line_text("核 1/k.cpp", 1), "#include \"api.h\"");
   EXPECT_THAT(map.line_text("核 1/k.cpp", 4), ::testing::EndsWith("// 同步"));
   EXPECT_EQ(map.line_text("核 1/k.cpp", 14), "");
@@ -80,4 +80,4 @@ TEST_F(CompiledSourceMap, GivesLinesAsUtf8AndPrefersEmbeddedSources) {
 }
 
 }  // namespace
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

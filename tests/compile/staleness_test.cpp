@@ -9,7 +9,7 @@
 #include "operators/host/object_store.h"
 #include "tests/support/command_line.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -113,4 +113,4 @@ int main() { k<<<1, 0>>>(); puts("stored"); })");
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

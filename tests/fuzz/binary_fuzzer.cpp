@@ -7,10 +7,10 @@
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::string encoded;
   try {
-    encoded = encode_manifest(ascsim::driver::manifest_of_image({reinterpret_cast<const char*>(data), size}));
+    encoded = encode_manifest(ascsim::tool::manifest_of_image({reinterpret_cast<const char*>(data), size}));
   } catch (const ascsim::InputError&) {
     return 0;
   }
-  if (encode_manifest(ascsim::driver::decode_manifest(encoded)) != encoded) std::abort();
+  if (encode_manifest(ascsim::tool::decode_manifest(encoded)) != encoded) std::abort();
   return 0;
 }

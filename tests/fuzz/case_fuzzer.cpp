@@ -6,7 +6,7 @@
 
 namespace {
 
-using namespace ascsim::driver;
+using namespace ascsim::tool;
 
 void check_small_tensors(const Case& given) {
   constexpr int64_t kSmallBytes = 4096;

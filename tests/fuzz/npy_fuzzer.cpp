@@ -6,7 +6,7 @@
 
 // Any bytes are refused, or give a tensor that survives being written and read again.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace ascsim::driver;
+  using namespace ascsim::tool;
   Tensor tensor;
   try {
     std::istringstream in(std::string(data, data + size));

@@ -9,11 +9,11 @@
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   try {
-    ascsim::driver::rewrite::Source source(text);
+    ascsim::tool::rewrite::Source source(text);
     const std::string result = apply_passes(source, "entry").text;
     if (std::count(result.begin(), result.end(), '\n') != std::count(text.begin(), text.end(), '\n')) std::abort();
   } catch (const ascsim::InputError&) {
-  } catch (const ascsim::driver::UnsupportedSource&) {
+  } catch (const ascsim::tool::UnsupportedSource&) {
   }
   return 0;
 }

@@ -9,7 +9,7 @@
 #include "operators/host/elf_facts.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 class StoredObjects : public testing::Test {
@@ -78,4 +78,4 @@ TEST_F(StoredObjects, FollowTheEnvironmentAndTheCompiler) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

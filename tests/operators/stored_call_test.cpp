@@ -6,7 +6,7 @@
 #include "run/cases/case_reader.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 TEST(StoredCall, TakesFormatsFromTheDefinitionAndSizesFromTheCase) {
@@ -28,4 +28,4 @@ TEST(StoredCall, TakesFormatsFromTheDefinitionAndSizesFromTheCase) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -8,7 +8,7 @@
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using test::refusal_of;
@@ -192,4 +192,4 @@ TEST(CaseFlags, NameWhatIsWrong) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

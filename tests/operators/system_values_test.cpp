@@ -15,7 +15,7 @@
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using test::raw_bytes;
@@ -63,8 +63,8 @@ TEST(Drawing, PacksConstants) {
 
 class Tolerances : public testing::Test {
  protected:
-  traces::OutputReport judged(StatedTensor output, const std::string& actual, const std::string& dtype,
-                              const std::string& expected, const std::string& declared = "None") {
+  OutputReport judged(StatedTensor output, const std::string& actual, const std::string& dtype,
+                      const std::string& expected, const std::string& declared = "None") {
     const auto count = static_cast<int64_t>(expected.size() * 8 / stated_type(dtype).bits);
     if (output.shape.empty()) output.shape = {count};
     output.expected = {folder_.write("e", expected), dtype, {count}, rule_for(output, parse_literal(declared), {})};
@@ -72,8 +72,8 @@ class Tolerances : public testing::Test {
   }
 
   // Of a thousand elements of 100.
-  traces::OutputReport with_wrong(const StatedTolerance& tolerance, size_t count, float value,
-                                  const std::string& declared = "None") {
+  OutputReport with_wrong(const StatedTolerance& tolerance, size_t count, float value,
+                          const std::string& declared = "None") {
     std::vector<float> actual(1000, 100);
     std::fill_n(actual.begin(), count, value);
     return judged({.dtype = "float32", .tolerance = tolerance}, raw_bytes(actual), "float64",
@@ -88,7 +88,7 @@ TEST_F(Tolerances, OfARowAllowAShareOfMismatches) {
   const StatedTolerance stated{.rtol = 0.01, .atol = 0.5, .share = 0.003};
   EXPECT_EQ(with_wrong(stated, 1000, 101.49F).mismatches, 0);
   EXPECT_TRUE(with_wrong(stated, 3, 101.51F).passes());
-  const traces::OutputReport report = with_wrong(stated, 4, NAN);
+  const OutputReport report = with_wrong(stated, 4, NAN);
   EXPECT_FALSE(report.passes());
   EXPECT_EQ(report.standard + report.worst.at(0).actual + report.worst.at(0).expected, "closenan100");
 }
@@ -208,4 +208,4 @@ TEST_F(Scripts, AreNotNeededToDrawInputsOrForGivenFiles) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

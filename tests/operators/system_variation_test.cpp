@@ -10,7 +10,7 @@
 #include "operators/tables/stated_types.h"
 #include "tests/operators/system_cases.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 constexpr VariationLimits kLimits{1 << 18, 64};
@@ -131,4 +131,4 @@ TEST(Variation, KeepsListsAsLongAsEachOther) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

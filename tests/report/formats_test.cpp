@@ -10,7 +10,7 @@
 #include "report/text_report.h"
 #include "tests/report/samples.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using nlohmann::json;
@@ -167,4 +167,4 @@ TEST(Junit, HasACaseForEachReportAndEscapesIt) {
 }
 
 }  // namespace
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -5,7 +5,7 @@
 #include "report/wording.h"
 #include "tests/report/samples.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using ::testing::ElementsAre;
@@ -85,4 +85,4 @@ TEST(Help, GoesBeforeABranchWhoseBodyThePreprocessorChooses) {
 TEST(Help, NamesNoLineWhereLinesAreRenumbered) { EXPECT_EQ(help_for("Add();\n#line 2\nGetValue();").fix->line, 0); }
 
 }  // namespace
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

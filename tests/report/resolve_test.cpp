@@ -8,7 +8,7 @@
 #include "report/text_report.h"
 #include "tests/report/samples.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using ::testing::ElementsAre;
@@ -206,4 +206,4 @@ TEST(FindingTimes, ForgetsOldStepsAndKeepsLaunchesApart) {
 }
 
 }  // namespace
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

@@ -13,7 +13,7 @@
 
 #include "report/report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 
 // Markup of every format, a terminal escape, a forged line, a direction override, and a byte of no encoding.
 inline const std::string kHostile =
@@ -133,4 +133,4 @@ class ScratchFolder {
   std::filesystem::path path_;
 };
 
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

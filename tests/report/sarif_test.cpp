@@ -5,7 +5,7 @@
 #include "report/ci_reports.h"
 #include "tests/report/samples.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using nlohmann::json;
@@ -135,4 +135,4 @@ TEST(Sarif, NamesEachCauseOfNoVerdict) {
 }
 
 }  // namespace
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

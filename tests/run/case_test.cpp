@@ -7,7 +7,7 @@
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using test::npy_bytes;
@@ -266,4 +266,4 @@ TEST_F(OperatorTest, RefusesByName) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

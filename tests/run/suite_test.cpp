@@ -13,15 +13,12 @@
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using test::refusal_of;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using traces::FindingReport;
-using traces::RunReport;
-using traces::Verdict;
 
 FindingReport race_at(int line, const std::string& text = "Add(z, x, y, n);") {
   return {.code = Code::PipeRace, .first = {.api = "Add", .stack = {{"compute", "src/k.cpp", line, 1, text}}}};
@@ -151,4 +148,4 @@ TEST(ProcessPool, AJobThatDiesTakesNoOtherWithIt) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,16 +12,15 @@
 #include "tests/support/npy_bytes.h"
 #include "tests/support/scratch_folder.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using testing::HasSubstr;
 
 class GarbageRule : public testing::Test {
  protected:
-  traces::OutputReport judged(const std::string& dtype, const std::vector<double>& actual,
-                              const std::vector<double>& expected, const ToleranceRule& rule,
-                              const std::vector<ByteRange>& unwritten = {}) {
+  OutputReport judged(const std::string& dtype, const std::vector<double>& actual, const std::vector<double>& expected,
+                      const ToleranceRule& rule, const std::vector<ByteRange>& unwritten = {}) {
     StatedTensor output{.dtype = dtype, .shape = {std::ssize(actual)}};
     output.expected = {folder_.write("e", test::raw_bytes(expected)), "float64", output.shape, rule};
     const StatedType& type = stated_type(dtype);
@@ -45,7 +44,7 @@ TEST_F(GarbageRule, SixWildElementsFailUnderEveryStandard) {
       for (const double wild : {double{NAN}, HUGE_VAL, 1e30, 0.0, -1.5}) {
         std::vector<double> actual = expected;
         std::fill_n(actual.end() - 6, 6, wild);
-        const traces::OutputReport report = judged(dtype, actual, expected, default_rule_of(dtype, standard));
+        const OutputReport report = judged(dtype, actual, expected, default_rule_of(dtype, standard));
         EXPECT_FALSE(report.passes()) << dtype << " " << report.standard << " " << wild;
         EXPECT_EQ(report.mismatches, 6);
       }
@@ -59,7 +58,7 @@ TEST_F(GarbageRule, AShareStillAllowsCancellation) {
   expected[7] = 1e-4;
   actual[7] = -0x1p-6;  // the last place of a bfloat16 near 3
   const ToleranceRule rule = default_rule_of("bfloat16", Standard::Close);
-  const traces::OutputReport report = judged("bfloat16", actual, expected, rule);
+  const OutputReport report = judged("bfloat16", actual, expected, rule);
   EXPECT_TRUE(report.passes() && report.mismatches == 1) << report.fault;
   actual[7] = 1;
   EXPECT_THAT(judged("bfloat16", actual, expected, rule).fault, HasSubstr("1 far from the expected value"));
@@ -83,7 +82,7 @@ TEST_F(GarbageRule, UnwrittenElementsMatchNothing) {
 
   const TensorType type{DType::Int32, {3}};
   const Bytes ones(12, std::byte{0xFF});
-  const traces::OutputReport report = compare("y", {type, ones, {{8, 12}}}, TensorSpec{type, ones}, {1, 1});
+  const OutputReport report = compare("y", {type, ones, {{8, 12}}}, TensorSpec{type, ones}, {1, 1});
   ASSERT_EQ(report.mismatches, 1);
   EXPECT_EQ(report.worst.at(0).actual, "unwritten");
 }
@@ -98,4 +97,4 @@ TEST(ValueScales, PassOverZerosInfinitiesAndRareOutliers) {
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

@@ -12,7 +12,7 @@
 #include "tests/support/npy_bytes.h"
 #include "tests/support/refusal.h"
 
-namespace ascsim::driver {
+namespace ascsim::tool {
 namespace {
 
 using test::npy_bytes;
@@ -223,22 +223,22 @@ TEST(Compare, SpecialValues) {
 }
 
 TEST(Compare, SeesTheLastBitOfAnInt64) {
-  const traces::OutputReport report = compare("y", tensor_of<int64_t>(DType::Int64, {1}, {INT64_MAX}),
-                                              tensor_of<int64_t>(DType::Int64, {1}, {INT64_MAX - 1}), {});
+  const OutputReport report = compare("y", tensor_of<int64_t>(DType::Int64, {1}, {INT64_MAX}),
+                                      tensor_of<int64_t>(DType::Int64, {1}, {INT64_MAX - 1}), {});
   ASSERT_EQ(report.mismatches, 1);
   EXPECT_EQ(report.worst[0].actual, "9223372036854775807");
   EXPECT_EQ(report.worst[0].expected, "9223372036854775806");
 }
 
 TEST(Compare, ListsTheWorstFirst) {
-  const traces::OutputReport report = compare("y", tensor_of<float>(DType::Float, {2, 4}, {1, 2, 0, 3, 4, 9, kNan, 5}),
-                                              tensor_of(DType::Float, {2, 4}, std::vector<float>(8, 0)), {});
+  const OutputReport report = compare("y", tensor_of<float>(DType::Float, {2, 4}, {1, 2, 0, 3, 4, 9, kNan, 5}),
+                                      tensor_of(DType::Float, {2, 4}, std::vector<float>(8, 0)), {});
   EXPECT_EQ(report.mismatches, 7);
   EXPECT_EQ(report.max_abs_error, 9);
   std::vector<Shape> indices;
-  for (const traces::ElementMismatch& miss : report.worst) indices.push_back(miss.index);
+  for (const ElementMismatch& miss : report.worst) indices.push_back(miss.index);
   EXPECT_EQ(indices, (std::vector<Shape>{{1, 2}, {1, 1}, {1, 3}, {1, 0}, {0, 3}}));
 }
 
 }  // namespace
-}  // namespace ascsim::driver
+}  // namespace ascsim::tool

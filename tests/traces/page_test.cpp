@@ -6,7 +6,7 @@
 #include "tests/report/samples.h"
 #include "traces/html_report.h"
 
-namespace ascsim::traces {
+namespace ascsim::tool {
 namespace {
 
 using ::testing::AllOf;
@@ -288,4 +288,4 @@ TEST_F(Page, KeepsHostileTextAsText) {
 }
 
 }  // namespace
-}  // namespace ascsim::traces
+}  // namespace ascsim::tool

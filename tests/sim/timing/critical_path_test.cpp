@@ -22,7 +22,7 @@ class LineForEachSite final : public SourceMap {
   std::vector<SourceFrame> frames_;
 };
 
-int line_at(const traces::PathPlace& place) { return place.stack.empty() ? 0 : place.stack[0].line; }
+int line_at(const tool::PathPlace& place) { return place.stack.empty() ? 0 : place.stack[0].line; }
 
 class CriticalPathTest : public ::testing::TestWithParam<Arch> {
  protected:
@@ -32,32 +32,32 @@ class CriticalPathTest : public ::testing::TestWithParam<Arch> {
     LineForEachSite sources;
     path = observer.reports(sources).at(0);
     Cycle sum = 0;
-    for (const traces::PathStep& step : path.steps) sum += step.cycles;
+    for (const tool::PathStep& step : path.steps) sum += step.cycles;
     EXPECT_EQ(sum, timing.cycles);
     EXPECT_EQ(path.cycles, timing.cycles);
   }
 
   Cycle on_path(int line, Pipe pipe) const {
     Cycle cycles = 0;
-    for (const traces::PathStep& step : path.steps) {
+    for (const tool::PathStep& step : path.steps) {
       if (line_at(step.place) == line && step.place.pipe == pipe) cycles += step.cycles;
     }
     return cycles;
   }
 
-  traces::IdlePipe idle(Pipe pipe, int line) const {
-    for (const traces::IdlePipe& entry : path.idle) {
+  tool::IdlePipe idle(Pipe pipe, int line) const {
+    for (const tool::IdlePipe& entry : path.idle) {
       if (entry.pipe == pipe && line_at(entry.wait) == line) return entry;
     }
     return {};
   }
 
   static Cycle length_of(const Span& span) { return span.done - span.start; }
-  static int awaited_line(const traces::IdlePipe& entry) { return entry.waits_for ? line_at(*entry.waits_for) : -1; }
+  static int awaited_line(const tool::IdlePipe& entry) { return entry.waits_for ? line_at(*entry.waits_for) : -1; }
 
   const Chip& chip = chip_of(GetParam());
-  traces::CriticalPath observer;
-  traces::PathReport path;
+  tool::CriticalPath observer;
+  tool::PathReport path;
 };
 
 INSTANTIATE_TEST_SUITE_P(, CriticalPathTest, ::testing::Values(Arch::A2, Arch::Ascend950),

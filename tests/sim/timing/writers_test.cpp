@@ -121,11 +121,11 @@ class Writers : public ::testing::Test {
   static Cycle cycles_in(const nlohmann::json& time) { return std::llround(time.get<double>() * 1000); }
 
   const fs::path folder = fs::path(::testing::TempDir()) / ("ascsim-traces-" + std::to_string(getpid()));
-  traces::TraceRequest request{folder / "run.vcd", folder / "run.json", folder / "profile"};
+  tool::TraceRequest request{folder / "run.vcd", folder / "run.json", folder / "profile"};
   Sources sources;
   std::string message = "S may read";
   Script script{chip_of(Arch::A2), 2, 2};
-  std::optional<traces::TraceFiles> files;
+  std::optional<tool::TraceFiles> files;
   LaunchTiming timing;
   std::map<std::string, Wave> waves;
 };
@@ -242,7 +242,7 @@ TEST_F(Writers, NothingAppearsWithoutACommit) {
   files.reset();
   EXPECT_TRUE(fs::is_empty(folder));
   request.profile = "/dev/null/profile";
-  EXPECT_THROW(files.emplace(request, sources), traces::OutputError);
+  EXPECT_THROW(files.emplace(request, sources), tool::OutputError);
 }
 
 }  // namespace
