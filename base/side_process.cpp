@@ -13,7 +13,7 @@
 #include <csignal>
 #include <system_error>
 
-#include "run/acl/process_state.h"
+#include "base/descriptors.h"
 #include "sim/core/host_threads.h"
 
 namespace ascsim::tool {

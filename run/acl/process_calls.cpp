@@ -15,6 +15,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/descriptors.h"
 #include "base/stop_signals.h"
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"

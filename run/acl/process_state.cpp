@@ -13,6 +13,8 @@
 #include <string>
 #include <tuple>
 
+#include "base/descriptors.h"
+
 namespace ascsim::tool {
 namespace {
 
@@ -38,15 +40,6 @@ void restore_stream(std::ostream& stream, std::streambuf& buffer, const std::ios
 }
 
 }  // namespace
-
-std::set<int> open_descriptors() {
-  std::set<int> descriptors;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
-    descriptors.insert(std::stoi(entry.path().filename()));
-  }
-  std::erase_if(descriptors, [](int descriptor) { return fcntl(descriptor, F_GETFD) < 0; });  // that of the listing
-  return descriptors;
-}
 
 ProcessState::ProcessState() {
   std::fflush(stdout);

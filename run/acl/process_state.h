@@ -38,6 +38,4 @@ class ProcessState {
   std::locale locale_;
 };
 
-std::set<int> open_descriptors();
-
 }  // namespace ascsim::tool
