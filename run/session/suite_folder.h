@@ -2,6 +2,8 @@
 // folder, and write beside them. So they get a temporary copy of what they may name, with such a folder in it.
 #pragma once
 
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "compile/checkout/layout.h"
@@ -23,6 +25,7 @@ class SuiteFolder {
   void copy_from(const OperatorFolder& folder, const SourceTexts& sources) const;
 
   std::filesystem::path root_;
+  pid_t owner_ = getpid();  // a forked copy leaves the folder to this process
 };
 
 }  // namespace ascsim::tool
