@@ -230,14 +230,14 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
   }
   if (is_program()) report_idle_program(*outcome.machine, report);
   // A launch that could not be checked, as for a tiling key that the kernel lacks, already says why it wrote nothing.
-  if (!outcome.arguments || report.unchecked != plan_.unchecked) return outcome;
+  if (!outcome.arguments || report.launches.empty() || report.unchecked != plan_.unchecked) return outcome;
   const auto view_named = [&](const std::string& name) { return outcome.arguments->view(name); };
   for (const ExpectedOutput& output : plan_.outputs) {
     report.outputs.push_back(
         output.judge ? output.judge(view_named)
                      : compare(output.name, outcome.arguments->view(output.name), output.data, output.tolerance));
   }
-  if (!report.launches.empty() && !report.stop && report.failures.empty()) {
+  if (!report.stop && report.failures.empty()) {
     report_unwritten_outputs(plan_, *outcome.machine, report);
   }
   return outcome;

@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <ostream>
 #include <string>
@@ -27,7 +26,6 @@ class InputTest : public testing::TestWithParam<Input>, protected Workspace {
   static constexpr const char* kKernel = "ops/math/probe/op_kernel/probe.cpp";
 
   InputTest() {
-    setenv("ASCSIM_PYTHON", "/usr/bin/python3", 1);  // the one that has Debian's NumPy
     std::filesystem::copy(ASCSIM_INPUTS, path(), std::filesystem::copy_options::recursive);
     write("launch_plan.h", read(std::string(kOperator) + "/launch_plan.h"));
     set_kernel(read(kKernel));

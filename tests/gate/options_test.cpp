@@ -187,7 +187,7 @@ TEST_P(EveryOptionOn, TakesEffectOrIsRefused) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, EveryOptionOn,
-                         testing::Values(Input::Source, Input::Case, Input::Binary, Input::Program,
+                         testing::Values(Input::Source, Input::Case, Input::Binary, Input::ProgramBinary,
                                          Input::OperatorFolder, Input::UnitSuite),
                          testing::PrintToStringParamName());
 
