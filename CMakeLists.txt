@@ -4,6 +4,7 @@ project(ascsim VERSION 0.1.0 LANGUAGES CXX
 
 option(ASCSIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(ASCSIM_UNITY "Compile each folder as one unit: faster from scratch, slower after one edit" OFF)
+option(ASCSIM_SANITIZE "Build with ASan and UBSan, and test only the simulator and the checkers" OFF)
 option(ASCSIM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -17,6 +18,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Call sites are found by walking frame pointers, and contracted arithmetic would change bit-exact results.
 add_compile_options(-Wall -Wextra $<$<BOOL:${ASCSIM_WERROR}>:-Werror> -fno-omit-frame-pointer -ffp-contract=off)
+if(ASCSIM_SANITIZE)
+  add_compile_options(-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(cmake/Libraries.cmake)
 include(cmake/Layers.cmake)

@@ -7,25 +7,21 @@ if(NOT ASCSIM_FUZZ)
   return()
 endif()
 
-# A fuzzer from NAME.cpp. Further arguments are the project's sources under test, which it instruments.
-function(ascsim_fuzzer name)
-  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
-  add_executable(${name} ${name}.cpp ${ARGN})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
-  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-  target_compile_options(${name} PRIVATE -O1 -g ${sanitizers})
-  target_link_options(${name} PRIVATE ${sanitizers})
-  target_link_libraries(${name} PRIVATE PkgConfig::Dwarf ascsim_events ascsim_headers)
-endfunction()
+# An archive of the readers, instrumented, from which each fuzzer takes what it needs. The rest of the simulator stays
+# out, since it defines the same hooks as libFuzzer.
+set(patterns base/*.cpp source/*.cpp report/*.cpp tensor/*.cpp compile/*.cpp run/cases/*.cpp sim/chip/*.cpp
+             sim/arith/*.cpp hazard/finding.cpp)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+add_library(ascsim_fuzzed STATIC EXCLUDE_FROM_ALL ${sources})
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(ascsim_fuzzed PUBLIC -O1 -g ${sanitizers})
+target_link_options(ascsim_fuzzed PUBLIC ${sanitizers})
+target_include_directories(ascsim_fuzzed PUBLIC $<TARGET_PROPERTY:ascsim_compile,INCLUDE_DIRECTORIES>)
+target_compile_definitions(ascsim_fuzzed PUBLIC $<TARGET_PROPERTY:ascsim_compile,COMPILE_DEFINITIONS>)
+target_link_libraries(ascsim_fuzzed PUBLIC spdlog::spdlog PkgConfig::Dwarf PkgConfig::Highway PkgConfig::XxHash)
 
-file(GLOB rewrite_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/compile/rewrite/*.cpp)
-file(GLOB chip_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim/chip/*.cpp)
-ascsim_fuzzer(rewrite_fuzzer ${rewrite_sources})
-ascsim_fuzzer(binary_fuzzer compile/elf_image.cpp compile/manifest.cpp base/input_file.cpp
-              ${chip_sources})
-
-set(npy_sources tensor/dtype.cpp tensor/npy.cpp tensor/tensor.cpp base/text.cpp)
-file(GLOB case_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/run/cases/*.cpp)
-ascsim_fuzzer(npy_fuzzer ${npy_sources})
-ascsim_fuzzer(case_fuzzer ${case_sources} ${npy_sources} ${chip_sources} base/input_file.cpp
-              tensor/tensor_spec.cpp hazard/finding.cpp base/output_file.cpp)
+foreach(name binary_fuzzer case_fuzzer npy_fuzzer rewrite_fuzzer)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ascsim_fuzzed)
+endforeach()
