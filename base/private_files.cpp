@@ -3,10 +3,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
+#include <seccomp.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -18,14 +16,14 @@
 #include <cerrno>
 #include <climits>
 #include <csignal>
-#include <cstddef>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <initializer_list>
 #include <map>
+#include <memory>
 #include <sstream>
 #include <string>
-#include <vector>
 
 namespace ascsim::tool {
 namespace {
@@ -34,24 +32,6 @@ using CallArguments = std::array<long, 6>;
 
 // As the sixth argument, which none of the trapped calls has, it marks a call that the handler itself makes.
 constexpr uint32_t kOwnCall = 0x5CA1AB1E;
-
-#if defined(__x86_64__)
-// These take their path first, and all others a folder's descriptor and then the path.
-constexpr std::array kCallsByPath{SYS_open, SYS_stat, SYS_lstat, SYS_access, SYS_rename};
-constexpr std::array kOldIgnoredCalls{SYS_unlink, SYS_mkdir,  SYS_rmdir, SYS_link,  SYS_symlink, SYS_chmod,
-                                      SYS_chown,  SYS_lchown, SYS_mknod, SYS_utime, SYS_utimes};
-constexpr std::array kOldRefusedCalls{SYS_creat};
-#else
-constexpr std::array<int, 0> kCallsByPath{};
-constexpr std::array<int, 0> kOldIgnoredCalls{};
-constexpr std::array<int, 0> kOldRefusedCalls{};
-#endif
-constexpr std::array kTrappedCalls{SYS_openat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_renameat, SYS_renameat2};
-constexpr std::array kIgnoredCalls{SYS_unlinkat, SYS_mkdirat,  SYS_linkat,   SYS_symlinkat, SYS_fchmod,   SYS_fchmodat,
-                                   SYS_fchown,   SYS_fchownat, SYS_truncate, SYS_mknodat,   SYS_utimensat};
-// The C library falls back from the last two to calls that are trapped.
-constexpr std::array kRefusedCalls{SYS_execve, SYS_execveat,       SYS_socket,  SYS_kill,
-                                   SYS_shmat,  SYS_io_uring_setup, SYS_openat2, SYS_faccessat2};
 
 long own_call(long number, const CallArguments& with) {
   const long result = syscall(number, with[0], with[1], with[2], with[3], with[4], long{kOwnCall});
@@ -163,28 +143,28 @@ bool unshare_mappings() {
   return true;
 }
 
-std::vector<sock_filter> call_filter() {
-  constexpr uint16_t kLoad = BPF_LD | BPF_W | BPF_ABS;
-  constexpr uint16_t kIfEqual = BPF_JMP | BPF_JEQ | BPF_K;
-  constexpr uint16_t kReturn = BPF_RET | BPF_K;
-  std::vector<sock_filter> filter{{kLoad, 0, 0, offsetof(seccomp_data, args) + 5 * sizeof(uint64_t)},
-                                  {kIfEqual, 0, 1, kOwnCall},
-                                  {kReturn, 0, 0, SECCOMP_RET_ALLOW},
-                                  {kLoad, 0, 0, offsetof(seccomp_data, nr)}};
-  const auto answer = [&](const auto& calls, uint32_t action) {
-    for (const int call : calls) {
-      filter.push_back({kIfEqual, 0, 1, static_cast<uint32_t>(call)});
-      filter.push_back({kReturn, 0, 0, action});
-    }
+// libseccomp leaves out the calls that this machine's architecture lacks.
+bool load_call_filter() {
+  const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ALLOW), seccomp_release);
+  const auto answer = [&](uint32_t action, std::initializer_list<const char*> calls) {
+    const scmp_arg_cmp is_not_own{5, SCMP_CMP_NE, kOwnCall, 0};
+    return std::all_of(calls.begin(), calls.end(), [&](const char* call) {
+      const int number = seccomp_syscall_resolve_name(call);
+      return number < 0 || seccomp_rule_add_array(filter.get(), action, number, 1, &is_not_own) == 0;
+    });
   };
-  answer(kCallsByPath, SECCOMP_RET_TRAP);
-  answer(kTrappedCalls, SECCOMP_RET_TRAP);
-  answer(kOldIgnoredCalls, SECCOMP_RET_ERRNO);
-  answer(kIgnoredCalls, SECCOMP_RET_ERRNO);
-  answer(kOldRefusedCalls, SECCOMP_RET_ERRNO | ENOSYS);
-  answer(kRefusedCalls, SECCOMP_RET_ERRNO | ENOSYS);
-  filter.push_back({kReturn, 0, 0, SECCOMP_RET_ALLOW});
-  return filter;
+  return filter &&
+         answer(SCMP_ACT_TRAP, {"open", "openat", "stat", "lstat", "newfstatat", "statx", "access", "faccessat",
+                                "rename", "renameat", "renameat2"}) &&
+         // These succeed, and do nothing.
+         answer(SCMP_ACT_ERRNO(0),
+                {"unlink",    "unlinkat", "mkdir",   "mkdirat",  "rmdir",  "link",     "linkat", "symlink",
+                 "symlinkat", "chmod",    "fchmod",  "fchmodat", "chown",  "lchown",   "fchown", "fchownat",
+                 "truncate",  "mknod",    "mknodat", "utime",    "utimes", "utimensat"}) &&
+         // The C library falls back from the last two to calls that are trapped.
+         answer(SCMP_ACT_ERRNO(ENOSYS), {"creat", "execve", "execveat", "socket", "kill", "shmat", "io_uring_setup",
+                                         "openat2", "faccessat2"}) &&
+         seccomp_load(filter.get()) == 0;
 }
 
 }  // namespace
@@ -194,10 +174,7 @@ bool keep_files_private() {
   struct sigaction action {};
   action.sa_sigaction = &on_trapped_call;
   action.sa_flags = SA_SIGINFO | SA_NODEFER;
-  std::vector<sock_filter> filter = call_filter();
-  const sock_fprog program{static_cast<uint16_t>(filter.size()), filter.data()};
-  return sigaction(SIGSYS, &action, nullptr) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+  return sigaction(SIGSYS, &action, nullptr) == 0 && load_call_filter();
 }
 
 }  // namespace ascsim::tool

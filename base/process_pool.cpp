@@ -1,21 +1,17 @@
 #include "base/process_pool.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
-#include <limits>
 #include <map>
-#include <system_error>
 #include <utility>
 
+#include "base/process.h"
 #include "base/stop_signals.h"
 
 namespace ascsim::tool {
@@ -25,39 +21,12 @@ using Clock = std::chrono::steady_clock;
 
 constexpr off_t kOutputKept = 8 << 10;
 
-int result_descriptor = -1;  // in the process of a job
-
-int checked(int result, const char* what) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
-  return result;
-}
-
-// A file in memory that a child fills. Unlike a pipe, it never makes the child wait.
-class Capture {
- public:
-  Capture() : descriptor_(checked(memfd_create("ascsim", MFD_CLOEXEC), "cannot capture a case's output")) {}
-  Capture(const Capture&) = delete;
-  Capture& operator=(const Capture&) = delete;
-  ~Capture() { close(descriptor_); }
-
-  int descriptor() const { return descriptor_; }
-
-  std::string last(off_t most) const {
-    const off_t size = lseek(descriptor_, 0, SEEK_END);
-    std::string text(std::min(size, most), '\0');
-    text.resize(std::max<ssize_t>(pread(descriptor_, text.data(), text.size(), size - std::ssize(text)), 0));
-    return text;
-  }
-
- private:
-  int descriptor_;
-};
+const Fork* fork_of_job = nullptr;  // in the process of a job
 
 struct Child {
-  pid_t process = 0;
   Clock::time_point start = Clock::now();
-  Capture result;
-  Capture output;
+  MemoryFile output;
+  Fork fork{"a case"};
 };
 
 class Pool {
@@ -79,12 +48,11 @@ class Pool {
   bool interrupted() const { return interrupted_; }
 
   void start(size_t index, const std::function<std::string(size_t)>& job) {
-    Child& child = children_[index];
     std::fflush(nullptr);
-    child.process = checked(fork(), "cannot start a process for a case");
+    const Child& child = children_[index];
     // A group of its own takes in the compiler too. Both sides set it, since either may run first.
-    setpgid(child.process, 0);
-    if (child.process == 0) be_child(child, [&] { return job(index); });
+    setpgid(child.fork.child(), 0);
+    if (child.fork.is_child()) be_child(child, [&] { return job(index); });
   }
 
   void await(const std::function<void(size_t, const ProcessEnd&)>& on_end) {
@@ -95,13 +63,12 @@ class Pool {
     for (auto entry = children_.begin(); entry != children_.end();) {
       const Child& child = entry->second;
       int status = 0;
-      if (waitpid(child.process, &status, WNOHANG) == 0) {
+      if (waitpid(child.fork.child(), &status, WNOHANG) == 0) {
         ++entry;
         continue;
       }
-      kill(-child.process, SIGKILL);  // whatever it left running
-      const ProcessEnd end{status == 0 ? child.result.last(std::numeric_limits<off_t>::max()) : "",
-                           child.output.last(kOutputKept), status,
+      kill(-child.fork.child(), SIGKILL);  // whatever it left running
+      const ProcessEnd end{status == 0 ? child.fork.answer() : "", child.output.tail(kOutputKept), status,
                            std::chrono::duration<double>(Clock::now() - child.start).count(), interrupted_};
       const size_t index = entry->first;
       entry = children_.erase(entry);
@@ -120,19 +87,16 @@ class Pool {
   }
 
   [[noreturn]] void be_child(const Child& child, const std::function<std::string()>& job) const noexcept {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, &usual_, nullptr);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(child.output.descriptor(), STDOUT_FILENO);
     dup2(child.output.descriptor(), STDERR_FILENO);
-    result_descriptor = child.result.descriptor();
+    fork_of_job = &child.fork;
     end_job(job());
   }
 
   void signal_all(int signal) const {
-    for (const auto& entry : children_) {
-      if (entry.second.process > 0) kill(-entry.second.process, signal);
-    }
+    for (const auto& entry : children_) kill(-entry.second.fork.child(), signal);
   }
 
   sigset_t awaited_{};
@@ -146,7 +110,8 @@ class Pool {
 
 void end_job(const std::string& result) {
   std::fflush(stdout);
-  _exit(write(result_descriptor, result.data(), result.size()) == std::ssize(result) ? 0 : 1);
+  fork_of_job->set_answer(result);
+  _exit(0);
 }
 
 void run_in_processes(size_t count, size_t at_once, const std::function<std::string(size_t)>& job,

@@ -7,27 +7,23 @@
 #include <cmath>
 #include <system_error>
 
-#include "report/report.h"
-#include "sim/device.h"
-
 namespace ascsim::tool {
 namespace {
 
 constexpr double kSecondsPastTimeLimit = 5;
 
 std::atomic<double> interrupted_at = 0;
+std::atomic<void (*)()> stop_work = nullptr;
 
 void on_interrupt(int /*signal*/) {
   const double now = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
   if (was_interrupted() && now - interrupted_at > kSecondsOfOneInterrupt) {
-    _exit(static_cast<int>(Verdict::NoVerdict));
+    _exit(kNoVerdictCode);
   }
   if (was_interrupted()) return;
   interrupted_at = now;
-  Device::request_stop(Stop::Reason::Interrupted);
+  if (void (*const stop)() = stop_work) stop();
 }
-
-void on_timeout(int /*signal*/) { Device::request_stop(Stop::Reason::Timeout); }
 
 void handle(int signal, void (*handler)(int)) {
   struct sigaction action {};
@@ -67,7 +63,8 @@ void arm(timer_t timer, double seconds) {
 
 }  // namespace
 
-void catch_interrupts() {
+void catch_interrupts(void (*stop)()) {
+  stop_work = stop;
   handle(SIGINT, on_interrupt);
   handle(SIGTERM, on_interrupt);
 }
@@ -77,7 +74,7 @@ bool was_interrupted() { return interrupted_at != 0; }
 // Programs use SIGALRM themselves.
 int time_limit_signal() { return SIGRTMAX - 1; }
 
-TimeLimit::TimeLimit(double seconds) : timer_(timer_for(time_limit_signal())) {
+TimeLimit::TimeLimit(double seconds, void (*on_timeout)(int)) : timer_(timer_for(time_limit_signal())) {
   handle(time_limit_signal(), on_timeout);
   arm(timer_, seconds);
 }

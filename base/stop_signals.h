@@ -1,4 +1,4 @@
-// Ctrl-C and the time limit, turned into an orderly stop of the device.
+// Ctrl-C and the time limit, turned into an orderly stop.
 #pragma once
 
 #include <sys/types.h>
@@ -10,17 +10,19 @@
 
 namespace ascsim::tool {
 
-// From here on, Ctrl-C and SIGTERM stop the simulation, or keep it from starting. A later one ends the process with
-// exit code 3.
-void catch_interrupts();
+// The exit code of a command that was stopped.
+inline constexpr int kNoVerdictCode = 3;
+
+// From here on, the first Ctrl-C or SIGTERM only calls `stop`, in a signal handler. A later one ends the process.
+void catch_interrupts(void (*stop)() = nullptr);
 bool was_interrupted();
 // A signal to a whole group arrives once by itself and once passed on. Those this close together count as one.
 inline constexpr double kSecondsOfOneInterrupt = 0.5;
 
-// Stops the simulation after so many seconds, unless they are 0.
+// Raises time_limit_signal() after so many seconds, unless they are 0.
 class TimeLimit {
  public:
-  explicit TimeLimit(double seconds);
+  TimeLimit(double seconds, void (*on_timeout)(int));
   TimeLimit(const TimeLimit&) = delete;
   TimeLimit& operator=(const TimeLimit&) = delete;
   ~TimeLimit();

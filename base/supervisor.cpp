@@ -20,12 +20,11 @@
 #include <string>
 #include <utility>
 
-#include "report/report.h"
+#include "base/stop_signals.h"
 
 namespace ascsim::tool {
 namespace {
 
-constexpr int kNoVerdictCode = static_cast<int>(Verdict::NoVerdict);
 // How long the worker has to stop and write its reports, once it has been told to.
 constexpr unsigned kSecondsToObey = 10;
 // Has the guardian kill the worker.

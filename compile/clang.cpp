@@ -1,20 +1,17 @@
 #include "compile/clang.h"
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <memory>
 #include <sstream>
+#include <system_error>
 
 #include "base/input_error.h"
-#include "base/input_file.h"
+#include "base/process.h"
 #include "compile/resources.h"
 #include "sim/memory/memory_limits.h"
 
@@ -36,35 +33,6 @@ Arguments chip_macros(const Chip& chip) {
 std::string clang_command() {
   const char* chosen = std::getenv("ASCSIM_CLANG");
   return chosen != nullptr && *chosen != '\0' ? chosen : "clang++";
-}
-
-// Where a spawn would find it. Empty if nowhere.
-std::filesystem::path file_of_command(const std::string& command) {
-  if (command.find('/') != std::string::npos) return command;
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    std::filesystem::path file = std::filesystem::path(folder) / command;
-    if (access(file.c_str(), X_OK) == 0) return file;
-  }
-  return {};
-}
-
-pid_t spawn(Arguments& command, int log) {
-  std::vector<char*> argv;
-  for (std::string& argument : command) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, log, STDERR_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &files, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) {
-    throw InputError(fmt::format("cannot run {}: {}; install clang 14 or later, or name it in ASCSIM_CLANG", command[0],
-                                 std::strerror(error)));
-  }
-  return child;
 }
 
 void require_memory(const std::string& diagnostics) {
@@ -143,7 +111,7 @@ const Arguments& building_arguments() {
 
 std::string compiler_identity() {
   struct stat file {};
-  stat(file_of_command(clang_command()).c_str(), &file);
+  stat(file_of_program(clang_command()).c_str(), &file);
   std::string identity = fmt::format("{} {}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
   for (const char* name : {"CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
     if (const char* value = std::getenv(name)) identity += fmt::format("\n{}={}", name, value);
@@ -152,19 +120,19 @@ std::string compiler_identity() {
 }
 
 ClangResult run_clang(Arguments arguments) {
-  arguments.insert(arguments.begin(), clang_command());
+  const std::string clang = clang_command();
   arguments.emplace_back("-fno-crash-diagnostics");
-  // In memory, so that a full disk cannot swallow the complaint about it.
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> log(fdopen(memfd_create("clang", MFD_CLOEXEC), "r"),
-                                                            std::fclose);
-  if (!log) throw InputError(fmt::format("cannot capture the compiler's messages: {}", std::strerror(errno)));
-  const pid_t child = spawn(arguments, fileno(log.get()));
-  int status = -1;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  const MemoryFile log;
+  int status = 0;
+  try {
+    status = wait_for(start_program({clang, std::move(arguments), {{STDERR_FILENO, log.descriptor()}}}));
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("cannot run {}: {}; install clang 14 or later, or name it in ASCSIM_CLANG", clang,
+                                 error.code().message()));
   }
-  std::string diagnostics = read_input(fmt::format("/proc/self/fd/{}", fileno(log.get())), kMaxSourceBytes);
+  std::string diagnostics = log.head(kMaxSourceBytes);
   if (status != 0) require_memory(diagnostics);
-  if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", arguments[0], strsignal(WTERMSIG(status))));
+  if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", clang, strsignal(WTERMSIG(status))));
   if (status != 0) require_room_on_disk(diagnostics);
   return {status == 0, std::move(diagnostics)};
 }

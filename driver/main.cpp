@@ -19,6 +19,8 @@
 namespace ascsim::tool {
 namespace {
 
+static_assert(kNoVerdictCode == static_cast<int>(Verdict::NoVerdict));
+
 int fail(Verdict verdict, std::string_view message) {
   std::cout.flush();
   std::cerr << "ascsim: error: " << with_relative_paths(message) << '\n';

@@ -201,7 +201,7 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
 
 int execute(const RunCommand& command) {
   require_program_order(command.witness, command.options);
-  catch_interrupts();
+  stop_device_on_interrupt();
   const OutputGuard guard(files_of(command));
   ReportFiles reports(command.reports);
   try {

@@ -97,7 +97,7 @@ bool SuiteRunner::is_interrupted() const { return was_told_to_stop_ || was_inter
 
 std::string SuiteRunner::run_here(const SuiteCase& given, const std::optional<Case>& planned, Purpose purpose) const {
   const RunOptions& options = command_.options;
-  catch_interrupts();
+  stop_device_on_interrupt();
   kill_after(options.timeout > 0 ? kCompileSeconds : 0);
   CaseResult result;
   try {

@@ -128,7 +128,7 @@ int execute(const TestCommand& command) {
   require_program_order(command.witness, command.options);
   spare_inputs(OutputGuard(command.given.files), selection.cases);
   Gate gate(command.gate);
-  catch_interrupts();
+  stop_device_on_interrupt();
   ReportFiles files(command.reports);
   FixOutput fix(command.fix, files);
   Progress progress(files, selection.names().size() + command.request.explored_cases * selection.operators.size());

@@ -2,17 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <sstream>
+#include <system_error>
 
 #include "ascsim/toolkit/archive.h"
+#include "base/process.h"
 #include "compile/compiler.h"
 #include "operators/host/elf_facts.h"
 #include "operators/host/host_program.h"
@@ -24,33 +23,7 @@ namespace {
 using toolkit::Reply;
 
 constexpr size_t kMostLinesQuoted = 4;
-constexpr size_t kMostCapturedBytes = 16 << 20;
-
-[[noreturn]] void reject_start() { throw InputError(fmt::format("cannot run host code: {}", std::strerror(errno))); }
-
-// Its descriptor is above those that the child is given.
-class MemoryFile {
- public:
-  explicit MemoryFile(const std::string& bytes = {}) {
-    const int lowest = memfd_create("host", MFD_CLOEXEC);
-    descriptor_ = fcntl(lowest, F_DUPFD_CLOEXEC, toolkit::kReplyDescriptor + 1);
-    close(lowest);
-    if (pwrite(descriptor_, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) reject_start();
-  }
-  ~MemoryFile() { close(descriptor_); }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-
-  void become(int descriptor) const { dup2(descriptor_, descriptor); }
-  std::string bytes() const {
-    std::string bytes(std::min<size_t>(lseek(descriptor_, 0, SEEK_END), kMostCapturedBytes), '\0');
-    bytes.resize(std::max<ssize_t>(pread(descriptor_, bytes.data(), bytes.size(), 0), 0));
-    return bytes;
-  }
-
- private:
-  int descriptor_;
-};
+constexpr off_t kMostCapturedBytes = 16 << 20;
 
 struct Ending {
   int status = 0;
@@ -58,29 +31,18 @@ struct Ending {
   std::string printed{};
 };
 
-Ending run_to_end(int program, const std::string& request) {
+Ending run_to_end(int program, const std::string& request) try {
   const MemoryFile input(request);
   const MemoryFile printed;
   const MemoryFile reply;
-  const pid_t child = fork();
-  if (child < 0) reject_start();
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    program = fcntl(program, F_DUPFD_CLOEXEC, toolkit::kReplyDescriptor + 1);
-    input.become(STDIN_FILENO);
-    printed.become(STDOUT_FILENO);
-    printed.become(STDERR_FILENO);
-    reply.become(toolkit::kReplyDescriptor);
-    char name[] = "ascsim-host-code";
-    char* const arguments[] = {name, nullptr};
-    fexecve(program, arguments, environ);
-    dprintf(STDERR_FILENO, "a program in the cache cannot be run: %s", std::strerror(errno));
-    _exit(1);
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return {status, reply.bytes(), printed.bytes()};
+  const int status = wait_for(start_program({.program = fmt::format("/proc/self/fd/{}", program),
+                                             .descriptors = {{STDIN_FILENO, input.descriptor()},
+                                                             {STDOUT_FILENO, printed.descriptor()},
+                                                             {STDERR_FILENO, printed.descriptor()},
+                                                             {toolkit::kReplyDescriptor, reply.descriptor()}}}));
+  return {status, reply.head(kMostCapturedBytes), printed.head(kMostCapturedBytes)};
+} catch (const std::system_error& error) {
+  throw InputError(fmt::format("cannot run host code: {}", error.code().message()));
 }
 
 // The first errors say why, and later ones only pass that on. Without any, the last that it printed may.
@@ -111,7 +73,10 @@ std::string where_in(int program, const std::vector<uint64_t>& stack) {
 
 HostProcess::HostProcess(const std::filesystem::path& program)
     : program_(std::fopen(program.c_str(), "re"), std::fclose) {
-  if (!program_) reject_start();
+  // Its descriptor must be above those that the child is given.
+  if (program_)
+    program_.reset(fdopen(fcntl(fileno(program_.get()), F_DUPFD_CLOEXEC, toolkit::kReplyDescriptor + 1), "r"));
+  if (!program_) throw InputError(fmt::format("cannot run host code: {}", std::strerror(errno)));
 }
 
 HostProcess::Answer HostProcess::ask(toolkit::Request request) const {

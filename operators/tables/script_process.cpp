@@ -1,10 +1,7 @@
 #include "operators/tables/script_process.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,7 +13,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <vector>
+#include <system_error>
 
 #include "base/stop_signals.h"
 #include "base/text.h"
@@ -70,37 +67,32 @@ Literal::Dict ScriptProcess::ask(const Literal::Dict& request, double seconds) {
 }
 
 std::string ScriptProcess::start() {
-  std::array<std::string, 4> words{python_command(), "-B", (resource_folder() / "python").string(), "PYTHONHASHSEED=0"};
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return fmt::format("cannot open a channel to Python: {}", std::strerror(errno));
   }
   owner_ = getpid();
   channel_ = ends[0];
-  log_ = memfd_create("python", MFD_CLOEXEC);
-  const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
-  std::vector<char*> environment{words[3].data()};
-  for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
-  environment.push_back(nullptr);
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, log_, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, log_, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&files, ends[1], kPythonChannel);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  // In a group of its own, so that what a script starts ends with it.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawnp(&child_, arguments[0], &files, &attributes, arguments.data(), environment.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
+  std::string cause;
+  try {
+    const MemoryFile no_input;
+    const int log = log_.emplace().descriptor();
+    // In a group of its own, so that what a script starts ends with it.
+    child_ = start_program({.program = python_command(),
+                            .arguments = {"-B", resource_folder() / "python"},
+                            .descriptors = {{STDIN_FILENO, no_input.descriptor()},
+                                            {STDOUT_FILENO, log},
+                                            {STDERR_FILENO, log},
+                                            {kPythonChannel, ends[1]}},
+                            .environment = {{"PYTHONHASHSEED", "0"}},
+                            .has_own_group = true});
+  } catch (const std::system_error& error) {
+    stop();
+    cause = fmt::format("cannot run {}: {}; install Python 3 with NumPy, or name it in ASCSIM_PYTHON", python_command(),
+                        error.code().message());
+  }
   close(ends[1]);
-  if (error == 0) return {};
-  child_ = 0;
-  stop();
-  return fmt::format("cannot run {}: {}; install Python 3 with NumPy, or name it in ASCSIM_PYTHON", words[0],
-                     std::strerror(error));
+  return cause;
 }
 
 std::optional<std::string> ScriptProcess::read_line(double seconds) const {
@@ -126,9 +118,7 @@ std::optional<std::string> ScriptProcess::read_line(double seconds) const {
 }
 
 std::string ScriptProcess::last_words() const {
-  std::string tail(300, '\0');
-  const off_t from = std::max<off_t>(lseek(log_, 0, SEEK_END) - std::ssize(tail), 0);
-  tail.resize(std::max<ssize_t>(pread(log_, tail.data(), tail.size(), from), 0));
+  std::string tail = log_ ? log_->tail(300) : "";
   tail.erase(tail.find_last_not_of('\n') + 1);
   return printable(tail.substr(tail.rfind('\n') + 1));
 }
@@ -137,13 +127,12 @@ int ScriptProcess::stop() {
   int status = 0;
   if (child_ != 0 && owner_ == getpid()) {
     kill(-child_, SIGKILL);
-    while (waitpid(child_, &status, 0) < 0 && errno == EINTR) continue;
+    status = wait_for(child_);
   }
   child_ = 0;
-  for (int* descriptor : {&channel_, &log_}) {
-    if (*descriptor >= 0) close(*descriptor);
-    *descriptor = -1;
-  }
+  if (channel_ >= 0) close(channel_);
+  channel_ = -1;
+  log_.reset();
   return status;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/input_error.h"
+#include "base/process.h"
 #include "operators/tables/literal.h"
 #include "operators/tables/system_case.h"
 
@@ -34,7 +35,7 @@ class ScriptProcess {
   pid_t owner_ = 0;  // a forked copy must leave the process alone
   pid_t child_ = 0;
   int channel_ = -1;
-  int log_ = -1;
+  std::optional<MemoryFile> log_;
 };
 
 // An entry that a reply must have. Throws InputError.

@@ -1,6 +1,7 @@
 #include "rerun/witness/prover.h"
 
 #include <fmt/format.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,11 +12,12 @@
 
 #include "base/input_error.h"
 #include "base/private_files.h"
-#include "base/side_process.h"
+#include "base/process.h"
 #include "base/stop_signals.h"
 #include "report/json_report.h"
 #include "rerun/witness/each_line.h"
 #include "rerun/witness/trial.h"
+#include "sim/core/host_threads.h"
 
 namespace ascsim::tool {
 namespace {
@@ -57,11 +59,13 @@ std::string encoded(const WitnessReport& witness) {
   return text.str();
 }
 
-WitnessReport decoded(const SideProcess::End& end) {
-  if (end.answer.empty()) {
-    return {.detail = end.signal != 0 ? fmt::format("its rerun died: {}", strsignal(end.signal)) : "its rerun failed"};
+WitnessReport answer_of(const Fork& fork) {
+  const int status = wait_for(fork.child());
+  std::istringstream text(fork.answer());
+  if (text.str().empty()) {
+    const bool died = status != -1 && WIFSIGNALED(status);
+    return {.detail = died ? fmt::format("its rerun died: {}", strsignal(WTERMSIG(status))) : "its rerun failed"};
   }
-  std::istringstream text(end.answer);
   return read_json(text).findings.at(0).witness.value();
 }
 
@@ -151,32 +155,35 @@ class Prover {
   // In the fork this returns only if the program is to go on.
   WitnessReport in_fork(const std::function<WitnessReport()>& work) {
     const PausedLimits paused;
+    // A fork has only the thread that made it, so a program with several cannot go on in it.
+    const bool has_threads = count_host_threads() > 0;
     try {
-      fork_.emplace();
+      fork_.emplace("the rerun");
     } catch (const std::system_error& error) {
       return {.detail = error.what()};
     }
     if (!fork_->is_child()) {
-      const SideProcess::End end = fork_->wait();
+      WitnessReport witness = answer_of(*fork_);
       fork_.reset();
-      return decoded(end);
+      return witness;
     }
-    return forked_witness_ = be_fork(work);
+    fork_->detach_files();
+    return forked_witness_ = be_fork(work, has_threads);
   }
 
-  WitnessReport be_fork(const std::function<WitnessReport()>& work) noexcept {
+  WitnessReport be_fork(const std::function<WitnessReport()>& work, bool has_threads) noexcept {
     const double so_far = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
     const double timeout = simulator_.options().timeout;
     kill_after(timeout > 0 ? timeout + kSecondsToStop : 0);
     WitnessReport witness = work();
-    fork_->answer(encoded(witness));
-    if (!simulator_.is_program() || !witness.shows_harm() || fork_->lacks_threads() || !keep_files_private()) _exit(0);
+    fork_->set_answer(encoded(witness));
+    if (!simulator_.is_program() || !witness.shows_harm() || has_threads || !keep_files_private()) _exit(0);
     kill_after(timeout > 0 ? timeout : kLeastProgramSeconds + kProgramTimeFactor * so_far);
     return witness;
   }
 
   WitnessReport search(Reruns& reruns, size_t index) {
-    const TimeLimit limit(simulator_.options().timeout);
+    const TimeLimit limit = device_time_limit(simulator_.options().timeout);
     const std::vector<Attempt> attempts = attempts_for(findings(), index);
     RaceTrial::Result found = RaceTrial(*machine_, reruns, arguments()).search(attempts);
     found.witness.launch = launch_;
@@ -197,7 +204,7 @@ class Prover {
 
   [[noreturn]] void end_fork(const Outcome& outcome) {
     if (outcome.program_exited) forked_witness_.program_exit = outcome.report.program_exit;
-    fork_->answer(encoded(forked_witness_));
+    fork_->set_answer(encoded(forked_witness_));
     _exit(0);
   }
 
@@ -221,7 +228,7 @@ class Prover {
   std::map<size_t, Race> races_;  // by the finding's index
   bool replayed_ = false;
 
-  std::optional<SideProcess> fork_;  // outside in_fork(), set only in the child
+  std::optional<Fork> fork_;  // outside in_fork(), set only in the child
   WitnessReport forked_witness_;
 };
 

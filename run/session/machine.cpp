@@ -117,4 +117,12 @@ void Machine::report_to(RunReport& report) {
   add_forked_reports(host_.news_of_forks(), report);
 }
 
+void stop_device_on_interrupt() {
+  catch_interrupts([] { Device::request_stop(Stop::Reason::Interrupted); });
+}
+
+TimeLimit device_time_limit(double seconds) {
+  return {seconds, [](int /*signal*/) { Device::request_stop(Stop::Reason::Timeout); }};
+}
+
 }  // namespace ascsim::tool

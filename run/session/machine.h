@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/stop_signals.h"
 #include "compile/source_map.h"
 #include "hazard/checker.h"
 #include "report/finding_times.h"
@@ -63,5 +64,10 @@ class Machine {
   ForkedReports forked_reports_;
   std::function<void()> after_launch_;
 };
+
+// From here on, Ctrl-C and SIGTERM stop the simulation, or keep it from starting.
+void stop_device_on_interrupt();
+// Stops the simulation after so many seconds, unless they are 0.
+TimeLimit device_time_limit(double seconds);
 
 }  // namespace ascsim::tool

@@ -215,7 +215,7 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
     outcome.machine = std::make_unique<Machine>(
         binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict, plan_.vf_fusion});
     if (options_.zeroes_device_memory) outcome.machine->device().memory().allocate_zeros();
-    const TimeLimit limit(options_.timeout);
+    const TimeLimit limit = device_time_limit(options_.timeout);
     loaded = outcome.machine->load();
     if (attach) attach(*outcome.machine);
     if (is_program()) run_program(outcome);
