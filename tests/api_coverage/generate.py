@@ -21,12 +21,12 @@ CHIP_MACROS = [["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"], ["-D__NPU_ARCH__
 
 # The first folder that holds a source decides its family.
 FAMILIES = {
-    "High-level API": ["sdk/kernel/ascsim/high_level", "sim/high_level", "sim/isa/high_level"],
+    "High-level API": ["sdk/kernel/ascsim/high_level", "sim/isa/high_level"],
     "Register API (950)": ["sdk/kernel/ascsim/reg", "sim/reg"],
     "SIMT API (950)": ["sdk/kernel/ascsim/simt", "sim/simt"],
     "C API": ["sdk/kernel/ascsim/c_api"],
-    "Tensor API and dialect": ["sim"],
-    "Host API": ["driver"],
+    "Tensor API and dialect": ["sdk/kernel", "sim"],
+    "Host API": ["sdk/host", "run"],
 }
 ORDER = ["Tensor API and dialect", "Register API (950)", "SIMT API (950)", "High-level API", "C API", "Host API"]
 
@@ -43,7 +43,7 @@ a test fails when the two differ. Names are in `AscendC` or global, and `MicroAP
 | Refused | It compiles, and a run that reaches it stops with its name and exit code 3. `…` is a call or a value. |
 | Not listed | It does not compile. Cube code gives exit code 3, and any other name 2. |
 
-[compatibility.md](compatibility.md) measures how much public code this is enough for."""
+[API](api.md) says how the calls behave, and [evidence](evidence.md#outside-code) how much public code compiles."""
 
 KINDS = {"function", "prototype", "class", "struct", "enum", "typedef", "variable", "macro", "name", "alias"}
 TEMPLATE_HEAD = re.compile(r"\btemplate <")
@@ -68,7 +68,7 @@ def family_of(path: str) -> str:
 def preprocess(chip_macros: list[str]) -> str:
     command = [os.environ.get("ASCSIM_CLANG") or "clang++", "-E", "-dD", "-w", "-std=c++17", "-x", "c++", *chip_macros]
     source = "".join(f"#include <{header}>\n" for header in ENTRY_HEADERS)
-    return subprocess.run([*command, "-Isim/include", "-Idriver/include", "-"], input=source, cwd=ROOT, check=True,
+    return subprocess.run([*command, "-Isdk/kernel", "-Isdk/host", "-"], input=source, cwd=ROOT, check=True,
                           text=True, stdout=subprocess.PIPE).stdout
 
 
@@ -79,7 +79,7 @@ def own_lines(text: str) -> list[tuple[str, str]]:
     for line in text.splitlines():
         if marker := re.match(r'# \d+ "(.*)"', line):
             header = marker[1]
-        elif header.startswith(("sim/", "driver/")):
+        elif header.startswith("sdk/"):
             lines.append((header, line))
     return lines
 
@@ -158,8 +158,7 @@ def refusals_by_family(lines: list[tuple[str, str]]) -> dict[str, set[str]]:
         if not line.startswith("#define ASCSIM"):
             texts[header] += line + "\n"
     for source in [*ROOT.glob("sim/**/*.cpp"), *ROOT.glob("sim/**/*.h"), *ROOT.glob("run/acl/*.cpp")]:
-        if "include" not in source.relative_to(ROOT).parts:
-            texts[source.relative_to(ROOT).as_posix()] = source.read_text(encoding="utf-8")
+        texts[source.relative_to(ROOT).as_posix()] = source.read_text(encoding="utf-8")
     refusals: dict[str, set[str]] = defaultdict(set)
     for path, text in texts.items():
         for literals in REFUSAL.findall(text):
