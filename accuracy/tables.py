@@ -63,7 +63,7 @@ def misordered_text(results: list[Result]) -> str:
 
 def results_page(groups: dict[str, list[Result]]) -> str:
     page = "# Accuracy, row by row\n\n`./dev accuracy --write docs` writes this page. "
-    page += "[accuracy.md](accuracy.md) gives the method, the means and the credit.\n"
+    page += "[Evidence](evidence.md#cycles) gives the method, the means and the credit.\n"
     for name, results in groups.items():
         page += f"\n## {name}\n\nTimes are in microseconds. A pipe's cell is predicted / measured.\n\n"
         page += f"{row_table(results, False)}\n{misordered_text(results)}"

@@ -1,4 +1,4 @@
-# The functions that other projects call, after find_package(ascsim) or add_subdirectory. docs/cmake.md is their
+# The functions that other projects call, after find_package(ascsim) or add_subdirectory. docs/ci.md is their
 # reference. They need only the target ascsim::ascsim, and no enabled language.
 cmake_policy(VERSION 3.25)
 

@@ -69,7 +69,7 @@ TEST_F(EverydayTest, AFullDiskIsNamedAsTheCause) {
   EXPECT_FALSE(has("scale.ask"));
 }
 
-// The recipes of docs/debugging.md.
+// The recipes of docs/fix-a-race.md.
 TEST_F(EverydayTest, GdbStopsInAChosenBlockAndShowsItsData) {
   if (shell("gdb -nx -batch -ex run /bin/true").exit_code != 0) GTEST_SKIP() << "gdb cannot trace a process here";
   add_case("case", scale_case(kNone));

@@ -1,4 +1,4 @@
-# A long measurement and no test, so it is built only on request. docs/mending.md has its command.
+# A long measurement and no test, so it is built only on request. docs/evidence.md has its command.
 add_executable(mending_census EXCLUDE_FROM_ALL census.cpp ../mutation/mutants.cpp ../mutation/sync_sites.cpp
                                                ../regression/annotations.cpp)
 target_include_directories(mending_census PRIVATE ${PROJECT_SOURCE_DIR})

@@ -74,7 +74,7 @@ TEST_P(Mutation, EachDroppedSyncIsReportedOrHarmless) {
 INSTANTIATE_TEST_SUITE_P(Operators, Mutation, ::testing::ValuesIn(operator_names()),
                          [](const auto& test) { return test.param; });
 
-// Slow; docs/witness.md has its command and its figures. A mutant counts in the first case that shows a race in it.
+// Slow; docs/evidence.md has its command and its figures. A mutant counts in the first case that shows a race in it.
 TEST(Mutants, DISABLED_WitnessesChangeRacesAndNoCleanKernel) {
   WitnessTally tally;
   int racy = 0;

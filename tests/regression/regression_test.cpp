@@ -148,7 +148,7 @@ TEST(RegressionSuite, TheLateScheduleCorruptsTheOutputOfARaceAndOfNothingElse) {
   }
 }
 
-// Slow; docs/witness.md has its command and its figures.
+// Slow; docs/evidence.md has its command and its figures.
 TEST(RegressionSuite, DISABLED_WitnessesChangeRacesAndNoCleanKernel) {
   WitnessTally tally;
   const auto run = [&](const AnnotatedKernel& kernel, const std::string& revision, const std::string& chip) {

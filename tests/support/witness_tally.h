@@ -1,4 +1,4 @@
-// Counts what witnesses show, for the figures of docs/witness.md.
+// Counts what witnesses show, for the figures of docs/evidence.md.
 #pragma once
 
 #include <iostream>
