@@ -13,7 +13,7 @@
 #include "compile/kernel_keys.h"
 #include "compile/manifest.h"
 #include "compile/preprocessor.h"
-#include "compile/template_keys.h"
+#include "compile/rewrite/template_keys.h"
 #include "compile/test_program.h"
 
 namespace ascsim::tool {

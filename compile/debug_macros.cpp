@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "compile/dtype_macros.h"
+#include "compile/checkout/dtype_macros.h"
 
 namespace ascsim::tool {
 namespace {

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "base/input_error.h"
+#include "compile/checkout/dtype_macros.h"
 #include "compile/compiler.h"
 #include "compile/complaints.h"
-#include "compile/dtype_macros.h"
 #include "compile/googletest.h"
 #include "source/source.h"
 

@@ -1,6 +1,6 @@
 #include "compile/operator_options.h"
 
-#include "compile/dtype_macros.h"
+#include "compile/checkout/dtype_macros.h"
 
 namespace ascsim::tool {
 

@@ -1,7 +1,7 @@
 // Reads ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL, which mean nothing to the compiler, and removes them.
 #include <fmt/core.h>
 
-#include "compile/dtype_macros.h"
+#include "compile/checkout/dtype_macros.h"
 #include "compile/rewrite/rewrite.h"
 
 namespace ascsim::tool::rewrite {

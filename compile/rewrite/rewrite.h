@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compile/manifest.h"
-#include "compile/template_keys.h"
+#include "compile/rewrite/template_keys.h"
 #include "source/source.h"
 
 namespace ascsim::tool::rewrite {

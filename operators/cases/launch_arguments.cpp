@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cstring>
 
-#include "compile/dtype_macros.h"
+#include "compile/checkout/dtype_macros.h"
 #include "operators/tables/arguments.h"
 #include "operators/tables/script_judge.h"
 #include "operators/tables/stated_types.h"

@@ -1,4 +1,4 @@
-#include "compile/dtype_macros.h"
+#include "compile/checkout/dtype_macros.h"
 
 #include <fmt/format.h>
 

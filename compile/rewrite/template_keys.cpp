@@ -1,11 +1,11 @@
-#include "compile/template_keys.h"
+#include "compile/rewrite/template_keys.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "compile/checkout/dtype_macros.h"
 #include "compile/compiler.h"
-#include "compile/dtype_macros.h"
 
 namespace ascsim::tool {
 namespace {
