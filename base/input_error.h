@@ -10,4 +10,10 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The source needs something that is not modelled, or lacks the tiling key. The message names it; the exit code is 3.
+class UnsupportedSource : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace ascsim

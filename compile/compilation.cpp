@@ -54,7 +54,8 @@ std::filesystem::path Compilation::run() {
 std::vector<KernelKey> Compilation::keys(size_t most) {
   if (!preprocess(std::nullopt)) preprocess(kProbeKey);
   rewrite::Source source(preprocessed_.front());
-  const std::optional<TemplateKeys> declared = rewrite::take_template_keys(source, request_.options);
+  const std::optional<TemplateKeys> declared =
+      rewrite::take_template_keys(source, request_.options.names, request_.options.defines);
   if (!declared) return tested_keys(source);
   std::vector<KernelKey> keys;
   for (const TemplateKeys::Instance& each : declared->first(most)) keys.push_back({each.key, declared->describe(each)});
@@ -131,7 +132,8 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
 void Compilation::add_unit(const std::filesystem::path& file, const std::string& text, bool is_program) {
   rewrite::Source source(text);
   take_user_files(file, source);
-  const std::optional<TemplateKeys> declared = rewrite::take_template_keys(source, request_.options);
+  const std::optional<TemplateKeys> declared =
+      rewrite::take_template_keys(source, request_.options.names, request_.options.defines);
   const std::optional<uint64_t> asked = constant_key_ ? constant_key_ : request_.options.tiling_key;
   std::optional<TemplateKeys::Instance> instance;
   if (declared && !is_program && !names_instance(request_.options.entry)) {

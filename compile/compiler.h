@@ -3,20 +3,14 @@
 
 #include <filesystem>
 #include <span>
-#include <stdexcept>
 
+#include "base/input_error.h"
 #include "compile/kernel_keys.h"
 #include "compile/manifest.h"
 #include "compile/options.h"
 #include "compile/resources.h"
 
 namespace ascsim::tool {
-
-// The source needs something that is not modelled, or lacks the tiling key. The message names it; the exit code is 3.
-class UnsupportedSource : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 // The path of the binary in the cache. Throws InputError and UnsupportedSource.
 std::filesystem::path compile(std::span<const std::filesystem::path> sources, const CompileOptions& options);

@@ -3,35 +3,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
+#include <optional>
 
 #include "compile/checkout/dtype_macros.h"
+#include "source/lexer.h"
+#include "source/sync_calls.h"
 
 namespace ascsim::tool {
 namespace {
 
 constexpr std::string_view kDebugMacros[] = {"__CCE_KT_TEST__", "ASCENDC_CPU_DEBUG", "__CCE_UT_TEST__"};
-constexpr std::string_view kSyncWords[] = {"Sync",  "SetFlag", "WaitFlag", "Barrier",     "barrier",        "Mutex",
-                                           "EnQue", "DeQue",   "MemBar",   "syncthreads", "CleanAndInvalid"};
 
-// `ifdef` for `  # ifdef X`, and nothing for other lines.
-std::string directive_of(const std::string& line) {
-  const size_t hash = line.find_first_not_of(" \t");
-  if (hash == std::string::npos || line[hash] != '#') return "";
-  std::string word;
-  std::istringstream(line.substr(hash + 1)) >> word;
-  return word;
+// Kernels wrap syncs in helpers of their own, with names such as `SyncVToS`.
+bool suggests_sync(const SourceToken& token) {
+  const auto has = [&](std::string_view part) { return token.text.find(part) != std::string_view::npos; };
+  return has("Sync") || has("Barrier") ||
+         std::any_of(std::begin(kSyncApis), std::end(kSyncApis), [&](const SyncApi& api) { return has(api.name); });
 }
 
-// From a conditional up to its `#endif`.
-bool guards_sync(std::span<const std::string> lines) {
-  int depth = 1;
-  for (const std::string& line : lines.subspan(1)) {
-    const std::string directive = directive_of(line);
-    depth += static_cast<int>(directive.starts_with("if")) - static_cast<int>(directive.starts_with("endif"));
+// From the conditional that `lexer` has just read up to its `#endif`. A `#define` counts with all its text.
+bool guards_sync(Lexer lexer) {
+  for (int depth = 1; const std::optional<SourceToken> token = lexer.next();) {
+    const std::string_view name = token->kind == SourceToken::Kind::Directive ? directive_name(*token) : "";
+    depth += static_cast<int>(name.starts_with("if")) - static_cast<int>(name == "endif");
     if (depth == 0) break;
-    const auto is_there = [&](std::string_view word) { return line.find(word) != std::string::npos; };
-    if (std::any_of(std::begin(kSyncWords), std::end(kSyncWords), is_there)) return true;
+    if (token->kind != SourceToken::Kind::Comment && suggests_sync(*token)) return true;
   }
   return false;
 }
@@ -47,17 +43,14 @@ DebugMacroSpotter::DebugMacroSpotter(std::span<const std::string> defines) {
 void DebugMacroSpotter::read(const std::string& file, const std::string& text) {
   for (const std::string_view macro : kDebugMacros) {
     if (text.find(macro) == std::string::npos) continue;
-    std::vector<std::string> lines;
-    std::istringstream stream(text);
-    for (std::string line; std::getline(stream, line);) lines.push_back(line);
-    for (size_t i = 0; i < lines.size(); ++i) {
-      if (lines[i].find(macro) == std::string::npos) continue;
-      const std::string directive = directive_of(lines[i]);
-      if (directive == "define" && lines[i].find(fmt::format("define {}", macro)) != std::string::npos) {
-        defined_.insert(macro);
-      }
-      if (!directive.starts_with("if") && !directive.starts_with("elif")) continue;
-      const Test test{fmt::format("{}:{}", file, i + 1), guards_sync(std::span(lines).subspan(i))};
+    for (Lexer lexer(text); const std::optional<SourceToken> token = lexer.next();) {
+      if (token->kind != SourceToken::Kind::Directive) continue;
+      const std::vector<SourceToken> parts = parts_of(*token);
+      const auto use = std::find_if(parts.begin(), parts.end(), [&](const auto& part) { return part.text == macro; });
+      if (use == parts.end()) continue;
+      if (parts[0].text == "define" && use == parts.begin() + 1) defined_.insert(macro);
+      if (!parts[0].text.starts_with("if") && !parts[0].text.starts_with("elif")) continue;
+      const Test test{fmt::format("{}:{}", file, token->line), guards_sync(lexer)};
       Test& known = tests_.emplace(macro, test).first->second;
       if (test.guards_sync && !known.guards_sync) known = test;
     }

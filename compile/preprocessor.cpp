@@ -14,8 +14,8 @@
 #include "compile/clang.h"
 #include "compile/diagnosis.h"
 #include "compile/googletest.h"
-#include "compile/raw_strings.h"
 #include "compile/resources.h"
+#include "source/lexer.h"
 #include "source/source.h"
 
 namespace ascsim::tool {
@@ -42,6 +42,24 @@ void require_no_hidden_continuation(const fs::path& file, const std::string& tex
     }
     is_continued = comment != std::string::npos && line.ends_with('\\') && !as_utf8(line).ends_with('\\');
   }
+}
+
+// `clang -E` counts a raw string as one line however many it spans, so the code after one gets wrong line numbers.
+// This respells each on one line, with the same value.
+std::string with_raw_strings_on_one_line(std::string preprocessed) {
+  if (preprocessed.find("R\"") == std::string::npos) return preprocessed;
+  std::string text;
+  size_t copied = 0;
+  for (Lexer lexer(preprocessed); const std::optional<SourceToken> token = lexer.next();) {
+    if (!token->is_word() || token->text.find('\n') == std::string_view::npos) continue;
+    const size_t quote = token->text.find('"');
+    const std::string_view delimiter = token->text.substr(quote + 1, token->text.find('(') - quote - 1);
+    std::string pieces = boost::replace_all_copy(std::string(token->text), "\r\n", "\n");
+    boost::replace_all(pieces, "\n", fmt::format(R"text(){0}" "\n" R"{0}()text", delimiter));
+    text.append(preprocessed, copied, token->offset - copied).append(pieces);
+    copied = token->end();
+  }
+  return text.append(preprocessed, copied);
 }
 
 // A remapping goes by the inode, and so holds however an include spells the file. But its name cannot have a `;`.

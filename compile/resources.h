@@ -1,15 +1,13 @@
 // The files that are installed with the executable.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
-namespace ascsim::tool {
+#include "source/source_texts.h"
 
-// Of one file, before and after preprocessing.
-inline constexpr uint64_t kMaxSourceBytes = 256 << 20;
+namespace ascsim::tool {
 
 // `share/ascsim`, in the nearest folder above the executable that has one. Throws InputError.
 const std::filesystem::path& resource_folder();

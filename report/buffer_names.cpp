@@ -6,13 +6,14 @@
 #include <cctype>
 #include <string_view>
 
+#include "source/lexer.h"
+
 namespace ascsim::tool {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
 
 bool is_space(unsigned char c) { return std::isspace(c) != 0; }
-bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
 
 std::string first_argument(std::string_view call) {
   std::string argument;

@@ -41,8 +41,8 @@ AccessPath path_to(const Party& party, SourceMap& sources) {
   return path;
 }
 
-Outlines::Texts texts_along(const AccessPath& path, SourceMap& sources) {
-  Outlines::Texts texts;
+SourceTexts texts_along(const AccessPath& path, SourceMap& sources) {
+  SourceTexts texts;
   for (const SourceFrame& frame : path.frames) {
     const auto [entry, is_new] = texts.try_emplace(frame.file);
     if (!is_new) continue;
@@ -150,7 +150,7 @@ class Placer {
 };
 
 // Without a TPipe there is nobody to ask for a free event id.
-bool uses_pipe(const Outlines::Texts& texts) {
+bool uses_pipe(const SourceTexts& texts) {
   return std::any_of(texts.begin(), texts.end(), [](const auto& file) {
     const auto has = [&](std::string_view word) { return file.second.find(word) != std::string::npos; };
     return file.second.empty() || has("TPipe") || has("TQue") || has("TBuf");
@@ -181,7 +181,7 @@ std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sour
   AccessPath second = path_to(finding.second.value_or(finding.first), sources);
   if (second.frames.empty()) return fix;
 
-  Outlines::Texts texts = texts_along(second, sources);
+  SourceTexts texts = texts_along(second, sources);
   texts.merge(texts_along(first, sources));
   Outlines outlines(texts);
   const Placer placer(std::move(first), std::move(second), sync, outlines);

@@ -12,6 +12,7 @@
 #include "report/mending.h"
 #include "sim/events/launch_result.h"
 #include "sim/events/timeline.h"
+#include "source/text_edit.h"
 
 namespace ascsim::tool {
 
@@ -61,14 +62,6 @@ struct PartyReport {
 struct NoteReport {
   std::string text{};
   CallStack stack{};
-};
-
-// The lines from `line` to `last_line` become `code`. To insert before `line`, `last_line` is one less.
-struct LineEdit {
-  std::string file{};
-  int line = 0;
-  int last_line = 0;
-  std::vector<std::string> code{};
 };
 
 struct FixReport {

@@ -6,17 +6,16 @@
 #include <string_view>
 
 #include "source/outline.h"
+#include "source/source_texts.h"
 
 namespace ascsim::tool {
 
 class Outlines {
  public:
-  using Texts = std::map<std::string, std::string>;  // by file
-
   // `texts` must outlive this.
-  explicit Outlines(const Texts& texts) : texts_(texts) {}
+  explicit Outlines(const SourceTexts& texts) : texts_(texts) {}
 
-  const Texts& texts() const { return texts_; }
+  const SourceTexts& texts() const { return texts_; }
 
   // Null for a file that is not among the sources.
   const Outline* of(const std::string& file) {
@@ -33,7 +32,7 @@ class Outlines {
   }
 
  private:
-  const Texts& texts_;
+  const SourceTexts& texts_;
   std::map<std::string, Outline> outlines_;
 };
 

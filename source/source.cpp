@@ -5,48 +5,12 @@
 #include <charconv>
 
 #include "base/input_error.h"
+#include "source/lexer.h"
 
 namespace ascsim::tool::rewrite {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool is_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || is_digit(c) || (c & 0x80) != 0;
-}
-
-// A literal that is not closed ends with its line.
-size_t quoted_length(std::string_view rest) {
-  size_t at = 1;
-  while (at < rest.size() && rest[at] != '\n') {
-    if (rest[at] == rest[0]) return at + 1;
-    at += rest[at] == '\\' && at + 1 < rest.size() && rest[at + 1] != '\n' ? 2 : 1;
-  }
-  return at;
-}
-
-size_t raw_string_length(std::string_view rest) {
-  const size_t open = rest.find('(');
-  if (open == kNowhere) return rest.size();
-  const std::string closer = fmt::format("){}\"", rest.substr(1, open - 1));
-  const size_t close = rest.find(closer, open);
-  return close == kNowhere ? rest.size() : close + closer.size();
-}
-
-size_t token_length(std::string_view rest) {
-  if (rest[0] == '"' || rest[0] == '\'') return quoted_length(rest);
-  if (!is_word_character(rest[0])) return rest.starts_with("::") || rest.starts_with("->") ? 2 : 1;
-  const bool is_number = is_digit(rest[0]);
-  size_t at = 1;
-  while (at < rest.size() && (is_word_character(rest[at]) || (is_number && (rest[at] == '\'' || rest[at] == '.'))))
-    ++at;
-  if (at == rest.size() || rest[at] != '"') return at;
-  const std::string_view prefix = rest.substr(0, at);
-  const bool is_raw = prefix == "R" || prefix == "LR" || prefix == "uR" || prefix == "UR" || prefix == "u8R";
-  return is_raw ? at + raw_string_length(rest.substr(at)) : at;
-}
 
 std::optional<LineMarker> parse_line_marker(std::string_view directive, size_t next_line) {
   const size_t open = directive.find('"');
@@ -82,7 +46,7 @@ std::string unescape(std::string_view text) {
   for (size_t at = 0; at < text.size(); ++at) {
     if (text[at] != '\\' || at + 1 == text.size()) {
       bytes += text[at];
-    } else if (is_digit(text[at + 1])) {
+    } else if (text[at + 1] >= '0' && text[at + 1] <= '7') {
       const std::string_view digits = text.substr(at + 1, 3);
       unsigned value = 0;
       std::from_chars(digits.begin(), digits.end(), value, 8);
@@ -108,17 +72,11 @@ std::optional<uint64_t> whole_literal(std::string_view text) {
 
 Source::Source(std::string_view text) : text_(text) {
   std::vector<Index> open;
-  for (size_t at = 0; at < text.size();) {
-    if (is_space(text[at])) {
-      ++at;
-    } else if (text[at] == '#') {
-      const std::string_view directive = text.substr(at, text.find('\n', at) - at);
-      at = std::min(at + directive.size() + 1, text.size());
-      if (auto marker = parse_line_marker(directive, at)) line_markers_.push_back(std::move(*marker));
-    } else {
-      add_token(text.substr(at, token_length(text.substr(at))), open);
-      at += tokens_.back().text.size();
-    }
+  for (Lexer lexer(text); const std::optional<SourceToken> token = lexer.next();) {
+    if (token->kind == SourceToken::Kind::Code) add_token(token->text, open);
+    if (token->kind != SourceToken::Kind::Directive) continue;
+    auto marker = parse_line_marker(token->text, std::min(token->end() + 1, text.size()));
+    if (marker) line_markers_.push_back(std::move(*marker));
   }
 }
 
@@ -140,7 +98,7 @@ bool Source::is_any(Index at, std::initializer_list<std::string_view> texts) con
 
 bool Source::is_word(Index at) const {
   const std::string_view text = (*this)[at];
-  return !text.empty() && !is_digit(text[0]) && std::all_of(text.begin(), text.end(), is_word_character);
+  return !text.empty() && (text[0] < '0' || text[0] > '9') && std::all_of(text.begin(), text.end(), is_word_character);
 }
 
 bool Source::touches_next(Index at) const {

@@ -1,4 +1,4 @@
-// Preprocessed text as tokens, and edits to it that keep every line in place.
+// The code of a text as a list of tokens with paired brackets, and edits to it that keep every line in place.
 #pragma once
 
 #include <algorithm>
@@ -34,7 +34,7 @@ class Source {
  public:
   enum class Scope : uint8_t { Namespace, Class, Block, Brackets };
 
-  // `text` must outlive this. Punctuation is cut into single characters, but for `::` and `->`.
+  // `text` must outlive this. Directives are not obeyed: every branch of an `#if` is read.
   explicit Source(std::string_view text);
 
   Index size() const { return static_cast<Index>(tokens_.size()); }

@@ -1,23 +1,13 @@
-// A source file as the user wrote it, cut into tokens. Any encoding and line end will do.
+// The code, the directives and the macros of a source file as the user wrote it.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "source/lexer.h"
+
 namespace ascsim::tool {
-
-// Punctuation is cut into single characters, but for `::`. A directive is one token, with its continuation lines.
-struct SourceToken {
-  std::string_view text;
-  size_t offset = 0;
-  int line = 0;
-  bool starts_line = false;  // no code, and no comment from an earlier line, stands before it on its line
-
-  size_t end() const { return offset + text.size(); }
-  bool is_word() const;
-};
 
 struct MacroTokens {
   std::string_view name;
@@ -35,11 +25,6 @@ struct SourceTokens {
 // The tokens point into `text`.
 SourceTokens tokens_of(std::string_view text);
 
-// "if" for `#  if X`.
-std::string_view directive_name(const SourceToken& directive);
-
-// `#line 12` or `# 12 "file"`, after which the compiler's line numbers are not those of the file.
-bool is_line_marker(const SourceToken& directive);
 // With blanks in their place, so that every other byte keeps its offset.
 std::string without_line_markers(std::string text);
 

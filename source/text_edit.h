@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 namespace ascsim::tool {
 
@@ -11,6 +12,14 @@ struct TextEdit {
   size_t begin = 0;
   size_t end = 0;
   std::string text{};
+};
+
+// The lines from `line` to `last_line` become `code`. To insert before `line`, `last_line` is one less.
+struct LineEdit {
+  std::string file{};
+  int line = 0;
+  int last_line = 0;
+  std::vector<std::string> code{};
 };
 
 }  // namespace ascsim::tool

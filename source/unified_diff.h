@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "report/report.h"
 #include "source/text_edit.h"
 
 namespace ascsim::tool {

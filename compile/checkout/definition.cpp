@@ -5,7 +5,7 @@
 
 #include "base/input_file.h"
 #include "compile/checkout/host_file.h"
-#include "compile/resources.h"
+#include "source/source_texts.h"
 
 namespace ascsim::tool {
 namespace {

@@ -1,53 +1,23 @@
 #include "compile/checkout/host_file.h"
 
-#include <sstream>
+#include <optional>
 
 #include "base/input_file.h"
 #include "compile/checkout/layout.h"
-#include "compile/resources.h"
+#include "source/lexer.h"
+#include "source/source_texts.h"
 
 namespace ascsim::tool {
-namespace {
-
-size_t end_of_string(const std::string& text, size_t quote) {
-  size_t at = quote + 1;
-  while (at < text.size() && text[at] != '"' && text[at] != '\n') at += text[at] == '\\' ? 2 : 1;
-  return std::min(at + 1, text.size());
-}
-
-// Continued lines are joined too.
-std::string without_comments(const std::string& text) {
-  std::string code;
-  for (size_t at = 0; at < text.size();) {
-    const std::string_view rest = std::string_view(text).substr(at);
-    if (rest.starts_with("//")) {
-      at = text.find('\n', at);
-    } else if (rest.starts_with("/*")) {
-      at = std::min(text.find("*/", at + 2), text.size()) + 2;
-      code += ' ';
-    } else if (rest.starts_with("\\\n") || rest.starts_with("\\\r\n")) {
-      at = text.find('\n', at) + 1;
-    } else {
-      const size_t end = rest.starts_with('"') ? end_of_string(text, at) : at + 1;
-      code.append(text, at, end - at);
-      at = end;
-    }
-  }
-  return code;
-}
-
-}  // namespace
 
 HostFile::HostFile(const std::filesystem::path& path)
-    : path_(path), text_(without_comments(read_input(path, kMaxSourceBytes))), tokens_(text_) {}
+    : path_(path), text_(read_input(path, kMaxSourceBytes)), tokens_(text_) {}
 
-std::vector<std::string> HostFile::directives(std::string_view name) const {
-  std::vector<std::string> found;
-  for (size_t at = text_.find('#'); at != std::string::npos; at = text_.find('#', at + 1)) {
-    std::istringstream line(text_.substr(at + 1, text_.find_first_of("\r\n", at) - at - 1));
-    std::string word;
-    std::string rest;
-    if (line >> word >> std::ws && word == name && std::getline(line, rest)) found.push_back(rest);
+std::vector<std::vector<SourceToken>> HostFile::directives(std::string_view name) const {
+  std::vector<std::vector<SourceToken>> found;
+  for (Lexer lexer(text_); const std::optional<SourceToken> token = lexer.next();) {
+    if (token->kind != SourceToken::Kind::Directive || directive_name(*token) != name) continue;
+    if (const std::vector<SourceToken> parts = parts_of(*token); parts.size() > 1)
+      found.emplace_back(parts.begin() + 1, parts.end());
   }
   return found;
 }

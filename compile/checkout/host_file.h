@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
+#include "source/lexer.h"
 #include "source/source.h"
 
 namespace ascsim::tool {
@@ -20,8 +20,8 @@ class HostFile {
 
   const std::filesystem::path& path() const { return path_; }
   const rewrite::Source& tokens() const { return tokens_; }
-  // What follows each `#include` or `#define`.
-  std::vector<std::string> directives(std::string_view name) const;
+  // What follows each `#include` or `#define`: at least one token.
+  std::vector<std::vector<SourceToken>> directives(std::string_view name) const;
 
  private:
   std::filesystem::path path_;

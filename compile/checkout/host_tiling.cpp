@@ -75,9 +75,10 @@ class HostTilingReader {
   }
 
   void open_includes_of(const HostFile& file) {
-    for (const std::string& quoted : file.directives("include")) {
+    for (const std::vector<SourceToken>& include : file.directives("include")) {
+      const std::string_view quoted = include[0].text;
       if (!quoted.starts_with('"')) continue;
-      const std::string name = quoted.substr(1, quoted.find('"', 1) - 1);
+      const std::string_view name = quoted.substr(1, quoted.find('"', 1) - 1);
       for (const fs::path& base : {file.path().parent_path(), folder_.path / "op_host", folder_.path.parent_path(),
                                    folder_.root, folder_.root / "common/inc"}) {
         if (std::error_code unreadable; !base.is_absolute() || !fs::is_regular_file(base / name, unreadable)) continue;
@@ -124,8 +125,13 @@ class HostTilingReader {
       while (end < tokens.size() && !tokens.is_any(end, {";", ",", "}", ")"})) end = tokens.after(end);
       return tokens.spell(at + 2, end);
     }
-    for (const std::string& macro : file.directives("define")) {
-      if (macro.substr(0, macro.find_first_of(" \t")) == name) return macro.substr(name.size());
+    for (const std::vector<SourceToken>& macro : file.directives("define")) {
+      const bool has_parameters = macro.size() > 1 && macro[1].offset == macro[0].end();
+      if (macro[0].text != name || has_parameters) continue;
+      std::string value;
+      for (size_t i = 1; i < macro.size(); ++i)
+        value.append(macro[i].offset == macro[i - 1].end() ? "" : " ").append(macro[i].text);
+      return value;
     }
     return std::nullopt;
   }

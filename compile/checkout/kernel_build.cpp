@@ -12,7 +12,7 @@
 #include "base/input_file.h"
 #include "compile/checkout/build_files.h"
 #include "compile/checkout/definition.h"
-#include "compile/resources.h"
+#include "source/source_texts.h"
 
 namespace ascsim::tool {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "base/input_error.h"
 #include "base/input_file.h"
-#include "compile/resources.h"
+#include "source/source_texts.h"
 
 namespace ascsim::tool {
 namespace {

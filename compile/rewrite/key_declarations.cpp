@@ -69,21 +69,22 @@ Values expand(const Source& source, Index call, const Values& list) {
 }
 
 // ASCENDC_TPL_INPUT(n) ties a field to the dtype or format of an argument.
-std::optional<uint64_t> tied_value(const Source& source, Index call, Field::Kind kind, const CompileOptions& options) {
+std::optional<uint64_t> tied_value(const Source& source, Index call, Field::Kind kind, const OperatorNames& arguments,
+                                   std::span<const std::string> defines) {
   const Index last = source.arguments_of(call + 1).back().begin;
   if (!source.is_any(last, {"ASCENDC_TPL_INPUT", "ASCENDC_TPL_OUTPUT"})) return std::nullopt;
-  const auto& names = source[last] == "ASCENDC_TPL_INPUT" ? options.names.inputs : options.names.outputs;
+  const auto& names = source[last] == "ASCENDC_TPL_INPUT" ? arguments.inputs : arguments.outputs;
   const uint64_t index = term_at(source, last + 1);
   if (index >= names.size()) return std::nullopt;
   const bool is_format = kind == Field::Kind::Format;
-  const auto given = defined_value(options.defines, (is_format ? "FORMAT_" : "ORIG_DTYPE_") + names[index]);
+  const auto given = defined_value(defines, (is_format ? "FORMAT_" : "ORIG_DTYPE_") + names[index]);
   if (!given) return std::nullopt;
   if (is_format) return format_id(*given);
   const KernelDtype* dtype = find_kernel_dtype(*given);
   return dtype != nullptr ? std::optional(dtype->id) : std::nullopt;
 }
 
-Field field_at(const Source& source, Index call, const CompileOptions& options) {
+Field field_at(const Source& source, Index call, const OperatorNames& arguments, std::span<const std::string> defines) {
   const std::string_view macro = source[call];
   Field field{.name = std::string(source[call + 2]), .bits = 8, .values = values_of(source, call, 1)};
   if (macro == "ASCENDC_TPL_UINT_DECL") {
@@ -99,7 +100,7 @@ Field field_at(const Source& source, Index call, const CompileOptions& options) 
   } else if (macro != "ASCENDC_TPL_DTYPE_DECL" && macro != "ASCENDC_TPL_KERNEL_TYPE_DECL") {
     source.reject(call, fmt::format("`{}` declares no field of a template key", macro));
   }
-  field.only = tied_value(source, call, field.kind, options);
+  field.only = tied_value(source, call, field.kind, arguments, defines);
   return field;
 }
 
@@ -127,7 +128,8 @@ TemplateKeys::Selection selection_at(const Source& source, Index group, const st
 
 }  // namespace
 
-std::optional<TemplateKeys> take_template_keys(Source& source, const CompileOptions& options) {
+std::optional<TemplateKeys> take_template_keys(Source& source, const OperatorNames& arguments,
+                                               std::span<const std::string> defines) {
   const std::vector<Index> declarations = source.find_all(kKeyFieldsMarker);
   const std::vector<Index> selections = source.find_all(kKeySelectionsMarker);
   for (const std::vector<Index>* markers : {&declarations, &selections}) {
@@ -138,7 +140,7 @@ std::optional<TemplateKeys> take_template_keys(Source& source, const CompileOpti
   TemplateKeys keys;
   uint32_t bits = 0;
   for (const Range& item : source.arguments_of(declarations.back() + 1)) {
-    const Field& field = keys.fields.emplace_back(field_at(source, item.begin, options));
+    const Field& field = keys.fields.emplace_back(field_at(source, item.begin, arguments, defines));
     bits += field.bits;
     if (field.bits == 0 || bits > kKeyBits) source.reject(item.begin, "the fields of a template key take 1 to 64 bits");
   }

@@ -1,11 +1,16 @@
 // Turns the constructs that macros cannot express into C++: see ascsim/rewritten.h for what they become.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "compile/manifest.h"
+#include "compile/checkout/definition.h"
+#include "compile/checkout/host_tiling.h"
+#include "compile/rewrite/kernel_signature.h"
 #include "compile/rewrite/template_keys.h"
 #include "source/source.h"
 
@@ -39,7 +44,8 @@ struct KeyChoice {
   std::optional<uint64_t> key{};  // none in a program, whose launches all get the default struct
   std::string tiling_struct{};    // that a template key selects
 };
-std::optional<TemplateKeys> take_template_keys(Source& source, const CompileOptions& options);
+std::optional<TemplateKeys> take_template_keys(Source& source, const OperatorNames& arguments,
+                                               std::span<const std::string> defines);
 // Whether the type of some GET_TILING_DATA depends on the key.
 bool rewrite_tiling_structs(Source& source, const HostTiling& host, const KeyChoice& key);
 

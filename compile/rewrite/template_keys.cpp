@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/input_error.h"
 #include "compile/checkout/dtype_macros.h"
-#include "compile/compiler.h"
 
 namespace ascsim::tool {
 namespace {

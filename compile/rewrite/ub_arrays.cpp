@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "compile/compiler.h"
+#include "base/input_error.h"
 #include "compile/rewrite/rewrite.h"
 
 namespace ascsim::tool::rewrite {

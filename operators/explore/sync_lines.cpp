@@ -6,37 +6,12 @@
 #include "base/input_file.h"
 #include "compile/resources.h"
 #include "source/source_tokens.h"
+#include "source/sync_calls.h"
 
 namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kSyncCalls[] = {"SetFlag",
-                                           "WaitFlag",
-                                           "set_flag",
-                                           "wait_flag",
-                                           "PipeBarrier",
-                                           "pipe_barrier",
-                                           "DataSyncBarrier",
-                                           "EnQue",
-                                           "DeQue",
-                                           "Lock",
-                                           "Unlock",
-                                           "LocalMemBar",
-                                           "SyncAll",
-                                           "CrossCoreSetFlag",
-                                           "CrossCoreWaitFlag",
-                                           "IBSet",
-                                           "IBWait",
-                                           "WaitPreBlock",
-                                           "NotifyNextBlock",
-                                           "DataCacheCleanAndInvalid",
-                                           "asc_syncthreads",
-                                           "ThreadBarrier",
-                                           "asc_threadfence",
-                                           "asc_threadfence_block",
-                                           "ThreadFence"};
 
 std::string line_around(std::string_view text, size_t offset) {
   const size_t begin = text.find_last_of("\r\n", offset) + 1;
@@ -45,7 +20,8 @@ std::string line_around(std::string_view text, size_t offset) {
 
 // A file's own macro counts where it is used, since that is the line that runs.
 std::vector<std::string_view> sync_names_in(const SourceTokens& tokens) {
-  std::vector<std::string_view> names(std::begin(kSyncCalls), std::end(kSyncCalls));
+  std::vector<std::string_view> names;
+  for (const SyncApi& api : kSyncApis) names.push_back(api.name);
   const auto is_sync = [&](const SourceToken& token) {
     return std::find(names.begin(), names.end(), token.text) != names.end();
   };

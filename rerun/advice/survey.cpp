@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "source/sync_calls.h"
+
 namespace ascsim::tool::advisor {
 
 // Parcel finds these by its own namespace.
@@ -19,11 +21,6 @@ void pack(Parcel& parcel, Survey& survey) {
 }
 
 namespace {
-
-// Other functions of ascsim's headers may call these, and those calls are not the user's to remove.
-constexpr std::array<std::string_view, 13> kSyncApis{
-    "SetFlag", "WaitFlag", "set_flag",    "wait_flag",       "PipeBarrier",   "pipe_barrier", "Lock",
-    "Unlock",  "SyncAll",  "LocalMemBar", "asc_syncthreads", "__syncthreads", "ThreadBarrier"};
 
 class Surveyor final : public RerunWatch {
  public:
@@ -60,7 +57,9 @@ class Surveyor final : public RerunWatch {
     for (const auto& [site, facts] : calls_) {
       SurveyedSync sync{facts, machine().api_called_at(site), stack_at(site)};
       sync.api.erase(0, sync.api.rfind(':') + 1);
-      if (sync.stack.empty() || std::count(kSyncApis.begin(), kSyncApis.end(), sync.api) == 0) continue;
+      // Other functions of ascsim's headers sync too, and those syncs are not the user's to remove.
+      const SyncApi* api = find_sync_api(sync.api);
+      if (sync.stack.empty() || api == nullptr || !api->advice_may_drop) continue;
       survey.syncs.push_back(std::move(sync));
     }
     return survey;

@@ -4,19 +4,20 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 #include <limits>
 #include <sstream>
 
 #include "base/text.h"
 #include "report/causes.h"
 #include "run/cases/case_reader.h"
+#include "source/lexer.h"
 
 namespace ascsim::tool {
 namespace {
 
 constexpr uint64_t kSuppressionFormat = 1;
 constexpr std::string_view kMarker = "ascsim: suppress";
-constexpr std::string_view kBlanks = " \t\r\xEF\xBB\xBF";  // with the bytes of a byte order mark
 
 Code suppressible_code(const JsonNode& node) {
   const Code code = read_code(node);
@@ -40,15 +41,6 @@ void read_comment(const std::string& place, std::string_view text, Suppression& 
     }
   }
   if (into.codes.empty()) throw InputError(fmt::format("{}: expected `{}(CODE, ...)`", place, kMarker));
-}
-
-bool holds_code(std::string_view line) {
-  const size_t start = line.find_first_not_of(kBlanks);
-  if (start == std::string_view::npos) return false;
-  line.remove_prefix(start);
-  if (!line.starts_with("/*")) return !line.starts_with("//");
-  const size_t end = line.find("*/");
-  return end != std::string_view::npos && holds_code(line.substr(end + 2));
 }
 
 std::string escaped_for_pattern(const std::string& text) {
@@ -142,16 +134,24 @@ std::vector<Suppression> suppressions_in_source(const std::string& file, std::st
   if (text.find(kMarker) == std::string_view::npos) return suppressions;
   const std::string pattern = escaped_for_pattern(std::filesystem::absolute(file).lexically_normal());
   size_t placed = 0;  // the rest still wait for a line of code
-  std::istringstream lines{std::string(text)};
-  int number = 1;
-  for (std::string line; std::getline(lines, line); ++number) {
-    const size_t marker = line.find(kMarker, std::min(line.find("//"), line.find("/*")));
-    if (marker != std::string::npos) {
-      const std::string comment = line.substr(marker, line.find_last_not_of(" \t\r") + 1 - marker);
-      suppressions.push_back({.origin = {file, number, as_utf8(comment)}, .file = pattern, .line = number});
-      read_comment(fmt::format("{}:{}", file, number), comment, suppressions.back());
+  int code_line = 0;
+  const auto take = [&](const SourceToken& token) {
+    if (token.kind != SourceToken::Kind::Comment) code_line = token.line;
+    const std::string_view first_line = token.text.substr(0, token.text.find('\n'));
+    if (const size_t marker = first_line.find(kMarker);
+        token.kind == SourceToken::Kind::Comment && marker != std::string::npos) {
+      const size_t begin = token.offset + marker;
+      const std::string comment =
+          boost::trim_right_copy(std::string(text.substr(begin, text.find('\n', begin) - begin)));
+      suppressions.push_back({.origin = {file, token.line, as_utf8(comment)}, .file = pattern, .line = token.line});
+      read_comment(fmt::format("{}:{}", file, token.line), comment, suppressions.back());
     }
-    for (; holds_code(line) && placed < suppressions.size(); ++placed) suppressions[placed].line = number;
+    for (; code_line == token.line && placed < suppressions.size(); ++placed) suppressions[placed].line = code_line;
+  };
+  for (Lexer lexer(text); const std::optional<SourceToken> token = lexer.next();) {
+    take(*token);
+    if (token->kind != SourceToken::Kind::Directive) continue;
+    for (Lexer parts(*token); const std::optional<SourceToken> part = parts.next();) take(*part);
   }
   return suppressions;
 }

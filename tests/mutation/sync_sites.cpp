@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <regex>
 
+#include "source/sync_calls.h"
+
 namespace ascsim::test {
 namespace {
 
 // `sync` is the flag pair of kernels/common/kernel.h.
-const std::string kSyncs =
-    "sync|PipeBarrier|pipe_barrier|DataSyncBarrier|LocalMemBar|SyncAll|asc_syncthreads|__syncthreads|ThreadBarrier";
+const std::string kSyncs = [] {
+  std::string names = "sync";
+  for (const tool::SyncApi& api : tool::kSyncApis) {
+    if (api.kind == tool::SyncApi::Kind::Barrier) names.append("|").append(api.name);
+  }
+  return names;
+}();
 const std::string kScope = R"(\b(?:\w+::)*)";
 const std::string kArguments = R"((?:<[^;{}()]*>)?\([^;{}]*\);)";
 const std::string kFlag = R"((?:Set|Wait)Flag<(?:\w+::)*HardEvent::(\w+)>\([^;]*\);)";
