@@ -9,11 +9,13 @@
 #include <charconv>
 #include <chrono>
 #include <cstring>
+#include <fstream>
 #include <map>
 
 #include "base/input_error.h"
+#include "base/input_file.h"
 #include "compile/clang.h"
-#include "compile/manifest.h"
+#include "source/source_texts.h"
 
 namespace ascsim::tool {
 namespace {
@@ -24,6 +26,7 @@ constexpr uint32_t kDefaultMaxMegabytes = 1024;
 // Another process may be about to load a binary that it has just found.
 constexpr std::chrono::minutes kInUseFor{10};
 constexpr std::chrono::hours kScratchAbandonedAfter{24};
+constexpr std::string_view kSeal = ".seal";
 constexpr std::string_view kScratchPrefix = "scratch-";
 
 std::string_view environment(const char* name) {
@@ -68,24 +71,6 @@ class KeyLock {
   int descriptor_;
 };
 
-// Otherwise a power cut can leave the name on a file with holes.
-void rename_once_on_disk(const fs::path& from, const fs::path& to) {
-  const int descriptor = open(from.c_str(), O_RDONLY | O_CLOEXEC);
-  fsync(descriptor);
-  close(descriptor);
-  fs::rename(from, to);
-}
-
-// A copy of the cache may have been cut short.
-bool is_whole(const fs::path& binary) {
-  try {
-    read_manifest(binary);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 std::string content_hash(std::span<const std::string> parts) {
@@ -114,35 +99,38 @@ Cache::~Cache() {
   fs::remove_all(scratch_, ignored);
 }
 
-fs::path Cache::find_or_build(const std::string& key, const std::function<void(const fs::path&)>& build) const {
-  fs::path binary = file_of(key, ".ask");
+fs::path Cache::find_or_build(const std::string& key, const Builder& build, std::string_view extension) const {
   const KeyLock lock(folder_ / "lock", key);
-  std::error_code ignored;
-  fs::last_write_time(binary, fs::file_time_type::clock::now(), ignored);
-  if (is_whole(binary)) return binary;
-  build(scratch_ / "kernel.ask");
-  rename_once_on_disk(scratch_ / "kernel.ask", binary);
+  if (std::optional<fs::path> file = find(key, extension)) return *file;
+  const fs::path built = scratch_ / fmt::format("built{}", extension);
+  build(built);
+  fs::path file = keep(key, built, extension);
   trim();
-  return binary;
+  return file;
 }
 
-fs::path Cache::find_or_build_piece(const std::string& key, const std::function<void(const fs::path&)>& build) const {
-  if (const std::optional<fs::path> piece = find_piece(key)) return *piece;
-  build(scratch_ / "piece");
-  return keep_piece(key, scratch_ / "piece");
+std::optional<fs::path> Cache::find(const std::string& key, std::string_view extension) const {
+  const auto mark_used = [](const fs::path& file) {
+    std::error_code missing;
+    fs::last_write_time(file, fs::file_time_type::clock::now(), missing);
+    // Another user's file cannot be marked.
+    return missing != std::errc::no_such_file_or_directory;
+  };
+  const fs::path file = file_of(key, extension);
+  return mark_used(file) && mark_used(seal_of(key, file)) ? std::optional(file) : std::nullopt;
 }
 
-std::optional<fs::path> Cache::find_piece(const std::string& key) const {
-  const fs::path piece = file_of(key, ".piece");
-  std::error_code missing;
-  fs::last_write_time(piece, fs::file_time_type::clock::now(), missing);
-  return missing ? std::nullopt : std::optional(piece);
+fs::path Cache::keep(const std::string& key, const fs::path& built, std::string_view extension) const {
+  const std::ofstream seal(seal_of(key, built));
+  fs::path file = file_of(key, extension);
+  fs::rename(built, file);
+  return file;
 }
 
-fs::path Cache::keep_piece(const std::string& key, const fs::path& built) const {
-  fs::path piece = file_of(key, ".piece");
-  rename_once_on_disk(built, piece);
-  return piece;
+// A file is whole if an empty one is named after its key and its bytes. That holds whatever the order in which
+// processes write the two, and after a power cut or a copy of the cache that was cut short.
+fs::path Cache::seal_of(const std::string& key, const fs::path& file) const {
+  return file_of(content_hash(std::array{key, read_input(file, kMaxSourceBytes)}), kSeal);
 }
 
 fs::path Cache::file_of(const std::string& key, std::string_view extension) const {
@@ -157,7 +145,8 @@ void Cache::trim() const {
     const fs::file_time_type used = fs::last_write_time(file, gone);
     if (gone) continue;
     const auto age = fs::file_time_type::clock::now() - used;
-    if (file.extension() == ".ask" || file.extension() == ".piece") by_age.emplace(age, file);
+    if (file.extension() == kBinary || file.extension() == kPiece || file.extension() == kSeal)
+      by_age.emplace(age, file);
     if (file.filename().string().starts_with(kScratchPrefix) && age > kScratchAbandonedAfter)
       fs::remove_all(file, gone);
   }

@@ -7,11 +7,11 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <sstream>
 #include <system_error>
 
 #include "base/input_error.h"
 #include "base/process.h"
+#include "compile/diagnostics.h"
 #include "compile/resources.h"
 #include "sim/memory/memory_limits.h"
 
@@ -36,9 +36,7 @@ std::string clang_command() {
 }
 
 void require_memory(const std::string& diagnostics) {
-  for (const char* words : {"LLVM ERROR: out of memory", "instance of 'std::bad_alloc'", "failed to map segment"}) {
-    if (diagnostics.find(words) != std::string::npos) throw OutOfMemory("more for the compiler");
-  }
+  if (tells_of(diagnostics, Topic::CompilerOutOfMemory)) throw OutOfMemory("more for the compiler");
 }
 
 // clang says so in the words of a crash, which would blame the source.
@@ -88,6 +86,10 @@ Arguments built_in_arguments(const std::filesystem::path& source, const Chip& ch
 const Arguments& building_arguments() {
   static const Arguments arguments = {
       "-std=c++17", "-w", "-ferror-limit=10", "-shared", "-fPIC", "-fno-plt",
+      // These became errors after clang 14, and the device compiler takes such code. `-w` leaves errors on.
+      "-Wno-missing-template-arg-list-after-template-kw", "-Wno-c++11-narrowing-const-reference",
+      "-Wno-enum-constexpr-conversion", "-Wno-extraneous-template-head", "-Wno-strict-primary-template-shadow",
+      "-Wno-parentheses", "-Wno-initializer-overrides", "-Wno-invalid-specialization",
       // More optimisation deletes polling loops, and wider accesses escape the hooks.
       "-O1", "-fno-builtin", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-finite-loops",
       // A call site is a chain of return addresses, and no two calls may share one.
@@ -135,24 +137,6 @@ ClangResult run_clang(Arguments arguments) {
   if (WIFSIGNALED(status)) throw InputError(fmt::format("{} ended: {}", clang, strsignal(WTERMSIG(status))));
   if (status != 0) require_room_on_disk(diagnostics);
   return {status == 0, std::move(diagnostics)};
-}
-
-std::string without_warnings(const std::string& diagnostics) {
-  std::string kept;
-  std::string includes;  // that lead to the next diagnostic
-  bool is_warning = false;
-  std::istringstream lines(diagnostics);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("In file included from")) {
-      includes += line + '\n';
-      continue;
-    }
-    if (line.find(" error") != std::string::npos) is_warning = false;
-    if (line.find(": warning: ") != std::string::npos) is_warning = true;
-    if (!is_warning) kept += includes + line + '\n';
-    includes.clear();
-  }
-  return kept;
 }
 
 }  // namespace ascsim::tool

@@ -28,6 +28,4 @@ struct ClangResult {
 // Throws InputError if clang cannot be run, or cannot write its output.
 ClangResult run_clang(Arguments arguments);
 
-std::string without_warnings(const std::string& diagnostics);
-
 }  // namespace ascsim::tool

@@ -7,6 +7,7 @@
 #include "base/input_error.h"
 #include "compile/clang.h"
 #include "compile/diagnosis.h"
+#include "compile/diagnostics.h"
 #include "compile/entry_point.h"
 #include "compile/googletest.h"
 #include "compile/repairs.h"
@@ -120,9 +121,12 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
     for (std::string& library : googletest_libraries(test_program_->uses_mocks)) inputs.push_back(std::move(library));
   }
   try {
-    return cache_.find_or_build(content_hash(inputs), [this](const std::filesystem::path& output) {
-      if (!build(output)) throw KeyMustBeConstant{};
-    });
+    return cache_.find_or_build(
+        content_hash(inputs),
+        [this](const std::filesystem::path& output) {
+          if (!build(output)) throw KeyMustBeConstant{};
+        },
+        Cache::kBinary);
   } catch (const KeyMustBeConstant&) {
     return std::nullopt;
   }
@@ -255,7 +259,7 @@ bool Compilation::build(const std::filesystem::path& output) const {
     if (result.succeeded) return true;
     if (!has_given_way(repaired)) diagnostics = result.diagnostics;
   }
-  if (!constant_key_ && needs_constant_key(result.diagnostics)) return false;
+  if (!constant_key_ && tells_of(result.diagnostics, Topic::KeyIsNoConstant)) return false;
   reject_source(diagnostics, request_.options, preprocessed_);
 }
 

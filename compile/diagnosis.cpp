@@ -8,9 +8,7 @@
 
 #include "base/input_error.h"
 #include "compile/checkout/dtype_macros.h"
-#include "compile/compiler.h"
-#include "compile/complaints.h"
-#include "compile/googletest.h"
+#include "compile/diagnostics.h"
 #include "source/source.h"
 
 namespace ascsim::tool {
@@ -71,22 +69,28 @@ constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
 constexpr std::string_view kCubeCalls[] = {
     "Mmad", "LoadDataWithTranspose", "Fixpipe", "REGIST_MATMUL_OBJ", "IterateAll", "SetTensorA"};
 
-bool is_missing_header(const Complaint& error) { return error.says("file not found"); }
+void require_googletest(const std::string& diagnostics) {
+  const bool lacks_tests = tells_of(diagnostics, Topic::MissingGoogleTest);
+  if (!lacks_tests && !tells_of(diagnostics, Topic::MissingGoogleMock)) return;
+  throw InputError(fmt::format("the source needs GoogleTest, which the compiler does not find; on Debian, install {}",
+                               lacks_tests ? "libgtest-dev" : "libgmock-dev"));
+}
 
 [[noreturn]] void reject_cube(std::string_view place, std::string_view name) {
   throw UnsupportedSource(fmt::format("{}: `{}` needs the cube unit, which is not modelled", place, name));
 }
 
-void require_no_cube_errors(const std::vector<Complaint>& errors) {
-  for (const Complaint& error : errors) {
+void require_no_cube_errors(const std::vector<Diagnostic>& errors) {
+  for (const Diagnostic& diagnostic : errors) {
+    const Diagnostic::Message& error = diagnostic.message;
     // Vector kernels have members of their own by some of these names.
-    if (error.says("no matching")) continue;
+    if (error.is(Topic::NoMatchingCall)) continue;
     for (const std::string_view start : kCubeNames) {
-      if (error.quoted.starts_with(start)) reject_cube(error.place, error.quoted);
+      if (error.quoted().starts_with(start)) reject_cube(error.place, error.quoted());
     }
     for (const std::string_view part : kCubeHeaders) {
-      if (is_missing_header(error) && ('/' + error.quoted).find(part) != std::string::npos)
-        reject_cube(error.place, error.quoted);
+      if (error.is(Topic::MissingHeader) && ('/' + error.quoted()).find(part) != std::string::npos)
+        reject_cube(error.place, error.quoted());
     }
   }
 }
@@ -102,14 +106,14 @@ void require_no_cube_calls(const std::string& unit) {
   }
 }
 
-void require_opbase(const Complaint& error, const CompileOptions& options) {
-  const auto is_of_opbase = [&](std::string_view folder) { return error.quoted.starts_with(folder); };
-  if (!is_missing_header(error) || options.staged.empty() || options.staged.contains("common/atvoss")) return;
+void require_opbase(const Diagnostic::Message& error, const CompileOptions& options) {
+  const auto is_of_opbase = [&](std::string_view folder) { return error.quoted().starts_with(folder); };
+  if (!error.is(Topic::MissingHeader) || options.staged.empty() || options.staged.contains("common/atvoss")) return;
   if (!is_of_opbase("atvoss/") && !is_of_opbase("op_kernel/") && !is_of_opbase("op_common/")) return;
   throw InputError(fmt::format(
       "{}: `{}` belongs to opbase, and no checkout of that is beside this one or under its third_party; name one "
       "with --opbase or ASCSIM_OPBASE",
-      error.place, error.quoted));
+      error.place, error.quoted()));
 }
 
 // Where the operator's arguments are known, other names that look like these macros are the source's own.
@@ -130,9 +134,10 @@ bool is_dtype_macro(std::string_view name, const CompileOptions& options) {
                                fmt::join(macros, ", "), fmt::join(flags, " ")));
 }
 
-void require_dtype_macros(const Complaint& error, const CompileOptions& options, std::span<const std::string> units) {
-  if (!is_dtype_macro(error.quoted, options)) return;
-  std::set<std::string> missing = {error.quoted};
+void require_dtype_macros(const Diagnostic::Message& error, const CompileOptions& options,
+                          std::span<const std::string> units) {
+  if (!is_dtype_macro(error.quoted(), options)) return;
+  std::set<std::string> missing = {error.quoted()};
   for (const std::string& unit : units) {
     const rewrite::Source source(unit);
     for (rewrite::Index at = 0; at < source.size(); ++at) {
@@ -144,31 +149,26 @@ void require_dtype_macros(const Complaint& error, const CompileOptions& options,
 
 }  // namespace
 
-bool needs_constant_key(const std::string& diagnostics) {
-  return diagnostics.find("expanded from macro 'TILING_KEY_VAR'") != std::string::npos ||
-         diagnostics.find("variable 'running_core' is not allowed in a constant") != std::string::npos;
-}
-
 void require_tested_macros(const std::string& warnings, const CompileOptions& options) {
   if (options.names.arguments().empty() || options.is_unit_suite) return;
   std::set<std::string> missing;
   std::string place;
-  for (const Complaint& warning : complaints_in(warnings, "warning")) {
-    if (!is_dtype_macro(warning.quoted, options)) continue;
-    if (missing.empty()) place = warning.place;
-    missing.insert(warning.quoted);
+  for (const Diagnostic& warning : read_diagnostics(warnings, Diagnostic::Level::Warning)) {
+    if (!is_dtype_macro(warning.message.quoted(), options)) continue;
+    if (missing.empty()) place = warning.message.place;
+    missing.insert(warning.message.quoted());
   }
   if (!missing.empty()) reject_missing_macros(place, missing);
 }
 
 void reject_source(const std::string& diagnostics, const CompileOptions& options, std::span<const std::string> units) {
   require_googletest(diagnostics);
-  const std::vector<Complaint> errors = complaints_in(diagnostics, "error");
+  const std::vector<Diagnostic> errors = read_diagnostics(diagnostics, Diagnostic::Level::Error);
   require_no_cube_errors(errors);
   for (const std::string& unit : units) require_no_cube_calls(unit);
-  for (const Complaint& error : errors) {
-    require_opbase(error, options);
-    require_dtype_macros(error, options, units);
+  for (const Diagnostic& error : errors) {
+    require_opbase(error.message, options);
+    require_dtype_macros(error.message, options, units);
   }
   throw InputError("the source does not compile:\n" + diagnostics.substr(0, diagnostics.find_last_not_of('\n') + 1));
 }

@@ -8,9 +8,6 @@
 
 namespace ascsim::tool {
 
-// Whether the source failed because it uses the tiling key as a constant.
-bool needs_constant_key(const std::string& diagnostics);
-
 // Throws InputError if `#if` took an undefined dtype macro for 0, which is the id of float32.
 void require_tested_macros(const std::string& warnings, const CompileOptions& options);
 

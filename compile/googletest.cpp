@@ -1,8 +1,5 @@
 #include "compile/googletest.h"
 
-#include <fmt/core.h>
-
-#include "base/input_error.h"
 #include "compile/resources.h"
 
 namespace ascsim::tool {
@@ -67,15 +64,6 @@ Arguments googletest_libraries(bool with_mocks) {
   if (with_mocks) libraries.insert(libraries.end(), {"-lgmock_main", "-lgmock"});
   libraries.insert(libraries.end(), {"-lgtest_main", "-lgtest"});
   return libraries;
-}
-
-void require_googletest(const std::string& diagnostics) {
-  for (const std::string library : {"gtest", "gmock"}) {
-    const bool lacks_header = mentions(diagnostics, fmt::format("'{0}/{0}.h' file not found", library));
-    if (!lacks_header && !mentions(diagnostics, "cannot find -l" + library)) continue;
-    throw InputError("the source needs GoogleTest, which the compiler does not find; on Debian, install lib" + library +
-                     "-dev");
-  }
 }
 
 }  // namespace ascsim::tool

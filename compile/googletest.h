@@ -28,7 +28,4 @@ std::string_view googletest_hook();
 // They supply `main` unless the program has one.
 Arguments googletest_libraries(bool with_mocks);
 
-// Throws InputError if the compiler or the linker did not find GoogleTest.
-void require_googletest(const std::string& diagnostics);
-
 }  // namespace ascsim::tool

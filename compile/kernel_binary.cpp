@@ -11,7 +11,7 @@
 
 #include "base/input_error.h"
 #include "compile/compiler.h"
-#include "compile/complaints.h"
+#include "compile/diagnostics.h"
 
 namespace ascsim::tool {
 namespace {
@@ -44,8 +44,8 @@ std::string list_kernels(const Manifest& manifest) {
 
 // One line, where the message may hold all that the compiler said.
 std::string first_cause(const std::string& message) {
-  const std::vector<Complaint> errors = complaints_in(message, "error");
-  return errors.empty() ? message.substr(0, message.find('\n')) : errors.front().place + errors.front().text;
+  const std::vector<Diagnostic> errors = read_diagnostics(message, Diagnostic::Level::Error);
+  return errors.empty() ? message.substr(0, message.find('\n')) : errors.front().message.text;
 }
 
 // What the user calls the binary, whose own path may be in the cache.

@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "compile/clang.h"
 #include "compile/diagnosis.h"
+#include "compile/diagnostics.h"
 #include "compile/googletest.h"
 #include "compile/resources.h"
 #include "source/lexer.h"
@@ -126,7 +127,7 @@ std::optional<std::string> Preprocessor::run(const fs::path& source, std::option
   arguments.insert(arguments.end(), {on_disk(source), "-o", output});
   const ClangResult result = run_clang(std::move(arguments));
   const std::string diagnostics = with_original_names(result.diagnostics);
-  if (!result.succeeded && !key && needs_constant_key(diagnostics)) return std::nullopt;
+  if (!result.succeeded && !key && tells_of(diagnostics, Topic::KeyIsNoConstant)) return std::nullopt;
   require_tested_macros(diagnostics, options_);
   if (!result.succeeded) reject_source(without_warnings(diagnostics), options_, {});
   return with_raw_strings_on_one_line(with_original_names(read_input(output, kMaxSourceBytes)));

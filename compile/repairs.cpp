@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "compile/complaints.h"
+#include "compile/diagnostics.h"
 #include "compile/resources.h"
 #include "source/source.h"
 
@@ -35,7 +35,7 @@ class Repairs {
   explicit Repairs(const std::string& unit) : unit_(unit), source_(unit) {}
 
   // `half` is a class here, so that it and a built-in number each convert to the other.
-  void choose_common_type(const Complaint& error) {
+  void choose_common_type(const Diagnostic::Message& error) {
     for (const Index question : source_.find_all("?")) {
       if (place_with_column(question) != error.place || !conditionals_.insert(question).second) continue;
       if (source_[question + 2] == "ascsim") continue;  // that was tried
@@ -74,6 +74,8 @@ class Repairs {
     }
   }
 
+  void order_specialisations() { has_edits_ = drop_unused_packs(source_) || has_edits_; }
+
   std::optional<std::string> edited() const { return has_edits_ ? std::optional(source_.edited()) : std::nullopt; }
 
  private:
@@ -96,34 +98,54 @@ class Repairs {
   bool has_edits_ = false;
 };
 
-bool misses_name(const Complaint& error) {
-  return error.says("use of undeclared identifier") || error.says("unknown type name") ||
-         error.says("in namespace 'AscendC'");
+// Clang names the earlier declaration in a note, which for an ambiguity carries the name.
+bool clashes_with_ours(const Diagnostic& error) {
+  const bool redefines = error.message.is(Topic::Redefinition);
+  if (is_in_our_headers(error.message.place) || (!redefines && !error.message.is(Topic::AmbiguousName))) return false;
+  return std::any_of(error.notes.begin(), error.notes.end(), [&](const Diagnostic::Message& note) {
+    return is_in_our_headers(note.place) &&
+           (redefines ? note.is(Topic::PreviousDefinition) : note.quoted().ends_with(error.message.quoted()));
+  });
 }
 
-// Clang names the earlier declaration in a note, which for an ambiguity carries the name.
-bool clashes_with_ours(const Complaint& error, const std::vector<Complaint>& notes) {
-  if (is_in_our_headers(error.place)) return false;
-  const bool redefines = error.says("redefinition of '");
-  if (!redefines && !(error.says("reference to '") && error.says("is ambiguous"))) return false;
-  return std::any_of(notes.begin(), notes.end(), [&](const Complaint& note) {
-    return is_in_our_headers(note.place) &&
-           (redefines ? note.says("previous definition") : note.quoted.ends_with(error.quoted));
-  });
+// Whether the head of a template uses its parameter `name`, and only as `name<one token>`.
+bool is_given_one_argument(const rewrite::Source& source, Index name) {
+  bool is_used = false;
+  for (Index at = name + 1; at < source.size() && !source.is_any(at, {"{", ";"}); ++at) {
+    if (source[at] != source[name]) continue;
+    if (source[at + 1] != "<" || source[at + 3] != ">") return false;
+    is_used = true;
+  }
+  return is_used;
 }
 
 }  // namespace
 
+bool drop_unused_packs(rewrite::Source& source) {
+  bool has_dropped = false;
+  for (const Index at : source.find_all("template")) {
+    if (!source.is_any(at - 1, {"<", ","}) || source[at + 1] != "<") continue;
+    const Index close = source.closing_angle(at + 1).value_or(at);
+    Index comma = at;
+    while (comma < close && source[comma] != ",") ++comma;
+    const bool ends_in_pack = comma < close && source[comma + 2] == ".";
+    if (!ends_in_pack || !source.is_word(close + 2) || !is_given_one_argument(source, close + 2)) continue;
+    source.erase({comma, close});
+    has_dropped = true;
+  }
+  return has_dropped;
+}
+
 bool repair(std::vector<std::string>& units, const std::string& diagnostics) {
-  const std::vector<Complaint> errors = complaints_in(diagnostics, "error");
-  const std::vector<Complaint> notes = complaints_in(diagnostics, "note");
+  const std::vector<Diagnostic> errors = read_diagnostics(diagnostics, Diagnostic::Level::Error);
   bool has_repaired = false;
   for (std::string& unit : units) {
     Repairs repairs(unit);
-    for (const Complaint& error : errors) {
-      if (error.says("conditional expression is ambiguous")) repairs.choose_common_type(error);
-      if (misses_name(error)) repairs.borrow(error.quoted);
-      if (clashes_with_ours(error, notes)) repairs.give_way(error.quoted);
+    for (const Diagnostic& error : errors) {
+      if (error.message.is(Topic::AmbiguousConditional)) repairs.choose_common_type(error.message);
+      if (error.message.is(Topic::MissingName)) repairs.borrow(error.message.quoted());
+      if (error.message.is(Topic::AmbiguousSpecialisation)) repairs.order_specialisations();
+      if (clashes_with_ours(error)) repairs.give_way(error.message.quoted());
     }
     if (std::optional<std::string> edited = repairs.edited()) {
       unit = std::move(*edited);

@@ -28,7 +28,7 @@ void build_piece(Arguments arguments, const std::string& input, const fs::path& 
 fs::path shared_piece(const Cache& cache, const Arguments& arguments, const std::string& text) {
   Arguments inputs = arguments;
   inputs.push_back(text);
-  return cache.find_or_build_piece(content_hash(inputs), [&](const fs::path& output) {
+  return cache.find_or_build(content_hash(inputs), [&](const fs::path& output) {
     const fs::path source = cache.scratch() / "piece.ii";
     write_scratch_file(source, text);
     build_piece(arguments, source, output);

@@ -2,35 +2,42 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <fstream>
-#include <sstream>
 
 #include "base/input_file.h"
-#include "compile/resources.h"
+#include "compile/diagnostics.h"
+#include "compile/repairs.h"
+#include "source/source.h"
+#include "source/source_texts.h"
 
 namespace ascsim::tool {
+namespace {
 
 // A member such as `const std::map<K, V> empty_;` needs `{}` before clang 15.
-void GccLeniency::learn_from(const std::string& diagnostics) {
-  constexpr std::string_view kBeforeName = "is implicitly deleted because field '";
-  const std::lock_guard lock(lock_);
-  std::istringstream lines(diagnostics);
-  for (std::string note; std::getline(lines, note);) {
-    const size_t cause = note.find(kBeforeName);
-    const size_t name_end = note.find("' of const-qualified type 'const std::");
-    if (cause == std::string::npos || name_end == std::string::npos) continue;
-    const std::string name = note.substr(cause + kBeforeName.size(), name_end - cause - kBeforeName.size());
-    const size_t file_end = note.rfind(':', note.rfind(':', note.find(": note: ") - 1) - 1);
-    const std::filesystem::path file = std::filesystem::weakly_canonical(note.substr(0, file_end));
+bool initialise_member(rewrite::Source& source, const Diagnostic::Message& note) {
+  for (const rewrite::Index at : source.find_all(note.quoted(1))) {
+    if (source[at + 1] != ";" || !source.place_of(at).ends_with(fmt::format(":{}", note.line))) continue;
+    source.insert_after(at, "{}");
+    return true;
+  }
+  return false;
+}
 
-    std::string text = read_input(copies_.contains(file) ? copies_[file] : file, kMaxSourceBytes);
-    size_t line_start = 0;
-    for (int line = std::atoi(&note[file_end + 1]); line > 1; --line) line_start = text.find('\n', line_start) + 1;
-    const size_t member = text.find(name + ';', line_start);
-    if (member >= text.find('\n', line_start)) continue;
-    copies_[file] = scratch_ / fmt::format("edited-{}", edits_++);
-    std::ofstream(copies_[file]) << text.insert(member + name.size(), "{}");
+}  // namespace
+
+void GccLeniency::learn_from(const std::string& diagnostics) {
+  const std::lock_guard lock(lock_);
+  for (const Diagnostic& error : read_diagnostics(diagnostics, Diagnostic::Level::Error)) {
+    for (const Diagnostic::Message& note : error.notes) {
+      const bool is_member = note.is(Topic::UninitialisedConstMember);
+      if (!is_member && !note.is(Topic::MatchingSpecialisation)) continue;
+      const std::filesystem::path file = std::filesystem::weakly_canonical(note.file);
+      const std::string text = read_input(copies_.contains(file) ? copies_[file] : file, kMaxSourceBytes);
+      rewrite::Source source(text);
+      if (!(is_member ? initialise_member(source, note) : drop_unused_packs(source))) continue;
+      copies_[file] = scratch_ / fmt::format("edited-{}", edits_++);
+      std::ofstream(copies_[file]) << source.edited();
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// The vendor builds host code with g++. Where clang 14 is stricter and no option helps, it reads an edited copy.
+// The vendor builds host code with g++. Where clang is stricter and no option helps, it reads an edited copy.
 #pragma once
 
 #include <filesystem>

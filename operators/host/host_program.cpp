@@ -176,7 +176,7 @@ class ProgramBuilder {
     const std::string traps = traps_for_missing_functions();
     Arguments key = arguments;
     key.push_back(traps);
-    return cache_.find_or_build_piece(content_hash(key), [&](const fs::path& output) {
+    return cache_.find_or_build(content_hash(key), [&](const fs::path& output) {
       if (!traps.empty()) {
         std::ofstream(cache_.scratch() / "traps.cpp") << traps;
         arguments.push_back(cache_.scratch() / "traps.cpp");

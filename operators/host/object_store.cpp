@@ -9,7 +9,8 @@
 #include <sstream>
 
 #include "base/input_file.h"
-#include "compile/resources.h"
+#include "compile/diagnostics.h"
+#include "source/source_texts.h"
 
 namespace ascsim::tool {
 namespace {
@@ -110,10 +111,12 @@ ObjectStore::Object ObjectStore::build(const fs::path& source, Arguments argumen
     arguments.push_back(
         fmt::format("-ffile-prefix-map={}={}", (folder / "").string(), (fs::path(alias) / "").string()));
   }
-  arguments.insert(arguments.end(), {"-c", source, "-o", output, "-MD", "-MT", "object", "-MF", rule});
+  arguments.insert(arguments.end(), {"-c", source, "-o", output, "-MD", "-MT", "object", "-MF", rule, "-Wdate-time"});
   const ClangResult result = run_clang(std::move(arguments));
   if (!result.succeeded) return {.errors = result.diagnostics};
-  return {.file = output, .files_read = prerequisites_in(read_input(rule, kMaxSourceBytes))};
+  return {.file = output,
+          .files_read = prerequisites_in(read_input(rule, kMaxSourceBytes)),
+          .reads_clock = tells_of(result.diagnostics, Topic::ReadsClock)};
 }
 
 ObjectStore::Object ObjectStore::compile(const fs::path& source, const Arguments& options, const std::string& salt,
@@ -124,7 +127,7 @@ ObjectStore::Object ObjectStore::compile(const fs::path& source, const Arguments
   const auto key_of = [&](const Object& object) { return content_hash(std::array{source_key, object.contents_hash}); };
 
   // A line for each set of files that a compile has read, with a tab after each name.
-  const std::optional<fs::path> memory = cache_.find_piece(source_key);
+  const std::optional<fs::path> memory = cache_.find(source_key);
   const std::string remembered = memory ? read_input(*memory, kMaxSourceBytes) : "";
   std::istringstream lines(remembered);
   for (std::string line; std::getline(lines, line);) {
@@ -132,7 +135,7 @@ ObjectStore::Object ObjectStore::compile(const fs::path& source, const Arguments
     std::istringstream names(line);
     for (std::string name; std::getline(names, name, '\t');) object.files_read.push_back(real_path(name));
     object.contents_hash = hash_of_inputs(object.files_read, options);
-    object.file = cache_.find_piece(key_of(object)).value_or("");
+    object.file = cache_.find(key_of(object)).value_or("");
     if (!object.file.empty()) return object;
   }
 
@@ -143,8 +146,8 @@ ObjectStore::Object ObjectStore::compile(const fs::path& source, const Arguments
   object.contents_hash = hash_of_inputs(object.files_read, options);
   // The hash may then be of other text than was compiled.
   const auto is_new = [&](const fs::path& file) { return was_changed_since(file, opened_); };
-  if (std::any_of(object.files_read.begin(), object.files_read.end(), is_new)) return object;
-  object.file = cache_.keep_piece(key_of(object), object.file);
+  if (object.reads_clock || std::any_of(object.files_read.begin(), object.files_read.end(), is_new)) return object;
+  object.file = cache_.keep(key_of(object), object.file);
 
   std::string line;
   for (const fs::path& file : object.files_read) line += aliased(file) + '\t';
@@ -152,7 +155,7 @@ ObjectStore::Object ObjectStore::compile(const fs::path& source, const Arguments
   if (remembered.find(line) == std::string::npos) {
     const fs::path longer = new_scratch_file();
     std::ofstream(longer) << line << remembered.substr(0, remembered.rfind('\n', kMostRememberedBytes) + 1);
-    cache_.keep_piece(source_key, longer);
+    cache_.keep(source_key, longer);
   }
   return object;
 }

@@ -1,4 +1,5 @@
-// Compiled files in the cache, found again without running the compiler. For each source and its options the cache
+// Host objects in the cache, found again without running the preprocessor, which would double the time of a warm run.
+// For each source and its options the cache
 // remembers which files were read, and an object's key covers their contents and whatever could hide them.
 #pragma once
 
@@ -28,6 +29,7 @@ class ObjectStore {
     std::string errors{};
     std::string contents_hash{};
     std::vector<std::filesystem::path> files_read{};
+    bool reads_clock = false;  // through `__DATE__` or its kin, so it is never kept
   };
 
   ObjectStore(const Cache& cache, Aliases aliases);

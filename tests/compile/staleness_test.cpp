@@ -1,6 +1,7 @@
 // No cache serves stale code, and a stored binary runs even where it cannot be made fresh.
 #include <gmock/gmock.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
@@ -91,6 +92,30 @@ TEST_F(Staleness, HostCodeIsNotKeptIfAHeaderChangedDuringItsCompile) {
   in.write("calls", "");
   EXPECT_THAT(host_object(), HasSubstr("after"));
   EXPECT_EQ(in.read("calls"), "-v\n") << "now it is kept";
+}
+
+TEST_F(Staleness, HostCodeThatReadsTheClockIsNotKept) {
+  in.write("host.cpp", "const char* written = __TIMESTAMP__;");
+  const auto year = std::chrono::days(366);
+  fs::last_write_time(in.path() / "host.cpp", fs::file_time_type::clock::now() - year);
+  const std::string earlier = host_object();
+  fs::last_write_time(in.path() / "host.cpp", fs::file_time_type::clock::now() - 2 * year);
+  EXPECT_NE(host_object(), earlier);
+}
+
+TEST_F(Staleness, APieceThatWasCutShortIsBuiltAgain) {
+  const Cache cache;
+  int builds = 0;
+  const auto piece = [&] {
+    return cache.find_or_build("key", [&](const fs::path& output) {
+      ++builds;
+      in.write(output, "whole");
+    });
+  };
+  piece();
+  fs::resize_file(piece(), 2);
+  EXPECT_EQ(builds, 1);
+  EXPECT_EQ(in.read(piece()), "whole");
 }
 
 TEST_F(Staleness, AnOlderBinaryThatCannotBeRebuiltRunsItsStoredCode) {
