@@ -48,7 +48,7 @@ std::string encoded(const CaseResult& result) {
   for (const std::string& used : result.used_suppressions) text << used << '\n';
   text << '\n';
   write_reach(text, result.reach);
-  write_json(text, result.report);
+  write_whole_json(text, result.report);
   return text.str();
 }
 

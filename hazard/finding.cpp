@@ -11,14 +11,22 @@ std::string_view name_of(Hazard hazard) {
   return kNames[static_cast<size_t>(hazard)];
 }
 
-std::string name_of(const Mend& mend) {
-  switch (mend.kind) {
-    case Mend::Kind::Flag: return fmt::format("{}_{}", ascsim::name_of(mend.from), ascsim::name_of(mend.to));
-    case Mend::Kind::Barrier: return fmt::format("PipeBarrier<PIPE_{}>", ascsim::name_of(mend.from));
-    case Mend::Kind::LocalMemBar: return "LocalMemBar";
-    case Mend::Kind::SyncThreads: return "asc_syncthreads";
-    case Mend::Kind::SyncAll: return "SyncAll";
-    case Mend::Kind::CacheFlush: return "DataCacheCleanAndInvalid";
+std::string_view mem_type_of(AccessClass access) {
+  constexpr std::array<std::string_view, kAccessClassCount> kNames{"VEC_STORE", "VEC_LOAD", "SCALAR_STORE",
+                                                                   "SCALAR_LOAD"};
+  return kNames.at(static_cast<size_t>(access));
+}
+
+std::string Sync::name() const {
+  switch (kind) {
+    case Kind::Flag: return fmt::format("{}_{}", ascsim::name_of(from), ascsim::name_of(to));
+    case Kind::Barrier: return fmt::format("PipeBarrier<PIPE_{}>", ascsim::name_of(from));
+    case Kind::LocalMemBar: return "LocalMemBar";
+    case Kind::SyncThreads: return "asc_syncthreads";
+    case Kind::SyncAll: return "SyncAll";
+    case Kind::CacheFlush: return "DataCacheCleanAndInvalid";
+    case Kind::BlockFence: return "asc_threadfence_block";
+    case Kind::DeviceFence: return "asc_threadfence";
   }
   return {};
 }

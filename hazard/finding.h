@@ -6,18 +6,27 @@
 #include <string_view>
 
 #include "sim/events/fault.h"
+#include "sim/events/registers.h"
 
 namespace ascsim::hazard {
 
 enum class Hazard : uint8_t { RAW, WAR, WAW };
 
 // The sync that mends a finding. It belongs after the first party and before the second.
-struct Mend {
-  enum class Kind : uint8_t { Flag, Barrier, LocalMemBar, SyncThreads, SyncAll, CacheFlush };
+struct Sync {
+  // A fence orders the stores of one thread, for its block or for the device.
+  enum class Kind : uint8_t { Flag, Barrier, LocalMemBar, SyncThreads, SyncAll, CacheFlush, BlockFence, DeviceFence };
 
   Kind kind = Kind::Flag;
   Pipe from = Pipe::S;  // for a barrier, its pipe
   Pipe to = Pipe::S;
+  AccessClass earlier = AccessClass::None;  // of a LocalMemBar
+  AccessClass later = AccessClass::None;
+
+  // As a report's `fix.sync`.
+  std::string name() const;
+
+  friend bool operator==(const Sync&, const Sync&) = default;
 };
 
 // A fault of the machine or a checker's verdict. Every occurrence with the same code, hazard, call stacks and
@@ -25,7 +34,7 @@ struct Mend {
 struct Finding : Fault {
   std::optional<Hazard> hazard{};
   ByteRange conflict{};  // bytes that both parties touch
-  std::optional<Mend> mend{};
+  std::optional<Sync> mend{};
   bool auto_sync_would_mend = false;
   uint32_t launch = 0;  // where the occurrence shown was seen, from 0
   uint64_t count = 1;
@@ -34,7 +43,8 @@ struct Finding : Fault {
 // The spellings of the report.
 using ascsim::name_of;
 std::string_view name_of(Hazard hazard);
-std::string name_of(const Mend& mend);
+// "VEC_STORE", as in MemType.
+std::string_view mem_type_of(AccessClass access);
 std::optional<Code> code_named(std::string_view name);
 
 // Told of a finding when its first occurrence is seen, and again when a more severe one replaces it.

@@ -61,11 +61,11 @@ std::string message_for(const Race& race) {
   return fmt::format("{} may write {} before {} has written the same bytes", later, memory, earlier);
 }
 
-Mend mend_for(const Race& race) {
-  if (race.crosses_blocks()) return {Mend::Kind::SyncAll};
+Sync mend_for(const Race& race) {
+  if (race.crosses_blocks()) return {Sync::Kind::SyncAll};
   const Pipe from = race.first().issue.pipe;
   const Pipe to = race.second().issue.pipe;
-  return {from == to ? Mend::Kind::Barrier : Mend::Kind::Flag, from, to};
+  return {from == to ? Sync::Kind::Barrier : Sync::Kind::Flag, from, to};
 }
 
 bool is_cached_store(const Record& record) {

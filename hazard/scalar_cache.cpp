@@ -238,13 +238,13 @@ void ScalarCache::report(Problem problem, const Party& first, const Party& secon
                                           hazard == Hazard::RAW ? "reads" : "writes", one);
             finding.notes.push_back({"no flag or barrier writes the cache back"});
             finding.help = "call DataCacheCleanAndInvalid after the store, and before the sync that orders the two";
-            finding.mend = Mend{Mend::Kind::CacheFlush};
+            finding.mend = Sync{Sync::Kind::CacheFlush};
             break;
           case Problem::Stale:
             finding.message =
                 fmt::format("{} may read an old copy of GM from its cache after {} has written it", other, one);
             finding.help = "call DataCacheCleanAndInvalid after the sync that orders the two, and before the load";
-            finding.mend = Mend{Mend::Kind::CacheFlush};
+            finding.mend = Sync{Sync::Kind::CacheFlush};
             break;
           case Problem::FalseSharing:
             finding.message = fmt::format(

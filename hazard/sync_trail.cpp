@@ -10,19 +10,19 @@
 namespace ascsim::hazard {
 namespace {
 
-using Sync = SyncTrail::Sync;
+using PastSync = SyncTrail::Sync;
 
 constexpr size_t kMostRemarks = 4;
 
-bool links_two_pipes(const Sync& sync) { return sync.kind == SyncKind::Flag || sync.by_queue; }
-bool is_release(const Sync& sync) { return links_two_pipes(sync) && sync.issue.pipe == sync.from; }
-bool is_acquire(const Sync& sync) { return links_two_pipes(sync) && sync.issue.pipe == sync.to; }
-bool same_flag(const Sync& one, const Sync& other) {
+bool links_two_pipes(const PastSync& sync) { return sync.kind == SyncKind::Flag || sync.by_queue; }
+bool is_release(const PastSync& sync) { return links_two_pipes(sync) && sync.issue.pipe == sync.from; }
+bool is_acquire(const PastSync& sync) { return links_two_pipes(sync) && sync.issue.pipe == sync.to; }
+bool same_flag(const PastSync& one, const PastSync& other) {
   return one.from == other.from && one.to == other.to && one.id == other.id;
 }
 
 template <class Test>
-const Sync* first_that(std::span<const Sync> syncs, Test test) {
+const PastSync* first_that(std::span<const PastSync> syncs, Test test) {
   const auto found = std::find_if(syncs.begin(), syncs.end(), test);
   return found == syncs.end() ? nullptr : &*found;
 }
@@ -30,10 +30,10 @@ const Sync* first_that(std::span<const Sync> syncs, Test test) {
 // Says of a sync between two racing accesses of one block why it does not order them.
 class NearMisses {
  public:
-  NearMisses(const Record& first, const Record& second, std::span<const Sync> last_issued_first)
+  NearMisses(const Record& first, const Record& second, std::span<const PastSync> last_issued_first)
       : first_(first), second_(second), syncs_(last_issued_first) {}
 
-  std::optional<Remark> about(const Sync& sync) const {
+  std::optional<Remark> about(const PastSync& sync) const {
     if (sync.issue.sequence < first_.issue.sequence || sync.issue.sequence > second_.issue.sequence) return {};
     const bool is_needed_edge = sync.from == first_.issue.pipe && sync.to == second_.issue.pipe;
     if (is_acquire(sync)) return is_needed_edge ? about_early_release(sync) : about_other_edge(sync);
@@ -42,8 +42,8 @@ class NearMisses {
   }
 
  private:
-  std::optional<Remark> about_early_release(const Sync& acquire) const {
-    const Sync* release = first_that(syncs_, [&](const Sync& sync) {
+  std::optional<Remark> about_early_release(const PastSync& acquire) const {
+    const PastSync* release = first_that(syncs_, [&](const PastSync& sync) {
       return is_release(sync) && same_flag(sync, acquire) && sync.issue.sequence < first_.issue.sequence;
     });
     if (release == nullptr) return {};
@@ -54,7 +54,7 @@ class NearMisses {
                   release->issue.site};
   }
 
-  std::optional<Remark> about_late_acquire(const Sync& release) const {
+  std::optional<Remark> about_late_acquire(const PastSync& release) const {
     if (release.by_queue) {
       return Remark{fmt::format("this {} takes effect only at the queue call that next hands out its buffer, which "
                                 "does not come before the {}",
@@ -66,7 +66,7 @@ class NearMisses {
                   release.issue.site};
   }
 
-  std::optional<Remark> about_other_edge(const Sync& sync) const {
+  std::optional<Remark> about_other_edge(const PastSync& sync) const {
     const Pipe from = first_.issue.pipe;
     const Pipe to = second_.issue.pipe;
     if (sync.from != from && sync.to != to && (sync.from != to || sync.to != from)) return {};
@@ -79,7 +79,7 @@ class NearMisses {
                   sync.issue.site};
   }
 
-  std::optional<Remark> about_barrier(const Sync& sync) const {
+  std::optional<Remark> about_barrier(const PastSync& sync) const {
     const Pipe pipe = sync.issue.pipe;
     const bool involved = pipe == first_.issue.pipe || pipe == second_.issue.pipe;
     if (sync.kind == SyncKind::Barrier && involved) {
@@ -96,20 +96,20 @@ class NearMisses {
     return {};
   }
 
-  static std::string flag_name(const Sync& sync) { return name_of(Mend{Mend::Kind::Flag, sync.from, sync.to}); }
+  static std::string flag_name(const PastSync& sync) { return Sync{Sync::Kind::Flag, sync.from, sync.to}.name(); }
 
   const Record& first_;
   const Record& second_;
-  std::span<const Sync> syncs_;
+  std::span<const PastSync> syncs_;
 };
 
 }  // namespace
 
-std::vector<Sync> SyncTrail::Ring::of_block(BlockId block) const {
-  std::vector<Sync> syncs = syncs_;
-  std::erase_if(syncs, [block](const Sync& sync) { return sync.issue.block != block; });
+std::vector<PastSync> SyncTrail::Ring::of_block(BlockId block) const {
+  std::vector<PastSync> syncs = syncs_;
+  std::erase_if(syncs, [block](const PastSync& sync) { return sync.issue.block != block; });
   std::sort(syncs.begin(), syncs.end(),
-            [](const Sync& one, const Sync& other) { return one.issue.sequence > other.issue.sequence; });
+            [](const PastSync& one, const PastSync& other) { return one.issue.sequence > other.issue.sequence; });
   return syncs;
 }
 
@@ -127,9 +127,9 @@ std::vector<Remark> SyncTrail::explain_within_block(const Record& first, const R
                                 name_of(to))
                   : fmt::format("no {}_{} flag, chain of flags or barrier orders the {} before the {}", name_of(from),
                                 name_of(to), noun_of(first), noun_of(second))}};
-  const std::vector<Sync> syncs = cores_[second.issue.core].local.of_block(second.issue.block);
+  const std::vector<PastSync> syncs = cores_[second.issue.core].local.of_block(second.issue.block);
   const NearMisses near_misses(first, second, syncs);
-  for (const Sync& sync : syncs) {
+  for (const PastSync& sync : syncs) {
     const std::optional<Remark> remark = near_misses.about(sync);
     if (!remark || remarks.size() == kMostRemarks) continue;
     const auto repeats = [&](const Remark& other) { return other.text == remark->text; };
@@ -140,17 +140,18 @@ std::vector<Remark> SyncTrail::explain_within_block(const Record& first, const R
 
 std::vector<Remark> SyncTrail::explain_across_blocks(const Record& past, const Record& current) const {
   std::vector<Remark> remarks{{"blocks run in any order, and no SyncAll or cross-core flag orders these two accesses"}};
-  std::vector<Sync> sets = cores_[past.issue.core].cross_core.of_block(past.issue.block);
-  std::erase_if(sets, [&](const Sync& sync) { return !sync.signals || sync.issue.sequence < past.issue.sequence; });
-  std::vector<Sync> waits = cores_[current.issue.core].cross_core.of_block(current.issue.block);
-  std::erase_if(waits, [&](const Sync& sync) { return sync.signals || sync.issue.sequence > current.issue.sequence; });
+  std::vector<PastSync> sets = cores_[past.issue.core].cross_core.of_block(past.issue.block);
+  std::erase_if(sets, [&](const PastSync& sync) { return !sync.signals || sync.issue.sequence < past.issue.sequence; });
+  std::vector<PastSync> waits = cores_[current.issue.core].cross_core.of_block(current.issue.block);
+  std::erase_if(waits,
+                [&](const PastSync& sync) { return sync.signals || sync.issue.sequence > current.issue.sequence; });
 
-  const auto set_for = [&](const Sync& wait) {
-    return first_that(sets, [&](const Sync& set) { return set.token == wait.token && set.arrival < wait.arrival; });
+  const auto set_for = [&](const PastSync& wait) {
+    return first_that(sets, [&](const PastSync& set) { return set.token == wait.token && set.arrival < wait.arrival; });
   };
-  const Sync* wait = first_that(waits, [&](const Sync& sync) { return set_for(sync) != nullptr; });
+  const PastSync* wait = first_that(waits, [&](const PastSync& sync) { return set_for(sync) != nullptr; });
   if (wait == nullptr) return remarks;
-  const Sync* set = set_for(*wait);
+  const PastSync* set = set_for(*wait);
   const bool holds_the_access = wait->issue.pipe == Pipe::S || wait->issue.pipe == current.issue.pipe;
   if (!holds_the_access) {
     remarks.push_back({fmt::format("this wait holds up pipe {} only, and the {} is on pipe {}",

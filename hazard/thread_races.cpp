@@ -220,7 +220,7 @@ void ThreadRaces::report(const ThreadEvent& past, const ThreadEvent& current) {
              if (past.access.site == current.access.site && past.access.kind == current.access.kind) {
                finding.help = "store from one thread only, or use an atomic";
              } else {
-               finding.mend = Mend{Mend::Kind::SyncThreads, Pipe::V, Pipe::V};
+               finding.mend = Sync{Sync::Kind::SyncThreads, Pipe::V, Pipe::V};
              }
              return finding;
            });

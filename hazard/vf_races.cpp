@@ -7,9 +7,6 @@
 namespace ascsim::hazard {
 namespace {
 
-constexpr std::array<std::string_view, kAccessClassCount> kMemTypes{"VEC_STORE", "VEC_LOAD", "SCALAR_STORE",
-                                                                    "SCALAR_LOAD"};
-
 bool is_scalar(AccessClass access) { return access >= AccessClass::ScalarStore; }
 
 }  // namespace
@@ -110,13 +107,10 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
     } else if (fused_) {
       finding.notes.push_back({"this is a warning because the compiler may add the barrier when it fuses functions"});
     }
-    // That mend stands for a barrier between vector accesses.
-    if (!is_scalar(past.access) && !is_scalar(current.access)) {
-      finding.mend = Mend{Mend::Kind::LocalMemBar, Pipe::V, Pipe::V};
-    }
-    finding.help =
-        fmt::format("put LocalMemBar<MemType::{}, MemType::{}>() between the two",
-                    kMemTypes[static_cast<size_t>(past.access)], kMemTypes[static_cast<size_t>(current.access)]);
+    const Sync& barrier =
+        finding.mend.emplace(Sync{Sync::Kind::LocalMemBar, Pipe::V, Pipe::V, past.access, current.access});
+    finding.help = fmt::format("put {}<MemType::{}, MemType::{}>() between the two", barrier.name(),
+                               mem_type_of(barrier.earlier), mem_type_of(barrier.later));
     return finding;
   });
 }

@@ -13,8 +13,6 @@
 namespace ascsim::tool {
 namespace {
 
-using hazard::Mend;
-
 // The calls that lead to one access, outermost first.
 struct AccessPath {
   std::vector<SourceFrame> frames{};
@@ -51,22 +49,12 @@ SourceTexts texts_along(const AccessPath& path, SourceMap& sources) {
   return texts;
 }
 
-Sync sync_of(const hazard::Finding& finding) {
-  const Mend& mend = *finding.mend;
-  if (mend.kind == Mend::Kind::Flag || mend.kind == Mend::Kind::Barrier) {
-    return {mend.kind, std::string(name_of(mend.from)), std::string(name_of(mend.to))};
-  }
-  if (mend.kind != Mend::Kind::LocalMemBar) return {mend.kind};
-  return {mend.kind, finding.hazard == hazard::Hazard::WAR ? "VEC_LOAD" : "VEC_STORE",
-          finding.hazard == hazard::Hazard::RAW ? "VEC_LOAD" : "VEC_STORE"};
-}
-
 class Placer {
  public:
   Placer(AccessPath first, AccessPath second, const Sync& sync, Outlines& sources)
       : first_(std::move(first)),
         second_(std::move(second)),
-        is_collective_(sync.kind == Mend::Kind::SyncAll || sync.kind == Mend::Kind::SyncThreads),
+        is_collective_(sync.kind == Sync::Kind::SyncAll || sync.kind == Sync::Kind::SyncThreads),
         sources_(sources) {
     while (split_ + 1 < second_.frames.size() && split_ < first_.frames.size() &&
            first_.frames[split_] == second_.frames[split_]) {
@@ -160,7 +148,7 @@ bool uses_pipe(const SourceTexts& texts) {
 CodeLines hint_code(const Sync& sync, const std::string& file, bool gets_braces, Outlines& sources) {
   const bool is_open = sources.texts().at(file).find("using namespace AscendC;") != std::string::npos;
   const Qualifiers qualifiers{is_open ? "" : "AscendC::", is_open ? "MicroAPI::" : "AscendC::MicroAPI::"};
-  if (sync.kind != Mend::Kind::Flag) return code_of(sync, qualifiers);
+  if (sync.kind != Sync::Kind::Flag) return code_of(sync, qualifiers);
   const WrittenIds written = written_ids_of(sync, sources);
   const int free_id = std::countr_one(written.literals);
   if (uses_pipe(sources.texts()) && !(written.may_be_up && written.literals != 0)) {
@@ -175,7 +163,10 @@ CodeLines hint_code(const Sync& sync, const std::string& file, bool gets_braces,
 
 std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sources) {
   if (!finding.mend) return std::nullopt;
-  const Sync sync = sync_of(finding);
+  const Sync& sync = *finding.mend;
+  // For a barrier next to a scalar access, the help names the call and leaves its place to `--fix`.
+  if (sync.kind == Sync::Kind::LocalMemBar && std::max(sync.earlier, sync.later) >= AccessClass::ScalarStore)
+    return std::nullopt;
   FixReport fix{.sync = sync.name()};
   AccessPath first = finding.second ? path_to(finding.first, sources) : AccessPath{};
   AccessPath second = path_to(finding.second.value_or(finding.first), sources);

@@ -129,7 +129,16 @@ void fields(auto& io, AdviceSummary& summary) {
   io("remarks", summary.remarks);
 }
 
+void fields(auto& io, hazard::Sync& sync) {
+  io("kind", sync.kind);
+  io("from", sync.from);
+  io("to", sync.to);
+  io("earlier", sync.earlier);
+  io("later", sync.later);
+}
+
 void fields(auto& io, FindingReport& finding) {
+  io("sync", finding.sync);
   io("code", finding.code);
   io("severity", finding.severity);
   io("hazard", finding.hazard);
@@ -338,7 +347,8 @@ std::string_view spelling(Enum value) {
 }
 
 template <class T>
-concept Leaf = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
+concept Leaf = std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || std::is_same_v<T, hazard::Sync::Kind> ||
+    std::is_same_v<T, AccessClass>;
 template <class T>
 concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
 
@@ -414,6 +424,7 @@ void convert_strings(Json& tree) {
 Json json_of(const RunReport& report) {
   RunReport copy = report;
   copy.unchecked = report.causes_of_no_verdict();
+  for (FindingReport& finding : copy.findings) finding.sync.reset();
   return Writer::encode(copy);
 }
 
@@ -423,6 +434,11 @@ std::string dump(Json tree, int indent) {
 }
 
 void write_json(std::ostream& out, const RunReport& report) { out << dump(json_of(report), 2) << '\n'; }
+
+void write_whole_json(std::ostream& out, RunReport report) {
+  report.unchecked = report.causes_of_no_verdict();
+  out << dump(Writer::encode(report), 2) << '\n';
+}
 
 void write_json(std::ostream& out, std::span<const RunReport> reports, std::vector<Extent> extents) {
   Json suite{{"format", kReportFormat}, {"cases", Json::array()}};

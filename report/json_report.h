@@ -11,6 +11,8 @@ namespace ascsim::tool {
 inline constexpr int kReportFormat = 1;
 
 void write_json(std::ostream& out, const RunReport& report);
+// For another process of this ascsim: it also has the fields that are not published.
+void write_whole_json(std::ostream& out, RunReport report);
 
 // A suite: {"format": 1, "cases": [report, ...]}.
 void write_json(std::ostream& out, std::span<const RunReport> reports, std::vector<Extent> extents = {});

@@ -154,7 +154,8 @@ struct FindingReport {
   bool expected = false;  // the case asks for it, so it does not fail the run
   std::optional<WitnessReport> witness{};
   std::optional<AdviceReport> advice{};
-  std::optional<NoteReport> cause{};  // the mistake that other findings may share; see causes.h
+  std::optional<hazard::Sync> sync{};  // what would order the accesses, for `--fix`; not part of the published report
+  std::optional<NoteReport> cause{};   // the mistake that other findings may share; see causes.h
 
   // The party whose line the finding is filed under.
   const PartyReport& culprit() const { return second && !second->stack.empty() ? *second : first; }

@@ -85,7 +85,8 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
                        .first = resolve(finding.first, sources, buffers),
                        .help = finding.help,
                        .fix = fix_for(finding, sources),
-                       .auto_sync_would_mend = finding.auto_sync_would_mend};
+                       .auto_sync_would_mend = finding.auto_sync_would_mend,
+                       .sync = finding.mend};
   if (finding.second) report.second = resolve(*finding.second, sources, buffers);
   for (const Remark& note : finding.notes) report.notes.push_back({note.text, stack_of(note.site, sources)});
   if (!finding.cause.what.empty()) report.cause = resolve(finding.cause, sources, buffers);

@@ -26,6 +26,7 @@ void help_with_shared_bytes(FindingReport& finding) {
   if (!is_one_call) return;
   finding.help.insert(0, "no sync can order these writes, since both blocks make the same call; ");
   finding.fix.reset();
+  finding.sync.reset();
   // The first note names the syncs that are missing.
   if (!finding.notes.empty()) finding.notes.front() = {"blocks run in any order"};
 }

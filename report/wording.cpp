@@ -43,12 +43,18 @@ std::string line_name(const std::string& file, int line, const FindingReport& fi
   return !shown.empty() && shown.front().file == file ? fmt::format("line {}", line) : fmt::format("{}:{}", file, line);
 }
 
+// Whether the fix is a sync of this kind, between the pipes of the two accesses.
+bool is_fixed_by(const FindingReport& finding, hazard::Sync::Kind kind) {
+  return finding.fix->sync ==
+         hazard::Sync{kind, finding.first.pipe, finding.second.value_or(finding.first).pipe}.name();
+}
+
 std::string way_of(const FindingReport& finding) {
   const FixReport& fix = *finding.fix;
-  if (fix.file.empty() && fix.sync == "SyncAll") {
+  if (fix.file.empty() && is_fixed_by(finding, hazard::Sync::Kind::SyncAll)) {
     return "between the two accesses, with a SyncAll that every core reaches: one that some skip deadlocks";
   }
-  if (fix.file.empty() && fix.sync == "asc_syncthreads")
+  if (fix.file.empty() && is_fixed_by(finding, hazard::Sync::Kind::SyncThreads))
     return "between the two accesses, where every thread reaches it";
   if (fix.file.empty()) return "between the two accesses";
   const std::string place = line_name(fix.file, fix.line, finding);
@@ -106,11 +112,11 @@ std::vector<NoteReport> notes_of(const FindingReport& finding) {
 std::string advice_of(const FindingReport& finding) {
   const FixReport& fix = *finding.fix;
   std::string goal = fmt::format("add {}", fix.sync);
-  if (finding.second && fix.sync == fmt::format("{}_{}", name_of(finding.first.pipe), name_of(finding.second->pipe))) {
+  if (finding.second && is_fixed_by(finding, hazard::Sync::Kind::Flag)) {
     goal = fmt::format("make {} wait for {}", name_of(finding.second->pipe), name_of(finding.first.pipe));
-  } else if (fix.sync.starts_with("PipeBarrier")) {
+  } else if (is_fixed_by(finding, hazard::Sync::Kind::Barrier)) {
     goal = fmt::format("make {} finish its earlier work", name_of(finding.first.pipe));
-  } else if (fix.sync == "SyncAll") {
+  } else if (is_fixed_by(finding, hazard::Sync::Kind::SyncAll)) {
     goal = "make all cores meet";
   }
   const std::string_view status = fix.verified ? "verified" : "unverified; `--fix` finds and verifies a patch";

@@ -46,7 +46,7 @@ std::string rerun_here(const Rerun& request) {
   }
   std::ostringstream result;
   result << fmt::format("{:016x} {}\n", values, notes.size()) << notes;
-  write_json(result, report);
+  write_whole_json(result, report);
   return result.str();
 }
 

@@ -68,7 +68,8 @@ bool opens_namespace(Outlines& sources) {
   return opens;
 }
 
-std::string capitalised(std::string pipe) {
+std::string capitalised(Pipe which) {
+  std::string pipe(name_of(which));
   std::transform(pipe.begin() + 1, pipe.end(), pipe.begin() + 1, [](char c) { return std::tolower(c); });
   return pipe;
 }
@@ -83,12 +84,6 @@ unsigned literal_id_bit(std::string_view word) {
 }
 
 }  // namespace
-
-std::string Sync::name() const {
-  if (kind == Kind::Flag) return from + '_' + to;
-  if (kind == Kind::SyncThreads && !from.empty()) return from;
-  return kind == Kind::Barrier ? fmt::format("PipeBarrier<PIPE_{}>", from) : hazard::name_of(hazard::Mend{kind});
-}
 
 Qualifiers qualifiers_at(const Gap& gap, Outlines& sources) {
   const auto nearest = [&](const auto& find, const std::string& otherwise) {
@@ -109,10 +104,12 @@ CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_vi
               fmt::format("{0}WaitFlag<{0}HardEvent::{1}>({2});", qualifiers.api, name, id)};
     case Sync::Kind::Barrier:
     case Sync::Kind::SyncAll: return {qualifiers.api + name + "();"};
-    case Sync::Kind::SyncThreads: return {(sync.from.empty() ? qualifiers.thread_barrier : name) + "();"};
+    case Sync::Kind::SyncThreads: return {qualifiers.thread_barrier + "();"};
+    case Sync::Kind::BlockFence:
+    case Sync::Kind::DeviceFence: return {name + "();"};
     case Sync::Kind::LocalMemBar:
-      return {
-          fmt::format("{0}LocalMemBar<{0}MemType::{1}, {0}MemType::{2}>();", qualifiers.registers, sync.from, sync.to)};
+      return {fmt::format("{0}LocalMemBar<{0}MemType::{1}, {0}MemType::{2}>();", qualifiers.registers,
+                          hazard::mem_type_of(sync.earlier), hazard::mem_type_of(sync.later))};
     case Sync::Kind::CacheFlush:
       return {fmt::format("{0}{1}<uint8_t, {0}CacheLine::ENTIRE_DATA_CACHE>({0}GlobalTensor<uint8_t>());",
                           qualifiers.api, name)};

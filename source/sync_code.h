@@ -16,20 +16,7 @@ namespace ascsim::tool {
 // The vendor keeps the last two for the compiler and the system.
 inline constexpr int kUsableEventIds = 6;
 
-struct Sync {
-  using Kind = hazard::Mend::Kind;
-
-  Kind kind = Kind::Flag;
-  // A flag's or a barrier's pipes, as in "MTE2"; a LocalMemBar's classes, as in "VEC_STORE". For threads,
-  // `from` may name a fence to use in place of the barrier.
-  std::string from{};
-  std::string to{};
-
-  // As a report's `fix.sync`.
-  std::string name() const;
-
-  friend bool operator==(const Sync&, const Sync&) = default;
-};
+using hazard::Sync;
 
 // What goes before the names of each family of APIs.
 struct Qualifiers {

@@ -28,8 +28,8 @@ std::vector<SyncEdge> edges_in(EdgeSet edges) {
 }
 
 std::string sync_name(SyncEdge edge) {
-  using hazard::Mend;
-  return name_of(Mend{edge.from == edge.to ? Mend::Kind::Barrier : Mend::Kind::Flag, edge.from, edge.to});
+  using hazard::Sync;
+  return Sync{edge.from == edge.to ? Sync::Kind::Barrier : Sync::Kind::Flag, edge.from, edge.to}.name();
 }
 
 std::vector<SyncCall> calls_for(EdgeSet edges, const UsedIds& used) {

@@ -24,6 +24,7 @@ void leave_unfixed(FindingReport& finding, Mending& mending, const std::string& 
       {finding.code, stack.empty() ? "" : stack[0].file, stack.empty() ? 0 : stack[0].line, reason});
   if (is_race || finding.fix || finding.hazard) finding.help = "there is no patch for this: " + reason;
   finding.fix.reset();
+  finding.sync.reset();
 }
 
 void give_up(RunReport& report, const std::string& reason) {

@@ -15,17 +15,6 @@ bool are_two_runs_of_one_write(const FindingReport& race) {
          whole_stack_of(race.first) == whole_stack_of(*race.second);
 }
 
-// The help of a vf-race names the two classes, for scalar accesses too.
-std::optional<Sync> memory_barrier_in(const std::string& help) {
-  constexpr std::string_view kClass = "MemType::";
-  const auto class_at = [&](size_t at) {
-    at += kClass.size();
-    return help.substr(at, help.find_first_of(",>", at) - at);
-  };
-  if (help.find(kClass) == help.rfind(kClass)) return std::nullopt;
-  return Sync{Sync::Kind::LocalMemBar, class_at(help.find(kClass)), class_at(help.rfind(kClass))};
-}
-
 // The arm of `branch` that holds `inner`; null if that is in its condition, or in another function.
 const Statement* arm_holding(const Statement& branch, const Statement* inner) {
   while (inner != nullptr && inner->parent != &branch) inner = inner->parent;
@@ -51,8 +40,8 @@ std::optional<std::string> condition_outside(const Statement& loop, const Statem
 // Lists the remedies for one race. Both paths share their steps before `split_`.
 class Planner {
  public:
-  Planner(Sync sync, CallPath first, CallPath second)
-      : sync_(std::move(sync)), first_(std::move(first)), second_(std::move(second)) {
+  Planner(const Sync& sync, CallPath first, CallPath second)
+      : sync_(sync), first_(std::move(first)), second_(std::move(second)) {
     // A pipe's sync goes outside a vector function, and the syncs of registers and threads inside.
     const bool goes_inside = sync_.kind == Sync::Kind::LocalMemBar || sync_.kind == Sync::Kind::SyncThreads;
     for (CallPath* path : {&first_, &second_}) {
@@ -252,25 +241,17 @@ void add_fence(const CallPath& writer, Code race, std::vector<Remedy>& remedies)
   if (writer.empty() || (race == Code::CoreRace && !writer.back().in_vector_function)) return;
   Gap gap = writer.back().gap;
   gap.side = Side::After;
-  const Sync fence{Sync::Kind::SyncThreads, race == Code::SimtRace ? "asc_threadfence_block" : "asc_threadfence"};
+  const Sync fence{race == Code::SimtRace ? Sync::Kind::BlockFence : Sync::Kind::DeviceFence};
   if (const std::optional<Gap> place = usable(gap)) remedies.push_back({{{*place, fence, Turn::WriteBack}}, true});
 }
 
 }  // namespace
 
 std::optional<Sync> sync_for(const FindingReport& finding) {
-  using Kind = Sync::Kind;
-  if (finding.code == Code::VfRace) return memory_barrier_in(finding.help);
-  if (finding.code == Code::StaleCache && (finding.fix || !finding.second)) return Sync{Kind::CacheFlush};
-  if (!finding.fix || !finding.second) return std::nullopt;
-  const std::string from(name_of(finding.first.pipe));
-  const std::string to(name_of(finding.second->pipe));
-  if (finding.code == Code::PipeRace) return Sync{Kind::Flag, from, to};
-  if (finding.code == Code::SamePipeRace) return Sync{Kind::Barrier, from, to};
-  if (are_two_runs_of_one_write(finding)) return std::nullopt;
-  if (finding.code == Code::CoreRace) return Sync{Kind::SyncAll};
-  if (finding.code == Code::SimtRace) return Sync{Kind::SyncThreads};
-  return std::nullopt;
+  // A store that is still in the cache at the end has no second access to be ordered with.
+  if (finding.code == Code::StaleCache && !finding.second) return Sync{Sync::Kind::CacheFlush};
+  const bool is_collective = finding.code == Code::CoreRace || finding.code == Code::SimtRace;
+  return is_collective && are_two_runs_of_one_write(finding) ? std::nullopt : finding.sync;
 }
 
 std::vector<Remedy> remedies_for(const FindingReport& race, PathFinder& paths, Outlines& sources) {

@@ -29,7 +29,7 @@ void ForkedReports::pass_on(Machine& machine, std::span<const LaunchReport> laun
   news.unchecked.assign(unchecked.begin(), unchecked.end());
   if (stop) news.stop = resolve(*stop, machine.sources(), machine.device().buffers());
   std::ostringstream text;
-  write_json(text, news);
+  write_whole_json(text, news);
   machine.host().forks().send_report(text.str());
 }
 

@@ -68,7 +68,7 @@ inline hazard::Finding race_between(SiteId write, SiteId read, BufferId buffer =
   race.memory = Space::UB;
   race.hazard = hazard::Hazard::RAW;
   race.conflict = {0x10c, 0x110};
-  race.mend = hazard::Mend{hazard::Mend::Kind::Flag, Pipe::V, Pipe::S};
+  race.mend = hazard::Sync{hazard::Sync::Kind::Flag, Pipe::V, Pipe::S};
   return race;
 }
 
