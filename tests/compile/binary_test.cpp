@@ -128,7 +128,9 @@ TEST_F(Binary, ParallelCompilesShareOneFile) {
   ASSERT_EQ(paths.size(), 1);
   EXPECT_EQ(read_manifest(*paths.begin()).kernels.size(), 1);
   const fs::path cache = paths.begin()->parent_path();
-  EXPECT_THAT(std::set<fs::path>(fs::directory_iterator(cache), {}), ElementsAre(*paths.begin(), cache / "lock"));
+  std::set<fs::path> files(fs::directory_iterator(cache), {});
+  EXPECT_EQ(std::erase_if(files, [](const fs::path& file) { return file.extension() == ".seal"; }), 1);
+  EXPECT_THAT(files, ElementsAre(*paths.begin(), cache / "lock"));
 }
 
 TEST_F(Binary, FullCacheDropsWhatWasNotUsedOfLate) {
