@@ -9,17 +9,17 @@
 #include <mutex>
 #include <set>
 
+#include "sim/code/scalar_code.h"
 #include "sim/core/debug_heap.h"
+#include "sim/core/device_state.h"
 #include "sim/core/host.h"
-#include "sim/core/machine.h"
 #include "sim/core/scheduler.h"
+#include "sim/core/schedules/rerun.h"
+#include "sim/core/schedules/reverser.h"
 #include "sim/core/sync_replay.h"
 #include "sim/memory/bounds.h"
 #include "sim/memory/unset_flow.h"
-#include "sim/rerun.h"
-#include "sim/timing/scalar_code.h"
 #include "sim/timing/timing_model.h"
-#include "sim/witness/turning.h"
 
 namespace ascsim {
 namespace {

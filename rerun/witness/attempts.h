@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hazard/finding.h"
-#include "sim/rerun.h"
+#include "sim/core/schedules/rerun.h"
 
 namespace ascsim::tool {
 

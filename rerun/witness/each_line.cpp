@@ -7,7 +7,7 @@
 
 #include "report/resolve.h"
 #include "rerun/witness/trial.h"
-#include "sim/witness/every_reversal.h"
+#include "sim/core/schedules/every_reversal.h"
 
 namespace ascsim::tool {
 namespace {

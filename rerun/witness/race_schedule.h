@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/rerun.h"
+#include "sim/core/schedules/rerun.h"
 
 namespace ascsim::tool {
 

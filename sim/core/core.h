@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "sim/core/device_state.h"
 #include "sim/core/effect_order.h"
 #include "sim/core/executor.h"
-#include "sim/core/machine.h"
 #include "sim/core/running.h"
 #include "sim/core/scalar_unit.h"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "sim/core/core.h"
-#include "sim/witness/turning.h"
+#include "sim/core/schedules/reverser.h"
 
 namespace ascsim {
 namespace {

@@ -7,8 +7,8 @@
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
 #include "sim/core/scheduler.h"
+#include "sim/core/schedules/reverser.h"
 #include "sim/memory/memory_limits.h"
-#include "sim/witness/turning.h"
 
 namespace ascsim {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <set>
 
-#include "sim/witness/turning.h"
+#include "sim/core/schedules/reverser.h"
 
 namespace ascsim {
 namespace {

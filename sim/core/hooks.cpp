@@ -5,11 +5,11 @@
 #include <cstring>
 #include <string>
 
+#include "sim/code/scalar_code.h"
 #include "sim/core/core.h"
 #include "sim/core/host.h"
+#include "sim/core/lane_trace.h"
 #include "sim/core/pointer_access.h"
-#include "sim/simt/lane_trace.h"
-#include "sim/timing/scalar_code.h"
 
 namespace ascsim {
 namespace {

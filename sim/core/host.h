@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/core/machine.h"
+#include "sim/core/device_state.h"
 
 namespace ascsim {
 

@@ -7,8 +7,8 @@
 
 #include "sim/core/core.h"
 #include "sim/core/debug_heap.h"
-#include "sim/simt/lane_trace.h"
-#include "sim/witness/turning.h"
+#include "sim/core/lane_trace.h"
+#include "sim/core/schedules/reverser.h"
 
 namespace ascsim {
 namespace {

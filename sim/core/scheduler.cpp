@@ -7,7 +7,7 @@
 #include "sim/core/core.h"
 #include "sim/core/deadlock.h"
 #include "sim/core/host.h"
-#include "sim/witness/turning.h"
+#include "sim/core/schedules/reverser.h"
 
 namespace ascsim {
 namespace {

@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include "sim/core/machine.h"
+#include "sim/core/device_state.h"
 #include "sim/core/rounds.h"
 
 namespace ascsim {

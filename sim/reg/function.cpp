@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "sim/core/schedules/reverser.h"
 #include "sim/reg/lanes.h"
 #include "sim/reg/step_order.h"
 #include "sim/reg/ub_port.h"
-#include "sim/witness/turning.h"
 
 namespace ascsim::reg {
 namespace {

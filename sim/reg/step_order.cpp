@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/witness/turning.h"
+#include "sim/core/schedules/reverser.h"
 
 namespace ascsim::reg {
 namespace {

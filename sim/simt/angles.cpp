@@ -2,8 +2,8 @@
 // library's.
 #include <cmath>
 
+#include "sim/core/lane_trace.h"
 #include "sim/core/pointer_access.h"
-#include "sim/simt/lane_trace.h"
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/simt/lane_trace.h"
+#include "sim/core/lane_trace.h"
 
 namespace ascsim {
 

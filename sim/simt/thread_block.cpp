@@ -4,8 +4,8 @@
 #include <numeric>
 #include <random>
 
+#include "sim/core/schedules/reverser.h"
 #include "sim/simt/thread_stacks.h"
-#include "sim/witness/turning.h"
 
 namespace ascsim {
 

@@ -6,10 +6,10 @@
 
 #include "ascsim/abi/simt.h"
 #include "sim/core/api_call.h"
+#include "sim/core/schedules/turnstile.h"
 #include "sim/simt/access_shortcuts.h"
 #include "sim/simt/thread_log.h"
 #include "sim/simt/warp_recorder.h"
-#include "sim/witness/turnstile.h"
 
 namespace ascsim {
 

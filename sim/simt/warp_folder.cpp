@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "sim/timing/library_work.h"
+#include "sim/code/library_work.h"
 
 namespace ascsim {
 namespace {

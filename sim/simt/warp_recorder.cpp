@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "sim/timing/machine_code.h"
+#include "sim/code/machine_code.h"
 
 namespace ascsim {
 

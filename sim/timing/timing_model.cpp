@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sim/timing/machine.h"
+#include "sim/timing/timed_chip.h"
 
 namespace ascsim {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "sim/chip/chip.h"
 #include "sim/core/rounds.h"
+#include "sim/core/schedules/rerun.h"
 #include "sim/events/timeline.h"
-#include "sim/rerun.h"
 #include "sim/timing/pricer.h"
 
 namespace ascsim {

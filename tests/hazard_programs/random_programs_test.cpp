@@ -8,9 +8,9 @@
 #include <random>
 
 #include "hazard/checker.h"
+#include "sim/core/schedules/every_reversal.h"
 #include "sim/device.h"
 #include "sim/memory/global_memory.h"
-#include "sim/witness/every_reversal.h"
 #include "tests/hazard_programs/interpreter.h"
 #include "tests/hazard_programs/reference.h"
 

@@ -5,7 +5,7 @@
 #include "sim/chip/timing_profile.h"
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
-#include "sim/timing/system_clock.h"
+#include "sim/core/system_clock.h"
 
 namespace ascsim {
 namespace {

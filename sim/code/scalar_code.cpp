@@ -1,11 +1,11 @@
-#include "sim/timing/scalar_code.h"
+#include "sim/code/scalar_code.h"
 
 #include <link.h>
 
 #include <utility>
 
 #include "sim/chip/timing_profile.h"
-#include "sim/timing/machine_code.h"
+#include "sim/code/machine_code.h"
 
 namespace ascsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/witness/every_reversal.h"
+#include "sim/core/schedules/every_reversal.h"
 
 #include <iterator>
 

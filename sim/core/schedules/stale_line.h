@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "sim/rerun.h"
+#include "sim/core/schedules/rerun.h"
 
 namespace ascsim {
 

@@ -1,4 +1,4 @@
-#include "sim/timing/machine.h"
+#include "sim/timing/timed_chip.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "sim/chip/chip.h"
-#include "sim/timing/system_clock.h"
+#include "sim/core/system_clock.h"
 
 // SystemC's library refers to this for its own main(), which no program of ours uses.
 extern "C" int sc_main(int /*argc*/, char* /*argv*/[]) { return EXIT_FAILURE; }

@@ -1,4 +1,4 @@
-#include "sim/witness/turning.h"
+#include "sim/core/schedules/reverser.h"
 
 #include <algorithm>
 #include <cstring>

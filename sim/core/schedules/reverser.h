@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "sim/rerun.h"
-#include "sim/witness/call_sites.h"
-#include "sim/witness/stale_line.h"
-#include "sim/witness/turnstile.h"
+#include "sim/core/schedules/call_sites.h"
+#include "sim/core/schedules/rerun.h"
+#include "sim/core/schedules/stale_line.h"
+#include "sim/core/schedules/turnstile.h"
 
 namespace ascsim {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "sim/rerun.h"
+#include "sim/core/schedules/rerun.h"
 
 namespace ascsim {
 

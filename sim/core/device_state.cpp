@@ -1,4 +1,4 @@
-#include "sim/core/machine.h"
+#include "sim/core/device_state.h"
 
 #include <fmt/core.h>
 #include <sys/mman.h>

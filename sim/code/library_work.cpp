@@ -1,5 +1,5 @@
 // The counts are those of the vendor's SIMT maths header. docs/timing-simt.md says how they were taken.
-#include "sim/timing/library_work.h"
+#include "sim/code/library_work.h"
 
 #include <dlfcn.h>
 

@@ -1,4 +1,4 @@
-#include "sim/witness/stale_line.h"
+#include "sim/core/schedules/stale_line.h"
 
 #include <algorithm>
 

@@ -4,8 +4,8 @@
 #include <set>
 #include <vector>
 
+#include "sim/core/schedules/rerun.h"
 #include "sim/events/observer.h"
-#include "sim/rerun.h"
 
 namespace ascsim {
 

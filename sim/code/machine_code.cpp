@@ -1,4 +1,4 @@
-#include "sim/timing/machine_code.h"
+#include "sim/code/machine_code.h"
 
 #if defined(__x86_64__)
 
@@ -11,7 +11,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "sim/timing/library_work.h"
+#include "sim/code/library_work.h"
 
 extern "C" void __sanitizer_cov_trace_pc();
 extern "C" void __ubsan_handle_out_of_bounds_abort(void* data, uintptr_t index);

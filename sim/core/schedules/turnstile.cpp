@@ -1,4 +1,4 @@
-#include "sim/witness/turnstile.h"
+#include "sim/core/schedules/turnstile.h"
 
 #include <algorithm>
 
