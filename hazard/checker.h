@@ -14,7 +14,7 @@ namespace ascsim::hazard {
 struct CheckerOptions {
   bool auto_sync = false;  // the device compiler inserts its syncs (O28)
   bool strict = false;     // also list, as notes, the hazards that are normally silent
-  bool vf_fusion = false;  // the device compiler fuses register functions (Q10)
+  bool vf_fusion = false;  // the device compiler fuses register functions, and may add barriers between them
 };
 
 // Every check, behind one observer. Add it to a device as an observer and, for auto-sync, as its sync policy too;

@@ -59,9 +59,9 @@ class Clock::Peers {
   mutable std::array<uint64_t, 4> covered_{};
 };
 
-Tick Clock::tick_of_peer(BlockId block, Lane lane) const {
+Tick Clock::tick_of_peer(BlockId block, Slot slot) const {
   const Ticks* ticks = peers_ ? peers_->find(block) : nullptr;
-  return ticks != nullptr ? (*ticks)[static_cast<size_t>(lane)] : 0;
+  return ticks != nullptr ? (*ticks)[static_cast<size_t>(slot)] : 0;
 }
 
 void Clock::join_foreign(const Clock& other) {

@@ -10,11 +10,11 @@
 
 namespace ascsim::hazard {
 
-// A pipe's tick counts its instructions. The three scalar lanes share an epoch, which all the scalar accesses between
+// A pipe's tick counts its instructions. The three scalar slots share an epoch, which all the scalar accesses between
 // two syncs have in common.
 using Tick = uint64_t;
 
-enum class Lane : uint8_t {
+enum class Slot : uint8_t {
   ScalarUb,  // scalar accesses as a flag or a barrier publishes them (O23, O24)
   ScalarGm,
   Issued,  // scalar loads as every later instruction follows them (O25)
@@ -22,16 +22,16 @@ enum class Lane : uint8_t {
   MTE2,
   MTE3,
 };
-inline constexpr size_t kLaneCount = 6;
+inline constexpr size_t kSlotCount = 6;
 
-constexpr Lane lane_of(Pipe pipe, Space space = Space::UB) {
-  if (pipe == Pipe::S) return space == Space::GM ? Lane::ScalarGm : Lane::ScalarUb;
-  return static_cast<Lane>(static_cast<size_t>(Lane::V) + index_of(pipe) - index_of(Pipe::V));
+constexpr Slot slot_of(Pipe pipe, Space space = Space::UB) {
+  if (pipe == Pipe::S) return space == Space::GM ? Slot::ScalarGm : Slot::ScalarUb;
+  return static_cast<Slot>(static_cast<size_t>(Slot::V) + index_of(pipe) - index_of(Pipe::V));
 }
 
 struct Stamp {
   BlockId block = 0;
-  Lane lane = Lane::ScalarUb;
+  Slot slot = Slot::ScalarUb;
   Tick tick = 0;
 };
 
@@ -43,11 +43,11 @@ class Clock {
 
   explicit Clock(BlockId block = kNoBlock) : block_(block) {}
 
-  Tick& operator[](Lane lane) { return own_[static_cast<size_t>(lane)]; }
-  Tick operator[](Lane lane) const { return own_[static_cast<size_t>(lane)]; }
+  Tick& operator[](Slot slot) { return own_[static_cast<size_t>(slot)]; }
+  Tick operator[](Slot slot) const { return own_[static_cast<size_t>(slot)]; }
 
   bool knows(Stamp stamp) const {
-    return (stamp.block == block_ ? (*this)[stamp.lane] : tick_of_peer(stamp.block, stamp.lane)) >= stamp.tick;
+    return (stamp.block == block_ ? (*this)[stamp.slot] : tick_of_peer(stamp.block, stamp.slot)) >= stamp.tick;
   }
 
   void join(const Clock& other) {
@@ -57,13 +57,13 @@ class Clock {
   }
 
  private:
-  using Ticks = std::array<Tick, kLaneCount>;
+  using Ticks = std::array<Tick, kSlotCount>;
   class Peers;
 
   static void raise(Ticks& ticks, const Ticks& to) {
-    for (size_t lane = 0; lane < kLaneCount; ++lane) ticks[lane] = std::max(ticks[lane], to[lane]);
+    for (size_t slot = 0; slot < kSlotCount; ++slot) ticks[slot] = std::max(ticks[slot], to[slot]);
   }
-  Tick tick_of_peer(BlockId block, Lane lane) const;
+  Tick tick_of_peer(BlockId block, Slot slot) const;
   void join_foreign(const Clock& other);
   void join_peers(const std::shared_ptr<const Peers>& others);
 

@@ -48,9 +48,9 @@ Clock& Ordering::arrive(const Issue& issue) {
 
 void Ordering::publish(const Block& block, Pipe pipe, Clock& into) {
   if (pipe == Pipe::S) {
-    into[Lane::ScalarUb] = into[Lane::ScalarGm] = block.clocks[Pipe::S][Lane::Issued];
+    into[Slot::ScalarUb] = into[Slot::ScalarGm] = block.clocks[Pipe::S][Slot::Issued];
   } else {
-    into[lane_of(pipe)] = block.counts[pipe];
+    into[slot_of(pipe)] = block.counts[pipe];
   }
 }
 
@@ -85,8 +85,8 @@ void Ordering::sync(const SyncStep& step) {
       }
       break;
     case SyncKind::StoreBarrier:
-      if (step.covers_ub) clock[Lane::ScalarUb] = clock[Lane::Issued];
-      if (step.covers_gm) clock[Lane::ScalarGm] = clock[Lane::Issued];
+      if (step.covers_ub) clock[Slot::ScalarUb] = clock[Slot::Issued];
+      if (step.covers_gm) clock[Slot::ScalarGm] = clock[Slot::Issued];
       break;
     case SyncKind::ResultWait:
       clock.join(block.before_result);

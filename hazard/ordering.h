@@ -10,6 +10,11 @@ namespace ascsim::hazard {
 
 // The happens-before relation of one launch (O7), as a clock for each pipe of each running block. The clock of S is
 // that of the issue stream.
+//
+// The invariant: a clock knows a stamp exactly if the kernel's syncs guarantee that the stamped step has finished
+// before the pipe's next one starts. Clocks only grow. A step joins the issue stream's clock as it was at the step's
+// issue, a wait joins its tokens' clocks, and a pipe's own count enters a clock only where a signal or a barrier
+// publishes it.
 class Ordering {
  public:
   void begin_launch(const LaunchInfo& launch);
@@ -25,14 +30,14 @@ class Ordering {
   Tick tick(const Issue& issue) const {
     return issue.pipe == Pipe::S ? epoch(issue.core) : blocks_[issue.core].counts[issue.pipe];
   }
-  Tick epoch(CoreId core) const { return blocks_[core].clocks[Pipe::S][Lane::Issued]; }
+  Tick epoch(CoreId core) const { return blocks_[core].clocks[Pipe::S][Slot::Issued]; }
   // Sets the scalar accesses to come apart from those made so far.
-  void next_epoch(CoreId core) { ++blocks_[core].clocks[Pipe::S][Lane::Issued]; }
+  void next_epoch(CoreId core) { ++blocks_[core].clocks[Pipe::S][Slot::Issued]; }
 
   bool all_pipes_know(CoreId core, Stamp stamp) const {
     const PerPipe<Clock>& clocks = blocks_[core].clocks;
     return clocks[Pipe::S].knows(stamp) ||
-           ((stamp.lane == Lane::ScalarUb || stamp.lane == Lane::ScalarGm) && clocks[Pipe::V].knows(stamp) &&
+           ((stamp.slot == Slot::ScalarUb || stamp.slot == Slot::ScalarGm) && clocks[Pipe::V].knows(stamp) &&
             clocks[Pipe::MTE2].knows(stamp) && clocks[Pipe::MTE3].knows(stamp));
   }
 
@@ -40,13 +45,14 @@ class Ordering {
   Clock clock_if_issued(const Issue& issue) const;
   bool is_blocked(CoreId core, Pipe pipe) const { return !blocks_[core].held[pipe].empty(); }
 
-  // The two ends of an edge that polling makes (Q14): what precedes a write, and the read that sees it.
+  // The two ends of an edge that polling makes: what precedes a write, and the read that sees it.
   Clock preceding(const Issue& write) const;
   void acquire(const Issue& read, const Clock& preceding);
 
   // The block has ended without signalling any other, so no access will ever be ordered after its own.
   bool ended_in_silence(BlockId block) const { return silent_[block]; }
-  // Whether a `TBufPool::Reset` lies between two steps of a block (Q8).
+  // Whether a `TBufPool::Reset` lies between two steps of a block. The vendor calls switching pools safe, yet it
+  // makes no edge from MTE3 to MTE2 (O39), so a race across one is only a warning.
   bool pool_reset_between(const Issue& first, const Issue& second) const;
   // Whether `later` follows a wait for the count of that vector instruction (O66).
   bool result_awaited(Tick vector_tick, const Issue& later) const;

@@ -9,7 +9,7 @@ namespace ascsim::hazard {
 
 inline constexpr int64_t kCacheLineBytes = 64;
 
-// Recognises hand-written polling of GM (Q14) by the form of the read, since the first one may already succeed.
+// Recognises hand-written polling of GM by the form of the read, since the first one may already succeed.
 class PollSpotter {
  public:
   // A larger write is data, not a flag that another block waits for.

@@ -67,7 +67,7 @@ inline bool auto_sync_covers(const Record& one, const Record& other) {
   return scalar.is_scalar() && scalar.effect != Effect::Atomic;
 }
 
-// Q2: it may not see through a raw pointer, nor that two buffers share bytes.
+// The vendor does not say whether it sees through a raw pointer, or that two buffers share bytes.
 inline bool auto_sync_sees(const Record& one, const Record& other) {
   return !one.access.traits.through_pointer && !other.access.traits.through_pointer &&
          one.access.buffer == other.access.buffer;
@@ -77,7 +77,7 @@ inline Leniency leniency_under_auto_sync(const Record& past, const Record& curre
   return order == Order::ByIssue || auto_sync_sees(past, current) ? Leniency::AutoSynced : Leniency::HiddenFromAutoSync;
 }
 
-// Q7: result registers matter only between V and S.
+// Result registers matter only between V and S (O27).
 inline bool is_checked_pair(const Record& one, const Record& other) {
   return one.access.space != Space::Register || one.is_scalar() != other.is_scalar();
 }

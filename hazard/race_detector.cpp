@@ -6,7 +6,7 @@
 namespace ascsim::hazard {
 namespace {
 
-// Q4: the deepest that two instructions of a pipe are thought to overlap.
+// The deepest that two instructions of a pipe are thought to overlap. The vendor gives no figure.
 constexpr Tick kPipeDepth = 16;
 
 // Whether every race with `past` would be a race with `current` too, and one at least as severe.
@@ -20,7 +20,8 @@ bool is_read_in_place(const Access& access, std::span<const Access> operands) {
   });
 }
 
-// Q11.
+// The vendor implies, but never states, that a cross-core sync publishes SIMT stores to other blocks. Shipped kernels
+// rely on it, so such a read is listed only under --strict.
 bool reads_store_of_other_threads(const Record& current, const Record& past) {
   return past.access.traits.by_threads && past.writes() && !current.writes() && past.issue.block != current.issue.block;
 }
@@ -112,6 +113,15 @@ RecordId RaceDetector::add_record(const Issue& issue, const ScalarAccess& access
   });
 }
 
+// Checks the current access against the history `from` of some bytes, and returns their new history.
+//
+// The invariant: if a later access races with any past access to these bytes, it races at least as severely with a
+// record that is still in their history. So a record goes only when the current one supersedes it: it conflicts with
+// all that the past one does, and whoever is ordered after it is ordered after the past one too. A superseded record of
+// another pipe or block stays on, marked as covered, while a race with it is still possible, so that both lines get
+// reported. Of the records of blocks that nothing can be ordered after, one stands for all from the same line.
+// Histories are immutable and shared, so an advance that met no race can be remembered for all bytes with the same
+// past.
 History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
   const Record& current = history_[visit.id];
   bool quiet = true;
@@ -246,7 +256,7 @@ bool RaceDetector::is_polling(const Race& race, History history) const {
   }
 }
 
-// Q5 and O67: whether the outcome is the same in either order, given the values of this run.
+// Whether the outcome is the same in either order, given the values of this run (O67).
 std::optional<Leniency> RaceDetector::judge_values(const Visit& visit, const Race& race, History history) const {
   const Record& past = race.past;
   const Record& current = race.current;

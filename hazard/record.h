@@ -31,7 +31,7 @@ struct Record {
   bool is_scalar() const { return issue.pipe == Pipe::S; }
   bool writes() const { return effect != Effect::Read; }
   bool changes() const { return effect == Effect::Write || effect == Effect::Atomic; }
-  Stamp stamp() const { return {issue.block, lane_of(issue.pipe, access.space), tick}; }
+  Stamp stamp() const { return {issue.block, slot_of(issue.pipe, access.space), tick}; }
 };
 
 template <class Bytes>
@@ -70,7 +70,7 @@ inline Order order_of(const Record& past, const Issue& issue, const Clock& clock
   if (clock.knows(past.stamp())) return Order::Full;
   if (!past.is_scalar()) return Order::None;
   if (same_unit(past.issue, issue)) return Order::Full;
-  return !past.writes() && clock.knows({past.issue.block, Lane::Issued, past.tick}) ? Order::ByIssue : Order::None;
+  return !past.writes() && clock.knows({past.issue.block, Slot::Issued, past.tick}) ? Order::ByIssue : Order::None;
 }
 
 }  // namespace ascsim::hazard

@@ -79,7 +79,7 @@ void ScalarCache::on_scalar(const Issue& issue, const ScalarAccess& access) {
     if (access.writes()) {
       target.stored_through_cache = true;
       store(issue, access, id, line);
-    } else if (target.written && (cache.wrote_around || (*line.known)[Lane::Issued] != ordering_.epoch(issue.core))) {
+    } else if (target.written && (cache.wrote_around || (*line.known)[Slot::Issued] != ordering_.epoch(issue.core))) {
       check_fresh(issue, access, id, line);
     }
   }
@@ -87,7 +87,7 @@ void ScalarCache::on_scalar(const Issue& issue, const ScalarAccess& access) {
 
 void ScalarCache::fetch(const Issue& issue, Line& line) {
   std::shared_ptr<const Clock>& known = caches_[issue.core].known;
-  if (!known || (*known)[Lane::Issued] != ordering_.epoch(issue.core)) {
+  if (!known || (*known)[Slot::Issued] != ordering_.epoch(issue.core)) {
     known = std::make_shared<const Clock>(ordering_.clock(issue));
   }
   line = {known, issue.sequence, issue.site};
@@ -126,7 +126,7 @@ void ScalarCache::check_stores(const Issue& issue, const ScalarAccess& access, B
         if (is_flushed && access.writes() && !cached) {
           report(Problem::UndoneWrite, stores.party(id), {issue, access}, id.bytes().intersection(run));
         }
-      } else if (own || clock.knows({stores.first.block, Lane::ScalarGm, stores.first_epoch})) {
+      } else if (own || clock.knows({stores.first.block, Slot::ScalarGm, stores.first_epoch})) {
         // A poll that succeeds has seen the flush, whenever that came.
         if (is_flushed && stores.flush_epoch != kAtExit && has_polled(issue, with_bytes(access, run))) continue;
         report(Problem::Unflushed, stores.party(id), {issue, access}, bytes_of(id.bytes(), shared));

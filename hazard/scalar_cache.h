@@ -14,8 +14,9 @@
 
 namespace ascsim::hazard {
 
-// The write-back cache through which each scalar unit reaches GM (O56, O57). No line is taken to be evicted (Q12).
-// It reports what is ordered and still wrong; what is unordered is the race detector's, which sees each step first.
+// The write-back cache through which each scalar unit reaches GM (O56, O57). The vendor does not say when a
+// line is evicted, so none is taken to be. It reports what is ordered and still wrong; what is unordered is the race
+// detector's, which sees each step first.
 class ScalarCache {
  public:
   ScalarCache(const Ordering& ordering, AccessHistory& history, FindingLog& log)
@@ -74,7 +75,7 @@ class ScalarCache {
     uint8_t element_bytes = 1;
 
     bool flushed_before(const Clock& clock) const {
-      return flush_epoch != kStillDirty && clock.knows({first.block, Lane::ScalarGm, flush_epoch});
+      return flush_epoch != kStillDirty && clock.knows({first.block, Slot::ScalarGm, flush_epoch});
     }
     Party party(LineId id) const;
   };
