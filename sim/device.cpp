@@ -9,8 +9,6 @@
 #include <mutex>
 #include <set>
 
-#include "sim/code/scalar_code.h"
-#include "sim/core/debug_heap.h"
 #include "sim/core/device_state.h"
 #include "sim/core/host.h"
 #include "sim/core/scheduler.h"
@@ -57,7 +55,7 @@ class MutedOutput {
 }  // namespace
 
 struct Device::Parts {
-  explicit Parts(const DeviceOptions& options) : machine(options), timing(*options.chip, options.l2_bytes) {}
+  explicit Parts(const DeviceOptions& options) : state(options), timing(*options.chip, options.l2_bytes) {}
 
   void report(const Fault& fault) {
     for (Observer* observer : observers) observer->on_fault(fault);
@@ -66,15 +64,16 @@ struct Device::Parts {
   class LaunchReruns;
 
   LaunchResult run_for_verdict(const LaunchRequest& request, SyncPolicy* policy);
+  LaunchTiming run_timed(Scheduler& scheduler);
   void rerun_for_values(const LaunchRequest& request, SyncPolicy* policy, LaunchResult& result);
   bool run_quietly(Pass& pass);
   void report_from_rerun(Fault fault);
 
-  Machine machine;
+  DeviceState state;
   TimingModel timing;
   std::vector<Observer*> observers{&timing};
   SyncPolicy* sync_policy = nullptr;
-  HostRun host{machine, [this](const Fault& fault) { report(fault); }};
+  HostRun host{state, [this](const Fault& fault) { report(fault); }};
   std::set<std::pair<Code, SiteId>> faults_in_program_order;
   std::mutex one_launch_at_a_time;
 
@@ -84,27 +83,28 @@ struct Device::Parts {
 };
 
 LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPolicy* policy) {
-  machine.gm.notice_host_writes();
-  const std::vector<BufferId> blank = blank_allocations(machine.gm);
+  state.gm.notice_host_writes();
+  const std::vector<BufferId> blank = blank_allocations(state.gm);
   std::map<SiteId, Fault> writes_to_unowned_ub;
   Pass pass{request, Schedule{}, observers, policy, [&](const Fault& fault) {
               if (is_write_to_unowned_ub(fault)) writes_to_unowned_ub.try_emplace(fault.first.issue.site, fault);
               faults_in_program_order.emplace(fault.code, fault.first.issue.site);
               report(fault);
             }};
-  Scheduler scheduler(machine, pass);
+  pass.clock = &timing;
+  Scheduler scheduler(state, pass);
   const LaunchInfo info{request.kernel,
                         request.blocks,
                         scheduler.cores_used(),
-                        machine.chip().ub_bytes,
-                        machine.chip().ordered_pipes,
-                        machine.options.flushes_cache_at_exit,
-                        &machine.buffers.entries(),
-                        machine.chip().reserved_ub_bytes};
+                        state.chip().ub_bytes,
+                        state.chip().ordered_pipes,
+                        state.options.flushes_cache_at_exit,
+                        &state.buffers.entries(),
+                        state.chip().reserved_ub_bytes};
   for (Observer* observer : observers) observer->on_launch_begin(info);
-  const LaunchTiming cycles = timing.run(scheduler);
+  const LaunchTiming cycles = run_timed(scheduler);
   if (scheduler.completed())
-    report_unset_outputs(machine.gm, machine.buffers, machine.origins, info.cores, blank, pass.report);
+    report_unset_outputs(state.gm, state.buffers, state.origins, info.cores, blank, pass.report);
   if (pass.uses_threads) {
     for (auto& [site, fault] : writes_to_unowned_ub) report(as_write_into_thread_cache(std::move(fault)));
   }
@@ -113,9 +113,21 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   return {request.kernel, request.blocks, pass.instructions, cycles, scheduler.completed(), std::move(pass.stop)};
 }
 
+LaunchTiming Device::Parts::run_timed(Scheduler& scheduler) {
+  try {
+    do {
+      timing.consume();
+    } while (scheduler.run_round());
+  } catch (...) {
+    timing.abandon();
+    throw;
+  }
+  return timing.finish();
+}
+
 bool Device::Parts::run_quietly(Pass& pass) {
   const MutedOutput muted;
-  Scheduler scheduler(machine, pass);
+  Scheduler scheduler(state, pass);
   while (scheduler.run_round()) {
   }
   return scheduler.completed();
@@ -129,7 +141,7 @@ void Device::Parts::report_from_rerun(Fault fault) {
 }
 
 void Device::Parts::rerun_for_values(const LaunchRequest& request, SyncPolicy* policy, LaunchResult& result) {
-  Pass pass{request, machine.options.schedule, {}, policy, [this](const Fault& fault) { report_from_rerun(fault); }};
+  Pass pass{request, state.options.schedule, {}, policy, [this](const Fault& fault) { report_from_rerun(fault); }};
   result.completed = run_quietly(pass);
   result.stop = std::move(pass.stop);
 }
@@ -141,33 +153,33 @@ class Device::Parts::LaunchReruns final : public Reruns {
       : parts_(parts), request_(request), before_(before), replay_(replay), result_(result) {}
 
   RerunEnd run(const Reversal& reversal) override {
-    Machine& machine = parts_.machine;
-    before_.restore(machine.gm);
+    DeviceState& state = parts_.state;
+    before_.restore(state.gm);
     if (replay_ != nullptr) replay_->rewind();
     RerunEnd rerun;
     std::set<std::pair<Code, SiteId>> known = parts_.faults_in_program_order;
-    Pass pass{request_, {Schedule::Kind::Turned}, {}, replay_, [&](const Fault& fault) {
+    Pass pass{request_, {Schedule::Kind::Reversed}, {}, replay_, [&](const Fault& fault) {
                 const bool is_error = fault.severity == Severity::Error;
                 if (is_error && known.emplace(fault.code, fault.first.issue.site).second) rerun.faults.push_back(fault);
               }};
     const uint64_t usual_work = parts_.work_in_program_order + kWorkSlack;
-    Turning turning(reversal, parts_.call_sites, machine.gm, kPatienceFactor * usual_work);
-    pass.turning = &turning;
-    const uint64_t limit = std::exchange(machine.options.work_limit, kHangFactor * usual_work);
+    Reverser reverser(reversal, parts_.call_sites, state.gm, kPatienceFactor * usual_work);
+    pass.reverser = &reverser;
+    const uint64_t limit = std::exchange(state.options.work_limit, kHangFactor * usual_work);
     rerun.completed = parts_.run_quietly(pass);
-    machine.options.work_limit = limit;
+    state.options.work_limit = limit;
     if (pass.work > kHangFactor * usual_work && pass.stop) {
       pass.stop->message =
           fmt::format("the launch has not ended after {} times its work in program order", kHangFactor);
     }
     rerun.stop = std::move(pass.stop);
-    rerun.turned = turning.end_launch();
-    rerun.memory = GmSnapshot::of(machine.gm);
+    rerun.reversed = reverser.end_launch();
+    rerun.memory = GmSnapshot::of(state.gm);
     return rerun;
   }
 
   void adopt(const RerunEnd& rerun) override {
-    rerun.memory.restore(parts_.machine.gm);
+    rerun.memory.restore(parts_.state.gm);
     for (const Fault& fault : rerun.faults) parts_.report_from_rerun(fault);
     result_.completed = rerun.completed;
     result_.stop = rerun.stop;
@@ -184,26 +196,26 @@ class Device::Parts::LaunchReruns final : public Reruns {
 Device::Device(const DeviceOptions& options) : parts_(std::make_unique<Parts>(options)) {}
 Device::~Device() = default;
 
-const DeviceOptions& Device::options() const { return parts_->machine.options; }
-GlobalMemory& Device::memory() { return parts_->machine.gm; }
-const std::deque<BufferInfo>& Device::buffers() const { return parts_->machine.buffers.entries(); }
+const DeviceOptions& Device::options() const { return parts_->state.options; }
+GlobalMemory& Device::memory() { return parts_->state.gm; }
+const std::deque<BufferInfo>& Device::buffers() const { return parts_->state.buffers.entries(); }
 
 // The timing model hears of each step last, so that a finding is known before its step is timed.
 void Device::add_observer(Observer& observer) { parts_->observers.insert(parts_->observers.end() - 1, &observer); }
 void Device::add_timeline_observer(TimelineObserver& observer) { parts_->timing.add_observer(observer); }
 void Device::set_sync_policy(SyncPolicy& policy) { parts_->sync_policy = &policy; }
-void Device::set_sync_editor(SyncEditor& editor) { parts_->machine.sync_editor = &editor; }
+void Device::set_sync_editor(SyncEditor& editor) { parts_->state.sync_editor = &editor; }
 void Device::set_rerunner(std::function<void(Reruns&, const LaunchResult&)> rerunner) {
   if (!parts_->rerunner) add_observer(parts_->call_sites);
   parts_->rerunner = std::move(rerunner);
 }
 void Device::set_delay(const Delay& delay) { parts_->timing.set_delay(delay); }
-void Device::add_image(const void* address) { parts_->machine.images.add(address); }
+void Device::add_image(const void* address) { parts_->state.images.add(address); }
 
 LaunchResult Device::launch(const LaunchRequest& request) {
-  forget_debug_heap();
   const std::lock_guard lock(parts_->one_launch_at_a_time);
-  ScalarCode::begin_launch();
+  parts_->state.debug_heap.forget();
+  parts_->state.scalar_code.begin_launch();
   const SimulatorScope scope;
   if (options().schedule.kind == Schedule::Kind::Program && !parts_->rerunner) {
     return parts_->run_for_verdict(request, parts_->sync_policy);
@@ -226,8 +238,8 @@ LaunchResult Device::launch(const LaunchRequest& request) {
   return result;
 }
 
-std::span<const uintptr_t> Device::addresses_of(SiteId site) const { return parts_->machine.sites.addresses(site); }
-SiteId Device::sites_end() const { return parts_->machine.sites.end(); }
+std::span<const uintptr_t> Device::addresses_of(SiteId site) const { return parts_->state.sites.addresses(site); }
+SiteId Device::sites_end() const { return parts_->state.sites.end(); }
 
 bool Device::run_host(const std::function<void()>& code) { return parts_->host.run(code); }
 void Device::leave_host() { parts_->host.leave(); }

@@ -4,11 +4,10 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
-#include <string>
-#include <vector>
 
-#include "sim/chip/chip.h"
+#include "sim/core/requests.h"
 #include "sim/events/launch_result.h"
 #include "sim/events/observer.h"
 
@@ -19,33 +18,6 @@ class SyncEditor;
 class Reruns;
 class TimelineObserver;
 struct Delay;
-
-// The order in which effects reach memory. Findings and cycles always come from program order.
-struct Schedule {
-  enum class Kind : uint8_t { Program, Late, Random, Turned /* only by Reruns */ };
-
-  Kind kind = Kind::Program;
-  uint64_t seed = 1;
-};
-
-struct DeviceOptions {
-  const Chip* chip = nullptr;
-  CoreId cores = 0;  // 0: all that the chip has
-  Schedule schedule{};
-  bool flushes_cache_at_exit = true;
-  // Ends a runaway launch. A unit is one basic block of kernel code; steps count for more, by their size.
-  uint64_t work_limit = 4'000'000'000;
-  uint64_t l2_bytes = 0;  // 0: the chip's
-};
-
-struct LaunchRequest {
-  std::string kernel;
-  BlockId blocks = 1;
-  std::function<void()> body{};  // calls the kernel; runs once for each block
-  uint64_t tiling_key = 0;
-  uint8_t* workspace = nullptr;  // past the reserved part, if the host knows which argument it is
-  uint64_t dynamic_ub_bytes = 0;
-};
 
 // The simulated NPU, and all that the driver needs of sim/. Launches run to their end before launch() returns.
 class Device {

@@ -125,7 +125,7 @@ RaceTrial::Result RaceTrial::judge(const Attempt& attempt) {
   } else if (!in_program_order_.completed) {
     witness.detail = "with stale data in UB the launch does not end even in program order";
   } else if (!differ(rerun, in_program_order_)) {
-    witness.outcome = rerun.turned > 0 ? Harm::Unchanged : Harm::Unturned;
+    witness.outcome = rerun.reversed > 0 ? Harm::Unchanged : Harm::Unturned;
   } else if (const RerunEnd control = reruns_.run(attempt.control); was_cut_short(control)) {
     witness.detail = "its rerun was stopped: " + control.stop->message;
   } else if (!differ(rerun, control)) {

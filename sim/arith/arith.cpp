@@ -212,16 +212,31 @@ ElementType as_operated_on(Op op, ElementType type) {
   }
 }
 
+LaneFunction find_fastest(Op op, ElementType type) {
+  const LaneFunction simd = simd_lane_function(op, as_operated_on(op, type));
+  return simd != nullptr ? simd : portable_function(op, as_operated_on(op, type));
+}
+
+// Every instruction asks, and the search takes longer than one register's arithmetic.
+constexpr size_t kTabledOps = static_cast<size_t>(Op::FlushSubnormal) + 1;
+constexpr size_t kTabledTypes = static_cast<size_t>(ElementType::Fp4E1m2) + 1;
+
+auto table_of_fastest() {
+  std::array<LaneFunction, kTabledTypes * kTabledOps> table{};
+  for (size_t at = 0; at < table.size(); ++at) {
+    table[at] = find_fastest(static_cast<Op>(at % kTabledOps), static_cast<ElementType>(at / kTabledOps));
+  }
+  return table;
+}
+
 }  // namespace
 
 LaneFunction lane_function(Op op, ElementType type, Backend backend) {
   if (backend == Backend::Portable) return portable_function(op, as_operated_on(op, type));
-  // Every instruction asks, and the search takes longer than one register's arithmetic.
-  static constinit std::array<std::array<LaneFunction, UINT8_MAX + 1>, UINT8_MAX + 1> found{};
-  LaneFunction& fastest = found[static_cast<size_t>(type)][static_cast<size_t>(op)];
-  if (fastest == nullptr) fastest = simd_lane_function(op, as_operated_on(op, type));
-  if (fastest == nullptr) fastest = lane_function(op, type, Backend::Portable);
-  return fastest;
+  static const auto kFastest = table_of_fastest();
+  const auto row = static_cast<size_t>(type);
+  const auto column = static_cast<size_t>(op);
+  return row < kTabledTypes && column < kTabledOps ? kFastest[row * kTabledOps + column] : find_fastest(op, type);
 }
 
 bool has_simd() { return simd_lane_function(Op::Add, ElementType::Float) != nullptr; }

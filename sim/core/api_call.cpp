@@ -6,7 +6,6 @@
 #include "sim/core/core.h"
 #include "sim/core/host.h"
 #include "sim/core/kept_contents.h"
-#include "sim/isa/sync/flags.h"
 
 namespace ascsim {
 namespace {
@@ -40,7 +39,7 @@ Core& ApiCall::enter(const char* api, const void* frame) {
 }
 
 const char* ApiCall::name() const { return core_.api(); }
-const Chip& ApiCall::chip() const { return core_.machine().chip(); }
+const Chip& ApiCall::chip() const { return core_.device().chip(); }
 BlockStates& ApiCall::states() const { return core_.states(); }
 void ApiCall::hold(std::unique_ptr<Instruction> instruction) const { core_.hold(std::move(instruction)); }
 
@@ -72,13 +71,6 @@ Place ApiCall::result(ResultRegister cell) const {
 Place ApiCall::free_ub() const {
   const CoreMemory& memory = core_.memory();
   return memory.local({memory.ub_address(), kNoBuffer}) + std::max(memory.given_out_end, memory.static_end);
-}
-
-void ApiCall::sync(Pipe from, Pipe to) const {
-  auto& flags = state<Flags>();
-  const Flag flag{from, to, flags.lowest_free_id(*this, from, to)};
-  flags.set(*this, flag);
-  flags.wait(*this, flag);
 }
 
 void ApiCall::barrier(Pipe pipe) const { core_.issue_barrier(pipe); }

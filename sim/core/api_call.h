@@ -54,8 +54,7 @@ class ApiCall {
     if (!try_run(instruction)) hold(std::make_unique<I>(std::move(instruction)));
   }
 
-  // The steps that composite APIs hide. A pair takes its id as FetchEventID does.
-  void sync(Pipe from, Pipe to) const;
+  // The steps that composite APIs hide.
   void barrier(Pipe pipe) const;
   void barrier_all() const;
   void load(Place from, void* value, uint32_t bytes, AccessTraits traits = {}) const;

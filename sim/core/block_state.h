@@ -24,7 +24,7 @@ class BlockStates {
  public:
   template <class State>
   State& get() {
-    const size_t slot = slot_of<State>;
+    const size_t slot = kSlotOf<State>;
     return slot < slots_.size() && slots_[slot] != nullptr ? static_cast<State&>(*slots_[slot]) : add<State>();
   }
 
@@ -44,16 +44,18 @@ class BlockStates {
   }
 
  private:
-  // Slot 0 stays empty, and stands for a state that has none yet.
-  static inline size_t slot_count = 1;
+  // Types get their numbers before main(), so nothing changes while kernels run.
+  static size_t next_slot() {
+    static size_t count = 0;
+    return count++;
+  }
   template <class State>
-  static inline size_t slot_of = 0;
+  static inline const size_t kSlotOf = next_slot();
 
   template <class State>
   [[gnu::noinline]] State& add() {
-    size_t& slot = slot_of<State>;
-    if (slot == 0) slot = slot_count++;
-    slots_.resize(slot_count);
+    const size_t slot = kSlotOf<State>;
+    if (slot >= slots_.size()) slots_.resize(slot + 1);
     slots_[slot] = in_order_of_use_.emplace_back(std::make_unique<State>()).get();
     return static_cast<State&>(*slots_[slot]);
   }

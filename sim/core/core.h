@@ -24,7 +24,7 @@ class Core {
     Blocked,
   };
 
-  Core(Machine& machine, CoreId id, std::byte* ub, AddressRange stack);
+  Core(DeviceState& device, CoreId id, std::byte* ub, AddressRange stack);
 
   // For the scheduler.
   void begin_block(Pass& pass, BlockId block);
@@ -43,7 +43,7 @@ class Core {
     scalar_.settle();
     api_ = api;
     has_misaligned_operand_ = false;
-    site_ = machine_.sites.capture(frame, frames_);
+    site_ = device_.sites.capture(frame, frames_);
     if (running.basic_blocks >= running.turn_ends_at) end_quantum();
   }
   // Both are about the call that was entered last.
@@ -54,6 +54,8 @@ class Core {
   void suspend_polling(uint64_t polls);
   // Gives up the turn in the middle of a step, so that no other step of this core may run meanwhile.
   void pause(Turn why);
+  // Pauses for as long as the pass's Reverser holds this block back.
+  void wait_at_turnstile();
 
   // While one lives, the code on the fiber is that of SIMT threads: no scalar time passes, and the turn goes on.
   class ThreadScope {
@@ -117,7 +119,7 @@ class Core {
   // From a signal handler: the code was interrupted at `address`, with this frame pointer.
   void note_interruption(uintptr_t address, const void* frame);
 
-  Machine& machine() const { return machine_; }
+  DeviceState& device() const { return device_; }
   Pass& pass() const { return *pass_; }
   BlockId block() const { return block_; }
   const char* api() const { return api_; }
@@ -154,7 +156,7 @@ class Core {
   void insert_sync(SyncEdge edge);
   void weigh(const Instruction& instruction);
 
-  Machine& machine_;
+  DeviceState& device_;
   CoreId id_;
   Fiber fiber_;
   AddressRange frames_;  // the part of the stack that belongs in a call site
@@ -188,5 +190,15 @@ class Core {
   int64_t quantum_ = 0;
   uint64_t polls_ = 0;
 };
+
+// The running device's one T for each `Owner`. It outlives blocks and launches: it is for pools, memos and scratch
+// space that would be too slow to make anew.
+template <class Owner, class T>
+T& kept_on_device() {
+  struct Kept final : BlockState {
+    T value{};
+  };
+  return running.core->device().lasting_states.get<Kept>().value;
+}
 
 }  // namespace ascsim

@@ -48,7 +48,7 @@ void Core::linger() {
 void Core::make_stale(ByteRange bytes) {
   // A held instruction may still have to read them.
   if (any_held() || !pass_->gives_verdict()) return;
-  const UnsetTag stale = machine_.origins.tag_for({Unset::Stale, Origin::Call::of(here(Pipe::S))});
+  const UnsetTag stale = device_.origins.tag_for({Unset::Stale, Origin::Call::of(here(Pipe::S))});
   memory_.unset(Space::UB, kNoBuffer).update(bytes.intersection({0, memory_.ub_bytes()}), [=](ByteRange, UnsetTag tag) {
     return tag == kDefinedTag ? stale : tag;
   });
@@ -131,7 +131,9 @@ void Core::run_held(HeldStep& step) {
 
 void Core::run_effect(Instruction& instruction, const Issue& issue) {
   if (instruction.runs_itself) return instruction.run_itself(*this, issue);
-  if (pass_->turning != nullptr) pass_->turning->before_effect(*this, issue, accesses_of(instruction));
+  if (pass_->reverser != nullptr && pass_->reverser->stops(issue, accesses_of(instruction), pass_->work)) {
+    wait_at_turnstile();
+  }
   executor_.run(instruction, issue, /*tracked=*/pass_->gives_verdict());
   announce(&Observer::on_work, WorkStep{issue, instruction.cost, accesses_of(instruction), executor_});
 }
@@ -188,7 +190,7 @@ void Core::issue(SyncOp op) {
 
 void Core::issue_barrier(Pipe pipe) {
   // The device compiles it to nothing.
-  if (!machine_.chip().ordered_pipes[pipe]) issue(SyncOp(SyncKind::Barrier, pipe));
+  if (!device_.chip().ordered_pipes[pipe]) issue(SyncOp(SyncKind::Barrier, pipe));
 }
 
 void Core::insert_sync(SyncEdge edge) {
@@ -201,7 +203,7 @@ void Core::insert_sync(SyncEdge edge) {
     return op;
   };
   if (edge.from == edge.to) return issue(inserted(SyncKind::Barrier, edge.to));
-  const Token flag = machine_.tokens.make();
+  const Token flag = device_.tokens.make();
   SyncOp set = inserted(SyncKind::Flag, edge.from);
   set.signal(flag);
   issue(std::move(set));

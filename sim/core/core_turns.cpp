@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/simt.h"
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
 #include "sim/core/scheduler.h"
@@ -22,12 +23,12 @@ constexpr int kPatience = 4;
 constexpr int64_t kFaultWork = 512;
 }  // namespace
 
-Core::Core(Machine& machine, CoreId id, std::byte* ub, AddressRange stack)
-    : machine_(machine),
+Core::Core(DeviceState& device, CoreId id, std::byte* ub, AddressRange stack)
+    : device_(device),
       id_(id),
       fiber_(stack),
-      memory_(ub, machine.chip().ub_bytes, machine.gm, machine.buffers, machine.chip().reserved_ub_bytes),
-      flow_(memory_, machine.origins, [this](const Fault& fault) { report(fault); }),
+      memory_(ub, device.chip().ub_bytes, device.gm, device.buffers, device.chip().reserved_ub_bytes),
+      flow_(memory_, device.origins, [this](const Fault& fault) { report(fault); }),
       executor_(memory_, flow_, [this](const Fault& fault) { report(fault); }) {}
 
 void Core::begin_block(Pass& pass, BlockId block) {
@@ -38,14 +39,14 @@ void Core::begin_block(Pass& pass, BlockId block) {
   sequence_ = 0;
   stamped_instructions_ = 0;
   idle_turns_ = 0;
-  paused_ = {this, fiber_.stack(), 0, 0};
+  paused_ = {.core = this, .own_stack = fiber_.stack(), .code = &device_.scalar_code};
   memory_.reset();
-  if (pass.turning != nullptr) Turning::leave_stale_data(memory_, block);
+  if (pass.reverser != nullptr) Reverser::leave_stale_data(memory_, block);
   scalar_.reset();
-  block_locals_ = machine_.images.initial_block_locals();
+  block_locals_ = device_.images.initial_block_locals();
   if (!pass.gives_verdict()) {
     effect_order_.emplace([this](Instruction& instruction, const Issue& issue) { run_effect(instruction, issue); },
-                          pass.schedule, block, machine_.chip().ordered_pipes, pass.turning);
+                          pass.schedule, block, device_.chip().ordered_pipes, pass.reverser);
   }
   fiber_.start(&run_block, this);
   announce(&Observer::on_block_begin, id_, block);
@@ -63,15 +64,15 @@ void Core::drop_block() {
 Core::Turn Core::take_turn(int64_t quantum) {
   const LaunchRequest& request = pass_->request;
   abi::running_core = {block_, request.blocks, request.tiling_key, memory_.ub_address(),
-                       static_cast<uint32_t>(machine_.chip().ub_bytes)};
+                       static_cast<uint32_t>(device_.chip().ub_bytes)};
   quantum_ = quantum;
   const int64_t basic_blocks_before = paused_.basic_blocks;
   const uint64_t steps_before = steps_run_;
   paused_.turn_ends_at = paused_.basic_blocks + quantum;
   const Running host = std::exchange(running, paused_);
-  machine_.images.swap_block_locals(block_locals_);
+  device_.images.swap_block_locals(block_locals_);
   fiber_.resume();
-  machine_.images.swap_block_locals(block_locals_);
+  device_.images.swap_block_locals(block_locals_);
   paused_ = std::exchange(running, host);
   // Not from the fiber itself, whose stack may be a thread's and belong to the block's state.
   if (std::exchange(ended_, false)) drop_block();
@@ -105,6 +106,13 @@ void Core::pause(Turn why) {
   fiber_.suspend();
 }
 
+void Core::wait_at_turnstile() {
+  const abi::ThreadIdentity thread = abi::running_thread;
+  pause(Turn::Moved);
+  while (pass_->reverser->holds(block_, pass_->work)) pause(Turn::Lingered);
+  abi::running_thread = thread;
+}
+
 void Core::suspend_polling(uint64_t polls) {
   polls_ = polls;
   suspend(Turn::Polled);
@@ -114,7 +122,7 @@ void Core::end_quantum() {
   if (scalar_.pipe() == Pipe::S) return suspend(Turn::Moved);
   // Threads keep the turn, so that only one call's stacks and accesses are in memory at a time.
   account_for_work();
-  if (std::optional<Stop> stop = due_stop(machine_, *pass_)) stop_launch(stop->reason, std::move(stop->message));
+  if (std::optional<Stop> stop = due_stop(device_, *pass_)) stop_launch(stop->reason, std::move(stop->message));
 }
 
 Core::ThreadScope::ThreadScope(Core& core, ThreadSink& threads)
@@ -197,7 +205,7 @@ void Core::stop_launch(Stop::Reason reason, std::string message) {
 
 void Core::note_interruption(uintptr_t address, const void* frame) {
   api_ = "";
-  site_ = machine_.sites.capture(frame, frames_, address);
+  site_ = device_.sites.capture(frame, frames_, address);
 }
 
 }  // namespace ascsim

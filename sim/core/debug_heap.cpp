@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <iterator>
-#include <map>
 #include <new>
 
 #include "sim/core/core.h"
@@ -10,25 +9,23 @@
 namespace ascsim {
 namespace {
 
-std::map<uintptr_t, uintptr_t> heap_block_ends;
-
 void* noting_heap_block(void* block, size_t bytes) {
-  const auto begin = reinterpret_cast<uintptr_t>(block);
-  if (running.core == nullptr) return block;
-  // Freed blocks are not seen, so this one may lie over some.
-  heap_block_ends.erase(heap_block_ends.lower_bound(begin), heap_block_ends.lower_bound(begin + bytes));
-  heap_block_ends[begin] = begin + bytes;
+  if (running.core != nullptr) running.core->device().debug_heap.add(reinterpret_cast<uintptr_t>(block), bytes);
   return block;
 }
 
 }  // namespace
 
-bool is_in_debug_heap(uintptr_t address, int64_t bytes) {
-  const auto next = heap_block_ends.upper_bound(address);
-  return next != heap_block_ends.begin() && address + bytes <= std::prev(next)->second;
+void DebugHeap::add(uintptr_t address, size_t bytes) {
+  // Freed blocks are not seen, so this one may lie over some.
+  block_ends_.erase(block_ends_.lower_bound(address), block_ends_.lower_bound(address + bytes));
+  block_ends_[address] = address + bytes;
 }
 
-void forget_debug_heap() { heap_block_ends.clear(); }
+bool DebugHeap::contains(uintptr_t address, int64_t bytes) const {
+  const auto next = block_ends_.upper_bound(address);
+  return next != block_ends_.begin() && address + bytes <= std::prev(next)->second;
+}
 
 }  // namespace ascsim
 

@@ -2,12 +2,21 @@
 // linked so that such allocations are seen.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <map>
 
 namespace ascsim {
 
-bool is_in_debug_heap(uintptr_t address, int64_t bytes);
-// Between launches.
-void forget_debug_heap();
+class DebugHeap {
+ public:
+  void add(uintptr_t address, size_t bytes);
+  bool contains(uintptr_t address, int64_t bytes) const;
+  // Between launches.
+  void forget() { block_ends_.clear(); }
+
+ private:
+  std::map<uintptr_t, uintptr_t> block_ends_;
+};
 
 }  // namespace ascsim

@@ -37,7 +37,7 @@ DeviceOptions with_enough_addresses(const DeviceOptions& options) {
 
 }  // namespace
 
-Machine::Machine(const DeviceOptions& device_options)
+DeviceState::DeviceState(const DeviceOptions& device_options)
     : options(with_enough_addresses(device_options)),
       ub_arena(kUbArenaBytes, kUbArenaBytes, kUbArenaAddress),
       stacks(stack_bytes_for(options)) {
@@ -49,9 +49,9 @@ Machine::Machine(const DeviceOptions& device_options)
   madvise(ub_arena.data() + kUbArenaBytes / 3, ub_bytes, MADV_HUGEPAGE);
 }
 
-Machine::~Machine() = default;
+DeviceState::~DeviceState() = default;
 
-Core& Machine::core(CoreId id) {
+Core& DeviceState::core(CoreId id) {
   if (!cores_[id]) {
     const size_t ub = kUbArenaBytes / 3 + id * kUbSpacing;
     const size_t stack = id * (kStackGuardBytes + kStackBytes) + kStackGuardBytes;

@@ -6,23 +6,29 @@
 #include <span>
 #include <vector>
 
+#include "sim/code/scalar_code.h"
 #include "sim/core/block_state.h"
+#include "sim/core/debug_heap.h"
 #include "sim/core/images.h"
+#include "sim/core/requests.h"
 #include "sim/core/site_table.h"
 #include "sim/core/token.h"
-#include "sim/device.h"
+#include "sim/events/launch_result.h"
+#include "sim/events/observer.h"
 #include "sim/memory/global_memory.h"
 #include "sim/memory/origins.h"
 
 namespace ascsim {
 
 class Core;
-class Turning;
+class Reverser;
+class SyncEditor;
+class SystemClock;
 
 // What lasts from one launch to the next.
-struct Machine {
-  explicit Machine(const DeviceOptions& device_options);
-  ~Machine();
+struct DeviceState {
+  explicit DeviceState(const DeviceOptions& device_options);
+  ~DeviceState();
 
   const Chip& chip() const { return *options.chip; }
   // Built on first use: most launches need few.
@@ -37,6 +43,9 @@ struct Machine {
   SiteTable sites;
   TokenPool tokens;
   Images images;
+  ScalarCode scalar_code;
+  DebugHeap debug_heap;
+  BlockStates lasting_states;  // see kept_on_device()
   SyncEditor* sync_editor = nullptr;
 
  private:
@@ -60,7 +69,8 @@ struct Pass {
   bool uses_threads = false;
   // Set for one round when nothing else can move: cores stop waiting for their held pipes to catch up.
   bool impatient = false;
-  Turning* turning = nullptr;  // of a pass that turns one race round
+  Reverser* reverser = nullptr;  // of a pass that reverses one race
+  SystemClock* clock = nullptr;  // of a pass that is timed
 
   bool gives_verdict() const { return schedule.kind == Schedule::Kind::Program; }
 };

@@ -9,21 +9,22 @@
 namespace ascsim {
 namespace {
 
-// For how many of its core's turns, and behind how many steps, a turned effect waits for the one that is to pass it.
+// For how many of its core's turns, and behind how many steps, a reversed effect waits for the one that is to pass it.
 constexpr int kMostTurnsWaited = 512;
 constexpr size_t kMostNodesWaiting = size_t{1} << 18;
 
 }  // namespace
 
 EffectOrder::EffectOrder(RunEffect run_effect, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes,
-                         Turning* turning)
+                         Reverser* reverser)
     : run_effect_(std::move(run_effect)),
       random_(schedule.kind == Schedule::Kind::Random),
       dice_(schedule.seed * 65537 + block),
       ordered_pipes_(ordered_pipes),
-      turning_(turning),
-      turns_pipes_(turning != nullptr && turning->puts_off_effects()),
-      newest_first_(turning == nullptr || (turning->turns(Reversal::Scope::Pipes) && turning->reversal().sweeping)) {}
+      reverser_(reverser),
+      reverses_pipes_(reverser != nullptr && reverser->puts_off_effects()),
+      newest_first_(reverser == nullptr ||
+                    (reverser->reverses(Reversal::Scope::Pipes) && reverser->reversal().sweeping)) {}
 
 EffectOrder::NodeId EffectOrder::make_node(NodeId after, NodeId and_after) {
   Node& node = nodes_.emplace_back();
@@ -44,7 +45,7 @@ void EffectOrder::add(std::unique_ptr<Instruction> instruction, const Issue& iss
   const NodeId id = make_node(gate_[pipe], kept_before(site));
   nodes_.back().instruction = std::move(instruction);
   nodes_.back().issue = issue;
-  if (turning_ != nullptr) place(id, site);
+  if (reverser_ != nullptr) place(id, site);
   work_[pipe] = ordered_pipes_[pipe] ? id : join(work_[pipe], id);
   if (ordered_pipes_[pipe]) gate_[pipe] = id;
   if (random_ && dice_() % 4 == 0) finish(id - dice_() % std::min<size_t>(id - first_ + 1, 16));
@@ -52,24 +53,24 @@ void EffectOrder::add(std::unique_ptr<Instruction> instruction, const Issue& iss
 
 void EffectOrder::add_scalar(SiteId site, AccessKind kind, Place at, size_t bytes) {
   finish(kept_before(site));
-  if (turns_pipes_ && turning_->is_early(site) && !is_done(last_late_)) turning_->count_turned();
+  if (reverses_pipes_ && reverser_->is_early(site) && !is_done(last_late_)) reverser_->count_reversed();
   if (kind != AccessKind::Write) return;
   NodeId& stores = at.space == Space::GM ? gm_stores_ : ub_stores_;
   // A store cannot be hidden from other cores.
-  const bool is_late = turns_pipes_ && turning_->turns(Reversal::Scope::Pipes) && turning_->is_late(site);
-  if (turning_ != nullptr && !is_late && is_done(stores)) return;
+  const bool is_late = reverses_pipes_ && reverser_->reverses(Reversal::Scope::Pipes) && reverser_->is_late(site);
+  if (reverser_ != nullptr && !is_late && is_done(stores)) return;
   stores = make_node(stores);
   nodes_.back().late = is_late;
   if (is_late) last_late_ = stores;
-  if (turning_ != nullptr) waiting_at_[site] = stores;
+  if (reverser_ != nullptr) waiting_at_[site] = stores;
   auto* first = reinterpret_cast<char*>(at.data());
   hidden_.push_back({stores, first, {first, bytes}});
 }
 
 EffectOrder::NodeId EffectOrder::kept_before(SiteId site) {
   NodeId kept = 0;
-  if (!turns_pipes_) return kept;
-  for (const SiteId earlier : turning_->kept_before(site)) kept = join(kept, waiting_at_[earlier]);
+  if (!reverses_pipes_) return kept;
+  for (const SiteId earlier : reverser_->kept_before(site)) kept = join(kept, waiting_at_[earlier]);
   return kept;
 }
 
@@ -79,13 +80,13 @@ bool EffectOrder::is_ready(const Node& node) const {
 
 // Runs a new effect now, or leaves it to wait.
 void EffectOrder::place(NodeId id, SiteId site) {
-  const bool is_late = turns_pipes_ && turning_->is_late(site);
-  const bool overtakes = turns_pipes_ && turning_->is_early(site) && !is_done(last_late_);
+  const bool is_late = reverses_pipes_ && reverser_->is_late(site);
+  const bool overtakes = reverses_pipes_ && reverser_->is_early(site) && !is_done(last_late_);
   if (overtakes && !(is_late && newest_first_)) {
     finish(id);
-    if (!is_done(last_late_)) turning_->count_turned();
+    if (!is_done(last_late_)) reverser_->count_reversed();
   } else if (is_late) {
-    if (overtakes && is_ready(nodes_[id - first_])) turning_->count_turned();
+    if (overtakes && is_ready(nodes_[id - first_])) reverser_->count_reversed();
     nodes_[id - first_].late = true;
     last_late_ = id;
   } else if (is_ready(nodes_[id - first_])) {
@@ -149,7 +150,7 @@ void EffectOrder::finish_unhindered() {
   }
 }
 
-// Of the effects that one must follow, the newest goes first: that turns unordered pairs round.
+// Of the effects that one must follow, the newest goes first: that reverses unordered pairs.
 void EffectOrder::finish_newest_first(NodeId id) {
   boost::container::small_vector<NodeId, 32> path{id};
   while (!path.empty()) {
@@ -179,7 +180,7 @@ void EffectOrder::run(Node& node) {
 }
 
 void EffectOrder::end_turn() {
-  const bool keeps_waiting = turns_pipes_ && ++turns_waited_ < kMostTurnsWaited && nodes_.size() < kMostNodesWaiting;
+  const bool keeps_waiting = reverses_pipes_ && ++turns_waited_ < kMostTurnsWaited && nodes_.size() < kMostNodesWaiting;
   if (!keeps_waiting || is_done(last_late_)) finish_all();
 }
 

@@ -9,23 +9,23 @@
 #include <vector>
 
 #include "sim/core/instruction.h"
+#include "sim/core/schedules/schedule.h"
 #include "sim/core/token.h"
-#include "sim/device.h"
 
 namespace ascsim {
 
-class Turning;
+class Reverser;
 
 // Runs one core's effects in a legal order other than the program's. Each effect waits here, with the effects that
 // it must follow, until the scalar unit or another core depends on it. It shares nothing with the race checker, so
 // each tests the other: a kernel with no race computes the same in every order.
-// With a Turning, only the effects of its late site wait, and those that must follow them.
+// With a Reverser, only the effects of its late site wait, and those that must follow them.
 class EffectOrder {
  public:
   using RunEffect = std::function<void(Instruction&, const Issue&)>;
 
   EffectOrder(RunEffect run_effect, Schedule schedule, BlockId block, const PerPipe<bool>& ordered_pipes,
-              Turning* turning);
+              Reverser* reverser);
 
   void add(std::unique_ptr<Instruction> instruction, const Issue& issue);
   void add(const SyncOp& op);
@@ -65,7 +65,7 @@ class EffectOrder {
   void finish_newest_first(NodeId id);
   void run(Node& node);
 
-  // With a Turning.
+  // With a Reverser.
   NodeId kept_before(SiteId site);
   void place(NodeId id, SiteId site);
   void finish_oldest_first(NodeId id);
@@ -85,8 +85,8 @@ class EffectOrder {
   NodeId gm_stores_ = 0;
   std::vector<HiddenStore> hidden_;
 
-  Turning* turning_;
-  bool turns_pipes_;
+  Reverser* reverser_;
+  bool reverses_pipes_;
   bool newest_first_;
   std::map<SiteId, NodeId> waiting_at_;
   NodeId last_late_ = 0;

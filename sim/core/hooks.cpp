@@ -112,13 +112,12 @@ void* __tsan_memset(void* to, int value, size_t bytes) { return ascsim::on_fill(
 
 void __sanitizer_cov_trace_pc() {
   using ascsim::running;
-  using ascsim::ScalarCode;
   const auto block = reinterpret_cast<uintptr_t>(__builtin_return_address(0));
   if (running.lane != nullptr) {
     running.lane->add_block(block);
-  } else if (running.core != nullptr) {
-    const uint32_t* weight = ScalarCode::recent_weight(block);
-    running.instructions += weight != nullptr ? *weight : ScalarCode::weigh(block);
+  } else if (running.code != nullptr) {
+    const uint32_t* weight = running.code->recent_weight(block);
+    running.instructions += weight != nullptr ? *weight : running.code->weigh(block);
   }
   if (++running.basic_blocks < running.turn_ends_at) [[likely]]
     return;

@@ -64,7 +64,7 @@ void on_interruption(const Interruption& at) {
   if (host == nullptr || in_simulator || lock_depth > 0) return;
   running.turn_ends_at = 0;
   // Anywhere else the thread may hold a lock of the C library, so it is left to the hook of its next basic block.
-  if (!at.is_blocked && !host->machine().images.contains(at.address)) return;
+  if (!at.is_blocked && !host->device().images.contains(at.address)) return;
   if (is_main_thread) return check_host_stop(at.frame, at.address);
   end_this_thread();
 }
@@ -149,9 +149,8 @@ Party HostRun::position(const void* frame, uintptr_t address) const {
   const uintptr_t base = is_main_thread ? base_frame_ : top_of_this_stack();
   // Library code may use the frame pointer for anything.
   const uintptr_t depth = base - innermost < kLargestStack ? base - innermost : 0;
-  return {{.site = machine_.sites.capture(frame, {innermost, depth}, address), .api = kHostCode},
-          std::nullopt,
-          "is here"};
+  return {
+      {.site = device_.sites.capture(frame, {innermost, depth}, address), .api = kHostCode}, std::nullopt, "is here"};
 }
 
 void HostRun::report(Fault fault, const void* frame, uintptr_t address) {
@@ -238,7 +237,7 @@ void check_host_stop(const void* frame, uintptr_t address) {
 
 void note_host_copy(const void* to, const void* from, size_t bytes) {
   if (!in_host_code()) return;
-  const GlobalMemory& gm = active_host.load()->machine().gm;
+  const GlobalMemory& gm = active_host.load()->device().gm;
   if (!gm.owns(reinterpret_cast<uintptr_t>(from)) || gm.owns(reinterpret_cast<uintptr_t>(to))) return;
   const HostLock lock;
   if (host_events.copy_to_host) host_events.copy_to_host(from, bytes);

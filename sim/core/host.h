@@ -14,7 +14,8 @@ namespace ascsim {
 // the program's main thread. Any thread of the program may end it.
 class HostRun {
  public:
-  HostRun(Machine& machine, std::function<void(const Fault&)> report) : machine_(machine), report_(std::move(report)) {}
+  HostRun(DeviceState& device, std::function<void(const Fault&)> report)
+      : device_(device), report_(std::move(report)) {}
   ~HostRun();
   HostRun(const HostRun&) = delete;
   HostRun& operator=(const HostRun&) = delete;
@@ -30,12 +31,12 @@ class HostRun {
   void end();
 
   const std::optional<Stop>& stop() const { return stop_; }
-  const Machine& machine() const { return machine_; }
+  const DeviceState& device() const { return device_; }
 
  private:
   Party position(const void* frame, uintptr_t address) const;
 
-  Machine& machine_;
+  DeviceState& device_;
   std::function<void(const Fault&)> report_;
   std::optional<Stop> stop_;
   sigjmp_buf* exit_ = nullptr;

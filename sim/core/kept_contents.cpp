@@ -31,7 +31,7 @@ void KeptContents::keep(const Allocated& allocated, Core& core) {
   unset.for_each(bytes, [&](ByteRange, UnsetTag tag) { was_written = was_written || tag == kDefinedTag; });
   if (was_written) return;
   unset.update(bytes, [&](ByteRange, UnsetTag tag) {
-    const Origin& origin = core.machine().origins[tag];
+    const Origin& origin = core.device().origins[tag];
     return origin.reason == Unset::Stale && origin.made.site == allocated.site ? kDefinedTag : tag;
   });
 }

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "sim/core/core.h"
-#include "sim/core/debug_heap.h"
 #include "sim/core/lane_trace.h"
 #include "sim/core/schedules/reverser.h"
 
@@ -52,7 +51,7 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
     return true;
   }
   if (running.lane != nullptr) running.lane->add_access(core_.here(Pipe::V).site, access, alignment);
-  if (core_.pass().turning != nullptr) wait_for_turn(access);
+  if (core_.pass().reverser != nullptr) wait_for_turn(access);
   // A thread's plain loads are cached, so only the others can see a flag change.
   const bool may_poll = threads_ == nullptr ? at.space == Space::GM : traits.is_volatile || traits.bypasses_cache;
   if (may_poll && kind != AccessKind::Write) {
@@ -112,13 +111,13 @@ bool ScalarUnit::check_bounds(ScalarAccess& access) {
 }
 
 void ScalarUnit::wait_for_turn(const ScalarAccess& access) {
-  Turning& turning = *core_.pass().turning;
+  Reverser& reverser = *core_.pass().reverser;
   // Waiting must not hide that the code polls.
   const Load last_load = last_load_;
   const Issue issue = core_.here(pipe());
-  turning.before_access(core_, issue, access);
-  if (threads_ != nullptr && turning.turns(Reversal::Scope::Threads)) {
-    threads_->wait_for_turn(issue.site, turning.is_contested(access.space, access.buffer, access.bytes));
+  if (reverser.stops(issue, access, core_.pass().work)) core_.wait_at_turnstile();
+  if (threads_ != nullptr && reverser.reverses(Reversal::Scope::Threads)) {
+    threads_->wait_for_turn(issue.site, reverser.is_contested(access.space, access.buffer, access.bytes));
   }
   last_load_ = last_load;
 }
@@ -174,7 +173,7 @@ void ScalarUnit::report_unset(Place at, int64_t bytes, const Issue& issue, const
   core_.flow().begin(issue);
   Party reader{issue, access};
   reader.access->bytes = at.range(bytes);
-  Fault fault = core_.machine().origins.describe_use(
+  Fault fault = core_.device().origins.describe_use(
       core_.flow().worst_in(at, bytes), reader,
       threads_ == nullptr ? "is loaded by the scalar unit" : "is loaded by a SIMT thread");
   // We cannot follow the value through C++ to see whether it matters.
@@ -207,13 +206,13 @@ void ScalarUnit::announce_store() {
 
 void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind, bool is_volatile, uint32_t alignment,
                                const void* frame) {
-  const Machine& machine = core_.machine();
-  const bool in_ub = machine.ub_arena.contains(address);
-  if (!in_ub && !machine.gm.owns(address)) {
+  const DeviceState& device = core_.device();
+  const bool in_ub = device.ub_arena.contains(address);
+  if (!in_ub && !device.gm.owns(address)) {
     if (threads_ == nullptr && core_.stack().contains(address)) return access_stack(address, bytes, kind, frame);
     // Kernels read constants and library data on the host. A write there could harm the simulator.
-    if (kind == AccessKind::Read ? address >= kNullPageBytes : machine.images.contains(address)) return;
-    if (is_in_debug_heap(address, bytes)) return;
+    if (kind == AccessKind::Read ? address >= kNullPageBytes : device.images.contains(address)) return;
+    if (core_.device().debug_heap.contains(address, bytes)) return;
   }
   const auto is_lent = [=](abi::LocalRef ref) { return ref.address == address; };
   const auto lent = next_lent_ == 0 ? lent_.end() : std::find_if(lent_.begin(), lent_.end(), is_lent);

@@ -22,7 +22,7 @@ class ThreadSink {
   virtual bool repeat(SiteId site, uintptr_t address, int64_t bytes, AccessKind kind, uint32_t alignment) = 0;
   // The thread has read the same flag twice.
   virtual void yield_to_writers(Space polled) = 0;
-  // In a pass that turns a race between threads round, before each access.
+  // In a pass that reverses a race between threads, before each access.
   virtual void wait_for_turn(SiteId site, bool is_contested) = 0;
   virtual std::optional<uint16_t> running_thread() const = 0;
 };

@@ -19,19 +19,19 @@ constexpr uint64_t kMostFruitlessPolls = 1 << 21;
 
 }  // namespace
 
-std::optional<Stop> due_stop(const Machine& machine, const Pass& pass) {
-  if (pass.work <= machine.options.work_limit) return take_requested_stop();
+std::optional<Stop> due_stop(const DeviceState& device, const Pass& pass) {
+  if (pass.work <= device.options.work_limit) return take_requested_stop();
   return Stop{
       Stop::Reason::Limit,
       fmt::format("the launch reached the limit of {} units of work; if it does not loop for ever, raise --work-limit",
-                  machine.options.work_limit),
+                  device.options.work_limit),
       {}};
 }
 
-Scheduler::Scheduler(Machine& machine, Pass& pass)
-    : machine_(machine), pass_(pass), dice_(pass.schedule.seed), unfinished_blocks_(pass.request.blocks) {
-  const auto cores = static_cast<CoreId>(std::min<BlockId>(machine.options.cores, pass.request.blocks));
-  for (CoreId id = 0; id < cores; ++id) seats_.push_back({&machine.core(id), id});
+Scheduler::Scheduler(DeviceState& device, Pass& pass)
+    : device_(device), pass_(pass), dice_(pass.schedule.seed), unfinished_blocks_(pass.request.blocks) {
+  const auto cores = static_cast<CoreId>(std::min<BlockId>(device.options.cores, pass.request.blocks));
+  for (CoreId id = 0; id < cores; ++id) seats_.push_back({&device.core(id), id});
   if (pass.schedule.kind == Schedule::Kind::Late) std::reverse(seats_.begin(), seats_.end());
 }
 
@@ -55,7 +55,7 @@ std::vector<Core*> Scheduler::busy_cores() const {
 bool Scheduler::should_stop() {
   if (pass_.stop) return true;
   if (unfinished_blocks_ == 0) return false;
-  pass_.stop = due_stop(machine_, pass_);
+  pass_.stop = due_stop(device_, pass_);
   if (!pass_.stop) return false;
   for (const Core* core : busy_cores()) pass_.stop->positions.push_back(core->position());
   return true;
@@ -74,7 +74,7 @@ bool Scheduler::run_round() {
     if (!core.has_block()) {
       if (seat.next_block >= pass_.request.blocks) continue;
       const auto block = static_cast<BlockId>(seat.next_block);
-      core.begin_block(pass_, pass_.turning != nullptr ? pass_.turning->block_for(block, cores_used()) : block);
+      core.begin_block(pass_, pass_.reverser != nullptr ? pass_.reverser->block_for(block, cores_used()) : block);
       seat.next_block += seats_.size();
     }
     const Core::Turn turn = core.take_turn(next_quantum());
@@ -88,7 +88,7 @@ bool Scheduler::run_round() {
     }
   }
 
-  if (!moved && pass_.turning != nullptr) moved = pass_.turning->let_a_block_through();
+  if (!moved && pass_.reverser != nullptr) moved = pass_.reverser->let_a_block_through();
   pass_.impatient = !moved && lingered;
   fruitless_polls_ = moved ? 0 : fruitless_polls_ + polls;
   const bool stuck = !moved && !lingered && (polls == 0 || fruitless_polls_ > kMostFruitlessPolls);

@@ -4,22 +4,22 @@
 #include <vector>
 
 #include "sim/core/device_state.h"
-#include "sim/core/rounds.h"
 
 namespace ascsim {
 
 // The stop that a limit or a request now calls for, without the cores' positions.
-std::optional<Stop> due_stop(const Machine& machine, const Pass& pass);
+std::optional<Stop> due_stop(const DeviceState& device, const Pass& pass);
 
 // Gives the cores their turns, in an order that timing cannot touch, until the pass ends, sticks or is stopped.
-class Scheduler final : public RoundSource {
+class Scheduler {
  public:
-  Scheduler(Machine& machine, Pass& pass);
-  ~Scheduler() override;
+  Scheduler(DeviceState& device, Pass& pass);
+  ~Scheduler();
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
 
-  bool run_round() override;
+  // Gives every core one turn; their steps reach the observers. False once the launch is over, for whatever reason.
+  bool run_round();
 
   CoreId cores_used() const { return static_cast<CoreId>(seats_.size()); }
   bool completed() const { return unfinished_blocks_ == 0 && !pass_.lost_a_block; }
@@ -34,7 +34,7 @@ class Scheduler final : public RoundSource {
   bool should_stop();
   std::vector<Core*> busy_cores() const;
 
-  Machine& machine_;
+  DeviceState& device_;
   Pass& pass_;
   std::vector<Seat> seats_;
   std::minstd_rand dice_;

@@ -28,7 +28,7 @@ const char* describe(int signal, const siginfo_t& info) {
   if (signal == SIGABRT) return "abort() was called";
   if (signal == SIGILL || signal == SIGTRAP) return "a trap or an illegal instruction was reached";
   const auto address = reinterpret_cast<uintptr_t>(info.si_addr);
-  if (running.core != nullptr && running.core->machine().stacks.contains(address)) {
+  if (running.core != nullptr && running.core->device().stacks.contains(address)) {
     return "stack overflow, or an access far outside a local array";
   }
   return "an access through an invalid pointer";

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sim/isa/sync/flags.h"
+
 namespace ascsim {
 namespace {
 
@@ -94,8 +96,8 @@ bool take(const ApiCall& call, const abi::LaneSpec& spec, Lanes& lanes) {
   const bool by_bits = spec.form == Form::MaskBits && !given.counter;
   if (emulated && by_bits && lanes.per_repeat == kRepeatBytes) {
     // 256 bits do not fit the register, so the scalar unit hands them over through UB (O40).
-    call.sync(Pipe::V, Pipe::S);
-    call.sync(Pipe::S, Pipe::V);
+    issue_flag_pair(call, Pipe::V, Pipe::S);
+    issue_flag_pair(call, Pipe::S, Pipe::V);
   } else if (!emulated || by_bits) {
     registers = given;
   }

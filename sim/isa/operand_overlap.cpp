@@ -3,6 +3,8 @@
 #include <cstring>
 #include <vector>
 
+#include "sim/core/core.h"
+
 namespace ascsim {
 namespace {
 
@@ -40,7 +42,7 @@ class MarkedBytes {
   }
 
  private:
-  static inline std::vector<char> marks_;
+  std::vector<char>& marks_ = kept_on_device<MarkedBytes, std::vector<char>>();
   ByteRange memory_;
   ByteRange hull_;
 };

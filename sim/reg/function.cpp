@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/core/core.h"
 #include "sim/core/schedules/reverser.h"
 #include "sim/reg/lanes.h"
 #include "sim/reg/step_order.h"
@@ -9,12 +10,6 @@
 
 namespace ascsim::reg {
 namespace {
-
-std::vector<std::unique_ptr<Function>>& idle_functions() {
-  // Never destroyed: a static device may hand its functions back at any time during exit.
-  static auto* idle = new std::vector<std::unique_ptr<Function>>;
-  return *idle;
-}
 
 void run_step(Step& step, const RegisterStep& shape, const Inputs& in, UbPort& port, Program& program,
               const Origins& origins) {
@@ -43,10 +38,11 @@ void run_step(Step& step, const RegisterStep& shape, const Inputs& in, UbPort& p
 }  // namespace
 
 Function::Handle Function::make() {
-  auto& idle = idle_functions();
-  if (idle.empty()) return Handle(new Function);
+  auto& idle = kept_on_device<Function, Pool>();
+  if (idle.empty()) idle.push_back(std::make_unique<Function>());
   Handle function(idle.back().release());
   idle.pop_back();
+  function->pool_ = &idle;
   return function;
 }
 
@@ -59,7 +55,7 @@ void Function::Recycle::operator()(Function* function) const {
   function->steps_run_ = 0;
   function->values_used_ = 0;
   function->free_values_.clear();
-  idle_functions().emplace_back(function);
+  function->pool_->emplace_back(function);
 }
 
 Value& Function::fresh_value() {
@@ -80,15 +76,16 @@ Value& Function::fresh_value() {
 void Function::run(Core& core, const Issue& issue, bool is_complete) {
   UbPort port(core, issue, program);
   const auto first = static_cast<StepIndex>(steps_run_);
-  std::vector<StepIndex> turned;
-  if (Turning* turning = core.pass().turning; turning != nullptr && turning->turns(Reversal::Scope::Registers)) {
-    turned = turned_order(program, first, *turning);
+  std::vector<StepIndex> reversed;
+  if (Reverser* reverser = core.pass().reverser;
+      reverser != nullptr && reverser->reverses(Reversal::Scope::Registers)) {
+    reversed = reversed_order(program, first, *reverser);
     // Out of order, a value's last use in the program need not be its last.
     is_complete = false;
   }
   if (steps_run_ == 0) signature_.clear();
   for (; steps_run_ < program.steps.size(); ++steps_run_) {
-    const size_t index = turned.empty() ? steps_run_ : turned[steps_run_ - first];
+    const size_t index = reversed.empty() ? steps_run_ : reversed[steps_run_ - first];
     Step& step = program.steps[index];
     const RegisterStep& shape = program.shapes[index];
     Inputs in{};
@@ -96,7 +93,7 @@ void Function::run(Core& core, const Issue& issue, bool is_complete) {
       if (shape.inputs[i] != kNoStep) in[i] = program.steps[shape.inputs[i]].value;
     }
     if (step.kind < Kind::Store) step.value = &fresh_value();
-    run_step(step, shape, in, port, program, core.machine().origins);
+    run_step(step, shape, in, port, program, core.device().origins);
     signature_.add(program, index);
     if (step.changed) changing_steps_.push_back(static_cast<StepIndex>(index));
     if (!is_complete) continue;

@@ -32,9 +32,12 @@ class Function final : WriteLog {
   bool changed(const Access& write, ByteRange /*range*/) const override { return changed_[&write - first_access_]; }
 
  private:
+  using Pool = std::vector<std::unique_ptr<Function>>;
+
   void run(Core& core, const Issue& issue, bool is_complete);
   Value& fresh_value();
 
+  Pool* pool_ = nullptr;
   size_t steps_run_ = 0;
   std::deque<Value> values_;
   size_t values_used_ = 0;

@@ -205,7 +205,7 @@ int64_t abi::get_squeeze_count() {
   core.flow().begin(core.here(Pipe::S));
   const UnsetTag unset = core.pass().gives_verdict() ? core.flow().worst_in(cell, sizeof(int64_t)) : kDefinedTag;
   if (unset != kDefinedTag) {
-    Fault fault = core.machine().origins.describe_use(unset, {core.here(Pipe::S)}, "is read from AR by GetSpr");
+    Fault fault = core.device().origins.describe_use(unset, {core.here(Pipe::S)}, "is read from AR by GetSpr");
     fault.severity = Severity::Warning;
     core.report(fault);
   }

@@ -2,13 +2,15 @@
 
 #include <unordered_map>
 
+#include "sim/core/core.h"
+
 namespace ascsim::reg {
 namespace {
 
 // Each kind of route has a lambda type, and so a table, of its own.
 template <class Source>
 const Route& remembered(int width, int factor, int part, Source source_of) {
-  static std::unordered_map<int, Route> routes;
+  auto& routes = kept_on_device<Source, std::unordered_map<int, Route>>();
   return routes.try_emplace(width << 16 | factor << 2 | part, width, source_of).first->second;
 }
 

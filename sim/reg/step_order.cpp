@@ -10,8 +10,8 @@ namespace {
 
 class StepOrder {
  public:
-  StepOrder(const Program& program, StepIndex first, Turning& turning)
-      : program_(program), first_(first), turning_(turning), nodes_(program.steps.size() - first) {}
+  StepOrder(const Program& program, StepIndex first, Reverser& reverser)
+      : program_(program), first_(first), reverser_(reverser), nodes_(program.steps.size() - first) {}
 
   std::vector<StepIndex> take() {
     for (StepIndex index = first_; index < std::ssize(program_.steps); ++index) add(index);
@@ -54,7 +54,7 @@ class StepOrder {
     for (const uint64_t variable : shape.variables) {
       if (variable != 0) follow(std::exchange(last_of(last_of_variable_, variable), index));
     }
-    for (const SiteId site : turning_.kept_before(step.site)) {
+    for (const SiteId site : reverser_.kept_before(step.site)) {
       for (auto& last : last_of_class_) follow(last_of(last, site));
     }
     // A line counts as using one register.
@@ -66,11 +66,11 @@ class StepOrder {
     node(index).waits = true;
     const SiteId site = program_.steps[index].site;
     const bool is_access = program_.shapes[index].access != AccessClass::None;
-    if (is_access && turning_.is_late(site)) {
+    if (is_access && reverser_.is_late(site)) {
       last_late_ = index;
-    } else if (is_access && turning_.is_early(site)) {
+    } else if (is_access && reverser_.is_early(site)) {
       run(index);
-      if (waits(last_late_)) turning_.count_turned();
+      if (waits(last_late_)) reverser_.count_reversed();
     } else if (node(index).follows.empty()) {
       run(index);
     }
@@ -91,7 +91,7 @@ class StepOrder {
 
   const Program& program_;
   StepIndex first_;
-  Turning& turning_;
+  Reverser& reverser_;
   std::vector<Node> nodes_;
   std::vector<StepIndex> order_;
 
@@ -105,8 +105,8 @@ class StepOrder {
 
 }  // namespace
 
-std::vector<StepIndex> turned_order(const Program& program, StepIndex first, Turning& turning) {
-  return StepOrder(program, first, turning).take();
+std::vector<StepIndex> reversed_order(const Program& program, StepIndex first, Reverser& reverser) {
+  return StepOrder(program, first, reverser).take();
 }
 
 }  // namespace ascsim::reg

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "sim/core/core.h"
 #include "sim/reg/ub_port.h"
 
 namespace ascsim::reg {
@@ -99,8 +100,7 @@ void Summary::add_runs(const Program& program, const Step& step, RegisterStep& s
 }
 
 bool Summary::describe(Program& program, UbPort& port) {
-  static uint64_t identities = 0;
-  identity_ = ++identities;
+  identity_ = ++kept_on_device<Summary, uint64_t>();
   is_clean_ = true;
   runs_.clear();
   accesses_.clear();

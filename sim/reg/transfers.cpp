@@ -22,7 +22,7 @@ Place place_of(const ApiCall& call, const void* pointer) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   Core& core = call.core();
   const Place place = core.memory().local_pointer(address);
-  if (std::abs(place.offset) < kFarFromUb && !core.machine().gm.owns(address)) return place;
+  if (std::abs(place.offset) < kFarFromUb && !core.device().gm.owns(address)) return place;
   core.die({.code = Code::BadArgument,
             .message = fmt::format("{}: the pointer is not to UB", call.name()),
             .first = {core.here(Pipe::V)},

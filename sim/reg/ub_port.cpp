@@ -22,7 +22,7 @@ Place count_cell(CoreMemory& memory) {
 UbPort::UbPort(Core& core, const Issue& issue, Program& program)
     : core_(core),
       memory_(core.memory()),
-      origins_(core.machine().origins),
+      origins_(core.device().origins),
       issue_(issue),
       program_(program),
       tracked_(core.pass().gives_verdict()),

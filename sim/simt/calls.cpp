@@ -79,7 +79,7 @@ void abi::admit_thread_access(const char* api, uintptr_t at, uint32_t bytes, Thr
   const AccessTraits traits{.through_pointer = true,
                             .bypasses_cache = kind != ThreadAccess::Load && kind != ThreadAccess::Store,
                             .float_add = kind == ThreadAccess::AtomicFloatAdd};
-  const Place place = core.machine().ub_arena.contains(at) ? core.memory().local_pointer(at) : core.memory().global(at);
+  const Place place = core.device().ub_arena.contains(at) ? core.memory().local_pointer(at) : core.memory().global(at);
   const AccessKind access = is_atomic ? AccessKind::Atomic : loads ? AccessKind::Read : AccessKind::Write;
   if (!core.scalar().admit(place, bytes, access, traits, std::min(bytes & -bytes, 8U))) core.end_block(false);
 }

@@ -53,7 +53,7 @@ class StripeJoiner {
 
 }  // namespace
 
-OffsetSet::Covered OffsetSet::take(int64_t access_bytes) {
+OffsetSet::Covered OffsetSet::take(int64_t access_bytes, std::vector<uint64_t>& bitmap) {
   int64_t least = INT64_MAX;
   int64_t most = 0;
   int64_t all_bits = int64_t{1} << 32;
@@ -71,8 +71,6 @@ OffsetSet::Covered OffsetSet::take(int64_t access_bytes) {
     if (!std::is_sorted(offsets_.begin(), offsets_.end())) std::sort(offsets_.begin(), offsets_.end());
     for (const int64_t offset : offsets_) joiner.add(offset);
   } else {
-    // All zero between calls.
-    static std::vector<uint64_t> bitmap;
     if (bitmap.size() < spaced(words)) bitmap.resize(spaced(words));
     for (const int64_t offset : offsets_) {
       const uint64_t place = static_cast<uint64_t>(offset - least) >> shift;

@@ -17,8 +17,8 @@ class OffsetSet {
     Footprint bytes;
     bool any_twice = false;
   };
-  // The bytes of all the accesses, in order. Leaves the set empty.
-  Covered take(int64_t access_bytes);
+  // The bytes of all the accesses, in order. Leaves the set empty. `bitmap` is scratch, all zero between calls.
+  Covered take(int64_t access_bytes, std::vector<uint64_t>& bitmap);
 
  private:
   std::vector<int64_t> offsets_;

@@ -17,11 +17,6 @@ constexpr uint32_t kDefaultLaunchBound = 1024;
 // Threads that poll UB this often with nobody in the block to answer are waiting for the scalar unit.
 constexpr size_t kMostPollsOfUb = size_t{1} << 20;
 
-ThreadStacks& stacks() {
-  static ThreadStacks pool;
-  return pool;
-}
-
 abi::Dim3 position_in(abi::Dim3 shape, uint32_t index) {
   if (shape.y == 1 && shape.z == 1) return {index, 0U, 0U};
   return {index % shape.x, index / shape.x % shape.y, index / shape.x / shape.y};
@@ -37,7 +32,7 @@ struct LaunchFences final : BlockState {
 ThreadBlock::~ThreadBlock() { drop_workers(); }
 
 void ThreadBlock::drop_workers() {
-  for (const Worker& worker : workers_) stacks().give_back(worker.fiber.stack());
+  for (const Worker& worker : workers_) stacks_->give_back(worker.fiber.stack());
   workers_.clear();
 }
 
@@ -49,6 +44,7 @@ ThreadBlock& ThreadBlock::of(const ApiCall& call) {
 
 void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch) {
   core_ = &core;
+  stacks_ = &kept_on_device<ThreadBlock, ThreadStacks>();
   launch_ = &launch;
   call_ = call;
   const abi::Dim3 shape = launch.threads;
@@ -62,8 +58,9 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
     std::minstd_rand dice(schedule.seed + call.sequence + call.block);
     for (size_t i = 1; i < order_.size(); ++i) std::swap(order_[i], order_[dice() % (i + 1)]);
   }
-  if (const Turning* turning = core.pass().turning; turning != nullptr && turning->turns(Reversal::Scope::Threads)) {
-    turnstile_.emplace(turning->reversal(), turning->reversal().early.thread > turning->reversal().late.thread);
+  if (const Reverser* reverser = core.pass().reverser;
+      reverser != nullptr && reverser->reverses(Reversal::Scope::Threads)) {
+    turnstile_.emplace(reverser->reversal(), reverser->reversal().early.thread > reverser->reversal().late.thread);
     at_turnstile_.assign(order_.size(), nullptr);
   }
   shortcuts_.clear();
@@ -81,7 +78,7 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
       become(worker.thread);
       resume(worker);
     } else if (started_ < order_.size()) {
-      Worker& worker = workers_.emplace_back(stacks().take());
+      Worker& worker = workers_.emplace_back(stacks_->take());
       worker.fiber.start(&work, this);
       resume(worker);
     } else if (!release_turn(Turnstile::Queue::Early) && !release_warps() && !release_turn(Turnstile::Queue::Passed) &&
@@ -172,7 +169,7 @@ void ThreadBlock::yield_to_writers(Space polled) {
 
 void ThreadBlock::wait_for_turn(SiteId site, bool is_contested) {
   const Pass& pass = core_->pass();
-  if (!pass.turning->has_patience(pass) || !turnstile_->stops(current_->thread, site, is_contested)) return;
+  if (!pass.reverser->has_patience(pass.work) || !turnstile_->stops(current_->thread, site, is_contested)) return;
   at_turnstile_[current_->thread] = current_;
   wait(Wait::Turn);
 }
@@ -180,7 +177,7 @@ void ThreadBlock::wait_for_turn(SiteId site, bool is_contested) {
 bool ThreadBlock::release_turn(Turnstile::Queue last) {
   const std::optional<uint32_t> thread = turnstile_ ? turnstile_->let_through(last) : std::nullopt;
   if (!thread) return false;
-  core_->pass().turning->count_turned(turnstile_->take_turned());
+  core_->pass().reverser->count_reversed(turnstile_->take_reversed());
   release(*at_turnstile_[*thread]);
   return true;
 }
@@ -195,7 +192,7 @@ const abi::WarpExchange& ThreadBlock::exchange(uint64_t value) {
 // Where a warp has diverged, the lanes at the earliest call go first, so that it can come together again.
 bool ThreadBlock::release_warps() {
   std::array<const Worker*, 2048 / abi::kWarpSize> leaders{};
-  const SiteTable& sites = core_->machine().sites;
+  const SiteTable& sites = core_->device().sites;
   const auto is_earlier = [&](const Worker& a, const Worker& b) {
     const auto one = sites.addresses(a.waits_at.site);
     const auto other = sites.addresses(b.waits_at.site);

@@ -9,6 +9,7 @@
 #include "sim/core/schedules/turnstile.h"
 #include "sim/simt/access_shortcuts.h"
 #include "sim/simt/thread_log.h"
+#include "sim/simt/thread_stacks.h"
 #include "sim/simt/warp_recorder.h"
 
 namespace ascsim {
@@ -77,6 +78,7 @@ class ThreadBlock final : public ThreadSink, public BlockState {
   void drop_workers();
 
   Core* core_ = nullptr;
+  ThreadStacks* stacks_ = nullptr;
   const ThreadLaunch* launch_ = nullptr;
   Issue call_;
   std::optional<ThreadLog> log_;  // both only for the verdict
@@ -92,7 +94,7 @@ class ThreadBlock final : public ThreadSink, public BlockState {
   Worker* current_ = nullptr;
   std::vector<abi::WarpExchange> exchanges_;
 
-  std::optional<Turnstile> turnstile_;  // only where a race between threads is turned round
+  std::optional<Turnstile> turnstile_;  // only where a race between threads is reversed
   std::vector<Worker*> at_turnstile_;   // by thread
 
   bool bound_checked_ = false;

@@ -57,7 +57,7 @@ bool ThreadLog::gather_accesses() {
   for (uint32_t line = 0; line < lines_.size(); ++line) {
     if (tables_->offsets[line].empty()) continue;
     const ScalarAccess& first = lines_[line].access;
-    OffsetSet::Covered covered = tables_->offsets[line].take(first.bytes.size());
+    OffsetSet::Covered covered = tables_->offsets[line].take(first.bytes.size(), tables_->bitmap);
     writes_twice = writes_twice || (covered.any_twice && first.kind == AccessKind::Write);
     accesses_.push_back({first.space, first.kind, first.buffer, std::move(covered.bytes), first.element_bytes,
                          first.traits, first.site});

@@ -39,6 +39,7 @@ class ThreadLog final : public WriteLog {
   struct Tables {
     LargeVector<ThreadEntry> phase;
     std::vector<OffsetSet> offsets;  // of each line, in this step
+    std::vector<uint64_t> bitmap;    // for OffsetSet::take
   };
   struct SpareTables;
 

@@ -27,7 +27,7 @@ struct WarpRecorder::Shared final : BlockState {
 
 WarpRecorder::WarpRecorder(Core& core, const Issue& call, size_t threads)
     : core_(core), call_(call), shared_(core.pass().shared_states.get<Shared>()) {
-  shared_.sites = &core.machine().sites;
+  shared_.sites = &core.device().sites;
   for (size_t first = 0; first < threads; first += abi::kWarpSize) {
     const auto lanes = static_cast<uint32_t>(std::min<size_t>(abi::kWarpSize, threads - first));
     warps_.push_back({.alive = lanes, .running = lanes});

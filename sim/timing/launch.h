@@ -6,7 +6,7 @@
 #include <span>
 
 #include "sim/chip/timing_profile.h"
-#include "sim/core/rounds.h"
+#include "sim/core/fiber.h"
 #include "sim/timing/tokens.h"
 #include "sim/timing/transfers.h"
 
@@ -61,14 +61,16 @@ struct Launch {
   Cycle next_progress = 0;
   std::function<size_t()> longest_backlog;
 
-  RoundSource* rounds = nullptr;  // null once they are over
+  Fiber* fiber = nullptr;  // that SystemC runs on
+  bool has_all_steps = false;
   uint32_t round = 0;
 
-  // Has the cores take one more turn. False if the launch was over already.
-  bool pull_round() {
-    if (rounds == nullptr) return false;
+  // Suspends SystemC where it stands until one more round has been announced. False if there will be none.
+  bool await_round() {
+    if (has_all_steps) return false;
     ++round;
-    if (!rounds->run_round()) rounds = nullptr;
+    fiber->suspend();
+    if (failure) std::rethrow_exception(failure);
     return true;
   }
 };

@@ -6,12 +6,12 @@
 #include <cstdlib>
 #include <functional>
 #include <limits>
+#include <new>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
 #include "sim/chip/chip.h"
-#include "sim/core/system_clock.h"
 
 // SystemC's library refers to this for its own main(), which no program of ours uses.
 extern "C" int sc_main(int /*argc*/, char* /*argv*/[]) { return EXIT_FAILURE; }
@@ -20,6 +20,10 @@ namespace ascsim::timing {
 namespace {
 
 constexpr Cycle kProgressInterval = 1024;
+
+// Timeline observers run on this stack too.
+constexpr size_t kSystemCStackBytes = size_t{8} << 20;
+constexpr size_t kSystemCGuardBytes = size_t{1} << 20;
 
 }  // namespace
 
@@ -33,13 +37,18 @@ CoreModule::CoreModule(const sc_core::sc_module_name& name, Launch& launch)
   }
 }
 
-Machine& Machine::instance() {
+TimedChip& TimedChip::instance() {
   // Never destroyed, like the simulation context that it is registered with.
-  static auto* const machine = new Machine("npu");
-  return *machine;
+  static auto* const chip = new TimedChip("npu");
+  return *chip;
 }
 
-Machine::Machine(const sc_core::sc_module_name& name) : sc_module(name) {
+TimedChip::TimedChip(const sc_core::sc_module_name& name)
+    : sc_module(name),
+      stack_(kSystemCGuardBytes + kSystemCStackBytes),
+      fiber_({stack_.address() + kSystemCGuardBytes, kSystemCStackBytes}) {
+  if (!stack_.commit(kSystemCGuardBytes, kSystemCStackBytes)) throw std::bad_alloc();
+  launch_.fiber = &fiber_;
   while (cores_.size() < kMostVectorCores) {
     cores_.push_back(std::make_unique<CoreModule>(fmt::format("core{}", cores_.size()).c_str(), launch_));
   }
@@ -48,15 +57,15 @@ Machine::Machine(const sc_core::sc_module_name& name) : sc_module(name) {
 }
 
 template <class Visit>
-void Machine::for_each_unit(Visit&& visit) {
+void TimedChip::for_each_unit(Visit&& visit) {
   for (CoreId id = 0; id < launch_.cores; ++id) {
     for (const Pipe pipe : kPipes) visit(cores_[id]->unit(pipe), pipe);
   }
 }
 
-void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile, Transfers& transfers,
-                           std::span<TimelineObserver* const> observers) {
-  if (launch_.rounds != nullptr) throw std::logic_error("a launch began while another was running");
+void TimedChip::begin_launch(const LaunchInfo& info, const TimingProfile& profile, Transfers& transfers,
+                             std::span<TimelineObserver* const> observers) {
+  if (is_under_way_) throw std::logic_error("a launch began while another was running");
   if (info.cores > cores_.size()) {
     throw std::invalid_argument(
         fmt::format("a launch uses {} cores, and the timing model has {}", info.cores, cores_.size()));
@@ -73,6 +82,7 @@ void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile,
   launch_.transfers = &transfers;
   launch_.origin = sc_core::sc_time_stamp().value();
   launch_.held_steps = 0;
+  launch_.has_all_steps = false;
   launch_.round = 0;
   settled_ = 0;
   launch_.next_progress = observers.empty() ? std::numeric_limits<Cycle>::max() : kProgressInterval;
@@ -80,29 +90,46 @@ void Machine::begin_launch(const LaunchInfo& info, const TimingProfile& profile,
   for (TimelineObserver* observer : observers) observer->on_timeline_begin(info, profile.clock_hz);
 }
 
-LaunchTiming Machine::run(RoundSource& rounds) {
-  launch_.rounds = &rounds;
-  for (CoreId id = 0; id < launch_.cores; ++id) cores_[id]->scalar().wake();
-  simulate();
-  launch_.rounds = nullptr;
-  if (launch_.failure) std::rethrow_exception(std::exchange(launch_.failure, nullptr));
+void TimedChip::consume() {
+  if (!std::exchange(is_under_way_, true)) {
+    for (CoreId id = 0; id < launch_.cores; ++id) cores_[id]->scalar().wake();
+    fiber_.start(&simulate, this);
+  }
+  fiber_.resume();
+  if (!launch_.failure) return;
+  is_under_way_ = false;
+  std::rethrow_exception(std::exchange(launch_.failure, nullptr));
+}
+
+LaunchTiming TimedChip::finish() {
+  launch_.has_all_steps = true;
+  consume();
+  is_under_way_ = false;
   return conclude();
 }
 
-// Units pull rounds as they need them. When all of them wait, only the cores can tell whether that is the end.
-void Machine::simulate() {
-  for (;;) {
-    if (sc_core::sc_pending_activity()) sc_core::sc_start();
-    if (launch_.failure) return;
-    try {
-      if (!launch_.pull_round()) return;
-    } catch (...) {
-      launch_.failure = std::current_exception();
-    }
-  }
+// SystemC must get out of the delta cycle that it is suspended in.
+void TimedChip::abandon() {
+  if (!std::exchange(is_under_way_, false)) return;
+  launch_.failure = std::current_exception();
+  fiber_.resume();
+  launch_.failure = nullptr;
 }
 
-void Machine::report_progress(Cycle now) {
+// When all units wait, only the next round can tell whether that is the end.
+void TimedChip::simulate(void* chip) {
+  Launch& launch = static_cast<TimedChip*>(chip)->launch_;
+  try {
+    do {
+      if (sc_core::sc_pending_activity()) sc_core::sc_start();
+    } while (!launch.failure && launch.await_round());
+  } catch (...) {
+    launch.failure = std::current_exception();
+  }
+  launch.fiber->suspend();
+}
+
+void TimedChip::report_progress(Cycle now) {
   launch_.next_progress = now + kProgressInterval;
   Cycle settled = now;
   for_each_unit([&](Unit& unit, Pipe) { settled = std::min(settled, unit.unreported_since()); });
@@ -111,7 +138,7 @@ void Machine::report_progress(Cycle now) {
   for (TimelineObserver* observer : launch_.observers) observer->on_progress(settled_);
 }
 
-size_t Machine::longest_backlog() {
+size_t TimedChip::longest_backlog() {
   size_t longest = 0;
   for (CoreId id = 0; id < launch_.cores; ++id) {
     size_t steps = 0;
@@ -121,7 +148,7 @@ size_t Machine::longest_backlog() {
   return longest;
 }
 
-LaunchTiming Machine::conclude() {
+LaunchTiming TimedChip::conclude() {
   const TimingProfile& profile = *launch_.profile;
   const double us_per_cycle = 1e6 / profile.clock_hz;
   LaunchTiming timing{.cycles = profile.launch.start};
@@ -135,11 +162,5 @@ LaunchTiming Machine::conclude() {
   for (TimelineObserver* observer : launch_.observers) observer->on_timeline_end(timing);
   return timing;
 }
-
-void spend_on_scalar(const Issue& issue, uint64_t cycles) {
-  Machine::instance().core(issue.core).scalar().add_scalar_work(issue, cycles, false);
-}
-
-std::optional<Cycle> scalar_clock(CoreId core) { return Machine::instance().core(core).scalar().clock_if_idle(); }
 
 }  // namespace ascsim::timing

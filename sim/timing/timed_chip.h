@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "sim/memory/mapping.h"
 #include "sim/timing/units.h"
 
 namespace ascsim::timing {
@@ -22,28 +23,35 @@ class CoreModule final : public sc_core::sc_module {
 };
 
 // The SystemC model. SystemC elaborates once in a process, so there is one, with the cores of the largest chip, and
-// each launch resets as many as it uses.
-class Machine final : public sc_core::sc_module {
+// each launch resets as many as it uses. It runs on a fiber of its own, since a unit may run out of steps in the middle
+// of a delta cycle, and the order within that cycle decides who gets the shared bandwidth first.
+class TimedChip final : public sc_core::sc_module {
  public:
-  static Machine& instance();
+  static TimedChip& instance();
 
   void begin_launch(const LaunchInfo& info, const TimingProfile& profile, Transfers& transfers,
                     std::span<TimelineObserver* const> observers);
-  LaunchTiming run(RoundSource& rounds);
+  // As in TimingModel.
+  void consume();
+  LaunchTiming finish();
+  void abandon();
 
   CoreModule& core(CoreId id) { return *cores_[id]; }
   TokenTable& tokens() { return launch_.tokens; }
 
  private:
-  explicit Machine(const sc_core::sc_module_name& name);
+  explicit TimedChip(const sc_core::sc_module_name& name);
 
   template <class Visit>
   void for_each_unit(Visit&& visit);
-  void simulate();
+  static void simulate(void* chip);
   void report_progress(Cycle now);
   size_t longest_backlog();
   LaunchTiming conclude();
 
+  Mapping stack_;
+  Fiber fiber_;
+  bool is_under_way_ = false;
   Launch launch_;
   Cycle settled_ = 0;
   std::vector<std::unique_ptr<CoreModule>> cores_;

@@ -27,14 +27,22 @@ SyncLabel held_label_of(const SyncStep& step) {
 }  // namespace
 
 TimingModel::TimingModel(const Chip& chip, uint64_t l2_bytes)
-    : profile_(*chip.timing), pricer_(profile_), machine_(timing::Machine::instance()) {
+    : profile_(*chip.timing), pricer_(profile_), chip_(timing::TimedChip::instance()) {
   if (l2_bytes != 0) profile_.memory.l2_bytes = static_cast<int64_t>(l2_bytes);
 }
 
-LaunchTiming TimingModel::run(RoundSource& rounds) { return machine_.run(rounds); }
+void TimingModel::consume() { chip_.consume(); }
+LaunchTiming TimingModel::finish() { return chip_.finish(); }
+void TimingModel::abandon() { chip_.abandon(); }
+
+void TimingModel::spend_on_scalar(const Issue& issue, uint64_t cycles) {
+  chip_.core(issue.core).scalar().add_scalar_work(issue, cycles, false);
+}
+
+std::optional<Cycle> TimingModel::scalar_clock(CoreId core) const { return chip_.core(core).scalar().clock_if_idle(); }
 
 void TimingModel::on_launch_begin(const LaunchInfo& launch) {
-  machine_.begin_launch(launch, profile_, pricer_.transfers(), observers_);
+  chip_.begin_launch(launch, profile_, pricer_.transfers(), observers_);
   pricer_.begin_launch(launch);
   last_call_of_threads_.resize(launch.cores);
   ++launches_;
@@ -44,14 +52,14 @@ void TimingModel::on_block_begin(CoreId core, BlockId block) {
   pricer_.begin_block(core);
   last_call_of_threads_[core] = 0;
   if (block != core || profile_.launch.set_up == 0) return;
-  machine_.core(core).scalar().add_apart({.core = core, .block = block, .api = "set-up"}, {profile_.launch.set_up});
+  chip_.core(core).scalar().add_apart({.core = core, .block = block, .api = "set-up"}, {profile_.launch.set_up});
 }
 
 void TimingModel::on_held(const Issue& issue, const SyncStep* sync) {
   Issue held = issue;
   held.was_held = true;
   issue_from_scalar(held, sync != nullptr ? bookkeeping_of(*sync) : 0);
-  timing::Unit& unit = machine_.core(issue.core).unit(issue.pipe);
+  timing::Unit& unit = chip_.core(issue.core).unit(issue.pipe);
   timing::TimedStep& place = unit.hold(issue, sync != nullptr ? SpanKind::Sync : SpanKind::Work);
   if (sync != nullptr) place.sync = held_label_of(*sync);
 }
@@ -59,36 +67,36 @@ void TimingModel::on_held(const Issue& issue, const SyncStep* sync) {
 void TimingModel::on_work(const WorkStep& step) {
   const uint32_t lateness = delay_ ? apply_delay(step.issue) : 0;
   if (continues_call(step)) {
-    machine_.core(step.issue.core).scalar().add_issue(step.issue, 0);
+    chip_.core(step.issue.core).scalar().add_issue(step.issue, 0);
   } else if (!step.issue.was_held) {
     issue_from_scalar(step.issue);
   }
-  timing::TimedStep& timed = machine_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Work);
+  timing::TimedStep& timed = chip_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Work);
   timed.price = pricer_.price(step);
   timed.price.latency += lateness;
 }
 
 void TimingModel::on_sync(const SyncStep& step) {
   if (!step.issue.was_held) issue_from_scalar(step.issue, bookkeeping_of(step));
-  timing::TimedStep& timed = machine_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Sync);
+  timing::TimedStep& timed = chip_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Sync);
   timed.sync = label_of(step);
-  machine_.tokens().bind(step, timed);
+  chip_.tokens().bind(step, timed);
 }
 
 void TimingModel::on_scalar(const ScalarStep& step) {
   const uint32_t lateness = delay_ ? apply_delay(step.issue) : 0;
   const uint64_t cycles = pricer_.code_cycles(step.issue) + pricer_.cycles(step);
-  if (lateness != 0) return machine_.core(step.issue.core).scalar().add_apart(step.issue, {cycles, lateness});
-  machine_.core(step.issue.core).scalar().add_scalar_work(step.issue, cycles, true);
+  if (lateness != 0) return chip_.core(step.issue.core).scalar().add_apart(step.issue, {cycles, lateness});
+  chip_.core(step.issue.core).scalar().add_scalar_work(step.issue, cycles, true);
 }
 
 void TimingModel::on_cache(const CacheStep& step) {
   const uint64_t cycles = pricer_.code_cycles(step.issue) + pricer_.cycles(step);
-  machine_.core(step.issue.core).scalar().add_scalar_work(step.issue, cycles, true);
+  chip_.core(step.issue.core).scalar().add_scalar_work(step.issue, cycles, true);
 }
 
 void TimingModel::on_block_end(const Issue& last, bool /*completed*/) {
-  timing::CoreModule& core = machine_.core(last.core);
+  timing::CoreModule& core = chip_.core(last.core);
   for (const Pipe pipe : kPipes) core.unit(pipe).abandon_held();
   const Issue end{.core = last.core, .block = last.block, .sequence = last.sequence, .site = last.site, .api = "end"};
   core.scalar().add_scalar_work(end, pricer_.code_cycles(last), false);
@@ -106,7 +114,7 @@ uint32_t TimingModel::apply_delay(const Issue& issue) {
   const Delay delay = *std::exchange(delay_, std::nullopt);
   if (delay.in_flight || issue.was_held) return delay.cycles;
   const Issue stall{.core = issue.core, .pipe = issue.pipe, .block = issue.block, .site = issue.site, .api = "delay"};
-  timing::CoreModule& core = machine_.core(issue.core);
+  timing::CoreModule& core = chip_.core(issue.core);
   if (issue.pipe == Pipe::S) {
     core.scalar().add_apart(stall, {delay.cycles});
   } else {
@@ -118,7 +126,7 @@ uint32_t TimingModel::apply_delay(const Issue& issue) {
 
 // What S spends on a step where it stands in the program: the code before it and, unless it runs on S, its issue.
 void TimingModel::issue_from_scalar(const Issue& issue, uint32_t bookkeeping) {
-  timing::ScalarUnit& scalar = machine_.core(issue.core).scalar();
+  timing::ScalarUnit& scalar = chip_.core(issue.core).scalar();
   const uint64_t code = pricer_.code_cycles(issue) + bookkeeping;
   if (issue.pipe == Pipe::S) return scalar.add_scalar_work(issue, code, false);
   scalar.add_issue(issue, code + profile_.scalar.issue);

@@ -4,20 +4,21 @@
 #include <vector>
 
 #include "sim/chip/chip.h"
-#include "sim/core/rounds.h"
 #include "sim/core/schedules/rerun.h"
+#include "sim/core/system_clock.h"
 #include "sim/events/timeline.h"
 #include "sim/timing/pricer.h"
 
 namespace ascsim {
 
 namespace timing {
-class Machine;
+class TimedChip;
 }
 
-// Turns the steps of a launch into cycles. Call on_launch_begin, then run(), whose rounds announce the steps.
+// Turns the steps of a launch into cycles. After on_launch_begin, call consume() before each round of steps, and
+// finish() after the last.
 // All instances share one SystemC model, so only one launch of a process can be under way at a time.
-class TimingModel final : public Observer {
+class TimingModel final : public Observer, public SystemClock {
  public:
   // `l2_bytes` replaces the chip's, unless it is 0.
   explicit TimingModel(const Chip& chip, uint64_t l2_bytes = 0);
@@ -25,8 +26,15 @@ class TimingModel final : public Observer {
   void add_observer(TimelineObserver& observer) { observers_.push_back(&observer); }
   void set_delay(const Delay& delay) { delay_ = delay; }
 
-  // Asks for rounds until there are no more. An exception from a round or an observer ends the launch and passes on.
-  LaunchTiming run(RoundSource& rounds);
+  // Times the steps announced so far, until simulated time cannot go on without another round. It works off as much as
+  // it can first, which keeps memory flat. An exception from an observer ends the launch and passes on.
+  void consume();
+  LaunchTiming finish();
+  // In place of finish(), in the handler of an exception that has ended the launch.
+  void abandon();
+
+  void spend_on_scalar(const Issue& issue, uint64_t cycles) override;
+  std::optional<Cycle> scalar_clock(CoreId core) const override;
 
   void on_launch_begin(const LaunchInfo& launch) override;
   void on_block_begin(CoreId core, BlockId block) override;
@@ -47,7 +55,7 @@ class TimingModel final : public Observer {
 
   TimingProfile profile_;
   timing::Pricer pricer_;
-  timing::Machine& machine_;
+  timing::TimedChip& chip_;
   std::vector<TimelineObserver*> observers_;
   std::optional<Delay> delay_;
   std::vector<uint64_t> last_call_of_threads_;  // its sequence, by core

@@ -184,7 +184,7 @@ void Unit::finish_sync(const TimedStep& step) {
   // A core that this signal frees may not say so before its next turn, and must not hear of it late.
   const bool look_ahead = cross_core && launch_.held_steps != 0 && step.round == launch_.round;
   finish(step, start, done, pipe_ == Pipe::S ? profile.step : 0);
-  if (look_ahead) launch_.pull_round();
+  if (look_ahead) launch_.await_round();
 }
 
 void Unit::finish(const TimedStep& step, Cycle start, Cycle done, Cycle busy) {
@@ -372,7 +372,7 @@ void ScalarUnit::advance() {
   }
 }
 
-// Rounds are pulled no sooner than simulated time needs them, which is what keeps memory flat.
+// Timing waits for a round no sooner than simulated time needs it, which is what keeps memory flat.
 bool ScalarUnit::refill() {
   if (blocks_left_ && !catch_up()) return false;
   // A slower core's backlog would grow for ever. This core's time stands still while that one works some of it off,
@@ -381,7 +381,7 @@ bool ScalarUnit::refill() {
     lag_ += std::min(now(), kPauseCycles);
     return catch_up();
   }
-  while (blocks_left_ && launch_.pull_round()) {
+  while (blocks_left_ && launch_.await_round()) {
     if (!steps_.empty()) return true;
     // With nothing new to say and a pipe held, the core waits for others: more rounds would only pile up their steps.
     const auto is_held = [](const PipeUnit* pipe) { return pipe != nullptr && pipe->has_held(); };

@@ -12,6 +12,11 @@ namespace ascsim::timing {
 
 // Runs one pipe's steps in order, as an SC_METHOD. Its own clock runs ahead of SystemC's for as long as nothing that
 // it does can depend on the order of time: it goes back to the kernel only to use what cores share, or to wait.
+//
+// The invariant is that what cores share (bandwidth, L2, cross-core tokens) is used in order of time: a unit calls
+// catch_up() first, which returns only once SystemC's time has reached the unit's clock. All else is a maximum of
+// times that are already known (the step's issue, its tokens, the pipe's earlier work), and comes out the same in
+// whichever order units run. A step that has to wait stays first in `steps_` and is tried again from its start.
 class Unit : public sc_core::sc_module, public Sleeper {
  public:
   SC_HAS_PROCESS(Unit);
@@ -111,7 +116,7 @@ class PipeUnit final : public Unit {
   int64_t requests_sent_at_ = 0;             // the earliest that the limit on open requests allows
 };
 
-// S: runs scalar code, and issues to the pipes. When it runs out of steps it asks the cores for more.
+// S: runs scalar code, and issues to the pipes. When it runs out of steps it waits for the next round.
 class ScalarUnit final : public Unit {
  public:
   ScalarUnit(const sc_core::sc_module_name& name, Launch& launch, Cycle& lag, const PerPipe<PipeUnit*>& pipes);

@@ -252,12 +252,12 @@ TEST_P(RandomPrograms, AreFlaggedAsTheReferenceSaysAndCleanOnesIgnoreTheSchedule
 }
 
 TEST_P(RandomPrograms, CleanOnesIgnoreTheSchedulesOfWitnesses) {
-  Machine turned(GetParam(), {});
+  Machine reversed(GetParam(), {});
   EveryReversal lines;
-  turned.device().add_observer(lines);
+  reversed.device().add_observer(lines);
   bool differs = false;
   size_t schedules = 0;
-  turned.device().set_rerunner([&](Reruns& reruns, const LaunchResult& /*result*/) {
+  reversed.device().set_rerunner([&](Reruns& reruns, const LaunchResult& /*result*/) {
     const RerunEnd in_order = reruns.run({});
     differs = false;
     schedules = lines.reversals().size();
@@ -272,7 +272,7 @@ TEST_P(RandomPrograms, CleanOnesIgnoreTheSchedulesOfWitnesses) {
   const uint64_t count = count_ / 40;
   for_each_program(count, [&](const Program& program, uint64_t /*seed*/) {
     run_checked(program, {}, false);
-    turned.run(program);
+    reversed.run(program);
     EXPECT_FALSE(differs && is_called_clean()) << "a witness's schedule changes the output of a clean program";
     clean += is_called_clean() ? 1 : 0;
     clean_schedules += is_called_clean() ? schedules : 0;

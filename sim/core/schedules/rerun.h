@@ -1,4 +1,4 @@
-// Running a launch again with one race turned round.
+// Running a launch again with the two accesses of one race in the opposite order.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace ascsim {
 
-// A wish that `early` reach memory before `late`. It is granted only where nothing in the kernel orders the two.
+// Asks that `early` reach memory before `late`. The simulator delays `late` for as long as the kernel's syncs allow.
 struct Reversal {
   enum class Scope : uint8_t {
     None,       // program order
@@ -39,7 +39,7 @@ struct RerunEnd {
   bool completed = false;
   std::optional<Stop> stop;
   std::vector<Fault> faults;  // the errors that the run for the verdict did not have
-  uint64_t turned = 0;        // how often the wish was granted
+  uint64_t reversed = 0;      // how often the two accesses changed places
 };
 
 // The launch that has just had its verdict.

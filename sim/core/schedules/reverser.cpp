@@ -4,8 +4,7 @@
 #include <cstring>
 #include <random>
 
-#include "ascsim/abi/simt.h"
-#include "sim/core/core.h"
+#include "sim/memory/core_memory.h"
 
 namespace ascsim {
 namespace {
@@ -28,15 +27,15 @@ std::vector<uint64_t> stale_words() {
 
 }  // namespace
 
-Turning::Turning(const Reversal& reversal, const CallSites& calls, GlobalMemory& gm, uint64_t patience)
+Reverser::Reverser(const Reversal& reversal, const CallSites& calls, GlobalMemory& gm, uint64_t patience)
     : reversal_(reversal),
       patience_(patience),
       blocks_(reversal, reversal.early.issue.block > reversal.late.issue.block),
       stale_line_(reversal, gm) {
-  if (!puts_off_effects() && !turns(Scope::Registers)) return;
+  if (!puts_off_effects() && !reverses(Scope::Registers)) return;
   const auto steps_at = [&](SiteId site) { return puts_off_effects() ? calls.steps_at(site) : std::set{site}; };
   late_ = steps_at(reversal.late.issue.site);
-  if (!turns(Scope::Cores)) early_ = steps_at(reversal.early.issue.site);
+  if (!reverses(Scope::Cores)) early_ = steps_at(reversal.early.issue.site);
   for (const auto& [first, second] : reversal.kept) {
     const std::set<SiteId> earlier = steps_at(first);
     for (const SiteId later : steps_at(second)) {
@@ -45,9 +44,9 @@ Turning::Turning(const Reversal& reversal, const CallSites& calls, GlobalMemory&
   }
 }
 
-uint64_t Turning::end_launch() { return turned_ + blocks_.take_turned() + (stale_line_.end_launch() ? 1 : 0); }
+uint64_t Reverser::end_launch() { return reversed_ + blocks_.take_reversed() + (stale_line_.end_launch() ? 1 : 0); }
 
-void Turning::leave_stale_data(CoreMemory& memory, BlockId block) {
+void Reverser::leave_stale_data(CoreMemory& memory, BlockId block) {
   static const std::vector<uint64_t> kStale = stale_words();
   std::byte* ub = memory.base(Space::UB, kNoBuffer);
   for (int64_t at = 0; at < memory.ub_bytes(); at += kStaleBytes) {
@@ -55,26 +54,24 @@ void Turning::leave_stale_data(CoreMemory& memory, BlockId block) {
   }
 }
 
-std::span<const SiteId> Turning::kept_before(SiteId site) const {
+std::span<const SiteId> Reverser::kept_before(SiteId site) const {
   const auto known = kept_before_.find(site);
   return known == kept_before_.end() ? std::span<const SiteId>() : known->second;
 }
 
-bool Turning::is_contested(Space space, BufferId buffer, ByteRange bytes) const {
+bool Reverser::is_contested(Space space, BufferId buffer, ByteRange bytes) const {
   const std::optional<ScalarAccess>& contested = reversal_.contested;
   if (!contested) return true;
   return space == contested->space && (space != Space::GM || buffer == contested->buffer) &&
          bytes.overlaps(contested->bytes);
 }
 
-bool Turning::has_patience(const Pass& pass) const { return pass.work < patience_; }
-
-void Turning::before_access(Core& core, const Issue& issue, const ScalarAccess& access) {
-  if (access.space != Space::GM) return;
-  before_gm(core, issue, access.writes(), is_contested(access.space, access.buffer, access.bytes));
+bool Reverser::stops(const Issue& issue, const ScalarAccess& access, uint64_t work) {
+  return access.space == Space::GM &&
+         stops_at_gm(issue, access.writes(), is_contested(access.space, access.buffer, access.bytes), work);
 }
 
-void Turning::before_effect(Core& core, const Issue& issue, std::span<const Access> accesses) {
+bool Reverser::stops(const Issue& issue, std::span<const Access> accesses, uint64_t work) {
   bool reaches_gm = false;
   bool writes = false;
   bool touches = false;
@@ -84,26 +81,22 @@ void Turning::before_effect(Core& core, const Issue& issue, std::span<const Acce
     writes = writes || access.writes();
     access.bytes.for_each([&](ByteRange run) { touches = touches || is_contested(Space::GM, access.buffer, run); });
   }
-  if (reaches_gm) before_gm(core, issue, writes, touches);
+  return reaches_gm && stops_at_gm(issue, writes, touches, work);
 }
 
-void Turning::before_gm(Core& core, const Issue& issue, bool writes, bool touches) {
-  if (turns(Scope::Cache)) return stale_line_.before_access(issue, writes, touches);
-  if (!turns(Scope::Cores) || !has_patience(core.pass()) || !blocks_.stops(issue.block, issue.site, touches)) return;
-  const abi::ThreadIdentity thread = abi::running_thread;
-  core.pause(Core::Turn::Moved);
-  while (blocks_.holds(issue.block) && has_patience(core.pass())) core.pause(Core::Turn::Lingered);
-  abi::running_thread = thread;
+bool Reverser::stops_at_gm(const Issue& issue, bool writes, bool touches, uint64_t work) {
+  if (reverses(Scope::Cache)) stale_line_.before_access(issue, writes, touches);
+  return reverses(Scope::Cores) && has_patience(work) && blocks_.stops(issue.block, issue.site, touches);
 }
 
-bool Turning::let_a_block_through() { return blocks_.let_through().has_value(); }
+bool Reverser::let_a_block_through() { return blocks_.let_through().has_value(); }
 
-BlockId Turning::block_for(BlockId block, CoreId cores) {
+BlockId Reverser::block_for(BlockId block, CoreId cores) {
   const BlockId early = reversal_.early.issue.block;
   const BlockId late = reversal_.late.issue.block;
-  if (!turns(Scope::Cores) || early % cores != late % cores || (block != early && block != late)) return block;
+  if (!reverses(Scope::Cores) || early % cores != late % cores || (block != early && block != late)) return block;
   if (block != std::min(early, late)) return late;
-  count_turned();
+  count_reversed();
   return early;
 }
 

@@ -13,19 +13,17 @@
 
 namespace ascsim {
 
-class Core;
 class CoreMemory;
-struct Pass;
 
 // A Reversal while a pass carries it out. The parts of the machine that order accesses ask here what is wanted.
-class Turning {
+class Reverser {
  public:
   // After `patience` units of work nobody is made to wait any more, since others may be spinning on them.
-  Turning(const Reversal& reversal, const CallSites& calls, GlobalMemory& gm, uint64_t patience);
+  Reverser(const Reversal& reversal, const CallSites& calls, GlobalMemory& gm, uint64_t patience);
 
   const Reversal& reversal() const { return reversal_; }
-  bool turns(Reversal::Scope scope) const { return reversal_.scope == scope; }
-  void count_turned(uint64_t times = 1) { turned_ += times; }
+  bool reverses(Reversal::Scope scope) const { return reversal_.scope == scope; }
+  void count_reversed(uint64_t times = 1) { reversed_ += times; }
   // Returns how often the race went the wrong way.
   uint64_t end_launch();
 
@@ -35,7 +33,7 @@ class Turning {
   // For steps that can be put off: those of pipes, and those of register functions.
   // A block that waits holds up all its pipes, so where that is not enough its late effects are put off as well.
   bool puts_off_effects() const {
-    return turns(Reversal::Scope::Pipes) || (turns(Reversal::Scope::Cores) && !reversal_.contested);
+    return reverses(Reversal::Scope::Pipes) || (reverses(Reversal::Scope::Cores) && !reversal_.contested);
   }
   bool is_late(SiteId site) const { return late_.contains(site); }
   bool is_early(SiteId site) const { return early_.contains(site); }
@@ -44,16 +42,19 @@ class Turning {
 
   // For blocks and threads, which must wait where they stand.
   bool is_contested(Space space, BufferId buffer, ByteRange bytes) const;
-  bool has_patience(const Pass& pass) const;
-  void before_access(Core& core, const Issue& issue, const ScalarAccess& access);
-  void before_effect(Core& core, const Issue& issue, std::span<const Access> accesses);
+  // `work` is that of the pass so far.
+  bool has_patience(uint64_t work) const { return work < patience_; }
+  // Call before a step reaches memory. True if its block has joined the turnstile, and must wait while it is held.
+  bool stops(const Issue& issue, const ScalarAccess& access, uint64_t work);
+  bool stops(const Issue& issue, std::span<const Access> accesses, uint64_t work);
+  bool holds(BlockId block, uint64_t work) const { return blocks_.holds(block) && has_patience(work); }
   // For a round in which no core moved. False if none was waiting.
   bool let_a_block_through();
   // The block to run in place of this one: two that share a core can only change places.
   BlockId block_for(BlockId block, CoreId cores);
 
  private:
-  void before_gm(Core& core, const Issue& issue, bool writes, bool touches);
+  bool stops_at_gm(const Issue& issue, bool writes, bool touches, uint64_t work);
 
   const Reversal& reversal_;
   uint64_t patience_;
@@ -62,7 +63,7 @@ class Turning {
   std::map<SiteId, std::vector<SiteId>> kept_before_;
   Turnstile blocks_;
   StaleLine stale_line_;
-  uint64_t turned_ = 0;
+  uint64_t reversed_ = 0;
 };
 
 }  // namespace ascsim

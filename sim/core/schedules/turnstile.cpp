@@ -24,7 +24,7 @@ std::optional<uint32_t> Turnstile::let_through(Queue last) {
     const uint32_t who = from_top ? *waiting.rbegin() : *waiting.begin();
     waiting.erase(who);
     if (which != Queue::Passed && !reversal_.sweeping) passing_.insert(who);
-    if (which == Queue::Early && !queue(one_site ? Queue::Early : Queue::Late).empty()) ++turned_;
+    if (which == Queue::Early && !queue(one_site ? Queue::Early : Queue::Late).empty()) ++reversed_;
     return who;
   }
   return std::nullopt;

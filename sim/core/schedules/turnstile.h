@@ -28,7 +28,7 @@ class Turnstile {
   // Lets one through, from the first queue up to `last` that has any.
   std::optional<uint32_t> let_through(Queue last = Queue::Passed);
   // How often one went ahead of a rival that was waiting, since the last call.
-  uint64_t take_turned() { return std::exchange(turned_, 0); }
+  uint64_t take_reversed() { return std::exchange(reversed_, 0); }
 
  private:
   std::set<uint32_t>& queue(Queue which) { return queues_.at(static_cast<size_t>(which)); }
@@ -37,7 +37,7 @@ class Turnstile {
   bool highest_first_;
   std::array<std::set<uint32_t>, 3> queues_;
   std::set<uint32_t> passing_;
-  uint64_t turned_ = 0;
+  uint64_t reversed_ = 0;
 };
 
 }  // namespace ascsim

@@ -10,6 +10,7 @@
 #include "sim/core/core.h"
 #include "sim/isa/copy/transfer.h"
 #include "sim/isa/lanes.h"
+#include "sim/isa/sync/flags.h"
 #include "sim/isa/vector_modes.h"
 
 namespace ascsim {
@@ -274,7 +275,7 @@ void mark_dropped_tail(const ApiCall& call, const abi::CopyEnds& ends, ByteRange
     origin.stored_by = core.block();
     core.memory().gm().at(to.buffer).holds_unset_stores = true;
   }
-  const UnsetTag dropped = core.machine().origins.tag_for(origin);
+  const UnsetTag dropped = core.device().origins.tag_for(origin);
   core.memory().unset(to.space, to.buffer).update(bytes, [=](ByteRange, UnsetTag tag) {
     return tag == kDefinedTag ? tag : dropped;
   });
@@ -399,7 +400,7 @@ void abi::fill_global(GmFill api, uintptr_t dst, uint64_t count, uint32_t elemen
   duplicate.add(values);
   call.issue(std::move(duplicate));
   if (!call.chip().is_950()) reset_vector_mask(call);
-  call.sync(Pipe::V, Pipe::MTE3);
+  issue_flag_pair(call, Pipe::V, Pipe::MTE3);
 
   const auto bytes = static_cast<int64_t>(count * element_bytes);
   const Place start = bytes > 0 ? call.global(dst, "dst", 1) : Place{};

@@ -5,6 +5,7 @@
 #include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim::cross_lane {
 namespace {
@@ -119,8 +120,8 @@ bool prepare_on_910b(const ApiCall& call, const abi::Broadcasting& broadcasting,
     call.barrier(Pipe::V);
   }
   if (shape.src_count == 1 && shape.dst_count > 1) {  // the value passes through the scalar unit
-    call.sync(Pipe::V, Pipe::S);
-    call.sync(Pipe::S, Pipe::V);
+    issue_flag_pair(call, Pipe::V, Pipe::S);
+    issue_flag_pair(call, Pipe::S, Pipe::V);
   }
   reset_vector_mask(call);
   return true;
@@ -267,7 +268,7 @@ void create_index(const VectorOperand& dst, uint64_t first_bits, const LaneSpec&
     const uint64_t bits = advanced(dst.type, first_bits, steps);
     call.store(at, &bits, bytes_of(dst.type));
   });
-  call.sync(Pipe::S, Pipe::V);
+  issue_flag_pair(call, Pipe::S, Pipe::V);
   FillRamp rest(ramp, seeded);
   if (!rest.has_work()) return;
   call.issue(std::move(rest));

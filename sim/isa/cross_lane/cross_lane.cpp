@@ -3,6 +3,8 @@
 #include <cstring>
 #include <vector>
 
+#include "sim/core/core.h"
+
 namespace ascsim::cross_lane {
 
 bool accepts(const ApiCall& call, ElementType type, Types on_910b, Types on_950) {
@@ -33,7 +35,7 @@ bool has_repeats(const ApiCall& call, int64_t repeats, int64_t most) {
 }
 
 std::byte* staging_area(int64_t bytes) {
-  thread_local std::vector<std::byte> area;
+  auto& area = kept_on_device<Step, std::vector<std::byte>>();
   area.assign(bytes, std::byte{0});
   return area.data();
 }

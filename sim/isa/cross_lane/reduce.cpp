@@ -2,6 +2,7 @@
 #include "ascsim/abi/reduce.h"
 
 #include "sim/isa/cross_lane/reduce_steps.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim::cross_lane {
 namespace {
@@ -65,7 +66,7 @@ class Total {
     const bool accumulates = lanes.packed && size_ < 8;
     if (accumulates) step.yields(accumulator());
     call_.issue(std::move(step));
-    if (accumulates) call_.sync(Pipe::V, Pipe::S);
+    if (accumulates) issue_flag_pair(call_, Pipe::V, Pipe::S);
   }
 
   void extreme_on_950() const {
@@ -130,14 +131,14 @@ class Total {
   }
 
   void store_by_scalar_unit(const ResultCell& from) const {
-    call_.sync(Pipe::V, Pipe::S);
+    issue_flag_pair(call_, Pipe::V, Pipe::S);
     std::array<uint32_t, 2> value_and_index{};
     call_.load(from.at, value_and_index.data(), from.format.bytes());
     std::array<std::byte, sizeof value_and_index> result{};
     format_.store(result.data(), value_and_index[0], value_and_index[1]);
     call_.store(dst_.at, result.data(), format_.bytes());
-    call_.sync(Pipe::S, Pipe::V);
-    call_.sync(Pipe::S, Pipe::MTE3);
+    issue_flag_pair(call_, Pipe::S, Pipe::V);
+    issue_flag_pair(call_, Pipe::S, Pipe::MTE3);
   }
 
   const ApiCall& call_;

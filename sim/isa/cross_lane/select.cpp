@@ -6,6 +6,7 @@
 #include "sim/isa/cross_lane/cross_lane.h"
 #include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/operand_overlap.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim::cross_lane {
 namespace {
@@ -310,9 +311,9 @@ void compare(const char* api, const Comparison& comparison) {
     lanes->tail = 0;
   }
   const bool through_scalar_unit = to_register && call.chip().is_950();
-  if (through_scalar_unit) call.sync(Pipe::S, Pipe::V);
+  if (through_scalar_unit) issue_flag_pair(call, Pipe::S, Pipe::V);
   call.issue(Compare(call, comparison, *lanes));
-  if (through_scalar_unit) call.sync(Pipe::V, Pipe::S);
+  if (through_scalar_unit) issue_flag_pair(call, Pipe::V, Pipe::S);
 }
 
 void select(const Selection& selection) {
@@ -324,7 +325,7 @@ void select(const Selection& selection) {
   const bool reads_register = selection.mask == nullptr || selection.if_clear.kind == Kind::MaskRegister;
   Place mask = selection.mask == nullptr ? mask_register(call).start : call.local(*selection.mask, "selMask");
   const bool is_950 = call.chip().is_950();
-  if (is_950 && reads_register) call.sync(Pipe::S, Pipe::V);
+  if (is_950 && reads_register) issue_flag_pair(call, Pipe::S, Pipe::V);
   if (!is_950 && !reads_register) mask = load_mask_register(call, selection, mask);
   call.issue(
       Select(call, selection, *lanes, mask, selection.mask == nullptr && selection.mode == SelectMode::TensorTensor));

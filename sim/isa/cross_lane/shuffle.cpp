@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "sim/core/core.h"
+
 namespace ascsim::cross_lane {
 namespace {
 
@@ -19,7 +21,7 @@ void copy_bytes(std::byte* to, const std::byte* from, int64_t bytes) {
 }  // namespace
 
 const Moves& Shuffle::moves() const {
-  thread_local Moves moves;
+  auto& moves = kept_on_device<Shuffle, Moves>();
   moves.clear();
   list(moves);
   return moves;

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <span>
 
+#include "sim/core/core.h"
 #include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
@@ -22,7 +23,7 @@ using Ranked = std::pair<uint64_t, int64_t>;
 
 // Sorts each run of `group` values. Valid until the next call.
 std::span<const Ranked> rank(ElementType type, Strided values, int64_t count, int64_t group, bool descending) {
-  thread_local std::vector<Ranked> order;
+  auto& order = kept_on_device<Ranked, std::vector<Ranked>>();
   order.resize(count);
   for (int64_t i = 0; i < count; ++i) {
     const uint64_t key = sort_key(type, values.values + i * values.step);

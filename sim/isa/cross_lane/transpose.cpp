@@ -2,6 +2,7 @@
 #include "ascsim/abi/rearrange.h"
 #include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim::cross_lane {
 namespace {
@@ -229,7 +230,7 @@ void transpose_listed_blocks(const BlockTransposition& transposition, LocalRef d
   const Region from{call.local(src_list, "src"), kBlockBytes};
   const auto dst = load_and_pack(call, to.start);
   const auto src = load_and_pack(call, from.start);
-  call.sync(Pipe::S, Pipe::V);
+  issue_flag_pair(call, Pipe::S, Pipe::V);
   transpose_lists(call, transposition, dst.data(), src.data(), {to, from});
 }
 

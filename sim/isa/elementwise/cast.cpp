@@ -6,6 +6,7 @@
 #include "ascsim/abi/elementwise.h"
 #include "ascsim/ascendc/number_types.h"
 #include "sim/arith/convert.h"
+#include "sim/core/core.h"
 #include "sim/isa/operand_overlap.h"
 #include "sim/isa/vector_modes.h"
 
@@ -165,9 +166,9 @@ class Cast final : public Instruction {
 
   void execute() const override {
     // A repeat reads all its lanes before it writes any, and may read nothing that an earlier one wrote.
-    static std::vector<std::byte> before;
     const std::byte* read = src_.start.base + read_.begin;
     if (in_place_) {
+      auto& before = kept_on_device<arith::Converter, std::vector<std::byte>>();
       before.assign(read, read + read_.size());
       read = before.data();
     }

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <vector>
 
+#include "sim/core/core.h"
 #include "sim/isa/lanes.h"
 #include "sim/isa/operand_overlap.h"
 
@@ -59,7 +60,7 @@ class Dequantise final : public Instruction {
   }
 
   void execute() const override {
-    static std::vector<uint8_t> results;
+    auto& results = kept_on_device<Dequantise, std::vector<uint8_t>>();
     results.clear();
     for_each_lane([&](Place, Place from, int64_t lane) {
       results.push_back(dequantised(*from.data<int16_t>(), table_ ? table_->data<uint64_t>()[lane] : factors_));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/isa/operand_overlap.h"
+#include "sim/isa/sync/flags.h"
 #include "sim/isa/vector_modes.h"
 
 namespace ascsim::high_level {
@@ -145,8 +146,8 @@ void Composite::run(std::function<void()> effect) {
     ++own_steps;
   }
   if (sequence_.through_scalar_unit) {
-    call_.sync(Pipe::V, Pipe::S);
-    call_.sync(Pipe::S, Pipe::V);
+    issue_flag_pair(call_, Pipe::V, Pipe::S);
+    issue_flag_pair(call_, Pipe::S, Pipe::V);
   }
   passes.arithmetic = static_cast<uint16_t>(std::max(passes.arithmetic - own_steps, 0));
   passes.drains = is_950 ? 0 : passes.drains + std::max<uint32_t>(instructions * rounds_, own_steps) - own_steps;

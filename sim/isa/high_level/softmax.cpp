@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "sim/isa/high_level/composite.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim::high_level {
 namespace {
@@ -239,7 +240,7 @@ bool adjust_softmax(const Argument& result, const Argument& max, uint32_t from, 
       for (int64_t column = 0; column < after.columns; ++column) after.set_bits(row, column, to_bits);
     }
   });
-  call.sync(Pipe::V, Pipe::S);
+  issue_flag_pair(call, Pipe::V, Pipe::S);
   call.settle_vector_pipe();
   return *adjusted;
 }

@@ -4,6 +4,7 @@
 #include "sim/arith/arith.h"
 #include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/high_level/composite.h"
+#include "sim/isa/sync/flags.h"
 
 namespace ascsim::high_level {
 namespace {
@@ -195,11 +196,11 @@ void arange(const char* api, const Argument& dst, uint64_t first_bits, uint64_t 
     std::array<std::byte, kBlockBytes> seed{};
     terms.write({{.base = seed.data()}, type, 1, seeded, seeded}, 0);
     const Place start = call.local(dst.operand.start, "dst", lanes > seeded ? kBlockBytes : bytes_of(type));
-    if (lanes == seeded) call.sync(Pipe::V, Pipe::S);
+    if (lanes == seeded) issue_flag_pair(call, Pipe::V, Pipe::S);
     for (size_t at = 0; at < size_t{seeded} * bytes_of(type); at += bytes_of(type)) {
       call.store(start + static_cast<int64_t>(at), &seed[at], bytes_of(type));
     }
-    call.sync(Pipe::S, Pipe::V);
+    issue_flag_pair(call, Pipe::S, Pipe::V);
     if (lanes == seeded) return;
     lanes = scratch::round_up(lanes, per_block);
   }

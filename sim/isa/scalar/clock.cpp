@@ -21,13 +21,14 @@ Cycle read_core_cycles(const ApiCall& call) {
   Core& core = call.core();
   const ScalarProfile& scalar = call.chip().timing->scalar;
   auto& last = call.state<LastReading>();
-  if (core.pass().observers.empty() || core.scalar().pipe() != Pipe::S) {
+  SystemClock* const clock = core.pass().clock;
+  if (clock == nullptr || core.scalar().pipe() != Pipe::S) {
     last.cycle += running.basic_blocks - last.basic_blocks + scalar.clock_read;
   } else {
-    timing::spend_on_scalar(core.here(Pipe::S), scalar.cycles_of(core.unstamped_instructions()) + scalar.clock_read);
+    clock->spend_on_scalar(core.here(Pipe::S), scalar.cycles_of(core.unstamped_instructions()) + scalar.clock_read);
     core.set_unstamped_instructions(0);
     std::optional<Cycle> now;
-    while (!(now = timing::scalar_clock(core.here(Pipe::S).core))) core.suspend(Core::Turn::Moved);
+    while (!(now = clock->scalar_clock(core.here(Pipe::S).core))) core.suspend(Core::Turn::Moved);
     last.cycle = *now;
   }
   last.basic_blocks = running.basic_blocks;

@@ -1,4 +1,4 @@
-#include "ascsim/abi/debug_print.h"
+#include "sim/isa/scalar/debug_print.h"
 
 #include <fmt/core.h>
 
@@ -15,7 +15,6 @@
 #include "ascsim/abi/scalar_casts.h"
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
-#include "sim/reg/recorder.h"
 
 namespace ascsim {
 namespace {
@@ -81,37 +80,15 @@ constexpr std::array kDumpTypeNames{"bool",    "int8",          "uint8",       "
                                     "uint32",  "int64",         "uint64",      "float16",     "bfloat16", "float32",
                                     "float64", "float8_e4m3fn", "float8_e5m2", "float8_e8m0", "hifloat8"};
 
-std::string spell_element(ElementType type, const std::byte* at) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, at, abi::bytes_of(type));
-  const auto spell_real = [&](abi::FloatFormat format) {
-    return fmt::format("{:f}", std::bit_cast<double>(abi::kDoubleFormat.encode(format.decode(bits))));
-  };
-  const uint32_t spare_bits = 64 - abi::bits_of(type);
-  switch (type) {
-    case ElementType::Int8:
-    case ElementType::Int16:
-    case ElementType::Int32:
-    case ElementType::Int64: return std::to_string(static_cast<int64_t>(bits << spare_bits) >> spare_bits);
-    case ElementType::Half: return spell_real(abi::kHalfFormat);
-    case ElementType::Bfloat16: return spell_real(abi::kBfloat16Format);
-    case ElementType::Float: return spell_real(abi::kFloatFormat);
-    case ElementType::Double: return spell_real(abi::kDoubleFormat);
-    default:
-      return type > ElementType::Double ? fmt::format("{:f}", abi::widen_to_float(type, bits)) : std::to_string(bits);
-  }
-}
-
 constexpr uint64_t kMaxDumpBytes = 30 << 10;
 
 class DumpWriter {
  public:
   DumpWriter(const abi::TensorDump& dump, Place start) : dump_(dump), start_(start) {}
 
-  std::string text(uint64_t shape_size) {
-    text_ =
-        fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", dump_.label,
-                    start_.offset, kDumpTypeNames[static_cast<size_t>(dump_.type)], name_of(start_.space), dump_.count);
+  std::string text(const char* type_name, uint64_t shape_size) {
+    text_ = fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", dump_.label,
+                        start_.offset, type_name, name_of(start_.space), dump_.count);
     const std::span shape = dump_.rank == 0 ? std::span(&dump_.count, 1) : std::span(dump_.shape, dump_.rank);
     if (dump_.rank > 0 && shape_size != dump_.count) {
       text_ += "shape is [";
@@ -144,13 +121,37 @@ class DumpWriter {
   std::string text_;
 };
 
-void require_dumpable(const ApiCall& call, ElementType type) {
+}  // namespace
+
+const char* dumped_name_of(const ApiCall& call, ElementType type) {
   if (static_cast<size_t>(type) >= kDumpTypeNames.size())
     call.unsupported(fmt::format("{} of a 4-bit type", call.name()));
+  return kDumpTypeNames[static_cast<size_t>(type)];
+}
+
+std::string spell_element(ElementType type, const std::byte* at) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, at, abi::bytes_of(type));
+  const auto spell_real = [&](abi::FloatFormat format) {
+    return fmt::format("{:f}", std::bit_cast<double>(abi::kDoubleFormat.encode(format.decode(bits))));
+  };
+  const uint32_t spare_bits = 64 - abi::bits_of(type);
+  switch (type) {
+    case ElementType::Int8:
+    case ElementType::Int16:
+    case ElementType::Int32:
+    case ElementType::Int64: return std::to_string(static_cast<int64_t>(bits << spare_bits) >> spare_bits);
+    case ElementType::Half: return spell_real(abi::kHalfFormat);
+    case ElementType::Bfloat16: return spell_real(abi::kBfloat16Format);
+    case ElementType::Float: return spell_real(abi::kFloatFormat);
+    case ElementType::Double: return spell_real(abi::kDoubleFormat);
+    default:
+      return type > ElementType::Double ? fmt::format("{:f}", abi::widen_to_float(type, bits)) : std::to_string(bits);
+  }
 }
 
 void print_dump(const ApiCall& call, const abi::TensorDump& dump) {
-  require_dumpable(call, dump.type);
+  const char* type_name = dumped_name_of(call, dump.type);
   uint64_t shape_size = 1;
   for (const uint32_t size : std::span(dump.shape, dump.rank)) {
     shape_size = std::min<uint64_t>(shape_size * size, UINT32_MAX);
@@ -167,10 +168,8 @@ void print_dump(const ApiCall& call, const abi::TensorDump& dump) {
                                   dump.label, dump.count));
   }
   call.core().linger();
-  call.print(DumpWriter(dump, start).text(shape_size));
+  call.print(DumpWriter(dump, start).text(type_name, shape_size));
 }
-
-}  // namespace
 
 void abi::print_formatted(const char* format, const PrintArgument* arguments, size_t count) {
   const Formatted formatted = format_text(format, {arguments, count});
@@ -185,24 +184,5 @@ void abi::print_formatted(const char* format, const PrintArgument* arguments, si
 }
 
 void abi::dump_tensor(const TensorDump& dump) { print_dump(ApiCall("DumpTensor"), dump); }
-
-void abi::dump_pointed(const void* start, ElementType type, uint32_t label, uint32_t count) {
-  const ApiCall call("asc_dump");
-  const auto address = reinterpret_cast<uintptr_t>(start);
-  reg::run_recorded_steps(call);
-  print_dump(call, {{address, 0}, !call.core().machine().ub_arena.contains(address), type, label, count});
-}
-
-void abi::dump_register(const Register& source, ElementType type, uint32_t label, uint32_t count) {
-  const ApiCall call("asc_dump_reg");
-  require_dumpable(call, type);
-  const std::span<const std::byte> bytes = reg::Recorder(call).bytes_now(source);
-  std::string text = fmt::format("DumpTensor: desc={}, data_type={}, position=REG, dump_size={}\n[", label,
-                                 kDumpTypeNames[static_cast<size_t>(type)], count);
-  for (size_t lane = 0; lane < std::min<size_t>(count, bytes.size() / bytes_of(type)); ++lane) {
-    text += (lane == 0 ? "" : ", ") + spell_element(type, &bytes[lane * bytes_of(type)]);
-  }
-  call.print(text + "]\n");
-}
 
 }  // namespace ascsim

@@ -5,6 +5,7 @@
 
 #include "sim/core/block_list.h"
 #include "sim/core/core.h"
+#include "sim/isa/sync/block_chain.h"
 #include "sim/isa/sync/edited_syncs.h"
 #include "sim/isa/sync/flags.h"
 #include "sim/isa/sync/task_type.h"
@@ -78,7 +79,7 @@ class Venues final : public BlockState {
  public:
   static Venues& of(const ApiCall& call) {
     auto& venues = call.core().pass().shared_states.get<Venues>();
-    venues.cores_ = call.core().machine().options.cores;
+    venues.cores_ = call.core().device().options.cores;
     return venues;
   }
 
@@ -90,7 +91,7 @@ class Venues final : public BlockState {
     Meetings::Tally& own = tally(call, venue);
     own.last_signal = call.core().here(pipe);
     SyncOp op = make_op(venue, pipe);
-    op.signal(meetings_[venue].attend(call.core().machine().tokens, own.signals++, venue.count, true));
+    op.signal(meetings_[venue].attend(call.core().device().tokens, own.signals++, venue.count, true));
     call.core().issue(std::move(op));
   }
 
@@ -98,7 +99,7 @@ class Venues final : public BlockState {
     const bool belongs = !is_group(venue) || call.core().block() - venue.first < venue.count;
     SyncOp op = make_op(venue, pipe);
     const uint64_t number = tally(call, venue).waits++;
-    if (Token token = meetings_[venue].attend(call.core().machine().tokens, number, venue.count, belongs)) {
+    if (Token token = meetings_[venue].attend(call.core().device().tokens, number, venue.count, belongs)) {
       op.wait_for(std::move(token));
     }
     call.core().issue(std::move(op));
@@ -220,7 +221,7 @@ void use_workspace_slot(const ApiCall& call, uintptr_t slot, abi::LocalRef scrat
   }
   if (!call.core().pass().gives_verdict()) return;
   const UnsetTag left =
-      call.core().machine().origins.tag_for({Unset::Scratch, Origin::Call::of(call.core().here(Pipe::S))});
+      call.core().device().origins.tag_for({Unset::Scratch, Origin::Call::of(call.core().here(Pipe::S))});
   memory.unset(Space::UB, copy.buffer).assign(copy.range(scratch_bytes), left);
 }
 
@@ -249,7 +250,9 @@ Place round_in(const ApiCall& call, uintptr_t workspace, abi::LocalRef scratch) 
   return call.core().memory().local(scratch) + slots;
 }
 
-void pass_on(const ApiCall& call, uintptr_t workspace) {
+}  // namespace
+
+void pass_on_in_chain(const ApiCall& call, uintptr_t workspace) {
   Venues::of(call).signal(call, {Venue::Kind::Chain, workspace, call.core().block()}, Pipe::S);
 }
 
@@ -261,8 +264,6 @@ void wait_in_chain(const ApiCall& call, uintptr_t workspace) {
   venues.wait(call, {Venue::Kind::Chain, workspace, (block == 0 ? call.core().pass().request.blocks : block) - 1},
               Pipe::S);
 }
-
-}  // namespace
 
 void abi::cross_core_set(uint32_t mode, PipeName pipe, uint32_t id) {
   const ApiCall call("CrossCoreSetFlag");
@@ -356,7 +357,7 @@ void abi::notify_next_block(uintptr_t workspace, LocalRef scratch) {
   call.load(at, &round, sizeof round);
   ++round;
   call.store(at, &round, sizeof round);
-  pass_on(call, workspace);
+  pass_on_in_chain(call, workspace);
 }
 
 void abi::wait_for_previous_block(uintptr_t workspace, LocalRef scratch) {
@@ -364,18 +365,6 @@ void abi::wait_for_previous_block(uintptr_t workspace, LocalRef scratch) {
   call.barrier_all();
   uint32_t round = 0;
   call.load(round_in(call, workspace, scratch), &round, sizeof round);
-  wait_in_chain(call, workspace);
-}
-
-void abi::notify_next_block(uintptr_t workspace) {
-  const ApiCall call("NotifyNextBlock");
-  call.barrier_all();
-  pass_on(call, workspace);
-}
-
-void abi::wait_for_previous_block(uintptr_t workspace) {
-  const ApiCall call("WaitPreBlock");
-  call.barrier_all();
   wait_in_chain(call, workspace);
 }
 

@@ -6,7 +6,7 @@
 namespace ascsim {
 
 bool is_edited_out(const ApiCall& call, const SyncCall& sync) {
-  SyncEditor* editor = call.core().machine().sync_editor;
+  SyncEditor* editor = call.core().device().sync_editor;
   if (editor == nullptr) return false;
   const std::vector<SyncCall>* replacement = editor->replacement_for(call.core().here(Pipe::S), sync);
   if (replacement == nullptr) return false;

@@ -50,6 +50,13 @@ void named_barrier(const ApiCall& call, Pipe pipe) {
 
 std::string Flag::name() const { return fmt::format("{}_{} {}", name_of(from), name_of(to), id); }
 
+void issue_flag_pair(const ApiCall& call, Pipe from, Pipe to) {
+  auto& flags = call.state<Flags>();
+  const Flag flag{from, to, flags.lowest_free_id(call, from, to)};
+  flags.set(call, flag);
+  flags.wait(call, flag);
+}
+
 Cause misuse_of(Flag flag) { return {fmt::format("flag {} is misused", flag.name())}; }
 
 Cause misuse_of_queue(BufferId first_slot) { return {"has its calls out of turn", first_slot}; }
@@ -90,7 +97,7 @@ void Flags::set(const ApiCall& call, Flag flag, bool by_queue, BufferId queue) {
                    .help = "wait in between, or take a second id with AllocEventID",
                    .cause = cause_of_set(flag)});
     }
-    op.signal(core.machine().tokens.make());
+    op.signal(core.device().tokens.make());
     state.waits_lead = false;
     state.unpaired.push_back({op.signals, here, queue});
   }
@@ -106,7 +113,7 @@ void Flags::wait(const ApiCall& call, Flag flag, bool by_queue) {
     op.wait_for(state.take_oldest().token);
     state.last_wait = core.here(flag.to).site;
   } else {
-    op.wait_for(core.machine().tokens.make());
+    op.wait_for(core.device().tokens.make());
     state.waits_lead = true;
     state.unpaired.push_back({op.waits.back(), core.here(flag.to)});
   }

@@ -24,6 +24,9 @@ inline std::optional<Pipe> pipe_named(abi::PipeName name) {
   return name <= abi::PipeName::MTE3 ? std::optional(static_cast<Pipe>(name)) : std::nullopt;
 }
 
+// A set and its wait, as composite APIs hide them. The pair takes its id as FetchEventID does.
+void issue_flag_pair(const ApiCall& call, Pipe from, Pipe to);
+
 // One slip with a flag shows at several of its calls.
 Cause misuse_of(Flag flag);
 Cause misuse_of_queue(BufferId first_slot);

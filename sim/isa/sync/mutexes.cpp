@@ -46,7 +46,7 @@ SyncOp Mutexes::locking_op(const ApiCall& call, Pipe pipe, uint8_t id) {
 }
 
 void Mutexes::issue_unlocking(const ApiCall& call, SyncOp op) {
-  op.signal(states_[op.step.id].last_unlock[op.step.issue.pipe] = call.core().machine().tokens.make());
+  op.signal(states_[op.step.id].last_unlock[op.step.issue.pipe] = call.core().device().tokens.make());
   call.core().issue(std::move(op));
 }
 

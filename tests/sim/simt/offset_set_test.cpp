@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 #include <utility>
+#include <vector>
 
 namespace ascsim {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 TEST(OffsetSet, CoversExactlyTheBytesOfItsAccesses) {
   std::mt19937 dice(1);
   OffsetSet set;
+  std::vector<uint64_t> bitmap;
   for (int round = 0; round < 400; ++round) {
     // From dense to so sparse that it sorts, and from even strides to scattered.
     const auto size = static_cast<int64_t>(1 + dice() % 9);
@@ -23,7 +25,7 @@ TEST(OffsetSet, CoversExactlyTheBytesOfItsAccesses) {
       set.add(offset);
       for (int64_t byte = offset; byte < offset + size; ++byte) ++expected[byte];
     }
-    const OffsetSet::Covered covered = set.take(size);
+    const OffsetSet::Covered covered = set.take(size, bitmap);
     std::map<int64_t, int> found;
     covered.bytes.for_each([&](ByteRange run) {
       for (int64_t byte = run.begin; byte < run.end; ++byte) ++found[byte];

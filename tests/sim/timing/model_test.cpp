@@ -211,7 +211,7 @@ TEST_P(Timing, ABlockThatEndsWithHeldStepsFreesItsCore) {
   EXPECT_FALSE(script.span("Add").stuck);
 }
 
-TEST_P(Timing, RoundsArePulledOnlyAsTimeNeedsThem) {
+TEST_P(Timing, StepsAreWorkedOffBeforeTheNextRound) {
   Script script(chip, 2, 2);
   script.held([&] { script.wait(MTE2, V, 1); }).block(1);
   for (size_t round = 0; round < 200; ++round) {

@@ -149,7 +149,15 @@ LaunchTiming Script::run() {
   spans_.clear();
   lanes_.assign(launch.cores, {});
   model_.on_launch_begin(launch);
-  const LaunchTiming timing = model_.run(*this);
+  try {
+    do {
+      model_.consume();
+    } while (run_round());
+  } catch (...) {
+    model_.abandon();
+    throw;
+  }
+  const LaunchTiming timing = model_.finish();
   model_.on_launch_end();
   EXPECT_EQ(next_round_, rounds_.size());
   EXPECT_EQ(systemc_complaints(), 0);

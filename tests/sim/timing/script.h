@@ -9,7 +9,7 @@
 namespace ascsim::testing {
 
 // Plays a written list of steps to the timing model, in place of the cores, and keeps the timeline.
-class Script final : public RoundSource, public TimelineObserver {
+class Script final : public TimelineObserver {
  public:
   // Cores skip their set-up unless `sets_up`, so that the timeline holds only the script.
   explicit Script(const Chip& chip, BlockId blocks = 1, CoreId cores = 1, bool sets_up = false);
@@ -58,7 +58,7 @@ class Script final : public RoundSource, public TimelineObserver {
   Issue next_issue(const char* api, Pipe pipe);
   Script& announce(const Issue& issue, const std::optional<SyncStep>& sync, const std::function<void(Issue)>& run);
 
-  bool run_round() override;
+  bool run_round();
   void on_span(const Span& span) override;
   void on_stall(const Span& span) override;
   void on_progress(Cycle cycle) override { progress = cycle; }

@@ -36,8 +36,5 @@ void mailbox_wait(uintptr_t workspace, LocalRef scratch, int32_t block, int32_t 
 void start_chain(uintptr_t workspace, LocalRef scratch);
 void notify_next_block(uintptr_t workspace, LocalRef scratch);
 void wait_for_previous_block(uintptr_t workspace, LocalRef scratch);
-// Older binaries pass no scratch.
-void notify_next_block(uintptr_t workspace);
-void wait_for_previous_block(uintptr_t workspace);
 
 }  // namespace ascsim::abi

@@ -1,0 +1,33 @@
+// What a user of the device asks of it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "sim/chip/chip.h"
+#include "sim/core/schedules/schedule.h"
+#include "sim/events/step.h"
+
+namespace ascsim {
+
+struct DeviceOptions {
+  const Chip* chip = nullptr;
+  CoreId cores = 0;  // 0: all that the chip has
+  Schedule schedule{};
+  bool flushes_cache_at_exit = true;
+  // Ends a runaway launch. A unit is one basic block of kernel code; steps count for more, by their size.
+  uint64_t work_limit = 4'000'000'000;
+  uint64_t l2_bytes = 0;  // 0: the chip's
+};
+
+struct LaunchRequest {
+  std::string kernel;
+  BlockId blocks = 1;
+  std::function<void()> body{};  // calls the kernel; runs once for each block
+  uint64_t tiling_key = 0;
+  uint8_t* workspace = nullptr;  // past the reserved part, if the host knows which argument it is
+  uint64_t dynamic_ub_bytes = 0;
+};
+
+}  // namespace ascsim
