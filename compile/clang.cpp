@@ -19,11 +19,10 @@ namespace ascsim::tool {
 namespace {
 
 Arguments chip_macros(const Chip& chip) {
-  const std::string_view core = chip.is_950() ? "C310" : "C220";
   return {fmt::format("-D__NPU_ARCH__={}", chip.npu_arch),
           fmt::format("-D__CCE_AICORE__={}", chip.cce_aicore),
-          fmt::format("-D__DAV_{}__", core),
-          fmt::format("-D__DAV_{}_VEC__", core),
+          fmt::format("-D__DAV_C{}__", chip.cce_aicore),
+          fmt::format("-D__DAV_C{}_VEC__", chip.cce_aicore),
           "-D__DAV_VEC__",
           "-DASC_DEVKIT_MAJOR=9",
           "-DASC_DEVKIT_MINOR=1",
@@ -79,7 +78,7 @@ Arguments preprocessing_arguments(const CompileOptions& options) {
 }
 
 Arguments built_in_arguments(const std::filesystem::path& source, const Chip& chip) {
-  if (source.extension() != ".asc" || !chip.is_950()) return {};
+  if (source.extension() != ".asc" || !chip.features.simt) return {};
   return {"-include", header_folders()[0] / "ascsim/simt/built_ins.h"};
 }
 

@@ -32,7 +32,8 @@ int execute(const CompileCommand& command) {
   options.embed_sources = !command.no_sources;
   options.tiling_key = command.tiling_key;
   if (command.enables_simt) {
-    if (!options.chip->is_950()) throw InputError(fmt::format("--enable-simt: {} has no SIMT", options.chip->name));
+    if (!options.chip->features.simt)
+      throw InputError(fmt::format("--enable-simt: {} has no SIMT", options.chip->name));
     options.prelude += "#include \"ascsim/simt/built_ins.h\"\n";
   }
   if (guard.replaces_files() || !command.entry.empty()) {

@@ -5,7 +5,6 @@
 namespace ascsim::hazard {
 namespace {
 
-constexpr int64_t kRegisterFileBytes = 4096;
 constexpr size_t kLeastGarbage = 2048;
 
 // Closes up the entries whose place is not 0, in order, and turns each such place into the entry's new index.
@@ -25,7 +24,7 @@ void compact(Entries& entries, std::vector<uint32_t>& places) {
 
 void AccessHistory::begin_launch(const LaunchInfo& launch) {
   buffers_ = launch.buffers;
-  ub_bytes_ = launch.ub_bytes + launch.reserved_ub_bytes;
+  sizes_ = launch.core_kind.memories;
   cores_.resize(launch.cores);
   for (CoreId core = 0; core < launch.cores; ++core) begin_block(core);
   allocations_.clear();
@@ -39,8 +38,7 @@ void AccessHistory::begin_launch(const LaunchInfo& launch) {
 }
 
 void AccessHistory::begin_block(CoreId core) {
-  cores_[core].ub.reset(ub_bytes_, kNoHistory);
-  cores_[core].registers.reset(kRegisterFileBytes, kNoHistory);
+  for (const Space space : kSpaces) cores_[core][space].reset(sizes_[space].whole(), kNoHistory);
 }
 
 TagMap& AccessHistory::add_allocation(BufferId buffer) {
@@ -51,7 +49,7 @@ TagMap& AccessHistory::add_allocation(BufferId buffer) {
 
 ByteRange AccessHistory::clip(const ScalarAccess& access, ByteRange bytes) const {
   if (access.space == Space::GM) return bytes.intersection((*buffers_)[access.buffer].bytes);
-  return bytes.intersection({0, access.space == Space::UB ? ub_bytes_ : kRegisterFileBytes});
+  return bytes.intersection({0, sizes_[access.space].whole()});
 }
 
 uint32_t AccessHistory::keep(Clock clock) {
@@ -63,7 +61,9 @@ template <class Rename>
 size_t AccessHistory::rename_everywhere(uint32_t pool, Rename rename) {
   size_t tags = 0;
   if (pool == kOnChip) {
-    for (CoreMaps& core : cores_) tags += core.ub.rename(rename) + core.registers.rename(rename);
+    for (PerSpace<TagMap>& core : cores_) {
+      for (TagMap& map : core) tags += map.rename(rename);
+    }
   } else {
     for (const auto& allocation : allocations_) tags += allocation ? allocation->rename(rename) : 1;
   }

@@ -58,7 +58,7 @@ class AccessHistory {
   void begin_block(CoreId core);
 
   TagMap& map_of(CoreId core, Space space, BufferId buffer) {
-    if (space != Space::GM) return space == Space::UB ? cores_[core].ub : cores_[core].registers;
+    if (space != Space::GM) return cores_[core][space];
     return has_touched(buffer) ? *allocations_[buffer] : add_allocation(buffer);
   }
 
@@ -103,11 +103,6 @@ class AccessHistory {
   size_t record_count() const { return pools_[kOnChip].records.size() + pools_[kOfGm].records.size(); }
 
  private:
-  struct CoreMaps {
-    TagMap ub;
-    TagMap registers;
-  };
-
   // What GM refers to mostly lasts, and what UB refers to is soon garbage. Kept apart, collecting the one never visits
   // the other. The lowest bit of an id names its pool, and entry 0 of each table stands for none.
   static constexpr uint32_t kOnChip = 0;
@@ -136,8 +131,8 @@ class AccessHistory {
   void collect_clocks();
 
   const std::deque<BufferInfo>* buffers_ = nullptr;
-  int64_t ub_bytes_ = 0;
-  std::vector<CoreMaps> cores_;
+  PerSpace<MemorySize> sizes_{};
+  std::vector<PerSpace<TagMap>> cores_;
   std::vector<std::unique_ptr<TagMap>> allocations_;  // by buffer; null until touched
 
   std::array<Pool, 2> pools_;

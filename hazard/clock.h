@@ -18,15 +18,15 @@ enum class Slot : uint8_t {
   ScalarUb,  // scalar accesses as a flag or a barrier publishes them (O23, O24)
   ScalarGm,
   Issued,  // scalar loads as every later instruction follows them (O25)
-  V,
-  MTE2,
-  MTE3,
+  // Then one for each pipe but S.
 };
-inline constexpr size_t kSlotCount = 6;
+inline constexpr size_t kScalarSlots = 3;
+inline constexpr size_t kSlotCount = kScalarSlots + kPipeCount - 1;
+static_assert(kPipes.front() == Pipe::S);
 
 constexpr Slot slot_of(Pipe pipe, Space space = Space::UB) {
   if (pipe == Pipe::S) return space == Space::GM ? Slot::ScalarGm : Slot::ScalarUb;
-  return static_cast<Slot>(static_cast<size_t>(Slot::V) + index_of(pipe) - index_of(Pipe::V));
+  return static_cast<Slot>(kScalarSlots + index_of(pipe) - 1);
 }
 
 struct Stamp {

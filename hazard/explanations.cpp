@@ -121,6 +121,8 @@ std::string variant_of(std::string_view source, bool mended) {
   return text;
 }
 
+static_assert(std::ranges::equal(kMeanings, kCodes, {}, &Meaning::code), "each code needs a meaning, in order");
+
 struct Table {
   Table() {
     const std::map<std::string_view, std::string_view> sources{

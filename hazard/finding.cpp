@@ -32,11 +32,10 @@ std::string Sync::name() const {
 }
 
 std::optional<Code> code_named(std::string_view name) {
-  for (uint8_t value = 0;; ++value) {
-    const std::string_view known = name_of(static_cast<Code>(value));
-    if (known.empty()) return std::nullopt;
-    if (known == name) return static_cast<Code>(value);
+  for (const Code code : kCodes) {
+    if (name_of(code) == name) return code;
   }
+  return std::nullopt;
 }
 
 }  // namespace ascsim::hazard

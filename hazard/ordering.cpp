@@ -5,7 +5,7 @@
 namespace ascsim::hazard {
 
 void Ordering::begin_launch(const LaunchInfo& launch) {
-  ordered_pipes_ = launch.ordered_pipes;
+  kind_ = launch.core_kind;
   blocks_.resize(launch.cores);
   tokens_.clear();
   silent_.assign(launch.blocks, false);
@@ -58,7 +58,7 @@ void Ordering::start(const WorkStep& step) {
   const Pipe pipe = step.issue.pipe;
   Block& block = blocks_[step.issue.core];
   Clock& clock = arrive(step.issue);
-  if (ordered_pipes_[pipe]) publish(block, pipe, clock);
+  if (kind_.ordered_pipes[pipe]) publish(block, pipe, clock);
   ++block.counts[pipe];
   for (const Access& access : step.accesses) {
     if (access.space != Space::Register || !access.writes()) continue;
@@ -126,7 +126,7 @@ Clock Ordering::clock_if_issued(const Issue& issue) const {
   const Block& block = blocks_[issue.core];
   Clock clock = block.clocks[issue.pipe];
   clock.join(block.clocks[Pipe::S]);
-  if (issue.pipe != Pipe::S && ordered_pipes_[issue.pipe]) publish(block, issue.pipe, clock);
+  if (issue.pipe != Pipe::S && kind_.ordered_pipes[issue.pipe]) publish(block, issue.pipe, clock);
   return clock;
 }
 

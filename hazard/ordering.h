@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <vector>
 
@@ -36,9 +37,10 @@ class Ordering {
 
   bool all_pipes_know(CoreId core, Stamp stamp) const {
     const PerPipe<Clock>& clocks = blocks_[core].clocks;
-    return clocks[Pipe::S].knows(stamp) ||
-           ((stamp.slot == Slot::ScalarUb || stamp.slot == Slot::ScalarGm) && clocks[Pipe::V].knows(stamp) &&
-            clocks[Pipe::MTE2].knows(stamp) && clocks[Pipe::MTE3].knows(stamp));
+    if (clocks[Pipe::S].knows(stamp)) return true;
+    const auto knows = [&](Pipe pipe) { return !kind_.pipes[pipe] || clocks[pipe].knows(stamp); };
+    return (stamp.slot == Slot::ScalarUb || stamp.slot == Slot::ScalarGm) &&
+           std::all_of(kPipes.begin() + 1, kPipes.end(), knows);
   }
 
   // What an instruction issued now would know; it may know more if its pipe is blocked.
@@ -74,7 +76,7 @@ class Ordering {
   void exchange_tokens(const SyncStep& step, Clock& clock);
   static void publish(const Block& block, Pipe pipe, Clock& into);
 
-  PerPipe<bool> ordered_pipes_{};
+  CoreKind kind_;
   std::vector<Block> blocks_;  // by core
   std::vector<Clock> tokens_;
   std::vector<bool> silent_;

@@ -30,7 +30,7 @@ bool reads_store_of_other_threads(const Record& current, const Record& past) {
 
 void RaceDetector::begin_launch(const LaunchInfo& launch) {
   has_peers_ = launch.blocks > 1;
-  runs_in_waves_ = launch.blocks > launch.cores;
+  runs_in_waves_ = launch.placement().has_waves();
   polls_.begin_launch(launch.cores);
   reporter_.begin_launch(launch);
   forget_ids();

@@ -15,7 +15,7 @@ class RaceReporter {
  public:
   RaceReporter(FindingLog& log, const SyncTrail& trail) : log_(log), trail_(trail) {}
 
-  void begin_launch(const LaunchInfo& launch) { cores_of_waves_ = launch.blocks > launch.cores ? launch.cores : 0; }
+  void begin_launch(const LaunchInfo& launch) { cores_of_waves_ = launch.placement().has_waves() ? launch.cores : 0; }
   void add(const Race& race);
   void end_step() {
     if (!races_.empty()) report();

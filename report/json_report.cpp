@@ -329,10 +329,10 @@ void fields(auto& io, RunReport& report) {
 }
 
 // Every enum of the report counts from 0 to its last value.
-constexpr Code last_value(Code /*type*/) { return Code::RedundantSync; }
+constexpr Code last_value(Code /*type*/) { return kCodes.back(); }
 constexpr Severity last_value(Severity /*type*/) { return Severity::Error; }
 constexpr hazard::Hazard last_value(hazard::Hazard /*type*/) { return hazard::Hazard::WAW; }
-constexpr Space last_value(Space /*type*/) { return Space::Register; }
+constexpr Space last_value(Space /*type*/) { return kSpaces.back(); }
 constexpr Pipe last_value(Pipe /*type*/) { return kPipes.back(); }
 constexpr AccessKind last_value(AccessKind /*type*/) { return AccessKind::Atomic; }
 constexpr OutputCheck last_value(OutputCheck /*type*/) { return OutputCheck::Expected; }

@@ -95,16 +95,14 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   Scheduler scheduler(state, pass);
   const LaunchInfo info{request.kernel,
                         request.blocks,
-                        scheduler.cores_used(),
-                        state.chip().ub_bytes,
-                        state.chip().ordered_pipes,
+                        scheduler.placement().cores,
+                        state.chip().vector_core(),
                         state.options.flushes_cache_at_exit,
-                        &state.buffers.entries(),
-                        state.chip().reserved_ub_bytes};
+                        &state.buffers.entries()};
   for (Observer* observer : observers) observer->on_launch_begin(info);
   const LaunchTiming cycles = run_timed(scheduler);
   if (scheduler.completed())
-    report_unset_outputs(state.gm, state.buffers, state.origins, info.cores, blank, pass.report);
+    report_unset_outputs(state.gm, state.buffers, state.origins, info.placement(), blank, pass.report);
   if (pass.uses_threads) {
     for (auto& [site, fault] : writes_to_unowned_ub) report(as_write_into_thread_cache(std::move(fault)));
   }

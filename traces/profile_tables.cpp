@@ -19,6 +19,7 @@ struct PipeColumn {
 };
 constexpr std::array<PipeColumn, kPipeCount> kPipeColumns{
     {{Pipe::V, "vec"}, {Pipe::S, "scalar"}, {Pipe::MTE2, "mte2"}, {Pipe::MTE3, "mte3"}}};
+static_assert(!kPipeColumns.back().name.empty(), "each pipe needs a column");
 
 }  // namespace
 

@@ -37,7 +37,7 @@ void RunRecorder::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
   if (launches_.size() == max_launches_) return;
   current_ = &launches_.emplace_back();
   current_->clock_hz = clock_hz;
-  current_->ub_bytes = launch.ub_bytes;
+  current_->ub_bytes = launch.core_kind.memories[Space::UB].usable;
   current_->lanes.resize(launch.cores * kPipeCount);
   current_->core_windows.assign(launch.cores, {kNever, 0});
   buffers_ = launch.buffers;

@@ -210,9 +210,9 @@ bool is_compute_unit_of(const Chip& chip, std::string_view unit) { return find_c
 std::vector<const Chip*> chips_of(const fs::path& operator_path) {
   const std::vector<std::string> units = compute_units_named_by(operator_path);
   std::vector<const Chip*> chips;
-  for (const Arch arch : {Arch::Ascend950, Arch::A2}) {
-    const auto names_it = [&](const std::string& unit) { return is_compute_unit_of(chip_of(arch), unit); };
-    if (std::any_of(units.begin(), units.end(), names_it)) chips.push_back(&chip_of(arch));
+  for (const Chip& chip : all_chips()) {
+    const auto names_it = [&](const std::string& unit) { return is_compute_unit_of(chip, unit); };
+    if (std::any_of(units.begin(), units.end(), names_it)) chips.insert(chips.begin(), &chip);
   }
   return chips;
 }

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <deque>
 #include <set>
+#include <string_view>
 
 #include "compile/checkout/host_file.h"
 
@@ -29,9 +30,13 @@ std::string letters_of(std::string_view name) {
 // Chips may define one name differently, in folders or files named after their architecture.
 int distance_from(const Chip& chip, const fs::path& file) {
   const std::string path = file.native().substr(std::min(file.native().rfind("op_host"), file.native().size()));
-  const bool is_for_950 = path.find("arch35") != std::string::npos;
-  if (is_for_950) return chip.is_950() ? 0 : 2;
-  return chip.is_950() && path.find("arch") != std::string::npos ? 2 : 1;
+  const auto has = [&](std::string_view part) { return path.find(part) != std::string::npos; };
+  const auto lies_apart_for = [&](const Chip& one) {
+    return one.vendor.has_sources_apart && has(one.vendor.arch_folders[0]);
+  };
+  if (lies_apart_for(chip)) return 0;
+  if (chip.vendor.has_sources_apart) return has("arch") ? 2 : 1;
+  return std::ranges::any_of(all_chips(), lies_apart_for) ? 2 : 1;
 }
 
 class HostTilingReader {

@@ -72,15 +72,13 @@ std::vector<Registration> registrations_of(const fs::path& operator_path) {
   return all;
 }
 
-const char* arch_folder_of(const Chip& chip) { return chip.is_950() ? "arch35" : "arch22"; }
-
 fs::path kernel_of(const fs::path& operator_path, const KernelBuild& build, const Chip& chip) {
   if (!build.source.empty()) return build.source;
   const std::string name = operator_path.filename();
   const fs::path folder = operator_path / "op_kernel";
-  const fs::path for_950 = folder / (name + "_apt.cpp");
-  std::vector<fs::path> candidates = {folder / (name + ".cpp"), folder / arch_folder_of(chip) / (name + ".cpp")};
-  candidates.insert(chip.is_950() ? candidates.begin() : candidates.end(), for_950);
+  const fs::path apart = folder / (name + "_apt.cpp");
+  std::vector<fs::path> candidates = {folder / (name + ".cpp"), folder / chip.vendor.arch_folders[0] / (name + ".cpp")};
+  candidates.insert(chip.vendor.has_sources_apart ? candidates.begin() : candidates.end(), apart);
   const auto found = std::find_if(candidates.begin(), candidates.end(), is_plain_file);
   return found != candidates.end() ? *found : fs::path();
 }
@@ -98,13 +96,13 @@ std::vector<fs::path> files_starting_with(const std::string& start, const std::v
 // Where both chips have tests in one folder, those of the 950 are named after its `_apt` kernel.
 std::vector<fs::path> test_files_of(const Registration& registration, const fs::path& kernel, const Chip& chip,
                                     Naming naming) {
-  std::vector<fs::path> folders = {registration.tests / arch_folder_of(chip)};
+  std::vector<fs::path> folders = {registration.tests / chip.vendor.arch_folders[0]};
   if (!registration.tests_hold_kernel || children_of(folders.front()).empty()) {
     folders.insert(folders.begin(), registration.tests);
   }
   std::vector<fs::path> files =
       files_starting_with(naming == Naming::AfterKernel ? "test_" + kernel.stem().string() : "test_", folders);
-  if (!chip.is_950() && !kernel.stem().string().ends_with("_apt")) {
+  if (!chip.vendor.has_sources_apart && !kernel.stem().string().ends_with("_apt")) {
     std::erase_if(files, [](const fs::path& file) { return file.stem().string().ends_with("_apt"); });
   }
   return files;
@@ -178,9 +176,9 @@ std::vector<UnitSuite> suites_covering(const OperatorFolder& folder, const fs::p
   std::vector<UnitSuite> suites;
   const std::vector<Registration> registrations = registrations_of(folder.path);
   for (const Naming naming : {Naming::AfterKernel, Naming::Any}) {
-    for (const Arch arch : {Arch::Ascend950, Arch::A2}) {
+    for (auto chip = all_chips().rbegin(); chip != all_chips().rend(); ++chip) {
       for (const Registration& registration : registrations) {
-        if (!is_compute_unit_of(chip_of(arch), registration.unit)) continue;
+        if (!is_compute_unit_of(*chip, registration.unit)) continue;
         UnitSuite suite = suite_of(folder, registration, input, naming);
         if (!suite.sources.empty()) suites.push_back(std::move(suite));
       }

@@ -32,7 +32,7 @@ fs::path kernel_source_of(const OperatorFolder& folder, const OperatorDefinition
   const fs::path kernels = folder.path / "op_kernel";
   const std::string own = folder.path.filename();
   const std::string stem = definition.kernel_file.empty() ? own : definition.kernel_file;
-  const std::string arch = chip.is_950() ? "arch35" : "arch22";
+  const std::string_view arch = chip.vendor.arch_folders[0];
   for (const std::string& name : {stem, snake_case_of(definition.type)}) {
     for (const fs::path& subfolder : {kernels, kernels / arch, kernels / name}) {
       for (const fs::path& source : {subfolder / (name + ".cpp"), subfolder / (name + "_kernel.cpp")}) {

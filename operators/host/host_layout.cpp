@@ -85,7 +85,7 @@ Paths HostLayout::sources_for_chip(const fs::path& operator_path) const {
   if (const std::string named = tiling_folder_of(operator_path, chip_); !named.empty()) {
     folders.push_back(host / named);
   } else {
-    add_once(folders, chip_.is_950() ? Paths{host / "arch35"} : Paths{host / "arch22", host / "arch32"});
+    for (const std::string_view arch : chip_.vendor.arch_folders) add_once(folders, Paths{host / arch});
   }
   Paths sources = units_under(host);
   std::erase_if(sources, [&](const fs::path& source) {

@@ -93,7 +93,12 @@ struct OperatorHost::Loaded {
   }
 
   Request request_for(Request::Job job, const std::string& type, CoreId cores) const {
-    return {job, type, cores != 0 ? cores : chip.vector_cores, static_cast<uint64_t>(chip.ub_bytes), chip.is_950()};
+    return {job,
+            type,
+            cores != 0 ? cores : chip.vector_cores,
+            static_cast<uint64_t>(chip.ub_bytes()),
+            chip.features.high_level_uses_registers,
+            static_cast<uint32_t>(chip.npu_arch)};
   }
 
   Request request_for(Request::Job job, const SystemCase& call, CoreId cores) const {

@@ -86,14 +86,13 @@ Literal::Dict script_request(const char* task, const SystemCase& call, const Ope
   for (const OperatorDefinition::Attribute& known : definition.attributes)
     defaults.emplace_back(known.name, known.fallback);
   const fs::path assets = fs::canonical(assets_of(options));
-  const bool is_950 = options.chip->is_950();
   return {{"task", {std::string(task)}},
           {"assets", {assets.string()}},
           {"folder", {fs::absolute(folder).string()}},
           {"names", tuple_of({{call.operator_name}, {definition.type}})},
           {"case", {call.name}},
-          {"short_soc_version", {std::string(is_950 ? "Ascend950" : "Ascend910B")}},
-          {"full_soc_version", {std::string(is_950 ? "Ascend950PR_9599" : "Ascend910B1")}},
+          {"short_soc_version", {std::string(options.chip->vendor.short_soc_version)}},
+          {"full_soc_version", {std::string(options.chip->vendor.full_soc_version)}},
           {"seed", {static_cast<int64_t>(call.seed.value_or(options.seed))}},
           {"seconds", {options.script_seconds}},
           {"input_names", tuple_of(input_names)},

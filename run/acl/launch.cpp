@@ -158,7 +158,8 @@ void set_tiling_key(uint64_t key) {
 Platform platform() {
   const DeviceOptions& options = tool::host_state().device.options();
   return {options.cores != 0 ? options.cores : options.chip->vector_cores,
-          static_cast<uint64_t>(options.chip->ub_bytes), options.chip->is_950()};
+          static_cast<uint64_t>(options.chip->ub_bytes()), options.chip->features.high_level_uses_registers,
+          static_cast<uint32_t>(options.chip->npu_arch)};
 }
 
 }  // namespace ascsim::abi

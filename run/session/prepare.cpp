@@ -55,7 +55,7 @@ op::Plan ask_port(const op::Operator& port, Case& given) {
     spec.source = load(spec).data;
     inputs[name] = {spec.type.dtype, spec.type.shape, std::get<Bytes>(spec.source)};
   }
-  const op::Call request({std::string(given.chip->name), cores_of(given), given.chip->ub_bytes}, std::move(inputs),
+  const op::Call request({std::string(given.chip->name), cores_of(given), given.chip->ub_bytes()}, std::move(inputs),
                          call.attributes, call.strategy);
   try {
     op::Plan plan = port.plan(request);

@@ -44,13 +44,19 @@
 #include "ascsim/dialect/type_ids.h"
 #endif
 
-// What only the 950 has. Kernels for the 910b may use these names for their own ends.
-#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#include "ascsim/features.h"
+
+// Kernels for a chip that lacks these may use their names for their own ends.
+#if ASCSIM_HAS_EXTENDED_VECTOR_API(ASCSIM_ARCH)
 #include "ascsim/ascendc/complex.h"
+#endif
+#if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
 #include "ascsim/reg/across_lanes.h"
 #include "ascsim/reg/function.h"
 #include "ascsim/reg/intrinsics.h"
 #include "ascsim/reg/transfers.h"
+#endif
+#if ASCSIM_HAS_SIMT(ASCSIM_ARCH)
 #include "ascsim/simt/fp8.h"
 #include "ascsim/simt/half_math.h"
 #include "ascsim/simt/math.h"

@@ -4,13 +4,63 @@
 #include <span>
 #include <string_view>
 
-#include "sim/events/pipe.h"
+#include "sim/events/cores.h"
 
 namespace ascsim {
 
 enum class Arch : uint8_t { A2, Ascend950 };
 
 struct TimingProfile;
+
+// A field that every chip must fill in: it has no default, so leaving it out does not compile.
+template <class T>
+class Required {
+ public:
+  constexpr Required(T value) : value_(value) {}
+  constexpr operator T() const { return value_; }
+
+ private:
+  T value_;
+};
+
+// How chips differ in what a kernel may do, and in what comes of it. Ask for one of these, never for the chip.
+struct Features {
+  Required<bool> vector_registers;
+  // The calls on tensors are register functions inside. They keep nothing in UB or in the mask register between their
+  // steps, and so need neither barriers nor scratch there.
+  Required<bool> vector_calls_use_registers;
+  // The same for the high-level API. Its scratch sizes follow.
+  Required<bool> high_level_uses_registers;
+  // More calls, forms and element types: the second column of the tables of types.
+  Required<bool> extended_vector_api;
+  Required<bool> zero_count_is_unspecified;  // else such a call does nothing
+  Required<bool> approximations_flush_subnormals;
+  Required<bool> axpy_is_fused;
+  // SetCtrlSpr has all its fields, and integers have a saturation bit of their own. Else there is SetSaturationFlag.
+  Required<bool> full_control_register;
+  Required<bool> extreme_register;  // keeps the last maximum or minimum, with its index
+
+  Required<bool> simt;
+  Required<bool> scalar_atomics;
+
+  Required<bool> copy_modes;           // compact, loop and multi-dimensional copies
+  Required<bool> wide_copy_strides;    // 40 bits and a sign in GM, and 16 bits in UB; else 32 bits in both
+  Required<bool> pads_without_counts;  // DataCopyPad uses its padding value even with none asked for on either side
+
+  Required<bool> mutexes;                      // which queues then use, in place of flags
+  Required<bool> cross_core_waits_name_pipes;  // else S waits
+  Required<bool> scalar_barrier_is_error;      // `PipeBarrier<PIPE_S>`; else it is ignored
+  Required<int64_t> cube_message_bytes;        // kept at the end of UB, for talking to a cube core
+};
+
+// What the vendor's operator libraries and scripts call a chip.
+struct VendorNames {
+  std::span<const std::string_view> arch_folders;  // the first is the one for kernels
+  // Its code lies apart, in its arch folder and in files that end in `_apt`. Else the common files are its own.
+  Required<bool> has_sources_apart;
+  std::string_view short_soc_version;
+  std::string_view full_soc_version;
+};
 
 // What a kernel can tell about a chip. Nothing here is a cycle count: those are in its TimingProfile.
 struct Chip {
@@ -19,16 +69,18 @@ struct Chip {
   int npu_arch;    // __NPU_ARCH__
   int cce_aicore;  // __CCE_AICORE__
   uint16_t vector_cores;
-  int64_t ub_bytes;           // usable by a kernel
-  int64_t reserved_ub_bytes;  // above those, which the device compiler keeps for itself
-  PerPipe<bool> ordered_pipes;
+  std::span<const CoreKind> core_kinds;  // the vector core first
+  Features features;
+  VendorNames vendor;
   const TimingProfile* timing;
   std::string_view part{};  // a name that find_part() takes, unless this is the family itself
 
-  bool is_950() const { return arch == Arch::Ascend950; }
+  constexpr const CoreKind& vector_core() const { return core_kinds.front(); }
+  // Usable by a kernel.
+  constexpr int64_t ub_bytes() const { return vector_core().memories[Space::UB].usable; }
 };
 
-// The families. Compare chips by `arch`, since a part is a Chip of its own.
+// The families, oldest first. Compare chips by `arch`, since a part is a Chip of its own.
 std::span<const Chip> all_chips();
 const Chip& chip_of(Arch arch);
 // Accepts the vendor's spellings too, in any letter case. Null for an unknown name.

@@ -11,7 +11,7 @@ namespace ascsim {
 namespace {
 
 constexpr int64_t kResultRegisterBytes = 32;
-static_assert(static_cast<int64_t>(ResultRegister::kCount) * kResultRegisterBytes <= CoreMemory::kRegisterBytes);
+static_assert(static_cast<int64_t>(ResultRegister::kCount) * kResultRegisterBytes <= kResultRegisterFileBytes);
 
 void check_alignment(const ApiCall& call, Place place, std::string_view operand, uint32_t alignment) {
   if (place.offset % alignment == 0) [[likely]]

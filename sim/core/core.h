@@ -13,7 +13,7 @@
 
 namespace ascsim {
 
-// One vector core: runs a block's code on a fiber, and hands its steps to the pipes. A step runs as it is issued,
+// One core: runs a block's code on a fiber, and hands its steps to the pipes. A step runs as it is issued,
 // unless a wait that cannot pass yet stands before it in its pipe; then it is held.
 class Core {
  public:
@@ -24,7 +24,7 @@ class Core {
     Blocked,
   };
 
-  Core(DeviceState& device, CoreId id, std::byte* ub, AddressRange stack);
+  Core(DeviceState& device, const CoreKind& kind, CoreId id, std::byte* ub, AddressRange stack);
 
   // For the scheduler.
   void begin_block(Pass& pass, BlockId block);
@@ -120,6 +120,7 @@ class Core {
   void note_interruption(uintptr_t address, const void* frame);
 
   DeviceState& device() const { return device_; }
+  const CoreKind& kind() const { return kind_; }
   Pass& pass() const { return *pass_; }
   BlockId block() const { return block_; }
   const char* api() const { return api_; }
@@ -151,12 +152,14 @@ class Core {
   void end_quantum();
   void account_for_work();
   void refuse_in_threads();
+  void require_pipe(Pipe pipe);
   void push_held(HeldStep step);
   void drain();
   void insert_sync(SyncEdge edge);
   void weigh(const Instruction& instruction);
 
   DeviceState& device_;
+  const CoreKind kind_;
   CoreId id_;
   Fiber fiber_;
   AddressRange frames_;  // the part of the stack that belongs in a call site

@@ -79,10 +79,20 @@ void Core::refuse_in_threads() {
        {here(Pipe::V)}});
 }
 
+void Core::require_pipe(Pipe pipe) {
+  if (kind_.pipes[pipe]) [[likely]]
+    return;
+  die({Code::BadArgument,
+       Severity::Error,
+       fmt::format("{}: a {} core has no pipe {}", api_, kind_.name, name_of(pipe)),
+       {here(Pipe::S)}});
+}
+
 bool Core::try_run(Instruction& instruction) {
   refuse_in_threads();
   weigh(instruction);
   const Pipe pipe = instruction.pipe;
+  require_pipe(pipe);
   const bool at_once = held_[pipe].empty() && !effect_order_ && !instruction.runs_itself;
   // The effect comes first where it can, since it may add to the footprint that auto-sync is asked about.
   if (at_once) executor_.run(instruction, here(pipe), /*tracked=*/true);
@@ -173,6 +183,7 @@ void Core::issue(SyncOp op) {
   ++pass_->instructions;
   spend(kStepWork);
   const Pipe pipe = op.step.issue.pipe;
+  require_pipe(pipe);
   Issue& issue = op.step.issue = stamp(pipe);
   if (op.signals) --op.signals->unissued_signals;
   if (!held_[pipe].empty() || !can_pass(op)) {
@@ -190,7 +201,7 @@ void Core::issue(SyncOp op) {
 
 void Core::issue_barrier(Pipe pipe) {
   // The device compiles it to nothing.
-  if (!device_.chip().ordered_pipes[pipe]) issue(SyncOp(SyncKind::Barrier, pipe));
+  if (!kind_.ordered_pipes[pipe]) issue(SyncOp(SyncKind::Barrier, pipe));
 }
 
 void Core::insert_sync(SyncEdge edge) {

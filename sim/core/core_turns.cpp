@@ -23,11 +23,12 @@ constexpr int kPatience = 4;
 constexpr int64_t kFaultWork = 512;
 }  // namespace
 
-Core::Core(DeviceState& device, CoreId id, std::byte* ub, AddressRange stack)
+Core::Core(DeviceState& device, const CoreKind& kind, CoreId id, std::byte* ub, AddressRange stack)
     : device_(device),
+      kind_(kind),
       id_(id),
       fiber_(stack),
-      memory_(ub, device.chip().ub_bytes, device.gm, device.buffers, device.chip().reserved_ub_bytes),
+      memory_(kind.memories, ub, device.gm, device.buffers),
       flow_(memory_, device.origins, [this](const Fault& fault) { report(fault); }),
       executor_(memory_, flow_, [this](const Fault& fault) { report(fault); }) {}
 
@@ -46,7 +47,7 @@ void Core::begin_block(Pass& pass, BlockId block) {
   block_locals_ = device_.images.initial_block_locals();
   if (!pass.gives_verdict()) {
     effect_order_.emplace([this](Instruction& instruction, const Issue& issue) { run_effect(instruction, issue); },
-                          pass.schedule, block, device_.chip().ordered_pipes, pass.reverser);
+                          pass.schedule, block, kind_.ordered_pipes, pass.reverser);
   }
   fiber_.start(&run_block, this);
   announce(&Observer::on_block_begin, id_, block);
@@ -64,7 +65,7 @@ void Core::drop_block() {
 Core::Turn Core::take_turn(int64_t quantum) {
   const LaunchRequest& request = pass_->request;
   abi::running_core = {block_, request.blocks, request.tiling_key, memory_.ub_address(),
-                       static_cast<uint32_t>(device_.chip().ub_bytes)};
+                       static_cast<uint32_t>(kind_.memories[Space::UB].usable)};
   quantum_ = quantum;
   const int64_t basic_blocks_before = paused_.basic_blocks;
   const uint64_t steps_before = steps_run_;

@@ -56,8 +56,8 @@ Core& DeviceState::core(CoreId id) {
     const size_t ub = kUbArenaBytes / 3 + id * kUbSpacing;
     const size_t stack = id * (kStackGuardBytes + kStackBytes) + kStackGuardBytes;
     if (!stacks.commit(stack, kStackBytes)) throw std::bad_alloc();
-    cores_[id] =
-        std::make_unique<Core>(*this, id, ub_arena.data() + ub, AddressRange{stacks.address() + stack, kStackBytes});
+    cores_[id] = std::make_unique<Core>(*this, chip().vector_core(), id, ub_arena.data() + ub,
+                                        AddressRange{stacks.address() + stack, kStackBytes});
   }
   return *cores_[id];
 }

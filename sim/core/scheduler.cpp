@@ -29,9 +29,13 @@ std::optional<Stop> due_stop(const DeviceState& device, const Pass& pass) {
 }
 
 Scheduler::Scheduler(DeviceState& device, Pass& pass)
-    : device_(device), pass_(pass), dice_(pass.schedule.seed), unfinished_blocks_(pass.request.blocks) {
-  const auto cores = static_cast<CoreId>(std::min<BlockId>(device.options.cores, pass.request.blocks));
-  for (CoreId id = 0; id < cores; ++id) seats_.push_back({&device.core(id), id});
+    : device_(device),
+      pass_(pass),
+      placement_{pass.request.blocks,
+                 static_cast<CoreId>(std::min<BlockId>(device.options.cores, pass.request.blocks))},
+      dice_(pass.schedule.seed),
+      unfinished_blocks_(pass.request.blocks) {
+  for (CoreId id = 0; id < placement_.cores; ++id) seats_.push_back({&device.core(id), Placement::first_block_of(id)});
   if (pass.schedule.kind == Schedule::Kind::Late) std::reverse(seats_.begin(), seats_.end());
 }
 
@@ -73,9 +77,9 @@ bool Scheduler::run_round() {
     Core& core = *seat.core;
     if (!core.has_block()) {
       if (seat.next_block >= pass_.request.blocks) continue;
-      const auto block = static_cast<BlockId>(seat.next_block);
-      core.begin_block(pass_, pass_.reverser != nullptr ? pass_.reverser->block_for(block, cores_used()) : block);
-      seat.next_block += seats_.size();
+      const BlockId block = seat.next_block;
+      core.begin_block(pass_, pass_.reverser != nullptr ? pass_.reverser->block_for(block, placement_) : block);
+      seat.next_block = placement_.block_after(block);
     }
     const Core::Turn turn = core.take_turn(next_quantum());
     moved |= turn == Core::Turn::Moved;

@@ -21,13 +21,13 @@ class Scheduler {
   // Gives every core one turn; their steps reach the observers. False once the launch is over, for whatever reason.
   bool run_round();
 
-  CoreId cores_used() const { return static_cast<CoreId>(seats_.size()); }
+  Placement placement() const { return placement_; }
   bool completed() const { return unfinished_blocks_ == 0 && !pass_.lost_a_block; }
 
  private:
   struct Seat {
     Core* core;
-    uint64_t next_block;
+    BlockId next_block;
   };
 
   int64_t next_quantum();
@@ -36,6 +36,7 @@ class Scheduler {
 
   DeviceState& device_;
   Pass& pass_;
+  Placement placement_;
   std::vector<Seat> seats_;
   std::minstd_rand dice_;
   BlockId unfinished_blocks_;

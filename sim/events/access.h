@@ -1,22 +1,32 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "sim/events/enum_table.h"
 #include "sim/events/footprint.h"
 #include "sim/events/site.h"
 
 namespace ascsim {
 
-// UB and the result registers that V leaves for the scalar unit (`GetAccVal`) belong to one core.
+// All cores share GM. Every other memory belongs to one core, whose CoreKind gives its size. `Register` is the result
+// registers that V leaves for the scalar unit (`GetAccVal`).
 enum class Space : uint8_t { UB, GM, Register };
 
 constexpr std::string_view name_of(Space space) {
-  constexpr std::array<std::string_view, 3> kNames{"UB", "GM", "register"};
-  return kNames[static_cast<size_t>(space)];
+  switch (space) {
+    case Space::UB: return "UB";
+    case Space::GM: return "GM";
+    case Space::Register: return "register";
+  }
+  return {};
 }
+
+inline constexpr auto kSpaces = all_of_enum<Space>();
+
+template <class T>
+using PerSpace = EnumTable<Space, T>;
 
 // Indexes LaunchInfo::buffers. A GM access always has one; a UB access through a bare address has kNoBuffer.
 using BufferId = uint32_t;
@@ -56,7 +66,7 @@ struct AccessTraits {
   friend bool operator==(AccessTraits, AccessTraits) = default;
 };
 
-// Offsets count from the start of UB, of the register file, or of the GM allocation `buffer`.
+// Offsets count from the start of the core's memory, or of the GM allocation `buffer`.
 template <class Bytes>
 struct BasicAccess {
   Space space = Space::UB;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/events/enum_table.h"
 #include "sim/events/step.h"
 
 namespace ascsim {
@@ -57,6 +58,8 @@ constexpr std::string_view name_of(Code code) {
   }
   return {};
 }
+
+inline constexpr auto kCodes = all_of_enum<Code>();
 
 constexpr std::string_view name_of(Severity severity) {
   constexpr std::array<std::string_view, 3> kNames{"note", "warning", "error"};

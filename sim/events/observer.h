@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/events/cores.h"
 #include "sim/events/fault.h"
 #include "sim/events/step.h"
 #include "sim/events/threads.h"
@@ -16,12 +17,12 @@ struct WarpTrace;
 struct LaunchInfo {
   std::string kernel;
   BlockId blocks = 1;
-  CoreId cores = 1;  // in use: block b runs on core b % cores
-  int64_t ub_bytes = 0;
-  PerPipe<bool> ordered_pipes{};  // whether each step of a pipe finishes before its next one starts
+  CoreId cores = 1;  // in use
+  CoreKind core_kind{};
   bool flushes_cache_at_exit = true;
   const std::deque<BufferInfo>* buffers = nullptr;  // grows as kernels declare more, and outlives the launch
-  int64_t reserved_ub_bytes = 0;                    // past `ub_bytes`; only a buffer that does not fit reaches them
+
+  Placement placement() const { return {blocks, cores}; }
 };
 
 // The one event stream. Steps arrive after their effect, in an order that timing cannot touch: program order within

@@ -1,28 +1,32 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
+#include "sim/events/enum_table.h"
+
 namespace ascsim {
 
+// S comes first. Which pipes a core has is in its CoreKind.
 enum class Pipe : uint8_t { S, V, MTE2, MTE3 };
 
-inline constexpr std::array kPipes{Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3};
+constexpr std::string_view name_of(Pipe pipe) {
+  switch (pipe) {
+    case Pipe::S: return "S";
+    case Pipe::V: return "V";
+    case Pipe::MTE2: return "MTE2";
+    case Pipe::MTE3: return "MTE3";
+  }
+  return {};
+}
+
+inline constexpr auto kPipes = all_of_enum<Pipe>();
 inline constexpr size_t kPipeCount = kPipes.size();
 
 constexpr size_t index_of(Pipe pipe) { return static_cast<size_t>(pipe); }
 
-constexpr std::string_view name_of(Pipe pipe) {
-  constexpr std::array<std::string_view, kPipeCount> kNames{"S", "V", "MTE2", "MTE3"};
-  return kNames[index_of(pipe)];
-}
-
 template <class T>
-struct PerPipe : std::array<T, kPipeCount> {
-  constexpr T& operator[](Pipe pipe) { return this->data()[index_of(pipe)]; }
-  constexpr const T& operator[](Pipe pipe) const { return this->data()[index_of(pipe)]; }
-};
+using PerPipe = EnumTable<Pipe, T>;
 
 }  // namespace ascsim

@@ -44,7 +44,7 @@ void add_runs(const MaskWords& words, Lanes& lanes) {
 }
 
 bool is_positive(const ApiCall& call, int64_t value, std::string_view what) {
-  if (value == 0 && call.chip().is_950()) {
+  if (value == 0 && call.chip().features.zero_count_is_unspecified) {
     call.fault(Code::BadArgument, Severity::Warning,
                fmt::format("the {} is 0, and 950 does not promise that the call then does nothing", what),
                "skip the call when there is nothing to do");
@@ -78,7 +78,7 @@ bool take_registers(const ApiCall& call, const MaskRegisters& mask, int64_t repe
 // 910b passes every mask through its registers. 950 emulates masks, and touches them only for a mask of bits.
 bool take(const ApiCall& call, const abi::LaneSpec& spec, Lanes& lanes) {
   auto& registers = call.state<MaskRegisters>();
-  const bool emulated = call.chip().is_950();
+  const bool emulated = call.chip().features.vector_calls_use_registers;
   const auto number = static_cast<int64_t>(spec.value[0]);
   if (spec.form == Form::MaskRegister) return take_registers(call, registers, spec.repeats, lanes);
   if (spec.form == Form::Count || spec.form == Form::CountUnset) {

@@ -11,7 +11,7 @@ namespace {
 // A set of bytes of UB. Those outside UB are left to the bounds check. One set lives at a time.
 class MarkedBytes {
  public:
-  explicit MarkedBytes(const ApiCall& call) : memory_{0, call.chip().ub_bytes} {
+  explicit MarkedBytes(const ApiCall& call) : memory_{0, call.chip().ub_bytes()} {
     if (std::ssize(marks_) < memory_.end) marks_.resize(memory_.end);
   }
   ~MarkedBytes() { clear(); }
@@ -103,7 +103,7 @@ bool check_overlap(const ApiCall& call, const Lanes& lanes, const LaneLayout& ds
                    std::string_view src_name, OverlapRule rule) {
   if (dst.start.space != src.start.space || !reach(lanes, dst).overlaps(reach(lanes, src))) return true;
   // More repeats than this leave UB or go over the same bytes again.
-  const int64_t repeats = std::min(lanes.total_repeats(), call.chip().ub_bytes / kBlockBytes);
+  const int64_t repeats = std::min(lanes.total_repeats(), call.chip().ub_bytes() / kBlockBytes);
   const bool alike = dst.start.offset == src.start.offset && dst.block_stride == src.block_stride &&
                      dst.repeat_stride == src.repeat_stride;
   if (rule != OverlapRule::BetweenRepeats && dst.lane_bits == src.lane_bits && !alike &&

@@ -10,16 +10,16 @@ constexpr uint64_t bit(int index) { return uint64_t{1} << index; }
 
 constexpr uint64_t kAtomicBits = 0x7C0;
 constexpr uint64_t kCubeFp8Bit = bit(45);
-constexpr uint64_t kBitsOnA2 = bit(VectorModes::kKeepsInfinities);
-constexpr uint64_t kBitsOn950 = kBitsOnA2 | kAtomicBits | kCubeFp8Bit | bit(VectorModes::kKeepsFp8Nan) |
-                                bit(VectorModes::kSaturatesIntegers) | bit(VectorModes::kCastsWrap) |
-                                bit(VectorModes::kModesApply);
+constexpr uint64_t kBasicBits = bit(VectorModes::kKeepsInfinities);
+constexpr uint64_t kAllBits = kBasicBits | kAtomicBits | kCubeFp8Bit | bit(VectorModes::kKeepsFp8Nan) |
+                              bit(VectorModes::kSaturatesIntegers) | bit(VectorModes::kCastsWrap) |
+                              bit(VectorModes::kModesApply);
 
 // The bits from `first` to `last`; none, after a report, where a kernel may not touch them.
 uint64_t field(const ApiCall& call, int first, int last) {
   const bool ordered = 0 <= first && first <= last && last < 64;
   const uint64_t bits = ordered ? (UINT64_MAX >> (63 - last + first)) << first : UINT64_MAX;
-  if (!call.require((bits & ~(call.chip().is_950() ? kBitsOn950 : kBitsOnA2)) == 0,
+  if (!call.require((bits & ~(call.chip().features.full_control_register ? kAllBits : kBasicBits)) == 0,
                     "bits {} to {} are no field of the control register on {}", first, last, call.chip().name)) {
     return 0;
   }
@@ -34,7 +34,9 @@ void assign(const ApiCall& call, uint64_t bits, uint64_t value) {
 }
 
 uint64_t saturation_bit(const ApiCall& call, bool of_floats) {
-  if (!call.require(!call.chip().is_950(), "950 lacks this call; it has SetCtrlSpr and GetCtrlSpr")) return 0;
+  if (!call.require(!call.chip().features.full_control_register,
+                    "950 lacks this call; it has SetCtrlSpr and GetCtrlSpr"))
+    return 0;
   return bit(of_floats ? VectorModes::kKeepsInfinities : VectorModes::kCastsWrap);
 }
 
@@ -62,7 +64,7 @@ void abi::set_control_bits(int first, int last, int64_t value) {
 
 void abi::reset_control_bits(int first, int last) {
   const ApiCall call("ResetCtrlSpr");
-  if (!call.require(call.chip().is_950(), "{} lacks this call", call.chip().name)) return;
+  if (!call.require(call.chip().features.full_control_register, "{} lacks this call", call.chip().name)) return;
   assign(call, field(call, first, last), VectorModes::kResetValue);
 }
 

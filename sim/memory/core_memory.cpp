@@ -4,12 +4,22 @@
 
 namespace ascsim {
 
+CoreMemory::CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers)
+    : sizes_(sizes), gm_(gm), buffers_(buffers) {
+  for (const Space space : kSpaces) {
+    OwnMemory& memory = own_[space];
+    if (space != Space::UB) memory.storage.resize((sizes[space].whole() + kBlockBytes - 1) / kBlockBytes);
+    memory.data = space == Space::UB ? ub : reinterpret_cast<std::byte*>(memory.storage.data());
+  }
+}
+
 void CoreMemory::reset() {
-  ub_bytes_ = usable_bytes_;
-  std::fill_n(ub_, ub_bytes_, kFreshByte);
-  registers_.fill(kFreshByte);
-  ub_unset_.reset(usable_bytes_ + reserved_bytes_, kFreshTag);
-  registers_unset_.reset(kRegisterBytes, kFreshTag);
+  for (const Space space : kSpaces) {
+    OwnMemory& memory = own_[space];
+    memory.bytes = sizes_[space].usable;
+    std::fill_n(memory.data, memory.bytes, kFreshByte);
+    memory.unset.reset(sizes_[space].whole(), kFreshTag);
+  }
   live_.clear();
   static_end = 0;
   given_out_end = 0;
@@ -17,9 +27,9 @@ void CoreMemory::reset() {
 }
 
 BufferId CoreMemory::declare(const BufferInfo& info) {
-  if (info.bytes.end > ub_bytes_ && ub_bytes_ == usable_bytes_) {
-    std::fill_n(ub_ + usable_bytes_, reserved_bytes_, kFreshByte);
-    ub_bytes_ += reserved_bytes_;
+  if (OwnMemory& memory = own_[info.space]; info.bytes.end > memory.bytes) {
+    std::fill(memory.data + memory.bytes, memory.data + sizes_[info.space].whole(), kFreshByte);
+    memory.bytes = sizes_[info.space].whole();
   }
   const LiveBuffer buffer{info.bytes, buffers_.intern(info)};
   const auto is_same = [&](const LiveBuffer& other) { return other.id == buffer.id; };

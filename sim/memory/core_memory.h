@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ascsim/abi/types.h"
+#include "sim/events/cores.h"
 #include "sim/memory/buffer_table.h"
 #include "sim/memory/global_memory.h"
 #include "sim/memory/origins.h"
@@ -13,38 +14,32 @@
 
 namespace ascsim {
 
-// Everything that one core can address: its UB with the buffers declared in it, its result registers, and GM.
+// Everything that one core can address: its own memories, the buffers declared in its UB, and GM.
 class CoreMemory {
  public:
-  static constexpr int64_t kRegisterBytes = 256;
   // A NaN in every floating-point type, so that a stray read shows in the results.
   static constexpr std::byte kFreshByte{0xFF};
 
-  CoreMemory(std::byte* ub, int64_t ub_bytes, GlobalMemory& gm, BufferTable& buffers, int64_t reserved_bytes = 0)
-      : ub_(ub),
-        usable_bytes_(ub_bytes),
-        reserved_bytes_(reserved_bytes),
-        ub_bytes_(ub_bytes),
-        gm_(gm),
-        buffers_(buffers) {}
+  // Kernels hold pointers into UB, so the caller places that.
+  CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers);
 
   // Makes the on-chip memory undefined and forgets its buffers.
   void reset();
 
-  uintptr_t ub_address() const { return reinterpret_cast<uintptr_t>(ub_); }
+  uintptr_t ub_address() const { return reinterpret_cast<uintptr_t>(own_[Space::UB].data); }
   // With the reserved part, once a buffer reaches into that.
-  int64_t ub_bytes() const { return ub_bytes_; }
+  int64_t ub_bytes() const { return own_[Space::UB].bytes; }
   GlobalMemory& gm() const { return gm_; }
   const BufferTable& buffers() const { return buffers_; }
 
   Place local(abi::LocalRef tensor) const {
     const uintptr_t base = tensor.buffer == abi::kUndeclaredBuffer ? 0 : ub_address();
-    return {Space::UB, tensor.buffer, static_cast<int64_t>(tensor.address - base), ub_};
+    return {Space::UB, tensor.buffer, static_cast<int64_t>(tensor.address - base), own_[Space::UB].data};
   }
   // A pointer into UB belongs to the buffer that holds its first byte.
   Place local_pointer(uintptr_t address) const {
     const auto offset = static_cast<int64_t>(address - ub_address());
-    return {Space::UB, owner_of(offset), offset, ub_};
+    return {Space::UB, owner_of(offset), offset, own_[Space::UB].data};
   }
   // Outside every allocation, the place has kNoBuffer and its offset is the address itself.
   Place global(uintptr_t address) const {
@@ -53,13 +48,13 @@ class CoreMemory {
     const auto offset = static_cast<int64_t>(address - reinterpret_cast<uintptr_t>(allocation->data));
     return {Space::GM, allocation->id, offset, allocation->data};
   }
-  Place registers() { return {Space::Register, kNoBuffer, 0, registers_.data()}; }
+  Place registers() { return {Space::Register, kNoBuffer, 0, own_[Space::Register].data}; }
 
   // The bytes that exist, and among them those that an access through `buffer` may touch.
   ByteRange extent(Space space, BufferId buffer) const {
     if (space == Space::GM) return {0, buffer == kNoBuffer ? 0 : gm_.at(buffer).size};
     if (buffer == abi::kUndeclaredBuffer) return {};
-    return {0, space == Space::UB ? ub_bytes_ : kRegisterBytes};
+    return {0, own_[space].bytes};
   }
   ByteRange bounds(Space space, BufferId buffer) const {
     const ByteRange memory = extent(space, buffer);
@@ -68,12 +63,8 @@ class CoreMemory {
   }
 
   // These two need a memory whose extent is not empty.
-  std::byte* base(Space space, BufferId buffer) {
-    return space == Space::UB ? ub_ : space == Space::GM ? gm_.at(buffer).data : registers_.data();
-  }
-  TagMap& unset(Space space, BufferId buffer) {
-    return space == Space::UB ? ub_unset_ : space == Space::GM ? gm_.at(buffer).unset : registers_unset_;
-  }
+  std::byte* base(Space space, BufferId buffer) { return space == Space::GM ? gm_.at(buffer).data : own_[space].data; }
+  TagMap& unset(Space space, BufferId buffer) { return space == Space::GM ? gm_.at(buffer).unset : own_[space].unset; }
 
   struct LiveBuffer {
     ByteRange bytes;
@@ -91,17 +82,22 @@ class CoreMemory {
   int64_t stack_begin = INT64_MAX;
 
  private:
+  struct alignas(kBlockBytes) Block {
+    std::array<std::byte, kBlockBytes> bytes;
+  };
+  struct OwnMemory {
+    std::byte* data = nullptr;
+    int64_t bytes = 0;
+    TagMap unset;
+    std::vector<Block> storage;  // of all but UB
+  };
+
   BufferId owner_of(int64_t offset) const;
 
-  std::byte* ub_;
-  int64_t usable_bytes_;
-  int64_t reserved_bytes_;
-  int64_t ub_bytes_;
+  PerSpace<MemorySize> sizes_;
+  PerSpace<OwnMemory> own_;
   GlobalMemory& gm_;
   BufferTable& buffers_;
-  TagMap ub_unset_;
-  TagMap registers_unset_;
-  alignas(32) std::array<std::byte, kRegisterBytes> registers_{};
   std::vector<LiveBuffer> live_;  // furthest end first
 };
 

@@ -161,7 +161,7 @@ std::vector<BufferId> blank_allocations(const GlobalMemory& gm) {
   return blank;
 }
 
-void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, CoreId cores,
+void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, Placement placement,
                           std::span<const BufferId> blank, const UnsetFlow::Report& report) {
   for (GlobalMemory::Allocation* allocation : gm.live()) {
     if (!std::exchange(allocation->holds_unset_stores, false)) continue;
@@ -170,7 +170,7 @@ void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Or
     allocation->unset.update({0, allocation->size}, [&](ByteRange run, UnsetTag tag) {
       if (tag == kDefinedTag || !origins[tag].stored.happened()) return tag;
       const Origin& origin = origins[tag];
-      const Issue store{.core = static_cast<CoreId>(origin.stored_by % cores),
+      const Issue store{.core = placement.core_of(origin.stored_by),
                         .pipe = origin.stored.pipe,
                         .block = origin.stored_by,
                         .site = origin.stored.site,

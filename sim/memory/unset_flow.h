@@ -61,7 +61,7 @@ std::vector<BufferId> blank_allocations(const GlobalMemory& gm);
 
 // Reports the unset bits that the kernels of a launch left in its outputs (O69). `blank` are those that nothing had
 // written when it began.
-void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, CoreId cores,
+void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, Placement placement,
                           std::span<const BufferId> blank, const UnsetFlow::Report& report);
 
 }  // namespace ascsim

@@ -61,7 +61,8 @@ OpenFunction& open_function(const ApiCall& call) {
 void begin(const ApiCall& call) {
   auto& open = call.state<OpenFunction>();
   if (open.depth++ > 0) return;
-  if (!call.chip().is_950()) refuse(call, fmt::format("{} has no vector registers", call.chip().name), "");
+  if (!call.chip().features.vector_registers)
+    refuse(call, fmt::format("{} has no vector registers", call.chip().name), "");
   open.function = Function::make();
   open.api = call.name();
   open.site = call.core().here(Pipe::V).site;

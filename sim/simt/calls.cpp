@@ -43,7 +43,7 @@ void abi::call_threads(const char* api, Dim3 threads, Dim3 grid, void (*run)(con
                        size_t bytes) {
   const ApiCall call(api);
   const double count = static_cast<double>(threads.x) * threads.y * threads.z;
-  if (!call.require(call.chip().is_950(), "SIMT exists only on the 950") ||
+  if (!call.require(call.chip().features.simt, "SIMT exists only on the 950") ||
       !call.require(count >= 1 && count <= kMostThreads, "a block has 1 to {} threads, not {} x {} x {}", kMostThreads,
                     threads.x, threads.y, threads.z)) {
     return;

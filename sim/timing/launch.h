@@ -7,6 +7,7 @@
 
 #include "sim/chip/timing_profile.h"
 #include "sim/core/fiber.h"
+#include "sim/events/cores.h"
 #include "sim/timing/tokens.h"
 #include "sim/timing/transfers.h"
 
@@ -43,8 +44,8 @@ class Bandwidth {
 // What the units of all cores share while a launch runs.
 struct Launch {
   const TimingProfile* profile = nullptr;
-  BlockId blocks = 0;
-  CoreId cores = 0;
+  Placement placement;
+  PerPipe<bool> pipes{};  // that the cores have
   std::span<TimelineObserver* const> observers;
   bool tells_of_issues = false;
   TokenTable tokens;

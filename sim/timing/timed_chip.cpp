@@ -58,8 +58,10 @@ TimedChip::TimedChip(const sc_core::sc_module_name& name)
 
 template <class Visit>
 void TimedChip::for_each_unit(Visit&& visit) {
-  for (CoreId id = 0; id < launch_.cores; ++id) {
-    for (const Pipe pipe : kPipes) visit(cores_[id]->unit(pipe), pipe);
+  for (CoreId id = 0; id < launch_.placement.cores; ++id) {
+    for (const Pipe pipe : kPipes) {
+      if (launch_.pipes[pipe]) visit(cores_[id]->unit(pipe), pipe);
+    }
   }
 }
 
@@ -71,8 +73,8 @@ void TimedChip::begin_launch(const LaunchInfo& info, const TimingProfile& profil
         fmt::format("a launch uses {} cores, and the timing model has {}", info.cores, cores_.size()));
   }
   launch_.profile = &profile;
-  launch_.blocks = info.blocks;
-  launch_.cores = info.cores;
+  launch_.placement = info.placement();
+  launch_.pipes = info.core_kind.pipes;
   launch_.observers = observers;
   launch_.tells_of_issues =
       std::any_of(observers.begin(), observers.end(), std::mem_fn(&TimelineObserver::needs_issues));
@@ -92,7 +94,7 @@ void TimedChip::begin_launch(const LaunchInfo& info, const TimingProfile& profil
 
 void TimedChip::consume() {
   if (!std::exchange(is_under_way_, true)) {
-    for (CoreId id = 0; id < launch_.cores; ++id) cores_[id]->scalar().wake();
+    for (CoreId id = 0; id < launch_.placement.cores; ++id) cores_[id]->scalar().wake();
     fiber_.start(&simulate, this);
   }
   fiber_.resume();
@@ -140,9 +142,9 @@ void TimedChip::report_progress(Cycle now) {
 
 size_t TimedChip::longest_backlog() {
   size_t longest = 0;
-  for (CoreId id = 0; id < launch_.cores; ++id) {
+  for (CoreId id = 0; id < launch_.placement.cores; ++id) {
     size_t steps = 0;
-    for (const Pipe pipe : kPipes) steps += cores_[id]->unit(pipe).backlog();
+    for (const Pipe pipe : kPipes) steps += launch_.pipes[pipe] ? cores_[id]->unit(pipe).backlog() : 0;
     longest = std::max(longest, steps);
   }
   return longest;
@@ -154,7 +156,7 @@ LaunchTiming TimedChip::conclude() {
   LaunchTiming timing{.cycles = profile.launch.start};
   for_each_unit([&](Unit& unit, Pipe pipe) {
     timing.cycles = std::max(timing.cycles, unit.drained_at());
-    timing.busy_us[pipe] += static_cast<double>(unit.busy_cycles()) * us_per_cycle / launch_.cores;
+    timing.busy_us[pipe] += static_cast<double>(unit.busy_cycles()) * us_per_cycle / launch_.placement.cores;
   });
   timing.cycles += profile.launch.finish;
   timing.time_us = static_cast<double>(timing.cycles) * us_per_cycle;

@@ -23,8 +23,9 @@ class CoreModule final : public sc_core::sc_module {
 };
 
 // The SystemC model. SystemC elaborates once in a process, so there is one, with the cores of the largest chip, and
-// each launch resets as many as it uses. It runs on a fiber of its own, since a unit may run out of steps in the middle
-// of a delta cycle, and the order within that cycle decides who gets the shared bandwidth first.
+// each launch resets as many as it uses, and of their units those of the pipes that its kind of core has. It runs on a
+// fiber of its own, since a unit may run out of steps in the middle of a delta cycle, and the order within that cycle
+// decides who gets the shared bandwidth first.
 class TimedChip final : public sc_core::sc_module {
  public:
   static TimedChip& instance();

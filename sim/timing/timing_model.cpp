@@ -44,6 +44,7 @@ std::optional<Cycle> TimingModel::scalar_clock(CoreId core) const { return chip_
 void TimingModel::on_launch_begin(const LaunchInfo& launch) {
   chip_.begin_launch(launch, profile_, pricer_.transfers(), observers_);
   pricer_.begin_launch(launch);
+  pipes_ = launch.core_kind.pipes;
   last_call_of_threads_.resize(launch.cores);
   ++launches_;
 }
@@ -51,7 +52,7 @@ void TimingModel::on_launch_begin(const LaunchInfo& launch) {
 void TimingModel::on_block_begin(CoreId core, BlockId block) {
   pricer_.begin_block(core);
   last_call_of_threads_[core] = 0;
-  if (block != core || profile_.launch.set_up == 0) return;
+  if (block != Placement::first_block_of(core) || profile_.launch.set_up == 0) return;
   chip_.core(core).scalar().add_apart({.core = core, .block = block, .api = "set-up"}, {profile_.launch.set_up});
 }
 
@@ -97,7 +98,9 @@ void TimingModel::on_cache(const CacheStep& step) {
 
 void TimingModel::on_block_end(const Issue& last, bool /*completed*/) {
   timing::CoreModule& core = chip_.core(last.core);
-  for (const Pipe pipe : kPipes) core.unit(pipe).abandon_held();
+  for (const Pipe pipe : kPipes) {
+    if (pipes_[pipe]) core.unit(pipe).abandon_held();
+  }
   const Issue end{.core = last.core, .block = last.block, .sequence = last.sequence, .site = last.site, .api = "end"};
   core.scalar().add_scalar_work(end, pricer_.code_cycles(last), false);
   core.scalar().accept(end, SpanKind::BlockEnd);

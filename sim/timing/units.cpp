@@ -384,8 +384,8 @@ bool ScalarUnit::refill() {
   while (blocks_left_ && launch_.await_round()) {
     if (!steps_.empty()) return true;
     // With nothing new to say and a pipe held, the core waits for others: more rounds would only pile up their steps.
-    const auto is_held = [](const PipeUnit* pipe) { return pipe != nullptr && pipe->has_held(); };
-    if (std::any_of(pipes_.begin(), pipes_.end(), is_held)) break;
+    const auto is_held = [&](Pipe pipe) { return pipe != Pipe::S && launch_.pipes[pipe] && pipes_[pipe]->has_held(); };
+    if (std::any_of(kPipes.begin(), kPipes.end(), is_held)) break;
   }
   sleep();
   return false;
@@ -393,7 +393,8 @@ bool ScalarUnit::refill() {
 
 bool ScalarUnit::run(TimedStep& step) {
   const LaunchProfile& dispatch = launch_.profile->launch;
-  reach(dispatch.start + Cycle{dispatch.per_core} * launch_.cores + (Cycle{step.issue.block} + 1) * dispatch.per_block);
+  reach(dispatch.start + Cycle{dispatch.per_core} * launch_.placement.cores +
+        (Cycle{step.issue.block} + 1) * dispatch.per_block);
   switch (step.kind) {
     case SpanKind::Issue: return issue(step);
     case SpanKind::Sync: return run_sync(step);
@@ -428,7 +429,7 @@ bool ScalarUnit::run_sync(TimedStep& step) {
 
 bool ScalarUnit::end_block(const TimedStep& step) {
   if (!drain(step)) return false;
-  blocks_left_ = uint64_t{step.issue.block} + launch_.cores < launch_.blocks;
+  blocks_left_ = launch_.placement.block_after(step.issue.block) < launch_.placement.blocks;
   finish_busy(step);
   if (blocks_left_) clock_ += launch_.profile->launch.turnaround;
   return true;
@@ -437,7 +438,7 @@ bool ScalarUnit::end_block(const TimedStep& step) {
 bool ScalarUnit::drain(const TimedStep& step, std::optional<Pipe> only) {
   if (!only) wait_until(drained_at_, WaitReason::Drain);
   for (const Pipe pipe : kPipes) {
-    if (pipe == Pipe::S || (only && pipe != *only)) continue;
+    if (pipe == Pipe::S || !launch_.pipes[pipe] || (only && pipe != *only)) continue;
     if (!pipes_[pipe]->idle()) return stall(step, WaitReason::Drain);
     wait_until(pipes_[pipe]->drained_at(), WaitReason::Drain);
   }

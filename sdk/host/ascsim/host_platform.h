@@ -8,7 +8,8 @@ namespace ascsim::abi {
 struct Platform {
   uint32_t vector_cores;
   uint64_t ub_bytes;
-  bool is_950;
+  bool high_level_uses_registers;  // which decides the sizes of its scratch
+  uint32_t npu_arch;
 };
 
 Platform platform();

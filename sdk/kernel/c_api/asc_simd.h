@@ -4,8 +4,11 @@
 #include "kernel_operator.h"
 // After it, as they build on it.
 #include "ascsim/c_api/sync.h"
+#include "ascsim/features.h"
 
-#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#if ASCSIM_HAS_COPY_MODES(ASCSIM_ARCH)
 #include "ascsim/c_api/copies.h"
+#endif
+#if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
 #include "ascsim/c_api/registers.h"
 #endif

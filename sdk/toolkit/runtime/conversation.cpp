@@ -117,7 +117,7 @@ namespace ascsim::abi {
 
 Platform platform() {
   const toolkit::Request& request = toolkit::request();
-  return {request.vector_cores, request.ub_bytes, request.is_950};
+  return {request.vector_cores, request.ub_bytes, request.high_level_uses_registers, request.npu_arch};
 }
 
 void unsupported(const char* what) {

@@ -8,18 +8,14 @@ using platform_ascendc::PlatformAscendC;
 
 constexpr uint64_t kBlockBytes = 32;
 
-bool is_950() { return ascsim::abi::platform().is_950; }
-const char* family() { return is_950() ? "Ascend950" : "Ascend910B"; }
-// The parts with the most cores, which the chip profiles describe.
-const char* part() { return is_950() ? "Ascend950PR_9589" : "Ascend910B1"; }
 uint64_t size_of(CoreMemType memory) { return PlatformAscendC::whole_size_of(memory); }
 
 std::map<std::string, std::string> section_named(const std::string& name) {
   using std::to_string;
   const PlatformAscendC chip;
   if (name == "version") {
-    return {{"SoC_version", part()},
-            {"Short_SoC_version", family()},
+    return {{"SoC_version", ascsim::host_chip().part},
+            {"Short_SoC_version", ascsim::host_chip().family},
             {"NpuArch", to_string(static_cast<uint32_t>(chip.GetCurNpuArch()))}};
   }
   if (name == "SoCInfo") {
@@ -69,11 +65,11 @@ PlatformInfoManager& PlatformInfoManager::Instance() {
 
 uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const {
   const PlatformAscendC chip;
-  info.str_info.short_soc_version = family();
+  info.str_info.short_soc_version = ascsim::host_chip().family;
   info.soc_info = {chip.GetCoreNumAic(), chip.GetCoreNumAiv(), size_of(CoreMemType::L2)};
   info.ai_core_spec = {size_of(CoreMemType::L0_A), size_of(CoreMemType::L0_B), size_of(CoreMemType::L0_C),
                        size_of(CoreMemType::L1),   size_of(CoreMemType::UB),   kBlockBytes};
-  optional.soc_version = part();
+  optional.soc_version = ascsim::host_chip().part;
   return 0;
 }
 

@@ -91,10 +91,12 @@ bool Reverser::stops_at_gm(const Issue& issue, bool writes, bool touches, uint64
 
 bool Reverser::let_a_block_through() { return blocks_.let_through().has_value(); }
 
-BlockId Reverser::block_for(BlockId block, CoreId cores) {
+BlockId Reverser::block_for(BlockId block, Placement placement) {
   const BlockId early = reversal_.early.issue.block;
   const BlockId late = reversal_.late.issue.block;
-  if (!reverses(Scope::Cores) || early % cores != late % cores || (block != early && block != late)) return block;
+  if (!reverses(Scope::Cores) || placement.core_of(early) != placement.core_of(late) ||
+      (block != early && block != late))
+    return block;
   if (block != std::min(early, late)) return late;
   count_reversed();
   return early;

@@ -10,6 +10,7 @@
 #include "sim/core/schedules/rerun.h"
 #include "sim/core/schedules/stale_line.h"
 #include "sim/core/schedules/turnstile.h"
+#include "sim/events/cores.h"
 
 namespace ascsim {
 
@@ -51,7 +52,7 @@ class Reverser {
   // For a round in which no core moved. False if none was waiting.
   bool let_a_block_through();
   // The block to run in place of this one: two that share a core can only change places.
-  BlockId block_for(BlockId block, CoreId cores);
+  BlockId block_for(BlockId block, Placement placement);
 
  private:
   bool stops_at_gm(const Issue& issue, bool writes, bool touches, uint64_t work);

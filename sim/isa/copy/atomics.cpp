@@ -55,7 +55,7 @@ void abi::scalar_atomic(const char* api, AtomicOp op, ElementType type, uintptr_
   using enum ElementType;
   const ApiCall call(api);
   const bool replaces = op == AtomicOp::Exchange || op == AtomicOp::CompareAndSwap;
-  if (!call.require(call.chip().is_950(), "{} has no scalar atomics", call.chip().name) ||
+  if (!call.require(call.chip().features.scalar_atomics, "{} has no scalar atomics", call.chip().name) ||
       !(replaces ? takes(call, type, {Uint32, Uint64}) : takes(call, type, {Int32, Uint32, Int64, Uint64, Float}))) {
     return;
   }

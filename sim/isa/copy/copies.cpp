@@ -39,8 +39,8 @@ bool in_range(const ApiCall& call, const char* name, int64_t value, int64_t leas
   return call.require(least <= value && value <= most, "{} is {}, outside {} to {}", name, value, least, most);
 }
 
-bool on_950(const ApiCall& call, const char* feature) {
-  return call.require(call.chip().is_950(), "{} has no {}", call.chip().name, feature);
+bool has_copy_mode(const ApiCall& call, const char* feature) {
+  return call.require(call.chip().features.copy_modes, "{} has no {}", call.chip().name, feature);
 }
 
 void check_pad_value(const ApiCall& call, uint32_t element_bytes, uint64_t bits) {
@@ -112,7 +112,7 @@ void issue_blocks(const ApiCall& call, const abi::CopyEnds& ends, const abi::Bur
 
 bool check_padded(const ApiCall& call, const abi::CopyEnds& ends, const abi::BurstShape& shape,
                   const abi::CopyPadding& padding) {
-  if (padding.compact && !on_950(call, "compact mode")) return false;
+  if (padding.compact && !has_copy_mode(call, "compact mode")) return false;
   if (!in_range(call, "blockCount", shape.count, 0, kMaxBurstCount) ||
       !in_range(call, "blockLen", shape.length, 0, max_in_bits(21))) {
     return false;
@@ -127,11 +127,11 @@ bool check_padded(const ApiCall& call, const abi::CopyEnds& ends, const abi::Bur
   // A lone burst uses no stride, and kernels leave anything there.
   if (shape.count == 1) return true;
   const bool loads = ends.path == CopyPath::GmToUb;
-  const bool is_950 = call.chip().is_950();
+  const bool is_wide = call.chip().features.wide_copy_strides;
   return in_range(call, loads ? "srcStride" : "dstStride", loads ? shape.src_gap : shape.dst_gap,
-                  is_950 && loads ? -shape.length : 0, max_in_bits(is_950 ? 40 : 32)) &&
+                  is_wide && loads ? -shape.length : 0, max_in_bits(is_wide ? 40 : 32)) &&
          (padding.compact || in_range(call, loads ? "dstStride" : "srcStride", loads ? shape.dst_gap : shape.src_gap, 0,
-                                      max_in_bits(is_950 ? 16 : 32)));
+                                      max_in_bits(is_wide ? 16 : 32)));
 }
 
 struct Filler {
@@ -142,7 +142,8 @@ struct Filler {
 // O61. With no padding counts 910b repeats the first element whatever `isPad` says, while 950 obeys it.
 Filler choose_filler(const ApiCall& call, const abi::CopyPadding& padding, bool packs_bursts) {
   const bool has_counts = !padding.compact && padding.left + padding.right > 0;
-  if (padding.has_value && (has_counts || call.chip().is_950())) return {Source::Constant, padding.value};
+  if (padding.has_value && (has_counts || call.chip().features.pads_without_counts))
+    return {Source::Constant, padding.value};
   if (!has_counts && !packs_bursts) return {Source::OneElement};
   const std::optional<uint64_t>& preset = call.state<CopyModes>().pad_value;
   return preset ? Filler{Source::Constant, *preset} : Filler{Source::Undefined};
@@ -347,14 +348,15 @@ void abi::set_pad_value(uint64_t bits) {
 
 void abi::set_copy_loops(const char* api, CopyPath path, CopyLoop inner, CopyLoop outer) {
   const ApiCall call(api);
-  if (!on_950(call, "loop mode") || !check_loop(call, path, inner, 1) || !check_loop(call, path, outer, 2)) return;
+  if (!has_copy_mode(call, "loop mode") || !check_loop(call, path, inner, 1) || !check_loop(call, path, outer, 2))
+    return;
   call.state<CopyModes>().loops(path) = {axis_of(inner), axis_of(outer)};
 }
 
 void abi::copy_box(const CopyEnds& ends, const CopyBox& box) {
   const ApiCall call("DataCopy");
   will_write_ub(call, ends);
-  if (!on_950(call, "multi-dimensional copy") || !check_box(call, box)) return;
+  if (!has_copy_mode(call, "multi-dimensional copy") || !check_box(call, box)) return;
   Bursts element = first_burst(call, ends, ends.element_bytes, 1);
   element.constant = box.pad_value;
   Bursts data = element;
@@ -377,7 +379,7 @@ void abi::copy_box(const CopyEnds& ends, const CopyBox& box) {
 
 void abi::invalidate_box_cache() {
   const ApiCall call("NdDmaDci");
-  if (!on_950(call, "multi-dimensional copy")) return;
+  if (!has_copy_mode(call, "multi-dimensional copy")) return;
   Core& core = call.core();
   core.announce(&Observer::on_cache, CacheStep{.issue = core.stamp(Pipe::S), .entire = true, .of_dma_cache = true});
 }
@@ -388,7 +390,7 @@ void abi::fill_global(GmFill api, uintptr_t dst, uint64_t count, uint32_t elemen
   const ApiCall call(kNames[static_cast<size_t>(api)]);
   const Place scratch = call.free_ub();
   const int64_t most = 255 * (api == GmFill::InitOutput ? kBlockBytes : kRepeatBytes);
-  const int64_t chunk = std::min(most, call.chip().ub_bytes - scratch.offset) / kBlockBytes * kBlockBytes;
+  const int64_t chunk = std::min(most, call.chip().ub_bytes() - scratch.offset) / kBlockBytes * kBlockBytes;
   if (!call.require(chunk > 0, "it needs free UB for its scratch, but InitBuffer has given out all of it") ||
       !call.require(count <= UINT32_MAX, "size is {}, over {}", count, UINT32_MAX)) {
     return;
@@ -399,7 +401,7 @@ void abi::fill_global(GmFill api, uintptr_t dst, uint64_t count, uint32_t elemen
   duplicate.writes_to(values).traits.fill = true;
   duplicate.add(values);
   call.issue(std::move(duplicate));
-  if (!call.chip().is_950()) reset_vector_mask(call);
+  if (!call.chip().features.vector_calls_use_registers) reset_vector_mask(call);
   issue_flag_pair(call, Pipe::V, Pipe::MTE3);
 
   const auto bytes = static_cast<int64_t>(count * element_bytes);
@@ -416,7 +418,7 @@ void abi::init_soc_state() {
   call.state<CopyAtomicMode>().type.reset();
   for (const CopyPath path : {CopyPath::GmToUb, CopyPath::UbToGm}) call.state<CopyModes>().loops(path) = {};
   reset_vector_mask(call);
-  if (call.chip().is_950()) call.state<VectorModes>().reset();
+  if (call.chip().features.full_control_register) call.state<VectorModes>().reset();
 }
 
 }  // namespace ascsim

@@ -40,7 +40,9 @@ class CopyLanes final : public Instruction {
 };
 
 bool check_arguments(const ApiCall& call, const abi::VectorOperand& dst, const abi::VectorOperand& src, bool by_count) {
-  if (by_count) return call.require(call.chip().is_950(), "{} has no form that takes a count", call.chip().name);
+  if (by_count)
+    return call.require(call.chip().features.extended_vector_api, "{} has no form that takes a count",
+                        call.chip().name);
   const uint32_t bytes = abi::bytes_of(dst.type);
   return call.require(bytes == 2 || bytes == 4, "the forms with a mask do not take {}", abi::name_of(dst.type)) &&
          call.require(std::max(dst.repeat_stride, src.repeat_stride) <= kMaxRepeatStride,

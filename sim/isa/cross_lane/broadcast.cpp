@@ -82,7 +82,7 @@ std::optional<BroadcastShape> shape_of(const ApiCall& call, const abi::Broadcast
     const int64_t from = shape.src[shape.rank] = broadcasting.src_shape[shape.rank];
     if (!call.require(from == to || from == 1, "axis {} cannot grow from {} to {}: only an axis of 1 can", shape.rank,
                       from, to) ||
-        !in_range(call, "the size of dstShape", shape.dst_count * to, call.chip().ub_bytes) || to == 0) {
+        !in_range(call, "the size of dstShape", shape.dst_count * to, call.chip().ub_bytes()) || to == 0) {
       return std::nullopt;
     }
     shape.dst_count *= to;
@@ -93,7 +93,7 @@ std::optional<BroadcastShape> shape_of(const ApiCall& call, const abi::Broadcast
 
 // 910b spreads each element of a column over a block, pads unaligned rows, and handles 8-bit types as half.
 // It needs this much to have `rows` rows in hand at once.
-int64_t work_bytes_on_910b(const BroadcastShape& shape, int64_t size, int64_t rows) {
+int64_t work_bytes_in_ub(const BroadcastShape& shape, int64_t size, int64_t rows) {
   const int64_t as_half = size == 1 ? whole_blocks(2 * shape.src_count) + whole_blocks(2 * shape.dst_count) : 0;
   if (shape.rank < 2 || shape.src_count == 1 || shape.src[1] == shape.dst[1]) return as_half;
   const int64_t row_bytes = shape.dst[1] * std::max<int64_t>(size, 2);
@@ -102,17 +102,17 @@ int64_t work_bytes_on_910b(const BroadcastShape& shape, int64_t size, int64_t ro
 }
 
 // The steps that 910b takes before the one that fills dst. False if that one must not run.
-bool prepare_on_910b(const ApiCall& call, const abi::Broadcasting& broadcasting, const BroadcastShape& shape,
-                     Region src) {
+bool prepare_in_ub(const ApiCall& call, const abi::Broadcasting& broadcasting, const BroadcastShape& shape,
+                   Region src) {
   const uint32_t size = abi::bytes_of(broadcasting.type);
   const bool copies_rows = shape.rank == 2 && shape.src[1] > 1 && shape.src[0] != shape.dst[0];
   if (!call.require(!copies_rows || src.bytes % kBlockBytes == 0,
                     "a row has {} bytes, but 910b can only repeat rows that are a multiple of 32 bytes", src.bytes)) {
     return false;
   }
-  if (const int64_t bytes = work_bytes_on_910b(shape, size, shape.dst[0]); bytes > 0) {
+  if (const int64_t bytes = work_bytes_in_ub(shape, size, shape.dst[0]); bytes > 0) {
     const int64_t rows_of_a_round = kBlockBytes / std::max<int64_t>(size, 2);
-    check_scratch_size(call, broadcasting.work, std::min(bytes, work_bytes_on_910b(shape, size, rows_of_a_round)));
+    check_scratch_size(call, broadcasting.work, std::min(bytes, work_bytes_in_ub(shape, size, rows_of_a_round)));
     Step spread(cost_of(CostClass::VectorAlu, size, units_in(shape.src_count, kBlocksPerRepeat)));
     spread.reads(src, size);
     spread.clobbers(scratch_in(call, broadcasting.work, bytes));
@@ -222,7 +222,7 @@ void broadcast(const Broadcasting& broadcasting) {
   call.will_write(broadcasting.dst);
   constexpr Types kOtherBytes{ElementType::Bool, ElementType::Fp8E4m3, ElementType::Fp8E5m2, ElementType::Fp8E8m0,
                               ElementType::Hifloat8};
-  if ((broadcasting.is_dynamic && !exists_on_950_only(call)) ||
+  if ((broadcasting.is_dynamic && !has_extended_api(call)) ||
       !accepts(call, broadcasting.type, kNumbers16And32 | kInts8, kNumbers | kOtherBytes)) {
     return;
   }
@@ -232,7 +232,7 @@ void broadcast(const Broadcasting& broadcasting) {
   const Region dst{call.local(broadcasting.dst, "dst"), shape->dst_count * size};
   const Region src{call.local(broadcasting.src, "src", shape->src_count == 1 ? size : kBlockBytes),
                    shape->src_count * size};
-  if (!call.chip().is_950() && !prepare_on_910b(call, broadcasting, *shape, src)) return;
+  if (!call.chip().features.vector_calls_use_registers && !prepare_in_ub(call, broadcasting, *shape, src)) return;
 
   BroadcastShape outer = *shape;
   const int64_t unit_bytes = outer.strip(false) * size;
@@ -248,7 +248,7 @@ void broadcast(const Broadcasting& broadcasting) {
                  });
   step.writes(dst, size);
   call.issue(std::move(step));
-  if (!call.chip().is_950()) call.barrier(Pipe::V);
+  if (!call.chip().features.vector_calls_use_registers) call.barrier(Pipe::V);
 }
 
 void create_index(const VectorOperand& dst, uint64_t first_bits, const LaneSpec& spec) {
@@ -260,7 +260,7 @@ void create_index(const VectorOperand& dst, uint64_t first_bits, const LaneSpec&
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, bits_of(dst.type));
   if (!lanes) return;
   const Ramp ramp{dst.type, first_bits, *lanes, LaneLayout::of(call, dst, "dst", *lanes)};
-  if (call.chip().is_950()) return call.issue(FillRamp(ramp, 0));
+  if (call.chip().features.vector_calls_use_registers) return call.issue(FillRamp(ramp, 0));
 
   // The scalar unit writes a seed, which V extends by additions (O40).
   const int64_t seeded = spec.form == LaneSpec::Form::MaskBits ? lanes->per_repeat : ramp.layout.lanes_per_block();

@@ -7,13 +7,14 @@
 
 namespace ascsim::cross_lane {
 
-bool accepts(const ApiCall& call, ElementType type, Types on_910b, Types on_950) {
-  return call.require((call.chip().is_950() ? on_950 : on_910b).has(type), "this form does not take {} on {}",
-                      abi::name_of(type), call.chip().name);
+bool accepts(const ApiCall& call, ElementType type, Types basic, Types extended) {
+  return call.require((call.chip().features.extended_vector_api ? extended : basic).has(type),
+                      "this form does not take {} on {}", abi::name_of(type), call.chip().name);
 }
 
-bool exists_on_950_only(const ApiCall& call) {
-  return call.require(call.chip().is_950(), "this form exists on 950, but not on {}", call.chip().name);
+bool has_extended_api(const ApiCall& call) {
+  return call.require(call.chip().features.extended_vector_api, "this form exists on 950, but not on {}",
+                      call.chip().name);
 }
 
 bool in_range(const ApiCall& call, std::string_view name, int64_t value, int64_t most) {
@@ -26,7 +27,7 @@ Lanes first_lanes_of(int64_t count, uint32_t lane_bytes) {
 }
 
 bool has_repeats(const ApiCall& call, int64_t repeats, int64_t most) {
-  if (repeats == 0 && call.chip().is_950()) {
+  if (repeats == 0 && call.chip().features.zero_count_is_unspecified) {
     call.fault(Code::BadArgument, Severity::Warning,
                "the repeatTime is 0, and 950 does not promise that the call then does nothing",
                "skip the call when there is nothing to do");
@@ -44,11 +45,11 @@ Region scratch_in(const ApiCall& call, const abi::WorkArea& work, int64_t bytes)
   if (bytes == 0) return {};
   if (work.given) return {call.local(work.start, "sharedTmpBuffer"), std::min<int64_t>(bytes, work.bytes)};
   const Place start = call.free_ub();
-  return {start, std::min(bytes, call.chip().ub_bytes - start.offset)};
+  return {start, std::min(bytes, call.chip().ub_bytes() - start.offset)};
 }
 
 void check_scratch_size(const ApiCall& call, const abi::WorkArea& work, int64_t least, Severity severity) {
-  const int64_t held = work.given ? work.bytes : call.chip().ub_bytes - call.free_ub().offset;
+  const int64_t held = work.given ? work.bytes : call.chip().ub_bytes() - call.free_ub().offset;
   if (held >= least) return;
   call.fault(
       Code::BadArgument, severity,
@@ -90,7 +91,7 @@ namespace ascsim::abi {
 
 void limit_work(const char* api, WorkArea& work, uint32_t bytes) {
   const ApiCall call(api);
-  if (bytes == 0 || !work.given || call.chip().is_950()) return;
+  if (bytes == 0 || !work.given || call.chip().features.vector_calls_use_registers) return;
   if (call.require(bytes <= work.bytes, "workLocalSize is {}, but sharedTmpBuffer holds {} bytes", bytes, work.bytes)) {
     work.bytes = bytes;
   }

@@ -38,8 +38,8 @@ inline constexpr Types kNumbers16And32 = kFloats | kInts16 | kInts32 | Types{Ele
 inline constexpr Types kNumbers = kNumbers16And32 | kInts8 | kInts64;
 
 // Each reports a bad argument unless it returns true.
-bool accepts(const ApiCall& call, ElementType type, Types on_910b, Types on_950);
-bool exists_on_950_only(const ApiCall& call);
+bool accepts(const ApiCall& call, ElementType type, Types basic, Types extended);
+bool has_extended_api(const ApiCall& call);
 bool in_range(const ApiCall& call, std::string_view name, int64_t value, int64_t most);
 
 // Whole repeats and a tail, whatever the mask registers hold.

@@ -60,8 +60,8 @@ class IndexedShuffle final : public Shuffle {
 
 void move_indexed(const ApiCall& call, const abi::IndexedMove& move, bool scatters) {
   const ElementType type = move.lanes_operand.type;
-  const Types on_950 = move.lanes.form == abi::LaneSpec::Form::Count ? kNumbers : kNumbers16And32 | kInts64;
-  if (!accepts(call, type, kNumbers16And32, on_950)) return;
+  const Types extended = move.lanes.form == abi::LaneSpec::Form::Count ? kNumbers : kNumbers16And32 | kInts64;
+  if (!accepts(call, type, kNumbers16And32, extended)) return;
   const std::optional<Lanes> lanes = resolve_lanes(call, move.lanes, abi::bits_of(type));
   if (!lanes) return;
   if (move.base % abi::bytes_of(type) != 0) {
@@ -162,7 +162,7 @@ bool is_legal(const ApiCall& call, const abi::MaskedGather& gather) {
       gather.pattern != nullptr || (gather.built_in_pattern >= 1 && gather.built_in_pattern <= 7);
   return accepts(call, gather.src.type, kNumbers16And32, kNumbers16And32 | kInts8) &&
          call.require(pattern_exists, "the built-in pattern is {}, but must be from 1 to 7", gather.built_in_pattern) &&
-         (!gather.counted || in_range(call, "mask", gather.count, call.chip().ub_bytes));
+         (!gather.counted || in_range(call, "mask", gather.count, call.chip().ub_bytes()));
 }
 
 }  // namespace
@@ -180,7 +180,7 @@ void gather(const IndexedMove& move) {
 
 void scatter(const IndexedMove& move) {
   const ApiCall call("Scatter");
-  if (exists_on_950_only(call)) move_indexed(call, move, true);
+  if (has_extended_api(call)) move_indexed(call, move, true);
 }
 
 void gather_blocks(const VectorOperand& dst, LocalRef src, LocalRef offsets, int32_t repeats) {
@@ -188,12 +188,13 @@ void gather_blocks(const VectorOperand& dst, LocalRef src, LocalRef offsets, int
   call.will_write(dst.start);
   if (!accepts(call, dst.type, kNumbers16And32, kNumbers) || !has_repeats(call, repeats)) return;
   const Lanes blocks = first_lanes_of(repeats * kRepeatBytes / kBlockBytes, kBlockBytes);
-  const uint32_t block_stride = call.chip().is_950() ? dst.block_stride : std::max(dst.block_stride, 1U);
+  const uint32_t block_stride =
+      call.chip().features.vector_calls_use_registers ? dst.block_stride : std::max(dst.block_stride, 1U);
   const LaneLayout layout{call.local(dst.start, "dst"), kBlockBytes * 8, block_stride * kBlockBytes,
                           dst.repeat_stride * kBlockBytes};
   const Place table = call.local(src, "src");
   call.issue(IndexedShuffle(false, blocks, layout, table, 0, call.local(offsets, "offset")));
-  if (!call.chip().is_950()) reset_vector_mask(call);
+  if (!call.chip().features.vector_calls_use_registers) reset_vector_mask(call);
 }
 
 uint64_t gather_masked(const MaskedGather& gather) {
@@ -210,7 +211,7 @@ uint64_t gather_masked(const MaskedGather& gather) {
   *kept = squeeze.fixed_count();
   squeeze.writes({call.result(ResultRegister::SqueezeCount), sizeof *kept}, sizeof *kept);
   call.issue(std::move(squeeze));
-  if (call.chip().is_950()) call.core().issue(SyncOp(SyncKind::ResultWait, Pipe::S));  // O66
+  if (call.chip().features.vector_calls_use_registers) call.core().issue(SyncOp(SyncKind::ResultWait, Pipe::S));  // O66
   if (gather.pattern != nullptr) call.settle_vector_pipe();
   return *kept;
 }

@@ -12,7 +12,7 @@ using abi::Fold;
 using Group = abi::GroupReduction::Group;
 
 constexpr int64_t kMaxStride = 65535;
-constexpr Types kRepeatTypesOf950 = kFloats | kInts16 | kInts32;
+constexpr Types kExtendedRepeatTypes = kFloats | kInts16 | kInts32;
 
 ElementType sum_type_of(ElementType type) {
   if (type == ElementType::Int16) return ElementType::Int32;
@@ -27,7 +27,7 @@ bool strides_fit(const ApiCall& call, const abi::VectorOperand& src) {
 bool is_legal(const ApiCall& call, const abi::GroupReduction& reduction) {
   const ElementType type = reduction.src.type;
   const ElementType result = reduction.fold == Fold::Sum ? sum_type_of(type) : type;
-  return accepts(call, type, kFloats, reduction.group == Group::Repeat ? kRepeatTypesOf950 : kFloats) &&
+  return accepts(call, type, kFloats, reduction.group == Group::Repeat ? kExtendedRepeatTypes : kFloats) &&
          call.require(reduction.dst_type == result, "dst holds {}, but the result for {} is {}",
                       abi::name_of(reduction.dst_type), abi::name_of(type), abi::name_of(result)) &&
          call.require(reduction.group != Group::Pair || reduction.fold == Fold::Sum, "pairs can only be summed") &&
@@ -47,16 +47,16 @@ class Total {
 
   void issue() const {
     const bool sums = reduction_.fold == Fold::Sum;
-    if (call_.chip().is_950()) return sums ? sum_on_950() : extreme_on_950();
-    if (!sums) return extreme_on_910b();
-    return input_.lanes.packed ? accumulate_on_910b() : sum_in_stages_on_910b();
+    if (call_.chip().features.vector_calls_use_registers) return sums ? sum_in_registers() : extreme_in_registers();
+    if (!sums) return extreme_in_ub();
+    return input_.lanes.packed ? accumulate_in_ub() : sum_in_stages_in_ub();
   }
 
  private:
   Place work() const { return call_.local(reduction_.work, "sharedTmpBuffer"); }
   ResultCell accumulator() const { return {call_.result(ResultRegister::Accumulator), {sizeof(uint64_t)}}; }
 
-  void sum_on_950() const {
+  void sum_in_registers() const {
     const Lanes& lanes = input_.lanes;
     const int64_t repeats = lanes.total_repeats();
     const bool in_registers = size_ == 8 || repeats == 1 || (repeats <= 4 && (lanes.packed || in_counter_mode(call_)));
@@ -69,20 +69,20 @@ class Total {
     if (accumulates) issue_flag_pair(call_, Pipe::V, Pipe::S);
   }
 
-  void extreme_on_950() const {
+  void extreme_in_registers() const {
     TotalReduce step(reduction_.fold, input_, SumOrder::Tree, input_.lanes.per_repeat);
     step.yields(dst_);
     call_.issue(std::move(step));
   }
 
-  void accumulate_on_910b() const {
+  void accumulate_in_ub() const {
     TotalReduce step(Fold::Sum, input_, SumOrder::Sequential);
     step.yields(accumulator());
     call_.issue(std::move(step));
     store_by_scalar_unit(accumulator());
   }
 
-  void sum_in_stages_on_910b() const {
+  void sum_in_stages_in_ub() const {
     const Lanes& lanes = input_.lanes;
     const int64_t repeats = lanes.total_repeats();
     const ResultCell partial{work(), format_};
@@ -104,7 +104,7 @@ class Total {
     store_by_scalar_unit(partial);
   }
 
-  void extreme_on_910b() const {
+  void extreme_in_ub() const {
     const int64_t repeats = input_.lanes.total_repeats();
     const ResultCell cell{call_.result(ResultRegister::MaxMinCount), kExtremeRegisterFormat};
     TotalReduce step(reduction_.fold, input_, SumOrder::Tree, input_.layout.repeat_stride / size_);
@@ -182,9 +182,13 @@ void reduce_groups(const char* api, const GroupReduction& reduction) {
   const Place dst = call.local(reduction.dst, "dst", std::min(repeat_bytes, kBlockBytes));
 
   GroupReduce step(kinds[group], reduction.fold, input,
-                   {{dst, format}, widths[group], reduction.dst_repeat_stride * repeat_bytes, call.chip().is_950()});
+                   {{dst, format},
+                    widths[group],
+                    reduction.dst_repeat_stride * repeat_bytes,
+                    call.chip().features.vector_calls_use_registers});
   step.check_overlap(call);
-  if (has_index && !call.chip().is_950()) step.records_extreme(call.result(ResultRegister::MaxMinCount));
+  if (has_index && call.chip().features.extreme_register)
+    step.records_extreme(call.result(ResultRegister::MaxMinCount));
   call.issue(std::move(step));
 }
 
@@ -193,8 +197,8 @@ void reduce_all(const char* api, const TotalReduction& reduction) {
   call.will_write(reduction.dst);
   const bool counted =
       reduction.lanes.form == LaneSpec::Form::Count || reduction.lanes.form == LaneSpec::Form::CountUnset;
-  const Types on_950 = (reduction.fold == Fold::Sum ? kFloats : kRepeatTypesOf950) | (counted ? kInts64 : Types{});
-  if (!accepts(call, reduction.src.type, kFloats, on_950) || !strides_fit(call, reduction.src)) return;
+  const Types extended = (reduction.fold == Fold::Sum ? kFloats : kExtendedRepeatTypes) | (counted ? kInts64 : Types{});
+  if (!accepts(call, reduction.src.type, kFloats, extended) || !strides_fit(call, reduction.src)) return;
   if (const auto lanes = resolve_any_repeats(call, reduction.lanes, bits_of(reduction.src.type))) {
     Total(call, reduction, *lanes).issue();
   }
@@ -208,7 +212,7 @@ void read_accumulator(const char* api, void* value, uint32_t bytes) {
 uint64_t read_extreme(const char* api) {
   const ApiCall call(api);
   uint64_t bits = 0;
-  if (call.require(!call.chip().is_950(), "950 has no register for the last maximum or minimum")) {
+  if (call.require(call.chip().features.extreme_register, "950 has no register for the last maximum or minimum")) {
     call.load(call.result(ResultRegister::MaxMinCount), &bits, sizeof bits);
   }
   return bits;

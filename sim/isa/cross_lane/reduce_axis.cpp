@@ -106,9 +106,10 @@ bool is_legal(const ApiCall& call, const abi::AxisReduction& reduction) {
   const bool sums = reduction.fold == Fold::Sum;
   constexpr Types kFloat{ElementType::Float};
   return accepts(call, reduction.type, sums ? kFloat : kFloats, sums ? kFloat | kInts32 | kInts64 : kNumbers) &&
-         call.require(reduction.rows_are_padded || call.chip().is_950(), "srcInnerPad must be true on 910b") &&
-         in_range(call, "srcShape[0]", reduction.shape[0], call.chip().ub_bytes) &&
-         in_range(call, "srcShape[1]", reduction.shape[1], call.chip().ub_bytes);
+         call.require(reduction.rows_are_padded || call.chip().features.vector_calls_use_registers,
+                      "srcInnerPad must be true on 910b") &&
+         in_range(call, "srcShape[0]", reduction.shape[0], call.chip().ub_bytes()) &&
+         in_range(call, "srcShape[1]", reduction.shape[1], call.chip().ub_bytes());
 }
 
 }  // namespace
@@ -122,11 +123,11 @@ void reduce_axis(const char* api, const AxisReduction& reduction) {
   const ApiCall call(api);
   call.will_write(reduction.dst);
   if (!is_legal(call, reduction) || reduction.shape[0] == 0 || reduction.shape[1] == 0) return;
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.vector_calls_use_registers;
   Matrix src{call.local(reduction.src, "src"), reduction.type, reduction.shape[0], reduction.shape[1], 0};
   // 950 ignores srcInnerPad, and takes the rows as packed.
-  src.pitch = is_950 ? src.row_bytes() : whole_blocks(src.row_bytes());
-  const Region dst{call.local(reduction.dst, "dst", is_950 ? src.size() : kBlockBytes),
+  src.pitch = in_registers ? src.row_bytes() : whole_blocks(src.row_bytes());
+  const Region dst{call.local(reduction.dst, "dst", in_registers ? src.size() : kBlockBytes),
                    (reduction.along_rows ? src.rows : src.columns) * src.size()};
   check_disjoint(call, dst.footprint(), "dst", src.footprint(), "src");
 
@@ -140,7 +141,7 @@ void reduce_axis(const char* api, const AxisReduction& reduction) {
     step.clobbers({src.start, (src.rows - 1) * src.pitch + src.row_bytes()}, dst);
   }
   call.issue(std::move(step));
-  if (is_950) return;
+  if (in_registers) return;
   call.barrier(Pipe::V);
   reset_vector_mask(call);
 }

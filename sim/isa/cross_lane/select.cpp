@@ -228,9 +228,9 @@ class MoveMask final : public Step {
 // 950 keeps the register in scalar variables, and copies it between two full barriers. The copy still goes through
 // V here, which keeps the state of each bit.
 void move_mask(const ApiCall& call, Place to, Place from) {
-  if (call.chip().is_950()) call.barrier_all();
+  if (call.chip().features.vector_calls_use_registers) call.barrier_all();
   call.issue(MoveMask(to, from));
-  if (call.chip().is_950()) call.barrier_all();
+  if (call.chip().features.vector_calls_use_registers) call.barrier_all();
 }
 
 // 910b compares whole repeats into memory, whatever the mask.
@@ -250,16 +250,18 @@ std::optional<Lanes> whole_repeats(const ApiCall& call, const abi::LaneSpec& spe
 }
 
 bool has_sources_of_chip(const ApiCall& call, const abi::VectorOrScalar& left, const abi::VectorOrScalar& right) {
-  return call.require(call.chip().is_950() || (left.kind == Kind::Vector && right.kind != Kind::FirstElement),
-                      "on 910b the scalar must be a value, and the second source");
+  return call.require(
+      call.chip().features.extended_vector_api || (left.kind == Kind::Vector && right.kind != Kind::FirstElement),
+      "on 910b the scalar must be a value, and the second source");
 }
 
 bool is_legal(const ApiCall& call, const abi::Comparison& comparison) {
   const ElementType type = comparison.left.operand.type;
   if (comparison.dst == nullptr) return accepts(call, type, kFloats, kFloats);
-  const Types on_950 = is_counted(comparison.lanes) ? kNumbers | Types{ElementType::Double} : kNumbers16And32;
-  const bool equality_only = type == (call.chip().is_950() ? ElementType::Double : ElementType::Int32);
-  return accepts(call, type, kFloats | Types{ElementType::Int32}, on_950) &&
+  const Types extended = is_counted(comparison.lanes) ? kNumbers | Types{ElementType::Double} : kNumbers16And32;
+  const bool equality_only =
+      type == (call.chip().features.extended_vector_api ? ElementType::Double : ElementType::Int32);
+  return accepts(call, type, kFloats | Types{ElementType::Int32}, extended) &&
          call.require(!equality_only || comparison.relation == abi::Relation::Equal,
                       "{} can only be compared with CMPMODE::EQ on {}", abi::name_of(type), call.chip().name) &&
          has_sources_of_chip(call, comparison.left, comparison.right);
@@ -269,15 +271,16 @@ bool is_legal(const ApiCall& call, const abi::Selection& selection) {
   const bool has_scalar = selection.if_clear.kind != Kind::Vector;
   return accepts(call, selection.dst.type, kFloats, is_counted(selection.lanes) ? kNumbers : kNumbers16And32) &&
          has_sources_of_chip(call, selection.if_set, selection.if_clear) &&
-         call.require(call.chip().is_950() || !has_scalar || selection.mode == SelectMode::TensorScalar,
-                      "a scalar src1 needs SELMODE::VSEL_TENSOR_SCALAR_MODE");
+         call.require(
+             call.chip().features.extended_vector_api || !has_scalar || selection.mode == SelectMode::TensorScalar,
+             "a scalar src1 needs SELMODE::VSEL_TENSOR_SCALAR_MODE");
 }
 
 // 910b loads the mask register for every Select. Returns where the instruction then finds its bits.
 Place load_mask_register(const ApiCall& call, const abi::Selection& selection, Place mask) {
   Place from = mask;
   if (selection.mode != SelectMode::RepeatedMask) {
-    from = {Space::UB, kNoBuffer, call.chip().ub_bytes - kReservedUbBytes, mask.base};
+    from = {Space::UB, kNoBuffer, call.chip().ub_bytes() - kReservedUbBytes, mask.base};
     const uint32_t size = selection.mode == SelectMode::TensorScalar ? abi::bytes_of(selection.dst.type) : 4;
     Step stage(cost_of(CostClass::VectorAlu, size, 1));
     stage.clobbers({from, kStagedElements * size});
@@ -302,7 +305,7 @@ void compare(const char* api, const Comparison& comparison) {
   if (!is_legal(call, comparison)) return;
   const ElementType type = comparison.left.operand.type;
   const bool to_register = comparison.dst == nullptr;
-  std::optional<Lanes> lanes = to_register || call.chip().is_950()
+  std::optional<Lanes> lanes = to_register || call.chip().features.vector_calls_use_registers
                                    ? resolve_lanes(call, comparison.lanes, bits_of(type))
                                    : whole_repeats(call, comparison.lanes, bytes_of(type));
   if (!lanes) return;
@@ -310,7 +313,7 @@ void compare(const char* api, const Comparison& comparison) {
     lanes->repeats = 1;
     lanes->tail = 0;
   }
-  const bool through_scalar_unit = to_register && call.chip().is_950();
+  const bool through_scalar_unit = to_register && call.chip().features.vector_calls_use_registers;
   if (through_scalar_unit) issue_flag_pair(call, Pipe::S, Pipe::V);
   call.issue(Compare(call, comparison, *lanes));
   if (through_scalar_unit) issue_flag_pair(call, Pipe::V, Pipe::S);
@@ -324,12 +327,12 @@ void select(const Selection& selection) {
   if (!lanes) return;
   const bool reads_register = selection.mask == nullptr || selection.if_clear.kind == Kind::MaskRegister;
   Place mask = selection.mask == nullptr ? mask_register(call).start : call.local(*selection.mask, "selMask");
-  const bool is_950 = call.chip().is_950();
-  if (is_950 && reads_register) issue_flag_pair(call, Pipe::S, Pipe::V);
-  if (!is_950 && !reads_register) mask = load_mask_register(call, selection, mask);
+  const bool in_registers = call.chip().features.vector_calls_use_registers;
+  if (in_registers && reads_register) issue_flag_pair(call, Pipe::S, Pipe::V);
+  if (!in_registers && !reads_register) mask = load_mask_register(call, selection, mask);
   call.issue(
       Select(call, selection, *lanes, mask, selection.mask == nullptr && selection.mode == SelectMode::TensorTensor));
-  if (!is_950 && lanes->packed && selection.mode != SelectMode::TensorScalar) call.barrier(Pipe::V);
+  if (!in_registers && lanes->packed && selection.mode != SelectMode::TensorScalar) call.barrier(Pipe::V);
 }
 
 void get_compare_mask(LocalRef dst) {

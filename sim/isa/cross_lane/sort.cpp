@@ -344,11 +344,11 @@ void sort_records(const char* api, const RecordSort& sort) {
   const Place scores = call.local(sort.scores, "the scores");
   call.issue(MakeRecords(sort.type, dst.start, scores, call.local(sort.indices, "the indices"), count));
   if (!sort.merge_work.given) return;
-  if (!call.chip().is_950()) call.barrier(Pipe::V);
+  if (!call.chip().features.vector_calls_use_registers) call.barrier(Pipe::V);
   SortInPlace merge(sort.type, dst.start, count);
   merge.clobbers({call.local(sort.merge_work.start, "tmp"), dst.bytes}, dst);
   call.issue(std::move(merge));
-  if (!call.chip().is_950()) call.barrier(Pipe::V);
+  if (!call.chip().features.vector_calls_use_registers) call.barrier(Pipe::V);
 }
 
 void merge_records(const Merge& merge, uint32_t* taken) {
@@ -383,7 +383,7 @@ void extract_records(ElementType type, LocalRef scores, LocalRef indices, LocalR
   const Place from = call.local(records, "sorted");
   const RecordField score{call.local(scores, "dstValue"), 0, bytes_of(type)};
   const RecordField index{call.local(indices, "dstIndex"), kIndexOffset, sizeof(uint32_t)};
-  if (call.chip().is_950()) return extract(call, from, count, {score, index});
+  if (call.chip().features.vector_calls_use_registers) return extract(call, from, count, {score, index});
   extract(call, from, count, {score});
   call.barrier(Pipe::V);
   extract(call, from, count, {index});
@@ -392,7 +392,7 @@ void extract_records(ElementType type, LocalRef scores, LocalRef indices, LocalR
 void sort_values(const ValueSort& sort) {
   const ApiCall call("Sort");
   call.will_write(sort.dst);
-  if (exists_on_950_only(call) && accepts(call, sort.type, {}, sort.by_merging ? kFloats : kNumbers) &&
+  if (has_extended_api(call) && accepts(call, sort.type, {}, sort.by_merging ? kFloats : kNumbers) &&
       accepts(call, sort.index_type, {}, sort.by_merging ? Types{ElementType::Uint32} : kInts32 | kInts64) &&
       call.require(sort.count > 0, "the count is 0") &&
       call.require(!sort.by_merging || sort.count % kRecordsPerRepeat == 0,

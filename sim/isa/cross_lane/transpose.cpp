@@ -41,8 +41,7 @@ struct Halves {
 };
 
 bool can_interleave(const ApiCall& call, ElementType type, int32_t count) {
-  return exists_on_950_only(call) && accepts(call, type, {}, kNumbers) &&
-         in_range(call, "the count", count, INT32_MAX) &&
+  return has_extended_api(call) && accepts(call, type, {}, kNumbers) && in_range(call, "the count", count, INT32_MAX) &&
          call.require(count % 2 == 0, "the count is {}, but must be even", count) && count > 0;
 }
 
@@ -216,7 +215,7 @@ void transpose_layout(const Transposition& transposition) {
   const int64_t tiles = to_last ? channels + 2 : 2 * channels + 1;
   step.clobbers(scratch_in(call, transposition.work, tiles * kTransposeBytes * (size == 1 ? 2 : 1)));
   call.issue(std::move(step));
-  if (!call.chip().is_950()) call.barrier(Pipe::V);
+  if (!call.chip().features.vector_calls_use_registers) call.barrier(Pipe::V);
 }
 
 void transpose_blocks(const BlockTransposition& transposition, const LocalRef* dst, const LocalRef* src) {

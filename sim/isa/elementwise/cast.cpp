@@ -51,7 +51,7 @@ struct Route {
   ModeSet modes;
 };
 
-constexpr auto kOnBothChips = std::to_array<Route>({
+constexpr auto kBasicRoutes = std::to_array<Route>({
     {Half, Float, kNone},     {Float, Half, kSix | only(RoundMode::CAST_ODD)},
     {Bfloat16, Float, kNone}, {Float, Bfloat16, kFive},
     {Float, Int16, kFive},    {Float, Int32, kFive},
@@ -67,7 +67,7 @@ constexpr auto kOnBothChips = std::to_array<Route>({
     {Int64, Float, kFive},
 });
 
-constexpr auto kOn950 = std::to_array<Route>({
+constexpr auto kExtendedRoutes = std::to_array<Route>({
     {Int4, Int16, kNone},
     {Int4, Bfloat16, kNone},
     {Int8, Int16, kNone},
@@ -122,8 +122,8 @@ std::string names_of(ModeSet modes) {
 }
 
 bool check_route(const ApiCall& call, ElementType from, ElementType to, uint8_t mode) {
-  ModeSet modes = modes_in(kOnBothChips, from, to);
-  if (modes == 0 && call.chip().is_950()) modes = modes_in(kOn950, from, to);
+  ModeSet modes = modes_in(kBasicRoutes, from, to);
+  if (modes == 0 && call.chip().features.extended_vector_api) modes = modes_in(kExtendedRoutes, from, to);
   if (!call.require(modes != 0, "{} cannot convert {} to {}", call.chip().name, name_of(from), name_of(to)) ||
       !call.require(mode < kModes.size(), "round mode {} is not one that Cast takes", mode)) {
     return false;
@@ -235,7 +235,7 @@ void abi::cast(const LaneSpec& spec, const VectorOperand& dst, const VectorOpera
 void abi::truncate(const LaneSpec& spec, const VectorOperand& dst, const VectorOperand& src, uint8_t round_mode) {
   const ApiCall call("Truncate");
   call.will_write(dst.start);
-  if (!call.require(call.chip().is_950(), "{} does not have it", call.chip().name) ||
+  if (!call.require(call.chip().features.extended_vector_api, "{} does not have it", call.chip().name) ||
       !call.require(src.type == Half || src.type == Bfloat16 || src.type == Float, "it takes no {}",
                     name_of(src.type)) ||
       !call.require(round_mode < kModes.size() && (kFive >> round_mode & 1) != 0, "it takes {}", names_of(kFive))) {

@@ -127,7 +127,8 @@ void abi::cast_dequant(const LaneSpec& spec, const VectorOperand& dst, const Vec
   const LaneLayout from = LaneLayout::of(call, src, "src", *lanes);
   check_overlap(call, *lanes, to, from, "src", OverlapRule::BetweenRepeats);
   // The 950 does it in registers, and for a count stores them whole.
-  const Dequantise::Target target{to, to_second_half ? kDequantisationLanes : 0, call.chip().is_950() && lanes->packed};
+  const Dequantise::Target target{to, to_second_half ? kDequantisationLanes : 0,
+                                  call.chip().features.vector_calls_use_registers && lanes->packed};
   const std::optional<Place> table = held.table ? std::optional(call.local(*held.table, "vdeq")) : std::nullopt;
   call.issue(Dequantise(*lanes, target, from, held.factors.value_or(0), table));
 }

@@ -20,13 +20,13 @@ bool is_counted(const abi::LaneSpec& spec) {
 
 // 910b takes 32-bit tensors here, but counts them in 16-bit lanes; shipped kernels double the count to make up.
 ElementType lane_type(const ApiCall& call, const Api& api, const abi::LaneSpec& spec, ElementType type) {
-  const bool halved = !call.chip().is_950() && (api.op == Op::And || api.op == Op::Or) && is_counted(spec) &&
-                      (type == ElementType::Int32 || type == ElementType::Uint32);
+  const bool halved = !call.chip().features.vector_calls_use_registers && (api.op == Op::And || api.op == Op::Or) &&
+                      is_counted(spec) && (type == ElementType::Int32 || type == ElementType::Uint32);
   return halved ? ElementType::Uint16 : type;
 }
 
 bool check_type(const ApiCall& call, const Api& api, const abi::LaneSpec& spec, ElementType type) {
-  const TypeSet types = call.chip().is_950() ? api.on_950 : api.on_a2;
+  const TypeSet types = call.chip().features.extended_vector_api ? api.extended : api.basic;
   const uint32_t bits = abi::bits_of(type);
   if (!call.require(types != 0, "{} lacks this call", call.chip().name) ||
       !call.require((types & set_of(type)) != 0, "{} does not take {} here", call.chip().name, abi::name_of(type))) {
@@ -47,7 +47,7 @@ bool check_sources(const ApiCall& call, const Api& api, ElementType type, const 
       return false;
     }
   }
-  if (call.chip().is_950()) return true;
+  if (call.chip().features.extended_vector_api) return true;
   const bool scalar_first = src0.kind == Kind::Scalar && src1.kind != Kind::None && api.shape != Shape::Composite;
   const bool from_tensor = src0.kind == Kind::FirstElement || src1.kind == Kind::FirstElement ||
                            (is_shift(api) && src1.kind == Kind::Tensor);
@@ -74,7 +74,8 @@ void check_input(const ApiCall& call, const Api& api, const Lanes& lanes, const 
   if (!input.is_tensor()) {
     if (api.op == Op::Copy) return;
     check_disjoint(call, dst.footprint(lanes), "dst", Footprint(src.start.range(src.element_bytes())), name);
-  } else if (src.lane_bits != dst.lane_bits || (api.op == Op::Power && !call.chip().is_950())) {
+  } else if (src.lane_bits != dst.lane_bits ||
+             (api.op == Op::Power && !call.chip().features.vector_calls_use_registers)) {
     check_disjoint(call, dst.footprint(lanes), "dst", src.footprint(lanes), name);
   } else {
     constexpr TypeSet kAccumulators = set_of(ElementType::Half, ElementType::Float, ElementType::Int32);
@@ -87,11 +88,12 @@ void check_input(const ApiCall& call, const Api& api, const Lanes& lanes, const 
 
 Op operation(const ApiCall& call, const Api& api, ElementType type, const abi::ElementwiseOptions& options) {
   if (api.op == Op::ShiftRight && options.rounds) return Op::ShiftRightRounded;
-  if (api.id == abi::Elementwise::Axpy && !call.chip().is_950()) return Op::MulThenAdd;
+  if (api.id == abi::Elementwise::Axpy && !call.chip().features.axpy_is_fused) return Op::MulThenAdd;
   if (!arith::is_integer(type)) return api.op;
   // 910b has one switch for halves and integers alike.
   const auto& modes = call.state<VectorModes>();
-  if (!(call.chip().is_950() ? modes.bit(VectorModes::kSaturatesIntegers) : modes.float_arithmetic_saturates())) {
+  if (!(call.chip().features.full_control_register ? modes.bit(VectorModes::kSaturatesIntegers)
+                                                   : modes.float_arithmetic_saturates())) {
     return api.op;
   }
   switch (api.op) {
@@ -114,7 +116,8 @@ Op operation(const ApiCall& call, const Api& api, ElementType type, const abi::E
 void apply_float_modes(const ApiCall& call, const Api& api, ElementType type, bool keeps_subnormals, LaneMap& map) {
   if (arith::is_integer(type) || api.op == Op::Copy || api.op == Op::Not) return;
   const bool approximates = api.cost == CostClass::VectorTranscendental || api.cost == CostClass::VectorDivide;
-  if (call.chip().is_950() && approximates && !keeps_subnormals) map.finish_with(Op::FlushSubnormal);
+  if (call.chip().features.approximations_flush_subnormals && approximates && !keeps_subnormals)
+    map.finish_with(Op::FlushSubnormal);
   if (type == ElementType::Half && call.state<VectorModes>().float_arithmetic_saturates())
     map.finish_with(Op::Saturate);
 }
@@ -155,7 +158,7 @@ void abi::elementwise(Elementwise id, const LaneSpec& spec, const VectorOperand&
     map.use_work_tensor(call.local(options.work, "sharedTmpBuffer"), std::min<int64_t>(needed, options.work_bytes));
   }
   // One instruction stands for all the steps, so the barriers between them come before it.
-  if (api.shape == Shape::Composite && !call.chip().is_950()) call.barrier(Pipe::V);
+  if (api.shape == Shape::Composite && !call.chip().features.vector_calls_use_registers) call.barrier(Pipe::V);
   call.issue(std::move(map));
 }
 

@@ -30,8 +30,8 @@ struct Api {
   const char* name;
   arith::Op op;
   CostClass cost;
-  TypeSet on_a2;
-  TypeSet on_950;  // types of 8 and 64 bits take the count form only
+  TypeSet basic;
+  TypeSet extended;  // types of 8 and 64 bits take the count form only
   Shape shape = Shape::Sources;
 };
 

@@ -15,7 +15,7 @@ using abi::Fused;
 using abi::LaneSource;
 using enum abi::ElementType;
 
-constexpr int64_t kScratchOf910bBytes = int64_t{8} * 1024;  // the end of UB
+constexpr int64_t kScratchInUbBytes = int64_t{8} * 1024;  // the end of UB
 
 constexpr auto kFusedNames = std::to_array<const char*>(
     {"AddReluCast", "SubReluCast", "MulCast", "AddDeqRelu", "MulsCast", "AbsSub", "ExpSub", "Mull"});
@@ -24,7 +24,7 @@ struct FusedTypes {
   Fused api;
   ElementType from;
   ElementType to;
-  bool needs_950 = false;
+  bool is_extended = false;
 };
 
 constexpr auto kFusedTypes = std::to_array<FusedTypes>({
@@ -50,7 +50,8 @@ constexpr auto kFusedTypes = std::to_array<FusedTypes>({
 bool takes_types(const ApiCall& call, Fused api, ElementType from, ElementType to) {
   const Fused listed = api == Fused::SubReluCast ? Fused::AddReluCast : api;
   const bool takes = std::any_of(kFusedTypes.begin(), kFusedTypes.end(), [&](const FusedTypes& each) {
-    return each.api == listed && each.from == from && each.to == to && (call.chip().is_950() || !each.needs_950);
+    return each.api == listed && each.from == from && each.to == to &&
+           (call.chip().features.extended_vector_api || !each.is_extended);
   });
   return call.require(takes, "{} cannot give {} from {} here", call.chip().name, name_of(to), name_of(from));
 }
@@ -233,8 +234,8 @@ void issue_dequantising_sequence(const ApiCall& call, Chain chain, const Lanes& 
   const int64_t bytes = (lanes.repeats * lanes.per_repeat + lanes.tail) * int64_t{sizeof(float)};
   chain.spoils(src0, bytes);
   chain.spoils(src1, bytes / 2);
-  chain.spoils({Space::UB, kNoBuffer, call.chip().ub_bytes - kScratchOf910bBytes, src0.base},
-               std::min(bytes, kScratchOf910bBytes));
+  chain.spoils({Space::UB, kNoBuffer, call.chip().ub_bytes() - kScratchInUbBytes, src0.base},
+               std::min(bytes, kScratchInUbBytes));
   chain.cost.passes = {.arithmetic = 6, .drains = 7};
   call.issue(std::move(chain));
   call.barrier(Pipe::V);
@@ -261,7 +262,7 @@ void abi::fused(Fused api, const LaneSpec& spec, const VectorOperand& dst, const
   const std::array inputs{chain_input(call, src0, "src0", *lanes, written),
                           chain_input(call, src1, "src1", *lanes, written)};
   Chain chain(api, {api, from, dst.type}, *lanes, outputs, inputs, call.state<VectorModes>());
-  if (api == Fused::AddDeqRelu && !call.chip().is_950()) {
+  if (api == Fused::AddDeqRelu && !call.chip().features.vector_calls_use_registers) {
     return issue_dequantising_sequence(call, std::move(chain), *lanes, inputs[0].layout.start, inputs[1].layout.start);
   }
   call.issue(std::move(chain));

@@ -78,8 +78,8 @@ void batch_norm(const ChannelNormalisationCall& arguments, bool is_basic_block) 
   const RowShape shape = arguments.shape;
   const ElementType type = arguments.src.operand.type;
   if (!accepts(call, type, kFloats, kFloats) || !has_work(call, shape, type)) return;
-  const bool is_950 = call.chip().is_950();
-  Composite composite(call, {{10, 1, 1}, Barriers::After, !is_950}, shape);
+  const bool in_registers = call.chip().features.high_level_uses_registers;
+  Composite composite(call, {{10, 1, 1}, Barriers::After, !in_registers}, shape);
   const ChannelOperands operands =
       channel_operands(composite, arguments, shape, one_column(shape.rows), one_row(shape.columns));
   composite.by_lane(operands.mean, {operands.src});
@@ -94,8 +94,9 @@ void batch_norm(const ChannelNormalisationCall& arguments, bool is_basic_block) 
   composite.check_overlap(operands.dst, operands.src, Overlap::SameOrDisjoint);
   // 950 keeps only the means and the variances there.
   composite.uses_scratch(arguments.work,
-                         is_950 ? scratch::exactly(2 * shape.columns * scratch::kFloat)
-                                : scratch::of_batch_norm({shape.rows, shape.columns, bytes_of(type)}, is_basic_block));
+                         in_registers
+                             ? scratch::exactly(2 * shape.columns * scratch::kFloat)
+                             : scratch::of_batch_norm({shape.rows, shape.columns, bytes_of(type)}, is_basic_block));
   composite.run([operands, reciprocal = arguments.reciprocal, epsilon = arguments.epsilon] {
     normalise_columns(operands, reciprocal, epsilon);
   });
@@ -111,10 +112,10 @@ void group_norm(const ChannelNormalisationCall& arguments) {
                     "{} channels make no groups of {}", arguments.channels, arguments.group_rows)) {
     return;
   }
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.high_level_uses_registers;
   const uint32_t group = arguments.group_rows * channel.pitch;
   const RowShape shape{channel.rows / arguments.group_rows, group, group};
-  Composite composite(call, {{7, 0, 0, 2}, Barriers::After, !is_950}, shape);
+  Composite composite(call, {{7, 0, 0, 2}, Barriers::After, !in_registers}, shape);
   const ChannelOperands operands =
       channel_operands(composite, arguments, shape, one_row(arguments.channels), one_column(shape.rows));
   for (const Matrix& to : {operands.dst, operands.mean, operands.variance}) composite.by_row(to, {operands.src});
@@ -128,10 +129,10 @@ void group_norm(const ChannelNormalisationCall& arguments) {
   });
   const scratch::Rows x{shape.rows, group, bytes_of(type)};
   // 910b clears a dst of floats before it has finished with the source.
-  const bool works_in_dst = !is_950 && x.is_float();
+  const bool works_in_dst = !in_registers && x.is_float();
   composite.check_overlap(operands.dst, operands.src, works_in_dst ? Overlap::Forbidden : Overlap::SameOrDisjoint);
   const scratch::Sizes sizes = scratch::of_layer_norm(x, arguments.reuses_source);
-  composite.uses_scratch(arguments.work, is_950 ? scratch::exactly(sizes.least) : sizes);
+  composite.uses_scratch(arguments.work, in_registers ? scratch::exactly(sizes.least) : sizes);
   if (arguments.reuses_source && works_in_dst) composite.overwrites(operands.src);
   composite.run([operands, channel, reciprocal = arguments.reciprocal, epsilon = arguments.epsilon] {
     normalise_groups(operands, channel, reciprocal, epsilon);

@@ -85,7 +85,7 @@ void Composite::check_overlap(const Matrix& to, const Matrix& from, Overlap rule
 
 void Composite::uses_scratch(const abi::WorkArea& work, scratch::Sizes sizes, ScratchUse use) {
   if (sizes.most == 0) return;
-  const Region all = cross_lane::scratch_in(call_, work, call_.chip().ub_bytes);
+  const Region all = cross_lane::scratch_in(call_, work, call_.chip().ub_bytes());
   const int64_t least = std::min(sizes.least, sizes.most);
   cross_lane::check_scratch_size(call_, work, least);
   if (all.bytes <= 0) return;
@@ -95,7 +95,7 @@ void Composite::uses_scratch(const abi::WorkArea& work, scratch::Sizes sizes, Sc
     const char* name = work.given ? "sharedTmpBuffer" : "the scratch in free UB";
     if (!check_disjoint(call_, needed.footprint(), name, operand.matrix.footprint(), operand.name)) break;
   }
-  clobber(use == ScratchUse::Throughout && !call_.chip().is_950() ? all : needed, true);
+  clobber(use == ScratchUse::Throughout && !call_.chip().features.high_level_uses_registers ? all : needed, true);
 }
 
 void Composite::overwrites(const Matrix& source) {
@@ -131,13 +131,13 @@ void Composite::run_first_instruction() {
 }
 
 void Composite::run(std::function<void()> effect) {
-  const bool is_950 = call_.chip().is_950();
+  const bool in_registers = call_.chip().features.high_level_uses_registers;
   Passes passes = sequence_.passes;
   const uint32_t instructions = passes.arithmetic + passes.transcendental + passes.divisions + passes.reductions;
   const bool opens_with_barrier =
       sequence_.barriers == Barriers::Before || sequence_.barriers == Barriers::BeforeAndAfter;
   int own_steps = 1;
-  if (is_950) {
+  if (in_registers) {
     passes.arithmetic = static_cast<uint16_t>(units_in(passes.arithmetic, 2));  // two ports issue side by side
   } else if (opens_with_barrier) {
     call_.barrier(Pipe::V);
@@ -150,11 +150,11 @@ void Composite::run(std::function<void()> effect) {
     issue_flag_pair(call_, Pipe::S, Pipe::V);
   }
   passes.arithmetic = static_cast<uint16_t>(std::max(passes.arithmetic - own_steps, 0));
-  passes.drains = is_950 ? 0 : passes.drains + std::max<uint32_t>(instructions * rounds_, own_steps) - own_steps;
+  passes.drains = in_registers ? 0 : passes.drains + std::max<uint32_t>(instructions * rounds_, own_steps) - own_steps;
   step_.cost.passes = passes;
   step_.effect = std::move(effect);
   call_.issue(std::move(step_));
-  if (is_950) return;
+  if (in_registers) return;
   if (sequence_.barriers >= Barriers::After) call_.barrier(Pipe::V);
   reset_vector_mask(call_);
 }
@@ -163,9 +163,9 @@ bool has_work(const ApiCall& call, abi::RowShape shape, ElementType type, uint32
   const int64_t row_bytes = int64_t{shape.pitch} * abi::bits_of(type) / 8;
   return call.require(shape.columns <= shape.pitch, "a row has {} elements, but only {} with its padding",
                       shape.columns, shape.pitch) &&
-         call.require(row_bytes <= call.chip().ub_bytes && shape.rows * row_bytes <= call.chip().ub_bytes,
+         call.require(row_bytes <= call.chip().ub_bytes() && shape.rows * row_bytes <= call.chip().ub_bytes(),
                       "{} rows of {} elements of {} exceed the {} bytes of UB", shape.rows, shape.pitch,
-                      abi::name_of(type), call.chip().ub_bytes) &&
+                      abi::name_of(type), call.chip().ub_bytes()) &&
          call.require(shape.rows <= 1 || row_bytes % alignment == 0,
                       "a row has {} bytes with its padding, which is no multiple of {}", row_bytes, alignment) &&
          shape.rows > 0 && shape.columns > 0;

@@ -63,7 +63,7 @@ void select_by_bytes(const char* api, const ChoiceCall& arguments) {
   }
   Composite composite(call, {{3}}, shape);
   const Choice choice = operands_of_choice(composite, arguments);
-  if (!call.chip().is_950()) {
+  if (!call.chip().features.high_level_uses_registers) {
     const scratch::Rows x{shape.rows, shape.columns, choice.dst.size()};
     composite.uses_scratch(arguments.work,
                            scratch::of_byte_select(x, shape.pitch, choice.mask.size(), arguments.reuses_mask));
@@ -110,7 +110,7 @@ void drop_out(const Argument& dst, const Argument& src, const Argument& mask, co
     for (int64_t r = 0; r < to.rows; ++r) flow.lanes(to.at(r), to.bits(), kept.at(r), by_bits ? 1 : 8, to.columns);
   });
   composite.check_overlap(to, from, Overlap::SameOrDisjoint);
-  if (!call.chip().is_950()) {
+  if (!call.chip().features.high_level_uses_registers) {
     if (!by_bits)
       composite.uses_scratch(work, scratch::of_drop_out(lanes.rows * lanes.columns), ScratchUse::Throughout);
     if (!is_packed) composite.overwrites(kept);

@@ -66,9 +66,9 @@ Number at_most(Number x, Number high) {
   []([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return formula; }
 #define ASCSIM_REAL(Name, formula) abi::Function::Name, #Name, ASCSIM_FORMULA(double, formula)
 #define ASCSIM_WHOLE(formula) ASCSIM_FORMULA(Whole, formula)
-#define ASCSIM_ON_950(Name, formula, types, ...) \
+#define ASCSIM_EXTENDED(Name, formula, types, ...) \
   { ASCSIM_REAL(Name, formula), {2}, {}, After, Never, {}, types, __VA_ARGS__ }
-#define ASCSIM_LOGICAL(Name, formula) ASCSIM_ON_950(Name, (formula) ? 1 : 0, kTruths, nullptr, true)
+#define ASCSIM_LOGICAL(Name, formula) ASCSIM_EXTENDED(Name, (formula) ? 1 : 0, kTruths, nullptr, true)
 #define ASCSIM_BITWISE(Name, formula) \
   { abi::Function::Name, #Name, nullptr, {1}, {}, After, Never, {}, kIntegers, ASCSIM_WHOLE(formula) }
 
@@ -108,18 +108,18 @@ constexpr auto function_table() {
        kNumbers16And32 | kInts8, ASCSIM_WHOLE(whole_power(x, y))},
       {ASCSIM_REAL(Hypot, std::hypot(x, y)), {25, 1}, {}, After, Never, {}, kAllFloats},
       {ASCSIM_REAL(Fmod, std::fmod(x, y)), {3, 0, 1}, {120, 0, 11}, BeforeAndAfter, ForFloats},
-      ASCSIM_ON_950(Fma, std::fma(x, y, z), kFloats, nullptr),
+      ASCSIM_EXTENDED(Fma, std::fma(x, y, z), kFloats, nullptr),
       {ASCSIM_REAL(Axpy, x * y + z), {2}},
 
       {ASCSIM_REAL(Ceil, std::ceil(x)), {1}},
       {ASCSIM_REAL(Floor, std::floor(x)), {1}},
       {ASCSIM_REAL(Round, std::nearbyint(x)), {1}},
-      ASCSIM_ON_950(Rint, std::nearbyint(x), kFloats, nullptr),
+      ASCSIM_EXTENDED(Rint, std::nearbyint(x), kFloats, nullptr),
       {ASCSIM_REAL(Trunc, std::trunc(x)), {1}},
       {ASCSIM_REAL(Frac, x - std::trunc(x)), {2}, {}, After, ForFloats},
       {ASCSIM_REAL(Sign, (x > 0) - (x < 0)), {8}, {}, After, Never, kFloats, kFloats | Types{ElementType::Int64},
        ASCSIM_WHOLE((x > 0) - (x < 0))},
-      ASCSIM_ON_950(Clamp, at_most(at_least(x, y), z), kNumbers, ASCSIM_WHOLE(at_most(at_least(x, y), z))),
+      ASCSIM_EXTENDED(Clamp, at_most(at_least(x, y), z), kNumbers, ASCSIM_WHOLE(at_most(at_least(x, y), z))),
       {ASCSIM_REAL(ClampMax, at_most(x, y)), {1}, {}, Between},
       {ASCSIM_REAL(ClampMin, at_least(x, y)), {1}, {}, Between},
 
@@ -133,9 +133,9 @@ constexpr auto function_table() {
       {ASCSIM_REAL(SwiGLU, x * y * logistic(z * y)), {3, 1, 1}, {}, After, ForFloats},
       {ASCSIM_REAL(ReGlu, x * at_least(y, 0.0)), {3}, {}, After, Never, kAllFloats, kAllFloats},
 
-      ASCSIM_ON_950(IsFinite, std::isfinite(x) ? 1 : 0, kAllFloats, nullptr, true),
-      ASCSIM_ON_950(IsInf, std::isinf(x) ? 1 : 0, kFloats, nullptr, true),
-      ASCSIM_ON_950(IsNan, std::isnan(x) ? 1 : 0, kFloats, nullptr, true),
+      ASCSIM_EXTENDED(IsFinite, std::isfinite(x) ? 1 : 0, kAllFloats, nullptr, true),
+      ASCSIM_EXTENDED(IsInf, std::isinf(x) ? 1 : 0, kFloats, nullptr, true),
+      ASCSIM_EXTENDED(IsNan, std::isnan(x) ? 1 : 0, kFloats, nullptr, true),
       ASCSIM_LOGICAL(LogicalAnd, x != 0 && y != 0),
       ASCSIM_LOGICAL(LogicalAnds, x != 0 && y != 0),
       ASCSIM_LOGICAL(LogicalOr, x != 0 || y != 0),
@@ -155,7 +155,7 @@ constexpr auto function_table() {
 #undef ASCSIM_FORMULA
 #undef ASCSIM_REAL
 #undef ASCSIM_WHOLE
-#undef ASCSIM_ON_950
+#undef ASCSIM_EXTENDED
 #undef ASCSIM_LOGICAL
 #undef ASCSIM_BITWISE
 

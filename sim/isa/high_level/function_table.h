@@ -19,8 +19,8 @@ struct LaneFunction {
   Passes precise_passes{};  // on 950 with an algorithm other than the default, where that differs much
   Barriers barriers = Barriers::After;
   Apart apart = Apart::Never;
-  Types on_910b = kFloats;
-  Types on_950 = kFloats;
+  Types basic = kFloats;
+  Types extended = kFloats;
   Whole (*of_integers)(Whole, Whole, Whole) = nullptr;
   bool is_test = false;  // dst holds truth values
 };

@@ -21,12 +21,12 @@ bool has_legal_types(const ApiCall& call, const LaneFunction& function, const ab
   const bool tests_floats = function.id >= Function::IsFinite && function.id <= Function::IsNan;
   const bool widens = function.id == Function::Axpy && to == ElementType::Float;
   const bool gives_dst = function.is_test ? to == ElementType::Bool || (tests_floats && to == from) : to == from;
-  return accepts(call, from, function.on_910b, function.on_950) &&
+  return accepts(call, from, function.basic, function.extended) &&
          call.require(gives_dst || widens, "a source of {} cannot give a dst of {}", abi::name_of(from),
                       abi::name_of(to));
 }
 
-Sequence sequence_of(const LaneFunction& function, const abi::FunctionCall& arguments, bool is_950) {
+Sequence sequence_of(const LaneFunction& function, const abi::FunctionCall& arguments, bool in_registers) {
   const bool differs = arguments.precisely && function.precise_passes.arithmetic > 0;
   Sequence sequence{differs ? function.precise_passes : function.passes, function.barriers};
   if (function.id == Function::Exp) {
@@ -35,13 +35,13 @@ Sequence sequence_of(const LaneFunction& function, const abi::FunctionCall& argu
   }
   const ElementType type = source_type(arguments);
   // 950 asks for the largest exponent, to know how often to square.
-  sequence.through_scalar_unit = is_950 && function.id == Function::Power && arith::is_integer(type) &&
+  sequence.through_scalar_unit = in_registers && function.id == Function::Power && arith::is_integer(type) &&
                                  abi::bytes_of(type) > 1 && is_tensor(arguments.sources[1]);
   return sequence;
 }
 
 // 950 keeps nearly all temporaries in registers.
-scratch::Sizes scratch_on_950(Function id, const abi::FunctionCall& arguments, scratch::Sizes documented) {
+scratch::Sizes scratch_in_registers(Function id, const abi::FunctionCall& arguments, scratch::Sizes documented) {
   switch (id) {
     case Function::Sin:
     case Function::Cos: return arguments.precisely ? scratch::of_angle_reduction(arguments.count) : scratch::Sizes{};
@@ -56,22 +56,23 @@ scratch::Sizes scratch_on_950(Function id, const abi::FunctionCall& arguments, s
 }
 
 // The tiling functions reserve some scratch that 910b does not touch.
-bool spares_scratch_on_910b(Function id, const abi::FunctionCall& arguments, bool of_floats) {
+bool spares_scratch_in_ub(Function id, const abi::FunctionCall& arguments, bool of_floats) {
   if (id == Function::ClampMax || id == Function::ClampMin) return true;
   if (id == Function::Exp) return !arguments.precisely;
   if (id == Function::Axpy) return arguments.dst.operand.type == ElementType::Float;
   return of_floats && (id == Function::Ceil || id == Function::Trunc || id == Function::Fmod);
 }
 
-void use_function_scratch(Composite& composite, Function id, const abi::FunctionCall& arguments, bool is_950) {
+void use_function_scratch(Composite& composite, Function id, const abi::FunctionCall& arguments, bool in_registers) {
   const ElementType type = source_type(arguments);
   const uint32_t size = abi::bytes_of(type);
   const bool of_tensors = is_tensor(arguments.sources[0]) && is_tensor(arguments.sources[1]);
-  scratch::Sizes sizes = id == Function::Power
-                             ? scratch::of_power(arguments.count, of_tensors, arith::is_integer(type), size, is_950)
-                             : scratch::of_function(id, arguments.count, size, arguments.reuses_source, is_950);
-  if (is_950) return composite.uses_scratch(arguments.work, scratch_on_950(id, arguments, sizes));
-  if (spares_scratch_on_910b(id, arguments, size == sizeof(float))) return;
+  scratch::Sizes sizes =
+      id == Function::Power
+          ? scratch::of_power(arguments.count, of_tensors, arith::is_integer(type), size, in_registers)
+          : scratch::of_function(id, arguments.count, size, arguments.reuses_source, in_registers);
+  if (in_registers) return composite.uses_scratch(arguments.work, scratch_in_registers(id, arguments, sizes));
+  if (spares_scratch_in_ub(id, arguments, size == sizeof(float))) return;
   // The documented sizes are of whole repeats, but fewer lanes take less.
   const uint32_t temporaries = scratch::temporaries_of(id).of(size, arguments.reuses_source);
   if (temporaries > 0) sizes.most = std::min(sizes.most, temporaries * scratch::round_up(arguments.count * size, 32));
@@ -116,8 +117,8 @@ void ascsim::abi::apply_function(Function id, const FunctionCall& arguments) {
   const RowShape shape = one_row(arguments.count);
   if (!has_legal_types(call, function, arguments) || !has_work(call, shape, type)) return;
 
-  const bool is_950 = call.chip().is_950();
-  Composite composite(call, sequence_of(function, arguments, is_950), shape, std::max(bytes_of(type), 4U));
+  const bool in_registers = call.chip().features.high_level_uses_registers;
+  Composite composite(call, sequence_of(function, arguments, in_registers), shape, std::max(bytes_of(type), 4U));
   const bool has_one_tensor = !is_tensor(arguments.sources[1]);
   const Sources sources{composite.input(arguments.sources[0], has_one_tensor ? "src" : "src0", shape),
                         composite.input(arguments.sources[1], "src1", shape),
@@ -128,11 +129,11 @@ void ascsim::abi::apply_function(Function id, const FunctionCall& arguments) {
   const bool needs_room = function.apart == LaneFunction::Apart::Always ||
                           (function.apart == LaneFunction::Apart::ForFloats && type == ElementType::Float);
   for (const Matrix& source : sources) {
-    composite.check_overlap(dst, source, needs_room && !is_950 ? Overlap::Forbidden : Overlap::SameOrDisjoint);
+    composite.check_overlap(dst, source, needs_room && !in_registers ? Overlap::Forbidden : Overlap::SameOrDisjoint);
   }
-  use_function_scratch(composite, id, arguments, is_950);
+  use_function_scratch(composite, id, arguments, in_registers);
   const bool source_is_scratch = scratch::temporaries_of(id).source_can_be_one && type == ElementType::Float;
-  if (arguments.reuses_source && source_is_scratch && !is_950) composite.overwrites(sources[0]);
+  if (arguments.reuses_source && source_is_scratch && !in_registers) composite.overwrites(sources[0]);
 
   const auto map = function.of_integers != nullptr && arith::is_integer(type) ? map_integers : map_reals;
   composite.run([map, &function, dst, sources] { map(function, dst, sources); });

@@ -61,8 +61,9 @@ class Rearrangement {
 // False, after any report, unless a tensor with these axes has elements and fits in UB.
 bool has_elements(const ApiCall& call, std::initializer_list<int64_t> axes, ElementType type) {
   int64_t bytes = abi::bytes_of(type);
-  for (const int64_t axis : axes) bytes = std::min(bytes * axis, call.chip().ub_bytes + 1);
-  return call.require(bytes <= call.chip().ub_bytes, "the shape exceeds the {} bytes of UB", call.chip().ub_bytes) &&
+  for (const int64_t axis : axes) bytes = std::min(bytes * axis, call.chip().ub_bytes() + 1);
+  return call.require(bytes <= call.chip().ub_bytes(), "the shape exceeds the {} bytes of UB",
+                      call.chip().ub_bytes()) &&
          bytes > 0;
 }
 
@@ -147,7 +148,7 @@ void pad_rows(const Argument& dst, const Argument& src, const WorkArea& work, Ro
       if (c < shape.columns || c >= shape.columns + right) plan.move(r * width + left + c, r * shape.pitch + c);
     }
   }
-  const bool transposes = !keeps_length && !call.chip().is_950();
+  const bool transposes = !keeps_length && !call.chip().features.high_level_uses_registers;
   std::move(plan).issue(call, {{transposes ? uint16_t{32} : uint16_t{2}}, Barriers::Between, transposes}, dst, src,
                         work,
                         transposes ? scratch::of_pad({shape.rows, shape.pitch, bytes_of(type)}) : scratch::Sizes{},

@@ -61,16 +61,16 @@ bool has_legal_types(const ApiCall& call, const abi::NormalisationCall& argument
                       "gamma and beta are {}, but must be {} or float", abi::name_of(weights), abi::name_of(type));
 }
 
-scratch::Sizes normalisation_scratch(const abi::NormalisationCall& arguments, scratch::Rows x, bool is_950) {
+scratch::Sizes normalisation_scratch(const abi::NormalisationCall& arguments, scratch::Rows x, bool in_registers) {
   const uint32_t statistics = x.rows * scratch::kFloat;
   switch (arguments.form) {
     case NormForm::SeparateLayerNorm:
-      if (!is_950) return scratch::of_separate_layer_norm(x, true, false);
+      if (!in_registers) return scratch::of_separate_layer_norm(x, true, false);
       // Whichever of the variance and the rstd is no output; the rstd lies behind the variance's place.
       return scratch::exactly(statistics + (is_given(arguments.rstd) ? 0 : scratch::round_up(statistics, 32)));
-    case NormForm::Normalize: return scratch::of_normalize(x, scratch::kFloat, is_950);
-    case NormForm::RmsNorm: return is_950 ? scratch::Sizes{scratch::kFloat, statistics} : scratch::of_rms_norm(x);
-    default: return is_950 ? scratch::Sizes{} : scratch::of_layer_norm(x, arguments.reuses_source);
+    case NormForm::Normalize: return scratch::of_normalize(x, scratch::kFloat, in_registers);
+    case NormForm::RmsNorm: return in_registers ? scratch::Sizes{scratch::kFloat, statistics} : scratch::of_rms_norm(x);
+    default: return in_registers ? scratch::Sizes{} : scratch::of_layer_norm(x, arguments.reuses_source);
   }
 }
 
@@ -94,18 +94,18 @@ void normalise(const NormalisationCall& arguments) {
   const Description& description = kForms[static_cast<size_t>(arguments.form)];
   const ApiCall call(description.name);
   call.will_write(arguments.dst.operand.start);
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.high_level_uses_registers;
   const bool knows_moments = arguments.form == NormForm::Normalize;
   const bool is_separate = knows_moments || arguments.form == NormForm::SeparateLayerNorm;
   if (!has_legal_types(call, arguments, is_separate) || !has_work(call, arguments.shape, arguments.src.operand.type))
     return;
 
-  const bool masks_padding = is_950 && (is_separate || arguments.form == NormForm::RmsNorm);
+  const bool masks_padding = in_registers && (is_separate || arguments.form == NormForm::RmsNorm);
   const RowShape shape = masks_padding ? arguments.shape : with_padding(arguments.shape);
-  Composite composite(call, {description.passes, Barriers::After, !is_950}, shape);
+  Composite composite(call, {description.passes, Barriers::After, !in_registers}, shape);
   // 950 loads and stores these one at a time.
   const auto statistic = [&](const Argument& argument, const char* name, bool is_input) {
-    const uint32_t alignment = is_950 ? bytes_of(argument.operand.type) : kBlockBytes;
+    const uint32_t alignment = in_registers ? bytes_of(argument.operand.type) : kBlockBytes;
     return is_input ? composite.input(argument, name, one_column(shape.rows), alignment)
                     : composite.output(argument, name, one_column(shape.rows), alignment);
   };
@@ -132,11 +132,11 @@ void normalise(const NormalisationCall& arguments) {
     }
   }
   // 950 keeps the partial sums of long rows in dst.
-  const bool sums_in_dst = is_950 && arguments.form == NormForm::SeparateLayerNorm && effect.columns > 128;
+  const bool sums_in_dst = in_registers && arguments.form == NormForm::SeparateLayerNorm && effect.columns > 128;
   composite.check_overlap(effect.dst, effect.src, sums_in_dst ? Overlap::Forbidden : Overlap::SameOrDisjoint);
   const scratch::Rows x{shape.rows, shape.pitch, effect.src.size()};
-  composite.uses_scratch(arguments.work, normalisation_scratch(arguments, x, is_950));
-  if (arguments.reuses_source && x.is_float() && !is_950) composite.overwrites(effect.src);
+  composite.uses_scratch(arguments.work, normalisation_scratch(arguments, x, in_registers));
+  if (arguments.reuses_source && x.is_float() && !in_registers) composite.overwrites(effect.src);
   composite.run(effect);
 }
 
@@ -144,10 +144,10 @@ void layer_norm_gradient(const LayerNormGradientCall& arguments) {
   const ApiCall call("LayerNormGrad");
   const ElementType type = arguments.x.operand.type;
   if (!accepts(call, type, kFloats, kFloats) || !has_work(call, arguments.shape, type)) return;
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.high_level_uses_registers;
   const RowShape shape = with_padding(arguments.shape);
   const int64_t columns = arguments.shape.columns;
-  Composite composite(call, {{18, 2, 2, 3}, Barriers::After, !is_950}, shape);
+  Composite composite(call, {{18, 2, 2, 3}, Barriers::After, !in_registers}, shape);
   const Matrix dy = composite.input(arguments.dy, "inputDy", shape);
   const Matrix x = composite.input(arguments.x, "inputX", shape);
   const Matrix variance = composite.input(arguments.variance, "inputVariance", one_column(shape.rows));
@@ -159,7 +159,7 @@ void layer_norm_gradient(const LayerNormGradientCall& arguments) {
   composite.by_lane(dx, {dy, x, gamma, mean, variance});
   composite.by_row(dx, {dy.slice(0, columns), x.slice(0, columns), gamma.slice(0, columns)});
   const scratch::Rows rows{shape.rows, shape.pitch, x.size()};
-  composite.uses_scratch(arguments.work, scratch::of_layer_norm_gradient(rows, arguments.reuses_source, is_950));
+  composite.uses_scratch(arguments.work, scratch::of_layer_norm_gradient(rows, arguments.reuses_source, in_registers));
   if (arguments.reuses_source && rows.is_float()) {
     composite.overwrites(dy);
     composite.overwrites(x);
@@ -198,7 +198,7 @@ void layer_norm_parameter_gradients(const Argument& dgamma, const Argument& dbet
   const Matrix of_beta = composite.output(dbeta, "outputPdBeta", one_row(shape.columns));
   composite.by_lane(of_gamma, {gradient, unit});
   composite.by_lane(of_beta, {gradient});
-  if (!call.chip().is_950()) {
+  if (!call.chip().features.high_level_uses_registers) {
     composite.uses_scratch(work, scratch::of_layer_norm_parameter_gradients({shape.rows, shape.pitch, unit.size()}));
     if (reuses_source && unit.type == ElementType::Float) composite.overwrites(gradient);
   }

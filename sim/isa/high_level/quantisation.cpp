@@ -71,7 +71,7 @@ bool has_scalable_types(const ApiCall& call, const abi::ScalingCall& arguments) 
   }
 }
 
-scratch::Sizes scaling_scratch_on_910b(const abi::ScalingCall& arguments, const Factors& scales) {
+scratch::Sizes scaling_scratch_in_ub(const abi::ScalingCall& arguments, const Factors& scales) {
   const scratch::Rows x{arguments.shape.rows, arguments.shape.pitch, scratch::kFloat};
   if (arguments.kind == ScalingKind::Dequantise) return scratch::of_dequantisation(x);
   if (arguments.kind != ScalingKind::Antiquantise) return scratch::of_quantisation(x.count());
@@ -134,9 +134,11 @@ void ascsim::abi::scale_lanes(const char* api, const ScalingCall& arguments) {
     scales.trace(flow, dst);
     offsets.trace(flow, dst);
   });
-  if (!call.chip().is_950()) composite.uses_scratch(arguments.work, scaling_scratch_on_910b(arguments, scales));
+  if (!call.chip().features.high_level_uses_registers)
+    composite.uses_scratch(arguments.work, scaling_scratch_in_ub(arguments, scales));
   const bool adds_first = arguments.kind == ScalingKind::Antiquantise;
-  const bool in_halves = arguments.kind == ScalingKind::QuantiseInHalves ||
-                         (adds_first && dst.type == ElementType::Half && !call.chip().is_950());
+  const bool in_halves =
+      arguments.kind == ScalingKind::QuantiseInHalves ||
+      (adds_first && dst.type == ElementType::Half && !call.chip().features.high_level_uses_registers);
   composite.run([=] { scale_values(adds_first, in_halves, dst, src, scales, offsets); });
 }

@@ -84,7 +84,7 @@ void SoftmaxEffect::operator()() const {
 
 // 910b also computes the padding; 950 masks it off.
 abi::RowShape computed_rows(const ApiCall& call, abi::RowShape shape, uint32_t padded_rows) {
-  return call.chip().is_950() ? shape : abi::RowShape{padded_rows, shape.pitch, shape.pitch};
+  return call.chip().features.high_level_uses_registers ? shape : abi::RowShape{padded_rows, shape.pitch, shape.pitch};
 }
 
 bool has_softmax_work(const ApiCall& call, const abi::Argument& src, abi::RowShape shape, uint32_t padded_rows) {
@@ -99,20 +99,20 @@ abi::RowShape statistic_shape(const abi::Argument& statistic, uint32_t rows, boo
   return {rows, columns, columns};
 }
 
-scratch::Sizes softmax_scratch(const abi::SoftmaxCall& arguments, scratch::Rows x, bool is_950) {
+scratch::Sizes softmax_scratch(const abi::SoftmaxCall& arguments, scratch::Rows x, bool in_registers) {
   const bool updates = is_given(arguments.rescale);
   const uint32_t size =
       abi::bytes_of(is_given(arguments.out.sum) ? arguments.out.sum.operand.type : ElementType::Float);
   switch (arguments.form) {
-    case SoftmaxForm::Simple: return is_950 || x.is_float() ? scratch::Sizes{} : scratch::of_softmax(x, false);
-    case SoftmaxForm::Flash: return scratch::of_flash(x, updates, is_950);
+    case SoftmaxForm::Simple: return in_registers || x.is_float() ? scratch::Sizes{} : scratch::of_softmax(x, false);
+    case SoftmaxForm::Flash: return scratch::of_flash(x, updates, in_registers);
     case SoftmaxForm::FlashV2:
-      if (is_950 && !updates && x.columns > 16) return {};
-      return scratch::of_flash_v2(x, size, updates, arguments.is_basic_block, arguments.packs_statistics, is_950);
-    case SoftmaxForm::FlashV3: return scratch::of_flash_v3(x, size, updates, is_950);
+      if (in_registers && !updates && x.columns > 16) return {};
+      return scratch::of_flash_v2(x, size, updates, arguments.is_basic_block, arguments.packs_statistics, in_registers);
+    case SoftmaxForm::FlashV3: return scratch::of_flash_v3(x, size, updates, in_registers);
     default: break;
   }
-  if (!is_950) return x.by_row(scratch::softmax_row({x.rows, x.columns, size}));
+  if (!in_registers) return x.by_row(scratch::softmax_row({x.rows, x.columns, size}));
   // It keeps the exponentials of all rows, unless the source may hold them.
   const uint32_t exponentials = arguments.reuses_source && x.is_float() ? 0 : x.count();
   const uint32_t sums = is_given(arguments.out.sum) ? x.rows * scratch::kBlock / size : scratch::round_up(x.rows, 8);
@@ -178,10 +178,10 @@ void softmax(const SoftmaxCall& arguments) {
     composite.by_row(to, {reduced, effect.in.max, effect.in.mean});
   }
   composite.check_overlap(effect.dst, effect.src, Overlap::SameOrDisjoint);
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.high_level_uses_registers;
   const scratch::Rows x{shape.rows, shape.pitch, effect.src.size()};
-  composite.uses_scratch(arguments.work, softmax_scratch(arguments, x, is_950));
-  if (is_950 && arguments.reuses_source && x.is_float()) composite.overwrites(effect.src);
+  composite.uses_scratch(arguments.work, softmax_scratch(arguments, x, in_registers));
+  if (in_registers && arguments.reuses_source && x.is_float()) composite.overwrites(effect.src);
   composite.run(effect);
 }
 
@@ -199,9 +199,9 @@ void softmax_gradient(const char* api, const SoftmaxGradientCall& arguments) {
       composite.output(arguments.dst, "dst", sums_only ? statistic_shape(arguments.dst, shape.rows, false) : shape);
   composite.by_row(dst, {src.slice(0, columns), gradient.slice(0, columns)});
   if (!sums_only) composite.by_lane(dst, {src, gradient});
-  const bool is_950 = call.chip().is_950();
-  scratch::Sizes sizes = scratch::of_softmax_gradient({shape.rows, shape.pitch, src.size()}, sums_only, is_950);
-  if (is_950) sizes.most = sizes.least;
+  const bool in_registers = call.chip().features.high_level_uses_registers;
+  scratch::Sizes sizes = scratch::of_softmax_gradient({shape.rows, shape.pitch, src.size()}, sums_only, in_registers);
+  if (in_registers) sizes.most = sizes.least;
   composite.uses_scratch(arguments.work, sizes);
   composite.run([=] {
     Values y = src.read();

@@ -102,18 +102,19 @@ void fold_matrix(const FoldCall& arguments) {
   const ApiCall call(kNames[static_cast<size_t>(fold)]);
   call.will_write(arguments.dst.operand.start);
   const ElementType type = arguments.src.operand.type;
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.high_level_uses_registers;
   const bool takes_pattern = fold >= RowFold::ReduceMean;
   const Types types = !takes_pattern               ? kFloats
                       : fold >= RowFold::ReduceAny ? kOnlyFloat | Types{ElementType::Uint8}
                                                    : kOnlyFloat;
   RowShape shape = arguments.shape;
   if (!accepts(call, type, types, types) ||
-      !call.require(!takes_pattern || is_950 || shape.pitch == 0, "srcInnerPad must be true on 910b")) {
+      !call.require(!takes_pattern || in_registers || shape.pitch == 0, "srcInnerPad must be true on 910b")) {
     return;
   }
   // As for ReduceSum, 950 takes the rows as packed.
-  if (shape.pitch == 0) shape.pitch = is_950 ? shape.columns : scratch::round_up(shape.columns, 32 / bytes_of(type));
+  if (shape.pitch == 0)
+    shape.pitch = in_registers ? shape.columns : scratch::round_up(shape.columns, 32 / bytes_of(type));
   if (!has_work(call, shape, type, takes_pattern ? 1 : kBlockBytes)) return;
 
   const bool along_rows = arguments.along_rows;
@@ -124,7 +125,7 @@ void fold_matrix(const FoldCall& arguments) {
   const Matrix src = composite.input(arguments.src, "src", shape);
   const Matrix dst =
       composite.output(arguments.dst, "dst", along_rows ? one_column(shape.rows) : one_row(shape.columns),
-                       is_950 ? src.size() : kBlockBytes);
+                       in_registers ? src.size() : kBlockBytes);
   if (along_rows) {
     composite.by_row(dst, {src});
   } else {
@@ -147,7 +148,7 @@ void sum_of_xors(const FunctionCall& arguments) {
   const Matrix right = composite.input(arguments.sources[1], "src1", shape);
   const Matrix dst = composite.output(arguments.dst, "dst", one_row(1));
   composite.by_row(dst, {left, right});
-  if (!call.chip().is_950()) {
+  if (!call.chip().features.high_level_uses_registers) {
     composite.uses_scratch(arguments.work, scratch::of_xor_sum(shape.columns, dst.size(), arguments.reuses_source));
     if (arguments.reuses_source) composite.overwrites(left);
   }
@@ -184,13 +185,14 @@ void arange(const char* api, const Argument& dst, uint64_t first_bits, uint64_t 
   const ElementType type = dst.operand.type;
   constexpr Types kOnBoth = kFloats | Types{ElementType::Int16, ElementType::Int32};
   if (!accepts(call, type, kOnBoth, kOnBoth | Types{ElementType::Int64}) ||
-      !cross_lane::in_range(call, "count", count, call.chip().ub_bytes) || count == 0) {
+      !cross_lane::in_range(call, "count", count, call.chip().ub_bytes()) || count == 0) {
     return;
   }
   const Progression terms{{.type = type, .scalar = first_bits}, {.type = type, .scalar = step_bits}};
   auto lanes = static_cast<uint32_t>(count);
   uint32_t seeded = 0;
-  if (!call.chip().is_950()) {  // the scalar unit writes the first block, and V adds whole blocks to it
+  if (!call.chip().features.high_level_uses_registers) {  // the scalar unit writes the first block, and V adds whole
+                                                          // blocks to it
     const uint32_t per_block = kBlockBytes / bytes_of(type);
     seeded = std::min(lanes, per_block);
     std::array<std::byte, kBlockBytes> seed{};

@@ -68,10 +68,10 @@ void ascsim::abi::top_k(const TopKCall& arguments) {
   const auto results_of = [&](uint32_t size) {
     return RowShape{shape.rows, k, arguments.is_small ? k : scratch::round_up(k, scratch::kBlock / size)};
   };
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.high_level_uses_registers;
   const bool has_indices = is_given(arguments.src_indices);
   // The scalar unit reads the flags, and on 910b writes the first indices.
-  const bool uses_scalar_unit = is_given(arguments.finished) || (!is_950 && !has_indices);
+  const bool uses_scalar_unit = is_given(arguments.finished) || (!in_registers && !has_indices);
   Composite composite(call, {passes_of(arguments, bytes_of(type)), Barriers::Before, uses_scalar_unit}, shape);
   const Ranking ranking{
       arguments.largest,
@@ -89,7 +89,7 @@ void ascsim::abi::top_k(const TopKCall& arguments) {
   composite.uses_scratch(arguments.work,
                          arguments.by_radix
                              ? scratch::exactly(scratch::of_radix_select(x, arguments.is_small, has_indices, false))
-                             : scratch::of_top_k(x, arguments.is_small, has_indices, arguments.largest, is_950));
+                             : scratch::of_top_k(x, arguments.is_small, has_indices, arguments.largest, in_registers));
   if (arguments.reuses_source && arguments.by_radix) composite.overwrites(ranking.src);
   composite.run(ranking);
 }

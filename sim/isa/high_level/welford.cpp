@@ -26,11 +26,12 @@ void welford_update(const WelfordUpdateCall& arguments) {
   composite.by_lane(squares, {old_squares});
   composite.check_overlap(mean, old_mean, Overlap::SameOrDisjoint);
   composite.check_overlap(squares, old_squares, Overlap::SameOrDisjoint);
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.high_level_uses_registers;
   composite.uses_scratch(
-      arguments.work, scratch::of_welford_update({1, arguments.updated, src.size()}, arguments.reuses_source, is_950),
+      arguments.work,
+      scratch::of_welford_update({1, arguments.updated, src.size()}, arguments.reuses_source, in_registers),
       ScratchUse::Throughout);
-  if (arguments.reuses_source && type == ElementType::Float && !is_950) composite.overwrites(src);
+  if (arguments.reuses_source && type == ElementType::Float && !in_registers) composite.overwrites(src);
   composite.run([=, reciprocal = arguments.reciprocal] {
     const Values x = src.read();
     Values means = old_mean.read(), sums = old_squares.read();
@@ -49,11 +50,11 @@ void welford_update(const WelfordUpdateCall& arguments) {
 
 void welford_finalize(const WelfordFinalizeCall& arguments) {
   const ApiCall call("WelfordFinalize");
-  const bool is_950 = call.chip().is_950();
+  const bool in_registers = call.chip().features.high_level_uses_registers;
   const bool has_counts = is_given(arguments.counts);
   const bool is_even = !has_counts && (arguments.tail.count == 0 || arguments.tail.length == 0);
   uint32_t length = arguments.length;
-  if (is_950 && (has_counts || is_even)) length = arguments.head.length + (is_even ? 0 : arguments.tail.length);
+  if (in_registers && (has_counts || is_even)) length = arguments.head.length + (is_even ? 0 : arguments.tail.length);
   const RowShape shape = one_row(length);
   if (!has_work(call, shape, ElementType::Float)) return;
 
@@ -61,13 +62,13 @@ void welford_finalize(const WelfordFinalizeCall& arguments) {
   const Matrix lane_means = composite.input(arguments.in.mean, "inputMean", shape);
   const Matrix lane_squares = composite.input(arguments.in.squares, "inputVariance", shape);
   const Matrix counts = composite.input(arguments.counts, "counts", shape);
-  const uint32_t alignment = is_950 ? sizeof(float) : kBlockBytes;
+  const uint32_t alignment = in_registers ? sizeof(float) : kBlockBytes;
   const Matrix mean = composite.output(arguments.out.mean, "outputMean", one_row(1), alignment);
   const Matrix variance = composite.output(arguments.out.squares, "outputVariance", one_row(1), alignment);
   composite.by_row(mean, {lane_means, counts});
   composite.by_row(variance, {lane_means, lane_squares, counts});
-  scratch::Sizes sizes = scratch::of_welford_finalize(length, is_950);
-  if (is_950) sizes.least = length * scratch::kFloat;
+  scratch::Sizes sizes = scratch::of_welford_finalize(length, in_registers);
+  if (in_registers) sizes.least = length * scratch::kFloat;
   composite.uses_scratch(arguments.work, sizes, ScratchUse::Throughout);
   composite.run([=] {
     const Values means = lane_means.read(), squares = lane_squares.read(), given = counts.read();

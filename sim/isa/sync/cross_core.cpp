@@ -274,7 +274,7 @@ void abi::cross_core_set(uint32_t mode, PipeName pipe, uint32_t id) {
 
 void abi::cross_core_wait(uint32_t mode, PipeName pipe, uint32_t id) {
   const ApiCall call("CrossCoreWaitFlag");
-  const std::optional<Pipe> own = call.chip().is_950() ? pipe_named(pipe) : Pipe::S;
+  const std::optional<Pipe> own = call.chip().features.cross_core_waits_name_pipes ? pipe_named(pipe) : Pipe::S;
   call.require(own.has_value(), "a vector core waits for cross-core flags on one of its own pipes");
   call.state<CrossCoreFlags>().wait(call, mode, own.value_or(Pipe::S), checked_flag_id(call, id));
 }
@@ -289,7 +289,8 @@ void abi::sync_all(bool vector_only, PipeName trigger, PipeName wait) {
   }
   const std::optional<Pipe> trigger_pipe = pipe_named(trigger);
   const std::optional<Pipe> wait_pipe = pipe_named(wait);
-  call.require(call.chip().is_950() || (!trigger_pipe && !wait_pipe), "SyncAllConfig exists only on the 950");
+  call.require(call.chip().features.cross_core_waits_name_pipes || (!trigger_pipe && !wait_pipe),
+               "SyncAllConfig exists only on the 950");
   if (trigger_pipe) {
     call.barrier(*trigger_pipe);
   } else {

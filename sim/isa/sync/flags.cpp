@@ -42,7 +42,7 @@ void check_id(const ApiCall& call, Flag flag, int32_t id) {
 }
 
 void named_barrier(const ApiCall& call, Pipe pipe) {
-  if (call.chip().ordered_pipes[pipe] || is_edited_out(call, {SyncCall::Kind::Barrier, pipe, pipe})) return;
+  if (call.core().kind().ordered_pipes[pipe] || is_edited_out(call, {SyncCall::Kind::Barrier, pipe, pipe})) return;
   call.barrier(pipe);
 }
 
@@ -229,7 +229,7 @@ void abi::pipe_barrier(PipeName pipe) {
   if (pipe == PipeName::All) {
     if (!is_edited_out(call, {SyncCall::Kind::BarrierAll})) call.barrier_all();
   } else if (pipe == PipeName::S) {
-    call.fault(Code::BadArgument, call.chip().is_950() ? Severity::Error : Severity::Warning,
+    call.fault(Code::BadArgument, call.chip().features.scalar_barrier_is_error ? Severity::Error : Severity::Warning,
                "PIPE_S is not supported, and orders nothing",
                "remove it: the scalar unit is always in order with itself");
   } else if (const std::optional<Pipe> own = pipe_named(pipe)) {

@@ -12,7 +12,7 @@ namespace {
 Cause misuse_of_mutex(uint32_t id) { return {fmt::format("mutex {} is misused", id)}; }
 
 bool is_usable(const ApiCall& call, uint32_t id) {
-  if (!call.require(call.chip().is_950(), "mutexes exist only on the 950")) return false;
+  if (!call.require(call.chip().features.mutexes, "mutexes exist only on the 950")) return false;
   if (id < Mutexes::kIds) return true;
   call.fault(Code::FlagMisuse, Severity::Error, fmt::format("mutex {} is reserved or does not exist", id),
              "use an id from 0 to 27", misuse_of_mutex(id));

@@ -16,9 +16,9 @@ int64_t round_up(int64_t bytes, int64_t multiple) { return (bytes + multiple - 1
 
 abi::LocalRef declare_buffer(const ApiCall& call, ByteRange bytes, uint32_t slot = 0, uint32_t slots = 1) {
   CoreMemory& memory = call.core().memory();
-  if (bytes.end > call.chip().ub_bytes) {
+  if (bytes.end > call.chip().ub_bytes()) {
     call.fault(Code::OutOfBounds, Severity::Error,
-               fmt::format("the buffers need {} bytes of UB, which holds {}", bytes.end, call.chip().ub_bytes),
+               fmt::format("the buffers need {} bytes of UB, which holds {}", bytes.end, call.chip().ub_bytes()),
                "use smaller tiles", Cause::ub_is_full());
   }
   const BufferId id = memory.declare({Space::UB, bytes, {}, call.core().here(Pipe::S).site, slot, slots});
@@ -120,7 +120,7 @@ class PipeState final : public BlockState {
     pools_.clear();
     call.core().memory().given_out_end = 0;
     call.state<Flags>().release_all();
-    if (call.chip().is_950()) call.state<Mutexes>().release_all();
+    if (call.chip().features.mutexes) call.state<Mutexes>().release_all();
   }
 
  private:
@@ -163,7 +163,7 @@ void* abi::current_pipe() { return ApiCall("GetTPipePtr").state<PipeState>().pip
 void abi::reset_pipe() {
   const ApiCall call("TPipe::Reset");
   call.state<PipeState>().empty_all(call);
-  if (!call.chip().is_950()) return;
+  if (!call.chip().features.mutexes) return;
   constexpr SyncEdge kEdge{Pipe::V, Pipe::MTE3};
   call.state<Mutexes>().pass_through(call, Pipe::V, 0, /*blocking=*/false, kEdge);
   call.state<Mutexes>().pass_through(call, Pipe::MTE3, 0, /*blocking=*/true, kEdge);
@@ -191,7 +191,7 @@ abi::PoolHandle abi::init_pool(PoolHandle parent, uint32_t bytes, const PoolHand
 void abi::reset_pool(PoolHandle pool) {
   const ApiCall call("TBufPool::Reset");
   if (pool != kUndeclaredPool) call.state<PipeState>().empty(call, pool);
-  if (call.chip().is_950()) drain_copy_pipes(call);
+  if (call.chip().features.mutexes) drain_copy_pipes(call);
   call.core().issue(SyncOp(SyncKind::PoolReset, Pipe::S));
 }
 
@@ -274,9 +274,8 @@ abi::QueueState abi::queue_state(QueueHandle handle) {
 
 abi::QueueTensor abi::rest_of_ub() {
   const ApiCall call("PopStackBuffer");
-  constexpr int64_t kMessageBytes = 64;  // that the 910b keeps at the end, for talking to a cube core
   const int64_t begin = round_up(call.free_ub().offset, kBlockBytes);
-  const int64_t end = call.chip().ub_bytes - (call.chip().is_950() ? 0 : kMessageBytes);
+  const int64_t end = call.chip().ub_bytes() - call.chip().features.cube_message_bytes;
   call.core().memory().stack_begin = std::min(call.core().memory().stack_begin, begin);
   return {{call.core().memory().ub_address() + begin, 0}, static_cast<uint32_t>(std::max<int64_t>(end - begin, 0))};
 }

@@ -32,7 +32,7 @@ Queue::Queue(const ApiCall& call, abi::Route route, int32_t depth, const std::ve
   auto& flags = call.state<Flags>();
   for (const abi::QueueTensor& buffer : buffers) {
     Slot& slot = slots_.emplace_back(Slot{buffer});
-    if (call.chip().is_950()) {
+    if (call.chip().features.mutexes) {
       slot.mutex = call.state<Mutexes>().allocate(call);
     } else if (depth == 0) {
       slot.forward = flags.allocate(call, edge_.from, edge_.to);
@@ -44,19 +44,19 @@ Queue::Queue(const ApiCall& call, abi::Route route, int32_t depth, const std::ve
 
 SyncEdge Queue::forward_edge(const ApiCall& call, const abi::Route* route) const {
   if (route == nullptr) return edge_;
-  if (!call.chip().is_950()) return edge_of(*route);
+  if (!call.chip().features.mutexes) return edge_of(*route);
   return {pipe_at(route->from, route->to), pipe_at(route->to, route->from)};
 }
 
 void Queue::publish(const ApiCall& call, Slot& slot, std::optional<Flag>& flag, SyncEdge edge) const {
-  if (call.chip().is_950()) return call.state<Mutexes>().pass_through(call, edge.from, slot.mutex, false, edge);
+  if (call.chip().features.mutexes) return call.state<Mutexes>().pass_through(call, edge.from, slot.mutex, false, edge);
   auto& flags = call.state<Flags>();
   if (depth_ != 0 || !flag) flag = flags.allocate(call, edge.from, edge.to);
   flags.set(call, *flag, /*by_queue=*/true, slots_.front().tensor.start.buffer);
 }
 
 void Queue::await(const ApiCall& call, Slot& slot, std::optional<Flag>& flag, SyncEdge edge) const {
-  if (call.chip().is_950()) return call.state<Mutexes>().pass_through(call, edge.to, slot.mutex, true, edge);
+  if (call.chip().features.mutexes) return call.state<Mutexes>().pass_through(call, edge.to, slot.mutex, true, edge);
   if (!flag) return;
   // As on the device, the wait is on this call's own pair, whichever one was set.
   const Flag awaited{edge.from, edge.to, flag->id};
@@ -186,7 +186,7 @@ void Queue::free(const ApiCall& call, Slot& slot) {
 }
 
 void Queue::wait_for_freed(const ApiCall& call) {
-  if (call.chip().is_950()) return;
+  if (call.chip().features.mutexes) return;
   for (Slot& slot : slots_) {
     if (slot.state != State::Free || !slot.reverse) continue;
     const Flag flag = *slot.reverse;
@@ -199,7 +199,7 @@ void Queue::wait_for_freed(const ApiCall& call) {
 void Queue::close(const ApiCall& call) {
   wait_for_freed(call);
   for (const Slot& slot : slots_) {
-    if (call.chip().is_950()) call.state<Mutexes>().release(slot.mutex);
+    if (call.chip().features.mutexes) call.state<Mutexes>().release(slot.mutex);
     if (depth_ == 0 && slot.forward) call.state<Flags>().release(*slot.forward);
     if (slot.state == State::Free) continue;
     // A tensor that is merely kept to the end harms nobody.

@@ -3,11 +3,14 @@
 #include "tiling/tiling_api.h"
 
 namespace {
-bool host_is_950 = false;
+ascsim::Arch host_arch = ascsim::Arch::A2;
 }
 
 // The driver, which this suite leaves out, would answer for the simulated chip.
-ascsim::abi::Platform ascsim::abi::platform() { return {1, 0, host_is_950}; }
+ascsim::abi::Platform ascsim::abi::platform() {
+  const Chip& chip = chip_of(host_arch);
+  return {1, 0, chip.features.high_level_uses_registers, static_cast<uint32_t>(chip.npu_arch)};
+}
 
 namespace optiling {
 
@@ -29,10 +32,19 @@ using MostAndLeast = std::pair<uint32_t, uint32_t>;
 
 template <class Function, class... Arguments>
 MostAndLeast answer_on(Arch arch, Function function, const Arguments&... arguments) {
-  host_is_950 = arch == k950;
+  host_arch = arch;
   MostAndLeast answer;
   function(arguments..., answer.first, answer.second);
   return answer;
+}
+
+TEST(HostPlatform, KnowsEveryChip) {
+  for (const Chip& chip : all_chips()) {
+    host_arch = chip.arch;
+    EXPECT_EQ(find_chip(host_chip().part), &chip);
+    EXPECT_EQ(host_chip().family, chip.vendor.short_soc_version);
+    EXPECT_EQ(host_chip().vector_register != 0, chip.features.vector_registers);
+  }
 }
 
 TEST(HostTiling, AKernelCanTileASoftmaxAsItCompiles) {
@@ -55,9 +67,9 @@ TEST(HostTiling, GivesTheVendorsSizes) {
   EXPECT_EQ(answer_on(k950, GetSortMaxMinTmpSize, shape, ge::DT_FLOAT, ge::DT_UINT32, false,
                       SortConfig{{}, false, false, true}),
             MostAndLeast(15872, 15872));
-  host_is_950 = false;
+  host_arch = k910b;
   EXPECT_EQ(GetSoftMaxMinTmpSize(ge::Shape({32, 128}), 4, false), 800);
-  host_is_950 = true;
+  host_arch = k950;
   EXPECT_EQ(GetSoftMaxMinTmpSize(ge::Shape({32, 128}), 4, false), 18560);
 }
 
@@ -92,7 +104,7 @@ TEST(HostTiling, BringsCopiesThatCheckTheirBounds) {
 TEST(HostTiling, FeedsTheCallsOnEachChip) {
   for (const Arch arch : kBothChips) {
     const ge::Shape shape({2, 72});
-    host_is_950 = arch == k950;
+    host_arch = arch;
     uint32_t most = 0, least = 0;
     GetLayerNormMaxMinTmpSize(shape, 4, false, true, false, most, least);
     LayerNormSeparateTiling layer;

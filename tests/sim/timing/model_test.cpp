@@ -51,7 +51,7 @@ TEST_P(Timing, AQueuesFlagCostsItsBookkeeping) {
 TEST_P(Timing, AnAddTakesWhatSiliconDoes) {
   Script script(chip);
   script.vector("Add", alu(128), 2).end_block().run();
-  EXPECT_NEAR(duration(script.span("Add")), chip.is_950() ? 29 + 2.07 * 128 : 22 + 128, 0.5);
+  EXPECT_NEAR(duration(script.span("Add")), GetParam() == Arch::Ascend950 ? 29 + 2.07 * 128 : 22 + 128, 0.5);
 }
 
 TEST_P(Timing, VectorCostFollowsClassAndWidth) {
@@ -67,7 +67,7 @@ TEST_P(Timing, VectorCostFollowsClassAndWidth) {
 TEST_P(Timing, OnlyAnUnorderedPipeOverlapsItsInstructions) {
   Script script(chip);
   script.vector("first", alu(64)).vector("second", alu(64)).barrier(V).vector("third", alu(1)).end_block().run();
-  const Cycle overlap = chip.ordered_pipes[V] ? 0 : profile.vector.alu.latency;
+  const Cycle overlap = chip.vector_core().ordered_pipes[V] ? 0 : profile.vector.alu.latency;
   EXPECT_EQ(script.span("second").start, script.span("first").done - overlap);
   EXPECT_EQ(script.span("third").start, script.span("second").done + profile.sync.step);
 }
@@ -230,7 +230,7 @@ TEST_P(Timing, NoLaunchLeavesATraceInTheNext) {
   }
   const uint64_t cycles = script.run().cycles;
 
-  Script stuck(chip_of(chip.is_950() ? Arch::A2 : Arch::Ascend950));
+  Script stuck(chip_of(GetParam() == Arch::Ascend950 ? Arch::A2 : Arch::Ascend950));
   stuck.held([&] { stuck.wait(V, S, 1); }).run();
   EXPECT_EQ(script.run().cycles, cycles);
 

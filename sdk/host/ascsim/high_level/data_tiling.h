@@ -26,7 +26,7 @@ inline scratch::Sizes broadcast_sizes(const ge::Shape& src, const ge::Shape& dst
   using scratch::kBlock, scratch::round_up;
   const uint32_t as_half = size == 1 ? 2 * (round_up(count_of(src), 16) + round_up(count_of(dst), 16)) : 0;
   if (count_of(src) == count_of(dst) || count_of(src) == 1) return scratch::exactly(size == 1 ? as_half + kBlock : 0);
-  if (is_950()) return {};
+  if (in_registers()) return {};
   if (axis(src, 1) != 1) return scratch::exactly(as_half + kBlock);
   const uint32_t lane = scratch::larger(size, 2);
   const uint32_t padded_row = axis(dst, 1) * lane % kBlock == 0 ? 0 : round_up(axis(dst, 1) * lane, kBlock);
@@ -127,7 +127,7 @@ inline void GetSortMaxMinTmpSize(const TensorShape& shape, TensorDataType type, 
 inline bool GetTopKMaxMinTmpSize(ASCSIM_PLATFORM, int32_t inner, int32_t outter, bool /*isReuseSource*/,
                                  bool isInitIndex, TopKMode mode, bool isLargest, uint32_t typeSize, ASCSIM_MAX_MIN) {
   const ascsim::scratch::Rows x{static_cast<uint32_t>(outter), static_cast<uint32_t>(inner), typeSize};
-  ASCSIM_ANSWER(of_top_k(x, mode == TopKMode::TOPK_NSMALL, isInitIndex, isLargest, is_950()));
+  ASCSIM_ANSWER(of_top_k(x, mode == TopKMode::TOPK_NSMALL, isInitIndex, isLargest, in_registers()));
   return true;
 }
 
@@ -154,7 +154,7 @@ bool TopKTilingFunc(ASCSIM_PLATFORM, int32_t inner, int32_t outter, int32_t k, u
   const Rows x{static_cast<uint32_t>(outter), static_cast<uint32_t>(inner), typeSize};
   AscendC::tiling::TopkTiling plain;
   plain.tmpLocalSize = static_cast<int32_t>(
-      of_top_k(x, mode == TopKMode::TOPK_NSMALL, isInitIndex, isLargest, ascsim::host_tiling::is_950()).most /
+      of_top_k(x, mode == TopKMode::TOPK_NSMALL, isInitIndex, isLargest, ascsim::host_tiling::in_registers()).most /
       typeSize);
   plain.allDataSize = inner * outter;
   plain.kAlignFourBytes = static_cast<int32_t>(round_up(k, 8));

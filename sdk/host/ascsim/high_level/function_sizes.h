@@ -7,17 +7,17 @@ namespace AscendC {
 
 #define ASCSIM_PLATFORM const platform_ascendc::PlatformAscendC&
 
-#define ASCSIM_SIZES_OF(Name, ...)                                                                                  \
-  inline void Get##Name##MaxMinTmpSize(__VA_ARGS__ const TensorShape& shape, uint32_t typeSize, bool isReuseSource, \
-                                       ASCSIM_MAX_MIN) {                                                            \
-    ASCSIM_ANSWER(of_function(ascsim::abi::Function::Name, count_of(shape), typeSize, isReuseSource, is_950()));    \
+#define ASCSIM_SIZES_OF(Name, ...)                                                                                     \
+  inline void Get##Name##MaxMinTmpSize(__VA_ARGS__ const TensorShape& shape, uint32_t typeSize, bool isReuseSource,    \
+                                       ASCSIM_MAX_MIN) {                                                               \
+    ASCSIM_ANSWER(of_function(ascsim::abi::Function::Name, count_of(shape), typeSize, isReuseSource, in_registers())); \
   }
 
-#define ASCSIM_FACTOR_OF(Name, ...)                                                                       \
-  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ uint32_t typeSize, ASCSIM_FACTORS) {             \
-    maxLiveNodeCount =                                                                                    \
-        ascsim::scratch::factor_of(ascsim::abi::Function::Name, typeSize, ascsim::host_tiling::is_950()); \
-    extraBuffer = 0;                                                                                      \
+#define ASCSIM_FACTOR_OF(Name, ...)                                                                             \
+  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ uint32_t typeSize, ASCSIM_FACTORS) {                   \
+    maxLiveNodeCount =                                                                                          \
+        ascsim::scratch::factor_of(ascsim::abi::Function::Name, typeSize, ascsim::host_tiling::in_registers()); \
+    extraBuffer = 0;                                                                                            \
   }
 
 #define ASCSIM_BOTH(Name) ASCSIM_SIZES_OF(Name, ) ASCSIM_FACTOR_OF(Name, )
@@ -40,16 +40,16 @@ ASCSIM_BOTH_BY_PLATFORM(LogicalNot)
     // clang-format on
 
     inline bool GetExpMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, bool isReuseSource, ASCSIM_MAX_MIN) {
-  ASCSIM_ANSWER(of_function(ascsim::abi::Function::Exp, count_of(shape), typeSize, isReuseSource, is_950()));
+  ASCSIM_ANSWER(of_function(ascsim::abi::Function::Exp, count_of(shape), typeSize, isReuseSource, in_registers()));
   return true;
 }
 
 inline void GetSwiGLUMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, ASCSIM_MAX_MIN, bool isReuseSource) {
-  ASCSIM_ANSWER(of_function(ascsim::abi::Function::SwiGLU, count_of(shape), typeSize, isReuseSource, is_950()));
+  ASCSIM_ANSWER(of_function(ascsim::abi::Function::SwiGLU, count_of(shape), typeSize, isReuseSource, in_registers()));
 }
 
 inline void GetGeluMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, ASCSIM_MAX_MIN) {
-  ASCSIM_ANSWER(of_function(ascsim::abi::Function::Gelu, count_of(shape), typeSize, false, is_950()));
+  ASCSIM_ANSWER(of_function(ascsim::abi::Function::Gelu, count_of(shape), typeSize, false, in_registers()));
 }
 inline uint32_t GetGeluMaxTmpSize(const TensorShape& shape, uint32_t typeSize) {
   return ascsim::scratch::of_function(ascsim::abi::Function::Gelu, ascsim::host_tiling::count_of(shape), typeSize,
@@ -91,13 +91,14 @@ inline void GetPowerMaxMinTmpSize(const TensorShape& base, const TensorShape& ex
                                   uint32_t typeSize, bool /*isReuseSource*/, ASCSIM_MAX_MIN) {
   const auto is_tensor = [](const TensorShape& shape) { return shape.GetDimNum() != 1 || shape.GetDim(0) != 1; };
   ASCSIM_ANSWER(of_power(count_of(is_tensor(base) ? base : exponent), is_tensor(base) && is_tensor(exponent), typeIsInt,
-                         typeSize, is_950()));
+                         typeSize, in_registers()));
 }
 inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt, uint32_t typeSize,
                                         ASCSIM_FACTORS) {
-  const bool is_950 = ascsim::host_tiling::is_950();
-  maxLiveNodeCount = ascsim::scratch::temporaries_of_power(baseIsTensor && expIsTensor, typeIsInt, typeSize, is_950);
-  extraBuffer = is_950 || typeIsInt ? 0 : ascsim::scratch::kRepeat;
+  const bool in_registers = ascsim::host_tiling::in_registers();
+  maxLiveNodeCount =
+      ascsim::scratch::temporaries_of_power(baseIsTensor && expIsTensor, typeIsInt, typeSize, in_registers);
+  extraBuffer = in_registers || typeIsInt ? 0 : ascsim::scratch::kRepeat;
 }
 
 inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSource*/, ASCSIM_MAX_MIN) {

@@ -37,7 +37,7 @@ ASCSIM_EACH_TILING_STRUCT(ASCSIM_CLASS)
 
 namespace ascsim::host_tiling {
 
-inline bool is_950() { return abi::platform().is_950; }
+inline bool in_registers() { return abi::platform().high_level_uses_registers; }
 inline uint32_t axis(const ge::Shape& shape, size_t index) { return static_cast<uint32_t>(shape.GetDim(index)); }
 inline uint32_t last_axis(const ge::Shape& shape) { return axis(shape, shape.GetDimNum() - 1); }
 inline uint32_t count_of(const ge::Shape& shape) { return static_cast<uint32_t>(shape.GetShapeSize()); }

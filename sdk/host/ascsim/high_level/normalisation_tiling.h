@@ -96,16 +96,16 @@ inline void GetLayerNormMaxMinTmpSize(const TensorShape& shape, uint32_t typeSiz
 }
 inline void GetLayerNormMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, bool /*isReuseSource*/,
                                       bool isComputeRstd, bool /*isOnlyOutput*/, ASCSIM_MAX_MIN) {
-  ASCSIM_ANSWER(of_separate_layer_norm(padded_rows(shape, typeSize), isComputeRstd, is_950()));
+  ASCSIM_ANSWER(of_separate_layer_norm(padded_rows(shape, typeSize), isComputeRstd, in_registers()));
 }
 inline void GetNormalizeMaxMinTmpSize(const TensorShape& shape, uint32_t weightSize, uint32_t typeSize,
                                       bool /*isReuseSource*/, bool /*isComputeRstd*/, bool /*isOnlyOutput*/,
                                       ASCSIM_MAX_MIN) {
-  ASCSIM_ANSWER(of_normalize(padded_rows(shape, typeSize), weightSize, is_950()));
+  ASCSIM_ANSWER(of_normalize(padded_rows(shape, typeSize), weightSize, in_registers()));
 }
 inline void GetLayerNormGradMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, bool isReuseSource,
                                           ASCSIM_MAX_MIN) {
-  ASCSIM_ANSWER(of_layer_norm_gradient(sequence_rows(shape, typeSize), isReuseSource, is_950()));
+  ASCSIM_ANSWER(of_layer_norm_gradient(sequence_rows(shape, typeSize), isReuseSource, in_registers()));
 }
 inline void GetLayerNormGradBetaMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, bool /*isReuseSource*/,
                                               ASCSIM_MAX_MIN) {
@@ -113,11 +113,11 @@ inline void GetLayerNormGradBetaMaxMinTmpSize(const TensorShape& shape, uint32_t
 }
 inline void GetWelfordUpdateMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t /*momentSize*/,
                                           bool isReuseSource, bool /*isInplace*/, ASCSIM_MAX_MIN) {
-  ASCSIM_ANSWER(of_welford_update(rows_of(shape, typeSize), isReuseSource, is_950()));
+  ASCSIM_ANSWER(of_welford_update(rows_of(shape, typeSize), isReuseSource, in_registers()));
 }
 inline void GetWelfordFinalizeMaxMinTmpSize(const TensorShape& shape, uint32_t /*typeSize*/, bool /*isReuseSource*/,
                                             ASCSIM_MAX_MIN) {
-  ASCSIM_ANSWER(of_welford_finalize(is_950() ? last_axis(shape) : axis(shape, 0), is_950()));
+  ASCSIM_ANSWER(of_welford_finalize(in_registers() ? last_axis(shape) : axis(shape, 0), in_registers()));
 }
 
 inline bool GetDeepNormMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, bool isReuseSource, bool isBasicBlock,
@@ -150,7 +150,7 @@ void GetLayerNormNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint32_t
   using namespace ascsim::host_tiling;
   AscendC::tiling::LayerNormSeparateTiling plain;
   plain.rLength = last_axis(shape);
-  if (is_950()) {  // it sums a power of two and the rest, each scaled by a power of two
+  if (in_registers()) {  // it sums a power of two and the rest, each scaled by a power of two
     plain.rHeadLength = ascsim::scratch::larger(ascsim::scratch::power_of_two_within(plain.rLength), 64);
     plain.oneTmpSize = __builtin_ctz(plain.rHeadLength);
     const auto bound = static_cast<float>(plain.rHeadLength * (plain.rHeadLength < plain.rLength ? 2 : 1));

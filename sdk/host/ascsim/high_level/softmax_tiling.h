@@ -44,7 +44,7 @@ Plain blocked_softmax_tiling(scratch::Rows x, uint32_t bytes, uint32_t floats_pe
 namespace AscendC {
 
 #define ASCSIM_ROWS ascsim::host_tiling::rows_of(shape, typeSize)
-#define ASCSIM_IS_950 ascsim::host_tiling::is_950()
+#define ASCSIM_IN_REGISTERS ascsim::host_tiling::in_registers()
 #define ASCSIM_MAX_AND_MIN(Name, sizes, ...)                                                        \
   inline uint32_t Get##Name##MaxTmpSize(const TensorShape& shape, uint32_t typeSize, __VA_ARGS__) { \
     return ascsim::scratch::sizes.most;                                                             \
@@ -53,18 +53,20 @@ namespace AscendC {
     return ascsim::scratch::sizes.least;                                                            \
   }
 
-ASCSIM_MAX_AND_MIN(SoftMax, of_softmax(ASCSIM_ROWS, ASCSIM_IS_950), bool /*isReuseSource*/)
-ASCSIM_MAX_AND_MIN(LogSoftMax, of_softmax(ASCSIM_ROWS, ASCSIM_IS_950), bool /*isReuseSource*/)
-ASCSIM_MAX_AND_MIN(SoftMaxFlash, of_flash(ASCSIM_ROWS, isUpdate, ASCSIM_IS_950), bool isUpdate, bool /*isReuseSource*/)
-ASCSIM_MAX_AND_MIN(SoftMaxGrad, of_softmax_gradient(ASCSIM_ROWS, isFront, ASCSIM_IS_950), bool isFront,
+ASCSIM_MAX_AND_MIN(SoftMax, of_softmax(ASCSIM_ROWS, ASCSIM_IN_REGISTERS), bool /*isReuseSource*/)
+ASCSIM_MAX_AND_MIN(LogSoftMax, of_softmax(ASCSIM_ROWS, ASCSIM_IN_REGISTERS), bool /*isReuseSource*/)
+ASCSIM_MAX_AND_MIN(SoftMaxFlash, of_flash(ASCSIM_ROWS, isUpdate, ASCSIM_IN_REGISTERS), bool isUpdate,
+                   bool /*isReuseSource*/)
+ASCSIM_MAX_AND_MIN(SoftMaxGrad, of_softmax_gradient(ASCSIM_ROWS, isFront, ASCSIM_IN_REGISTERS), bool isFront,
                    bool /*isReuseSource*/)
 ASCSIM_MAX_AND_MIN(SoftMaxFlashV2,
-                   of_flash_v2(ASCSIM_ROWS, statisticSize, isUpdate, isBasicBlock, isFlashOutputBrc, ASCSIM_IS_950),
+                   of_flash_v2(ASCSIM_ROWS, statisticSize, isUpdate, isBasicBlock, isFlashOutputBrc,
+                               ASCSIM_IN_REGISTERS),
                    uint32_t statisticSize, bool isUpdate, bool isBasicBlock = false, bool isFlashOutputBrc = false)
 
 inline void GetSoftMaxFlashV3MaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t statisticSize,
                                            ASCSIM_MAX_MIN, bool isUpdate, bool /*isBasicBlock*/ = false) {
-  ASCSIM_ANSWER(of_flash_v3(ASCSIM_ROWS, statisticSize, isUpdate, is_950()));
+  ASCSIM_ANSWER(of_flash_v3(ASCSIM_ROWS, statisticSize, isUpdate, in_registers()));
 }
 
 // A Tiling is the struct that kernels read, or its class in optiling.
@@ -125,7 +127,7 @@ inline bool IsBasicBlockInSoftMax(const optiling::SoftMaxTiling& tiling, uint32_
 }
 
 #undef ASCSIM_ROWS
-#undef ASCSIM_IS_950
+#undef ASCSIM_IN_REGISTERS
 #undef ASCSIM_MAX_AND_MIN
 
 }  // namespace AscendC

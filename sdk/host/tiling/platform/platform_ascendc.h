@@ -39,6 +39,42 @@ enum class SocVersion {
 };
 // clang-format on
 
+}  // namespace platform_ascendc
+
+namespace ascsim {
+
+// What only host code knows of a chip. Sizes are in bytes.
+struct HostChip {
+  NpuArch arch;
+  platform_ascendc::SocVersion soc;
+  const char* family;
+  const char* part;  // the one with the most cores
+  uint32_t vector_register;
+  uint32_t l0c;
+  uint32_t l2;
+  uint32_t bias_table;
+  uint32_t kept_at_end;  // of UB and of L1, for the vendor's own use
+  uint32_t cube_group_workspace;
+};
+
+inline const HostChip& host_chip() {
+  using platform_ascendc::SocVersion;
+  static constexpr HostChip kChips[] = {
+      {NpuArch::DAV_2201, SocVersion::ASCEND910B, "Ascend910B", "Ascend910B1", 0, 128 << 10, 192 << 20, 1 << 10, 256,
+       1 << 20},
+      {NpuArch::DAV_3510, SocVersion::ASCEND950, "Ascend950", "Ascend950PR_9589", 256, 256 << 10, 128 << 20, 4 << 10, 0,
+       UINT32_MAX},
+  };
+  for (const HostChip& chip : kChips) {
+    if (static_cast<uint32_t>(chip.arch) == abi::platform().npu_arch) return chip;
+  }
+  abi::unsupported("host code for this chip");
+}
+
+}  // namespace ascsim
+
+namespace platform_ascendc {
+
 // Describes the simulated chip, whatever it is made from.
 class PlatformAscendC {
  public:
@@ -64,19 +100,18 @@ class PlatformAscendC {
   }
 
   uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }
-  uint32_t GetResCubeGroupWorkSpaceSize() const { return is_950() ? UINT32_MAX : 1 << 20; }
+  uint32_t GetResCubeGroupWorkSpaceSize() const { return ascsim::host_chip().cube_group_workspace; }
   uint32_t GetResGroupBarrierWorkSpaceSize() const { return GetResCubeGroupWorkSpaceSize(); }
 
-  SocVersion GetSocVersion() const { return is_950() ? SocVersion::ASCEND950 : SocVersion::ASCEND910B; }
-  NpuArch GetCurNpuArch() const { return is_950() ? NpuArch::DAV_3510 : NpuArch::DAV_2201; }
-  uint32_t GetVecRegLen() const { return is_950() ? 256 : 0; }
+  SocVersion GetSocVersion() const { return ascsim::host_chip().soc; }
+  NpuArch GetCurNpuArch() const { return ascsim::host_chip().arch; }
+  uint32_t GetVecRegLen() const { return ascsim::host_chip().vector_register; }
 
   void ReserveLocalMemory(ReservedSize size) { reserved_ub_ = 8192U << static_cast<int>(size); }
 
-  // On 910b the vendor keeps the end of UB and L1 for its own use.
   void GetCoreMemSize(CoreMemType memory, uint64_t& size) const {
     size = whole_size_of(memory);
-    if (!is_950() && (memory == CoreMemType::UB || memory == CoreMemType::L1)) size -= 256;
+    if (memory == CoreMemType::UB || memory == CoreMemType::L1) size -= ascsim::host_chip().kept_at_end;
     if (memory == CoreMemType::UB) size -= reserved_ub_;
   }
   void GetCoreMemBw(CoreMemType /*memory*/, uint64_t& /*bandwidth*/) const { ascsim::abi::unsupported("GetCoreMemBw"); }
@@ -87,17 +122,15 @@ class PlatformAscendC {
       case CoreMemType::UB: return ascsim::abi::platform().ub_bytes;
       case CoreMemType::L0_A:
       case CoreMemType::L0_B: return 64 << 10;
-      case CoreMemType::L0_C: return (is_950() ? 256 : 128) << 10;
+      case CoreMemType::L0_C: return ascsim::host_chip().l0c;
       case CoreMemType::L1: return 512 << 10;
-      case CoreMemType::L2: return (is_950() ? 128 : 192) << 20;
-      case CoreMemType::BT: return (is_950() ? 4 : 1) << 10;
+      case CoreMemType::L2: return ascsim::host_chip().l2;
+      case CoreMemType::BT: return ascsim::host_chip().bias_table;
       default: ascsim::abi::unsupported("GetCoreMemSize of HBM or FB");
     }
   }
 
  private:
-  static bool is_950() { return ascsim::abi::platform().is_950; }
-
   uint32_t reserved_ub_ = 0;
 };
 

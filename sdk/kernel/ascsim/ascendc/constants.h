@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "ascsim/features.h"
+
 namespace AscendC {
 
 // Blocks.
@@ -62,19 +64,12 @@ inline constexpr uint32_t TOTAL_L0B_SIZE = 64 << 10;
 inline constexpr uint32_t CACHE_LINE_SIZE = 64;
 inline constexpr size_t RESERVED_WORKSPACE = 16 << 20;
 
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
-inline constexpr uint32_t TOTAL_UB_SIZE = 192 << 10;
-inline constexpr int32_t TOTAL_VEC_LOCAL_SIZE = 184 << 10;
-inline constexpr uint32_t TOTAL_L1_SIZE = (512 << 10) - 128;
-inline constexpr uint32_t TOTAL_L0C_SIZE = 128 << 10;
+inline constexpr uint32_t TOTAL_UB_SIZE = ASCSIM_UB_KIB(ASCSIM_ARCH) << 10;
+inline constexpr int32_t TOTAL_VEC_LOCAL_SIZE = ASCSIM_VECTOR_LOCAL_KIB(ASCSIM_ARCH) << 10;
+inline constexpr uint32_t TOTAL_L1_SIZE = ASCSIM_L1_BYTES(ASCSIM_ARCH);
+inline constexpr uint32_t TOTAL_L0C_SIZE = ASCSIM_L0C_KIB(ASCSIM_ARCH) << 10;
 
-constexpr uint32_t GetVecLen() { return 0; }
-constexpr uint32_t GetUBSizeInBytes() { return 0; }
-#else
-inline constexpr uint32_t TOTAL_UB_SIZE = 248 << 10;
-inline constexpr int32_t TOTAL_VEC_LOCAL_SIZE = 248 << 10;
-inline constexpr uint32_t TOTAL_L1_SIZE = 512 << 10;
-inline constexpr uint32_t TOTAL_L0C_SIZE = 256 << 10;
+#if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
 inline constexpr uint32_t VECTOR_REG_WIDTH = 256;
 inline constexpr uint32_t VECTOR_REG_WIDTH_2XVL = 512;
 inline constexpr uint32_t ONE_BLOCK_SIZE = 32;
@@ -83,6 +78,9 @@ inline constexpr uint32_t B64_DATA_NUM_PER_REPEAT = 32;
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
 constexpr uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
+#else
+constexpr uint32_t GetVecLen() { return 0; }
+constexpr uint32_t GetUBSizeInBytes() { return 0; }
 #endif
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }

@@ -4,14 +4,15 @@
 #include <type_traits>
 
 #include "ascsim/abi/copies.h"
+#include "ascsim/features.h"
 
 namespace ascsim {
 
 // A stride that wraps below zero does so at the chip's own width.
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
-using CopyStride = uint32_t;
-#else
+#if ASCSIM_HAS_WIDE_COPY_STRIDES(ASCSIM_ARCH)
 using CopyStride = int64_t;
+#else
+using CopyStride = uint32_t;
 #endif
 
 // Floats of one byte give their padding as raw bits.

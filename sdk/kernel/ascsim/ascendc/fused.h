@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/fused.h"
 #include "ascsim/ascendc/lane_operands.h"
+#include "ascsim/features.h"
 
 namespace ascsim::operands {
 
@@ -57,7 +58,7 @@ ASCSIM_API void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32
   AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeats, strides);
 }
 
-#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#if ASCSIM_HAS_EXTENDED_VECTOR_API(ASCSIM_ARCH)
 ASCSIM_COUNTED_FUSED_API(AbsSub, AbsSub)
 ASCSIM_COUNTED_FUSED_API(FusedAbsSub, AbsSub)
 ASCSIM_COUNTED_FUSED_API(ExpSub, ExpSub)

@@ -4,9 +4,10 @@
 
 #include <cstdint>
 
+#include "ascsim/features.h"
 #include "ascsim/high_level/tiling_structs.h"
 
-#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
 #include "ascsim/reg/types.h"
 #endif
 
@@ -41,7 +42,7 @@ using BatchNormTiling = AscendC::tiling::BatchNormTiling;
 using GroupNormTiling = AscendC::tiling::GroupNormTiling;
 using DeepNormTiling = AscendC::tiling::DeepNormTiling;
 
-#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
 #define ASCSIM_CAST_TRAIT(name, saturation, rounding)                                                                \
   inline constexpr AscendC::Reg::CastTrait name = {AscendC::Reg::RegLayout::ZERO, AscendC::Reg::SatMode::saturation, \
                                                    AscendC::Reg::MaskMergeMode::ZEROING, AscendC::RoundMode::rounding}

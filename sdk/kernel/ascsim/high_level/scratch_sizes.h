@@ -91,7 +91,8 @@ constexpr Temporaries temporaries_of(abi::Function function) {
 }
 
 // The answers for most functions are the same on both chips, though 950 then leaves the buffer alone.
-constexpr Sizes of_function(abi::Function function, uint32_t count, uint32_t size, bool reuses_source, bool is_950) {
+constexpr Sizes of_function(abi::Function function, uint32_t count, uint32_t size, bool reuses_source,
+                            bool in_registers) {
   using F = abi::Function;
   const uint32_t temporaries = temporaries_of(function).of(size, reuses_source);
   const Sizes usual{temporaries * kRepeat, temporaries * larger(count * size, kRepeat)};
@@ -104,40 +105,40 @@ constexpr Sizes of_function(abi::Function function, uint32_t count, uint32_t siz
     case F::Clamp:
     case F::ClampMax:
     case F::ClampMin: return {kRepeat / size, larger(count, kRepeat / size)};
-    case F::Digamma: return is_950 ? exactly(size == kFloat ? 0 : 4 * larger(count * size, kRepeat)) : usual;
-    case F::Lgamma: return is_950 ? exactly(count * kFloat) : usual;
+    case F::Digamma: return in_registers ? exactly(size == kFloat ? 0 : 4 * larger(count * size, kRepeat)) : usual;
+    case F::Lgamma: return in_registers ? exactly(count * kFloat) : usual;
     case F::Exp:
     case F::Gelu:
     case F::FasterGelu:
     case F::FasterGeluV2:
     case F::Log2: return in_floats;
     case F::ReGlu: return size == kFloat ? exactly(kRepeat) : usual;
-    case F::Round: return is_950 ? Sizes{} : usual;
+    case F::Round: return in_registers ? Sizes{} : usual;
     default: return usual;
   }
 }
 
 // What Get...TmpBufferFactorSize answers.
-constexpr uint32_t factor_of(abi::Function function, uint32_t size, bool is_950) {
+constexpr uint32_t factor_of(abi::Function function, uint32_t size, bool in_registers) {
   using F = abi::Function;
   if (function == F::Clamp) return 1;
   if (function == F::Lgamma && size != kFloat) return 13;
-  if (function == F::Digamma && is_950) return size == kFloat ? 0 : 4;
-  return function == F::Round && is_950 ? 0 : temporaries_of(function).of(size);
+  if (function == F::Digamma && in_registers) return size == kFloat ? 0 : 4;
+  return function == F::Round && in_registers ? 0 : temporaries_of(function).of(size);
 }
 
 // Of Sin, Cos and SinCos on 950, where they reduce the angle exactly.
 constexpr Sizes of_angle_reduction(uint32_t count) { return exactly(2 * round_up(count, 32) * kFloat + kBlock); }
 
-constexpr uint32_t temporaries_of_power(bool of_two_tensors, bool is_integer, uint32_t size, bool is_950) {
-  if (is_950) return is_integer ? 0 : 3 * kFloat / size;
+constexpr uint32_t temporaries_of_power(bool of_two_tensors, bool is_integer, uint32_t size, bool in_registers) {
+  if (in_registers) return is_integer ? 0 : 3 * kFloat / size;
   if (!is_integer && size != kFloat) return 14;
   return (is_integer ? 6 : 4) + (of_two_tensors ? 0 : 1);
 }
 
-constexpr Sizes of_power(uint32_t count, bool of_two_tensors, bool is_integer, uint32_t size, bool is_950) {
-  const uint32_t temporaries = temporaries_of_power(of_two_tensors, is_integer, size, is_950);
-  if (is_950) return exactly(temporaries * count * size);
+constexpr Sizes of_power(uint32_t count, bool of_two_tensors, bool is_integer, uint32_t size, bool in_registers) {
+  const uint32_t temporaries = temporaries_of_power(of_two_tensors, is_integer, size, in_registers);
+  if (in_registers) return exactly(temporaries * count * size);
   const uint32_t repeat = kFloatsPerRepeat * size;
   const uint32_t masks = is_integer ? 0 : kRepeat;
   return {temporaries * repeat + masks, temporaries * larger(count * size, repeat) + masks};
@@ -160,25 +161,25 @@ constexpr uint32_t softmax_gradient_row(Rows x, bool sums_only) {
 }
 
 // 950 works on all rows at once.
-constexpr Sizes of_softmax_on_950(Rows x, uint32_t statistic_size, uint32_t floats_for_sum = kFloatsPerBlock) {
+constexpr Sizes of_softmax_in_registers(Rows x, uint32_t statistic_size, uint32_t floats_for_sum = kFloatsPerBlock) {
   const auto whole = [&](uint32_t sum) { return x.rows * (sum + x.columns) + 256 + round_up(x.rows, kFloatsPerBlock); };
   const uint32_t rows = x.rows * (kBlock / statistic_size + x.columns);
   return {larger(whole(floats_for_sum), rows) * kFloat,
           larger(whole(kFloatsPerBlock), rows + x.rows * kFloatsPerRepeat) * kFloat};
 }
 
-constexpr Sizes of_softmax(Rows x, bool is_950) {
-  return is_950 ? of_softmax_on_950(x, x.size) : x.by_row(softmax_row(x));
+constexpr Sizes of_softmax(Rows x, bool in_registers) {
+  return in_registers ? of_softmax_in_registers(x, x.size) : x.by_row(softmax_row(x));
 }
 
-constexpr Sizes of_flash(Rows x, bool updates, bool is_950) {
-  if (!updates) return of_softmax(x, is_950);
-  if (!is_950) return x.by_row(flash_update_row(x));
+constexpr Sizes of_flash(Rows x, bool updates, bool in_registers) {
+  if (!updates) return of_softmax(x, in_registers);
+  if (!in_registers) return x.by_row(flash_update_row(x));
   return {x.rows * (softmax_row(x) - kFloatsPerRepeat) * kFloat, x.rows * softmax_row(x) * kFloat};
 }
 
-constexpr Sizes of_flash_v2_on_950(Rows x, uint32_t statistic_size, bool updates, bool is_basic_block) {
-  if (!updates) return of_softmax_on_950(x, statistic_size, is_basic_block ? 4 : kFloatsPerBlock);
+constexpr Sizes of_flash_v2_in_registers(Rows x, uint32_t statistic_size, bool updates, bool is_basic_block) {
+  if (!updates) return of_softmax_in_registers(x, statistic_size, is_basic_block ? 4 : kFloatsPerBlock);
   const uint32_t block = kBlock / statistic_size;
   const uint32_t converted = x.columns + (statistic_size == kFloat ? block : 0);
   const uint32_t least =
@@ -189,8 +190,8 @@ constexpr Sizes of_flash_v2_on_950(Rows x, uint32_t statistic_size, bool updates
 }
 
 constexpr Sizes of_flash_v2(Rows x, uint32_t statistic_size, bool updates, bool is_basic_block, bool packs_statistics,
-                            bool is_950) {
-  if (is_950) return of_flash_v2_on_950(x, statistic_size, updates, is_basic_block);
+                            bool in_registers) {
+  if (in_registers) return of_flash_v2_in_registers(x, statistic_size, updates, is_basic_block);
   const bool whole_repeats = is_basic_block && x.columns % 64 == 0;
   const bool blocked = whole_repeats && x.rows % 8 == 0;
   uint32_t most_rows = x.rows;
@@ -200,14 +201,14 @@ constexpr Sizes of_flash_v2(Rows x, uint32_t statistic_size, bool updates, bool 
           most_rows * flash_v2_row(x, statistic_size, blocked) * kFloat};
 }
 
-constexpr Sizes of_flash_v3(Rows x, uint32_t statistic_size, bool updates, bool is_950) {
-  if (!is_950) return x.by_row(flash_v3_row(x, statistic_size));
+constexpr Sizes of_flash_v3(Rows x, uint32_t statistic_size, bool updates, bool in_registers) {
+  if (!in_registers) return x.by_row(flash_v3_row(x, statistic_size));
   return exactly(x.rows * (kFloatsPerRepeat + x.columns + (updates ? kBlock / statistic_size : 0)) * kFloat);
 }
 
-constexpr Sizes of_softmax_gradient(Rows x, bool sums_only, bool is_950) {
+constexpr Sizes of_softmax_gradient(Rows x, bool sums_only, bool in_registers) {
   const Sizes sizes = x.by_row(softmax_gradient_row(x, sums_only));
-  if (!is_950) return sizes;
+  if (!in_registers) return sizes;
   return {(sums_only ? round_up(x.rows, 64) : round_up(2 * x.rows, 128)) * kFloat, sizes.most};
 }
 
@@ -227,15 +228,15 @@ constexpr Sizes of_layer_norm(Rows x, bool reuses_source) {
           temporaries * round_up(x.count() * kFloat, kBlock) + statistics};
 }
 
-constexpr Sizes of_normalize(Rows x, uint32_t weight_size, bool is_950) {
-  if (is_950) return {};
+constexpr Sizes of_normalize(Rows x, uint32_t weight_size, bool in_registers) {
+  if (in_registers) return {};
   const uint32_t row = round_up(x.columns * kFloat, kBlock);
   return {larger(round_up(x.rows * kFloat, kBlock), (weight_size == kFloat ? 2 : 4) * row),
           2 * row * (1 + round_up(x.rows, 8))};
 }
 
-constexpr Sizes of_separate_layer_norm(Rows x, bool outputs_rstd, bool is_950) {
-  if (is_950) {
+constexpr Sizes of_separate_layer_norm(Rows x, bool outputs_rstd, bool in_registers) {
+  if (in_registers) {
     const uint32_t partial_sums = round_up(round_up(x.columns, kFloatsPerRepeat) / kFloatsPerRepeat, 128);
     return exactly((partial_sums + (outputs_rstd ? 1 : 2) * x.rows) * kFloat);
   }
@@ -252,22 +253,23 @@ constexpr Sizes of_rms_norm(Rows x) {
 constexpr uint32_t layer_norm_gradient_temporaries(Rows x, bool reuses_source) {
   return !x.is_float() ? 9 : reuses_source ? 4 : 6;
 }
-constexpr Sizes of_layer_norm_gradient(Rows x, bool reuses_source, bool is_950) {
-  if (is_950) return exactly(reuses_source && x.is_float() ? 0 : 2 * round_up(x.columns, kFloatsPerBlock) * kFloat);
+constexpr Sizes of_layer_norm_gradient(Rows x, bool reuses_source, bool in_registers) {
+  if (in_registers)
+    return exactly(reuses_source && x.is_float() ? 0 : 2 * round_up(x.columns, kFloatsPerBlock) * kFloat);
   const uint32_t bytes = layer_norm_gradient_temporaries(x, reuses_source) * x.size * x.columns;
   return {bytes * smaller(x.rows, x.columns), bytes * larger(x.rows, x.columns)};
 }
 
 constexpr Sizes of_layer_norm_parameter_gradients(Rows x) { return x.by_row((x.is_float() ? 2 : 4) * x.columns); }
 
-constexpr Sizes of_welford_update(Rows x, bool reuses_source, bool is_950) {
-  if (is_950) return {};
+constexpr Sizes of_welford_update(Rows x, bool reuses_source, bool in_registers) {
+  if (in_registers) return {};
   const uint32_t least = (!x.is_float() ? 3 : reuses_source ? 1 : 2) * kRepeat;
   return {least, round_up(x.count(), kFloatsPerRepeat) / kFloatsPerRepeat * least};
 }
 
-constexpr Sizes of_welford_finalize(uint32_t length, bool is_950) {
-  if (is_950) return exactly((length + round_up(power_of_two_within(length) / kFloatsPerRepeat, 128)) * kFloat);
+constexpr Sizes of_welford_finalize(uint32_t length, bool in_registers) {
+  if (in_registers) return exactly((length + round_up(power_of_two_within(length) / kFloatsPerRepeat, 128)) * kFloat);
   return {4 * kRepeat, 2 * kRepeat + 2 * larger(length * kFloat, kRepeat)};
 }
 
@@ -338,10 +340,10 @@ constexpr Sizes of_antiquantisation(Rows x, uint32_t scales, bool is_transposed)
 }
 
 // By merging records of 8 bytes.
-constexpr Sizes of_top_k(Rows x, bool is_small, bool has_indices, bool largest, bool is_950) {
+constexpr Sizes of_top_k(Rows x, bool is_small, bool has_indices, bool largest, bool in_registers) {
   const uint32_t index = has_indices ? 0 : 4;
   if (!is_small) return exactly((16 + index) * x.columns);
-  return exactly((8 + index) * x.count() + (is_950 ? 0 : (largest ? 0 : kFloat * x.count()) + 64));
+  return exactly((8 + index) * x.count() + (in_registers ? 0 : (largest ? 0 : kFloat * x.count()) + 64));
 }
 
 constexpr Sizes of_radix_sort(uint32_t count, uint32_t size, uint32_t index_size, bool has_src_index,

@@ -39,14 +39,15 @@ struct Request {
   std::string type{};
   uint32_t vector_cores = 0;
   uint64_t ub_bytes = 0;
-  bool is_950 = false;
+  bool high_level_uses_registers = false;
+  uint32_t npu_arch = 0;
   bool copies_hold_leftovers = false;  // past their last axis, from the shapes copied before; else zeros
   std::vector<PortMessage> inputs{};
   std::vector<PortMessage> outputs{};
   std::vector<Attribute> attributes{};
   bool is_deterministic = false;
-  ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, is_950, copies_hold_leftovers, inputs, outputs, attributes,
-                 is_deterministic)
+  ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, high_level_uses_registers, npu_arch, copies_hold_leftovers, inputs,
+                 outputs, attributes, is_deterministic)
 };
 
 // What registrations add to the definition.
