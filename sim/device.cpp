@@ -240,6 +240,7 @@ std::span<const uintptr_t> Device::addresses_of(SiteId site) const { return part
 SiteId Device::sites_end() const { return parts_->state.sites.end(); }
 
 bool Device::run_host(const std::function<void()>& code) { return parts_->host.run(code); }
+void Device::set_host_events(HostEvents events) { parts_->host.events = std::move(events); }
 void Device::leave_host() { parts_->host.leave(); }
 const std::optional<Stop>& Device::host_stop() const { return parts_->host.stop(); }
 void Device::request_stop(Stop::Reason reason) { ascsim::request_stop(reason); }

@@ -18,6 +18,7 @@ class SyncEditor;
 class Reruns;
 class TimelineObserver;
 struct Delay;
+struct HostEvents;
 
 // The simulated NPU, and all that the driver needs of sim/. Launches run to their end before launch() returns.
 class Device {
@@ -51,6 +52,7 @@ class Device {
   // Runs a program's own host code, which may call launch(). Returns false if it did not return by itself: it
   // crashed, which observers hear of as a fault, or it was stopped, or it called leave_host().
   bool run_host(const std::function<void()>& code);
+  void set_host_events(HostEvents events);
   [[noreturn]] void leave_host();
   // Set once a stop has ended host code, as opposed to a launch.
   const std::optional<Stop>& host_stop() const;

@@ -36,7 +36,7 @@ void begin_program(HostState& state) {
   catch_signals_on_this_thread();
   state.forks.emplace();
   state.process.emplace();
-  set_host_events({.before_forked_exit = state.tell_parent, .copy_to_host = check_memcpy_to_host});
+  state.device.set_host_events({.before_forked_exit = state.tell_parent, .copy_to_host = check_memcpy_to_host});
 }
 
 // A thread that was ended while it waited for input still holds the lock of its stream.
@@ -116,7 +116,7 @@ void Host::end() {
   } else {
     std::fflush(nullptr);
   }
-  set_host_events({});
+  state.device.set_host_events({});
   state.process.reset();
   state.news_of_forks = state.forks->collect(state.has_exited ? kSecondsForForksToEnd : 0);
 }

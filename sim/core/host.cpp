@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -22,16 +23,13 @@ namespace {
 constexpr int64_t kBasicBlocksBetweenChecks = 1 << 16;
 constexpr int kNoStop = -1;
 
+// These belong to the process and not to a device, since signal handlers and fork handlers use them while there is
+// none.
 std::atomic<HostRun*> active_host = nullptr;
 std::atomic<int> requested_stop{kNoStop};
-std::atomic<bool> main_must_leave = false;  // another thread has called exit()
-std::atomic<bool> is_over = false;          // no thread may go on
-std::atomic<bool> main_runs_host_code = false;
 std::mutex device_mutex;
-pid_t host_process = 0;
-bool has_main_thread = false;  // a fork has only the thread that made it
-HostEvents host_events;
 
+// What the calling thread is doing.
 constinit thread_local bool in_simulator = false;
 constinit thread_local bool is_main_thread = false;
 constinit thread_local int lock_depth = 0;
@@ -50,8 +48,6 @@ void unlock_device() {
   if (--lock_depth == 0) device_mutex.unlock();
 }
 
-bool must_leave() { return is_over || (is_main_thread && main_must_leave); }
-
 // The program's own business, as a death test expects.
 [[noreturn]] void abort_forked_program(const std::string& message) {
   std::fprintf(stderr, "%s\n", message.c_str());
@@ -69,13 +65,10 @@ void on_interruption(const Interruption& at) {
   end_this_thread();
 }
 
-void after_fork_in_child() {
-  has_main_thread = is_main_thread;
-  unlock_device();
-  if (active_host == nullptr || in_host_code()) return;
-  // The fork is ascsim's own, and the program goes on in it.
-  host_process = getpid();
-  begin_host_threads(on_interruption);
+void on_thread_signal(int /*signal*/, siginfo_t* /*info*/, void* context) {
+  const int saved_errno = errno;
+  on_interruption(interruption_in(context));
+  errno = saved_errno;
 }
 
 [[noreturn]] void on_terminate() {
@@ -85,18 +78,31 @@ void after_fork_in_child() {
   active_host.load()->leave();
 }
 
-void activate(HostRun& host) {
-  static std::once_flag once;
-  std::call_once(once, [] { pthread_atfork(lock_device, unlock_device, after_fork_in_child); });
-  std::set_terminate(on_terminate);
-  host_process = getpid();
-  in_simulator = is_main_thread = has_main_thread = true;
-  main_must_leave = is_over = false;
-  begin_host_threads(on_interruption);
-  active_host = &host;
+}  // namespace
+
+void HostRun::after_fork_in_child() {
+  unlock_device();
+  HostRun* const host = active_host;
+  if (host == nullptr) return;
+  host->has_main_thread_ = is_main_thread;
+  if (in_host_code()) return;
+  // The fork is ascsim's own, and the program goes on in it.
+  host->process_ = getpid();
+  host->threads.begin(on_thread_signal);
 }
 
-}  // namespace
+void HostRun::activate() {
+  [[maybe_unused]] static const int kOnce = pthread_atfork(lock_device, unlock_device, after_fork_in_child);
+  std::set_terminate(on_terminate);
+  process_ = getpid();
+  in_simulator = is_main_thread = has_main_thread_ = true;
+  main_must_leave_ = is_over = false;
+  threads.begin(on_thread_signal);
+  active_host = this;
+}
+
+bool HostRun::must_leave() const { return is_over || (is_main_thread && main_must_leave_); }
+bool HostRun::is_forked() const { return getpid() != process_; }
 
 HostRun::~HostRun() {
   if (active_host == this) end_host_code();
@@ -104,7 +110,7 @@ HostRun::~HostRun() {
 
 bool HostRun::run(const std::function<void()>& code) {
   catch_signals_on_this_thread();
-  if (active_host != this) activate(*this);
+  if (active_host != this) activate();
   sigjmp_buf exit;
   exit_ = &exit;
   base_frame_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
@@ -112,7 +118,7 @@ bool HostRun::run(const std::function<void()>& code) {
   main_runs_host_code = true;
   if (sigsetjmp(exit, 1) == 0 && !must_leave()) {
     in_simulator = false;
-    if (requested_stop != kNoStop) keep_interrupting_main_thread();
+    if (requested_stop != kNoStop) threads.keep_interrupting_main();
     try {
       code();
       returned = true;
@@ -124,9 +130,9 @@ bool HostRun::run(const std::function<void()>& code) {
   }
   in_simulator = true;
   main_runs_host_code = false;
-  stop_interrupting_main_thread();
+  threads.stop_interrupting_main();
   exit_ = nullptr;
-  return !main_must_leave.exchange(false) && !is_over && returned;
+  return !main_must_leave_.exchange(false) && !is_over && returned;
 }
 
 void HostRun::leave() {
@@ -134,12 +140,12 @@ void HostRun::leave() {
     running.core->die({Code::Crash, Severity::Error, "the kernel called exit()", running.core->position()});
   }
   if (!in_host_code()) throw std::logic_error("no host code is running");
-  if (in_forked_program() && host_events.before_forked_exit) host_events.before_forked_exit();
-  if (in_forked_program() || !has_main_thread) _exit(EXIT_FAILURE);
-  if (!is_main_thread) main_must_leave = true;
+  if (in_forked_program() && events.before_forked_exit) events.before_forked_exit();
+  if (in_forked_program() || !has_main_thread_) _exit(EXIT_FAILURE);
+  if (!is_main_thread) main_must_leave_ = true;
   while (lock_depth > 0) unlock_device();
   if (is_main_thread) siglongjmp(*exit_, 1);
-  if (main_runs_host_code) keep_interrupting_main_thread();
+  if (main_runs_host_code) threads.keep_interrupting_main();
   wait_to_be_ended();
 }
 
@@ -200,18 +206,26 @@ void HostRun::end() {
   if (!stop_) stop_ = std::move(late);
 }
 
-void set_host_events(HostEvents events) { host_events = std::move(events); }
-
 HostLock::HostLock() {
   lock_device();
-  if (lock_depth == 1 && in_host_code() && must_leave()) active_host.load()->leave();
+  HostRun* const host = active_host;
+  if (lock_depth == 1 && host != nullptr && !in_simulator && host->must_leave()) host->leave();
 }
 
 HostLock::~HostLock() { unlock_device(); }
 
 bool in_host_code() { return active_host != nullptr && !in_simulator; }
 bool on_main_host_thread() { return is_main_thread; }
-bool in_forked_program() { return active_host != nullptr && getpid() != host_process; }
+
+size_t count_host_threads() {
+  const HostRun* const host = active_host;
+  return (host != nullptr ? host->threads.others() : HostThreads().others()).size();
+}
+
+bool in_forked_program() {
+  const HostRun* const host = active_host;
+  return host != nullptr && host->is_forked();
+}
 
 void fail_in_host(Code code, const std::string& message, const void* frame, uintptr_t address) {
   host_or_throw(message).fail(code, message, frame, address);
@@ -229,40 +243,44 @@ void report_in_host(Fault fault) {
 
 void check_host_stop(const void* frame, uintptr_t address) {
   running.turn_ends_at = running.basic_blocks + kBasicBlocksBetweenChecks;
-  if (!in_host_code() || (requested_stop == kNoStop && !must_leave())) return;
+  HostRun* const host = active_host;
+  if (host == nullptr || in_simulator || (requested_stop == kNoStop && !host->must_leave())) return;
   // First, so that a launch on another thread gets the stop.
   const HostLock lock;
-  if (std::optional<Stop> stop = take_requested_stop()) active_host.load()->stop_at(std::move(*stop), frame, address);
+  if (std::optional<Stop> stop = take_requested_stop()) host->stop_at(std::move(*stop), frame, address);
 }
 
 void note_host_copy(const void* to, const void* from, size_t bytes) {
-  if (!in_host_code()) return;
-  const GlobalMemory& gm = active_host.load()->device().gm;
+  const HostRun* const host = active_host;
+  if (host == nullptr || in_simulator) return;
+  const GlobalMemory& gm = host->device().gm;
   if (!gm.owns(reinterpret_cast<uintptr_t>(from)) || gm.owns(reinterpret_cast<uintptr_t>(to))) return;
   const HostLock lock;
-  if (host_events.copy_to_host) host_events.copy_to_host(from, bytes);
+  if (host->events.copy_to_host) host->events.copy_to_host(from, bytes);
 }
 
 void abandon_host_code() {
-  is_over = true;
-  host_or_throw("no host code is running").leave();
+  HostRun& host = host_or_throw("no host code is running");
+  host.is_over = true;
+  host.leave();
 }
 
 bool end_host_code() {
   HostRun* const host = active_host;
   if (host == nullptr) return false;
-  is_over = true;
+  host->is_over = true;
   lock_device();
   host->end();
   unlock_device();
-  const bool had_threads = end_host_threads();
+  const bool had_threads = host->threads.end();
   active_host = nullptr;
   return had_threads;
 }
 
 void request_stop(Stop::Reason reason) {
   requested_stop = static_cast<int>(reason);
-  if (main_runs_host_code) keep_interrupting_main_thread();
+  const HostRun* const host = active_host;
+  if (host != nullptr && host->main_runs_host_code) host->threads.keep_interrupting_main();
 }
 
 std::optional<Stop> take_requested_stop() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <csetjmp>
 #include <cstddef>
 #include <functional>
@@ -7,8 +8,15 @@
 #include <string>
 
 #include "sim/core/device_state.h"
+#include "sim/core/host_threads.h"
 
 namespace ascsim {
+
+// What the host libraries are told while a program runs.
+struct HostEvents {
+  std::function<void()> before_forked_exit{};                          // a stop ends a process that the program forked
+  std::function<void(const void* from, size_t bytes)> copy_to_host{};  // by memcpy, out of device memory
+};
 
 // A program's own host code while it runs, and the ways out of it other than returning. The thread that calls run() is
 // the program's main thread. Any thread of the program may end it.
@@ -32,8 +40,17 @@ class HostRun {
 
   const std::optional<Stop>& stop() const { return stop_; }
   const DeviceState& device() const { return device_; }
+  bool must_leave() const;
+  bool is_forked() const;
+
+  HostEvents events;
+  HostThreads threads;
+  std::atomic<bool> is_over = false;  // no thread may go on
+  std::atomic<bool> main_runs_host_code = false;
 
  private:
+  void activate();
+  static void after_fork_in_child();
   Party position(const void* frame, uintptr_t address) const;
 
   DeviceState& device_;
@@ -41,14 +58,10 @@ class HostRun {
   std::optional<Stop> stop_;
   sigjmp_buf* exit_ = nullptr;
   uintptr_t base_frame_ = 0;
+  std::atomic<bool> main_must_leave_ = false;  // another thread has called exit()
+  pid_t process_ = 0;
+  bool has_main_thread_ = false;  // a fork has only the thread that made it
 };
-
-// What the host libraries are told while a program runs.
-struct HostEvents {
-  std::function<void()> before_forked_exit{};                          // a stop ends a process that the program forked
-  std::function<void(const void* from, size_t bytes)> copy_to_host{};  // by memcpy, out of device memory
-};
-void set_host_events(HostEvents events);
 
 // Lets one thread of a program at a time use the device. A thread whose program has ended goes no further.
 class HostLock {

@@ -4,8 +4,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <ctime>
@@ -20,12 +18,6 @@ namespace {
 constexpr std::chrono::nanoseconds kInterruptionPeriod = std::chrono::milliseconds(5);
 constexpr std::chrono::seconds kLongestWaitForThreads{1};
 
-void (*interruption_handler)(const Interruption&) = nullptr;
-std::set<pid_t> threads_before_program;
-pid_t main_thread = 0;
-timer_t interruption_timer{};
-std::atomic<pid_t> timer_owner = 0;  // in a fork, the id names no timer or another one
-
 std::set<pid_t> other_threads() {
   std::set<pid_t> threads;
   std::error_code no_proc;
@@ -36,61 +28,52 @@ std::set<pid_t> other_threads() {
   return threads;
 }
 
-std::set<pid_t> program_threads() {
-  std::set<pid_t> threads = other_threads();
-  std::erase_if(threads, [](pid_t thread) { return threads_before_program.contains(thread); });
-  return threads;
-}
-
-void on_thread_signal(int /*signal*/, siginfo_t* /*info*/, void* context) {
-  const int saved_errno = errno;
-  interruption_handler(interruption_in(context));
-  errno = saved_errno;
-}
-
-void set_interruption_period(long nanoseconds) {
-  const itimerspec setting{{0, nanoseconds}, {0, nanoseconds}};
-  timer_settime(interruption_timer, 0, &setting, nullptr);
-}
-
 }  // namespace
 
 int host_thread_signal() { return SIGRTMAX - 2; }
 
-void begin_host_threads(void (*on_interruption)(const Interruption&)) {
-  interruption_handler = on_interruption;
-  threads_before_program = other_threads();
-  main_thread = gettid();
+void HostThreads::begin(void (*on_signal)(int, siginfo_t*, void*)) {
+  before_program_ = other_threads();
+  main_ = gettid();
   struct sigaction action {};
-  action.sa_sigaction = &on_thread_signal;
+  action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO;
   sigaction(host_thread_signal(), &action, nullptr);
 
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = host_thread_signal();
-  event._sigev_un._tid = main_thread;
-  if (timer_create(CLOCK_MONOTONIC, &event, &interruption_timer) == 0) timer_owner = getpid();
+  event._sigev_un._tid = main_;
+  if (timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0) timer_owner_ = getpid();
 }
 
-void keep_interrupting_main_thread() {
-  if (timer_owner != getpid()) return;
+void HostThreads::set_interruption_period(long nanoseconds) const {
+  const itimerspec setting{{0, nanoseconds}, {0, nanoseconds}};
+  timer_settime(timer_, 0, &setting, nullptr);
+}
+
+void HostThreads::keep_interrupting_main() const {
+  if (timer_owner_ != getpid()) return;
   set_interruption_period(kInterruptionPeriod.count());
-  tgkill(getpid(), main_thread, host_thread_signal());
+  tgkill(getpid(), main_, host_thread_signal());
 }
 
-void stop_interrupting_main_thread() {
-  if (timer_owner == getpid()) set_interruption_period(0);
+void HostThreads::stop_interrupting_main() const {
+  if (timer_owner_ == getpid()) set_interruption_period(0);
 }
 
-size_t count_host_threads() { return program_threads().size(); }
+std::set<pid_t> HostThreads::others() const {
+  std::set<pid_t> threads = other_threads();
+  std::erase_if(threads, [this](pid_t thread) { return before_program_.contains(thread); });
+  return threads;
+}
 
-bool end_host_threads() {
-  if (timer_owner.exchange(0) == getpid()) timer_delete(interruption_timer);
+bool HostThreads::end() {
+  if (timer_owner_.exchange(0) == getpid()) timer_delete(timer_);
   const auto deadline = std::chrono::steady_clock::now() + kLongestWaitForThreads;
-  std::set<pid_t> threads = program_threads();
+  std::set<pid_t> threads = others();
   const bool had_threads = !threads.empty();
-  for (; !threads.empty() && std::chrono::steady_clock::now() < deadline; threads = program_threads()) {
+  for (; !threads.empty() && std::chrono::steady_clock::now() < deadline; threads = others()) {
     for (const pid_t thread : threads) tgkill(getpid(), thread, host_thread_signal());
     std::this_thread::sleep_for(kInterruptionPeriod);
   }
