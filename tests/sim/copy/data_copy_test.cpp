@@ -210,7 +210,7 @@ TEST_P(Copies, O40FillsHideAFlagAndOnlyFillEndsWithABarrier) {
 
 TEST_P(Copies, O41FillScratchIsWhatInitBufferLeft) {
   auto y = gm(npu.output<int32_t>(20));
-  const auto taken = static_cast<uint32_t>(chip_of(GetParam()).ub_bytes - 64);
+  const auto taken = static_cast<uint32_t>(chip_of(GetParam()).ub_bytes() - 64);
   npu.run([&] {
     TPipe pipe;
     TBuf<TPosition::VECCALC> most, rest;
