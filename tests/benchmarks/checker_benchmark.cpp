@@ -24,7 +24,9 @@ class AddStream final : WriteLog {
   size_t check() {
     hazard::Checker checker;
     checker_ = &checker;
-    checker.on_launch_begin({.kernel = "add", .ub_bytes = 192 << 10, .buffers = &buffers_});
+    const CoreKind kind{.pipes = set_of({Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3}),
+                        .memories = memories_of({{Space::UB, {192 << 10}}})};
+    checker.on_launch_begin({.kernel = "add", .core_kind = kind, .buffers = &buffers_});
     checker.on_block_begin(0, 0);
     for (int64_t tile = 0; tile < tiles_; ++tile) send_tile(tile);
     checker.on_block_end(issue(Pipe::S, 0), true);

@@ -38,7 +38,8 @@ class Page : public ::testing::Test {
   // Each turn lasts 100 cycles: V waits 40 for MTE2, works 50 and has nothing to do for 10.
   void record(RunRecorder& recorder, uint64_t turns, CoreId cores = 1) {
     const SiteId site = source.site({{"f", "Add"}});
-    recorder.on_timeline_begin({.kernel = "k", .cores = cores, .ub_bytes = 1024, .buffers = &buffers}, 1e9);
+    const CoreKind kind{.memories = memories_of({{Space::UB, {1024}}})};
+    recorder.on_timeline_begin({.kernel = "k", .cores = cores, .core_kind = kind, .buffers = &buffers}, 1e9);
     for (Cycle at = 0; at < turns * 100; at += 100) {
       for (CoreId core = 0; core < cores; ++core) {
         const auto step = [&](Pipe pipe, const char* api, Cycle start, Cycle end) {
