@@ -64,6 +64,9 @@ LaunchResult Machine::launch(const LaunchRequest& request) {
   if (missing && result.completed) missing_keys_.insert(*missing);
   if (missing || !result.completed || refused_work(checker_)) host_.excuse_unwritten_bytes();
   launches_.push_back(report_of(result));
+  for (BufferId buffer = 0; !has_written_gm_ && buffer < device_.buffers().size(); ++buffer) {
+    has_written_gm_ = device_.buffers()[buffer].space == Space::GM && checker_.has_written(buffer);
+  }
   if (!stop_) stop_ = result.stop;
   tell_parent();
   if (after_launch_) after_launch_();

@@ -41,6 +41,8 @@ class Machine {
   void follow_critical_path();
 
   LaunchResult launch(const LaunchRequest& request);
+  // In any launch so far.
+  bool has_written_gm() const { return has_written_gm_; }
   void after_each_launch(std::function<void()> action) { after_launch_ = std::move(action); }
   FindingReport resolved(const hazard::Finding& finding);
   // Those that the latest launch met, each at the severity that it had there.
@@ -61,6 +63,7 @@ class Machine {
   std::vector<LaunchReport> launches_;
   std::set<std::string> missing_keys_;
   std::optional<Stop> stop_;
+  bool has_written_gm_ = false;
   ForkedReports forked_reports_;
   std::function<void()> after_launch_;
 };

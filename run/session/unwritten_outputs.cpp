@@ -71,11 +71,7 @@ void report_unwritten_outputs(const Case& plan, Machine& machine, RunReport& rep
 
 void report_idle_program(Machine& machine, RunReport& report) {
   const std::string& name = machine.host().unwritten_argument();
-  if (name.empty() || report.verdict() != Verdict::Passed) return;
-  const std::deque<BufferInfo>& buffers = machine.device().buffers();
-  for (BufferId buffer = 0; buffer < buffers.size(); ++buffer) {
-    if (buffers[buffer].space == Space::GM && machine.checker().has_written(buffer)) return;
-  }
+  if (name.empty() || machine.has_written_gm() || report.verdict() != Verdict::Passed) return;
   report.findings.push_back(
       {.code = Code::Uninitialised,
        .memory = Space::GM,

@@ -17,4 +17,7 @@ TEST(Probe, Runs) {
   ICPU_SET_TILING_KEY(planned_key());
   ICPU_RUN_KF(probe, planned_blocks(), x, y, workspace, x);
   save_if_asked(y, 512);
+  // One launch of several may have nothing to do, as for an empty tensor.
+  ICPU_SET_TILING_KEY(1);
+  ICPU_RUN_KF(probe, 1, x, static_cast<uint8_t*>(AscendC::GmAlloc(32)), workspace, x);
 }
