@@ -1,7 +1,6 @@
 #include "rerun/advice/survey.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 #include <utility>

@@ -56,6 +56,25 @@ TEST(Fix, KeepsTheBytesAndTheStyleOfAFileWithoutAPipe) {
   EXPECT_THAT(workspace.read("src/report"), HasSubstr("its output is as expected"));
 }
 
+TEST(Fix, TakesTheClassesOfABarrierFromTheTwoAccesses) {
+  const Workspace workspace;
+  workspace.write("k.cpp", R"(#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __aicore__ void k() {
+  LocalTensor<float> tile(TPosition::VECCALC, 0, 64);
+  __VEC_SCOPE__ {
+    Reg::RegTensor<float> row;
+    Reg::MaskReg all = Reg::CreateMask<float>();
+    Reg::Duplicate(row, 3.0f);
+    Reg::StoreAlign((__ubuf__ float*)tile.GetPhyAddr(), row, all);
+    Reg::Adds(row, row, tile.GetValue(0), all);
+  }
+})");
+  const CommandResult result = workspace.run({"k.cpp", "--fix"});
+  EXPECT_THAT(result.out, HasSubstr("+    Reg::LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::SCALAR_LOAD>();"));
+  EXPECT_FALSE(result.report.at("findings").at(0).contains("sync")) << "that field only passes between processes";
+}
+
 TEST(Fix, MakesOnePatchForAllTheCasesOfAKernel) {
   constexpr std::string_view kHelpers = R"(#include "kernel_operator.h"
 using namespace AscendC;
