@@ -1,7 +1,6 @@
 // `ascsim test` and `ascsim run` on the folders of tests/operators/project.
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <filesystem>
 
 #include "tests/support/command_line.h"
@@ -22,7 +21,6 @@ class OperatorFolderTest : public testing::Test, public Workspace {
   OperatorFolderTest() {
     std::filesystem::copy(ASCSIM_SOURCES "/tests/operators/project", path() / "ops",
                           std::filesystem::copy_options::recursive);
-    setenv("ASCSIM_PYTHON", "/usr/bin/python3", 1);  // the one that has Debian's NumPy
   }
 
   static const json& case_named(const CommandResult& result, const std::string& name) {

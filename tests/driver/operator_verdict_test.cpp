@@ -1,7 +1,6 @@
 // An operator's folder passes only if what was owed was checked, and what was skipped is named.
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -20,7 +19,6 @@ class OperatorVerdictTest : public testing::Test, public Workspace {
   OperatorVerdictTest() {
     std::filesystem::copy(ASCSIM_SOURCES "/tests/operators/project", path() / "ops",
                           std::filesystem::copy_options::recursive);
-    setenv("ASCSIM_PYTHON", "/usr/bin/python3", 1);  // the one that has Debian's NumPy
   }
 
   // The kernel computes x * alpha + y, in the dtype of its tensors.

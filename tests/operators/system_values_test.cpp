@@ -122,10 +122,8 @@ TEST_F(Tolerances, CompareShapesUnlessOnlyTheKernelKnowsThem) {
   EXPECT_TRUE(judged({.dtype = "int8", .shape = {3}, .has_unknown_shape = true}, "abc", "int8", "ab").passes());
 }
 
-// Debian's Python, which has Debian's NumPy.
 class Scripts : public testing::Test {
  protected:
-  Scripts() { setenv("ASCSIM_PYTHON", "/usr/bin/python3", 1); }
   ~Scripts() override { unsetenv("ASCSIM_PYTHON"); }
 
   void write(const std::string& name, const std::string& text) { folder_.write("op/tests/assets/" + name, text); }
@@ -191,6 +189,21 @@ def golden(x, *others, testcase_name, **kwargs):
   EXPECT_EQ(unchecked(references, "assert os.seen"), "");
   ReferenceMaker impatient = maker(0.2);
   EXPECT_THAT(unchecked(impatient, "time.sleep(1000)"), HasSubstr("did not end within 0.2 seconds"));
+}
+
+TEST_F(Scripts, RunInTheFirstPythonOnThePathThatHasNumPy) {
+  write("golden.py", "__golden__ = {'kernel': {'row_scale': lambda x, *others: x}}");
+  // With -S, Python finds no installed package.
+  const std::string path = std::getenv("PATH");
+  const auto bare = folder().write("bin/python3", "#!/bin/sh\nPATH='" + path + "' exec python3 -S \"$@\"\n");
+  std::filesystem::permissions(bare, std::filesystem::perms::owner_all);
+  SystemCase call = test::row_scale_case();
+  unsetenv("ASCSIM_PYTHON");
+  setenv("PATH", (bare.parent_path().string() + ":" + path).c_str(), 1);
+  EXPECT_EQ(maker().prepare(call, work()).unchecked, "");
+  setenv("PATH", path.c_str(), 1);
+  setenv("ASCSIM_PYTHON", bare.c_str(), 1);
+  EXPECT_THAT(maker().prepare(call, work()).unchecked, HasSubstr("has no module `numpy`"));
 }
 
 TEST_F(Scripts, AreNotNeededToDrawInputsOrForGivenFiles) {
