@@ -10,8 +10,8 @@
 #include "driver/commands.h"
 #include "driver/option_set.h"
 #include "driver/vendor_compiler_options.h"
-#include "operators/tables/tolerance.h"
 #include "run/cases/case_reader.h"
+#include "tensor/tolerance.h"
 
 namespace ascsim::tool {
 namespace {

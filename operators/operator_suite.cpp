@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "compile/checkout/definition.h"
 #include "operators/explore/explorer.h"
-#include "operators/tables/stated_types.h"
+#include "operators/tables/stated_tensors.h"
 #include "run/cases/case_reader.h"
 
 namespace ascsim::tool {

@@ -1,17 +1,18 @@
 #include "tensor/dtype.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <cctype>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <stdexcept>
+#include <vector>
 
 #include "ascsim/abi/float_format.h"
+#include "base/input_error.h"
+#include "sim/arith/convert.h"
 
 namespace ascsim::tool {
 namespace {
@@ -19,107 +20,173 @@ namespace {
 static_assert(std::numeric_limits<Number>::digits >= 64);
 static_assert(std::endian::native == std::endian::little);
 
-struct Traits {
-  DType dtype;
-  std::array<std::string_view, 4> names;
-  bool is_signed = false;
-  const abi::FloatFormat* format = nullptr;
-};
-
-constexpr std::array<Traits, 13> kTraits{{
-    {DType::Bool, {"bool"}},
-    {DType::Int8, {"int8", "i8", "s8"}, true},
-    {DType::Uint8, {"uint8", "u8"}},
-    {DType::Int16, {"int16", "i16", "s16"}, true},
-    {DType::Uint16, {"uint16", "u16"}},
-    {DType::Int32, {"int32", "i32", "s32"}, true},
-    {DType::Uint32, {"uint32", "u32"}},
-    {DType::Int64, {"int64", "i64", "s64"}, true},
-    {DType::Uint64, {"uint64", "u64"}},
-    {DType::Half, {"float16", "fp16", "f16", "half"}, true, &abi::kHalfFormat},
-    {DType::Bfloat16, {"bfloat16", "bf16"}, true, &abi::kBfloat16Format},
-    {DType::Float, {"float32", "fp32", "f32", "float"}, true, &abi::kFloatFormat},
-    {DType::Double, {"float64", "fp64", "f64", "double"}, true, &abi::kDoubleFormat},
+constexpr std::array<NamedDType, 25> kDTypes{{
+    {"float32", DType::Float, 32, 0, "DT_FLOAT", "float", {"fp32", "f32", "float"}},
+    {"float16", DType::Half, 16, 1, "DT_FLOAT16", "half", {"fp16", "f16", "half"}},
+    {"bfloat16", DType::Bfloat16, 16, 27, "DT_BF16", "bfloat16_t", {"bf16"}},
+    {"float64", DType::Double, 64, 11, "DT_DOUBLE", "double", {"fp64", "f64", "double"}},
+    {"int8", DType::Int8, 8, 2, "DT_INT8", "int8_t", {"i8", "s8"}},
+    {"uint8", DType::Uint8, 8, 4, "DT_UINT8", "uint8_t", {"u8"}},
+    {"int16", DType::Int16, 16, 6, "DT_INT16", "int16_t", {"i16", "s16"}},
+    {"uint16", DType::Uint16, 16, 7, "DT_UINT16", "uint16_t", {"u16"}},
+    {"int32", DType::Int32, 32, 3, "DT_INT32", "int32_t", {"i32", "s32"}},
+    {"uint32", DType::Uint32, 32, 8, "DT_UINT32", "uint32_t", {"u32"}},
+    {"int64", DType::Int64, 64, 9, "DT_INT64", "int64_t", {"i64", "s64"}},
+    {"uint64", DType::Uint64, 64, 10, "DT_UINT64", "uint64_t", {"u64"}},
+    {"bool", DType::Bool, 8, 12, "DT_BOOL", "bool"},
+    {"float8_e4m3fn", DType::Fp8E4m3, 8, 36, "DT_FLOAT8_E4M3FN", "fp8_e4m3fn_t", {"fp8_e4m3fn", "float8_e4m3"}},
+    {"float8_e5m2", DType::Fp8E5m2, 8, 35, "DT_FLOAT8_E5M2", "fp8_e5m2_t", {"fp8_e5m2"}},
+    {"float8_e8m0", DType::Fp8E8m0, 8, 37, "DT_FLOAT8_E8M0", "fp8_e8m0_t", {"fp8_e8m0", "float8_e8m0fnu"}},
+    {"hifloat8", DType::Hifloat8, 8, 34, "DT_HIFLOAT8", "hifloat8_t", {"hif8"}},
+    {"float4_e2m1", DType::Fp4E2m1, 4, 40, "DT_FLOAT4_E2M1", "fp4x2_e2m1_t", {"fp4_e2m1", "float4_e2m1fn"}},
+    {"float4_e1m2", DType::Fp4E1m2, 4, 41, "DT_FLOAT4_E1M2", "fp4x2_e1m2_t", {"fp4_e1m2"}},
+    {"int4", DType::Int4, 4, 29, "DT_INT4", "int4b_t"},
+    {"uint1", DType::Uint8, 1, 30, "DT_UINT1", "uint1b_t"},
+    {"complex32", DType::Half, 32, 33, "DT_COMPLEX32", "complex32", {"c32"}},
+    {"complex64", DType::Float, 64, 16, "DT_COMPLEX64", "complex64", {"c64"}},
+    {"complex128", DType::Double, 128, 17, "DT_COMPLEX128", "", {"c128"}},
+    {"int2", DType::Uint8, 2, 31, "DT_INT2", "int2b_t"},
 }};
 
-const Traits& traits_of(DType dtype) {
-  const auto index = static_cast<size_t>(dtype);
-  if (index >= kTraits.size() || kTraits[index].dtype != dtype) {
-    throw std::logic_error(fmt::format("the host has no tensors of {}", abi::name_of(dtype)));
-  }
-  return kTraits[index];
+// All but `int2`.
+constexpr std::span<const NamedDType> kTableDTypes = std::span(kDTypes).first(kDTypes.size() - 1);
+
+constexpr int kE8m0Bias = 127;
+constexpr uint64_t kE8m0Nan = 0xFF;
+
+bool is_signed_integer(DType dtype) {
+  return dtype == DType::Int4 || dtype == DType::Int8 || dtype == DType::Int16 || dtype == DType::Int32 ||
+         dtype == DType::Int64;
 }
 
-uint64_t encode(const abi::FloatFormat& format, Number value) {
-  return format.encode(abi::kDoubleFormat.decode(std::bit_cast<uint64_t>(static_cast<double>(value))));
+uint64_t all_bits_of(DType dtype) { return ~uint64_t{0} >> (64 - abi::bits_of(dtype)); }
+
+// Null for the floats of 8 bits and fewer.
+const abi::FloatFormat* wide_format_of(DType dtype) {
+  switch (dtype) {
+    case DType::Half: return &abi::kHalfFormat;
+    case DType::Bfloat16: return &abi::kBfloat16Format;
+    case DType::Float: return &abi::kFloatFormat;
+    case DType::Double: return &abi::kDoubleFormat;
+    default: return nullptr;
+  }
 }
+
+uint64_t bits_of_double(Number value) { return std::bit_cast<uint64_t>(static_cast<double>(value)); }
 
 }  // namespace
 
-std::optional<DType> dtype_named(std::string_view name) {
-  std::string lower(name);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+std::span<const NamedDType> all_dtypes() { return kDTypes; }
+
+const NamedDType* find_dtype(std::string_view spelling) {
+  for (const NamedDType& dtype : kTableDTypes) {
+    if (dtype.name == spelling) return &dtype;
+  }
+  const std::string lower = boost::algorithm::to_lower_copy(std::string(spelling));
   std::string_view bare = lower;
   for (const std::string_view prefix : {"torch.", "np.", "numpy.", "dt_", "acl_"}) {
     if (bare.starts_with(prefix)) bare.remove_prefix(prefix.size());
   }
   if (bare.ends_with("_t")) bare.remove_suffix(2);
-  for (const Traits& traits : kTraits) {
-    if (!bare.empty() && std::count(traits.names.begin(), traits.names.end(), bare) > 0) return traits.dtype;
+  if (bare.empty()) return nullptr;
+  for (const NamedDType& dtype : kTableDTypes) {
+    if (dtype.name == bare || std::count(dtype.other_names.begin(), dtype.other_names.end(), bare) > 0) return &dtype;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
-std::string_view dtype_name(DType dtype) { return traits_of(dtype).names[0]; }
-
-std::string all_dtype_names() {
-  std::string names;
-  for (const Traits& traits : kTraits) names.append(names.empty() ? "" : ", ").append(traits.names[0]);
-  return names;
+const NamedDType& named_dtype(std::string_view spelling) {
+  if (const NamedDType* dtype = find_dtype(spelling)) return *dtype;
+  std::vector<std::string_view> names;
+  for (const NamedDType& dtype : kTableDTypes) names.push_back(dtype.name);
+  throw InputError(fmt::format("`{}` is no dtype; there are {}", spelling, fmt::join(names, ", ")));
 }
 
-bool is_floating(DType dtype) { return traits_of(dtype).format != nullptr; }
+std::optional<DType> plain_dtype(std::string_view spelling) {
+  const NamedDType* dtype = find_dtype(spelling);
+  return dtype != nullptr && dtype->is_plain() ? std::optional(dtype->lane) : std::nullopt;
+}
+
+std::string plain_dtype_names() {
+  std::vector<std::string_view> names;
+  for (int i = 0; i <= static_cast<int>(DType::Double); ++i) names.push_back(dtype_name(static_cast<DType>(i)));
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+std::string_view dtype_name(DType dtype) {
+  return std::find_if(kDTypes.begin(), kDTypes.end(), [&](const NamedDType& row) { return row.lane == dtype; })->name;
+}
+
+Number largest_value(DType dtype) {
+  if (dtype == DType::Bool) return 1;
+  if (!is_floating(dtype)) return static_cast<Number>(all_bits_of(dtype) >> (is_signed_integer(dtype) ? 1 : 0));
+  if (dtype == DType::Fp8E8m0) return decode(dtype, kE8m0Nan - 1);
+  const arith::Conversion saturating{.from = DType::Double, .to = dtype, .saturates = true};
+  return decode(dtype, arith::convert_bits(saturating, bits_of_double(INFINITY)));
+}
+
+Number lowest_value(DType dtype) {
+  if (!is_floating(dtype)) return is_signed_integer(dtype) ? -largest_value(dtype) - 1 : 0;
+  return dtype == DType::Fp8E8m0 ? decode(dtype, 0) : -largest_value(dtype);
+}
 
 bool can_hold(DType dtype, Number value) {
-  const Traits& traits = traits_of(dtype);
-  if (traits.format != nullptr) {
-    return !std::isfinite(value) || encode(*traits.format, std::fabs(value)) < traits.format->infinity();
-  }
-  const int value_bits = dtype == DType::Bool ? 1 : static_cast<int>(abi::bits_of(dtype)) - traits.is_signed;
-  const Number end = std::ldexp(Number{1}, value_bits);
-  return value == std::trunc(value) && value < end && value >= (traits.is_signed ? -end : 0);
+  const Number stored = decode(dtype, encode(dtype, value));
+  return is_floating(dtype) ? !std::isfinite(value) || std::isfinite(stored) : stored == value;
 }
 
-Number load_element(DType dtype, const std::byte* from) {
-  if (dtype == DType::Float) {
-    float value = 0;
-    std::memcpy(&value, from, sizeof value);
-    return value;
+Number decode(DType dtype, uint64_t bits) {
+  if (dtype == DType::Float) return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  if (is_signed_integer(dtype)) {
+    const uint32_t unused = 64 - abi::bits_of(dtype);
+    return static_cast<Number>(static_cast<int64_t>(bits << unused) >> unused);
   }
-  const Traits& traits = traits_of(dtype);
-  uint64_t bits = 0;
-  std::memcpy(&bits, from, abi::bytes_of(dtype));
-  if (traits.format != nullptr) return std::bit_cast<double>(abi::kDoubleFormat.encode(traits.format->decode(bits)));
-  if (!traits.is_signed) return static_cast<Number>(bits);
-  const uint32_t unused = 64 - abi::bits_of(dtype);
-  return static_cast<Number>(static_cast<int64_t>(bits << unused) >> unused);
+  if (!is_floating(dtype)) return static_cast<Number>(bits);
+  if (dtype == DType::Fp8E8m0) {
+    return bits == kE8m0Nan ? NAN : std::ldexp(Number{1}, static_cast<int>(bits) - kE8m0Bias);
+  }
+  const abi::FloatFormat* format = wide_format_of(dtype);
+  return std::bit_cast<double>(format != nullptr ? abi::kDoubleFormat.encode(format->decode(bits))
+                                                 : arith::convert_bits({.from = dtype, .to = DType::Double}, bits));
 }
 
-void store_element(DType dtype, Number value, std::byte* to) {
+uint64_t encode(DType dtype, Number value) {
   if (dtype == DType::Float && !std::isnan(value)) {
-    const auto rounded = static_cast<float>(static_cast<double>(value));
-    std::memcpy(to, &rounded, sizeof rounded);
+    return std::bit_cast<uint32_t>(static_cast<float>(static_cast<double>(value)));
+  }
+  if (dtype == DType::Bool) return value != 0 ? 1 : 0;
+  if (!is_floating(dtype)) {
+    const Number held = std::isnan(value) ? 0 : std::clamp(value, lowest_value(dtype), largest_value(dtype));
+    return held < 0 ? static_cast<int64_t>(held) & all_bits_of(dtype) : static_cast<uint64_t>(held);
+  }
+  if (dtype == DType::Fp8E8m0) {
+    if (!(value > 0) || std::isinf(value)) return kE8m0Nan;
+    return std::clamp(std::ilogb(value * 4 / 3) + kE8m0Bias, 0, static_cast<int>(kE8m0Nan) - 1);
+  }
+  const abi::FloatFormat* format = wide_format_of(dtype);
+  return format != nullptr ? format->encode(abi::kDoubleFormat.decode(bits_of_double(value)))
+                           : arith::convert_bits({.from = DType::Double, .to = dtype}, bits_of_double(value));
+}
+
+uint64_t load_bits(DType dtype, const std::byte* data, int64_t position) {
+  if (abi::bits_of(dtype) == 4) return std::to_integer<uint64_t>(data[position / 2]) >> position % 2 * 4 & 0xF;
+  uint64_t bits = 0;
+  std::memcpy(&bits, data + position * abi::bytes_of(dtype), abi::bytes_of(dtype));
+  return bits;
+}
+
+void store_bits(DType dtype, std::byte* data, int64_t position, uint64_t bits) {
+  if (abi::bits_of(dtype) != 4) {
+    std::memcpy(data + position * abi::bytes_of(dtype), &bits, abi::bytes_of(dtype));
     return;
   }
-  const abi::FloatFormat* format = traits_of(dtype).format;
-  const uint64_t bits = format != nullptr ? encode(*format, value)
-                        : value < 0       ? static_cast<uint64_t>(static_cast<int64_t>(value))
-                                          : static_cast<uint64_t>(value);
-  std::memcpy(to, &bits, abi::bytes_of(dtype));
+  const int64_t shift = position % 2 * 4;
+  std::byte& pair = data[position / 2];
+  pair = (pair & (std::byte{0xF0} >> shift)) | (static_cast<std::byte>(bits & 0xF) << shift);
 }
 
 std::string element_text(DType dtype, Number value) {
-  if (!is_floating(dtype)) return fmt::format("{:.0f}", value);
+  if (!is_floating(dtype) && value == std::trunc(value)) return fmt::format("{:.0f}", value);
   if (dtype == DType::Double) return fmt::format("{}", static_cast<double>(value));
   return fmt::format("{}", static_cast<float>(value));
 }

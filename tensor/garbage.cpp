@@ -35,17 +35,24 @@ bool is_unwritten(std::span<const ByteRange> unwritten, ByteRange bytes) {
   return next != unwritten.end() && next->begin < bytes.end;
 }
 
-void ValueScale::add(Number value) {
-  if (value == 0 || !std::isfinite(value)) return;
-  ++by_exponent_[std::ilogb(value)];
-  ++count_;
+bool is_unwritten(std::span<const ByteRange> unwritten, DType dtype, int64_t position) {
+  const int64_t bits = abi::bits_of(dtype);
+  return is_unwritten(unwritten, {position * bits / 8, ((position + 1) * bits + 7) / 8});
 }
 
-Number ValueScale::value() const {
+Number scale_of(const Tensor& tensor) {
+  std::map<int, uint64_t> by_exponent;
+  uint64_t total = 0;
+  for (int64_t i = 0, size = tensor.size(); i < size; ++i) {
+    const Number value = tensor[i];
+    if (value == 0 || !std::isfinite(value)) continue;
+    ++by_exponent[std::ilogb(value)];
+    ++total;
+  }
   uint64_t seen = 0;
-  for (const auto& [exponent, count] : by_exponent_) {
+  for (const auto& [exponent, count] : by_exponent) {
     seen += count;
-    if (seen >= count_ - count_ / 100) return std::ldexp(Number{1}, exponent);
+    if (seen >= total - total / 100) return std::ldexp(Number{1}, exponent);
   }
   return 0;
 }

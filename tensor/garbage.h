@@ -7,7 +7,7 @@
 #include <string>
 
 #include "sim/events/footprint.h"
-#include "tensor/dtype.h"
+#include "tensor/tensor.h"
 
 namespace ascsim::tool {
 
@@ -16,18 +16,11 @@ Number error_between(Number actual, Number expected);
 
 // Whether any of `bytes` lies in one of the sorted ranges.
 bool is_unwritten(std::span<const ByteRange> unwritten, ByteRange bytes);
+bool is_unwritten(std::span<const ByteRange> unwritten, DType dtype, int64_t position);
 
-// How large a tensor's values are. Cancellation leaves errors in proportion to this, however small the result.
-class ValueScale {
- public:
-  void add(Number value);
-  // The power of two at or below the 99th percentile of the finite magnitudes, zeros apart. 0 if there are none.
-  Number value() const;
-
- private:
-  std::map<int, uint64_t> by_exponent_;
-  uint64_t count_ = 0;
-};
+// How large a tensor's values are: the power of two at or below the 99th percentile of the finite magnitudes, zeros
+// apart, or 0 if there are none. Cancellation leaves errors in proportion to this, however small the result.
+Number scale_of(const Tensor& tensor);
 
 struct ComparedElement {
   Number actual = 0;

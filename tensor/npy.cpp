@@ -81,7 +81,7 @@ class HeaderParser {
         std::find_if(kDescriptors.begin(), kDescriptors.end(), [&](const auto& entry) { return entry.first == code; });
     if (found == kDescriptors.end()) {
       throw InputError(
-          fmt::format("it holds NumPy type `{}`, which is none of {}", printable(whole), all_dtype_names()));
+          fmt::format("it holds NumPy type `{}`, which is none of {}", printable(whole), plain_dtype_names()));
     }
     header_.type.dtype = found->second;
     header_.big_endian = whole.starts_with('>');

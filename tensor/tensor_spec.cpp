@@ -3,9 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
-#include <random>
 
 #include "base/input_error.h"
 #include "base/input_file.h"
@@ -52,37 +49,6 @@ TensorType type_of_raw(const fs::path& file, std::optional<DType> dtype, const s
   return wanted;
 }
 
-// The standard fixes the engine's output but not that of its distributions, and seeded data must be the same on
-// every host.
-class Sampler {
- public:
-  Sampler(const Generator& generator, DType dtype)
-      : generator_(generator), floating_(is_floating(dtype)), engine_(generator.seed) {}
-
-  Number at(int64_t index) {
-    const Number first = generator_.first;
-    const Number second = generator_.second;
-    switch (generator_.kind) {
-      case Generator::Kind::Ramp: return second == 0 ? first : first + index * second;
-      case Generator::Kind::Uniform:
-        if (floating_) return first + unit() * (second - first);
-        return std::min(second, first + std::floor(unit() * (second - first + 1)));
-      case Generator::Kind::Normal: {
-        const double radius = std::sqrt(-2 * std::log(1 - unit()));
-        return first + second * radius * std::cos(2 * std::numbers::pi * unit());
-      }
-    }
-    return 0;
-  }
-
- private:
-  double unit() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
-
-  Generator generator_;
-  bool floating_;
-  std::mt19937_64 engine_;
-};
-
 // Calls fill(offset, piece), and then visit, for each piece of a tensor.
 template <class Fill>
 void in_pieces(const TensorType& type, const PieceVisitor& visit, Fill&& fill) {
@@ -97,12 +63,13 @@ void in_pieces(const TensorType& type, const PieceVisitor& visit, Fill&& fill) {
 }
 
 void generate(const TensorType& type, const Generator& generator, const PieceVisitor& visit) {
-  Sampler sampler(generator, type.dtype);
-  const int64_t width = abi::bytes_of(type.dtype);
-  in_pieces(type, visit, [&](int64_t offset, std::span<std::byte> piece) {
-    for (int64_t at = 0, index = offset / width; at < std::ssize(piece); at += width, ++index) {
-      store_element(type.dtype, sampler.at(index), &piece[at]);
-    }
+  Sampler sampler(type, generator);
+  int64_t left = type.elements();
+  in_pieces(type, visit, [&](int64_t /*offset*/, std::span<std::byte> piece) {
+    piece.back() = {};  // an odd number of 4-bit elements fills only half of it
+    const int64_t count = std::min(left, elements_in(std::ssize(piece), type.dtype));
+    for (int64_t i = 0; i < count; ++i) store_bits(type.dtype, piece.data(), i, sampler.next_bits());
+    left -= count;
   });
 }
 
@@ -126,32 +93,12 @@ void read_file(const TensorType& type, const fs::path& file, const PieceVisitor&
 
 bool is_npy(const fs::path& file) { return extension_of(file) == ".npy"; }
 
+bool is_data_file(const fs::path& file) { return is_npy(file) || extension_of(file) == ".bin"; }
+
 TensorSpec spec_of_file(const fs::path& file, std::optional<DType> dtype, const std::optional<Shape>& shape) {
   if (is_npy(file)) return {type_of_npy(file, dtype, shape), file};
-  if (extension_of(file) == ".bin") return {type_of_raw(file, dtype, shape), file};
+  if (is_data_file(file)) return {type_of_raw(file, dtype, shape), file};
   throw InputError(fmt::format("{} is neither .npy nor raw data (.bin)", file.string()));
-}
-
-TensorSpec spec_of_generator(const TensorType& type, const Generator& generator) {
-  const auto require_held = [&](Number value) {
-    if (!can_hold(type.dtype, value)) throw InputError(fmt::format("{} cannot hold {}", dtype_name(type.dtype), value));
-  };
-  const int64_t last = std::max<int64_t>(type.elements() - 1, 0);
-  require_held(generator.first);
-  if (generator.kind == Generator::Kind::Ramp) {
-    for (const int64_t index : {std::min<int64_t>(1, last), last})
-      require_held(Sampler(generator, type.dtype).at(index));
-    return {type, generator};
-  }
-  require_held(generator.second);
-  if (!std::isfinite(generator.first + generator.second)) throw InputError("random data needs finite parameters");
-  if (generator.kind == Generator::Kind::Uniform && generator.second < generator.first) {
-    throw InputError(fmt::format("the range from {} to {} is empty", generator.first, generator.second));
-  }
-  if (generator.kind == Generator::Kind::Normal && !is_floating(type.dtype)) {
-    throw InputError(fmt::format("normal data needs a floating dtype, not {}", dtype_name(type.dtype)));
-  }
-  return {type, generator};
 }
 
 void for_each_piece(const TensorSpec& spec, const PieceVisitor& visit) {

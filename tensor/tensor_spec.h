@@ -7,22 +7,10 @@
 #include <span>
 #include <variant>
 
+#include "tensor/generator.h"
 #include "tensor/tensor.h"
 
 namespace ascsim::tool {
-
-struct Generator {
-  enum class Kind : uint8_t {
-    Ramp,     // first + index * second
-    Uniform,  // from first to second; for integers, both included
-    Normal,   // mean and standard deviation
-  };
-
-  Kind kind = Kind::Ramp;
-  Number first = 0;
-  Number second = 0;
-  uint64_t seed = 0;
-};
 
 struct TensorSpec {
   TensorType type{};
@@ -33,13 +21,13 @@ struct TensorSpec {
 };
 
 bool is_npy(const std::filesystem::path& file);
+// .npy or .bin
+bool is_data_file(const std::filesystem::path& file);
 
 // A .npy file must agree with the dtype and shape that are given, and supplies the others. A raw file needs a dtype,
 // and is flat without a shape. Throws InputError.
 TensorSpec spec_of_file(const std::filesystem::path& file, std::optional<DType> dtype,
                         const std::optional<Shape>& shape);
-// Throws InputError for values that the dtype cannot hold.
-TensorSpec spec_of_generator(const TensorType& type, const Generator& generator);
 
 // Both need a `spec` that has data, and throw InputError. Pieces spare a large tensor a second copy in memory.
 using PieceVisitor = std::function<void(int64_t offset, std::span<const std::byte> piece)>;

@@ -6,42 +6,24 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "base/input_error.h"
-#include "tensor/dtype.h"
 
 namespace ascsim::tool {
 namespace {
-
-constexpr KernelDtype kKernelDtypes[] = {
-    {"float32", "float", "DT_FLOAT", 0},
-    {"float16", "half", "DT_FLOAT16", 1},
-    {"int8", "int8_t", "DT_INT8", 2},
-    {"int32", "int32_t", "DT_INT32", 3},
-    {"uint8", "uint8_t", "DT_UINT8", 4},
-    {"int16", "int16_t", "DT_INT16", 6},
-    {"uint16", "uint16_t", "DT_UINT16", 7},
-    {"uint32", "uint32_t", "DT_UINT32", 8},
-    {"int64", "int64_t", "DT_INT64", 9},
-    {"uint64", "uint64_t", "DT_UINT64", 10},
-    {"float64", "double", "DT_DOUBLE", 11},
-    {"bool", "bool", "DT_BOOL", 12},
-    {"complex64", "complex64", "DT_COMPLEX64", 16},
-    {"bfloat16", "bfloat16_t", "DT_BF16", 27},
-    {"int4", "int4b_t", "DT_INT4", 29},
-    {"uint1", "uint1b_t", "DT_UINT1", 30},
-    {"int2", "int2b_t", "DT_INT2", 31},
-    {"complex32", "complex32", "DT_COMPLEX32", 33},
-    {"hifloat8", "hifloat8_t", "DT_HIFLOAT8", 34},
-    {"float8_e5m2", "fp8_e5m2_t", "DT_FLOAT8_E5M2", 35},
-    {"float8_e4m3fn", "fp8_e4m3fn_t", "DT_FLOAT8_E4M3FN", 36},
-    {"float8_e8m0", "fp8_e8m0_t", "DT_FLOAT8_E8M0", 37},
-    {"float4_e2m1", "fp4x2_e2m1_t", "DT_FLOAT4_E2M1", 40},
-    {"float4_e1m2", "fp4x2_e1m2_t", "DT_FLOAT4_E1M2", 41},
-};
 
 constexpr std::pair<std::string_view, uint64_t> kFormatIds[] = {
     {"NCHW", 0},          {"NHWC", 1},   {"ND", 2},          {"NC1HWC0", 3}, {"FRACTAL_Z", 4}, {"CHWN", 14},
     {"HWCN", 16},         {"NDHWC", 27}, {"FRACTAL_NZ", 29}, {"NCDHW", 30},  {"DHWCN", 31},    {"NDC1HWC0", 32},
     {"FRACTAL_Z_3D", 33}, {"NC", 35},    {"NCL", 47}};
+
+// By their ids.
+std::vector<const NamedDType*> kernel_dtypes() {
+  std::vector<const NamedDType*> dtypes;
+  for (const NamedDType& dtype : all_dtypes()) {
+    if (!dtype.kernel_type.empty()) dtypes.push_back(&dtype);
+  }
+  std::sort(dtypes.begin(), dtypes.end(), [](const NamedDType* a, const NamedDType* b) { return a->id < b->id; });
+  return dtypes;
+}
 
 std::string in_capitals(std::string_view text) { return boost::algorithm::to_upper_copy(std::string(text)); }
 
@@ -69,17 +51,17 @@ std::vector<std::string> macros_of_flag(const std::string& flag, std::span<const
 
 }  // namespace
 
-const KernelDtype* find_kernel_dtype(std::string_view spelling) {
-  if (const std::optional<DType> of_cases = dtype_named(spelling)) spelling = dtype_name(*of_cases);
-  for (const KernelDtype& dtype : kKernelDtypes) {
-    if (spelling == dtype.name || spelling == dtype.type || spelling == dtype.macro) return &dtype;
+const NamedDType* find_kernel_dtype(std::string_view spelling) {
+  if (const std::optional<DType> of_cases = plain_dtype(spelling)) spelling = dtype_name(*of_cases);
+  for (const NamedDType* dtype : kernel_dtypes()) {
+    if (spelling == dtype->name || spelling == dtype->kernel_type || spelling == dtype->macro) return dtype;
   }
   return nullptr;
 }
 
-const KernelDtype* find_kernel_dtype(uint64_t id) {
-  for (const KernelDtype& dtype : kKernelDtypes) {
-    if (id == dtype.id) return &dtype;
+const NamedDType* find_kernel_dtype(uint64_t id) {
+  for (const NamedDType* dtype : kernel_dtypes()) {
+    if (id == dtype->id) return dtype;
   }
   return nullptr;
 }
@@ -94,9 +76,9 @@ std::optional<uint64_t> format_id(std::string_view name) {
 
 std::vector<std::string> dtype_macros(std::string_view argument, std::string_view dtype, std::string_view format) {
   std::vector<std::string_view> known;
-  const KernelDtype* found = find_kernel_dtype(dtype);
+  const NamedDType* found = find_kernel_dtype(dtype);
   if (found == nullptr) {
-    for (const KernelDtype& each : kKernelDtypes) known.push_back(each.name);
+    for (const NamedDType* each : kernel_dtypes()) known.push_back(each->name);
     throw InputError(fmt::format("unknown dtype `{}`; the dtypes are {}", dtype, fmt::join(known, ", ")));
   }
   const std::string layout = in_capitals(format);
@@ -105,7 +87,7 @@ std::vector<std::string> dtype_macros(std::string_view argument, std::string_vie
     throw InputError(fmt::format("unknown format `{}`; the formats are {}", format, fmt::join(known, ", ")));
   }
   const std::string name = in_capitals(argument);
-  return {fmt::format("DTYPE_{}={}", name, found->type), fmt::format("ORIG_DTYPE_{}={}", name, found->macro),
+  return {fmt::format("DTYPE_{}={}", name, found->kernel_type), fmt::format("ORIG_DTYPE_{}={}", name, found->macro),
           fmt::format("FORMAT_{}={}{}", name, layout.starts_with("FORMAT_") ? "" : "FORMAT_", layout)};
 }
 
@@ -126,7 +108,7 @@ std::vector<std::string> with_dtype_macros(const std::vector<std::string>& defin
     const size_t equals = define.find('=');
     if (!define.starts_with("DTYPE_") || equals == std::string::npos) continue;
     const std::optional<std::string> argument = argument_of_macro(define.substr(0, equals));
-    const KernelDtype* dtype = find_kernel_dtype(define.substr(equals + 1));
+    const NamedDType* dtype = find_kernel_dtype(define.substr(equals + 1));
     if (!argument || dtype == nullptr) continue;
     all.push_back(fmt::format("ORIG_DTYPE_{}={}", *argument, dtype->macro));
     if (!defined_value(all, "FORMAT_" + *argument)) all.push_back(fmt::format("FORMAT_{}=FORMAT_ND", *argument));

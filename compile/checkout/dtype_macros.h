@@ -8,18 +8,13 @@
 #include <string_view>
 #include <vector>
 
+#include "tensor/dtype.h"
+
 namespace ascsim::tool {
 
-struct KernelDtype {
-  std::string_view name;   // float16
-  std::string_view type;   // half
-  std::string_view macro;  // DT_FLOAT16
-  uint64_t id;
-};
-
-// By any of its three spellings, or one that cases take. Null if there is none.
-const KernelDtype* find_kernel_dtype(std::string_view spelling);
-const KernelDtype* find_kernel_dtype(uint64_t id);
+// By its name, its kernel type, its macro, or a spelling that cases take. Null if there is none.
+const NamedDType* find_kernel_dtype(std::string_view spelling);
+const NamedDType* find_kernel_dtype(uint64_t id);
 // Of `ND` or `FORMAT_ND`.
 std::optional<uint64_t> format_id(std::string_view name);
 

@@ -19,7 +19,7 @@ uint64_t sum_in(const Source& source, Range range);
 
 std::optional<uint64_t> value_of_token(std::string_view text) {
   if (text == "true" || text == "false") return text == "true" ? 1 : 0;
-  if (const KernelDtype* dtype = text.starts_with("C_DT_") ? find_kernel_dtype(text.substr(2)) : nullptr)
+  if (const NamedDType* dtype = text.starts_with("C_DT_") ? find_kernel_dtype(text.substr(2)) : nullptr)
     return dtype->id;
   return text.starts_with("C_FORMAT_") ? format_id(text.substr(2)) : whole_literal(text);
 }
@@ -80,7 +80,7 @@ std::optional<uint64_t> tied_value(const Source& source, Index call, Field::Kind
   const auto given = defined_value(defines, (is_format ? "FORMAT_" : "ORIG_DTYPE_") + names[index]);
   if (!given) return std::nullopt;
   if (is_format) return format_id(*given);
-  const KernelDtype* dtype = find_kernel_dtype(*given);
+  const NamedDType* dtype = find_kernel_dtype(*given);
   return dtype != nullptr ? std::optional(dtype->id) : std::nullopt;
 }
 

@@ -14,8 +14,8 @@ using KeyField = TemplateKeys::Field;
 
 std::string argument_for(const KeyField& field, uint64_t value) {
   if (field.kind != KeyField::Kind::Type) return std::to_string(value);
-  const KernelDtype* dtype = find_kernel_dtype(value);
-  return dtype != nullptr ? std::string(dtype->type) : "void";
+  const NamedDType* dtype = find_kernel_dtype(value);
+  return dtype != nullptr ? std::string(dtype->kernel_type) : "void";
 }
 
 TemplateKeys::Instance instance_with(const std::vector<KeyField>& fields, const TemplateKeys::Selection& selection,

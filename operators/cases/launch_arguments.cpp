@@ -8,9 +8,9 @@
 
 #include "compile/checkout/dtype_macros.h"
 #include "operators/tables/arguments.h"
+#include "operators/tables/output_check.h"
 #include "operators/tables/script_judge.h"
-#include "operators/tables/stated_types.h"
-#include "operators/tables/tolerance.h"
+#include "operators/tables/stated_tensors.h"
 #include "run/session/device_arguments.h"
 
 namespace ascsim::tool {
@@ -28,18 +28,8 @@ Bytes raw_bytes(const std::vector<T>& words) {
   return {first, first + words.size() * sizeof(T)};
 }
 
-// The host has no tensors of the narrow and complex types, which go as plain bytes.
-TensorType host_type_of(const StatedTensor& tensor) {
-  const std::optional<DType> dtype = dtype_named(tensor.dtype);
-  return dtype ? TensorType{*dtype, tensor.shape} : TensorType{DType::Uint8, {bytes_of(tensor)}};
-}
-
 Bytes filled_with(const StatedTensor& tensor, Number value) {
-  const StatedType& type = stated_type(tensor.dtype);
-  Bytes bytes(bytes_of(tensor));
-  const int64_t lanes = value == 0 ? 0 : type.lanes_in(elements_of(tensor.shape));
-  for (int64_t lane = 0; lane < lanes; ++lane) type.store_bits(bytes, lane, type.encode(value));
-  return bytes;
+  return value == 0 ? Bytes(bytes_of(tensor)) : load({flat_lanes_of(tensor), Generator{.first = value}}).data;
 }
 
 // As ListTensorDesc reads it.
@@ -164,8 +154,7 @@ class ArgumentList {
   void add_judges() {
     for (size_t i = 0; i < compared_.size(); ++i) {
       const auto by_standard = [output = compared_[i]](const ExpectedOutput::ViewOf& view_of) {
-        const WrittenOutput written = output.read(view_of);
-        return compare_output(written.name, written.stated, written.view, written.shape);
+        return check_output(output.read(view_of));
       };
       to_.outputs.push_back({.name = compared_[i].name, .judge = by_standard});
       if (!call_.judge) continue;

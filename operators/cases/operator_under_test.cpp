@@ -11,7 +11,7 @@
 #include "operators/cases/stored_call.h"
 #include "operators/tables/fitting.h"
 #include "operators/tables/spelling.h"
-#include "operators/tables/stated_types.h"
+#include "operators/tables/stated_tensors.h"
 #include "run/cases/case_reader.h"
 #include "run/session/prepare.h"
 

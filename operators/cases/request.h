@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "operators/tables/case_flags.h"
-#include "operators/tables/tolerance_rule.h"
+#include "tensor/tolerance.h"
 
 namespace ascsim::tool {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/input_error.h"
-#include "operators/tables/stated_types.h"
+#include "operators/tables/stated_tensors.h"
 
 namespace ascsim::tool {
 namespace {

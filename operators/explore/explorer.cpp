@@ -11,7 +11,7 @@
 #include "operators/explore/shrinking.h"
 #include "operators/explore/variation.h"
 #include "operators/tables/case_table.h"
-#include "operators/tables/stated_types.h"
+#include "operators/tables/stated_tensors.h"
 
 namespace ascsim::tool {
 namespace {

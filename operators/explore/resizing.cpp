@@ -7,8 +7,7 @@
 
 #include "operators/explore/windows.h"
 #include "operators/tables/arguments.h"
-#include "operators/tables/drawing.h"
-#include "operators/tables/stated_types.h"
+#include "operators/tables/stated_tensors.h"
 
 namespace ascsim::tool {
 namespace {
@@ -285,7 +284,7 @@ bool repeats_shape(SystemCase& call, const std::string& name, const Literal& val
 bool holds_indices(const SystemCase& call, const OperatorDefinition& definition, size_t input) {
   const std::vector<StatedTensor>& tensors = call.inputs[input].tensors;
   const std::string& name = definition.inputs[input].name;
-  if (tensors.empty() || !stated_type(tensors[0].dtype).is_whole() || stated_type(tensors[0].dtype).bits < 32)
+  if (tensors.empty() || is_floating(named_dtype(tensors[0].dtype).lane) || named_dtype(tensors[0].dtype).bits < 32)
     return false;
   if (mentions_any(name, {"indices", "index", "idx", "ids", "target", "label", "argmax", "offset", "length"}))
     return true;

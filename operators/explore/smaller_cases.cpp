@@ -5,7 +5,7 @@
 
 #include "operators/explore/resizing.h"
 #include "operators/explore/variation.h"
-#include "operators/tables/stated_types.h"
+#include "operators/tables/stated_tensors.h"
 
 namespace ascsim::tool {
 namespace {

@@ -11,9 +11,8 @@
 #include "operators/explore/resizing.h"
 #include "operators/explore/windows.h"
 #include "operators/tables/arguments.h"
-#include "operators/tables/drawing.h"
-#include "operators/tables/stated_types.h"
-#include "operators/tables/tolerance.h"
+#include "operators/tables/stated_tensors.h"
+#include "tensor/tolerance.h"
 
 namespace ascsim::tool {
 namespace {
@@ -50,7 +49,7 @@ bool names_an_axis(const std::string& name) {
 // A row's tolerance was chosen for its own shape: in a small tensor, one cancellation would exceed its share.
 void loosen_tolerances(SystemCase& call) {
   for (StatedTensor* result : tensors_of(results_of(call))) {
-    const ToleranceRule mixed = rule_for(*result, {}, Standard::Mixed);
+    const Tolerance mixed = tolerance_for(named_dtype(result->dtype).lane, result->tolerance, {}, Standard::Mixed);
     if (mixed.standard != Standard::Mixed) continue;
     StatedTolerance& stated = result->tolerance;
     stated = {std::max(stated.rtol.value_or(0), mixed.rtol), std::max(stated.atol.value_or(0), mixed.atol),
@@ -237,7 +236,7 @@ class CaseVariator {
         retype_attributes(tensor.dtype, ports[i].dtypes[to], &arguments == &call_.outputs);
         tensor.dtype = ports[i].dtypes[to];
         tensor.tolerance = {};
-        if (bounds_of(tensor).high > stated_type(tensor.dtype).largest()) tensor.range.clear();
+        if (bounds_of(tensor).high > largest_value(named_dtype(tensor.dtype).lane)) tensor.range.clear();
       }
     }
   }
@@ -259,7 +258,7 @@ class CaseVariator {
       const auto suits = [&](const OperatorDefinition::Port& port) {
         const bool keeps_format = current.empty() || std::max(i, current[0]) >= port.formats.size() ||
                                   port.formats[i] == port.formats[current[0]];
-        return keeps_format && (i >= port.dtypes.size() || find_stated_type(port.dtypes[i]) != nullptr);
+        return keeps_format && (i >= port.dtypes.size() || find_dtype(port.dtypes[i]) != nullptr);
       };
       if (current != std::vector<size_t>{i} &&
           std::all_of(definition_.inputs.begin(), definition_.inputs.end(), suits) &&

@@ -9,7 +9,6 @@
 #include "base/text.h"
 #include "operators/tables/arguments.h"
 #include "operators/tables/case_row.h"
-#include "operators/tables/stated_types.h"
 
 namespace ascsim::tool {
 namespace {
@@ -207,7 +206,7 @@ class RowReader {
   bool read_tensors(const std::string& side, std::vector<StatedArgument>& arguments) const {
     const bool has_shapes = read_shapes(side, arguments);
     for_each_tensor(side + "_dtypes", arguments, is_no_list, [](StatedTensor& tensor, const Literal& value) {
-      tensor.dtype = stated_type(string_in(value)).name;
+      tensor.dtype = named_dtype(string_in(value)).name;
     });
     for (StatedTensor* tensor : tensors_of(arguments)) {
       if (tensor->dtype.empty()) {

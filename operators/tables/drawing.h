@@ -1,4 +1,4 @@
-// An input's raw bytes. Those of a seed are the same on every host.
+// An input's data. Each of these throws InputError.
 #pragma once
 
 #include <cstdint>
@@ -7,21 +7,11 @@
 
 namespace ascsim::tool {
 
-struct Bounds {
-  Number low = -2;
-  Number high = 2;
-};
-
-// As stated, so perhaps infinite or NaN.
-Bounds bounds_of(const StatedTensor& input);
-
-// Each of these throws InputError.
-
 // Uniform over its range. A quarter of the elements hold the range's ends and the values that must occur.
-Bytes drawn_values(const StatedTensor& input, uint64_t seed);
+Tensor drawn_values(const StatedTensor& input, uint64_t seed);
 // `values` has one number for each element, or for each of the last axes' elements.
-Bytes constant_values(const StatedTensor& input, const Literal& values);
+Tensor constant_values(const StatedTensor& input, const Literal& values);
 // From its `given_file`.
-Bytes given_values(const StatedTensor& tensor);
+Tensor given_values(const StatedTensor& tensor);
 
 }  // namespace ascsim::tool

@@ -10,12 +10,10 @@
 #include "operators/tables/arguments.h"
 #include "operators/tables/case_row.h"
 #include "operators/tables/drawing.h"
-#include "operators/tables/lane_file.h"
 #include "operators/tables/script_judge.h"
 #include "operators/tables/script_process.h"
 #include "operators/tables/small_values.h"
-#include "operators/tables/stated_types.h"
-#include "operators/tables/tolerance.h"
+#include "operators/tables/stated_tensors.h"
 #include "tensor/tensor_spec.h"
 
 namespace ascsim::tool {
@@ -43,7 +41,7 @@ bool has_golden_script(const ReferenceOptions& options) {
 }
 
 // `constant` is the entry of the attributes that has the input's name. For a list it has an item for each tensor.
-Bytes values_of_input(const StatedArgument& input, InputPlace place, const Literal* constant, uint64_t seed) {
+Tensor values_of_input(const StatedArgument& input, InputPlace place, const Literal* constant, uint64_t seed) {
   const StatedTensor& tensor = input.tensors[place.tensor];
   if (!tensor.given_file.empty()) return given_values(tensor);
   if (constant == nullptr || constant->is_none()) {
@@ -59,8 +57,8 @@ void write_input(SystemCase& call, size_t argument, const std::string& name, uin
   StatedArgument& input = call.inputs.at(argument);
   for (size_t j = 0; j < input.tensors.size(); ++j) {
     try {
-      const Bytes data = values_of_input(input, {argument, j}, find_entry(call.attributes, name), seed);
-      input.tensors[j].file = save_bytes(folder / fmt::format("input{}_{}.bin", argument, j), data);
+      const Tensor data = values_of_input(input, {argument, j}, find_entry(call.attributes, name), seed);
+      input.tensors[j].file = save_lanes(data, folder / fmt::format("input{}_{}.bin", argument, j));
     } catch (const InputError& error) {
       throw InputError(fmt::format("input `{}`: {}", name, error.what()));
     }
@@ -119,12 +117,13 @@ ExpectedValues given_expectation(const StatedTensor& output, const fs::path& fol
   StatedTensor stored = output;
   if (is_npy(output.given_file)) {
     const TensorType type = spec_of_file(output.given_file, std::nullopt, std::nullopt).type;
-    if (is_floating(type.dtype) || (stated_type(output.dtype).is_whole() && dtype_named(output.dtype))) {
+    const NamedDType& dtype = named_dtype(output.dtype);
+    if (is_floating(type.dtype) || (dtype.is_plain() && !is_floating(dtype.lane))) {
       stored.dtype = dtype_name(type.dtype);
     }
     if (output.has_unknown_shape) stored.shape = type.shape;
   }
-  return {save_bytes(folder / fmt::format("given{}.bin", index), given_values(stored)), stored.dtype, stored.shape};
+  return {save_lanes(given_values(stored), folder / fmt::format("given{}.bin", index)), stored.dtype, stored.shape};
 }
 
 void take_golden(const Literal::Dict& golden, StatedTensor& output) {
@@ -137,6 +136,17 @@ void take_golden(const Literal::Dict& golden, StatedTensor& output) {
 
 bool has_expected_values(const StatedTensor* output) { return !output->expected.file.empty(); }
 
+DeclaredTolerance declared_tolerance(const Literal::Dict& reply, const std::string& dtype) {
+  DeclaredTolerance declared;
+  const Literal* settings = find_entry(replied<Literal::Dict>(reply, "tolerance"), dtype);
+  if (settings == nullptr || settings->as<Literal::Dict>() == nullptr) return declared;
+  for (const auto& [key, value] : *settings->as<Literal::Dict>()) {
+    if (key == "standard" && value.as<std::string>() != nullptr) declared.standard = *value.as<std::string>();
+    declared.settings[key] = value.number();
+  }
+  return declared;
+}
+
 // Of the outputs that the user gave no values for.
 void take_goldens(const Literal::Dict& reply, const std::vector<StatedTensor*>& outputs,
                   std::optional<Standard> chosen) {
@@ -144,8 +154,8 @@ void take_goldens(const Literal::Dict& reply, const std::vector<StatedTensor*>& 
   for (size_t i = 0; i < std::min(goldens.size(), outputs.size()); ++i) {
     if (goldens[i].is_none() || has_expected_values(outputs[i])) continue;
     take_golden(std::get<Literal::Dict>(goldens[i].value), *outputs[i]);
-    const Literal* declared = find_entry(replied<Literal::Dict>(reply, "tolerance"), outputs[i]->dtype);
-    outputs[i]->expected.rule = rule_for(*outputs[i], declared != nullptr ? *declared : Literal{}, chosen);
+    outputs[i]->expected.tolerance = tolerance_for(named_dtype(outputs[i]->dtype).lane, outputs[i]->tolerance,
+                                                   declared_tolerance(reply, outputs[i]->dtype), chosen);
   }
 }
 
@@ -192,7 +202,8 @@ Unchecked ReferenceMaker::make_expected(SystemCase& call, const fs::path& folder
     outputs[i]->expected = {};
     if (outputs[i]->given_file.empty()) continue;
     outputs[i]->expected = given_expectation(*outputs[i], folder, i);
-    outputs[i]->expected.rule = rule_for(*outputs[i], {}, options_.standard);
+    outputs[i]->expected.tolerance =
+        tolerance_for(named_dtype(outputs[i]->dtype).lane, outputs[i]->tolerance, {}, options_.standard);
   }
   fit_atol_to_values(call, {}, folder);
   if (outputs.empty()) return {"there are no outputs"};

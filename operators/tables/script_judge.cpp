@@ -7,8 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "operators/tables/lane_file.h"
-#include "operators/tables/tolerance.h"
+#include "operators/tables/stated_tensors.h"
 #include "tensor/garbage.h"
 
 namespace ascsim::tool {
@@ -25,26 +24,25 @@ Literal stored_for_script(const ExpectedValues& values) {
 }
 
 // A script sees only values, so each unwritten lane gets one that cannot pass for the expected one.
-LaneFile lanes_for_script(const WrittenOutput& output, const Shape& shape, const LaneFile& expected) {
-  const StatedType& type = stated_type(output.stated.dtype);
-  const std::span<const std::byte> data =
-      output.view.data.first(bytes_of({.dtype = output.stated.dtype, .shape = shape}));
-  LaneFile lanes(type, shape, {data.begin(), data.end()});
+Tensor lanes_for_script(const WrittenOutput& output, const Shape& shape, const Tensor& expected) {
+  const TensorType type = flat_lanes_of({.dtype = output.stated.dtype, .shape = shape});
+  const DType dtype = type.dtype;
+  Tensor lanes{type, {output.view.data.begin(), output.view.data.begin() + type.bytes()}};
   for (int64_t i = 0; i < std::min(lanes.size(), expected.size()); ++i) {
-    if (!is_unwritten_lane(output.view, type, i) || (!type.is_whole() && !std::isnan(expected[i]))) continue;
-    const bool is_high = expected[i] > (type.largest() + type.lowest()) / 2;
-    lanes.set_bits(i, type.encode(is_high ? type.lowest() : type.largest()));
+    if (!is_unwritten(output.view.unwritten, dtype, i) || (is_floating(dtype) && !std::isnan(expected[i]))) continue;
+    const bool is_high = expected[i] > (largest_value(dtype) + lowest_value(dtype)) / 2;
+    lanes.set_bits(i, encode(dtype, is_high ? lowest_value(dtype) : largest_value(dtype)));
   }
   return lanes;
 }
 
 // Gives garbage its expected value.
-GarbageTally remove_garbage(LaneFile& lanes, const TensorView& view, const LaneFile& expected) {
+GarbageTally remove_garbage(Tensor& lanes, const TensorView& view, const Tensor& expected) {
   GarbageTally tally;
-  const Number scale = expected.scale();
+  const Number scale = scale_of(expected);
   for (int64_t i = 0; i < std::min(lanes.size(), expected.size()); ++i) {
-    const uint64_t rounded = lanes.type().encode(expected[i]);
-    const bool is_fresh = is_unwritten_lane(view, lanes.type(), i);
+    const uint64_t rounded = encode(lanes.type.dtype, expected[i]);
+    const bool is_fresh = is_unwritten(view.unwritten, lanes.type.dtype, i);
     if (lanes.bits(i) == rounded && !is_fresh) continue;
     const Number allowed = kScriptErrorTimesScale * std::max({scale, std::fabs(expected[i]), Number{1}});
     const Garbage garbage = garbage_in({lanes[i], expected[i], allowed, is_fresh}, scale);
@@ -56,16 +54,16 @@ GarbageTally remove_garbage(LaneFile& lanes, const TensorView& view, const LaneF
 
 // How many more of the written floats are not finite, or vast, than of the expected ones. A script may take the
 // elements in any order, so their places do not count.
-int64_t surplus_of_wild_values(const LaneFile& actual, const LaneFile& expected, int64_t unwritten) {
-  if (actual.type().is_whole()) return 0;
-  const Number vast = kScriptErrorTimesScale * kScriptErrorTimesScale * std::max<Number>(expected.scale(), 1);
-  const auto count = [&](const LaneFile& lanes, Number limit) {
+int64_t surplus_of_wild_values(const Tensor& actual, const Tensor& expected, int64_t unwritten) {
+  if (!is_floating(actual.type.dtype)) return 0;
+  const Number vast = kScriptErrorTimesScale * kScriptErrorTimesScale * std::max<Number>(scale_of(expected), 1);
+  const auto count = [&](const Tensor& lanes, Number limit) {
     int64_t wild = 0;
     for (int64_t i = 0; i < lanes.size(); ++i) wild += std::fabs(lanes[i]) <= limit ? 0 : 1;
     return wild;
   };
   // The margin lets a value round across the limit, or to infinity.
-  return count(actual, vast) - unwritten - count(expected, std::min(vast, actual.type().largest()) / 2);
+  return count(actual, vast) - unwritten - count(expected, std::min(vast, largest_value(actual.type.dtype)) / 2);
 }
 
 Shape shape_for_script(const WrittenOutput& output) {
@@ -84,9 +82,9 @@ OutputReport report_on_prepared(const WrittenOutput& output, const Literal::Dict
   const ExpectedValues actual = replied_values(replied_item(reply, "actuals", index));
   StatedTensor prepared{.dtype = actual.dtype, .shape = actual.shape};
   prepared.expected = replied_values(replied_item(reply, "goldens", index));
-  prepared.expected.rule = output.stated.expected.rule;
-  const LaneFile lanes(actual);
-  return compare_output(output.name, prepared, {.data = lanes.data()});
+  prepared.expected.tolerance = output.stated.expected.tolerance;
+  const Tensor lanes = load_lanes(actual);
+  return check_output({output.name, prepared, {.data = lanes.data}});
 }
 
 }  // namespace
@@ -115,19 +113,21 @@ OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& outputs, size_
   for (size_t i = 0; i < outputs.size(); ++i) {
     const StatedTensor& stated = outputs[i].stated;
     const Shape shape = shape_for_script(outputs[i]);
-    const LaneFile expected(stated.expected);
-    LaneFile lanes = lanes_for_script(outputs[i], shape, expected);
-    actuals.push_back(stored_for_script({lanes.save(folder / fmt::format("actual{}.bin", i)), stated.dtype, shape}));
+    const Tensor expected = load_lanes(stated.expected);
+    Tensor lanes = lanes_for_script(outputs[i], shape, expected);
+    actuals.push_back(
+        stored_for_script({save_lanes(lanes, folder / fmt::format("actual{}.bin", i)), stated.dtype, shape}));
     goldens.push_back(stored_for_script(stated.expected));
     if (i != index) continue;
     garbage = remove_garbage(lanes, outputs[i].view, expected);
-    if (!garbage.empty()) without_garbage = stored_for_script({lanes.save(folder / "clean.bin"), stated.dtype, shape});
+    if (!garbage.empty())
+      without_garbage = stored_for_script({save_lanes(lanes, folder / "clean.bin"), stated.dtype, shape});
   }
 
   const WrittenOutput& output = outputs[index];
   const Literal::Dict reply = ask(actuals, goldens, folder);
   if (find_entry(reply, "error") != nullptr) {
-    OutputReport report = compare_output(output.name, output.stated, output.view, output.shape);
+    OutputReport report = check_output(output);
     report.fault = "the script's comparison failed on it: " + replied<std::string>(reply, "error");
     return report;
   }
@@ -144,8 +144,8 @@ OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& outputs, size_
   }
   report.allowed_mismatches = report.mismatches;
   if (garbage.empty()) return report;
-  if (surplus_of_wild_values(LaneFile(replied_values(replied_item(reply, "actuals", index))),
-                             LaneFile(replied_values(replied_item(reply, "goldens", index))),
+  if (surplus_of_wild_values(load_lanes(replied_values(replied_item(reply, "actuals", index))),
+                             load_lanes(replied_values(replied_item(reply, "goldens", index))),
                              garbage.count(Garbage::Unwritten)) > 0) {
     report.fault = garbage.text(report.elements);
     return report;

@@ -3,23 +3,13 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <optional>
-#include <string>
 #include <vector>
 
+#include "operators/tables/output_check.h"
 #include "operators/tables/script_process.h"
-#include "operators/tables/system_case.h"
 #include "report/report.h"
 
 namespace ascsim::tool {
-
-// What a launch left in an output.
-struct WrittenOutput {
-  std::string name{};
-  StatedTensor stated{};
-  TensorView view{};
-  std::optional<Shape> shape{};  // that the kernel wrote, for an output of unknown shape
-};
 
 class ScriptJudge {
  public:

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "operators/tables/arguments.h"
-#include "operators/tables/lane_file.h"
+#include "operators/tables/stated_tensors.h"
+#include "tensor/garbage.h"
 
 namespace ascsim::tool {
 namespace {
@@ -22,12 +23,15 @@ constexpr Number kFloatNoise = 0x1p-20;
 // A kernel rounds more than once.
 constexpr Number kRoundings = 4;
 
-bool is_rounded_type(const StatedType& type) { return !type.is_whole() && abi::bits_of(type.lane) >= 16; }
+bool is_rounded(const StatedTensor& input) {
+  const DType dtype = named_dtype(input.dtype).lane;
+  return is_floating(dtype) && abi::bits_of(dtype) >= 16;
+}
 
 Number input_scale_of(const SystemCase& call) {
   Number scale = 0;
   for (const StatedTensor* input : tensors_of(call.inputs)) {
-    if (is_rounded_type(stated_type(input->dtype))) scale = std::max(scale, LaneFile(*input).scale());
+    if (is_rounded(*input)) scale = std::max(scale, scale_of(load_lanes(*input)));
   }
   return scale;
 }
@@ -35,22 +39,22 @@ Number input_scale_of(const SystemCase& call) {
 SystemCase with_moved_inputs(SystemCase call, std::mt19937_64& random, const fs::path& folder) {
   size_t files = 0;
   for (StatedTensor* input : tensors_of(call.inputs)) {
-    if (!is_rounded_type(stated_type(input->dtype))) continue;
-    LaneFile lanes(*input);
+    if (!is_rounded(*input)) continue;
+    Tensor lanes = load_lanes(*input);
     for (int64_t i = 0; i < lanes.size(); ++i) {
       if (lanes[i] == 0 || !std::isfinite(lanes[i])) continue;
       const uint64_t moved = random() % 2 == 0 ? lanes.bits(i) + 1 : lanes.bits(i) - 1;
-      if (std::isfinite(lanes.type().decode(moved))) lanes.set_bits(i, moved);
+      if (std::isfinite(decode(lanes.type.dtype, moved))) lanes.set_bits(i, moved);
     }
-    input->file = lanes.save(folder / fmt::format("moved{}.bin", files++));
+    input->file = save_lanes(lanes, folder / fmt::format("moved{}.bin", files++));
   }
   return call;
 }
 
 Number largest_change(const ExpectedValues& before, const ExpectedValues& after) {
   if (after.file.empty() || after.shape != before.shape) return INFINITY;
-  const LaneFile first(before);
-  const LaneFile second(after);
+  const Tensor first = load_lanes(before);
+  const Tensor second = load_lanes(after);
   Number largest = 0;
   for (int64_t i = 0; i < first.size(); ++i) {
     const Number change = std::fabs(first[i] - second[i]);
@@ -91,15 +95,15 @@ void fit_atol_to_values(SystemCase& call, const GoldenRun& golden, const fs::pat
   std::vector<SmallOutput> small;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const ExpectedValues& expected = outputs[i]->expected;
-    if (expected.file.empty() || !expected.rule.has_default_atol) continue;
-    const Number scale = LaneFile(expected).scale();
-    if (scale > 0 && scale * kAtolShareOfScale < expected.rule.atol) small.push_back({i, scale});
+    if (expected.file.empty() || !expected.tolerance.has_default_atol) continue;
+    const Number scale = scale_of(load_lanes(expected));
+    if (scale > 0 && scale * kAtolShareOfScale < expected.tolerance.atol) small.push_back({i, scale});
   }
   if (small.empty()) return;
   const Number input_scale = std::min<Number>(input_scale_of(call), 1);
   const bool is_measured = golden && measure_noise(call, golden, folder / "moved", small);
   for (const SmallOutput& output : small) {
-    double& atol = outputs[output.index]->expected.rule.atol;
+    double& atol = outputs[output.index]->expected.tolerance.atol;
     const Number noise = is_measured ? kRoundings * output.noise : atol * input_scale;
     const Number fitted = std::max({output.scale * kAtolShareOfScale, noise, kFloatNoise * input_scale});
     atol = std::min(atol, static_cast<double>(fitted));

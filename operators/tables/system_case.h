@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "operators/tables/literal.h"
-#include "operators/tables/tolerance_rule.h"
 #include "tensor/tensor.h"
+#include "tensor/tolerance.h"
 
 namespace ascsim::tool {
 
@@ -31,7 +31,7 @@ struct ExpectedValues {
   std::filesystem::path file{};  // raw bytes; empty if the output is not checked
   std::string dtype{};
   Shape shape{};
-  ToleranceRule rule{};
+  Tolerance tolerance{};
 };
 
 struct StatedTensor {

@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cctype>
 #include <utility>
 
 #include "base/input_error.h"
 #include "base/input_file.h"
-#include "operators/tables/stated_types.h"
+#include "tensor/flag_text.h"
 #include "tensor/tensor_spec.h"
 
 namespace ascsim::tool {
@@ -17,15 +18,6 @@ namespace {
 
 constexpr std::array<std::pair<std::string_view, std::optional<double> StatedTolerance::*>, 3> kToleranceWords{
     {{"rtol=", &StatedTolerance::rtol}, {"atol=", &StatedTolerance::atol}, {"share=", &StatedTolerance::share}}};
-
-// Up to the next colon, which is dropped.
-std::string take_part(std::string& rest) {
-  std::string part = rest.substr(0, rest.find(':'));
-  rest.erase(0, part.size() + 1);
-  return part;
-}
-
-bool is_data_file(const std::string& text) { return is_npy(text) || extension_of(text) == ".bin"; }
 
 Literal::List numbers_in(const std::string& text) {
   Literal::List numbers = leaves_of(parse_literal("[" + text + "]"));
@@ -61,7 +53,7 @@ StatedTensor tensor_of_head(const std::string& head) {
   if (open == std::string::npos || head.back() != (head[open] == '[' ? ']' : ')')) {
     throw InputError("expected DTYPE[SHAPE], FILE.npy or absent");
   }
-  if (open > 0) tensor.dtype = stated_type(head.substr(0, open)).name;
+  if (open > 0) tensor.dtype = named_dtype(head.substr(0, open)).name;
   tensor.shape = shape_in_flag(head.substr(open + 1, head.size() - open - 2));
   return tensor;
 }
@@ -73,8 +65,7 @@ bool take_common_part(const std::string& part, StatedTensor& tensor) {
     tensor.given_file = part;
     return true;
   }
-  std::string format = part;
-  for (char& c : format) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  const std::string format = boost::algorithm::to_upper_copy(part);
   const bool names_axes = !format.empty() && format.find_first_not_of("NCDHWL01") == std::string::npos;
   if (!(names_axes && std::isalpha(static_cast<unsigned char>(format[0])) != 0) && !format.starts_with("FRACTAL_")) {
     return false;
@@ -97,16 +88,16 @@ Literal::List range_in(std::string text) {
 
 TensorFlag parse_input_flag(const std::string& text) {
   std::string rest = text;
-  TensorFlag flag{tensor_of_head(take_part(rest))};
+  TensorFlag flag{tensor_of_head(take_until(':', rest))};
   while (!rest.empty()) {
-    const std::string part = take_part(rest);
+    const std::string part = take_until(':', rest);
     if (take_common_part(part, flag.tensor)) continue;
     if (part == "fill") {
-      flag.tensor.range.assign(2, numbers_in(take_part(rest))[0]);
+      flag.tensor.range.assign(2, numbers_in(take_until(':', rest))[0]);
     } else if (part == "values") {
-      flag.values = {numbers_in(take_part(rest))};
+      flag.values = {numbers_in(take_until(':', rest))};
     } else if (part == "uniform") {
-      flag.tensor.range = range_in(rest.empty() ? "0,1" : take_part(rest));
+      flag.tensor.range = range_in(rest.empty() ? "0,1" : take_until(':', rest));
     } else if (part.find("..") != std::string::npos) {
       flag.tensor.range = range_in(part);
     } else {
@@ -119,9 +110,9 @@ TensorFlag parse_input_flag(const std::string& text) {
 
 StatedTensor parse_output_flag(const std::string& text) {
   std::string rest = text;
-  StatedTensor tensor = tensor_of_head(take_part(rest));
+  StatedTensor tensor = tensor_of_head(take_until(':', rest));
   while (!rest.empty()) {
-    const std::string part = take_part(rest);
+    const std::string part = take_until(':', rest);
     if (take_common_part(part, tensor)) continue;
     const auto* word = std::find_if(kToleranceWords.begin(), kToleranceWords.end(),
                                     [&](const auto& known) { return part.starts_with(known.first); });

@@ -5,8 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
-#include "base/input_file.h"
+#include "base/input_error.h"
 #include "run/cases/argument_reader.h"
+#include "tensor/flag_text.h"
 
 // A flag is turned into the JSON that a case would hold, so that one reader gives both their meaning.
 namespace ascsim::tool {
@@ -14,34 +15,19 @@ namespace {
 
 using nlohmann::json;
 
-// Before and after the first `separator`; all of it and nothing if there is none.
-std::pair<std::string, std::string> cut(const std::string& text, char separator) {
-  const size_t at = text.find(separator);
-  if (at == std::string::npos) return {text, ""};
-  return {text.substr(0, at), text.substr(at + 1)};
-}
-
-std::vector<std::string> split(std::string text, char separator) {
-  std::vector<std::string> parts;
-  while (!text.empty()) std::tie(parts.emplace_back(), text) = cut(text, separator);
-  return parts;
-}
-
-bool names_file(const std::string& text) { return is_npy(text) || extension_of(text) == ".bin"; }
-
 json value_of(const std::string& word) { return word == "true" || word == "false" ? json(word == "true") : json(word); }
 
 // FILE, or NAME=DTYPE:VALUE,... where an array's values are joined by colons.
 json fields_of(const std::string& text) {
-  if (names_file(text)) return text;
+  if (is_data_file(text)) return text;
   json fields = json::array();
-  for (const std::string& field : split(text, ',')) {
-    const auto [name, typed] = cut(field, '=');
-    const auto [dtype, values] = cut(typed, ':');
+  for (const std::string& field : split_at(',', text)) {
+    const auto [name, typed] = cut_at('=', field);
+    const auto [dtype, values] = cut_at(':', typed);
     if (values.empty()) throw InputError(fmt::format("expected a field as NAME=DTYPE:VALUE, not `{}`", field));
     const bool is_array = values.find(':') != std::string::npos;
     fields.push_back(
-        {{"name", name}, {"dtype", dtype}, {"value", is_array ? json(split(values, ':')) : value_of(values)}});
+        {{"name", name}, {"dtype", dtype}, {"value", is_array ? json(split_at(':', values)) : value_of(values)}});
   }
   return fields;
 }
@@ -49,9 +35,9 @@ json fields_of(const std::string& text) {
 // FILE, or GENERATOR[:A,B]
 json data_of(const std::string& text) {
   if (text.empty()) return json::object();
-  if (names_file(text)) return {{"file", text}};
-  const auto [kind, rest] = cut(text, ':');
-  std::vector<std::string> numbers = split(rest, ',');
+  if (is_data_file(text)) return {{"file", text}};
+  const auto [kind, rest] = cut_at(':', text);
+  std::vector<std::string> numbers = split_at(',', rest);
   if (kind == "fill") return {{kind, value_of(rest)}};
   if (kind == "values") return {{kind, numbers}};
   if (kind != "ramp" && kind != "uniform" && kind != "normal") {
@@ -63,18 +49,18 @@ json data_of(const std::string& text) {
 }
 
 json argument_of(const std::string& text, const Case& earlier) {
-  const auto [head, tail] = cut(text, ':');
+  const auto [head, tail] = cut_at(':', text);
   if (text == "absent") return {{"absent", true}};
   if (head == "workspace") return {{head, tail.empty() ? "0" : tail}};
   if (earlier.tensor_named(text) != nullptr) return {{"alias", text}};
   if (head == "tiling" || head == "struct") return {{head, fields_of(tail)}};
 
-  const auto [dtype, extents] = cut(head, '[');
-  if (!dtype_named(dtype) && names_file(text)) return {{"file", text}};
+  const auto [dtype, extents] = cut_at('[', head);
+  if (!plain_dtype(dtype) && is_data_file(text)) return {{"file", text}};
   if (extents.ends_with(']')) {
     json tensor = data_of(tail);
     tensor["dtype"] = dtype;
-    tensor["shape"] = split(extents.substr(0, extents.size() - 1), ',');
+    tensor["shape"] = split_at(',', extents.substr(0, extents.size() - 1));
     return tensor;
   }
   if (tail.empty() || !extents.empty()) {
@@ -82,7 +68,7 @@ json argument_of(const std::string& text, const Case& earlier) {
         "expected FILE.npy, DTYPE[SHAPE][:DATA], DTYPE:VALUE, tiling:FIELDS, struct:FIELDS, "
         "workspace[:BYTES], absent, or the name of an earlier tensor");
   }
-  return {{"dtype", dtype}, names_file(tail) ? json{"file", tail} : json{"value", value_of(tail)}};
+  return {{"dtype", dtype}, is_data_file(tail) ? json{"file", tail} : json{"value", value_of(tail)}};
 }
 
 }  // namespace
@@ -90,7 +76,7 @@ json argument_of(const std::string& text, const Case& earlier) {
 void add_argument_flag(const std::string& flag, Case& into) {
   const std::string origin = "--arg " + flag;
   const bool is_named = flag.find('=') < flag.find_first_of(":/[");
-  const std::pair<std::string, std::string> named = is_named ? cut(flag, '=') : std::pair(std::string(), flag);
+  const std::pair<std::string, std::string> named = is_named ? cut_at('=', flag) : std::pair(std::string(), flag);
   json argument = JsonNode(nullptr, origin).blame([&] { return argument_of(named.second, into); });
   argument["name"] = named.first;
   read_argument(JsonNode(std::move(argument), origin), {}, into);
@@ -119,7 +105,7 @@ void set_tolerances(std::optional<double> rtol, std::optional<double> atol, Case
 }
 
 std::pair<std::string, std::string> split_named_file(const std::string& option, const std::string& flag) {
-  auto named = cut(flag, '=');
+  auto named = cut_at('=', flag);
   if (named.first.empty() || named.second.empty())
     throw InputError(fmt::format("{} {}: expected NAME=FILE", option, flag));
   return named;

@@ -19,8 +19,8 @@ const std::initializer_list<std::string_view> kTensorKeys = {"dtype", "shape",  
                                                              "ramp",  "uniform", "normal", "seed"};
 
 DType read_dtype(const JsonNode& node) {
-  if (const auto dtype = dtype_named(node.text())) return *dtype;
-  node.refuse(fmt::format("unknown dtype `{}`; the dtypes are {}", printable(node.text()), all_dtype_names()));
+  if (const auto dtype = plain_dtype(node.text())) return *dtype;
+  node.refuse(fmt::format("unknown dtype `{}`; the dtypes are {}", printable(node.text()), plain_dtype_names()));
 }
 
 Shape read_shape(const JsonNode& node) {
@@ -39,7 +39,7 @@ void append_elements(const JsonNode& node, const TensorType& type, size_t axis, 
   if (axis == type.shape.size()) {
     const size_t at = data.size();
     data.resize(at + abi::bytes_of(type.dtype));
-    return store_element(type.dtype, read_element(node, type.dtype), &data[at]);
+    return store_bits(type.dtype, &data[at], 0, encode(type.dtype, read_element(node, type.dtype)));
   }
   const std::vector<JsonNode> items = node.list();
   if (std::ssize(items) != type.shape[axis]) {
@@ -124,7 +124,8 @@ TensorSpec read_tensor(const JsonNode& node, const std::string& name, const fs::
   const TensorType type{*dtype, *shape};
   if (key.empty()) return {type};
   const Generator generator = read_generator(node, key, name, *dtype);
-  return node.blame([&] { return spec_of_generator(type, generator); });
+  node.blame([&] { check_generator(type, generator); });
+  return {type, generator};
 }
 
 void require_data(const JsonNode& node) {

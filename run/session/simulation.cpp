@@ -53,7 +53,7 @@ bool fits(const Argument& argument, const Parameter& parameter) {
   if (static_cast<size_t>(type.bytes()) != parameter.size) return false;
   if (!argument.is_scalar) return true;
   if (parameter.kind != Kind::Other) return is_floating(type.dtype) == (parameter.kind == Kind::Float);
-  return dtype_named(parameter.type).value_or(type.dtype) == type.dtype;
+  return plain_dtype(parameter.type).value_or(type.dtype) == type.dtype;
 }
 
 std::string description_of(const Argument& argument) {

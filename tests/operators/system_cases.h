@@ -1,4 +1,4 @@
-// Definitions and cases for the tests of driver/system_test.
+// Definitions and cases for the tests of operators/.
 #pragma once
 
 #include <string>

@@ -2,7 +2,7 @@
 
 #include "operators/tables/case_table.h"
 #include "operators/tables/fitting.h"
-#include "operators/tables/stated_types.h"
+#include "operators/tables/stated_tensors.h"
 #include "tests/operators/system_cases.h"
 #include "tests/support/npy_bytes.h"
 #include "tests/support/refusal.h"

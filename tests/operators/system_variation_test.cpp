@@ -5,9 +5,8 @@
 #include <set>
 
 #include "operators/explore/variation.h"
-#include "operators/tables/drawing.h"
 #include "operators/tables/fitting.h"
-#include "operators/tables/stated_types.h"
+#include "operators/tables/stated_tensors.h"
 #include "tests/operators/system_cases.h"
 
 namespace ascsim::tool {

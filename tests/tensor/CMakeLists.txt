@@ -1,1 +1,1 @@
-ascsim_test_suite(tensor_test ascsim_operators)
+ascsim_test_suite(tensor_test ascsim_tensor)

@@ -7,37 +7,32 @@
 #include <cmath>
 #include <vector>
 
-#include "operators/tables/tolerance.h"
 #include "tensor/compare.h"
-#include "tests/support/npy_bytes.h"
-#include "tests/support/scratch_folder.h"
 
 namespace ascsim::tool {
 namespace {
 
 using testing::HasSubstr;
 
-class GarbageRule : public testing::Test {
- protected:
-  OutputReport judged(const std::string& dtype, const std::vector<double>& actual, const std::vector<double>& expected,
-                      const ToleranceRule& rule, const std::vector<ByteRange>& unwritten = {}) {
-    StatedTensor output{.dtype = dtype, .shape = {std::ssize(actual)}};
-    output.expected = {folder_.write("e", test::raw_bytes(expected)), "float64", output.shape, rule};
-    const StatedType& type = stated_type(dtype);
-    Bytes bytes(bytes_of(output));
-    for (int64_t i = 0; i < std::ssize(actual); ++i) type.store_bits(bytes, i, type.encode(actual[i]));
-    return compare_output("y", output, {.data = bytes, .unwritten = unwritten});
-  }
+Tensor row_of(DType dtype, const std::vector<double>& values) {
+  const TensorType type{dtype, {std::ssize(values)}};
+  Tensor tensor{type, Bytes(type.bytes())};
+  for (int64_t i = 0; i < tensor.size(); ++i) tensor.set_bits(i, encode(dtype, values[i]));
+  return tensor;
+}
 
-  static ToleranceRule default_rule_of(const std::string& dtype, Standard standard) {
-    return rule_for({.dtype = dtype}, {}, standard);
-  }
+OutputReport judged(const std::string& dtype, const std::vector<double>& actual, const std::vector<double>& expected,
+                    const Tolerance& rule, const std::vector<ByteRange>& unwritten = {}) {
+  const Tensor got = row_of(named_dtype(dtype).lane, actual);
+  const Tensor wanted = row_of(DType::Double, expected);
+  return compare("y", {got.type, got.data, unwritten}, TensorSpec{wanted.type, wanted.data}, rule);
+}
 
- private:
-  test::ScratchFolder folder_;
-};
+Tolerance default_rule_of(const std::string& dtype, Standard standard) {
+  return tolerance_for(named_dtype(dtype).lane, {}, {}, standard);
+}
 
-TEST_F(GarbageRule, SixWildElementsFailUnderEveryStandard) {
+TEST(GarbageRule, SixWildElementsFailUnderEveryStandard) {
   const std::vector<double> expected(65536, 1.5);
   for (const char* dtype : {"float32", "bfloat16", "float8_e5m2"}) {
     for (const Standard standard : {Standard::Close, Standard::Mixed, Standard::RelativeError, Standard::Exact}) {
@@ -52,31 +47,31 @@ TEST_F(GarbageRule, SixWildElementsFailUnderEveryStandard) {
   }
 }
 
-TEST_F(GarbageRule, AShareStillAllowsCancellation) {
+TEST(GarbageRule, AShareStillAllowsCancellation) {
   std::vector<double> expected(1000, 3);
   std::vector<double> actual = expected;
   expected[7] = 1e-4;
   actual[7] = -0x1p-6;  // the last place of a bfloat16 near 3
-  const ToleranceRule rule = default_rule_of("bfloat16", Standard::Close);
+  const Tolerance rule = default_rule_of("bfloat16", Standard::Close);
   const OutputReport report = judged("bfloat16", actual, expected, rule);
   EXPECT_TRUE(report.passes() && report.mismatches == 1) << report.fault;
   actual[7] = 1;
   EXPECT_THAT(judged("bfloat16", actual, expected, rule).fault, HasSubstr("1 far from the expected value"));
 }
 
-TEST_F(GarbageRule, TheLimitOfMixedAllowsTheLastPlaceOfALargeValue) {
+TEST(GarbageRule, TheLimitOfMixedAllowsTheLastPlaceOfALargeValue) {
   EXPECT_TRUE(judged("float16", {1000.5}, {1000}, default_rule_of("float16", Standard::Mixed)).passes());
   EXPECT_TRUE(judged("bfloat16", {516}, {512}, default_rule_of("bfloat16", Standard::Mixed)).passes());
 }
 
-TEST_F(GarbageRule, ANanIsNotOneCodeFromTheLargestValue) {
-  const ToleranceRule rule = default_rule_of("float8_e4m3fn", Standard::Mixed);
+TEST(GarbageRule, ANanIsNotOneCodeFromTheLargestValue) {
+  const Tolerance rule = default_rule_of("float8_e4m3fn", Standard::Mixed);
   EXPECT_FALSE(judged("float8_e4m3fn", {NAN}, {448}, rule).passes());
   EXPECT_TRUE(judged("float8_e4m3fn", {416, NAN}, {448, NAN}, rule).passes());
 }
 
-TEST_F(GarbageRule, UnwrittenElementsMatchNothing) {
-  const ToleranceRule lax{.standard = Standard::Close, .rtol = 1, .atol = 1, .share = 1};
+TEST(GarbageRule, UnwrittenElementsMatchNothing) {
+  const Tolerance lax{.rtol = 1, .atol = 1, .standard = Standard::Close, .share = 1};
   EXPECT_THAT(judged("float32", {NAN, NAN}, {NAN, NAN}, lax, {{4, 8}}).fault, HasSubstr("1 never written"));
   EXPECT_EQ(judged("int32", {-1, -1, -1}, {-1, -1, -1}, {}, {{3, 5}}).mismatches, 2);
 
@@ -88,12 +83,9 @@ TEST_F(GarbageRule, UnwrittenElementsMatchNothing) {
 }
 
 TEST(ValueScales, PassOverZerosInfinitiesAndRareOutliers) {
-  ValueScale scale;
-  for (int i = 0; i < 200; ++i) {
-    for (const double value : {0.0, HUGE_VAL, -5.0}) scale.add(value);
-  }
-  scale.add(1e30);
-  EXPECT_EQ(scale.value(), 4);
+  std::vector<double> values{1e30};
+  for (int i = 0; i < 200; ++i) values.insert(values.end(), {0.0, HUGE_VAL, -5.0});
+  EXPECT_EQ(scale_of(row_of(DType::Double, values)), 4);
 }
 
 }  // namespace

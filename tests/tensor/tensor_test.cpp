@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <random>
 #include <sstream>
 
 #include "tensor/compare.h"
@@ -46,31 +47,34 @@ Tensor tensor_of(DType dtype, const Shape& shape, const std::vector<T>& values) 
   return {{dtype, shape}, Bytes(bytes.begin(), bytes.end())};
 }
 
-uint16_t bits_of(DType dtype, Number value) {
-  uint16_t bits = 0;
-  store_element(dtype, value, reinterpret_cast<std::byte*>(&bits));
-  return bits;
-}
-
 TEST(DType, TakesEverySpelling) {
   for (const char* name : {"float16", "fp16", "half", "FLOAT16", "torch.float16", "np.float16", "DT_FLOAT16", "f16"}) {
-    EXPECT_EQ(dtype_named(name), DType::Half) << name;
+    EXPECT_EQ(plain_dtype(name), DType::Half) << name;
   }
-  EXPECT_EQ(dtype_named("bfloat16_t"), DType::Bfloat16);
-  EXPECT_EQ(dtype_named("DT_BF16"), DType::Bfloat16);
-  EXPECT_EQ(dtype_named("float"), DType::Float);
-  EXPECT_EQ(dtype_named("uint32_t"), DType::Uint32);
+  EXPECT_EQ(plain_dtype("bfloat16_t"), DType::Bfloat16);
+  EXPECT_EQ(plain_dtype("DT_BF16"), DType::Bfloat16);
+  EXPECT_EQ(plain_dtype("float"), DType::Float);
+  EXPECT_EQ(plain_dtype("uint32_t"), DType::Uint32);
   // NumPy and C++ disagree on the width of `int`.
-  for (const char* name : {"", "_t", "int", "float8"}) EXPECT_EQ(dtype_named(name), std::nullopt) << name;
+  for (const char* name : {"", "_t", "int", "float8"}) EXPECT_EQ(plain_dtype(name), std::nullopt) << name;
+}
+
+TEST(DType, EachKindOfInputHasItsOwnSet) {
+  EXPECT_EQ(named_dtype("DT_FLOAT8_E4M3FN").lane, DType::Fp8E4m3);
+  EXPECT_EQ(lanes_of(named_dtype("c64"), {3}).text(), "float32[3, 2]");
+  EXPECT_EQ(lanes_of(named_dtype("uint1"), {3, 3}).text(), "uint8[2]");
+  for (const char* name : {"hifloat8", "int4", "uint1", "complex64"})
+    EXPECT_EQ(plain_dtype(name), std::nullopt) << name;
+  EXPECT_EQ(find_dtype("int2"), nullptr);
 }
 
 TEST(DType, RoundsToNearestEven) {
-  EXPECT_EQ(bits_of(DType::Half, 1), 0x3C00);
-  EXPECT_EQ(bits_of(DType::Half, 2049), 0x6800);
-  EXPECT_EQ(bits_of(DType::Half, 2051), 0x6802);
-  EXPECT_EQ(bits_of(DType::Half, -0x1p-24), 0x8001);
-  EXPECT_EQ(bits_of(DType::Bfloat16, 3.14159), 0x4049);
-  EXPECT_EQ(bits_of(DType::Int16, -2), 0xFFFE);
+  EXPECT_EQ(encode(DType::Half, 1), 0x3C00);
+  EXPECT_EQ(encode(DType::Half, 2049), 0x6800);
+  EXPECT_EQ(encode(DType::Half, 2051), 0x6802);
+  EXPECT_EQ(encode(DType::Half, -0x1p-24), 0x8001);
+  EXPECT_EQ(encode(DType::Bfloat16, 3.14159), 0x4049);
+  EXPECT_EQ(encode(DType::Int16, -2), 0xFFFE);
 }
 
 TEST(DType, KnowsItsRange) {
@@ -173,31 +177,6 @@ TEST(NpyProperty, DamageIsRefusedOrConsistent) {
     }
   }
   EXPECT_GT(refused, 2500);
-}
-
-TEST(Generator, IsFixedByTheStandard) {
-  // The C++ standard gives the 10,000th number of mt19937_64 with seed 5489.
-  const Tensor data = load(spec_of_generator({DType::Double, {10000}}, {Generator::Kind::Uniform, 0, 1, 5489}));
-  EXPECT_EQ(values_of<double>(data).back(), static_cast<double>(9981545732273789042ULL >> 11) * 0x1p-53);
-}
-
-TEST(Generator, IntegersIncludeBothEnds) {
-  const auto values =
-      values_of<int8_t>(load(spec_of_generator({DType::Int8, {400}}, {Generator::Kind::Uniform, -2, 1})));
-  EXPECT_THAT(std::set<int>(values.begin(), values.end()), ElementsAre(-2, -1, 0, 1));
-}
-
-TEST(Generator, NormalHasItsMeanAndDeviation) {
-  const auto values =
-      values_of<float>(load(spec_of_generator({DType::Float, {10000}}, {Generator::Kind::Normal, 3, 2})));
-  double sum = 0;
-  double squares = 0;
-  for (const float value : values) {
-    sum += value;
-    squares += (value - 3) * (value - 3);
-  }
-  EXPECT_NEAR(sum / 10000, 3, 0.1);
-  EXPECT_NEAR(std::sqrt(squares / 10000), 2, 0.1);
 }
 
 uint64_t mismatches(float actual, float expected, Tolerance tolerance = {}) {

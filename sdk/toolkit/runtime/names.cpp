@@ -73,7 +73,7 @@ std::string name_of(ge::DataType type) {
   return name.substr(name.find('_') + 1);
 }
 
-ge::DataType dtype_named(const std::string& name) {
+ge::DataType plain_dtype(const std::string& name) {
   if (name.empty()) return ge::DT_UNDEFINED;
   for (int id = 0; id < ge::DT_MAX; ++id) {
     if (name_of(static_cast<ge::DataType>(id)) == name) return static_cast<ge::DataType>(id);

@@ -61,7 +61,7 @@ void fill(Slot& slot, const TensorMessage& tensor) {
   shape.MutableOriginShape() = slot.least = slot.most = shape_of(tensor.original_shape);
   shape.MutableStorageShape() = shape_of(tensor.shape);
   const gert::StorageFormat format(format_named(tensor.original_format), format_named(tensor.format), {});
-  const ge::DataType dtype = dtype_named(tensor.dtype);
+  const ge::DataType dtype = plain_dtype(tensor.dtype);
   if (tensor.is_read_by_host) {
     const int64_t bytes = ge::GetSizeInBytes(shape.GetStorageShape().GetShapeSize(), dtype);
     slot.tensor = gert::Tensor(shape, format, gert::kOnHost, dtype, values_of(tensor, bytes));

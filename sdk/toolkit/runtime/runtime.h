@@ -23,7 +23,7 @@ std::vector<std::string> take_logged_errors();
 
 // By NumPy's names. An undefined type has an empty name, and an unknown name ends the program.
 std::string name_of(ge::DataType type);
-ge::DataType dtype_named(const std::string& name);
+ge::DataType plain_dtype(const std::string& name);
 ge::Format format_named(const std::string& name);
 
 struct Callbacks {
