@@ -247,9 +247,17 @@ void read_output(const JsonNode& node, const std::string& name, const fs::path& 
   require_data(node);
   const Argument* argument = into.tensor_named(name);
   if (argument == nullptr && !into.call) node.refuse("no tensor among the arguments has this name");
-  into.outputs.push_back({name,
-                          read_tensor(node, name, folder, argument != nullptr ? &argument->data.type : nullptr),
-                          {read_tolerance(node, "rtol"), read_tolerance(node, "atol")}});
+  TensorSpec expected = read_tensor(node, name, folder, argument != nullptr ? &argument->data.type : nullptr);
+  if (argument != nullptr && expected.type != argument->data.type) {
+    const TensorType& type = argument->data.type;
+    if (expected.type.bytes() != type.bytes()) {
+      node.refuse(fmt::format("the case expects {}, but the argument is {}", expected.type.text(), type.text()));
+    }
+    // Values of another dtype give the argument's bits.
+    if (std::holds_alternative<Generator>(expected.source)) expected.source = load(expected).data;
+    expected.type = type;
+  }
+  into.outputs.push_back({name, std::move(expected), {read_tolerance(node, "rtol"), read_tolerance(node, "atol")}});
 }
 
 }  // namespace ascsim::tool

@@ -104,6 +104,15 @@ TEST_F(CaseTest, ErrorsNameTheFileAndTheLineOrKey) {
   EXPECT_THAT(refusal_of_text(std::string("\xFF\xFE{\0}\0", 6)), HasSubstr("UTF-16"));
 }
 
+TEST_F(CaseTest, AnExpectedOutputHasTheSizeOfItsArgument) {
+  const std::string keys = R"("arguments": [{"name": "y", "dtype": "f32", "shape": [4]}], "outputs": {"y": )";
+  EXPECT_THAT(refusal_of_keys(keys + R"({"shape": [2], "fill": 1}})"),
+              HasSubstr("outputs.y: the case expects float32[2], but the argument is float32[4]"));
+  EXPECT_THAT(refusal_of_keys(keys + R"({"dtype": "f64", "fill": 1}})"), HasSubstr("expects float64[4]"));
+  const TensorSpec bits = with_keys(keys + R"({"dtype": "u32", "fill": 1065353216}})").outputs.at(0).data;
+  EXPECT_EQ(load(bits)[3], 1);
+}
+
 TEST_F(CaseTest, LimitsAreRefusedBeforeAllocating) {
   EXPECT_THAT(refusal_of_text(std::string(100000, '[')), HasSubstr("limit of 64 levels"));
   EXPECT_THAT(refusal_of_argument(R"({"dtype": "f32", "shape": [65536, 65536], "fill": 0})"), HasSubstr("4 GiB"));
