@@ -22,7 +22,7 @@ void sort_by_cycles(Entries& entries) {
 
 }  // namespace
 
-const PathChain& CriticalPath::Lane::next_reached() const {
+const PathChain& CriticalPath::Row::next_reached() const {
   return !queue.empty() && queue.front().issued.time() > free.time() ? queue.front().issued : free;
 }
 
@@ -46,7 +46,7 @@ PathChain CriticalPath::released(const Span& span, const PathChain& reached) con
   const auto consider = [&](const PathChain& moment) {
     if (latest->time() < moment.time() && moment.time() <= span.start) latest = &moment;
   };
-  const PerPipe<Lane>& core = cores_[span.issue.core];
+  const PerPipe<Row>& core = cores_[span.issue.core];
   if (span.waited_for == WaitReason::QueueFull) {
     for (const PathChain& start : core[span.issue.pipe].starts) consider(start);
     // A copy is told of only once it has ended.
@@ -58,20 +58,20 @@ PathChain CriticalPath::released(const Span& span, const PathChain& reached) con
   } else if (span.pipe != Pipe::S) {
     consider(core[span.pipe].drained);
   } else {
-    for (const Lane& lane : core) consider(lane.finished());
+    for (const Row& row : core) consider(row.finished());
   }
   return *latest;
 }
 
-void CriticalPath::starve(Lane& lane, const Stall& stall) {
-  const Cycle from = std::max(stall.begin, lane.finished().time());
+void CriticalPath::starve(Row& row, const Stall& stall) {
+  const Cycle from = std::max(stall.begin, row.finished().time());
   if (from >= stall.end) return;
-  Idleness& idle = lane.starved[stall.wait];
+  Idleness& idle = row.starved[stall.wait];
   idle = {idle.cycles + stall.end - from, idle.count + 1};
 }
 
 void CriticalPath::count_wait(const Span& span, const Wait& wait) {
-  PerPipe<Lane>& core = cores_[span.issue.core];
+  PerPipe<Row>& core = cores_[span.issue.core];
   // A pipe with work in flight is not idle, unless that work is all that keeps it from starting more.
   const Cycle from = std::max(span.reached, span.waited_for == WaitReason::Token ? core[span.pipe].drained.time() : 0);
   if (from < span.start) {
@@ -89,15 +89,15 @@ void CriticalPath::count_wait(const Span& span, const Wait& wait) {
 
 void CriticalPath::on_span(const Span& span) {
   const CauseId cause = cause_of(span);
-  Lane& lane = cores_[span.issue.core][span.pipe];
+  Row& row = cores_[span.issue.core][span.pipe];
   // S starts each block when the launch has got round to it.
-  PathChain start = lane.next_reached().until(span.reached, span.pipe == Pipe::S ? kLaunch : cause, false);
+  PathChain start = row.next_reached().until(span.reached, span.pipe == Pipe::S ? kLaunch : cause, false);
   std::vector<Stall> stalls_after;
-  if (!lane.queue.empty()) {
-    stalls_after = std::move(lane.queue.front().stalls_after);
-    lane.queue.pop_front();
+  if (!row.queue.empty()) {
+    stalls_after = std::move(row.queue.front().stalls_after);
+    row.queue.pop_front();
   }
-  for (const auto& [wait, starved] : std::exchange(lane.starved, {})) {
+  for (const auto& [wait, starved] : std::exchange(row.starved, {})) {
     Idleness& idle = kernels_[kernel_].idle[{span.pipe, wait}];
     idle = {idle.cycles + starved.cycles, idle.count + starved.count};
   }
@@ -107,25 +107,25 @@ void CriticalPath::on_span(const Span& span) {
   }
   if (span.stuck) return;
   finish(span, cause, start.until(span.start, cause, false));
-  for (const Stall& stall : stalls_after) starve(lane, stall);
+  for (const Stall& stall : stalls_after) starve(row, stall);
 }
 
 void CriticalPath::finish(const Span& span, CauseId cause, const PathChain& start) {
-  PerPipe<Lane>& core = cores_[span.issue.core];
-  Lane& lane = core[span.pipe];
+  PerPipe<Row>& core = cores_[span.issue.core];
+  Row& row = core[span.pipe];
   const bool is_work = span.kind == SpanKind::Work || span.kind == SpanKind::Scalar;
   if (span.kind == SpanKind::Sync && span.sync.signals) {
     const Issue& issue = span.issue;
-    const PathChain& published = lane.drained.time() > start.time() ? lane.drained : start;
+    const PathChain& published = row.drained.time() > start.time() ? row.drained : start;
     signals_[{span.done, issue.core, span.pipe, issue.block, issue.sequence}] =
         published.until(span.done, cause, false);
   }
-  if (is_work && span.done > lane.drained.time()) lane.drained = start.until(span.done, cause, true);
-  lane.free = start.until(span.end, cause, is_work);
-  if (span.pipe != Pipe::S) lane.starts.push_back(start);
+  if (is_work && span.done > row.drained.time()) row.drained = start.until(span.done, cause, true);
+  row.free = start.until(span.end, cause, is_work);
+  if (span.pipe != Pipe::S) row.starts.push_back(start);
   if (span.kind != SpanKind::Issue) return;
-  Lane& to = core[span.issue.pipe];
-  to.queue.push_back({lane.free, {}});
+  Row& to = core[span.issue.pipe];
+  to.queue.push_back({row.free, {}});
   while (!to.starts.empty() && to.starts.front().time() <= span.end) to.starts.pop_front();
 }
 
@@ -136,9 +136,9 @@ void CriticalPath::on_progress(Cycle cycle) {
 
 void CriticalPath::on_timeline_end(const LaunchTiming& timing) {
   PathChain last;
-  for (const PerPipe<Lane>& core : cores_) {
-    for (const Lane& lane : core) {
-      if (lane.finished().time() > last.time()) last = lane.finished();
+  for (const PerPipe<Row>& core : cores_) {
+    for (const Row& row : core) {
+      if (row.finished().time() > last.time()) last = row.finished();
     }
   }
   KernelTotals& kernel = kernels_[kernel_];
@@ -154,8 +154,8 @@ void CriticalPath::on_timeline_end(const LaunchTiming& timing) {
 
 size_t CriticalPath::live_moments() const {
   size_t moments = signals_.size();
-  for (const PerPipe<Lane>& core : cores_) {
-    for (const Lane& lane : core) moments += lane.queue.size() + lane.starts.size();
+  for (const PerPipe<Row>& core : cores_) {
+    for (const Row& row : core) moments += row.queue.size() + row.starts.size();
   }
   return moments;
 }

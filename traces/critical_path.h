@@ -58,7 +58,7 @@ class CriticalPath final : public TimelineObserver {
     std::vector<Stall> stalls_after;  // of S, before it issued this pipe's next step
   };
 
-  struct Lane {
+  struct Row {
     PathChain free;     // when its last step let go of it
     PathChain drained;  // when its work had finished
     std::deque<Queued> queue;
@@ -84,7 +84,7 @@ class CriticalPath final : public TimelineObserver {
   CauseId cause_of(const Span& span);
   PathChain released(const Span& span, const PathChain& reached) const;
   void count_wait(const Span& span, const Wait& wait);
-  static void starve(Lane& lane, const Stall& stall);
+  static void starve(Row& row, const Stall& stall);
   void finish(const Span& span, CauseId cause, const PathChain& start);
   PathPlace place_of(CauseId id, SourceMap& sources) const;
   PathReport report_of(const KernelTotals& kernel, SourceMap& sources) const;
@@ -93,7 +93,7 @@ class CriticalPath final : public TimelineObserver {
   std::map<Cause, CauseId> cause_ids_;
   std::vector<KernelTotals> kernels_;
   size_t kernel_ = 0;
-  std::vector<PerPipe<Lane>> cores_;
+  std::vector<PerPipe<Row>> cores_;
   std::map<SignalKey, PathChain> signals_;
 };
 

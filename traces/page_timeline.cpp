@@ -102,15 +102,15 @@ Json operation_data(const Operation& operation, const CallStack& stack) {
 }
 
 // Differences keep the numbers short, and one string is far cheaper than an array of JSON values.
-std::string packed(const RecordedLane& lane) {
+std::string packed(const RecordedRow& row) {
   const auto since = [](Cycle from, Cycle to) { return static_cast<int64_t>(to - from); };
   std::string numbers;
   Cycle previous = 0;
-  for (const RecordedSpan& span : lane.spans) {
+  for (const RecordedSpan& span : row.spans) {
     numbers += fmt::format("{}{},{},{},{},{},{},{},{}", numbers.empty() ? "" : ",", span.operation, span.block,
                            since(previous, span.reached), since(span.reached, span.start), since(span.start, span.end),
-                           since(span.end, span.done), span.signal_lane + 1,
-                           span.signal_lane < 0 ? 0 : since(span.signal_at, span.start));
+                           since(span.end, span.done), span.signal_row + 1,
+                           span.signal_row < 0 ? 0 : since(span.signal_at, span.start));
     previous = span.end;
   }
   return numbers;
@@ -136,8 +136,8 @@ Json layout_data(const RecordedLaunch& launch, SourceMap& sources, const std::de
 }
 
 Json launch_data(const RecordedLaunch& launch, SourceMap& sources, const std::deque<BufferInfo>& buffers) {
-  Json lanes = Json::array();
-  for (const RecordedLane& lane : launch.lanes) lanes.push_back(packed(lane));
+  Json rows = Json::array();
+  for (const RecordedRow& row : launch.rows) rows.push_back(packed(row));
   Json totals = Json::array();
   for (const PipeTotals& pipe : launch.totals) totals.push_back(totals_data(pipe));
   Cycle running = 0;
@@ -146,7 +146,7 @@ Json launch_data(const RecordedLaunch& launch, SourceMap& sources, const std::de
           {"running", running},          {"dropped", launch.spans_dropped},
           {"cut_at", launch.cut_at},     {"totals", std::move(totals)},
           {"ub_bytes", launch.ub_bytes}, {"buffers", layout_data(launch, sources, buffers)},
-          {"lanes", std::move(lanes)}};
+          {"rows", std::move(rows)}};
 }
 
 }  // namespace

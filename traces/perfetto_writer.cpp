@@ -29,11 +29,11 @@ std::string time_of(Cycle cycles) { return fmt::format("{}.{:03}", cycles / 1000
 PerfettoWriter::PerfettoWriter(std::ostream& out, SourceMap& sources, TraceSelection selection)
     : out_(out), selection_(std::move(selection)), lines_(sources) {
   out_ << R"({"displayTimeUnit":"ns","otherData":{"format":1,"time":"1 ns stands for 1 cycle"},"traceEvents":[)";
-  name_lane({kLaunchProcess, kLaunchProcess}, "process", "launches", 0);
+  name_row({kLaunchProcess, kLaunchProcess}, "process", "launches", 0);
 }
 
 // Thread ids are unique in the whole trace, as a system's are.
-PerfettoWriter::Lane PerfettoWriter::lane_of(CoreId core, Pipe pipe, bool in_flight) {
+PerfettoWriter::Row PerfettoWriter::row_of(CoreId core, Pipe pipe, bool in_flight) {
   const int process = 100 * (core + 1);
   return {process, process + 1 + 2 * static_cast<int>(index_of(pipe)) + (in_flight ? 1 : 0)};
 }
@@ -44,12 +44,12 @@ void PerfettoWriter::on_timeline_begin(const LaunchInfo& launch, double clock_hz
   for (; named_cores_ < launch.cores; ++named_cores_) {
     const CoreId core = named_cores_;
     if (!selection_.has_core(core)) continue;
-    name_lane(lane_of(core, Pipe::S), "process", fmt::format("core{}", core), core + 1);
+    name_row(row_of(core, Pipe::S), "process", fmt::format("core{}", core), core + 1);
     for (const Pipe pipe : kPipes) {
-      name_lane(lane_of(core, pipe), "thread", name_of(pipe), lane_of(core, pipe).thread);
+      name_row(row_of(core, pipe), "thread", name_of(pipe), row_of(core, pipe).thread);
       if (pipe == Pipe::S) continue;
-      const Lane lane = lane_of(core, pipe, true);
-      name_lane(lane, "thread", fmt::format("{} in flight", name_of(pipe)), lane.thread);
+      const Row row = row_of(core, pipe, true);
+      name_row(row, "thread", fmt::format("{} in flight", name_of(pipe)), row.thread);
     }
   }
 }
@@ -62,20 +62,20 @@ void PerfettoWriter::on_span(const Span& span) {
   const SiteLines::Line& line = lines_.at(span.issue.site);
   const std::string arguments = fmt::format(R"("line":{},"source":{},"block":{},"sequence":{})", json_string(line.full),
                                             json_string(line.text), span.issue.block, span.issue.sequence);
-  const Lane lane = lane_of(span.issue.core, span.pipe);
+  const Row row = row_of(span.issue.core, span.pipe);
   const std::string name = step_name(span);
-  slice(lane, "wait", (span.stuck ? "stuck on " : "wait for ") + wait_name(span), span.reached, span.start, arguments);
+  slice(row, "wait", (span.stuck ? "stuck on " : "wait for ") + wait_name(span), span.reached, span.start, arguments);
   if (span.stuck) return;
-  slice(lane, span.kind == SpanKind::Sync ? "sync" : "work", name, span.start, span.end, arguments);
-  // The slices of a lane may not overlap, so each shows only the time that no earlier one covers.
+  slice(row, span.kind == SpanKind::Sync ? "sync" : "work", name, span.start, span.end, arguments);
+  // The slices of a row may not overlap, so each shows only the time that no earlier one covers.
   if (span.kind == SpanKind::Work) {
-    slice(lane_of(span.issue.core, span.pipe, true), "in flight", name, std::max(span.end, span.done - span.busy),
+    slice(row_of(span.issue.core, span.pipe, true), "in flight", name, std::max(span.end, span.done - span.busy),
           span.done, arguments);
   }
   // Only the store that a replayed race holds back outlasts its turn on S.
   if (span.kind == SpanKind::Scalar && span.done > span.end) {
-    const Lane in_flight = lane_of(span.issue.core, Pipe::S, true);
-    name_lane(in_flight, "thread", "S in flight", in_flight.thread);
+    const Row in_flight = row_of(span.issue.core, Pipe::S, true);
+    name_row(in_flight, "thread", "S in flight", in_flight.thread);
     slice(in_flight, "in flight", name, span.end, span.done, arguments);
   }
   if (span.awaited) arrow(*span.awaited, span);
@@ -92,23 +92,23 @@ void PerfettoWriter::finish() {
   out_ << "\n]}\n";
 }
 
-void PerfettoWriter::event(char phase, Lane lane, std::string_view name, std::string_view fields) {
-  out_ << fmt::format(R"({}{{"ph":"{}","pid":{},"tid":{},"name":{},{}}})", separator_, phase, lane.process, lane.thread,
+void PerfettoWriter::event(char phase, Row row, std::string_view name, std::string_view fields) {
+  out_ << fmt::format(R"({}{{"ph":"{}","pid":{},"tid":{},"name":{},{}}})", separator_, phase, row.process, row.thread,
                       json_string(name), fields);
   separator_ = ",\n";
 }
 
-void PerfettoWriter::name_lane(Lane lane, std::string_view kind, std::string_view name, int rank) {
-  event('M', lane, fmt::format("{}_name", kind), fmt::format(R"("args":{{"name":{}}})", json_string(name)));
-  event('M', lane, fmt::format("{}_sort_index", kind), fmt::format(R"("args":{{"sort_index":{}}})", rank));
+void PerfettoWriter::name_row(Row row, std::string_view kind, std::string_view name, int rank) {
+  event('M', row, fmt::format("{}_name", kind), fmt::format(R"("args":{{"name":{}}})", json_string(name)));
+  event('M', row, fmt::format("{}_sort_index", kind), fmt::format(R"("args":{{"sort_index":{}}})", rank));
 }
 
-void PerfettoWriter::slice(Lane lane, std::string_view category, std::string_view name, Cycle begin, Cycle end,
+void PerfettoWriter::slice(Row row, std::string_view category, std::string_view name, Cycle begin, Cycle end,
                            std::string_view arguments) {
   const Cycle from = std::max(origin_ + begin, selection_.from);
   const Cycle to = std::min(origin_ + end, selection_.to);
   if (from >= to) return;
-  event('X', lane, name,
+  event('X', row, name,
         fmt::format(R"("cat":"{}","ts":{},"dur":{},"args":{{{}}})", category, time_of(from), time_of(to - from),
                     arguments));
 }
@@ -117,16 +117,16 @@ void PerfettoWriter::arrow(const Signal& from, const Span& to) {
   if (!selection_.has_core(from.core) || !shows(from.set_at) || !shows(to.start)) return;
   ++arrows_;
   const std::string name = token_name(to.sync);
-  event('s', lane_of(from.core, from.pipe), name,
+  event('s', row_of(from.core, from.pipe), name,
         fmt::format(R"("cat":"flag","id":{},"ts":{})", arrows_, time_of(origin_ + from.set_at)));
-  event('f', lane_of(to.issue.core, to.pipe), name,
+  event('f', row_of(to.issue.core, to.pipe), name,
         fmt::format(R"("cat":"flag","id":{},"ts":{},"bp":"e")", arrows_, time_of(origin_ + to.start)));
 }
 
 void PerfettoWriter::draw_marks(const std::vector<FindingMark>& marks) {
   for (const FindingMark& mark : marks) {
     if (!selection_.has_core(mark.issue.core) || !shows(mark.cycle)) continue;
-    event('i', lane_of(mark.issue.core, mark.issue.pipe), mark.code,
+    event('i', row_of(mark.issue.core, mark.issue.pipe), mark.code,
           fmt::format(R"("cat":"finding","s":"p","ts":{},"args":{{"message":{},"line":{}}})",
                       time_of(origin_ + mark.cycle), json_string(mark.message),
                       json_string(lines_.at(mark.issue.site).full)));

@@ -24,16 +24,16 @@ class PerfettoWriter final : public TimelineObserver, public hazard::FindingList
   void finish();
 
  private:
-  struct Lane {
+  struct Row {
     int process;
     int thread;
   };
 
-  static Lane lane_of(CoreId core, Pipe pipe, bool in_flight = false);
+  static Row row_of(CoreId core, Pipe pipe, bool in_flight = false);
   bool shows(Cycle cycle) const { return selection_.from <= origin_ + cycle && origin_ + cycle < selection_.to; }
-  void event(char phase, Lane lane, std::string_view name, std::string_view fields);
-  void name_lane(Lane lane, std::string_view kind, std::string_view name, int rank);
-  void slice(Lane lane, std::string_view category, std::string_view name, Cycle begin, Cycle end,
+  void event(char phase, Row row, std::string_view name, std::string_view fields);
+  void name_row(Row row, std::string_view kind, std::string_view name, int rank);
+  void slice(Row row, std::string_view category, std::string_view name, Cycle begin, Cycle end,
              std::string_view arguments);
   void arrow(const Signal& from, const Span& to);
   void draw_marks(const std::vector<FindingMark>& marks);

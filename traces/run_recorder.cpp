@@ -8,14 +8,14 @@ namespace {
 
 constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
 
-int32_t lane_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kPipeCount + index_of(pipe)); }
+int32_t row_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kPipeCount + index_of(pipe)); }
 
 }  // namespace
 
 std::optional<CycleSpan> RunRecorder::cycles_of(uint32_t launch, const PartyReport& step) const {
-  const auto lane = static_cast<size_t>(lane_of(step.core, step.pipe));
-  if (launch >= launches_.size() || lane >= launches_[launch].lanes.size()) return std::nullopt;
-  for (const RecordedSpan& span : launches_[launch].lanes[lane].spans) {
+  const auto row = static_cast<size_t>(row_of(step.core, step.pipe));
+  if (launch >= launches_.size() || row >= launches_[launch].rows.size()) return std::nullopt;
+  for (const RecordedSpan& span : launches_[launch].rows[row].spans) {
     if (span.block != step.block || step.sequence < span.sequence || step.sequence > span.last_sequence) continue;
     const Operation& operation = operations_[span.operation];
     if (operation.kind == SpanKind::Issue || operation.kind == SpanKind::BlockEnd) continue;
@@ -38,7 +38,7 @@ void RunRecorder::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
   current_ = &launches_.emplace_back();
   current_->clock_hz = clock_hz;
   current_->ub_bytes = launch.core_kind.memories[Space::UB].usable;
-  current_->lanes.resize(launch.cores * kPipeCount);
+  current_->rows.resize(launch.cores * kPipeCount);
   current_->core_windows.assign(launch.cores, {kNever, 0});
   buffers_ = launch.buffers;
 }
@@ -46,19 +46,19 @@ void RunRecorder::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
 void RunRecorder::on_span(const Span& span) {
   if (current_ == nullptr) return;
   const OperationId operation = intern(span);
-  RecordedLane& lane = current_->lanes[lane_of(span.issue.core, span.pipe)];
-  add_to_totals(span, operation, lane);
+  RecordedRow& row = current_->rows[row_of(span.issue.core, span.pipe)];
+  add_to_totals(span, operation, row);
   if (spans_left_ == 0) {
     current_->cut_at = std::min(current_->spans_dropped++ == 0 ? kNever : current_->cut_at, span.reached);
     return;
   }
   --spans_left_;
-  lane.spans.push_back({operation, span.issue.block, span.reached, span.start, span.end, span.done});
-  lane.spans.back().sequence = span.issue.sequence;
-  lane.spans.back().last_sequence = span.kind == SpanKind::Scalar ? span.last_sequence : span.issue.sequence;
+  row.spans.push_back({operation, span.issue.block, span.reached, span.start, span.end, span.done});
+  row.spans.back().sequence = span.issue.sequence;
+  row.spans.back().last_sequence = span.kind == SpanKind::Scalar ? span.last_sequence : span.issue.sequence;
   if (span.awaited) {
-    lane.spans.back().signal_lane = lane_of(span.awaited->core, span.awaited->pipe);
-    lane.spans.back().signal_at = span.awaited->raised_at;
+    row.spans.back().signal_row = row_of(span.awaited->core, span.awaited->pipe);
+    row.spans.back().signal_at = span.awaited->raised_at;
   }
 }
 
@@ -77,12 +77,12 @@ OperationId RunRecorder::intern(const Span& span) {
   return entry->second;
 }
 
-void RunRecorder::add_to_totals(const Span& span, OperationId operation, RecordedLane& lane) {
+void RunRecorder::add_to_totals(const Span& span, OperationId operation, RecordedRow& row) {
   PipeTotals& totals = current_->totals[span.pipe];
   totals.busy += span.busy;
-  const Cycle idle_from = std::max(span.reached, lane.busy_until);
+  const Cycle idle_from = std::max(span.reached, row.busy_until);
   if (span.waited_for != WaitReason::None && idle_from < span.start) totals.waits[operation] += span.start - idle_from;
-  if (span.busy > 0) lane.busy_until = std::max(lane.busy_until, span.done);
+  if (span.busy > 0) row.busy_until = std::max(row.busy_until, span.done);
 
   auto& [begin, end] = current_->core_windows[span.issue.core];
   begin = std::min(begin, span.reached);

@@ -38,14 +38,14 @@ struct RecordedSpan {
   Cycle start = 0;
   Cycle end = 0;
   Cycle done = 0;
-  int32_t signal_lane = -1;  // where the token that it waited for came from
+  int32_t signal_row = -1;  // where the token that it waited for came from
   Cycle signal_at = 0;
   uint64_t sequence = 0;  // with `last_sequence`, the steps of its block that it covers
   uint64_t last_sequence = 0;
 };
 
 // One pipe of one core.
-struct RecordedLane {
+struct RecordedRow {
   std::vector<RecordedSpan> spans;
   Cycle busy_until = 0;
 };
@@ -60,7 +60,7 @@ struct RecordedLaunch {
   double clock_hz = 0;
   int64_t ub_bytes = 0;
   Cycle cycles = 0;
-  std::vector<RecordedLane> lanes;  // core * kPipeCount + pipe
+  std::vector<RecordedRow> rows;  // core * kPipeCount + pipe
   PerPipe<PipeTotals> totals{};
   std::vector<std::pair<Cycle, Cycle>> core_windows;  // from each core's first step to its last
   uint64_t spans_dropped = 0;
@@ -90,7 +90,7 @@ class RunRecorder final : public Observer, public TimelineObserver {
 
  private:
   OperationId intern(const Span& span);
-  void add_to_totals(const Span& span, OperationId operation, RecordedLane& lane);
+  void add_to_totals(const Span& span, OperationId operation, RecordedRow& row);
 
   size_t spans_left_;
   size_t max_launches_;

@@ -123,7 +123,7 @@ TEST_F(Page, ShowsAChosenFindingAmongAHundredThousandSteps) {
 
     const box = canvas.getBoundingClientRect();
     canvas.dispatchEvent(new PointerEvent('pointermove', {clientX: box.left + (GUTTER + box.width) / 2,
-      clientY: box.top + laneTop(24 * 4 + 1) - byId('scroller').scrollTop + 5}));
+      clientY: box.top + rowTop(24 * 4 + 1) - byId('scroller').scrollTop + 5}));
     answer(text('#tooltip p'));
     byId('zoom-in').click();
     answer(text('#window'));
@@ -200,9 +200,9 @@ TEST_F(Page, PaintsWorkOverWaitsAndInProportion) {
     report.launches = {{"k", 1, turns * 100 + 100}};
     const auto answers = probe(recorder, R"(
       const canvas = byId('canvas');
-      const lane = canvas.getContext('2d').getImageData(GUTTER, laneTop(1) + 2, canvas.width - GUTTER, WORK_HEIGHT).data;
-      const isBlue = (red, i) => i % 4 === 0 && lane[i + 2] > red + 60;
-      answer(lane.filter(isBlue).length / (lane.length / 4));)");
+      const row = canvas.getContext('2d').getImageData(GUTTER, rowTop(1) + 2, canvas.width - GUTTER, WORK_HEIGHT).data;
+      const isBlue = (red, i) => i % 4 === 0 && row[i + 2] > red + 60;
+      answer(row.filter(isBlue).length / (row.length / 4));)");
     return std::stod(answers.at(0));
   };
   EXPECT_NEAR(painted_share(93, 5000), 0.93, 0.05);

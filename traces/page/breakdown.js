@@ -32,7 +32,7 @@ function sharesOf(recording, pipe) {
 
 /** @param {Recording} recording */
 function coreCycles(recording) {
-  return recording.cycles * recording.lanes.length / data.pipes.length;
+  return recording.cycles * recording.rows.length / data.pipes.length;
 }
 
 /**

@@ -83,7 +83,7 @@
  * @property {PipeTotals[]} totals by pipe, summed over the cores
  * @property {number} ub_bytes
  * @property {UbBuffer[]} buffers
- * @property {string[]} lanes by core and then by pipe, packed as Lane reads them
+ * @property {string[]} rows by core and then by pipe, packed as Row reads them
  */
 /**
  * @typedef {object} PageData

@@ -2,19 +2,19 @@
 
 const GUTTER = 104;
 const RULER = 24;
-const LANE_HEIGHT = 22;
+const ROW_HEIGHT = 22;
 const CORE_GAP = 7;
 const MAX_ARROWS = 250;
-const WORK_HEIGHT = LANE_HEIGHT - 5;
-const WAIT_HEIGHT = LANE_HEIGHT - 9;
-// With fewer pixels for a step, a lane shows how busy each column is.
+const WORK_HEIGHT = ROW_HEIGHT - 5;
+const WAIT_HEIGHT = ROW_HEIGHT - 9;
+// With fewer pixels for a step, a row shows how busy each column is.
 const PIXELS_PER_STEP = 2;
 const WIDE_STEP = 26;  // has room for a label
 
-/** @typedef {{lane: number, cycles: Interval, tone: string, label: string}} Highlight */
+/** @typedef {{row: number, cycles: Interval, tone: string, label: string}} Highlight */
 /**
  * @typedef {object} View
- * @property {Lane[]} lanes
+ * @property {Row[]} rows
  * @property {number[]} cores from the top down
  * @property {number} from the first cycle in view
  * @property {number} to
@@ -25,18 +25,18 @@ const WIDE_STEP = 26;  // has room for a label
  * @property {Highlight[]} highlights
  */
 
-/** @param {number} row */
-function laneTop(row) {
-  return RULER + CORE_GAP + row * LANE_HEIGHT + Math.floor(row / data.pipes.length) * CORE_GAP;
+/** @param {number} position among the rows, as they are shown */
+function rowTop(position) {
+  return RULER + CORE_GAP + position * ROW_HEIGHT + Math.floor(position / data.pipes.length) * CORE_GAP;
 }
 
 /**
  * @param {View} view
- * @param {number} lane
+ * @param {number} row
  */
-function rowOf(view, lane) {
+function positionOf(view, row) {
   const pipes = data.pipes.length;
-  return view.cores.indexOf(Math.floor(lane / pipes)) * pipes + lane % pipes;
+  return view.cores.indexOf(Math.floor(row / pipes)) * pipes + row % pipes;
 }
 
 class Painter {
@@ -51,7 +51,7 @@ class Painter {
     this.style = getComputedStyle(document.documentElement);
     /** @type {Map<string, string>} */
     this.colours = new Map();
-    /** @type {{lane: number, step: number}[]} */
+    /** @type {{row: number, step: number}[]} */
     this.arrows = [];
   }
 
@@ -60,11 +60,11 @@ class Painter {
     pen.font = '11px system-ui, sans-serif';
     pen.textBaseline = 'middle';
     this.box('card', 0, view.width, 0, view.height);
-    const visible = [...view.lanes.keys()].filter((lane) => this.y(lane) > 0 && this.y(lane) < view.height);
-    for (const lane of visible) this.box('stripe', GUTTER, view.width, this.y(lane), LANE_HEIGHT - 1);
+    const visible = [...view.rows.keys()].filter((row) => this.y(row) > 0 && this.y(row) < view.height);
+    for (const row of visible) this.box('stripe', GUTTER, view.width, this.y(row), ROW_HEIGHT - 1);
     for (const tick of this.ticks()) this.box('line', this.x(tick), this.x(tick) + 1, RULER, view.height);
-    for (const lane of visible) this.paintLane(lane);
-    if (this.arrows.length <= MAX_ARROWS) for (const {lane, step} of this.arrows) this.paintArrow(lane, step);
+    for (const row of visible) this.paintRow(row);
+    if (this.arrows.length <= MAX_ARROWS) for (const {row, step} of this.arrows) this.paintArrow(row, step);
     if (view.cutAt < view.to) this.box('starved', this.x(view.cutAt), view.width, RULER, view.height, 0.45);
     for (const highlight of view.highlights) this.paintHighlight(highlight);
     view.highlights.forEach((highlight, i) => this.paintTag(highlight, view.highlights[1 - i]));
@@ -76,9 +76,9 @@ class Painter {
     return GUTTER + (cycle - this.view.from) * this.scale;
   }
 
-  /** @param {number} lane */
-  y(lane) {
-    return laneTop(rowOf(this.view, lane)) - this.view.scroll;
+  /** @param {number} row */
+  y(row) {
+    return rowTop(positionOf(this.view, row)) - this.view.scroll;
   }
 
   /** @param {string} name of a CSS variable */
@@ -134,25 +134,25 @@ class Painter {
    * A pipe may wait while its earlier work is still in flight, so work goes over the waits.
    * @param {number} index
    */
-  paintLane(index) {
+  paintRow(index) {
     const {view} = this;
-    const lane = view.lanes[index];
-    const first = firstAtLeast(lane.horizon, view.from);
+    const row = view.rows[index];
+    const first = firstAtLeast(row.horizon, view.from);
     const steps = [];
-    for (let step = first; step < lane.length && lane.reached[step] <= view.to;) {
+    for (let step = first; step < row.length && row.reached[step] <= view.to;) {
       steps.push(step);
       // Of steps that crowd into a pixel, a few stand for all.
-      const next = firstAtLeast(lane.end, Math.max(lane.end[step] + 1 / this.scale, view.from));
+      const next = firstAtLeast(row.end, Math.max(row.end[step] + 1 / this.scale, view.from));
       step = next - step > 8 ? next : step + 1;
     }
-    const isCrowded = (firstAtLeast(lane.reached, view.to) - first) * PIXELS_PER_STEP > view.width - GUTTER;
+    const isCrowded = (firstAtLeast(row.reached, view.to) - first) * PIXELS_PER_STEP > view.width - GUTTER;
     if (isCrowded) this.paintLoad(index);
     /** @type {(from: number, to: number) => boolean} */
     const standsOut = (from, to) => !isCrowded || (to - from) * this.scale >= WIDE_STEP;
-    const waits = steps.filter((step) => standsOut(Math.max(lane.reached[step], lane.workedUntil[step - 1] || 0),
-      lane.start[step]));
+    const waits = steps.filter((step) => standsOut(Math.max(row.reached[step], row.workedUntil[step - 1] || 0),
+      row.start[step]));
     for (const step of waits) this.paintWait(index, step);
-    const work = steps.filter((step) => lane.isWork(step) && standsOut(lane.start[step], lane.end[step]));
+    const work = steps.filter((step) => row.isWork(step) && standsOut(row.start[step], row.end[step]));
     for (const step of work) this.paintFlight(index, step);
     for (const step of work) this.paintWork(index, step);
   }
@@ -162,16 +162,16 @@ class Painter {
    * @param {number} index
    */
   paintLoad(index) {
-    const lane = this.view.lanes[index];
+    const row = this.view.rows[index];
     const bottom = this.y(index) + 2 + WORK_HEIGHT;
     /** @param {number} cycles */
     const heightOf = (cycles) => (cycles > 0 ? Math.max(Math.round(cycles * this.scale * WORK_HEIGHT), 1) : 0);
     for (let x = GUTTER; x < this.view.width; ++x) {
       const [from, to] = [x, x + 1].map((edge) => this.view.from + (edge - GUTTER) / this.scale);
-      const work = lane.workBefore(to) - lane.workBefore(from);
-      const both = work + lane.waitBefore(to) - lane.waitBefore(from);
+      const work = row.workBefore(to) - row.workBefore(from);
+      const both = work + row.waitBefore(to) - row.waitBefore(from);
       this.box('wait', x, x + 1, bottom - heightOf(both), heightOf(both));
-      this.box(lane.pipe, x, x + 1, bottom - heightOf(work), heightOf(work));
+      this.box(row.pipe, x, x + 1, bottom - heightOf(work), heightOf(work));
     }
   }
 
@@ -180,18 +180,18 @@ class Painter {
    * @param {number} step
    */
   paintWait(index, step) {
-    const lane = this.view.lanes[index];
-    const {stuck, cause} = data.operations[lane.operation[step]];
-    const [reached, start] = [this.x(lane.reached[step]), this.x(lane.start[step])];
+    const row = this.view.rows[index];
+    const {stuck, cause} = data.operations[row.operation[step]];
+    const [reached, start] = [this.x(row.reached[step]), this.x(row.start[step])];
     const top = this.y(index) + 4;
     if (start - reached >= 0.5) {
-      const idleFrom = Math.max(reached, step > 0 ? this.x(lane.workedUntil[step - 1]) : 0, GUTTER);
+      const idleFrom = Math.max(reached, step > 0 ? this.x(row.workedUntil[step - 1]) : 0, GUTTER);
       if (idleFrom < start) this.box(stuck ? 'second-tint' : 'wait', idleFrom, start, top, WAIT_HEIGHT);
       this.label(`${stuck ? 'stuck' : 'wait'}: ${cause}`, stuck ? 'error' : 'wait-text', idleFrom,
-        Math.min(start, this.view.width), this.y(index) + LANE_HEIGHT / 2);
+        Math.min(start, this.view.width), this.y(index) + ROW_HEIGHT / 2);
     }
-    if (lane.signalLane[step] >= 0) this.arrows.push({lane: index, step});
-    if (!lane.isWork(step) && this.scale > 0.05) this.box('arrow', start, start + 1, top, WAIT_HEIGHT, 0.6);
+    if (row.signalRow[step] >= 0) this.arrows.push({row: index, step});
+    if (!row.isWork(step) && this.scale > 0.05) this.box('arrow', start, start + 1, top, WAIT_HEIGHT, 0.6);
   }
 
   /**
@@ -199,11 +199,11 @@ class Painter {
    * @param {number} step
    */
   paintFlight(index, step) {
-    const lane = this.view.lanes[index];
-    if (lane.done[step] <= lane.end[step]) return;
-    const [end, done] = [this.x(lane.end[step]), this.x(lane.done[step])];
+    const row = this.view.rows[index];
+    if (row.done[step] <= row.end[step]) return;
+    const [end, done] = [this.x(row.end[step]), this.x(row.done[step])];
     this.box('stripe', end, done, this.y(index) + 2, WORK_HEIGHT);
-    this.box(lane.pipe, end, done, this.y(index) + 2, WORK_HEIGHT, 0.55);
+    this.box(row.pipe, end, done, this.y(index) + 2, WORK_HEIGHT, 0.55);
   }
 
   /**
@@ -211,13 +211,13 @@ class Painter {
    * @param {number} step
    */
   paintWork(index, step) {
-    const lane = this.view.lanes[index];
-    const {kind, title} = data.operations[lane.operation[step]];
-    const [start, end] = [this.x(lane.start[step]), this.x(lane.end[step])];
+    const row = this.view.rows[index];
+    const {kind, title} = data.operations[row.operation[step]];
+    const [start, end] = [this.x(row.start[step]), this.x(row.end[step])];
     const gap = end - start > 4 ? 1 : 0;
-    this.box(lane.pipe, start, end - gap, this.y(index) + 2, WORK_HEIGHT, kind === 'work' ? 1 : 0.7);
+    this.box(row.pipe, start, end - gap, this.y(index) + 2, WORK_HEIGHT, kind === 'work' ? 1 : 0.7);
     this.label(title, 'on-pipe', Math.max(start, GUTTER), Math.min(end, this.view.width),
-      this.y(index) + LANE_HEIGHT / 2);
+      this.y(index) + ROW_HEIGHT / 2);
   }
 
   /**
@@ -227,14 +227,14 @@ class Painter {
    */
   paintArrow(index, step) {
     const {pen} = this;
-    const lane = this.view.lanes[index];
-    const from = lane.signalLane[step];
-    const [x0, x1] = [this.x(lane.signalAt[step]), this.x(lane.start[step])];
-    const [y0, y1] = [this.y(from) + LANE_HEIGHT / 2, this.y(index) + LANE_HEIGHT / 2];
+    const row = this.view.rows[index];
+    const from = row.signalRow[step];
+    const [x0, x1] = [this.x(row.signalAt[step]), this.x(row.start[step])];
+    const [y0, y1] = [this.y(from) + ROW_HEIGHT / 2, this.y(index) + ROW_HEIGHT / 2];
     const angle = Math.atan2(y1 - y0, x1 - x0);
     pen.strokeStyle = pen.fillStyle = this.colour('arrow');
     // An arrow that held nothing up matters less.
-    pen.globalAlpha = lane.start[step] > lane.reached[step] ? 0.85 : 0.25;
+    pen.globalAlpha = row.start[step] > row.reached[step] ? 0.85 : 0.25;
     pen.lineWidth = 1;
     pen.stroke(new Path2D(`M${x0} ${y0}L${x1} ${y1}`));
     const barbs = [-0.4, 0.4].map((turn) => `L${x1 - 7 * Math.cos(angle + turn)} ${y1 - 7 * Math.sin(angle + turn)}`);
@@ -244,14 +244,14 @@ class Painter {
   }
 
   /** @param {Highlight} highlight */
-  paintHighlight({lane, cycles, tone}) {
+  paintHighlight({row, cycles, tone}) {
     const left = Math.max(this.x(cycles.begin), -10);
     const right = Math.min(Math.max(this.x(cycles.end), this.x(cycles.begin) + 4), this.view.width + 10);
     if (right < left) return;
     this.box(tone, left, right, RULER, this.view.height, 0.09);
     this.pen.strokeStyle = this.colour(tone);
     this.pen.lineWidth = 2.5;
-    this.pen.strokeRect(left, this.y(lane), right - left, LANE_HEIGHT - 1);
+    this.pen.strokeRect(left, this.y(row), right - left, ROW_HEIGHT - 1);
   }
 
   /**
@@ -259,7 +259,7 @@ class Painter {
    * @param {Highlight} highlight
    * @param {Highlight | undefined} other
    */
-  paintTag({lane, cycles, tone, label}, other) {
+  paintTag({row, cycles, tone, label}, other) {
     const [begin, end] = [this.x(cycles.begin), this.x(cycles.end)];
     if (end < GUTTER || begin > this.view.width) return;
     const width = this.pen.measureText(label).width + 10;
@@ -267,18 +267,18 @@ class Painter {
     const prefersLeft = other ? cycles.begin < other.cycles.begin : false;
     const goesLeft = before >= GUTTER && (prefersLeft || after + width > this.view.width);
     const left = clamp(goesLeft ? before : after, GUTTER, this.view.width - width);
-    this.box(tone, left, left + width, this.y(lane) + 1, LANE_HEIGHT - 3);
-    this.label(label, 'card', left, left + width, this.y(lane) + LANE_HEIGHT / 2);
+    this.box(tone, left, left + width, this.y(row) + 1, ROW_HEIGHT - 3);
+    this.label(label, 'card', left, left + width, this.y(row) + ROW_HEIGHT / 2);
   }
 
   /** @param {number[]} visible */
   paintAxes(visible) {
     const {view} = this;
     this.box('card', 0, GUTTER, 0, view.height);
-    for (const lane of visible) {
-      const middle = this.y(lane) + LANE_HEIGHT / 2;
-      const pipe = lane % data.pipes.length;
-      if (pipe === 0) this.label(`core ${lane / data.pipes.length}`, 'text', 8, GUTTER, middle);
+    for (const row of visible) {
+      const middle = this.y(row) + ROW_HEIGHT / 2;
+      const pipe = row % data.pipes.length;
+      if (pipe === 0) this.label(`core ${row / data.pipes.length}`, 'text', 8, GUTTER, middle);
       this.label(data.pipes[pipe], data.pipes[pipe], 62, GUTTER + 8, middle);
     }
     this.box('card', 0, view.width, 0, RULER);

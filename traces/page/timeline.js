@@ -13,7 +13,7 @@ class Timeline {
     this.isDirty = false;
     /** @type {View} */
     this.view =
-      {lanes: [], cores: [], from: 0, to: 1, scroll: 0, width: 0, height: 0, cutAt: Infinity, highlights: []};
+      {rows: [], cores: [], from: 0, to: 1, scroll: 0, width: 0, height: 0, cutAt: Infinity, highlights: []};
 
     byId('zoom-in').addEventListener('click', () => this.zoom(0.5));
     byId('zoom-out').addEventListener('click', () => this.zoom(2));
@@ -27,18 +27,18 @@ class Timeline {
 
   /** @param {Recording} recording */
   load(recording) {
-    const lanes = recording.lanes.map((packed, i) => new Lane(packed, data.pipes[i % data.pipes.length]));
+    const rows = recording.rows.map((packed, i) => new Row(packed, data.pipes[i % data.pipes.length]));
     this.cycles = Math.max(recording.cycles, MIN_CYCLES_IN_VIEW);
     this.clockHz = recording.clock_hz;
-    Object.assign(this.view, {lanes, highlights: [], cutAt: recording.dropped > 0 ? recording.cut_at : Infinity});
+    Object.assign(this.view, {rows, highlights: [], cutAt: recording.dropped > 0 ? recording.cut_at : Infinity});
     this.putTogether([]);
-    byId('lanes').style.height = `${laneTop(lanes.length)}px`;
+    byId('rows').style.height = `${rowTop(rows.length)}px`;
     byId('step').textContent = LEGEND;
     // The launch's overhead is empty, so the view starts around the steps.
-    const used = lanes.filter((lane) => lane.length > 0);
+    const used = rows.filter((row) => row.length > 0);
     if (used.length === 0) return this.show(0, this.cycles);
-    const ends = used.map((lane) => lane.horizon[lane.length - 1]);
-    this.frame(Math.min(...used.map((lane) => lane.reached[0])), Math.max(...ends), 0.02);
+    const ends = used.map((row) => row.horizon[row.length - 1]);
+    this.frame(Math.min(...used.map((row) => row.reached[0])), Math.max(...ends), 0.02);
   }
 
   /**
@@ -47,17 +47,17 @@ class Timeline {
    */
   highlight(finding) {
     const highlights = partiesOf(finding).flatMap(({party, tone}) => {
-      const lane = party.core * data.pipes.length + data.pipes.indexOf(party.pipe);
-      return party.cycles ? [{lane, cycles: party.cycles, tone, label: stepLabel(party)}] : [];
+      const row = party.core * data.pipes.length + data.pipes.indexOf(party.pipe);
+      return party.cycles ? [{row, cycles: party.cycles, tone, label: stepLabel(party)}] : [];
     });
     this.view.highlights = highlights;
-    const shown = highlights.map(({lane, cycles, label}) => `${label} (core ${Math.floor(lane / data.pipes.length)}, ` +
+    const shown = highlights.map(({row, cycles, label}) => `${label} (core ${Math.floor(row / data.pipes.length)}, ` +
       `cycles ${grouped(cycles.begin)} to ${grouped(cycles.end)})`);
     this.canvas.setAttribute('aria-label', `Timeline. ${shown.join(' and ')}`);
-    const cores = highlights.map(({lane}) => Math.floor(lane / data.pipes.length)).sort((a, b) => a - b);
+    const cores = highlights.map(({row}) => Math.floor(row / data.pipes.length)).sort((a, b) => a - b);
     this.putTogether([...new Set(cores)]);
     if (highlights.length === 0) return this.repaintSoon();
-    this.scroller.scrollTop = laneTop(cores[0] * data.pipes.length) - laneTop(0);
+    this.scroller.scrollTop = rowTop(cores[0] * data.pipes.length) - rowTop(0);
     const bounds = highlights.flatMap(({cycles}) => [cycles.begin, cycles.end]);
     this.frame(Math.min(...bounds), Math.max(...bounds), 1);
   }
@@ -67,7 +67,7 @@ class Timeline {
    * @param {number[]} together in rising order
    */
   putTogether(together) {
-    const all = [...Array(this.view.lanes.length / data.pipes.length).keys()];
+    const all = [...Array(this.view.rows.length / data.pipes.length).keys()];
     this.view.cores = all.flatMap((core) => (core === together[0] ? together : together.includes(core) ? [] : [core]));
   }
 
@@ -123,13 +123,13 @@ class Timeline {
   stepAt(event) {
     const y = event.clientY - this.canvas.getBoundingClientRect().top;
     const within = y + this.scroller.scrollTop;
-    const lane = this.view.lanes.find((_, index) => {
-      const top = laneTop(rowOf(this.view, index));
-      return top <= within && within < top + LANE_HEIGHT;
+    const row = this.view.rows.find((_, index) => {
+      const top = rowTop(positionOf(this.view, index));
+      return top <= within && within < top + ROW_HEIGHT;
     });
-    if (!lane || y < RULER || this.cycleAt(event) < this.view.from) return null;
-    const step = lane.stepAt(this.cycleAt(event), 3 * this.cyclesPerPixel());
-    return step < 0 ? null : {lane, step};
+    if (!row || y < RULER || this.cycleAt(event) < this.view.from) return null;
+    const step = row.stepAt(this.cycleAt(event), 3 * this.cyclesPerPixel());
+    return step < 0 ? null : {row, step};
   }
 
   repaintSoon() {
@@ -170,7 +170,7 @@ class Timeline {
     });
     canvas.addEventListener('dblclick', (event) => {
       const hit = this.stepAt(event);
-      if (hit) this.frame(hit.lane.reached[hit.step], hit.lane.done[hit.step], 0.5);
+      if (hit) this.frame(hit.row.reached[hit.step], hit.row.done[hit.step], 0.5);
     });
     canvas.addEventListener('wheel', (event) => {
       const isSideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
@@ -197,13 +197,13 @@ function stepLabel(party) {
   return [party.api || 'scalar code', ...party.stack.slice(0, 1).map((frame) => `line ${frame.line}`)].join(', ');
 }
 
-/** @param {{lane: Lane, step: number}} hit */
-function describeStep({lane, step}) {
-  const {title, sync, cause, stuck, place} = data.operations[lane.operation[step]];
-  const waited = lane.start[step] - lane.reached[step];
-  const span = stuck ? 'never ran' : `cycles ${grouped(lane.start[step])} to ${grouped(lane.done[step])}`;
+/** @param {{row: Row, step: number}} hit */
+function describeStep({row, step}) {
+  const {title, sync, cause, stuck, place} = data.operations[row.operation[step]];
+  const waited = row.start[step] - row.reached[step];
+  const span = stuck ? 'never ran' : `cycles ${grouped(row.start[step])} to ${grouped(row.done[step])}`;
   const lines = [make('p', 'headline', sync ? `${title} (${sync})` : title),
-    make('p', '', `block ${lane.block[step]}, ${span}`)];
+    make('p', '', `block ${row.block[step]}, ${span}`)];
   if (waited > 0) lines.push(make('p', '', `waited ${grouped(waited)} cycles: ${cause}`));
   if (place) lines.push(make('p', 'faint', `${nearPath(place.file)}:${place.line}`),
     make('p', 'mono', ...highlighted(place.text.trim())));
@@ -211,7 +211,7 @@ function describeStep({lane, step}) {
 }
 
 /**
- * @param {{lane: Lane, step: number} | null} hit
+ * @param {{row: Row, step: number} | null} hit
  * @param {MouseEvent} event
  */
 function showTooltip(hit, event) {

@@ -2,7 +2,7 @@
 
 const NUMBERS_PER_STEP = 8;
 
-class Lane {
+class Row {
   /**
    * @param {string} packed see packed() in page_timeline.cpp
    * @param {string} pipe
@@ -22,7 +22,7 @@ class Lane {
     this.done = column();
     // The latest `done` so far. Unlike `done` it never falls, so it can be searched.
     this.horizon = column();
-    this.signalLane = column();
+    this.signalRow = column();
     this.signalAt = column();
     // So far: the cycles that work covers, where it ends, and the cycles spent waiting with none in flight.
     this.worked = column();
@@ -37,7 +37,7 @@ class Lane {
       this.end[i] = this.start[i] + numbers[at++];
       this.done[i] = this.end[i] + numbers[at++];
       this.horizon[i] = Math.max(this.done[i], i > 0 ? this.horizon[i - 1] : 0);
-      this.signalLane[i] = numbers[at++] - 1;
+      this.signalRow[i] = numbers[at++] - 1;
       this.signalAt[i] = this.start[i] - numbers[at++];
       waited += Math.max(this.start[i] - Math.max(this.reached[i], until), 0);
       this.waited[i] = waited;
