@@ -11,6 +11,7 @@
 #include "operators/tables/case_row.h"
 #include "operators/tables/drawing.h"
 #include "operators/tables/script_judge.h"
+#include "operators/tables/script_messages.h"
 #include "operators/tables/script_process.h"
 #include "operators/tables/small_values.h"
 #include "operators/tables/stated_tensors.h"
@@ -65,51 +66,60 @@ void write_input(SystemCase& call, size_t argument, const std::string& name, uin
   }
 }
 
-Literal tensor_for_script(const StatedTensor& tensor) {
-  return {Literal::Dict{{"dtype", {tensor.dtype}},
-                        {"shape", tuple_of_numbers(tensor.shape)},
-                        {"ori_shape", tuple_of_numbers(tensor.original_shape)},
-                        {"format", {tensor.format}},
-                        {"ori_format", {tensor.original_format}},
-                        {"range", tuple_of(tensor.range.empty() ? Literal::List(2) : tensor.range)},
-                        {"file", {tensor.file.string()}},
-                        {"is_given", {!tensor.given_file.empty()}}}};
+Json tensor_for_script(const StatedTensor& tensor) {
+  return {{"dtype", tensor.dtype},
+          {"shape", for_script(tuple_of_numbers(tensor.shape))},
+          {"ori_shape", for_script(tuple_of_numbers(tensor.original_shape))},
+          {"format", tensor.format},
+          {"ori_format", tensor.original_format},
+          {"range", for_script(tuple_of(tensor.range.empty() ? Literal::List(2) : tensor.range))},
+          {"file", tensor.file.string()},
+          {"is_given", !tensor.given_file.empty()}};
 }
 
-Literal::Dict script_request(const char* task, const SystemCase& call, const OperatorDefinition& definition,
-                             const ReferenceOptions& options, const fs::path& folder) {
-  Literal::List input_names;
-  for (const OperatorDefinition::Port& port : definition.inputs) input_names.push_back({port.name});
-  Literal::Dict defaults;
-  for (const OperatorDefinition::Attribute& known : definition.attributes)
-    defaults.emplace_back(known.name, known.fallback);
-  const fs::path assets = fs::canonical(assets_of(options));
-  return {{"task", {std::string(task)}},
-          {"assets", {assets.string()}},
-          {"folder", {fs::absolute(folder).string()}},
-          {"names", tuple_of({{call.operator_name}, {definition.type}})},
-          {"case", {call.name}},
-          {"short_soc_version", {std::string(options.chip->vendor.short_soc_version)}},
-          {"full_soc_version", {std::string(options.chip->vendor.full_soc_version)}},
-          {"seed", {static_cast<int64_t>(call.seed.value_or(options.seed))}},
-          {"seconds", {options.script_seconds}},
-          {"input_names", tuple_of(input_names)},
-          {"inputs", nested_like(call.inputs, tensor_for_script)},
-          {"outputs", nested_like(stated_results_of(call), tensor_for_script)},
-          {"attributes", {call.attributes}},
-          {"defaults", {defaults}}};
+// An item for each argument: null if it is absent, and an array for a list.
+Json arguments_for_script(const std::vector<StatedArgument>& arguments) {
+  Json items = Json::array();
+  for (const StatedArgument& argument : arguments) {
+    Json tensors;
+    for (const StatedTensor& tensor : argument.tensors) tensors.push_back(tensor_for_script(tensor));
+    items.push_back(argument.is_list || tensors.empty() ? tensors : tensors[0]);
+  }
+  return items;
+}
+
+Json script_request(const char* task, const SystemCase& call, const OperatorDefinition& definition,
+                    const ReferenceOptions& options, const fs::path& folder) {
+  std::vector<std::string> input_names;
+  for (const OperatorDefinition::Port& port : definition.inputs) input_names.push_back(port.name);
+  Json defaults = Json::object();
+  for (const OperatorDefinition::Attribute& known : definition.attributes) {
+    defaults[known.name] = for_script(known.fallback);
+  }
+  return {{"task", task},
+          {"assets", fs::canonical(assets_of(options)).string()},
+          {"folder", fs::absolute(folder).string()},
+          {"names", for_script(tuple_of({{call.operator_name}, {definition.type}}))},
+          {"case", call.name},
+          {"short_soc_version", std::string(options.chip->vendor.short_soc_version)},
+          {"full_soc_version", std::string(options.chip->vendor.full_soc_version)},
+          {"seed", call.seed.value_or(options.seed)},
+          {"seconds", options.script_seconds},
+          {"input_names", input_names},
+          {"inputs", arguments_for_script(call.inputs)},
+          {"outputs", arguments_for_script(stated_results_of(call))},
+          {"attributes", for_script(Literal{call.attributes})},
+          {"defaults", defaults}};
 }
 
 // Cells that say nothing are empty, as in a table that a person wrote.
-Literal cells_for_script(const SystemCase& call) {
-  Literal::Dict cells;
-  for (const auto& [column, cell] : call.cells) cells.emplace_back(column, Literal{cell});
-  if (!cells.empty()) return {std::move(cells)};
+Json cells_for_script(const SystemCase& call) {
+  if (!call.cells.empty()) return call.cells;
+  Json cells;
   for (const auto& [column, cell] : row_of_case(call)) {
-    const bool is_blank = cell.find_first_not_of("None(), ") == std::string::npos;
-    cells.emplace_back(column, Literal{is_blank ? std::string() : cell});
+    cells[column] = cell.find_first_not_of("None(), ") == std::string::npos ? "" : cell;
   }
-  return {std::move(cells)};
+  return cells;
 }
 
 // A .npy file may hold more precise values than the output's dtype can.
@@ -126,7 +136,7 @@ ExpectedValues given_expectation(const StatedTensor& output, const fs::path& fol
   return {save_lanes(given_values(stored), folder / fmt::format("given{}.bin", index)), stored.dtype, stored.shape};
 }
 
-void take_golden(const Literal::Dict& golden, StatedTensor& output) {
+void take_golden(const Json& golden, StatedTensor& output) {
   output.expected = replied_values(golden);
   // Tables state any shape for such an output, and count on the runner to make room.
   if (output.has_unknown_shape && elements_of(output.expected.shape) > elements_of(output.shape)) {
@@ -136,26 +146,14 @@ void take_golden(const Literal::Dict& golden, StatedTensor& output) {
 
 bool has_expected_values(const StatedTensor* output) { return !output->expected.file.empty(); }
 
-DeclaredTolerance declared_tolerance(const Literal::Dict& reply, const std::string& dtype) {
-  DeclaredTolerance declared;
-  const Literal* settings = find_entry(replied<Literal::Dict>(reply, "tolerance"), dtype);
-  if (settings == nullptr || settings->as<Literal::Dict>() == nullptr) return declared;
-  for (const auto& [key, value] : *settings->as<Literal::Dict>()) {
-    if (key == "standard" && value.as<std::string>() != nullptr) declared.standard = *value.as<std::string>();
-    declared.settings[key] = value.number();
-  }
-  return declared;
-}
-
 // Of the outputs that the user gave no values for.
-void take_goldens(const Literal::Dict& reply, const std::vector<StatedTensor*>& outputs,
-                  std::optional<Standard> chosen) {
-  const auto& goldens = replied<Literal::List>(reply, "tensors");
+void take_goldens(const Json& reply, const std::vector<StatedTensor*>& outputs, std::optional<Standard> chosen) {
+  const auto goldens = replied<Json>(reply, "tensors");
   for (size_t i = 0; i < std::min(goldens.size(), outputs.size()); ++i) {
-    if (goldens[i].is_none() || has_expected_values(outputs[i])) continue;
-    take_golden(std::get<Literal::Dict>(goldens[i].value), *outputs[i]);
+    if (goldens[i].is_null() || has_expected_values(outputs[i])) continue;
+    take_golden(goldens[i], *outputs[i]);
     outputs[i]->expected.tolerance = tolerance_for(named_dtype(outputs[i]->dtype).lane, outputs[i]->tolerance,
-                                                   declared_tolerance(reply, outputs[i]->dtype), chosen);
+                                                   replied_tolerance(reply, outputs[i]->dtype), chosen);
   }
 }
 
@@ -181,16 +179,15 @@ std::string ReferenceMaker::make_inputs(SystemCase& call, const fs::path& folder
   const auto is_given = [](const StatedTensor* input) { return !input->given_file.empty(); };
   if (std::all_of(inputs.begin(), inputs.end(), is_given)) return {};
   if (!has_script_with(options_, {"__input__", "customize_inputs"})) return {};
-  const Literal::Dict reply =
+  const Json reply =
       scripts_->ask(script_request("inputs", call, definition_, options_, folder), options_.script_seconds);
-  if (find_entry(reply, "error") != nullptr) return "the input script failed: " + replied<std::string>(reply, "error");
-  const auto& shaped = replied<Literal::List>(reply, "tensors");
+  if (reply.contains("error")) return "the input script failed: " + replied<std::string>(reply, "error");
+  const auto shaped = replied<Json>(reply, "tensors");
   for (size_t i = 0; i < std::min(shaped.size(), inputs.size()); ++i) {
-    const auto* tensor = shaped[i].as<Literal::Dict>();
-    if (tensor == nullptr) continue;
-    inputs[i]->file = replied<std::string>(*tensor, "file");
-    const Shape shape = replied_values(*tensor).shape;
-    if (shape != inputs[i]->shape) inputs[i]->shape = inputs[i]->original_shape = shape;
+    if (shaped[i].is_null()) continue;
+    const ExpectedValues values = replied_values(shaped[i]);
+    inputs[i]->file = values.file;
+    if (values.shape != inputs[i]->shape) inputs[i]->shape = inputs[i]->original_shape = values.shape;
   }
   return {};
 }
@@ -226,27 +223,26 @@ Unchecked ReferenceMaker::no_golden_script() const {
 
 Unchecked ReferenceMaker::run_golden_script(SystemCase& call, const fs::path& folder) {
   const std::vector<StatedTensor*> outputs = tensors_of(results_of(call));
+  Json request = script_request("golden", call, definition_, options_, folder);
+  request["cells"] = cells_for_script(call);
   // A standard that the user chose comes before the script's own comparison.
-  const bool script_decides = !options_.standard;
-  Literal::Dict request = script_request("golden", call, definition_, options_, folder);
-  set_entry(request, "cells", cells_for_script(call));
-  set_entry(request, "decides", {script_decides});
-  const Literal::Dict reply = scripts_->ask(request, options_.script_seconds);
-  if (find_entry(reply, "error") != nullptr) {
+  request["decides"] = !options_.standard;
+  const Json reply = scripts_->ask(request, options_.script_seconds);
+  if (reply.contains("error")) {
     return {"the golden script failed: " + replied<std::string>(reply, "error"), true};
   }
-  if (replied<Literal::List>(reply, "tensors").empty()) return no_golden_script();
+  if (replied<Json>(reply, "tensors").empty()) return no_golden_script();
   take_goldens(reply, outputs, options_.standard);
   if (std::none_of(outputs.begin(), outputs.end(), has_expected_values)) {
     return {"the golden script returned no values", true};
   }
   if (replied<bool>(reply, "has_hooks")) {
-    call.judge = std::make_shared<ScriptJudge>(std::move(request), script_decides, options_.script_seconds);
+    call.judge = std::make_shared<ScriptJudge>(std::move(request), options_.script_seconds);
   }
   const auto run_again = [&](SystemCase moved, const fs::path& into) -> std::optional<SystemCase> {
-    const Literal::Dict again =
+    const Json again =
         scripts_->ask(script_request("values", moved, definition_, options_, into), options_.script_seconds);
-    if (find_entry(again, "error") != nullptr) return std::nullopt;
+    if (again.contains("error")) return std::nullopt;
     const std::vector<StatedTensor*> results = tensors_of(results_of(moved));
     for (StatedTensor* result : results) result->expected = {};
     take_goldens(again, results, options_.standard);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "operators/tables/script_messages.h"
 #include "operators/tables/stated_tensors.h"
 #include "tensor/garbage.h"
 
@@ -17,11 +18,6 @@ namespace fs = std::filesystem;
 
 // A script has tolerances of its own, so under it only an error of many times the values' scale is garbage.
 constexpr Number kScriptErrorTimesScale = 16;
-
-Literal stored_for_script(const ExpectedValues& values) {
-  return {Literal::Dict{
-      {"file", {values.file.string()}}, {"dtype", {values.dtype}}, {"shape", tuple_of_numbers(values.shape)}}};
-}
 
 // A script sees only values, so each unwritten lane gets one that cannot pass for the expected one.
 Tensor lanes_for_script(const WrittenOutput& output, const Shape& shape, const Tensor& expected) {
@@ -73,12 +69,10 @@ Shape shape_for_script(const WrittenOutput& output) {
   return fits ? *output.shape : output.stated.shape;
 }
 
-const Literal::Dict& replied_item(const Literal::Dict& reply, const char* key, size_t index) {
-  return std::get<Literal::Dict>(replied<Literal::List>(reply, key).at(index).value);
-}
+Json replied_item(const Json& reply, const char* key, size_t index) { return replied<Json>(reply, key).at(index); }
 
 // By the standard, on what `pre_compare` made of both sides.
-OutputReport report_on_prepared(const WrittenOutput& output, const Literal::Dict& reply, size_t index) {
+OutputReport report_on_prepared(const WrittenOutput& output, const Json& reply, size_t index) {
   const ExpectedValues actual = replied_values(replied_item(reply, "actuals", index));
   StatedTensor prepared{.dtype = actual.dtype, .shape = actual.shape};
   prepared.expected = replied_values(replied_item(reply, "goldens", index));
@@ -89,26 +83,22 @@ OutputReport report_on_prepared(const WrittenOutput& output, const Literal::Dict
 
 }  // namespace
 
-ScriptJudge::ScriptJudge(Literal::Dict request, bool decides, double seconds)
-    : request_(std::move(request)), seconds_(seconds) {
-  set_entry(request_, "task", {std::string("compare")});
-  set_entry(request_, "decides", {decides});
+ScriptJudge::ScriptJudge(Json request, double seconds) : request_(std::move(request)), seconds_(seconds) {
+  request_["task"] = "compare";
 }
 
-Literal::Dict ScriptJudge::ask(Literal::List actuals, const Literal::List& goldens, const fs::path& folder) {
-  Literal::Dict request = request_;
-  set_entry(request, "folder", {folder.string()});
-  set_entry(request, "actuals", {std::move(actuals)});
-  set_entry(request, "goldens", {goldens});
+Json ScriptJudge::ask(const Json& actuals, const Json& goldens, const fs::path& folder) {
+  Json request = request_;
+  request.update({{"folder", folder.string()}, {"actuals", actuals}, {"goldens", goldens}});
   return process_.ask(request, seconds_);
 }
 
 OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& outputs, size_t index) {
   // Reruns of one case may be judged side by side.
   const fs::path folder = fs::path(replied<std::string>(request_, "folder")) / fmt::format("judged-{}", getpid());
-  Literal::List actuals;
-  Literal::List goldens;
-  Literal without_garbage;
+  Json actuals;
+  Json goldens;
+  Json without_garbage;
   GarbageTally garbage;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const StatedTensor& stated = outputs[i].stated;
@@ -116,25 +106,25 @@ OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& outputs, size_
     const Tensor expected = load_lanes(stated.expected);
     Tensor lanes = lanes_for_script(outputs[i], shape, expected);
     actuals.push_back(
-        stored_for_script({save_lanes(lanes, folder / fmt::format("actual{}.bin", i)), stated.dtype, shape}));
-    goldens.push_back(stored_for_script(stated.expected));
+        for_script(ExpectedValues{save_lanes(lanes, folder / fmt::format("actual{}.bin", i)), stated.dtype, shape}));
+    goldens.push_back(for_script(stated.expected));
     if (i != index) continue;
     garbage = remove_garbage(lanes, outputs[i].view, expected);
     if (!garbage.empty())
-      without_garbage = stored_for_script({save_lanes(lanes, folder / "clean.bin"), stated.dtype, shape});
+      without_garbage = for_script(ExpectedValues{save_lanes(lanes, folder / "clean.bin"), stated.dtype, shape});
   }
 
   const WrittenOutput& output = outputs[index];
-  const Literal::Dict reply = ask(actuals, goldens, folder);
-  if (find_entry(reply, "error") != nullptr) {
+  const Json reply = ask(actuals, goldens, folder);
+  if (reply.contains("error")) {
     OutputReport report = check_output(output);
     report.fault = "the script's comparison failed on it: " + replied<std::string>(reply, "error");
     return report;
   }
   OutputReport report = report_on_prepared(output, reply, index);
-  if (find_entry(reply, "verdicts") == nullptr) return report;
+  if (!reply.contains("verdicts")) return report;
 
-  const Literal::Dict& verdict = replied_item(reply, "verdicts", index);
+  const Json verdict = replied_item(reply, "verdicts", index);
   report.standard = "script";
   report.fault.clear();
   if (!replied<bool>(verdict, "pass")) {
@@ -152,9 +142,9 @@ OutputReport ScriptJudge::judge(const std::vector<WrittenOutput>& outputs, size_
   }
   // If the script's score changes once the garbage is gone, it has counted the garbage, and let it pass.
   actuals[index] = without_garbage;
-  const Literal::Dict second = ask(std::move(actuals), goldens, folder);
-  if (find_entry(second, "verdicts") == nullptr) return report;
-  const Literal::Dict& clean = replied_item(second, "verdicts", index);
+  const Json second = ask(actuals, goldens, folder);
+  if (!second.contains("verdicts")) return report;
+  const Json clean = replied_item(second, "verdicts", index);
   if (replied<bool>(clean, "pass") &&
       replied<std::string>(clean, "precision") != replied<std::string>(verdict, "precision")) {
     report.fault = garbage.text(report.elements);

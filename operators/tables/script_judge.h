@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "operators/tables/output_check.h"
@@ -13,17 +14,17 @@ namespace ascsim::tool {
 
 class ScriptJudge {
  public:
-  // `request` is the one that the golden script answered. `decides` is false if only `pre_compare` is to run.
-  ScriptJudge(Literal::Dict request, bool decides, double seconds);
+  // `request` is the one that the golden script answered. Its `decides` is false if only `pre_compare` is to run.
+  ScriptJudge(Json request, double seconds);
 
   // Of one of `outputs`, which are all those of the case, in order. A script may leave elements out of the comparison,
   // but it may not count garbage among the misses that it allows. Throws InputError and OutputError.
   OutputReport judge(const std::vector<WrittenOutput>& outputs, size_t index);
 
  private:
-  Literal::Dict ask(Literal::List actuals, const Literal::List& goldens, const std::filesystem::path& folder);
+  Json ask(const Json& actuals, const Json& goldens, const std::filesystem::path& folder);
 
-  Literal::Dict request_;
+  Json request_;
   double seconds_;
   ScriptProcess process_;
 };

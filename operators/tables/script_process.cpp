@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "base/stop_signals.h"
@@ -29,7 +30,7 @@ std::string python_command() {
   return chosen != nullptr && *chosen != '\0' ? chosen : "python3";
 }
 
-Literal::Dict failed_reply(const std::string& cause) { return {{"error", {cause}}}; }
+Json failed_reply(const std::string& cause) { return {{"error", cause}}; }
 
 void send_whole(int channel, std::string_view text) {
   while (!text.empty()) {
@@ -41,22 +42,14 @@ void send_whole(int channel, std::string_view text) {
 
 }  // namespace
 
-ExpectedValues replied_values(const Literal::Dict& tensor) {
-  ExpectedValues values{replied<std::string>(tensor, "file"), replied<std::string>(tensor, "dtype")};
-  for (const Literal& extent : replied<Literal::List>(tensor, "shape")) {
-    values.shape.push_back(std::get<int64_t>(extent.value));
-  }
-  return values;
-}
-
-Literal::Dict ScriptProcess::ask(const Literal::Dict& request, double seconds) {
+Json ScriptProcess::ask(const Json& request, double seconds) {
   if (owner_ != getpid()) stop();
   if (child_ == 0) {
     if (const std::string cause = start(); !cause.empty()) return failed_reply(cause);
   }
-  send_whole(channel_, literal_text({request}) + "\n");
+  send_whole(channel_, request.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
   const std::optional<std::string> line = read_line(seconds);
-  if (line && !line->empty()) return std::get<Literal::Dict>(parse_literal(*line).value);
+  if (line && !line->empty()) return Json::parse(*line, nullptr, /*allow_exceptions=*/false);
   const std::string words = last_words();
   const int status = stop();
   if (was_interrupted()) return failed_reply("it was interrupted");

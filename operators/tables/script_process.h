@@ -1,4 +1,4 @@
-// The Python process that runs an operator's scripts. Requests and replies are literals, one to a line.
+// The Python process that runs an operator's scripts. Requests and replies are JSON, one to a line.
 #pragma once
 
 #include <sys/types.h>
@@ -6,10 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "base/input_error.h"
 #include "base/process.h"
-#include "operators/tables/literal.h"
-#include "operators/tables/system_case.h"
+#include "report/json_tree.h"
 
 namespace ascsim::tool {
 
@@ -21,7 +19,7 @@ class ScriptProcess {
   ~ScriptProcess() { stop(); }
 
   // Starts Python if need be. If it cannot start, crashes or hangs, the reply has only `error`, which says so.
-  Literal::Dict ask(const Literal::Dict& request, double seconds);
+  Json ask(const Json& request, double seconds);
 
  private:
   // The cause if it failed.
@@ -37,18 +35,5 @@ class ScriptProcess {
   int channel_ = -1;
   std::optional<MemoryFile> log_;
 };
-
-// An entry that a reply must have. Throws InputError.
-template <class T>
-const T& replied(const Literal::Dict& reply, const char* key) {
-  const Literal* entry = find_entry(reply, key);
-  if (entry == nullptr || entry->as<T>() == nullptr) {
-    throw InputError("Python's reply lacks `" + std::string(key) + "`, so share/ascsim/python is of another release");
-  }
-  return *entry->as<T>();
-}
-
-// The file, dtype and shape of a tensor in a reply. Throws InputError.
-ExpectedValues replied_values(const Literal::Dict& tensor);
 
 }  // namespace ascsim::tool

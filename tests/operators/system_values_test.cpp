@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <set>
 
@@ -89,6 +90,23 @@ class Spec:
   EXPECT_EQ(bytes_in(expected.file), raw_bytes<float>({4, 6, 8}));
   EXPECT_TRUE(expected.tolerance.standard == Standard::Close && expected.tolerance.rtol == 0.25);
   EXPECT_FALSE(folder().has("op/tests/assets/__pycache__"));
+}
+
+TEST_F(Scripts, GetAttributesAsTheRowSpellsThem) {
+  write("golden.py", R"py(
+__spec__ = {'RowScale': 'Spec'}
+class Spec:
+    def golden(x, *others, mode, input_ori_shapes, **kwargs):
+        assert repr(mode) == r"((1,), [2.0, -inf, nan], {'b': None, 'a': True}, '\\é')", mode
+        assert input_ori_shapes == ((2, 3), (3,), None)
+        return x
+    tolerance = {'float32': {'standard': 'mixed', 'max_abs_error_limit': float('inf'), 'rtol': 1}}
+)py");
+  SystemCase call = test::row_scale_case();
+  set_entry(call.attributes, "mode", parse_literal(R"(((1,), [2.0, -inf, nan], {'b': None, 'a': True}, '\\é'))"));
+  EXPECT_EQ(maker().prepare(call, work()).unchecked, "");
+  const Tolerance& tolerance = call.outputs[0].tensors[0].expected.tolerance;
+  EXPECT_TRUE(tolerance.error_limit == HUGE_VAL && tolerance.rtol == 1);
 }
 
 TEST_F(Scripts, ThatFailCostOnlyTheirOwnCase) {

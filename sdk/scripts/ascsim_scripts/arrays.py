@@ -8,7 +8,7 @@ from typing import Any, Sequence, Tuple
 
 import numpy as np
 
-from ascsim_scripts.server import ScriptError
+from ascsim_scripts.errors import ScriptError
 
 # The modules that may supply a dtype which NumPy lacks, best first.
 _SUPPLIERS = {

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, Dict, Iterable, Iterator, NamedTuple, Optional, Tuple
 
 from ascsim_scripts import runner_modules
-from ascsim_scripts.server import ScriptError
+from ascsim_scripts.errors import ScriptError
 
 
 class Script(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, Dict, List, Tuple
 
 from ascsim_scripts import arrays, calling
 from ascsim_scripts.discovery import Script
-from ascsim_scripts.server import ScriptError
+from ascsim_scripts.errors import ScriptError
 
 Fields = Dict[str, Any]
 

@@ -1,45 +1,27 @@
 """The request loop. It imports only the standard library, so that it can say when NumPy is missing."""
 
-import ast
+import json
 import math
 import os
 import signal
-import sys
-import traceback
-from pathlib import Path
 from typing import Any, Dict
 
-
-class ScriptError(Exception):
-    """A script did not keep the runner's conventions. The message is for the user."""
+from ascsim_scripts.errors import cause_of
 
 
-class _NamedFloats(ast.NodeTransformer):
-    def visit_Name(self, node: ast.Name) -> ast.AST:
-        return ast.Constant(float(node.id))
+def _decoded(fields: Dict[str, Any]) -> Any:
+    """JSON has no tuples, infinities or NaN, so each travels as an object with one key."""
+    if "$tuple" in fields:
+        return tuple(fields["$tuple"])
+    return float(fields["$float"]) if "$float" in fields else fields
 
 
-def _spelt(value: Any) -> str:
-    """As ascsim's parser reads it: no escapes beyond the common ones, and no NumPy scalars."""
+def _encoded(value: Any) -> Any:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_spelt(str(key))}: {_spelt(item)}" for key, item in value.items()) + "}"
+        return {str(key): _encoded(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return "[" + ", ".join(_spelt(item) for item in value) + "]"
-    if value is None or isinstance(value, (bool, int)):
-        return repr(value)
-    if isinstance(value, float):
-        return repr(float(value))
-    return "'" + str(value).replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'"
-
-
-def _cause(error: BaseException, assets: str) -> str:
-    if isinstance(error, ScriptError):
-        return str(error)
-    if isinstance(error, ModuleNotFoundError):
-        return f"{sys.executable} has no module `{error.name}`; install it, or name another Python in ASCSIM_PYTHON"
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith(assets)]
-    place = f"{Path(frames[-1].filename).name}:{frames[-1].lineno}: " if frames else ""
-    return f"{place}{type(error).__name__}: {' '.join(str(error).split())[:400]}"
+        return [_encoded(item) for item in value]
+    return {"$float": str(value)} if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _answer(request: Dict[str, Any]) -> Dict[str, Any]:
@@ -52,7 +34,7 @@ def _answer(request: Dict[str, Any]) -> Dict[str, Any]:
         os.chdir(request["folder"])
         return tasks.BY_NAME[request["task"]](request)
     except (Exception, SystemExit) as error:
-        return {"error": _cause(error, request["assets"])}
+        return {"error": cause_of(error, request["assets"])}
     finally:
         os.chdir("/")
         signal.alarm(0)
@@ -66,7 +48,6 @@ def serve(channel: int) -> None:
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     with open(channel, "rb") as requests, open(channel, "wb", closefd=False) as replies:
         for line in requests:
-            text = line.decode(errors="replace")
-            request = ast.literal_eval(_NamedFloats().visit(ast.parse(text, mode="eval")))
-            replies.write(_spelt(_answer(request)).encode(errors="replace") + b"\n")
+            reply = _encoded(_answer(json.loads(line, object_hook=_decoded)))
+            replies.write(json.dumps(reply, ensure_ascii=False, default=str).encode(errors="replace") + b"\n")
             replies.flush()

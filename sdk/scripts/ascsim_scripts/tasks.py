@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Dict, List, Optional
 
 from ascsim_scripts import arrays, calling, discovery, hooks
-from ascsim_scripts.server import ScriptError
+from ascsim_scripts.errors import ScriptError
 
 Fields = Dict[str, Any]
 
