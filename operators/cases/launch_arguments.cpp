@@ -7,9 +7,9 @@
 #include <cstring>
 
 #include "compile/checkout/dtype_macros.h"
+#include "operators/reference/output_check.h"
+#include "operators/reference/script_judge.h"
 #include "operators/tables/arguments.h"
-#include "operators/tables/output_check.h"
-#include "operators/tables/script_judge.h"
 #include "operators/tables/stated_tensors.h"
 #include "run/session/device_arguments.h"
 

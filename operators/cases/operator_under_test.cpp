@@ -10,8 +10,8 @@
 #include "operators/cases/launch_arguments.h"
 #include "operators/cases/stored_call.h"
 #include "operators/tables/fitting.h"
-#include "operators/tables/spelling.h"
 #include "operators/tables/stated_tensors.h"
+#include "operators/tables/unread_names.h"
 #include "run/cases/case_reader.h"
 #include "run/session/prepare.h"
 

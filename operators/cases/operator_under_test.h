@@ -11,7 +11,7 @@
 #include "compile/checkout/kernel_build.h"
 #include "operators/cases/operator_rows.h"
 #include "operators/host/operator_host.h"
-#include "operators/tables/reference.h"
+#include "operators/reference/reference_maker.h"
 #include "run/cases/case.h"
 #include "run/session/run_options.h"
 

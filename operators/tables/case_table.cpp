@@ -12,7 +12,7 @@
 #include "compile/checkout/layout.h"
 #include "operators/tables/case_row.h"
 #include "operators/tables/csv.h"
-#include "operators/tables/spelling.h"
+#include "operators/tables/unread_names.h"
 
 namespace ascsim::tool {
 namespace {

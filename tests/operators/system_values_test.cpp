@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/input_file.h"
-#include "operators/tables/drawing.h"
-#include "operators/tables/output_check.h"
-#include "operators/tables/reference.h"
+#include "operators/reference/input_values.h"
+#include "operators/reference/output_check.h"
+#include "operators/reference/reference_maker.h"
 #include "operators/tables/stated_tensors.h"
 #include "tests/operators/system_cases.h"
 #include "tests/support/npy_bytes.h"

@@ -1,4 +1,4 @@
-#include "operators/tables/script_judge.h"
+#include "operators/reference/script_judge.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "operators/tables/script_messages.h"
+#include "operators/reference/script_messages.h"
 #include "operators/tables/stated_tensors.h"
 #include "tensor/garbage.h"
 

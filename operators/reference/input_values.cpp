@@ -1,4 +1,4 @@
-#include "operators/tables/drawing.h"
+#include "operators/reference/input_values.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "operators/tables/small_values.h"
+#include "operators/reference/small_values.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "operators/tables/reference.h"
+#include "operators/reference/reference_maker.h"
 
 #include <fmt/core.h>
 
@@ -7,13 +7,13 @@
 
 #include "base/input_error.h"
 #include "base/input_file.h"
+#include "operators/reference/input_values.h"
+#include "operators/reference/script_judge.h"
+#include "operators/reference/script_messages.h"
+#include "operators/reference/script_process.h"
+#include "operators/reference/small_values.h"
 #include "operators/tables/arguments.h"
 #include "operators/tables/case_row.h"
-#include "operators/tables/drawing.h"
-#include "operators/tables/script_judge.h"
-#include "operators/tables/script_messages.h"
-#include "operators/tables/script_process.h"
-#include "operators/tables/small_values.h"
 #include "operators/tables/stated_tensors.h"
 #include "tensor/tensor_spec.h"
 

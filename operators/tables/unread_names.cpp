@@ -1,4 +1,4 @@
-#include "operators/tables/spelling.h"
+#include "operators/tables/unread_names.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "operators/tables/script_messages.h"
+#include "operators/reference/script_messages.h"
 
 #include <cmath>
 #include <map>

@@ -1,4 +1,4 @@
-#include "operators/tables/script_process.h"
+#include "operators/reference/script_process.h"
 
 #include <fmt/core.h>
 #include <poll.h>

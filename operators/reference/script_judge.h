@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "operators/tables/output_check.h"
-#include "operators/tables/script_process.h"
+#include "operators/reference/output_check.h"
+#include "operators/reference/script_process.h"
 #include "report/report.h"
 
 namespace ascsim::tool {

@@ -1,4 +1,4 @@
-#include "operators/tables/output_check.h"
+#include "operators/reference/output_check.h"
 
 #include <fmt/format.h>
 
