@@ -10,6 +10,7 @@
 #include "base/input_file.h"
 #include "base/text.h"
 #include "compile/checkout/definition.h"
+#include "operators/cases/operator_search.h"
 #include "operators/explore/explorer.h"
 #include "operators/tables/stated_tensors.h"
 #include "run/cases/case_reader.h"

@@ -30,18 +30,6 @@ class OtherChip : public InputError {
   using InputError::InputError;
 };
 
-// Whether `path` is itself the folder of an operator with host code.
-bool is_operator_folder(const std::filesystem::path& path);
-
-struct FoundOperator {
-  std::filesystem::path named{};  // as the search came to it
-  std::filesystem::path path{};   // differs if a link leads to it
-  std::string skipped{};          // what it lacks, if it only looks like an operator
-};
-
-// At any depth, sorted. Links are followed, and each folder is found once.
-std::vector<FoundOperator> operator_folders_under(const std::filesystem::path& folder);
-
 // `chosen`, or else the newest that the operator supports and has cases for. Throws OtherChip if it lacks `chosen`.
 const Chip& chip_for(const OperatorFolder& folder, const Chip* chosen);
 

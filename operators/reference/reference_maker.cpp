@@ -252,9 +252,4 @@ Unchecked ReferenceMaker::run_golden_script(SystemCase& call, const fs::path& fo
   return {};
 }
 
-Preparation ReferenceMaker::prepare(SystemCase& call, const fs::path& folder) {
-  const std::string unshaped = make_inputs(call, folder);
-  return {unshaped, make_expected(call, folder, {unshaped, true}).cause};
-}
-
 }  // namespace ascsim::tool

@@ -27,13 +27,6 @@ struct Unchecked {
   bool is_owed = false;  // a golden script exists and was wanted, so the case cannot pass
 };
 
-// Both are empty if all went well.
-struct Preparation {
-  // Why the input script did not run. The inputs are then as drawn, which may break the operator's preconditions.
-  std::string unshaped{};
-  std::string unchecked{};  // why no output has expected values
-};
-
 class ScriptProcess;
 
 // One Python process serves all calls: it starts when a script is first needed, and again after one crashed or hung.
@@ -48,15 +41,13 @@ class ReferenceMaker {
   void make_host_inputs(SystemCase& call, const std::filesystem::path& folder) const;
 
   // Fills `file` of every input. The input script may change values that the host reads, and shapes, so tile after it.
-  // Returns Preparation::unshaped.
+  // Returns why that script did not run, if so. The inputs are then as drawn, and may break the operator's
+  // preconditions.
   std::string make_inputs(SystemCase& call, const std::filesystem::path& folder);
 
   // Fills `expected` of each output that can be checked. Needs the inputs' files and the outputs. With a
   // reason not to run the golden script, only the files that the user gave count.
   Unchecked make_expected(SystemCase& call, const std::filesystem::path& folder, const Unchecked& without_script = {});
-
-  // Both of the above.
-  Preparation prepare(SystemCase& call, const std::filesystem::path& folder);
 
  private:
   Unchecked no_golden_script() const;

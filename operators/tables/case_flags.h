@@ -1,4 +1,4 @@
-// The command line's spelling of a system-test case. docs/system-tests.md has the syntax.
+// The command line's spelling of a system-test case. docs/commands.md has the syntax.
 #pragma once
 
 #include <string>

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cctype>
 #include <functional>
 #include <limits>
@@ -16,11 +17,6 @@ namespace {
 [[noreturn]] void refuse_value(std::string_view wanted, const Literal& found) {
   constexpr size_t kShownBytes = 60;
   throw InputError(fmt::format("expected {}, not {}", wanted, printable(literal_text(found).substr(0, kShownBytes))));
-}
-
-std::string in_capitals(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return text;
 }
 
 bool is_no_list(const Literal& value) { return value.as<Literal::List>() == nullptr; }
@@ -44,7 +40,7 @@ int64_t count_in(const Literal& value, int64_t most = std::numeric_limits<int64_
 }
 
 bool truth_in(const Literal& value) {
-  const std::string word = value.number() ? "" : in_capitals(string_in(value));
+  const std::string word = value.number() ? "" : boost::algorithm::to_upper_copy(string_in(value));
   if (word == "TRUE" || word == "YES" || word == "Y" || value.number() == 1) return true;
   if (word != "FALSE" && word != "NO" && word != "N" && value.number() != 0) refuse_value("True or False", value);
   return false;
@@ -130,7 +126,8 @@ class RowReader {
     if (text.empty()) return;
     const bool is_word =
         std::isalpha(static_cast<unsigned char>(text[0])) != 0 && text.find_first_of("(,") == std::string::npos;
-    if (is_word && (in_capitals(text) == "NONE" || in_capitals(text) == "NULL")) return;
+    if (is_word && (boost::algorithm::to_upper_copy(text) == "NONE" || boost::algorithm::to_upper_copy(text) == "NULL"))
+      return;
     try {
       use(is_word ? Literal{text} : parse_literal(text));
     } catch (const InputError& error) {
@@ -217,12 +214,12 @@ class RowReader {
     }
     // Either format stands in for the other.
     const auto set_both = [](StatedTensor& tensor, const Literal& value) {
-      tensor.format = tensor.original_format = in_capitals(string_in(value));
+      tensor.format = tensor.original_format = boost::algorithm::to_upper_copy(string_in(value));
     };
     for_each_tensor(side + "_ori_formats", arguments, is_no_list, set_both);
     for_each_tensor(side + "_formats", arguments, is_no_list, set_both);
     for_each_tensor(side + "_ori_formats", arguments, is_no_list, [](StatedTensor& tensor, const Literal& value) {
-      tensor.original_format = in_capitals(string_in(value));
+      tensor.original_format = boost::algorithm::to_upper_copy(string_in(value));
     });
     for_each_tensor(side + "_ori_shapes", arguments, is_shape_or_rule, [](StatedTensor& tensor, const Literal& value) {
       if (value.as<std::string>() == nullptr) tensor.original_shape = shape_in(value);

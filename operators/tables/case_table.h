@@ -1,4 +1,4 @@
-// The CSV tables of an operator's `tests/st` folder. docs/system-tests.md has the format.
+// The CSV tables of an operator's `tests/st` folder. docs/operator-folders.md has the format.
 #pragma once
 
 #include <filesystem>

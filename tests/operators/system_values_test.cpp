@@ -56,7 +56,12 @@ class Scripts : public testing::Test {
     return {test::row_scale(), {folder_.path() / "op", find_chip("950"), 1, seconds}};
   }
 
-  std::filesystem::path work() const { return folder_.path() / "work"; }
+  // Gives why no output has expected values.
+  std::string prepare(auto&& references, SystemCase& call) const {
+    const std::filesystem::path work = folder_.path() / "work";
+    return references.make_expected(call, work, {references.make_inputs(call, work), true}).cause;
+  }
+
   const test::ScratchFolder& folder() const { return folder_; }
   static std::string bytes_in(const std::filesystem::path& file) { return read_input(file, 1024); }
 
@@ -83,7 +88,7 @@ class Spec:
 )");
   write("aclnn.py", "__spec__ = {'aclnnRowScale': 'golden'}\nraise SystemExit");
   SystemCase call = test::row_scale_case();
-  EXPECT_EQ(maker().prepare(call, work()).unchecked, "");
+  EXPECT_EQ(prepare(maker(), call), "");
   EXPECT_EQ(type_text(call.inputs[0].tensors[0]), "float32[1, 3]");
   EXPECT_EQ(bytes_in(call.inputs[0].tensors[0].file), raw_bytes<float>({2, 3, 4}));
   const ExpectedValues& expected = call.outputs[0].tensors[0].expected;
@@ -104,7 +109,7 @@ class Spec:
 )py");
   SystemCase call = test::row_scale_case();
   set_entry(call.attributes, "mode", parse_literal(R"(((1,), [2.0, -inf, nan], {'b': None, 'a': True}, '\\é'))"));
-  EXPECT_EQ(maker().prepare(call, work()).unchecked, "");
+  EXPECT_EQ(prepare(maker(), call), "");
   const Tolerance& tolerance = call.outputs[0].tensors[0].expected.tolerance;
   EXPECT_TRUE(tolerance.error_limit == HUGE_VAL && tolerance.rtol == 1);
 }
@@ -120,7 +125,7 @@ def golden(x, *others, testcase_name, **kwargs):
   const auto unchecked = [&](ReferenceMaker& by, const char* code) {
     SystemCase call = test::row_scale_case();
     call.name = code;
-    return by.prepare(call, work()).unchecked;
+    return prepare(by, call);
   };
   EXPECT_EQ(unchecked(references, "1 / 0"),
             "the golden script failed: golden.py:4: ZeroDivisionError: division by zero");
@@ -141,23 +146,23 @@ TEST_F(Scripts, RunInTheFirstPythonOnThePathThatHasNumPy) {
   SystemCase call = test::row_scale_case();
   unsetenv("ASCSIM_PYTHON");
   setenv("PATH", (bare.parent_path().string() + ":" + path).c_str(), 1);
-  EXPECT_EQ(maker().prepare(call, work()).unchecked, "");
+  EXPECT_EQ(prepare(maker(), call), "");
   setenv("PATH", path.c_str(), 1);
   setenv("ASCSIM_PYTHON", bare.c_str(), 1);
-  EXPECT_THAT(maker().prepare(call, work()).unchecked, HasSubstr("has no module `numpy`"));
+  EXPECT_THAT(prepare(maker(), call), HasSubstr("has no module `numpy`"));
 }
 
 TEST_F(Scripts, AreNotNeededToDrawInputsOrForGivenFiles) {
   setenv("ASCSIM_PYTHON", "no-such-python", 1);
   SystemCase call = test::row_scale_case();
-  EXPECT_EQ(maker().prepare(call, work()).unchecked, "tests/assets has no golden script for RowScale");
+  EXPECT_EQ(prepare(maker(), call), "tests/assets has no golden script for RowScale");
   EXPECT_EQ(bytes_in(call.inputs[1].tensors[0].file), raw_bytes<float>({2, 2, 2}));
   write("golden.py", "__golden__ = {}");
-  EXPECT_THAT(maker().prepare(call, work()).unchecked, HasSubstr("cannot run no-such-python"));
+  EXPECT_THAT(prepare(maker(), call), HasSubstr("cannot run no-such-python"));
   const std::string values = raw_bytes<double>({1, 2, 3, 4, 5, 6});
   call = test::row_scale_case(
       {"y=float32[2,3]:" + folder().write("y.npy", test::npy_bytes("<f8", "(2, 3)", values)).string()});
-  EXPECT_EQ(maker().prepare(call, work()).unchecked, "");
+  EXPECT_EQ(prepare(maker(), call), "");
   EXPECT_EQ(bytes_in(call.outputs[0].tensors[0].expected.file), values);
 }
 
