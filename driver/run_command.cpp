@@ -108,19 +108,19 @@ class Timelines {
   explicit Timelines(const RunCommand& command)
       : request_(command.traces), advises_(command.advise), has_page_(!command.reports.html.empty()) {}
 
-  void watch(Machine& machine) {
-    files_.emplace(request_, machine.sources());
-    for (TimelineObserver* observer : files_->observers()) machine.device().add_timeline_observer(*observer);
-    for (hazard::FindingListener* listener : files_->listeners()) machine.checker().add_listener(*listener);
-    if (has_page_ || advises_ || !request_.profile.empty()) machine.follow_critical_path();
+  void watch(Session& session) {
+    files_.emplace(request_, session.sources());
+    for (TimelineObserver* observer : files_->observers()) session.device().add_timeline_observer(*observer);
+    for (hazard::FindingListener* listener : files_->listeners()) session.checker().add_listener(*listener);
+    if (has_page_ || advises_ || !request_.profile.empty()) session.follow_critical_path();
     if (!has_page_) return;
-    machine.device().add_observer(recorder_);
-    machine.device().add_timeline_observer(recorder_);
+    session.device().add_observer(recorder_);
+    session.device().add_timeline_observer(recorder_);
   }
 
-  // Takes from the machine what the page needs, so that the machine can go.
-  void finish(Machine& machine, const RunReport& report) {
-    if (has_page_) page_ = timeline_of(report, recorder_, machine.sources(), machine.device().buffers());
+  // Takes from the session what the page needs, so that the session can go.
+  void finish(Session& session, const RunReport& report) {
+    if (has_page_) page_ = timeline_of(report, recorder_, session.sources(), session.device().buffers());
   }
 
   void commit(const RunReport& report) { files_->commit(report.critical_paths); }
@@ -163,7 +163,7 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   std::unique_ptr<PrintingToStandardError> printing;
   if (reports.takes_standard_output()) printing = std::make_unique<PrintingToStandardError>();
   Outcome outcome = run_with_witnesses(simulator, witness, command.input, command.program_arguments,
-                                       [&](Machine& machine) { timelines.watch(machine); });
+                                       [&](Session& session) { timelines.watch(session); });
   printing.reset();
 
   gate.review(simulator, outcome);
@@ -173,17 +173,17 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   }
   const auto advice_patch = advice ? deliver(*advice, std::array{&outcome.report}, fix) : std::nullopt;
   std::fflush(stdout);
-  if (outcome.machine) timelines.finish(*outcome.machine, outcome.report);
+  if (outcome.session) timelines.finish(*outcome.session, outcome.report);
   const auto write_traces = [&] {
-    if (outcome.machine) timelines.commit(outcome.report);
+    if (outcome.session) timelines.commit(outcome.report);
     saved.write(outcome);
     gate.save_baselines();
   };
-  // Every report gives the help of the verified patch, and so waits for the search, which needs the machine gone.
+  // Every report gives the help of the verified patch, and so waits for the search, which needs the session gone.
   std::string patch;
   if (fix.is_wanted()) {
     write_traces();
-    outcome.machine.reset();
+    outcome.session.reset();
     const CaseToMend only{&simulator, &outcome.report};
     patch = advice_patch ? *advice_patch : mend({&only, 1}, 1);
   }

@@ -9,12 +9,12 @@
 #include "compile/checkout/unit_suite.h"
 #include "driver/advising.h"
 #include "driver/commands.h"
-#include "driver/suite_runner.h"
 #include "kernels/operators.h"
 #include "operators/operator_suite.h"
 #include "rerun/fix/mender.h"
 #include "run/cases/case_reader.h"
 #include "run/session/prepare.h"
+#include "run/suite/suite_runner.h"
 
 namespace ascsim::tool {
 namespace {

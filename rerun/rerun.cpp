@@ -34,9 +34,9 @@ std::string rerun_here(const Rerun& request) {
     const Simulator& simulator = copy ? *copy : *request.simulator;
     // Where the system cannot do this, a program writes its files once more.
     if (simulator.is_program()) std::ignore = keep_files_private();
-    Outcome outcome = simulator.run(request.schedule, [&](Machine& machine) {
-      machine.after_each_launch([&] { mix_in_memory(values, machine.device().memory()); });
-      if (request.attach) request.attach(machine);
+    Outcome outcome = simulator.run(request.schedule, [&](Session& session) {
+      session.after_each_launch([&] { mix_in_memory(values, session.device().memory()); });
+      if (request.attach) request.attach(session);
     });
     if (request.inspect) notes = request.inspect(simulator, outcome);
     report = std::move(outcome.report);

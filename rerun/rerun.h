@@ -20,7 +20,7 @@ struct Rerun {
   Schedule schedule{};
   // These two run in the rerun's process. `inspect` may change the report, whose lines are still those of the copy;
   // what it returns comes back as `RerunResult::notes`.
-  std::function<void(Machine&)> attach{};
+  std::function<void(Session&)> attach{};
   std::function<std::string(const Simulator& copy, Outcome&)> inspect{};
 };
 
@@ -37,7 +37,7 @@ struct RerunResult {
 // A report that has passed through JSON names its files in UTF-8. This gives back the bytes of their names.
 void restore_file_names(RunReport& report, const SourceTexts& sources);
 
-// In the order of `reruns`. No machine may exist in this process. After Ctrl-C, those not yet made have a `stop`.
+// In the order of `reruns`. No session may exist in this process. After Ctrl-C, those not yet made have a `stop`.
 std::vector<RerunResult> rerun_all(std::span<const Rerun> reruns, size_t at_once);
 RerunResult rerun(const Rerun& request);
 

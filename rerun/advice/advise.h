@@ -35,7 +35,7 @@ struct AdviceOptions {
 using SuppressionsOf = std::function<std::vector<Suppression>(const Simulator&)>;
 
 // A line of source is judged by all the cases that reach it. A sync that is suppressed stays, and the rest of the
-// advice may rely on it. The reruns have processes of their own, and no machine may exist in this one.
+// advice may rely on it. The reruns have processes of their own, and no session may exist in this one.
 Advice advise(std::vector<Simulator> cases, const SuppressionsOf& suppressions_of, AdviceOptions options);
 
 }  // namespace ascsim::tool::advisor

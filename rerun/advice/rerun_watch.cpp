@@ -29,11 +29,11 @@ uintptr_t offset_in_image(uintptr_t address) {
 
 }  // namespace
 
-void RerunWatch::attach(Machine& machine) {
-  machine_ = &machine;
-  machine.device().add_observer(*this);
-  machine.device().add_timeline_observer(*this);
-  machine.device().set_sync_editor(*this);
+void RerunWatch::attach(Session& session) {
+  session_ = &session;
+  session.device().add_observer(*this);
+  session.device().add_timeline_observer(*this);
+  session.device().set_sync_editor(*this);
 }
 
 void RerunWatch::on_launch_begin(const LaunchInfo& launch) {
@@ -61,7 +61,7 @@ SiteKey RerunWatch::key_of(SiteId site) {
   if (site >= keys_.size()) keys_.resize(site + 1);
   SiteKey& key = keys_[site];
   if (key != 0) return key;
-  for (const uintptr_t address : machine_->device().addresses_of(site)) {
+  for (const uintptr_t address : session_->device().addresses_of(site)) {
     const uintptr_t offset = offset_in_image(address);
     key = XXH3_64bits_withSeed(&offset, sizeof offset, key);
   }
@@ -77,7 +77,7 @@ KnownFinding RerunWatch::known_as(const hazard::Finding& finding) {
 
 uint64_t RerunWatch::hash_of_memory() const {
   uint64_t hash = 0;
-  for (const GlobalMemory::Allocation* allocation : machine_->device().memory().live()) {
+  for (const GlobalMemory::Allocation* allocation : session_->device().memory().live()) {
     if (allocation->role == GlobalMemory::Role::Workspace) continue;
     hash = XXH3_64bits_withSeed(allocation->data, allocation->size, hash);
   }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "run/session/machine.h"
+#include "run/session/session.h"
 #include "sim/events/sync_editor.h"
 #include "sim/events/timeline.h"
 
@@ -33,7 +33,7 @@ struct LaunchValues {
 
 class RerunWatch : public Observer, public TimelineObserver, public SyncEditor {
  public:
-  void attach(Machine& machine);
+  void attach(Session& session);
 
   void on_launch_begin(const LaunchInfo& launch) override;
   void on_work(const WorkStep& step) override;
@@ -43,7 +43,7 @@ class RerunWatch : public Observer, public TimelineObserver, public SyncEditor {
   void on_launch_end() override;
 
  protected:
-  Machine& machine() const { return *machine_; }
+  Session& session() const { return *session_; }
   SiteKey key_of(SiteId site);
   KnownFinding known_as(const hazard::Finding& finding);
 
@@ -54,7 +54,7 @@ class RerunWatch : public Observer, public TimelineObserver, public SyncEditor {
  private:
   uint64_t hash_of_memory() const;
 
-  Machine* machine_ = nullptr;
+  Session* session_ = nullptr;
   std::vector<SiteKey> keys_;  // by site; 0 until it is asked for
   std::vector<LaunchValues> launches_;
   BlockId blocks_ = 0;

@@ -51,10 +51,10 @@ class Surveyor final : public RerunWatch {
                   .ending = ending_of(report),
                   .used_ids = used_ids_,
                   .launches = launches()};
-    for (const hazard::Finding& finding : machine().checker().findings()) survey.findings.push_back(known_as(finding));
+    for (const hazard::Finding& finding : session().checker().findings()) survey.findings.push_back(known_as(finding));
     for (const auto& [opens, closes] : partners_) survey.partners.push_back({key_of(opens), key_of(closes)});
     for (const auto& [site, facts] : calls_) {
-      SurveyedSync sync{facts, machine().api_called_at(site), stack_at(site)};
+      SurveyedSync sync{facts, session().api_called_at(site), stack_at(site)};
       sync.api.erase(0, sync.api.rfind(':') + 1);
       // Other functions of ascsim's headers sync too, and those syncs are not the user's to remove.
       const SyncApi* api = find_sync_api(sync.api);
@@ -67,7 +67,7 @@ class Surveyor final : public RerunWatch {
  private:
   // Frames that the optimiser merged stay, with line 0.
   CallStack stack_at(SiteId site) const {
-    SourceMap& sources = machine().sources();
+    SourceMap& sources = session().sources();
     CallStack stack;
     for (const SourceFrame& frame : sources.frames(site)) {
       stack.push_back(
@@ -94,8 +94,8 @@ Ending ending_of(const RunReport& report) {
 
 std::string survey_of(const Simulator& simulator) {
   Surveyor surveyor;
-  const Outcome outcome = simulator.run(Schedule{}, [&](Machine& machine) { surveyor.attach(machine); });
-  Survey survey = outcome.machine ? surveyor.result(outcome.report) : Survey{};
+  const Outcome outcome = simulator.run(Schedule{}, [&](Session& session) { surveyor.attach(session); });
+  Survey survey = outcome.session ? surveyor.result(outcome.report) : Survey{};
   return Parcel::of(survey);
 }
 

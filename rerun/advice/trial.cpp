@@ -38,7 +38,7 @@ class TrialWatch final : public RerunWatch, public hazard::FindingListener {
   void on_launch_end() override {
     RerunWatch::on_launch_end();
     // Further occurrences of a finding are only counted.
-    for (const hazard::Finding& finding : machine().checker().findings()) on_finding(finding);
+    for (const hazard::Finding& finding : session().checker().findings()) on_finding(finding);
     const size_t done = launches().size();
     const LaunchValues& values = launches().back();
     if (done > survey_.launches.size() || !values.completed || !survey_.launches[done - 1].agrees_with(values))
@@ -91,9 +91,9 @@ class TrialWatch final : public RerunWatch, public hazard::FindingListener {
 std::string trial_of(const Simulator& simulator, const Survey& survey, const SiteEdits& edits, const UsedIds& used_ids,
                      TrialDepth depth) {
   TrialWatch watch(survey, edits, used_ids, depth);
-  const Outcome outcome = simulator.run(Schedule{}, [&](Machine& machine) {
-    watch.attach(machine);
-    machine.checker().add_listener(watch);
+  const Outcome outcome = simulator.run(Schedule{}, [&](Session& session) {
+    watch.attach(session);
+    session.checker().add_listener(watch);
   });
   return watch.result(outcome.report);
 }

@@ -6,7 +6,7 @@
 namespace ascsim::tool {
 
 // `report`, with the same findings in the same order. It costs a compile and a run, but only if a source has a line
-// marker. No machine may exist in this process.
+// marker. No session may exist in this process.
 RunReport with_file_lines(RunReport report, const Simulator& simulator);
 
 }  // namespace ascsim::tool

@@ -17,7 +17,7 @@ struct CaseToMend {
 // Whether the run came to a verdict, and has a finding that a sync may mend.
 bool needs_sync(const RunReport& report);
 
-// Gives the patch, which is empty if nothing could be mended. No machine may exist in this process.
+// Gives the patch, which is empty if nothing could be mended. No session may exist in this process.
 std::string mend(std::span<const CaseToMend> cases, size_t jobs);
 
 }  // namespace ascsim::tool

@@ -86,15 +86,15 @@ std::set<size_t> switches_named_in(const std::string& diagnostics) {
 }
 
 Rerun rerun_with(const Simulator& copy, Switches switches) {
-  return {.simulator = &copy, .attach = [switches = std::move(switches)](Machine&) { switches_of_process = switches; }};
+  return {.simulator = &copy, .attach = [switches = std::move(switches)](Session&) { switches_of_process = switches; }};
 }
 
 Rerun surveying_rerun(const Simulator& copy) {
   return {.simulator = &copy,
           .attach =
-              [](Machine& machine) {
+              [](Session& session) {
                 static FlagSurveyor surveyor;
-                machine.device().add_observer(surveyor);
+                session.device().add_observer(surveyor);
               },
           .inspect = [](const Simulator&, Outcome&) { return encode_survey(survey_of_process); }};
 }

@@ -20,29 +20,29 @@ std::string failure_at(SiteId site, SourceMap& sources) {
 
 }  // namespace
 
-Outcome run_with_each_line_late(const Simulator& simulator, const std::function<void(Machine&)>& attach) {
+Outcome run_with_each_line_late(const Simulator& simulator, const std::function<void(Session&)>& attach) {
   EveryReversal lines;
   std::set<std::string> failures;
-  const auto rerun_launch = [&](Machine& machine, Reruns& reruns) {
-    RaceTrial trial(machine, reruns, simulator.plan().arguments, lines.summed_in_any_order());
+  const auto rerun_launch = [&](Session& session, Reruns& reruns) {
+    RaceTrial trial(session, reruns, simulator.plan().arguments, lines.summed_in_any_order());
     const std::vector<Reversal> reversals = lines.reversals();
     for (const Reversal& reversal : reversals) {
       const RerunEnd rerun = reruns.run(reversal);
       if (was_cut_short(rerun)) return reruns.adopt(rerun);
       if (trial.differ(rerun, trial.in_program_order())) {
-        failures.insert(failure_at(reversal.late.issue.site, machine.sources()));
+        failures.insert(failure_at(reversal.late.issue.site, session.sources()));
       }
     }
     spdlog::info("reran the launch under {} schedules", reversals.size());
   };
-  Outcome outcome = simulator.run([&](Machine& machine) {
-    if (attach) attach(machine);
-    machine.device().add_observer(lines);
-    machine.device().set_rerunner([&](Reruns& reruns, const LaunchResult& result) {
+  Outcome outcome = simulator.run([&](Session& session) {
+    if (attach) attach(session);
+    session.device().add_observer(lines);
+    session.device().set_rerunner([&](Reruns& reruns, const LaunchResult& result) {
       if (!result.completed) return;
-      const GmSnapshot as_judged = GmSnapshot::of(machine.device().memory());
-      rerun_launch(machine, reruns);
-      as_judged.restore(machine.device().memory());
+      const GmSnapshot as_judged = GmSnapshot::of(session.device().memory());
+      rerun_launch(session, reruns);
+      as_judged.restore(session.device().memory());
     });
   });
   outcome.report.failures.insert(outcome.report.failures.end(), failures.begin(), failures.end());

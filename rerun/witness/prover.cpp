@@ -75,12 +75,12 @@ class Prover {
  public:
   Prover(const Simulator& simulator, const WitnessOptions& options) : simulator_(simulator), options_(options) {}
 
-  Outcome run(const std::function<void(Machine&)>& attach) {
+  Outcome run(const std::function<void(Session&)>& attach) {
     Outcome outcome;
     try {
-      outcome = simulator_.run([&](Machine& machine) {
-        if (attach) attach(machine);
-        watch(machine);
+      outcome = simulator_.run([&](Session& session) {
+        if (attach) attach(session);
+        watch(session);
       });
     } catch (...) {
       if (fork_) _exit(1);
@@ -100,17 +100,17 @@ class Prover {
     int launches_tried = 0;
   };
 
-  void watch(Machine& machine) {
-    machine_ = &machine;
-    if (options_.replay && options_.replay->delay) machine.device().set_delay(*options_.replay->delay);
-    machine.device().set_rerunner([this](Reruns& reruns, const LaunchResult& result) {
+  void watch(Session& session) {
+    session_ = &session;
+    if (options_.replay && options_.replay->delay) session.device().set_delay(*options_.replay->delay);
+    session.device().set_rerunner([this](Reruns& reruns, const LaunchResult& result) {
       if (!fork_) options_.replay ? replay(reruns, result) : prove(reruns, result);
       ++launch_;
     });
   }
 
   std::span<const Argument> arguments() const { return simulator_.plan().arguments; }
-  const std::vector<hazard::Finding>& findings() const { return machine_->checker().findings(); }
+  const std::vector<hazard::Finding>& findings() const { return session_->checker().findings(); }
 
   [[noreturn]] void refuse_replay(std::string_view why) const {
     throw InputError(
@@ -124,7 +124,7 @@ class Prover {
     const std::vector<Attempt> attempts =
         schedule.finding < findings().size() ? attempts_for(findings(), schedule.finding) : std::vector<Attempt>{};
     if (schedule.attempt >= attempts.size() || !result.completed) refuse_replay("the run has no such race");
-    const RaceTrial::Result judged = RaceTrial(*machine_, reruns, arguments()).judge(attempts[schedule.attempt]);
+    const RaceTrial::Result judged = RaceTrial(*session_, reruns, arguments()).judge(attempts[schedule.attempt]);
     WitnessReport& witness = races_[schedule.finding].witness = judged.witness;
     witness.launch = launch_;
     witness.schedule = schedule.text();
@@ -185,11 +185,11 @@ class Prover {
   WitnessReport search(Reruns& reruns, size_t index) {
     const TimeLimit limit = device_time_limit(simulator_.options().timeout);
     const std::vector<Attempt> attempts = attempts_for(findings(), index);
-    RaceTrial::Result found = RaceTrial(*machine_, reruns, arguments()).search(attempts);
+    RaceTrial::Result found = RaceTrial(*session_, reruns, arguments()).search(attempts);
     found.witness.launch = launch_;
     if (found.witness.outcome > WitnessReport::Outcome::Masked) return found.witness;
     RaceSchedule schedule{index, found.attempt, launch_};
-    const FindingReport race = machine_->resolved(findings()[index]);
+    const FindingReport race = session_->resolved(findings()[index]);
     if (race.launch == launch_) schedule.delay = delay_for(race, attempts[found.attempt].delays_first);
     found.witness.schedule = schedule.text();
     reruns.adopt(found.rerun);
@@ -223,7 +223,7 @@ class Prover {
   const Simulator& simulator_;
   const WitnessOptions& options_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  Machine* machine_ = nullptr;
+  Session* session_ = nullptr;
   uint32_t launch_ = 0;
   std::map<size_t, Race> races_;  // by the finding's index
   bool replayed_ = false;
@@ -241,7 +241,7 @@ void require_program_order(const WitnessOptions& witness, const RunOptions& opti
 
 Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& options, const std::string& input,
                            const std::vector<std::string>& program_arguments,
-                           const std::function<void(Machine&)>& attach) {
+                           const std::function<void(Session&)>& attach) {
   if (options.each_line_late) return run_with_each_line_late(simulator, attach);
   if (!options.wanted && !options.replay) return simulator.run(attach);
   Outcome outcome = Prover(simulator, options).run(attach);

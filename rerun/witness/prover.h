@@ -31,6 +31,6 @@ void require_program_order(const WitnessOptions& witness, const RunOptions& opti
 // the command gave them.
 Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& options, const std::string& input,
                            const std::vector<std::string>& program_arguments = {},
-                           const std::function<void(Machine&)>& attach = {});
+                           const std::function<void(Session&)>& attach = {});
 
 }  // namespace ascsim::tool

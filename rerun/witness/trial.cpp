@@ -61,8 +61,8 @@ bool was_cut_short(const RerunEnd& rerun) {
   return rerun.stop && (rerun.stop->reason == Stop::Reason::Timeout || rerun.stop->reason == Stop::Reason::Interrupted);
 }
 
-RaceTrial::RaceTrial(Machine& machine, Reruns& reruns, std::span<const Argument> arguments, std::set<BufferId> ignored)
-    : machine_(machine),
+RaceTrial::RaceTrial(Session& session, Reruns& reruns, std::span<const Argument> arguments, std::set<BufferId> ignored)
+    : session_(session),
       reruns_(reruns),
       arguments_(arguments),
       ignored_(std::move(ignored)),
@@ -70,14 +70,14 @@ RaceTrial::RaceTrial(Machine& machine, Reruns& reruns, std::span<const Argument>
 
 const Argument* RaceTrial::tensor_of(const GlobalMemory::Allocation& allocation) const {
   const auto tensor = std::find_if(arguments_.begin(), arguments_.end(), [&](const Argument& argument) {
-    return argument.kind == Argument::Kind::Tensor && argument.name == machine_.device().buffers()[allocation.id].name;
+    return argument.kind == Argument::Kind::Tensor && argument.name == session_.device().buffers()[allocation.id].name;
   });
   return tensor == arguments_.end() ? nullptr : &*tensor;
 }
 
 std::vector<ChangedOutput> RaceTrial::changes(const RerunEnd& from, const RerunEnd& to) const {
   std::vector<ChangedOutput> outputs;
-  const std::vector<GlobalMemory::Allocation*>& live = machine_.device().memory().live();
+  const std::vector<GlobalMemory::Allocation*>& live = session_.device().memory().live();
   for (size_t i = 0; i < live.size(); ++i) {
     const Argument* tensor = tensor_of(*live[i]);
     const GmSnapshot::Contents& right = from.memory.contents[i];
@@ -85,7 +85,7 @@ std::vector<ChangedOutput> RaceTrial::changes(const RerunEnd& from, const RerunE
     if ((tensor == nullptr && !arguments_.empty()) || ignored_.contains(live[i]->id) || right == wrong) continue;
     outputs.push_back(changes_between(all_bytes(*live[i], right), all_bytes(*live[i], wrong),
                                       tensor != nullptr ? &tensor->data.type : nullptr));
-    outputs.back().name = machine_.device().buffers()[live[i]->id].name;
+    outputs.back().name = session_.device().buffers()[live[i]->id].name;
   }
   return outputs;
 }
@@ -101,7 +101,7 @@ void RaceTrial::describe(const RerunEnd& rerun, WitnessReport& witness) const {
   if (rerun.completed) witness.outputs = changes(in_program_order_, rerun);
   for (const ChangedOutput& output : witness.outputs) witness.changed_bytes += output.changed_bytes;
   if (const Fault* fault = fault_only_in(rerun, in_program_order_)) {
-    const FindingReport shown = resolve(hazard::Finding{*fault}, machine_.sources(), machine_.device().buffers());
+    const FindingReport shown = resolve(hazard::Finding{*fault}, session_.sources(), session_.device().buffers());
     witness.outcome = fault->code == Code::Deadlock ? Harm::Hangs : Harm::Faults;
     witness.detail = shown.message;
     witness.stack = shown.culprit().stack;

@@ -7,7 +7,7 @@
 
 #include "rerun/witness/attempts.h"
 #include "run/cases/case.h"
-#include "run/session/machine.h"
+#include "run/session/session.h"
 
 namespace ascsim::tool {
 
@@ -18,7 +18,7 @@ class RaceTrial {
  public:
   // Reruns the launch in program order, with the stale data that every later rerun has too. `arguments` are those of a
   // bare kernel, whose tensors are its outputs. With none, as in a program, every allocation is one.
-  RaceTrial(Machine& machine, Reruns& reruns, std::span<const Argument> arguments, std::set<BufferId> ignored = {});
+  RaceTrial(Session& session, Reruns& reruns, std::span<const Argument> arguments, std::set<BufferId> ignored = {});
 
   struct Result {
     WitnessReport witness{};
@@ -38,7 +38,7 @@ class RaceTrial {
   std::vector<ChangedOutput> changes(const RerunEnd& from, const RerunEnd& to) const;
   void describe(const RerunEnd& rerun, WitnessReport& witness) const;
 
-  Machine& machine_;
+  Session& session_;
   Reruns& reruns_;
   std::span<const Argument> arguments_;
   std::set<BufferId> ignored_;

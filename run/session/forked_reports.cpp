@@ -6,31 +6,31 @@
 
 #include "report/json_report.h"
 #include "report/resolve.h"
-#include "run/session/machine.h"
+#include "run/session/session.h"
 #include "sim/core/host.h"
 
 namespace ascsim::tool {
 
-void ForkedReports::pass_on(Machine& machine, std::span<const LaunchReport> launches,
+void ForkedReports::pass_on(Session& session, std::span<const LaunchReport> launches,
                             const std::set<std::string>& unchecked, const std::optional<Stop>& stop) {
   const bool is_forked = in_forked_program();
   // A static constructor may launch before the sources are known.
-  if (is_forked && !machine.has_sources()) return;
+  if (is_forked && !session.has_sources()) return;
   RunReport news;
-  const std::vector<hazard::Finding>& findings = machine.checker().findings();
+  const std::vector<hazard::Finding>& findings = session.checker().findings();
   known_counts_.resize(findings.size());
   for (size_t i = 0; i < findings.size(); ++i) {
     const uint64_t more = findings[i].count - std::exchange(known_counts_[i], findings[i].count);
-    if (more > 0 && is_forked) news.findings.emplace_back(machine.resolved(findings[i])).count = more;
+    if (more > 0 && is_forked) news.findings.emplace_back(session.resolved(findings[i])).count = more;
   }
   const auto new_launches = launches.subspan(std::exchange(known_launches_, launches.size()));
   if (!is_forked) return;
   news.launches.assign(new_launches.begin(), new_launches.end());
   news.unchecked.assign(unchecked.begin(), unchecked.end());
-  if (stop) news.stop = resolve(*stop, machine.sources(), machine.device().buffers());
+  if (stop) news.stop = resolve(*stop, session.sources(), session.device().buffers());
   std::ostringstream text;
-  write_whole_json(text, news);
-  machine.host().forks().send_report(text.str());
+  write_json(text, news);
+  session.host().forks().send_report(text.str());
 }
 
 void add_forked_reports(const ForkChannel::News& news, RunReport& report) {

@@ -14,12 +14,12 @@
 
 namespace ascsim::tool {
 
-class Machine;
+class Session;
 
 class ForkedReports {
  public:
   // After each launch, finding or stop, in any process. A forked one sends what is new since the last call.
-  void pass_on(Machine& machine, std::span<const LaunchReport> launches, const std::set<std::string>& unchecked,
+  void pass_on(Session& session, std::span<const LaunchReport> launches, const std::set<std::string>& unchecked,
                const std::optional<Stop>& stop);
 
  private:

@@ -190,7 +190,7 @@ Simulator Simulator::with_edits(const SourceTexts& edited) const {
 
 bool Simulator::is_program() const { return manifest_.has_main && plan_.entry.empty() && plan_.arguments.empty(); }
 
-Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& attach) const {
+Outcome Simulator::run(Schedule schedule, const std::function<void(Session&)>& attach) const {
   Outcome outcome{{.name = plan_.name,
                    .chip = std::string(plan_.chip->name),
                    .auto_sync = plan_.auto_sync.value_or(false),
@@ -212,23 +212,23 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
                              options_.work_limit, options_.l2_bytes};
   bool loaded = false;
   try {
-    outcome.machine = std::make_unique<Machine>(
+    outcome.session = std::make_unique<Session>(
         binary_, device, hazard::CheckerOptions{report.auto_sync, plan_.strict, plan_.vf_fusion});
-    if (options_.zeroes_device_memory) outcome.machine->device().memory().allocate_zeros();
+    if (options_.zeroes_device_memory) outcome.session->device().memory().allocate_zeros();
     const TimeLimit limit = device_time_limit(options_.timeout);
-    loaded = outcome.machine->load();
-    if (attach) attach(*outcome.machine);
+    loaded = outcome.session->load();
+    if (attach) attach(*outcome.session);
     if (is_program()) run_program(outcome);
     if (!is_program() && loaded) blaming(plan_, [&] { launch_bare_kernel(outcome); });
   } catch (const std::bad_alloc& error) {
     report.stop = {Stop::Reason::Limit, message_of(error)};
     if (!loaded) return {std::move(report)};
   }
-  outcome.machine->report_to(report);
+  outcome.session->report_to(report);
   if (!loaded && !report.stop && report.verdict() != Verdict::Failed) {
     report.failures.emplace_back("a static constructor ended the run before any launch");
   }
-  if (is_program()) report_idle_program(*outcome.machine, report);
+  if (is_program()) report_idle_program(*outcome.session, report);
   // A launch that could not be checked, as for a tiling key that the kernel lacks, already says why it wrote nothing.
   if (!outcome.arguments || report.launches.empty() || report.unchecked != plan_.unchecked) return outcome;
   const auto view_named = [&](const std::string& name) { return outcome.arguments->view(name); };
@@ -238,7 +238,7 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Machine&)>& a
                      : compare(output.name, outcome.arguments->view(output.name), output.data, output.tolerance));
   }
   if (!report.stop && report.failures.empty()) {
-    report_unwritten_outputs(plan_, *outcome.machine, report);
+    report_unwritten_outputs(plan_, *outcome.session, report);
   }
   return outcome;
 }
@@ -250,19 +250,19 @@ void Simulator::run_program(Outcome& outcome) const {
   if (!plan_.unit_suite.empty()) {
     suite_folder.emplace(operator_folder_of(plan_.sources.front()).value_or(OperatorFolder{}), manifest_.files);
   }
-  outcome.machine->host().tell_tests([this, &machine = *outcome.machine, users_folder = fs::current_path()] {
+  outcome.session->host().tell_tests([this, &session = *outcome.session, users_folder = fs::current_path()] {
     const WorkingFolder folder(users_folder);  // baselines and messages have paths relative to it
-    return test_messages(machine);
+    return test_messages(session);
   });
   const WorkingFolder folder(suite_folder ? suite_folder->working_folder() : plan_.program_folder);
   const KillDeadline deadline(options_.timeout);
-  const std::optional<int> status = outcome.machine->host().run_main(std::move(arguments));
+  const std::optional<int> status = outcome.session->host().run_main(std::move(arguments));
   outcome.program_exited = status.has_value();
   outcome.report.program_exit = status.value_or(0);
 }
 
-std::vector<Host::TestMessage> Simulator::test_messages(Machine& machine) const {
-  std::vector<FindingReport> findings = machine.findings_of_launch();
+std::vector<Host::TestMessage> Simulator::test_messages(Session& session) const {
+  std::vector<FindingReport> findings = session.findings_of_launch();
   merge_repeats(findings);
   if (excuse_) std::erase_if(findings, excuse_);
   group_by_cause(findings);
@@ -277,17 +277,17 @@ std::vector<Host::TestMessage> Simulator::test_messages(Machine& machine) const 
 }
 
 void Simulator::launch_bare_kernel(Outcome& outcome) const {
-  Machine& machine = *outcome.machine;
-  const Entry& entry = machine.binary().entry(plan_.entry);
+  Session& session = *outcome.session;
+  const Entry& entry = session.binary().entry(plan_.entry);
   check_arguments(plan_.arguments, entry);
-  DeviceArguments arguments(machine.device().memory(), plan_.arguments, plan_.outputs);
+  DeviceArguments arguments(session.device().memory(), plan_.arguments, plan_.outputs);
   const LaunchRequest request{.kernel = entry.name,
                               .blocks = plan_.blocks.value_or(1),
                               .body = entry.bind(arguments.values()),
                               .tiling_key = plan_.tiling_key,
                               .workspace = arguments.workspace(),
                               .dynamic_ub_bytes = plan_.dynamic_ub_bytes};
-  if (request.blocks == 0 || machine.launch(request).completed) outcome.arguments = std::move(arguments);
+  if (request.blocks == 0 || session.launch(request).completed) outcome.arguments = std::move(arguments);
 }
 
 }  // namespace ascsim::tool

@@ -9,14 +9,14 @@
 
 #include "run/cases/case.h"
 #include "run/session/device_arguments.h"
-#include "run/session/machine.h"
 #include "run/session/run_options.h"
+#include "run/session/session.h"
 
 namespace ascsim::tool {
 
 struct Outcome {
   RunReport report{};
-  std::unique_ptr<Machine> machine{};          // null if the source needs something that is not modelled
+  std::unique_ptr<Session> session{};          // null if the source needs something that is not modelled
   std::optional<DeviceArguments> arguments{};  // of a bare kernel that ran to its end
   bool program_exited = false;                 // by itself, with a status
 };
@@ -45,15 +45,15 @@ class Simulator {
   void excuse(Excuse accepts) { excuse_ = std::move(accepts); }
 
   // Loads the binary afresh, and calls `attach` before it is launched. An earlier outcome must have let go of its
-  // machine. Throws InputError.
-  Outcome run(const std::function<void(Machine&)>& attach = {}) const { return run(options_.schedule, attach); }
-  Outcome run(Schedule schedule, const std::function<void(Machine&)>& attach = {}) const;
+  // session. Throws InputError.
+  Outcome run(const std::function<void(Session&)>& attach = {}) const { return run(options_.schedule, attach); }
+  Outcome run(Schedule schedule, const std::function<void(Session&)>& attach = {}) const;
 
  private:
   void adopt_binary();
   void build_binary();
   void run_program(Outcome& outcome) const;
-  std::vector<Host::TestMessage> test_messages(Machine& machine) const;
+  std::vector<Host::TestMessage> test_messages(Session& session) const;
   void launch_bare_kernel(Outcome& outcome) const;
 
   Case plan_;

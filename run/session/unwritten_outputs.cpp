@@ -33,10 +33,10 @@ void blame_refused_store(RunReport& report, FindingReport& unwritten) {
 
 }  // namespace
 
-void report_unwritten_outputs(const Case& plan, Machine& machine, RunReport& report) {
-  const hazard::Checker& checker = machine.checker();
+void report_unwritten_outputs(const Case& plan, Session& session, RunReport& report) {
+  const hazard::Checker& checker = session.checker();
   const auto allocation_of = [&](const Argument& argument) {
-    return allocation_named(machine.device().buffers(), argument.name);
+    return allocation_named(session.device().buffers(), argument.name);
   };
   const auto is_written_tensor = [&](const Argument& argument) {
     return argument.kind == Argument::Kind::Tensor && checker.has_written(allocation_of(argument));
@@ -69,9 +69,9 @@ void report_unwritten_outputs(const Case& plan, Machine& machine, RunReport& rep
   }
 }
 
-void report_idle_program(Machine& machine, RunReport& report) {
-  const std::string& name = machine.host().unwritten_argument();
-  if (name.empty() || machine.has_written_gm() || report.verdict() != Verdict::Passed) return;
+void report_idle_program(Session& session, RunReport& report) {
+  const std::string& name = session.host().unwritten_argument();
+  if (name.empty() || session.has_written_gm() || report.verdict() != Verdict::Passed) return;
   report.findings.push_back(
       {.code = Code::Uninitialised,
        .memory = Space::GM,

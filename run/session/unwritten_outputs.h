@@ -1,15 +1,15 @@
 #pragma once
 
 #include "run/cases/case.h"
-#include "run/session/machine.h"
+#include "run/session/session.h"
 
 namespace ascsim::tool {
 
 // Adds a finding for each output of a bare kernel or an operator of which its launch, now complete, wrote no byte.
-void report_unwritten_outputs(const Case& plan, Machine& machine, RunReport& report);
+void report_unwritten_outputs(const Case& plan, Session& session, RunReport& report);
 
 // Which of a program's tensors are outputs is not known, and one launch of many may rightly have nothing to do. So this
 // adds a finding only if a fresh argument stayed unwritten and no launch wrote anything else either.
-void report_idle_program(Machine& machine, RunReport& report);
+void report_idle_program(Session& session, RunReport& report);
 
 }  // namespace ascsim::tool

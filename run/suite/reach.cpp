@@ -6,11 +6,11 @@
 
 namespace ascsim::tool {
 
-Reach reach_of(const Simulator& simulator, Machine& machine) {
+Reach reach_of(const Simulator& simulator, Session& session) {
   Reach reach;
   for (const auto& source : simulator.sources()) reach.try_emplace(source.first);
-  for (SiteId site = 0; site < machine.device().sites_end(); ++site) {
-    for (const SourceFrame& frame : machine.sources().frames(site)) {
+  for (SiteId site = 0; site < session.device().sites_end(); ++site) {
+    for (const SourceFrame& frame : session.sources().frames(site)) {
       // The compiler gives line 0 to code that it merged from several.
       if (frame.line > 0) reach[std::filesystem::absolute(frame.file).lexically_normal()].insert(frame.line);
     }

@@ -13,7 +13,7 @@ namespace ascsim::tool {
 // By file: each that was compiled, with the lines that called the API, touched memory, or led to one that did.
 using Reach = std::map<std::string, std::set<int>>;
 
-Reach reach_of(const Simulator& simulator, Machine& machine);
+Reach reach_of(const Simulator& simulator, Session& session);
 
 // Gives the number of lines that `into` lacked.
 size_t merge_reach(const Reach& more, Reach& into);

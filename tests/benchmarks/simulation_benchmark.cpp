@@ -80,7 +80,7 @@ void beside_plain_loop(benchmark::State& state, const Workload& workload) {
     for (int repeat = 0; repeat < 3; ++repeat) plain.add(seconds_of([&] { workload.plain_loop(tensors); }));
     LaunchStart start;
     const double begun = seconds_now();
-    const tool::Outcome outcome = simulator.run([&](tool::Machine& machine) { machine.device().add_observer(start); });
+    const tool::Outcome outcome = simulator.run([&](tool::Session& session) { session.device().add_observer(start); });
     const double ended = seconds_now();
     launch.add(ended - start.seconds);
     with_set_up.add(ended - begun);

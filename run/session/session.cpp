@@ -1,4 +1,4 @@
-#include "run/session/machine.h"
+#include "run/session/session.h"
 
 #include <spdlog/spdlog.h>
 
@@ -11,7 +11,7 @@
 namespace ascsim::tool {
 namespace {
 
-// Whether the latest launch had an instruction that the machine would not carry out.
+// Whether the latest launch had an instruction that the device would not carry out.
 bool refused_work(const hazard::Checker& checker) {
   for (size_t i = 0; i < checker.findings().size(); ++i) {
     const Code code = checker.findings()[i].code;
@@ -23,7 +23,7 @@ bool refused_work(const hazard::Checker& checker) {
 
 }  // namespace
 
-Machine::Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
+Session::Session(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
     : binary_(binary, KernelBinary::Code::Stored),
       checker_(checks),
       device_(device),
@@ -36,7 +36,7 @@ Machine::Machine(const std::filesystem::path& binary, const DeviceOptions& devic
   checker_.add_listener(times_);
 }
 
-bool Machine::load() {
+bool Session::load() {
   const bool loaded = host_.load();
   const auto embedded_source = [this](const std::string& file) {
     const std::string* text = binary_.source_text(file);
@@ -50,11 +50,11 @@ bool Machine::load() {
   return loaded;
 }
 
-void Machine::follow_critical_path() {
+void Session::follow_critical_path() {
   if (!critical_path_) device_.add_timeline_observer(critical_path_.emplace());
 }
 
-LaunchResult Machine::launch(const LaunchRequest& request) {
+LaunchResult Session::launch(const LaunchRequest& request) {
   spdlog::info("launching {} on {} blocks", request.kernel, request.blocks);
   forget_key_tests();
   if (in_forked_program())
@@ -73,11 +73,11 @@ LaunchResult Machine::launch(const LaunchRequest& request) {
   return result;
 }
 
-void Machine::tell_parent() {
+void Session::tell_parent() {
   forked_reports_.pass_on(*this, launches_, missing_keys_, stop_ ? stop_ : device_.host_stop());
 }
 
-FindingReport Machine::resolved(const hazard::Finding& finding) {
+FindingReport Session::resolved(const hazard::Finding& finding) {
   FindingReport report = resolve(finding, sources(), device_.buffers(), &times_);
   if (!finding.second || finding.code == Code::SimtRace) return report;
   // A sync of pipes or cores goes beside a SIMT call, never among its threads.
@@ -94,7 +94,7 @@ FindingReport Machine::resolved(const hazard::Finding& finding) {
   return report;
 }
 
-std::vector<FindingReport> Machine::findings_of_launch() {
+std::vector<FindingReport> Session::findings_of_launch() {
   std::vector<FindingReport> met;
   // A static constructor may launch before the sources are known.
   if (!sources_) return met;
@@ -107,7 +107,7 @@ std::vector<FindingReport> Machine::findings_of_launch() {
   return met;
 }
 
-void Machine::report_to(RunReport& report) {
+void Session::report_to(RunReport& report) {
   host_.end();
   report.launches = launches_;
   report.unchecked.insert(report.unchecked.end(), missing_keys_.begin(), missing_keys_.end());

@@ -1,4 +1,4 @@
-#include "driver/suite_runner.h"
+#include "run/suite/suite_runner.h"
 
 #include <fmt/core.h>
 #include <sys/wait.h>
@@ -113,9 +113,9 @@ std::string SuiteRunner::run_here(const SuiteCase& given, const std::optional<Ca
         purpose == Purpose::Report ? gate_.review(simulator, outcome) : gate_.suppress_in(simulator, outcome.report);
     for (const UnusedSuppression& suppression : used) result.used_suppressions.insert(text_of(suppression));
     if (const auto& expected = simulator.plan().findings) expect_exactly(outcome.report, *expected);
-    if (outcome.report.call && outcome.machine) result.reach = reach_of(simulator, *outcome.machine);
+    if (outcome.report.call && outcome.session) result.reach = reach_of(simulator, *outcome.session);
     result.report = std::move(outcome.report);
-    // Taking the machine down would only cost time.
+    // Taking the session down would only cost time.
     end_job(encoded(result));
   } catch (const std::bad_alloc& error) {
     result.report = {.stop = {{Stop::Reason::Limit, message_of(error)}}};

@@ -20,10 +20,10 @@
 namespace ascsim::tool {
 
 // One exists at a time.
-class Machine {
+class Session {
  public:
   // Runs the binary as it is. Throws InputError.
-  Machine(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks);
+  Session(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks);
 
   // As Host::load.
   bool load();
