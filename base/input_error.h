@@ -16,4 +16,10 @@ class UnsupportedSource : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// An operator's own checks rejected the call. The message quotes the errors that it logged.
+class HostRefusal : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 }  // namespace ascsim

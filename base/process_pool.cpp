@@ -116,12 +116,18 @@ void end_job(const std::string& result) {
 
 void run_in_processes(size_t count, size_t at_once, const std::function<std::string(size_t)>& job,
                       const std::function<void(size_t, const ProcessEnd&)>& on_end) {
-  Pool pool;
-  for (size_t next = 0;;) {
-    while (next < count && pool.running() < at_once && !pool.interrupted()) pool.start(next++, job);
-    if (pool.running() == 0) return;
-    pool.await(on_end);
+  if (was_interrupted()) return;
+  bool interrupted = false;
+  {
+    Pool pool;
+    for (size_t next = 0; (next < count && !pool.interrupted()) || pool.running() > 0;) {
+      while (next < count && pool.running() < at_once && !pool.interrupted()) pool.start(next++, job);
+      pool.await(on_end);
+    }
+    interrupted = pool.interrupted();
   }
+  // The pool took a signal that was meant for the whole command.
+  if (interrupted && !was_interrupted()) std::raise(SIGINT);
 }
 
 }  // namespace ascsim::tool

@@ -19,7 +19,7 @@ struct ProcessEnd {
 [[noreturn]] void end_job(const std::string& result);
 
 // `job` runs in a forked child, and `on_end` in this process, in the order in which jobs end. After Ctrl-C or SIGTERM
-// the running jobs are stopped and no more start.
+// the running jobs are stopped, no more start, and was_interrupted() holds.
 void run_in_processes(size_t count, size_t at_once, const std::function<std::string(size_t)>& job,
                       const std::function<void(size_t, const ProcessEnd&)>& on_end);
 

@@ -28,12 +28,12 @@ constexpr uint64_t kMostCores = std::numeric_limits<CoreId>::max();
 void choose_schedule(const std::string& text, RunOptions& options, WitnessOptions& witness) {
   constexpr std::string_view kSeeded = "random:";
   if (text == "late") {
-    options.schedule = {Schedule::Kind::Late};
+    options.device.schedule = {Schedule::Kind::Late};
   } else if (text == "random") {
-    options.schedule = {Schedule::Kind::Random};
+    options.device.schedule = {Schedule::Kind::Random};
   } else if (text.starts_with(kSeeded)) {
     const uint64_t seed = OptionSet::whole_number("--schedule", text.substr(kSeeded.size()), 0, UINT64_MAX);
-    options.schedule = {Schedule::Kind::Random, seed};
+    options.device.schedule = {Schedule::Kind::Random, seed};
   } else if (text.starts_with("race:")) {
     witness.replay = RaceSchedule::parse(text);
   } else if (text == "each") {
@@ -62,22 +62,22 @@ void select_cores(const std::string& text, TraceSelection& to) {
 void add_source_options(OptionSet& options, RunOptions& to) {
   options.heading("Compiling");
   options
-      .one("--chip,--npu-arch,--npu-soc", "CHIP", to.chip,
+      .one("--chip,--npu-arch,--npu-soc", "CHIP", to.compile.chip,
            "910b or 950, or a vendor's spelling of either (default: the input's, or 950)",
            [](const std::string& name) { return &chip_named(name); })
       .replayed();
-  options.list("-D", "NAME[=VALUE]", to.defines, "Define a macro").only_for(kCompiledNow).replayed();
-  options.list("-I", "FOLDER", to.includes, "Search a folder for headers").only_for(kCompiledNow).replayed();
-  options.list("--include", "FILE", to.forced_includes, "Read a header before the source")
+  options.list("-D", "NAME[=VALUE]", to.compile.defines, "Define a macro").only_for(kCompiledNow).replayed();
+  options.list("-I", "FOLDER", to.compile.includes, "Search a folder for headers").only_for(kCompiledNow).replayed();
+  options.list("--include", "FILE", to.compile.forced_includes, "Read a header before the source")
       .only_for(kCompiledNow)
       .reads()
       .replayed();
   options
-      .list("--dtype", "[ARG=]DTYPE[:FORMAT]", to.dtypes,
+      .list("--dtype", "[ARG=]DTYPE[:FORMAT]", to.compile.dtypes,
             "Define DTYPE_ARG, ORIG_DTYPE_ARG and FORMAT_ARG; without ARG, for all arguments of the operator")
       .only_for(kTakesDtypes)
       .replayed();
-  options.text("--opbase", "FOLDER", to.opbase, "The checkout of opbase, if it is not beside the operator's")
+  options.text("--opbase", "FOLDER", to.compile.opbase, "The checkout of opbase, if it is not beside the operator's")
       .only_for(kInCheckout)
       .replayed();
 }
@@ -85,10 +85,10 @@ void add_source_options(OptionSet& options, RunOptions& to) {
 void add_compile_options(OptionSet& options, RunOptions& to) {
   add_source_options(options, to);
   options
-      .on_or_off("--auto-sync", "on|off", to.auto_sync,
+      .on_or_off("--auto-sync", "on|off", to.compile.auto_sync,
                  "Whether the device compiler will insert its syncs (default: the input's, or off)")
       .replayed();
-  options.toggle("--cce-auto-sync", to.auto_sync, "The vendor's spelling of --auto-sync").replayed();
+  options.toggle("--cce-auto-sync", to.compile.auto_sync, "The vendor's spelling of --auto-sync").replayed();
   options
       .toggle("--cce-no-dcache-flush", to.no_dcache_flush,
               "Kernels do not flush the scalar cache when they end; =false overrides the input")
@@ -102,7 +102,7 @@ void add_compile_options(OptionSet& options, RunOptions& to) {
 void add_run_options(OptionSet& options, RunOptions& to, WitnessOptions& witness) {
   add_compile_options(options, to);
   options.heading("Simulating");
-  options.whole("--cores", to.cores, 1, kMostCores, "Use only this many vector cores").replayed();
+  options.whole("--cores", to.device.cores, 1, kMostCores, "Use only this many vector cores").replayed();
   options.flag("--zero-device-memory", to.zeroes_device_memory, "Fresh device memory holds zeros, and is defined")
       .excludes({"--poison-device-memory"})
       .replayed();
@@ -119,12 +119,12 @@ void add_run_options(OptionSet& options, RunOptions& to, WitnessOptions& witness
               fmt::format("Stop a simulation after this long; 0 for never (default: {})", to.timeout))
       .replayed();
   options
-      .whole("--l2-size", to.l2_bytes, 1 << 16, uint64_t{1} << 32,
+      .whole("--l2-size", to.device.l2_bytes, 1 << 16, uint64_t{1} << 32,
              "Time the run with an L2 cache of this many bytes (default: the chip's)")
       .replayed();
   options
-      .whole("--work-limit", to.work_limit, 1, UINT64_MAX,
-             fmt::format("Stop a launch after this much work (default: {})", to.work_limit))
+      .whole("--work-limit", to.device.work_limit, 1, UINT64_MAX,
+             fmt::format("Stop a launch after this much work (default: {})", to.device.work_limit))
       .replayed();
 }
 

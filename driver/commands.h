@@ -9,6 +9,7 @@
 #include "driver/fix_output.h"
 #include "driver/given_options.h"
 #include "driver/report_files.h"
+#include "kernels/operators.h"
 #include "operators/cases/request.h"
 #include "rerun/witness/prover.h"
 #include "run/session/run_options.h"
@@ -38,7 +39,7 @@ struct KeysCommand {
 struct RunCommand {
   GivenOptions given;
   std::filesystem::path input;
-  RunOptions options;
+  RunOptions options{.ports = kernels::operators()};
   WitnessOptions witness;
   GateOptions gate;
   ReportPaths reports;
@@ -62,7 +63,7 @@ struct RunCommand {
 struct TestCommand {
   GivenOptions given;
   std::vector<std::filesystem::path> paths;
-  RunOptions options{.timeout = 300};
+  RunOptions options{.timeout = 300, .ports = kernels::operators()};
   WitnessOptions witness;
   GateOptions gate;
   ReportPaths reports;

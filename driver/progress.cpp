@@ -11,12 +11,9 @@
 
 #include "base/text.h"
 #include "report/distinct_findings.h"
+#include "run/suite/suppressions.h"
 
 namespace ascsim::tool {
-
-std::string text_of(const UnusedSuppression& suppression) {
-  return printable(fmt::format("{}:{}: {}", with_relative_paths(suppression.file), suppression.line, suppression.text));
-}
 
 Progress::Progress(const ReportFiles& files, size_t total)
     : out_(files.console()),

@@ -11,8 +11,6 @@
 
 namespace ascsim::tool {
 
-std::string text_of(const UnusedSuppression& suppression);
-
 class Progress {
  public:
   Progress(const ReportFiles& files, size_t total);

@@ -1,22 +1,22 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <iostream>
-#include <memory>
+#include <thread>
 
 #include "base/input_error.h"
 #include "base/stop_signals.h"
 #include "compile/compiler.h"
-#include "driver/advising.h"
 #include "driver/commands.h"
-#include "kernels/operators.h"
-#include "operators/operator_suite.h"
+#include "operators/selection.h"
+#include "rerun/advice/advise.h"
 #include "rerun/fix/mender.h"
 #include "run/cases/argument_flags.h"
 #include "run/cases/case_reader.h"
-#include "run/session/prepare.h"
+#include "run/suite/case_run.h"
 #include "traces/page_timeline.h"
 
 namespace ascsim::tool {
@@ -42,8 +42,7 @@ class PrintingToStandardError {
   int saved_;
 };
 
-Case case_of(const RunCommand& command, const std::optional<SuiteCase>& of_operator) {
-  Case given = of_operator ? of_operator->plan() : read_any_input(command.input);
+Case with_launch_flags(Case given, const RunCommand& command) {
   command.given.require_applicable(kind_of(given));
   if (!given.arguments.empty() && !command.arguments.empty()) {
     throw InputError(given.origin + ": the case has arguments, so --arg does not apply");
@@ -148,35 +147,30 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   Gate gate(command.gate);
   FixOutput fix(command.fix, reports);
   Timelines timelines(command);
-  const std::optional<SuiteCase> of_operator =
-      operator_case_at(command.input, command.case_name, command.options, command.request);
-  WitnessOptions witness = command.witness;
-  if (of_operator) witness.repeat(of_operator->input_options);
-  Case given = case_of(command, of_operator);
+  const SuiteCase named = case_at(NamedInput(command.input), command.case_name, command.options, command.request);
+  Case given = with_launch_flags(named.plan(), command);
   guard.spare(given);
-  Simulator simulator(std::move(given), command.options, kernels::operators());
-  guard.spare(simulator.sources());
-  simulator.excuse(gate.excuse_for(simulator));
-  const SavedTensors saved(command.saves, simulator.plan());
-  auto advice = command.advise ? std::optional(advice_for_run(simulator, gate, fix)) : std::nullopt;
+  std::optional<SavedTensors> saved;
+  std::optional<advisor::Advice> advice;
+  CaseRun run = run_case(std::move(given), command.options, gate, Purpose::Alone, [&](const Simulator& simulator) {
+    guard.spare(simulator.sources());
+    saved.emplace(command.saves, simulator.plan());
+    // Before the run itself, which then has the last word on the files that a program writes.
+    const size_t cpus = std::max(std::thread::hardware_concurrency(), 1U);
+    if (command.advise) advice = advisor::advise({simulator}, gate, {cpus, fix.is_wanted()});
+    std::optional<PrintingToStandardError> printing;
+    if (reports.takes_standard_output()) printing.emplace();
+    return run_with_witnesses(simulator, command.witness, named, command.program_arguments,
+                              [&](Session& session) { timelines.watch(session); });
+  });
 
-  std::unique_ptr<PrintingToStandardError> printing;
-  if (reports.takes_standard_output()) printing = std::make_unique<PrintingToStandardError>();
-  Outcome outcome = run_with_witnesses(simulator, witness, command.input, command.program_arguments,
-                                       [&](Session& session) { timelines.watch(session); });
-  printing.reset();
-
-  gate.review(simulator, outcome);
-  gate.judge(outcome.report);
-  if (std::string lack = gate.lack_of_cycles({&outcome.report, 1}); !lack.empty()) {
-    outcome.report.unchecked.push_back(std::move(lack));
-  }
-  const auto advice_patch = advice ? deliver(*advice, std::array{&outcome.report}, fix) : std::nullopt;
+  Outcome& outcome = run.outcome;
+  const auto advice_patch = advice ? advice->deliver(std::array{&outcome.report}, fix.is_wanted()) : std::nullopt;
   std::fflush(stdout);
   if (outcome.session) timelines.finish(*outcome.session, outcome.report);
   const auto write_traces = [&] {
     if (outcome.session) timelines.commit(outcome.report);
-    saved.write(outcome);
+    saved->write(outcome);
     gate.save_baselines();
   };
   // Every report gives the help of the verified patch, and so waits for the search, which needs the session gone.
@@ -184,7 +178,7 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   if (fix.is_wanted()) {
     write_traces();
     outcome.session.reset();
-    const CaseToMend only{&simulator, &outcome.report};
+    const CaseToMend only{run.simulator.get(), &outcome.report};
     patch = advice_patch ? *advice_patch : mend({&only, 1}, 1);
   }
   TextOptions text = reports.text_options();

@@ -81,7 +81,7 @@ OperatorSuite::OperatorSuite(const fs::path& path, RunOptions options, OperatorR
 
 void OperatorSuite::read_rows(bool is_one_of_many) {
   try {
-    chip_ = &chip_for(folder_, options_.chip);
+    chip_ = &chip_for(folder_, options_.compile.chip);
     rows_ = rows_of(folder_, *chip_, request_);
     const bool has_cases = !rows_.empty() && rows_.front().left_out.empty();
     if (!rows_.empty()) {
@@ -119,12 +119,8 @@ OperatorSuite OperatorSuite::named_at(const fs::path& path, const RunOptions& op
   return suite;
 }
 
-std::vector<OperatorSuite> OperatorSuite::all_at(const fs::path& path, const RunOptions& options,
-                                                 const OperatorRequest& request) {
-  if (std::error_code unreadable; !fs::is_directory(path, unreadable)) {
-    if (extension_of(path) != ".csv") return {};
-    return {named_at(path, options, request)};
-  }
+std::vector<OperatorSuite> OperatorSuite::all_under(const fs::path& path, const std::vector<fs::path>& case_files,
+                                                    const RunOptions& options, const OperatorRequest& request) {
   std::vector<FoundOperator> folders = operator_folders_under(path);
   const auto is_skipped = [](const FoundOperator& folder) { return !folder.skipped.empty(); };
   if (request.names_cases()) std::erase_if(folders, is_skipped);
@@ -132,7 +128,6 @@ std::vector<OperatorSuite> OperatorSuite::all_at(const fs::path& path, const Run
     throw InputError(fmt::format("{} holds {} operators, and --cases, --input, --attr and --output describe one",
                                  path.string(), folders.size()));
   }
-  const std::vector<fs::path> case_files = request.names_cases() ? std::vector<fs::path>{} : case_files_under(path);
   std::vector<OperatorSuite> suites;
   for (const FoundOperator& folder : folders) {
     OperatorSuite suite(folder.path, options, request);
@@ -217,19 +212,6 @@ SuiteCase OperatorSuite::one_case(const std::string& name) const {
                                  printable(row->name), row->left_out));
   }
   return case_of_row(std::make_shared<OperatorUnderTest>(name_, folder_, *chip_, options_, request_), *row);
-}
-
-std::optional<SuiteCase> operator_case_at(const fs::path& input, const std::string& case_name,
-                                          const RunOptions& options, const OperatorRequest& request) {
-  const bool names_case = request.names_cases() || !case_name.empty();
-  std::error_code missing;
-  const bool is_operator = is_operator_folder(input) && (names_case || !fs::exists(input / "case.json", missing));
-  if (!is_operator && extension_of(input) != ".csv") {
-    if (!names_case) return std::nullopt;
-    throw InputError(fmt::format(
-        "{} is no operator's folder, so --case, --cases, --input, --attr and --output do not apply", input.string()));
-  }
-  return OperatorSuite::named_at(input, options, request).one_case(case_name);
 }
 
 }  // namespace ascsim::tool

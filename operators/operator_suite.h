@@ -16,10 +16,10 @@ namespace ascsim::tool {
 
 class OperatorSuite {
  public:
-  // The operators that a path stands for: itself, those under it, or the one whose table it is. Compiles nothing.
-  // Throws InputError.
-  static std::vector<OperatorSuite> all_at(const std::filesystem::path& path, const RunOptions& options,
-                                           const OperatorRequest& request);
+  // The operators in or under a folder, which holds these case files. Compiles nothing. Throws InputError.
+  static std::vector<OperatorSuite> all_under(const std::filesystem::path& path,
+                                              const std::vector<std::filesystem::path>& case_files,
+                                              const RunOptions& options, const OperatorRequest& request);
   // Of an operator's own folder, or of a table in it.
   static OperatorSuite named_at(const std::filesystem::path& path, const RunOptions& options, OperatorRequest request);
 
@@ -44,9 +44,5 @@ class OperatorSuite {
   std::vector<OperatorRow> rows_;
   std::optional<SuiteCase> stand_in_;  // says why the operator has no rows
 };
-
-// For `ascsim run`. Nothing if `input` is no operator's folder or table. Throws InputError and UnsupportedSource.
-std::optional<SuiteCase> operator_case_at(const std::filesystem::path& input, const std::string& case_name,
-                                          const RunOptions& options, const OperatorRequest& request);
 
 }  // namespace ascsim::tool

@@ -435,11 +435,6 @@ std::string dump(Json tree, int indent) {
 
 void write_json(std::ostream& out, const RunReport& report) { out << dump(json_of(report), 2) << '\n'; }
 
-void write_whole_json(std::ostream& out, RunReport report) {
-  report.unchecked = report.causes_of_no_verdict();
-  out << dump(Writer::encode(report), 2) << '\n';
-}
-
 void write_json(std::ostream& out, std::span<const RunReport> reports, std::vector<Extent> extents) {
   Json suite{{"format", kReportFormat}, {"cases", Json::array()}};
   for (const RunReport& report : reports) suite["cases"].push_back(json_of(report));
@@ -461,5 +456,13 @@ RunReport read_json(std::istream& in) {
     throw std::runtime_error(fmt::format("cannot read the report: {}", error.what()));
   }
 }
+
+void to_json(nlohmann::json& json, const RunReport& report) {
+  RunReport copy = report;
+  copy.unchecked = report.causes_of_no_verdict();
+  json = Writer::encode(copy);
+}
+
+void from_json(const nlohmann::json& json, RunReport& report) { Reader::decode(Json(json), report); }
 
 }  // namespace ascsim::tool

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
-#include <optional>
+#include <nlohmann/json.hpp>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "rerun/revision.h"
@@ -18,24 +18,23 @@ struct Rerun {
   const Simulator* simulator = nullptr;
   const Revision* revision = nullptr;  // null runs the sources as they are
   Schedule schedule{};
-  // These two run in the rerun's process. `inspect` may change the report, whose lines are still those of the copy;
-  // what it returns comes back as `RerunResult::notes`.
+  // These two run in the rerun's process. What `notes` returns after the run comes back in the result.
   std::function<void(Session&)> attach{};
-  std::function<std::string(const Simulator& copy, Outcome&)> inspect{};
+  std::function<nlohmann::json()> notes{};
 };
 
 struct RerunResult {
   // With the lines of the originals. `input_error` says why, if the copy did not compile or its process died.
   RunReport report{};
   // A hash of what each launch left in device memory, workspaces apart.
-  std::string values{};
-  std::string notes{};
+  uint64_t values = 0;
+  nlohmann::json notes{};
 
   uint64_t cycles() const;
 };
 
-// A report that has passed through JSON names its files in UTF-8. This gives back the bytes of their names.
-void restore_file_names(RunReport& report, const SourceTexts& sources);
+// Of all allocations but workspaces.
+uint64_t hash_of(const GlobalMemory& memory, uint64_t seed = 0);
 
 // In the order of `reruns`. No session may exist in this process. After Ctrl-C, those not yet made have a `stop`.
 std::vector<RerunResult> rerun_all(std::span<const Rerun> reruns, size_t at_once);

@@ -84,9 +84,9 @@ OperatorUnderTest::OperatorUnderTest(std::string name, OperatorFolder folder, co
     : name_(std::move(name)),
       folder_(std::move(folder)),
       chip_(chip),
-      chosen_cores_(options.cores),
+      chosen_cores_(options.device.cores),
       request_(std::move(request)),
-      host_(folder_, chip, {options.opbase, options.defines, options.includes}),
+      host_(folder_, chip, {options.compile.opbase, options.compile.defines, options.compile.includes}),
       build_(kernel_build_of(folder_, definition().type, chip)) {
   if (build_.source.empty()) build_.source = kernel_source_of(folder_, definition(), chip);
   entry_ = kernel_entry_of(build_.source, folder_, definition());

@@ -29,12 +29,6 @@ struct Tiling {
   std::vector<std::string> warnings{};
 };
 
-// The operator's own checks rejected the call. The message quotes the errors that it logged.
-class HostRefusal : public InputError {
- public:
-  using InputError::InputError;
-};
-
 // Host code crashed, threw or hung.
 class HostCrash : public InputError {
  public:

@@ -8,17 +8,18 @@
 #include "base/text.h"
 #include "rerun/advice/note.h"
 #include "rerun/advice/search.h"
+#include "rerun/fix/mender.h"
 
 namespace ascsim::tool::advisor {
 namespace {
 
 class Advisor {
  public:
-  Advisor(std::span<const Simulator> cases, const SuppressionsOf& suppressions_of, AdviceOptions options)
+  Advisor(std::span<const Simulator> cases, const Gate& gate, AdviceOptions options)
       : cases_(cases),
         options_(options),
         surveys_(surveys_of(cases, options.at_once)),
-        candidates_(find_candidates(suppressions_of)),
+        candidates_(find_candidates(gate)),
         trials_(cases, surveys_, candidates_, options.at_once) {
     advice_.cases.resize(cases.size());
   }
@@ -44,11 +45,11 @@ class Advisor {
   }
 
  private:
-  std::vector<Candidate> find_candidates(const SuppressionsOf& suppressions_of) {
+  std::vector<Candidate> find_candidates(const Gate& gate) {
     std::vector<std::vector<Suppression>> suppressions;
     for (const Simulator& simulator : cases_) {
       sources_.add(simulator.sources());
-      suppressions.push_back(suppressions_of(simulator));
+      suppressions.push_back(gate.suppressions_of(simulator));
     }
     return candidates_in(surveys_, sources_, [&](const SyncUse& use) {
       return is_suppressed({.code = Code::RedundantSync, .first = {.stack = use.sync->stack}},
@@ -100,7 +101,7 @@ class Advisor {
     advice_.total.cycles += summary.cycles;
     advice_.total.cycles_after += summary.cycles_after;
     const auto faults = std::count_if(survey.findings.begin(), survey.findings.end(),
-                                      [](const KnownFinding& finding) { return finding.severity > Severity::Note; });
+                                      [](const auto& finding) { return finding.second.severity > Severity::Note; });
     if (faults == 0 || summary.advised == 0) return;
     remark_on(index, fmt::format("it has {} as written; the advice adds to none and mends none, so mend the "
                                  "kernel first and ask again",
@@ -145,14 +146,44 @@ std::vector<FindingReport> Advice::notes() const {
   return all;
 }
 
-Advice advise(std::vector<Simulator> cases, const SuppressionsOf& suppressions_of, AdviceOptions options) {
+std::optional<std::string> Advice::deliver(std::span<RunReport* const> reports, bool wants_patch) {
+  const auto has_race = [](const RunReport* report) { return needs_sync(*report); };
+  const bool gives_patch = wants_patch && std::none_of(reports.begin(), reports.end(), has_race);
+  if (gives_patch && !patch.remark.empty()) {
+    total.remarks.push_back(patch.remark);
+    for (CaseAdvice& one : cases) one.summary.remarks.push_back(patch.remark);
+  }
+  for (size_t i = 0; i < reports.size(); ++i) cases[i].add_to(*reports[i]);
+  return gives_patch ? std::optional(patch.diff) : std::nullopt;
+}
+
+Advice advise(std::vector<Simulator> cases, const Gate& gate, AdviceOptions options) {
   for (Simulator& simulator : cases) simulator.make_strict();
   try {
-    return Advisor(cases, suppressions_of, options).run();
+    return Advisor(cases, gate, options).run();
   } catch (const AdviceInterrupted&) {
     const AdviceSummary none{.remarks = {"the search was interrupted"}};
-    return {std::vector<CaseAdvice>(cases.size(), {none}), none, {}, true};
+    return {std::vector<CaseAdvice>(cases.size(), {none}), none};
   }
+}
+
+SuiteAdvice advise_suite(std::span<const SuiteCase> cases, std::span<RunReport> reports, const RunOptions& run_options,
+                         const Gate& gate, AdviceOptions options) {
+  std::vector<Simulator> simulators;
+  std::vector<RunReport*> pooled;
+  std::vector<std::string> left_out;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (reports[i].launches.empty()) {
+      left_out.push_back(reports[i].name + ": it reported no launch, so the syncs that it needs are not known");
+      continue;
+    }
+    simulators.emplace_back(cases[i].plan(), run_options);
+    pooled.push_back(&reports[i]);
+  }
+  Advice advice = advise(std::move(simulators), gate, options);
+  advice.total.remarks.insert(advice.total.remarks.end(), left_out.begin(), left_out.end());
+  std::optional<std::string> patch = advice.deliver(pooled, options.wants_patch);
+  return {std::move(advice), std::move(patch)};
 }
 
 }  // namespace ascsim::tool::advisor

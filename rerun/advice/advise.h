@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
+#include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "rerun/advice/patch.h"
 #include "run/session/simulation.h"
-#include "run/suite/suppressions.h"
+#include "run/suite/gate.h"
 
 namespace ascsim::tool::advisor {
 
@@ -22,9 +24,10 @@ struct Advice {
   std::vector<CaseAdvice> cases{};
   AdviceSummary total{};
   AdvicePatch patch{};
-  bool interrupted = false;
 
   std::vector<FindingReport> notes() const;
+  // Adds it to the reports of its cases. Gives its patch, if one is wanted and there is no race to fix first.
+  std::optional<std::string> deliver(std::span<RunReport* const> reports, bool wants_patch);
 };
 
 struct AdviceOptions {
@@ -32,10 +35,16 @@ struct AdviceOptions {
   bool wants_patch = false;
 };
 
-using SuppressionsOf = std::function<std::vector<Suppression>(const Simulator&)>;
-
 // A line of source is judged by all the cases that reach it. A sync that is suppressed stays, and the rest of the
 // advice may rely on it. The reruns have processes of their own, and no session may exist in this one.
-Advice advise(std::vector<Simulator> cases, const SuppressionsOf& suppressions_of, AdviceOptions options);
+Advice advise(std::vector<Simulator> cases, const Gate& gate, AdviceOptions options);
+
+// Pools the cases of a suite that has run, and delivers the advice. `patch` is as from Advice::deliver.
+struct SuiteAdvice {
+  Advice advice;
+  std::optional<std::string> patch;
+};
+SuiteAdvice advise_suite(std::span<const SuiteCase> cases, std::span<RunReport> reports, const RunOptions& run_options,
+                         const Gate& gate, AdviceOptions options);
 
 }  // namespace ascsim::tool::advisor

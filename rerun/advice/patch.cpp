@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "report/advice_wording.h"
 #include "rerun/rerun.h"
+#include "rerun/runner.h"
 
 namespace ascsim::tool::advisor {
 namespace {
@@ -25,9 +26,9 @@ TextEdit as_text_edit(const LineEdit& edit, SyncSources& sources) {
 
 // Call stacks are left out: the copy's code is laid out anew, and may merge findings otherwise.
 auto occurrences_in(const RunReport& report) {
-  std::map<std::tuple<Code, Severity, std::optional<hazard::Hazard>>, uint64_t> counts;
+  std::map<std::tuple<Code, Severity, std::optional<hazard::Hazard>>, Tally> counts;
   for (const FindingReport& finding : report.findings) {
-    counts[{finding.code, finding.severity, finding.hazard}] += finding.count;
+    counts[{finding.code, finding.severity, finding.hazard}].count += finding.count;
   }
   return counts;
 }
@@ -35,9 +36,9 @@ auto occurrences_in(const RunReport& report) {
 // Empty if the copy is as good as the original.
 std::string flaw_of(const RerunResult& copy, const RerunResult& original, const Survey& survey) {
   if (!copy.report.input_error.empty() || copy.report.stop) return summary_of(copy.report);
-  auto known = occurrences_in(original.report);
-  for (const auto& [kind, count] : occurrences_in(copy.report)) {
-    if (count > known[kind]) return fmt::format("a new {}", hazard::name_of(std::get<Code>(kind)));
+  const auto known = occurrences_in(original.report);
+  for (const auto& [kind, tally] : occurrences_in(copy.report)) {
+    if (is_worse(known, kind, tally)) return fmt::format("a new {}", hazard::name_of(std::get<Code>(kind)));
   }
   const bool has_atomics = std::any_of(survey.launches.begin(), survey.launches.end(),
                                        [](const LaunchValues& launch) { return launch.has_atomics; });

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/memory/global_memory.h"
+#include "rerun/rerun.h"
 
 namespace ascsim::tool::advisor {
 namespace {
@@ -37,7 +37,7 @@ void RerunWatch::attach(Session& session) {
 }
 
 void RerunWatch::on_launch_begin(const LaunchInfo& launch) {
-  launches_.push_back({.before = hash_of_memory()});
+  launches_.push_back({.before = hash_of(session_->device().memory())});
   blocks_ = launch.blocks;
   blocks_completed_ = 0;
 }
@@ -53,7 +53,7 @@ void RerunWatch::on_scalar(const ScalarStep& step) {
 void RerunWatch::on_block_end(const Issue& /*last*/, bool completed) { blocks_completed_ += completed ? 1 : 0; }
 
 void RerunWatch::on_launch_end() {
-  launches_.back().after = hash_of_memory();
+  launches_.back().after = hash_of(session_->device().memory());
   launches_.back().completed = blocks_completed_ == blocks_;
 }
 
@@ -68,20 +68,11 @@ SiteKey RerunWatch::key_of(SiteId site) {
   return key;
 }
 
-KnownFinding RerunWatch::known_as(const hazard::Finding& finding) {
+uint64_t RerunWatch::key_of(const hazard::Finding& finding) {
   const std::array<uint64_t, 4> parts{
       static_cast<uint64_t>(finding.code), finding.hazard ? static_cast<uint64_t>(*finding.hazard) + 1 : 0,
       key_of(finding.first.issue.site), finding.second ? key_of(finding.second->issue.site) : 0};
-  return {XXH3_64bits(parts.data(), sizeof parts), finding.severity, finding.count};
-}
-
-uint64_t RerunWatch::hash_of_memory() const {
-  uint64_t hash = 0;
-  for (const GlobalMemory::Allocation* allocation : session_->device().memory().live()) {
-    if (allocation->role == GlobalMemory::Role::Workspace) continue;
-    hash = XXH3_64bits_withSeed(allocation->data, allocation->size, hash);
-  }
-  return hash;
+  return XXH3_64bits(parts.data(), sizeof parts);
 }
 
 }  // namespace ascsim::tool::advisor

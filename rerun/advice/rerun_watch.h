@@ -13,12 +13,6 @@ namespace ascsim::tool::advisor {
 // Names a call stack of one binary, wherever that is loaded.
 using SiteKey = uint64_t;
 
-struct KnownFinding {
-  uint64_t key = 0;  // of its code, hazard and call stacks
-  Severity severity = Severity::Note;
-  uint64_t count = 0;
-};
-
 struct LaunchValues {
   uint64_t before = 0;  // hashes of device memory
   uint64_t after = 0;
@@ -45,15 +39,14 @@ class RerunWatch : public Observer, public TimelineObserver, public SyncEditor {
  protected:
   Session& session() const { return *session_; }
   SiteKey key_of(SiteId site);
-  KnownFinding known_as(const hazard::Finding& finding);
+  // Of its code, hazard and call stacks.
+  uint64_t key_of(const hazard::Finding& finding);
 
   const std::vector<LaunchValues>& launches() const { return launches_; }
   BlockId blocks() const { return blocks_; }
   uint64_t cycles() const { return cycles_; }
 
  private:
-  uint64_t hash_of_memory() const;
-
   Session* session_ = nullptr;
   std::vector<SiteKey> keys_;  // by site; 0 until it is asked for
   std::vector<LaunchValues> launches_;

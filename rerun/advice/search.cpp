@@ -21,6 +21,9 @@ bool passes(const PooledTrial& trial, TrialDepth depth) {
   return depth == TrialDepth::AllRaces ? !trial.is_refused() : trial.is_clean();
 }
 
+// Invariant: between the steps of run(), `plan_` is empty or has passed a trial: no case has a new finding or other
+// values. Only narrow_wide_syncs() breaks that for a while. It lets races in, and then adds an edge or restores a sync
+// in each round until they are gone; there are finitely many of both, so it ends.
 class PlanSearch {
  public:
   explicit PlanSearch(Trials& trials) : trials_(trials) {}

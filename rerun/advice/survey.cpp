@@ -9,16 +9,6 @@
 
 namespace ascsim::tool::advisor {
 
-// Parcel finds these by its own namespace.
-void pack(Parcel& parcel, CodeLine& frame) { parcel(frame.function, frame.file, frame.line, frame.column, frame.text); }
-
-void pack(Parcel& parcel, SurveyedSync& sync) { parcel(sync.facts, sync.api, sync.stack); }
-
-void pack(Parcel& parcel, Survey& survey) {
-  parcel(survey.finished, survey.cycles, survey.ending, survey.used_ids, survey.launches, survey.findings, survey.syncs,
-         survey.partners);
-}
-
 namespace {
 
 class Surveyor final : public RerunWatch {
@@ -51,7 +41,9 @@ class Surveyor final : public RerunWatch {
                   .ending = ending_of(report),
                   .used_ids = used_ids_,
                   .launches = launches()};
-    for (const hazard::Finding& finding : session().checker().findings()) survey.findings.push_back(known_as(finding));
+    for (const hazard::Finding& finding : session().checker().findings()) {
+      survey.findings[key_of(finding)] = {finding.severity, finding.count};
+    }
     for (const auto& [opens, closes] : partners_) survey.partners.push_back({key_of(opens), key_of(closes)});
     for (const auto& [site, facts] : calls_) {
       SurveyedSync sync{facts, session().api_called_at(site), stack_at(site)};
@@ -92,13 +84,10 @@ Ending ending_of(const RunReport& report) {
   return ending;
 }
 
-std::string survey_of(const Simulator& simulator) {
+Survey survey_of(const Simulator& simulator) {
   Surveyor surveyor;
   const Outcome outcome = simulator.run(Schedule{}, [&](Session& session) { surveyor.attach(session); });
-  Survey survey = outcome.session ? surveyor.result(outcome.report) : Survey{};
-  return Parcel::of(survey);
+  return outcome.session ? surveyor.result(outcome.report) : Survey{};
 }
-
-Survey open_survey(std::string_view parcel) { return parcel.empty() ? Survey{} : Parcel::open<Survey>(parcel); }
 
 }  // namespace ascsim::tool::advisor

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "rerun/advice/edges.h"
-#include "rerun/advice/parcel.h"
 #include "rerun/advice/rerun_watch.h"
+#include "rerun/runner.h"
 #include "run/session/simulation.h"
 
 namespace ascsim::tool::advisor {
@@ -49,15 +50,14 @@ struct Survey {
   Ending ending{};
   UsedIds used_ids{};
   std::vector<LaunchValues> launches{};
-  std::vector<KnownFinding> findings{};
-  std::vector<SurveyedSync> syncs{};  // in the order of their first calls
+  std::map<uint64_t, Tally> findings{};  // by RerunWatch::key_of
+  std::vector<SurveyedSync> syncs{};     // in the order of their first calls
   std::vector<SyncPartners> partners{};
 };
 
 Ending ending_of(const RunReport& report);
 
-// Call it in a process of its own. The result is a Survey, for open_survey().
-std::string survey_of(const Simulator& simulator);
-Survey open_survey(std::string_view parcel);
+// Call it in a process of its own.
+Survey survey_of(const Simulator& simulator);
 
 }  // namespace ascsim::tool::advisor

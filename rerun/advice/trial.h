@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <map>
-#include <string>
 #include <vector>
 
 #include "rerun/advice/survey.h"
@@ -33,9 +32,8 @@ struct Trial {
   std::vector<NewRace> races{};
 };
 
-// Call it in a job of run_in_processes(), which it may end early. The result is a Trial, for open_trial().
-std::string trial_of(const Simulator& simulator, const Survey& survey, const SiteEdits& edits, const UsedIds& used_ids,
-                     TrialDepth depth);
-Trial open_trial(std::string_view parcel);
+// Call it in a job of run_jobs(), which it may end early.
+Trial trial_of(const Simulator& simulator, const Survey& survey, const SiteEdits& edits, const UsedIds& used_ids,
+               TrialDepth depth);
 
 }  // namespace ascsim::tool::advisor

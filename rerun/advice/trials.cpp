@@ -2,39 +2,25 @@
 
 #include <algorithm>
 
-#include "base/process_pool.h"
 #include "base/stop_signals.h"
+#include "rerun/advice/messages.h"
 
 namespace ascsim::tool::advisor {
 namespace {
 
-// A job that throws or dies has an empty result.
-std::vector<std::string> results_of_jobs(size_t count, size_t at_once, const std::function<std::string(size_t)>& job) {
-  std::vector<std::string> results(count);
-  bool interrupted = was_interrupted();
-  const auto guarded = [&](size_t index) {
-    try {
-      return job(index);
-    } catch (const std::exception&) {
-      return std::string();
-    }
-  };
-  run_in_processes(interrupted ? 0 : count, at_once, guarded, [&](size_t index, const ProcessEnd& end) {
-    results[index] = end.result;
-    interrupted |= end.interrupted;
-  });
-  if (interrupted) throw AdviceInterrupted();
+// A job that fails gives a survey that is not finished, or a trial that is refused.
+template <class Result>
+std::vector<Result> results_of_jobs(size_t count, size_t at_once, const std::function<Result(size_t)>& job) {
+  std::vector<Result> results;
+  for (auto& result : run_jobs(count, at_once, job)) results.push_back(std::move(result).value_or(Result{}));
+  if (was_interrupted()) throw AdviceInterrupted();
   return results;
 }
 
 }  // namespace
 
 std::vector<Survey> surveys_of(std::span<const Simulator> cases, size_t at_once) {
-  std::vector<Survey> surveys;
-  const auto survey = [&](size_t index) { return survey_of(cases[index]); };
-  for (const std::string& parcel : results_of_jobs(cases.size(), at_once, survey))
-    surveys.push_back(open_survey(parcel));
-  return surveys;
+  return results_of_jobs<Survey>(cases.size(), at_once, [&](size_t index) { return survey_of(cases[index]); });
 }
 
 Trials::Trials(std::span<const Simulator> cases, std::span<const Survey> surveys, std::span<const Candidate> candidates,
@@ -113,11 +99,11 @@ std::vector<PooledTrial> Trials::run(std::span<const EditPlan> plans, TrialDepth
   std::vector<std::vector<Job>> by_plan;
   for (const EditPlan& plan : plans) by_plan.push_back(jobs_for(plan, depth));
   for (std::vector<Job> jobs = next_jobs(by_plan); !jobs.empty(); jobs = next_jobs(by_plan)) {
-    const std::vector<std::string> parcels = results_of_jobs(jobs.size(), at_once_, [&](size_t index) {
+    const std::vector<Trial> trials = results_of_jobs<Trial>(jobs.size(), at_once_, [&](size_t index) {
       const size_t case_index = std::get<0>(jobs[index]);
       return trial_of(cases_[case_index], surveys_[case_index], std::get<SiteEdits>(jobs[index]), used_ids_, depth);
     });
-    for (size_t i = 0; i < jobs.size(); ++i) results_[jobs[i]] = open_trial(parcels[i]);
+    for (size_t i = 0; i < jobs.size(); ++i) results_[jobs[i]] = trials[i];
   }
   std::vector<PooledTrial> pooled;
   pooled.reserve(by_plan.size());

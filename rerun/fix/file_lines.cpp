@@ -19,7 +19,6 @@ auto steps_of(const FindingReport& finding) {
 }  // namespace
 
 RunReport with_file_lines(RunReport report, const Simulator& simulator) {
-  restore_file_names(report, simulator.sources());
   const Revision unmarked(simulator.sources(), {});
   if (unmarked.texts().empty() || report.findings.empty()) return report;
   std::vector<FindingReport> twins = rerun({&simulator, &unmarked}).report.findings;

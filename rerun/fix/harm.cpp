@@ -6,6 +6,7 @@
 #include <map>
 
 #include "rerun/fix/remedies.h"
+#include "rerun/runner.h"
 
 namespace ascsim::tool {
 namespace {
@@ -78,14 +79,14 @@ bool has_wrong_result(const RunReport& report) {
 std::optional<std::string> harm_done(const RunReport& before, const RunReport& after, NewRaces races) {
   if (!after.input_error.empty()) return first_complaint(after.input_error);
   if (after.stop) return "the run stops: " + after.stop->message;
-  std::map<std::string, Severity> known;
+  // How often a finding occurs does not count.
+  std::map<std::string, Tally> known;
   for (const FindingReport& finding : before.findings) {
-    Severity& worst = known[identity_of(finding, Precision::Line)];
+    Severity& worst = known[identity_of(finding, Precision::Line)].severity;
     worst = std::max(worst, finding.severity);
   }
   for (const FindingReport& finding : after.findings) {
-    const auto same = known.find(identity_of(finding, Precision::Line));
-    if (same != known.end() && finding.severity <= same->second) continue;
+    if (!is_worse(known, identity_of(finding, Precision::Line), {finding.severity})) continue;
     if (races == NewRaces::Allowed && sync_for(finding)) continue;
     return fmt::format("there is a new {}: {}", name_of(finding.code), finding.message);
   }

@@ -159,4 +159,17 @@ std::string mend(std::span<const CaseToMend> cases, size_t jobs) {
   return patch;
 }
 
+std::string mend_suite(std::span<const SuiteCase> cases, std::span<RunReport> reports, const RunOptions& options,
+                       size_t jobs) {
+  const bool has_races = std::any_of(reports.begin(), reports.end(), needs_sync);
+  std::deque<Simulator> simulators;
+  std::vector<CaseToMend> all;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    all.push_back({nullptr, &reports[i]});
+    if (!has_races || reports[i].launches.empty() || was_interrupted()) continue;
+    all.back().simulator = &simulators.emplace_back(cases[i].plan(), options);
+  }
+  return mend(all, jobs);
+}
+
 }  // namespace ascsim::tool

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "run/session/simulation.h"
+#include "run/suite/suite_case.h"
 
 namespace ascsim::tool {
 
@@ -19,5 +20,9 @@ bool needs_sync(const RunReport& report);
 
 // Gives the patch, which is empty if nothing could be mended. No session may exist in this process.
 std::string mend(std::span<const CaseToMend> cases, size_t jobs);
+
+// The same for a suite that has run. The cases that pass take part too, since the patch must hold for them.
+std::string mend_suite(std::span<const SuiteCase> cases, std::span<RunReport> reports, const RunOptions& options,
+                       size_t jobs);
 
 }  // namespace ascsim::tool

@@ -32,6 +32,9 @@ Choice united(Choice choice, const Choice& more) {
   return choice;
 }
 
+// Greedy: it takes the race that ends first and keeps the first remedy that removes it, then drops and merges syncs.
+// Invariant: with `chosen_`, no case is worse than as written, but for races that a further sync may fix. Each race is
+// tried once, and dropping or merging never lets one back, so the search ends.
 class Search {
  public:
   Search(Trials& trials, std::span<const RunReport* const> reports, Outlines& sources)

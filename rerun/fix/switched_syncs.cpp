@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 #include <tuple>
 
 namespace ascsim::tool {
@@ -42,16 +41,11 @@ class FlagSurveyor final : public Observer {
   std::map<std::tuple<CoreId, Pipe, Pipe, uint8_t>, uint64_t> last_sets_;
 };
 
-std::string encode_survey(const Survey& survey) {
-  std::string text = fmt::format("{:d} {}\n", survey.has_atomics, survey.places.size());
-  for (const auto& [number, place] : survey.places) {
-    text += fmt::format("{} {} {:d}\n", number, place.executions, place.lacks_pipe);
-  }
-  for (const auto& [event, ids] : survey.ids) text += fmt::format("{} {} {}\n", event, ids.used, ids.held);
-  return text;
-}
-
 }  // namespace
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey::Place, executions, lacks_pipe)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey::Ids, used, held)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey, places, ids, has_atomics)
 
 // Declared in ascsim/rewritten.h.
 extern "C" int ascsim_switched_sync(int number, bool lacks_pipe) {
@@ -96,19 +90,9 @@ Rerun surveying_rerun(const Simulator& copy) {
                 static FlagSurveyor surveyor;
                 session.device().add_observer(surveyor);
               },
-          .inspect = [](const Simulator&, Outcome&) { return encode_survey(survey_of_process); }};
+          .notes = [] { return nlohmann::json(survey_of_process); }};
 }
 
-Survey survey_of(const RerunResult& result) {
-  Survey survey;
-  std::istringstream in(result.notes);
-  size_t places = 0;
-  in >> survey.has_atomics >> places;
-  for (size_t number = 0; places > 0 && in >> number; --places) {
-    in >> survey.places[number].executions >> survey.places[number].lacks_pipe;
-  }
-  for (std::string event; in >> event;) in >> survey.ids[event].used >> survey.ids[event].held;
-  return survey;
-}
+Survey survey_of(const RerunResult& result) { return result.notes.is_null() ? Survey{} : result.notes.get<Survey>(); }
 
 }  // namespace ascsim::tool

@@ -42,13 +42,13 @@ ScalarAccess contested_in(const Finding& race) {
   return contested;
 }
 
-// Steps that can be put off: first with the other races kept in order, which may leave no way to turn this one.
+// Steps that can be put off: first with the other races kept in order, which may leave no way to reverse this one.
 std::vector<Attempt> attempts_by_putting_off(const Finding& race, const std::vector<SitePair>& rivals) {
   std::vector<Attempt> attempts;
-  const auto add = [&](Reversal turned, bool delays_first) {
-    Reversal control = turned;
-    control.kept.emplace_back(turned.late.issue.site, turned.early.issue.site);
-    attempts.push_back({std::move(turned), std::move(control), delays_first});
+  const auto add = [&](Reversal reversed, bool delays_first) {
+    Reversal control = reversed;
+    control.kept.emplace_back(reversed.late.issue.site, reversed.early.issue.site);
+    attempts.push_back({std::move(reversed), std::move(control), delays_first});
   };
   const Reversal plain{scope_of(race), race.first, second_of(race)};
   add({.scope = plain.scope, .late = plain.late, .early = plain.early, .kept = rivals}, true);

@@ -1,4 +1,4 @@
-// The schedules that may turn one race round.
+// The schedules that may reverse one race.
 #pragma once
 
 #include <span>
@@ -11,7 +11,7 @@ namespace ascsim::tool {
 
 // Two schedules that differ in the order of one race's accesses. What differs between their results is its doing.
 struct Attempt {
-  Reversal turned;
+  Reversal reversed;
   Reversal control;
   bool delays_first = true;  // rather than the finding's second party
 };

@@ -8,9 +8,9 @@
 #include <chrono>
 #include <cstring>
 #include <map>
-#include <sstream>
 
 #include "base/input_error.h"
+#include "base/message.h"
 #include "base/private_files.h"
 #include "base/process.h"
 #include "base/stop_signals.h"
@@ -54,19 +54,17 @@ std::optional<Delay> delay_for(const FindingReport& race, bool delays_first) {
 }
 
 std::string encoded(const WitnessReport& witness) {
-  std::ostringstream text;
-  write_json(text, RunReport{.findings = {{.witness = witness}}});
-  return text.str();
+  return encode_message(RunReport{.findings = {{.witness = witness}}});
 }
 
 WitnessReport answer_of(const Fork& fork) {
   const int status = wait_for(fork.child());
-  std::istringstream text(fork.answer());
-  if (text.str().empty()) {
+  const std::string answer = fork.answer();
+  if (answer.empty()) {
     const bool died = status != -1 && WIFSIGNALED(status);
     return {.detail = died ? fmt::format("its rerun died: {}", strsignal(WTERMSIG(status))) : "its rerun failed"};
   }
-  return read_json(text).findings.at(0).witness.value();
+  return decode_message<RunReport>(answer).findings.at(0).witness.value();
 }
 
 // Each race is tried in a fork of the run, made just after the launch that has it. So every rerun starts from the very
@@ -235,11 +233,11 @@ class Prover {
 }  // namespace
 
 void require_program_order(const WitnessOptions& witness, const RunOptions& options) {
-  if (!witness.wanted || (options.schedule.kind == Schedule::Kind::Program && !witness.each_line_late)) return;
+  if (!witness.wanted || (options.device.schedule.kind == Schedule::Kind::Program && !witness.each_line_late)) return;
   throw InputError("--witness chooses a schedule for each race, so --schedule late, random and each do not apply");
 }
 
-Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& options, const std::string& input,
+Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& options, const SuiteCase& named,
                            const std::vector<std::string>& program_arguments,
                            const std::function<void(Session&)>& attach) {
   if (options.each_line_late) return run_with_each_line_late(simulator, attach);
@@ -248,8 +246,9 @@ Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& opt
   for (size_t index = 0; index < outcome.report.findings.size() && !options.replay; ++index) {
     std::optional<WitnessReport>& witness = outcome.report.findings[index].witness;
     if (!witness || witness->schedule.empty()) continue;
-    std::vector<std::string> words{options.executable, "run", input};
+    std::vector<std::string> words{options.executable, "run", named.input};
     words.insert(words.end(), options.repeated_words.begin(), options.repeated_words.end());
+    words.insert(words.end(), named.input_options.begin(), named.input_options.end());
     const std::string traces = fmt::format("witness-{}", index + 1);
     words.insert(words.end(),
                  {"--schedule", witness->schedule, "--vcd", traces + ".vcd", "--perfetto", traces + ".json"});

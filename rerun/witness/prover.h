@@ -8,6 +8,7 @@
 
 #include "rerun/witness/race_schedule.h"
 #include "run/session/simulation.h"
+#include "run/suite/suite_case.h"
 
 namespace ascsim::tool {
 
@@ -18,18 +19,14 @@ struct WitnessOptions {
   // What a replay's command must repeat of this one.
   std::string executable = "ascsim";
   std::vector<std::string> repeated_words{};
-
-  void repeat(const std::vector<std::string>& words) {
-    repeated_words.insert(repeated_words.end(), words.begin(), words.end());
-  }
 };
 
 // Throws InputError.
 void require_program_order(const WitnessOptions& witness, const RunOptions& options);
 
-// As Simulator::run, which is all that it does unless the options ask for more. `input` and `program_arguments` are as
-// the command gave them.
-Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& options, const std::string& input,
+// As Simulator::run, which is all that it does unless the options ask for more. A replay's command repeats how the case
+// is `named`, and `program_arguments`.
+Outcome run_with_witnesses(const Simulator& simulator, const WitnessOptions& options, const SuiteCase& named,
                            const std::vector<std::string>& program_arguments = {},
                            const std::function<void(Session&)>& attach = {});
 

@@ -119,7 +119,8 @@ void RaceTrial::describe(const RerunEnd& rerun, WitnessReport& witness) const {
 RaceTrial::Result RaceTrial::judge(const Attempt& attempt) {
   Result result;
   WitnessReport& witness = result.witness;
-  const RerunEnd& rerun = result.rerun = in_program_order_.completed ? reruns_.run(attempt.turned) : in_program_order_;
+  const RerunEnd& rerun = result.rerun =
+      in_program_order_.completed ? reruns_.run(attempt.reversed) : in_program_order_;
   if (was_cut_short(rerun)) {
     witness.detail = "its rerun was stopped: " + rerun.stop->message;
   } else if (!in_program_order_.completed) {

@@ -14,6 +14,8 @@ namespace ascsim::tool {
 // By the time limit, or by Ctrl-C.
 bool was_cut_short(const RerunEnd& rerun);
 
+// Invariant: a difference is blamed on a race only if the rerun that reverses it also differs from its control, which
+// has the same schedule but keeps that one pair of accesses in order. So stale data and other races are never blamed.
 class RaceTrial {
  public:
   // Reruns the launch in program order, with the stale data that every later rerun has too. `arguments` are those of a

@@ -1,9 +1,9 @@
 #include "run/session/forked_reports.h"
 
 #include <algorithm>
-#include <sstream>
 #include <utility>
 
+#include "base/message.h"
 #include "report/json_report.h"
 #include "report/resolve.h"
 #include "run/session/session.h"
@@ -28,9 +28,7 @@ void ForkedReports::pass_on(Session& session, std::span<const LaunchReport> laun
   news.launches.assign(new_launches.begin(), new_launches.end());
   news.unchecked.assign(unchecked.begin(), unchecked.end());
   if (stop) news.stop = resolve(*stop, session.sources(), session.device().buffers());
-  std::ostringstream text;
-  write_json(text, news);
-  session.host().forks().send_report(text.str());
+  session.host().forks().send_report(encode_message(news));
 }
 
 void add_forked_reports(const ForkChannel::News& news, RunReport& report) {
@@ -39,8 +37,7 @@ void add_forked_reports(const ForkChannel::News& news, RunReport& report) {
   };
   bool was_cut_short = !news.unchecked.empty();
   for (const std::string& text : news.reports) {
-    std::istringstream in(text);
-    RunReport part = read_json(in);
+    auto part = decode_message<RunReport>(text);
     report.launches.insert(report.launches.end(), part.launches.begin(), part.launches.end());
     for (FindingReport& finding : part.findings) {
       finding.launch = static_cast<uint32_t>(std::max<size_t>(report.launches.size(), 1) - 1);

@@ -5,11 +5,10 @@
 
 #include <algorithm>
 
-#include "base/input_file.h"
+#include "base/input_error.h"
 #include "base/text.h"
 #include "compile/checkout/definition.h"
 #include "compile/checkout/unit_suite.h"
-#include "run/cases/case_reader.h"
 
 namespace ascsim::tool {
 namespace {
@@ -96,35 +95,20 @@ void check_expected_output(const ExpectedOutput& expected, const op::Plan& plan)
 
 }  // namespace
 
-Case read_any_input(const fs::path& input) {
-  if (is_unit_suite(input)) return {.origin = input.string(), .name = case_name(input), .unit_suite = input};
-  const std::string extension = extension_of(input);
-  std::error_code ignored;  // reading the file reports it
-  if (extension == ".json" || extension == ".jsonc" || fs::is_directory(input, ignored)) return read_case(input);
-  size_of_input(input);
-  Case result{.origin = input.string(), .name = case_name(input)};
-  if (contains({".cpp", ".asc", ".cc", ".cxx", ".cce"}, extension)) {
-    result.sources = {input};
-  } else {
-    result.binary = input;
-  }
-  return result;
-}
-
 void override_settings(Case& given, const RunOptions& options) {
-  if (options.chip != nullptr) given.chip = options.chip;
-  if (options.cores != 0) given.cores = options.cores;
-  if (options.auto_sync) {
-    given.auto_sync = options.auto_sync;
+  if (options.compile.chip != nullptr) given.chip = options.compile.chip;
+  if (options.device.cores != 0) given.cores = options.device.cores;
+  if (options.compile.auto_sync) {
+    given.auto_sync = options.compile.auto_sync;
     given.auto_sync_source = "the command line";
   }
   given.strict = given.strict || options.strict;
   given.werror = given.werror || options.werror;
   // The last definition wins, and the first folder.
-  given.defines.insert(given.defines.end(), options.defines.begin(), options.defines.end());
-  given.includes.insert(given.includes.begin(), options.includes.begin(), options.includes.end());
-  given.forced_includes.insert(given.forced_includes.end(), options.forced_includes.begin(),
-                               options.forced_includes.end());
+  given.defines.insert(given.defines.end(), options.compile.defines.begin(), options.compile.defines.end());
+  given.includes.insert(given.includes.begin(), options.compile.includes.begin(), options.compile.includes.end());
+  given.forced_includes.insert(given.forced_includes.end(), options.compile.forced_includes.begin(),
+                               options.compile.forced_includes.end());
 }
 
 const Chip& default_chip() { return chip_of(Arch::Ascend950); }

@@ -11,9 +11,6 @@ namespace ascsim::tool {
 
 // Each of these throws InputError.
 
-// A case file or its folder, a unit suite, a source, or a kernel binary.
-Case read_any_input(const std::filesystem::path& input);
-
 void override_settings(Case& given, const RunOptions& options);
 
 const Chip& default_chip();

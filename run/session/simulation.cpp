@@ -86,19 +86,18 @@ void check_arguments(std::span<const Argument> all, const Entry& entry) {
 }  // namespace
 
 CompileOptions compile_options_of(const Case& given, const RunOptions& options) {
-  CompileOptions compile{.chip = given.chip != nullptr ? given.chip : &default_chip(),
-                         .defines = given.defines,
-                         .includes = given.includes,
-                         .forced_includes = given.forced_includes,
-                         .entry = given.entry,
-                         .tiling_key = given.tiling_key,
-                         .dtypes = options.dtypes,
-                         .opbase = options.opbase,
-                         .is_unit_suite = !given.unit_suite.empty(),
-                         .helpers = given.helpers,
-                         .auto_sync = given.auto_sync,
-                         .no_dcache_flush = options.no_dcache_flush.value_or(given.no_dcache_flush),
-                         .vf_fusion = options.vf_fusion.value_or(given.vf_fusion)};
+  CompileOptions compile = options.compile;
+  compile.chip = given.chip != nullptr ? given.chip : &default_chip();
+  compile.defines = given.defines;
+  compile.includes = given.includes;
+  compile.forced_includes = given.forced_includes;
+  compile.entry = given.entry;
+  compile.tiling_key = given.tiling_key;
+  compile.is_unit_suite = !given.unit_suite.empty();
+  compile.helpers = given.helpers;
+  compile.auto_sync = given.auto_sync;
+  compile.no_dcache_flush = options.no_dcache_flush.value_or(given.no_dcache_flush);
+  compile.vf_fusion = options.vf_fusion.value_or(given.vf_fusion);
   if (!given.tiling_struct.empty()) {
     compile.prelude = fmt::format(
         "#include \"ascsim/ascendc/number_types.h\"\n"
@@ -108,12 +107,11 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
   return compile;
 }
 
-Simulator::Simulator(Case given, RunOptions options, std::span<const op::Operator> operators)
-    : plan_(std::move(given)), options_(std::move(options)) {
+Simulator::Simulator(Case given, RunOptions options) : plan_(std::move(given)), options_(std::move(options)) {
   override_settings(plan_, options_);
   if (!plan_.binary.empty()) adopt_binary();
   blaming(plan_, [&] {
-    if (plan_.call) plan_operator(plan_, operators, resource_folder() / "kernels");
+    if (plan_.call) plan_operator(plan_, options_.ports, resource_folder() / "kernels");
     if (!plan_.unit_suite.empty()) plan_unit_suite(plan_);
     if (plan_.chip == nullptr) plan_.chip = &default_chip();
     credit_operator_build(plan_);
@@ -145,7 +143,7 @@ void Simulator::adopt_binary() {
       throw InputError(fmt::format("the binary is compiled for {}, not for {}", built.chip->name, plan_.chip->name));
     }
     if (!plan_.defines.empty() || !plan_.includes.empty() || !plan_.forced_includes.empty() ||
-        !options_.dtypes.empty()) {
+        !options_.compile.dtypes.empty()) {
       throw InputError("defines and includes cannot change a binary; pass them to `ascsim cc`");
     }
   });
@@ -208,8 +206,11 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Session&)>& a
     report.stop = {Stop::Reason::Unsupported, *unsupported_};
     return outcome;
   }
-  const DeviceOptions device{plan_.chip,          plan_.cores,      schedule, !plan_.no_dcache_flush,
-                             options_.work_limit, options_.l2_bytes};
+  DeviceOptions device = options_.device;
+  device.chip = plan_.chip;
+  device.cores = plan_.cores;
+  device.schedule = schedule;
+  device.flushes_cache_at_exit = !plan_.no_dcache_flush;
   bool loaded = false;
   try {
     outcome.session = std::make_unique<Session>(

@@ -1,4 +1,4 @@
-// One input in, one report out. Nothing here prints, so a caller may simulate a case as often as it likes.
+// A compiled case, which a caller may simulate as often as it likes.
 #pragma once
 
 #include <functional>
@@ -24,7 +24,7 @@ struct Outcome {
 class Simulator {
  public:
   // Plans the launch and compiles. Throws InputError.
-  Simulator(Case given, RunOptions options, std::span<const op::Operator> operators);
+  Simulator(Case given, RunOptions options);
 
   // The case in the kernel form, with every choice made.
   const Case& plan() const { return plan_; }
@@ -46,7 +46,7 @@ class Simulator {
 
   // Loads the binary afresh, and calls `attach` before it is launched. An earlier outcome must have let go of its
   // session. Throws InputError.
-  Outcome run(const std::function<void(Session&)>& attach = {}) const { return run(options_.schedule, attach); }
+  Outcome run(const std::function<void(Session&)>& attach = {}) const { return run(options_.device.schedule, attach); }
   Outcome run(Schedule schedule, const std::function<void(Session&)>& attach = {}) const;
 
  private:

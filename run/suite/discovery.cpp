@@ -10,7 +10,6 @@
 #include <sstream>
 
 #include "base/input_file.h"
-#include "compile/checkout/unit_suite.h"
 #include "run/cases/case_reader.h"
 
 namespace ascsim::tool {
@@ -57,8 +56,7 @@ std::vector<fs::path> find_cases(const std::vector<fs::path>& paths) {
   std::map<std::string, fs::path> by_name;
   for (const fs::path& path : paths) {
     if (!fs::is_directory(path)) size_of_input(path);
-    const std::vector<fs::path> files =
-        fs::is_directory(path) && !is_unit_suite(path) ? case_files_under(path) : std::vector{path};
+    const std::vector<fs::path> files = fs::is_directory(path) ? case_files_under(path) : std::vector{path};
     for (const fs::path& file : files) by_name.emplace(case_name(file), file);
   }
   std::vector<fs::path> cases;

@@ -21,26 +21,6 @@ std::string flattened(std::string name) {
   return name.erase(0, name.find_first_not_of("-."));
 }
 
-void save_wrong_outputs(const Case& given, Outcome& outcome, const fs::path& root) {
-  for (OutputReport& output : outcome.report.outputs) {
-    if (output.passes()) continue;
-    const fs::path file = root / flattened(outcome.report.name) / (flattened(output.name) + ".npy");
-    try {
-      for (const fs::path& input : given.files()) {
-        if (std::error_code missing; fs::equivalent(input, file, missing)) {
-          throw InputError(file.string() + " is an input of this run");
-        }
-      }
-      fs::create_directories(file.parent_path());
-      save(outcome.arguments->read(output.name), file);
-      output.saved_to = file;
-    } catch (const std::runtime_error& error) {
-      // The verdict matters more than the copy.
-      spdlog::warn("output `{}` is not saved: {}", output.name, error.what());
-    }
-  }
-}
-
 // Suppressing the fault that ended a launch must not pass a run whose outputs were never compared.
 void require_cause_of_early_end(RunReport& report) {
   const auto is_error = [](const FindingReport& finding) { return finding.severity == Severity::Error; };
@@ -90,9 +70,24 @@ Simulator::Excuse Gate::excuse_for(const Simulator& simulator) const {
   };
 }
 
-std::vector<UnusedSuppression> Gate::review(const Simulator& simulator, Outcome& outcome) const {
-  save_wrong_outputs(simulator.plan(), outcome, options_.mismatch_folder);
-  return suppress_in(simulator, outcome.report);
+void Gate::save_wrong_outputs(const Case& given, Outcome& outcome) const {
+  for (OutputReport& output : outcome.report.outputs) {
+    if (output.passes()) continue;
+    const fs::path file = options_.mismatch_folder / flattened(outcome.report.name) / (flattened(output.name) + ".npy");
+    try {
+      for (const fs::path& input : given.files()) {
+        if (std::error_code missing; fs::equivalent(input, file, missing)) {
+          throw InputError(file.string() + " is an input of this run");
+        }
+      }
+      fs::create_directories(file.parent_path());
+      save(outcome.arguments->read(output.name), file);
+      output.saved_to = file;
+    } catch (const std::runtime_error& error) {
+      // The verdict matters more than the copy.
+      spdlog::warn("output `{}` is not saved: {}", output.name, error.what());
+    }
+  }
 }
 
 std::vector<UnusedSuppression> Gate::suppress_in(const Simulator& simulator, RunReport& report) const {

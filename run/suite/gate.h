@@ -29,14 +29,13 @@ class Gate {
 
   // Those of the files, and those in the comments of its sources.
   std::vector<Suppression> suppressions_of(const Simulator& simulator) const;
-  // Accepts what review() and judge() will remove from the simulator's report. It must not outlive this.
+  // Accepts what suppress_in() and judge() will remove from the simulator's report. It must not outlive this.
   Simulator::Excuse excuse_for(const Simulator& simulator) const;
-  // The part that needs the run itself: suppresses findings and saves wrong outputs. Returns the suppressions used.
-  std::vector<UnusedSuppression> review(const Simulator& simulator, Outcome& outcome) const;
-  // The same, without saving anything.
+  void save_wrong_outputs(const Case& given, Outcome& outcome) const;
+  // Returns the suppressions used.
   std::vector<UnusedSuppression> suppress_in(const Simulator& simulator, RunReport& report) const;
   Faults unknown_faults(RunReport report) const;
-  // The part that needs only the report.
+  // Applies the baselines, or records the report in them.
   void judge(RunReport& report);
   // As CycleBaseline::lack_of_entries, for all the cases of a command.
   std::string lack_of_cycles(std::span<const RunReport> reports) const;

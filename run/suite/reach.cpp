@@ -1,8 +1,6 @@
 #include "run/suite/reach.h"
 
-#include <iomanip>
-#include <istream>
-#include <ostream>
+#include <filesystem>
 
 namespace ascsim::tool {
 
@@ -25,28 +23,6 @@ size_t merge_reach(const Reach& more, Reach& into) {
     for (const int line : lines) added += known.insert(line).second ? 1 : 0;
   }
   return added;
-}
-
-void write_reach(std::ostream& out, const Reach& reach) {
-  out << reach.size() << '\n';
-  for (const auto& [file, lines] : reach) {
-    out << std::quoted(file) << ' ' << lines.size();
-    for (const int line : lines) out << ' ' << line;
-    out << '\n';
-  }
-}
-
-Reach read_reach(std::istream& in) {
-  Reach reach;
-  size_t files = 0;
-  for (in >> files; files > 0; --files) {
-    std::string file;
-    size_t count = 0;
-    in >> std::quoted(file) >> count;
-    std::set<int>& lines = reach[file];
-    for (int line = 0; count > 0 && in >> line; --count) lines.insert(line);
-  }
-  return reach;
 }
 
 }  // namespace ascsim::tool

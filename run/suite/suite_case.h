@@ -2,11 +2,13 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/input_error.h"
 #include "report/report.h"
 #include "run/cases/case.h"
 #include "run/suite/reach.h"
@@ -23,6 +25,11 @@ struct SuiteCase {
   // How `ascsim run` names it.
   std::string input{};
   std::vector<std::string> input_options{};
+
+  // A case that cannot be read says so in its turn, and the others still run.
+  std::optional<Case> plan_if_readable() const try { return plan(); } catch (const InputError&) {
+    return std::nullopt;
+  }
 };
 
 // Each reason why a run failed, named so that a run of another shape can have the same.

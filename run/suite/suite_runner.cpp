@@ -5,18 +5,18 @@
 
 #include <algorithm>
 #include <cstring>
-#include <sstream>
 
+#include "base/input_error.h"
+#include "base/message.h"
 #include "base/process_pool.h"
 #include "base/stop_signals.h"
-#include "compile/compiler.h"
-#include "kernels/operators.h"
-#include "operators/host/operator_host.h"
 #include "report/json_report.h"
-#include "run/suite/expectations.h"
 #include "sim/memory/memory_limits.h"
 
 namespace ascsim::tool {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, report, used_suppressions, reach)
+
 namespace {
 
 // Past these, a case that has not stopped by itself is killed.
@@ -42,32 +42,20 @@ RunReport report_of_death(const ProcessEnd& end, double timeout) {
   return {.unchecked = {"its process was killed, from outside or for lack of memory"}};
 }
 
-// The suppressions that it used, one a line, then an empty line, the reach and the report.
-std::string encoded(const CaseResult& result) {
-  std::ostringstream text;
-  for (const std::string& used : result.used_suppressions) text << used << '\n';
-  text << '\n';
-  write_reach(text, result.reach);
-  write_whole_json(text, result.report);
-  return text.str();
-}
-
 CaseResult result_of(const ProcessEnd& end, double timeout) {
-  CaseResult result{.output = end.output};
+  CaseResult result;
   if (end.result.empty()) {
     result.report = end.interrupted ? interrupted_report() : report_of_death(end, timeout);
   } else {
     try {
-      std::istringstream in(end.result);
-      for (std::string used; std::getline(in, used) && !used.empty();) result.used_suppressions.insert(used);
-      result.reach = read_reach(in);
-      result.report = read_json(in);
+      result = decode_message<CaseResult>(end.result);
     } catch (const std::exception& error) {
       result.report = {.unchecked = {fmt::format("its process left a damaged report: {}", error.what())}};
     }
     // An interrupted compiler looks like a compile error.
     if (end.interrupted && result.report.verdict() == Verdict::BadInput) result.report = interrupted_report();
   }
+  result.output = end.output;
   result.report.seconds = end.seconds;
   return result;
 }
@@ -93,36 +81,31 @@ std::optional<CaseResult> plan_ahead(const SuiteCase& given, std::optional<Case>
 
 }  // namespace
 
-bool SuiteRunner::is_interrupted() const { return was_told_to_stop_ || was_interrupted(); }
+bool SuiteRunner::is_interrupted() const { return was_interrupted(); }
 
 std::string SuiteRunner::run_here(const SuiteCase& given, const std::optional<Case>& planned, Purpose purpose) const {
-  const RunOptions& options = command_.options;
   stop_device_on_interrupt();
-  kill_after(options.timeout > 0 ? kCompileSeconds : 0);
+  kill_after(options_.timeout > 0 ? kCompileSeconds : 0);
   CaseResult result;
   try {
-    Simulator simulator(planned ? *planned : given.plan(), options, kernels::operators());
-    simulator.excuse(gate_.excuse_for(simulator));
-    kill_after(options.timeout > 0 ? options.timeout + kGraceSeconds : 0);
-    WitnessOptions witness = command_.witness;
-    witness.wanted = witness.wanted && purpose == Purpose::Report;
-    witness.repeat(given.input_options);
-    Outcome outcome = run_with_witnesses(simulator, witness, given.input);
-    kill_after(0);
-    const auto used =
-        purpose == Purpose::Report ? gate_.review(simulator, outcome) : gate_.suppress_in(simulator, outcome.report);
-    for (const UnusedSuppression& suppression : used) result.used_suppressions.insert(text_of(suppression));
-    if (const auto& expected = simulator.plan().findings) expect_exactly(outcome.report, *expected);
-    if (outcome.report.call && outcome.session) result.reach = reach_of(simulator, *outcome.session);
-    result.report = std::move(outcome.report);
+    CaseRun run =
+        run_case(planned ? *planned : given.plan(), options_, gate_, purpose, [&](const Simulator& simulator) {
+          kill_after(options_.timeout > 0 ? options_.timeout + kGraceSeconds : 0);
+          Outcome outcome = hooks_.simulate(simulator, given, purpose);
+          kill_after(0);
+          return outcome;
+        });
+    if (run.outcome.report.call && run.outcome.session) result.reach = reach_of(*run.simulator, *run.outcome.session);
+    result.used_suppressions = std::move(run.used_suppressions);
+    result.report = std::move(run.outcome.report);
     // Taking the session down would only cost time.
-    end_job(encoded(result));
+    end_job(encode_message(result));
   } catch (const std::bad_alloc& error) {
     result.report = {.stop = {{Stop::Reason::Limit, message_of(error)}}};
   } catch (const std::exception& error) {
     result.report = {.input_error = error.what(), .call = planned ? planned->vendor_call : std::nullopt};
   }
-  return encoded(result);
+  return encode_message(result);
 }
 
 void SuiteRunner::run_batch(std::span<const SuiteCase> cases, Purpose purpose, const OnResult& on_result) {
@@ -135,16 +118,11 @@ void SuiteRunner::run_batch(std::span<const SuiteCase> cases, Purpose purpose, c
       to_run.push_back(i);
     }
   }
-  if (is_interrupted()) return;
   const auto job = [&](size_t i) { return run_here(cases[to_run[i]], planned[to_run[i]], purpose); };
-  size_t ended = 0;
-  run_in_processes(to_run.size(), command_.jobs, job, [&](size_t i, const ProcessEnd& end) {
-    CaseResult result = result_of(end, command_.options.timeout);
-    was_told_to_stop_ = was_told_to_stop_ || end.interrupted;
-    ++ended;
+  run_in_processes(to_run.size(), jobs_, job, [&](size_t i, const ProcessEnd& end) {
+    CaseResult result = result_of(end, options_.timeout);
     on_result(to_run[i], result);
   });
-  was_told_to_stop_ = was_told_to_stop_ || ended < to_run.size();
 }
 
 std::vector<CaseResult> SuiteRunner::run_all(std::span<const SuiteCase> cases, Purpose purpose,
@@ -152,7 +130,7 @@ std::vector<CaseResult> SuiteRunner::run_all(std::span<const SuiteCase> cases, P
   std::vector<CaseResult> results(cases.size(), {interrupted_report()});
   for (size_t i = 0; i < cases.size(); ++i) results[i].report.name = cases[i].name;
   for (size_t first = 0, end = 0; first < cases.size(); first = end) {
-    for (size_t ahead = 0; end < cases.size() && ahead < kPlannedAheadForJob * command_.jobs; ++end) {
+    for (size_t ahead = 0; end < cases.size() && ahead < kPlannedAheadForJob * jobs_; ++end) {
       ahead += cases[end].plans_ahead ? 1 : 0;
     }
     run_batch(cases.subspan(first, end - first), purpose, [&](size_t i, CaseResult& result) {
@@ -166,11 +144,11 @@ std::vector<CaseResult> SuiteRunner::run_all(std::span<const SuiteCase> cases, P
 void SuiteRunner::show(CaseResult& result) {
   if (result.report.skipped.empty()) gate_.judge(result.report);
   used_suppressions_.merge(result.used_suppressions);
-  progress_.add(result.report, result.output);
+  hooks_.show(result.report, result.output);
 }
 
 std::vector<CaseResult> SuiteRunner::run(std::span<const SuiteCase> cases) {
-  std::vector<CaseResult> results = run_all(cases, Purpose::Report, [&](size_t, CaseResult& result) { show(result); });
+  std::vector<CaseResult> results = run_all(cases, Purpose::InSuite, [&](size_t, CaseResult& result) { show(result); });
   cases_.insert(cases_.end(), cases.begin(), cases.end());
   for (const CaseResult& result : results) reports_.push_back(result.report);
   return results;
@@ -187,7 +165,20 @@ void SuiteRunner::record(const SuiteCase& given, CaseResult result) {
   reports_.push_back(std::move(result.report));
 }
 
-void SuiteRunner::keep_truly_unused_suppressions() {
+void SuiteRunner::finish(std::vector<RunReport> gaps) {
+  if (std::string lack = gate_.lack_of_cycles(reports_); !lack.empty()) {
+    gaps.push_back({.name = "the suite", .unchecked = {std::move(lack)}});
+  }
+  const auto is_skipped = [](const RunReport& report) { return !report.skipped.empty(); };
+  if (gaps.empty() && !reports_.empty() && std::all_of(reports_.begin(), reports_.end(), is_skipped)) {
+    gaps.push_back({.name = "the suite", .unchecked = {"every case was skipped, so nothing was checked"}});
+  }
+  // Exploration leaves no report for the cases that it did not come to.
+  if (is_interrupted() && verdict_of(reports_) == Verdict::Passed) {
+    gaps.emplace_back(interrupted_report()).name = "the suite";
+  }
+  for (RunReport& gap : gaps) record({.name = gap.name}, {std::move(gap)});
+  // A suppression is unused only if no case used it, and is then listed once.
   for (RunReport& report : reports_) {
     std::erase_if(report.unused_suppressions,
                   [&](const UnusedSuppression& entry) { return !used_suppressions_.insert(text_of(entry)).second; });

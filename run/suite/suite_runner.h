@@ -1,21 +1,30 @@
 // Runs the cases of `ascsim test`, each in a process of its own, and keeps their reports.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "driver/commands.h"
-#include "driver/progress.h"
+#include "run/suite/case_run.h"
 #include "run/suite/suite_case.h"
 
 namespace ascsim::tool {
 
 class SuiteRunner final : public CaseRunner {
  public:
-  SuiteRunner(const TestCommand& command, Gate& gate, Progress& progress)
-      : command_(command), gate_(gate), progress_(progress) {}
+  struct Hooks {
+    // Runs a compiled case, in its own process.
+    std::function<Outcome(const Simulator&, const SuiteCase&, Purpose)> simulate;
+    // Is told of each judged report, with the end of what its case printed.
+    std::function<void(const RunReport&, const std::string&)> show;
+  };
+
+  SuiteRunner(RunOptions options, size_t jobs, Gate& gate, Hooks hooks)
+      : options_(std::move(options)), jobs_(jobs), gate_(gate), hooks_(std::move(hooks)) {}
 
   std::vector<CaseResult> run(std::span<const SuiteCase> cases) override;
   std::vector<CaseResult> try_out(std::span<const SuiteCase> cases) override;
@@ -25,11 +34,10 @@ class SuiteRunner final : public CaseRunner {
   // Side by side, in the order in which the cases were given.
   std::span<const SuiteCase> cases() const { return cases_; }
   std::span<RunReport> reports() { return reports_; }
-  // A suppression is unused only if no case used it, and is then listed once.
-  void keep_truly_unused_suppressions();
+  // After the last case. Records what the suite as a whole left unchecked, besides these gaps.
+  void finish(std::vector<RunReport> gaps);
 
  private:
-  enum class Purpose : uint8_t { Report, Trial };
   using OnResult = std::function<void(size_t, CaseResult&)>;
 
   std::vector<CaseResult> run_all(std::span<const SuiteCase> cases, Purpose purpose, const OnResult& on_result);
@@ -37,13 +45,13 @@ class SuiteRunner final : public CaseRunner {
   std::string run_here(const SuiteCase& given, const std::optional<Case>& planned, Purpose purpose) const;
   void show(CaseResult& result);
 
-  const TestCommand& command_;
+  RunOptions options_;
+  size_t jobs_;
   Gate& gate_;
-  Progress& progress_;
+  Hooks hooks_;
   std::vector<SuiteCase> cases_;
   std::vector<RunReport> reports_;
   std::set<std::string> used_suppressions_;
-  bool was_told_to_stop_ = false;
 };
 
 }  // namespace ascsim::tool

@@ -177,4 +177,8 @@ std::vector<UnusedSuppression> suppress(RunReport& report, std::span<const Suppr
   return used;
 }
 
+std::string text_of(const UnusedSuppression& suppression) {
+  return printable(fmt::format("{}:{}: {}", with_relative_paths(suppression.file), suppression.line, suppression.text));
+}
+
 }  // namespace ascsim::tool

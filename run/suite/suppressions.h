@@ -45,4 +45,6 @@ bool is_suppressed(const FindingReport& finding, std::span<const Suppression> su
 // Removes and counts the findings that are covered, and lists the suppressions that covered none. Returns the others.
 std::vector<UnusedSuppression> suppress(RunReport& report, std::span<const Suppression> given);
 
+std::string text_of(const UnusedSuppression& suppression);
+
 }  // namespace ascsim::tool

@@ -72,7 +72,7 @@ void beside_plain_loop(benchmark::State& state, const Workload& workload) {
       tool::Simulator(tool::read_case(file), {.defines = workload.defines}, kernels::operators()).plan();
   Tensors tensors(plan);
   workload.prepare(tensors);
-  const tool::Simulator simulator(tensors.as_inputs_of(plan), {}, {});
+  const tool::Simulator simulator(tensors.as_inputs_of(plan), {});
   Best plain;
   Best launch;
   Best with_set_up;

@@ -164,7 +164,7 @@ TEST_F(WitnessTest, EachOfTwoRacesChangesOnlyItsOwnElements) {
   }
 }
 
-TEST_F(WitnessTest, TurnsEveryKindOfRaceRound) {
+TEST_F(WitnessTest, ReversesEveryKindOfRace) {
   const std::vector<std::tuple<int, Words, std::string, std::string>> races{
       {2, {}, "pipe-race", "1 of y, first [0,2] 9 to -1"},
       {3, {}, "same-pipe-race", "8 of y, first [0,0] -2 to -1"},

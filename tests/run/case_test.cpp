@@ -2,6 +2,7 @@
 
 #include "run/cases/argument_flags.h"
 #include "run/cases/case_reader.h"
+#include "run/session/input_kind.h"
 #include "run/session/prepare.h"
 #include "tests/support/npy_bytes.h"
 #include "tests/support/refusal.h"
@@ -83,8 +84,8 @@ TEST_F(CaseTest, TakesByteOrderMarkCrlfAndGbkComments) {
 TEST_F(CaseTest, ExtensionsCountInAnyLetterCase) {
   folder_.write("X.NPY", folder_.read("x.npy"));
   const auto file = folder_.write("A.JSON", R"({"format": 1, "source": "k.cpp", "arguments": [{"file": "X.NPY"}]})");
-  EXPECT_EQ(read_any_input(file).arguments.at(0).data.type.text(), "float32[2, 3]");
-  EXPECT_EQ(read_any_input(folder_.write("K.CPP", "")).sources.size(), 1);
+  EXPECT_EQ(NamedInput(file).read().arguments.at(0).data.type.text(), "float32[2, 3]");
+  EXPECT_EQ(NamedInput(folder_.write("K.CPP", "")).read().sources.size(), 1);
 }
 
 TEST_F(CaseTest, ErrorsNameTheFileAndTheLineOrKey) {
