@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs/api-coverage.md"
 ENTRY_HEADERS = ["c_api/asc_simd.h", "ascsim/simt/cooperative_groups.h",
                  "acl/acl.h", "tikicpulib.h", "tiling/tiling_api.h"]
-CHIP_MACROS = [["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"], ["-D__NPU_ARCH__=2201", "-D__CCE_AICORE__=220"]]
+CHIP = re.compile(r"\.npu_arch = (\d+),\s*\.cce_aicore = (\d+),")
 
 # The first folder that holds a source decides its family.
 FAMILIES = {
@@ -178,7 +178,8 @@ def name_list(names: set[str]) -> str:
 
 
 def render() -> str:
-    chips = [own_lines(preprocess(macros)) for macros in CHIP_MACROS]
+    chips = [own_lines(preprocess([f"-D__NPU_ARCH__={arch}", f"-D__CCE_AICORE__={core}"]))
+             for arch, core in CHIP.findall((ROOT / "sim/chip/chip.cpp").read_text(encoding="utf-8"))]
     modelled: dict[str, set[str]] = defaultdict(set)
     refused = refusals_by_family([line for lines in chips for line in lines])
     declarations = [each for lines in chips for each in with_inherited_members(declarations_in(lines))]

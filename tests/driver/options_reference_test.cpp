@@ -6,6 +6,7 @@
 #include <map>
 #include <regex>
 #include <set>
+#include <sstream>
 #include <string>
 
 #include "tests/support/command_line.h"
@@ -54,6 +55,21 @@ TEST(TheOptionsReference, AgreesWithTheHelpOfEveryCommand) {
     EXPECT_THAT(in_reference[command], testing::ContainerEq(spellings)) << "docs/commands.md, for " << command;
   }
   EXPECT_EQ(in_reference.size(), in_help.size()) << "docs/commands.md names a command that does not exist";
+}
+
+TEST(TheOptionsReference, NamesEveryChipAndSoDoesTheHelp) {
+  const Workspace workspace;
+  // The refusal lists the simulator's own table.
+  const std::string refusal = workspace.ascsim({"keys", "k.cpp", "--chip", "none"}).err;
+  const std::set<std::string> lists = captures_of("the chips are (.*)", refusal);
+  ASSERT_EQ(lists.size(), 1U) << refusal;
+  const std::set<std::string> chips = captures_of(R"((\w+))", *lists.begin());
+
+  std::stringstream page;
+  page << std::ifstream(ASCSIM_DOCS "/commands.md").rdbuf();
+  EXPECT_EQ(captures_of(R"(\n\| `(\d\w*)` \| \d+ \|)", page.str()), chips);
+  const std::string help = workspace.ascsim({"keys", "--help"}).out;
+  EXPECT_THAT(captures_of(R"(\b(\d\w*))", help), testing::IsSupersetOf(chips));
 }
 
 }  // namespace

@@ -191,6 +191,33 @@ INSTANTIATE_TEST_SUITE_P(Every, EveryOptionOn,
                                          Input::OperatorFolder, Input::UnitSuite),
                          testing::PrintToStringParamName());
 
+class AReplay : public EveryOptionOn {};
+
+// The command that replays a witness must simulate the same thing, so it repeats all options but these.
+TEST_P(AReplay, RepeatsEveryOptionThatChangesTheSimulation) {
+  const std::regex left_out(
+      "--(verbose|witness|schedule|save|cases?|json|sarif|junit|mismatch-dir|html|vcd|perfetto|profile|trace-.*|fix.*|"
+      "advise|suppressions|.*baselines?|cycle-tolerance)");
+  int replays = 0;
+  for (const Trial& trial : trials_of_run()) {
+    if (std::regex_match(trial.option, left_out)) continue;
+    const std::string command = run_command(2) + " --witness " + trial.with + " " + trial.option + " " + trial.value;
+    // An option that is refused for this input, or that stops the run, leaves no witness.
+    const nlohmann::json& report = outcome_of(command).result.report;
+    const nlohmann::json findings = report.is_null() ? nlohmann::json::array() : report.at("findings");
+    for (const nlohmann::json& finding : findings) {
+      const std::string replay = finding.value("/witness/replay"_json_pointer, "");
+      if (replay.empty()) continue;
+      EXPECT_THAT(replay, HasSubstr(" " + trial.option));
+      ++replays;
+    }
+  }
+  EXPECT_GT(replays, 10);
+}
+
+INSTANTIATE_TEST_SUITE_P(Of, AReplay, testing::Values(Input::Source, Input::OperatorFolder),
+                         testing::PrintToStringParamName());
+
 class ABinary : public InputTest {};
 
 TEST_P(ABinary, IsOverriddenByAFlagEitherWay) {

@@ -103,7 +103,7 @@ static_assert(
       for (size_t i = 0; i < kApis.size(); ++i) {
         if (static_cast<size_t>(kApis[i].id) != i) return false;
       }
-      return kApis.back().id == abi::Elementwise::Log10;
+      return kApis.size() == static_cast<size_t>(abi::Elementwise::End);
     }(),
     "kApis must list every call, in the order of the enumeration");
 

@@ -1,1 +1,2 @@
 ascsim_test_suite(elementwise_test ascsim_sim ascsim_test_support)
+target_compile_definitions(elementwise_test PRIVATE ASCSIM_SUITE="${CMAKE_CURRENT_SOURCE_DIR}")

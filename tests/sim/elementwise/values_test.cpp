@@ -1,5 +1,9 @@
 #include <cmath>
+#include <fstream>
+#include <sstream>
+#include <string>
 
+#include "sim/isa/elementwise/elementwise_apis.h"
 #include "tests/sim/elementwise/vector_fixture.h"
 
 namespace ascsim::testing {
@@ -13,6 +17,29 @@ using ::testing::FloatEq;
 #define EXPECT_GIVES(call, ...) \
   call;                         \
   EXPECT_THAT(peek(z, 2), ElementsAre(__VA_ARGS__)) << #call
+
+TEST(Elementwise, EachCallHasArithmeticForAllItsTypes) {
+  for (const elementwise::Api& api : elementwise::kApis) {
+    for (int index = 0; index < 32; ++index) {
+      const auto type = static_cast<abi::ElementType>(index);
+      // Narrower types are refused.
+      if (((api.basic | api.extended) & elementwise::set_of(type)) == 0 || abi::bits_of(type) < 8) continue;
+      EXPECT_NE(arith::lane_function(api.op, type), nullptr) << api.name << " of " << abi::name_of(type);
+    }
+  }
+}
+
+TEST(Elementwise, EachCallHasItsValuesCheckedInThisFile) {
+  std::stringstream text;
+  text << std::ifstream(ASCSIM_SUITE "/values_test.cpp").rdbuf();
+  for (const elementwise::Api& api : elementwise::kApis) {
+    // The headers give these to the high-level API, whose suite checks them.
+    if (api.shape == elementwise::Shape::Composite) continue;
+    const ::testing::Matcher<std::string> has_check =
+        ::testing::ContainsRegex(std::string("EXPECT_GIVES\\(\\(?") + api.name + "[(<]");
+    EXPECT_TRUE(has_check.Matches(text.str())) << api.name;
+  }
+}
 
 TEST(Elementwise, EachFloatCallHasItsOperation) {
   expect_clean_on_both_chips([] {
@@ -46,6 +73,7 @@ TEST(Elementwise, EachFloatCallHasItsOperation) {
     EXPECT_GIVES(MulAddDst(z, x, y, 2), -40, 210);
     EXPECT_GIVES(FusedMulAdd(z, x, y, 2), 124, 1696);
     EXPECT_GIVES(Axpy(z, tensor_at<half>(96, {1, 2}), 0.5, 2), 124.5, 1697);
+    EXPECT_GIVES(MulAddRelu(z, x, y, 2), 0, 13592);
   });
 }
 
@@ -81,6 +109,19 @@ TEST(Elementwise, The950TakesTheScalarOnEitherSide) {
     EXPECT_GIVES((Divs<float, true, kScalarFirst>(z, x[1], x, 2)), 4, 1);
     EXPECT_GIVES(Duplicate(z, x[1], 2), 8, 8);
     EXPECT_GIVES(Neg(z, x, 2), -2, -8);
+  });
+}
+
+TEST(Elementwise, EachCallThatOnlyThe950HasGetsItsOperation) {
+  expect_clean(Arch::Ascend950, [] {
+    const auto z = tensor_at<float>(64);
+    EXPECT_GIVES(Prelu(z, tensor_at<float>(0, {-3, 8}), tensor_at<float>(32, {0.5, 2}), 2), -1.5, 8);
+  });
+  expect_clean(Arch::Ascend950, [] {
+    const auto x = tensor_at<int16_t>(0, {12, -17});
+    const auto z = tensor_at<int16_t>(64);
+    EXPECT_GIVES(Ands(z, x, 10, 2), 8, 10);
+    EXPECT_GIVES(Ors(z, x, 16, 2), 28, -1);
   });
 }
 

@@ -47,6 +47,7 @@ enum class Elementwise : uint8_t {
   Log,
   Log2,
   Log10,
+  End,  // no call: new ones go before it
 };
 
 struct LaneSource {
