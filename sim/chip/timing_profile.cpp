@@ -2,7 +2,7 @@
 
 #include "sim/chip/profile_terms.h"
 
-// Every constant is marked with its origin, and docs/timing-constants.md names the sources:
+// Every constant is marked with its origin, and docs/timing.md names the sources:
 //   documented  stated by the vendor, or used in its cost models
 //   measured    arithmetic on published silicon measurements
 //   fitted      chosen so that the model agrees with such measurements

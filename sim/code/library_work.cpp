@@ -1,4 +1,4 @@
-// The counts are those of the vendor's SIMT maths header. docs/timing-simt.md says how they were taken.
+// The counts are those of the vendor's SIMT maths header. docs/timing.md says how they were taken.
 #include "sim/code/library_work.h"
 
 #include <dlfcn.h>

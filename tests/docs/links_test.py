@@ -64,6 +64,13 @@ class Links(unittest.TestCase):
         self.assertEqual([f"{file.relative_to(ROOT)}: {name}" for file, name in named
                           if not resolves(name, ROOT / "README.md")], [])
 
+    def test_the_pages_on_internals_name_no_missing_source(self):
+        text = "".join(prose_of(ROOT / "docs" / f"{page}.md") for page in ("architecture", "contributing", "timing"))
+        tops = "|".join(re.escape(top.parent.name) for top in ROOT.glob("*/CMakeLists.txt"))
+        paths = re.findall(rf"`((?:{tops})/[a-z0-9_./]*)`", text)
+        self.assertIn("sim/core/instruction.h", paths)
+        self.assertEqual([path for path in paths if not (ROOT / path).exists()], [])
+
     def test_the_readme_lists_every_page(self):
         listed = {ROOT / link.partition("#")[0] for link in links_of(ROOT / "README.md")}
         # A page with no heading only says where its text has moved.
