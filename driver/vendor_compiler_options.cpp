@@ -15,7 +15,7 @@ void add_vendor_compiler_options(OptionSet& options, CompileCommand& to) {
     if (level != "0" && level != "1") throw InputError(fmt::format("-O{}: the levels are -O0 to -O3", level));
     spdlog::warn("-O{}: the cycles of a run will be those of optimised code", level);
   });
-  options.command().add_flag("-g", "Every binary has debug information");
+  options.command().add_flag("-g")->description("Every binary has debug information");
   options.many("-f", "PIC", "Every binary is position-independent", [](const std::string& feature) {
     if (feature != "PIC" && feature != "pic") throw InputError(fmt::format("-f{}: only -fPIC is taken", feature));
   });

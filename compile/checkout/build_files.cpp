@@ -193,7 +193,7 @@ std::vector<BuildCall> calls_for_chip(std::vector<BuildCall> calls, const Chip& 
     if (!open.empty() && (call.command == "if" || call.command == "elseif" || call.command == "else")) {
       const std::optional<bool> holds = call.command == "else" ? std::nullopt : holds_for_chip(call.arguments, chip);
       const Choice before = open.back();
-      open.back() = {before.is_settled || holds == false, before.is_settled || holds == true,
+      open.back() = {before.is_settled || !holds.value_or(true), before.is_settled || holds.value_or(false),
                      before.is_unsure || (!holds && call.command != "else")};
     }
     if (!open.empty() && call.command == "endif") open.pop_back();

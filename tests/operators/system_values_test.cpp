@@ -78,13 +78,13 @@ def shape(x, scale, bias, **kwargs):
     return x[:1].astype('float64') + 1, scale + numpy.random.default_rng().random() * 0, bias
 )");
   write("golden.py", R"(
-import ttk.utilities.dtypes
+import numpy as np, ttk.utilities.dtypes
 __spec__ = {'RowScale': 'Spec'}
 class Spec:
     def golden(x, scale, bias, *, gain):
         print('noise')
         return [x * scale * gain]
-    tolerance = {'float32': {'standard': 'IsClose', 'rtol': 0.25}}
+    tolerance = {'float32': {'standard': 'IsClose', 'rtol': np.float32(0.25)}}
 )");
   write("aclnn.py", "__spec__ = {'aclnnRowScale': 'golden'}\nraise SystemExit");
   SystemCase call = test::row_scale_case();

@@ -17,6 +17,8 @@ def _decoded(fields: Dict[str, Any]) -> Any:
 
 
 def _encoded(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # a number or an array of NumPy
+        value = value.tolist()
     if isinstance(value, dict):
         return {str(key): _encoded(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
