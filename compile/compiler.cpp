@@ -31,7 +31,7 @@ Manifest request_for(std::span<const fs::path> sources, const CompileOptions& op
   return request;
 }
 
-// A full disk or a forbidden folder is the user's to mend.
+// A full disk or a forbidden folder is the user's to fix.
 template <class Action>
 auto reporting_file_errors(const Action& action) {
   try {

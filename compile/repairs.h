@@ -1,4 +1,4 @@
-// Mends what the device compiler takes and clang does not, where only clang's errors can tell the place.
+// Fixes what the device compiler takes and clang does not, where only clang's errors can tell the place.
 #pragma once
 
 #include <string>

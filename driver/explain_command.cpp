@@ -22,7 +22,7 @@ int explain(const std::string& code) {
   const hazard::Explanation* entry = hazard::explanation_of(*known);
   const bool is_advice = *known == Code::RedundantSync;
   fmt::print("{}: {}\n\n{}\nA {} kernel:\n\n{}\nThe same kernel, {}:\n\n{}", code, entry->summary, entry->meaning,
-             is_advice ? "wasteful" : "faulty", entry->faulty, is_advice ? "leaner" : "mended", entry->mended);
+             is_advice ? "wasteful" : "faulty", entry->faulty, is_advice ? "leaner" : "fixed", entry->fixed);
   return 0;
 }
 

@@ -14,7 +14,7 @@ FixOutput::FixOutput(const FixOptions& options, ReportFiles& reports) : reports_
 }
 
 void FixOutput::write(const std::string& patch, std::span<const RunReport> reports) {
-  write_mending_text(reports_.console(), reports);
+  write_fix_outcome(reports_.console(), reports);
   reports_.console().flush();
   if (prints_) (has_standard_output_ ? std::cout : std::cerr) << patch << std::flush;
   if (!file_) return;

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <iostream>
 #include <thread>
 
 #include "base/input_error.h"
@@ -13,7 +12,7 @@
 #include "driver/commands.h"
 #include "operators/selection.h"
 #include "rerun/advice/advise.h"
-#include "rerun/fix/mender.h"
+#include "rerun/fix/fixer.h"
 #include "run/cases/argument_flags.h"
 #include "run/cases/case_reader.h"
 #include "run/suite/case_run.h"
@@ -178,8 +177,8 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   if (fix.is_wanted()) {
     write_traces();
     outcome.session.reset();
-    const CaseToMend only{run.simulator.get(), &outcome.report};
-    patch = advice_patch ? *advice_patch : mend({&only, 1}, 1);
+    const CaseToFix only{run.simulator.get(), &outcome.report};
+    patch = advice_patch ? *advice_patch : fix_races({&only, 1}, 1);
   }
   TextOptions text = reports.text_options();
   text.critical_paths = command.advise || !command.traces.profile.empty();

@@ -8,7 +8,7 @@
 #include "driver/progress.h"
 #include "operators/selection.h"
 #include "rerun/advice/advise.h"
-#include "rerun/fix/mender.h"
+#include "rerun/fix/fixer.h"
 #include "run/suite/suite_runner.h"
 
 namespace ascsim::tool {
@@ -72,7 +72,7 @@ int execute(const TestCommand& command) {
   const std::span<RunReport> reports = runner.reports();
   progress.erase_counter();
   std::optional<std::string> patch = command.advise ? advise_on(runner, command, gate, files, fix) : std::nullopt;
-  if (fix.is_wanted() && !patch) patch = mend_suite(runner.cases(), reports, command.options, command.jobs);
+  if (fix.is_wanted() && !patch) patch = fix_suite(runner.cases(), reports, command.options, command.jobs);
   for (const Extent& extent : extents) {
     write_extent(files.console(), extent, command.request.explored_cases > 0);
   }

@@ -56,7 +56,7 @@ void AutoSync::check_history(const Record& current, const Clock& clock, ByteRang
   history_.for_each_record(current.issue.core, access, [&](const Record& past, ByteRange run) {
     if (!needs_sync(past, current)) return;
     const Order order = order_of(past, current.issue, clock);
-    if (order != Order::Full) mend(past, current, order, run, edges);
+    if (order != Order::Full) fix(past, current, order, run, edges);
   });
 }
 
@@ -67,12 +67,12 @@ void AutoSync::check_held(const Record& current, const HeldInstruction& held, st
     const Record past = forecast(held.issue, with_bytes(access, access.bytes.hull()));
     if (!past.access.bytes.overlaps(scalar.bytes) || !needs_sync(past, current)) continue;
     const Footprint shared = access.bytes.clipped_to(scalar.bytes);
-    if (!shared.empty()) mend(past, current, Order::None, shared.hull(), edges);
+    if (!shared.empty()) fix(past, current, Order::None, shared.hull(), edges);
   }
 }
 
-void AutoSync::mend(const Record& past, const Record& current, Order order, ByteRange bytes,
-                    std::vector<SyncEdge>& edges) {
+void AutoSync::fix(const Record& past, const Record& current, Order order, ByteRange bytes,
+                   std::vector<SyncEdge>& edges) {
   const SyncEdge edge{past.issue.pipe, current.issue.pipe};
   if (std::find(edges.begin(), edges.end(), edge) == edges.end()) edges.push_back(edge);
   // The wait that blocks the pipe may yet order the two, so this is not known to be a hazard.

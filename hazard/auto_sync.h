@@ -33,7 +33,7 @@ class AutoSync {
 
   void check_history(const Record& current, const Clock& clock, ByteRange bytes, std::vector<SyncEdge>& edges);
   void check_held(const Record& current, const HeldInstruction& held, std::vector<SyncEdge>& edges);
-  void mend(const Record& past, const Record& current, Order order, ByteRange bytes, std::vector<SyncEdge>& edges);
+  void fix(const Record& past, const Record& current, Order order, ByteRange bytes, std::vector<SyncEdge>& edges);
 
   const Ordering& ordering_;
   AccessHistory& history_;

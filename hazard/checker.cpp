@@ -52,7 +52,7 @@ SiteId Checker::thread_call_of(uint32_t launch, const Issue& step) const {
 bool Checker::has_touched(BufferId allocation) const { return parts_->history.has_touched(allocation); }
 bool Checker::has_written(BufferId allocation) const { return parts_->cache.has_written(allocation); }
 
-uint64_t Checker::mended_by_auto_sync() const { return parts_->reporter.mended_by_auto_sync(); }
+uint64_t Checker::fixed_by_auto_sync() const { return parts_->reporter.fixed_by_auto_sync(); }
 size_t Checker::live_records() const { return parts_->history.record_count(); }
 
 // The end of a launch orders everything before the next (O49), so nothing but the findings carries over.

@@ -36,8 +36,8 @@ class Checker final : public Observer, public SyncPolicy {
   // Whether the latest launch has accessed, or written, any byte of that GM allocation.
   bool has_touched(BufferId allocation) const;
   bool has_written(BufferId allocation) const;
-  // How many hazards auto-sync has mended, counting every occurrence.
-  uint64_t mended_by_auto_sync() const;
+  // How many hazards auto-sync has fixed, counting every occurrence.
+  uint64_t fixed_by_auto_sync() const;
   // How many records of past accesses are in memory.
   size_t live_records() const;
 

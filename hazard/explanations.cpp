@@ -101,15 +101,15 @@ key or chip may need it: `ascsim test --advise` judges each line by all the case
 )"},
 };
 
-// An example holds both of its kernels, told apart by `#ifdef MENDED`.
-std::string variant_of(std::string_view source, bool mended) {
+// An example holds both of its kernels, told apart by `#ifdef FIXED`.
+std::string variant_of(std::string_view source, bool fixed) {
   std::string text;
   bool shown = true;
   while (!source.empty()) {
     const std::string_view line = source.substr(0, std::min(source.find('\n'), source.size() - 1) + 1);
     source.remove_prefix(line.size());
-    if (line == "#ifdef MENDED\n") {
-      shown = mended;
+    if (line == "#ifdef FIXED\n") {
+      shown = fixed;
     } else if (line == "#else\n") {
       shown = !shown;
     } else if (line == "#endif\n") {
@@ -131,8 +131,8 @@ struct Table {
     for (const Meaning& meaning : kMeanings) {
       const std::string_view source = sources.at(name_of(meaning.code));
       const std::string& faulty = kernels.emplace_back(variant_of(source, false));
-      const std::string& mended = kernels.emplace_back(variant_of(source, true));
-      rows.push_back({meaning.code, meaning.summary, meaning.text, faulty, mended});
+      const std::string& fixed = kernels.emplace_back(variant_of(source, true));
+      rows.push_back({meaning.code, meaning.summary, meaning.text, faulty, fixed});
     }
   }
 

@@ -13,7 +13,7 @@ struct Explanation {
   std::string_view summary;  // one line, in lower case, with no full stop
   std::string_view meaning;  // sentences, wrapped, ending in a line end
   std::string_view faulty;   // the source of a kernel that triggers the code
-  std::string_view mended;   // the same kernel, clean
+  std::string_view fixed;    // the same kernel, clean
 };
 
 // One for each code that ascsim can report, in the order of the codes.

@@ -12,7 +12,7 @@ namespace ascsim::hazard {
 
 enum class Hazard : uint8_t { RAW, WAR, WAW };
 
-// The sync that mends a finding. It belongs after the first party and before the second.
+// The sync that fixes a finding. It belongs after the first access and before the second.
 struct Sync {
   // A fence orders the stores of one thread, for its block or for the device.
   enum class Kind : uint8_t { Flag, Barrier, LocalMemBar, SyncThreads, SyncAll, CacheFlush, BlockFence, DeviceFence };
@@ -33,8 +33,8 @@ struct Sync {
 // buffers is merged into it, at the highest severity.
 struct Finding : Fault {
   std::optional<Hazard> hazard{};
-  ByteRange conflict{};  // bytes that both parties touch
-  std::optional<Sync> mend{};
+  ByteRange conflict{};  // bytes that both accesses touch
+  std::optional<Sync> fix{};
   bool auto_sync_would_mend = false;
   uint32_t launch = 0;  // where the occurrence shown was seen, from 0
   uint64_t count = 1;

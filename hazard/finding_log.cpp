@@ -11,7 +11,7 @@ void FindingLog::begin_launch(const LaunchInfo& launch) {
 
 void FindingLog::add(const Fault& fault) {
   const SiteId second = fault.second ? fault.second->issue.site : kNoSite;
-  const std::optional<ScalarAccess>& access = fault.second ? fault.second->access : fault.first.access;
+  const std::optional<ScalarAccess>& access = fault.second ? fault.second->touched : fault.first.touched;
   const Key key{fault.code, std::nullopt,       fault.first.issue.site,
                 second,     fault.cause.buffer, access ? access->buffer : kNoBuffer};
   add(key, fault.severity, [&] { return Finding{fault}; });

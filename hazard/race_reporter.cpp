@@ -61,7 +61,7 @@ std::string message_for(const Race& race) {
   return fmt::format("{} may write {} before {} has written the same bytes", later, memory, earlier);
 }
 
-Sync mend_for(const Race& race) {
+Sync fix_for(const Race& race) {
   if (race.crosses_blocks()) return {Sync::Kind::SyncAll};
   const Pipe from = race.first().issue.pipe;
   const Pipe to = race.second().issue.pipe;
@@ -73,11 +73,11 @@ bool is_cached_store(const Record& record) {
          !record.access.traits.bypasses_cache;
 }
 
-bool is_mended(Leniency leniency) {
+bool is_fixed(Leniency leniency) {
   return leniency == Leniency::AutoSynced || leniency == Leniency::HiddenFromAutoSync;
 }
 
-bool same_parties(const Race& one, const Race& other) {
+bool same_accesses(const Race& one, const Race& other) {
   return one.past.issue.site == other.past.issue.site && one.past.issue.pipe == other.past.issue.pipe &&
          one.code() == other.code() && one.past_is_first() == other.past_is_first();
 }
@@ -92,7 +92,7 @@ bool continues(const Race& race, const Race& next) {
 
 void RaceReporter::add(const Race& race) {
   const auto known = std::find_if(races_.begin(), races_.end(), [&](const Race& other) {
-    return same_parties(other, race) && share_buffers(other, race);
+    return same_accesses(other, race) && share_buffers(other, race);
   });
   if (known == races_.end()) {
     races_.push_back(race);
@@ -112,7 +112,7 @@ bool RaceReporter::share_buffers(const Race& one, const Race& other) {
 
 void RaceReporter::report() {
   for (const Race& race : races_) {
-    if (is_mended(race.leniency)) ++mended_;
+    if (is_fixed(race.leniency)) ++fixed_;
     log_.add({race.code(), race.hazard(), race.first().issue.site, race.second().issue.site, race.first().access.buffer,
               race.second().access.buffer},
              severity_of(race.leniency), [&] { return describe(race); });
@@ -121,8 +121,8 @@ void RaceReporter::report() {
 }
 
 Finding RaceReporter::describe(const Race& race) const {
-  const Party past = party_of(race.past, race.bytes);
-  const Party current{race.current.issue, race.current.access};
+  const FaultAccess past = access_of(race.past, race.bytes);
+  const FaultAccess current{race.current.issue, race.current.access};
 
   Finding finding;
   finding.message = message_for(race);
@@ -132,9 +132,9 @@ Finding RaceReporter::describe(const Race& race) const {
   finding.conflict = race.bytes;
   if (race.follows_another) finding.cause = {"is updated in place too early", race.current.access.buffer};
   const bool is_ordered = race.leniency == Leniency::ThreadStore;
-  if (!is_ordered) finding.mend = mend_for(race);
+  if (!is_ordered) finding.fix = fix_for(race);
   if (!is_ordered && race.crosses_blocks() && cores_of_waves_ != 0) {
-    finding.mend.reset();
+    finding.fix.reset();
     finding.help = fmt::format(
         "SyncAll deadlocks with more blocks than the {0} cores: give each block its own bytes, "
         "split the launch in two, or launch at most {0} blocks and add SyncAll",
@@ -143,7 +143,7 @@ Finding RaceReporter::describe(const Race& race) const {
     finding.help = "the store stays in the scalar cache, so it also needs DataCacheCleanAndInvalid before the sync";
   }
   finding.auto_sync_would_mend =
-      !is_mended(race.leniency) && auto_sync_covers(race.past, race.current) && auto_sync_sees(race.past, race.current);
+      !is_fixed(race.leniency) && auto_sync_covers(race.past, race.current) && auto_sync_sees(race.past, race.current);
   if (!is_ordered) finding.notes = trail_.explain(race);
   if (race.leniency != Leniency::None) finding.notes.push_back({std::string(reason_for(race.leniency))});
   return finding;

@@ -20,7 +20,7 @@ class RaceReporter {
   void end_step() {
     if (!races_.empty()) report();
   }
-  uint64_t mended_by_auto_sync() const { return mended_; }
+  uint64_t fixed_by_auto_sync() const { return fixed_; }
 
  private:
   bool share_buffers(const Race& one, const Race& other);
@@ -30,7 +30,7 @@ class RaceReporter {
   FindingLog& log_;
   const SyncTrail& trail_;
   std::vector<Race> races_;
-  uint64_t mended_ = 0;
+  uint64_t fixed_ = 0;
   CoreId cores_of_waves_ = 0;  // 0 if all blocks run at once
 };
 

@@ -60,15 +60,15 @@ void ReadCache::read(const Issue& reader, const ScalarAccess& access, std::optio
   }
 }
 
-void ReadCache::report(const Issue& writer, Party reader) {
+void ReadCache::report(const Issue& writer, FaultAccess reader) {
   log_.add(
-      {Code::StaleCache, Hazard::RAW, writer.site, reader.issue.site, reader.access->buffer}, Severity::Warning, [&] {
+      {Code::StaleCache, Hazard::RAW, writer.site, reader.issue.site, reader.touched->buffer}, Severity::Warning, [&] {
         Finding finding;
         finding.message =
             fmt::format("{} of block {} may read GM from a stale line of its core's {}",
                         reader.thread ? fmt::format("thread {}", *reader.thread) : "a copy", reader.issue.block, name_);
         finding.memory = Space::GM;
-        finding.conflict = reader.access->bytes;
+        finding.conflict = reader.touched->bytes;
         finding.first = {writer, std::nullopt, "writes those bytes here"};
         finding.second = std::move(reader);
         finding.notes.push_back(
@@ -126,10 +126,10 @@ void ReadCaches::on_work(const Issue& issue, const Access& access) {
     access.bytes.for_each([&](ByteRange run) { dma_.read(issue, with_bytes(access, run), std::nullopt); });
   }
   // The threads' own accesses have come one by one.
-  const bool spoils_threads = !access.traits.by_threads && threads_.holds_any_of(access.buffer);
-  if (!access.writes() || !(spoils_threads || dma_.holds_any_of(access.buffer))) return;
+  const bool outdates_threads = !access.traits.by_threads && threads_.holds_any_of(access.buffer);
+  if (!access.writes() || !(outdates_threads || dma_.holds_any_of(access.buffer))) return;
   access.bytes.for_each([&](ByteRange run) {
-    if (spoils_threads) threads_.write(issue, with_bytes(access, run), /*through=*/false);
+    if (outdates_threads) threads_.write(issue, with_bytes(access, run), /*through=*/false);
     dma_.write(issue, with_bytes(access, run), /*through=*/false);
   });
 }
@@ -140,7 +140,7 @@ void ReadCaches::on_scalar(const ScalarStep& step) {
   dma_.write(step.issue, step.access, /*through=*/false);
 }
 
-// The order of a phase's events does not matter if it only fills lines: it meets no stale one, and spoils none.
+// The order of a phase's events does not matter if it only fills lines: it meets no stale one, and makes none stale.
 bool ReadCaches::take_at_once(const ThreadPhase& phase) {
   const auto is_more_than_filling = [&](const ThreadEvent& line) {
     if (line.kind != ThreadEvent::Kind::Access) return line.kind != ThreadEvent::Kind::Fence;

@@ -53,7 +53,7 @@ class ReadCache {
   };
 
   static std::bitset<kLineBytes> mask_of(int64_t line, ByteRange bytes);
-  void report(const Issue& writer, Party reader);
+  void report(const Issue& writer, FaultAccess reader);
 
   FindingLog& log_;
   std::string_view name_;

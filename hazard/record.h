@@ -47,7 +47,7 @@ Issue issue_of(Issue step, const BasicAccess<Bytes>& access) {
 }
 
 // For a record that was found in the history of `bytes`.
-inline Party party_of(const Record& record, ByteRange bytes) {
+inline FaultAccess access_of(const Record& record, ByteRange bytes) {
   const bool is_other_access = record.is_scalar() && !record.access.bytes.contains(bytes);
   return {record.issue, is_other_access ? with_bytes(record.access, bytes) : record.access};
 }

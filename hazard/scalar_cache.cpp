@@ -31,7 +31,7 @@ std::string actor(const Issue& issue, const Issue& other) {
 
 }  // namespace
 
-Party ScalarCache::Stores::party(LineId id) const {
+FaultAccess ScalarCache::Stores::access(LineId id) const {
   return {first, ScalarAccess{Space::GM, AccessKind::Write, id.buffer, bytes_of(id.bytes(), bytes), element_bytes}};
 }
 
@@ -124,12 +124,12 @@ void ScalarCache::check_stores(const Issue& issue, const ScalarAccess& access, B
       if (shared == 0) {
         // While the line is dirty, its write-back will find this write in the history.
         if (is_flushed && access.writes() && !cached) {
-          report(Problem::UndoneWrite, stores.party(id), {issue, access}, id.bytes().intersection(run));
+          report(Problem::UndoneWrite, stores.access(id), {issue, access}, id.bytes().intersection(run));
         }
       } else if (own || clock.knows({stores.first.block, Slot::ScalarGm, stores.first_epoch})) {
         // A poll that succeeds has seen the flush, whenever that came.
         if (is_flushed && stores.flush_epoch != kAtExit && has_polled(issue, with_bytes(access, run))) continue;
-        report(Problem::Unflushed, stores.party(id), {issue, access}, bytes_of(id.bytes(), shared));
+        report(Problem::Unflushed, stores.access(id), {issue, access}, bytes_of(id.bytes(), shared));
       }
     }
   }
@@ -153,7 +153,7 @@ void ScalarCache::check_fresh(const Issue& issue, const ScalarAccess& load, Line
   const ScalarAccess part = with_bytes(load, load.bytes.intersection(id.bytes()));
   history_.for_each_record(issue.core, part, [&](const Record& write, ByteRange run) {
     if (is_missing_from(line, write, issue.block) && order_of(write, issue, ordering_.clock(issue)) == Order::Full) {
-      report(Problem::Stale, party_of(write, run), {issue, load}, run, line.fetch_site);
+      report(Problem::Stale, access_of(write, run), {issue, load}, run, line.fetch_site);
     }
   });
 }
@@ -180,7 +180,7 @@ void ScalarCache::end_block(const Issue& last, bool completed) {
     if (flushes_at_exit_) {
       write_back(last, id, kAtExit);
     } else if (line.dirty && completed) {
-      report_discarded(dirty_stores(last.block, id).party(id));
+      report_discarded(dirty_stores(last.block, id).access(id));
     }
     line.dirty = false;
   }
@@ -199,8 +199,8 @@ void ScalarCache::write_back(const Issue& issue, LineId id, Tick epoch) {
     const bool is_earlier = other.first.block == issue.block || other.flushed_before(*line.known);
     if (!is_earlier && other.bytes != mine.bytes) {
       const bool other_is_first = other.first.block < issue.block;
-      report(Problem::FalseSharing, (other_is_first ? other : mine).party(id),
-             (other_is_first ? mine : other).party(id), history_.clip(*mine.party(id).access, id.bytes()));
+      report(Problem::FalseSharing, (other_is_first ? other : mine).access(id),
+             (other_is_first ? mine : other).access(id), history_.clip(*mine.access(id).touched, id.bytes()));
     }
     if (is_earlier || other.flush_epoch == kAtExit) other.bytes &= ~mine.bytes;
   }
@@ -211,20 +211,21 @@ void ScalarCache::write_back(const Issue& issue, LineId id, Tick epoch) {
 
 void ScalarCache::check_undone_writes(const Stores& mine, LineId id, const Line& line) {
   if (mine.bytes == ~ByteMask{0}) return;
-  const Party store = mine.party(id);
-  const ScalarAccess whole_line = with_bytes(*store.access, history_.clip(*store.access, id.bytes()));
+  const FaultAccess store = mine.access(id);
+  const ScalarAccess whole_line = with_bytes(*store.touched, history_.clip(*store.touched, id.bytes()));
   history_.for_each_record(mine.first.core, whole_line, [&](const Record& write, ByteRange run) {
     const ByteMask others = mask_of(id.bytes(), run) & ~mine.bytes;
     if (others != 0 && !is_cached(write.issue, write.access) && is_missing_from(line, write, mine.first.block)) {
-      report(Problem::UndoneWrite, store, party_of(write, run), bytes_of(id.bytes(), others), line.fetch_site);
+      report(Problem::UndoneWrite, store, access_of(write, run), bytes_of(id.bytes(), others), line.fetch_site);
     }
   });
 }
 
-void ScalarCache::report(Problem problem, const Party& first, const Party& second, ByteRange bytes, SiteId fetch_site) {
-  const Hazard hazard = second.access->writes() ? Hazard::WAW : Hazard::RAW;
+void ScalarCache::report(Problem problem, const FaultAccess& first, const FaultAccess& second, ByteRange bytes,
+                         SiteId fetch_site) {
+  const Hazard hazard = second.touched->writes() ? Hazard::WAW : Hazard::RAW;
   log_.add(
-      {Code::StaleCache, hazard, first.issue.site, second.issue.site, second.access->buffer}, Severity::Error, [&] {
+      {Code::StaleCache, hazard, first.issue.site, second.issue.site, second.touched->buffer}, Severity::Error, [&] {
         const std::string one = actor(first.issue, second.issue);
         const std::string other = actor(second.issue, first.issue);
         Finding finding;
@@ -238,13 +239,13 @@ void ScalarCache::report(Problem problem, const Party& first, const Party& secon
                                           hazard == Hazard::RAW ? "reads" : "writes", one);
             finding.notes.push_back({"no flag or barrier writes the cache back"});
             finding.help = "call DataCacheCleanAndInvalid after the store, and before the sync that orders the two";
-            finding.mend = Sync{Sync::Kind::CacheFlush};
+            finding.fix = Sync{Sync::Kind::CacheFlush};
             break;
           case Problem::Stale:
             finding.message =
                 fmt::format("{} may read an old copy of GM from its cache after {} has written it", other, one);
             finding.help = "call DataCacheCleanAndInvalid after the sync that orders the two, and before the load";
-            finding.mend = Sync{Sync::Kind::CacheFlush};
+            finding.fix = Sync{Sync::Kind::CacheFlush};
             break;
           case Problem::FalseSharing:
             finding.message = fmt::format(
@@ -267,13 +268,13 @@ void ScalarCache::report(Problem problem, const Party& first, const Party& secon
       });
 }
 
-void ScalarCache::report_discarded(const Party& store) {
-  log_.add({Code::StaleCache, std::nullopt, store.issue.site, kNoSite, store.access->buffer}, Severity::Error, [&] {
+void ScalarCache::report_discarded(const FaultAccess& store) {
+  log_.add({Code::StaleCache, std::nullopt, store.issue.site, kNoSite, store.touched->buffer}, Severity::Error, [&] {
     Finding finding;
     finding.message = "a scalar store to GM is still in the cache when the kernel ends, and is lost";
     finding.first = store;
     finding.memory = Space::GM;
-    finding.conflict = store.access->bytes;
+    finding.conflict = store.touched->bytes;
     finding.notes.push_back({"with --cce-no-dcache-flush the cache is not written back at exit"});
     finding.help = "call DataCacheCleanAndInvalid after the store";
     return finding;

@@ -77,7 +77,7 @@ class ScalarCache {
     bool flushed_before(const Clock& clock) const {
       return flush_epoch != kStillDirty && clock.knows({first.block, Slot::ScalarGm, flush_epoch});
     }
-    Party party(LineId id) const;
+    FaultAccess access(LineId id) const;
   };
 
   struct Allocation {
@@ -98,8 +98,9 @@ class ScalarCache {
   Stores& dirty_stores(BlockId block, LineId id);
   bool has_polled(const Issue& issue, const ScalarAccess& access);
   static bool is_missing_from(const Line& line, const Record& write, BlockId block);
-  void report(Problem problem, const Party& first, const Party& second, ByteRange bytes, SiteId fetch_site = kNoSite);
-  void report_discarded(const Party& store);
+  void report(Problem problem, const FaultAccess& first, const FaultAccess& second, ByteRange bytes,
+              SiteId fetch_site = kNoSite);
+  void report_discarded(const FaultAccess& store);
 
   const Ordering& ordering_;
   AccessHistory& history_;

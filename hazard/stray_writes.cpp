@@ -19,11 +19,11 @@ void StrayWrites::on_fault(const Fault& fault) {
   Strays& strays = cores_[issue.core];
   if (is_write_to_unowned_ub(fault)) {
     if (strays.faults.empty()) strays.writers.reset(ub_.end, 0);
-    if (tag_of(issue, fault.first.access->buffer) == 0) strays.faults.push_back(fault);
+    if (tag_of(issue, fault.first.touched->buffer) == 0) strays.faults.push_back(fault);
   } else if (watches(issue.core) && fault.code == Code::OutOfBounds && fault.memory == Space::UB) {
     // What a scalar load reads outside its buffer is in no step.
-    const Party& user = fault.second ? *fault.second : fault.first;
-    if (user.access && !user.access->writes()) read(user.issue, user.access->bytes);
+    const FaultAccess& user = fault.second ? *fault.second : fault.first;
+    if (user.touched && !user.touched->writes()) read(user.issue, user.touched->bytes);
   }
 }
 
@@ -46,7 +46,7 @@ void StrayWrites::on_scalar(const ScalarStep& step) {
 TagMap::Tag StrayWrites::tag_of(const Issue& issue, BufferId buffer) const {
   const std::vector<Fault>& faults = cores_[issue.core].faults;
   const auto found = std::find_if(faults.begin(), faults.end(), [&](const Fault& fault) {
-    return fault.first.issue.site == issue.site && fault.first.access->buffer == buffer;
+    return fault.first.issue.site == issue.site && fault.first.touched->buffer == buffer;
   });
   return found == faults.end() ? 0 : static_cast<TagMap::Tag>(found - faults.begin()) + 1;
 }

@@ -198,8 +198,8 @@ void ThreadRaces::report(const ThreadEvent& past, const ThreadEvent& current) {
   const Judgement judgement = judge(past, current, fenced_.contains(store.thread));
   log_.add({Code::SimtRace, hazard, past.access.site, current.access.site, past.access.buffer, current.access.buffer},
            judgement.severity, [&] {
-             const auto party = [&](const ThreadEvent& event) {
-               Party side{phase_->call, event.access};
+             const auto access = [&](const ThreadEvent& event) {
+               FaultAccess side{phase_->call, event.access};
                side.issue.site = event.access.site;
                side.thread = event.thread;
                return side;
@@ -209,8 +209,8 @@ void ThreadRaces::report(const ThreadEvent& past, const ThreadEvent& current) {
                  fmt::format("{} may {} {} before {} has {} it", name_thread(current.thread, phase_->shape),
                              current.access.writes() ? "write" : "read", name_of(current.access.space),
                              name_thread(past.thread, phase_->shape), past.access.writes() ? "written" : "read");
-             finding.first = party(past);
-             finding.second = party(current);
+             finding.first = access(past);
+             finding.second = access(current);
              finding.memory = current.access.space;
              finding.conflict = past.access.bytes.intersection(current.access.bytes);
              finding.notes.push_back(
@@ -220,7 +220,7 @@ void ThreadRaces::report(const ThreadEvent& past, const ThreadEvent& current) {
              if (past.access.site == current.access.site && past.access.kind == current.access.kind) {
                finding.help = "store from one thread only, or use an atomic";
              } else {
-               finding.mend = Sync{Sync::Kind::SyncThreads, Pipe::V, Pipe::V};
+               finding.fix = Sync{Sync::Kind::SyncThreads, Pipe::V, Pipe::V};
              }
              return finding;
            });

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace ascsim::hazard {
 namespace {
 
@@ -82,9 +80,10 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
                             : hazard == Hazard::RAW && !fused_ ? Severity::Error
                                                                : Severity::Warning;
   log_.add(key, severity, [&] {
-    const auto party = [&](const RegisterStep& step) {
+    const auto access = [&](const RegisterStep& step) {
       const Access& line = trace_->lines[step.line];
-      Party side{*call_, ScalarAccess{line.space, line.kind, line.buffer, bytes, line.element_bytes, line.traits}};
+      FaultAccess side{*call_,
+                       ScalarAccess{line.space, line.kind, line.buffer, bytes, line.element_bytes, line.traits}};
       side.issue.site = line.site;
       side.issue.api = trace_->apis[step.line];
       return side;
@@ -93,8 +92,8 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
     finding.message = fmt::format("{} may {} UB before {} in the same vector function has {} it",
                                   trace_->apis[current.line], is_store(current.access) ? "write" : "read",
                                   trace_->apis[past.line], is_store(past.access) ? "written" : "read");
-    finding.first = party(past);
-    finding.second = party(current);
+    finding.first = access(past);
+    finding.second = access(current);
     finding.memory = Space::UB;
     finding.conflict = bytes;
     finding.notes.push_back({"no LocalMemBar, shared register or chain of results orders the two"});
@@ -108,7 +107,7 @@ void VfRaces::report(StepIndex earlier, StepIndex later, ByteRange bytes) {
       finding.notes.push_back({"this is a warning because the compiler may add the barrier when it fuses functions"});
     }
     const Sync& barrier =
-        finding.mend.emplace(Sync{Sync::Kind::LocalMemBar, Pipe::V, Pipe::V, past.access, current.access});
+        finding.fix.emplace(Sync{Sync::Kind::LocalMemBar, Pipe::V, Pipe::V, past.access, current.access});
     finding.help = fmt::format("put {}<MemType::{}, MemType::{}>() between the two", barrier.name(),
                                mem_type_of(barrier.earlier), mem_type_of(barrier.later));
     return finding;

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <set>
 
 #include "base/input_file.h"
 #include "base/text.h"

@@ -12,7 +12,7 @@ namespace {
 
 using Group = std::vector<FindingReport>;
 
-bool is_same_step(const PartyReport& a, const PartyReport& b) {
+bool is_same_step(const AccessReport& a, const AccessReport& b) {
   return a.block == b.block && a.sequence == b.sequence && a.stack == b.stack;
 }
 
@@ -42,9 +42,9 @@ bool completes_both(const FindingReport& earlier, const FindingReport& later) {
 }
 
 void list_under(FindingReport& head, const FindingReport& member) {
-  const PartyReport& culprit = member.culprit();
+  const AccessReport& culprit = member.culprit();
   if (member.second) {
-    const PartyReport& other = &culprit == &member.first ? *member.second : member.first;
+    const AccessReport& other = &culprit == &member.first ? *member.second : member.first;
     const auto is_there = [&](const NoteReport& note) { return note.stack == other.stack; };
     const bool is_shown = other.stack.empty() || other.stack == head.first.stack ||
                           (head.second && other.stack == head.second->stack) ||

@@ -10,7 +10,7 @@ namespace ascsim::tool {
 std::string identity_across_cases(const FindingReport& finding) {
   std::string identity = fmt::format("{} {} {} {}", ascsim::name_of(finding.code), ascsim::name_of(finding.severity),
                                      finding.hazard ? hazard::name_of(*finding.hazard) : "", finding.expected);
-  const auto add = [&](const PartyReport& access) {
+  const auto add = [&](const AccessReport& access) {
     identity += fmt::format("|{} {}", ascsim::name_of(access.pipe), access.api);
     for (const CodeLine& frame : access.stack) identity += fmt::format(" {}:{}", frame.file, frame.line);
   };

@@ -19,7 +19,7 @@ void FindingTimes::on_finding(const hazard::Finding& finding) {
   if (finding.second) watch(finding.launch, finding.second->issue);
 }
 
-// The timeline lags the checker, so a party's span may be past or still to come.
+// The timeline lags the checker, so an access's span may be past or still to come.
 void FindingTimes::watch(uint32_t launch, const Issue& issue) {
   std::optional<CycleSpan>& cycles = watched_[{launch, issue.core, issue.pipe, issue.block, issue.sequence}];
   if (launch + 1 != launches_ || issue.core >= recent_.size()) return;

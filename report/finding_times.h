@@ -11,7 +11,7 @@
 
 namespace ascsim::tool {
 
-// When the parties of each finding ran. Add it to the device as a timeline observer and to the checker as a listener,
+// When the accesses of each finding ran. Add it to the device as a timeline observer and to the checker as a listener,
 // both before the first launch. Its memory does not grow with the length of a run.
 class FindingTimes final : public TimelineObserver, public hazard::FindingListener {
  public:

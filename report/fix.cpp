@@ -31,9 +31,9 @@ struct Placement {
   std::optional<Gap> gap{};  // empty if the statement must be split, or the source is not at hand
 };
 
-AccessPath path_to(const Party& party, SourceMap& sources) {
-  const std::vector<SourceFrame>& frames = sources.frames(party.issue.site);
-  AccessPath path{.api = party.issue.api};
+AccessPath path_to(const FaultAccess& access, SourceMap& sources) {
+  const std::vector<SourceFrame>& frames = sources.frames(access.issue.site);
+  AccessPath path{.api = access.issue.api};
   std::copy_if(frames.rbegin(), frames.rend(), std::back_inserter(path.frames),
                [](const SourceFrame& frame) { return frame.line > 0; });
   return path;
@@ -162,8 +162,8 @@ CodeLines hint_code(const Sync& sync, const std::string& file, bool gets_braces,
 }  // namespace
 
 std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sources) {
-  if (!finding.mend) return std::nullopt;
-  const Sync& sync = *finding.mend;
+  if (!finding.fix) return std::nullopt;
+  const Sync& sync = *finding.fix;
   // For a barrier next to a scalar access, the help names the call and leaves its place to `--fix`.
   if (sync.kind == Sync::Kind::LocalMemBar && std::max(sync.earlier, sync.later) >= AccessClass::ScalarStore)
     return std::nullopt;

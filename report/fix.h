@@ -6,9 +6,9 @@
 
 namespace ascsim::tool {
 
-// Where the sync that mends `finding` goes in the user's source, and its code. The place is in the innermost function
-// activation that both parties share: before the second party's statement, or before the outermost loop around it that
-// the first party is not in. A sync that everyone must reach gets no place where some might not.
+// Where the sync that fixes `finding` goes in the user's source, and its code. The place is in the innermost function
+// activation that both accesses share: before the second access's statement, or before the outermost loop around it
+// that the first access is not in. A sync that everyone must reach gets no place where some might not.
 std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sources);
 
 }  // namespace ascsim::tool

@@ -1,4 +1,4 @@
-#include "report/mending.h"
+#include "report/fix_outcome.h"
 
 #include <fmt/core.h>
 
@@ -26,7 +26,7 @@ std::string_view sentence_on(OutputCheck check) {
   return {};
 }
 
-std::string cost_of(const Mending& mending) {
+std::string cost_of(const FixOutcome& mending) {
   const uint64_t before = mending.cycles_before;
   const uint64_t after = mending.cycles_after;
   const uint64_t change = std::max(before, after) - std::min(before, after);
@@ -36,11 +36,11 @@ std::string cost_of(const Mending& mending) {
 }
 
 // Of all the cases together.
-Mending total_of(std::span<const RunReport> reports) {
-  Mending total;
+FixOutcome total_of(std::span<const RunReport> reports) {
+  FixOutcome total;
   for (const RunReport& report : reports) {
     if (!report.mending) continue;
-    const Mending& own = *report.mending;
+    const FixOutcome& own = *report.mending;
     total.mended += own.mended;
     if (!own.patch.empty()) total.folder = own.folder;
     for (const AddedSync& sync : own.syncs) {
@@ -53,7 +53,7 @@ Mending total_of(std::span<const RunReport> reports) {
         known->executions += sync.executions;
       }
     }
-    for (const UnmendedFinding& left : own.unmended) {
+    for (const UnfixedFinding& left : own.unmended) {
       if (std::count(total.unmended.begin(), total.unmended.end(), left) == 0) total.unmended.push_back(left);
     }
   }
@@ -75,14 +75,14 @@ std::string_view name_of(OutputCheck check) {
   return kNames.at(static_cast<size_t>(check));
 }
 
-void write_mending_text(std::ostream& out, std::span<const RunReport> reports) {
+void write_fix_outcome(std::ostream& out, std::span<const RunReport> reports) {
   const auto say = [&](const std::string& line) { out << printable(line) << '\n'; };
-  const Mending total = total_of(reports);
+  const FixOutcome total = total_of(reports);
   out << '\n';
   if (total.syncs.empty()) {
-    say(total.unmended.empty() ? "fix: found no race to mend" : "fix: no patch");
+    say(total.unmended.empty() ? "fix: found no race to fix" : "fix: no patch");
   } else {
-    say(fmt::format("fix: a patch of {} mends {}", counted(total.syncs.size(), "sync"),
+    say(fmt::format("fix: a patch of {} fixes {}", counted(total.syncs.size(), "sync"),
                     counted(total.mended, "finding")));
   }
   for (const AddedSync& sync : total.syncs) {
@@ -95,15 +95,14 @@ void write_mending_text(std::ostream& out, std::span<const RunReport> reports) {
     say(fmt::format("  {}cost: {}", name, cost_of(*report.mending)));
     const auto is_expected = [](const FindingReport& finding) { return finding.expected; };
     if (report.mending->mended > 0 && std::any_of(report.findings.begin(), report.findings.end(), is_expected)) {
-      say(fmt::format("  {}the case expects findings: take the mended ones out of it", name));
+      say(fmt::format("  {}the case expects findings: take the fixed ones out of it", name));
     }
   }
   if (std::error_code gone; !total.folder.empty() && total.folder != std::filesystem::current_path(gone)) {
     say(fmt::format("  a patched file lies outside this folder, so apply the patch in {}", total.folder));
   }
-  for (const UnmendedFinding& left : total.unmended) {
-    say(fmt::format("{}not mended[{}]: {}", spelt_place(left.file, left.line), ascsim::name_of(left.code),
-                    left.reason));
+  for (const UnfixedFinding& left : total.unmended) {
+    say(fmt::format("{}not fixed[{}]: {}", spelt_place(left.file, left.line), ascsim::name_of(left.code), left.reason));
   }
 }
 

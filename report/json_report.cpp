@@ -39,7 +39,7 @@ void place_fields(auto& io, const CallStack& stack) {
   io.derived("line", stack.empty() ? 0 : stack[0].line);
 }
 
-void fields(auto& io, AccessReport& access) {
+void fields(auto& io, TouchedBytes& access) {
   io("kind", access.kind);
   io("memory", access.memory);
   io("bytes", access.bytes);
@@ -48,19 +48,19 @@ void fields(auto& io, AccessReport& access) {
   io("declared", access.declared);
 }
 
-void fields(auto& io, PartyReport& party) {
-  io("core", party.core);
-  io("pipe", party.pipe);
-  io("api", party.api);
-  place_fields(io, party.stack);
-  io("block", party.block);
-  io("thread", party.thread);
-  io("sequence", party.sequence);
-  io("role", party.role);
-  io("access", party.access);
-  io("cycles", party.cycles);
-  io("stack", party.stack);
-  io("call", party.call);
+void fields(auto& io, AccessReport& access) {
+  io("core", access.core);
+  io("pipe", access.pipe);
+  io("api", access.api);
+  place_fields(io, access.stack);
+  io("block", access.block);
+  io("thread", access.thread);
+  io("sequence", access.sequence);
+  io("role", access.role);
+  io("access", access.touched);
+  io("cycles", access.cycles);
+  io("stack", access.stack);
+  io("call", access.call);
 }
 
 void fields(auto& io, NoteReport& note) {
@@ -249,14 +249,14 @@ void fields(auto& io, AddedSync& sync) {
   io("executions", sync.executions);
 }
 
-void fields(auto& io, UnmendedFinding& finding) {
+void fields(auto& io, UnfixedFinding& finding) {
   io("code", finding.code);
   io("file", finding.file);
   io("line", finding.line);
   io("reason", finding.reason);
 }
 
-void fields(auto& io, Mending& mending) {
+void fields(auto& io, FixOutcome& mending) {
   io("patch", mending.patch);
   io("folder", mending.folder);
   io("syncs", mending.syncs);

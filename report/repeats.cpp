@@ -6,7 +6,7 @@
 namespace ascsim::tool {
 namespace {
 
-bool stand_together(const PartyReport& a, const PartyReport& b) {
+bool stand_together(const AccessReport& a, const AccessReport& b) {
   return a.stack == b.stack && a.api == b.api && a.pipe == b.pipe && share_a_buffer(a, b);
 }
 
@@ -21,9 +21,10 @@ bool is_repeat(const FindingReport& a, const FindingReport& b) {
 
 }  // namespace
 
-bool share_a_buffer(const PartyReport& a, const PartyReport& b) {
-  if (!a.access || !b.access) return true;
-  return without_slot(a.access->buffer) == without_slot(b.access->buffer) && a.access->declared == b.access->declared;
+bool share_a_buffer(const AccessReport& a, const AccessReport& b) {
+  if (!a.touched || !b.touched) return true;
+  return without_slot(a.touched->buffer) == without_slot(b.touched->buffer) &&
+         a.touched->declared == b.touched->declared;
 }
 
 void merge_repeats(std::vector<FindingReport>& findings) {

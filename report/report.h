@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "hazard/finding.h"
-#include "report/mending.h"
+#include "report/fix_outcome.h"
 #include "sim/events/launch_result.h"
 #include "sim/events/timeline.h"
 #include "source/text_edit.h"
@@ -30,7 +30,7 @@ struct CodeLine {
 // Innermost first. Empty where no kernel code is to blame.
 using CallStack = std::vector<CodeLine>;
 
-struct AccessReport {
+struct TouchedBytes {
   AccessKind kind = AccessKind::Read;
   Space memory = Space::UB;
   ByteRange bytes{};
@@ -45,7 +45,7 @@ struct CycleSpan {
   uint64_t end = 0;
 };
 
-struct PartyReport {
+struct AccessReport {
   CoreId core = 0;
   BlockId block = 0;
   std::optional<uint16_t> thread{};  // within a SIMT call, x fastest
@@ -54,7 +54,7 @@ struct PartyReport {
   std::string api{};
   std::string role{};
   CallStack stack{};
-  std::optional<AccessReport> access{};
+  std::optional<TouchedBytes> touched{};
   std::optional<CycleSpan> cycles{};
   CallStack call{};  // the stack of a SIMT thread ends with its function; this is where that was called
 };
@@ -144,9 +144,9 @@ struct FindingReport {
   uint32_t launch = 0;  // indexes RunReport::launches
   std::string message{};
   std::string buffer{};
-  ByteRange bytes{};  // that both parties touch
-  PartyReport first{};
-  std::optional<PartyReport> second{};
+  ByteRange bytes{};  // that both accesses touch
+  AccessReport first{};
+  std::optional<AccessReport> second{};
   std::vector<NoteReport> notes{};
   std::string help{};
   std::optional<FixReport> fix{};
@@ -157,8 +157,8 @@ struct FindingReport {
   std::optional<hazard::Sync> sync{};  // what would order the accesses, for `--fix`; not part of the published report
   std::optional<NoteReport> cause{};   // the mistake that other findings may share; see causes.h
 
-  // The party whose line the finding is filed under.
-  const PartyReport& culprit() const { return second && !second->stack.empty() ? *second : first; }
+  // The access whose line the finding is filed under.
+  const AccessReport& culprit() const { return second && !second->stack.empty() ? *second : first; }
 };
 
 struct LaunchReport {
@@ -225,7 +225,7 @@ struct OutputReport {
 struct StopReport {
   Stop::Reason reason = Stop::Reason::Unsupported;
   std::string message{};
-  std::vector<PartyReport> positions{};
+  std::vector<AccessReport> positions{};
 };
 
 struct UnusedSuppression {
@@ -265,7 +265,7 @@ struct RunReport {
   std::vector<std::string> failures{};       // further reasons to fail, such as an expected finding that did not come
   std::string input_error{};                 // why the case could not be run at all
   std::optional<double> seconds{};           // on the host's clock; `ascsim test` sets it
-  std::optional<Mending> mending{};          // under `--fix`
+  std::optional<FixOutcome> mending{};       // under `--fix`
   std::vector<PathReport> critical_paths{};  // only where they were asked for
   std::optional<AdviceSummary> advice{};
   std::vector<std::string> warnings{};  // about how the run was set up; they change no verdict

@@ -13,8 +13,8 @@ namespace {
 
 using Buffers = std::deque<BufferInfo>;
 
-AccessReport resolve(const ScalarAccess& access, SourceMap& sources, const Buffers& buffers) {
-  AccessReport report{.kind = access.kind, .memory = access.space, .bytes = access.bytes};
+TouchedBytes resolve(const ScalarAccess& access, SourceMap& sources, const Buffers& buffers) {
+  TouchedBytes report{.kind = access.kind, .memory = access.space, .bytes = access.bytes};
   if (access.buffer == kNoBuffer || access.buffer >= buffers.size()) return report;
   const BufferInfo& buffer = buffers[access.buffer];
   report.buffer = buffer_name(buffer, sources);
@@ -23,16 +23,16 @@ AccessReport resolve(const ScalarAccess& access, SourceMap& sources, const Buffe
   return report;
 }
 
-PartyReport resolve(const Party& party, SourceMap& sources, const Buffers& buffers) {
-  PartyReport report{.core = party.issue.core,
-                     .block = party.issue.block,
-                     .thread = party.thread,
-                     .sequence = party.issue.sequence,
-                     .pipe = party.issue.pipe,
-                     .api = party.issue.api,
-                     .role = party.role,
-                     .stack = stack_of(party.issue.site, sources)};
-  if (party.access) report.access = resolve(*party.access, sources, buffers);
+AccessReport resolve(const FaultAccess& access, SourceMap& sources, const Buffers& buffers) {
+  AccessReport report{.core = access.issue.core,
+                      .block = access.issue.block,
+                      .thread = access.thread,
+                      .sequence = access.issue.sequence,
+                      .pipe = access.issue.pipe,
+                      .api = access.issue.api,
+                      .role = access.role,
+                      .stack = stack_of(access.issue.site, sources)};
+  if (access.touched) report.touched = resolve(*access.touched, sources, buffers);
   return report;
 }
 
@@ -44,17 +44,17 @@ NoteReport resolve(const Cause& cause, SourceMap& sources, const Buffers& buffer
           stack_of(buffer.site, sources)};
 }
 
-// The bytes at issue, in the later party's terms.
-std::optional<AccessReport> contested(const hazard::Finding& finding, SourceMap& sources, const Buffers& buffers) {
-  std::optional<ScalarAccess> access = finding.first.access;
-  if (finding.second && finding.second->access) access = finding.second->access;
+// The bytes at issue, in the later access's terms.
+std::optional<TouchedBytes> contested(const hazard::Finding& finding, SourceMap& sources, const Buffers& buffers) {
+  std::optional<ScalarAccess> access = finding.first.touched;
+  if (finding.second && finding.second->touched) access = finding.second->touched;
   if (!access) return std::nullopt;
   if (!finding.conflict.empty()) access->bytes = finding.conflict;
   return resolve(*access, sources, buffers);
 }
 
 // The checker knows no names, so it says "may read UB before" where the report says "may read `sum[3]` before".
-void name_the_bytes(std::string& message, const AccessReport& bytes) {
+void name_the_bytes(std::string& message, const TouchedBytes& bytes) {
   if (bytes.memory == Space::Register) return;
   const std::string_view memory = name_of(bytes.memory);
   const size_t at = message.find(fmt::format(" {} before ", memory));
@@ -86,7 +86,7 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
                        .help = finding.help,
                        .fix = fix_for(finding, sources),
                        .auto_sync_would_mend = finding.auto_sync_would_mend,
-                       .sync = finding.mend};
+                       .sync = finding.fix};
   if (finding.second) report.second = resolve(*finding.second, sources, buffers);
   for (const Remark& note : finding.notes) report.notes.push_back({note.text, stack_of(note.site, sources)});
   if (!finding.cause.what.empty()) report.cause = resolve(finding.cause, sources, buffers);
@@ -94,7 +94,7 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
     report.first.cycles = times->cycles_of(finding.launch, finding.first.issue);
     if (finding.second) report.second->cycles = times->cycles_of(finding.launch, finding.second->issue);
   }
-  if (const std::optional<AccessReport> bytes = contested(finding, sources, buffers)) {
+  if (const std::optional<TouchedBytes> bytes = contested(finding, sources, buffers)) {
     report.buffer = bytes->buffer;
     report.bytes = bytes->bytes;
     name_the_bytes(report.message, *bytes);
@@ -105,7 +105,7 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
 
 StopReport resolve(const Stop& stop, SourceMap& sources, const Buffers& buffers) {
   StopReport report{.reason = stop.reason, .message = stop.message};
-  for (const Party& position : stop.positions) report.positions.push_back(resolve(position, sources, buffers));
+  for (const FaultAccess& position : stop.positions) report.positions.push_back(resolve(position, sources, buffers));
   return report;
 }
 

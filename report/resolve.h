@@ -11,7 +11,7 @@ class FindingTimes;
 CallStack stack_of(SiteId site, SourceMap& sources);
 
 // Turns sites, buffer ids and bytes into the lines and names of the user's source. `buffers` is Device::buffers().
-// Without `times` the parties get no cycles.
+// Without `times` the accesses get no cycles.
 FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const std::deque<BufferInfo>& buffers,
                       const FindingTimes* times = nullptr);
 

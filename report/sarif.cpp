@@ -131,7 +131,7 @@ class SarifLog {
     add_once(result.related, std::move(location));
   }
 
-  void add_access(PlaceResult& result, const PartyReport& access, bool is_culprit) const {
+  void add_access(PlaceResult& result, const AccessReport& access, bool is_culprit) const {
     if (access.stack.empty()) return;
     if (!is_culprit) relate(result, access.stack, action_of(access));
     Json stack{{"message", sarif_message(detail_of(access))}};
@@ -141,7 +141,7 @@ class SarifLog {
 
   void add_finding(const DistinctFinding& distinct) {
     const FindingReport& finding = distinct.finding;
-    const PartyReport& culprit = finding.culprit();
+    const AccessReport& culprit = finding.culprit();
     const CodeLine place = culprit.stack.empty() ? top_of_input(*distinct.cases[0]) : culprit.stack[0];
     PlaceResult& result = result_at(rule_index(finding.code), place, *distinct.cases[0]);
     for (const RunReport* report : distinct.cases) {

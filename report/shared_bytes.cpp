@@ -1,15 +1,14 @@
 #include "report/shared_bytes.h"
 
 #include <cstdint>
-#include <string>
 
 namespace ascsim::tool {
 namespace {
 
-// Whether the contested bytes are only the end of the last 32-byte block of the party's copy.
-bool is_padding_of(const PartyReport& party, ByteRange contested) {
+// Whether the contested bytes are only the end of the last 32-byte block of the access's copy.
+bool is_padding_of(const AccessReport& access, ByteRange contested) {
   constexpr int64_t kCopyBlockBytes = 32;
-  return party.api == "DataCopy" && party.access && contested.end == party.access->bytes.end &&
+  return access.api == "DataCopy" && access.touched && contested.end == access.touched->bytes.end &&
          contested.size() < kCopyBlockBytes;
 }
 

@@ -120,15 +120,15 @@ class TextWriter {
   }
 
   void write_finding(const FindingReport& finding, bool explain) {
-    const PartyReport& culprit = finding.culprit();
+    const AccessReport& culprit = finding.culprit();
     const std::string_view code = hazard::name_of(finding.code);
     heading(culprit.stack, fmt::format("{}[{}]", hazard::name_of(finding.severity), code), colour_of(finding.severity),
             finding.message, kBold);
-    write_party(culprit);
+    write_access(culprit);
     if (finding.second) {
-      const PartyReport& other = &culprit == &finding.first ? *finding.second : finding.first;
+      const AccessReport& other = &culprit == &finding.first ? *finding.second : finding.first;
       heading(other.stack, "note", kCyan, action_of(other));
-      write_party(other);
+      write_access(other);
     }
     for (const NoteReport& note : notes_of(finding)) {
       heading(note.stack, "note", kCyan, note.text);
@@ -175,11 +175,11 @@ class TextWriter {
     plain(fmt::format("... and {}; `--json` lists all", counted(items.size() - limit, fmt::format("more {}", noun))));
   }
 
-  void write_party(const PartyReport& party) {
-    const CallStack& stack = party.stack;
-    if (stack.empty() && party.api.empty() && !party.access) return;
+  void write_access(const AccessReport& access) {
+    const CallStack& stack = access.stack;
+    if (stack.empty() && access.api.empty() && !access.touched) return;
     quote(stack);
-    in_margin("", indent_of(stack) + paint(kBlue, detail_of(party)));
+    in_margin("", indent_of(stack) + paint(kBlue, detail_of(access)));
     write_callers(stack, kMaxListed);
     if (stack.size() > kMaxListed + 1) {
       in_margin("", indent_of(stack) + "and " + counted(stack.size() - kMaxListed - 1, "more call"));
@@ -226,20 +226,20 @@ class TextWriter {
   void write_stop(const StopReport& stop) {
     heading({}, fmt::format("stopped[{}]", name_of(stop.reason)), kYellow, stop.message, kBold);
     // Most cores stop at one of a few lines.
-    std::vector<std::vector<const PartyReport*>> groups;
+    std::vector<std::vector<const AccessReport*>> groups;
     std::map<std::tuple<std::string, int, Pipe>, size_t> group_at;
-    for (const PartyReport& position : stop.positions) {
+    for (const AccessReport& position : stop.positions) {
       const CodeLine place = position.stack.empty() ? CodeLine{} : position.stack[0];
       const auto [entry, is_new] = group_at.try_emplace({place.file, place.line, position.pipe}, groups.size());
       if (is_new) groups.emplace_back();
       groups[entry->second].push_back(&position);
     }
-    write_list(groups, kMaxListed, "place", [&](const std::vector<const PartyReport*>& group) {
+    write_list(groups, kMaxListed, "place", [&](const std::vector<const AccessReport*>& group) {
       const std::string others = group.size() == 1 ? " was" : " and " + counted(group.size() - 1, "other") + " were";
       const std::string_view where = group[0]->stack.empty() ? "at no known line" : "here";
       const std::string who = group[0]->api == kHostCode ? "the host" : fmt::format("core {}", group[0]->core);
       heading(group[0]->stack, "note", kCyan, fmt::format("{}{} {}", who, others, where));
-      write_party(*group[0]);
+      write_access(*group[0]);
     });
     line("");
   }

@@ -9,12 +9,12 @@
 namespace ascsim::tool {
 namespace {
 
-std::string range_of(const AccessReport& access) {
+std::string range_of(const TouchedBytes& access) {
   if (access.memory == Space::Register) return "the result register";
   return fmt::format("{} [{:#x}, {:#x})", name_of(access.memory), access.bytes.begin, access.bytes.end);
 }
 
-std::string place_of(const AccessReport& access) {
+std::string place_of(const TouchedBytes& access) {
   return access.buffer.empty() ? range_of(access) : fmt::format("{} of `{}`", range_of(access), access.buffer);
 }
 
@@ -25,7 +25,7 @@ std::string_view verb_of(AccessKind kind) {
 
 std::string timing_note(const FindingReport& finding) {
   if (!finding.hazard || !finding.second || !finding.first.cycles || !finding.second->cycles) return {};
-  // Both parties are then within one step, and have its cycles.
+  // Both accesses are then within one step, and have its cycles.
   if (finding.code == Code::VfRace || finding.code == Code::SimtRace) return {};
   const uint64_t done = finding.first.cycles->end;
   const uint64_t begun = finding.second->cycles->begin;
@@ -65,32 +65,33 @@ std::string way_of(const FindingReport& finding) {
 
 }  // namespace
 
-std::string target_of(const AccessReport& access) {
+std::string target_of(const TouchedBytes& access) {
   return access.elements.empty() ? place_of(access) : fmt::format("`{}`", access.elements);
 }
 
-std::string action_of(const PartyReport& party) {
-  if (!party.role.empty()) return fmt::format("{} {}", name_of(party.pipe), party.role);
-  if (!party.access) return fmt::format("{} runs {} here", name_of(party.pipe), party.api.empty() ? "code" : party.api);
-  return fmt::format("{} {} {} here", name_of(party.pipe), verb_of(party.access->kind), target_of(*party.access));
+std::string action_of(const AccessReport& access) {
+  if (!access.role.empty()) return fmt::format("{} {}", name_of(access.pipe), access.role);
+  if (!access.touched)
+    return fmt::format("{} runs {} here", name_of(access.pipe), access.api.empty() ? "code" : access.api);
+  return fmt::format("{} {} {} here", name_of(access.pipe), verb_of(access.touched->kind), target_of(*access.touched));
 }
 
-std::string detail_of(const PartyReport& party) {
-  if (party.api == kHostCode) return "the host is here";
-  std::string detail(name_of(party.pipe));
-  if (party.access) {
-    detail += fmt::format(" {} {}", verb_of(party.access->kind), place_of(*party.access));
-  } else if (!party.role.empty()) {
-    detail += fmt::format(" {},", party.role);
+std::string detail_of(const AccessReport& access) {
+  if (access.api == kHostCode) return "the host is here";
+  std::string detail(name_of(access.pipe));
+  if (access.touched) {
+    detail += fmt::format(" {} {}", verb_of(access.touched->kind), place_of(*access.touched));
+  } else if (!access.role.empty()) {
+    detail += fmt::format(" {},", access.role);
   }
-  detail += fmt::format(" on core {}", party.core);
-  if (party.block != party.core) detail += fmt::format(" in block {}", party.block);
-  if (party.cycles) {
-    const auto [begin, end] = *party.cycles;
-    detail += party.pipe == Pipe::S || end <= begin + 1 ? fmt::format(" at cycle {}", begin)
-                                                        : fmt::format(" during cycles {} to {}", begin, end);
+  detail += fmt::format(" on core {}", access.core);
+  if (access.block != access.core) detail += fmt::format(" in block {}", access.block);
+  if (access.cycles) {
+    const auto [begin, end] = *access.cycles;
+    detail += access.pipe == Pipe::S || end <= begin + 1 ? fmt::format(" at cycle {}", begin)
+                                                         : fmt::format(" during cycles {} to {}", begin, end);
   }
-  return party.api.empty() ? detail : fmt::format("{} ({})", detail, party.api);
+  return access.api.empty() ? detail : fmt::format("{} ({})", detail, access.api);
 }
 
 std::vector<NoteReport> notes_of(const FindingReport& finding) {
@@ -103,7 +104,7 @@ std::vector<NoteReport> notes_of(const FindingReport& finding) {
   }
   if (finding.count > 1) notes.push_back({fmt::format("this happened {}", counted(finding.count, "time"))});
   if (finding.auto_sync_would_mend) {
-    notes.push_back({"the device compiler's auto-sync would mend this; if your build has it, pass `--auto-sync on`"});
+    notes.push_back({"the device compiler's auto-sync would fix this; if your build has it, pass `--auto-sync on`"});
   }
   if (finding.expected) notes.push_back({"the case expects this finding"});
   return notes;

@@ -9,13 +9,13 @@
 namespace ascsim::tool {
 
 // "`sum[3]`", or failing that "UB [0x10c, 0x110) in `sum`".
-std::string target_of(const AccessReport& access);
+std::string target_of(const TouchedBytes& access);
 
 // "V writes `sum[0..63]` here".
-std::string action_of(const PartyReport& party);
+std::string action_of(const AccessReport& access);
 
 // "V writes UB [0x100, 0x200) on core 0 during cycles 2 to 21 (Add)".
-std::string detail_of(const PartyReport& party);
+std::string detail_of(const AccessReport& access);
 
 // The finding's own notes, then what its cycles, its count and auto-sync add.
 std::vector<NoteReport> notes_of(const FindingReport& finding);

@@ -28,7 +28,7 @@ fs::path real_file(const std::string& file) {
 
 void for_each_frame(RunReport& report, const std::function<void(CodeLine&)>& visit) {
   const auto visit_stack = [&](CallStack& stack) { std::for_each(stack.begin(), stack.end(), visit); };
-  const auto visit_access = [&](PartyReport& access) {
+  const auto visit_access = [&](AccessReport& access) {
     visit_stack(access.stack);
     visit_stack(access.call);
   };

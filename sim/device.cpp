@@ -16,7 +16,7 @@
 #include "sim/core/schedules/reverser.h"
 #include "sim/core/sync_replay.h"
 #include "sim/memory/bounds.h"
-#include "sim/memory/unset_flow.h"
+#include "sim/memory/undefined_flow.h"
 #include "sim/timing/timing_model.h"
 
 namespace ascsim {
@@ -102,7 +102,7 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   for (Observer* observer : observers) observer->on_launch_begin(info);
   const LaunchTiming cycles = run_timed(scheduler);
   if (scheduler.completed())
-    report_unset_outputs(state.gm, state.buffers, state.origins, info.placement(), blank, pass.report);
+    report_undefined_outputs(state.gm, state.buffers, state.origins, info.placement(), blank, pass.report);
   if (pass.uses_threads) {
     for (auto& [site, fault] : writes_to_unowned_ub) report(as_write_into_thread_cache(std::move(fault)));
   }

@@ -97,7 +97,7 @@ Json patch_data(std::span<const RunReport> reports) {
     if (patch.empty() && report.mending) patch = report.mending->patch;
   }
   std::ostringstream account;
-  write_mending_text(account, reports);
+  write_fix_outcome(account, reports);
   return {{"account", account.str()}, {"text", patch}, {"bytes", std::vector<uint8_t>(patch.begin(), patch.end())}};
 }
 

@@ -165,7 +165,7 @@ PageTimeline timeline_of(const RunReport& report, const RunRecorder& recorder, S
 
   for (const FindingReport& finding : report.findings) {
     // The report has no cycles for a step that lay far back when the finding was made. Host code has no step.
-    const auto cycles_of = [&](const PartyReport& access) {
+    const auto cycles_of = [&](const AccessReport& access) {
       return access.cycles || access.stack.empty() ? access.cycles : recorder.cycles_of(finding.launch, access);
     };
     timeline.times.push_back({cycles_of(finding.first), finding.second ? cycles_of(*finding.second) : std::nullopt});

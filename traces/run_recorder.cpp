@@ -12,7 +12,7 @@ int32_t row_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kPip
 
 }  // namespace
 
-std::optional<CycleSpan> RunRecorder::cycles_of(uint32_t launch, const PartyReport& step) const {
+std::optional<CycleSpan> RunRecorder::cycles_of(uint32_t launch, const AccessReport& step) const {
   const auto row = static_cast<size_t>(row_of(step.core, step.pipe));
   if (launch >= launches_.size() || row >= launches_[launch].rows.size()) return std::nullopt;
   for (const RecordedSpan& span : launches_[launch].rows[row].spans) {

@@ -79,7 +79,7 @@ class RunRecorder final : public Observer, public TimelineObserver {
   const std::vector<Operation>& operations() const { return operations_; }
 
   // When that step ran, or waited in vain. Empty if it was refused, or lies beyond what is kept.
-  std::optional<CycleSpan> cycles_of(uint32_t launch, const PartyReport& step) const;
+  std::optional<CycleSpan> cycles_of(uint32_t launch, const AccessReport& step) const;
 
   void on_work(const WorkStep& step) override;
   void on_scalar(const ScalarStep& step) override;

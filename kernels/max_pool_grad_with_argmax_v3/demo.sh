@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: demo.sh ASCSIM OUTPUT_FOLDER. Finds the kernel's two races, proves them, and mends them.
+# Usage: demo.sh ASCSIM OUTPUT_FOLDER. Finds the kernel's two races, proves them, and fixes them.
 set -euo pipefail
 ascsim=$1 out=$2
 cases=$(dirname "$0")/cases
@@ -18,13 +18,13 @@ show "Find: MaxPoolGrad as it was shipped, with no V_S and no S_V flag" 1 p \
 show "Prove: that run gave the right numbers, as the device mostly did. A legal schedule gives these" 1 \
   '/error\[/p; /^witness:/,/^help:/{/^help:/!p}' \
   run "$cases/faulty_float16" --witness
-show "Mend: the fewest syncs, verified on a copy" 1 '/^fix:/,$ p' \
-  run "$cases/faulty_float16" --fix-patch "$out/mend.patch"
-[[ -s $out/mend.patch ]] || { echo "demo: ascsim offered no patch" >&2; exit 1; }
+show "Fix: the fewest syncs, verified on a copy" 1 '/^fix:/,$ p' \
+  run "$cases/faulty_float16" --fix-patch "$out/fix.patch"
+[[ -s $out/fix.patch ]] || { echo "demo: ascsim offered no patch" >&2; exit 1; }
 printf '\n'
-cat "$out/mend.patch"
+cat "$out/fix.patch"
 show "The kernel with the two flags that its authors added" 0 p \
-  run "$cases/float16" --vcd "$out/mended.vcd" --html "$out/mended.html"
+  run "$cases/float16" --vcd "$out/fixed.vcd" --html "$out/fixed.html"
 
 cat <<TEXT
 

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "rerun/advice/note.h"
 #include "rerun/advice/search.h"
-#include "rerun/fix/mender.h"
+#include "rerun/fix/fixer.h"
 
 namespace ascsim::tool::advisor {
 namespace {
@@ -103,7 +103,7 @@ class Advisor {
     const auto faults = std::count_if(survey.findings.begin(), survey.findings.end(),
                                       [](const auto& finding) { return finding.second.severity > Severity::Note; });
     if (faults == 0 || summary.advised == 0) return;
-    remark_on(index, fmt::format("it has {} as written; the advice adds to none and mends none, so mend the "
+    remark_on(index, fmt::format("it has {} as written; the advice adds to none and fixes none, so fix the "
                                  "kernel first and ask again",
                                  counted(faults, "finding")));
   }

@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SurveyedSync, facts, api, stack)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SyncPartners, opens, closes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, program_exit, wrong_elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey, finished, cycles, ending, used_ids, launches, findings, syncs, partners)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewRace, mend, between)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewRace, fix, between)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, verdict, cycles, races)
 
 }  // namespace advisor

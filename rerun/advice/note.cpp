@@ -98,7 +98,7 @@ std::string help_for(const Candidate& candidate, const std::vector<LineCalls>& l
   return fmt::format("replace {}", where);
 }
 
-PartyReport party_for(const Candidate& candidate) {
+AccessReport access_for(const Candidate& candidate) {
   const SyncUse& use = candidate.uses.front();
   const SurveyedSync::Facts& facts = use.sync->facts;
   const bool in_function = facts.call.kind == CallKind::Registers || facts.call.kind == CallKind::Threads;
@@ -120,7 +120,7 @@ FindingReport note_on(const Candidate& candidate, EdgeSet edges, int64_t saved, 
                      .severity = Severity::Note,
                      .count = 0,
                      .launch = first.sync->facts.launch,
-                     .first = party_for(candidate)};
+                     .first = access_for(candidate)};
   std::set<size_t> cases;
   for (const SyncUse& use : candidate.uses) {
     cases.insert(use.case_index);

@@ -100,7 +100,7 @@ class PlanSearch {
     const CandidateList wide = those_that([](const Candidate& candidate) { return candidate.is_wide(); });
     const bool all_can_go = !trials_.run(dropping({}, wide), TrialDepth::AllRaces).is_refused();
     drop_all_that_can_go(all_can_go ? wide : ranked(wide, TrialDepth::AllRaces, -1), TrialDepth::AllRaces);
-    while (mend_some_races()) {
+    while (fix_some_races()) {
     }
     drop_needless_edges();
   }
@@ -108,12 +108,12 @@ class PlanSearch {
   // Where the race's sync can yet go.
   CandidateList places_for(const PooledRace& race) const {
     CandidateList places(race.between.begin(), race.between.end());
-    std::erase_if(places, [&](size_t place) { return (plan_.at(place) & set_of(race.mend)) != 0; });
+    std::erase_if(places, [&](size_t place) { return (plan_.at(place) & set_of(race.fix)) != 0; });
     return places;
   }
 
   // Returns false once there is none.
-  bool mend_some_races() {
+  bool fix_some_races() {
     const PooledTrial trial = trials_.run(plan_, TrialDepth::AllRaces);
     if (trial.is_clean() || plan_.empty()) return false;
     if (trial.is_refused()) {
@@ -122,21 +122,21 @@ class PlanSearch {
     }
     EditPlan forced = plan_;
     for (const PooledRace& race : trial.races) {
-      if (const CandidateList places = places_for(race); places.size() == 1) forced[places[0]] |= set_of(race.mend);
+      if (const CandidateList places = places_for(race); places.size() == 1) forced[places[0]] |= set_of(race.fix);
     }
     if (forced != plan_ && !trials_.run(forced, TrialDepth::AllRaces).is_refused()) {
       plan_ = std::move(forced);
     } else {
-      mend(*std::min_element(trial.races.begin(), trial.races.end(), [](const PooledRace& a, const PooledRace& b) {
+      fix(*std::min_element(trial.races.begin(), trial.races.end(), [](const PooledRace& a, const PooledRace& b) {
         return a.between.size() < b.between.size();
       }));
     }
     return true;
   }
 
-  void mend(const PooledRace& race) {
+  void fix(const PooledRace& race) {
     std::vector<EditPlan> plans;
-    for (const size_t place : places_for(race)) plans.emplace_back(plan_)[place] |= set_of(race.mend);
+    for (const size_t place : places_for(race)) plans.emplace_back(plan_)[place] |= set_of(race.fix);
     const std::vector<PooledTrial> results = trials_.run(plans, TrialDepth::AllRaces);
     std::optional<size_t> best;
     const auto merit = [&](size_t i) { return std::pair(results[i].saved, -std::ssize(results[i].races)); };

@@ -51,8 +51,8 @@ class TrialWatch final : public RerunWatch, public hazard::FindingListener {
   Trial result() const { return {races_.empty() ? Trial::Verdict::Clean : Trial::Verdict::Races, cycles(), races_}; }
 
   void take_new(const hazard::Finding& finding) {
-    const bool is_mendable = (finding.code == Code::PipeRace || finding.code == Code::SamePipeRace) && finding.second;
-    if (depth_ != TrialDepth::AllRaces || !is_mendable) refuse();
+    const bool is_fixable = (finding.code == Code::PipeRace || finding.code == Code::SamePipeRace) && finding.second;
+    if (depth_ != TrialDepth::AllRaces || !is_fixable) refuse();
     if (!taken_.insert(key_of(finding)).second) return;
     const Issue& first = finding.first.issue;
     NewRace race{{first.pipe, finding.second->issue.pipe}};

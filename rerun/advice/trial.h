@@ -14,14 +14,14 @@ using SiteEdits = std::map<SiteKey, EdgeSet>;
 
 enum class TrialDepth : uint8_t {
   FirstFinding,  // ends at the first new finding, or with the last launch
-  AllRaces,      // goes on past races that a flag or a barrier would mend
+  AllRaces,      // goes on past races that a flag or a barrier would fix
   Whole,         // also compares the outputs with the case's, and lets a program end
 };
 
 // The first occurrence of a race within one block that the source as written does not have.
 struct NewRace {
-  SyncEdge mend{};
-  std::vector<SiteKey> between{};  // the replaced syncs that lie between its two parties
+  SyncEdge fix{};
+  std::vector<SiteKey> between{};  // the replaced syncs that lie between its two accesses
 };
 
 struct Trial {

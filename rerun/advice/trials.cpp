@@ -88,7 +88,7 @@ PooledTrial Trials::pool(const std::vector<Job>& jobs) const {
     pooled.saved += static_cast<int64_t>(surveys_[case_index].cycles) - static_cast<int64_t>(trial->cycles);
     pooled.cycles[case_index] = trial->cycles;
     for (const NewRace& race : trial->races) {
-      pooled.races.push_back({race.mend});
+      pooled.races.push_back({race.fix});
       for (const SiteKey site : race.between) pooled.races.back().between.insert(candidate_at_.at(case_index).at(site));
     }
   }

@@ -23,7 +23,7 @@ struct AdviceInterrupted : std::runtime_error {
 };
 
 struct PooledRace {
-  SyncEdge mend{};
+  SyncEdge fix{};
   std::set<size_t> between{};  // candidates
 };
 

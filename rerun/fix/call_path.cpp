@@ -57,20 +57,20 @@ size_t count_calls(const Statement& statement, std::string_view name) {
 
 }  // namespace
 
-CallStack whole_stack_of(const PartyReport& party) {
-  CallStack stack = party.stack;
-  stack.insert(stack.end(), party.call.begin(), party.call.end());
+CallStack whole_stack_of(const AccessReport& access) {
+  CallStack stack = access.stack;
+  stack.insert(stack.end(), access.call.begin(), access.call.end());
   return stack;
 }
 
-CallPath PathFinder::path_to(const PartyReport& party) {
-  const CallStack stack = whole_stack_of(party);
+CallPath PathFinder::path_to(const AccessReport& access) {
+  const CallStack stack = whole_stack_of(access);
   CallPath path;
   bool in_vector_function = false;
   for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
     const Outline* outline = sources_.of(frame->file);
     if (outline == nullptr) continue;
-    const std::string& callee = frame + 1 != stack.rend() ? frame[1].function : party.api;
+    const std::string& callee = frame + 1 != stack.rend() ? frame[1].function : access.api;
     const FunctionPath within = path_within_function(outline->statement_calling(frame->line, frame->column, callee));
     in_vector_function = in_vector_function || within.is_vector_function;
     bool enters_helper = !path.empty() && is_helper(*frame, frame[-1], path.back().statement());

@@ -26,14 +26,14 @@ struct CallStep {
 using CallPath = std::vector<CallStep>;
 
 // Innermost first, and on through the SIMT call where there is one.
-CallStack whole_stack_of(const PartyReport& party);
+CallStack whole_stack_of(const AccessReport& access);
 
 class PathFinder {
  public:
   explicit PathFinder(Outlines& sources) : sources_(sources) {}
 
   // Frames that lie outside the sources are left out.
-  CallPath path_to(const PartyReport& party);
+  CallPath path_to(const AccessReport& access);
 
  private:
   bool is_helper(const CodeLine& callee, const CodeLine& caller, const Statement& call);

@@ -10,8 +10,8 @@ namespace {
 
 // Runs are deterministic, so the steps of a finding name it whatever its lines are called.
 auto steps_of(const FindingReport& finding) {
-  const PartyReport& first = finding.first;
-  const PartyReport& second = finding.second ? *finding.second : first;
+  const AccessReport& first = finding.first;
+  const AccessReport& second = finding.second ? *finding.second : first;
   return std::tuple(finding.code, finding.hazard, finding.launch, first.block, first.sequence, first.thread,
                     second.block, second.sequence, second.thread);
 }

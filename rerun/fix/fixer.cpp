@@ -1,4 +1,4 @@
-#include "rerun/fix/mender.h"
+#include "rerun/fix/fixer.h"
 
 #include <algorithm>
 #include <deque>
@@ -16,9 +16,9 @@ namespace ascsim::tool {
 namespace {
 
 // `--fix` offers nothing that it has not verified, so the hint of a race that stays gives way to the reason.
-void leave_unfixed(FindingReport& finding, Mending& mending, const std::string& excuse) {
+void leave_unfixed(FindingReport& finding, FixOutcome& mending, const std::string& excuse) {
   const bool is_race = sync_for(finding).has_value();
-  const std::string reason = is_race ? excuse : why_no_sync_mends(finding);
+  const std::string reason = is_race ? excuse : why_no_sync_fixes(finding);
   const CallStack& stack = finding.culprit().stack;
   mending.unmended.push_back(
       {finding.code, stack.empty() ? "" : stack[0].file, stack.empty() ? 0 : stack[0].line, reason});
@@ -35,17 +35,17 @@ void give_up(RunReport& report, const std::string& reason) {
 }
 
 // Those that have races, and those that read a file which a race passes through.
-std::vector<CaseToMend> concerned_among(std::span<const CaseToMend> cases) {
+std::vector<CaseToFix> concerned_among(std::span<const CaseToFix> cases) {
   std::set<std::string> files;
-  for (const CaseToMend& one : cases) {
+  for (const CaseToFix& one : cases) {
     for (const FindingReport& finding : one.report->findings) {
       if (!sync_for(finding) || one.report->stop) continue;
       for (const auto& frame : whole_stack_of(finding.first)) files.insert(frame.file);
       for (const auto& frame : whole_stack_of(finding.culprit())) files.insert(frame.file);
     }
   }
-  std::vector<CaseToMend> concerned;
-  std::copy_if(cases.begin(), cases.end(), std::back_inserter(concerned), [&](const CaseToMend& one) {
+  std::vector<CaseToFix> concerned;
+  std::copy_if(cases.begin(), cases.end(), std::back_inserter(concerned), [&](const CaseToFix& one) {
     return one.simulator != nullptr && !one.report->stop &&
            std::any_of(files.begin(), files.end(),
                        [&](const auto& file) { return one.simulator->sources().contains(file); });
@@ -64,11 +64,11 @@ std::vector<AddedSync> added_syncs(const Trials& trials, const Choice& syncs, si
   return added;
 }
 
-std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
+std::string fix_together(std::span<const CaseToFix> cases, size_t jobs) {
   SourceTexts texts;
   std::vector<const Simulator*> simulators;
   std::vector<const RunReport*> reports;
-  for (const CaseToMend& one : cases) {
+  for (const CaseToFix& one : cases) {
     texts.insert(one.simulator->sources().begin(), one.simulator->sources().end());
     simulators.push_back(one.simulator);
     reports.push_back(one.report);
@@ -92,7 +92,7 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
   std::string diff = patch.revision ? patch.revision->diff() : "";
   for (size_t i = 0; i < cases.size(); ++i) {
     RunReport& report = *cases[i].report;
-    Mending& mending = report.mending.emplace();
+    FixOutcome& mending = report.mending.emplace();
     const auto checked = patch.checked.find(i);
     const bool is_patched = checked != patch.checked.end();
     const bool has_syncs = is_patched && !trials.reached(patch.syncs, i).empty();
@@ -117,16 +117,16 @@ std::string mend_together(std::span<const CaseToMend> cases, size_t jobs) {
   return diff;
 }
 
-std::string mend_by_file_lines(std::span<const CaseToMend> cases, size_t jobs) {
-  const std::vector<CaseToMend> concerned = concerned_among(cases);
+std::string fix_by_file_lines(std::span<const CaseToFix> cases, size_t jobs) {
+  const std::vector<CaseToFix> concerned = concerned_among(cases);
   std::string patch;
   std::string reason = "its source is not at hand";
   try {
-    if (!concerned.empty()) patch = mend_together(concerned, jobs);
+    if (!concerned.empty()) patch = fix_together(concerned, jobs);
   } catch (const std::runtime_error& error) {
     reason = "no sync could be tried: " + *harm_done({}, {.input_error = error.what()}, NewRaces::Refused);
   }
-  for (const CaseToMend& one : cases) {
+  for (const CaseToFix& one : cases) {
     if (one.report->mending) continue;
     give_up(*one.report, one.report->stop ? "the run did not come to its end, so no patch can be verified" : reason);
   }
@@ -140,14 +140,14 @@ bool needs_sync(const RunReport& report) {
   return !report.stop && std::any_of(report.findings.begin(), report.findings.end(), is_race);
 }
 
-std::string mend(std::span<const CaseToMend> cases, size_t jobs) {
+std::string fix_races(std::span<const CaseToFix> cases, size_t jobs) {
   std::deque<RunReport> reports;
-  std::vector<CaseToMend> copies;
+  std::vector<CaseToFix> copies;
   for (const auto& [simulator, shown] : cases) {
     reports.push_back(simulator != nullptr && needs_sync(*shown) ? with_file_lines(*shown, *simulator) : *shown);
     copies.push_back({simulator, &reports.back()});
   }
-  std::string patch = mend_by_file_lines(copies, jobs);
+  std::string patch = fix_by_file_lines(copies, jobs);
   for (size_t i = 0; i < cases.size(); ++i) {
     RunReport& shown = *cases[i].report;
     shown.mending = reports[i].mending;
@@ -159,17 +159,17 @@ std::string mend(std::span<const CaseToMend> cases, size_t jobs) {
   return patch;
 }
 
-std::string mend_suite(std::span<const SuiteCase> cases, std::span<RunReport> reports, const RunOptions& options,
-                       size_t jobs) {
+std::string fix_suite(std::span<const SuiteCase> cases, std::span<RunReport> reports, const RunOptions& options,
+                      size_t jobs) {
   const bool has_races = std::any_of(reports.begin(), reports.end(), needs_sync);
   std::deque<Simulator> simulators;
-  std::vector<CaseToMend> all;
+  std::vector<CaseToFix> all;
   for (size_t i = 0; i < cases.size(); ++i) {
     all.push_back({nullptr, &reports[i]});
     if (!has_races || reports[i].launches.empty() || was_interrupted()) continue;
     all.back().simulator = &simulators.emplace_back(cases[i].plan(), options);
   }
-  return mend(all, jobs);
+  return fix_races(all, jobs);
 }
 
 }  // namespace ascsim::tool

@@ -44,9 +44,9 @@ bool is_listed_under(const FindingReport& shown, const FindingReport& race) {
 
 std::string identity_of(const FindingReport& finding, Precision precision) {
   std::string identity = fmt::format("{} {}", name_of(finding.code), finding.hazard ? name_of(*finding.hazard) : "");
-  const auto add = [&](const PartyReport& party) {
-    identity += fmt::format("|{} {}", name_of(party.pipe), party.api);
-    for (const CodeLine& frame : precision == Precision::Column ? whole_stack_of(party) : party.stack) {
+  const auto add = [&](const AccessReport& access) {
+    identity += fmt::format("|{} {}", name_of(access.pipe), access.api);
+    for (const CodeLine& frame : precision == Precision::Column ? whole_stack_of(access) : access.stack) {
       identity += fmt::format(" {}:{}:{}", frame.file, frame.line, precision == Precision::Column ? frame.column : 0);
     }
   };

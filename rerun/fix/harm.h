@@ -23,7 +23,7 @@ std::set<std::string> identities_behind(const FindingReport& shown, const RunRep
 // Whether an output differs from its reference, or a program says that it failed.
 bool has_wrong_result(const RunReport& report);
 
-// What is worse in `after`, if anything. During a search, a race that another sync may yet mend does not count.
+// What is worse in `after`, if anything. During a search, a race that another sync may yet fix does not count.
 enum class NewRaces : uint8_t { Allowed, Refused };
 std::optional<std::string> harm_done(const RunReport& before, const RunReport& after, NewRaces races);
 

@@ -106,7 +106,7 @@ class PatchChecker {
     const std::string where = cases_.size() > 1 ? " in " + cases_[of_case]->plan().name : "";
     for (size_t i = 0; i < cases_.size(); ++i) {
       if (!trials_.reached(suspects, i).empty())
-        patch_.refusals[i] = fmt::format("with the syncs that mend it{}, {}", where, fault);
+        patch_.refusals[i] = fmt::format("with the syncs that fix it{}, {}", where, fault);
     }
     for (const size_t number : suspects) patch_.syncs.erase(number);
   }

@@ -94,7 +94,7 @@ class Planner {
   }
 
   void plan_flush(bool first_is_cached) {
-    // A store that is lost at the end has no second party.
+    // A store that is lost at the end has no second access.
     const size_t start = second_.empty() && !first_.empty() ? outermost_loop_or_last(first_) : split_;
     if (first_is_cached) add_along(first_, start, Side::After, Turn::WriteBack);
     add_along(second_, split_, Side::Before, Turn::Refresh);
@@ -275,7 +275,7 @@ std::vector<Remedy> remedies_for(const FindingReport& race, PathFinder& paths, O
   return remedies;
 }
 
-std::string why_no_sync_mends(const FindingReport& finding) {
+std::string why_no_sync_fixes(const FindingReport& finding) {
   if (finding.code == Code::CoreRace && are_two_runs_of_one_write(finding)) {
     return "two cores write the same bytes with one statement, which no sync can order; give each core its own bytes, "
            "or use an atomic";
@@ -284,7 +284,7 @@ std::string why_no_sync_mends(const FindingReport& finding) {
     return "two threads write the same bytes with one statement, which no barrier can order; store from one thread, "
            "or use an atomic";
   }
-  return finding.help.empty() ? "no added sync can mend this" : "no added sync can mend this; " + finding.help;
+  return finding.help.empty() ? "no added sync can fix this" : "no added sync can fix this; " + finding.help;
 }
 
 }  // namespace ascsim::tool

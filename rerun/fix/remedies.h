@@ -1,4 +1,4 @@
-// The syncs that might mend a race, and where each could go. Only a rerun tells which do.
+// The syncs that might fix a race, and where each could go. Only a rerun tells which do.
 #pragma once
 
 #include <cstdint>
@@ -28,13 +28,13 @@ struct Remedy {
   bool is_last_resort = false;  // it lies in a shared helper or a macro, or in a loop that it could stand before
 };
 
-// Empty for a finding that no sync mends.
+// Empty for a finding that no sync fixes.
 std::optional<Sync> sync_for(const FindingReport& finding);
 
 // The most natural first.
 std::vector<Remedy> remedies_for(const FindingReport& race, PathFinder& paths, Outlines& sources);
 
 // What to say of a finding for which sync_for() has nothing.
-std::string why_no_sync_mends(const FindingReport& finding);
+std::string why_no_sync_fixes(const FindingReport& finding);
 
 }  // namespace ascsim::tool

@@ -51,7 +51,7 @@ class Search {
         for (const std::string& one : identities_behind(shown, trials_.result({}, i).report)) hidden_.back().erase(one);
       }
     }
-    while (mend_next_race()) {
+    while (fix_next_race()) {
     }
     drop_needless();
     merge();
@@ -81,7 +81,7 @@ class Search {
   }
 
   // The race that ends first, since a sync as late as it allows serves the most of those that follow.
-  bool mend_next_race() {
+  bool fix_next_race() {
     std::vector<OpenRace> races = open_races(chosen_);
     std::erase_if(races, [&](const OpenRace& race) { return tried_.contains(name_of_race(race)); });
     if (races.empty() || was_interrupted()) return false;

@@ -1,4 +1,4 @@
-// Chooses the syncs that mend the races of some cases.
+// Chooses the syncs that fix the races of some cases.
 #pragma once
 
 #include <map>

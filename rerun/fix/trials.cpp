@@ -26,7 +26,7 @@ std::vector<size_t> Trials::in_order(const Choice& choice) const {
   return numbers;
 }
 
-// A place that the outline has misjudged is left out, so that it cannot spoil the others.
+// A place that the outline has misjudged is left out, so that it cannot break the others.
 void Trials::compile() {
   for (size_t known = SIZE_MAX; known != uncompilable_.size();) {
     known = uncompilable_.size();

@@ -22,8 +22,8 @@ Scope scope_of(const Finding& finding) {
   }
 }
 
-// A store that a cache loses is both parties of its finding.
-const Party& second_of(const Finding& finding) { return finding.second ? *finding.second : finding.first; }
+// A store that a cache loses is both accesses of its finding.
+const FaultAccess& second_of(const Finding& finding) { return finding.second ? *finding.second : finding.first; }
 
 SitePair sites_of(const Finding& finding) { return {finding.first.issue.site, second_of(finding).issue.site}; }
 
@@ -37,7 +37,7 @@ std::vector<SitePair> rivals_of(std::span<const Finding> findings, const Finding
 }
 
 ScalarAccess contested_in(const Finding& race) {
-  ScalarAccess contested = second_of(race).access.value_or(race.first.access.value_or(ScalarAccess{}));
+  ScalarAccess contested = second_of(race).touched.value_or(race.first.touched.value_or(ScalarAccess{}));
   contested.bytes = race.conflict;
   return contested;
 }
@@ -83,7 +83,7 @@ std::vector<Attempt> attempts_by_waiting(std::span<const Finding> findings, cons
 
 Attempt attempt_through_cache(const Finding& race) {
   ScalarAccess contested = contested_in(race);
-  if (second_of(race).access) contested.bytes = contested.bytes.intersection(second_of(race).access->bytes);
+  if (second_of(race).touched) contested.bytes = contested.bytes.intersection(second_of(race).touched->bytes);
   return {{Scope::Cache, race.first, second_of(race), contested}, {}};
 }
 

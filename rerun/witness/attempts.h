@@ -13,7 +13,7 @@ namespace ascsim::tool {
 struct Attempt {
   Reversal reversed;
   Reversal control;
-  bool delays_first = true;  // rather than the finding's second party
+  bool delays_first = true;  // rather than the finding's second access
 };
 
 bool is_race(const hazard::Finding& finding);

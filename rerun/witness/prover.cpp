@@ -43,8 +43,8 @@ std::string shell_word(const std::string& word) {
 std::optional<Delay> delay_for(const FindingReport& race, bool delays_first) {
   if (!race.second || race.code == Code::VfRace || race.code == Code::SimtRace || race.code == Code::StaleCache)
     return {};
-  const PartyReport& late = delays_first ? race.first : *race.second;
-  const PartyReport& early = delays_first ? *race.second : race.first;
+  const AccessReport& late = delays_first ? race.first : *race.second;
+  const AccessReport& early = delays_first ? *race.second : race.first;
   if (!late.cycles || !early.cycles || (late.core == early.core && late.block != early.block)) return {};
   const bool in_flight = late.block == early.block && (late.pipe == early.pipe || late.pipe == Pipe::S);
   const uint64_t from = in_flight ? late.cycles->end : late.cycles->begin;

@@ -39,7 +39,9 @@ void HostState::warn(std::string_view call, std::string_view reason) {
   report({Code::BadArgument, Severity::Warning, fmt::format("{}: {}", call, reason)});
 }
 
-void excuse_unwritten(GlobalMemory::Allocation& allocation) { allocation.unset.reset(allocation.size, kDefinedTag); }
+void excuse_unwritten(GlobalMemory::Allocation& allocation) {
+  allocation.undefined.reset(allocation.size, kDefinedTag);
+}
 
 void HostState::deliver_test_messages(size_t first) const {
   for (size_t i = first; i < test_messages.size(); ++i) {

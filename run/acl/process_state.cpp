@@ -8,9 +8,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <ext/stdio_sync_filebuf.h>
-#include <filesystem>
 #include <iostream>
-#include <string>
 #include <tuple>
 
 #include "base/descriptors.h"

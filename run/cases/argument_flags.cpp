@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
-#include <string_view>
 
 #include "base/input_error.h"
 #include "run/cases/argument_reader.h"

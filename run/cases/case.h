@@ -56,7 +56,7 @@ struct ExpectedFinding {
   std::optional<Severity> severity{};
   std::optional<hazard::Hazard> hazard{};
   std::string fix{};
-  std::vector<int> lines{};  // each is in the call stack of one of the parties
+  std::vector<int> lines{};  // each is in the call stack of one of the accesses
 };
 
 struct OperatorCall {

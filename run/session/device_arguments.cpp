@@ -46,7 +46,7 @@ std::vector<ByteRange> unwritten_in(const GlobalMemory& memory, std::span<const 
   const GlobalMemory::Allocation& allocation = *memory.find(reinterpret_cast<uintptr_t>(data.data()));
   const ByteRange whole = allocation.range_of(data.data(), data.size());
   std::vector<ByteRange> ranges;
-  allocation.unset.for_each(whole, [&](ByteRange run, UnsetTag tag) {
+  allocation.undefined.for_each(whole, [&](ByteRange run, UndefinedTag tag) {
     if (tag == kFreshTag) ranges.push_back({run.begin - whole.begin, run.end - whole.begin});
   });
   return ranges;

@@ -82,10 +82,10 @@ FindingReport Session::resolved(const hazard::Finding& finding) {
   if (!finding.second || finding.code == Code::SimtRace) return report;
   // A sync of pipes or cores goes beside a SIMT call, never among its threads.
   hazard::Finding between_calls = finding;
-  const auto step_out = [&](Party& party, PartyReport& shown) {
-    const SiteId call = checker_.thread_call_of(finding.launch, party.issue);
-    if (call != party.issue.site) shown.call = stack_of(call, sources());
-    if (!shown.call.empty()) party.issue.site = call;
+  const auto step_out = [&](FaultAccess& access, AccessReport& shown) {
+    const SiteId call = checker_.thread_call_of(finding.launch, access.issue);
+    if (call != access.issue.site) shown.call = stack_of(call, sources());
+    if (!shown.call.empty()) access.issue.site = call;
     return !shown.call.empty();
   };
   const bool first_moved = step_out(between_calls.first, report.first);

@@ -74,8 +74,8 @@ std::string frames_text(std::span<const CodeLine> frames) {
   return text;
 }
 
-std::string access_text(const PartyReport& party) {
-  return fmt::format("{} {}{}", name_of(party.pipe), party.api, frames_text(party.stack));
+std::string access_text(const AccessReport& access) {
+  return fmt::format("{} {}{}", name_of(access.pipe), access.api, frames_text(access.stack));
 }
 
 // A race's entry names its buffer, so that it excuses no race on another. Buffers that one helper declares share a

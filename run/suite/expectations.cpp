@@ -9,8 +9,9 @@
 namespace ascsim::tool {
 namespace {
 
-bool passes_through(const PartyReport& party, int line) {
-  return std::any_of(party.stack.begin(), party.stack.end(), [&](const CodeLine& frame) { return frame.line == line; });
+bool passes_through(const AccessReport& access, int line) {
+  return std::any_of(access.stack.begin(), access.stack.end(),
+                     [&](const CodeLine& frame) { return frame.line == line; });
 }
 
 bool fits(const ExpectedFinding& expected, const FindingReport& finding) {

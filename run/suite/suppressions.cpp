@@ -103,7 +103,7 @@ std::string raced_buffer(const FindingReport& finding) {
 }
 
 CallStack declaration_of_raced_buffer(const FindingReport& finding) {
-  return finding.hazard && finding.first.access ? finding.first.access->declared : CallStack{};
+  return finding.hazard && finding.first.touched ? finding.first.touched->declared : CallStack{};
 }
 
 bool ends_run(Code code) { return code == Code::Deadlock || code == Code::Crash || code == Code::Assertion; }

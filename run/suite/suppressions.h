@@ -15,7 +15,7 @@ namespace ascsim::tool {
 struct Suppression {
   UnusedSuppression origin{};  // where it is written
   std::vector<Code> codes{};
-  // One frame of either party must fit all of these that are given. The first two are shell patterns.
+  // One frame of either access must fit all of these that are given. The first two are shell patterns.
   std::string file{};
   std::string function{};
   int line = 0;

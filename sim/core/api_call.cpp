@@ -117,7 +117,7 @@ void ApiCall::excuse_result() const {
   CoreMemory& memory = core_.memory();
   const Place start = memory.local(result_);
   const ByteRange rest = memory.bounds(Space::UB, start.buffer).intersection({start.offset, memory.ub_bytes()});
-  if (!rest.empty()) memory.unset(Space::UB, start.buffer).assign(rest, kDefinedTag);
+  if (!rest.empty()) memory.undefined(Space::UB, start.buffer).assign(rest, kDefinedTag);
 }
 
 void ApiCall::unsupported(const std::string& what) const {

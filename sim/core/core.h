@@ -34,7 +34,7 @@ class Core {
   // How many reads the last turn's polling stands for.
   uint64_t polls() const { return polls_; }
   void drop_block();
-  Party position() const { return {here(scalar_.pipe()), std::nullopt, "is here"}; }
+  FaultAccess position() const { return {here(scalar_.pipe()), std::nullopt, "is here"}; }
   // The wait at the head of each pipe that cannot go on.
   std::vector<const SyncOp*> stuck_waits() const;
 
@@ -127,7 +127,7 @@ class Core {
   SiteId site() const { return site_; }
   AddressRange stack() const { return fiber_.stack(); }
   CoreMemory& memory() { return memory_; }
-  UnsetFlow& flow() { return flow_; }
+  UndefinedFlow& flow() { return flow_; }
   ScalarUnit& scalar() { return scalar_; }
   BlockStates& states() { return states_; }
   // Null in program order.
@@ -164,7 +164,7 @@ class Core {
   Fiber fiber_;
   AddressRange frames_;  // the part of the stack that belongs in a call site
   CoreMemory memory_;
-  UnsetFlow flow_;
+  UndefinedFlow flow_;
   Executor executor_;
   ScalarUnit scalar_{*this};
 

@@ -48,10 +48,10 @@ void Core::linger() {
 void Core::make_stale(ByteRange bytes) {
   // A held instruction may still have to read them.
   if (any_held() || !pass_->gives_verdict()) return;
-  const UnsetTag stale = device_.origins.tag_for({Unset::Stale, Origin::Call::of(here(Pipe::S))});
-  memory_.unset(Space::UB, kNoBuffer).update(bytes.intersection({0, memory_.ub_bytes()}), [=](ByteRange, UnsetTag tag) {
-    return tag == kDefinedTag ? stale : tag;
-  });
+  const UndefinedTag stale = device_.origins.tag_for({Undefined::Stale, Origin::Call::of(here(Pipe::S))});
+  memory_.undefined(Space::UB, kNoBuffer)
+      .update(bytes.intersection({0, memory_.ub_bytes()}),
+              [=](ByteRange, UndefinedTag tag) { return tag == kDefinedTag ? stale : tag; });
 }
 
 void Core::weigh(const Instruction& instruction) {

@@ -30,7 +30,8 @@ void Executor::run(Instruction& instruction, const Issue& issue, bool tracked) {
     for (Access& access : instruction.accesses) clip(access);
   }
   // What a faulty instruction leaves counts as defined, so that its one fault is not reported over and over.
-  if (outcome_ == Outcome::Allowed && (trespasses_ || instruction.leaves_unset_bytes || reads_unset(instruction))) {
+  if (outcome_ == Outcome::Allowed &&
+      (trespasses_ || instruction.leaves_undefined_bytes || reads_undefined(instruction))) {
     instruction.trace(flow_);
   }
   keep_overwritten(instruction);
@@ -60,12 +61,12 @@ void Executor::clip(Access& access) const {
                                                        : memory_.bounds(access.space, access.buffer));
 }
 
-bool Executor::reads_unset(const Instruction& instruction) {
+bool Executor::reads_undefined(const Instruction& instruction) {
   bool defined = true;
   for (const Access& access : instruction.accesses) {
     if (access.kind == AccessKind::Write || access.bytes.empty()) continue;
-    const TagMap& unset = memory_.unset(access.space, access.buffer);
-    access.bytes.for_each([&](ByteRange run) { defined = defined && unset.is_all(run, kDefinedTag); });
+    const TagMap& undefined = memory_.undefined(access.space, access.buffer);
+    access.bytes.for_each([&](ByteRange run) { defined = defined && undefined.is_all(run, kDefinedTag); });
   }
   return !defined;
 }
@@ -75,9 +76,9 @@ void Executor::keep_overwritten(const Instruction& instruction) {
   int64_t kept = 0;
   for (const Access& access : instruction.accesses) {
     if (!access.writes() || access.bytes.empty()) continue;
-    const TagMap& unset = memory_.unset(access.space, access.buffer);
+    const TagMap& undefined = memory_.undefined(access.space, access.buffer);
     const std::byte* base = memory_.base(access.space, access.buffer);
-    const auto keep = [&](ByteRange run, UnsetTag tag) {
+    const auto keep = [&](ByteRange run, UndefinedTag tag) {
       overwritten_.push_back({&access, run, tag == kDefinedTag ? kept : -1});
       if (tag != kDefinedTag) return;
       if (kept + run.size() > std::ssize(kept_bytes_)) kept_bytes_.resize(2 * (kept + run.size()));
@@ -85,7 +86,7 @@ void Executor::keep_overwritten(const Instruction& instruction) {
       kept += run.size();
     };
     access.bytes.for_each([&](ByteRange written) {
-      unset.is_all(written, kDefinedTag) ? keep(written, kDefinedTag) : unset.for_each(written, keep);
+      undefined.is_all(written, kDefinedTag) ? keep(written, kDefinedTag) : undefined.for_each(written, keep);
     });
   }
 }
@@ -111,7 +112,7 @@ bool Executor::changed(const Access& write, ByteRange range) const {
     if (old.kept_at < 0) return true;
     const std::byte* was = kept_bytes_.data() + old.kept_at + (common.begin - old.bytes.begin);
     if (std::memcmp(was, memory_.base(write.space, write.buffer) + common.begin, common.size()) != 0) return true;
-    return !memory_.unset(write.space, write.buffer).is_all(common, kDefinedTag);
+    return !memory_.undefined(write.space, write.buffer).is_all(common, kDefinedTag);
   });
 }
 

@@ -5,14 +5,14 @@
 
 #include "sim/core/instruction.h"
 #include "sim/memory/bounds.h"
-#include "sim/memory/unset_flow.h"
+#include "sim/memory/undefined_flow.h"
 
 namespace ascsim {
 
 // Takes one instruction through bounds, dataflow and effect.
 class Executor final : public WriteLog {
  public:
-  Executor(CoreMemory& memory, UnsetFlow& flow, UnsetFlow::Report report)
+  Executor(CoreMemory& memory, UndefinedFlow& flow, UndefinedFlow::Report report)
       : memory_(memory), flow_(flow), report_(std::move(report)) {}
 
   // Afterwards the instruction's accesses list only what was really touched. Without `tracked`, only values move.
@@ -22,7 +22,7 @@ class Executor final : public WriteLog {
   bool changed(const Access& write, ByteRange range) const override;
 
  private:
-  // Bytes as they were before the effect. Unset ones are equal to nothing, and are not kept.
+  // Bytes as they were before the effect. Undefined ones are equal to nothing, and are not kept.
   struct Overwritten {
     const Access* write;
     ByteRange bytes;
@@ -31,13 +31,13 @@ class Executor final : public WriteLog {
 
   void admit(Instruction& instruction, const Issue& issue, size_t first_access);
   void clip(Access& access) const;
-  bool reads_unset(const Instruction& instruction);
+  bool reads_undefined(const Instruction& instruction);
   void keep_overwritten(const Instruction& instruction);
   void execute(const Instruction& instruction);
 
   CoreMemory& memory_;
-  UnsetFlow& flow_;
-  UnsetFlow::Report report_;
+  UndefinedFlow& flow_;
+  UndefinedFlow::Report report_;
 
   bool trespasses_ = false;
   Trespass::Outcome outcome_ = Trespass::Outcome::Allowed;

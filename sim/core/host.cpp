@@ -149,7 +149,7 @@ void HostRun::leave() {
   wait_to_be_ended();
 }
 
-Party HostRun::position(const void* frame, uintptr_t address) const {
+FaultAccess HostRun::position(const void* frame, uintptr_t address) const {
   constexpr uintptr_t kLargestStack = uintptr_t{1} << 28;
   const auto innermost = reinterpret_cast<uintptr_t>(frame);
   const uintptr_t base = is_main_thread ? base_frame_ : top_of_this_stack();
@@ -181,7 +181,7 @@ void HostRun::report_uncaught(const void* frame) {
   }
   if (in_forked_program()) abort_forked_program(message);
   is_over = true;
-  report_({Code::Crash, Severity::Error, message, frame != nullptr ? position(frame, 0) : Party{}});
+  report_({Code::Crash, Severity::Error, message, frame != nullptr ? position(frame, 0) : FaultAccess{}});
 }
 
 void HostRun::fail(Code code, const std::string& message, const void* frame, uintptr_t address) {

@@ -51,7 +51,7 @@ class HostRun {
  private:
   void activate();
   static void after_fork_in_child();
-  Party position(const void* frame, uintptr_t address) const;
+  FaultAccess position(const void* frame, uintptr_t address) const;
 
   DeviceState& device_;
   std::function<void(const Fault&)> report_;

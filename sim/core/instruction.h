@@ -22,7 +22,7 @@ class Instruction {
   Cost cost;
   boost::container::small_vector<Access, 4> accesses;
   // trace() is needed even when every input is defined.
-  bool leaves_unset_bytes = false;
+  bool leaves_undefined_bytes = false;
   // A copy of whole blocks: its last one may cross the end of a GM tensor, or hold padding, for a mere warning.
   bool moves_whole_blocks = false;
   // A vector function, whose accesses are known only by running it: run_itself() stands in for all that follows it.
@@ -41,7 +41,7 @@ class Instruction {
   // Adds the accesses whose addresses are data, such as a gather's. Called just before the effect, and only when
   // the accesses listed so far lie in memory.
   virtual void locate() {}
-  // Called before execute(), and only where some input has unset bits.
+  // Called before execute(), and only where some input has undefined bits.
   virtual void trace(Dataflow& /*flow*/) const {}
   // The effect. It runs only if every access lies in memory.
   virtual void execute() const {}

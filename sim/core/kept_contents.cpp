@@ -24,15 +24,15 @@ void KeptContents::settle(const Instruction& instruction, Core& core) {
 }
 
 void KeptContents::keep(const Allocated& allocated, Core& core) {
-  TagMap& unset = core.memory().unset(Space::UB, kNoBuffer);
+  TagMap& undefined = core.memory().undefined(Space::UB, kNoBuffer);
   const ByteRange bytes = allocated.buffer.intersection({0, core.memory().ub_bytes()});
   // Scalar stores and vector functions do not pass through settle().
   bool was_written = false;
-  unset.for_each(bytes, [&](ByteRange, UnsetTag tag) { was_written = was_written || tag == kDefinedTag; });
+  undefined.for_each(bytes, [&](ByteRange, UndefinedTag tag) { was_written = was_written || tag == kDefinedTag; });
   if (was_written) return;
-  unset.update(bytes, [&](ByteRange, UnsetTag tag) {
+  undefined.update(bytes, [&](ByteRange, UndefinedTag tag) {
     const Origin& origin = core.device().origins[tag];
-    return origin.reason == Unset::Stale && origin.made.site == allocated.site ? kDefinedTag : tag;
+    return origin.reason == Undefined::Stale && origin.made.site == allocated.site ? kDefinedTag : tag;
   });
 }
 

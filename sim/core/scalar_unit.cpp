@@ -78,9 +78,9 @@ void ScalarUnit::give_to_function(Place at, int64_t bytes, const ScalarAccess& a
   function_->take(core_, access);
   if (!core_.pass().gives_verdict()) return;
   if (access.writes()) {
-    core_.memory().unset(Space::UB, access.buffer).assign(access.bytes, kDefinedTag);
+    core_.memory().undefined(Space::UB, access.buffer).assign(access.bytes, kDefinedTag);
   } else if (access.bytes.size() != bytes || !is_defined(access)) {
-    report_unset(at, bytes, core_.here(Pipe::V), access);
+    report_undefined(at, bytes, core_.here(Pipe::V), access);
   }
 }
 
@@ -94,7 +94,7 @@ void ScalarUnit::announce(const ScalarStep& step) {
 void ScalarUnit::name_thread(Fault& fault) const {
   const std::optional<uint16_t> thread = threads_->running_thread();
   if (!thread || fault.code == Code::Deadlock) return;
-  Party& here = fault.second ? *fault.second : fault.first;
+  FaultAccess& here = fault.second ? *fault.second : fault.first;
   if (here.issue.site != core_.here(Pipe::V).site) return;
   here.issue.pipe = Pipe::V;
   here.thread = thread;
@@ -133,7 +133,7 @@ void ScalarUnit::yield_if_polling(Place at) {
 
 bool ScalarUnit::is_defined(const ScalarAccess& access) {
   return !core_.pass().gives_verdict() ||
-         core_.memory().unset(access.space, access.buffer).is_all(access.bytes, kDefinedTag);
+         core_.memory().undefined(access.space, access.buffer).is_all(access.bytes, kDefinedTag);
 }
 
 void ScalarUnit::load(Place at, int64_t bytes, const ScalarAccess& access) {
@@ -143,7 +143,7 @@ void ScalarUnit::load(Place at, int64_t bytes, const ScalarAccess& access) {
   const bool strays_in_ub = access.bytes.size() != bytes && access.space != Space::GM;
   if (core_.pass().gives_verdict() &&
       (strays_in_ub || (!access.bytes.empty() && !is_defined(access) && !is_only_copied(at, bytes))))
-    report_unset(at, bytes, issue, access);
+    report_undefined(at, bytes, issue, access);
 }
 
 void ScalarUnit::begin_copy(const void* to, int64_t bytes) {
@@ -152,7 +152,7 @@ void ScalarUnit::begin_copy(const void* to, int64_t bytes) {
 
 bool ScalarUnit::is_only_copied(Place at, int64_t bytes) {
   if (at.space != Space::GM || !core_.memory().extent(at.space, at.buffer).contains(at.range(bytes))) return false;
-  const TagMap& tags = core_.memory().unset(at.space, at.buffer);
+  const TagMap& tags = core_.memory().undefined(at.space, at.buffer);
   if (stack_copies_.take(at, bytes, tags)) return true;
   // A loop that copies a struct word by word passes over the padding before each field of 8 bytes.
   return bytes == 4 && at.offset % 8 == 4 && core_.memory().gm().at(at.buffer).is_written_unseen &&
@@ -166,13 +166,13 @@ void ScalarUnit::access_stack(uintptr_t address, int64_t bytes, AccessKind kind,
   const ScalarAccess access{Space::GM, kind, run->source.buffer, run->source.range(run->bytes)};
   if (is_defined(access)) return;
   core_.enter("load from a copy", frame);
-  report_unset(run->source, run->bytes, core_.here(Pipe::S), access);
+  report_undefined(run->source, run->bytes, core_.here(Pipe::S), access);
 }
 
-void ScalarUnit::report_unset(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access) {
+void ScalarUnit::report_undefined(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access) {
   core_.flow().begin(issue);
-  Party reader{issue, access};
-  reader.access->bytes = at.range(bytes);
+  FaultAccess reader{issue, access};
+  reader.touched->bytes = at.range(bytes);
   Fault fault = core_.device().origins.describe_use(
       core_.flow().worst_in(at, bytes), reader,
       threads_ == nullptr ? "is loaded by the scalar unit" : "is loaded by a SIMT thread");
@@ -191,8 +191,8 @@ void ScalarUnit::store(Place at, const ScalarAccess& access) {
       return;
     }
   } else {
-    if (access.kind == AccessKind::Atomic) report_unset(at, access.bytes.size(), store.step.issue, access);
-    core_.memory().unset(access.space, access.buffer).assign(access.bytes, kDefinedTag);
+    if (access.kind == AccessKind::Atomic) report_undefined(at, access.bytes.size(), store.step.issue, access);
+    core_.memory().undefined(access.space, access.buffer).assign(access.bytes, kDefinedTag);
   }
   announce(store.step);
 }

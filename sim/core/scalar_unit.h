@@ -89,7 +89,7 @@ class ScalarUnit {
   void yield_if_polling(Place at);
   void load(Place at, int64_t bytes, const ScalarAccess& access);
   void store(Place at, const ScalarAccess& access);
-  void report_unset(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access);
+  void report_undefined(Place at, int64_t bytes, const Issue& issue, const ScalarAccess& access);
   bool is_only_copied(Place at, int64_t bytes);
   void access_stack(uintptr_t address, int64_t bytes, AccessKind kind, const void* frame);
   void announce_store();

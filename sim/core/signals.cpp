@@ -1,6 +1,5 @@
 #include "sim/core/signals.h"
 
-#include <fmt/core.h>
 #include <ucontext.h>
 
 #include <atomic>

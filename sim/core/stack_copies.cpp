@@ -32,7 +32,7 @@ void StackCopies::place_arrivals() {
 
 bool StackCopies::take(Place from, int64_t bytes, const TagMap& tags) {
   if (destination_.size == 0) return false;
-  tags.for_each(from.range(bytes), [&](ByteRange run, UnsetTag tag) {
+  tags.for_each(from.range(bytes), [&](ByteRange run, UndefinedTag tag) {
     const int64_t offset = run.begin - from.offset;
     if (tag != kDefinedTag) arriving_.push_back({destination_.begin + offset, run.size(), from + offset});
   });

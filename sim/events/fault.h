@@ -66,15 +66,15 @@ constexpr std::string_view name_of(Severity severity) {
   return kNames[static_cast<size_t>(severity)];
 }
 
-// In place of the API of a party that is on no core.
+// In place of the API of an access that is on no core.
 inline constexpr const char* kHostCode = "host code";
 
 // One side of a fault or a finding.
-struct Party {
+struct FaultAccess {
   Issue issue{};
-  std::optional<ScalarAccess> access{};  // for a strided operand, its hull
-  std::string role{};                    // what it does here, where the access does not say: "sets the flag here"
-  std::optional<uint16_t> thread{};      // within a SIMT call
+  std::optional<ScalarAccess> touched{};  // for a strided operand, its hull
+  std::string role{};                     // what it does here, where the access does not say: "sets the flag here"
+  std::optional<uint16_t> thread{};       // within a SIMT call
 };
 
 struct Remark {
@@ -98,8 +98,8 @@ struct Fault {
   Code code = Code::Crash;
   Severity severity = Severity::Error;
   std::string message{};  // stands alone, in lower case, with no full stop
-  Party first{};
-  std::optional<Party> second{};  // with two parties, the later one
+  FaultAccess first{};
+  std::optional<FaultAccess> second{};  // with two accesses, the later one
   std::optional<Space> memory{};
   std::vector<Remark> notes{};
   std::string help{};
@@ -109,7 +109,7 @@ struct Fault {
 // Such a write is only a warning, unless its bytes are read later or the launch makes a SIMT call (O48, O70).
 inline bool is_write_to_unowned_ub(const Fault& fault) {
   return fault.code == Code::OutOfBounds && fault.severity == Severity::Warning && fault.memory == Space::UB &&
-         fault.first.access && fault.first.access->writes();
+         fault.first.touched && fault.first.touched->writes();
 }
 
 }  // namespace ascsim

@@ -21,7 +21,7 @@ struct Stop {
 
   Reason reason = Reason::Unsupported;
   std::string message;
-  std::vector<Party> positions;  // where the cores were
+  std::vector<FaultAccess> positions;  // where the cores were
 };
 
 struct LaunchResult {

@@ -44,7 +44,7 @@ class Judge {
       Fault undeclared = fault(Severity::Error, "a tensor that has no buffer",
                                "call InitBuffer for the TBuf or queue that it comes from");
       undeclared.code = Code::QueueMisuse;
-      undeclared.first.access.reset();
+      undeclared.first.touched.reset();
       undeclared.cause = {"a tensor has no buffer"};
       return {Outcome::Refused, undeclared};
     }
@@ -66,7 +66,7 @@ class Judge {
                             : "through a pointer that is not to device memory";
     Fault wild = fault(Severity::Error, where);
     wild.cause = {fmt::format("the kernel accesses {}", where)};
-    wild.first.access.reset();  // a host address would differ from run to run
+    wild.first.touched.reset();  // a host address would differ from run to run
     return {Outcome::Refused, wild};
   }
 

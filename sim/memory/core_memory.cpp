@@ -18,7 +18,7 @@ void CoreMemory::reset() {
     OwnMemory& memory = own_[space];
     memory.bytes = sizes_[space].usable;
     std::fill_n(memory.data, memory.bytes, kFreshByte);
-    memory.unset.reset(sizes_[space].whole(), kFreshTag);
+    memory.undefined.reset(sizes_[space].whole(), kFreshTag);
   }
   live_.clear();
   static_end = 0;

@@ -64,7 +64,9 @@ class CoreMemory {
 
   // These two need a memory whose extent is not empty.
   std::byte* base(Space space, BufferId buffer) { return space == Space::GM ? gm_.at(buffer).data : own_[space].data; }
-  TagMap& unset(Space space, BufferId buffer) { return space == Space::GM ? gm_.at(buffer).unset : own_[space].unset; }
+  TagMap& undefined(Space space, BufferId buffer) {
+    return space == Space::GM ? gm_.at(buffer).undefined : own_[space].undefined;
+  }
 
   struct LiveBuffer {
     ByteRange bytes;
@@ -88,7 +90,7 @@ class CoreMemory {
   struct OwnMemory {
     std::byte* data = nullptr;
     int64_t bytes = 0;
-    TagMap unset;
+    TagMap undefined;
     std::vector<Block> storage;  // of all but UB
   };
 

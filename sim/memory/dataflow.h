@@ -8,7 +8,7 @@
 namespace ascsim {
 
 // Why bits hold nothing that the kernel may rely on.
-enum class Unset : uint8_t {
+enum class Undefined : uint8_t {
   Fresh,        // never written
   Stale,        // left in a queue's buffer from before AllocTensor
   Filler,       // padding whose value the hardware does not promise
@@ -33,13 +33,13 @@ class Dataflow {
                      int64_t to_bit = 0, int64_t from_bit = 0) = 0;
   // All of `to` takes the worst of all of `from`.
   virtual void mix(Place to, int64_t to_bytes, Place from, int64_t from_bytes) = 0;
-  // For rules that look at single bits: which bits of one byte are unset, and passing on the reason of that byte.
-  virtual uint8_t unset_bits(Place byte) = 0;
+  // For rules that look at single bits: which bits of one byte are undefined, and passing on the reason of that byte.
+  virtual uint8_t undefined_bits(Place byte) = 0;
   virtual void carry(Place to_byte, uint8_t bits, Place from_byte) = 0;
 
   // The instruction itself leaves these bytes undefined.
-  virtual void leave_unset(Place to, int64_t bytes, Unset reason) = 0;
-  // Unset bits here are a fault now; `purpose` is, say, "an index".
+  virtual void leave_undefined(Place to, int64_t bytes, Undefined reason) = 0;
+  // Undefined bits here are a fault now; `purpose` is, say, "an index".
   virtual void use(Place from, int64_t bytes, std::string_view purpose) = 0;
 };
 

@@ -108,7 +108,7 @@ bool GlobalMemory::holds(const void* data, size_t size) const {
 
 void GlobalMemory::mark_written(const void* data, size_t size) {
   Allocation& allocation = *find(reinterpret_cast<uintptr_t>(data));
-  allocation.unset.assign(allocation.range_of(data, size), kDefinedTag);
+  allocation.undefined.assign(allocation.range_of(data, size), kDefinedTag);
 }
 
 void GlobalMemory::copy(void* to, const void* from, size_t size) {
@@ -118,8 +118,8 @@ void GlobalMemory::copy(void* to, const void* from, size_t size) {
   if (source.is_written_unseen) mark_host_writes(source, read);
   const int64_t shift = target.range_of(to, size).begin - read.begin;
   std::vector<std::pair<ByteRange, TagMap::Tag>> runs;
-  source.unset.for_each(read, [&](ByteRange run, TagMap::Tag tag) { runs.emplace_back(run, tag); });
-  for (const auto& [run, tag] : runs) target.unset.assign({run.begin + shift, run.end + shift}, tag);
+  source.undefined.for_each(read, [&](ByteRange run, TagMap::Tag tag) { runs.emplace_back(run, tag); });
+  for (const auto& [run, tag] : runs) target.undefined.assign({run.begin + shift, run.end + shift}, tag);
   std::memmove(to, from, size);
 }
 
@@ -134,7 +134,7 @@ std::vector<ByteRange> GlobalMemory::undefined_runs(const void* data, size_t siz
   const ByteRange bytes = allocation.range_of(data, size);
   if (allocation.is_written_unseen) mark_host_writes(allocation, bytes);
   std::vector<ByteRange> runs;
-  allocation.unset.for_each(bytes, [&](ByteRange run, UnsetTag tag) {
+  allocation.undefined.for_each(bytes, [&](ByteRange run, UndefinedTag tag) {
     if (tag == kDefinedTag) return;
     if (runs.empty() || runs.back().end != run.begin) runs.push_back(run);
     runs.back().end = run.end;

@@ -36,8 +36,8 @@ class GlobalMemory {
     Role role;
     std::byte* data;
     int64_t size;
-    TagMap unset;  // see origins.h
-    bool holds_unset_stores = false;
+    TagMap undefined;  // see origins.h
+    bool holds_undefined_stores = false;
     bool is_written_unseen = false;
     uint32_t fresh_word = 0;  // what it was filled with
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <vector>
 
 #include "sim/memory/origins.h"
 
@@ -36,12 +35,12 @@ class UnwrittenWords {
 };
 
 void mark_changed_words(GlobalMemory::Allocation& allocation, ByteRange range) {
-  if (allocation.unset.is_all(range, kDefinedTag)) return;
+  if (allocation.undefined.is_all(range, kDefinedTag)) return;
   const UnwrittenWords unwritten(allocation);
   for (int64_t at = range.begin & -kUnwrittenWordBytes; at < range.end; at += kUnwrittenWordBytes) {
     const int64_t begin = at;
     while (at < range.end && !unwritten.contain(at)) at += kUnwrittenWordBytes;
-    if (begin < at) allocation.unset.assign({begin, std::min(at, allocation.size)}, kDefinedTag);
+    if (begin < at) allocation.undefined.assign({begin, std::min(at, allocation.size)}, kDefinedTag);
   }
 }
 
@@ -50,7 +49,7 @@ void mark_changed_words(GlobalMemory::Allocation& allocation, ByteRange range) {
 void mark_host_writes(GlobalMemory::Allocation& allocation, ByteRange range) {
   constexpr int64_t kBytesWorthAsking = int64_t{64} << 10;
   if (range.size() < kBytesWorthAsking) return mark_changed_words(allocation, range);
-  if (allocation.unset.is_all(range, kDefinedTag)) return;
+  if (allocation.undefined.is_all(range, kDefinedTag)) return;
   // Looking at a page that nothing has touched would make it resident.
   const auto page = static_cast<int64_t>(page_bytes());
   int64_t at = range.begin & -page;

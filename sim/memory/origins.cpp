@@ -7,36 +7,37 @@ namespace {
 
 constexpr size_t kMaxOrigins = size_t{1} << 24;
 
-std::string_view adjective(Unset reason) {
+std::string_view adjective(Undefined reason) {
   switch (reason) {
-    case Unset::Stale: return "stale data";
-    case Unset::OutOfBounds: return "data read from outside its buffer";
+    case Undefined::Stale: return "stale data";
+    case Undefined::OutOfBounds: return "data read from outside its buffer";
     default: return "uninitialised data";
   }
 }
 
 std::string how_it_came(const Origin& origin) {
   switch (origin.reason) {
-    case Unset::Fresh: return "nothing had written those bytes";
-    case Unset::Stale: return fmt::format("nothing had written those bytes since this {}", origin.made.api);
-    case Unset::Filler: return fmt::format("those bytes are filler whose value this {} does not set", origin.made.api);
-    case Unset::Scratch: return fmt::format("those bytes are what this {} left in its work space", origin.made.api);
-    case Unset::Register:
+    case Undefined::Fresh: return "nothing had written those bytes";
+    case Undefined::Stale: return fmt::format("nothing had written those bytes since this {}", origin.made.api);
+    case Undefined::Filler:
+      return fmt::format("those bytes are filler whose value this {} does not set", origin.made.api);
+    case Undefined::Scratch: return fmt::format("those bytes are what this {} left in its work space", origin.made.api);
+    case Undefined::Register:
       return fmt::format("this {} reads a register that its function has not written", origin.made.api);
-    case Unset::OutOfBounds: return fmt::format("this {} read past the bounds of its buffer", origin.made.api);
-    case Unset::Dropped: break;
+    case Undefined::OutOfBounds: return fmt::format("this {} read past the bounds of its buffer", origin.made.api);
+    case Undefined::Dropped: break;
   }
   return {};
 }
 
 Cause cause_of(const Origin& origin) {
-  if (origin.reason == Unset::OutOfBounds) return Cause::too_small(origin.source);
-  if (origin.reason != Unset::Fresh) return {how_it_came(origin), kNoBuffer, origin.made.site};
+  if (origin.reason == Undefined::OutOfBounds) return Cause::too_small(origin.source);
+  if (origin.reason != Undefined::Fresh) return {how_it_came(origin), kNoBuffer, origin.made.site};
   return origin.source == kNoBuffer ? Cause{} : Cause{"is read before it is written", origin.source};
 }
 
 // The copy's own warning, made an error by what became of the bytes.
-Fault describe_dropped_tail(const Origin& origin, const Party& user, std::string_view what) {
+Fault describe_dropped_tail(const Origin& origin, const FaultAccess& user, std::string_view what) {
   Fault fault{
       .code = Code::BadArgument,
       .message = fmt::format("{}: the count is not a multiple of 32 bytes, so the last bytes are not copied, "
@@ -59,34 +60,34 @@ size_t Origins::Hash::operator()(const Origin& origin) const {
   return hash;
 }
 
-UnsetTag Origins::tag_for(const Origin& origin, uint8_t bits) {
-  // With the table full the bits stay unset, and only lose their story.
+UndefinedTag Origins::tag_for(const Origin& origin, uint8_t bits) {
+  // With the table full the bits stay undefined, and only lose their story.
   if (origins_.size() == kMaxOrigins) return bits;
   const auto [entry, is_new] = numbers_.try_emplace(origin, origins_.size());
   if (is_new) origins_.push_back(origin);
   return entry->second << 8 | bits;
 }
 
-UnsetTag Origins::after_read(UnsetTag tag, const Issue& reader, BufferId source) {
+UndefinedTag Origins::after_read(UndefinedTag tag, const Issue& reader, BufferId source) {
   Origin origin = (*this)[tag];
   if (origin.first_read.happened()) return tag;
   origin.first_read = Origin::Call::of(reader);
   origin.source = source;
-  return tag_for(origin, unset_bits_of(tag));
+  return tag_for(origin, undefined_bits_of(tag));
 }
 
-UnsetTag Origins::worst(UnsetTag a, UnsetTag b) const {
+UndefinedTag Origins::worst(UndefinedTag a, UndefinedTag b) const {
   if (a == kDefinedTag || b == kDefinedTag) return a | b;
-  return ((*this)[a].reason == Unset::Stale ? b : a) | unset_bits_of(a | b);
+  return ((*this)[a].reason == Undefined::Stale ? b : a) | undefined_bits_of(a | b);
 }
 
-Fault Origins::describe_use(UnsetTag tag, const Party& user, std::string_view what) const {
+Fault Origins::describe_use(UndefinedTag tag, const FaultAccess& user, std::string_view what) const {
   const Origin& origin = (*this)[tag];
-  if (origin.reason == Unset::Dropped) return describe_dropped_tail(origin, user, what);
-  Fault fault{origin.reason == Unset::OutOfBounds ? Code::OutOfBounds : Code::Uninitialised,
-              origin.reason == Unset::Stale ? Severity::Warning : Severity::Error,
+  if (origin.reason == Undefined::Dropped) return describe_dropped_tail(origin, user, what);
+  Fault fault{origin.reason == Undefined::OutOfBounds ? Code::OutOfBounds : Code::Uninitialised,
+              origin.reason == Undefined::Stale ? Severity::Warning : Severity::Error,
               fmt::format("{} {}", adjective(origin.reason), what), user};
-  if (user.access) fault.memory = user.access->space;
+  if (user.touched) fault.memory = user.touched->space;
   const Origin::Call& reader = origin.first_read;
   if (reader.happened() && reader.site != user.issue.site) {
     Issue read = user.issue;
@@ -98,8 +99,8 @@ Fault Origins::describe_use(UnsetTag tag, const Party& user, std::string_view wh
     fault.second = user;
   }
   fault.notes.push_back({how_it_came(origin), origin.made.site});
-  fault.help = origin.reason == Unset::OutOfBounds ? "enlarge the buffer, or leave those lanes out of the result"
-                                                   : "write those bytes first, or leave them out of the result";
+  fault.help = origin.reason == Undefined::OutOfBounds ? "enlarge the buffer, or leave those lanes out of the result"
+                                                       : "write those bytes first, or leave them out of the result";
   fault.cause = cause_of(origin);
   return fault;
 }

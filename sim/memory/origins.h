@@ -10,18 +10,18 @@
 
 namespace ascsim {
 
-// Every byte of every memory has a tag: which of its bits are unset in the low 8 bits, and above them the number
+// Every byte of every memory has a tag: which of its bits are undefined in the low 8 bits, and above them the number
 // of the Origin that says why. A defined byte has none.
-using UnsetTag = TagMap::Tag;
-inline constexpr UnsetTag kDefinedTag = 0;
-inline constexpr UnsetTag kFreshTag = 0xFF;  // origin 0
+using UndefinedTag = TagMap::Tag;
+inline constexpr UndefinedTag kDefinedTag = 0;
+inline constexpr UndefinedTag kFreshTag = 0xFF;  // origin 0
 
-constexpr uint8_t unset_bits_of(UnsetTag tag) { return static_cast<uint8_t>(tag); }
-constexpr UnsetTag with_unset_bits(UnsetTag tag, uint8_t bits) {
+constexpr uint8_t undefined_bits_of(UndefinedTag tag) { return static_cast<uint8_t>(tag); }
+constexpr UndefinedTag with_undefined_bits(UndefinedTag tag, uint8_t bits) {
   return bits == 0 ? kDefinedTag : (tag & ~0xFFU) | bits;
 }
 
-// The story of unset bits, as far as a report needs it.
+// The story of undefined bits, as far as a report needs it.
 struct Origin {
   struct Call {
     SiteId site = kNoSite;
@@ -33,8 +33,8 @@ struct Origin {
     friend bool operator==(const Call&, const Call&) = default;
   };
 
-  Unset reason = Unset::Fresh;
-  Call made{};  // what left them unset; nothing did for fresh memory
+  Undefined reason = Undefined::Fresh;
+  Call made{};  // what left them undefined; nothing did for fresh memory
   Call first_read{};
   Call stored{};  // what put them in GM
   BlockId stored_by = 0;
@@ -49,16 +49,16 @@ class Origins {
  public:
   Origins() { tag_for(Origin{}); }
 
-  UnsetTag tag_for(const Origin& origin, uint8_t bits = 0xFF);
-  const Origin& operator[](UnsetTag tag) const { return origins_[tag >> 8]; }
+  UndefinedTag tag_for(const Origin& origin, uint8_t bits = 0xFF);
+  const Origin& operator[](UndefinedTag tag) const { return origins_[tag >> 8]; }
 
   // The tag that the bits carry once `reader` has read them.
-  UnsetTag after_read(UnsetTag tag, const Issue& reader, BufferId source);
+  UndefinedTag after_read(UndefinedTag tag, const Issue& reader, BufferId source);
   // The bits of both, with the graver reason: stale data yields to any other.
-  UnsetTag worst(UnsetTag a, UnsetTag b) const;
+  UndefinedTag worst(UndefinedTag a, UndefinedTag b) const;
 
   // The report of a use; `what` completes "<data> ...", as in "is used as an index".
-  Fault describe_use(UnsetTag tag, const Party& user, std::string_view what) const;
+  Fault describe_use(UndefinedTag tag, const FaultAccess& user, std::string_view what) const;
 
  private:
   struct Hash {

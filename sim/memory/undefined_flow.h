@@ -11,11 +11,11 @@
 namespace ascsim {
 
 // The Dataflow of one instruction at a time (O68): it gathers what flows where, and applies that after the effect.
-class UnsetFlow final : public Dataflow {
+class UndefinedFlow final : public Dataflow {
  public:
   using Report = std::function<void(const Fault&)>;
 
-  UnsetFlow(CoreMemory& memory, Origins& origins, Report report)
+  UndefinedFlow(CoreMemory& memory, Origins& origins, Report report)
       : memory_(memory), origins_(origins), report_(std::move(report)) {}
 
   void begin(const Issue& issue);
@@ -23,15 +23,15 @@ class UnsetFlow final : public Dataflow {
   void finish(std::span<const Access> accesses, bool moves_whole_blocks);
 
   // The worst of these bytes, as `begin`'s step reads them.
-  UnsetTag worst_in(Place from, int64_t bytes);
+  UndefinedTag worst_in(Place from, int64_t bytes);
 
   void copy(Place to, Place from, int64_t bytes) override;
   void lanes(Place to, uint32_t to_lane_bits, Place from, uint32_t from_lane_bits, int64_t count, int64_t to_bit,
              int64_t from_bit) override;
   void mix(Place to, int64_t to_bytes, Place from, int64_t from_bytes) override;
-  uint8_t unset_bits(Place byte) override;
+  uint8_t undefined_bits(Place byte) override;
   void carry(Place to_byte, uint8_t bits, Place from_byte) override;
-  void leave_unset(Place to, int64_t bytes, Unset reason) override;
+  void leave_undefined(Place to, int64_t bytes, Undefined reason) override;
   void use(Place from, int64_t bytes, std::string_view purpose) override;
 
  private:
@@ -39,15 +39,15 @@ class UnsetFlow final : public Dataflow {
     Space space;
     BufferId buffer;
     ByteRange bytes;
-    UnsetTag tag;
+    UndefinedTag tag;
     bool replaces_data = false;
   };
 
   template <class Visit>
-  void for_each_unset(Place from, int64_t bytes, Visit&& visit);
-  void flow(Place to, int64_t bytes, UnsetTag tag);
-  void flow_bits(Place to, int64_t first_bit, int64_t end_bit, UnsetTag tag);
-  UnsetTag as_stored(const Outflow& outflow, bool may_pad, std::span<const Access> accesses);
+  void for_each_undefined(Place from, int64_t bytes, Visit&& visit);
+  void flow(Place to, int64_t bytes, UndefinedTag tag);
+  void flow_bits(Place to, int64_t first_bit, int64_t end_bit, UndefinedTag tag);
+  UndefinedTag as_stored(const Outflow& outflow, bool may_pad, std::span<const Access> accesses);
 
   CoreMemory& memory_;
   Origins& origins_;
@@ -59,9 +59,9 @@ class UnsetFlow final : public Dataflow {
 // The allocations whose first byte nothing has written.
 std::vector<BufferId> blank_allocations(const GlobalMemory& gm);
 
-// Reports the unset bits that the kernels of a launch left in its outputs (O69). `blank` are those that nothing had
+// Reports the undefined bits that the kernels of a launch left in its outputs (O69). `blank` are those that nothing had
 // written when it began.
-void report_unset_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, Placement placement,
-                          std::span<const BufferId> blank, const UnsetFlow::Report& report);
+void report_undefined_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, Placement placement,
+                              std::span<const BufferId> blank, const UndefinedFlow::Report& report);
 
 }  // namespace ascsim

@@ -1,7 +1,5 @@
 #include "sim/reg/function.h"
 
-#include <algorithm>
-
 #include "sim/core/core.h"
 #include "sim/core/schedules/reverser.h"
 #include "sim/reg/lanes.h"
@@ -14,7 +12,7 @@ namespace {
 void run_step(Step& step, const RegisterStep& shape, const Inputs& in, UbPort& port, Program& program,
               const Origins& origins) {
   switch (step.kind) {
-    case Kind::Undefined: return port.leave_undefined(step, *step.value, kBytes, Unset::Register);
+    case Kind::Undefined: return port.leave_undefined(step, *step.value, kBytes, Undefined::Register);
     case Kind::Pattern: return run_pattern(step, *step.value);
     case Kind::Lanewise: return run_lanewise(step, in, *step.value, origins);
     case Kind::Route: return run_route(*step.route, in, *step.value);
@@ -67,7 +65,7 @@ Value& Function::fresh_value() {
     value = free_values_.back();
     free_values_.pop_back();
   }
-  value->unset = {};
+  value->undefined = {};
   value->knows_truth = false;
   value->all_on_from_width = kNoWidth;
   return *value;

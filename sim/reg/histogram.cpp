@@ -15,16 +15,18 @@ void reg::run_histogram(Step& step, const Inputs& in, Value& out, const Origins&
   if (step.variant != 0) std::partial_sum(found.begin(), found.end(), found.begin());
 
   // One undefined byte might have fallen into any bin.
-  UnsetTag doubt = kDefinedTag;
-  (in[kFirst]->unset & step.active).for_each([&](int byte) { doubt = origins.worst(doubt, in[kFirst]->tags[byte]); });
-  in[kMask]->unset.for_each([&](int byte) { doubt = origins.worst(doubt, in[kMask]->tags[byte]); });
+  UndefinedTag doubt = kDefinedTag;
+  (in[kFirst]->undefined & step.active).for_each([&](int byte) {
+    doubt = origins.worst(doubt, in[kFirst]->tags[byte]);
+  });
+  in[kMask]->undefined.for_each([&](int byte) { doubt = origins.worst(doubt, in[kMask]->tags[byte]); });
 
   const Value& before = *in[kSecond];
   for (int bin = 0, at = 0; at < kBytes; ++bin, at += kCountBytes) {
     const auto count = static_cast<uint16_t>(lane_of(before, bin, kCountBytes) + found[step.offset + bin]);
     std::memcpy(&out.bytes[at], &count, kCountBytes);
-    const UnsetTag worst = origins.worst(doubt, origins.worst(before.tag(at), before.tag(at + 1)));
-    if (worst != kDefinedTag) out.set_tags(at, at + kCountBytes, with_unset_bits(worst, 0xFF));
+    const UndefinedTag worst = origins.worst(doubt, origins.worst(before.tag(at), before.tag(at + 1)));
+    if (worst != kDefinedTag) out.set_tags(at, at + kCountBytes, with_undefined_bits(worst, 0xFF));
   }
 }
 

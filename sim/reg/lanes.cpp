@@ -121,26 +121,27 @@ void compute_all_lanes(const Step& step, const Inputs& in, Value& out) {
   }
 }
 
-UnsetTag worst_of(const Value* value, const ByteSet& bytes, const Origins& origins) {
-  UnsetTag worst = kDefinedTag;
+UndefinedTag worst_of(const Value* value, const ByteSet& bytes, const Origins& origins) {
+  UndefinedTag worst = kDefinedTag;
   if (value == nullptr) return worst;
-  (value->unset & bytes).for_each([&](int byte) {
+  (value->undefined & bytes).for_each([&](int byte) {
     if (value->tags[byte] != worst) worst = origins.worst(worst, value->tags[byte]);
   });
   return worst;
 }
 
 // The `writes` of each of these lanes take the worst of what `reads` holds in that lane of `source`.
-void spoil_lanes(const Step& step, const Value* source, Window reads, Window writes, const ByteSet& lanes, Value& out,
-                 const Origins& origins) {
-  if (source == nullptr || !source->unset.any()) return;
-  const ByteSet spoilt = (source->unset & step.bytes_in(reads) & lanes).whole_lanes(step.width);
-  (spoilt & ByteSet::in_each_lane(step.width)).for_each([&](int lane) {
-    UnsetTag worst = out.tag(lane + writes.at);
+void mark_lanes_undefined(const Step& step, const Value* source, Window reads, Window writes, const ByteSet& lanes,
+                          Value& out, const Origins& origins) {
+  if (source == nullptr || !source->undefined.any()) return;
+  const ByteSet undefined_lanes = (source->undefined & step.bytes_in(reads) & lanes).whole_lanes(step.width);
+  (undefined_lanes & ByteSet::in_each_lane(step.width)).for_each([&](int lane) {
+    UndefinedTag worst = out.tag(lane + writes.at);
     for (int byte = lane + reads.at; byte < lane + reads.at + reads.size; ++byte) {
       if (source->tag(byte) != worst) worst = origins.worst(worst, source->tag(byte));
     }
-    for (int byte = 0; byte < writes.size; ++byte) out.set_tag(lane + writes.at + byte, with_unset_bits(worst, 0xFF));
+    for (int byte = 0; byte < writes.size; ++byte)
+      out.set_tag(lane + writes.at + byte, with_undefined_bits(worst, 0xFF));
   });
 }
 
@@ -151,32 +152,33 @@ void trace_bitwise(const Step& step, const Inputs& in, Value& out, const Origins
   const auto decided_by = [&](const Value& value, int byte) {
     const std::byte bits = step.op == RegOp::And ? ~value.bytes[byte] : value.bytes[byte];
     const bool can_decide = step.op == RegOp::And || step.op == RegOp::Or;
-    return can_decide ? std::to_integer<int>(bits) & ~unset_bits_of(value.tag(byte)) : 0;
+    return can_decide ? std::to_integer<int>(bits) & ~undefined_bits_of(value.tag(byte)) : 0;
   };
-  ((a.unset | b.unset) & step.active).for_each([&](int byte) {
-    const UnsetTag worst = origins.worst(a.tag(byte), b.tag(byte));
-    out.set_tag(byte, with_unset_bits(worst, unset_bits_of(worst) & ~decided_by(a, byte) & ~decided_by(b, byte)));
+  ((a.undefined | b.undefined) & step.active).for_each([&](int byte) {
+    const UndefinedTag worst = origins.worst(a.tag(byte), b.tag(byte));
+    out.set_tag(byte,
+                with_undefined_bits(worst, undefined_bits_of(worst) & ~decided_by(a, byte) & ~decided_by(b, byte)));
   });
 }
 
-// The unset bits shift as the bits do.
+// The undefined bits shift as the bits do.
 void trace_shift(const Step& step, const Inputs& in, Value& out, const Origins& origins) {
   Value bits;
-  for (int byte = 0; byte < kBytes; ++byte) bits.bytes[byte] = std::byte{unset_bits_of(in[kFirst]->tag(byte))};
+  for (int byte = 0; byte < kBytes; ++byte) bits.bytes[byte] = std::byte{undefined_bits_of(in[kFirst]->tag(byte))};
   Value shifted;
   compute_all_lanes(step, {&bits, in[kSecond]}, shifted);
-  spoil_lanes(step, in[kFirst], step.reads, step.writes, step.active, out, origins);
-  std::exchange(out.unset, {}).for_each([&](int byte) {
-    out.set_tag(byte, with_unset_bits(out.tags[byte], std::to_integer<uint8_t>(shifted.bytes[byte])));
+  mark_lanes_undefined(step, in[kFirst], step.reads, step.writes, step.active, out, origins);
+  std::exchange(out.undefined, {}).for_each([&](int byte) {
+    out.set_tag(byte, with_undefined_bits(out.tags[byte], std::to_integer<uint8_t>(shifted.bytes[byte])));
   });
-  spoil_lanes(step, in[kSecond], step.reads, step.writes, step.active, out, origins);
+  mark_lanes_undefined(step, in[kSecond], step.reads, step.writes, step.active, out, origins);
 }
 
 void copy_tags(const Value* source, const ByteSet& bytes, Value& out) {
   if (source == nullptr) return;
-  const ByteSet unset = source->unset & bytes;
-  unset.for_each_run([&](int begin, int end) { std::copy_n(&source->tags[begin], end - begin, &out.tags[begin]); });
-  out.unset |= unset;
+  const ByteSet undefined = source->undefined & bytes;
+  undefined.for_each_run([&](int begin, int end) { std::copy_n(&source->tags[begin], end - begin, &out.tags[begin]); });
+  out.undefined |= undefined;
 }
 
 void trace_active_lanes(const Step& step, const Inputs& in, Value& out, const Origins& origins) {
@@ -190,7 +192,7 @@ void trace_active_lanes(const Step& step, const Inputs& in, Value& out, const Or
     case RegOp::ShiftRight: return trace_shift(step, in, out, origins);
     default:
       for (const Input source : {kFirst, kSecond, kThird}) {
-        spoil_lanes(step, in[source], step.reads, step.writes, step.active, out, origins);
+        mark_lanes_undefined(step, in[source], step.reads, step.writes, step.active, out, origins);
       }
   }
 }
@@ -206,10 +208,10 @@ uint64_t reduce_group(const Step& step, const std::byte* zeroed, int begin, uint
   return extreme.bits();
 }
 
-// An unset mask bit leaves in doubt where all later lanes go.
-void spoil_from_first_unset_bit(const Step& step, const Value& mask, int first_byte, Value& out) {
-  const int doubtful = (mask.unset & step.mask_bits()).next(0);
-  if (doubtful < kBytes) out.set_tags(first_byte, kBytes, with_unset_bits(mask.tags[doubtful], 0xFF));
+// An undefined mask bit leaves in doubt where all later lanes go.
+void mark_rest_undefined(const Step& step, const Value& mask, int first_byte, Value& out) {
+  const int doubtful = (mask.undefined & step.mask_bits()).next(0);
+  if (doubtful < kBytes) out.set_tags(first_byte, kBytes, with_undefined_bits(mask.tags[doubtful], 0xFF));
 }
 
 }  // namespace
@@ -250,8 +252,11 @@ void run_lanewise(Step& step, const Inputs& in, Value& out, const Origins& origi
   const bool all_on = leaves_all_lanes_on(step, in[kMask]);
   step.active = all_on ? ByteSet::all() : active_lanes(step, in[kMask]);
   compute_all_lanes(step, in, out);
-  const auto has_unset = [&](Input source) { return in[source] != nullptr && (in[source]->unset & step.active).any(); };
-  if (has_unset(kFirst) || has_unset(kSecond) || has_unset(kThird)) trace_active_lanes(step, in, out, origins);
+  const auto has_undefined = [&](Input source) {
+    return in[source] != nullptr && (in[source]->undefined & step.active).any();
+  };
+  if (has_undefined(kFirst) || has_undefined(kSecond) || has_undefined(kThird))
+    trace_active_lanes(step, in, out, origins);
   if (all_on) return;
   if (!step.active.full()) {
     (~step.active).for_each_run([&](int begin, int end) {
@@ -260,7 +265,7 @@ void run_lanewise(Step& step, const Inputs& in, Value& out, const Origins& origi
     });
     copy_tags(in[kOld], ~step.active, out);
   }
-  spoil_lanes(step, in[kMask], {step.reads.at, 1}, step.writes, ByteSet::all(), out, origins);
+  mark_lanes_undefined(step, in[kMask], {step.reads.at, 1}, step.writes, ByteSet::all(), out, origins);
 }
 
 void run_reduce(Step& step, const Inputs& in, Value& out, const Origins& origins) {
@@ -275,10 +280,10 @@ void run_reduce(Step& step, const Inputs& in, Value& out, const Origins& origins
     set_lane(out, group, result_bytes, reduce_group(step, zeroed.data(), group * group_bytes, index));
     if (step.writes.size > result_bytes) set_lane(out, 1, result_bytes, index);
     const ByteSet bytes = ByteSet::range(group * group_bytes, (group + 1) * group_bytes);
-    const UnsetTag worst = origins.worst(worst_of(in[kFirst], bytes & step.active, origins),
-                                         worst_of(in[kMask], bytes & step.mask_bits(), origins));
+    const UndefinedTag worst = origins.worst(worst_of(in[kFirst], bytes & step.active, origins),
+                                             worst_of(in[kMask], bytes & step.mask_bits(), origins));
     if (worst == kDefinedTag) continue;
-    out.set_tags(group * step.writes.size, (group + 1) * step.writes.size, with_unset_bits(worst, 0xFF));
+    out.set_tags(group * step.writes.size, (group + 1) * step.writes.size, with_undefined_bits(worst, 0xFF));
   }
 }
 
@@ -289,8 +294,8 @@ void run_count_active(const Step& step, const Inputs& in, Value& out) {
     set_lane(out, lane, step.width, count);
     if (mask.has(lane * step.width)) ++count;
   }
-  const int doubtful = (in[kMask]->unset & step.mask_bits()).next(0);
-  spoil_from_first_unset_bit(step, *in[kMask], doubtful + step.width, out);
+  const int doubtful = (in[kMask]->undefined & step.mask_bits()).next(0);
+  mark_rest_undefined(step, *in[kMask], doubtful + step.width, out);
 }
 
 void run_route(const Route& route, const Inputs& in, Value& out) {
@@ -298,19 +303,19 @@ void run_route(const Route& route, const Inputs& in, Value& out) {
   std::array<std::byte, kBlockBytes + 2 * kBytes> joined;
   std::byte* const sources = joined.data() + kBlockBytes;
   std::memset(joined.data(), 0, kBlockBytes);
-  bool any_unset = false;
+  bool any_undefined = false;
   for (const Input source : {kFirst, kSecond}) {
     std::byte* to = sources + ptrdiff_t{source} * kBytes;
     if (in[source] == nullptr) std::memset(to, 0, kBytes);
     if (in[source] != nullptr) std::memcpy(to, in[source]->bytes.data(), kBytes);
-    any_unset |= in[source] != nullptr && in[source]->unset.any();
+    any_undefined |= in[source] != nullptr && in[source]->undefined.any();
   }
   with_width(route.width(), [&](auto width) {
     for (size_t lane = 0; lane < kBytes / width; ++lane) {
       std::memcpy(&out.bytes[lane * width], sources + route.from_lane(lane) * static_cast<ptrdiff_t>(width), width);
     }
   });
-  if (!any_unset) return;
+  if (!any_undefined) return;
   for (int lane = 0, byte = 0; byte < kBytes; ++lane, byte += route.width()) {
     const int from = route.from_lane(lane) * route.width();
     const Value* source = from < 0 ? nullptr : in[from / kBytes];
@@ -322,8 +327,8 @@ void run_bits_to_mask(const Step& step, const Value& bits, Value& out) {
   for (int byte = 0; byte < kBytes; ++byte) {
     const int bit = step.source_bit(byte);
     out.bytes[byte] = (std::to_integer<int>(bits.bytes[bit / 8]) >> bit % 8 & 1) != 0 ? kTrue : std::byte{};
-    const UnsetTag tag = bits.tag(bit / 8);
-    if ((unset_bits_of(tag) >> bit % 8 & 1) != 0) out.set_tag(byte, with_unset_bits(tag, 0xFF));
+    const UndefinedTag tag = bits.tag(bit / 8);
+    if ((undefined_bits_of(tag) >> bit % 8 & 1) != 0) out.set_tag(byte, with_undefined_bits(tag, 0xFF));
   }
 }
 
@@ -333,8 +338,8 @@ void run_mask_to_bits(const Step& step, const Value& mask, Value& out) {
     const int from = step.source_bit(bit);
     const auto one = static_cast<uint8_t>(1U << bit % 8);
     out.bytes[bit / 8] |= mask.bytes[from] & std::byte{one};
-    if (!mask.unset.has(from)) continue;
-    out.set_tag(bit / 8, with_unset_bits(mask.tags[from], unset_bits_of(out.tag(bit / 8)) | one));
+    if (!mask.undefined.has(from)) continue;
+    out.set_tag(bit / 8, with_undefined_bits(mask.tags[from], undefined_bits_of(out.tag(bit / 8)) | one));
   }
 }
 
@@ -342,16 +347,16 @@ Route run_permute(const Step& step, const Inputs& in, Value& out) {
   const Value& indices = *in[kSecond];
   const Route route(step.width, [&](int lane) { return lane_of(indices, lane, step.width) % (kBytes / step.width); });
   run_route(route, {in[kFirst]}, out);
-  indices.unset.for_each([&](int byte) {
+  indices.undefined.for_each([&](int byte) {
     const int lane = byte / step.width * step.width;
-    out.set_tags(lane, lane + step.width, with_unset_bits(indices.tags[byte], 0xFF));
+    out.set_tags(lane, lane + step.width, with_undefined_bits(indices.tags[byte], 0xFF));
   });
   return route;
 }
 
 Route run_squeeze(Step& step, const Inputs& in, Value& out) {
   const ByteSet kept = in[kMask]->as_mask() & step.mask_bits();
-  const int doubtful = (in[kMask]->unset & step.mask_bits()).next(0);
+  const int doubtful = (in[kMask]->undefined & step.mask_bits()).next(0);
   int certain = 0;
   int next = 0;
   step.length = 0;
@@ -363,7 +368,7 @@ Route run_squeeze(Step& step, const Inputs& in, Value& out) {
     return next++ / step.width;
   });
   run_route(route, {in[kFirst]}, out);
-  spoil_from_first_unset_bit(step, *in[kMask], certain, out);
+  mark_rest_undefined(step, *in[kMask], certain, out);
   return route;
 }
 

@@ -1,11 +1,11 @@
-// The values and the unset bits (O68) of the steps that stay within registers.
+// The values and the undefined bits (O68) of the steps that stay within registers.
 #pragma once
 
 #include "sim/reg/step.h"
 
 namespace ascsim::reg {
 
-// `out` is no input, and starts with no unset bytes.
+// `out` is no input, and starts with no undefined bytes.
 void run_pattern(const Step& step, Value& out);
 void run_lanewise(Step& step, const Inputs& in, Value& out, const Origins& origins);
 void run_reduce(Step& step, const Inputs& in, Value& out, const Origins& origins);

@@ -204,9 +204,10 @@ int64_t abi::get_squeeze_count() {
   core.issue(SyncOp(SyncKind::ResultWait, Pipe::S));  // O66
   const Place cell = call.result(ResultRegister::SqueezeCount);
   core.flow().begin(core.here(Pipe::S));
-  const UnsetTag unset = core.pass().gives_verdict() ? core.flow().worst_in(cell, sizeof(int64_t)) : kDefinedTag;
-  if (unset != kDefinedTag) {
-    Fault fault = core.device().origins.describe_use(unset, {core.here(Pipe::S)}, "is read from AR by GetSpr");
+  const UndefinedTag undefined =
+      core.pass().gives_verdict() ? core.flow().worst_in(cell, sizeof(int64_t)) : kDefinedTag;
+  if (undefined != kDefinedTag) {
+    Fault fault = core.device().origins.describe_use(undefined, {core.here(Pipe::S)}, "is read from AR by GetSpr");
     fault.severity = Severity::Warning;
     core.report(fault);
   }

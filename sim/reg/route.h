@@ -1,4 +1,4 @@
-// Every instruction that only moves lanes is a Route, so values, unset bits and liveness share one description.
+// Every instruction that only moves lanes is a Route, so values, undefined bits and liveness share one description.
 #pragma once
 
 #include "sim/reg/byte_set.h"

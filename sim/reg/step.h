@@ -18,20 +18,20 @@ inline constexpr uint8_t kNoWidth = UINT8_MAX;
 // What a register holds. A mask has a whole byte, all ones or all zeros, for each of its bits.
 struct Value {
   alignas(64) std::array<std::byte, kBytes> bytes;
-  ByteSet unset;
+  ByteSet undefined;
   bool knows_truth;
   uint8_t all_on_from_width;  // as a mask, it is known to be defined and on for all lanes at least this wide
   ByteSet truth;
-  std::array<UnsetTag, kBytes> tags;  // only those of the unset bytes mean anything
+  std::array<UndefinedTag, kBytes> tags;  // only those of the undefined bytes mean anything
 
-  UnsetTag tag(int byte) const { return unset.has(byte) ? tags[byte] : kDefinedTag; }
-  void set_tag(int byte, UnsetTag tag) {
+  UndefinedTag tag(int byte) const { return undefined.has(byte) ? tags[byte] : kDefinedTag; }
+  void set_tag(int byte, UndefinedTag tag) {
     if (tag == kDefinedTag) return;
-    unset.add(byte);
+    undefined.add(byte);
     tags[byte] = tag;
   }
-  void set_tags(int begin, int end, UnsetTag tag) {
-    unset |= ByteSet::range(begin, end);
+  void set_tags(int begin, int end, UndefinedTag tag) {
+    undefined |= ByteSet::range(begin, end);
     std::fill(tags.begin() + begin, tags.begin() + end, tag);
   }
   // The bits that are set, if it is a mask.

@@ -27,7 +27,7 @@ UbPort::UbPort(Core& core, const Issue& issue, Program& program)
       program_(program),
       tracked_(core.pass().gives_verdict()),
       ub_(memory_.base(Space::UB, kNoBuffer)),
-      unset_(memory_.unset(Space::UB, kNoBuffer)) {}
+      undefined_(memory_.undefined(Space::UB, kNoBuffer)) {}
 
 Issue UbPort::issue_of(const Step& step) const {
   Issue issue = issue_;
@@ -40,7 +40,7 @@ Access UbPort::access_of(const Step& step, AccessKind kind, Footprint bytes) con
   return {Space::UB, kind, step.buffer, std::move(bytes), step.element_bytes, {.through_pointer = true}, step.site};
 }
 
-void UbPort::leave_undefined(const Step& step, Value& out, int end, Unset reason) {
+void UbPort::leave_undefined(const Step& step, Value& out, int end, Undefined reason) {
   std::memset(out.bytes.data(), 0xFF, end);
   if (tracked_) out.set_tags(0, end, origins_.tag_for({reason, Origin::Call::of(issue_of(step))}));
 }
@@ -83,7 +83,7 @@ void UbPort::find_pieces(Step& step, const Inputs& in) {
 }
 
 void UbPort::find_indexed_pieces(const Step& step, const Value& indices) {
-  const ByteSet doubtful = indices.unset.whole_lanes(step.index_bytes);
+  const ByteSet doubtful = indices.undefined.whole_lanes(step.index_bytes);
   bool reported = false;
   const auto report_once = [&](const Fault& fault) {
     if (!std::exchange(reported, true)) core_.report(fault);
@@ -91,9 +91,9 @@ void UbPort::find_indexed_pieces(const Step& step, const Value& indices) {
   (step.active & step.mask_bits()).for_each([&](int at) {
     const int lane = at / step.width;
     if (doubtful.has(lane * step.index_bytes)) {
-      const UnsetTag tag = indices.tags[indices.unset.next(lane * step.index_bytes)];
+      const UndefinedTag tag = indices.tags[indices.undefined.next(lane * step.index_bytes)];
       report_once(origins_.describe_use(tag, {issue_of(step)}, fmt::format("is used by {} as an index", step.api)));
-      if (origins_[tag].reason != Unset::Stale) return;
+      if (origins_[tag].reason != Undefined::Stale) return;
     }
     const auto index = static_cast<int64_t>(std::min(lane_of(indices, lane, step.index_bytes), kWildIndex));
     const int64_t offset = step.offset + index * step.stride;
@@ -119,15 +119,15 @@ void UbPort::read(const Step& step, const Piece& piece, Value& out) {
   const ByteRange there = wanted.intersection({0, memory_.ub_bytes()});
   if (!there.empty()) std::memcpy(&out.bytes[in_register(there.begin)], ub_ + there.begin, there.size());
   if (!tracked_) return;
-  const auto mark = [&](ByteRange run, UnsetTag tag) {
+  const auto mark = [&](ByteRange run, UndefinedTag tag) {
     if (tag == kDefinedTag || run.empty()) return;
     out.set_tags(in_register(run.begin), in_register(run.end), origins_.after_read(tag, issue_of(step), step.buffer));
   };
   const ByteRange bounds = bounds_of(step.buffer);
-  if (wanted.overlaps(bounds)) unset_.for_each(wanted.intersection(bounds), mark);
+  if (wanted.overlaps(bounds)) undefined_.for_each(wanted.intersection(bounds), mark);
   // Outside UB altogether, the read is an error of its own.
   if (bounds.contains(wanted) || there.empty()) return;
-  const UnsetTag outside = origins_.tag_for({Unset::OutOfBounds, Origin::Call::of(issue_of(step))});
+  const UndefinedTag outside = origins_.tag_for({Undefined::OutOfBounds, Origin::Call::of(issue_of(step))});
   mark({there.begin, std::min(there.end, bounds.begin)}, outside);
   mark({std::max(there.begin, bounds.end), there.end}, outside);
 }
@@ -135,16 +135,16 @@ void UbPort::read(const Step& step, const Piece& piece, Value& out) {
 void UbPort::load(Step& step, const Inputs& in, Value& out) {
   if (step.unprepared_bytes == 0 && moves_whole_register(step, in)) {
     std::memcpy(out.bytes.data(), ub_ + step.offset, kBytes);
-    if (!unset_.is_all({step.offset, step.offset + kBytes}, kDefinedTag)) read(step, program_.pieces.back(), out);
+    if (!undefined_.is_all({step.offset, step.offset + kBytes}, kDefinedTag)) read(step, program_.pieces.back(), out);
     return;
   }
   find_pieces(step, in);
   out.bytes = {};
   for (const Piece& piece : program_.pieces_of(step)) read(step, piece, out);
-  if (step.unprepared_bytes != 0) leave_undefined(step, out, step.unprepared_bytes, Unset::Filler);
+  if (step.unprepared_bytes != 0) leave_undefined(step, out, step.unprepared_bytes, Undefined::Filler);
   if (in[kMask] == nullptr) return;
-  (in[kMask]->unset & step.mask_bits()).for_each([&](int at) {
-    out.set_tags(at, at + step.width, with_unset_bits(in[kMask]->tags[at], 0xFF));
+  (in[kMask]->undefined & step.mask_bits()).for_each([&](int at) {
+    out.set_tags(at, at + step.width, with_undefined_bits(in[kMask]->tags[at], 0xFF));
   });
 }
 
@@ -181,20 +181,20 @@ void UbPort::write(Step& step, const Piece& piece, const Value& data) {
   step.changed = step.changed || std::memcmp(ub_ + piece.offset, &data.bytes[piece.at], piece.size) != 0;
   std::memcpy(ub_ + piece.offset, &data.bytes[piece.at], piece.size);
   if (!tracked_) return;
-  step.changed |= unset_.assign(piece.in_ub(), kDefinedTag);
-  if (!data.unset.any()) return;
-  (data.unset & ByteSet::range(piece.at, piece.at + piece.size)).for_each_run([&](int begin, int end) {
+  step.changed |= undefined_.assign(piece.in_ub(), kDefinedTag);
+  if (!data.undefined.any()) return;
+  (data.undefined & ByteSet::range(piece.at, piece.at + piece.size)).for_each_run([&](int begin, int end) {
     step.changed = true;
     for (int stop = begin; begin < end; begin = stop) {
       while (stop < end && data.tags[stop] == data.tags[begin]) ++stop;
-      unset_.assign({piece.offset + begin - piece.at, piece.offset + stop - piece.at}, data.tags[begin]);
+      undefined_.assign({piece.offset + begin - piece.at, piece.offset + stop - piece.at}, data.tags[begin]);
     }
   });
 }
 
-// Nobody knows whether a lane with an unset mask bit was written.
-void UbPort::spoil_doubtful_lanes(const Step& step, const Value& mask) {
-  const ByteSet doubtful = mask.unset & step.mask_bits() & ByteSet::range(0, static_cast<int>(step.length));
+// Nobody knows whether a lane with an undefined mask bit was written.
+void UbPort::mark_doubtful_lanes_undefined(const Step& step, const Value& mask) {
+  const ByteSet doubtful = mask.undefined & step.mask_bits() & ByteSet::range(0, static_cast<int>(step.length));
   if (step.addressing != Addressing::Contiguous && doubtful.any()) {
     return core_.report(origins_.describe_use(mask.tags[doubtful.next(0)], {issue_of(step)},
                                               fmt::format("is used by {} as a mask", step.api)));
@@ -202,7 +202,7 @@ void UbPort::spoil_doubtful_lanes(const Step& step, const Value& mask) {
   doubtful.for_each([&](int at) {
     const ByteRange lane{step.offset + at, step.offset + at + step.width};
     if (memory_.bounds(Space::UB, step.buffer).contains(lane))
-      unset_.assign(lane, with_unset_bits(mask.tags[at], 0xFF));
+      undefined_.assign(lane, with_undefined_bits(mask.tags[at], 0xFF));
   });
 }
 
@@ -249,7 +249,7 @@ void UbPort::store(Step& step, const RegisterStep& shape, const Inputs& in) {
   find_pieces(step, in);
   admit_store(step);
   for (const Piece& piece : program_.pieces_of(step)) write(step, piece, *in[kFirst]);
-  if (in[kMask] != nullptr && in[kMask]->unset.any()) spoil_doubtful_lanes(step, *in[kMask]);
+  if (in[kMask] != nullptr && in[kMask]->undefined.any()) mark_doubtful_lanes_undefined(step, *in[kMask]);
 }
 
 Access UbPort::count_write() {
@@ -260,7 +260,7 @@ Access UbPort::count_write() {
 void UbPort::clear_count() {
   const Place cell = count_cell(memory_);
   *cell.data<int64_t>() = 0;
-  memory_.unset(Space::Register, kNoBuffer).assign(cell.range(sizeof(int64_t)), kDefinedTag);
+  memory_.undefined(Space::Register, kNoBuffer).assign(cell.range(sizeof(int64_t)), kDefinedTag);
 }
 
 void UbPort::add_to_count(Step& squeeze, const Value& mask) {
@@ -272,9 +272,9 @@ void UbPort::add_to_count(Step& squeeze, const Value& mask) {
                   .help = "call ClearSpr<SpecialPurposeReg::AR>() first"});
     clear_count();
   }
-  const int doubtful = (mask.unset & squeeze.mask_bits()).next(0);
+  const int doubtful = (mask.undefined & squeeze.mask_bits()).next(0);
   if (doubtful < kBytes) {
-    memory_.unset(Space::Register, kNoBuffer).assign(cell.range(sizeof(int64_t)), mask.tags[doubtful]);
+    memory_.undefined(Space::Register, kNoBuffer).assign(cell.range(sizeof(int64_t)), mask.tags[doubtful]);
   }
   squeeze.offset = *cell.data<int64_t>();
   *cell.data<int64_t>() += squeeze.length;

@@ -5,14 +5,14 @@
 
 namespace ascsim::reg {
 
-// Runs the steps that reach outside the registers, to UB and to AR: values, unset bits and bounds.
+// Runs the steps that reach outside the registers, to UB and to AR: values, undefined bits and bounds.
 class UbPort {
  public:
   UbPort(Core& core, const Issue& issue, Program& program);
 
   void load(Step& step, const Inputs& in, Value& out);
   void store(Step& step, const RegisterStep& shape, const Inputs& in);
-  void leave_undefined(const Step& step, Value& out, int end, Unset reason);
+  void leave_undefined(const Step& step, Value& out, int end, Undefined reason);
   void clear_count();
   void add_to_count(Step& squeeze, const Value& mask);
   // What those two do to AR, as an access.
@@ -37,7 +37,7 @@ class UbPort {
   void admit_store(Step& step);
   void write(Step& step, const Piece& piece, const Value& data);
   void carry_on(Step& step, const RegisterStep& shape);
-  void spoil_doubtful_lanes(const Step& step, const Value& mask);
+  void mark_doubtful_lanes_undefined(const Step& step, const Value& mask);
 
   Core& core_;
   CoreMemory& memory_;
@@ -46,7 +46,7 @@ class UbPort {
   Program& program_;
   bool tracked_;
   std::byte* ub_;
-  TagMap& unset_;
+  TagMap& undefined_;
   BufferId bounded_ = kNoBuffer;
   ByteRange bounds_ = memory_.bounds(Space::UB, kNoBuffer);
 };

@@ -16,7 +16,7 @@ class AccessShortcuts {
     uint32_t line = 0;
     uintptr_t base = 0;
     ByteRange bounds{};
-    TagMap* unset = nullptr;
+    TagMap* undefined = nullptr;
   };
 
   void clear() { shortcuts_.fill({}); }
@@ -35,7 +35,7 @@ class AccessShortcuts {
     const auto& live = memory.live_buffers();
     if (access.space == Space::UB && std::any_of(live.begin(), live.end(), shares_bytes)) return;
     shortcut = {access, line, reinterpret_cast<uintptr_t>(memory.base(access.space, access.buffer)), bounds,
-                &memory.unset(access.space, access.buffer)};
+                &memory.undefined(access.space, access.buffer)};
   }
 
   // Null unless the access is in bounds, and loads defined bytes or is the first to define the ones it stores to.
@@ -50,9 +50,10 @@ class AccessShortcuts {
     // A thread runs its whole loop before the next one starts, so its strides are too long for the host to follow.
     __builtin_prefetch(reinterpret_cast<const void*>(address + (offset - last.bytes.begin)));
     last.bytes = bytes;
-    TagMap& unset = *shortcut.unset;
-    return (kind == AccessKind::Read ? unset.is_all(bytes, kDefinedTag) : unset.assign(bytes, kDefinedTag)) ? &shortcut
-                                                                                                            : nullptr;
+    TagMap& undefined = *shortcut.undefined;
+    return (kind == AccessKind::Read ? undefined.is_all(bytes, kDefinedTag) : undefined.assign(bytes, kDefinedTag))
+               ? &shortcut
+               : nullptr;
   }
 
  private:

@@ -258,7 +258,7 @@ void ThreadBlock::release_barrier() {
                 .first = {first->waits_at, std::nullopt, "waits here"},
                 .notes = {{"it counts as arrived, which shipped kernels rely on, but the vendor documents a deadlock"}},
                 .help = "let every thread of the block reach every barrier"};
-    if (elsewhere != nullptr) fault.second = Party{elsewhere->waits_at, std::nullopt, "waits here"};
+    if (elsewhere != nullptr) fault.second = FaultAccess{elsewhere->waits_at, std::nullopt, "waits here"};
     core_->report(fault);
   }
   if (log_) log_->end_phase();

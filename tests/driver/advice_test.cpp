@@ -129,7 +129,7 @@ TEST_F(Advice, IsGivenBesideARaceWithACaution) {
   const CommandResult result = advise(11);
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.codes(), ElementsAre("pipe-race", "redundant-sync"));
-  EXPECT_THAT(result.out, HasSubstr("mend the kernel first"));
+  EXPECT_THAT(result.out, HasSubstr("fix the kernel first"));
 }
 
 TEST_F(Advice, CountsTheSyncsThatAutoSyncInsertsAnywayButAsksForNoMore) {

@@ -32,9 +32,9 @@ TEST_P(ExplainedKernel, TriggersOnlyItsCodeAndItsTwinIsClean) {
   };
   const test::CommandResult faulty = run(explanation.faulty);
   EXPECT_THAT(faulty.codes(), AllOf(Not(IsEmpty()), Each(name_of(explanation.code)))) << faulty;
-  const test::CommandResult mended = run(explanation.mended);
-  EXPECT_EQ(mended.exit_code, 0) << mended;
-  EXPECT_THAT(mended.codes(), IsEmpty()) << mended;
+  const test::CommandResult fixed = run(explanation.fixed);
+  EXPECT_EQ(fixed.exit_code, 0) << fixed;
+  EXPECT_THAT(fixed.codes(), IsEmpty()) << fixed;
 }
 
 INSTANTIATE_TEST_SUITE_P(, ExplainedKernel, ::testing::Range(size_t{0}, explanations().size()));
@@ -55,9 +55,9 @@ TEST(Explanations, CoverEveryCodeAndSoDoTheDocs) {
 TEST(Explanations, ShowEachKernelWithoutTheOther) {
   const Explanation& explanation = *explanation_of(Code::Uninitialised);
   EXPECT_THAT(std::string(explanation.faulty), AllOf(HasSubstr("in, 32)"), Not(HasSubstr("in, 64)"))));
-  EXPECT_THAT(std::string(explanation.mended), AllOf(HasSubstr("in, 64)"), Not(HasSubstr("in, 32)"))));
+  EXPECT_THAT(std::string(explanation.fixed), AllOf(HasSubstr("in, 64)"), Not(HasSubstr("in, 32)"))));
   for (const Explanation& any : explanations()) {
-    EXPECT_THAT(std::string(any.faulty) + std::string(any.mended), Not(ContainsRegex("#(if|else|endif)")));
+    EXPECT_THAT(std::string(any.faulty) + std::string(any.fixed), Not(ContainsRegex("#(if|else|endif)")));
   }
 }
 

@@ -163,7 +163,7 @@ TEST(Fix, GivesMaxPoolGradTheTwoFlagsThatItsAuthorsAdded) {
   EXPECT_THAT(result.err, HasSubstr("lies outside this folder"));
 }
 
-TEST(Fix, MendsCoresThreadsAndRegistersOfAProgramsBinaryAndSaysWhatItCannot) {
+TEST(Fix, FixesCoresThreadsAndRegistersOfAProgramsBinaryAndSaysWhatItCannot) {
   constexpr std::string_view kSource = R"(#include <cstdio>
 #include "acl/acl.h"
 #include "kernel_operator.h"
@@ -218,7 +218,7 @@ int main() {
   EXPECT_EQ(workspace.read("runs.log"), "written once");
   EXPECT_THAT(result.err, HasSubstr("printed once"));
   EXPECT_EQ(result.err.find("printed once"), result.err.rfind("printed once"));
-  EXPECT_THAT(result.err, HasSubstr("exchange.asc:28: not mended[core-race]: two cores write the same bytes"));
+  EXPECT_THAT(result.err, HasSubstr("exchange.asc:28: not fixed[core-race]: two cores write the same bytes"));
 }
 
 TEST(Fix, PutsTheSyncOfCoresBetweenTwoSimtCallsAsTheHelpDoes) {
@@ -254,14 +254,14 @@ TEST(Fix, OffersNothingThatLeavesTheOutputWrongOrIsNotNeeded) {
   };
   const CommandResult wrong = fix(kRace, "ramp:0,3", "fix.patch");
   EXPECT_EQ(wrong.exit_code, 1);
-  EXPECT_THAT(wrong.out, HasSubstr("not mended[pipe-race]: with the syncs that mend it, the output is still wrong"));
+  EXPECT_THAT(wrong.out, HasSubstr("not fixed[pipe-race]: with the syncs that fix it, the output is still wrong"));
   EXPECT_THAT(workspace.read("fix.patch"), IsEmpty());
 
   const CommandResult clean = fix(kNone, "ramp:0,2", "fix.patch");
   EXPECT_EQ(clean.exit_code, 0);
-  EXPECT_THAT(clean.out, HasSubstr("no race to mend"));
+  EXPECT_THAT(clean.out, HasSubstr("no race to fix"));
   EXPECT_THAT(workspace.read("fix.patch"), IsEmpty());
-  EXPECT_THAT(fix(kHang, "ramp:0,2", "fix.patch").out, HasSubstr("not mended[deadlock]"));
+  EXPECT_THAT(fix(kHang, "ramp:0,2", "fix.patch").out, HasSubstr("not fixed[deadlock]"));
 
   EXPECT_EQ(fix(kRace, "ramp:0,2", "scale.cpp").exit_code, 2);
   EXPECT_EQ(workspace.read("scale.cpp"), kScale);

@@ -87,17 +87,17 @@ TEST_F(OperatorFolderTest, ExplorationFindsTheTailRaceAndSavesItShrunk) {
   EXPECT_EQ(case_named(saved, "explored-0-1")["findings"], found["findings"]);
 }
 
-TEST_F(OperatorFolderTest, ACaseFromFlagsIsProvedAndMended) {
-  const CommandResult proved = test(with_tail({kScaledAdd, "--witness", "--fix-patch", "mend.patch"}));
+TEST_F(OperatorFolderTest, ACaseFromFlagsIsProvedAndFixed) {
+  const CommandResult proved = test(with_tail({kScaledAdd, "--witness", "--fix-patch", "fix.patch"}));
   ASSERT_EQ(proved.exit_code, 1) << proved;
   const json& witness = case_named(proved, "flags")["findings"][0]["witness"];
   EXPECT_EQ(witness["outcome"], "changes");
   EXPECT_THAT(shell(witness["replay"]).out, HasSubstr("1 wrong output"));
 
-  ASSERT_EQ(shell("patch -p1 < mend.patch").exit_code, 0);
-  const CommandResult mended = run(with_tail({kScaledAdd}));
-  EXPECT_EQ(mended.exit_code, 0) << mended;
-  EXPECT_THAT(mended.out, HasSubstr("1 output as expected"));
+  ASSERT_EQ(shell("patch -p1 < fix.patch").exit_code, 0);
+  const CommandResult fixed = run(with_tail({kScaledAdd}));
+  EXPECT_EQ(fixed.exit_code, 0) << fixed;
+  EXPECT_THAT(fixed.out, HasSubstr("1 output as expected"));
 
   write("zeros.bin", std::string(300 * sizeof(float), '\0'));
   const CommandResult given = run(with_tail({kScaledAdd, "--no-golden", "--output", "z=float32[300]:zeros.bin"}));
@@ -144,8 +144,8 @@ TEST_F(OperatorFolderTest, ACaseThatIsWrongForAnotherReasonDoesNotHoldUpThePatch
   };
   add_case("racy", 8, 3);
   add_case("wrong", 256, 4);
-  const CommandResult result = test({kScaledAdd, "--cases", "cases", "--fix-patch", "mend.patch"});
-  EXPECT_THAT(read("mend.patch"), HasSubstr("V_MTE3")) << result;
+  const CommandResult result = test({kScaledAdd, "--cases", "cases", "--fix-patch", "fix.patch"});
+  EXPECT_THAT(read("fix.patch"), HasSubstr("V_MTE3")) << result;
 }
 
 TEST_F(OperatorFolderTest, PassesListsAndSharedOutputsAsItsBuildFilesSay) {

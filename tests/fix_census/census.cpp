@@ -1,5 +1,5 @@
-// Counts how many races `--fix` mends, and rechecks each patch with git, patch and plain runs.
-// Usage: mending_census [PATTERN], to take only the cases whose name matches that regular expression.
+// Counts how many races `--fix` fixes, and rechecks each patch with git, patch and plain runs.
+// Usage: fix_census [PATTERN], to take only the cases whose name matches that regular expression.
 // It works in the build tree, so run one at a time.
 #include <algorithm>
 #include <array>
@@ -26,14 +26,14 @@ const std::set<std::string> kBeyondAnySync{
     "L101",                                                  // likewise
 };
 
-enum class Outcome : uint8_t { Mended, PartlyMended, NoPatch, BadPatch };
-constexpr std::array kOutcomeNames{"mended", "partly mended", "no patch", "BAD PATCH"};
+enum class Outcome : uint8_t { Fixed, PartlyFixed, NoPatch, BadPatch };
+constexpr std::array kOutcomeNames{"fixed", "partly fixed", "no patch", "BAD PATCH"};
 
 struct Race {
   std::string name;
   fs::path folder;      // holds the sources, and is where everything runs
   std::string command;  // `ascsim run` with the reference outputs
-  bool can_be_mended = true;
+  bool can_be_fixed = true;
 };
 
 std::string shell_word(const std::string& word) {
@@ -45,7 +45,7 @@ class Census {
   void take(const std::string& group, const Race& race) {
     std::string remark;
     const Outcome outcome = outcome_of(race, remark);
-    ++counts_[group + (race.can_be_mended ? "" : ", beyond any sync")].at(static_cast<size_t>(outcome));
+    ++counts_[group + (race.can_be_fixed ? "" : ", beyond any sync")].at(static_cast<size_t>(outcome));
     std::cout << race.name << ": " << kOutcomeNames.at(static_cast<size_t>(outcome)) << remark << std::endl;
   }
 
@@ -96,7 +96,7 @@ class Census {
       for (const auto& left : fixing.report.at("mending").at("unmended"))
         announced.insert(left.at("code").get<std::string>());
       const std::vector<std::string> codes = patched.codes();
-      return std::multiset(codes.begin(), codes.end()) == announced ? Outcome::PartlyMended : Outcome::BadPatch;
+      return std::multiset(codes.begin(), codes.end()) == announced ? Outcome::PartlyFixed : Outcome::BadPatch;
     }
     for (const std::string schedule : {"program", "late", "random:1"}) {
       if ((schedule == "program" ? patched : run(race.folder, race.command + " --schedule " + schedule)).exit_code == 0)
@@ -104,7 +104,7 @@ class Census {
       remark += "; it fails under the schedule " + schedule;
       return Outcome::BadPatch;
     }
-    return Outcome::Mended;
+    return Outcome::Fixed;
   }
 
   Workspace workspace_;
@@ -144,7 +144,7 @@ void count_regression_kernel(Census& census, const AnnotatedKernel& kernel, cons
   fs::create_directories(race.folder);
   fs::copy(kernel.file.parent_path() / "bench.h", race.folder, fs::copy_options::overwrite_existing);
   std::ofstream(race.folder / kernel.file.filename()) << source_of(kernel);
-  if (race.can_be_mended) {
+  if (race.can_be_fixed) {
     const CommandResult reference =
         census.run(race.folder, command_of(kernel, "fixed", chip) + " --save x=x.npy --save y=y.npy --save z=z.npy");
     if (reference.exit_code != 0) throw std::runtime_error(race.name + ": " + reference.out + reference.err);
@@ -197,6 +197,6 @@ int main(int argc, char** argv) try {
   for (const std::string& name : operator_names()) count_mutants(census, ASCSIM_SOURCES "/kernels/" + name, wanted);
   return census.finish();
 } catch (const std::exception& error) {
-  std::cerr << "mending_census: " << error.what() << '\n';
+  std::cerr << "fix_census: " << error.what() << '\n';
   return 2;
 }

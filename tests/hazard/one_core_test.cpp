@@ -3,7 +3,7 @@
 namespace ascsim::testing {
 namespace {
 
-TEST(PipeRace, NamesBothPartiesAndTheSharedBytes) {
+TEST(PipeRace, NamesBothAccessesAndTheSharedBytes) {
   Script s;
   const SiteId copy = s.work(MTE2, {writes(ub(0, 8192))});
   const SiteId add = s.work(V, {reads(ub(4000, 9000)), writes(ub(4000, 9000))});
@@ -251,7 +251,7 @@ TEST(AutoSync, InsertsEdgesThatOrderOtherAccessesToo) {
   s.scalar(reads(ub(0, 4)));
   s.work(MTE3, {reads(ub())});
   EXPECT_VERDICTS(s, "note pipe-race RAW V_S");
-  EXPECT_EQ(s.checker().mended_by_auto_sync(), 1U);
+  EXPECT_EQ(s.checker().fixed_by_auto_sync(), 1U);
 }
 
 TEST(AutoSync, LeavesCopiesToTheProgrammer) {

@@ -201,7 +201,7 @@ std::vector<std::string> Script::verdicts() const {
   for (const hazard::Finding& finding : checker_.findings()) {
     std::string line = fmt::format("{} {}", hazard::name_of(finding.severity), hazard::name_of(finding.code));
     if (finding.hazard) line += fmt::format(" {}", hazard::name_of(*finding.hazard));
-    if (finding.mend) line += " " + finding.mend->name();
+    if (finding.fix) line += " " + finding.fix->name();
     lines.push_back(line);
   }
   return lines;

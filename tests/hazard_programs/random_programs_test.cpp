@@ -284,12 +284,12 @@ TEST_P(RandomPrograms, CleanOnesIgnoreTheSchedulesOfWitnesses) {
 }
 
 TEST_P(RandomPrograms, UnderAutoSyncKeepOnlyRacesThatItDoesNotCover) {
-  uint64_t mended = 0;
+  uint64_t fixed = 0;
   for_each_program(count_ / 4, [&](const Program& program, uint64_t /*seed*/) {
     // An inserted wait on S may stand between such a wait and its set, and then the device hangs too.
     if (waits_before_a_set(program)) return;
     run_checked(program, {.auto_sync = true}, true);
-    mended += witness_.checker->mended_by_auto_sync();
+    fixed += witness_.checker->fixed_by_auto_sync();
     const auto pairs = racing_pairs(program, false);
     for (const hazard::Finding& finding : findings()) {
       if (!is_race(finding.code) || finding.severity != Severity::Error) continue;
@@ -299,7 +299,7 @@ TEST_P(RandomPrograms, UnderAutoSyncKeepOnlyRacesThatItDoesNotCover) {
       EXPECT_FALSE(is_for_the_compiler(program, first, second)) << first << " and " << second;
     }
   });
-  EXPECT_TRUE(mended > 0 || count_ < 500);
+  EXPECT_TRUE(fixed > 0 || count_ < 500);
 }
 
 INSTANTIATE_TEST_SUITE_P(, RandomPrograms, ::testing::Values(Arch::A2, Arch::Ascend950),

@@ -80,7 +80,7 @@ class Reader {
     const std::string key = comment.substr(0, comment.find(':'));
     const std::string value = trimmed(comment.substr(std::min(key.size() + 1, comment.size())));
     if (comment == "first") {
-      kernel_.first_parties.push_back(statement());
+      kernel_.first_accesses.push_back(statement());
     } else if (key == "chips") {
       kernel_.chips = words_of(value);
     } else if (key == "options") {

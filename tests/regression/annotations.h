@@ -22,7 +22,7 @@ struct Expectation {
   Statement place;
   Words revisions;
   Words chips;           // empty for all
-  std::string verdict;   // severity and code, then hazard and mend if the finding has them
+  std::string verdict;   // severity and code, then hazard and fix if the finding has them
   std::string fragment;  // of its message, notes or help
 
   bool has_severity(const std::string& severity) const { return verdict.starts_with(severity + ' '); }
@@ -38,7 +38,7 @@ struct AnnotatedKernel {
   std::map<std::string, std::string> arguments{
       {"x", "float[1024]:ramp:100,1"}, {"y", "float[1024]:fill:-7"}, {"z", "int32[1024]:fill:0"}};
   std::vector<Expectation> expectations;
-  std::vector<Statement> first_parties;
+  std::vector<Statement> first_accesses;
 
   std::vector<Expectation> expected(const std::string& revision, const std::string& chip) const;
   // What follows `ascsim run BINARY`.

@@ -25,8 +25,8 @@ bool has_two_places(const json& finding) {
   return finding.contains("second") && !finding.at("second").at("stack").empty();
 }
 
-bool is_at(const json& party, const AnnotatedKernel& kernel, Statement place) {
-  const json& stack = party.at("stack");
+bool is_at(const json& access, const AnnotatedKernel& kernel, Statement place) {
+  const json& stack = access.at("stack");
   return std::any_of(stack.begin(), stack.end(), [&](const json& frame) {
     return frame.at("file").get<std::string>().ends_with(kernel.file.filename().string()) &&
            place.holds(frame.at("line"));
@@ -34,11 +34,11 @@ bool is_at(const json& party, const AnnotatedKernel& kernel, Statement place) {
 }
 
 bool meets(const json& finding, const AnnotatedKernel& kernel, const Expectation& expected) {
-  const auto holds_first_party = [&](Statement place) { return is_at(finding.at("first"), kernel, place); };
-  const std::vector<Statement>& firsts = kernel.first_parties;
+  const auto holds_first_access = [&](Statement place) { return is_at(finding.at("first"), kernel, place); };
+  const std::vector<Statement>& firsts = kernel.first_accesses;
   return verdict_of(finding) == expected.verdict && wording_of(finding).find(expected.fragment) != std::string::npos &&
          is_at(finding.at(has_two_places(finding) ? "second" : "first"), kernel, expected.place) &&
-         (!has_two_places(finding) || firsts.empty() || std::any_of(firsts.begin(), firsts.end(), holds_first_party));
+         (!has_two_places(finding) || firsts.empty() || std::any_of(firsts.begin(), firsts.end(), holds_first_access));
 }
 
 }  // namespace

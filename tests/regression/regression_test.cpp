@@ -122,10 +122,10 @@ TEST(RegressionSuite, FailsAFindingThatDiffersInAnyWay) {
   const auto mismatch = ElementsAre(StartsWith("unexpected"), StartsWith("missing"));
   std::vector<Expectation> wrong(3, right);
   wrong[0].verdict = "error pipe-race RAW V_MTE2";
-  wrong[1].place = kernel.first_parties.at(0);
+  wrong[1].place = kernel.first_accesses.at(0);
   wrong[2].fragment = "words that it does not say";
   for (const Expectation& expected : wrong) EXPECT_THAT(differences(kernel, {expected}, findings), mismatch);
-  kernel.first_parties = {right.place};
+  kernel.first_accesses = {right.place};
   EXPECT_THAT(differences(kernel, {right}, findings), mismatch);
 }
 

@@ -76,7 +76,7 @@ TEST(Text, OfACleanRunGivesCyclesUtilisationAndTheVerdict) {
 
 TEST(Text, ShowsEveryPartOfAReport) {
   const std::string shown = text(report_with("x"));
-  for (const char* part : {"in x, called from x:90", "auto-sync would mend this", "stopped[timeout]: x",
+  for (const char* part : {"in x, called from x:90", "auto-sync would fix this", "stopped[timeout]: x",
                            "x:50: note: core 0 was here", "2 of 100 elements wrong", "x[1, 2] is 3, expected nan",
                            "x:5: note: nothing to suppress", "FAILED: 1 error, 3 suppressed, 1 wrong output"}) {
     EXPECT_THAT(shown, HasSubstr(part));

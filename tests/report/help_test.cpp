@@ -41,7 +41,7 @@ TEST_P(SyncAllHelp, GoesWhereEveryCoreComesOrNowhere) {
                      "\n}");
   hazard::Finding race =
       race_between(source.site({{"f", "put"}, {"k", "f();"}}), source.site({{"f", "get"}, {"k", "f();"}}));
-  race.mend = hazard::Sync{hazard::Sync::Kind::SyncAll};
+  race.fix = hazard::Sync{hazard::Sync::Kind::SyncAll};
   const FixReport fix = fix_for(race, source).value();
   EXPECT_EQ(fix.sync, "SyncAll");
   EXPECT_EQ(fix.line, source.line_of("// fix"));

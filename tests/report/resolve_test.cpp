@@ -108,7 +108,7 @@ TEST(Fix, OfACallWithItselfStaysInTheLoop) {
   TextSources source("void f() {\n  for (;;) {\n    Add(x);\n  }\n  for (;;) Mul(x);\n}");
   const auto barrier_at = [&](const char* call) {
     hazard::Finding race = race_between(source.site({{"f", call}}), source.site({{"f", call}}));
-    race.mend = hazard::Sync{hazard::Sync::Kind::Barrier, Pipe::V, Pipe::V};
+    race.fix = hazard::Sync{hazard::Sync::Kind::Barrier, Pipe::V, Pipe::V};
     return fix_for(race, source).value();
   };
   EXPECT_EQ(barrier_at("Add").line, 3);
@@ -120,7 +120,7 @@ TEST(Fix, OfACallWithItselfStaysInTheLoop) {
 TEST(Fix, PutsSyncAllWhereEveryCoreReachesIt) {
   TextSources source("void f() {\n  if (block == 1) {\n    put();\n  }\n  if (block == 0) {\n    get();\n  }\n}");
   hazard::Finding race = race_between(source.site({{"f", "get"}}), source.site({{"f", "put"}}));
-  race.mend = hazard::Sync{hazard::Sync::Kind::SyncAll};
+  race.fix = hazard::Sync{hazard::Sync::Kind::SyncAll};
   EXPECT_EQ(fix_for(race, source)->line, 5);
 }
 

@@ -68,18 +68,18 @@ inline hazard::Finding race_between(SiteId write, SiteId read, BufferId buffer =
   race.memory = Space::UB;
   race.hazard = hazard::Hazard::RAW;
   race.conflict = {0x10c, 0x110};
-  race.mend = hazard::Sync{hazard::Sync::Kind::Flag, Pipe::V, Pipe::S};
+  race.fix = hazard::Sync{hazard::Sync::Kind::Flag, Pipe::V, Pipe::S};
   return race;
 }
 
 // A report with every part filled in, and `text` wherever a user's text can be.
 inline RunReport report_with(const std::string& text) {
-  const auto party = [&](Pipe pipe, AccessKind kind, int line) {
-    return PartyReport{.pipe = pipe,
-                       .api = text,
-                       .stack = {{text, text, line, 3, text}, {"main", text, 90, 1, text}},
-                       .access = AccessReport{kind, Space::UB, {0, 32}, text, text},
-                       .cycles = CycleSpan{10, 20}};
+  const auto access = [&](Pipe pipe, AccessKind kind, int line) {
+    return AccessReport{.pipe = pipe,
+                        .api = text,
+                        .stack = {{text, text, line, 3, text}, {"main", text, 90, 1, text}},
+                        .touched = TouchedBytes{kind, Space::UB, {0, 32}, text, text},
+                        .cycles = CycleSpan{10, 20}};
   };
   const FindingReport finding{.code = Code::PipeRace,
                               .hazard = hazard::Hazard::RAW,
@@ -88,8 +88,8 @@ inline RunReport report_with(const std::string& text) {
                               .message = text,
                               .buffer = text,
                               .bytes = {4, 8},
-                              .first = party(Pipe::V, AccessKind::Write, 31),
-                              .second = party(Pipe::S, AccessKind::Read, 40),
+                              .first = access(Pipe::V, AccessKind::Write, 31),
+                              .second = access(Pipe::S, AccessKind::Read, 40),
                               .notes = {{text, {{text, text, 35, 1, text}}}},
                               .help = text,
                               .fix = FixReport{"V_S", text, 37, {text}, true, {{text, 37, 36, {text}}}},
@@ -101,7 +101,7 @@ inline RunReport report_with(const std::string& text) {
           .outputs = {{text, text, 100, 2, 0.5, 0.25, 3, {{{1, 2}, "nan", "3"}}, text}},
           .suppressed = 3,
           .unused_suppressions = {{text, 5, text}},
-          .stop = StopReport{Stop::Reason::Timeout, text, {party(Pipe::S, AccessKind::Read, 50)}},
+          .stop = StopReport{Stop::Reason::Timeout, text, {access(Pipe::S, AccessKind::Read, 50)}},
           .failures = {text},
           .seconds = 1.5};
 }

@@ -159,7 +159,7 @@ TEST_F(Page, ShowsBothInstructionsAndTheHeadlineOfAnyFindingInANarrowWindow) {
   for (FindingReport& finding : report.findings) finding.notes.assign(8, {"a note that makes its entry long"});
   report.name = report.findings[4].message = std::string(200, 'x');
   report.outputs = report_with("y").outputs;
-  report.mending = Mending{.patch = '+' + report.name + '\n'};
+  report.mending = FixOutcome{.patch = '+' + report.name + '\n'};
   EXPECT_THAT(probe(recorder, R"(
     const entries = [...document.querySelectorAll('.finding > button')];
     for (const entry of [11, 0, 1, 2, 3, 4].map((i) => entries[i])) {
@@ -279,7 +279,7 @@ TEST_F(Page, KeepsHostileTextAsText) {
   RunRecorder recorder;
   record(recorder, 1);
   report = report_with(kHostile);
-  report.mending = Mending{.patch = kHostile};
+  report.mending = FixOutcome{.patch = kHostile};
   EXPECT_THAT(probe(recorder, R"(
     answer(document.images.length);
     answer(document.title.startsWith('failed'));

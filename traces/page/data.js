@@ -6,7 +6,7 @@
 /** @typedef {{file: string, line: number, last_line: number, code: string[]}} LineEdit */
 /** @typedef {{edits: LineEdit[], verified: boolean, advice: string, lines: string[]}} Fix */
 /**
- * @typedef {object} Party
+ * @typedef {object} FaultAccess
  * @property {number} core
  * @property {string} pipe
  * @property {string} api
@@ -26,8 +26,8 @@
  * @property {string} message
  * @property {string} help
  * @property {Interval} bytes
- * @property {Party} first
- * @property {Party} [second]
+ * @property {FaultAccess} first
+ * @property {FaultAccess} [second]
  * @property {{text: string, stack: Frame[]}[]} notes
  * @property {boolean} expected
  * @property {string[]} [cases] of a suite, that have it
@@ -59,7 +59,7 @@
  * @property {{unchecked: string}} [call]
  * @property {string} input_error
  * @property {Place[]} unused_suppressions
- * @property {{reason: string, message: string, positions: Party[]}} [stop]
+ * @property {{reason: string, message: string, positions: FaultAccess[]}} [stop]
  * @property {{sentences: string[]}} [advice]
  */
 /**
@@ -101,13 +101,13 @@
 const data = JSON.parse(byId('data').textContent || '');
 
 /**
- * The parties of a finding, each with the name of its colour.
+ * The accesses of a finding, each with the name of its colour.
  * @param {Finding} finding
- * @returns {{party: Party, tone: string}[]}
+ * @returns {{access: FaultAccess, tone: string}[]}
  */
-function partiesOf(finding) {
-  if (!finding.second) return [{party: finding.first, tone: 'second'}];
-  return [{party: finding.first, tone: 'first'}, {party: finding.second, tone: 'second'}];
+function accessesOf(finding) {
+  if (!finding.second) return [{access: finding.first, tone: 'second'}];
+  return [{access: finding.first, tone: 'first'}, {access: finding.second, tone: 'second'}];
 }
 
 /** @param {string} file */

@@ -1,4 +1,4 @@
-// The list of findings. The chosen one opens to show its parties, notes and fix.
+// The list of findings. The chosen one opens to show its accesses, notes and fix.
 
 const SEVERITIES = ['error', 'warning', 'note'];
 
@@ -35,12 +35,12 @@ function findingDetails(finding) {
     details.append(make('details', 'in-cases', make('summary', '', casesOf(finding.cases)),
       ...finding.cases.map((name) => make('p', 'faint', name))));
   }
-  for (const {party, tone} of partiesOf(finding)) {
-    const calls = party.stack.flatMap((frame, i) => [
+  for (const {access, tone} of accessesOf(finding)) {
+    const calls = access.stack.flatMap((frame, i) => [
       i > 0 ? ' ← ' : '', `${frame.function} `, frameLink(finding, frame, shortPlace(frame))]);
-    const code = party.stack.slice(0, 1).map((frame) => make('p', 'mono', ...highlighted(frame.text.trim())));
+    const code = access.stack.slice(0, 1).map((frame) => make('p', 'mono', ...highlighted(frame.text.trim())));
     details.append(
-      make('div', `party ${tone}`, make('p', '', ...prose(party.detail)), ...code, make('p', 'faint', ...calls)));
+      make('div', `access ${tone}`, make('p', '', ...prose(access.detail)), ...code, make('p', 'faint', ...calls)));
   }
   if (finding.help) details.append(make('p', 'help', 'Help: ', ...prose(finding.help)));
   if (finding.fix) details.append(fixDetails(finding.fix));

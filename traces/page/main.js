@@ -67,8 +67,8 @@ function showCut(recording) {
 function showChosen(finding) {
   byId('chosen').hidden = !finding;
   if (!finding) return;
-  const absent = partiesOf(finding).filter(({party}) => !party.cycles).map(({party}) => make('span', 'notice',
-    `${stepLabel(party)} is not on the timeline: it did not run on a core, or lies beyond the recorded steps.`));
+  const absent = accessesOf(finding).filter(({access}) => !access.cycles).map(({access}) => make('span', 'notice',
+    `${stepLabel(access)} is not on the timeline: it did not run on a core, or lies beyond the recorded steps.`));
   byId('chosen').replaceChildren(make('span', 'headline', ...prose(finding.message)), ...absent);
 }
 

@@ -40,17 +40,17 @@ function marksOf(finding) {
   const add = (frame, tone, label, isCaller) => {
     files.set(frame.file, [...(files.get(frame.file) || []), {line: frame.line, tone, label, isCaller}]);
   };
-  const parties = partiesOf(finding).filter(({party}) => party.stack.length > 0);
-  for (const {party, tone} of parties) {
-    add(party.stack[0], tone, `${party.pipe} ${party.access ? party.access.kind : party.api}`, false);
+  const accesses = accessesOf(finding).filter(({access}) => access.stack.length > 0);
+  for (const {access, tone} of accesses) {
+    add(access.stack[0], tone, `${access.pipe} ${access.access ? access.access.kind : access.api}`, false);
   }
   for (const note of finding.notes) if (note.stack.length > 0) add(note.stack[0], 'note', 'see note', false);
-  // Calls that both parties share tell them apart no further.
-  for (const {party, tone} of parties) {
-    const others = parties.filter((other) => other.party !== party).flatMap((other) => other.party.stack);
-    party.stack.forEach((frame, i) => {
+  // Calls that both accesses share tell them apart no further.
+  for (const {access, tone} of accesses) {
+    const others = accesses.filter((other) => other.access !== access).flatMap((other) => other.access.stack);
+    access.stack.forEach((frame, i) => {
       const isShared = others.some((other) => other.file === frame.file && other.line === frame.line);
-      if (i > 0 && !isShared) add(frame, tone, `leads to the ${party.pipe} access`, true);
+      if (i > 0 && !isShared) add(frame, tone, `leads to the ${access.pipe} access`, true);
     });
   }
   return files;

@@ -46,9 +46,9 @@ class Timeline {
    * @param {Finding} finding
    */
   highlight(finding) {
-    const highlights = partiesOf(finding).flatMap(({party, tone}) => {
-      const row = party.core * data.pipes.length + data.pipes.indexOf(party.pipe);
-      return party.cycles ? [{row, cycles: party.cycles, tone, label: stepLabel(party)}] : [];
+    const highlights = accessesOf(finding).flatMap(({access, tone}) => {
+      const row = access.core * data.pipes.length + data.pipes.indexOf(access.pipe);
+      return access.cycles ? [{row, cycles: access.cycles, tone, label: stepLabel(access)}] : [];
     });
     this.view.highlights = highlights;
     const shown = highlights.map(({row, cycles, label}) => `${label} (core ${Math.floor(row / data.pipes.length)}, ` +
@@ -192,9 +192,9 @@ class Timeline {
   }
 }
 
-/** @param {Party} party */
-function stepLabel(party) {
-  return [party.api || 'scalar code', ...party.stack.slice(0, 1).map((frame) => `line ${frame.line}`)].join(', ');
+/** @param {FaultAccess} access */
+function stepLabel(access) {
+  return [access.api || 'scalar code', ...access.stack.slice(0, 1).map((frame) => `line ${frame.line}`)].join(', ');
 }
 
 /** @param {{row: Row, step: number}} hit */

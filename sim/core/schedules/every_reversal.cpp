@@ -30,8 +30,8 @@ std::vector<Reversal> EveryReversal::reversals() const {
   for (const auto& [scope, sites] : sites_) {
     for (auto site = sites.begin(); site != sites.end(); ++site) {
       const SiteId next = std::next(site) == sites.end() ? *sites.begin() : *std::next(site);
-      const Party late{.issue = {.site = *site}, .thread = 0};
-      Party early{.issue = {.block = blocks_ - 1, .site = next}, .thread = 1};
+      const FaultAccess late{.issue = {.site = *site}, .thread = 0};
+      FaultAccess early{.issue = {.block = blocks_ - 1, .site = next}, .thread = 1};
       all.push_back({scope, late, early});
       if (scope == Reversal::Scope::Registers) continue;
       early.issue.site = *site;

@@ -23,13 +23,13 @@ struct Reversal {
   };
 
   Scope scope = Scope::None;
-  Party late{};
-  Party early{};
+  FaultAccess late{};
+  FaultAccess early{};
   // Cores, Threads and Cache: the accesses that count are those which touch these bytes. Empty: all at the two sites.
   std::optional<ScalarAccess> contested{};
   // Pipes and Registers: pairs of sites that keep their program order although nothing orders them.
   std::vector<std::pair<SiteId, SiteId>> kept{};
-  // Cores and Threads: one that has made its access does not wait for the other party's before it goes on.
+  // Cores and Threads: one that has made its access does not wait for the other access's before it goes on.
   // Pipes: the steps of a site that races with itself all run backwards.
   bool sweeping = false;
 };

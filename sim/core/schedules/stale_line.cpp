@@ -5,8 +5,9 @@
 namespace ascsim {
 namespace {
 
-bool has_reached(const Issue& issue, const Party& party) {
-  return issue.block == party.issue.block && issue.site == party.issue.site && issue.sequence >= party.issue.sequence;
+bool has_reached(const Issue& issue, const FaultAccess& access) {
+  return issue.block == access.issue.block && issue.site == access.issue.site &&
+         issue.sequence >= access.issue.sequence;
 }
 
 }  // namespace
@@ -34,7 +35,7 @@ void StaleLine::settle() {
 
 void StaleLine::before_access(const Issue& issue, bool writes, bool touches) {
   settle();
-  const bool undoes_write = reversal_.early.access && reversal_.early.access->writes();
+  const bool undoes_write = reversal_.early.touched && reversal_.early.touched->writes();
   if (stage_ == Stage::Waiting && writes && has_reached(issue, undoes_write ? reversal_.early : reversal_.late)) {
     if (undoes_write && !touches) return;
     old_bytes_.assign(at_, at_ + size_);

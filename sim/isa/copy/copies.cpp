@@ -270,14 +270,14 @@ void mark_dropped_tail(const ApiCall& call, const abi::CopyEnds& ends, ByteRange
   const Place to = in_gm ? core.memory().global(ends.dst.address) : core.memory().local(ends.dst);
   const ByteRange bytes = (to + tail.begin).range(tail.size()).intersection(core.memory().bounds(to.space, to.buffer));
   if (bytes.empty()) return;
-  Origin origin{Unset::Dropped, Origin::Call::of(core.here(Pipe::S))};
+  Origin origin{Undefined::Dropped, Origin::Call::of(core.here(Pipe::S))};
   if (in_gm) {
     origin.stored = origin.made;
     origin.stored_by = core.block();
-    core.memory().gm().at(to.buffer).holds_unset_stores = true;
+    core.memory().gm().at(to.buffer).holds_undefined_stores = true;
   }
-  const UnsetTag dropped = core.device().origins.tag_for(origin);
-  core.memory().unset(to.space, to.buffer).update(bytes, [=](ByteRange, UnsetTag tag) {
+  const UndefinedTag dropped = core.device().origins.tag_for(origin);
+  core.memory().undefined(to.space, to.buffer).update(bytes, [=](ByteRange, UndefinedTag tag) {
     return tag == kDefinedTag ? tag : dropped;
   });
 }

@@ -92,7 +92,7 @@ Access& Transfer::updates(const Bursts& bursts, AtomicUpdate update) {
 
 void Transfer::add(const Bursts& part) {
   if (part.bytes == 0 || part.count() == 0) return;
-  leaves_unset_bytes = leaves_unset_bytes || part.source == Bursts::Source::Undefined;
+  leaves_undefined_bytes = leaves_undefined_bytes || part.source == Bursts::Source::Undefined;
   Bursts& kept = parts_.emplace_back(part);
   // Bursts that adjoin become one, which is what makes a dense copy a single memmove.
   while (!kept.axes.empty() && kept.axes[0].to_stride == kept.bytes) {
@@ -120,7 +120,7 @@ void Transfer::trace(Dataflow& flow) const {
       } else if (part.source == Bursts::Source::OneElement) {
         flow.mix(to, part.bytes, from, cost.element_bytes);
       } else {
-        flow.leave_unset(to, part.bytes, Unset::Filler);
+        flow.leave_undefined(to, part.bytes, Undefined::Filler);
       }
     });
   }

@@ -59,12 +59,12 @@ void check_scratch_size(const ApiCall& call, const abi::WorkArea& work, int64_t 
                  : "leave that much of UB free, or pass a sharedTmpBuffer");
 }
 
-void Step::clobbers(Region scratch, Region kept, Unset reason) {
+void Step::clobbers(Region scratch, Region kept, Undefined reason) {
   const auto add = [&](int64_t begin, int64_t end) {
     if (begin >= end) return;
     clobbered_.push_back({{scratch.start + begin, end - begin}, reason});
     writes(clobbered_.back().region, cost.element_bytes);
-    leaves_unset_bytes = true;
+    leaves_undefined_bytes = true;
   };
   const int64_t hole = kept.bytes > 0 && kept.start.space == scratch.start.space
                            ? kept.start.offset - scratch.start.offset
@@ -76,7 +76,7 @@ void Step::clobbers(Region scratch, Region kept, Unset reason) {
 void Step::trace(Dataflow& flow) const {
   trace_results(flow);
   for (const Clobbered& scratch : clobbered_)
-    flow.leave_unset(scratch.region.start, scratch.region.bytes, scratch.reason);
+    flow.leave_undefined(scratch.region.start, scratch.region.bytes, scratch.reason);
 }
 
 void Step::execute() const {

@@ -95,7 +95,7 @@ class Step : public Instruction {
   void reads(Region region, uint32_t element_bytes) { reads(region.start, region.footprint(), element_bytes); }
   void writes(Region region, uint32_t element_bytes) { writes(region.start, region.footprint(), element_bytes); }
   // `kept` may lie within the scratch: it holds a result.
-  void clobbers(Region scratch, Region kept = {}, Unset reason = Unset::Scratch);
+  void clobbers(Region scratch, Region kept = {}, Undefined reason = Undefined::Scratch);
 
   void trace(Dataflow& flow) const final;
   void execute() const final;
@@ -107,7 +107,7 @@ class Step : public Instruction {
  private:
   struct Clobbered {
     Region region;
-    Unset reason;
+    Undefined reason;
   };
   boost::container::small_vector<Clobbered, 2> clobbered_;
 };

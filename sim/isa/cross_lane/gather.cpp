@@ -1,7 +1,5 @@
 #include "ascsim/abi/gather.h"
 
-#include <cstring>
-
 #include "sim/core/core.h"
 #include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
@@ -134,7 +132,7 @@ class Squeeze final : public Shuffle {
     }
   }
 
-  // An unset pattern bit spoils every later result, since it decides where they land.
+  // An undefined pattern bit makes every later result undefined, since it decides where they land.
   void trace_results(Dataflow& flow) const override {
     Shuffle::trace_results(flow);
     if (!pattern_) return;
@@ -143,7 +141,7 @@ class Squeeze final : public Shuffle {
       const int64_t repeat = i / lanes_.per_repeat;
       const int64_t lane = i % lanes_.per_repeat;
       const Place byte = pattern_->at(repeat, lane);
-      if ((flow.unset_bits(byte) >> lane % 8 & 1) != 0) return flow.mix(dst_ + done, written - done, byte, 1);
+      if ((flow.undefined_bits(byte) >> lane % 8 & 1) != 0) return flow.mix(dst_ + done, written - done, byte, 1);
       if (picks(repeat, lane)) done += size();
     }
   }

@@ -44,11 +44,11 @@ int64_t merge_passes(int64_t records) {
   return passes;
 }
 
-// One unset score leaves the whole order in doubt.
-void spoil_by_scores(Dataflow& flow, Region dst, Place records, int64_t count, uint32_t score_bytes) {
+// One undefined score leaves the whole order in doubt.
+void mark_undefined_by_scores(Dataflow& flow, Region dst, Place records, int64_t count, uint32_t score_bytes) {
   for (int64_t i = 0; i < count; ++i) {
     const Place score = records + i * kRecordBytes;
-    if (flow.unset_bits(score) != 0 || flow.unset_bits(score + (score_bytes - 1)) != 0) {
+    if (flow.undefined_bits(score) != 0 || flow.undefined_bits(score + (score_bytes - 1)) != 0) {
       return flow.mix(dst.start, dst.bytes, score, score_bytes);
     }
   }
@@ -117,7 +117,7 @@ class SortInPlace final : public Shuffle {
 
   void trace_results(Dataflow& flow) const override {
     Shuffle::trace_results(flow);
-    spoil_by_scores(flow, records_, records_.start, count_, cost.element_bytes);
+    mark_undefined_by_scores(flow, records_, records_.start, count_, cost.element_bytes);
   }
 
   ElementType type_;
@@ -192,7 +192,7 @@ class MergeLists final : public Shuffle {
     const int64_t written = accesses.back().bytes.hull().size() / repeats_;
     for (int64_t at = 0; at < repeats_ * repeat_bytes_; at += repeat_bytes_) {
       for (size_t i = 0; i < lists_.size(); ++i) {
-        spoil_by_scores(flow, {dst_ + at, written}, lists_[i] + at, lengths_[i], cost.element_bytes);
+        mark_undefined_by_scores(flow, {dst_ + at, written}, lists_[i] + at, lengths_[i], cost.element_bytes);
       }
     }
   }
@@ -273,7 +273,7 @@ class SortValues final : public Shuffle {
     if (dst.bytes == 0) return;
     writes(dst, element_bytes);
     // Outputs are stored in whole blocks.
-    clobbers({dst.start, whole_blocks(dst.bytes)}, dst, Unset::Filler);
+    clobbers({dst.start, whole_blocks(dst.bytes)}, dst, Undefined::Filler);
     check_disjoint(call, dst.footprint(), "dst", src.footprint(), "src");
   }
 

@@ -129,20 +129,20 @@ class Chain final : public Instruction {
   }
 
   // Leaves these bytes undefined, but for those of the results.
-  void spoils(Place start, int64_t bytes) {
+  void clobbers(Place start, int64_t bytes) {
     const ByteRange results = layouts_[0].footprint(lanes_).hull();
     const ByteRange all = start.range(bytes);
     for (const ByteRange part : {ByteRange{all.begin, std::min(all.end, results.begin)},
                                  ByteRange{std::max(all.begin, results.end), all.end}}) {
       if (part.end <= part.begin) continue;
-      spoilt_.emplace_back(start + (part.begin - all.begin), part.size());
-      writes(spoilt_.back().first, Footprint(part), sizeof(float));
+      clobbered_.emplace_back(start + (part.begin - all.begin), part.size());
+      writes(clobbered_.back().first, Footprint(part), sizeof(float));
     }
-    leaves_unset_bytes = true;
+    leaves_undefined_bytes = true;
   }
 
   void trace(Dataflow& flow) const override {
-    for (const auto& [start, bytes] : spoilt_) flow.leave_unset(start, bytes, Unset::Scratch);
+    for (const auto& [start, bytes] : clobbered_) flow.leave_undefined(start, bytes, Undefined::Scratch);
     for_each_stretch(lanes_, layouts_, [&](const Places& places, int64_t count) {
       for (size_t out = 0; out < output_count(); ++out) {
         for (size_t in = 0; in < inputs_.size(); ++in) {
@@ -209,7 +209,7 @@ class Chain final : public Instruction {
   std::array<Input, 2> inputs_;
   arith::Conversion last_;
   float scale_;
-  boost::container::static_vector<std::pair<Place, int64_t>, 6> spoilt_;
+  boost::container::static_vector<std::pair<Place, int64_t>, 6> clobbered_;
 };
 
 Chain::Input chain_input(const ApiCall& call, const LaneSource& source, std::string_view name, const Lanes& lanes,
@@ -232,10 +232,10 @@ Chain::Input chain_input(const ApiCall& call, const LaneSource& source, std::str
 // and the sums at the end of UB.
 void issue_dequantising_sequence(const ApiCall& call, Chain chain, const Lanes& lanes, Place src0, Place src1) {
   const int64_t bytes = (lanes.repeats * lanes.per_repeat + lanes.tail) * int64_t{sizeof(float)};
-  chain.spoils(src0, bytes);
-  chain.spoils(src1, bytes / 2);
-  chain.spoils({Space::UB, kNoBuffer, call.chip().ub_bytes() - kScratchInUbBytes, src0.base},
-               std::min(bytes, kScratchInUbBytes));
+  chain.clobbers(src0, bytes);
+  chain.clobbers(src1, bytes / 2);
+  chain.clobbers({Space::UB, kNoBuffer, call.chip().ub_bytes() - kScratchInUbBytes, src0.base},
+                 std::min(bytes, kScratchInUbBytes));
   chain.cost.passes = {.arithmetic = 6, .drains = 7};
   call.issue(std::move(chain));
   call.barrier(Pipe::V);

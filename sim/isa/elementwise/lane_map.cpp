@@ -47,7 +47,7 @@ void LaneMap::finish_with(Op op) { finishes_.push_back(arith::lane_function(op, 
 void LaneMap::use_work_tensor(Place work, int64_t bytes) {
   work_ = work;
   work_bytes_ = bytes;
-  leaves_unset_bytes = true;
+  leaves_undefined_bytes = true;
   writes(work, Footprint(work.range(bytes)), 1);
 }
 
@@ -116,14 +116,14 @@ void LaneMap::trace(Dataflow& flow) const {
       }
     }
   });
-  if (work_bytes_ > 0) flow.leave_unset(work_, work_bytes_, Unset::Scratch);
+  if (work_bytes_ > 0) flow.leave_undefined(work_, work_bytes_, Undefined::Scratch);
 }
 
 // A defined 0 decides an AND, and a defined 1 an OR, whatever the other bit is (O68).
 void LaneMap::trace_and_or(Dataflow& flow, const Places& places, int64_t count) const {
   struct Byte {
     Place place;
-    uint8_t unset = 0;
+    uint8_t undefined = 0;
     uint8_t deciding = 0;
   };
   const auto byte_of = [&](size_t index, int64_t offset) {
@@ -131,29 +131,29 @@ void LaneMap::trace_and_or(Dataflow& flow, const Places& places, int64_t count) 
     const int64_t in_lane = offset % dst_.element_bytes();
     Byte byte{input.is_tensor() ? places[index + 1] + offset : input.layout.start + in_lane};
     const uint64_t value = input.is_in_memory() ? read_lane(byte.place, 1) : input.bits >> in_lane * 8;
-    if (input.is_in_memory()) byte.unset = flow.unset_bits(byte.place);
-    byte.deciding = (op_ == Op::Or ? value : ~value) & ~byte.unset;
+    if (input.is_in_memory()) byte.undefined = flow.undefined_bits(byte.place);
+    byte.deciding = (op_ == Op::Or ? value : ~value) & ~byte.undefined;
     return byte;
   };
   for (int64_t offset = 0; offset < dst_.bytes_of(count); ++offset) {
     const std::array bytes{byte_of(0, offset), byte_of(1, offset)};
     for (size_t i = 0; i < 2; ++i) {
-      const uint8_t passed = bytes[i].unset & ~bytes[1 - i].deciding;
+      const uint8_t passed = bytes[i].undefined & ~bytes[1 - i].deciding;
       if (passed != 0) flow.carry(places[0] + offset, passed, bytes[i].place);
     }
   }
 }
 
-// Unset bits go where the data goes, so each byte's are shifted by the operation itself.
+// Undefined bits go where the data goes, so each byte's are shifted by the operation itself.
 void LaneMap::trace_shift(Dataflow& flow, const Places& places, int64_t count) const {
   const uint32_t width = dst_.element_bytes();
   for (int64_t offset = 0; offset < dst_.bytes_of(count); ++offset) {
-    const uint64_t unset = uint64_t{flow.unset_bits(places[1] + offset)} << offset % width * 8;
-    if (unset == 0) continue;
+    const uint64_t undefined = uint64_t{flow.undefined_bits(places[1] + offset)} << offset % width * 8;
+    if (undefined == 0) continue;
     const int64_t lane = offset - offset % width;
     const uint64_t distance = inputs_[1].is_tensor() ? read_lane(places[2] + lane, width) : inputs_[1].bits;
     uint64_t moved = 0;
-    function_(&moved, {{{&unset}, {&distance}}}, 1);
+    function_(&moved, {{{&undefined}, {&distance}}}, 1);
     for (int64_t to = lane; moved != 0; ++to, moved >>= 8) {
       if ((moved & 0xFF) != 0) flow.carry(places[0] + to, moved & 0xFF, places[1] + offset);
     }

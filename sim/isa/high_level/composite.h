@@ -47,7 +47,7 @@ class Composite {
   void by_row(const Matrix& to, std::initializer_list<Matrix> from);
   void traces(std::function<void(Dataflow&)> trace) { step_.trace_more = std::move(trace); }
   // The trace leaves some of an output undefined, whatever the inputs.
-  void leaves_gaps() { step_.leaves_unset_bytes = true; }
+  void leaves_gaps() { step_.leaves_undefined_bytes = true; }
 
   // These come after the operands.
   void check_overlap(const Matrix& to, const Matrix& from, Overlap rule) const;

@@ -42,7 +42,7 @@ class Rearrangement {
       if (sources_[i] != kNone) {
         flow.copy(to.at(0, i), from.at(0, sources_[i]), to.size());
       } else if (!fill_) {
-        flow.leave_unset(to.at(0, i), to.size(), Unset::Filler);
+        flow.leave_undefined(to.at(0, i), to.size(), Undefined::Filler);
       }
     }
   }

@@ -220,9 +220,9 @@ void use_workspace_slot(const ApiCall& call, uintptr_t slot, abi::LocalRef scrat
     return;
   }
   if (!call.core().pass().gives_verdict()) return;
-  const UnsetTag left =
-      call.core().device().origins.tag_for({Unset::Scratch, Origin::Call::of(call.core().here(Pipe::S))});
-  memory.unset(Space::UB, copy.buffer).assign(copy.range(scratch_bytes), left);
+  const UndefinedTag left =
+      call.core().device().origins.tag_for({Undefined::Scratch, Origin::Call::of(call.core().here(Pipe::S))});
+  memory.undefined(Space::UB, copy.buffer).assign(copy.range(scratch_bytes), left);
 }
 
 void require_zeroed(const ApiCall& call, uintptr_t slot) {

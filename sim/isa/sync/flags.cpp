@@ -84,7 +84,7 @@ void Flags::set(const ApiCall& call, Flag flag, bool by_queue, BufferId queue) {
                  .severity = Severity::Warning,
                  .message = fmt::format("flag {} is waited for before it is set", flag.name()),
                  .first = {wait.issue, std::nullopt, "waits here"},
-                 .second = Party{here, std::nullopt, "sets it only here"},
+                 .second = FaultAccess{here, std::nullopt, "sets it only here"},
                  .help = "this works, but is often a loop that is off by one; set the flag first",
                  .cause = misuse_of(flag)});
     op.signal(std::move(wait.token));
@@ -93,7 +93,7 @@ void Flags::set(const ApiCall& call, Flag flag, bool by_queue, BufferId queue) {
       core.report({.code = Code::FlagMisuse,
                    .message = fmt::format("flag {} is set again before it has been waited for", flag.name()),
                    .first = {state.unpaired.back().issue, std::nullopt, "sets it here"},
-                   .second = Party{here, std::nullopt, "sets it again here"},
+                   .second = FaultAccess{here, std::nullopt, "sets it again here"},
                    .help = "wait in between, or take a second id with AllocEventID",
                    .cause = cause_of_set(flag)});
     }

@@ -34,7 +34,7 @@ SyncOp Mutexes::locking_op(const ApiCall& call, Pipe pipe, uint8_t id) {
     call.core().report({.code = Code::FlagMisuse,
                         .message = fmt::format("mutex {} is locked again before it has been unlocked", id),
                         .first = {*state.locked, std::nullopt, "locks it here"},
-                        .second = Party{call.core().here(pipe), std::nullopt, "locks it again here"},
+                        .second = FaultAccess{call.core().here(pipe), std::nullopt, "locks it again here"},
                         .help = "unlock it first, or take another id with AllocMutexID",
                         .cause = misuse_of_mutex(id)});
   }
@@ -66,7 +66,7 @@ void Mutexes::unlock(const ApiCall& call, Pipe pipe, uint8_t id) {
                         .message = fmt::format("mutex {} is locked on pipe {} but unlocked on pipe {}", id,
                                                name_of(locked->pipe), name_of(pipe)),
                         .first = {*locked, std::nullopt, "locks it here"},
-                        .second = Party{call.core().here(pipe), std::nullopt, "unlocks it here"},
+                        .second = FaultAccess{call.core().here(pipe), std::nullopt, "unlocks it here"},
                         .help = "name the same pipe in both calls",
                         .cause = misuse_of_mutex(id)});
   }

@@ -11,7 +11,7 @@ inline constexpr int32_t kCount = 64;
 using InQueue = TQue<TPosition::VECIN, 1>;
 using OutQueue = TQue<TPosition::VECOUT, 1>;
 
-// Whether this run is of the revision that mends the kernel's fault.
+// Whether this run is of the revision that fixes the kernel's fault.
 __aicore__ inline bool fixed() { return TILING_KEY_IS(1); }
 
 template <HardEvent event>

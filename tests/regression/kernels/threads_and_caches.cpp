@@ -1,4 +1,4 @@
-// SIMT fences, launch bounds and the 950's read caches (O47, O48, O57, Q11).
+// SIMT fences, launch bounds and the 950's read caches (O47, O48, O57).
 // chips: 950
 #include "bench.h"
 

@@ -39,7 +39,7 @@ TEST(Fused, TouchesOnlyItsLanes) {
   EXPECT_EQ(fixture.steps().back(), "V MulCast r UB[0,32) r UB[1024,1056) w UB[2048,2064)");
 }
 
-TEST(Fused, AddDeqReluScalesAndOn910bSpoilsItsSources) {
+TEST(Fused, AddDeqReluScalesAndOn910bClobbersItsSources) {
   const auto kernel = [] {
     const auto a = tensor_at<int32_t>(0, {100000, -8, 3});
     const auto dst = tensor_at<half>(512);

@@ -54,7 +54,7 @@ TEST(GroupNorm, StandardisesEachGroupAndScalesEachChannel) {
   });
 }
 
-TEST(BatchNorm, AnUndefinedValueSpoilsItsColumnAlone) {
+TEST(BatchNorm, AnUndefinedValueTaintsItsColumnAlone) {
   on_both_chips([](Bench& bench, const LocalTensor<uint8_t>& work) {
     const ge::Shape shape({2, 1, 8});
     AscendC::tiling::BatchNormTiling plan;

@@ -1,4 +1,4 @@
-// Footprints, unset lanes, bounds and races of register vector functions.
+// Footprints, undefined lanes, bounds and races of register vector functions.
 #include "tests/sim/reg/rig.h"
 
 namespace ascsim::testing {
@@ -98,7 +98,7 @@ TEST_F(RepeatedFunction, RacesEachTimeThatItLacksTheBarrier) {
   EXPECT_EQ(checker().findings().at(0).count, 3U);
 }
 
-TEST_F(RegChecks, UnsetLanesFollowTheData) {
+TEST_F(RegChecks, UndefinedLanesFollowTheData) {
   EXPECT_EQ(defined_after([](Scene& s) { Muls(s.x, s.x, 0, s.all); }), ".....???");
   EXPECT_EQ(defined_after([](Scene& s) { Interleave(s.x, s.y, s.x, s.y); }), "........");
   EXPECT_EQ(defined_after([](Scene& s) { DeInterleave(s.x, s.y, s.x, s.y); }), "...?????");
@@ -122,7 +122,7 @@ TEST_F(RegChecks, UnsetLanesFollowTheData) {
             "..??????");
 }
 
-TEST_F(RegChecks, BitwiseWorkCanDefineUnsetBits) {
+TEST_F(RegChecks, BitwiseWorkCanDefineUndefinedBits) {
   const auto keeping = [&](uint32_t bits) {
     return defined_after([=](Scene& s) {
       ShiftLefts(words(s.x), words(s.x), 4, s.all);
@@ -134,7 +134,7 @@ TEST_F(RegChecks, BitwiseWorkCanDefineUnsetBits) {
   EXPECT_EQ(keeping(0x1F), ".....???");
 }
 
-TEST_F(RegChecks, OneUnsetByteSpoilsAWholeHistogram) {
+TEST_F(RegChecks, OneUndefinedByteTaintsAWholeHistogram) {
   const auto counting = [&](uint32_t bytes) {
     return defined_after([=](Scene& s) mutable {
       MaskReg counted = UpdateMask<uint8_t>(bytes);
@@ -186,7 +186,7 @@ TEST_F(RegChecks, DumpsShowWhatTheFunctionHasDoneSoFar) {
             "DumpTensor: desc=2, addr=0x120, data_type=float32, position=UB, dump_size=1\n[13.000000]\n");
 }
 
-TEST_F(RegChecks, LanesFromOutsideTheBufferAreUnset) {
+TEST_F(RegChecks, LanesFromOutsideTheBufferAreUndefined) {
   EXPECT_EQ(defined_after([](Scene& s) { Load(s.x, s.a + 61); }), "...?????");
 }
 
@@ -311,7 +311,7 @@ std::vector<Case> cases() {
        {"warning vf-race WAW"}},
       {"StoreIntoTheNextBuffer", [](Scene& s) { StoreAlign(s.a + 8, s.x, s.all); }, {"error out-of-bounds"}},
       {"LoadPastTheEndOfUb", [](Scene& s) { use(s, s.a + (1 << 18)); }, {"error out-of-bounds"}},
-      {"UnsetIndex",
+      {"UndefinedIndex",
        [](Scene& s) {
          RegTensor<uint32_t> indices;
          Gather(s.x, s.a, indices, s.all);

@@ -105,7 +105,7 @@ TEST(GatherMask, CountsLanesPerRepeatWithAPatternTensor) {
   }
 }
 
-TEST(GatherMask, AnUndefinedPatternBitSpoilsAllLaterResults) {
+TEST(GatherMask, AnUndefinedPatternBitTaintsAllLaterResults) {
   run_on(k910b, [](Bench& b) {
     const auto pattern = b.blank<uint32_t>(8);
     pattern.ReinterpretCast<uint8_t>().SetValue(0, 0b101);
@@ -136,7 +136,7 @@ TEST(Brcb, WorksInPlaceForOneRepeatOnly) {
   EXPECT_THAT(Bench(k910b, [&](Bench& b) { spread(b, 2); }).faults(), one_fault("error operand-overlap", "Brcb"));
 }
 
-TEST(Broadcast, GrowsEitherAxisAndSpoilsItsWorkTensorOn910b) {
+TEST(Broadcast, GrowsEitherAxisAndClobbersItsWorkTensorOn910b) {
   for (const Arch arch : kBothChips) {
     run_on(arch, [&](Bench& b) {
       const auto src = b.tensor<float>(ramp(8));

@@ -116,7 +116,7 @@ TEST(ReduceSum, HiddenSteps) {
   EXPECT_THAT(Bench(k950, many_repeats).steps(), ElementsAre("V ReduceSum r UB[0,32) w UB[32,36) w UB[64,324)"));
 }
 
-TEST(ReduceSum, SpoilsItsWorkTensorOnlyWhereTheChipUsesIt) {
+TEST(ReduceSum, ClobbersItsWorkTensorOnlyWhereTheChipUsesIt) {
   for (const Arch arch : kBothChips) {
     run_on(arch, [&](Bench& b) {
       const auto work = b.tensor<float>(ramp(8));
@@ -267,7 +267,7 @@ TEST(BlockReduce, CounterModeEndsWithAPartRepeat) {
   });
 }
 
-TEST(BlockReduce, OnlyActiveLanesSpoilTheirOwnResult) {
+TEST(BlockReduce, OnlyActiveLanesTaintTheirOwnResult) {
   run_on(k910b, [](Bench& b) {
     const auto src = b.tensor<float>(ramp(12), 64);
     const auto dst = b.blank<float>(16);
@@ -311,7 +311,7 @@ TEST(AxisReduce, GivesTheDocumentedResults) {
   }
 }
 
-TEST(AxisReduce, SpoilsEitherItsWorkTensorOrAReusedSource) {
+TEST(AxisReduce, ClobbersEitherItsWorkTensorOrAReusedSource) {
   run_on(k910b, [](Bench& b) {
     const auto src = b.tensor<float>(ramp(40));
     const auto work = b.tensor<float>(ramp(40));

@@ -78,7 +78,7 @@ TEST(Sort, HiddenSteps) {
   EXPECT_THAT(Bench(k950, kernel).steps(), ElementsAre(first, merge));
 }
 
-TEST(Sort32, AnUndefinedScoreSpoilsItsOwnRepeat) {
+TEST(Sort32, AnUndefinedScoreTaintsItsOwnRepeat) {
   run_on(k910b, [](Bench& b) {
     const auto dst = b.blank<float>(128);
     Sort32(dst, b.tensor<float>(ramp(63), 64), b.tensor<uint32_t>(ramp(64)), 2);
@@ -133,7 +133,7 @@ TEST(SortWithConfig, IsStableInBothDirections) {
   });
 }
 
-TEST(SortWithConfig, PadsItsOutputToABlockAndSpoilsAReusedSource) {
+TEST(SortWithConfig, PadsItsOutputToABlockAndClobbersAReusedSource) {
   const auto kernel = [](Bench& b) {
     const auto src = b.tensor<float>(ramp(5));
     const auto dst = b.tensor<float>(ramp(9));

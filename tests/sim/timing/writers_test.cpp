@@ -92,7 +92,7 @@ class Writers : public ::testing::Test {
     hazard::Finding finding;
     finding.code = Code::PipeRace;
     finding.message = message;
-    finding.second = Party{.issue = {.pipe = pipe, .sequence = sequence}};
+    finding.second = FaultAccess{.issue = {.pipe = pipe, .sequence = sequence}};
     script.then([this, finding] {
       for (hazard::FindingListener* listener : files->listeners()) listener->on_finding(finding);
     });
