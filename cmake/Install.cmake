@@ -13,7 +13,7 @@ install(DIRECTORY sdk/toolkit/include sdk/toolkit/runtime ${PROJECT_BINARY_DIR}/
 # Operators are compiled when a case first names them.
 install(DIRECTORY kernels DESTINATION share/ascsim PATTERN CMakeLists.txt EXCLUDE PATTERN *.sh EXCLUDE)
 
-install(FILES README.md DESTINATION share/doc/ascsim OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/ascsim OPTIONAL)
 install(DIRECTORY docs examples DESTINATION share/doc/ascsim PATTERN build EXCLUDE PATTERN ascsim-out EXCLUDE)
 
 include(CMakePackageConfigHelpers)
