@@ -191,7 +191,8 @@ std::vector<BuildCall> calls_for_chip(std::vector<BuildCall> calls, const Chip& 
   for (BuildCall& call : calls) {
     if (call.command == "if") open.emplace_back();
     if (!open.empty() && (call.command == "if" || call.command == "elseif" || call.command == "else")) {
-      const std::optional<bool> holds = call.command == "else" ? std::nullopt : holds_for_chip(call.arguments, chip);
+      const std::optional<bool> holds =
+          holds_for_chip(call.command == "else" ? std::vector<std::string>() : call.arguments, chip);
       const Choice before = open.back();
       open.back() = {before.is_settled || !holds.value_or(true), before.is_settled || holds.value_or(false),
                      before.is_unsure || (!holds && call.command != "else")};
