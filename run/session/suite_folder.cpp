@@ -47,14 +47,14 @@ SuiteFolder::SuiteFolder(const OperatorFolder& folder, const SourceTexts& source
     copy_from(folder, sources);
   } catch (const fs::filesystem_error& error) {
     std::error_code ignored;
-    if (getpid() == owner_) fs::remove_all(root_, ignored);
+    fs::remove_all(root_, ignored);
     throw InputError(fmt::format("cannot copy {} for the suite: {}", error.path1().string(), error.code().message()));
   }
 }
 
 SuiteFolder::~SuiteFolder() {
   std::error_code ignored;
-  fs::remove_all(root_, ignored);
+  if (getpid() == owner_) fs::remove_all(root_, ignored);
 }
 
 fs::path SuiteFolder::working_folder() const { return root_ / "build" / kUnitSuiteFolder; }
