@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <sstream>
 
+#include "source/sync_code.h"
+
 namespace ascsim::tool::advisor {
 namespace {
 
@@ -125,16 +127,11 @@ std::optional<LineEdit> SyncSources::edit_of(const LineCalls& calls, std::span<c
 std::string bare_function_name(const std::string& function) { return function.substr(function.rfind(':') + 1); }
 
 std::vector<std::string> statements_for(std::span<const SyncCall> calls, bool qualified) {
-  const std::string_view scope = qualified ? "AscendC::" : "";
   std::vector<std::string> statements;
   for (const SyncCall& call : calls) {
-    if (call.kind == SyncCall::Kind::Barrier) {
-      statements.push_back(fmt::format("{}PipeBarrier<PIPE_{}>();", scope, name_of(call.from)));
-    } else {
-      statements.push_back(fmt::format("{0}{1}Flag<{0}HardEvent::{2}_{3}>(EVENT_ID{4});", scope,
-                                       call.kind == SyncCall::Kind::Set ? "Set" : "Wait", name_of(call.from),
-                                       name_of(call.to), call.id));
-    }
+    const Sync sync{call.kind == SyncCall::Kind::Barrier ? Sync::Kind::Barrier : Sync::Kind::Flag, call.from, call.to};
+    const CodeLines code = code_of(sync, {qualified ? "AscendC::" : ""}, fmt::format("EVENT_ID{}", call.id));
+    statements.push_back(call.kind == SyncCall::Kind::Set ? code.front() : code.back());
   }
   return statements;
 }
