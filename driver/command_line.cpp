@@ -193,7 +193,7 @@ void add_operator_options(OptionSet& options, OperatorRequest& to) {
   of_call(options.flag("--deterministic", to.is_deterministic, "Ask tiling and kernel for their deterministic mode"));
   of_call(options.flag("--no-golden", to.skips_golden, "Do not run the golden script, so check no values"));
   of_call(options.one("--compare", "STANDARD", to.standard,
-                      "How floats are compared: close, mixed, stat_rel_err or binary", standard_named));
+                      "How floats are compared: close, mixed, stat_rel_err or binary", &standard_named));
   options.heading("Choosing an operator's cases");
   options.list("--cases", "PATH", to.case_files, "A CSV table, or case files, in place of those in tests/st")
       .only_for(kOperators)

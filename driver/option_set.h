@@ -58,7 +58,7 @@ class OptionSet {
   Option& once(const std::string& name, const std::string& word, const std::string& help, const Take& take);
   // The same, where two spellings may give one value.
   template <class Value, class Read>
-  Option& one(const std::string& name, const std::string& word, Value& to, const std::string& help, Read read) {
+  Option& one(const std::string& name, const std::string& word, Value& to, const std::string& help, const Read& read) {
     return many(name, word, help, [&to, name, read, first = std::string()](const std::string& given) mutable {
       const Value value = read(given);
       if (!first.empty() && value != to) refuse_repeat(name, first, given);

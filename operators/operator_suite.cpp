@@ -163,6 +163,7 @@ std::optional<Extent> OperatorSuite::run(CaseRunner& runner, const fs::path& out
   if (stand_in_) runner.run({&*stand_in_, 1});
   if (rows_.empty()) return std::nullopt;
   std::vector<SuiteCase> cases;
+  cases.reserve(rows_.size());
   for (const OperatorRow& row : rows_) {
     cases.push_back({.name = name_ + "/" + row.name, .skipped = reason_to_skip(row, request_.max_elements)});
   }

@@ -176,6 +176,7 @@ std::vector<UnitSuite> suites_covering(const OperatorFolder& folder, const fs::p
   std::vector<UnitSuite> suites;
   const std::vector<Registration> registrations = registrations_of(folder.path);
   for (const Naming naming : {Naming::AfterKernel, Naming::Any}) {
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile the views of this standard library
     for (auto chip = all_chips().rbegin(); chip != all_chips().rend(); ++chip) {
       for (const Registration& registration : registrations) {
         if (!is_compute_unit_of(*chip, registration.unit)) continue;

@@ -88,6 +88,7 @@ TemplateKeys::Instance TemplateKeys::instance(uint64_t key) const {
 
 std::string TemplateKeys::describe(const Instance& instance) const {
   std::vector<std::string> parts;
+  parts.reserve(fields.size());
   for (size_t i = 0; i < fields.size(); ++i) parts.push_back(fields[i].name + '=' + instance.arguments[i]);
   return fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -160,6 +160,7 @@ class ArgumentList {
       if (!call_.judge) continue;
       to_.outputs.back().judge = [script = call_.judge, all = compared_, i](const ExpectedOutput::ViewOf& view_of) {
         std::vector<WrittenOutput> written;
+        written.reserve(all.size());
         for (const ComparedOutput& output : all) written.push_back(output.read(view_of));
         return script->judge(written, i);
       };

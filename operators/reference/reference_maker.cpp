@@ -91,6 +91,7 @@ Json arguments_for_script(const std::vector<StatedArgument>& arguments) {
 Json script_request(const char* task, const SystemCase& call, const OperatorDefinition& definition,
                     const ReferenceOptions& options, const fs::path& folder) {
   std::vector<std::string> input_names;
+  input_names.reserve(definition.inputs.size());
   for (const OperatorDefinition::Port& port : definition.inputs) input_names.push_back(port.name);
   Json defaults = Json::object();
   for (const OperatorDefinition::Attribute& known : definition.attributes) {

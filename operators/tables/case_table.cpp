@@ -26,7 +26,7 @@ bool has_column(const CsvFile& csv, const char* name) {
 
 // A file that is named as a table of kernel cases, or cannot be read, counts: reading it then says what is wrong.
 std::string reason_to_leave_unread(const fs::path& file) {
-  const std::string of_api_calls = "it is a table of API calls, not of kernel cases";
+  std::string of_api_calls = "it is a table of API calls, not of kernel cases";
   if (file.filename().string().starts_with("ttk_kernel")) return {};
   if (file.filename().string().starts_with("ttk_")) return of_api_calls;
   try {

@@ -53,6 +53,7 @@ bool Trials::prepare() {
   compile();
   prepared_ = syncs_.size();
   std::vector<Rerun> reruns;
+  reruns.reserve(cases_.size());
   for (const TrialCase& one : cases_) reruns.push_back(surveying_rerun(*one.copy));
   std::vector<RerunResult> results = rerun_all(reruns, jobs_);
   for (size_t i = 0; i < size(); ++i) {

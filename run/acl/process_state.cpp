@@ -59,8 +59,10 @@ ProcessState::~ProcessState() {
   }
   std::clearerr(stdout);
   // The streams' first buffers are gone if the program has turned off their synchronisation.
+  // NOLINTBEGIN(bugprone-unhandled-exception-at-new): with no memory left, the streams cannot be restored anyway
   static auto* const output = new __gnu_cxx::stdio_sync_filebuf<char>(stdout);
   static auto* const error = new __gnu_cxx::stdio_sync_filebuf<char>(stderr);
+  // NOLINTEND(bugprone-unhandled-exception-at-new)
   restore_stream(std::cout, *output, output_format_);
   restore_stream(std::cerr, *error, error_format_);
   std::locale::global(locale_);

@@ -68,6 +68,7 @@ void check_arguments(std::span<const Argument> all, const Entry& entry) {
     if (argument.is_passed) arguments.push_back(&argument);
   }
   std::vector<std::string> declared;
+  declared.reserve(entry.parameters.size());
   for (const Parameter& parameter : entry.parameters) {
     declared.push_back(parameter.type + (parameter.name.empty() ? "" : " ") + parameter.name);
   }

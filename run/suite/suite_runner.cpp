@@ -177,7 +177,7 @@ void SuiteRunner::finish(std::vector<RunReport> gaps) {
   if (is_interrupted() && verdict_of(reports_) == Verdict::Passed) {
     gaps.emplace_back(interrupted_report()).name = "the suite";
   }
-  for (RunReport& gap : gaps) record({.name = gap.name}, {std::move(gap)});
+  for (const RunReport& gap : gaps) record({.name = gap.name}, {gap});
   // A suppression is unused only if no case used it, and is then listed once.
   for (RunReport& report : reports_) {
     std::erase_if(report.unused_suppressions,

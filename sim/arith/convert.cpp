@@ -70,6 +70,7 @@ bool hybrid_rounds_up(Exact value, ElementType from, double share_of_step) {
 uint64_t encode_hifloat8(Exact value, const Conversion& conversion) {
   static const auto ascending = [] {
     std::vector<std::pair<double, uint64_t>> codes;
+    codes.reserve(kHifloat8Sign);
     for (uint64_t bits = 0; bits < kHifloat8Sign; ++bits) codes.emplace_back(size_of(hifloat8_magnitude(bits)), bits);
     std::sort(codes.begin(), codes.end());
     return codes;

@@ -69,7 +69,8 @@ void beside_plain_loop(benchmark::State& state, const Workload& workload) {
   spdlog::set_level(spdlog::level::warn);
   const auto file = std::filesystem::path(ASCSIM_WORKLOADS) / workload.case_file;
   const tool::Case plan =
-      tool::Simulator(tool::read_case(file), {.defines = workload.defines}, kernels::operators()).plan();
+      tool::Simulator(tool::read_case(file), {.compile = {.defines = workload.defines}, .ports = kernels::operators()})
+          .plan();
   Tensors tensors(plan);
   workload.prepare(tensors);
   const tool::Simulator simulator(tensors.as_inputs_of(plan), {});

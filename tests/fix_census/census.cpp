@@ -46,7 +46,7 @@ class Census {
     std::string remark;
     const Outcome outcome = outcome_of(race, remark);
     ++counts_[group + (race.can_be_fixed ? "" : ", beyond any sync")].at(static_cast<size_t>(outcome));
-    std::cout << race.name << ": " << kOutcomeNames.at(static_cast<size_t>(outcome)) << remark << std::endl;
+    std::cout << race.name << ": " << kOutcomeNames.at(static_cast<size_t>(outcome)) << remark << '\n' << std::flush;
   }
 
   CommandResult run(const fs::path& folder, const std::string& script) const {

@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::string result = apply_passes(source, "entry").text;
     if (std::count(result.begin(), result.end(), '\n') != std::count(text.begin(), text.end(), '\n')) std::abort();
   } catch (const ascsim::InputError&) {
-  } catch (const ascsim::tool::UnsupportedSource&) {
+  } catch (const ascsim::UnsupportedSource&) {
   }
   return 0;
 }

@@ -65,6 +65,7 @@ TEST_F(CaseTest, ReadsTheKernelForm) {
   EXPECT_EQ(given.tiling_key, UINT64_MAX);
   EXPECT_EQ(given.auto_sync, true);
   std::vector<Kind> kinds;
+  kinds.reserve(given.arguments.size());
   for (const Argument& argument : given.arguments) kinds.push_back(argument.kind);
   EXPECT_THAT(kinds, ElementsAre(Kind::Tensor, Kind::Tensor, Kind::Absent, Kind::Value, Kind::Workspace, Kind::Tiling));
   EXPECT_FALSE(given.arguments[1].data.has_data());

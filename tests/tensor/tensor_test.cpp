@@ -215,6 +215,7 @@ TEST(Compare, ListsTheWorstFirst) {
   EXPECT_EQ(report.mismatches, 7);
   EXPECT_EQ(report.max_abs_error, 9);
   std::vector<Shape> indices;
+  indices.reserve(report.worst.size());
   for (const ElementMismatch& miss : report.worst) indices.push_back(miss.index);
   EXPECT_EQ(indices, (std::vector<Shape>{{1, 2}, {1, 1}, {1, 3}, {1, 0}, {0, 3}}));
 }

@@ -208,6 +208,7 @@ abi::QueueHandle abi::init_queue(PoolHandle pool, Route route, int32_t depth, ui
   if (!call.require(buffers > 0, "a queue needs at least one buffer")) return 0;
   auto& state = call.state<PipeState>();
   std::vector<QueueTensor> tensors;
+  tensors.reserve(buffers);
   for (uint32_t slot = 0; slot < buffers; ++slot) tensors.push_back(state.add_buffer(call, pool, bytes, slot, buffers));
   return state.add_queue(state.pool(call, pool), Queue(call, route, depth, tensors));
 }

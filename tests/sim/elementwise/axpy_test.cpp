@@ -28,6 +28,7 @@ TEST(Axpy, RoundsItsProductOnlyOn910b) {
 // The scalar type's own conversion is the reference. The factors reach ties, subnormal products and overflow.
 TEST(Axpy, On910bIsAProductAndASumOfHalves) {
   std::vector<half> x;
+  x.reserve(4096);
   for (int i = 0; i < 4096; ++i) x.emplace_back(static_cast<float>(i - 2047) * (i % 3 == 0 ? 0x1p-12F : 1.0F));
   for (const half factor : {half(3.0F), half(0.001F), half(32.02F), half(-1.5F)}) {
     for (const half start : {half(0.0F), half(-60000.0F)}) {

@@ -51,6 +51,7 @@ class Bench {
   static std::vector<V> peek(const AscendC::LocalTensor<T>& from, size_t count) {
     std::vector<V> values;
     const auto* elements = reinterpret_cast<const T*>(from.ref().address);
+    values.reserve(count);
     for (size_t i = 0; i < count; ++i) values.push_back(static_cast<V>(elements[i]));
     return values;
   }
@@ -114,8 +115,9 @@ std::vector<T> random_integers(size_t count, unsigned bound, unsigned seed = 1) 
 }
 
 template <class Make>
-auto tabulate(size_t count, Make make) {
+auto tabulate(size_t count, const Make& make) {
   std::vector<decltype(make(size_t{}))> values;
+  values.reserve(count);
   for (size_t i = 0; i < count; ++i) values.push_back(make(i));
   return values;
 }

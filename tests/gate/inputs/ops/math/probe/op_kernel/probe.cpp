@@ -58,6 +58,7 @@ extern "C" __global__ __mix__(1, 2)
 extern "C" __global__ __aicore__
 #endif
     void probe(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+  (void)tiling;
   GlobalTensor<float> in, out;
   in.SetGlobalBuffer((__gm__ float*)x + 64 * GetBlockIdx());
   out.SetGlobalBuffer((__gm__ float*)y + 64 * GetBlockIdx());
