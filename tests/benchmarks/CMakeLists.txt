@@ -7,6 +7,8 @@ endif()
 add_library(ascsim_plain_loops OBJECT EXCLUDE_FROM_ALL plain_loops.cpp)
 target_include_directories(ascsim_plain_loops PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ascsim_plain_loops PRIVATE PkgConfig::Highway)
+# Without these, Highway refuses a host whose own instruction set is not among those that it dispatches to.
+target_compile_definitions(ascsim_plain_loops PRIVATE HWY_COMPILE_ONLY_STATIC HWY_WANT_AVX3_DL)
 # Fast maths lets the compiler vectorise sums and exp. Without it the loops would be an easier mark.
 target_compile_options(ascsim_plain_loops PRIVATE -O3 -march=native -ffast-math -ffp-contract=fast)
 
