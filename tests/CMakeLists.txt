@@ -13,6 +13,8 @@ function(ascsim_test_suite name)
   if(ASCSIM_SANITIZE)
     # As one test, since a sanitized process is slow to start.
     add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+    # A kernel that faults is dropped where it stands, with nothing unwound, so leaks are expected.
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;ASCSIM_RANDOM_PROGRAMS=100")
     add_dependencies(core_suites ${name})
   else()
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
