@@ -99,7 +99,8 @@ OutputGuard::OutputGuard(std::span<const NamedFile> files) {
 }
 
 bool OutputGuard::replaces_files() const {
-  return std::any_of(outputs_.begin(), outputs_.end(), [](const NamedFile& file) { return is_regular(file.path); });
+  return std::any_of(outputs_.begin(), outputs_.end(),
+                     [](const NamedFile& file) { return is_regular(file.path) && !fs::is_empty(file.path); });
 }
 
 void OutputGuard::spare(const fs::path& input) const {

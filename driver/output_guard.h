@@ -38,7 +38,7 @@ class OutputGuard {
   // rule catches `--json cases/*.json`, where the option takes an input away from the command.
   explicit OutputGuard(std::span<const NamedFile> files);
 
-  // Whether an output exists already. If none does, none can be an input.
+  // Whether an output exists already, and is not empty. If none does, none can be an input.
   bool replaces_files() const;
 
   void spare(const std::filesystem::path& input) const;

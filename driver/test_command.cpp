@@ -14,11 +14,20 @@
 namespace ascsim::tool {
 namespace {
 
-void spare_inputs(const OutputGuard& guard, std::span<const SuiteCase> cases) {
+void spare_inputs(const OutputGuard& guard, std::span<const SuiteCase> cases, const RunOptions& options) {
   if (!guard.replaces_files()) return;
   for (const SuiteCase& given : cases) {
     guard.spare(std::filesystem::path(given.input));
-    if (const std::optional<Case> planned = given.plan_if_readable()) guard.spare(*planned);
+    const std::optional<Case> planned = given.plan_if_readable();
+    if (!planned) continue;
+    guard.spare(*planned);
+    SourceTexts sources;
+    try {
+      sources = Simulator(*planned, options).sources();
+    } catch (const InputError&) {
+      continue;  // the case says why in its turn
+    }
+    guard.spare(sources);
   }
 }
 
@@ -47,7 +56,7 @@ int execute(const TestCommand& command) {
     return static_cast<int>(verdict_of(selection.gaps));
   }
   require_program_order(command.witness, command.options);
-  spare_inputs(OutputGuard(command.given.files), selection.cases);
+  spare_inputs(OutputGuard(command.given.files), selection.cases, command.options);
   Gate gate(command.gate);
   stop_device_on_interrupt();
   ReportFiles files(command.reports);

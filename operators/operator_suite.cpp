@@ -188,8 +188,15 @@ std::optional<Extent> OperatorSuite::run(CaseRunner& runner, const fs::path& out
   ExtentTally tally;
   for (const CaseResult& result : runner.run(cases)) tally.add(result);
   if (request_.explored_cases > 0 && !runner.is_interrupted()) {
-    const fs::path table =
-        out_folder / fmt::format("{}-explored-{}.csv", folder_.path.filename().string(), request_.seed);
+    fs::path table = out_folder / fmt::format("{}-explored-{}.csv", folder_.path.filename().string(), request_.seed);
+    // Exploration may start from a table that it saved before.
+    const auto is_table = [&](const fs::path& input) {
+      std::error_code missing;
+      return fs::equivalent(input, table, missing);
+    };
+    while (std::any_of(request_.case_files.begin(), request_.case_files.end(), is_table)) {
+      table.replace_filename(table.stem().string() + "-again.csv");
+    }
     explore(tested, seeds_of(*tested, rows_), table, runner, tally);
   }
   tested->rest();

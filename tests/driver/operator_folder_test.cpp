@@ -85,6 +85,11 @@ TEST_F(OperatorFolderTest, ExplorationFindsTheTailRaceAndSavesItShrunk) {
 
   const CommandResult saved = test({kScaledAdd, "--cases", found["call"]["saved_to"], "--no-golden"});
   EXPECT_EQ(case_named(saved, "explored-0-1")["findings"], found["findings"]);
+
+  const std::string table = found["call"]["saved_to"];
+  const std::string before = read(table);
+  EXPECT_EQ(test({kScaledAdd, "--cases", table, "--explore", "3", "--no-golden"}).exit_code, 1);
+  EXPECT_EQ(read(table), before);
 }
 
 TEST_F(OperatorFolderTest, ACaseFromFlagsIsProvedAndFixed) {

@@ -38,6 +38,7 @@ TEST_F(Outputs, ThatNameAnInputOrEachOtherAreRefused) {
            "test cases --suppressions known.txt --json known.txt",
            "test cases --baseline new.json --cycle-baseline ./new.json --update-baselines",
            "test cases --baseline new.json --update-baselines --json new.json",
+           "test cases --json factor.txt",
            "run plain.json --vcd k.asc",
            "run plain.json --perfetto link",
            "run plain.json --html factor.txt",
