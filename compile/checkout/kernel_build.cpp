@@ -1,6 +1,6 @@
 #include "compile/checkout/kernel_build.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>

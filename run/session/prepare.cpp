@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "compile/checkout/definition.h"
 #include "compile/checkout/unit_suite.h"
+#include "run/cases/case_reader.h"
 
 namespace ascsim::tool {
 namespace {
