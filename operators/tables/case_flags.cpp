@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <utility>
 
 #include "base/input_error.h"
+#include "compile/checkout/definition.h"
 #include "operators/tables/arguments.h"
 #include "operators/tables/fitting.h"
 #include "operators/tables/tensor_flag.h"
@@ -167,17 +167,6 @@ size_t chosen_combination(const SystemCase& call, const OperatorDefinition& defi
   const std::set<std::string> distinct(taken.begin(), taken.end());
   throw InputError(fmt::format("the operator does not take these dtypes together; for ({}) it takes ({})",
                                fmt::join(names, ", "), fmt::join(distinct, "), (")));
-}
-
-std::string snake_case_of(const std::string& type) {
-  std::string name;
-  for (size_t i = 0; i < type.size(); ++i) {
-    const auto is_lower = [&](size_t at) { return std::islower(static_cast<unsigned char>(type[at])) != 0; };
-    const bool is_capital = std::isupper(static_cast<unsigned char>(type[i])) != 0;
-    if (i > 0 && is_capital && (is_lower(i - 1) || is_lower(i + 1))) name += '_';
-    name += static_cast<char>(std::tolower(static_cast<unsigned char>(type[i])));
-  }
-  return name;
 }
 
 std::string shell_flag(const char* option, const std::string& name, const std::string& text) {
