@@ -82,6 +82,7 @@ pid_t start_program(const Command& command) {
   for (const auto& [name, value] : command.environment) environment[name] = value;
   const auto set_up = [&](auto& /*executor*/) {
     command.has_own_group ? setpgid(0, 0) : prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) _exit(EXIT_FAILURE);
     // In rising order, so that our descriptor 3 is copied before it is replaced.
     for (const auto& [theirs, ours] : command.descriptors) {
       dup2(ours, theirs);

@@ -37,6 +37,7 @@ struct Command {
   std::vector<std::string> arguments{};
   std::map<int, int> descriptors{};                  // for each of the child's, from 0 to 3, the one of ours that it is
   std::map<std::string, std::string> environment{};  // besides ours
+  std::filesystem::path folder{};                    // where it runs; empty for our working directory
   bool has_own_group = false;                        // if not, it is killed when the calling thread ends
 };
 

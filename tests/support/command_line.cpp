@@ -1,11 +1,10 @@
 #include "tests/support/command_line.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <system_error>
+#include "base/process.h"
 
 namespace ascsim::test {
 namespace {
@@ -35,26 +34,21 @@ CommandResult Workspace::shell(const std::string& script) const {
 pid_t Workspace::start(const Words& words) const { return spawn(executable_.c_str(), words); }
 
 pid_t Workspace::spawn(const char* program, const Words& words) const {
-  setenv("ASCSIM_CACHE_DIR", ASCSIM_TEST_CACHE, 1);
-  std::vector<char*> arguments{const_cast<char*>(program)};
-  for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, path().c_str());
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, ".out", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, ".err", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  pid_t process = 0;
-  const int error = posix_spawn(&process, program, &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), program);
+  const auto opened = [&](const char* name) {
+    return open((path() / name).c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+  };
+  const tool::Command command{.program = program,
+                              .arguments = words,
+                              .descriptors = {{STDOUT_FILENO, opened(".out")}, {STDERR_FILENO, opened(".err")}},
+                              .environment = {{"ASCSIM_CACHE_DIR", ASCSIM_TEST_CACHE}},
+                              .folder = path()};
+  const pid_t process = tool::start_program(command);
+  for (const auto& [theirs, ours] : command.descriptors) close(ours);
   return process;
 }
 
 CommandResult Workspace::finish(pid_t process) const {
-  int status = 0;
-  waitpid(process, &status, 0);
+  const int status = tool::wait_for(process);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read(".out"), read(".err"), nullptr};
 }
 
