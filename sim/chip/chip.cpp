@@ -51,6 +51,10 @@ constexpr auto kChips = std::to_array<Chip>({
                   .copy_modes = false,
                   .wide_copy_strides = false,
                   .pads_without_counts = false,
+                  .extended_cube_api = false,
+                  .left_matrix_is_nz = false,
+                  .cube_reaches_ub = false,
+                  .hf32_fraction_bits = 11,
                   .mutexes = false,
                   .cross_core_waits_name_pipes = false,
                   .scalar_barrier_is_error = false,
@@ -77,6 +81,10 @@ constexpr auto kChips = std::to_array<Chip>({
                   .copy_modes = true,
                   .wide_copy_strides = true,
                   .pads_without_counts = true,
+                  .extended_cube_api = true,
+                  .left_matrix_is_nz = true,
+                  .cube_reaches_ub = true,
+                  .hf32_fraction_bits = 10,
                   .mutexes = true,
                   .cross_core_waits_name_pipes = true,
                   .scalar_barrier_is_error = true,
@@ -92,7 +100,8 @@ constexpr bool is_in_headers(const Chip& chip) {
   return ASCSIM_COLUMN(arch) == arch && ASCSIM_UB_KIB(arch) << 10 == chip.ub_bytes() &&
          ASCSIM_HAS_VECTOR_REGISTERS(arch) == has.vector_registers && ASCSIM_HAS_SIMT(arch) == has.simt &&
          ASCSIM_HAS_EXTENDED_VECTOR_API(arch) == has.extended_vector_api &&
-         ASCSIM_HAS_COPY_MODES(arch) == has.copy_modes && ASCSIM_HAS_WIDE_COPY_STRIDES(arch) == has.wide_copy_strides;
+         ASCSIM_HAS_EXTENDED_CUBE_API(arch) == has.extended_cube_api && ASCSIM_HAS_COPY_MODES(arch) == has.copy_modes &&
+         ASCSIM_HAS_WIDE_COPY_STRIDES(arch) == has.wide_copy_strides;
 }
 static_assert(std::all_of(kChips.begin(), kChips.end(), is_in_headers), "ascsim/features.h must agree");
 

@@ -47,6 +47,13 @@ struct Features {
   Required<bool> wide_copy_strides;    // 40 bits and a sign in GM, and 16 bits in UB; else 32 bits in both
   Required<bool> pads_without_counts;  // DataCopyPad uses its padding value even with none asked for on either side
 
+  // The 950's forms and types of cube calls, without int4, sparse products and the paths between GM and L0 or from L1
+  // to GM. The units of some parameters follow it too.
+  Required<bool> extended_cube_api;
+  Required<bool> left_matrix_is_nz;  // in L0A; else it is Zz
+  Required<bool> cube_reaches_ub;    // from L0C and L1, and back into L1
+  Required<int> hf32_fraction_bits;
+
   Required<bool> mutexes;                      // which queues then use, in place of flags
   Required<bool> cross_core_waits_name_pipes;  // else S waits
   Required<bool> scalar_barrier_is_error;      // `PipeBarrier<PIPE_S>`; else it is ignored

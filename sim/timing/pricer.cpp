@@ -25,6 +25,10 @@ const VectorCost& cost_of(const Cost& cost, const VectorProfile& vector) {
     case CostClass::GatherMask: return vector.gather_mask;
     case CostClass::Sort: return vector.sort;
     case CostClass::Transpose: return vector.transpose;
+    case CostClass::Product:
+    case CostClass::CubeMove:
+    case CostClass::ImageLoad:
+    case CostClass::ResultOut:
     case CostClass::Threads:
     case CostClass::Registers: break;
   }

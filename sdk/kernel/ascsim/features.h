@@ -15,6 +15,7 @@
 #define ASCSIM_HAS_VECTOR_REGISTERS(arch) ASCSIM_BY_ARCH(arch, false, true)
 #define ASCSIM_HAS_SIMT(arch) ASCSIM_BY_ARCH(arch, false, true)
 #define ASCSIM_HAS_EXTENDED_VECTOR_API(arch) ASCSIM_BY_ARCH(arch, false, true)
+#define ASCSIM_HAS_EXTENDED_CUBE_API(arch) ASCSIM_BY_ARCH(arch, false, true)
 #define ASCSIM_HAS_COPY_MODES(arch) ASCSIM_BY_ARCH(arch, false, true)
 #define ASCSIM_HAS_WIDE_COPY_STRIDES(arch) ASCSIM_BY_ARCH(arch, false, true)
 
