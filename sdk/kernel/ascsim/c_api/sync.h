@@ -2,12 +2,12 @@
 #pragma once
 
 #include "ascsim/ascendc/data_copy.h"
+#include "ascsim/ascendc/scalar_intrinsics.h"
 #include "ascsim/ascendc/sync.h"
 
 #define ASC_IS_AIV ASCEND_IS_AIV
 #define ASC_IS_AIC ASCEND_IS_AIC
 
-enum class mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB };
 enum ascMutexExecuteMode { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
 
 ASCSIM_API void asc_init() { AscendC::InitSocState(); }
@@ -18,9 +18,7 @@ ASCSIM_API void asc_sync_pipe(pipe_t pipe) { pipe_barrier(pipe); }
 ASCSIM_API void asc_sync() { pipe_barrier(PIPE_ALL); }
 ASCSIM_API void asc_sync_vec() { pipe_barrier(PIPE_ALL); }
 
-ASCSIM_API void asc_sync_data_barrier(mem_dsb_t memory) {
-  ascsim::abi::store_barrier(memory != mem_dsb_t::DSB_DDR, memory != mem_dsb_t::DSB_UB);
-}
+ASCSIM_API void asc_sync_data_barrier(mem_dsb_t memory) { dsb(memory); }
 
 ASCSIM_API void asc_lock(pipe_t pipe, uint8_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK) {
   if (mode != ASC_LOCK_BLOCK) ascsim::abi::unsupported("asc_lock with ASC_LOCK_NON_BLOCK");
