@@ -23,10 +23,15 @@ void compact(Entries& entries, std::vector<uint32_t>& places) {
 }  // namespace
 
 void AccessHistory::begin_launch(const LaunchInfo& launch) {
-  buffers_ = launch.buffers;
-  sizes_ = launch.core_kind.memories;
+  launch_ = launch;
   cores_.resize(launch.cores);
-  for (CoreId core = 0; core < launch.cores; ++core) begin_block(core);
+  reached_.resize(launch.cores);
+  for (CoreId core = 0; core < launch.cores; ++core) {
+    for (const Space space : kSpaces) {
+      cores_[core][space].reset(launch.kind_of(core).memories[space].whole(), kNoHistory);
+      reached_[core][space] = &cores_[launch.placement().owner_of(core, space)][as_owned(space)];
+    }
+  }
   allocations_.clear();
   for (Pool& pool : pools_) {
     pool.records.resize(1);
@@ -38,18 +43,21 @@ void AccessHistory::begin_launch(const LaunchInfo& launch) {
 }
 
 void AccessHistory::begin_block(CoreId core) {
-  for (const Space space : kSpaces) cores_[core][space].reset(sizes_[space].whole(), kNoHistory);
+  const PerSpace<MemorySize>& sizes = launch_.kind_of(core).memories;
+  for (const Space space : kSpaces) {
+    if (sizes[space].whole() != 0) cores_[core][space].reset(sizes[space].whole(), kNoHistory);
+  }
 }
 
 TagMap& AccessHistory::add_allocation(BufferId buffer) {
   if (buffer >= allocations_.size()) allocations_.resize(buffer + 1);
-  allocations_[buffer] = std::make_unique<TagMap>((*buffers_)[buffer].bytes.end, kNoHistory);
+  allocations_[buffer] = std::make_unique<TagMap>((*launch_.buffers)[buffer].bytes.end, kNoHistory);
   return *allocations_[buffer];
 }
 
 ByteRange AccessHistory::clip(const ScalarAccess& access, ByteRange bytes) const {
-  if (access.space == Space::GM) return bytes.intersection((*buffers_)[access.buffer].bytes);
-  return bytes.intersection({0, sizes_[access.space].whole()});
+  if (access.space == Space::GM) return bytes.intersection((*launch_.buffers)[access.buffer].bytes);
+  return bytes.intersection({0, launch_.vector_kind.memories[access.space].whole()});
 }
 
 uint32_t AccessHistory::keep(Clock clock) {

@@ -58,7 +58,7 @@ class AccessHistory {
   void begin_block(CoreId core);
 
   TagMap& map_of(CoreId core, Space space, BufferId buffer) {
-    if (space != Space::GM) return cores_[core][space];
+    if (space != Space::GM) return *reached_[core][space];
     return has_touched(buffer) ? *allocations_[buffer] : add_allocation(buffer);
   }
 
@@ -130,8 +130,8 @@ class AccessHistory {
   void collect(uint32_t which);
   void collect_clocks();
 
-  const std::deque<BufferInfo>* buffers_ = nullptr;
-  PerSpace<MemorySize> sizes_{};
+  LaunchInfo launch_;
+  std::vector<PerSpace<TagMap*>> reached_;
   std::vector<PerSpace<TagMap>> cores_;
   std::vector<std::unique_ptr<TagMap>> allocations_;  // by buffer; null until touched
 

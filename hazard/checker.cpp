@@ -16,6 +16,8 @@ namespace ascsim::hazard {
 struct Checker::Parts {
   explicit Parts(CheckerOptions chosen) : options(chosen) {}
 
+  bool is_auto_synced(CoreId core) const { return options.auto_sync && !ordering.is_cube(core); }
+
   CheckerOptions options;
   FindingLog log{options.strict};
   Ordering ordering;
@@ -134,11 +136,11 @@ void Checker::on_block_end(const Issue& last, bool completed) {
 }
 
 void Checker::before_work(const Issue& issue, std::span<const Access> accesses, std::vector<SyncEdge>& edges) {
-  if (parts_->options.auto_sync) parts_->auto_sync.before_work(issue, accesses, edges);
+  if (parts_->is_auto_synced(issue.core)) parts_->auto_sync.before_work(issue, accesses, edges);
 }
 
 void Checker::before_scalar(const Issue& issue, const ScalarAccess& access, std::vector<SyncEdge>& edges) {
-  if (parts_->options.auto_sync) parts_->auto_sync.before_scalar(issue, access, edges);
+  if (parts_->is_auto_synced(issue.core)) parts_->auto_sync.before_scalar(issue, access, edges);
 }
 
 }  // namespace ascsim::hazard

@@ -27,6 +27,8 @@ std::string Sync::name() const {
     case Kind::CacheFlush: return "DataCacheCleanAndInvalid";
     case Kind::BlockFence: return "asc_threadfence_block";
     case Kind::DeviceFence: return "asc_threadfence";
+    case Kind::CrossCoreSetFlag: return "CrossCoreSetFlag";
+    case Kind::CrossCoreWaitFlag: return "CrossCoreWaitFlag";
   }
   return {};
 }

@@ -5,7 +5,7 @@
 namespace ascsim::hazard {
 
 void Ordering::begin_launch(const LaunchInfo& launch) {
-  kind_ = launch.core_kind;
+  launch_ = launch;
   blocks_.resize(launch.cores);
   tokens_.clear();
   silent_.assign(launch.blocks, false);
@@ -13,7 +13,10 @@ void Ordering::begin_launch(const LaunchInfo& launch) {
 
 void Ordering::begin_block(CoreId core, BlockId block) {
   Block& state = blocks_[core];
-  state.clocks.fill(Clock(block));
+  state.kind = &launch_.kind_of(core);
+  state.clocks.fill(Clock(block, state.kind->is_cube));
+  state.last_overlap = PipeOverlap::Possible;
+  state.unlikely_overlap_tick = 0;
   state.counts.fill(0);
   for (auto& steps : state.held) steps.clear();
   state.before_result = Clock(block);
@@ -51,6 +54,7 @@ void Ordering::publish(const Block& block, Pipe pipe, Clock& into) {
     into[Slot::ScalarUb] = into[Slot::ScalarGm] = block.clocks[Pipe::S][Slot::Issued];
   } else {
     into[slot_of(pipe)] = block.counts[pipe];
+    if (pipe == Pipe::FIX) into[Slot::FixRead] = block.counts[pipe];
   }
 }
 
@@ -58,7 +62,12 @@ void Ordering::start(const WorkStep& step) {
   const Pipe pipe = step.issue.pipe;
   Block& block = blocks_[step.issue.core];
   Clock& clock = arrive(step.issue);
-  if (kind_.ordered_pipes[pipe]) publish(block, pipe, clock);
+  if (block.kind->ordered_pipes[pipe]) publish(block, pipe, clock);
+  if (pipe == Pipe::M) {
+    const PipeOverlap last = std::exchange(block.last_overlap, step.overlap);
+    if (last == PipeOverlap::None) publish(block, pipe, clock);
+    if (last == PipeOverlap::Unlikely) block.unlikely_overlap_tick = block.counts[pipe];
+  }
   ++block.counts[pipe];
   for (const Access& access : step.accesses) {
     if (access.space != Space::Register || !access.writes()) continue;
@@ -74,12 +83,14 @@ void Ordering::sync(const SyncStep& step) {
   switch (step.kind) {
     case SyncKind::Flag:
     case SyncKind::Mutex:
+    case SyncKind::UnitFlag:
     case SyncKind::CrossCore: exchange_tokens(step, clock); break;
     case SyncKind::Barrier:
       if (issue.pipe != Pipe::S) publish(block, issue.pipe, clock);
       break;
     case SyncKind::BarrierAll:
       for (const Pipe pipe : kPipes) {
+        if (!block.kind->pipes[pipe]) continue;
         clock.join(block.clocks[pipe]);
         publish(block, pipe, clock);
       }
@@ -110,7 +121,11 @@ void Ordering::exchange_tokens(const SyncStep& step, Clock& clock) {
   Block& block = blocks_[step.issue.core];
   Clock signal = clock;
   if (!step.waits_hold_pipe) join_waits(signal);
-  publish(block, step.issue.pipe, signal);
+  if (step.kind == SyncKind::UnitFlag && step.issue.pipe == Pipe::FIX) {
+    signal[Slot::FixRead] = block.counts[Pipe::FIX];
+  } else {
+    publish(block, step.issue.pipe, signal);
+  }
   if (step.signals >= tokens_.size()) tokens_.resize(step.signals + 1);
   Clock& token = tokens_[step.signals];
   if (step.kind != SyncKind::CrossCore) {
@@ -126,7 +141,7 @@ Clock Ordering::clock_if_issued(const Issue& issue) const {
   const Block& block = blocks_[issue.core];
   Clock clock = block.clocks[issue.pipe];
   clock.join(block.clocks[Pipe::S]);
-  if (issue.pipe != Pipe::S && kind_.ordered_pipes[issue.pipe]) publish(block, issue.pipe, clock);
+  if (issue.pipe != Pipe::S && block.kind->ordered_pipes[issue.pipe]) publish(block, issue.pipe, clock);
   return clock;
 }
 

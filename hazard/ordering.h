@@ -31,6 +31,7 @@ class Ordering {
   Tick tick(const Issue& issue) const {
     return issue.pipe == Pipe::S ? epoch(issue.core) : blocks_[issue.core].counts[issue.pipe];
   }
+  bool is_cube(CoreId core) const { return blocks_[core].kind->is_cube; }
   Tick epoch(CoreId core) const { return blocks_[core].clocks[Pipe::S][Slot::Issued]; }
   // Sets the scalar accesses to come apart from those made so far.
   void next_epoch(CoreId core) { ++blocks_[core].clocks[Pipe::S][Slot::Issued]; }
@@ -38,7 +39,7 @@ class Ordering {
   bool all_pipes_know(CoreId core, Stamp stamp) const {
     const PerPipe<Clock>& clocks = blocks_[core].clocks;
     if (clocks[Pipe::S].knows(stamp)) return true;
-    const auto knows = [&](Pipe pipe) { return !kind_.pipes[pipe] || clocks[pipe].knows(stamp); };
+    const auto knows = [&](Pipe pipe) { return !blocks_[core].kind->pipes[pipe] || clocks[pipe].knows(stamp); };
     return (stamp.slot == Slot::ScalarUb || stamp.slot == Slot::ScalarGm) &&
            std::all_of(kPipes.begin() + 1, kPipes.end(), knows);
   }
@@ -58,9 +59,12 @@ class Ordering {
   bool pool_reset_between(const Issue& first, const Issue& second) const;
   // Whether `later` follows a wait for the count of that vector instruction (O66).
   bool result_awaited(Tick vector_tick, const Issue& later) const;
+  // Whether an Mmad that is probably large enough to finish first lies from the first of two up to the second (O74).
+  bool overlap_is_unlikely(CoreId core, Tick first_tick) const { return first_tick <= blocks_[core].unlikely_overlap_tick; }
 
  private:
   struct Block {
+    const CoreKind* kind = nullptr;
     PerPipe<Clock> clocks;
     PerPipe<Tick> counts{};
     PerPipe<std::deque<Clock>> held;  // the issue stream's clock at each held step
@@ -69,6 +73,8 @@ class Ordering {
     Tick awaited_tick = 0;
     uint64_t awaited_sequence = 0;
     uint64_t pool_reset_sequence = 0;
+    PipeOverlap last_overlap = PipeOverlap::Possible;  // of the last instruction of M
+    Tick unlikely_overlap_tick = 0;
     bool signalled_others = false;
   };
 
@@ -76,7 +82,7 @@ class Ordering {
   void exchange_tokens(const SyncStep& step, Clock& clock);
   static void publish(const Block& block, Pipe pipe, Clock& into);
 
-  CoreKind kind_;
+  LaunchInfo launch_;
   std::vector<Block> blocks_;  // by core
   std::vector<Clock> tokens_;
   std::vector<bool> silent_;

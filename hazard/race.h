@@ -15,6 +15,7 @@ enum class Leniency : uint8_t {
   SameBytes,
   FarApart,
   VectorOverwrite,
+  RoundedMmad,
   ResultRegister,
   ResultWait,
   PoolReset,
@@ -61,7 +62,7 @@ struct Race {
 
 // O28 and O29: the pairs that the device compiler's auto-sync orders, provided that it sees them.
 inline bool auto_sync_covers(const Record& one, const Record& other) {
-  if (one.issue.block != other.issue.block) return false;
+  if (one.issue.block != other.issue.block || one.on_cube) return false;
   if (one.issue.pipe == other.issue.pipe) return one.issue.pipe == Pipe::V;
   const Record& scalar = one.is_scalar() ? one : other;
   return scalar.is_scalar() && scalar.effect != Effect::Atomic;

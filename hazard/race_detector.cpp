@@ -93,7 +93,7 @@ RecordId RaceDetector::scalar_record(const ScalarStep& step, bool polls) {
 }
 
 RecordId RaceDetector::add_record(const Issue& issue, const ScalarAccess& access, Effect effect, bool polls) {
-  Record record{issue, access, ordering_.tick(issue), 0, effect, polls};
+  Record record{issue, access, ordering_.tick(issue), 0, effect, polls, ordering_.is_cube(issue.core)};
   if (has_peers_ && access.space == Space::GM && access.writes() &&
       access.bytes.size() <= PollSpotter::kLargestFlagBytes) {
     record.preceding = history_.keep(ordering_.preceding(issue));
@@ -284,6 +284,7 @@ Leniency RaceDetector::judge_units(const Race& race) const {
   if (race.past.issue.pipe == race.current.issue.pipe) {
     if (race.current.tick - race.past.tick > kPipeDepth) return Leniency::FarApart;
     if (race.past.issue.pipe == Pipe::V && race.hazard() != Hazard::RAW) return Leniency::VectorOverwrite;
+    if (race.past.issue.pipe == Pipe::M && ordering_.overlap_is_unlikely(race.current.issue.core, race.past.tick)) return Leniency::RoundedMmad;
   }
   return ordering_.pool_reset_between(race.first().issue, race.second().issue) ? Leniency::PoolReset : Leniency::None;
 }

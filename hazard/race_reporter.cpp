@@ -20,6 +20,8 @@ std::string_view reason_for(Leniency leniency) {
              "rules it out";
     case Leniency::VectorOverwrite:
       return "a vector write is unlikely to overtake an earlier vector instruction, though nothing rules it out";
+    case Leniency::RoundedMmad:
+      return "an Mmad of ten fractals or more needs no barrier after it, but this one has that many only if m and n are rounded up to 16";
     case Leniency::ResultRegister: return "reading a result register is not documented to wait for pipe V";
     case Leniency::ResultWait:
       return "the scalar unit has waited for this instruction's count, but its last store may still be under way";
@@ -128,7 +130,7 @@ Finding RaceReporter::describe(const Race& race) const {
   finding.message = message_for(race);
   finding.first = race.past_is_first() ? past : current;
   finding.second = race.past_is_first() ? current : past;
-  finding.memory = race.current.access.space;
+  finding.memory = as_owned(race.current.access.space);
   finding.conflict = race.bytes;
   if (race.follows_another) finding.cause = {"is updated in place too early", race.current.access.buffer};
   const bool is_ordered = race.leniency == Leniency::ThreadStore;

@@ -27,6 +27,7 @@ struct Record {
   uint32_t preceding = 0;  // for a GM write that others might poll, names its clock in the AccessHistory
   Effect effect = Effect::Read;
   bool polls = false;  // a GM read in the form of a poll
+  bool on_cube = false;
 
   bool is_scalar() const { return issue.pipe == Pipe::S; }
   bool writes() const { return effect != Effect::Read; }

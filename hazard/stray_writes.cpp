@@ -8,7 +8,7 @@ namespace ascsim::hazard {
 
 void StrayWrites::begin_launch(const LaunchInfo& launch) {
   buffers_ = launch.buffers;
-  ub_ = {0, launch.core_kind.memories[Space::UB].whole()};
+  ub_ = {0, launch.vector_kind.memories[Space::UB].whole()};
   cores_.clear();
   cores_.resize(launch.cores);
 }

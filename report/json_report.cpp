@@ -167,7 +167,7 @@ struct PipeTime {
 void fields(auto& io, PipeTime& time) { io("busy_us", time.busy_us); }
 
 void fields(auto& io, PerPipe<double>& busy_us) {
-  for (const Pipe pipe : kPipes) {
+  for (const Pipe pipe : kVectorCorePipes) {
     PipeTime time{busy_us[pipe]};
     io(name_of(pipe).data(), time);
   }

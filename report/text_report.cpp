@@ -65,7 +65,7 @@ std::vector<LaunchTotal> totals_by_kernel(const std::vector<LaunchReport>& launc
     sum.time_us += launch.time_us;
     sum.instructions += launch.instructions;
     sum.completed &= launch.completed;
-    for (const Pipe pipe : kPipes) sum.busy_us[pipe] += launch.busy_us[pipe];
+    for (const Pipe pipe : kVectorCorePipes) sum.busy_us[pipe] += launch.busy_us[pipe];
   }
   return totals;
 }
@@ -251,7 +251,7 @@ class TextWriter {
                      launch.time_us, launch.completed ? "" : " (did not finish)"));
     if (launch.time_us <= 0) return;
     std::string busy = "  busy:";
-    for (const Pipe pipe : kPipes) {
+    for (const Pipe pipe : kVectorCorePipes) {
       busy += fmt::format("{} {} {:.1f}%", pipe == kPipes[0] ? "" : ",", name_of(pipe),
                           100 * launch.busy_us[pipe] / launch.time_us);
     }

@@ -94,11 +94,11 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   pass.clock = &timing;
   Scheduler scheduler(state, pass);
   const LaunchInfo info{request.kernel,
-                        request.blocks,
+                        scheduler.placement().blocks,
                         scheduler.placement().cores,
                         state.chip().vector_core(),
                         state.options.flushes_cache_at_exit,
-                        &state.buffers.entries()};
+                        &state.buffers.entries(), request.mix, state.chip().cube_core()};
   for (Observer* observer : observers) observer->on_launch_begin(info);
   const LaunchTiming cycles = run_timed(scheduler);
   if (scheduler.completed())
@@ -108,7 +108,7 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   }
   for (Observer* observer : observers) observer->on_launch_end();
   work_in_program_order = pass.work;
-  return {request.kernel, request.blocks, pass.instructions, cycles, scheduler.completed(), std::move(pass.stop)};
+  return {request.kernel, request.blocks, pass.instructions, cycles, scheduler.completed(), std::move(pass.stop), request.mix};
 }
 
 LaunchTiming Device::Parts::run_timed(Scheduler& scheduler) {
@@ -220,7 +220,7 @@ LaunchResult Device::launch(const LaunchRequest& request) {
   }
 
   std::optional<SyncReplay> replay;
-  if (parts_->sync_policy != nullptr) replay.emplace(*parts_->sync_policy, request.blocks);
+  if (parts_->sync_policy != nullptr) replay.emplace(*parts_->sync_policy, request.blocks * request.mix.cores());
   SyncPolicy* policy = replay ? &*replay : nullptr;
   const GmSnapshot before = GmSnapshot::of(memory());
   LaunchResult result = parts_->run_for_verdict(request, policy);

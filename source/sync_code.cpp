@@ -107,6 +107,8 @@ CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_vi
     case Sync::Kind::SyncThreads: return {qualifiers.thread_barrier + "();"};
     case Sync::Kind::BlockFence:
     case Sync::Kind::DeviceFence: return {name + "();"};
+    case Sync::Kind::CrossCoreSetFlag:
+    case Sync::Kind::CrossCoreWaitFlag: return {};
     case Sync::Kind::LocalMemBar:
       return {fmt::format("{0}LocalMemBar<{0}MemType::{1}, {0}MemType::{2}>();", qualifiers.registers,
                           hazard::mem_type_of(sync.earlier), hazard::mem_type_of(sync.later))};

@@ -62,6 +62,7 @@ std::string sync_name(const SyncLabel& sync) {
     case SyncKind::BarrierAll: return "barrier on all pipes";
     case SyncKind::StoreBarrier: return "store barrier";
     case SyncKind::ResultWait: return "vector result";
+    case SyncKind::UnitFlag: return "unit flag";
     case SyncKind::PoolReset: return "pool reset";
   }
   return {};

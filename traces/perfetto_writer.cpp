@@ -45,7 +45,7 @@ void PerfettoWriter::on_timeline_begin(const LaunchInfo& launch, double clock_hz
     const CoreId core = named_cores_;
     if (!selection_.has_core(core)) continue;
     name_row(row_of(core, Pipe::S), "process", fmt::format("core{}", core), core + 1);
-    for (const Pipe pipe : kPipes) {
+    for (const Pipe pipe : kVectorCorePipes) {
       name_row(row_of(core, pipe), "thread", name_of(pipe), row_of(core, pipe).thread);
       if (pipe == Pipe::S) continue;
       const Row row = row_of(core, pipe, true);

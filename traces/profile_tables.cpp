@@ -17,7 +17,7 @@ struct PipeColumn {
   Pipe pipe;
   std::string_view name;
 };
-constexpr std::array<PipeColumn, kPipeCount> kPipeColumns{
+constexpr std::array<PipeColumn, kVectorCorePipes.size()> kPipeColumns{
     {{Pipe::V, "vec"}, {Pipe::S, "scalar"}, {Pipe::MTE2, "mte2"}, {Pipe::MTE3, "mte3"}}};
 static_assert(!kPipeColumns.back().name.empty(), "each pipe needs a column");
 

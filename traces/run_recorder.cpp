@@ -8,7 +8,7 @@ namespace {
 
 constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
 
-int32_t row_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kPipeCount + index_of(pipe)); }
+int32_t row_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kVectorCorePipes.size() + index_of(pipe)); }
 
 }  // namespace
 
@@ -37,8 +37,8 @@ void RunRecorder::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
   if (launches_.size() == max_launches_) return;
   current_ = &launches_.emplace_back();
   current_->clock_hz = clock_hz;
-  current_->ub_bytes = launch.core_kind.memories[Space::UB].usable;
-  current_->rows.resize(launch.cores * kPipeCount);
+  current_->ub_bytes = launch.vector_kind.memories[Space::UB].usable;
+  current_->rows.resize(launch.cores * kVectorCorePipes.size());
   current_->core_windows.assign(launch.cores, {kNever, 0});
   buffers_ = launch.buffers;
 }

@@ -39,7 +39,7 @@ void VcdWriter::declare_core(CoreId core) {
   CoreSignals& signals = cores_[core];
   signals.block = dump_.declare(fmt::format("npu.core{}.block", core), Type::Number);
   signals.finding = dump_.declare(fmt::format("npu.core{}.finding", core), Type::Bit);
-  for (const Pipe pipe : kPipes) {
+  for (const Pipe pipe : kVectorCorePipes) {
     const auto declare = [&](std::string_view name, Type type) {
       return dump_.declare(fmt::format("npu.core{}.{}.{}", core, name_of(pipe), name), type);
     };
@@ -138,7 +138,7 @@ void VcdWriter::on_timeline_end(const LaunchTiming& timing) {
   for (auto& [id, core] : cores_) {
     core.running.reset();
     for (const auto& [name, flag] : core.flags) dump_.set(flag, origin_, VcdDump::kIdle);
-    for (const Pipe pipe : kPipes) {
+    for (const Pipe pipe : kVectorCorePipes) {
       if (pipe != Pipe::S) dump_.set(core.pipes[pipe].queue, origin_, VcdDump::kIdle);
     }
   }
@@ -178,7 +178,7 @@ void VcdWriter::lay_out_core(WaveLayout& layout, CoreId id, const CoreSignals& c
   layout.rows.push_back({open ? RowKind::OpenGroup : RowKind::ClosedGroup, fmt::format("core{}", id)});
   show(core.block, Type::Number, Colour::Default);
   show(core.finding, Type::Bit, Colour::Red);
-  for (const Pipe pipe : kPipes) {
+  for (const Pipe pipe : kVectorCorePipes) {
     const PipeSignals& signals = core.pipes[pipe];
     layout.rows.push_back({RowKind::OpenGroup, std::string(name_of(pipe))});
     show(signals.instruction, Type::Text, Colour::Green);

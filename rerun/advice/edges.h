@@ -12,11 +12,11 @@
 namespace ascsim::tool::advisor {
 
 // One bit for each pair of pipes.
-using EdgeSet = uint16_t;
+using EdgeSet = uint64_t;
 inline constexpr size_t kEdgeCount = kPipeCount * kPipeCount;
 
 constexpr size_t number_of(SyncEdge edge) { return index_of(edge.from) * kPipeCount + index_of(edge.to); }
-constexpr EdgeSet set_of(SyncEdge edge) { return static_cast<EdgeSet>(1U << number_of(edge)); }
+constexpr EdgeSet set_of(SyncEdge edge) { return EdgeSet{1} << number_of(edge); }
 std::vector<SyncEdge> edges_in(EdgeSet edges);
 
 // "V_MTE2" or "PipeBarrier<PIPE_V>".

@@ -18,6 +18,11 @@ constexpr std::array kCoresOf910b{
              .pipes = kPipesOfVectorCores,
              .ordered_pipes = set_of({Pipe::S}),
              .memories = memories_of({{Space::UB, {192 << 10}}, {Space::Register, {kResultRegisterFileBytes}}})},
+    CoreKind{.name = "cube", .is_cube = true,
+             .pipes = set_of({Pipe::S, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::MTE3, Pipe::FIX}),
+             .ordered_pipes = set_of({Pipe::S}),
+             .memories = memories_of({{Space::L1, {512 << 10}}, {Space::L0A, {64 << 10}}, {Space::L0B, {64 << 10}},
+             {Space::L0C, {128 << 10}}, {Space::BT, {1 << 10}}, {Space::FB, {7 << 10}}, {Space::SparseIndex, {16 << 10}}})},
 };
 constexpr std::array kCoresOf950{
     CoreKind{
@@ -25,6 +30,11 @@ constexpr std::array kCoresOf950{
         .pipes = kPipesOfVectorCores,
         .ordered_pipes = set_of({Pipe::S, Pipe::V}),
         .memories = memories_of({{Space::UB, {248 << 10, 8 << 10}}, {Space::Register, {kResultRegisterFileBytes}}})},
+    CoreKind{.name = "cube", .is_cube = true,
+             .pipes = set_of({Pipe::S, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::FIX}),
+             .ordered_pipes = set_of({Pipe::S}),
+             .memories = memories_of({{Space::L1, {512 << 10}}, {Space::L0A, {64 << 10}}, {Space::L0B, {64 << 10}},
+             {Space::L0C, {256 << 10}}, {Space::BT, {4 << 10}}, {Space::FB, {16 << 10}}, {Space::ScaleA, {4 << 10}}, {Space::ScaleB, {4 << 10}}, {Space::SSBuffer, {3 << 10}}})},
 };
 
 constexpr std::array<std::string_view, 2> kFoldersOf910b{"arch22", "arch32"};

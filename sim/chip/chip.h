@@ -76,13 +76,19 @@ struct Chip {
   int npu_arch;    // __NPU_ARCH__
   int cce_aicore;  // __CCE_AICORE__
   uint16_t vector_cores;
-  std::span<const CoreKind> core_kinds;  // the vector core first
+  std::span<const CoreKind> core_kinds;  // the vector core, then the cube core
   Features features;
   VendorNames vendor;
   const TimingProfile* timing;
   std::string_view part{};  // a name that find_part() takes, unless this is the family itself
 
   constexpr const CoreKind& vector_core() const { return core_kinds.front(); }
+  constexpr const CoreKind& cube_core() const { return core_kinds.back(); }
+  constexpr uint16_t cube_cores() const { return vector_cores / 2; }
+  // Usable by a kernel, on the kind of core that has it.
+  constexpr int64_t memory_bytes(Space space) const {
+    return (is_ub(space) || space == Space::Register ? vector_core() : cube_core()).memories[as_owned(space)].usable;
+  }
   // Usable by a kernel.
   constexpr int64_t ub_bytes() const { return vector_core().memories[Space::UB].usable; }
 };
@@ -96,5 +102,6 @@ const Chip* find_chip(std::string_view name);
 const Chip* find_part(std::string_view name);
 
 inline constexpr uint16_t kMostVectorCores = 72;
+inline constexpr uint16_t kMostCoresOfChip = kMostVectorCores + kMostVectorCores / 2;
 
 }  // namespace ascsim

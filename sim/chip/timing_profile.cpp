@@ -70,6 +70,9 @@ constinit const TimingProfile kTiming910b{
         {.queue_depth = kQueueDepth, .min_cycles = 3},             // V: measured
         {kQueueDepth, kFloor910b, kLinkBytes, kOpenRequests910b},  // MTE2
         {kQueueDepth, kFloor910b, kLinkBytes, kOpenRequests910b},  // MTE3: derived
+        {.queue_depth = kQueueDepth},  // M
+        {.queue_depth = kQueueDepth},  // MTE1
+        {.queue_depth = kQueueDepth},  // FIX
     }}},
     .vector =
         {
@@ -142,6 +145,9 @@ constinit const TimingProfile kTiming950{
         {kQueueDepth},                         // V: derived
         {kQueueDepth, kFloor950, kLinkBytes},  // MTE2
         {kQueueDepth, kFloor950, kLinkBytes},  // MTE3: derived
+        {.queue_depth = kQueueDepth},  // M
+        {.queue_depth = kQueueDepth},  // MTE1
+        {.queue_depth = kQueueDepth},  // FIX
     }}},
     .vector =
         {

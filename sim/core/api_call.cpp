@@ -54,6 +54,23 @@ bool ApiCall::try_run(Instruction& instruction) const {
 
 Place ApiCall::local(abi::LocalRef tensor, std::string_view operand, uint32_t alignment) const {
   const Place place = core_.memory().local(tensor);
+  if (core_.kind().is_cube == (place.space == Space::UB)) [[unlikely]] {
+    core_.kind().is_cube ? core_.skip_call() : core_.memory().note_sharing(place.space);
+  }
+  check_alignment(*this, place, operand, alignment);
+  return place;
+}
+
+Place ApiCall::vector_ub(abi::LocalRef tensor, uint32_t sub_block, std::string_view operand, uint32_t alignment) const {
+  CoreMemory& memory = core_.memory();
+  Place place = memory.start_of(sub_block == 0 ? Space::FirstUB : Space::SecondUB) + memory.local(tensor).offset;
+  place.buffer = tensor.buffer;
+  const uint32_t vector_cores = core_.pass().placement.mix.vector;
+  if (!require(sub_block < vector_cores, "{} lies in the UB of vector core {} of the block, but this kernel's type gives a block {}",
+               operand, sub_block, vector_cores == 0 ? "none" : "only one")) {
+    core_.skip_call();
+  }
+  memory.note_sharing(place.space);
   check_alignment(*this, place, operand, alignment);
   return place;
 }
@@ -74,7 +91,7 @@ Place ApiCall::free_ub() const {
 }
 
 void ApiCall::barrier(Pipe pipe) const { core_.issue_barrier(pipe); }
-void ApiCall::barrier_all() const { core_.issue(SyncOp(SyncKind::BarrierAll, Pipe::S)); }
+void ApiCall::barrier_all() const { if (!core_.skips_call()) core_.issue(SyncOp(SyncKind::BarrierAll, Pipe::S)); }
 void ApiCall::settle_vector_pipe() const { core_.settle_pipe(Pipe::V, /*effects_too=*/true); }
 
 void ApiCall::load(Place from, void* value, uint32_t bytes, AccessTraits traits) const {
@@ -116,8 +133,8 @@ void ApiCall::excuse_result() const {
   if (result_.address == 0 || !core_.pass().gives_verdict()) return;
   CoreMemory& memory = core_.memory();
   const Place start = memory.local(result_);
-  const ByteRange rest = memory.bounds(Space::UB, start.buffer).intersection({start.offset, memory.ub_bytes()});
-  if (!rest.empty()) memory.undefined(Space::UB, start.buffer).assign(rest, kDefinedTag);
+  const ByteRange rest = memory.bounds(start.space, start.buffer).intersection({start.offset, INT64_MAX});
+  if (!rest.empty()) memory.undefined(start.space, start.buffer).assign(rest, kDefinedTag);
 }
 
 void ApiCall::unsupported(const std::string& what) const {

@@ -42,8 +42,11 @@ class ApiCall {
   // end of its buffer, so that the one fault is not reported again wherever the result is used.
   void will_write(abi::LocalRef result) const { result_ = result; }
 
-  // Resolves an operand, and reports it if it is misaligned. `operand` is its name in the API: "dst".
+  // Resolves an operand, and reports it if it is misaligned. `operand` is its name in the API: "dst". A cube
+  // core skips a call that has an operand in UB.
   Place local(abi::LocalRef tensor, std::string_view operand, uint32_t alignment = 32) const;
+  // On a cube core: the same bytes in the UB of one of its block's vector cores (O86).
+  Place vector_ub(abi::LocalRef tensor, uint32_t sub_block, std::string_view operand, uint32_t alignment = 32) const;
   Place global(uintptr_t address, std::string_view operand, uint32_t alignment) const;
   Place result(ResultRegister cell) const;
   // UB that an API uses for itself: the first bytes that InitBuffer has not given out.

@@ -24,9 +24,11 @@ class Core {
     Blocked,
   };
 
-  Core(DeviceState& device, const CoreKind& kind, CoreId id, std::byte* ub, AddressRange stack);
+  Core(DeviceState& device, const CoreKind& kind, std::byte* ub, std::byte* ssbuffer, AddressRange stack);
 
   // For the scheduler.
+  // Gives the core its number in a launch, and the memories that it shares there.
+  void take_seat(const Placement& placement, CoreId id);
   void begin_block(Pass& pass, BlockId block);
   bool has_block() const { return pass_ != nullptr; }
   // Runs the block for about `quantum` units of work.
@@ -43,12 +45,16 @@ class Core {
     scalar_.settle();
     api_ = api;
     has_misaligned_operand_ = false;
+    skips_call_ = false;
     site_ = device_.sites.capture(frame, frames_);
     if (running.basic_blocks >= running.turn_ends_at) end_quantum();
   }
   // Both are about the call that was entered last.
   void note_misaligned_operand() { has_misaligned_operand_ = true; }
   bool has_misaligned_operand() const { return has_misaligned_operand_; }
+  // The call is meant for the other kind of core. From here on it issues and reports nothing.
+  void skip_call() { skips_call_ = true; }
+  bool skips_call() const { return skips_call_; }
   static void spend(int64_t work) { running.turn_ends_at -= work; }
   void suspend(Turn why);
   void suspend_polling(uint64_t polls);
@@ -89,8 +95,8 @@ class Core {
   void settle_pipe(Pipe pipe, bool effects_too);
   // Lets held pipes catch up if other cores can make them, so that effects stay in program order.
   void linger();
-  // What these bytes of UB hold is left over from an earlier use (O68).
-  void make_stale(ByteRange bytes);
+  // What these bytes hold is left over from an earlier use (O68).
+  void make_stale(Space space, ByteRange bytes);
   // Asks auto-sync about a step that is about to be announced, and issues what it inserts.
   template <class Ask>
   void apply_sync_policy(Ask&& ask) {
@@ -122,6 +128,7 @@ class Core {
   DeviceState& device() const { return device_; }
   const CoreKind& kind() const { return kind_; }
   Pass& pass() const { return *pass_; }
+  CoreId id() const { return id_; }
   BlockId block() const { return block_; }
   const char* api() const { return api_; }
   SiteId site() const { return site_; }
@@ -152,7 +159,6 @@ class Core {
   void end_quantum();
   void account_for_work();
   void refuse_in_threads();
-  void require_pipe(Pipe pipe);
   void push_held(HeldStep step);
   void drain();
   void insert_sync(SyncEdge edge);
@@ -160,7 +166,7 @@ class Core {
 
   DeviceState& device_;
   const CoreKind kind_;
-  CoreId id_;
+  CoreId id_ = 0;
   Fiber fiber_;
   AddressRange frames_;  // the part of the stack that belongs in a call site
   CoreMemory memory_;
@@ -177,6 +183,7 @@ class Core {
   const char* api_ = "";
   SiteId site_ = kNoSite;
   bool has_misaligned_operand_ = false;
+  bool skips_call_ = false;
   uint64_t sequence_ = 0;
   int64_t stamped_instructions_ = 0;  // running.instructions at the last stamp
 

@@ -45,12 +45,12 @@ void Core::linger() {
   while (any_held() && !pass_->impatient) suspend(Turn::Lingered);
 }
 
-void Core::make_stale(ByteRange bytes) {
+void Core::make_stale(Space space, ByteRange bytes) {
   // A held instruction may still have to read them.
-  if (any_held() || !pass_->gives_verdict()) return;
+  if (any_held() || !pass_->gives_verdict() || !memory_.is_private(space)) return;
   const UndefinedTag stale = device_.origins.tag_for({Undefined::Stale, Origin::Call::of(here(Pipe::S))});
-  memory_.undefined(Space::UB, kNoBuffer)
-      .update(bytes.intersection({0, memory_.ub_bytes()}),
+  memory_.undefined(space, kNoBuffer)
+      .update(bytes.intersection(memory_.extent(space, kNoBuffer)),
               [=](ByteRange, UndefinedTag tag) { return tag == kDefinedTag ? stale : tag; });
 }
 
@@ -62,7 +62,7 @@ void Core::weigh(const Instruction& instruction) {
     for (const Stripe& stripe : access.bytes.stripes()) bytes += (stripe.length + kBytesPerUnitOfWork) * stripe.count;
   }
   // An instruction that is refused for its size costs nothing.
-  spend(kStepWork + std::min(bytes, 8 * memory_.ub_bytes()) / kBytesPerUnitOfWork);
+  spend(kStepWork + std::min(bytes, 8 * device_.chip().ub_bytes()) / kBytesPerUnitOfWork);
 }
 
 void Core::refuse_in_threads() {
@@ -79,20 +79,11 @@ void Core::refuse_in_threads() {
        {here(Pipe::V)}});
 }
 
-void Core::require_pipe(Pipe pipe) {
-  if (kind_.pipes[pipe]) [[likely]]
-    return;
-  die({Code::BadArgument,
-       Severity::Error,
-       fmt::format("{}: a {} core has no pipe {}", api_, kind_.name, name_of(pipe)),
-       {here(Pipe::S)}});
-}
-
 bool Core::try_run(Instruction& instruction) {
   refuse_in_threads();
-  weigh(instruction);
   const Pipe pipe = instruction.pipe;
-  require_pipe(pipe);
+  if (!kind_.pipes[pipe] || skips_call_) [[unlikely]] return true;
+  weigh(instruction);
   const bool at_once = held_[pipe].empty() && !effect_order_ && !instruction.runs_itself;
   // The effect comes first where it can, since it may add to the footprint that auto-sync is asked about.
   if (at_once) executor_.run(instruction, here(pipe), /*tracked=*/true);
@@ -101,7 +92,7 @@ bool Core::try_run(Instruction& instruction) {
   });
   if (!at_once) return false;
   ++steps_run_;
-  announce(&Observer::on_work, WorkStep{stamp(pipe), instruction.cost, accesses_of(instruction), executor_});
+  announce(&Observer::on_work, WorkStep{stamp(pipe), instruction.cost, accesses_of(instruction), executor_, instruction.overlap});
   return true;
 }
 
@@ -141,11 +132,14 @@ void Core::run_held(HeldStep& step) {
 
 void Core::run_effect(Instruction& instruction, const Issue& issue) {
   if (instruction.runs_itself) return instruction.run_itself(*this, issue);
+  // This instruction may be of an earlier call than the one that is being skipped.
+  const bool skipped = std::exchange(skips_call_, false);
   if (pass_->reverser != nullptr && pass_->reverser->stops(issue, accesses_of(instruction), pass_->work)) {
     wait_at_turnstile();
   }
   executor_.run(instruction, issue, /*tracked=*/pass_->gives_verdict());
-  announce(&Observer::on_work, WorkStep{issue, instruction.cost, accesses_of(instruction), executor_});
+  announce(&Observer::on_work, WorkStep{issue, instruction.cost, accesses_of(instruction), executor_, instruction.overlap});
+  skips_call_ = skipped;
 }
 
 void Core::drain() {
@@ -180,10 +174,10 @@ void Core::run(SyncOp& op) {
 
 void Core::issue(SyncOp op) {
   if (!op.step.by_auto_sync) refuse_in_threads();
+  const Pipe pipe = op.step.issue.pipe;
+  if (!kind_.pipes[pipe]) [[unlikely]] return;
   ++pass_->instructions;
   spend(kStepWork);
-  const Pipe pipe = op.step.issue.pipe;
-  require_pipe(pipe);
   Issue& issue = op.step.issue = stamp(pipe);
   if (op.signals) --op.signals->unissued_signals;
   if (!held_[pipe].empty() || !can_pass(op)) {
@@ -201,7 +195,7 @@ void Core::issue(SyncOp op) {
 
 void Core::issue_barrier(Pipe pipe) {
   // The device compiles it to nothing.
-  if (!kind_.ordered_pipes[pipe]) issue(SyncOp(SyncKind::Barrier, pipe));
+  if (!kind_.ordered_pipes[pipe] && !skips_call_) issue(SyncOp(SyncKind::Barrier, pipe));
 }
 
 void Core::insert_sync(SyncEdge edge) {

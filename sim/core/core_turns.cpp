@@ -23,20 +23,27 @@ constexpr int kPatience = 4;
 constexpr int64_t kFaultWork = 512;
 }  // namespace
 
-Core::Core(DeviceState& device, const CoreKind& kind, CoreId id, std::byte* ub, AddressRange stack)
+Core::Core(DeviceState& device, const CoreKind& kind, std::byte* ub, std::byte* ssbuffer, AddressRange stack)
     : device_(device),
       kind_(kind),
-      id_(id),
       fiber_(stack),
-      memory_(kind.memories, ub, device.gm, device.buffers),
+      memory_(kind.memories, ub, device.gm, device.buffers, ssbuffer),
       flow_(memory_, device.origins, [this](const Fault& fault) { report(fault); }),
       executor_(memory_, flow_, [this](const Fault& fault) { report(fault); }) {}
+
+void Core::take_seat(const Placement& placement, CoreId id) {
+  id_ = id;
+  for (const Space space : {Space::L1, Space::SSBuffer, Space::FirstUB, Space::SecondUB}) {
+    memory_.connect(space, device_.core(placement, placement.owner_of(id, space)).memory_);
+  }
+}
 
 void Core::begin_block(Pass& pass, BlockId block) {
   pass_ = &pass;
   block_ = block;
   api_ = "";
   site_ = kNoSite;
+  skips_call_ = false;
   sequence_ = 0;
   stamped_instructions_ = 0;
   idle_turns_ = 0;
@@ -64,8 +71,16 @@ void Core::drop_block() {
 
 Core::Turn Core::take_turn(int64_t quantum) {
   const LaunchRequest& request = pass_->request;
-  abi::running_core = {block_, request.blocks, request.tiling_key, memory_.ub_address(),
-                       static_cast<uint32_t>(kind_.memories[Space::UB].usable)};
+  const Placement& placement = pass_->placement;
+  abi::running_core = {.block_index = placement.index_of_block(block_),
+                       .block_count = request.blocks,
+                       .tiling_key = request.tiling_key,
+                       .ub = memory_.ub_address(),
+                       .ub_bytes = static_cast<uint32_t>(device_.chip().ub_bytes()),
+                       .is_cube = kind_.is_cube,
+                       .launch_block = placement.launch_block_of(block_),
+                       .sub_block_index = placement.sub_block_of(block_),
+                       .sub_block_count = kind_.is_cube ? 1 : placement.mix.vector};
   quantum_ = quantum;
   const int64_t basic_blocks_before = paused_.basic_blocks;
   const uint64_t steps_before = steps_run_;
@@ -145,6 +160,7 @@ Core::ThreadScope::~ThreadScope() {
 }
 
 void Core::report(const Fault& fault) const {
+  if (skips_call_) return;
   spend(kFaultWork);
   if (scalar_.pipe() == Pipe::S) return pass_->report(fault);
   Fault in_thread = fault;
@@ -195,6 +211,7 @@ void Core::leave() {
 }
 
 void Core::die(const Fault& fault) {
+  skips_call_ = false;
   report(fault);
   end_block(false);
 }

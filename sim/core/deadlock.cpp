@@ -22,6 +22,7 @@ std::string awaited_by(const SyncStep& step) {
     case SyncKind::Flag: return fmt::format("flag {}_{} {}", name_of(step.from), name_of(step.to), step.id);
     case SyncKind::Mutex: return fmt::format("mutex {}", step.id);
     case SyncKind::CrossCore: return "other cores";
+    case SyncKind::UnitFlag: return fmt::format("a unit flag from {}", name_of(step.from));
     case SyncKind::ResultWait: return "pipe V";
     default: return "the other pipes";
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <new>
 
 #include "sim/core/core.h"
@@ -22,8 +23,19 @@ constexpr size_t kStackBytes = size_t{2} << 20;
 // Wider than any one frame, so that an overflow cannot step over it.
 constexpr size_t kStackGuardBytes = size_t{62} << 20;
 
+// A mixed launch needs a whole AI Core, however few cores the options allow.
+size_t vector_cores_for(const DeviceOptions& options) {
+  return options.cores == 0 ? options.chip->vector_cores : std::max<size_t>(options.cores, 2);
+}
+
 size_t stack_bytes_for(const DeviceOptions& options) {
-  return (options.cores == 0 ? options.chip->vector_cores : options.cores) * (kStackGuardBytes + kStackBytes);
+  return vector_cores_for(options) * (kStackGuardBytes + kStackBytes);
+}
+
+AddressRange commit_stack(Mapping& stacks, CoreId index) {
+  const size_t stack = index * (kStackGuardBytes + kStackBytes) + kStackGuardBytes;
+  if (!stacks.commit(stack, kStackBytes)) throw std::bad_alloc();
+  return {stacks.address() + stack, kStackBytes};
 }
 
 DeviceOptions with_enough_addresses(const DeviceOptions& options) {
@@ -42,24 +54,46 @@ DeviceState::DeviceState(const DeviceOptions& device_options)
       ub_arena(kUbArenaBytes, kUbArenaBytes, kUbArenaAddress),
       stacks(stack_bytes_for(options)) {
   if (options.cores == 0) options.cores = chip().vector_cores;
-  cores_.resize(options.cores);
+  vector_cores_.resize(vector_cores_for(options));
+  cube_cores_.resize(vector_cores_.size() / 2);
   // One more, for an instruction that reads a little past the end.
-  const size_t ub_bytes = (size_t{options.cores} + 1) * kUbSpacing;
+  const size_t ub_bytes = (vector_cores_.size() + 1) * kUbSpacing;
   if (ub_bytes > kUbArenaBytes / 3 || !ub_arena.commit(kUbArenaBytes / 3, ub_bytes)) throw std::bad_alloc();
   madvise(ub_arena.data() + kUbArenaBytes / 3, ub_bytes, MADV_HUGEPAGE);
 }
 
 DeviceState::~DeviceState() = default;
 
-Core& DeviceState::core(CoreId id) {
-  if (!cores_[id]) {
-    const size_t ub = kUbArenaBytes / 3 + id * kUbSpacing;
-    const size_t stack = id * (kStackGuardBytes + kStackBytes) + kStackGuardBytes;
-    if (!stacks.commit(stack, kStackBytes)) throw std::bad_alloc();
-    cores_[id] = std::make_unique<Core>(*this, chip().vector_core(), id, ub_arena.data() + ub,
-                                        AddressRange{stacks.address() + stack, kStackBytes});
+Placement DeviceState::placement_of(const LaunchRequest& request) const {
+  const CoreMix mix = request.mix;
+  const BlockId at_once = std::min<BlockId>(mix.cube != 0 ? cube_cores_.size() : options.cores, request.blocks);
+  return {request.blocks * mix.cores(), static_cast<CoreId>(at_once * mix.cores()), mix};
+}
+
+Core& DeviceState::core(const Placement& placement, CoreId id) {
+  return placement.is_cube_core(id) ? cube_core(placement.index_of_core(id)) : vector_core(id);
+}
+
+Core& DeviceState::vector_core(CoreId index) {
+  std::unique_ptr<Core>& core = vector_cores_[index];
+  if (!core) {
+    std::byte* ub = ub_arena.data() + kUbArenaBytes / 3 + index * kUbSpacing;
+    core = std::make_unique<Core>(*this, chip().vector_core(), ub, nullptr, commit_stack(stacks, index));
   }
-  return *cores_[id];
+  return *core;
+}
+
+// A cube core has no UB. Its kernel still makes tensors there, so it gets a stand-in, with its SSBuffer behind that.
+Core& DeviceState::cube_core(CoreId index) {
+  std::unique_ptr<Core>& core = cube_cores_[index];
+  if (!core) {
+    if (!cube_stacks_) cube_stacks_.emplace(cube_cores_.size() * (kStackGuardBytes + kStackBytes));
+    const size_t start = 2 * kUbArenaBytes / 3 + 2 * kUbSpacing * index;
+    if (!ub_arena.commit(start, 2 * kUbSpacing)) throw std::bad_alloc();
+    std::byte* ub = ub_arena.data() + start;
+    core = std::make_unique<Core>(*this, chip().cube_core(), ub, ub + kUbSpacing, commit_stack(*cube_stacks_, index));
+  }
+  return *core;
 }
 
 }  // namespace ascsim

@@ -31,8 +31,9 @@ struct DeviceState {
   ~DeviceState();
 
   const Chip& chip() const { return *options.chip; }
+  Placement placement_of(const LaunchRequest& request) const;
   // Built on first use: most launches need few.
-  Core& core(CoreId id);
+  Core& core(const Placement& placement, CoreId id);
 
   DeviceOptions options;
   Mapping ub_arena;
@@ -49,7 +50,12 @@ struct DeviceState {
   SyncEditor* sync_editor = nullptr;
 
  private:
-  std::vector<std::unique_ptr<Core>> cores_;
+  Core& vector_core(CoreId index);
+  Core& cube_core(CoreId index);
+
+  std::optional<Mapping> cube_stacks_;
+  std::vector<std::unique_ptr<Core>> vector_cores_;
+  std::vector<std::unique_ptr<Core>> cube_cores_;
 };
 
 // One run of a launch's blocks. The pass in program order gives the verdict and the cycles; a pass in another
@@ -61,6 +67,7 @@ struct Pass {
   SyncPolicy* sync_policy;
   std::function<void(const Fault&)> report;
 
+  Placement placement{};  // set by the Scheduler
   BlockStates shared_states{};  // what API families keep for all blocks together
   std::optional<Stop> stop{};
   uint64_t instructions = 0;

@@ -42,12 +42,13 @@ EffectOrder::NodeId EffectOrder::join(NodeId a, NodeId b) {
 void EffectOrder::add(std::unique_ptr<Instruction> instruction, const Issue& issue) {
   const Pipe pipe = issue.pipe;
   const SiteId site = instruction->opened_at != kNoSite ? instruction->opened_at : issue.site;
+  const bool ends_overlap = instruction->overlap == PipeOverlap::None;
   const NodeId id = make_node(gate_[pipe], kept_before(site));
   nodes_.back().instruction = std::move(instruction);
   nodes_.back().issue = issue;
   if (reverser_ != nullptr) place(id, site);
   work_[pipe] = ordered_pipes_[pipe] ? id : join(work_[pipe], id);
-  if (ordered_pipes_[pipe]) gate_[pipe] = id;
+  if (ordered_pipes_[pipe] || ends_overlap) gate_[pipe] = work_[pipe];
   if (random_ && dice_() % 4 == 0) finish(id - dice_() % std::min<size_t>(id - first_ + 1, 16));
 }
 

@@ -51,6 +51,7 @@ void Executor::admit(Instruction& instruction, const Issue& issue, size_t first_
     trespasses_ = true;
     outcome_ = std::max(outcome_, trespass.outcome);
     if (trespass.outcome == Outcome::PartlyInside) allocation_ = memory_.extent(access.space, access.buffer);
+    if (!trespass.protected_bytes.empty()) protected_space_ = access.space;
     protected_.insert(protected_.end(), trespass.protected_bytes.begin(), trespass.protected_bytes.end());
   }
 }
@@ -94,14 +95,14 @@ void Executor::keep_overwritten(const Instruction& instruction) {
 void Executor::execute(const Instruction& instruction) {
   if (outcome_ == Outcome::Allowed) return instruction.execute();
   if (outcome_ == Outcome::Refused) return;
-  std::byte* ub = memory_.base(Space::UB, kNoBuffer);
-  const std::vector<std::byte> before(ub, ub + (protected_.empty() ? 0 : memory_.ub_bytes()));
+  std::byte* memory = memory_.base(protected_space_, kNoBuffer);
+  const std::vector<std::byte> before(memory, memory + (protected_.empty() ? 0 : memory_.extent(protected_space_, kNoBuffer).end));
   if (outcome_ == Outcome::PartlyInside) {
     instruction.execute_within(allocation_);
   } else {
     instruction.execute();
   }
-  for (const ByteRange run : protected_) std::memcpy(ub + run.begin, before.data() + run.begin, run.size());
+  for (const ByteRange run : protected_) std::memcpy(memory + run.begin, before.data() + run.begin, run.size());
 }
 
 bool Executor::changed(const Access& write, ByteRange range) const {

@@ -42,6 +42,7 @@ class Executor final : public WriteLog {
   bool trespasses_ = false;
   Trespass::Outcome outcome_ = Trespass::Outcome::Allowed;
   ByteRange allocation_;
+  Space protected_space_ = Space::UB;
   std::vector<ByteRange> protected_;
 
   std::vector<Overwritten> overwritten_;

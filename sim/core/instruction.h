@@ -6,13 +6,13 @@
 #include "sim/events/access.h"
 #include "sim/events/cost.h"
 #include "sim/events/pipe.h"
+#include "sim/events/step.h"
 #include "sim/memory/dataflow.h"
 #include "sim/memory/place.h"
 
 namespace ascsim {
 
 class Core;
-struct Issue;
 
 // The one description of an instruction: footprint, cost, effect and dataflow. It is a value that captures all its
 // operands and modes at issue, because it may be held and run later.
@@ -27,6 +27,7 @@ class Instruction {
   bool moves_whole_blocks = false;
   // A vector function, whose accesses are known only by running it: run_itself() stands in for all that follows it.
   bool runs_itself = false;
+  PipeOverlap overlap = PipeOverlap::Possible;
   SiteId opened_at = kNoSite;  // of a register function, which is issued where it ends
 
   Instruction(Pipe on, Cost at) : pipe(on), cost(at) {}

@@ -13,7 +13,7 @@ namespace ascsim {
 
 struct DeviceOptions {
   const Chip* chip = nullptr;
-  CoreId cores = 0;  // 0: all that the chip has
+  CoreId cores = 0;  // vector cores, with a cube core for every two; 0: all that the chip has
   Schedule schedule{};
   bool flushes_cache_at_exit = true;
   // Ends a runaway launch. A unit is one basic block of kernel code; steps count for more, by their size.
@@ -24,10 +24,11 @@ struct DeviceOptions {
 struct LaunchRequest {
   std::string kernel;
   BlockId blocks = 1;
-  std::function<void()> body{};  // calls the kernel; runs once for each block
+  std::function<void()> body{};  // calls the kernel; runs once on each core of each block
   uint64_t tiling_key = 0;
   uint8_t* workspace = nullptr;  // past the reserved part, if the host knows which argument it is
   uint64_t dynamic_ub_bytes = 0;
+  CoreMix mix{};
 };
 
 }  // namespace ascsim

@@ -14,6 +14,7 @@ namespace {
 
 constexpr int64_t kAccessWork = 16;
 constexpr int64_t kPollWork = 256;
+constexpr uintptr_t kSsbufferReach = uintptr_t{1} << 18;
 constexpr uintptr_t kNullPageBytes = uintptr_t{1} << 16;
 
 }  // namespace
@@ -31,6 +32,7 @@ void ScalarUnit::reset() {
 bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits traits, uint32_t alignment) {
   settle();
   Core::spend(kAccessWork);
+  if ((core_.kind().is_cube || at.space > Space::Register) && !is_reachable(at.space)) [[unlikely]] return false;
   ScalarAccess access{at.space, kind, at.buffer, at.range(bytes), static_cast<uint8_t>(bytes <= 8 ? bytes : 1), traits};
   if (!is_within_bounds(core_.memory(), at.space, at.buffer, access.bytes, access.writes() && traits.through_pointer) &&
       !check_bounds(access)) {
@@ -72,6 +74,18 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
     store(at, access);
   }
   return true;
+}
+
+// A core passes over accesses to the other kind's memories, as over its calls.
+bool ScalarUnit::is_reachable(Space space) {
+  if (space == Space::GM || space == Space::SSBuffer) return !core_.skips_call();
+  if (core_.kind().is_cube && space > Space::Register) {
+    core_.report({.code = Code::BadArgument,
+                  .message = fmt::format("{}: the scalar unit cannot reach {}", core_.api(), name_of(space)),
+                  .first = {core_.here(Pipe::S)},
+                  .memory = space});
+  }
+  return false;
 }
 
 void ScalarUnit::give_to_function(Place at, int64_t bytes, const ScalarAccess& access) {
@@ -224,7 +238,13 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
     return forget_poll();
   }
   const CoreMemory& memory = core_.memory();
+  const Place ssbuffer = memory.start_of(Space::SSBuffer);
+  const uintptr_t in_ssbuffer = address - reinterpret_cast<uintptr_t>(ssbuffer.base);
+  const bool is_shared = in_ub && ssbuffer.base != nullptr && in_ssbuffer < kSsbufferReach;
+  // It lands in the cube core's stand-in for UB.
+  if (in_ub && !is_shared && core_.kind().is_cube) return;
   const Place at = !in_ub            ? memory.global(address)
+                   : is_shared ? ssbuffer + static_cast<int64_t>(in_ssbuffer)
                    : through_pointer ? memory.local_pointer(address)
                                      : memory.local(*lent);
   if (!admit(at, bytes, kind, {.through_pointer = through_pointer, .is_volatile = is_volatile}, alignment)) {

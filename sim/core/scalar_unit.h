@@ -83,6 +83,7 @@ class ScalarUnit {
     friend bool operator==(const Load&, const Load&) = default;
   };
 
+  bool is_reachable(Space space);
   bool check_bounds(ScalarAccess& access);
   void give_to_function(Place at, int64_t bytes, const ScalarAccess& access);
   void wait_for_turn(const ScalarAccess& access);

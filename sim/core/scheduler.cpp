@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/container/static_vector.hpp>
+#include <utility>
 
 #include "sim/core/core.h"
 #include "sim/core/deadlock.h"
@@ -31,16 +33,35 @@ std::optional<Stop> due_stop(const DeviceState& device, const Pass& pass) {
 Scheduler::Scheduler(DeviceState& device, Pass& pass)
     : device_(device),
       pass_(pass),
-      placement_{pass.request.blocks,
-                 static_cast<CoreId>(std::min<BlockId>(device.options.cores, pass.request.blocks))},
+      placement_(device.placement_of(pass.request)),
       dice_(pass.schedule.seed),
-      unfinished_blocks_(pass.request.blocks) {
-  for (CoreId id = 0; id < placement_.cores; ++id) seats_.push_back({&device.core(id), Placement::first_block_of(id)});
+      unfinished_blocks_(placement_.blocks) {
+  pass.placement = placement_;
+  for (CoreId id = 0; id < placement_.cores; ++id) {
+    seats_.emplace_back(&device.core(placement_, id))->take_seat(placement_, id);
+    next_blocks_.push_back(placement_.first_block_of(id));
+  }
   if (pass.schedule.kind == Schedule::Kind::Late) std::reverse(seats_.begin(), seats_.end());
 }
 
 Scheduler::~Scheduler() {
-  for (const Seat& seat : seats_) seat.core->drop_block();
+  for (Core* core : seats_) core->drop_block();
+}
+
+// The cores of one block share memories, so they begin it together, once all have ended the one before.
+bool Scheduler::begin_next_block(const Core& core) {
+  if (next_blocks_[core.id()] >= placement_.blocks) return false;
+  boost::container::static_vector<CoreId, 3> team{core.id()};
+  if (placement_.mix.is_mixed()) {
+    team = {placement_.owner_of(core.id(), Space::L1), placement_.owner_of(core.id(), Space::FirstUB)};
+    if (placement_.mix.vector > 1) team.push_back(placement_.owner_of(core.id(), Space::SecondUB));
+  }
+  if (std::any_of(team.begin(), team.end(), [&](CoreId id) { return device_.core(placement_, id).has_block(); })) return false;
+  for (const CoreId id : team) {
+    const BlockId block = std::exchange(next_blocks_[id], placement_.block_after(next_blocks_[id]));
+    device_.core(placement_, id).begin_block(pass_, pass_.reverser != nullptr ? pass_.reverser->block_for(block, placement_) : block);
+  }
+  return true;
 }
 
 int64_t Scheduler::next_quantum() {
@@ -49,8 +70,8 @@ int64_t Scheduler::next_quantum() {
 
 std::vector<Core*> Scheduler::busy_cores() const {
   std::vector<Core*> cores;
-  for (const Seat& seat : seats_) {
-    if (seat.core->has_block()) cores.push_back(seat.core);
+  for (Core* core : seats_) {
+    if (core->has_block()) cores.push_back(core);
   }
   std::sort(cores.begin(), cores.end(), [](const Core* a, const Core* b) { return a->block() < b->block(); });
   return cores;
@@ -73,14 +94,9 @@ bool Scheduler::run_round() {
   bool moved = false;
   bool lingered = false;
   uint64_t polls = 0;
-  for (Seat& seat : seats_) {
-    Core& core = *seat.core;
-    if (!core.has_block()) {
-      if (seat.next_block >= pass_.request.blocks) continue;
-      const BlockId block = seat.next_block;
-      core.begin_block(pass_, pass_.reverser != nullptr ? pass_.reverser->block_for(block, placement_) : block);
-      seat.next_block = placement_.block_after(block);
-    }
+  for (Core* seat : seats_) {
+    Core& core = *seat;
+    if (!core.has_block() && !begin_next_block(core)) continue;
     const Core::Turn turn = core.take_turn(next_quantum());
     moved |= turn == Core::Turn::Moved;
     lingered |= turn == Core::Turn::Lingered;

@@ -25,11 +25,7 @@ class Scheduler {
   bool completed() const { return unfinished_blocks_ == 0 && !pass_.lost_a_block; }
 
  private:
-  struct Seat {
-    Core* core;
-    BlockId next_block;
-  };
-
+  bool begin_next_block(const Core& core);
   int64_t next_quantum();
   bool should_stop();
   std::vector<Core*> busy_cores() const;
@@ -37,7 +33,8 @@ class Scheduler {
   DeviceState& device_;
   Pass& pass_;
   Placement placement_;
-  std::vector<Seat> seats_;
+  std::vector<Core*> seats_;  // in the order of their turns
+  std::vector<BlockId> next_blocks_;  // by core
   std::minstd_rand dice_;
   BlockId unfinished_blocks_;
   uint64_t fruitless_polls_ = 0;

@@ -10,15 +10,48 @@
 
 namespace ascsim {
 
-// All cores share GM. Every other memory belongs to one core, whose CoreKind gives its size. `Register` is the result
-// registers that V leaves for the scalar unit (`GetAccVal`).
-enum class Space : uint8_t { UB, GM, Register };
+// All cores share GM. Every other memory belongs to one core, whose CoreKind gives its size.
+enum class Space : uint8_t {
+  UB,
+  GM,
+  Register,  // the result registers that V leaves for the scalar unit (`GetAccVal`)
+  // A cube core's. The vector cores of its block reach L1 and SSBuffer under the same names.
+  L1,
+  L0A,
+  L0B,
+  L0C,
+  BT,
+  FB,
+  ScaleA,
+  ScaleB,
+  SparseIndex,
+  SSBuffer,
+  // The UBs of a block's vector cores, as its cube core reaches them.
+  FirstUB,
+  SecondUB,
+};
+
+constexpr bool is_ub(Space space) { return space == Space::UB || space == Space::FirstUB || space == Space::SecondUB; }
+// What the core that owns the memory calls it.
+constexpr Space as_owned(Space space) { return is_ub(space) ? Space::UB : space; }
 
 constexpr std::string_view name_of(Space space) {
   switch (space) {
-    case Space::UB: return "UB";
+    case Space::UB:
+    case Space::FirstUB:
+    case Space::SecondUB: return "UB";
     case Space::GM: return "GM";
     case Space::Register: return "register";
+    case Space::L1: return "L1";
+    case Space::L0A: return "L0A";
+    case Space::L0B: return "L0B";
+    case Space::L0C: return "L0C";
+    case Space::BT: return "BT";
+    case Space::FB: return "FB";
+    case Space::ScaleA: return "ScaleA";
+    case Space::ScaleB: return "ScaleB";
+    case Space::SparseIndex: return "SparseIndex";
+    case Space::SSBuffer: return "SSBuffer";
   }
   return {};
 }
@@ -32,7 +65,7 @@ using PerSpace = EnumTable<Space, T>;
 using BufferId = uint32_t;
 inline constexpr BufferId kNoBuffer = 0;
 
-// One GM allocation, or one slot of UB.
+// One GM allocation, or one slot of a core's memory.
 struct BufferInfo {
   Space space = Space::UB;
   ByteRange bytes;        // a GM allocation starts at 0

@@ -90,7 +90,8 @@ struct Cause {
 
   static constexpr const char* kTooSmall = "is too small";
   static Cause too_small(BufferId buffer) { return buffer == kNoBuffer ? Cause{} : Cause{kTooSmall, buffer}; }
-  static Cause ub_is_full() { return {"the buffers do not fit in UB"}; }
+  static Cause is_full(Space space) { return {"the buffers do not fit in " + std::string(name_of(space))}; }
+  static Cause ub_is_full() { return is_full(Space::UB); }
 };
 
 // Something that the machine refuses, or that it alone can see. Races are not among these: checkers find them.

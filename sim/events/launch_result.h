@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/events/cores.h"
 #include "sim/events/fault.h"
 
 namespace ascsim {
@@ -31,6 +32,7 @@ struct LaunchResult {
   LaunchTiming timing;
   bool completed = false;  // every block ran to its end, so the outputs mean something
   std::optional<Stop> stop;
+  CoreMix mix{};
 };
 
 }  // namespace ascsim

@@ -16,13 +16,16 @@ struct WarpTrace;
 
 struct LaunchInfo {
   std::string kernel;
-  BlockId blocks = 1;
-  CoreId cores = 1;  // in use
-  CoreKind core_kind{};
+  BlockId blocks = 1;  // as Placement counts them
+  CoreId cores = 1;    // in use
+  CoreKind vector_kind{};
   bool flushes_cache_at_exit = true;
   const std::deque<BufferInfo>* buffers = nullptr;  // grows as kernels declare more, and outlives the launch
+  CoreMix mix{};
+  CoreKind cube_kind{};
 
-  Placement placement() const { return {blocks, cores}; }
+  Placement placement() const { return {blocks, cores, mix}; }
+  const CoreKind& kind_of(CoreId core) const { return placement().is_cube_core(core) ? cube_kind : vector_kind; }
 };
 
 // The one event stream. Steps arrive after their effect, in an order that timing cannot touch: program order within

@@ -35,12 +35,16 @@ class WriteLog {
   virtual bool changed(const Access& write, ByteRange range) const = 0;
 };
 
-// An instruction of V, MTE2 or MTE3. Bytes that it was refused, or that it read outside a buffer, are left out.
+// Whether the later instructions of a pipe may start before one has finished, with all that came before it (O74).
+enum class PipeOverlap : uint8_t { Possible, Unlikely, None };
+
+// An instruction of any pipe but S. Bytes that it was refused, or that it read outside a buffer, are left out.
 struct WorkStep {
   Issue issue;
   Cost cost;
   std::span<const Access> accesses;
   const WriteLog& writes;
+  PipeOverlap overlap = PipeOverlap::Possible;
 };
 
 struct ScalarStep {
@@ -73,7 +77,11 @@ enum class SyncKind : uint8_t {
   StoreBarrier,  // on S: everything later follows the scalar stores to the memories named
   ResultWait,    // on S: waits for a vector function's count, but not surely for its last stores (`GetSpr`)
   PoolReset,     // on S: orders nothing; marks a `TBufPool::Reset`
+  UnitFlag,      // just before or just after an instruction of M or FIX that has one (O75)
 };
+
+// The mode of a cross-core sync that meets in GM.
+inline constexpr uint8_t kNoMode = UINT8_MAX;
 
 struct SyncStep {
   Issue issue{};
@@ -87,6 +95,7 @@ struct SyncStep {
   Pipe from = Pipe::S;  // a flag's pipes; for a queue call, the edge that it belongs to
   Pipe to = Pipe::S;
   uint8_t id = 0;  // of the flag, the mutex or the cross-core flag
+  uint8_t mode = kNoMode;  // of a cross-core flag; for a wait, that of the sets that serve it
   bool by_queue = false;
   bool by_auto_sync = false;
   bool covers_ub = false;  // StoreBarrier

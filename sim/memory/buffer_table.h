@@ -20,7 +20,7 @@ class BufferTable {
   }
 
   BufferId intern(const BufferInfo& info) {
-    const auto [entry, is_new] = interned_.try_emplace({info.site, info.bytes.begin, info.bytes.end, info.slot});
+    const auto [entry, is_new] = interned_.try_emplace({info.site, info.space, info.bytes.begin, info.bytes.end, info.slot});
     if (is_new) entry->second = add(info);
     return entry->second;
   }
@@ -32,7 +32,7 @@ class BufferTable {
 
  private:
   std::deque<BufferInfo> entries_;
-  std::map<std::tuple<SiteId, int64_t, int64_t, uint32_t>, BufferId> interned_;
+  std::map<std::tuple<SiteId, Space, int64_t, int64_t, uint32_t>, BufferId> interned_;
 };
 
 }  // namespace ascsim

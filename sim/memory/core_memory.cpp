@@ -4,23 +4,28 @@
 
 namespace ascsim {
 
-CoreMemory::CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers)
+CoreMemory::CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers, std::byte* ssbuffer)
     : sizes_(sizes), gm_(gm), buffers_(buffers) {
   for (const Space space : kSpaces) {
     OwnMemory& memory = own_[space];
-    if (space != Space::UB) memory.storage.resize((sizes[space].whole() + kBlockBytes - 1) / kBlockBytes);
-    memory.data = space == Space::UB ? ub : reinterpret_cast<std::byte*>(memory.storage.data());
+    reached_[space] = &memory;
+    memory.data = space == Space::UB ? ub : space == Space::SSBuffer ? ssbuffer : nullptr;
+    if (memory.data != nullptr) continue;
+    memory.storage.resize((sizes[space].whole() + kBlockBytes - 1) / kBlockBytes);
+    memory.data = reinterpret_cast<std::byte*>(memory.storage.data());
   }
 }
 
 void CoreMemory::reset() {
   for (const Space space : kSpaces) {
     OwnMemory& memory = own_[space];
+    live_[space].clear();
+    if (sizes_[space].whole() == 0) continue;
+    memory.is_shared = false;
     memory.bytes = sizes_[space].usable;
     std::fill_n(memory.data, memory.bytes, kFreshByte);
     memory.undefined.reset(sizes_[space].whole(), kFreshTag);
   }
-  live_.clear();
   static_end = 0;
   given_out_end = 0;
   stack_begin = INT64_MAX;
@@ -34,18 +39,19 @@ BufferId CoreMemory::declare(const BufferInfo& info) {
   const LiveBuffer buffer{info.bytes, buffers_.intern(info)};
   const auto is_same = [&](const LiveBuffer& other) { return other.id == buffer.id; };
   const auto ends_sooner = [&](const LiveBuffer& other) { return other.bytes.end <= buffer.bytes.end; };
-  if (std::none_of(live_.begin(), live_.end(), is_same)) {
-    live_.insert(std::find_if(live_.begin(), live_.end(), ends_sooner), buffer);
+  std::vector<LiveBuffer>& live = live_[info.space];
+  if (std::none_of(live.begin(), live.end(), is_same)) {
+    live.insert(std::find_if(live.begin(), live.end(), ends_sooner), buffer);
   }
   return buffer.id;
 }
 
 void CoreMemory::retire(BufferId id) {
-  std::erase_if(live_, [id](const LiveBuffer& buffer) { return buffer.id == id; });
+  std::erase_if(live_[buffers_[id].space], [id](const LiveBuffer& buffer) { return buffer.id == id; });
 }
 
-BufferId CoreMemory::owner_of(int64_t offset) const {
-  for (const LiveBuffer& buffer : live_) {
+BufferId CoreMemory::owner_of(Space space, int64_t offset) const {
+  for (const LiveBuffer& buffer : live_[space]) {
     if (buffer.bytes.end <= offset) break;
     if (buffer.bytes.begin <= offset) return buffer.id;
   }

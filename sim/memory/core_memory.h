@@ -14,14 +14,28 @@
 
 namespace ascsim {
 
-// Everything that one core can address: its own memories, the buffers declared in its UB, and GM.
+constexpr Space space_of(abi::Memory memory) {
+  constexpr std::array kSpaceOf{Space::UB, Space::L1, Space::L0A, Space::L0B, Space::L0C, Space::BT, Space::FB};
+  return kSpaceOf[static_cast<size_t>(memory)];
+}
+
+// Everything that one core can address: its own memories, those that the other cores of its block share with it, the
+// buffers that it has declared in them, and GM.
 class CoreMemory {
  public:
   // A NaN in every floating-point type, so that a stray read shows in the results.
   static constexpr std::byte kFreshByte{0xFF};
 
-  // Kernels hold pointers into UB, so the caller places that.
-  CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers);
+  // Kernels hold pointers into UB and SSBuffer, so the caller places those.
+  CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers, std::byte* ssbuffer = nullptr);
+  CoreMemory(const CoreMemory&) = delete;
+  CoreMemory& operator=(const CoreMemory&) = delete;
+
+  // From now on, `space` is that memory of `owner`, which may be this.
+  void connect(Space space, CoreMemory& owner) { reached_[space] = &owner.own_[&owner == this ? space : as_owned(space)]; }
+  // Another core writes there too, so this core's calls do not tell what the bytes hold.
+  void note_sharing(Space space) { reached_[space]->is_shared = true; }
+  bool is_private(Space space) const { return reached_[space] == &own_[space] && !own_[space].is_shared; }
 
   // Makes the on-chip memory undefined and forgets its buffers.
   void reset();
@@ -32,14 +46,24 @@ class CoreMemory {
   GlobalMemory& gm() const { return gm_; }
   const BufferTable& buffers() const { return buffers_; }
 
+  uintptr_t address_of(abi::Memory memory) const {
+    return memory == abi::Memory::UB ? ub_address() : abi::start_of(memory);
+  }
+  Place start_of(Space space) const { return {space, kNoBuffer, 0, reached_[space]->data}; }
+
   Place local(abi::LocalRef tensor) const {
+    if (const abi::Memory memory = abi::memory_at(tensor.address); memory != abi::Memory::UB) [[unlikely]] {
+      const Space space = space_of(memory);
+      return {space, tensor.buffer, static_cast<int64_t>(tensor.address - abi::start_of(memory)), reached_[space]->data};
+    }
     const uintptr_t base = tensor.buffer == abi::kUndeclaredBuffer ? 0 : ub_address();
     return {Space::UB, tensor.buffer, static_cast<int64_t>(tensor.address - base), own_[Space::UB].data};
   }
-  // A pointer into UB belongs to the buffer that holds its first byte.
+  // A pointer belongs to the buffer that holds its first byte.
   Place local_pointer(uintptr_t address) const {
-    const auto offset = static_cast<int64_t>(address - ub_address());
-    return {Space::UB, owner_of(offset), offset, own_[Space::UB].data};
+    Place place = local({address, kNoBuffer});
+    place.buffer = owner_of(place.space, place.offset);
+    return place;
   }
   // Outside every allocation, the place has kNoBuffer and its offset is the address itself.
   Place global(uintptr_t address) const {
@@ -54,18 +78,18 @@ class CoreMemory {
   ByteRange extent(Space space, BufferId buffer) const {
     if (space == Space::GM) return {0, buffer == kNoBuffer ? 0 : gm_.at(buffer).size};
     if (buffer == abi::kUndeclaredBuffer) return {};
-    return {0, own_[space].bytes};
+    return {0, reached_[space]->bytes};
   }
   ByteRange bounds(Space space, BufferId buffer) const {
     const ByteRange memory = extent(space, buffer);
-    if (space != Space::UB || buffer == kNoBuffer || memory.empty()) return memory;
+    if (space == Space::GM || buffer == kNoBuffer || memory.empty()) return memory;
     return buffers_[buffer].bytes.intersection(memory);
   }
 
   // These two need a memory whose extent is not empty.
-  std::byte* base(Space space, BufferId buffer) { return space == Space::GM ? gm_.at(buffer).data : own_[space].data; }
+  std::byte* base(Space space, BufferId buffer) { return space == Space::GM ? gm_.at(buffer).data : reached_[space]->data; }
   TagMap& undefined(Space space, BufferId buffer) {
-    return space == Space::GM ? gm_.at(buffer).undefined : own_[space].undefined;
+    return space == Space::GM ? gm_.at(buffer).undefined : reached_[space]->undefined;
   }
 
   struct LiveBuffer {
@@ -75,7 +99,7 @@ class CoreMemory {
 
   BufferId declare(const BufferInfo& info);
   void retire(BufferId id);
-  const std::vector<LiveBuffer>& live_buffers() const { return live_; }
+  const std::vector<LiveBuffer>& live_buffers(Space space = Space::UB) const { return live_[as_owned(space)]; }
 
   // Where the next static array, and where the next buffer of a TPipe, would start.
   int64_t static_end = 0;
@@ -91,16 +115,18 @@ class CoreMemory {
     std::byte* data = nullptr;
     int64_t bytes = 0;
     TagMap undefined;
-    std::vector<Block> storage;  // of all but UB
+    std::vector<Block> storage;  // of those that the caller does not place
+    bool is_shared = false;
   };
 
-  BufferId owner_of(int64_t offset) const;
+  BufferId owner_of(Space space, int64_t offset) const;
 
   PerSpace<MemorySize> sizes_;
   PerSpace<OwnMemory> own_;
+  PerSpace<OwnMemory*> reached_{};
   GlobalMemory& gm_;
   BufferTable& buffers_;
-  std::vector<LiveBuffer> live_;  // furthest end first
+  PerSpace<std::vector<LiveBuffer>> live_;  // furthest end first
 };
 
 }  // namespace ascsim

@@ -49,7 +49,7 @@ uint64_t cycles_of_passes(const Cost& cost, const VectorProfile& vector) {
 }  // namespace
 
 void Pricer::begin_launch(const LaunchInfo& launch) {
-  ordered_pipes_ = launch.core_kind.ordered_pipes;
+  ordered_pipes_ = launch.vector_kind.ordered_pipes;
   warp_schedule_.begin_launch(launch.cores);
   l2_.reset(profile_.memory);
   shared_lines_.reset(launch.cores);

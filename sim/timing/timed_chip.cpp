@@ -49,7 +49,7 @@ TimedChip::TimedChip(const sc_core::sc_module_name& name)
       fiber_({stack_.address() + kSystemCGuardBytes, kSystemCStackBytes}) {
   if (!stack_.commit(kSystemCGuardBytes, kSystemCStackBytes)) throw std::bad_alloc();
   launch_.fiber = &fiber_;
-  while (cores_.size() < kMostVectorCores) {
+  while (cores_.size() < kMostCoresOfChip) {
     cores_.push_back(std::make_unique<CoreModule>(fmt::format("core{}", cores_.size()).c_str(), launch_));
   }
   launch_.report_progress = [this](Cycle now) { report_progress(now); };
@@ -74,7 +74,7 @@ void TimedChip::begin_launch(const LaunchInfo& info, const TimingProfile& profil
   }
   launch_.profile = &profile;
   launch_.placement = info.placement();
-  launch_.pipes = info.core_kind.pipes;
+  for (const Pipe pipe : kPipes) launch_.pipes[pipe] = info.kind_of(0).pipes[pipe] || info.kind_of(info.cores - 1).pipes[pipe];
   launch_.observers = observers;
   launch_.tells_of_issues =
       std::any_of(observers.begin(), observers.end(), std::mem_fn(&TimelineObserver::needs_issues));

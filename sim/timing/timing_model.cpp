@@ -44,7 +44,8 @@ std::optional<Cycle> TimingModel::scalar_clock(CoreId core) const { return chip_
 void TimingModel::on_launch_begin(const LaunchInfo& launch) {
   chip_.begin_launch(launch, profile_, pricer_.transfers(), observers_);
   pricer_.begin_launch(launch);
-  pipes_ = launch.core_kind.pipes;
+  placement_ = launch.placement();
+  for (const Pipe pipe : kPipes) pipes_[pipe] = launch.kind_of(0).pipes[pipe] || launch.kind_of(launch.cores - 1).pipes[pipe];
   last_call_of_threads_.resize(launch.cores);
   ++launches_;
 }
@@ -52,7 +53,7 @@ void TimingModel::on_launch_begin(const LaunchInfo& launch) {
 void TimingModel::on_block_begin(CoreId core, BlockId block) {
   pricer_.begin_block(core);
   last_call_of_threads_[core] = 0;
-  if (block != Placement::first_block_of(core) || profile_.launch.set_up == 0) return;
+  if (block != placement_.first_block_of(core) || profile_.launch.set_up == 0) return;
   chip_.core(core).scalar().add_apart({.core = core, .block = block, .api = "set-up"}, {profile_.launch.set_up});
 }
 

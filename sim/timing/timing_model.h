@@ -57,6 +57,7 @@ class TimingModel final : public Observer, public SystemClock {
   timing::Pricer pricer_;
   timing::TimedChip& chip_;
   std::vector<TimelineObserver*> observers_;
+  Placement placement_;
   PerPipe<bool> pipes_{};
   std::optional<Delay> delay_;
   std::vector<uint64_t> last_call_of_threads_;  // its sequence, by core

@@ -26,7 +26,7 @@ class AddStream final : WriteLog {
     checker_ = &checker;
     const CoreKind kind{.pipes = set_of({Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3}),
                         .memories = memories_of({{Space::UB, {192 << 10}}})};
-    checker.on_launch_begin({.kernel = "add", .core_kind = kind, .buffers = &buffers_});
+    checker.on_launch_begin({.kernel = "add", .vector_kind = kind, .buffers = &buffers_});
     checker.on_block_begin(0, 0);
     for (int64_t tile = 0; tile < tiles_; ++tile) send_tile(tile);
     checker.on_block_end(issue(Pipe::S, 0), true);

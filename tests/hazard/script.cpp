@@ -45,7 +45,7 @@ void Script::begin_launch() {
   const CoreKind kind{.pipes = set_of({Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3}),
                       .memories = memories_of({{Space::UB, {1 << 16}}, {Space::Register, {kResultRegisterFileBytes}}})};
   LaunchInfo info{"k", launch_.blocks, launch_.cores, kind, launch_.flushes_cache_at_exit, &buffers_};
-  info.core_kind.ordered_pipes[Pipe::V] = launch_.orders_vectors;
+  info.vector_kind.ordered_pipes[Pipe::V] = launch_.orders_vectors;
   checker_.on_launch_begin(info);
   running_.assign(launch_.cores, kIdle);
   in(0);

@@ -21,6 +21,7 @@ std::string describe(const SyncStep& step) {
     case SyncKind::Flag: return fmt::format("{} {}_{}", verb, name_of(step.from), name_of(step.to));
     case SyncKind::Mutex: return fmt::format("mutex {} {}", pipe, step.id);
     case SyncKind::CrossCore: return fmt::format("cross-core {} {}", verb, pipe);
+    case SyncKind::UnitFlag: return fmt::format("unit flag {} {}", verb, pipe);
     case SyncKind::Barrier: return fmt::format("barrier {}", pipe);
     case SyncKind::BarrierAll: return "barrier ALL";
     default: return step.issue.api;
@@ -74,8 +75,8 @@ void* KernelFixture::allocate(size_t bytes, const void* contents) {
   return data;
 }
 
-LaunchResult KernelFixture::run(const std::function<void()>& kernel, BlockId blocks) {
-  return device_->launch({"kernel", blocks, kernel});
+LaunchResult KernelFixture::run(const std::function<void()>& kernel, BlockId blocks, CoreMix mix) {
+  return device_->launch({.kernel = "kernel", .blocks = blocks, .body = kernel, .mix = mix});
 }
 
 const std::vector<Fault>& KernelFixture::faults() const { return recorder_->faults; }

@@ -28,7 +28,8 @@ class KernelFixture {
     return static_cast<T*>(allocate(count * sizeof(T), nullptr));
   }
 
-  LaunchResult run(const std::function<void()>& kernel, BlockId blocks = 1);
+  // There is one build, so a mixed kernel branches on `abi::running_core.is_cube`.
+  LaunchResult run(const std::function<void()>& kernel, BlockId blocks = 1, CoreMix mix = kVectorOnly);
 
   Device& device() { return *device_; }
   const std::vector<Fault>& faults() const;

@@ -39,7 +39,7 @@ class Page : public ::testing::Test {
   void record(RunRecorder& recorder, uint64_t turns, CoreId cores = 1) {
     const SiteId site = source.site({{"f", "Add"}});
     const CoreKind kind{.memories = memories_of({{Space::UB, {1024}}})};
-    recorder.on_timeline_begin({.kernel = "k", .cores = cores, .core_kind = kind, .buffers = &buffers}, 1e9);
+    recorder.on_timeline_begin({.kernel = "k", .cores = cores, .vector_kind = kind, .buffers = &buffers}, 1e9);
     for (Cycle at = 0; at < turns * 100; at += 100) {
       for (CoreId core = 0; core < cores; ++core) {
         const auto step = [&](Pipe pipe, const char* api, Cycle start, Cycle end) {

@@ -92,14 +92,16 @@ bool Reverser::stops_at_gm(const Issue& issue, bool writes, bool touches, uint64
 bool Reverser::let_a_block_through() { return blocks_.let_through().has_value(); }
 
 BlockId Reverser::block_for(BlockId block, Placement placement) {
-  const BlockId early = reversal_.early.issue.block;
-  const BlockId late = reversal_.late.issue.block;
-  if (!reverses(Scope::Cores) || placement.core_of(early) != placement.core_of(late) ||
-      (block != early && block != late))
-    return block;
-  if (block != std::min(early, late)) return late;
-  count_reversed();
-  return early;
+  // All the cores of a block change places together.
+  const BlockId early = placement.launch_block_of(reversal_.early.issue.block);
+  const BlockId late = placement.launch_block_of(reversal_.late.issue.block);
+  const BlockId own = placement.launch_block_of(block);
+  const BlockId at_once = placement.cores / placement.mix.cores();
+  if (!reverses(Scope::Cores) || early == late || early % at_once != late % at_once || (own != early && own != late)) return block;
+  const bool goes_first = own == std::min(early, late);
+  if (goes_first) count_reversed();
+  const BlockId other = goes_first ? early : late;
+  return placement.is_cube_block(block) ? placement.cube_block(other) : placement.vector_block(other, placement.sub_block_of(block));
 }
 
 }  // namespace ascsim

@@ -55,6 +55,14 @@ void abi::clean_and_invalidate_cache(uintptr_t at, bool entire) {
   core.announce(&Observer::on_cache, CacheStep{core.stamp(Pipe::S), entire, place.buffer, line});
 }
 
+void* abi::shared_scalar_buffer() {
+  const ApiCall call("GetSsbufBaseAddr");
+  const CoreMemory& memory = call.core().memory();
+  if (call.chip().memory_bytes(Space::SSBuffer) == 0) return nullptr;
+  if (memory.extent(Space::SSBuffer, kNoBuffer).empty()) call.unsupported("SSBuffer in a launch with no cube cores");
+  return memory.start_of(Space::SSBuffer).data();
+}
+
 uint8_t* abi::user_workspace(uint8_t* argument) {
   const ApiCall call("GetUserWorkspace");
   uint8_t* known = call.core().pass().request.workspace;

@@ -267,14 +267,14 @@ void wait_in_chain(const ApiCall& call, uintptr_t workspace) {
 
 void abi::cross_core_set(uint32_t mode, PipeName pipe, uint32_t id) {
   const ApiCall call("CrossCoreSetFlag");
-  const std::optional<Pipe> own = pipe_named(pipe);
+  const std::optional<Pipe> own = pipe_named(call, pipe);
   call.require(own && own != Pipe::S, "a vector core sets cross-core flags on PIPE_V, PIPE_MTE2 or PIPE_MTE3");
   call.state<CrossCoreFlags>().set(call, mode, own.value_or(Pipe::S), checked_flag_id(call, id));
 }
 
 void abi::cross_core_wait(uint32_t mode, PipeName pipe, uint32_t id) {
   const ApiCall call("CrossCoreWaitFlag");
-  const std::optional<Pipe> own = call.chip().features.cross_core_waits_name_pipes ? pipe_named(pipe) : Pipe::S;
+  const std::optional<Pipe> own = call.chip().features.cross_core_waits_name_pipes ? pipe_named(call, pipe) : Pipe::S;
   call.require(own.has_value(), "a vector core waits for cross-core flags on one of its own pipes");
   call.state<CrossCoreFlags>().wait(call, mode, own.value_or(Pipe::S), checked_flag_id(call, id));
 }
@@ -287,8 +287,8 @@ void abi::sync_all(bool vector_only, PipeName trigger, PipeName wait) {
     call.fault(Code::Deadlock, Severity::Error, "it waits for cube cores, and this kernel's type launches none",
                "use SyncAll<true>");
   }
-  const std::optional<Pipe> trigger_pipe = pipe_named(trigger);
-  const std::optional<Pipe> wait_pipe = pipe_named(wait);
+  const std::optional<Pipe> trigger_pipe = pipe_named(call, trigger);
+  const std::optional<Pipe> wait_pipe = pipe_named(call, wait);
   call.require(call.chip().features.cross_core_waits_name_pipes || (!trigger_pipe && !wait_pipe),
                "SyncAllConfig exists only on the 950");
   if (trigger_pipe) {

@@ -20,12 +20,16 @@ SyncOp flag_op(Flag flag, Pipe pipe, bool by_queue) {
   return op;
 }
 
-// Empty for a pair that is no flag of a vector core.
-std::optional<Flag> flag_of(abi::PipePair pair, int32_t id) {
-  const std::optional<Pipe> from = pipe_named(pair.from);
-  const std::optional<Pipe> to = pipe_named(pair.to);
+// Empty for a pair that is no flag of this core.
+std::optional<Flag> flag_of(const ApiCall& call, abi::PipePair pair, int32_t id) {
+  const std::optional<Pipe> from = pipe_named(call, pair.from);
+  const std::optional<Pipe> to = pipe_named(call, pair.to);
   if (!from || !to || from == to) return std::nullopt;
   return Flag{*from, *to, static_cast<uint8_t>(id & (Flags::kIds - 1))};
+}
+
+bool exists(const Core& core, Flag flag) {
+  return core.kind().pipes[flag.from] && core.kind().pipes[flag.to] && !core.skips_call();
 }
 
 void check_id(const ApiCall& call, Flag flag, int32_t id) {
@@ -33,7 +37,7 @@ void check_id(const ApiCall& call, Flag flag, int32_t id) {
     call.fault(Code::FlagMisuse, Severity::Error,
                fmt::format("event id {} does not exist, and the hardware takes it for {}", id, flag.id),
                "use an id from 0 to 7", misuse_of(flag));
-  } else if (id >= kFirstReservedId && call.core().pass().sync_policy != nullptr &&
+  } else if (id >= kFirstReservedId && call.core().pass().sync_policy != nullptr && !call.core().kind().is_cube &&
              !call.state<Flags>().is_allocated(flag)) {
     call.fault(Code::FlagMisuse, Severity::Warning,
                fmt::format("event id {} may collide with the flags that auto-sync inserts", id),
@@ -47,6 +51,16 @@ void named_barrier(const ApiCall& call, Pipe pipe) {
 }
 
 }  // namespace
+
+std::optional<Pipe> pipe_named(const ApiCall& call, abi::PipeName name) {
+  using abi::PipeName;
+  if (name == PipeName::Cube || name == PipeName::All) return std::nullopt;
+  const Pipe pipe = name == PipeName::M      ? Pipe::M
+                    : name == PipeName::MTE1 ? Pipe::MTE1
+                    : name == PipeName::FIX  ? Pipe::FIX
+                                             : static_cast<Pipe>(name);
+  return call.core().kind().pipes[pipe] ? std::optional(pipe) : std::nullopt;
+}
 
 std::string Flag::name() const { return fmt::format("{}_{} {}", name_of(from), name_of(to), id); }
 
@@ -63,7 +77,7 @@ Cause misuse_of_queue(BufferId first_slot) { return {"has its calls out of turn"
 
 // For a flag that is up.
 Cause Flags::cause_of_set(Flag flag) const {
-  const BufferId queue = states_[flag.from][flag.to][flag.id].unpaired.back().queue;
+  const BufferId queue = state_of(flag).unpaired.back().queue;
   return queue == kNoBuffer ? misuse_of(flag) : misuse_of_queue(queue);
 }
 
@@ -75,6 +89,7 @@ Flags::Unpaired Flags::State::take_oldest() {
 
 void Flags::set(const ApiCall& call, Flag flag, bool by_queue, BufferId queue) {
   Core& core = call.core();
+  if (!exists(core, flag)) return;
   State& state = state_of(flag);
   const Issue here = core.here(flag.from);
   SyncOp op = flag_op(flag, flag.from, by_queue);
@@ -107,6 +122,7 @@ void Flags::set(const ApiCall& call, Flag flag, bool by_queue, BufferId queue) {
 
 void Flags::wait(const ApiCall& call, Flag flag, bool by_queue) {
   Core& core = call.core();
+  if (!exists(core, flag)) return;
   State& state = state_of(flag);
   SyncOp op = flag_op(flag, flag.to, by_queue);
   if (state.is_up()) {
@@ -126,13 +142,13 @@ uint8_t Flags::lowest_free_id(const ApiCall& call, Pipe from, Pipe to) const {
   call.fault(Code::FlagMisuse, Severity::Error,
              fmt::format("all {} ids of {}_{} are taken", kIds, name_of(from), name_of(to)),
              "release ids with ReleaseEventID, or those of freed queue buffers with FreeAllEvent",
-             states_[from][to][0].is_up() ? cause_of_set({from, to, 0}) : misuse_of({from, to, 0}));
+             state_of({from, to, 0}).is_up() ? cause_of_set({from, to, 0}) : misuse_of({from, to, 0}));
   return 0;
 }
 
 Flag Flags::allocate(const ApiCall& call, Pipe from, Pipe to) {
   const Flag flag{from, to, lowest_free_id(call, from, to)};
-  allocated_[from][to] |= 1U << flag.id;
+  if (exists(call.core(), flag)) allocated_[from][to] |= 1U << flag.id;
   return flag;
 }
 
@@ -140,8 +156,8 @@ template <class Visit>
 void Flags::for_each_raised(Visit&& visit) const {
   for (const Pipe from : kPipes) {
     for (const Pipe to : kPipes) {
-      for (uint8_t id = 0; id < kIds; ++id) {
-        const State& state = states_[from][to][id];
+      for (uint8_t id = 0; states_[from][to] && id < kIds; ++id) {
+        const State& state = state_of({from, to, id});
         if (state.is_up()) visit(Flag{from, to, id}, state.unpaired.back().issue);
       }
     }
@@ -162,7 +178,7 @@ void Flags::at_kernel_exit(const ApiCall& call) {
 void Flags::explain_stuck(const SyncStep& wait, Fault& deadlock) const {
   if (wait.kind != SyncKind::Flag) return;
   const Flag flag{wait.from, wait.to, wait.id};
-  const State& state = states_[flag.from][flag.to][flag.id];
+  const State& state = state_of(flag);
   if (state.last_set == kNoSite) {
     deadlock.notes.push_back({fmt::format("this block has never set {}", flag.name())});
   } else {
@@ -183,8 +199,11 @@ void Flags::explain_stuck(const SyncStep& wait, Fault& deadlock) const {
 
 void abi::set_flag(PipePair pair, int32_t id) {
   const ApiCall call("SetFlag");
-  if (pair.from == PipeName::V && pair.to == PipeName::V) return named_barrier(call, Pipe::V);
-  if (const std::optional<Flag> flag = flag_of(pair, id)) {
+  if (pair.from == pair.to && (pair.to == PipeName::V || pair.to == PipeName::FIX)) {
+    if (const std::optional<Pipe> own = pipe_named(call, pair.to)) named_barrier(call, *own);
+    return;
+  }
+  if (const std::optional<Flag> flag = flag_of(call, pair, id)) {
     if (is_edited_out(call, {SyncCall::Kind::Set, flag->from, flag->to, flag->id})) return;
     check_id(call, *flag, id);
     call.state<Flags>().set(call, *flag);
@@ -193,7 +212,7 @@ void abi::set_flag(PipePair pair, int32_t id) {
 
 void abi::wait_flag(PipePair pair, int32_t id) {
   const ApiCall call("WaitFlag");
-  const std::optional<Flag> flag = flag_of(pair, id);
+  const std::optional<Flag> flag = flag_of(call, pair, id);
   if (!flag || is_edited_out(call, {SyncCall::Kind::Wait, flag->from, flag->to, flag->id})) return;
   if (id != flag->id) check_id(call, *flag, id);
   call.state<Flags>().wait(call, *flag);
@@ -201,19 +220,19 @@ void abi::wait_flag(PipePair pair, int32_t id) {
 
 int8_t abi::fetch_event_id(PipePair pair) {
   const ApiCall call("FetchEventID");
-  const std::optional<Flag> flag = flag_of(pair, 0);
+  const std::optional<Flag> flag = flag_of(call, pair, 0);
   return static_cast<int8_t>(flag ? call.state<Flags>().lowest_free_id(call, flag->from, flag->to) : 0);
 }
 
 int8_t abi::allocate_event_id(PipePair pair) {
   const ApiCall call("AllocEventID");
-  const std::optional<Flag> flag = flag_of(pair, 0);
+  const std::optional<Flag> flag = flag_of(call, pair, 0);
   return static_cast<int8_t>(flag ? call.state<Flags>().allocate(call, flag->from, flag->to).id : 0);
 }
 
 void abi::release_event_id(PipePair pair, int32_t id) {
   const ApiCall call("ReleaseEventID");
-  const std::optional<Flag> flag = flag_of(pair, id);
+  const std::optional<Flag> flag = flag_of(call, pair, id);
   if (!flag) return;
   auto& flags = call.state<Flags>();
   if (id != flag->id) return check_id(call, *flag, id);
@@ -232,7 +251,7 @@ void abi::pipe_barrier(PipeName pipe) {
     call.fault(Code::BadArgument, call.chip().features.scalar_barrier_is_error ? Severity::Error : Severity::Warning,
                "PIPE_S is not supported, and orders nothing",
                "remove it: the scalar unit is always in order with itself");
-  } else if (const std::optional<Pipe> own = pipe_named(pipe)) {
+  } else if (const std::optional<Pipe> own = pipe_named(call, pipe)) {
     named_barrier(call, *own);
   }
 }

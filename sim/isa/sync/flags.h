@@ -2,6 +2,7 @@
 
 #include <array>
 #include <boost/container/small_vector.hpp>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -19,10 +20,8 @@ struct Flag {
   std::string name() const;
 };
 
-// Empty for the cube unit's pipes and for PIPE_ALL.
-inline std::optional<Pipe> pipe_named(abi::PipeName name) {
-  return name <= abi::PipeName::MTE3 ? std::optional(static_cast<Pipe>(name)) : std::nullopt;
-}
+// Empty for a pipe that the calling core lacks, and for PIPE_ALL.
+std::optional<Pipe> pipe_named(const ApiCall& call, abi::PipeName name);
 
 // A set and its wait, as composite APIs hide them. The pair takes its id as FetchEventID does.
 void issue_flag_pair(const ApiCall& call, Pipe from, Pipe to);
@@ -31,7 +30,8 @@ void issue_flag_pair(const ApiCall& call, Pipe from, Pipe to);
 Cause misuse_of(Flag flag);
 Cause misuse_of_queue(BufferId first_slot);
 
-// One core's flags and the pool of their ids. Sets and waits pair up in program order (O11).
+// One core's flags and the pool of their ids. Sets and waits pair up in program order (O11). Those of a pipe
+// that the core lacks do nothing (O72).
 class Flags final : public BlockState {
  public:
   static constexpr uint8_t kIds = 8;
@@ -67,12 +67,18 @@ class Flags final : public BlockState {
     Unpaired take_oldest();
   };
 
-  State& state_of(Flag flag) { return states_[flag.from][flag.to][flag.id]; }
+  using PairStates = std::array<State, kIds>;
+
+  State& state_of(Flag flag) const {
+    std::unique_ptr<PairStates>& states = states_[flag.from][flag.to];
+    if (!states) states = std::make_unique<PairStates>();
+    return (*states)[flag.id];
+  }
   Cause cause_of_set(Flag flag) const;
   template <class Visit>
   void for_each_raised(Visit&& visit) const;
 
-  PerPipe<PerPipe<std::array<State, kIds>>> states_{};
+  mutable PerPipe<PerPipe<std::unique_ptr<PairStates>>> states_{};  // made on first use
   PerPipe<PerPipe<uint8_t>> allocated_{};
 };
 

@@ -74,6 +74,7 @@ void Mutexes::unlock(const ApiCall& call, Pipe pipe, uint8_t id) {
 }
 
 void Mutexes::pass_through(const ApiCall& call, Pipe pipe, uint8_t id, bool blocking, SyncEdge edge) {
+  if (!call.core().kind().pipes[edge.from] || !call.core().kind().pipes[edge.to]) return;
   SyncOp op = locking_op(call, pipe, id);
   op.step.waits_hold_pipe = blocking;
   op.step.from = edge.from;
@@ -106,7 +107,7 @@ void Mutexes::at_kernel_exit(const ApiCall& call) {
 
 void abi::lock_mutex(PipeName pipe, uint32_t id) {
   const ApiCall call("Mutex::Lock");
-  const std::optional<Pipe> own = pipe_named(pipe);
+  const std::optional<Pipe> own = pipe_named(call, pipe);
   if (!is_usable(call, id) || !own) return;
   if (is_edited_out(call, {SyncCall::Kind::Lock, *own, *own, static_cast<uint8_t>(id)})) return;
   call.state<Mutexes>().lock(call, *own, id);
@@ -114,7 +115,7 @@ void abi::lock_mutex(PipeName pipe, uint32_t id) {
 
 void abi::unlock_mutex(PipeName pipe, uint32_t id) {
   const ApiCall call("Mutex::Unlock");
-  const std::optional<Pipe> own = pipe_named(pipe);
+  const std::optional<Pipe> own = pipe_named(call, pipe);
   if (!is_usable(call, id) || !own) return;
   if (is_edited_out(call, {SyncCall::Kind::Unlock, *own, *own, static_cast<uint8_t>(id)})) return;
   call.state<Mutexes>().unlock(call, *own, id);

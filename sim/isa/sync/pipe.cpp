@@ -1,4 +1,5 @@
-// TPipe and its pools: who owns which bytes of UB, and what resetting them orders (O39).
+// TPipe and its pools: who owns which bytes of each memory, and what resetting them orders (O39).
+#include <functional>
 #include <map>
 
 #include "ascsim/abi/core.h"
@@ -14,22 +15,37 @@ constexpr size_t kMostBuffers = 64;
 
 int64_t round_up(int64_t bytes, int64_t multiple) { return (bytes + multiple - 1) / multiple * multiple; }
 
-abi::LocalRef declare_buffer(const ApiCall& call, ByteRange bytes, uint32_t slot = 0, uint32_t slots = 1) {
+abi::LocalRef declare_buffer(const ApiCall& call, abi::Memory in, ByteRange bytes, uint32_t slot = 0,
+                             uint32_t slots = 1) {
   CoreMemory& memory = call.core().memory();
-  if (bytes.end > call.chip().ub_bytes()) {
+  const Space space = space_of(in);
+  if (const int64_t size = call.chip().memory_bytes(space); bytes.end > size) {
     call.fault(Code::OutOfBounds, Severity::Error,
-               fmt::format("the buffers need {} bytes of UB, which holds {}", bytes.end, call.chip().ub_bytes()),
-               "use smaller tiles", Cause::ub_is_full());
+               fmt::format("the buffers need {} bytes of {}, which holds {}", bytes.end, name_of(space), size),
+               "use smaller tiles", Cause::is_full(space));
   }
-  const BufferId id = memory.declare({Space::UB, bytes, {}, call.core().here(Pipe::S).site, slot, slots});
-  return {memory.ub_address() + bytes.begin, id};
+  const BufferId id = memory.declare({space, bytes, {}, call.core().here(Pipe::S).site, slot, slots});
+  return {memory.address_of(in) + bytes.begin, id};
 }
+
+class StaticArrays final : public BlockState {
+ public:
+  std::map<const void*, uintptr_t> addresses;
+
+  int64_t& end_in(const ApiCall& call, abi::Memory memory) {
+    return memory == abi::Memory::UB ? call.core().memory().static_end : ends_[space_of(memory)];
+  }
+
+ private:
+  PerSpace<int64_t> ends_{};
+};
 
 class PipeState final : public BlockState {
  public:
   struct Pool {
     ByteRange bytes;
     int64_t next;
+    abi::Memory memory = abi::Memory::UB;
     std::vector<BufferId> buffers{};
     std::vector<abi::QueueHandle> queues{};
   };
@@ -37,10 +53,22 @@ class PipeState final : public BlockState {
   void* pipe = nullptr;
   bool is_open = false;
 
+  // The TPipe has a pool in each memory. Their handles are the memories' numbers.
+  static constexpr auto kLastPipePool = static_cast<abi::PoolHandle>(abi::Memory::FB);
+  static abi::PoolHandle pool_in(abi::PoolHandle handle, abi::Memory memory) {
+    return handle == abi::kPipePool ? static_cast<abi::PoolHandle>(memory) : handle;
+  }
+
+  bool has_given_out(abi::Memory memory) const {
+    const auto found = pools_.find(pool_in(abi::kPipePool, memory));
+    return found != pools_.end() && found->second.next > found->second.bytes.begin;
+  }
+
   Pool& pool(const ApiCall& call, abi::PoolHandle handle) {
-    if (handle == abi::kPipePool && pools_.empty()) {
-      const int64_t start = round_up(call.core().memory().static_end, kBlockBytes);
-      pools_.emplace(handle, Pool{{start, INT64_MAX}, start});
+    if (handle <= kLastPipePool && !pools_.contains(handle)) {
+      const auto memory = static_cast<abi::Memory>(handle);
+      const int64_t start = round_up(call.state<StaticArrays>().end_in(call, memory), kBlockBytes);
+      pools_.emplace(handle, Pool{{start, INT64_MAX}, start, memory});
     }
     const auto found = pools_.find(handle);
     if (found != pools_.end()) return found->second;
@@ -58,7 +86,8 @@ class PipeState final : public BlockState {
                  fmt::format("the buffers need {} bytes of a pool that holds {}", taken.end - from.bytes.begin,
                              from.bytes.size()),
                  "enlarge the pool, or use smaller tiles",
-                 {fmt::format("the buffers do not fit in the pool at UB offset {}", from.bytes.begin)});
+                 {fmt::format("the buffers do not fit in the pool at {} offset {}", name_of(space_of(from.memory)),
+                              from.bytes.begin)});
     }
     return taken;
   }
@@ -66,7 +95,7 @@ class PipeState final : public BlockState {
   abi::QueueTensor add_buffer(const ApiCall& call, abi::PoolHandle handle, uint32_t bytes, uint32_t slot,
                               uint32_t slots) {
     const ByteRange taken = take(call, handle, bytes);
-    const abi::LocalRef start = declare_buffer(call, taken, slot, slots);
+    const abi::LocalRef start = declare_buffer(call, pool(call, handle).memory, taken, slot, slots);
     std::vector<BufferId>& buffers = pool(call, handle).buffers;
     buffers.push_back(start.buffer);
     if (buffers.size() == kMostBuffers + 1) {
@@ -75,8 +104,8 @@ class PipeState final : public BlockState {
     return {start, static_cast<uint32_t>(taken.size())};
   }
 
-  abi::PoolHandle add_pool(ByteRange bytes) {
-    return pools_.emplace(++last_handle_, Pool{bytes, bytes.begin}).first->first;
+  abi::PoolHandle add_pool(ByteRange bytes, abi::Memory memory) {
+    return pools_.emplace(++last_handle_, Pool{bytes, bytes.begin, memory}).first->first;
   }
 
   abi::QueueHandle add_queue(Pool& owner, Queue queue) {
@@ -126,17 +155,42 @@ class PipeState final : public BlockState {
  private:
   std::map<abi::PoolHandle, Pool> pools_;
   std::map<abi::QueueHandle, Queue> queues_;
-  uint32_t last_handle_ = 0;
+  uint32_t last_handle_ = kLastPipePool;
 };
 
-class StaticArrays final : public BlockState {
- public:
-  std::map<const void*, uintptr_t> addresses;
-};
-
-void require_ub(const ApiCall& call, abi::Position position) {
+abi::Memory memory_of(const ApiCall& call, abi::Position position) {
   call.state<DeclaredTaskType>().require_vector_cores(call);
-  if (position == abi::Position::Cube) call.unsupported("buffers in the cube unit's memories (L1, L0)");
+  if (position == abi::Position::Cube) call.unsupported("buffers at this TPosition");
+  const int beyond_ub = static_cast<int>(position) - static_cast<int>(abi::Position::Cube);
+  return static_cast<abi::Memory>(std::max(beyond_ub, 0));
+}
+
+// Matmul's loop starts by waiting for these, so a cube core's TPipe keeps them set (O72).
+void for_each_standing_flag(const ApiCall& call, const std::function<void(Flags&, Flag)>& visit) {
+  constexpr uint8_t kStandingFlags = 3;
+  if (!call.core().kind().is_cube) return;
+  for (uint8_t id = 0; id < kStandingFlags; ++id) visit(call.state<Flags>(), {Pipe::M, Pipe::MTE1, id});
+}
+
+void reserve_standing_flags(const ApiCall& call) {
+  for_each_standing_flag(call, [&](Flags& flags, Flag flag) { flags.allocate(call, flag.from, flag.to); });
+}
+
+void* place_array(const ApiCall& call, abi::Memory memory, const void* key, size_t bytes, size_t alignment) {
+  auto& arrays = call.state<StaticArrays>();
+  const auto [entry, is_new] = arrays.addresses.try_emplace(key);
+  if (is_new) {
+    auto& pipe = call.state<PipeState>();
+    int64_t& end = arrays.end_in(call, memory);
+    // The device lays static arrays out first. One that is met only after InitBuffer goes behind those buffers.
+    const bool behind_buffers = pipe.has_given_out(memory);
+    const auto size = static_cast<int64_t>(bytes);
+    const int64_t start = behind_buffers ? pipe.take(call, PipeState::pool_in(abi::kPipePool, memory), bytes).begin
+                                         : round_up(end, std::max<int64_t>(alignment, kBlockBytes));
+    if (!behind_buffers) end = start + size;
+    entry->second = declare_buffer(call, memory, {start, start + size}).address;
+  }
+  return reinterpret_cast<void*>(entry->second);
 }
 
 void drain_copy_pipes(const ApiCall& call) {
@@ -155,7 +209,9 @@ void abi::open_pipe(void* pipe) {
   }
   state.empty_all(call);
   state.pipe = pipe;
-  state.is_open = true;
+  reserve_standing_flags(call);
+  if (std::exchange(state.is_open, true)) return;
+  for_each_standing_flag(call, [&](Flags& flags, Flag flag) { flags.set(call, flag, /*by_queue=*/true); });
 }
 
 void* abi::current_pipe() { return ApiCall("GetTPipePtr").state<PipeState>().pipe; }
@@ -163,6 +219,7 @@ void* abi::current_pipe() { return ApiCall("GetTPipePtr").state<PipeState>().pip
 void abi::reset_pipe() {
   const ApiCall call("TPipe::Reset");
   call.state<PipeState>().empty_all(call);
+  reserve_standing_flags(call);
   if (!call.chip().features.mutexes) return;
   constexpr SyncEdge kEdge{Pipe::V, Pipe::MTE3};
   call.state<Mutexes>().pass_through(call, Pipe::V, 0, /*blocking=*/false, kEdge);
@@ -174,18 +231,26 @@ void abi::destroy_pipe(const char* api, bool barrier) {
   const ApiCall call(api);
   auto& state = call.state<PipeState>();
   state.empty_all(call);
-  state.is_open = false;
+  if (std::exchange(state.is_open, false)) {
+    for_each_standing_flag(call, [&](Flags& flags, Flag flag) { flags.wait(call, flag, /*by_queue=*/true); });
+  }
   if (barrier) call.barrier_all();
 }
 
 abi::PoolHandle abi::init_pool(PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with) {
+  return init_pool_at(Position::VecCalc, parent, bytes, shared_with);
+}
+
+abi::PoolHandle abi::init_pool_at(Position position, PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with) {
   const ApiCall call("InitBufPool");
+  const Memory memory = memory_of(call, position);
   auto& state = call.state<PipeState>();
-  if (shared_with == nullptr) return state.add_pool(state.take(call, parent, bytes));
+  if (shared_with == nullptr)
+    return state.add_pool(state.take(call, PipeState::pool_in(parent, memory), bytes), memory);
   const ByteRange shared = state.pool(call, *shared_with).bytes;
   call.require(bytes <= shared.size(), "{} bytes do not fit in the {} of the pool that they share", bytes,
                shared.size());
-  return state.add_pool({shared.begin, shared.begin + round_up(bytes, kBlockBytes)});
+  return state.add_pool({shared.begin, shared.begin + round_up(bytes, kBlockBytes)}, memory);
 }
 
 void abi::reset_pool(PoolHandle pool) {
@@ -197,14 +262,14 @@ void abi::reset_pool(PoolHandle pool) {
 
 abi::QueueTensor abi::init_buffer(PoolHandle pool, Position position, uint32_t bytes) {
   const ApiCall call("InitBuffer");
-  require_ub(call, position);
+  pool = PipeState::pool_in(pool, memory_of(call, position));
   return call.state<PipeState>().add_buffer(call, pool, bytes, 0, 1);
 }
 
 abi::QueueHandle abi::init_queue(PoolHandle pool, Route route, int32_t depth, uint32_t buffers, uint32_t bytes) {
   const ApiCall call("InitBuffer");
-  require_ub(call, route.from);
-  require_ub(call, route.to);
+  if (route.from == Position::GM && route.to == Position::GM) call.unsupported("a queue at TPosition::CO2");
+  pool = PipeState::pool_in(pool, memory_of(call, route.to == Position::GM ? route.from : route.to));
   if (!call.require(buffers > 0, "a queue needs at least one buffer")) return 0;
   auto& state = call.state<PipeState>();
   std::vector<QueueTensor> tensors;
@@ -282,27 +347,26 @@ abi::QueueTensor abi::rest_of_ub() {
 }
 
 abi::LocalRef abi::declare_ub(const char* api, uint32_t offset, uint32_t bytes) {
-  return declare_buffer(ApiCall(api), {offset, int64_t{offset} + bytes});
+  return declare_local(api, Memory::UB, offset, bytes);
 }
 
-uint32_t abi::static_ub_end() {
-  return static_cast<uint32_t>(round_up(ApiCall("LocalMemAllocator").core().memory().static_end, kBlockBytes));
+abi::LocalRef abi::declare_local(const char* api, Memory memory, uint32_t offset, uint32_t bytes) {
+  return declare_buffer(ApiCall(api), memory, {offset, int64_t{offset} + bytes});
+}
+
+uint32_t abi::static_ub_end() { return static_end(Memory::UB); }
+
+uint32_t abi::static_end(Memory memory) {
+  const ApiCall call("LocalMemAllocator");
+  return static_cast<uint32_t>(round_up(call.state<StaticArrays>().end_in(call, memory), kBlockBytes));
 }
 
 void* abi::static_ub(const void* key, size_t bytes, size_t alignment) {
-  const ApiCall call("__ubuf__ array");
-  const auto [entry, is_new] = call.state<StaticArrays>().addresses.try_emplace(key);
-  if (is_new) {
-    CoreMemory& memory = call.core().memory();
-    // The device lays static arrays out first. One that is met only after InitBuffer goes behind those buffers.
-    const bool behind_buffers = memory.given_out_end > 0;
-    const auto size = static_cast<int64_t>(bytes);
-    const int64_t start = behind_buffers ? call.state<PipeState>().take(call, kPipePool, bytes).begin
-                                         : round_up(memory.static_end, std::max<int64_t>(alignment, kBlockBytes));
-    if (!behind_buffers) memory.static_end = start + size;
-    entry->second = declare_buffer(call, {start, start + size}).address;
-  }
-  return reinterpret_cast<void*>(entry->second);
+  return place_array(ApiCall("__ubuf__ array"), Memory::UB, key, bytes, alignment);
+}
+
+void* abi::static_array(Memory memory, const void* key, size_t bytes, size_t alignment) {
+  return place_array(ApiCall("static array"), memory, key, bytes, alignment);
 }
 
 void* abi::dynamic_ub() {

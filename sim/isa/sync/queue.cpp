@@ -13,6 +13,12 @@ using abi::Position;
 using State = Queue::Slot::State;
 
 SyncEdge edge_of(abi::Route route) {
+  if (route.from == Position::L0C) return {Pipe::M, Pipe::FIX};
+  if (route.from == Position::L1) {
+    return {Pipe::MTE1, route.to == Position::FB ? Pipe::FIX : route.to > Position::L1 ? Pipe::M : Pipe::V};
+  }
+  if (route.to == Position::L1) return {route.from == Position::GM ? Pipe::MTE2 : Pipe::MTE3, Pipe::MTE1};
+  if (route.to > Position::L1) return {Pipe::MTE2, Pipe::M};
   if (route.from == Position::GM) return {Pipe::MTE2, Pipe::V};
   if (route.to == Position::GM) return {Pipe::V, Pipe::MTE3};
   return {Pipe::MTE2, Pipe::MTE3};
@@ -33,7 +39,8 @@ Queue::Queue(const ApiCall& call, abi::Route route, int32_t depth, const std::ve
   for (const abi::QueueTensor& buffer : buffers) {
     Slot& slot = slots_.emplace_back(Slot{buffer});
     if (call.chip().features.mutexes) {
-      slot.mutex = call.state<Mutexes>().allocate(call);
+      const PerPipe<bool>& pipes = call.core().kind().pipes;
+      slot.mutex = pipes[edge_.from] && pipes[edge_.to] ? call.state<Mutexes>().allocate(call) : Mutexes::kIds - 1;
     } else if (depth == 0) {
       slot.forward = flags.allocate(call, edge_.from, edge_.to);
       slot.reverse = flags.allocate(call, edge_.to, edge_.from);
@@ -44,7 +51,7 @@ Queue::Queue(const ApiCall& call, abi::Route route, int32_t depth, const std::ve
 
 SyncEdge Queue::forward_edge(const ApiCall& call, const abi::Route* route) const {
   if (route == nullptr) return edge_;
-  if (!call.chip().features.mutexes) return edge_of(*route);
+  if (!call.chip().features.mutexes || std::max(route->from, route->to) >= Position::L1) return edge_of(*route);
   return {pipe_at(route->from, route->to), pipe_at(route->to, route->from)};
 }
 
@@ -113,9 +120,10 @@ abi::QueueTensor Queue::allocate(const ApiCall& call) {
     change_state(call, slot, State::InUse);
     slot.early_free.reset();
     await(call, slot, slot.reverse, reverse_edge());
-    const ByteRange bytes = call.core().memory().local(slot.tensor.start).range(slot.tensor.bytes);
-    call.core().make_stale(bytes);
-    if (slots_.size() == 1) call.state<KeptContents>().watch(bytes, slot.last_call.site);
+    const Place start = call.core().memory().local(slot.tensor.start);
+    const ByteRange bytes = start.range(slot.tensor.bytes);
+    call.core().make_stale(start.space, bytes);
+    if (slots_.size() == 1 && start.space == Space::UB) call.state<KeptContents>().watch(bytes, slot.last_call.site);
     return slot.tensor;
   }
   misuse(call, slots_[next_slot_], Severity::Error,

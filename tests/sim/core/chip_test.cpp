@@ -61,7 +61,7 @@ TEST(Chips, EachPipeAndMemoryBelongsToSomeCore) {
   }
   for (const Space space : kSpaces) {
     const auto has_it = [=](const CoreKind& kind) { return kind.memories[space].usable > 0; };
-    EXPECT_EQ(std::ranges::any_of(kinds, has_it), space != Space::GM) << name_of(space);
+    EXPECT_EQ(std::ranges::any_of(kinds, has_it), space != Space::GM && space == as_owned(space)) << name_of(space);
   }
 }
 
@@ -86,8 +86,8 @@ TEST(Chips, CoresAreBuiltFromTheirKind) {
                                                AscendC::PipeBarrier<PIPE_MTE3>();
                                              }});
   EXPECT_EQ(ub_bytes, 4096U);
-  EXPECT_FALSE(result.completed);
-  EXPECT_THAT(messages.all, ::testing::ElementsAre(::testing::EndsWith("a small core has no pipe MTE3")));
+  EXPECT_EQ(result.instructions, 1U);
+  EXPECT_THAT(messages.all, ::testing::IsEmpty());
 }
 
 }  // namespace

@@ -94,7 +94,9 @@ ASCSIM_RELEASED(ParameterKind, Pointer, Bool, Signed, Unsigned, Float, Other);
 static_assert(sizeof(LocalRef) == 16 && sizeof(LaneSpec) == 48 && sizeof(VectorOperand) == 32);
 static_assert(sizeof(CopyEnds) == 48 && sizeof(BurstShape) == 32 && sizeof(CopyPadding) == 16);
 static_assert(sizeof(PointedCopy) == 64 && sizeof(CopyLoop) == 24 && sizeof(CopyDimension) == 24);
-static_assert(sizeof(CopyBox) == 136 && sizeof(CoreIdentity) == 40 && sizeof(PrintArgument) == 16);
+// The simulator owns the one CoreIdentity, so it may grow at its end.
+static_assert(offsetof(CoreIdentity, ub_bytes) == 32);
+static_assert(sizeof(CopyBox) == 136 && sizeof(PrintArgument) == 16);
 static_assert(sizeof(TensorDump) == 48 && sizeof(LaneSource) == 48 && sizeof(ElementwiseOptions) == 32);
 static_assert(sizeof(Exact) == 24 && sizeof(FloatFormat) == 8 && sizeof(IndexedMove) == 120);
 static_assert(sizeof(MaskedGather) == 72 && sizeof(WorkArea) == 32 && sizeof(RowShape) == 12);

@@ -28,7 +28,7 @@ TimingModel model_of(Chip chip, bool sets_up) {
 }  // namespace
 
 Script::Script(const Chip& chip, BlockId blocks, CoreId cores, bool sets_up)
-    : launch{.kernel = "kernel", .blocks = blocks, .cores = cores, .core_kind = chip.vector_core()},
+    : launch{.kernel = "kernel", .blocks = blocks, .cores = cores, .vector_kind = chip.vector_core()},
       model_(model_of(chip, sets_up)),
       blocks_(blocks) {
   model_.add_observer(*this);

@@ -12,6 +12,10 @@ struct CoreIdentity {
   uint64_t tiling_key = 0;
   uintptr_t ub = 0;
   uint32_t ub_bytes = 0;
+  bool is_cube = false;
+  int64_t launch_block = 0;  // which of the `block_count`; differs from `block_index` where a block has two vector cores
+  int64_t sub_block_index = 0;
+  int64_t sub_block_count = 1;
 };
 
 extern CoreIdentity running_core;
@@ -26,12 +30,17 @@ void lend_reference(LocalRef at);
 
 // Storage for a `__ubuf__` array: one for each block and declaration, which `key` stands for.
 void* static_ub(const void* key, size_t bytes, size_t alignment);
+void* static_array(Memory memory, const void* key, size_t bytes, size_t alignment);
 // The UB that the launch asked for, behind the static arrays.
 void* dynamic_ub();
 // Makes bytes of UB a buffer with bounds of its own.
 LocalRef declare_ub(const char* api, uint32_t offset, uint32_t bytes);
+LocalRef declare_local(const char* api, Memory memory, uint32_t offset, uint32_t bytes);
 // Where buffers may start: behind the static arrays.
 uint32_t static_ub_end();
+uint32_t static_end(Memory memory);
+// The memory that the scalar units of one AI Core share.
+void* shared_scalar_buffer();
 
 void clean_and_invalidate_cache(uintptr_t at, bool entire);
 

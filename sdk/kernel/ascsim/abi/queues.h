@@ -5,7 +5,8 @@
 
 namespace ascsim::abi {
 
-enum class Position : uint8_t { GM, VecIn, VecOut, VecCalc, Cube };
+// `Cube` is a position that has no memory here.
+enum class Position : uint8_t { GM, VecIn, VecOut, VecCalc, Cube, L1, L0A, L0B, L0C, BT, FB };
 
 struct Route {
   Position from;
@@ -34,6 +35,7 @@ void destroy_pipe(const char* api, bool barrier);
 
 // With `shared_with`, the pool takes the same bytes as that one.
 PoolHandle init_pool(PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with);
+PoolHandle init_pool_at(Position position, PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with);
 void reset_pool(PoolHandle pool);
 QueueTensor init_buffer(PoolHandle pool, Position position, uint32_t bytes);
 QueueHandle init_queue(PoolHandle pool, Route route, int32_t depth, uint32_t buffers, uint32_t bytes);

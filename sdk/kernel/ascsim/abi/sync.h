@@ -5,8 +5,9 @@
 
 namespace ascsim::abi {
 
-// `Cube` stands for the pipes that a vector core lacks; their flags and barriers compile to nothing there.
-enum class PipeName : uint8_t { S, V, MTE2, MTE3, Cube, All };
+// A flag or a barrier does nothing on a core that lacks its pipe. Stored binaries say `Cube` for M, MTE1
+// and FIX, and it does nothing on any core.
+enum class PipeName : uint8_t { S, V, MTE2, MTE3, Cube, All, M, MTE1, FIX };
 
 struct PipePair {
   PipeName from;

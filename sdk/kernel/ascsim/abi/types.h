@@ -84,6 +84,25 @@ ASCSIM_ELEMENT_TYPE(double, Double);
 template <class T>
 inline constexpr ElementType kElementType = ElementTypeOf<T>::value;
 
+// The memories that a LocalTensor can lie in.
+enum class Memory : uint8_t { UB, L1, L0A, L0B, L0C, BT, FB };
+
+// No scalar code can reach the cube unit's memories, so their addresses are only names, the same on every core. Like
+// the device's, they fit in 32 bits. Each memory starts in the middle of its range, so that a stray address stays in it.
+inline constexpr uintptr_t kCubeAddresses = 0x7000'0000;
+inline constexpr uintptr_t kCubeRangeBytes = 0x0200'0000;
+
+// Of any memory but UB.
+ASCSIM_INLINE constexpr uintptr_t start_of(Memory memory) {
+  return kCubeAddresses + (static_cast<uintptr_t>(memory) - 1) * kCubeRangeBytes + kCubeRangeBytes / 2;
+}
+
+// UB for an address in none of the others.
+ASCSIM_INLINE constexpr Memory memory_at(uintptr_t address) {
+  const uintptr_t range = (address - kCubeAddresses) / kCubeRangeBytes;
+  return range < static_cast<uintptr_t>(Memory::FB) ? static_cast<Memory>(range + 1) : Memory::UB;
+}
+
 // Where a LocalTensor starts, and the buffer that it came from.
 struct LocalRef {
   uintptr_t address = 0;

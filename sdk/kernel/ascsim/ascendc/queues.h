@@ -13,8 +13,32 @@ ASCSIM_INLINE constexpr abi::Position position_name(AscendC::TPosition position)
     case AscendC::TPosition::VECIN: return abi::Position::VecIn;
     case AscendC::TPosition::VECOUT: return abi::Position::VecOut;
     case AscendC::TPosition::VECCALC: return abi::Position::VecCalc;
-    default: return abi::Position::Cube;
+    default: break;
   }
+  constexpr abi::Position kOfMemory[] = {abi::Position::Cube, abi::Position::L1, abi::Position::L0A, abi::Position::L0B,
+                                         abi::Position::L0C,  abi::Position::BT, abi::Position::FB};
+  return position == AscendC::TPosition::CO2 ? abi::Position::GM : kOfMemory[static_cast<int>(memory_of(position))];
+}
+
+// The two ends of a TQue at this position.
+constexpr AscendC::TPosition source_of(AscendC::TPosition position) {
+  using AscendC::TPosition;
+  switch (position) {
+    case TPosition::VECIN:
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::TSCM: return TPosition::GM;
+    case TPosition::A2: return TPosition::A1;
+    case TPosition::B2:
+    case TPosition::C2PIPE2GM: return TPosition::B1;
+    case TPosition::C2: return TPosition::C1;
+    default: return position;
+  }
+}
+constexpr AscendC::TPosition destination_of(AscendC::TPosition position) {
+  using AscendC::TPosition;
+  return position == TPosition::VECOUT ? TPosition::GM : position == TPosition::CO1 ? TPosition::CO2 : position;
 }
 
 template <AscendC::TPosition from, AscendC::TPosition to>
@@ -102,7 +126,7 @@ class TQueBind : public ascsim::CustomPoolHooks {
 
   template <class T>
   static ASCSIM_INLINE LocalTensor<T> typed(ascsim::abi::QueueTensor tensor) {
-    if constexpr (to == TPosition::GM) return {tensor.start, tensor.bytes, from};
+    if constexpr (to == TPosition::GM || to == TPosition::CO2) return {tensor.start, tensor.bytes, from};
     return {tensor.start, tensor.bytes, to};
   }
 
@@ -110,8 +134,10 @@ class TQueBind : public ascsim::CustomPoolHooks {
 };
 
 template <TPosition position, int32_t depth, auto config = 0>
-class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
-                             position == TPosition::VECOUT ? TPosition::GM : position, depth, config> {};
+class TQue : public TQueBind<ascsim::source_of(position), ascsim::destination_of(position), depth, config> {};
+
+template <TPosition source, int32_t depth = 1, auto config = 0>
+using TSCM = TQueBind<source, TPosition::TSCM, depth, config>;
 
 // It has the calls of a queue, but they order nothing.
 template <TPosition position = TPosition::LCM>
@@ -155,7 +181,7 @@ class TBuf : public ascsim::CustomPoolHooks {
 
 namespace ascsim {
 
-// What TPipe and TBufPool have in common: a stretch of UB to give out.
+// What TPipe and TBufPool have in common: a stretch of memory to give out.
 class BufferSource {
  public:
   template <AscendC::TPosition from, AscendC::TPosition to, int32_t depth, auto config>
@@ -175,19 +201,21 @@ class BufferSource {
   }
 
   ASCSIM_API bool InitBufPool(BufferSource& pool, uint32_t bytes) {
-    pool.pool_ = abi::init_pool(pool_, bytes, nullptr);
+    pool.pool_ = abi::init_pool_at(pool.position_, pool_, bytes, nullptr);
     return true;
   }
 
   ASCSIM_API bool InitBufPool(BufferSource& pool, uint32_t bytes, const BufferSource& shared_with) {
-    pool.pool_ = abi::init_pool(pool_, bytes, &shared_with.pool_);
+    pool.pool_ = abi::init_pool_at(pool.position_, pool_, bytes, &shared_with.pool_);
     return true;
   }
 
  protected:
-  explicit BufferSource(abi::PoolHandle pool) : pool_(pool) {}
+  explicit BufferSource(abi::PoolHandle pool, abi::Position position = abi::Position::VecCalc)
+      : pool_(pool), position_(position) {}
 
   abi::PoolHandle pool_;
+  abi::Position position_;
 };
 
 }  // namespace ascsim
@@ -197,7 +225,7 @@ namespace AscendC {
 template <TPosition position, uint32_t buffer_ids = 4>
 class TBufPool : public ascsim::BufferSource {
  public:
-  TBufPool() : BufferSource(ascsim::abi::kUndeclaredPool) {}
+  TBufPool() : BufferSource(ascsim::abi::kUndeclaredPool, ascsim::position_name(position)) {}
 
   ASCSIM_API void Reset() { ascsim::abi::reset_pool(pool_); }
 };

@@ -75,6 +75,9 @@ ASCSIM_INLINE constexpr abi::PipeName pipe_name(pipe_t pipe) {
     case PIPE_MTE2: return abi::PipeName::MTE2;
     case PIPE_MTE3: return abi::PipeName::MTE3;
     case PIPE_ALL: return abi::PipeName::All;
+    case PIPE_M: return abi::PipeName::M;
+    case PIPE_MTE1: return abi::PipeName::MTE1;
+    case PIPE_FIX: return abi::PipeName::FIX;
     default: return abi::PipeName::Cube;
   }
 }
@@ -96,6 +99,28 @@ ASCSIM_INLINE constexpr abi::PipePair pipes_of(AscendC::HardEvent event) {
     case HardEvent::MTE2_S: return {PipeName::MTE2, PipeName::S};
     case HardEvent::S_MTE3: return {PipeName::S, PipeName::MTE3};
     case HardEvent::MTE3_S: return {PipeName::MTE3, PipeName::S};
+    case HardEvent::MTE2_MTE1: return {PipeName::MTE2, PipeName::MTE1};
+    case HardEvent::MTE1_MTE2: return {PipeName::MTE1, PipeName::MTE2};
+    case HardEvent::MTE1_M: return {PipeName::MTE1, PipeName::M};
+    case HardEvent::M_MTE1: return {PipeName::M, PipeName::MTE1};
+    case HardEvent::M_V: return {PipeName::M, PipeName::V};
+    case HardEvent::V_M: return {PipeName::V, PipeName::M};
+    case HardEvent::MTE3_MTE1: return {PipeName::MTE3, PipeName::MTE1};
+    case HardEvent::MTE1_MTE3: return {PipeName::MTE1, PipeName::MTE3};
+    case HardEvent::MTE1_V: return {PipeName::MTE1, PipeName::V};
+    case HardEvent::MTE2_M: return {PipeName::MTE2, PipeName::M};
+    case HardEvent::M_MTE2: return {PipeName::M, PipeName::MTE2};
+    case HardEvent::V_MTE1: return {PipeName::V, PipeName::MTE1};
+    case HardEvent::M_FIX: return {PipeName::M, PipeName::FIX};
+    case HardEvent::FIX_M: return {PipeName::FIX, PipeName::M};
+    case HardEvent::MTE2_FIX: return {PipeName::MTE2, PipeName::FIX};
+    case HardEvent::FIX_MTE2: return {PipeName::FIX, PipeName::MTE2};
+    case HardEvent::FIX_S: return {PipeName::FIX, PipeName::S};
+    case HardEvent::M_S: return {PipeName::M, PipeName::S};
+    case HardEvent::FIX_MTE3: return {PipeName::FIX, PipeName::MTE3};
+    case HardEvent::MTE1_FIX: return {PipeName::MTE1, PipeName::FIX};
+    case HardEvent::FIX_MTE1: return {PipeName::FIX, PipeName::MTE1};
+    case HardEvent::FIX_FIX: return {PipeName::FIX, PipeName::FIX};
     default: return {PipeName::Cube, PipeName::Cube};
   }
 }

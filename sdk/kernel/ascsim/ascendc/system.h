@@ -8,7 +8,7 @@
 #include "ascsim/ascendc/qualifiers.h"
 
 // Variables, not macros: kernels declare their own under these names.
-inline const int64_t& block_idx = ascsim::abi::running_core.block_index;
+inline const int64_t& block_idx = ascsim::abi::running_core.launch_block;
 inline const int64_t& block_num = ascsim::abi::running_core.block_count;
 
 enum KernelMetaType : uint8_t {
@@ -84,13 +84,14 @@ inline constexpr int32_t AIV = 2;
 
 inline int64_t GetBlockIdx() { return ascsim::abi::running_core.block_index; }
 inline int64_t GetBlockNum() { return ascsim::abi::running_core.block_count; }
-// A launch of vector cores alone has one of them to a block.
-inline int64_t GetSubBlockIdx() { return 0; }
-inline int64_t GetSubBlockNum() { return 1; }
-inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetSubBlockIdx() { return ascsim::abi::running_core.sub_block_index; }
+inline int64_t GetSubBlockNum() { return ascsim::abi::running_core.sub_block_count; }
+inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
 inline int64_t GetTaskRation() { return GetTaskRatio(); }
 
 ASCSIM_API int64_t GetSystemCycle() { return ascsim::abi::system_cycle(); }
+
+ASCSIM_API void* GetSsbufBaseAddr() { return ascsim::abi::shared_scalar_buffer(); }
 
 ASCSIM_API uint8_t* GetUserWorkspace(uint8_t* workspace) { return ascsim::abi::user_workspace(workspace); }
 ASCSIM_API void SetSysWorkspace(uint8_t* workspace) { ascsim::abi::set_system_workspace(workspace); }
@@ -118,6 +119,8 @@ inline constexpr int32_t g_coreType = AscendC::AIV;
   ascsim::abi::assertion_failed("__trap", nullptr);
 }  // NOLINT(bugprone-reserved-identifier): the vendor's name
 
-inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+inline int64_t get_block_idx() { return ascsim::abi::running_core.launch_block; }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
+inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
+inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
 ASCSIM_API uint8_t* GetSysWorkSpacePtr() { return ascsim::abi::system_workspace(); }

@@ -34,6 +34,25 @@ enum class TPosition : uint8_t {
 using QuePosition = TPosition;
 
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+
+ASCSIM_INLINE constexpr Hardware GetPhyType(TPosition position) {
+  switch (position) {
+    case TPosition::GM:
+    case TPosition::CO2: return Hardware::GM;
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::SHM:
+    case TPosition::TSCM: return Hardware::L1;
+    case TPosition::A2: return Hardware::L0A;
+    case TPosition::B2: return Hardware::L0B;
+    case TPosition::CO1: return Hardware::L0C;
+    case TPosition::C2: return Hardware::BIAS;
+    case TPosition::C2PIPE2GM: return Hardware::FIXBUF;
+    default: return Hardware::UB;
+  }
+}
+
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE, RW };
@@ -80,23 +99,43 @@ constexpr bool is_in_ub(AscendC::TPosition position) {
   return position == TPosition::VECIN || position == TPosition::VECOUT || position == TPosition::VECCALC;
 }
 
-ASCSIM_INLINE constexpr bool is_in_cube_unit(AscendC::TPosition position) {
-  using AscendC::TPosition;
-  return (position >= TPosition::A1 && position <= TPosition::CO1) || position == TPosition::TSCM;
+// Memory lists the same memories as Hardware, without GM.
+ASCSIM_INLINE constexpr abi::Memory memory_of(AscendC::Hardware hardware) {
+  return hardware <= AscendC::Hardware::UB ? abi::Memory::UB : static_cast<abi::Memory>(static_cast<int>(hardware) - 1);
+}
+ASCSIM_INLINE constexpr abi::Memory memory_of(AscendC::TPosition position) {
+  return memory_of(AscendC::GetPhyType(position));
 }
 
-// To a kernel, a number: the offset in UB. It also keeps the buffer that the tensor came from.
+ASCSIM_INLINE constexpr bool is_in_cube_unit(AscendC::TPosition position) {
+  return memory_of(position) != abi::Memory::UB;
+}
+
+ASCSIM_INLINE uintptr_t address_in(abi::Memory memory, uint64_t offset) {
+  return (memory == abi::Memory::UB ? abi::running_core.ub : abi::start_of(memory)) + offset;
+}
+
+// To a kernel, a number: the offset in a memory. It also keeps the buffer that the tensor came from.
 struct UbOffset {
-  // GetPhyAddr() gives a host address here, which is taken too.
+  // GetPhyAddr() gives a whole address here, which is taken too.
   ASCSIM_API UbOffset& operator=(uint64_t offset) {
-    start = {offset >= abi::running_core.ub ? offset : abi::running_core.ub + offset, 0};
+    const bool is_whole = offset >= abi::running_core.ub || abi::memory_at(offset) != abi::Memory::UB;
+    start = {is_whole ? offset : address_in(abi::memory_at(start.address), offset), 0};
     return *this;
   }
   ASCSIM_API UbOffset& operator+=(int64_t bytes) {
     start.address += bytes;
     return *this;
   }
-  ASCSIM_API operator uint32_t() const { return start.address == 0 ? 0 : start.address - abi::running_core.ub; }
+  ASCSIM_API operator uint32_t() const {
+    return start.address == 0 ? 0 : start.address - address_in(abi::memory_at(start.address), 0);
+  }
+
+  // Kernels may name the memory after they have given the offset.
+  ASCSIM_INLINE abi::LocalRef at_position(AscendC::TPosition position) const {
+    if (!is_in_cube_unit(position) || start.buffer != 0 || abi::memory_at(start.address) != abi::Memory::UB) return start;
+    return {address_in(memory_of(position), start.address - abi::running_core.ub), 0};
+  }
 
   abi::LocalRef start{0, abi::kUndeclaredBuffer};
 };
@@ -136,10 +175,8 @@ class LocalTensor : public ascsim::TraitHolder<T> {
                             ascsim::abi::ShapeId shape = 0)
       : address_{{start}, bytes, static_cast<uint8_t>(position), shape} {}
   ASCSIM_API LocalTensor(TPosition position, uint32_t address, uint32_t count)
-      : LocalTensor({ascsim::abi::running_core.ub + address, 0}, static_cast<uint32_t>(ascsim::bytes_in<T>(count)),
-                    position) {
-    if (!ascsim::is_in_ub(position)) ascsim::abi::unsupported("a tensor in the cube unit's memory");
-  }
+      : LocalTensor({ascsim::address_in(ascsim::memory_of(position), address), 0}, static_cast<uint32_t>(ascsim::bytes_in<T>(count)),
+                    position) {}
 
   // Only for a TensorTrait, which has the position.
   template <class Layout, class Trait = T, class = decltype(Trait::tPos)>
@@ -156,10 +193,7 @@ class LocalTensor : public ascsim::TraitHolder<T> {
     formula.compute(*this);
   }
 
-  ASCSIM_INLINE ascsim::abi::LocalRef ref() const {
-    if (ascsim::is_in_cube_unit(position())) ascsim::abi::unsupported("a tensor in the cube unit's memory");
-    return address_.bufferAddr.start;
-  }
+  ASCSIM_INLINE ascsim::abi::LocalRef ref() const { return address_.bufferAddr.at_position(position()); }
 
 #if defined(ASCENDC_CPU_DEBUG)
   PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(at(offset).address); }
@@ -229,8 +263,8 @@ class LocalTensor : public ascsim::TraitHolder<T> {
  private:
   // The device's UB addresses have 32 bits, so an index that wrapped below zero steps back.
   ASCSIM_INLINE ascsim::abi::LocalRef at(uint32_t index) const {
-    return {address_.bufferAddr.start.address + static_cast<int32_t>(ascsim::bytes_in<T>(index)),
-            address_.bufferAddr.start.buffer};
+    const ascsim::abi::LocalRef start = ref();
+    return {start.address + static_cast<int32_t>(ascsim::bytes_in<T>(index)), start.buffer};
   }
 
   ASCSIM_INLINE TPosition position() const { return static_cast<TPosition>(address_.logicPos); }
@@ -311,16 +345,14 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
 template <Hardware hardware = Hardware::UB>
 class LocalMemAllocator {
  public:
-  ASCSIM_API LocalMemAllocator() : next_(ascsim::abi::static_ub_end()) {
-    if (hardware != Hardware::UB) ascsim::abi::unsupported("LocalMemAllocator in the cube unit's memory");
-  }
+  ASCSIM_API LocalMemAllocator() : next_(ascsim::abi::static_end(kMemory)) {}
 
   uint32_t GetCurAddr() const { return next_; }
 
   template <TPosition position, class T>
   ASCSIM_API LocalTensor<T> Alloc(uint32_t count) {
     const uint32_t bytes = ascsim::bytes_in<T>(count);
-    const LocalTensor<T> tensor(ascsim::abi::declare_ub("Alloc", next_, bytes), bytes, position);
+    const LocalTensor<T> tensor(ascsim::abi::declare_local("Alloc", kMemory, next_, bytes), bytes, position);
     next_ += bytes;
     return tensor;
   }
@@ -330,11 +362,11 @@ class LocalMemAllocator {
   }
   template <class T>
   LocalTensor<T> Alloc(uint32_t count) {
-    return Alloc<TPosition::VECCALC, T>(count);
+    return Alloc<kPosition, T>(count);
   }
   template <class T, uint32_t count>
   LocalTensor<T> Alloc() {
-    return Alloc<TPosition::VECCALC, T>(count);
+    return Alloc<kPosition, T>(count);
   }
   template <class Trait, class Layout = typename Trait::LiteLayoutType, class = decltype(Layout().GetSize())>
   LocalTensor<Trait> Alloc(const Layout& layout = {}) {
@@ -344,6 +376,10 @@ class LocalMemAllocator {
   }
 
  private:
+  static constexpr ascsim::abi::Memory kMemory = ascsim::memory_of(hardware);
+  static constexpr TPosition kPositions[7] = {TPosition::VECCALC, TPosition::A1, TPosition::A2, TPosition::B2, TPosition::CO1, TPosition::C2, TPosition::C2PIPE2GM};
+  static constexpr TPosition kPosition = kPositions[static_cast<int>(kMemory)];
+
   uint32_t next_;
 };
 
