@@ -26,6 +26,7 @@ enum class Leniency : uint8_t {
   SummationOrder,
   AutoSynced,
   ThreadStore,
+  LongWrite,
 };
 
 constexpr Severity severity_of(Leniency leniency) {
@@ -74,7 +75,14 @@ inline bool auto_sync_sees(const Record& one, const Record& other) {
          one.access.buffer == other.access.buffer;
 }
 
+inline bool is_cached_store(const Record& record) {
+  return record.is_scalar() && record.access.space == Space::GM && record.access.kind == AccessKind::Write &&
+         !record.access.traits.bypasses_cache;
+}
+
 inline Leniency leniency_under_auto_sync(const Record& past, const Record& current, Order order) {
+  // Devices have lost the copy to such a store (O56).
+  if (past.writes() && is_cached_store(current) && current.access.traits.through_pointer) return Leniency::None;
   return order == Order::ByIssue || auto_sync_sees(past, current) ? Leniency::AutoSynced : Leniency::HiddenFromAutoSync;
 }
 

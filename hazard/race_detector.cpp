@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/events/long_vectors.h"
+
 namespace ascsim::hazard {
 namespace {
 
@@ -18,6 +20,16 @@ bool is_read_in_place(const Access& access, std::span<const Access> operands) {
   return !access.writes() && std::any_of(operands.begin(), operands.end(), [&](const Access& other) {
     return other.writes() && other.space == access.space && other.bytes.hull().overlaps(access.bytes.hull());
   });
+}
+
+bool is_read_in_order(const WorkStep& step, const Access& access) {
+  return std::any_of(step.accesses.begin(), step.accesses.end(), [&](const Access& read) {
+    return !read.writes() && read.bytes.hull() == access.bytes.hull() && is_in_address_order(step.cost, read);
+  });
+}
+
+bool follows_long_write(const Race& race) {
+  return race.past.is_long_write && race.current.reads_in_order && race.past.access.bytes == race.current.access.bytes;
 }
 
 // The vendor implies, but never states, that a cross-core sync publishes SIMT stores to other blocks. Shipped kernels
@@ -56,7 +68,12 @@ void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
   const bool changed = access.kind != AccessKind::Write || step.writes.changed(access, hull.bytes);
   const Issue issue = issue_of(step.issue, access);
   const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(issue, hull, changed);
-  const RecordId id = add_record(issue, hull, effect_of(access.kind, changed), polls);
+  Record record{issue, hull, 0, 0, effect_of(access.kind, changed), polls};
+  if (issue.pipe == Pipe::V && is_in_address_order(step.cost, access)) {
+    record.is_long_write = is_long_write(step.cost, access);
+    record.reads_in_order = !access.writes() || is_read_in_order(step, access);
+  }
+  const RecordId id = add_record(record);
   const Visit visit{id,
                     issue,
                     ordering_.clock(step.issue),
@@ -88,19 +105,22 @@ RecordId RaceDetector::scalar_record(const ScalarStep& step, bool polls) {
                         last.issue.block == step.issue.block && last.effect == effect && last.polls == polls &&
                         last.access.space == access.space && last.access.buffer == access.buffer &&
                         last.access.element_bytes == access.element_bytes && last.access.traits == access.traits;
-  if (!is_alike) id = add_record(step.issue, access, effect, polls);
+  if (!is_alike) id = add_record({step.issue, access, 0, 0, effect, polls});
   return id;
 }
 
-RecordId RaceDetector::add_record(const Issue& issue, const ScalarAccess& access, Effect effect, bool polls) {
-  Record record{issue, access, ordering_.tick(issue), 0, effect, polls, ordering_.is_cube(issue.core)};
+RecordId RaceDetector::add_record(Record record) {
+  const Issue& issue = record.issue;
+  const ScalarAccess& access = record.access;
+  record.tick = ordering_.tick(issue);
+  record.on_cube = ordering_.is_cube(issue.core);
   if (has_peers_ && access.space == Space::GM && access.writes() &&
       access.bytes.size() <= PollSpotter::kLargestFlagBytes) {
     record.preceding = history_.keep(ordering_.preceding(issue));
     // Later scalar accesses must not pass for earlier ones. A cached store shows only at its flush, which ends the
     // epoch too, and scalar atomics come in loops too long to keep a record of each.
     ends_epoch_ = !record.is_scalar() ||
-                  (effect != Effect::Atomic && (access.traits.bypasses_cache || access.traits.is_volatile));
+                  (record.effect != Effect::Atomic && (access.traits.bypasses_cache || access.traits.is_volatile));
   }
   return history_.add(record);
 }
@@ -231,6 +251,8 @@ void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order or
     race.leniency = leniency_under_auto_sync(past, current, order);
   } else if (order == Order::ByIssue) {
     race.leniency = Leniency::ScalarLoad;
+  } else if (follows_long_write(race)) {
+    race.leniency = Leniency::LongWrite;
   } else if (is_polling(race, history)) {
     race.leniency = Leniency::Polling;
   } else {
@@ -284,7 +306,8 @@ Leniency RaceDetector::judge_units(const Race& race) const {
   if (race.past.issue.pipe == race.current.issue.pipe) {
     if (race.current.tick - race.past.tick > kPipeDepth) return Leniency::FarApart;
     if (race.past.issue.pipe == Pipe::V && race.hazard() != Hazard::RAW) return Leniency::VectorOverwrite;
-    if (race.past.issue.pipe == Pipe::M && ordering_.overlap_is_unlikely(race.current.issue.core, race.past.tick)) return Leniency::RoundedMmad;
+    if (race.past.issue.pipe == Pipe::M && ordering_.overlap_is_unlikely(race.current.issue.core, race.past.tick))
+      return Leniency::RoundedMmad;
   }
   return ordering_.pool_reset_between(race.first().issue, race.second().issue) ? Leniency::PoolReset : Leniency::None;
 }

@@ -54,7 +54,7 @@ class RaceDetector {
 
   void check_operand(const WorkStep& step, const Access& access);
   RecordId scalar_record(const ScalarStep& step, bool polls);
-  RecordId add_record(const Issue& issue, const ScalarAccess& access, Effect effect, bool polls);
+  RecordId add_record(Record record);
   void cover(const Visit& visit, TagMap& map, ByteRange bytes, Advance& last);
   History advance(const Visit& visit, ByteRange run, History from);
   bool may_race_again(const Record& past, CoreId core) const;

@@ -21,7 +21,8 @@ std::string_view reason_for(Leniency leniency) {
     case Leniency::VectorOverwrite:
       return "a vector write is unlikely to overtake an earlier vector instruction, though nothing rules it out";
     case Leniency::RoundedMmad:
-      return "an Mmad of ten fractals or more needs no barrier after it, but this one has that many only if m and n are rounded up to 16";
+      return "an Mmad of ten fractals or more needs no barrier after it, but this one has that many only if m and n "
+             "are rounded up to 16";
     case Leniency::ResultRegister: return "reading a result register is not documented to wait for pipe V";
     case Leniency::ResultWait:
       return "the scalar unit has waited for this instruction's count, but its last store may still be under way";
@@ -36,6 +37,9 @@ std::string_view reason_for(Leniency leniency) {
     case Leniency::SummationOrder:
       return "atomic adds do not corrupt each other, but a floating-point sum depends on their order";
     case Leniency::AutoSynced: return "auto-sync inserts this sync; the source does not have it";
+    case Leniency::LongWrite:
+      return "the write has 16 repeats or more and is read in the same order, which works on devices, though the "
+             "vendor does not promise it";
     case Leniency::ThreadStore:
       return "a cross-core sync orders the two, but it is only implied to publish the stores of SIMT threads";
   }
@@ -68,11 +72,6 @@ Sync fix_for(const Race& race) {
   const Pipe from = race.first().issue.pipe;
   const Pipe to = race.second().issue.pipe;
   return {from == to ? Sync::Kind::Barrier : Sync::Kind::Flag, from, to};
-}
-
-bool is_cached_store(const Record& record) {
-  return record.is_scalar() && record.access.space == Space::GM && record.access.kind == AccessKind::Write &&
-         !record.access.traits.bypasses_cache;
 }
 
 bool is_fixed(Leniency leniency) {

@@ -28,6 +28,9 @@ struct Record {
   Effect effect = Effect::Read;
   bool polls = false;  // a GM read in the form of a poll
   bool on_cube = false;
+  // O13. Of a vector operand: it is a long write; its instruction reads these bytes in address order.
+  bool is_long_write = false;
+  bool reads_in_order = false;
 
   bool is_scalar() const { return issue.pipe == Pipe::S; }
   bool writes() const { return effect != Effect::Read; }

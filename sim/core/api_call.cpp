@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "sim/core/core.h"
+#include "sim/core/flag_turns.h"
 #include "sim/core/host.h"
 #include "sim/core/kept_contents.h"
 
@@ -44,6 +45,7 @@ BlockStates& ApiCall::states() const { return core_.states(); }
 void ApiCall::hold(std::unique_ptr<Instruction> instruction) const { core_.hold(std::move(instruction)); }
 
 bool ApiCall::try_run(Instruction& instruction) const {
+  if (instruction.cost.kind == CostClass::Transfer) state<FlagTurns>().before_copy(core_, instruction);
   state<KeptContents>().before(instruction, core_);
   if (!core_.has_misaligned_operand()) return core_.try_run(instruction);
   // The bare description keeps its footprint and cost, and has no effect.
@@ -66,8 +68,9 @@ Place ApiCall::vector_ub(abi::LocalRef tensor, uint32_t sub_block, std::string_v
   Place place = memory.start_of(sub_block == 0 ? Space::FirstUB : Space::SecondUB) + memory.local(tensor).offset;
   place.buffer = tensor.buffer;
   const uint32_t vector_cores = core_.pass().placement.mix.vector;
-  if (!require(sub_block < vector_cores, "{} lies in the UB of vector core {} of the block, but this kernel's type gives a block {}",
-               operand, sub_block, vector_cores == 0 ? "none" : "only one")) {
+  if (!require(sub_block < vector_cores,
+               "{} lies in the UB of vector core {} of the block, but this kernel's type gives a block {}", operand,
+               sub_block, vector_cores == 0 ? "none" : "only one")) {
     core_.skip_call();
   }
   memory.note_sharing(place.space);
@@ -91,7 +94,9 @@ Place ApiCall::free_ub() const {
 }
 
 void ApiCall::barrier(Pipe pipe) const { core_.issue_barrier(pipe); }
-void ApiCall::barrier_all() const { if (!core_.skips_call()) core_.issue(SyncOp(SyncKind::BarrierAll, Pipe::S)); }
+void ApiCall::barrier_all() const {
+  if (!core_.skips_call()) core_.issue(SyncOp(SyncKind::BarrierAll, Pipe::S));
+}
 void ApiCall::settle_vector_pipe() const { core_.settle_pipe(Pipe::V, /*effects_too=*/true); }
 
 void ApiCall::load(Place from, void* value, uint32_t bytes, AccessTraits traits) const {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "sim/core/schedules/reverser.h"
+#include "sim/events/long_vectors.h"
 
 namespace ascsim {
 namespace {
@@ -43,13 +44,29 @@ void EffectOrder::add(std::unique_ptr<Instruction> instruction, const Issue& iss
   const Pipe pipe = issue.pipe;
   const SiteId site = instruction->opened_at != kNoSite ? instruction->opened_at : issue.site;
   const bool ends_overlap = instruction->overlap == PipeOverlap::None;
-  const NodeId id = make_node(gate_[pipe], kept_before(site));
+  const NodeId id = make_node(gate_[pipe], join(kept_before(site), long_writes_read_by(*instruction)));
+  std::erase_if(long_writes_, [this](const LongWrite& write) { return is_done(write.node); });
+  for (const Access& access : instruction->accesses) {
+    if (ordered_pipes_[pipe] || !is_long_write(instruction->cost, access)) continue;
+    long_writes_.push_back({access.bytes.hull(), id});
+  }
   nodes_.back().instruction = std::move(instruction);
   nodes_.back().issue = issue;
   if (reverser_ != nullptr) place(id, site);
   work_[pipe] = ordered_pipes_[pipe] ? id : join(work_[pipe], id);
   if (ordered_pipes_[pipe] || ends_overlap) gate_[pipe] = work_[pipe];
   if (random_ && dice_() % 4 == 0) finish(id - dice_() % std::min<size_t>(id - first_ + 1, 16));
+}
+
+EffectOrder::NodeId EffectOrder::long_writes_read_by(const Instruction& instruction) {
+  NodeId read = 0;
+  for (const Access& access : instruction.accesses) {
+    if (access.writes() || !is_in_address_order(instruction.cost, access)) continue;
+    for (const LongWrite& write : long_writes_) {
+      if (write.bytes == access.bytes.hull()) read = join(read, write.node);
+    }
+  }
+  return read;
 }
 
 void EffectOrder::add_scalar(SiteId site, AccessKind kind, Place at, size_t bytes) {
@@ -100,6 +117,7 @@ void EffectOrder::add(const SyncOp& op) {
   const SyncStep& step = op.step;
   const Pipe pipe = step.issue.pipe;
   if (step.kind == SyncKind::BarrierAll) return finish_all();
+  if (step.kind == SyncKind::Barrier && pipe == Pipe::V) long_writes_.clear();
   if (step.kind == SyncKind::Barrier) gate_[pipe] = join(gate_[pipe], work_[pipe]);
   if (step.kind == SyncKind::ResultWait) finish_pipe(Pipe::V);
   if (step.covers_ub) finish(ub_stores_);

@@ -58,12 +58,18 @@ class EffectOrder {
     void swap() { std::swap_ranges(other_bytes.begin(), other_bytes.end(), at); }
   };
 
+  struct LongWrite {
+    ByteRange bytes;
+    NodeId node;
+  };
+
   bool is_done(NodeId id) const { return id < first_ || nodes_[id - first_].done; }
   NodeId make_node(NodeId after, NodeId and_after = 0);
   NodeId join(NodeId a, NodeId b);
   void finish(NodeId id);
   void finish_newest_first(NodeId id);
   void run(Node& node);
+  NodeId long_writes_read_by(const Instruction& instruction);
 
   // With a Reverser.
   NodeId kept_before(SiteId site);
@@ -84,6 +90,7 @@ class EffectOrder {
   NodeId ub_stores_ = 0;
   NodeId gm_stores_ = 0;
   std::vector<HiddenStore> hidden_;
+  std::vector<LongWrite> long_writes_;  // of V, since its last barrier (O13)
 
   Reverser* reverser_;
   bool reverses_pipes_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/core/core.h"
+#include "sim/core/flag_turns.h"
 #include "sim/core/lane_trace.h"
 #include "sim/core/schedules/reverser.h"
 
@@ -32,7 +33,8 @@ void ScalarUnit::reset() {
 bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits traits, uint32_t alignment) {
   settle();
   Core::spend(kAccessWork);
-  if ((core_.kind().is_cube || at.space > Space::Register) && !is_reachable(at.space)) [[unlikely]] return false;
+  if ((core_.kind().is_cube || at.space > Space::Register) && !is_reachable(at.space)) [[unlikely]]
+    return false;
   ScalarAccess access{at.space, kind, at.buffer, at.range(bytes), static_cast<uint8_t>(bytes <= 8 ? bytes : 1), traits};
   if (!is_within_bounds(core_.memory(), at.space, at.buffer, access.bytes, access.writes() && traits.through_pointer) &&
       !check_bounds(access)) {
@@ -54,6 +56,9 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
   }
   if (running.lane != nullptr) running.lane->add_access(core_.here(Pipe::V).site, access, alignment);
   if (core_.pass().reverser != nullptr) wait_for_turn(access);
+  if (access.writes() && at.space == Space::GM && threads_ == nullptr) {
+    core_.states().get<FlagTurns>().before_store(core_, at.buffer, access.bytes);
+  }
   // A thread's plain loads are cached, so only the others can see a flag change.
   const bool may_poll = threads_ == nullptr ? at.space == Space::GM : traits.is_volatile || traits.bypasses_cache;
   if (may_poll && kind != AccessKind::Write) {
@@ -244,7 +249,7 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
   // It lands in the cube core's stand-in for UB.
   if (in_ub && !is_shared && core_.kind().is_cube) return;
   const Place at = !in_ub            ? memory.global(address)
-                   : is_shared ? ssbuffer + static_cast<int64_t>(in_ssbuffer)
+                   : is_shared       ? ssbuffer + static_cast<int64_t>(in_ssbuffer)
                    : through_pointer ? memory.local_pointer(address)
                                      : memory.local(*lent);
   if (!admit(at, bytes, kind, {.through_pointer = through_pointer, .is_volatile = is_volatile}, alignment)) {

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "sim/isa/lasting_modes.h"
 #include "sim/isa/sync/flags.h"
 
 namespace ascsim {
@@ -75,19 +76,34 @@ bool take_registers(const ApiCall& call, const MaskRegisters& mask, int64_t repe
   return take_mask(call, mask.words, repeats, lanes);
 }
 
+bool take_kept_mask(const ApiCall& call, int64_t repeats, Lanes& lanes) {
+  for (const Mode mode : {Mode::Mask, Mode::MaskMode}) call.state<LastingModes>().use(call, mode);
+  return take_registers(call, call.state<MaskRegisters>(), repeats, lanes);
+}
+
+void set_mask_words(const ApiCall& call, const MaskWords& words) {
+  call.state<MaskRegisters>().words = words;
+  call.state<LastingModes>().set(call, Mode::Mask, (words[0] & words[1]) == UINT64_MAX);
+}
+
+void set_counter_mode(const ApiCall& call, bool counter) {
+  call.state<MaskRegisters>().counter = counter;
+  call.state<LastingModes>().set(call, Mode::MaskMode, !counter);
+}
+
 // 910b passes every mask through its registers. 950 emulates masks, and touches them only for a mask of bits.
 bool take(const ApiCall& call, const abi::LaneSpec& spec, Lanes& lanes) {
-  auto& registers = call.state<MaskRegisters>();
   const bool emulated = call.chip().features.vector_calls_use_registers;
   const auto number = static_cast<int64_t>(spec.value[0]);
-  if (spec.form == Form::MaskRegister) return take_registers(call, registers, spec.repeats, lanes);
+  if (spec.form == Form::MaskRegister) return take_kept_mask(call, spec.repeats, lanes);
   if (spec.form == Form::Count || spec.form == Form::CountUnset) {
     lanes.packed = true;
-    if (!emulated && spec.form == Form::CountUnset) return take_registers(call, registers, 1, lanes);
-    if (!emulated) registers = {};
+    if (!emulated && spec.form == Form::CountUnset) return take_kept_mask(call, 1, lanes);
+    if (!emulated) reset_vector_mask(call);
     return take_count(call, number, lanes);
   }
-  MaskRegisters given = registers;
+  call.state<LastingModes>().use(call, Mode::MaskMode);
+  MaskRegisters given = call.state<MaskRegisters>();
   given.words = std::to_array(spec.value);
   if (spec.form == Form::MaskLength && !given.counter) {
     if (!call.require(number >= 0, "the mask length is {}, which is negative", number)) return false;
@@ -99,7 +115,7 @@ bool take(const ApiCall& call, const abi::LaneSpec& spec, Lanes& lanes) {
     issue_flag_pair(call, Pipe::V, Pipe::S);
     issue_flag_pair(call, Pipe::S, Pipe::V);
   } else if (!emulated || by_bits) {
-    registers = given;
+    set_mask_words(call, given.words);
   }
   return take_registers(call, given, spec.repeats, lanes);
 }
@@ -137,7 +153,16 @@ std::optional<Lanes> resolve_lanes(const ApiCall& call, const abi::LaneSpec& spe
   return lanes;
 }
 
-void reset_vector_mask(const ApiCall& call) { call.state<MaskRegisters>() = {}; }
+void reset_vector_mask(const ApiCall& call) {
+  turn_on_all_lanes(call);
+  set_counter_mode(call, false);
+}
+
+void turn_on_all_lanes(const ApiCall& call) { set_mask_words(call, kAllLanes); }
+
+void leave_vector_mask(const ApiCall& call, uint64_t low, uint64_t high) { set_mask_words(call, {low, high}); }
+
+void leave_first_lanes_on(const ApiCall& call, int64_t count) { set_mask_words(call, first_lanes(count)); }
 
 bool in_counter_mode(const ApiCall& call) { return call.state<MaskRegisters>().counter; }
 
@@ -189,19 +214,19 @@ namespace abi {
 
 void set_mask_mode(bool counter) {
   const ApiCall call(counter ? "SetMaskCount" : "SetMaskNorm");
-  call.state<MaskRegisters>().counter = counter;
+  set_counter_mode(call, counter);
 }
 
 void set_vector_mask(uint64_t high, uint64_t low) {
   const ApiCall call("SetVectorMask");
-  call.state<MaskRegisters>().words = {low, high, 0, 0};
+  leave_vector_mask(call, low, high);
 }
 
 void set_vector_mask_length(int64_t length, uint32_t element_bytes, bool counter) {
   const ApiCall call("SetVectorMask");
   if (!call.require(length >= 0, "the mask length is {}, which is negative", length)) return;
-  call.state<MaskRegisters>().words =
-      counter ? MaskWords{static_cast<uint64_t>(length)} : first_lanes(std::min(length, kRepeatBytes / element_bytes));
+  set_mask_words(call, counter ? MaskWords{static_cast<uint64_t>(length)}
+                               : first_lanes(std::min(length, kRepeatBytes / element_bytes)));
 }
 
 }  // namespace abi

@@ -46,6 +46,10 @@ struct Lanes {
 std::optional<Lanes> resolve_lanes(const ApiCall& call, const abi::LaneSpec& spec, uint32_t widest_bits);
 // What composite APIs leave behind: every lane on, in normal mode.
 void reset_vector_mask(const ApiCall& call);
+// What other APIs leave. These three keep the mode.
+void turn_on_all_lanes(const ApiCall& call);
+void leave_vector_mask(const ApiCall& call, uint64_t low, uint64_t high);
+void leave_first_lanes_on(const ApiCall& call, int64_t count);
 // Whether SetMaskCount is in force.
 bool in_counter_mode(const ApiCall& call);
 

@@ -2,6 +2,7 @@
 
 #include "ascsim/abi/elementwise.h"
 #include "sim/core/api_call.h"
+#include "sim/isa/lasting_modes.h"
 
 namespace ascsim {
 namespace {
@@ -31,6 +32,11 @@ uint64_t field(const ApiCall& call, int first, int last) {
 void assign(const ApiCall& call, uint64_t bits, uint64_t value) {
   uint64_t& control = call.state<VectorModes>().control;
   control = (control & ~bits) | (value & bits);
+  // Each launch sets the bit for infinities anew.
+  const uint64_t lasting = control & ~bit(VectorModes::kKeepsInfinities);
+  if ((bits & ~bit(VectorModes::kKeepsInfinities)) != 0) {
+    call.state<LastingModes>().set(call, Mode::Control, lasting == VectorModes::kResetValue);
+  }
 }
 
 uint64_t saturation_bit(const ApiCall& call, bool of_floats) {
@@ -41,6 +47,20 @@ uint64_t saturation_bit(const ApiCall& call, bool of_floats) {
 }
 
 }  // namespace
+
+const VectorModes& use_control_register(const ApiCall& call) {
+  call.state<LastingModes>().use(call, Mode::Control);
+  return call.state<VectorModes>();
+}
+
+float use_dequantisation_scale(const ApiCall& call) {
+  const std::optional<float> scale = call.state<VectorModes>().dequantisation_scale;
+  if (scale) return *scale;
+  call.fault(Code::Uninitialised, Severity::Error, "it multiplies by the scale of SetDeqScale, which nothing has set",
+             call.chip().features.full_control_register ? "call InitSocState() or SetDeqScale first"
+                                                        : "call SetDeqScale(half(1)) first: TPipe does not set it");
+  return 1;
+}
 
 void abi::set_dequantisation_scale(float scale) {
   const ApiCall call("SetDeqScale");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sim/core/block_state.h"
 
@@ -17,7 +18,7 @@ struct VectorModes : BlockState {
 
   // The launch decides on bit 48, and by default lets infinities and NaN through.
   uint64_t control = kResetValue | uint64_t{1} << kKeepsInfinities;
-  float dequantisation_scale = 1;
+  std::optional<float> dequantisation_scale;
 
   bool bit(int index) const { return (control >> index & 1) != 0; }
   bool float_arithmetic_saturates() const { return bit(kModesApply) && !bit(kKeepsInfinities); }
@@ -31,5 +32,10 @@ struct VectorModes : BlockState {
     dequantisation_scale = 1;
   }
 };
+
+// For a call whose result depends on the control register.
+const VectorModes& use_control_register(const ApiCall& call);
+// The scale of SetDeqScale; 1, after a report, if it has not been set.
+float use_dequantisation_scale(const ApiCall& call);
 
 }  // namespace ascsim

@@ -181,7 +181,7 @@ class Translator {
   }
 
   void choose_rounding(Step& step) const {
-    const auto& modes = call_.state<VectorModes>();
+    const VectorModes& modes = use_control_register(call_);
     const auto saturates = [&](int unless_bit) {
       return modes.bit(VectorModes::kModesApply) ? !modes.bit(unless_bit) : options_.saturates;
     };

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "ascsim/abi/copies.h"
 #include "sim/memory/global_memory.h"
 
 namespace ascsim::testing {
@@ -76,7 +77,11 @@ void* KernelFixture::allocate(size_t bytes, const void* contents) {
 }
 
 LaunchResult KernelFixture::run(const std::function<void()>& kernel, BlockId blocks, CoreMix mix) {
-  return device_->launch({.kernel = "kernel", .blocks = blocks, .body = kernel, .mix = mix});
+  const auto body = [&] {
+    abi::init_soc_state();
+    kernel();
+  };
+  return device_->launch({.kernel = "kernel", .blocks = blocks, .body = body, .mix = mix});
 }
 
 const std::vector<Fault>& KernelFixture::faults() const { return recorder_->faults; }

@@ -6,6 +6,7 @@
 
 #include "sim/arith/arith.h"
 #include "sim/core/api_call.h"
+#include "sim/isa/lasting_modes.h"
 
 namespace ascsim {
 namespace {
@@ -20,7 +21,9 @@ bool takes(const ApiCall& call, ElementType type, std::initializer_list<ElementT
 
 void set_copy_type(const ApiCall& call, ElementType type) {
   using enum ElementType;
-  if (takes(call, type, {Int8, Int16, Int32, Half, Bfloat16, Float})) call.state<CopyAtomicMode>().type = type;
+  if (!takes(call, type, {Int8, Int16, Int32, Half, Bfloat16, Float})) return;
+  call.state<CopyAtomicMode>().type = type;
+  call.state<LastingModes>().set(call, Mode::Atomic, /*is_default=*/false);
 }
 
 }  // namespace
@@ -32,6 +35,16 @@ void AtomicUpdate::apply(std::byte* memory, const std::byte* operand, int64_t by
                             : op == AtomicOp::Max ? arith::Op::Max
                                                   : arith::Op::Min;
   arith::lane_function(lane_op, type)(memory, {{{memory}, {operand}}}, bytes / abi::bytes_of(type));
+}
+
+std::optional<AtomicUpdate> atomic_update_of_store(const ApiCall& call) {
+  const auto& mode = call.state<CopyAtomicMode>();
+  auto& modes = call.state<LastingModes>();
+  modes.use(call, Mode::Atomic);
+  if (!mode.type) return std::nullopt;
+  // If the mode stays on, the report names the last copy that needed it.
+  modes.set(call, Mode::Atomic, /*is_default=*/false);
+  return AtomicUpdate{mode.op, *mode.type};
 }
 
 void abi::set_copy_atomic(const char* api, AtomicOp op, ElementType type) {
@@ -48,6 +61,7 @@ void abi::set_copy_atomic_type(ElementType type) {
 void abi::clear_copy_atomic(const char* api) {
   const ApiCall call(api);
   call.state<CopyAtomicMode>().type.reset();
+  call.state<LastingModes>().set(call, Mode::Atomic, /*is_default=*/true);
 }
 
 void abi::scalar_atomic(const char* api, AtomicOp op, ElementType type, uintptr_t at, uint64_t value, uint64_t expected,

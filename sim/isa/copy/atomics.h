@@ -25,4 +25,7 @@ struct CopyAtomicMode final : BlockState {
   std::optional<abi::ElementType> type;
 };
 
+// For a copy to GM that the call issues. Empty unless the copy is atomic.
+std::optional<AtomicUpdate> atomic_update_of_store(const ApiCall& call);
+
 }  // namespace ascsim

@@ -10,6 +10,7 @@
 #include "sim/core/core.h"
 #include "sim/isa/copy/transfer.h"
 #include "sim/isa/lanes.h"
+#include "sim/isa/lasting_modes.h"
 #include "sim/isa/sync/flags.h"
 #include "sim/isa/vector_modes.h"
 
@@ -66,6 +67,7 @@ bool moves_anything(const ApiCall& call, const Bursts& bursts) {
 
 // Loop mode repeats every copy between GM and UB.
 void apply_loop_mode(const ApiCall& call, CopyPath path, Bursts& bursts) {
+  if (call.chip().features.copy_modes) call.state<LastingModes>().use(call, Mode::Loops);
   for (const Axis& loop : call.state<CopyModes>().loops(path)) bursts.repeat(loop);
 }
 
@@ -93,8 +95,8 @@ void issue_plain(const ApiCall& call, const PlainCopy& copy, Bursts bursts) {
                             : Transfer(stores ? Pipe::MTE3 : Pipe::MTE2, transfer_cost(copy.element_bytes));
   transfer.moves_whole_blocks = copy.moves_whole_blocks && !in_ub;
   transfer.reads_from(bursts);
-  if (const auto& atomic = call.state<CopyAtomicMode>(); stores && atomic.type) {
-    transfer.updates(bursts, {atomic.op, *atomic.type});
+  if (const auto atomic = stores ? atomic_update_of_store(call) : std::nullopt) {
+    transfer.updates(bursts, *atomic);
   } else {
     transfer.writes_to(bursts).traits.fill = copy.fills;
   }
@@ -350,7 +352,10 @@ void abi::set_copy_loops(const char* api, CopyPath path, CopyLoop inner, CopyLoo
   const ApiCall call(api);
   if (!has_copy_mode(call, "loop mode") || !check_loop(call, path, inner, 1) || !check_loop(call, path, outer, 2))
     return;
-  call.state<CopyModes>().loops(path) = {axis_of(inner), axis_of(outer)};
+  auto& modes = call.state<CopyModes>();
+  modes.loops(path) = {axis_of(inner), axis_of(outer)};
+  const auto is_off = [](const std::array<Axis, 2>& loops) { return loops[0].count == 1 && loops[1].count == 1; };
+  call.state<LastingModes>().set(call, Mode::Loops, is_off(modes.load_loops) && is_off(modes.store_loops));
 }
 
 void abi::copy_box(const CopyEnds& ends, const CopyBox& box) {
@@ -419,6 +424,7 @@ void abi::init_soc_state() {
   for (const CopyPath path : {CopyPath::GmToUb, CopyPath::UbToGm}) call.state<CopyModes>().loops(path) = {};
   reset_vector_mask(call);
   if (call.chip().features.full_control_register) call.state<VectorModes>().reset();
+  for (const Mode mode : all_of_enum<Mode>()) call.state<LastingModes>().set(call, mode, /*is_default=*/true);
 }
 
 }  // namespace ascsim

@@ -190,6 +190,7 @@ using namespace cross_lane;
 
 void broadcast_to_blocks(const VectorOperand& dst, LocalRef src, int32_t repeats) {
   const ApiCall call("Brcb");
+  if (!call.chip().features.vector_calls_use_registers) turn_on_all_lanes(call);
   call.will_write(dst.start);
   if (!accepts(call, dst.type, kNumbers16And32, kNumbers) || !has_repeats(call, repeats) ||
       !call.require(dst.block_stride > 0, "dstBlkStride is 0, which is undefined")) {

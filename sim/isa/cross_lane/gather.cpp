@@ -62,6 +62,10 @@ void move_indexed(const ApiCall& call, const abi::IndexedMove& move, bool scatte
   if (!accepts(call, type, kNumbers16And32, extended)) return;
   const std::optional<Lanes> lanes = resolve_lanes(call, move.lanes, abi::bits_of(type));
   if (!lanes) return;
+  // 910b makes a count into calls with a mask, and the last one's stays.
+  if (lanes->packed && !call.chip().features.vector_calls_use_registers) {
+    leave_first_lanes_on(call, lanes->tail > 0 ? lanes->tail : lanes->per_repeat);
+  }
   if (move.base % abi::bytes_of(type) != 0) {
     call.fault(
         Code::Misaligned, Severity::Error,
@@ -192,7 +196,7 @@ void gather_blocks(const VectorOperand& dst, LocalRef src, LocalRef offsets, int
                           dst.repeat_stride * kBlockBytes};
   const Place table = call.local(src, "src");
   call.issue(IndexedShuffle(false, blocks, layout, table, 0, call.local(offsets, "offset")));
-  if (!call.chip().features.vector_calls_use_registers) reset_vector_mask(call);
+  if (!call.chip().features.vector_calls_use_registers) turn_on_all_lanes(call);
 }
 
 uint64_t gather_masked(const MaskedGather& gather) {
@@ -200,6 +204,8 @@ uint64_t gather_masked(const MaskedGather& gather) {
   call.will_write(gather.dst);
   if (!is_legal(call, gather)) return 0;
   reset_vector_mask(call);
+  // 910b leaves the argument `mask` in the register, whichever mode it was for.
+  if (!call.chip().features.vector_calls_use_registers) leave_vector_mask(call, gather.count, 0);
   const int64_t per_repeat = gather.counted ? gather.count : kRepeatBytes / bytes_of(gather.src.type);
   if (per_repeat == 0 || gather.repeats == 0) return 0;
 

@@ -222,10 +222,10 @@ void abi::cast(const LaneSpec& spec, const VectorOperand& dst, const VectorOpera
   const LaneLayout to = LaneLayout::of(call, dst, "dst", *lanes);
   const LaneLayout from = LaneLayout::of(call, src, "src", *lanes);
   check_overlap(call, *lanes, to, from, "src", OverlapRule::BetweenRepeats);
-  const auto& modes = call.state<VectorModes>();
+  const VectorModes& modes = use_control_register(call);
   if (src.type == Int32 && dst.type == Half) {
-    call.issue(
-        Cast(*lanes, to, from, conversion_of(Float, Half, Rounding::NearestEven, modes), modes.dequantisation_scale));
+    call.issue(Cast(*lanes, to, from, conversion_of(Float, Half, Rounding::NearestEven, modes),
+                    use_dequantisation_scale(call)));
   } else {
     call.issue(
         Cast(*lanes, to, from, conversion_of(src.type, dst.type, kModes[round_mode].rounding, modes), std::nullopt));

@@ -98,7 +98,7 @@ class Chain final : public Instruction {
   };
 
   Chain(Fused api, const FusedTypes& types, const Lanes& lanes, const std::array<LaneLayout, 2>& outputs,
-        const std::array<Input, 2>& inputs, const VectorModes& modes)
+        const std::array<Input, 2>& inputs, const VectorModes& modes, float scale)
       : Instruction(Pipe::V, {api == Fused::ExpSub     ? CostClass::VectorTranscendental
                               : types.from == types.to ? CostClass::VectorAlu
                                                        : CostClass::VectorCast,
@@ -111,7 +111,7 @@ class Chain final : public Instruction {
         inputs_(inputs),
         last_(conversion_of(api == Fused::AddDeqRelu ? Float : types.from, types.to,
                             api == Fused::MulsCast ? abi::Rounding::NearestAway : abi::Rounding::NearestEven, modes)),
-        scale_(modes.dequantisation_scale) {
+        scale_(scale) {
     for (size_t i = 0; i < inputs.size(); ++i) {
       const LaneLayout& layout = inputs[i].layout;
       if (inputs[i].kind == LaneSource::Kind::FirstElement) {
@@ -261,7 +261,8 @@ void abi::fused(Fused api, const LaneSpec& spec, const VectorOperand& dst, const
   const std::span written(outputs.data(), high == nullptr ? 1 : 2);
   const std::array inputs{chain_input(call, src0, "src0", *lanes, written),
                           chain_input(call, src1, "src1", *lanes, written)};
-  Chain chain(api, {api, from, dst.type}, *lanes, outputs, inputs, call.state<VectorModes>());
+  Chain chain(api, {api, from, dst.type}, *lanes, outputs, inputs, use_control_register(call),
+              api == Fused::AddDeqRelu ? use_dequantisation_scale(call) : 1);
   if (api == Fused::AddDeqRelu && !call.chip().features.vector_calls_use_registers) {
     return issue_dequantising_sequence(call, std::move(chain), *lanes, inputs[0].layout.start, inputs[1].layout.start);
   }

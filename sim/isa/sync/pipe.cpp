@@ -2,6 +2,7 @@
 #include <functional>
 #include <map>
 
+#include "ascsim/abi/copies.h"
 #include "ascsim/abi/core.h"
 #include "sim/core/core.h"
 #include "sim/isa/sync/mutexes.h"
@@ -48,6 +49,7 @@ class PipeState final : public BlockState {
     abi::Memory memory = abi::Memory::UB;
     std::vector<BufferId> buffers{};
     std::vector<abi::QueueHandle> queues{};
+    size_t most_buffers = SIZE_MAX;  // the `bufIDSize` of a TBufPool
   };
 
   void* pipe = nullptr;
@@ -98,7 +100,12 @@ class PipeState final : public BlockState {
     const abi::LocalRef start = declare_buffer(call, pool(call, handle).memory, taken, slot, slots);
     std::vector<BufferId>& buffers = pool(call, handle).buffers;
     buffers.push_back(start.buffer);
-    if (buffers.size() == kMostBuffers + 1) {
+    if (const size_t most = pool(call, handle).most_buffers; buffers.size() - 1 == most) {
+      call.fault(
+          Code::QueueMisuse, Severity::Error,
+          fmt::format("the pool has handles for {} buffers, and one more overwrites what lies behind them", most),
+          "raise the second template argument of the TBufPool; each buffer of a queue counts");
+    } else if (buffers.size() == kMostBuffers + 1) {
       call.fault(Code::QueueMisuse, Severity::Error, fmt::format("a kernel may have at most {} buffers", kMostBuffers));
     }
     return {start, static_cast<uint32_t>(taken.size())};
@@ -193,15 +200,7 @@ void* place_array(const ApiCall& call, abi::Memory memory, const void* key, size
   return reinterpret_cast<void*>(entry->second);
 }
 
-void drain_copy_pipes(const ApiCall& call) {
-  call.barrier(Pipe::MTE2);
-  call.barrier(Pipe::MTE3);
-}
-
-}  // namespace
-
-void abi::open_pipe(void* pipe) {
-  const ApiCall call("TPipe");
+void start_pipe(const ApiCall& call, void* pipe) {
   auto& state = call.state<PipeState>();
   if (state.is_open && state.pipe != pipe) {
     call.fault(Code::QueueMisuse, Severity::Warning, "another TPipe is still alive, and both give out the same UB",
@@ -214,9 +213,24 @@ void abi::open_pipe(void* pipe) {
   for_each_standing_flag(call, [&](Flags& flags, Flag flag) { flags.set(call, flag, /*by_queue=*/true); });
 }
 
+void drain_copy_pipes(const ApiCall& call) {
+  call.barrier(Pipe::MTE2);
+  call.barrier(Pipe::MTE3);
+}
+
+}  // namespace
+
+void abi::open_pipe(void* pipe) {
+  init_soc_state();
+  start_pipe(ApiCall("TPipe"), pipe);
+}
+
+void abi::reopen_pipe(void* pipe) { start_pipe(ApiCall("TPipe::Init"), pipe); }
+
 void* abi::current_pipe() { return ApiCall("GetTPipePtr").state<PipeState>().pipe; }
 
 void abi::reset_pipe() {
+  init_soc_state();
   const ApiCall call("TPipe::Reset");
   call.state<PipeState>().empty_all(call);
   reserve_standing_flags(call);
@@ -251,6 +265,11 @@ abi::PoolHandle abi::init_pool_at(Position position, PoolHandle parent, uint32_t
   call.require(bytes <= shared.size(), "{} bytes do not fit in the {} of the pool that they share", bytes,
                shared.size());
   return state.add_pool({shared.begin, shared.begin + round_up(bytes, kBlockBytes)}, memory);
+}
+
+void abi::limit_pool(PoolHandle pool, uint32_t buffers) {
+  const ApiCall call("InitBufPool");
+  call.state<PipeState>().pool(call, pool).most_buffers = buffers;
 }
 
 void abi::reset_pool(PoolHandle pool) {

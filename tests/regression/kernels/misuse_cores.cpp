@@ -88,3 +88,41 @@ KERNEL(dirty_line_is_discarded_at_exit) {
   y.SetValue(GetBlockIdx() * 16, 1.0F);  // expect: error stale-cache "is lost"
   if (fixed()) flush(y[GetBlockIdx() * 16]);
 }
+
+// The block that sets the flag has the first turn.
+// arguments: z=int32[8]:fill:0
+KERNEL(a_copy_polls_even_if_the_flag_comes_early) {
+  const auto flag = c.ReinterpretCast<int32_t>();
+  if (GetBlockIdx() == 0) {
+    DataCopy(y, a, kCount);
+    flag.SetValue(0, 77);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(z, flag, 8);
+  }
+  if (fixed()) SyncAll();
+  if (GetBlockIdx() == 0) return;
+  do {
+    DataCopy(flag, z, 8);  // expect: warning core-race RAW SyncAll "polling"
+    PipeBarrier<PIPE_ALL>();
+  } while (flag.GetValue(0) != 77);
+  DataCopy(b, y, kCount);
+}
+
+// arguments: z=int32[8]:fill:0
+KERNEL(a_single_copy_of_a_flag_is_no_poll) {
+  const auto flag = c.ReinterpretCast<int32_t>();
+  if (GetBlockIdx() == 0) DataCopy(z, flag, 8);
+  if (fixed()) SyncAll();
+  if (GetBlockIdx() == 0) return;
+  DataCopy(flag, z, 8);  // expect: error core-race RAW SyncAll
+  PipeBarrier<PIPE_ALL>();
+  loaded = flag.GetValue(0);
+}
+
+// options: --auto-sync on
+KERNEL(auto_sync_does_not_fix_a_pointer_store_over_a_copy) {
+  if (GetBlockIdx() != 0) return;
+  DataCopy(y, a, kCount);
+  if (fixed()) sync<HardEvent::MTE3_S>();
+  pointer(y)[0] = 5.0F;  // expect: error pipe-race WAW MTE3_S
+}

@@ -113,3 +113,46 @@ KERNEL(copy_outlives_a_pool_reset) {
     pool.Reset();
   }
 }
+
+KERNEL(a_pool_holds_as_many_buffers_as_it_declares) {
+  TBufPool<TPosition::VECCALC, 2> pool;
+  InQueue queue;
+  pipe.InitBufPool(pool, 1024);
+  pool.InitBuffer(queue, 2, 256);
+  pool.Reset();
+  pool.InitBuffer(queue, fixed() ? 2 : 3, 256);  // expect: error queue-misuse "handles for 2 buffers"
+}
+
+// chips: 910b
+// options: --strict
+KERNEL(a_read_in_order_follows_a_long_write) {
+  const auto work = buffer(16 * kCount);
+  Duplicate(work, 1.0F, 16 * kCount);  // first
+  if (fixed()) PipeBarrier<PIPE_V>();
+  Adds(work, work, 1.0F, 16 * kCount);  // expect: note same-pipe-race RAW PipeBarrier<PIPE_V> "16 repeats"
+}
+
+// chips: 910b
+KERNEL(fifteen_repeats_are_not_long) {
+  const auto work = buffer(16 * kCount);
+  const int32_t count = (fixed() ? 16 : 15) * kCount;
+  Duplicate(work, 1.0F, count);
+  Adds(work, work, 1.0F, count);  // expect: error same-pipe-race RAW PipeBarrier<PIPE_V>
+}
+
+// chips: 910b
+KERNEL(a_read_of_the_end_may_overtake_a_long_write) {
+  const auto work = buffer(32 * kCount);
+  Duplicate(work, 1.0F, 32 * kCount);
+  if (fixed()) PipeBarrier<PIPE_V>();
+  Abs(a, work[31 * kCount], kCount);  // expect: error same-pipe-race RAW PipeBarrier<PIPE_V>
+}
+
+// chips: 910b
+KERNEL(a_read_in_another_order_may_overtake_a_long_write) {
+  const auto work = buffer(16 * kCount);
+  const auto result = buffer(16 * kCount);
+  Duplicate(work, 1.0F, 16 * kCount);
+  // expect: error same-pipe-race RAW PipeBarrier<PIPE_V>
+  Abs(result, work, kCount, 16, fixed() ? UnaryRepeatParams(1, 1, 8, 8) : UnaryRepeatParams(1, 16, 8, 1));
+}

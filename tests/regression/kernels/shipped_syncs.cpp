@@ -23,7 +23,9 @@ KERNEL(rms_norm_850838e1c5) {
 // options: --blocks 2
 KERNEL(grouped_quant_max_ddaf689f44) {
   constexpr int32_t kGroups = 4;
-  copy_out(y[GetBlockIdx() * (fixed() ? kGroups : 1)], b, kGroups);  // expect: error core-race WAW SyncAll
+  // expect: error core-race WAW SyncAll
+  // expect: warning core-race WAW
+  copy_out(y[GetBlockIdx() * (fixed() ? kGroups : 1)], b, kGroups);  // first
   PipeBarrier<PIPE_MTE3>();
   copy_out(y[GetBlockIdx() * kGroups], a, kGroups);  // first
 }

@@ -29,6 +29,8 @@ struct QueueState {
 };
 
 void open_pipe(void* pipe);
+// As open_pipe, but the core's modes stay as they are.
+void reopen_pipe(void* pipe);
 void* current_pipe();
 void reset_pipe();
 void destroy_pipe(const char* api, bool barrier);
@@ -36,6 +38,7 @@ void destroy_pipe(const char* api, bool barrier);
 // With `shared_with`, the pool takes the same bytes as that one.
 PoolHandle init_pool(PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with);
 PoolHandle init_pool_at(Position position, PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with);
+void limit_pool(PoolHandle pool, uint32_t buffers);
 void reset_pool(PoolHandle pool);
 QueueTensor init_buffer(PoolHandle pool, Position position, uint32_t bytes);
 QueueHandle init_queue(PoolHandle pool, Route route, int32_t depth, uint32_t buffers, uint32_t bytes);

@@ -202,20 +202,24 @@ class BufferSource {
 
   ASCSIM_API bool InitBufPool(BufferSource& pool, uint32_t bytes) {
     pool.pool_ = abi::init_pool_at(pool.position_, pool_, bytes, nullptr);
+    abi::limit_pool(pool.pool_, pool.most_buffers_);
     return true;
   }
 
   ASCSIM_API bool InitBufPool(BufferSource& pool, uint32_t bytes, const BufferSource& shared_with) {
     pool.pool_ = abi::init_pool_at(pool.position_, pool_, bytes, &shared_with.pool_);
+    abi::limit_pool(pool.pool_, pool.most_buffers_);
     return true;
   }
 
  protected:
-  explicit BufferSource(abi::PoolHandle pool, abi::Position position = abi::Position::VecCalc)
-      : pool_(pool), position_(position) {}
+  explicit BufferSource(abi::PoolHandle pool, abi::Position position = abi::Position::VecCalc,
+                        uint32_t most_buffers = UINT32_MAX)
+      : pool_(pool), position_(position), most_buffers_(most_buffers) {}
 
   abi::PoolHandle pool_;
   abi::Position position_;
+  uint32_t most_buffers_;
 };
 
 }  // namespace ascsim
@@ -225,20 +229,20 @@ namespace AscendC {
 template <TPosition position, uint32_t buffer_ids = 4>
 class TBufPool : public ascsim::BufferSource {
  public:
-  TBufPool() : BufferSource(ascsim::abi::kUndeclaredPool, ascsim::position_name(position)) {}
+  TBufPool() : BufferSource(ascsim::abi::kUndeclaredPool, ascsim::position_name(position), buffer_ids) {}
 
   ASCSIM_API void Reset() { ascsim::abi::reset_pool(pool_); }
 };
 
 class TPipe : public ascsim::BufferSource {
  public:
-  ASCSIM_API TPipe() : BufferSource(ascsim::abi::kPipePool) { Init(); }
+  ASCSIM_API TPipe() : BufferSource(ascsim::abi::kPipePool), open_(true) { ascsim::abi::open_pipe(this); }
   ASCSIM_API ~TPipe() { close("~TPipe", true); }
   TPipe(const TPipe&) = default;
   TPipe& operator=(const TPipe&) = default;
 
   ASCSIM_API void Init() {
-    ascsim::abi::open_pipe(this);
+    ascsim::abi::reopen_pipe(this);
     open_ = true;
   }
   ASCSIM_API void Reset() { ascsim::abi::reset_pipe(); }
