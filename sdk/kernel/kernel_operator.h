@@ -36,6 +36,10 @@
 #include "ascsim/ascendc/unmodelled_copies.h"
 #include "ascsim/ascendc/unmodelled_resources.h"
 #include "ascsim/ascendc/vector_copy.h"
+#include "ascsim/cube/copies.h"
+#include "ascsim/cube/loads.h"
+#include "ascsim/cube/products.h"
+#include "ascsim/cube/results.h"
 #include "ascsim/dialect/borrowed.h"
 #include "ascsim/high_level/all.h"
 
@@ -49,6 +53,9 @@
 // Kernels for a chip that lacks these may use their names for their own ends.
 #if ASCSIM_HAS_EXTENDED_VECTOR_API(ASCSIM_ARCH)
 #include "ascsim/ascendc/complex.h"
+#endif
+#if ASCSIM_HAS_EXTENDED_CUBE_API(ASCSIM_ARCH)
+#include "ascsim/cube/bit_modes.h"
 #endif
 #if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
 #include "ascsim/reg/across_lanes.h"

@@ -33,6 +33,8 @@ class Dataflow {
                      int64_t to_bit = 0, int64_t from_bit = 0) = 0;
   // All of `to` takes the worst of all of `from`.
   virtual void mix(Place to, int64_t to_bytes, Place from, int64_t from_bytes) = 0;
+  // How many of these bytes have undefined bits. It lets an instruction pass over what is all defined.
+  virtual int64_t undefined_bytes(Place from, int64_t bytes) = 0;
   // For rules that look at single bits: which bits of one byte are undefined, and passing on the reason of that byte.
   virtual uint8_t undefined_bits(Place byte) = 0;
   virtual void carry(Place to_byte, uint8_t bits, Place from_byte) = 0;

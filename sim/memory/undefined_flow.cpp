@@ -100,6 +100,12 @@ void UndefinedFlow::mix(Place to, int64_t to_bytes, Place from, int64_t from_byt
   if (worst != kDefinedTag) flow(to, to_bytes, with_undefined_bits(worst, 0xFF));
 }
 
+int64_t UndefinedFlow::undefined_bytes(Place from, int64_t bytes) {
+  int64_t count = 0;
+  for_each_undefined(from, bytes, [&](ByteRange run, UndefinedTag) { count += run.size(); });
+  return count;
+}
+
 uint8_t UndefinedFlow::undefined_bits(Place byte) { return undefined_bits_of(worst_in(byte, 1)); }
 
 void UndefinedFlow::carry(Place to_byte, uint8_t bits, Place from_byte) {

@@ -29,6 +29,7 @@ class UndefinedFlow final : public Dataflow {
   void lanes(Place to, uint32_t to_lane_bits, Place from, uint32_t from_lane_bits, int64_t count, int64_t to_bit,
              int64_t from_bit) override;
   void mix(Place to, int64_t to_bytes, Place from, int64_t from_bytes) override;
+  int64_t undefined_bytes(Place from, int64_t bytes) override;
   uint8_t undefined_bits(Place byte) override;
   void carry(Place to_byte, uint8_t bits, Place from_byte) override;
   void leave_undefined(Place to, int64_t bytes, Undefined reason) override;

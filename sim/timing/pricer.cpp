@@ -10,6 +10,10 @@ namespace {
 const VectorCost& cost_of(const Cost& cost, const VectorProfile& vector) {
   switch (cost.kind) {
     case CostClass::VectorAlu:
+    case CostClass::Product:
+    case CostClass::CubeMove:
+    case CostClass::ImageLoad:
+    case CostClass::ResultOut:
     case CostClass::Transfer:  // within UB
       return vector.alu;
     case CostClass::VectorCast: return vector.cast;
@@ -25,10 +29,6 @@ const VectorCost& cost_of(const Cost& cost, const VectorProfile& vector) {
     case CostClass::GatherMask: return vector.gather_mask;
     case CostClass::Sort: return vector.sort;
     case CostClass::Transpose: return vector.transpose;
-    case CostClass::Product:
-    case CostClass::CubeMove:
-    case CostClass::ImageLoad:
-    case CostClass::ResultOut:
     case CostClass::Threads:
     case CostClass::Registers: break;
   }

@@ -186,12 +186,6 @@ TEST_P(Copies, O71ALastBlockAcrossTheEndOnlyWarns) {
   EXPECT_THAT(npu.fault_lines(), ElementsAre(StartsWith("warning out-of-bounds")));
 }
 
-TEST_P(Copies, LayoutConversionsStopTheRunByName) {
-  float* x = npu.input(ramp<float>(8));
-  const LaunchResult result = npu.run([&] { DataCopy(ub<float>(), gm(x), Nd2NzParams{}); });
-  EXPECT_THAT(result.stop.value_or(Stop{}).message, HasSubstr("ND to NZ"));
-}
-
 TEST_P(Copies, O40FillsHideAFlagAndOnlyFillEndsWithABarrier) {
   auto* y = npu.output<int16_t>(4083);
   auto z = gm(npu.output<float>(3));

@@ -1,0 +1,1 @@
+ascsim_test_suite(cube_test ascsim_sim ascsim_test_support)
