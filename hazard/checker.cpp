@@ -39,6 +39,12 @@ Checker::~Checker() = default;
 
 const CheckerOptions& Checker::options() const { return parts_->options; }
 void Checker::add_listener(FindingListener& listener) { parts_->log.add_listener(listener); }
+
+void Checker::add(const Finding& race) {
+  parts_->log.add({race.code, race.hazard, race.first.issue.site, race.second.value_or(race.first).issue.site},
+                  race.severity, [&] { return race; });
+}
+
 const std::vector<Finding>& Checker::findings() const { return parts_->log.findings(); }
 
 const std::vector<std::optional<Severity>>& Checker::severities_in_launch() const {

@@ -26,6 +26,8 @@ class Checker final : public Observer, public SyncPolicy {
 
   const CheckerOptions& options() const;
   void add_listener(FindingListener& listener);
+  // Lists a race that was found outside any launch.
+  void add(const Finding& race);
 
   // In the order of their first occurrences. A finding keeps its index when later occurrences merge into it.
   const std::vector<Finding>& findings() const;

@@ -99,6 +99,13 @@ ends there. The device may instead carry on with a meaningless value.
 or with flags in place of a PIPE_ALL, and finds no new hazard and the same outputs. Another shape, dtype, tiling
 key or chip may need it: `ascsim test --advise` judges each line by all the cases that reach it.
 )"},
+    {Code::StreamRace,
+     "the work of a stream touches the same bytes as another stream or the host, and nothing orders them",
+     R"(A launch or an asynchronous copy only joins its stream's queue, and the call returns at once. Streams wait for each
+other only through events, and the default stream is no exception. The host waits only where it synchronises:
+aclrtMemcpy, aclrtMemset and aclrtFree wait for no stream. The race is reported although the work has run in the
+order of its calls here.
+)"},
 };
 
 // An example holds both of its kernels, told apart by `#ifdef FIXED`.

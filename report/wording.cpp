@@ -70,6 +70,7 @@ std::string target_of(const TouchedBytes& access) {
 }
 
 std::string action_of(const AccessReport& access) {
+  if (access.api == kHostCode) return access.role;
   if (!access.role.empty()) return fmt::format("{} {}", name_of(access.pipe), access.role);
   if (!access.touched)
     return fmt::format("{} runs {} here", name_of(access.pipe), access.api.empty() ? "code" : access.api);

@@ -63,7 +63,7 @@ foreach(name matmul matmul_intf matmul_client matmul_config tiling constant_tili
 endforeach()
 
 # For the host code of programs.
-ascsim_forward_headers(acl/acl.h acl/acl_base acl/acl_base_rt acl/acl_rt)
+ascsim_forward_headers(acl/acl.h acl/acl_base acl/acl_base_rt acl/acl_rt acl/acl_rt_api acl/error_codes/rt_error_codes)
 ascsim_forward_headers(tiling/platform/platform_ascendc.h programs/platform/platform_ascendc
                        programs/utils/tiling/platform/platform_ascendc)
 ascsim_forward_headers(ascsim/program_log.h programs/toolchain/slog programs/slog programs/base/dlog_pub

@@ -284,6 +284,7 @@ std::string why_no_sync_fixes(const FindingReport& finding) {
     return "two threads write the same bytes with one statement, which no barrier can order; store from one thread, "
            "or use an atomic";
   }
+  if (finding.code == Code::StreamRace) return "patches change only kernels; " + finding.help;
   return finding.help.empty() ? "no added sync can fix this" : "no added sync can fix this; " + finding.help;
 }
 

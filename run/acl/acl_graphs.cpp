@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "ascsim/host_abi.h"
-#include "run/acl/host_state.h"
+#include "run/acl/handles.h"
 #include "sim/core/host.h"
 #include "source/source.h"
 
@@ -16,6 +16,33 @@ aclError refuse_graph_call(const char* call, std::string_view reason, Severity s
 }
 
 constexpr std::string_view kNoGraph = "the graph was destroyed or never captured";
+constexpr const char* kInBranch = "the earlier work is in a branch of the graph that is run here";
+
+// The tasks of the stream that began the capture run on `stream`, and those of each other one on a stream of their own.
+aclrtStream branch_for(Handle& graph, const GraphTask& task, aclrtStream stream) {
+  if (task.stream == graph.origin || host_state().capture_of(stream) != nullptr) return stream;
+  Handle*& branch = graph.branches[task.stream];
+  if (branch == nullptr) branch = &host_state().create_stream({kInBranch, host_site()});
+  return branch;
+}
+
+aclError run_graph(const char* call, aclmdlRI handle, aclrtStream stream) {
+  const HostLock lock;
+  HostState& state = host_state();
+  Handle* graph = state.find(handle, Handle::Kind::Graph);
+  if (graph == nullptr) return refuse_graph_call(call, kNoGraph);
+  aclError error = state.check_stream(call, stream);
+  if (error != ACL_SUCCESS) return error;
+  for (const GraphTask& task : graph->tasks) {
+    state.captured_site = task.site;
+    if (error == ACL_SUCCESS) error = task.run(branch_for(*graph, task, stream));
+  }
+  state.captured_site = kNoSite;
+  for (const auto& [captured, branch] : graph->branches) {
+    state.streams.wait(stream_id_of(stream), state.streams.progress_of(branch->stream_id));
+  }
+  return error;
+}
 
 }  // namespace
 
@@ -49,15 +76,25 @@ aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* graph) {
   return ACL_SUCCESS;
 }
 
-aclError aclmdlRIExecuteAsync(aclmdlRI graph, aclrtStream stream) {
+aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* graph) {
   const HostLock lock;
-  const Handle* found = host_state().find(graph, Handle::Kind::Graph);
-  if (found == nullptr) return refuse_graph_call(__func__, kNoGraph);
   if (const aclError error = host_state().check_stream(__func__, stream)) return error;
-  for (const GraphTask& task : found->tasks) {
-    if (const aclError error = task.run(stream)) return error;
-  }
+  Handle* const captured = host_state().capture_of(stream);
+  if (graph != nullptr) *graph = captured;
+  if (status != nullptr)
+    *status = captured != nullptr ? ACL_MODEL_RI_CAPTURE_STATUS_ACTIVE : ACL_MODEL_RI_CAPTURE_STATUS_NONE;
   return ACL_SUCCESS;
+}
+
+aclError aclmdlRIExecuteAsync(aclmdlRI graph, aclrtStream stream) { return run_graph(__func__, graph, stream); }
+
+aclError aclmdlRIExecute(aclmdlRI graph, int32_t timeout_ms) {
+  const HostLock lock;
+  Handle& stream = host_state().create_stream({kInBranch, host_site()});
+  if (const aclError error = run_graph(__func__, graph, &stream)) return error;
+  check_timeout(__func__, timeout_ms);
+  wait_for_stream(&stream);
+  return take_launch_error();
 }
 
 aclError aclmdlRIDestroy(aclmdlRI graph) {
@@ -76,7 +113,9 @@ aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char* path, uint32_t /*fla
   if (path == nullptr) return refuse_graph_call(__func__, "the path is null", Severity::Warning);
   std::vector<std::string> names;
   names.reserve(found->tasks.size());
-  for (const GraphTask& task : found->tasks) names.push_back('"' + rewrite::escape(task.name) + '"');
+  for (const GraphTask& task : found->tasks) {
+    if (!task.name.empty()) names.push_back('"' + rewrite::escape(task.name) + '"');
+  }
   std::ofstream file(path);
   file << fmt::format("[{}]\n", fmt::join(names, ", ")) << std::flush;
   return file ? ACL_SUCCESS : refuse_graph_call(__func__, fmt::format("cannot write {}", path), Severity::Warning);
@@ -99,7 +138,7 @@ void capture_launch(void* stream, const char* kernel, const CapturedLaunch& laun
     make(closure.get(), on);
     return ACL_SUCCESS;
   };
-  tool::host_state().capture_of(stream)->tasks.push_back({kernel, run});
+  tool::host_state().capture(stream, kernel, run);
 }
 
 }  // namespace ascsim::abi

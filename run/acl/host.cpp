@@ -11,6 +11,7 @@
 
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"
+#include "sim/core/host_watch.h"
 #include "sim/core/signals.h"
 
 namespace ascsim::tool {
@@ -61,6 +62,10 @@ Host::Host(Device& device, KernelBinary& binary, Launcher launcher, std::functio
 Host::~Host() {
   end();
   current_state = nullptr;
+}
+
+void Host::report_races_to(std::function<void(const hazard::Finding&)> listener) {
+  state_->report_race = std::move(listener);
 }
 
 void Host::tell_tests(std::function<std::vector<TestMessage>()> messages_of_launch) {
@@ -117,6 +122,8 @@ void Host::end() {
     std::fflush(nullptr);
   }
   state.device.set_host_events({});
+  host_watch.device.clear();
+  host_watch.pinned.clear();
   state.process.reset();
   state.news_of_forks = state.forks->collect(state.has_exited ? kSecondsForForksToEnd : 0);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compile/kernel_binary.h"
+#include "hazard/finding.h"
 #include "run/acl/fork_channel.h"
 #include "sim/device.h"
 
@@ -24,6 +25,9 @@ class Host {
   Host(
       Device& device, KernelBinary& binary, Launcher launcher, std::function<void()> tell_parent = [] {});
   ~Host();
+
+  // Names who is told of each race between streams, or between a stream and the host.
+  void report_races_to(std::function<void(const hazard::Finding&)> listener);
 
   // A finding as a test framework shows it.
   struct TestMessage {

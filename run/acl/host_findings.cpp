@@ -15,6 +15,10 @@ namespace ascsim::tool {
 
 void HostState::report(Fault fault) {
   report_in_host(std::move(fault));
+  pass_on_findings();
+}
+
+void HostState::pass_on_findings() {
   tell_parent();
   if (fail_test == nullptr || !messages_of_launch) return;
   // These include what the latest launch met, which has been delivered.

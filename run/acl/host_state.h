@@ -11,35 +11,66 @@
 #include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "acl/acl.h"
+#include "hazard/launch_accesses.h"
+#include "hazard/stream_races.h"
 #include "run/acl/fork_channel.h"
 #include "run/acl/host.h"
 #include "run/acl/process_state.h"
+#include "run/acl/stream_work.h"
 #include "sim/memory/global_memory.h"
 #include "sim/memory/mapping.h"
 
 namespace ascsim::tool {
 
 struct GraphTask {
-  std::string name;
+  std::string name;  // empty for a step that only orders others
   std::function<aclError(aclrtStream)> run;
+  aclrtStream stream;  // on which it was captured
+  SiteId site;
 };
 
-// A context, a stream, an event or a graph. Its address is the handle that the program holds.
+// Host memory that streams copy after the call has returned.
+struct PinnedBlock {
+  uintptr_t address = 0;
+  size_t size = 0;
+  uint32_t number = 0;
+  std::string name{};
+  std::unique_ptr<Mapping> mapping{};  // null for the program's own memory, which it has registered
+};
+
+// Its address is the handle that the program holds.
 struct Handle {
-  enum class Kind : uint8_t { Context, Stream, Event, Graph };
+  enum class Kind : uint8_t { Context, Stream, Event, Notify, Graph };
 
   Kind kind;
   bool is_live = true;
+  std::thread::id thread = std::this_thread::get_id();  // that made it
+  uint32_t flags = 0;
+  Handle* capture = nullptr;  // the unfinished graph that a stream feeds, or in which an event was recorded
+
+  // Of a context.
+  Handle* default_stream = nullptr;
+
+  // Of a stream.
+  hazard::StreamId stream_id = hazard::kHostStream;
+  uint32_t priority = 0;
+
+  // Of an event or a notify.
   std::optional<double> recorded_at_us{};
-  Handle* capture = nullptr;     // the unfinished graph that a stream feeds, or in which an event was recorded
-  const void* origin = nullptr;  // of a graph: the stream that began it
+  std::shared_ptr<hazard::StreamProgress>
+      progress{};              // as of its latest record; a graph sets it each time that it runs
+  bool awaits_record = false;  // a wait that comes before the record blocks; else it does nothing
+  bool was_reset = false;
+
+  // Of a graph.
+  const void* origin = nullptr;  // the stream that began it
   std::vector<GraphTask> tasks{};
-  aclmdlRICaptureMode mode = ACL_MODEL_RI_CAPTURE_MODE_RELAXED;  // of a graph that is being captured
-  std::thread::id thread = std::this_thread::get_id();           // that made it
-  uint32_t flags = ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE;         // of an event
+  std::map<aclrtStream, Handle*> branches{};  // for each other stream that was captured, the one that runs its tasks
+  aclmdlRICaptureMode mode = ACL_MODEL_RI_CAPTURE_MODE_RELAXED;  // while it is being captured
 };
 
 // Which handlers run when a program ends.
@@ -55,6 +86,7 @@ struct HostState {
   KernelBinary& binary;
   Host::Launcher launcher;
   std::function<void()> tell_parent;
+  std::function<void(const hazard::Finding&)> report_race = [](const hazard::Finding& /*race*/) {};
 
   std::string program_name{};
   std::optional<ForkChannel> forks{};
@@ -77,14 +109,26 @@ struct HostState {
   std::string unwritten_argument{};       // the first that a complete launch left undefined in every byte
   std::set<BufferId> launch_arguments{};  // of all launches
   std::vector<GlobalMemory::Allocation*> latest_arguments{};  // valid during that launch
-  bool is_initialised = false;
+  uint64_t initialisations = 0;
   int device_users = 0;  // each aclrtSetDevice needs its own aclrtResetDevice
   std::map<const void*, std::unique_ptr<Handle>> handles{};
-  std::map<uintptr_t, std::unique_ptr<Mapping>> host_blocks{};
+  Handle* default_context = nullptr;
+  std::map<std::thread::id, Handle*> current_contexts{};  // of the threads that have chosen one
+  std::map<uintptr_t, PinnedBlock> pinned_blocks{};
+  uint32_t pinned_blocks_made = 0;
   size_t allocations_made = 0;
   uint64_t tiling_key = 0;
   double elapsed_us = 0;
   double synchronized_at_us = 0;
+  uint64_t launch_timeout_us = 0;  // 0: none
+  bool stops_on_failure = false;   // streams take no work once a launch has failed
+  bool has_failed_launch = false;
+
+  hazard::StreamRaces streams{};
+  std::optional<hazard::LaunchAccesses> launch_accesses{};
+  std::set<BufferId> device_allocations{};               // the live ones that host code must not touch
+  std::set<std::pair<SiteId, BufferId>> dereferences{};  // of those, which have been reported
+  SiteId captured_site = kNoSite;                        // of the task of a graph that is running
 
   aclError last_error = ACL_SUCCESS;
   aclError launch_error = ACL_SUCCESS;  // for the next synchronisation to return
@@ -93,6 +137,8 @@ struct HostState {
 
   // A finding at the host's line, which the running test hears of too.
   void report(Fault fault);
+  // Tells the running test, and the first process, of new findings.
+  void pass_on_findings();
   // Reports why a call failed, and keeps that for the program to ask about. Returns `code`. It is an error if a launch,
   // a copy or a wait is lost with it.
   aclError refuse(aclError code, std::string_view call, std::string_view reason, Severity severity = Severity::Error);
@@ -102,8 +148,16 @@ struct HostState {
   // Null unless the handle is live and of that kind.
   Handle* find(const void* handle, Handle::Kind kind) const;
   Handle& create(Handle::Kind kind);
+  Handle& create_stream(Remark origin);
+  // Of the calling thread.
+  Handle& context();
+  // The handle must be a stream's, or null for the default stream of that context.
+  Handle& stream(aclrtStream handle);
+  const PinnedBlock* pinned_block_at(const void* data) const;
   // The graph that takes the stream's work, or null.
   Handle* capture_of(aclrtStream stream) const;
+  // Gives the task to that graph, if there is one.
+  bool capture(Queue queue, std::string name, std::function<aclError(aclrtStream)> run) const;
   // A null stream is the default one.
   aclError check_stream(std::string_view call, aclrtStream stream);
   aclError check_device_is_set(std::string_view call);
@@ -114,6 +168,9 @@ HostState& host_state();
 
 // What a reported fault has left unwritten counts as defined, so that the fault causes no further findings.
 void excuse_unwritten(GlobalMemory::Allocation& allocation);
+
+// Ends the run if the work finds no memory. The host libraries are C, so no exception may leave them.
+void within_memory(const std::function<void()>& work);
 
 [[noreturn]] void end_program(int status, Ending ending);
 void run_exit_handlers(Ending ending);

@@ -100,12 +100,21 @@ void note_unwritten_argument(HostState& state) {
   }
 }
 
+void check_launch_time(HostState& state, double time_us) {
+  if (state.launch_timeout_us == 0 || time_us <= static_cast<double>(state.launch_timeout_us)) return;
+  state.warn("the launch",
+             fmt::format("it may time out after {} us, as the program has asked, since it takes about {:.0f} us",
+                         state.launch_timeout_us, time_us));
+}
+
 // False if the program must end.
 bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   const std::string kernel = kernel_of(launch);
   name_allocations(state, launch, kernel);
   // A static constructor may launch before the binary has been named to the device.
   state.device.add_image(reinterpret_cast<const void*>(launch.run));
+  follow_launches();
+  begin_task(launch.is_debug_run ? Queue() : Queue(launch.stream), "the launch of " + kernel);
   const LaunchResult result = state.launcher({.kernel = kernel,
                                               .blocks = static_cast<BlockId>(launch.blocks),
                                               .body = [&] { launch.run(launch.closure); },
@@ -115,6 +124,7 @@ bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   if (result.completed) {
     note_unwritten_argument(state);
   } else {
+    state.has_failed_launch = true;
     state.last_error = state.launch_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
     state.recent_message = fmt::format("{}: the kernel did not run to its end", kernel);
   }
@@ -139,6 +149,7 @@ void launch(const HostLaunch& launch) {
     return;
   }
   bool goes_on = false;
+  const double started_at_us = state.elapsed_us;
   state.test_messages.clear();
   try {
     goes_on = tool::run_launch(state, launch);
@@ -147,6 +158,8 @@ void launch(const HostLaunch& launch) {
   }
   state.latest_arguments.clear();
   state.deliver_test_messages(0);
+  tool::end_task();
+  if (goes_on) tool::check_launch_time(state, state.elapsed_us - started_at_us);
   if (!goes_on) abandon_host_code();
 }
 

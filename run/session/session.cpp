@@ -34,6 +34,7 @@ Session::Session(const std::filesystem::path& binary, const DeviceOptions& devic
   if (checks.auto_sync) device_.set_sync_policy(checker_);
   device_.add_timeline_observer(times_);
   checker_.add_listener(times_);
+  host_.report_races_to([this](const hazard::Finding& race) { checker_.add(race); });
 }
 
 bool Session::load() {

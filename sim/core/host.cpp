@@ -241,6 +241,10 @@ void report_in_host(Fault fault) {
   host.report(std::move(fault), __builtin_frame_address(0), 0);
 }
 
+SiteId host_site() {
+  return in_host_code() ? active_host.load()->position(__builtin_frame_address(0), 0).issue.site : kNoSite;
+}
+
 void check_host_stop(const void* frame, uintptr_t address) {
   running.turn_ends_at = running.basic_blocks + kBasicBlocksBetweenChecks;
   HostRun* const host = active_host;

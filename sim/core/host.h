@@ -40,6 +40,7 @@ class HostRun {
 
   const std::optional<Stop>& stop() const { return stop_; }
   const DeviceState& device() const { return device_; }
+  FaultAccess position(const void* frame, uintptr_t address) const;
   bool must_leave() const;
   bool is_forked() const;
 
@@ -51,7 +52,6 @@ class HostRun {
  private:
   void activate();
   static void after_fork_in_child();
-  FaultAccess position(const void* frame, uintptr_t address) const;
 
   DeviceState& device_;
   std::function<void(const Fault&)> report_;
@@ -82,6 +82,8 @@ bool in_forked_program();
 [[noreturn]] void stop_host(Stop::Reason reason, const std::string& message, const void* frame);
 // Files the fault under the host's calling line. The program goes on.
 void report_in_host(Fault fault);
+// That line. The caller holds a HostLock.
+SiteId host_site();
 
 // Ends host code if a stop has been asked for, or if another thread has ended the program.
 void check_host_stop(const void* frame, uintptr_t address = 0);

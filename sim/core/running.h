@@ -13,9 +13,8 @@ class ScalarCode;
 // What the instrumentation hooks need on every call, in one place. It is how a kernel's calls, and the signals that it
 // raises, find their core and device.
 struct Running {
-  Core* core = nullptr;  // null in host code
-  // Accesses here are nobody's business. In host code, that is all of them.
-  AddressRange own_stack{0, UINTPTR_MAX};
+  Core* core = nullptr;      // null in host code
+  AddressRange own_stack{};  // accesses here are nobody's business; empty in host code
   int64_t basic_blocks = 0;
   // The count at which the turn ends. Steps bring it closer by what they weigh.
   int64_t turn_ends_at = 0;

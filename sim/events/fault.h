@@ -30,6 +30,7 @@ enum class Code : uint8_t {
   Assertion,
   Crash,
   RedundantSync,
+  StreamRace,
 };
 
 // In rising order. A note never fails a run; hazards that are notes are listed only under --strict.
@@ -55,6 +56,7 @@ constexpr std::string_view name_of(Code code) {
     case Code::Assertion: return "assertion";
     case Code::Crash: return "crash";
     case Code::RedundantSync: return "redundant-sync";
+    case Code::StreamRace: return "stream-race";
   }
   return {};
 }

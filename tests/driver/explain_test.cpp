@@ -27,6 +27,7 @@ TEST_P(ExplainedKernel, TriggersOnlyItsCodeAndItsTwinIsClean) {
     const bool two_blocks = source.find("two blocks") != std::string_view::npos;
     test::Workspace::Words words{"example.cpp",      "--blocks", two_blocks ? "2" : "1", "--arg",
                                  "x=float[64]:ramp", "--arg",    "y=float[64]"};
+    if (source.find("int main") != std::string_view::npos) words = {"example.cpp"};
     if (explanation.code == Code::RedundantSync) words.emplace_back("--advise");
     return workspace.run(words);
   };

@@ -1,0 +1,55 @@
+// The status codes of the acl calls.
+#pragma once
+
+using aclError = int;
+
+inline constexpr aclError ACL_SUCCESS = 0;
+inline constexpr aclError ACL_ERROR_NONE = 0;
+inline constexpr aclError ACL_ERROR_INVALID_PARAM = 100000;
+inline constexpr aclError ACL_ERROR_UNINITIALIZE = 100001;
+inline constexpr aclError ACL_ERROR_REPEAT_INITIALIZE = 100002;
+inline constexpr aclError ACL_ERROR_INVALID_FILE = 100003;
+inline constexpr aclError ACL_ERROR_WRITE_FILE = 100004;
+inline constexpr aclError ACL_ERROR_INVALID_FILE_SIZE = 100005;
+inline constexpr aclError ACL_ERROR_PARSE_FILE = 100006;
+inline constexpr aclError ACL_ERROR_UNSUPPORTED_DATA_TYPE = 100026;
+inline constexpr aclError ACL_ERROR_KERNEL_NOT_FOUND = 100029;
+inline constexpr aclError ACL_ERROR_REPEAT_FINALIZE = 100037;
+inline constexpr aclError ACL_ERROR_RT_PARAM_INVALID = 107000;
+inline constexpr aclError ACL_ERROR_RT_INVALID_DEVICEID = 107001;
+inline constexpr aclError ACL_ERROR_RT_CONTEXT_NULL = 107002;
+inline constexpr aclError ACL_ERROR_RT_STREAM_CONTEXT = 107003;
+inline constexpr aclError ACL_ERROR_RT_ADDR_UNALIGNED = 107008;
+inline constexpr aclError ACL_ERROR_RT_INVALID_HANDLE = 107017;
+inline constexpr aclError ACL_ERROR_RT_WAIT_TIMEOUT = 107019;
+inline constexpr aclError ACL_ERROR_RT_TASK_TIMEOUT = 107020;
+inline constexpr aclError ACL_ERROR_RT_CAPTURE_MODE_NOT_SUPPORT = 107030;
+inline constexpr aclError ACL_ERROR_BAD_ALLOC = 200000;
+inline constexpr aclError ACL_ERROR_API_NOT_SUPPORT = 200001;
+inline constexpr aclError ACL_ERROR_INVALID_DEVICE = 200002;
+inline constexpr aclError ACL_ERROR_MEMORY_ADDRESS_UNALIGNED = 200003;
+inline constexpr aclError ACL_ERROR_RESOURCE_NOT_MATCH = 200004;
+inline constexpr aclError ACL_ERROR_INVALID_RESOURCE_HANDLE = 200005;
+inline constexpr aclError ACL_ERROR_FEATURE_UNSUPPORTED = 200006;
+inline constexpr aclError ACL_ERROR_RT_FEATURE_NOT_SUPPORT = 207000;
+inline constexpr aclError ACL_ERROR_RT_MEMORY_ALLOCATION = 207001;
+inline constexpr aclError ACL_ERROR_RT_MEMORY_FREE = 207002;
+inline constexpr aclError ACL_ERROR_RT_NO_DEVICE = 207004;
+inline constexpr aclError ACL_ERROR_RT_DEVICE_OOM = 207018;
+inline constexpr aclError ACL_ERROR_STORAGE_OVER_LIMIT = 300000;
+inline constexpr aclError ACL_ERROR_INTERNAL_ERROR = 500000;
+inline constexpr aclError ACL_ERROR_FAILURE = 500001;
+inline constexpr aclError ACL_ERROR_GE_FAILURE = 500002;
+inline constexpr aclError ACL_ERROR_RT_FAILURE = 500003;
+inline constexpr aclError ACL_ERROR_DRV_FAILURE = 500004;
+inline constexpr aclError ACL_ERROR_RT_INTERNAL_ERROR = 507000;
+inline constexpr aclError ACL_ERROR_RT_STREAM_NOT_COMPLETE = 507004;
+inline constexpr aclError ACL_ERROR_RT_EVENT_NOT_COMPLETE = 507006;
+inline constexpr aclError ACL_ERROR_RT_AICORE_TIMEOUT = 507014;
+inline constexpr aclError ACL_ERROR_RT_AICORE_EXCEPTION = 507015;
+inline constexpr aclError ACL_ERROR_RT_AICORE_TRAP_EXCEPTION = 507016;
+inline constexpr aclError ACL_ERROR_RT_VECTOR_CORE_TIMEOUT = 507034;
+inline constexpr aclError ACL_ERROR_RT_VECTOR_CORE_EXCEPTION = 507035;
+inline constexpr aclError ACL_ERROR_RT_VECTOR_CORE_TRAP_EXCEPTION = 507036;
+inline constexpr aclError ACL_ERROR_RT_STREAM_SYNC_TIMEOUT = 507046;
+inline constexpr aclError ACL_ERROR_RT_EVENT_SYNC_TIMEOUT = 507047;
