@@ -113,7 +113,7 @@ std::string encode_manifest(const Manifest& manifest) {
   const CompileOptions& options = manifest.options;
   add("format", std::to_string(Manifest::kFormat));
   add("headers", manifest.headers_hash);
-  add("chip", options.chip->part.empty() ? options.chip->name : options.chip->part);
+  add("chip", options.chip->own_name());
   for (const std::string& define : options.defines) add("define", define);
   for (const fs::path& folder : options.includes) add("include", folder.native());
   for (const fs::path& file : options.forced_includes) add("forced-include", file.native());

@@ -59,13 +59,28 @@ void select_cores(const std::string& text, TraceSelection& to) {
   }
 }
 
-void add_source_options(OptionSet& options, RunOptions& to) {
+// `chips` is null for a command that takes only one.
+void add_chip_option(OptionSet& options, const Chip*& first, std::vector<const Chip*>* chips) {
+  const std::string name = "--chip,--npu-arch,--npu-soc";
+  const std::string help = "910b or 950, a vendor's spelling of either, or a part (default: the input's, or 950)";
+  if (chips == nullptr) {
+    options.one(name, "CHIP", first, help, [](const std::string& word) { return &chip_named(word); });
+    return;
+  }
+  const auto take = [&first, chips](const std::string& words) {
+    std::istringstream list(words + ',');
+    for (std::string word; std::getline(list, word, ',');) {
+      const Chip* chip = &chip_named(word);
+      if (std::count(chips->begin(), chips->end(), chip) == 0) chips->push_back(chip);
+    }
+    first = chips->front();
+  };
+  options.many(name, "CHIP,...", help + "; with several, the run covers each", take).replayed();
+}
+
+void add_source_options(OptionSet& options, RunOptions& to, std::vector<const Chip*>* chips = nullptr) {
   options.heading("Compiling");
-  options
-      .one("--chip,--npu-arch,--npu-soc", "CHIP", to.compile.chip,
-           "910b or 950, or a vendor's spelling of either (default: the input's, or 950)",
-           [](const std::string& name) { return &chip_named(name); })
-      .replayed();
+  add_chip_option(options, to.compile.chip, chips);
   options.list("-D", "NAME[=VALUE]", to.compile.defines, "Define a macro").only_for(kCompiledNow).replayed();
   options.list("-I", "FOLDER", to.compile.includes, "Search a folder for headers").only_for(kCompiledNow).replayed();
   options.list("--include", "FILE", to.compile.forced_includes, "Read a header before the source")
@@ -82,8 +97,8 @@ void add_source_options(OptionSet& options, RunOptions& to) {
       .replayed();
 }
 
-void add_compile_options(OptionSet& options, RunOptions& to) {
-  add_source_options(options, to);
+void add_compile_options(OptionSet& options, RunOptions& to, std::vector<const Chip*>* chips = nullptr) {
+  add_source_options(options, to, chips);
   options
       .on_or_off("--auto-sync", "on|off", to.compile.auto_sync,
                  "Whether the device compiler will insert its syncs (default: the input's, or off)")
@@ -99,8 +114,8 @@ void add_compile_options(OptionSet& options, RunOptions& to) {
       .replayed();
 }
 
-void add_run_options(OptionSet& options, RunOptions& to, WitnessOptions& witness) {
-  add_compile_options(options, to);
+void add_run_options(OptionSet& options, RunOptions& to, WitnessOptions& witness, std::vector<const Chip*>& chips) {
+  add_compile_options(options, to, &chips);
   options.heading("Simulating");
   options.whole("--cores", to.device.cores, 1, kMostCores, "Use only this many vector cores").replayed();
   options.flag("--zero-device-memory", to.zeroes_device_memory, "Fresh device memory holds zeros, and is defined")
@@ -239,7 +254,7 @@ OptionSet declare(CLI::App& app, RunCommand& to) {
   options.command().footer("Whatever follows -- goes to a program as its arguments.");
   options.path("INPUT", to.input,
                "A case, a .cpp or .asc source, a kernel binary, an operator's folder or its tests/ut/op_kernel");
-  add_run_options(options, to.options, to.witness);
+  add_run_options(options, to.options, to.witness, to.chips);
   add_launch_options(options, to);
   add_operator_options(options, to.request);
   options.text("--case", "NAME", to.case_name, "The case to run, if there are several").only_for(kOperators);
@@ -272,7 +287,7 @@ OptionSet declare(CLI::App& app, TestCommand& to) {
       .whole("--explore", to.request.explored_cases, 1, kMostExplored,
              "Also run this many new shapes, dtypes and core counts; shrink and save those that fail")
       .only_for(kOperators);
-  add_run_options(options, to.options, to.witness);
+  add_run_options(options, to.options, to.witness, to.chips);
   add_report_options(options, to.reports, to.gate);
   add_fix_options(options, to.fix, to.advise);
   add_gate_options(options, to.gate);

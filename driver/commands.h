@@ -40,6 +40,7 @@ struct RunCommand {
   GivenOptions given;
   std::filesystem::path input;
   RunOptions options{.ports = kernels::operators()};
+  std::vector<const Chip*> chips;  // each once; `options` has the first
   WitnessOptions witness;
   GateOptions gate;
   ReportPaths reports;
@@ -64,6 +65,7 @@ struct TestCommand {
   GivenOptions given;
   std::vector<std::filesystem::path> paths;
   RunOptions options{.timeout = 300, .ports = kernels::operators()};
+  std::vector<const Chip*> chips;  // each once; `options` has the first
   WitnessOptions witness;
   GateOptions gate;
   ReportPaths reports;

@@ -32,7 +32,7 @@ void Progress::add(const RunReport& report, const std::string& output) {
   }
   ++(passed ? passed_ : skipped ? skipped_ : failed_);
   erase_counter();
-  const std::string name = printable(report.name);
+  const std::string name = printable(report.label());
   const std::string summary = printable(with_relative_paths(summary_of(report)));
   if (skipped) {
     out_ << fmt::format("SKIP {}: {}\n", name, summary);
@@ -42,14 +42,14 @@ void Progress::add(const RunReport& report, const std::string& output) {
   const auto has_witness = [](const FindingReport& finding) { return finding.witness.has_value(); };
   const bool has_details =
       (!passed && !skipped) || std::any_of(report.findings.begin(), report.findings.end(), has_witness);
-  if (has_details && holds_details_) held_outputs_[report.name] = output;
+  if (has_details && holds_details_) held_outputs_[report.label()] = output;
   if (has_details && !holds_details_) show_details(report, output);
   // Cases tend to share their warnings.
   for (const std::string& warning : report.warnings) {
     if (has_details || !shown_warnings_.insert(warning).second) continue;
     spdlog::warn("{}: {}", name, printable(with_relative_paths(warning)));
   }
-  show_counter(report.name);
+  show_counter(report.label());
 }
 
 // Cases often share a kernel, so one race would otherwise be shown for each.
@@ -69,8 +69,8 @@ void Progress::finish(std::span<const RunReport> reports) {
   std::map<std::string, uint64_t> unchecked;
   std::map<std::string, uint64_t> auto_synced;
   for (const RunReport& report : reports) {
-    if (const auto held = held_outputs_.find(report.name); held != held_outputs_.end()) {
-      out_ << printable(report.name) << ":\n";
+    if (const auto held = held_outputs_.find(report.label()); held != held_outputs_.end()) {
+      out_ << printable(report.label()) << ":\n";
       show_details(report, held->second);
     }
     suppressed += report.suppressed;

@@ -4,18 +4,23 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <exception>
+#include <set>
 #include <thread>
 
 #include "base/input_error.h"
 #include "base/stop_signals.h"
+#include "base/text.h"
 #include "compile/compiler.h"
 #include "driver/commands.h"
+#include "driver/several_runs.h"
 #include "operators/selection.h"
 #include "rerun/advice/advise.h"
 #include "rerun/fix/fixer.h"
 #include "run/cases/argument_flags.h"
 #include "run/cases/case_reader.h"
 #include "run/suite/case_run.h"
+#include "run/suite/suite_runner.h"
 #include "traces/page_timeline.h"
 
 namespace ascsim::tool {
@@ -190,6 +195,90 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   return static_cast<int>(outcome.report.verdict());
 }
 
+void require_no_output_of_one_run(const RunCommand& command) {
+  const std::pair<const char*, bool> options[] = {{"--vcd", !command.traces.vcd.empty()},
+                                                  {"--perfetto", !command.traces.perfetto.empty()},
+                                                  {"--profile", !command.traces.profile.empty()},
+                                                  {"--save", !command.saves.empty()},
+                                                  {"--schedule race:", command.witness.replay.has_value()}};
+  for (const auto& [name, is_given] : options) {
+    if (is_given) throw InputError(fmt::format("{} is about one run, so it takes one --chip", name));
+  }
+}
+
+// A chip that the input does not suit gets a report that says so, and the others still run.
+SuiteCase case_on(const Chip* chip, const RunCommand& command) {
+  const NamedInput input(command.input);
+  SuiteCase named{.name = case_name(command.input), .input = command.input};
+  std::optional<Case> given;
+  try {
+    named = case_at(input, command.case_name, on_chip(command.options, chip), command.request);
+    given = named.plan();
+  } catch (const std::runtime_error&) {
+    named.plan = [error = std::current_exception()]() -> Case { std::rethrow_exception(error); };
+  }
+  // The first plan owns the files that an operator's case reads.
+  if (given) named.plan = [flagged = with_launch_flags(*given, command), owner = named.plan] { return flagged; };
+  named.chip = chip;
+  return named;
+}
+
+RunReport report_on(const SuiteCase& named, const RunCommand& command, Gate& gate, std::set<std::string>& used) {
+  try {
+    CaseRun run = run_case(named.plan(), on_chip(command.options, named.chip), gate, Purpose::Alone,
+                           [&](const Simulator& simulator) {
+                             return run_with_witnesses(simulator, witnesses_on(command.witness, named.chip), named,
+                                                       command.program_arguments);
+                           });
+    used.merge(run.used_suppressions);
+    return std::move(run.outcome.report);
+  } catch (const std::runtime_error& error) {
+    const std::optional<StopReport> stop = stop_for(error);
+    return {.name = named.name, .stop = stop, .input_error = stop ? "" : error.what()};
+  }
+}
+
+// One chip after another. The report files are those of a suite.
+int simulate_on_each_chip(const RunCommand& command, const OutputGuard& guard, ReportFiles& files) {
+  require_no_output_of_one_run(command);
+  Gate gate(command.gate);
+  FixOutput fix(command.fix, files);
+  std::vector<SuiteCase> cases;
+  cases.reserve(command.chips.size());
+  for (const Chip* chip : command.chips) cases.push_back(case_on(chip, command));
+  spare_inputs(guard, cases, command.options);
+
+  std::vector<RunReport> reports;
+  std::set<std::string> used_suppressions;
+  for (const SuiteCase& named : cases) {
+    std::optional<PrintingToStandardError> printing;
+    if (files.takes_standard_output()) printing.emplace();
+    gate.begin_chip(named.chip);
+    reports.push_back(was_interrupted()
+                          ? RunReport{.name = named.name, .stop = {{Stop::Reason::Interrupted, "interrupted"}}}
+                          : report_on(named, command, gate, used_suppressions));
+    gate.label(reports.back());
+    std::fflush(stdout);
+  }
+  keep_suppressions_unused_by_all(reports, used_suppressions);
+  gate.save_baselines();
+
+  const PooledRuns runs{cases, reports, command.options, std::max(std::thread::hardware_concurrency(), 1U)};
+  std::optional<std::string> patch = command.advise ? advise_on(runs, gate, files, fix) : std::nullopt;
+  if (fix.is_wanted() && !patch) patch = fix_suite(cases, reports, command.options, runs.jobs);
+  for (RunReport report : reports) {
+    // The advice has been printed once, for all of them.
+    std::erase_if(report.findings, [](const FindingReport& finding) { return finding.advice.has_value(); });
+    report.advice.reset();
+    files.console() << printable(report.label()) << ":\n";
+    write_text(files.console(), report, files.text_options());
+  }
+  files.console().flush();
+  if (patch) fix.write(*patch, reports);
+  files.write(reports, {});
+  return static_cast<int>(verdict_of(reports));
+}
+
 }  // namespace
 
 int execute(const RunCommand& command) {
@@ -198,7 +287,8 @@ int execute(const RunCommand& command) {
   const OutputGuard guard(files_of(command));
   ReportFiles reports(command.reports);
   try {
-    return simulate(command, guard, reports);
+    return command.chips.size() > 1 ? simulate_on_each_chip(command, guard, reports)
+                                    : simulate(command, guard, reports);
   } catch (const std::exception& error) {
     const std::optional<StopReport> stop = stop_for(error);
     if (!stop) throw;

@@ -90,7 +90,7 @@ void write_fix_outcome(std::ostream& out, std::span<const RunReport> reports) {
   }
   for (const RunReport& report : reports) {
     if (!report.mending || report.mending->patch.empty()) continue;
-    const std::string name = reports.size() > 1 ? report.name + ": " : "";
+    const std::string name = reports.size() > 1 ? report.label() + ": " : "";
     say(fmt::format("  {}verified on a copy: nothing new is found, and {}", name, sentence_on(report.mending->output)));
     say(fmt::format("  {}cost: {}", name, cost_of(*report.mending)));
     const auto is_expected = [](const FindingReport& finding) { return finding.expected; };

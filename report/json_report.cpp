@@ -302,6 +302,7 @@ void fields(auto& io, Extent& extent) {
 void fields(auto& io, RunReport& report) {
   io.derived("format", kReportFormat);
   io("chip", report.chip);
+  io("part", report.part);
   io("auto_sync", report.auto_sync);
   io("program_exit", report.program_exit);
   io("name", report.name);

@@ -44,7 +44,7 @@ std::string test_case(const RunReport& report) {
   write_text(text, report);
   return fmt::format("    <testcase{0}{1} time=\"{2:.3f}\">\n      <{3}{4}>{5}</{3}>\n    </testcase>\n",
                      attribute("name", report.name),
-                     attribute("classname", report.chip.empty() ? "ascsim" : "ascsim." + report.chip),
+                     attribute("classname", report.chip.empty() ? "ascsim" : "ascsim." + report.chip_or_part()),
                      report.seconds.value_or(0), element, attributes, xml_escaped(text.str()));
 }
 

@@ -274,7 +274,12 @@ struct RunReport {
   std::vector<std::string> unchecked{};  // each names something that was owed and not checked, so there is no pass
   std::string auto_sync_source{};        // where `auto_sync` came from: a flag, a file and line, or a default
   std::string file{};                    // stands for the run where no line is to blame: its case file, or its source
+  std::string part{};                    // of `chip`, if one was named
+  bool has_other_chips = false;          // the command runs the same case on others too
 
+  std::string chip_or_part() const { return part.empty() ? chip : part; }
+  // What tells it from the other reports of its command.
+  std::string label() const { return has_other_chips ? name + " on " + chip_or_part() : name; }
   bool fails_on(const FindingReport& finding) const;
   // Why it cannot pass even if nothing is wrong: `unchecked`, or that nothing was launched.
   std::vector<std::string> causes_of_no_verdict() const;

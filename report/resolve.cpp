@@ -90,7 +90,7 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
   if (finding.second) report.second = resolve(*finding.second, sources, buffers);
   for (const Remark& note : finding.notes) report.notes.push_back({note.text, stack_of(note.site, sources)});
   if (!finding.cause.what.empty()) report.cause = resolve(finding.cause, sources, buffers);
-  if (times != nullptr) {
+  if (times != nullptr && report.first.api != kHostCode) {
     report.first.cycles = times->cycles_of(finding.launch, finding.first.issue);
     if (finding.second) report.second->cycles = times->cycles_of(finding.launch, finding.second->issue);
   }

@@ -120,7 +120,7 @@ class SarifLog {
     if (is_new) {
       entry->second.properties = {{"case", report.name}, {"chip", report.chip}, {"autoSync", report.auto_sync}};
     }
-    add_once(entry->second.cases, report.name);
+    add_once(entry->second.cases, report.label());
     return entry->second;
   }
 
@@ -176,7 +176,7 @@ class SarifLog {
     PlaceResult& result = result_at(rule_index(described), top_of_input(report), report);
     result.level = Severity::Error;
     ++result.count;
-    add_once(result.paragraphs, fmt::format("{}: {}", report.name, text));
+    add_once(result.paragraphs, fmt::format("{}: {}", report.label(), text));
   }
 
   void add_failures(const RunReport& report) {
@@ -193,7 +193,7 @@ class SarifLog {
 
   void add_notifications(const RunReport& report) {
     const auto notify = [&](const char* level, const std::string& text) {
-      const std::string named = report.name.empty() ? text : fmt::format("{}: {}", report.name, text);
+      const std::string named = report.name.empty() ? text : fmt::format("{}: {}", report.label(), text);
       add_once(notifications_, Json{{"level", level}, {"message", sarif_message(named)}});
     };
     if (!report.input_error.empty()) notify("error", report.input_error);

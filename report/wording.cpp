@@ -168,7 +168,7 @@ std::string outcome_of(const OutputReport& output, const ElementMismatch& elemen
 
 std::string setting_of(const RunReport& report) {
   const bool was_set = !report.auto_sync_source.empty() && report.auto_sync_source != kDefaultSource;
-  return fmt::format("chip {}, auto-sync {}{}", report.chip, report.auto_sync ? "on" : "off",
+  return fmt::format("chip {}, auto-sync {}{}", report.chip_or_part(), report.auto_sync ? "on" : "off",
                      was_set ? ", from " + report.auto_sync_source : "");
 }
 

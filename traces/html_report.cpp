@@ -65,6 +65,7 @@ Json report_data(const RunReport& report) {
   RunReport worded = report;
   for (FindingReport& finding : worded.findings) finding.notes = notes_of(finding);
   Json data = json_of(worded);
+  data["name"] = report.label();
   data["setting"] = report.chip.empty() ? "" : setting_of(report);
   data["unchecked"] = report.causes_of_no_verdict();
   if (report.advice) data["advice"]["sentences"] = sentences_of(*report.advice);
@@ -139,7 +140,7 @@ void write_html(std::ostream& out, std::span<const RunReport> reports, Verdict v
   data["report"]["unchecked"] = Json::array();
   data["report"]["summary"] = counted(distinct.size(), "distinct finding");
   for (size_t i = 0; i < distinct.size(); ++i) {
-    for (const RunReport* report : distinct[i].cases) data["report"]["findings"][i]["cases"].push_back(report->name);
+    for (const RunReport* report : distinct[i].cases) data["report"]["findings"][i]["cases"].push_back(report->label());
   }
   for (RunReport report : reports) {
     const Json outcome{{"verdict", report.skipped.empty() ? name_of(report.verdict()) : "skipped"},

@@ -36,7 +36,7 @@ uint64_t ExtentTally::cases_with_key(uint64_t key) const {
 }
 
 Extent ExtentTally::extent(const OperatorUnderTest& tested, const RunOptions& options) const {
-  Extent extent{.name = tested.name(), .chip = std::string(tested.chip().name)};
+  Extent extent{.name = tested.name(), .chip = std::string(tested.chip().own_name())};
   std::map<uint64_t, std::string> keys;
   for (const auto& [key, cases] : cases_by_key_) {
     keys[key];

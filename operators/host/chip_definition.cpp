@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 
 #include "base/input_error.h"
@@ -42,7 +43,9 @@ void override_ports(std::vector<PortDeclaration>& ports, const std::vector<PortD
 Configuration configuration_for(const toolkit::Declaration& declaration, const Chip& chip) {
   const Configuration* chosen = nullptr;
   for (const Configuration& each : declaration.by_chip) {
-    if (is_compute_unit_of(chip, each.unit) && (chosen == nullptr || each.unit.ends_with(chip.name))) chosen = &each;
+    if (is_compute_unit_of(chip, each.unit) &&
+        (chosen == nullptr || boost::algorithm::iequals(each.unit, chip.vendor.short_soc_version)))
+      chosen = &each;
   }
   if (chosen == nullptr) return declaration.general;
   Configuration merged{chosen->unit, declaration.general.inputs, declaration.general.outputs, chosen->kernel_file,

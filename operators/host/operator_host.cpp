@@ -9,6 +9,7 @@
 #include "operators/host/chip_definition.h"
 #include "operators/host/host_process.h"
 #include "operators/host/host_program.h"
+#include "sim/chip/parts.h"
 
 namespace ascsim::tool {
 namespace {
@@ -93,12 +94,15 @@ struct OperatorHost::Loaded {
   }
 
   Request request_for(Request::Job job, const std::string& type, CoreId cores) const {
+    const Part& part = part_of(chip);
     return {job,
             type,
             cores != 0 ? cores : chip.vector_cores,
             static_cast<uint64_t>(chip.ub_bytes()),
             chip.features.high_level_uses_registers,
-            static_cast<uint32_t>(chip.npu_arch)};
+            static_cast<uint32_t>(chip.npu_arch),
+            {std::string(part.name), std::string(chip.vendor.short_soc_version), part.clock_mhz, part.l2_bytes(),
+             part.memory_bytes()}};
   }
 
   Request request_for(Request::Job job, const SystemCase& call, CoreId cores) const {

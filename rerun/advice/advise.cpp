@@ -174,10 +174,10 @@ SuiteAdvice advise_suite(std::span<const SuiteCase> cases, std::span<RunReport> 
   std::vector<std::string> left_out;
   for (size_t i = 0; i < cases.size(); ++i) {
     if (reports[i].launches.empty()) {
-      left_out.push_back(reports[i].name + ": it reported no launch, so the syncs that it needs are not known");
+      left_out.push_back(reports[i].label() + ": it reported no launch, so the syncs that it needs are not known");
       continue;
     }
-    simulators.emplace_back(cases[i].plan(), run_options);
+    simulators.emplace_back(cases[i].plan(), on_chip(run_options, cases[i].chip));
     pooled.push_back(&reports[i]);
   }
   Advice advice = advise(std::move(simulators), gate, options);

@@ -167,7 +167,7 @@ std::string fix_suite(std::span<const SuiteCase> cases, std::span<RunReport> rep
   for (size_t i = 0; i < cases.size(); ++i) {
     all.push_back({nullptr, &reports[i]});
     if (!has_races || reports[i].launches.empty() || was_interrupted()) continue;
-    all.back().simulator = &simulators.emplace_back(cases[i].plan(), options);
+    all.back().simulator = &simulators.emplace_back(cases[i].plan(), on_chip(options, cases[i].chip));
   }
   return fix_races(all, jobs);
 }

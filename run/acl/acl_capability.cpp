@@ -1,10 +1,12 @@
 // What a program may ask about the device.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 
 #include "ascsim/host_platform.h"
 #include "run/acl/handles.h"
+#include "sim/chip/parts.h"
 #include "sim/chip/timing_profile.h"
 
 namespace ascsim::tool {
@@ -12,6 +14,7 @@ namespace {
 
 constexpr int64_t kThreadsPerCore = 2048;
 constexpr int64_t kThreadsPerWarp = 32;
+constexpr size_t kHardwareSyncBytes = 4096;
 
 aclError give_core_limit(const char* call, int32_t device, aclrtDevResLimitType type, uint32_t* value) {
   int64_t cores = 0;
@@ -21,11 +24,17 @@ aclError give_core_limit(const char* call, int32_t device, aclrtDevResLimitType 
   return give(call, value, static_cast<uint32_t>(cores));
 }
 
+uint64_t device_memory_bytes() {
+  const uint64_t bytes = abi::platform_part().memory_bytes;
+  if (bytes == 0) abi::unsupported("the size of this part's HBM");
+  return bytes;
+}
+
 }  // namespace
 
 extern "C" {
 
-const char* aclrtGetSocName() { return host_state().device.options().chip->vendor.full_soc_version.data(); }
+const char* aclrtGetSocName() { return abi::platform_part().name; }
 
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
   const HostLock lock;
@@ -43,6 +52,7 @@ aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* va
     case ACL_DEV_ATTR_MAX_THREADS_PER_BLOCK: return give(__func__, value, chip.features.simt ? kThreadsPerCore : 0);
     case ACL_DEV_ATTR_NPU_ARCH: return give<int64_t>(__func__, value, chip.npu_arch);
     case ACL_DEV_ATTR_IS_VIRTUAL: return give<int64_t>(__func__, value, 0);
+    case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return give(__func__, value, static_cast<int64_t>(device_memory_bytes()));
     case ACL_DEV_ATTR_L2_CACHE_SIZE:
       return give(__func__, value,
                   options.l2_bytes != 0 ? static_cast<int64_t>(options.l2_bytes) : chip.timing->memory.l2_bytes);
@@ -69,5 +79,36 @@ aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) 
   return give_core_limit(__func__, 0, type, value);
 }
 
+aclError aclrtGetMemInfo(aclrtMemAttr /*kind*/, size_t* available, size_t* total) {
+  const HostLock lock;
+  if (const aclError error = host_state().check_device_is_set(__func__)) return error;
+  size_t left = device_memory_bytes();
+  if (const aclError error = give(__func__, total, left)) return error;
+  for (const auto* allocation : host_state().device.memory().live()) left -= std::min<size_t>(left, allocation->size);
+  return give(__func__, available, left);
+}
+
+// Cross-core flags need no memory here, so kernels only pass this address on.
+aclError aclrtGetHardwareSyncAddr(void** address) {
+  const HostLock lock;
+  HostState& state = host_state();
+  if (!state.device.options().chip->features.hardware_sync_address) {
+    return refuse_harmless(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, __func__, "this chip has no such address, and needs none");
+  }
+  if (state.hardware_sync_address == nullptr) {
+    within_memory([&] {
+      state.hardware_sync_address = state.device.memory().allocate(
+          kHardwareSyncBytes, "hardware sync", GlobalMemory::Role::Workspace, GlobalMemory::Contents::Zeros);
+    });
+  }
+  return give(__func__, address, state.hardware_sync_address);
+}
+
 }  // extern "C"
 }  // namespace ascsim::tool
+
+ascsim::abi::PlatformPart ascsim::abi::platform_part() {
+  const Chip& chip = *tool::host_state().device.options().chip;
+  const Part& part = part_of(chip);
+  return {part.name.data(), chip.vendor.short_soc_version.data(), part.clock_mhz, part.l2_bytes(), part.memory_bytes()};
+}

@@ -117,6 +117,7 @@ struct HostState {
   std::map<uintptr_t, PinnedBlock> pinned_blocks{};
   uint32_t pinned_blocks_made = 0;
   size_t allocations_made = 0;
+  void* hardware_sync_address = nullptr;
   uint64_t tiling_key = 0;
   double elapsed_us = 0;
   double synchronized_at_us = 0;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "run/cases/argument_reader.h"
+#include "sim/chip/parts.h"
 
 namespace ascsim::tool {
 namespace {
@@ -149,6 +150,13 @@ std::string case_name(const fs::path& file) {
 const Chip& chip_named(const std::string& name) {
   if (const Chip* chip = find_part(name)) return *chip;
   std::string names;
+  if (const Chip* family = find_chip(name)) {
+    for (const Part& part : all_parts()) {
+      if (part.arch == family->arch) names.append(names.empty() ? "" : ", ").append(part.name);
+    }
+    throw InputError(
+        fmt::format("there is no part `{}`; those of the {} are {}", printable(name), family->name, names));
+  }
   for (const Chip& chip : all_chips()) names.append(names.empty() ? "" : ", ").append(chip.name);
   throw InputError(fmt::format("unknown chip `{}`; the chips are {}", printable(name), names));
 }

@@ -117,8 +117,7 @@ const Chip& default_chip() { return chip_of(Arch::Ascend950); }
 CoreId cores_of(const Case& given) {
   const CoreId most = given.chip->vector_cores;
   if (given.cores > most) {
-    throw InputError(fmt::format("{} has {} vector cores, not {}",
-                                 given.chip->part.empty() ? given.chip->name : "that part", most, given.cores));
+    throw InputError(fmt::format("{} has {} vector cores, not {}", given.chip->own_name(), most, given.cores));
   }
   return given.cores != 0 ? given.cores : most;
 }

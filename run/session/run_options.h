@@ -25,4 +25,10 @@ struct RunOptions {
   std::span<const op::Operator> ports{};  // the built-in operators that a case may call
 };
 
+// With that chip in place of the one that they name, unless it is null.
+inline RunOptions on_chip(RunOptions options, const Chip* chip) {
+  if (chip != nullptr) options.compile.chip = chip;
+  return options;
+}
+
 }  // namespace ascsim::tool

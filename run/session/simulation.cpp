@@ -195,6 +195,7 @@ Outcome Simulator::run(Schedule schedule, const std::function<void(Session&)>& a
                    .auto_sync = plan_.auto_sync.value_or(false),
                    .werror = plan_.werror}};
   RunReport& report = outcome.report;
+  report.part = plan_.chip->part;
   std::error_code missing;
   const bool has_file = manifest_.sources.empty() || std::filesystem::is_regular_file(plan_.origin, missing);
   report.file = has_file ? plan_.origin : manifest_.sources.front().string();

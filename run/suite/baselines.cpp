@@ -21,7 +21,16 @@ constexpr uint64_t kBaselineFormat = 1;
 
 BaselineKey key_of(const RunReport& report, const fs::path& file) {
   const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
-  return {as_utf8(fs::absolute(report.name).lexically_normal().lexically_proximate(folder).string()), report.chip};
+  return {as_utf8(fs::absolute(report.name).lexically_normal().lexically_proximate(folder).string()),
+          report.chip_or_part()};
+}
+
+// A part that has no entry of its own goes by its family's.
+template <class Value>
+auto find_entry(const std::map<BaselineKey, Value>& entries, const RunReport& report, const fs::path& file) {
+  const BaselineKey key = key_of(report, file);
+  const auto own = entries.find(key);
+  return own != entries.end() ? own : entries.find({key.first, report.chip});
 }
 
 // Each entry's `field`.
@@ -100,6 +109,7 @@ std::string fingerprint_of(const FindingReport& finding) {
 
 FindingBaseline::FindingBaseline(fs::path file, BaselineUse use) : file_(std::move(file)) {
   for (const auto& [key, findings] : read_entries(file_, use, "findings")) {
+    findings_.try_emplace(key);
     for (const JsonNode& finding : findings.list()) findings_[key].push_back(finding.text());
   }
 }
@@ -113,11 +123,11 @@ void FindingBaseline::record(const RunReport& report) {
   }
   std::sort(known.begin(), known.end());
   findings_.erase(key);
-  if (!known.empty()) findings_[key] = std::move(known);
+  if (!known.empty() || findings_.contains({key.first, report.chip})) findings_[key] = std::move(known);
 }
 
 void FindingBaseline::apply(RunReport& report) const {
-  const auto entry = findings_.find(key_of(report, file_));
+  const auto entry = find_entry(findings_, report, file_);
   if (entry == findings_.end()) return;
   // Each entry excuses one finding, so a pasted copy of a known race is new.
   std::vector<std::string> left = entry->second;
@@ -148,9 +158,9 @@ void CycleBaseline::record(const RunReport& report) {
 
 void CycleBaseline::apply(RunReport& report, double percent) const {
   if (!ran_to_end(report)) return;
-  const auto entry = cycles_.find(key_of(report, file_));
+  const auto entry = find_entry(cycles_, report, file_);
   if (entry == cycles_.end()) {
-    spdlog::warn("{} has no cycles for {} on {}", file_.string(), report.name, report.chip);
+    spdlog::warn("{} has no cycles for {} on {}", file_.string(), report.name, report.chip_or_part());
     return;
   }
   const uint64_t now = total_cycles(report);
@@ -163,7 +173,7 @@ void CycleBaseline::apply(RunReport& report, double percent) const {
 }
 
 std::string CycleBaseline::lack_of_entries(std::span<const RunReport> reports) const {
-  const auto has_entry = [&](const RunReport& report) { return cycles_.contains(key_of(report, file_)); };
+  const auto has_entry = [&](const RunReport& report) { return find_entry(cycles_, report, file_) != cycles_.end(); };
   if (std::none_of(reports.begin(), reports.end(), ran_to_end)) return {};
   if (std::any_of(reports.begin(), reports.end(), has_entry)) return {};
   return fmt::format("{} has the cycles of no case that ran; record them with --update-baselines", file_.string());

@@ -48,6 +48,17 @@ Gate::Gate(GateOptions options) : options_(std::move(options)) {
   if (!options_.cycle_baseline.empty()) cycles_.emplace(options_.cycle_baseline, use);
 }
 
+fs::path Gate::out_folder() const {
+  return chip_ != nullptr ? options_.mismatch_folder / chip_->own_name() : options_.mismatch_folder;
+}
+
+void Gate::label(RunReport& report) const {
+  if (chip_ == nullptr) return;
+  report.chip = chip_->name;
+  report.part = chip_->part;
+  report.has_other_chips = true;
+}
+
 std::vector<Suppression> Gate::suppressions_of(const Simulator& simulator) const {
   std::vector<Suppression> suppressions = suppressions_;
   for (const auto& [file, text] : simulator.sources()) {
@@ -58,7 +69,8 @@ std::vector<Suppression> Gate::suppressions_of(const Simulator& simulator) const
 }
 
 Simulator::Excuse Gate::excuse_for(const Simulator& simulator) const {
-  const RunReport blank{.name = simulator.plan().name, .chip = std::string(simulator.plan().chip->name)};
+  const Chip& chip = *simulator.plan().chip;
+  const RunReport blank{.name = simulator.plan().name, .chip = std::string(chip.name), .part = std::string(chip.part)};
   return [this, blank, suppressions = suppressions_of(simulator)](const FindingReport& finding) {
     RunReport alone = blank;
     alone.findings = {finding};
@@ -73,7 +85,7 @@ Simulator::Excuse Gate::excuse_for(const Simulator& simulator) const {
 void Gate::save_wrong_outputs(const Case& given, Outcome& outcome) const {
   for (OutputReport& output : outcome.report.outputs) {
     if (output.passes()) continue;
-    const fs::path file = options_.mismatch_folder / flattened(outcome.report.name) / (flattened(output.name) + ".npy");
+    const fs::path file = out_folder() / flattened(outcome.report.name) / (flattened(output.name) + ".npy");
     try {
       for (const fs::path& input : given.files()) {
         if (std::error_code missing; fs::equivalent(input, file, missing)) {

@@ -27,6 +27,14 @@ class Gate {
   // Reads every file, so that a bad one is refused before any run.
   explicit Gate(GateOptions options);
 
+  // For a command with several chips: the runs that follow are on this one. Null when they have ended.
+  void begin_chip(const Chip* chip) { chip_ = chip; }
+  const Chip* chip() const { return chip_; }
+  // Marks a report as that chip's, even if its case never ran.
+  void label(RunReport& report) const;
+  // For wrong outputs and explored cases. Each of several chips has its own.
+  std::filesystem::path out_folder() const;
+
   // Those of the files, and those in the comments of its sources.
   std::vector<Suppression> suppressions_of(const Simulator& simulator) const;
   // Accepts what suppress_in() and judge() will remove from the simulator's report. It must not outlive this.
@@ -43,6 +51,7 @@ class Gate {
 
  private:
   GateOptions options_;
+  const Chip* chip_ = nullptr;
   std::vector<Suppression> suppressions_;
   std::optional<FindingBaseline> findings_;
   std::optional<CycleBaseline> cycles_;

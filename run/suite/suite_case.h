@@ -26,6 +26,8 @@ struct SuiteCase {
   std::string input{};
   std::vector<std::string> input_options{};
 
+  const Chip* chip = nullptr;  // that it ran on, if the command has several
+
   // A case that cannot be read says so in its turn, and the others still run.
   std::optional<Case> plan_if_readable() const try { return plan(); } catch (const InputError&) {
     return std::nullopt;

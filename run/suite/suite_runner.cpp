@@ -88,13 +88,13 @@ std::string SuiteRunner::run_here(const SuiteCase& given, const std::optional<Ca
   kill_after(options_.timeout > 0 ? kCompileSeconds : 0);
   CaseResult result;
   try {
-    CaseRun run =
-        run_case(planned ? *planned : given.plan(), options_, gate_, purpose, [&](const Simulator& simulator) {
-          kill_after(options_.timeout > 0 ? options_.timeout + kGraceSeconds : 0);
-          Outcome outcome = hooks_.simulate(simulator, given, purpose);
-          kill_after(0);
-          return outcome;
-        });
+    CaseRun run = run_case(planned ? *planned : given.plan(), on_chip(options_, gate_.chip()), gate_, purpose,
+                           [&](const Simulator& simulator) {
+                             kill_after(options_.timeout > 0 ? options_.timeout + kGraceSeconds : 0);
+                             Outcome outcome = hooks_.simulate(simulator, given, purpose);
+                             kill_after(0);
+                             return outcome;
+                           });
     if (run.outcome.report.call && run.outcome.session) result.reach = reach_of(*run.simulator, *run.outcome.session);
     result.used_suppressions = std::move(run.used_suppressions);
     result.report = std::move(run.outcome.report);
@@ -142,6 +142,7 @@ std::vector<CaseResult> SuiteRunner::run_all(std::span<const SuiteCase> cases, P
 }
 
 void SuiteRunner::show(CaseResult& result) {
+  gate_.label(result.report);
   if (result.report.skipped.empty()) gate_.judge(result.report);
   used_suppressions_.merge(result.used_suppressions);
   hooks_.show(result.report, result.output);
@@ -149,8 +150,7 @@ void SuiteRunner::show(CaseResult& result) {
 
 std::vector<CaseResult> SuiteRunner::run(std::span<const SuiteCase> cases) {
   std::vector<CaseResult> results = run_all(cases, Purpose::InSuite, [&](size_t, CaseResult& result) { show(result); });
-  cases_.insert(cases_.end(), cases.begin(), cases.end());
-  for (const CaseResult& result : results) reports_.push_back(result.report);
+  for (size_t i = 0; i < cases.size(); ++i) keep(cases[i], results[i].report);
   return results;
 }
 
@@ -161,11 +161,18 @@ std::vector<CaseResult> SuiteRunner::try_out(std::span<const SuiteCase> cases) {
 
 void SuiteRunner::record(const SuiteCase& given, CaseResult result) {
   show(result);
-  cases_.push_back(given);
-  reports_.push_back(std::move(result.report));
+  keep(given, std::move(result.report));
 }
 
-void SuiteRunner::finish(std::vector<RunReport> gaps) {
+void SuiteRunner::keep(SuiteCase given, RunReport report) {
+  given.chip = gate_.chip();
+  gate_.label(report);
+  cases_.push_back(std::move(given));
+  reports_.push_back(std::move(report));
+}
+
+void SuiteRunner::finish() {
+  std::vector<RunReport> gaps;
   if (std::string lack = gate_.lack_of_cycles(reports_); !lack.empty()) {
     gaps.push_back({.name = "the suite", .unchecked = {std::move(lack)}});
   }
@@ -178,10 +185,13 @@ void SuiteRunner::finish(std::vector<RunReport> gaps) {
     gaps.emplace_back(interrupted_report()).name = "the suite";
   }
   for (const RunReport& gap : gaps) record({.name = gap.name}, {gap});
-  // A suppression is unused only if no case used it, and is then listed once.
-  for (RunReport& report : reports_) {
+  keep_suppressions_unused_by_all(reports_, used_suppressions_);
+}
+
+void keep_suppressions_unused_by_all(std::span<RunReport> reports, std::set<std::string> used) {
+  for (RunReport& report : reports) {
     std::erase_if(report.unused_suppressions,
-                  [&](const UnusedSuppression& entry) { return !used_suppressions_.insert(text_of(entry)).second; });
+                  [&](const UnusedSuppression& entry) { return !used.insert(text_of(entry)).second; });
   }
 }
 

@@ -34,8 +34,8 @@ class SuiteRunner final : public CaseRunner {
   // Side by side, in the order in which the cases were given.
   std::span<const SuiteCase> cases() const { return cases_; }
   std::span<RunReport> reports() { return reports_; }
-  // After the last case. Records what the suite as a whole left unchecked, besides these gaps.
-  void finish(std::vector<RunReport> gaps);
+  // After the last case. Records what the suite as a whole left unchecked.
+  void finish();
 
  private:
   using OnResult = std::function<void(size_t, CaseResult&)>;
@@ -44,6 +44,7 @@ class SuiteRunner final : public CaseRunner {
   void run_batch(std::span<const SuiteCase> cases, Purpose purpose, const OnResult& on_result);
   std::string run_here(const SuiteCase& given, const std::optional<Case>& planned, Purpose purpose) const;
   void show(CaseResult& result);
+  void keep(SuiteCase given, RunReport report);
 
   RunOptions options_;
   size_t jobs_;
@@ -53,5 +54,8 @@ class SuiteRunner final : public CaseRunner {
   std::vector<RunReport> reports_;
   std::set<std::string> used_suppressions_;
 };
+
+// A suppression is unused only if no run used it, and is then listed once.
+void keep_suppressions_unused_by_all(std::span<RunReport> reports, std::set<std::string> used);
 
 }  // namespace ascsim::tool

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <string>
 
 #include "ascsim/features.h"
 #include "sim/chip/timing_profile.h"
@@ -18,11 +16,17 @@ constexpr std::array kCoresOf910b{
              .pipes = kPipesOfVectorCores,
              .ordered_pipes = set_of({Pipe::S}),
              .memories = memories_of({{Space::UB, {192 << 10}}, {Space::Register, {kResultRegisterFileBytes}}})},
-    CoreKind{.name = "cube", .is_cube = true,
+    CoreKind{.name = "cube",
+             .is_cube = true,
              .pipes = set_of({Pipe::S, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::MTE3, Pipe::FIX}),
              .ordered_pipes = set_of({Pipe::S}),
-             .memories = memories_of({{Space::L1, {512 << 10}}, {Space::L0A, {64 << 10}}, {Space::L0B, {64 << 10}},
-             {Space::L0C, {128 << 10}}, {Space::BT, {1 << 10}}, {Space::FB, {7 << 10}}, {Space::SparseIndex, {16 << 10}}})},
+             .memories = memories_of({{Space::L1, {512 << 10}},
+                                      {Space::L0A, {64 << 10}},
+                                      {Space::L0B, {64 << 10}},
+                                      {Space::L0C, {128 << 10}},
+                                      {Space::BT, {1 << 10}},
+                                      {Space::FB, {7 << 10}},
+                                      {Space::SparseIndex, {16 << 10}}})},
 };
 constexpr std::array kCoresOf950{
     CoreKind{
@@ -30,11 +34,19 @@ constexpr std::array kCoresOf950{
         .pipes = kPipesOfVectorCores,
         .ordered_pipes = set_of({Pipe::S, Pipe::V}),
         .memories = memories_of({{Space::UB, {248 << 10, 8 << 10}}, {Space::Register, {kResultRegisterFileBytes}}})},
-    CoreKind{.name = "cube", .is_cube = true,
+    CoreKind{.name = "cube",
+             .is_cube = true,
              .pipes = set_of({Pipe::S, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::FIX}),
              .ordered_pipes = set_of({Pipe::S}),
-             .memories = memories_of({{Space::L1, {512 << 10}}, {Space::L0A, {64 << 10}}, {Space::L0B, {64 << 10}},
-             {Space::L0C, {256 << 10}}, {Space::BT, {4 << 10}}, {Space::FB, {16 << 10}}, {Space::ScaleA, {4 << 10}}, {Space::ScaleB, {4 << 10}}, {Space::SSBuffer, {3 << 10}}})},
+             .memories = memories_of({{Space::L1, {512 << 10}},
+                                      {Space::L0A, {64 << 10}},
+                                      {Space::L0B, {64 << 10}},
+                                      {Space::L0C, {256 << 10}},
+                                      {Space::BT, {4 << 10}},
+                                      {Space::FB, {16 << 10}},
+                                      {Space::ScaleA, {4 << 10}},
+                                      {Space::ScaleB, {4 << 10}},
+                                      {Space::SSBuffer, {3 << 10}}})},
 };
 
 constexpr std::array<std::string_view, 2> kFoldersOf910b{"arch22", "arch32"};
@@ -68,6 +80,7 @@ constexpr auto kChips = std::to_array<Chip>({
                   .mutexes = false,
                   .cross_core_waits_name_pipes = false,
                   .scalar_barrier_is_error = false,
+                  .hardware_sync_address = true,
                   .cube_message_bytes = 64},
      .vendor = {kFoldersOf910b, /*has_sources_apart=*/false, "Ascend910B", "Ascend910B1"},
      .timing = &kTiming910b},
@@ -98,8 +111,9 @@ constexpr auto kChips = std::to_array<Chip>({
                   .mutexes = true,
                   .cross_core_waits_name_pipes = true,
                   .scalar_barrier_is_error = true,
+                  .hardware_sync_address = false,
                   .cube_message_bytes = 0},
-     .vendor = {kFoldersOf950, /*has_sources_apart=*/true, "Ascend950", "Ascend950PR_9599"},
+     .vendor = {kFoldersOf950, /*has_sources_apart=*/true, "Ascend950", "Ascend950PR_9589"},
      .timing = &kTiming950},
 });
 
@@ -115,104 +129,10 @@ constexpr bool is_in_headers(const Chip& chip) {
 }
 static_assert(std::all_of(kChips.begin(), kChips.end(), is_in_headers), "ascsim/features.h must agree");
 
-constexpr Chip part_of(Arch arch, std::string_view part, uint16_t vector_cores) {
-  Chip chip = kChips.at(static_cast<size_t>(arch));
-  chip.part = part;
-  chip.vector_cores = vector_cores;
-  return chip;
-}
-
-// The parts whose cores differ from their family's, by the start of their canonical names. The numbers are those of the
-// vendor runtime's platform_config files.
-constexpr std::array kParts{
-    part_of(Arch::A2, "910b3", 40),
-    part_of(Arch::A2, "910b4", 40),
-    part_of(Arch::A2, "9109362", 40),
-    part_of(Arch::A2, "9109363", 40),
-    part_of(Arch::A2, "9109372", 40),
-    part_of(Arch::Ascend950, "950pr957", 56),
-    part_of(Arch::Ascend950, "950pr959", 72),
-    part_of(Arch::Ascend950, "950pr95a", 72),
-    part_of(Arch::Ascend950, "950pr950x", 16),
-    part_of(Arch::Ascend950, "950pr950y", 16),
-    part_of(Arch::Ascend950, "950pr950z", 8),
-};
-static_assert(std::all_of(kParts.begin(), kParts.end(),
-                          [](const Chip& part) { return part.vector_cores <= kMostVectorCores; }));
-
-// A family's name in canonical form, and how many characters of a part number may follow it.
-struct Spelling {
-  std::string_view family;
-  size_t part_length;
-  Arch arch;
-};
-
-constexpr auto kSpellings = std::to_array<Spelling>({
-    {"910b", 2, Arch::A2},
-    {"910b41", 0, Arch::A2},
-    {"910c", 0, Arch::A2},
-    {"91093", 2, Arch::A2},
-    {"a2", 0, Arch::A2},
-    {"a3", 0, Arch::A2},
-    {"2201", 0, Arch::A2},
-    {"c220", 0, Arch::A2},
-    {"950", 0, Arch::Ascend950},
-    {"950pr", 4, Arch::Ascend950},
-    {"950dt", 4, Arch::Ascend950},
-    {"91095", 2, Arch::Ascend950},
-    {"a5", 0, Arch::Ascend950},
-    {"3510", 0, Arch::Ascend950},
-    {"c310", 0, Arch::Ascend950},
-});
-
-// Lower case, without separators or the vendor's prefixes: "Ascend910_93" is "91093", "dav-c220-vec" is "c220".
-std::string canonical(std::string_view name) {
-  std::string text;
-  for (const char letter : name) {
-    if (letter == '-' || letter == '_' || letter == ' ') continue;
-    text += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  for (const std::string_view prefix : {"ascend", "atlas", "dav"}) {
-    if (text.starts_with(prefix)) text.erase(0, prefix.size());
-  }
-  if (text.ends_with("vec")) text.resize(text.size() - 3);
-  return text;
-}
-
-bool matches(const Spelling& spelling, std::string_view name) {
-  if (!name.starts_with(spelling.family)) return false;
-  const std::string_view part = name.substr(spelling.family.size());
-  if (part.empty()) return true;
-  const auto is_alphanumeric = [](unsigned char letter) { return std::isalnum(letter) != 0; };
-  return part.size() <= spelling.part_length && std::isdigit(static_cast<unsigned char>(part.front())) != 0 &&
-         std::all_of(part.begin(), part.end(), is_alphanumeric);
-}
-
 }  // namespace
 
 std::span<const Chip> all_chips() { return kChips; }
 
 const Chip& chip_of(Arch arch) { return kChips.at(static_cast<size_t>(arch)); }
-
-const Chip* find_chip(std::string_view name) {
-  const std::string text = canonical(name);
-  for (const Spelling& spelling : kSpellings) {
-    if (matches(spelling, text)) return &chip_of(spelling.arch);
-  }
-  return nullptr;
-}
-
-const Chip* find_part(std::string_view name) {
-  const Chip* family = find_chip(name);
-  if (family == nullptr) return nullptr;
-  std::string text = canonical(name);
-  // The three series of the 950 number their parts alike.
-  if (text.starts_with("950dt")) text.replace(0, 5, "950pr");
-  if (text.starts_with("91095")) text.replace(0, 3, "950pr");
-  for (const Chip& part : kParts) {
-    if (text.starts_with(part.part)) return &part;
-  }
-  return family;
-}
 
 }  // namespace ascsim

@@ -57,6 +57,7 @@ struct Features {
   Required<bool> mutexes;                      // which queues then use, in place of flags
   Required<bool> cross_core_waits_name_pipes;  // else S waits
   Required<bool> scalar_barrier_is_error;      // `PipeBarrier<PIPE_S>`; else it is ignored
+  Required<bool> hardware_sync_address;        // which the host asks for, and passes to a mixed kernel
   Required<int64_t> cube_message_bytes;        // kept at the end of UB, for talking to a cube core
 };
 
@@ -66,7 +67,7 @@ struct VendorNames {
   // Its code lies apart, in its arch folder and in files that end in `_apt`. Else the common files are its own.
   Required<bool> has_sources_apart;
   std::string_view short_soc_version;
-  std::string_view full_soc_version;
+  std::string_view full_soc_version;  // of a family, the part whose numbers it has
 };
 
 // What a kernel can tell about a chip. Nothing here is a cycle count: those are in its TimingProfile.
@@ -80,8 +81,9 @@ struct Chip {
   Features features;
   VendorNames vendor;
   const TimingProfile* timing;
-  std::string_view part{};  // a name that find_part() takes, unless this is the family itself
+  std::string_view part{};  // the vendor's name for it, unless this is the family itself
 
+  constexpr std::string_view own_name() const { return part.empty() ? name : part; }
   constexpr const CoreKind& vector_core() const { return core_kinds.front(); }
   constexpr const CoreKind& cube_core() const { return core_kinds.back(); }
   constexpr uint16_t cube_cores() const { return vector_cores / 2; }
@@ -96,9 +98,9 @@ struct Chip {
 // The families, oldest first. Compare chips by `arch`, since a part is a Chip of its own.
 std::span<const Chip> all_chips();
 const Chip& chip_of(Arch arch);
-// Accepts the vendor's spellings too, in any letter case. Null for an unknown name.
+// The family, by any of the vendor's spellings in any letter case, even of a part that is not known. Else null.
 const Chip* find_chip(std::string_view name);
-// The same, but a part such as Ascend910B4 has its own number of cores.
+// A family, or a part such as Ascend910B4 with its own cores, clock and L2. Null for a part that does not exist.
 const Chip* find_part(std::string_view name);
 
 inline constexpr uint16_t kMostVectorCores = 72;

@@ -32,6 +32,7 @@ int main() {
   aclrtMalloc((void**)&out, 24, ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMemcpy(in, x.size() * 4, x.data(), x.size() * 4, ACL_MEMCPY_HOST_TO_DEVICE);
   block_sums<<<dim3(2, 3), dim3(128, 16), 2048 * 4, nullptr>>>(in, out);
+  aclrtSynchronizeDevice();
   aclrtMemcpy(sums.data(), 24, out, 24, ACL_MEMCPY_DEVICE_TO_HOST);
   for (int block = 0; block < 6; ++block) if (sums[block] != block * 2048 + 1024) return 9;
 }
@@ -61,6 +62,7 @@ int main() {
   aclrtSetDevice(0);
   aclrtMalloc((void**)&device, 8, ACL_MEM_MALLOC_HUGE_FIRST);
   add_first<<<1, 2, 0, nullptr>>>(device);
+  aclrtSynchronizeDevice();
   aclrtMemcpy(&first, 4, device, 4, ACL_MEMCPY_DEVICE_TO_HOST);
   return first;
 }

@@ -28,6 +28,7 @@ int main() {
   aclrtMemset(x, 131072, 0, 131072);
   aclrtMalloc((void**)&on_device, 16, ACL_MEM_MALLOC_HUGE_FIRST);
   two_passes<<<1, nullptr, nullptr>>>(x, on_device);
+  aclrtSynchronizeDevice();
   aclrtMemcpy(ticks, 16, on_device, 16, ACL_MEMCPY_DEVICE_TO_HOST);
   printf("the second pass is %s\n", ticks[1] + 100 < ticks[0] ? "faster" : "no faster");
   return clock() > 0 ? 0 : 9;

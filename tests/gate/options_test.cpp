@@ -235,7 +235,7 @@ TEST_P(ABinary, IsOverriddenByAFlagEitherWay) {
 }
 
 TEST_P(ABinary, RefusesOptionsThatContradictEachOther) {
-  for (const char* flags : {"--chip 950 --chip 910b", "--auto-sync off --cce-auto-sync", "--blocks 3",
+  for (const char* flags : {"--chip 950 --chip 910b --vcd t.vcd", "--auto-sync off --cce-auto-sync", "--blocks 3",
                             "--timeout 5 --timeout 6", "--trace-cores 0", "--cycle-tolerance 5"}) {
     EXPECT_EQ(shell(run_command(0) + " " + flags).exit_code, 2) << flags;
   }

@@ -31,6 +31,8 @@ aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* va
 aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t* value);
 aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value);
 const char* aclrtGetSocName();
+aclError aclrtGetMemInfo(aclrtMemAttr kind, size_t* available, size_t* total);
+aclError aclrtGetHardwareSyncAddr(void** address);
 aclError aclrtGetRunMode(aclrtRunMode* mode);
 aclError aclrtSynchronizeDevice();
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout_ms);
@@ -160,6 +162,7 @@ inline aclError aclrtSetOpExecuteTimeOut(uint64_t microseconds, uint64_t* actual
 }
 template <class T>
 aclError aclrtMalloc(T** data, size_t size, aclrtMemMallocPolicy policy, aclrtMallocConfig* config = nullptr) {
+  if (config == nullptr) return aclrtMalloc(reinterpret_cast<void**>(data), size, policy);
   return aclrtMallocWithCfg(reinterpret_cast<void**>(data), size, policy, config);
 }
 template <class T>
@@ -168,6 +171,7 @@ aclError aclrtMalloc(T** data, size_t size, aclrtMallocConfig* config = nullptr)
 }
 template <class T>
 aclError aclrtMallocHost(T** data, size_t size, aclrtMallocConfig* config = nullptr) {
+  if (config == nullptr) return aclrtMallocHost(reinterpret_cast<void**>(data), size);
   return aclrtMallocHostWithCfg(reinterpret_cast<void**>(data), size, config);
 }
 inline aclError aclrtHostRegister(void* data, uint64_t size, uint32_t flags) {

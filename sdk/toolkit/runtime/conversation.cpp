@@ -120,6 +120,11 @@ Platform platform() {
   return {request.vector_cores, request.ub_bytes, request.high_level_uses_registers, request.npu_arch};
 }
 
+PlatformPart platform_part() {
+  const toolkit::PartMessage& part = toolkit::request().part;
+  return {part.name.c_str(), part.series.c_str(), part.clock_mhz, part.l2_bytes, part.memory_bytes};
+}
+
 void unsupported(const char* what) {
   toolkit::reply().stack = toolkit::current_stack(2);
   toolkit::finish(toolkit::Reply::Outcome::Unsupported, what);

@@ -14,8 +14,8 @@ std::map<std::string, std::string> section_named(const std::string& name) {
   using std::to_string;
   const PlatformAscendC chip;
   if (name == "version") {
-    return {{"SoC_version", ascsim::host_chip().part},
-            {"Short_SoC_version", ascsim::host_chip().family},
+    return {{"SoC_version", ascsim::abi::platform_part().name},
+            {"Short_SoC_version", ascsim::abi::platform_part().series},
             {"NpuArch", to_string(static_cast<uint32_t>(chip.GetCurNpuArch()))}};
   }
   if (name == "SoCInfo") {
@@ -32,6 +32,7 @@ std::map<std::string, std::string> section_named(const std::string& name) {
           {"l0_c_size", to_string(size_of(CoreMemType::L0_C))},
           {"l1_size", to_string(size_of(CoreMemType::L1))},
           {"bt_size", to_string(size_of(CoreMemType::BT))},
+          {"cube_freq", to_string(ascsim::abi::platform_part().clock_mhz)},
           {"ubblock_size", to_string(kBlockBytes)},
           {"vector_reg_width", to_string(chip.GetVecRegLen())}};
 }
@@ -65,11 +66,11 @@ PlatformInfoManager& PlatformInfoManager::Instance() {
 
 uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const {
   const PlatformAscendC chip;
-  info.str_info.short_soc_version = ascsim::host_chip().family;
+  info.str_info.short_soc_version = ascsim::abi::platform_part().series;
   info.soc_info = {chip.GetCoreNumAic(), chip.GetCoreNumAiv(), size_of(CoreMemType::L2)};
   info.ai_core_spec = {size_of(CoreMemType::L0_A), size_of(CoreMemType::L0_B), size_of(CoreMemType::L0_C),
                        size_of(CoreMemType::L1),   size_of(CoreMemType::UB),   kBlockBytes};
-  optional.soc_version = ascsim::host_chip().part;
+  optional.soc_version = ascsim::abi::platform_part().name;
   return 0;
 }
 

@@ -47,11 +47,8 @@ namespace ascsim {
 struct HostChip {
   NpuArch arch;
   platform_ascendc::SocVersion soc;
-  const char* family;
-  const char* part;  // the one with the most cores
   uint32_t vector_register;
   uint32_t l0c;
-  uint32_t l2;
   uint32_t bias_table;
   uint32_t kept_at_end;  // of UB and of L1, for the vendor's own use
   uint32_t cube_group_workspace;
@@ -60,10 +57,8 @@ struct HostChip {
 inline const HostChip& host_chip() {
   using platform_ascendc::SocVersion;
   static constexpr HostChip kChips[] = {
-      {NpuArch::DAV_2201, SocVersion::ASCEND910B, "Ascend910B", "Ascend910B1", 0, 128 << 10, 192 << 20, 1 << 10, 256,
-       1 << 20},
-      {NpuArch::DAV_3510, SocVersion::ASCEND950, "Ascend950", "Ascend950PR_9589", 256, 256 << 10, 128 << 20, 4 << 10, 0,
-       UINT32_MAX},
+      {NpuArch::DAV_2201, SocVersion::ASCEND910B, 0, 128 << 10, 1 << 10, 256, 1 << 20},
+      {NpuArch::DAV_3510, SocVersion::ASCEND950, 256, 256 << 10, 4 << 10, 0, UINT32_MAX},
   };
   for (const HostChip& chip : kChips) {
     if (static_cast<uint32_t>(chip.arch) == abi::platform().npu_arch) return chip;
@@ -124,9 +119,12 @@ class PlatformAscendC {
       case CoreMemType::L0_B: return 64 << 10;
       case CoreMemType::L0_C: return ascsim::host_chip().l0c;
       case CoreMemType::L1: return 512 << 10;
-      case CoreMemType::L2: return ascsim::host_chip().l2;
+      case CoreMemType::L2: return ascsim::abi::platform_part().l2_bytes;
       case CoreMemType::BT: return ascsim::host_chip().bias_table;
-      default: ascsim::abi::unsupported("GetCoreMemSize of HBM or FB");
+      case CoreMemType::HBM:
+        if (const uint64_t bytes = ascsim::abi::platform_part().memory_bytes) return bytes;
+        ascsim::abi::unsupported("the size of this part's HBM");
+      default: ascsim::abi::unsupported("GetCoreMemSize of FB");
     }
   }
 

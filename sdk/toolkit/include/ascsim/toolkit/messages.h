@@ -32,6 +32,15 @@ struct PortMessage {
   ASCSIM_MEMBERS(name, is_list, tensors)
 };
 
+struct PartMessage {
+  std::string name{};
+  std::string series{};
+  uint32_t clock_mhz = 0;
+  uint64_t l2_bytes = 0;
+  uint64_t memory_bytes = 0;
+  ASCSIM_MEMBERS(name, series, clock_mhz, l2_bytes, memory_bytes)
+};
+
 struct Request {
   enum class Job : uint8_t { Describe, Infer, Tile };
 
@@ -41,13 +50,14 @@ struct Request {
   uint64_t ub_bytes = 0;
   bool high_level_uses_registers = false;
   uint32_t npu_arch = 0;
+  PartMessage part{};
   bool copies_hold_leftovers = false;  // past their last axis, from the shapes copied before; else zeros
   std::vector<PortMessage> inputs{};
   std::vector<PortMessage> outputs{};
   std::vector<Attribute> attributes{};
   bool is_deterministic = false;
-  ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, high_level_uses_registers, npu_arch, copies_hold_leftovers, inputs,
-                 outputs, attributes, is_deterministic)
+  ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, high_level_uses_registers, npu_arch, part, copies_hold_leftovers,
+                 inputs, outputs, attributes, is_deterministic)
 };
 
 // What registrations add to the definition.
