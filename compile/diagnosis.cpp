@@ -9,6 +9,7 @@
 #include "base/input_error.h"
 #include "compile/checkout/dtype_macros.h"
 #include "compile/diagnostics.h"
+#include "compile/unmodelled_parts.h"
 #include "source/source.h"
 
 namespace ascsim::tool {
@@ -164,6 +165,7 @@ void require_tested_macros(const std::string& warnings, const CompileOptions& op
 void reject_source(const std::string& diagnostics, const CompileOptions& options, std::span<const std::string> units) {
   require_googletest(diagnostics);
   const std::vector<Diagnostic> errors = read_diagnostics(diagnostics, Diagnostic::Level::Error);
+  require_modelled_parts(errors);
   require_no_cube_errors(errors);
   for (const std::string& unit : units) require_no_cube_calls(unit);
   for (const Diagnostic& error : errors) {

@@ -27,7 +27,17 @@ endfunction()
 
 ascsim_forward_headers(kernel_operator.h adv_api/kernel_api lib/kernel_api quantization/ascend_dequant_utils
                        lib/sigmoid/kernel_operator_sigmoid_intf adv_api/reduce/reduce_common adv_api/utils/types)
+ascsim_forward_headers(kernel_operator.h adv_api/sort/sort_utils_constants adv_api/sort/topk_utils_constants
+                       adv_api/transpose/transdata_common)
+foreach(call simple_softmax softmax_flash softmax_flashv2 softmax_grad)
+  ascsim_forward_headers(kernel_operator.h adv_api/activation/kernel_operator_${call}_intf
+                         lib/activation/kernel_operator_${call}_intf)
+endforeach()
 ascsim_forward_headers(tiling/tiling_api.h adv_api/tiling_api)
+foreach(part tiling tiling_intf tilingdata)
+  ascsim_forward_headers(tiling/tiling_api.h adv_api/normalization/layernorm_grad_${part}
+                         adv_api/normalization/layernorm_grad_beta_${part})
+endforeach()
 foreach(family activation filter index math normalization pad quantization reduce select sort transpose)
   foreach(call ${${family}})
     ascsim_forward_headers(kernel_operator.h ${family}/${call} adv_api/${family}/${call} lib/${family}/${call}

@@ -3,7 +3,8 @@
 set(basic_api
     kernel_basic_intf kernel_vec_intf kernel_operator_intf kernel_common kernel_base_types kernel_tensor kernel_tpipe
     kernel_prof_trace_intf kernel_type kernel_struct_binary kernel_struct_brcb kernel_struct_data_copy kernel_struct_gather
-    kernel_struct_proposal kernel_struct_transpose kernel_struct_unary)
+    kernel_struct_proposal kernel_struct_transpose kernel_struct_unary kernel_struct_vdeq
+    core_mng/roc/kernel_operator_group_barrier_intf)
 foreach(family
         atomic block_sync cache common data_copy dump_tensor limits list_tensor proposal scalar set_atomic sys_var utils
         vec_binary vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask
@@ -12,7 +13,7 @@ foreach(family
   list(APPEND basic_api kernel_operator_${family}_intf)
 endforeach()
 foreach(family
-        intf addrreg_intf common_intf copy_intf datacopy_intf gather_mask_intf maskreg_intf membar_intf pack_intf
+        intf addrreg_intf common_intf copy_intf datacopy_intf gather_mask_intf histograms_intf maskreg_intf membar_intf pack_intf
         struct_intf utils vec_arange_intf vec_binary_intf vec_binary_scalar_intf vec_cmpsel_intf vec_duplicate_intf
         vec_fused_intf vec_reduce_intf vec_ternary_scalar_intf vec_unary_intf vec_vconv_intf)
   list(APPEND basic_api reg_compute/kernel_reg_compute_${family})
@@ -20,7 +21,8 @@ endforeach()
 set(standard_library std/algorithm std/cmath std/tuple std/type_traits std/utility)
 set(simt_api
     asc_simt asc_fp8 asc_fp16 asc_bf16 common_functions device_functions device_atomic_functions device_sync_functions
-    device_types device_warp_functions math_constants math_functions vector_functions cpp/kernel_simt_intf)
+    device_types device_warp_functions math_constants math_functions vector_functions cpp/kernel_simt_intf
+    cpp/kernel_simt_utils)
 foreach(family atomic bessel cast cmp common math print transcendental warp_level)
   list(APPEND simt_api cpp/kernel_simt_${family}_intf)
 endforeach()
@@ -48,6 +50,13 @@ ascsim_forward_headers(
   kernel_operator graph/c_types platform/platform_info utils/init_global_memory adv_api/utils/init_global_memory
   impl/dav_c220/kernel_operator_reg_others_impl)
 ascsim_forward_headers(ascsim/dialect/without_type_ids.h kernel_tiling/kernel_tiling kernel_fp16)
+foreach(part
+        atomic/atomic cache_ctrl/cache_ctrl cube_compute/cube_compute cube_datamove/cube_datamove misc/misc
+        reg_compute/reg_convert reg_compute/reg_load reg_compute/reg_store reg_compute/reg_vector
+        scalar_compute/scalar_compute sync/sync sys_var/sys_var utils/enum utils/union utils_intf
+        vector_compute/vector_compute vector_datamove/vector_datamove)
+  ascsim_forward_headers(c_api/asc_simd.h c_api/${part})
+endforeach()
 ascsim_forward_headers(ascsim/simt/cooperative_groups.h simt_api/cooperative_groups)
 ascsim_forward_headers(
   ascsim/dialect/template_keys.h

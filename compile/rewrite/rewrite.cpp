@@ -3,6 +3,7 @@
 namespace ascsim::tool::rewrite {
 
 Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
+  drop_unused_declarations(source);
   rewrite_launches(source);
   rewrite_ub_arrays(source);
   rewrite_launch_bounds(source);

@@ -30,6 +30,7 @@ std::string entry_definition(std::string_view symbol, std::string_view function,
                              std::optional<uint64_t> task_type = {});
 
 // The passes, one for each construct. None sees the edits of another.
+void drop_unused_declarations(Source& source);
 void rewrite_launches(Source& source);
 void rewrite_ub_arrays(Source& source);
 void rewrite_launch_bounds(Source& source);
@@ -57,6 +58,7 @@ inline constexpr std::string_view kKeyTestMarker = "__ascsim_key_test__";
 inline constexpr std::string_view kLaunchBoundsMarker = "__ascsim_launch_bounds__";
 inline constexpr std::string_view kMixMarker = "__ascsim_mix__";
 inline constexpr std::string_view kOnCubeMarker = "__ascsim_on_cube__";
+inline constexpr std::string_view kOnDemandMarker = "__ascsim_on_demand__";
 inline constexpr std::string_view kTilingForKeyMarker = "__ascsim_tiling_for_key__";
 inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";
 inline constexpr std::string_view kVectorFunctionMarker = "__ascsim_simd_vf__";

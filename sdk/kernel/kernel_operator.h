@@ -36,6 +36,7 @@
 #include "ascsim/ascendc/unmodelled_copies.h"
 #include "ascsim/ascendc/unmodelled_resources.h"
 #include "ascsim/ascendc/vector_copy.h"
+#include "ascsim/built_ins/all.h"
 #include "ascsim/cube/copies.h"
 #include "ascsim/cube/loads.h"
 #include "ascsim/cube/products.h"
@@ -58,12 +59,14 @@
 #include "ascsim/cube/bit_modes.h"
 #endif
 #if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
+#include "ascsim/ascendc/complex_arithmetic.h"
 #include "ascsim/reg/across_lanes.h"
 #include "ascsim/reg/function.h"
 #include "ascsim/reg/intrinsics.h"
 #include "ascsim/reg/transfers.h"
 #endif
 #if ASCSIM_HAS_SIMT(ASCSIM_ARCH)
+#include "ascsim/built_ins/atomics.h"
 #include "ascsim/simt/fp8.h"
 #include "ascsim/simt/half_math.h"
 #include "ascsim/simt/math.h"

@@ -40,10 +40,18 @@ class Core {
   // The wait at the head of each pipe that cannot go on.
   std::vector<const SyncOp*> stuck_waits() const;
 
+  // A built-in gives its name to the calls that it is made of. False if another already does.
+  bool name_calls(const char* name) {
+    if (call_name_ != nullptr) return false;
+    call_name_ = name;
+    return true;
+  }
+  void stop_naming_calls() { call_name_ = nullptr; }
+
   // For the code that runs on the fiber.
   void enter(const char* api, const void* frame) {
     scalar_.settle();
-    api_ = api;
+    api_ = call_name_ != nullptr ? call_name_ : api;
     has_misaligned_operand_ = false;
     skips_call_ = false;
     site_ = device_.sites.capture(frame, frames_);
@@ -180,6 +188,7 @@ class Core {
   std::vector<std::byte> block_locals_;
   std::optional<EffectOrder> effect_order_;
 
+  const char* call_name_ = nullptr;
   const char* api_ = "";
   SiteId site_ = kNoSite;
   bool has_misaligned_operand_ = false;

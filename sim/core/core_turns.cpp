@@ -42,6 +42,7 @@ void Core::begin_block(Pass& pass, BlockId block) {
   pass_ = &pass;
   block_ = block;
   api_ = "";
+  call_name_ = nullptr;
   site_ = kNoSite;
   skips_call_ = false;
   sequence_ = 0;

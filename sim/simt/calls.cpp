@@ -72,7 +72,6 @@ void abi::invalidate_thread_cache(const char* api, uintptr_t at, bool entire) {
 
 void abi::admit_thread_access(const char* api, uintptr_t at, uint32_t bytes, ThreadAccess kind) {
   const ApiCall call(api);
-  ThreadBlock::of(call);
   Core& core = call.core();
   const bool loads = kind == ThreadAccess::Load || kind == ThreadAccess::UncachedLoad;
   const bool is_atomic = kind == ThreadAccess::Atomic || kind == ThreadAccess::AtomicFloatAdd;
@@ -80,6 +79,8 @@ void abi::admit_thread_access(const char* api, uintptr_t at, uint32_t bytes, Thr
                             .bypasses_cache = kind != ThreadAccess::Load && kind != ThreadAccess::Store,
                             .float_add = kind == ThreadAccess::AtomicFloatAdd};
   const Place place = core.device().ub_arena.contains(at) ? core.memory().local_pointer(at) : core.memory().global(at);
+  // The scalar unit has the same atomics, in GM.
+  if (!is_atomic || place.space != Space::GM) ThreadBlock::of(call);
   const AccessKind access = is_atomic ? AccessKind::Atomic : loads ? AccessKind::Read : AccessKind::Write;
   if (!core.scalar().admit(place, bytes, access, traits, std::min(bytes & -bytes, 8U))) core.end_block(false);
 }

@@ -101,7 +101,7 @@ TEST(TensorOperators, ComputeOverWholeTensors) {
   });
 }
 
-TEST(Complex, CanBeCopiedButNotComputedWith) {
+TEST(Complex, CanBeCopiedAndStopsTheCallsThatLackIt) {
   expect_clean(Arch::Ascend950, [] {
     const auto copy = tensor_at<complex64>(256);
     DataCopy(copy, tensor_at<complex64>(0, {{1, 2}, {3, 4}, 5, 6}), 4);
@@ -110,8 +110,7 @@ TEST(Complex, CanBeCopiedButNotComputedWith) {
   const auto stops = [](const std::function<void()>& kernel) {
     return KernelFixture(Arch::Ascend950).run(kernel).stop.has_value();
   };
-  EXPECT_TRUE(stops([] { Mul(tensor_at<complex64>(0), tensor_at<complex64>(0), tensor_at<complex64>(0), 4); }));
-  EXPECT_TRUE(stops([] { Abs(tensor_at<float>(256), tensor_at<complex64>(0), 4); }));
+  EXPECT_TRUE(stops([] { Max(tensor_at<complex64>(0), tensor_at<complex64>(0), tensor_at<complex64>(0), 4); }));
 }
 
 TEST(UserTag, FollowsItsBufferThroughAQueue) {

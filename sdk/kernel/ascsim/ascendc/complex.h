@@ -1,8 +1,7 @@
-// Complex numbers, which can be moved and taken apart. The vector unit's arithmetic on them is not modelled.
+// Complex numbers. Their arithmetic is in complex_arithmetic.h.
 #pragma once
 
 #include "ascsim/ascendc/number_types.h"
-#include "ascsim/ascendc/tensor.h"
 
 namespace AscendC {
 
@@ -21,11 +20,6 @@ struct Complex {
 
   ASCSIM_INLINE bool operator==(const Complex& other) const { return real == other.real && imag == other.imag; }
 };
-
-template <class T, class U>
-ASCSIM_API void Abs(const LocalTensor<T>& /*dst*/, const LocalTensor<Complex<U>>& /*src*/, int32_t /*count*/) {
-  ascsim::require_real<Complex<U>>();
-}
 
 }  // namespace AscendC
 

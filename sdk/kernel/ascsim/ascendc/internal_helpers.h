@@ -1,6 +1,7 @@
 // Helpers of the vendor's implementation that shipped kernels call directly.
 #pragma once
 
+#include "ascsim/abi/built_ins.h"
 #include "ascsim/abi/lanes.h"
 #include "ascsim/ascendc/cast.h"
 #include "ascsim/ascendc/constants.h"
@@ -30,6 +31,7 @@ struct AscendCUtils {
   static ASCSIM_API void SetMaskNorm() {
     ascsim::abi::set_mask_mode(false);
   }
+  static ASCSIM_API int64_t GetRsvdCnt() { return static_cast<int64_t>(ascsim::abi::read_kept_count()); }
   static ASCSIM_API void ResetMask() { ascsim::abi::set_vector_mask(FULL_MASK, FULL_MASK); }
   // 1 lets infinities through, and 0 saturates.
   static ASCSIM_API void SetOverflow(uint64_t mode) { ascsim::abi::set_control_bits(48, 48, mode == 1 ? 1 : 0); }

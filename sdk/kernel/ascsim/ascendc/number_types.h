@@ -127,7 +127,7 @@ inline constexpr bool kIsComplex<T, typename T::IsComplex> = true;
 
 template <class T>
 ASCSIM_INLINE void require_real() {
-  if constexpr (kIsComplex<T>) abi::unsupported("element-wise and register calls on complex32 and complex64");
+  if constexpr (kIsComplex<T>) abi::unsupported("this call, or this form of it, on complex32 and complex64");
 }
 
 }  // namespace ascsim

@@ -34,6 +34,10 @@
 #define __forceinline__ inline
 #define __sync_alias__
 #define __sync_noalias__
+#define __check_sync_alias__
+#define __kfc_workspace__
+#define __maxnreg__(registers)
+#define __align__(bytes) __attribute__((aligned(bytes)))
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __inout_pipe__(...)

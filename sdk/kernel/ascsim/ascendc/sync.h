@@ -1,6 +1,7 @@
 // Flags, barriers, mutexes and the syncs between cores.
 #pragma once
 
+#include "ascsim/abi/built_ins.h"
 #include "ascsim/abi/sync.h"
 #include "ascsim/ascendc/tensor.h"
 
@@ -128,12 +129,16 @@ ASCSIM_INLINE constexpr abi::PipePair pipes_of(AscendC::HardEvent event) {
 }  // namespace ascsim
 
 ASCSIM_API void set_flag(pipe_t from, pipe_t to, int32_t id) {
-  ascsim::abi::set_flag({ascsim::pipe_name(from), ascsim::pipe_name(to)}, id);
+  const ascsim::abi::PipePair pair{ascsim::pipe_name(from), ascsim::pipe_name(to)};
+  if (ascsim::abi::has_raw_flag("set_flag", pair)) ascsim::abi::set_flag(pair, id);
 }
 ASCSIM_API void wait_flag(pipe_t from, pipe_t to, int32_t id) {
-  ascsim::abi::wait_flag({ascsim::pipe_name(from), ascsim::pipe_name(to)}, id);
+  const ascsim::abi::PipePair pair{ascsim::pipe_name(from), ascsim::pipe_name(to)};
+  if (ascsim::abi::has_raw_flag("wait_flag", pair)) ascsim::abi::wait_flag(pair, id);
 }
-ASCSIM_API void pipe_barrier(pipe_t pipe) { ascsim::abi::pipe_barrier(ascsim::pipe_name(pipe)); }
+ASCSIM_API void pipe_barrier(pipe_t pipe) {
+  if (ascsim::abi::has_raw_barrier(ascsim::pipe_name(pipe))) ascsim::abi::pipe_barrier(ascsim::pipe_name(pipe));
+}
 
 namespace AscendC {
 
@@ -150,8 +155,8 @@ ASCSIM_API void WaitFlag(int32_t id) {
 template <pipe_t from, pipe_t to>
 class TQueSync {
  public:
-  void SetFlag(TEventID id) { ::set_flag(from, to, id); }
-  void WaitFlag(TEventID id) { ::wait_flag(from, to, id); }
+  void SetFlag(TEventID id) { ascsim::abi::set_flag({ascsim::pipe_name(from), ascsim::pipe_name(to)}, id); }
+  void WaitFlag(TEventID id) { ascsim::abi::wait_flag({ascsim::pipe_name(from), ascsim::pipe_name(to)}, id); }
 };
 
 template <pipe_t pipe>

@@ -24,6 +24,9 @@ using std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v, std::i
     std::is_void_v;
 // NOLINTEND(misc-unused-using-decls)
 
+template <class T, class U>
+using IsSame = bool_constant<is_same_v<T, U>>;
+
 template <class T>
 using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
 template <class T>

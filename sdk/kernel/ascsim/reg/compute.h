@@ -193,12 +193,6 @@ ASCSIM_REG_COMPARE_SCALAR(CompareScalar)
 ASCSIM_REG_FUSED()
 ASCSIM_REG_FUSED(Fused)
 
-template <class = DefaultType, class = DefaultType, MaskMergeMode = MaskMergeMode::ZEROING, class S, class V,
-          class = typename V::ActualT::IsComplex>
-ASCSIM_API void Abs(S& /*dst*/, V& /*src*/, MaskReg& /*mask*/) {
-  ascsim::require_real<typename V::ActualT>();
-}
-
 // Unlike a data register, a mask is cleared where it is not moved to.
 ASCSIM_API void Move(MaskReg& dst, MaskReg& src, MaskReg& mask) {
   ASCSIM_REG_HELPERS;

@@ -50,19 +50,45 @@ inline constexpr abi::RegDistribution kStores[] = {
 inline constexpr abi::RegDistribution kMaskTransfers[] = {
     {RegShape::MaskBits, 1, 1}, {RegShape::MaskBits, 1, 2}, {RegShape::SampledMaskBits, 1}};
 
+// A pair of registers of complex32 holds 128 real parts, and then as many imaginary ones.
+template <class U>
+inline constexpr bool kSplitsHalves = kIsComplex<typename U::ActualT>&& U::REG_NUM == 2 &&
+                                      sizeof(typename U::ActualT) == 4;
+
+template <class U>
+ASCSIM_INLINE void store_halves(const char* api, const void* to, AscendC::Reg::MaskReg& mask, U& src) {
+  for (uint8_t part = 0; part < 2; ++part) {
+    AscendC::Reg::RegTensor<uint16_t> lanes;
+    AscendC::Reg::MaskReg active;
+    compute(api, RegOp::Interleave, {false, 0, part}, of(lanes), nullptr, part_of<uint16_t>(src, 0),
+            part_of<uint16_t>(src, 1));
+    compute(api, RegOp::Interleave, {false, 0, part}, as<uint16_t>(active), nullptr, of(mask), of(mask));
+    abi::store_register({api, static_cast<const char*>(to) + part * abi::kRegisterBytes, {}, of(lanes), active.reg});
+  }
+}
+
 // A pair of registers uses the distribution to split its lanes, so the one that the kernel names has no effect.
 template <AscendC::Reg::LoadDist dist, class U, class... Second>
 ASCSIM_INLINE void load(const char* api, const void* from, U& dst, Second&... second) {
   constexpr abi::RegDistribution kHow = kLoads[U::REG_NUM == 2 ? 0 : static_cast<int>(dist)];
   static_assert((kHow.shape == RegShape::Alternating) == sizeof...(Second), "only DIST_DINTLV fills two registers");
-  abi::load_register({api, from, kHow, of(dst), nullptr, of(second)...});
+  if constexpr (kSplitsHalves<U>) {
+    abi::load_register(
+        {api, from, {RegShape::Alternating, 2}, part_of<uint16_t>(dst, 0), nullptr, part_of<uint16_t>(dst, 1)});
+  } else {
+    abi::load_register({api, from, kHow, moved(dst), nullptr, moved(second)...});
+  }
 }
 
 template <AscendC::Reg::StoreDist dist, class U, class... Second>
 ASCSIM_INLINE void store(const char* api, const void* to, AscendC::Reg::MaskReg& mask, U& src, Second&... second) {
   constexpr abi::RegDistribution kHow = kStores[U::REG_NUM == 2 ? 0 : static_cast<int>(dist)];
   static_assert((kHow.shape == RegShape::Alternating) == sizeof...(Second), "only DIST_INTLV stores two registers");
-  abi::store_register({api, to, kHow, of(src), mask.reg, of(second)...});
+  if constexpr (kSplitsHalves<U>) {
+    store_halves(api, to, mask, src);
+  } else {
+    abi::store_register({api, to, kHow, moved(src), mask.reg, moved(second)...});
+  }
 }
 
 template <AscendC::Reg::MaskDist dist>
@@ -78,7 +104,7 @@ ASCSIM_INLINE abi::RegTransfer blocks_at(const char* api, const void* address, U
 
 template <class U>
 ASCSIM_INLINE abi::RegTransfer bytes_at(const char* api, const void* address, U& data, int64_t bytes) {
-  return {api, address, {}, of(data), nullptr, {}, bytes};
+  return {api, address, {}, moved(data), nullptr, {}, bytes};
 }
 
 template <class U>

@@ -181,6 +181,22 @@ ASCSIM_INLINE abi::RegOperand as(const Holder& holder) {
   return {const_cast<abi::Register*>(holder.reg), abi::kElementType<T>, Holder::REG_NUM};
 }
 
+// One register of a pair.
+template <class T, class Holder>
+ASCSIM_INLINE abi::RegOperand part_of(const Holder& holder, int index) {
+  return {const_cast<abi::Register*>(holder.reg + index), abi::kElementType<T>, 1};
+}
+
+// For loads and stores, which move complex numbers as whole numbers.
+template <class Holder, class T = typename Holder::ActualT>
+ASCSIM_INLINE abi::RegOperand moved(const Holder& holder) {
+  if constexpr (kIsComplex<T> && (Holder::REG_NUM == 1 || sizeof(T) == 8)) {
+    return as<T>(holder);
+  } else {
+    return of(holder);
+  }
+}
+
 template <class Holder, class Value>
 ASCSIM_INLINE abi::RegOperand scalar_for(Value value) {
   using T = typename Holder::ActualT;

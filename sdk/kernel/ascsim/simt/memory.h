@@ -1,8 +1,9 @@
-// A SIMT thread's atomics and its control of the cache, in both spellings.
+// A SIMT thread's atomics and its control of the cache, in both spellings. The C API's serve the scalar unit too.
 #pragma once
 
 #include <type_traits>
 
+#include "ascsim/abi/core.h"
 #include "ascsim/abi/simt.h"
 #include "ascsim/ascendc/number_types.h"
 
@@ -94,7 +95,9 @@ ASCSIM_API void asc_stcg(T* address, ascsim::Operand<T> value) {
 }
 
 ASCSIM_API void asc_dcci_single(const volatile void* address) {
-  ascsim::abi::invalidate_thread_cache("asc_dcci_single", reinterpret_cast<uintptr_t>(address), false);
+  const auto at = reinterpret_cast<uintptr_t>(address);
+  if (!ascsim::abi::in_thread()) return ascsim::abi::clean_and_invalidate_cache(at, false);
+  ascsim::abi::invalidate_thread_cache("asc_dcci_single", at, false);
 }
 ASCSIM_API void asc_dcci_entire(const volatile void* address = nullptr) {
   ascsim::abi::invalidate_thread_cache("asc_dcci_entire", reinterpret_cast<uintptr_t>(address), true);

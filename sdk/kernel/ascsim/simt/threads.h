@@ -8,6 +8,9 @@
 #include "ascsim/ascendc/qualifiers.h"
 
 using dim3 = ascsim::abi::Dim3;
+namespace cce {
+using dim3 = ::dim3;
+}  // namespace cce
 
 // Variables, not macros: kernels declare their own under these names.
 inline const dim3& threadIdx = ascsim::abi::running_thread.thread_index;
