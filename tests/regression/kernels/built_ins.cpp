@@ -65,6 +65,14 @@ KERNEL(control_register_holds_the_atomic_mode) {
   EACH(pointer(a), 8, i < 4 ? -3.0F : -2.0F);
 }
 
+KERNEL(helpers_of_the_vendors_implementation) {
+  ascendc_assert(GetScalarBitcodeValue(1.0F) == 0x3F800000, "bits");
+  DataCopyUB2GMImpl(pointer(y), pointer(b), DataCopyParams(1, 1, 0, 0));
+  pipe_barrier(PIPE_ALL);
+  asc_copy_gm2ub(pointer(a), pointer(y), 32);
+  EACH(pointer(a), 9, i < 8 ? -2.0F : -1.0F);
+}
+
 KERNEL(offsets_stand_for_pointers) {
   const uint64_t offset = b.GetPhyAddr() - get_imm(0);
   copy_ubuf_to_ubuf(pointer(a), reinterpret_cast<__ubuf__ float*>(offset), 0, 2, 1, 0, 1);

@@ -48,6 +48,20 @@ ASCSIM_API void TransDataTo5HDImpl(T* const dstList[], T* const srcList[], const
   ascsim::abi::transpose_blocks(ascsim::cross_lane::block_transposition<T>(params), dst, src);
 }
 
+template <class T, class Bits = uint64_t>
+ASCSIM_INLINE Bits GetScalarBitcodeValue(T value) {
+  return static_cast<Bits>(ascsim::abi::bits_from(value));
+}
+
+template <class T>
+ASCSIM_API void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& params) {
+  ascsim::abi::copy_blocks({ascsim::abi::CopyPath::UbToGm,
+                            {reinterpret_cast<uintptr_t>(dst), 0},
+                            ascsim::abi::locate_in_ub(reinterpret_cast<uintptr_t>(src)),
+                            sizeof(T)},
+                           ascsim::burst_shape(params));
+}
+
 template <class T, PaddingMode mode = PaddingMode::Normal, class Params, class PadParams>
 ASCSIM_API void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& params, const PadParams& padding) {
   ascsim::abi::copy_padded({ascsim::abi::CopyPath::GmToUb,
