@@ -237,6 +237,21 @@ KERNEL(unaligned_stores_and_block_loads) {
 }
 
 // chips: 950
+KERNEL(gathered_bytes_fill_wider_lanes) {
+  __ubuf__ int8_t* const table = pointer(a.ReinterpretCast<int8_t>());
+  __ubuf__ int8_t* const to = pointer(b.ReinterpretCast<int8_t>());
+  FILL(table, 128, -i);
+  __VEC_SCOPE__ {
+    vector_int16_t indices;
+    vector_int8_t bytes;
+    asc_arange(indices, 0);
+    asc_gather(bytes, table, reinterpret_cast<vector_uint16_t&>(indices), asc_create_mask_b16(PAT_ALL));
+    asc_storealign(to, bytes, asc_create_mask_b8(PAT_ALL));
+  }
+  EACH(to, 256, i % 2 == 0 ? -i / 2 : 0);
+}
+
+// chips: 950
 KERNEL(looped_and_boxed_copies) {
   FILL(pointer(a), 64, static_cast<float>(i));
   asc_copy_ub2gm_sync(pointer(y), pointer(a), 256);

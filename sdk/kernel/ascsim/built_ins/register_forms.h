@@ -86,6 +86,19 @@ ASCSIM_INLINE T* advance(T*& at, int32_t offset) {
   return before;
 }
 
+// Elements of 8 bits arrive in lanes of 16, whatever type the register has.
+template <class Holder, class T, class Indices>
+ASCSIM_INLINE void gather(Holder& dst, T* table, const Indices& indices, const MaskReg& mask) {
+  if constexpr (sizeof(T) == 2 && sizeof(typename Indices::ActualT) == 4) {
+    abi::unsupported("a gather of 16-bit elements by 32-bit indices");
+  } else if constexpr (sizeof(T) == 1) {
+    Reg::Gather(reinterpret_cast<Reg::RegTensor<uint16_t>&>(dst), reinterpret_cast<uint8_t*>(pointer(table)),
+                same(indices), same(mask));
+  } else {
+    Reg::Gather(dst, pointer(table), same(indices), same(mask));
+  }
+}
+
 ASCSIM_INLINE MaskReg all_lanes() { return Reg::CreateMask<uint8_t>(); }
 
 template <class To, class From>

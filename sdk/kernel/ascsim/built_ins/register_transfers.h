@@ -40,19 +40,24 @@ ASCSIM_MASK_TRANSFERS(pst, store, const vector_bool)
 #undef ASCSIM_MASK_TRANSFERS
 
 // The upper half of `strides` is the stride of the blocks. The lower is an offset, or moves the pointer on afterwards.
-#define ASCSIM_BLOCK_TRANSFERS(name, Holder, Name, ...)                                                         \
-  ASCSIM_REGISTER_FORM(name, (Holder & data, U * start, uint32_t strides, ASCSIM_MASK), U* at = pointer(start); \
-                       Reg::Name<U, Reg::DataCopyMode::DATA_BLOCK_COPY, PostLiteral::POST_MODE_NORMAL>(         \
-                           __VA_ARGS__, strides >> 16, strides & 0xFFFF, same(mask)))                           \
-  ASCSIM_REGISTER_FORM(name, (Holder & data, U * &start, uint32_t strides, ASCSIM_MASK, ASCSIM_POST),           \
-                       name(data, start, strides & 0xFFFF0000, mask);                                           \
+#define ASCSIM_BLOCK_TRANSFERS(name, Holder, move)                                                                   \
+  ASCSIM_REGISTER_FORM(name, (Holder & data, U * start, uint32_t strides, ASCSIM_MASK),                              \
+                       ascsim::abi::move({"",                                                                        \
+                                          ascsim::registers::past(pointer(start), (strides & 0xFFFF) * int64_t{32}), \
+                                          {ascsim::abi::RegShape::Blocks},                                           \
+                                          ascsim::registers::of(data),                                               \
+                                          mask.reg,                                                                  \
+                                          {},                                                                        \
+                                          strides >> 16}))                                                           \
+  ASCSIM_REGISTER_FORM(name, (Holder & data, U * &start, uint32_t strides, ASCSIM_MASK, ASCSIM_POST),                \
+                       name(data, start, strides & 0xFFFF0000, mask);                                                \
                        start = ascsim::registers::past(start, (strides & 0xFFFF) * int64_t{32}))
-ASCSIM_BLOCK_TRANSFERS(vsldb, T, LoadAlign, data, at)
-ASCSIM_BLOCK_TRANSFERS(vsstb, const T, StoreAlign, at, same(data))
+ASCSIM_BLOCK_TRANSFERS(vsldb, T, load_register)
+ASCSIM_BLOCK_TRANSFERS(vsstb, const T, store_register)
 #undef ASCSIM_BLOCK_TRANSFERS
 
-ASCSIM_REGISTER_FORM(vgather2, (T & dst, U* table, const V& indices, ASCSIM_MASK),
-                     Reg::Gather(dst, pointer(table), same(indices), same(mask)))
+ASCSIM_REGISTER_FORM(vgather2, (T & dst, U* table, const V& indices, ASCSIM_MASK), gather(dst, table, indices, mask))
+ASCSIM_REFUSED(vgather2_bc)
 ASCSIM_REGISTER_FORM(vgatherb, (T & dst, U* table, const V& offsets, ASCSIM_MASK),
                      Reg::GatherB(dst, pointer(table), same(offsets), same(mask)))
 ASCSIM_REGISTER_FORM(vgatherb, (T & dst, U* table, const V& offsets), vgatherb(dst, table, offsets, all_lanes()))
