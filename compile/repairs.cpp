@@ -74,6 +74,19 @@ class Repairs {
     }
   }
 
+  // The device's compiler never sees the condition of an ASSERT, so any error on its line may be in that.
+  bool drop_assertion(const Diagnostic::Message& error) {
+    bool is_found = false;
+    for (const Index at : source_.find_all("droppable_assertion")) {
+      if (source_[at + 1] != "(" || !error.place.starts_with(source_.place_of(at) + ":")) continue;
+      is_found = true;
+      if (!assertions_.insert(at).second) continue;
+      source_.erase({at - 3, source_.partner(at + 1) + 1});  // with its `::ascsim::`
+      has_edits_ = true;
+    }
+    return is_found;
+  }
+
   void order_specialisations() { has_edits_ = drop_unused_packs(source_) || has_edits_; }
 
   std::optional<std::string> edited() const { return has_edits_ ? std::optional(source_.edited()) : std::nullopt; }
@@ -94,6 +107,7 @@ class Repairs {
   const std::string& unit_;
   rewrite::Source source_;
   std::set<Index> conditionals_;
+  std::set<Index> assertions_;
   std::set<std::string> names_;
   bool has_edits_ = false;
 };
@@ -142,6 +156,7 @@ bool repair(std::vector<std::string>& units, const std::string& diagnostics) {
   for (std::string& unit : units) {
     Repairs repairs(unit);
     for (const Diagnostic& error : errors) {
+      if (repairs.drop_assertion(error.message)) continue;
       if (error.message.is(Topic::AmbiguousConditional)) repairs.choose_common_type(error.message);
       if (error.message.is(Topic::MissingName)) repairs.borrow(error.message.quoted());
       if (error.message.is(Topic::AmbiguousSpecialisation)) repairs.order_specialisations();

@@ -36,7 +36,9 @@ enum class Op : uint8_t {
   Log2,
   Log10,
   Sqrt,
-  Rsqrt,
+  Rsqrt,          // Sqrt, then Reciprocal, each rounded
+  RsqrtEstimate,  // to 9 bits; half and float only
+  ReciprocalEstimate,
   Reciprocal,
   And,
   Or,

@@ -73,6 +73,26 @@ inline Real nearest_half(Real x) {
   return from_bits(bits_of(rounded) | bits_of(sign_of(x)));
 }
 
+// What a table gives that is indexed by the first kBits of the fraction: the function at the middle of their range,
+// rounded to 9 significant bits. That reproduces every result on the vendor's pages of Reciprocal and Rsqrt.
+template <int kBits, class Function>
+inline Real estimate(Real x, Function function) {
+  constexpr int32_t kStep = 1 << (23 - kBits);
+  constexpr int32_t kLastPlace = 1 << 15;
+  const Real middle = from_bits((bits_of(x) & word(-kStep)) | word(kStep / 2));
+  const Real exact = function(pick(x == real(0), x, pick(magnitude_of(x) < real(kInfinity), middle, x)));
+  const Real size = pick(is_nan(exact), real(0), magnitude_of(exact));
+  const Word rounded = (bits_of(size) + word(kLastPlace / 2)) & word(-kLastPlace);
+  return pick(is_nan(exact), exact, from_bits(rounded | bits_of(sign_of(exact))));
+}
+
+struct Inverse {
+  Real operator()(Real x) const { return real(1) / x; }
+};
+struct InverseRoot {
+  Real operator()(Real x) const { return real(1) / root(x); }
+};
+
 template <class Format, Op op>
 inline Real float_formula(Real a, [[maybe_unused]] Real b, [[maybe_unused]] Real c) {
   if constexpr (op == Op::Add) return a + b;
@@ -94,7 +114,10 @@ inline Real float_formula(Real a, [[maybe_unused]] Real b, [[maybe_unused]] Real
   if constexpr (op == Op::Exp) return exponential(a);
   if constexpr (op == Op::Ln) return logarithm(a);
   if constexpr (op == Op::Sqrt) return root(a);
-  if constexpr (op == Op::Rsqrt) return real(1) / root(a);
+  if constexpr (op == Op::Rsqrt)
+    return real(1) / (Format::kLargest == HalfLimits::kLargest ? nearest_half(root(a)) : root(a));
+  if constexpr (op == Op::RsqrtEstimate) return estimate<7>(a, InverseRoot{});
+  if constexpr (op == Op::ReciprocalEstimate) return estimate<8>(a, Inverse{});
   if constexpr (op == Op::Reciprocal) return real(1) / a;
   if constexpr (op == Op::Saturate) return pick(is_nan(a), real(0), clamped(a, -Format::kLargest, Format::kLargest));
   if constexpr (op == Op::FlushSubnormal) return pick(magnitude_of(a) < real(Format::kLeastNormal), sign_of(a), a);
@@ -116,5 +139,5 @@ template <class Format>
 LaneFunction float_function(Op op) {
   using enum Op;
   return find_float_function<Format, Add, Sub, Mul, Div, Max, Min, MulAdd, MulThenAdd, MulAddRelu, AddRelu, SubRelu,
-                             LeakyRelu, Abs, Neg, Relu, Exp, Ln, Sqrt, Rsqrt, Reciprocal, Saturate, FlushSubnormal>(op);
+                             LeakyRelu, Abs, Neg, Relu, Exp, Ln, Sqrt, Rsqrt, RsqrtEstimate, ReciprocalEstimate, Reciprocal, Saturate, FlushSubnormal>(op);
 }

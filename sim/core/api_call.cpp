@@ -1,5 +1,6 @@
 #include "sim/core/api_call.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 
@@ -48,7 +49,9 @@ bool ApiCall::try_run(Instruction& instruction) const {
   if (instruction.cost.kind == CostClass::Transfer) state<FlagTurns>().before_copy(core_, instruction);
   state<KeptContents>().before(instruction, core_);
   if (!core_.has_misaligned_operand()) return core_.try_run(instruction);
-  // The bare description keeps its footprint and cost, and has no effect.
+  // The bare description keeps its footprint and cost, and has no effect. It lacks the writes that follow from data.
+  const auto writes_tensor = [](const Access& access) { return access.writes() && access.space != Space::Register; };
+  if (std::ranges::none_of(instruction.accesses, writes_tensor)) excuse_results();
   auto refused = std::make_unique<Instruction>(instruction);
   if (!core_.try_run(*refused)) core_.hold(std::move(refused));
   return true;
@@ -125,7 +128,7 @@ void ApiCall::atomic(Place at, uint32_t bytes, bool float_add, const std::functi
 }
 
 void ApiCall::fault(Code code, Severity severity, const std::string& message, std::string help, Cause cause) const {
-  if (code == Code::BadArgument && severity == Severity::Error) excuse_result();
+  if (code == Code::BadArgument && severity == Severity::Error) excuse_results();
   core_.report({.code = code,
                 .severity = severity,
                 .message = fmt::format("{}: {}", name(), message),
@@ -134,12 +137,17 @@ void ApiCall::fault(Code code, Severity severity, const std::string& message, st
                 .cause = std::move(cause)});
 }
 
-void ApiCall::excuse_result() const {
-  if (result_.address == 0 || !core_.pass().gives_verdict()) return;
+void ApiCall::excuse_results() const {
+  if (!core_.pass().gives_verdict()) return;
   CoreMemory& memory = core_.memory();
-  const Place start = memory.local(result_);
-  const ByteRange rest = memory.bounds(start.space, start.buffer).intersection({start.offset, INT64_MAX});
-  if (!rest.empty()) memory.undefined(start.space, start.buffer).assign(rest, kDefinedTag);
+  const auto excuse = [&](Place start) {
+    const ByteRange rest = memory.bounds(start.space, start.buffer).intersection({start.offset, INT64_MAX});
+    if (!rest.empty()) memory.undefined(start.space, start.buffer).assign(rest, kDefinedTag);
+  };
+  for (const abi::LocalRef result : results_) {
+    if (result.address != 0) excuse(memory.local(result));
+  }
+  if (global_result_ != 0) excuse(memory.global(global_result_));
 }
 
 void ApiCall::unsupported(const std::string& what) const {

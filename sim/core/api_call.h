@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <boost/container/static_vector.hpp>
 #include <functional>
 #include <memory>
 #include <string>
@@ -38,9 +39,10 @@ class ApiCall {
     return states().get<State>();
   }
 
-  // Names a result before the arguments are checked. If they are then refused, it counts as defined from here to the
+  // Names each result before the arguments are checked. If they are then refused, it counts as defined from here to the
   // end of its buffer, so that the one fault is not reported again wherever the result is used.
-  void will_write(abi::LocalRef result) const { result_ = result; }
+  void will_write(abi::LocalRef result) const { results_.push_back(result); }
+  void will_write_global(uintptr_t address) const { global_result_ = address; }
 
   // Resolves an operand, and reports it if it is misaligned. `operand` is its name in the API: "dst". A cube
   // core skips a call that has an operand in UB.
@@ -86,10 +88,11 @@ class ApiCall {
   bool try_run(Instruction& instruction) const;
   void hold(std::unique_ptr<Instruction> instruction) const;
 
-  void excuse_result() const;
+  void excuse_results() const;
 
   Core& core_;
-  mutable abi::LocalRef result_{};
+  mutable boost::container::static_vector<abi::LocalRef, 16> results_;  // TransDataTo5HD has the most
+  mutable uintptr_t global_result_ = 0;
 };
 
 }  // namespace ascsim

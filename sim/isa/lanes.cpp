@@ -45,11 +45,7 @@ void add_runs(const MaskWords& words, Lanes& lanes) {
 }
 
 bool is_positive(const ApiCall& call, int64_t value, std::string_view what) {
-  if (value == 0 && call.chip().features.zero_count_is_unspecified) {
-    call.fault(Code::BadArgument, Severity::Warning,
-               fmt::format("the {} is 0, and 950 does not promise that the call then does nothing", what),
-               "skip the call when there is nothing to do");
-  }
+  if (value == 0 && call.chip().features.zero_count_is_unspecified) warn_of_zero(call, what);
   return call.require(value >= 0, "the {} is {}, which is negative", what, value) && value > 0;
 }
 
@@ -91,6 +87,26 @@ void set_counter_mode(const ApiCall& call, bool counter) {
   call.state<LastingModes>().set(call, Mode::MaskMode, !counter);
 }
 
+// The chip takes a length that is too long as the whole repeat.
+bool check_mask_length(const ApiCall& call, int64_t length, int64_t per_repeat) {
+  if (length > per_repeat) {
+    call.fault(Code::BadArgument, Severity::Error,
+               fmt::format("the mask length is {}, but a repeat has only {} lanes, so the rest are left out", length,
+                           per_repeat),
+               "a repeat is 256 bytes of the widest operand: use more repeats, or the form with a count");
+  }
+  return call.require(length >= 0, "the mask length is {}, which is negative", length);
+}
+
+// A length reaches the mask register as that many bits, even where the register is read as a count.
+bool refuse_length_as_count(const ApiCall& call, int64_t length) {
+  call.fault(Code::BadArgument, Severity::Error,
+             fmt::format("in counter mode {} turns the mask length {} into bits, and reads those as the count {}",
+                         call.chip().name, length, first_lanes(length)[0]),
+             "pass the count as the first word of a mask array, or call SetMaskNorm first");
+  return false;
+}
+
 // 910b passes every mask through its registers. 950 emulates masks, and touches them only for a mask of bits.
 bool take(const ApiCall& call, const abi::LaneSpec& spec, Lanes& lanes) {
   const bool emulated = call.chip().features.vector_calls_use_registers;
@@ -106,8 +122,10 @@ bool take(const ApiCall& call, const abi::LaneSpec& spec, Lanes& lanes) {
   MaskRegisters given = call.state<MaskRegisters>();
   given.words = std::to_array(spec.value);
   if (spec.form == Form::MaskLength && !given.counter) {
-    if (!call.require(number >= 0, "the mask length is {}, which is negative", number)) return false;
+    if (!check_mask_length(call, number, spec.repeats == 0 ? INT64_MAX : lanes.per_repeat)) return false;
     given.words = first_lanes(number);
+  } else if (spec.form == Form::MaskLength && !emulated && number > 1) {
+    return refuse_length_as_count(call, number);
   }
   const bool by_bits = spec.form == Form::MaskBits && !given.counter;
   if (emulated && by_bits && lanes.per_repeat == kRepeatBytes) {
@@ -164,6 +182,12 @@ void leave_vector_mask(const ApiCall& call, uint64_t low, uint64_t high) { set_m
 
 void leave_first_lanes_on(const ApiCall& call, int64_t count) { set_mask_words(call, first_lanes(count)); }
 
+void warn_of_zero(const ApiCall& call, std::string_view what) {
+  call.fault(Code::BadArgument, Severity::Warning,
+             fmt::format("the {} is 0, and {} does not promise that the call then does nothing", what, call.chip().name),
+             "skip the call when there is nothing to do");
+}
+
 bool in_counter_mode(const ApiCall& call) { return call.state<MaskRegisters>().counter; }
 
 LaneLayout LaneLayout::of(const ApiCall& call, const abi::VectorOperand& operand, std::string_view name,
@@ -171,6 +195,14 @@ LaneLayout LaneLayout::of(const ApiCall& call, const abi::VectorOperand& operand
   LaneLayout layout{call.local(operand.start, name), abi::bits_of(operand.type)};
   layout.block_stride = lanes.packed ? kBlockBytes : operand.block_stride * kBlockBytes;
   layout.repeat_stride = lanes.packed ? layout.bytes_of(lanes.per_repeat) : operand.repeat_stride * kBlockBytes;
+  return layout;
+}
+
+LaneLayout LaneLayout::of_result(const ApiCall& call, const abi::VectorOperand& operand, const Lanes& lanes) {
+  const LaneLayout layout = of(call, operand, "dst", lanes);
+  if (layout.block_stride != 0) return layout;
+  const int64_t end = lanes.repeats > 0 ? lanes.runs.back().first + lanes.runs.back().count : lanes.tail;
+  call.require(end <= layout.lanes_per_block(), "dstBlkStride is 0, so all blocks of a repeat fall on the first");
   return layout;
 }
 
@@ -224,7 +256,7 @@ void set_vector_mask(uint64_t high, uint64_t low) {
 
 void set_vector_mask_length(int64_t length, uint32_t element_bytes, bool counter) {
   const ApiCall call("SetVectorMask");
-  if (!call.require(length >= 0, "the mask length is {}, which is negative", length)) return;
+  if (!check_mask_length(call, length, counter ? INT64_MAX : kRepeatBytes / element_bytes)) return;
   set_mask_words(call, counter ? MaskWords{static_cast<uint64_t>(length)}
                                : first_lanes(std::min(length, kRepeatBytes / element_bytes)));
 }

@@ -44,6 +44,8 @@ struct Lanes {
 
 // Applies the mask registers and checks the ranges. Empty, after any report, when there is nothing to do.
 std::optional<Lanes> resolve_lanes(const ApiCall& call, const abi::LaneSpec& spec, uint32_t widest_bits);
+// For a count of 0 where the vendor does not promise that the call then does nothing (O59).
+void warn_of_zero(const ApiCall& call, std::string_view what);
 // What composite APIs leave behind: every lane on, in normal mode.
 void reset_vector_mask(const ApiCall& call);
 // What other APIs leave. These three keep the mode.
@@ -62,6 +64,8 @@ struct LaneLayout {
 
   static LaneLayout of(const ApiCall& call, const abi::VectorOperand& operand, std::string_view name,
                        const Lanes& lanes);
+  // The same for dst, whose blocks may not fall on each other.
+  static LaneLayout of_result(const ApiCall& call, const abi::VectorOperand& operand, const Lanes& lanes);
 
   int64_t lanes_per_block() const { return kBlockBytes * 8 / lane_bits; }
   int64_t bytes_of(int64_t lane_count) const { return (lane_count * lane_bits + 7) / 8; }

@@ -11,7 +11,7 @@ namespace {
 // A set of bytes of UB. Those outside UB are left to the bounds check. One set lives at a time.
 class MarkedBytes {
  public:
-  explicit MarkedBytes(const ApiCall& call) : memory_{0, call.chip().ub_bytes()} {
+  explicit MarkedBytes(const Chip& chip) : memory_{0, chip.ub_bytes()} {
     if (std::ssize(marks_) < memory_.end) marks_.resize(memory_.end);
   }
   ~MarkedBytes() { clear(); }
@@ -49,13 +49,13 @@ class MarkedBytes {
 
 std::optional<int64_t> shared_byte(const ApiCall& call, const Footprint& first, const Footprint& second) {
   if (!first.hull().overlaps(second.hull())) return std::nullopt;
-  MarkedBytes marked(call);
+  MarkedBytes marked(call.chip());
   marked.add(first);
   return marked.find_in(second);
 }
 
 bool refuse(const ApiCall& call, const std::string& message) {
-  call.fault(Code::OperandOverlap, Severity::Error, message, "give the result a buffer of its own");
+  call.fault(Code::OperandOverlap, Severity::Error, message, kOwnBufferHelp);
   return false;
 }
 
@@ -116,16 +116,24 @@ bool check_overlap(const ApiCall& call, const Lanes& lanes, const LaneLayout& ds
       [&](int64_t repeat) { return src.footprint_of_repeat(lanes, repeat); }, src_name);
 }
 
+std::string ReadOfWritten::describe(std::string_view src_name) const {
+  return fmt::format("repeat {} reads {} at UB {:#x}, which an earlier repeat wrote as dst", repeat, src_name, offset);
+}
+
+std::optional<ReadOfWritten> find_read_of_written(const Chip& chip, int64_t repeats, const BytesOfRepeat& dst,
+                                                  const BytesOfRepeat& src) {
+  MarkedBytes written(chip);
+  for (int64_t repeat = 1; repeat < repeats; ++repeat) {
+    written.add(dst(repeat - 1));
+    if (const std::optional<int64_t> byte = written.find_in(src(repeat))) return ReadOfWritten{repeat, *byte};
+  }
+  return std::nullopt;
+}
+
 bool check_overlap_between_repeats(const ApiCall& call, int64_t repeats, const BytesOfRepeat& dst,
                                    const BytesOfRepeat& src, std::string_view src_name) {
-  std::optional<int64_t> byte;
-  int64_t repeat = 0;
-  for (MarkedBytes written(call); !byte && ++repeat < repeats;) {
-    written.add(dst(repeat - 1));
-    byte = written.find_in(src(repeat));
-  }
-  return !byte || refuse(call, fmt::format("repeat {} reads {} at UB {:#x}, which an earlier repeat wrote as dst",
-                                           repeat, src_name, *byte));
+  const std::optional<ReadOfWritten> late = find_read_of_written(call.chip(), repeats, dst, src);
+  return !late || refuse(call, late->describe(src_name));
 }
 
 bool check_disjoint(const ApiCall& call, const Footprint& first, std::string_view first_name, const Footprint& second,

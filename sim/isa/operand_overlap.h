@@ -3,6 +3,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "sim/isa/lanes.h"
@@ -20,6 +22,18 @@ bool check_overlap(const ApiCall& call, const Lanes& lanes, const LaneLayout& ds
                    std::string_view src_name, OverlapRule rule = OverlapRule::SameOrDisjoint);
 
 using BytesOfRepeat = std::function<Footprint(int64_t repeat)>;
+
+inline constexpr const char* kOwnBufferHelp = "give the result a buffer of its own";
+
+// The first byte that a repeat reads after an earlier one wrote it.
+struct ReadOfWritten {
+  int64_t repeat;
+  int64_t offset;
+
+  std::string describe(std::string_view src_name) const;
+};
+std::optional<ReadOfWritten> find_read_of_written(const Chip& chip, int64_t repeats, const BytesOfRepeat& dst,
+                                                  const BytesOfRepeat& src);
 
 // BetweenRepeats for operands of any shape. It walks every repeat, so compare the hulls first.
 bool check_overlap_between_repeats(const ApiCall& call, int64_t repeats, const BytesOfRepeat& dst,

@@ -120,6 +120,7 @@ class Translator {
 
   void translate() {
     if (!takes_types()) return;
+    if (op_ == RegOp::ShiftLeft || op_ == RegOp::ShiftRight) check_distance();
     if (op_ <= RegOp::Arange) return lanewise();
     if (op_ >= RegOp::ReduceAll) return reduce();
     if (op_ == RegOp::Pack || op_ == RegOp::Unpack) return resize();
@@ -138,6 +139,12 @@ class Translator {
     }
     return (cast_targets(from_) & any_of(dst_.type)) != 0 ||
            call_.require(false, "it cannot convert {} to {}", name_of(from_), name_of(dst_.type));
+  }
+
+  // A scalar distance has been converted to the type of the lanes.
+  void check_distance() const {
+    const bool is_negative = (sources_[1].bits >> (abi::bits_of(from_) - 1) & 1) != 0;
+    call_.require(sources_[1].registers != nullptr || !is_negative, "the distance is negative, which is undefined");
   }
 
   // A pair of registers is one routine, which its first half stands for.
@@ -252,6 +259,7 @@ class Translator {
     step.width = width_of(from_);
     step.variant = options_.variant;
     step.length = op_ == RegOp::ReduceAll ? kBytes : op_ == RegOp::ReduceBlocks ? kBlockBytes : 2 * step.width;
+    step.saturates = call_.state<VectorModes>().float_arithmetic_saturates();
     const bool gives_index = op_ == RegOp::ReduceAll && !sums;
     step.writes.size = width_of(dst_.type) * (gives_index ? 2 : 1);
     return recorder_.last();

@@ -199,7 +199,7 @@ void trace_active_lanes(const Step& step, const Inputs& in, Value& out, const Or
 
 uint64_t reduce_group(const Step& step, const std::byte* zeroed, int begin, uint64_t& index) {
   const auto fold = static_cast<abi::Fold>(step.variant);
-  if (fold == abi::Fold::Sum) return tree_sum(step.from, zeroed + begin, step.length / step.width);
+  if (fold == abi::Fold::Sum) return tree_sum(step.from, zeroed + begin, step.length / step.width, step.saturates);
   Extreme extreme(step.from, fold);
   (step.active & ByteSet::range(begin, begin + static_cast<int>(step.length))).for_each_run([&](int first, int end) {
     extreme.scan(zeroed + first, (end - first) / step.width, first / step.width);

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <boost/container/static_vector.hpp>
 #include <cstring>
 
 #include "sim/core/api_call.h"
+#include "sim/isa/scatter_check.h"
 #include "sim/reg/lanes.h"
 
 namespace ascsim::reg {
@@ -176,6 +178,17 @@ void UbPort::admit_store(Step& step) {
   }
 }
 
+void UbPort::check_scatter(const Step& step, const Value& data) {
+  boost::container::static_vector<ScatteredElement, kBytes> elements;
+  for (const Piece& piece : program_.pieces_of(step)) {
+    for (int done = 0; done < piece.size; done += step.element_bytes) {
+      elements.push_back({piece.offset + done, &data.bytes[piece.at + done]});
+    }
+  }
+  const auto fault = find_shared_target(issue_of(step), {elements.data(), elements.size()}, step.element_bytes);
+  if (fault) core_.report(*fault);
+}
+
 void UbPort::write(Step& step, const Piece& piece, const Value& data) {
   if (piece.size == 0) return;
   step.changed = step.changed || std::memcmp(ub_ + piece.offset, &data.bytes[piece.at], piece.size) != 0;
@@ -248,6 +261,7 @@ void UbPort::store(Step& step, const RegisterStep& shape, const Inputs& in) {
   if (moves_whole_register(step, in)) return write(step, program_.pieces.back(), *in[kFirst]);
   find_pieces(step, in);
   admit_store(step);
+  if (step.addressing == Addressing::Indexed && tracked_) check_scatter(step, *in[kFirst]);
   for (const Piece& piece : program_.pieces_of(step)) write(step, piece, *in[kFirst]);
   if (in[kMask] != nullptr && in[kMask]->undefined.any()) mark_doubtful_lanes_undefined(step, *in[kMask]);
 }

@@ -35,6 +35,7 @@ class UbPort {
   void find_indexed_pieces(const Step& step, const Value& indices);
   void read(const Step& step, const Piece& piece, Value& out);
   void admit_store(Step& step);
+  void check_scatter(const Step& step, const Value& data);
   void write(Step& step, const Piece& piece, const Value& data);
   void carry_on(Step& step, const RegisterStep& shape);
   void mark_doubtful_lanes_undefined(const Step& step, const Value& mask);

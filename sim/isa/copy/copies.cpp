@@ -8,6 +8,7 @@
 
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
+#include "sim/isa/copy/copy_checks.h"
 #include "sim/isa/copy/transfer.h"
 #include "sim/isa/lanes.h"
 #include "sim/isa/lasting_modes.h"
@@ -91,6 +92,7 @@ void issue_plain(const ApiCall& call, const PlainCopy& copy, Bursts bursts) {
   const bool stores = copy.path == CopyPath::UbToGm;
   if (!in_ub) apply_loop_mode(call, copy.path, bursts);
   if (!moves_anything(call, bursts)) return;
+  if (in_ub) check_copy_within_ub(call, bursts);
   Transfer transfer = in_ub ? Transfer(Pipe::V, vector_cost(bursts, copy.element_bytes))
                             : Transfer(stores ? Pipe::MTE3 : Pipe::MTE2, transfer_cost(copy.element_bytes));
   transfer.moves_whole_blocks = copy.moves_whole_blocks && !in_ub;
@@ -98,6 +100,7 @@ void issue_plain(const ApiCall& call, const PlainCopy& copy, Bursts bursts) {
   if (const auto atomic = stores ? atomic_update_of_store(call) : std::nullopt) {
     transfer.updates(bursts, *atomic);
   } else {
+    check_bursts_apart(call, bursts);
     transfer.writes_to(bursts).traits.fill = copy.fills;
   }
   transfer.add(bursts);
@@ -105,7 +108,8 @@ void issue_plain(const ApiCall& call, const PlainCopy& copy, Bursts bursts) {
 }
 
 void issue_blocks(const ApiCall& call, const abi::CopyEnds& ends, const abi::BurstShape& shape) {
-  if (shape.count == 0 || shape.length == 0 || !in_range(call, "blockCount", shape.count, 0, kMaxBurstCount)) return;
+  if (shape.count == 0 || shape.length == 0) return check_empty_copy(call, ends);
+  if (!in_range(call, "blockCount", shape.count, 0, kMaxBurstCount)) return;
   const int64_t bytes = shape.length * kBlockBytes;
   Bursts bursts = first_burst(call, ends, bytes, ends.element_bytes);
   bursts.repeat({shape.count, bytes + shape.dst_gap * kBlockBytes, bytes + shape.src_gap * kBlockBytes});
@@ -176,6 +180,7 @@ void load_padded(const ApiCall& call, const abi::CopyEnds& ends, const abi::Burs
   apply_loop_mode(call, ends.path, data);
   apply_loop_mode(call, ends.path, spans);
   if (!moves_anything(call, data)) return;
+  check_bursts_apart(call, data);
 
   Transfer transfer(Pipe::MTE2, transfer_cost(ends.element_bytes));
   transfer.reads_from(data);
@@ -200,7 +205,8 @@ void store_unaligned(const ApiCall& call, const abi::CopyEnds& ends, const abi::
 
 void issue_padded(const ApiCall& call, const abi::CopyEnds& ends, const abi::BurstShape& shape,
                   const abi::CopyPadding& padding) {
-  if (shape.count == 0 || shape.length == 0 || !check_padded(call, ends, shape, padding)) return;
+  if (shape.count == 0 || shape.length == 0) return check_empty_copy(call, ends);
+  if (!check_padded(call, ends, shape, padding)) return;
   if (ends.path == CopyPath::GmToUb) return load_padded(call, ends, shape, padding);
   store_unaligned(call, ends, shape, padding.compact);
 }
@@ -260,8 +266,9 @@ void add_box_parts(Transfer& transfer, const abi::CopyBox& box, uint32_t index, 
   add(dimension.left + dimension.size, dimension.right, int64_t{dimension.size} - 1, true);
 }
 
-void will_write_ub(const ApiCall& call, const abi::CopyEnds& ends) {
-  if (ends.path != CopyPath::UbToGm) call.will_write(ends.dst);
+void will_write_dst(const ApiCall& call, const abi::CopyEnds& ends) {
+  if (ends.path == CopyPath::UbToGm) return call.will_write_global(ends.dst.address);
+  call.will_write(ends.dst);
 }
 
 // O60. Where the destination holds nothing better, a use of the tail makes the copy's warning an error.
@@ -288,11 +295,14 @@ void mark_dropped_tail(const ApiCall& call, const abi::CopyEnds& ends, ByteRange
 
 void abi::copy_count(const CopyEnds& ends, uint32_t count, int64_t bytes) {
   const ApiCall call("DataCopy");
-  will_write_ub(call, ends);
+  will_write_dst(call, ends);
   const int64_t blocks = bytes / kBlockBytes;
   if (!call.require(blocks <= max_in_bits(16), "count {} is {} blocks of 32 bytes, over {}", count, blocks,
                     max_in_bits(16))) {
     return;
+  }
+  if (count == 0 && ends.path == CopyPath::UbToUb && !call.chip().features.zero_count_is_unspecified) {
+    warn_of_zero(call, "count");  // a device is reported to have trapped on it (O59)
   }
   if (bytes % kBlockBytes != 0) {
     call.fault(Code::BadArgument, Severity::Warning,
@@ -306,13 +316,13 @@ void abi::copy_count(const CopyEnds& ends, uint32_t count, int64_t bytes) {
 
 void abi::copy_blocks(const CopyEnds& ends, const BurstShape& shape) {
   const ApiCall call("DataCopy");
-  will_write_ub(call, ends);
+  will_write_dst(call, ends);
   issue_blocks(call, ends, shape);
 }
 
 void abi::copy_padded(const CopyEnds& ends, const BurstShape& shape, const CopyPadding& padding) {
   const ApiCall call("DataCopyPad");
-  will_write_ub(call, ends);
+  will_write_dst(call, ends);
   // `isPad` goes through the register that SetPadValue writes.
   if (auto& preset = call.state<CopyModes>().pad_value; preset && padding.has_value) preset = padding.value;
   issue_padded(call, ends, shape, padding);
@@ -326,7 +336,7 @@ void abi::copy_pointed(const PointedCopy& copy) {
   LocalRef& in_ub = loads ? ends.dst : ends.src;
   in_ub.buffer = call.core().memory().local_pointer(in_ub.address).buffer;
   (loads ? ends.src : ends.dst).buffer = copy.bypasses_l2 ? kBypassesL2 : 0;
-  will_write_ub(call, ends);
+  will_write_dst(call, ends);
 
   const bool compact = copy.count > 1 && copy.ub_stride == copy.length;
   if (!call.require(copy.count <= 1 || compact || copy.ub_stride % kBlockBytes == 0,
@@ -360,17 +370,18 @@ void abi::set_copy_loops(const char* api, CopyPath path, CopyLoop inner, CopyLoo
 
 void abi::copy_box(const CopyEnds& ends, const CopyBox& box) {
   const ApiCall call("DataCopy");
-  will_write_ub(call, ends);
+  will_write_dst(call, ends);
   if (!has_copy_mode(call, "multi-dimensional copy") || !check_box(call, box)) return;
   Bursts element = first_burst(call, ends, ends.element_bytes, 1);
   element.constant = box.pad_value;
   Bursts data = element;
   Bursts padded = element;
   for (const CopyDimension& dimension : std::span(box.dimensions, box.rank)) {
-    data.repeat({dimension.size, 0, static_cast<int64_t>(dimension.src_stride * element.bytes)});
+    data.repeat({dimension.size, dimension.dst_stride * element.bytes, static_cast<int64_t>(dimension.src_stride * element.bytes)});
     padded.repeat({dimension.left + dimension.size + dimension.right, dimension.dst_stride * element.bytes, 0});
   }
   if (data.count() == 0 || !moves_anything(call, padded)) return;
+  check_bursts_apart(call, data);
   if (padded.count() > data.count()) {
     call.require(!box.pads_with_nearest || ends.element_bytes < 8, "64-bit elements cannot be padded with the nearest");
     if (!box.pads_with_nearest) check_pad_value(call, ends.element_bytes, box.pad_value);

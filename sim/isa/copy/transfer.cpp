@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 #include <span>
+#include <utility>
+#include <vector>
 
 namespace ascsim {
 namespace {
@@ -67,6 +69,24 @@ int64_t Bursts::count() const {
 
 Footprint Bursts::written() const { return footprint_of(*this, to, &Axis::to_stride); }
 Footprint Bursts::read() const { return footprint_of(*this, from, &Axis::from_stride); }
+
+std::optional<int64_t> Bursts::find_collision() const {
+  // As a rule each axis steps over all that those with shorter strides cover.
+  const auto steps_over_others = [&](const Axis& axis) {
+    int64_t covered = bytes;
+    for (const Axis& other : axes) {
+      if (&other != &axis && other.to_stride <= axis.to_stride) covered += (other.count - 1) * other.to_stride;
+    }
+    return axis.to_stride >= covered;
+  };
+  if (std::ranges::all_of(axes, steps_over_others)) return std::nullopt;
+  std::vector<std::pair<int64_t, int64_t>> starts;  // each with its distance to the source
+  for_each_burst(*this, [&](Place at, Place in) { starts.emplace_back(at.offset, in.offset - at.offset); });
+  std::ranges::sort(starts);
+  const auto found = std::ranges::adjacent_find(
+      starts, [&](const auto& a, const auto& b) { return b.first < a.first + bytes && a.second != b.second; });
+  return found == starts.end() ? std::nullopt : std::optional(std::next(found)->first);
+}
 
 Access& Transfer::reads_from(const Bursts& bursts) {
   if (cost.kind == CostClass::Transfer && !bursts.axes.empty() && bursts.bytes > cost.element_bytes) {

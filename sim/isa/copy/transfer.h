@@ -43,6 +43,8 @@ struct Bursts {
   int64_t count() const;
   Footprint written() const;
   Footprint read() const;
+  // The offset of a byte that two bursts write, from different sources.
+  std::optional<int64_t> find_collision() const;
 };
 
 // Every copy and fill: data and padding are so many Bursts of one instruction.

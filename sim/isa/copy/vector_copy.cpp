@@ -54,6 +54,7 @@ bool check_arguments(const ApiCall& call, const abi::VectorOperand& dst, const a
 
 void abi::copy_lanes(const VectorOperand& dst, const VectorOperand& src, const LaneSpec& spec) {
   const ApiCall call("Copy");
+  call.will_write(dst.start);
   const bool by_count = spec.form == LaneSpec::Form::Count;
   if (!check_arguments(call, dst, src, by_count)) return;
   std::optional<Lanes> lanes = resolve_lanes(call, spec, bits_of(dst.type));
@@ -67,7 +68,7 @@ void abi::copy_lanes(const VectorOperand& dst, const VectorOperand& src, const L
     *lanes = {.per_repeat = count, .repeats = spec.repeats, .runs = {{0, count}}};
     cost.repeats *= spec.repeats;
   }
-  const LaneLayout to = LaneLayout::of(call, dst, "dst", *lanes);
+  const LaneLayout to = LaneLayout::of_result(call, dst, *lanes);
   const LaneLayout from = LaneLayout::of(call, src, "src", *lanes);
   check_overlap(call, *lanes, to, from, "src");
   call.issue(CopyLanes(cost, std::move(*lanes), to, from));

@@ -203,8 +203,10 @@ void broadcast_to_blocks(const VectorOperand& dst, LocalRef src, int32_t repeats
   const Region from{call.local(src, "src"), blocks * size};
   const Lanes lanes = first_lanes_of(blocks, kBlockBytes);
   Footprint written = to.footprint(lanes);
-  // Shipped kernels spread one repeat in place.
-  if (written.hull().overlaps(from.footprint().hull())) {
+  // The manual allows no overlap, but shipped kernels spread one repeat in place.
+  if (to.start.offset != from.start.offset) {
+    check_disjoint(call, written, "dst", from.footprint(), "src");
+  } else {
     const int64_t read_bytes = kBlocksPerRepeat * size;
     check_overlap_between_repeats(
         call, repeats, [&](int64_t repeat) { return to.footprint_of_repeat(lanes, repeat); },
@@ -260,7 +262,7 @@ void create_index(const VectorOperand& dst, uint64_t first_bits, const LaneSpec&
   if (!accepts(call, dst.type, kAnyForm, spec.form == LaneSpec::Form::Count ? kCountForm : kAnyForm)) return;
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, bits_of(dst.type));
   if (!lanes) return;
-  const Ramp ramp{dst.type, first_bits, *lanes, LaneLayout::of(call, dst, "dst", *lanes)};
+  const Ramp ramp{dst.type, first_bits, *lanes, LaneLayout::of_result(call, dst, *lanes)};
   if (call.chip().features.vector_calls_use_registers) return call.issue(FillRamp(ramp, 0));
 
   // The scalar unit writes a seed, which V extends by additions (O40).

@@ -27,11 +27,7 @@ Lanes first_lanes_of(int64_t count, uint32_t lane_bytes) {
 }
 
 bool has_repeats(const ApiCall& call, int64_t repeats, int64_t most) {
-  if (repeats == 0 && call.chip().features.zero_count_is_unspecified) {
-    call.fault(Code::BadArgument, Severity::Warning,
-               "the repeatTime is 0, and 950 does not promise that the call then does nothing",
-               "skip the call when there is nothing to do");
-  }
+  if (repeats == 0 && call.chip().features.zero_count_is_unspecified) warn_of_zero(call, "repeatTime");
   return in_range(call, "repeatTime", repeats, most) && repeats > 0;
 }
 

@@ -1,9 +1,8 @@
 // What the instructions that move data across lanes share.
 #pragma once
 
-#include <initializer_list>
-
 #include "ascsim/abi/work_area.h"
+#include "ascsim/type_sets.h"
 #include "sim/isa/lanes.h"
 
 namespace ascsim::cross_lane {
@@ -13,29 +12,14 @@ using abi::ElementType;
 constexpr int64_t units_in(int64_t amount, int64_t unit) { return (amount + unit - 1) / unit; }
 constexpr int64_t whole_blocks(int64_t bytes) { return units_in(bytes, kBlockBytes) * kBlockBytes; }
 
-class Types {
- public:
-  constexpr Types() = default;
-  constexpr Types(std::initializer_list<ElementType> types) {
-    for (const ElementType type : types) bits_ |= 1U << static_cast<unsigned>(type);
-  }
-  constexpr bool has(ElementType type) const { return (bits_ >> static_cast<unsigned>(type) & 1U) != 0; }
-  friend constexpr Types operator|(Types left, Types right) {
-    left.bits_ |= right.bits_;
-    return left;
-  }
-
- private:
-  uint32_t bits_ = 0;
-};
-
-inline constexpr Types kFloats{ElementType::Half, ElementType::Float};
-inline constexpr Types kInts8{ElementType::Int8, ElementType::Uint8};
-inline constexpr Types kInts16{ElementType::Int16, ElementType::Uint16};
-inline constexpr Types kInts32{ElementType::Int32, ElementType::Uint32};
-inline constexpr Types kInts64{ElementType::Int64, ElementType::Uint64};
-inline constexpr Types kNumbers16And32 = kFloats | kInts16 | kInts32 | Types{ElementType::Bfloat16};
-inline constexpr Types kNumbers = kNumbers16And32 | kInts8 | kInts64;
+using types::kFloats;
+using types::kInts16;
+using types::kInts32;
+using types::kInts64;
+using types::kInts8;
+using types::kNumbers;
+using types::kNumbers16And32;
+using types::Types;
 
 // Each reports a bad argument unless it returns true.
 bool accepts(const ApiCall& call, ElementType type, Types basic, Types extended);

@@ -1,5 +1,6 @@
 #include "sim/isa/cross_lane/folds.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -52,7 +53,12 @@ Host<T> number(const void* values, int64_t index = 0) {
 }
 
 template <class T>
-T add(T a, T b) {
+T add(T a, T b, [[maybe_unused]] bool saturates) {
+  if constexpr (std::is_same_v<T, half>) {
+    constexpr float kLargest = 65504;
+    const float sum = static_cast<float>(a) + static_cast<float>(b);
+    if (saturates) return static_cast<T>(std::isnan(sum) ? 0 : std::clamp(sum, -kLargest, kLargest));
+  }
   if constexpr (std::is_integral_v<T>) {
     return static_cast<T>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
   } else {
@@ -81,43 +87,43 @@ float float_tree(const std::byte* values) {
 }
 
 template <class T>
-T tree(const std::byte* values, int64_t count) {
+T tree(const std::byte* values, int64_t count, bool saturates) {
   if constexpr (std::is_same_v<T, float>) {
     if (count == 64) return float_tree<64>(values);
     if (count == 8) return float_tree<8>(values);
   }
   if (count == 1) return load<T>(values);
   const auto left = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(count - 1)));
-  return add(tree<T>(values, left), tree<T>(values + left * sizeof(T), count - left));
+  return add(tree<T>(values, left, saturates), tree<T>(values + left * sizeof(T), count - left, saturates), saturates);
 }
 
 }  // namespace
 
-uint64_t tree_sum(ElementType type, const std::byte* values, int64_t count) {
+uint64_t tree_sum(ElementType type, const std::byte* values, int64_t count, bool saturates) {
   return with_type(type, [&]<class T>(T) {
     if constexpr (std::is_integral_v<T>) {
       return sequential_sum(type, values, count);
     } else {
-      return abi::bits_from(tree<T>(values, count));
+      return abi::bits_from(tree<T>(values, count, saturates));
     }
   });
 }
 
-uint64_t sequential_sum(ElementType type, const std::byte* values, int64_t count) {
+uint64_t sequential_sum(ElementType type, const std::byte* values, int64_t count, bool saturates) {
   return with_type(type, [&]<class T>(T) {
     using Sum = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
     auto sum = static_cast<Sum>(+number<T>(values));
-    for (int64_t i = 1; i < count; ++i) sum = add(sum, static_cast<Sum>(+number<T>(values, i)));
+    for (int64_t i = 1; i < count; ++i) sum = add(sum, static_cast<Sum>(+number<T>(values, i)), saturates);
     return abi::bits_from(sum);
   });
 }
 
-void sum_rows(ElementType type, std::byte* matrix, int64_t rows, int64_t columns) {
+void sum_rows(ElementType type, std::byte* matrix, int64_t rows, int64_t columns, bool saturates) {
   with_type(type, [&]<class T>(T) {
     for (int64_t gap = 1; gap < rows; gap *= 2) {
       for (int64_t row = 0; row + gap < rows; row += 2 * gap) {
         for (int64_t at = row * columns; at < (row + 1) * columns; ++at) {
-          const T sum = add(load<T>(matrix, at), load<T>(matrix, at + gap * columns));
+          const T sum = add(load<T>(matrix, at), load<T>(matrix, at + gap * columns), saturates);
           std::memcpy(matrix + at * sizeof(T), &sum, sizeof(T));
         }
       }

@@ -10,11 +10,11 @@
 namespace ascsim {
 
 // Adds neighbours, then neighbouring sums, and so on, rounding each sum to `type`. Returns the bits of the result;
-// integers are summed in 64 bits.
-uint64_t tree_sum(abi::ElementType type, const std::byte* values, int64_t count);
-uint64_t sequential_sum(abi::ElementType type, const std::byte* values, int64_t count);
+// integers are summed in 64 bits. With `saturates`, each sum of halves is kept finite, and a NaN becomes 0.
+uint64_t tree_sum(abi::ElementType type, const std::byte* values, int64_t count, bool saturates = false);
+uint64_t sequential_sum(abi::ElementType type, const std::byte* values, int64_t count, bool saturates = false);
 // Sums each column of a packed matrix as a tree, in place; the sums end up in the first row.
-void sum_rows(abi::ElementType type, std::byte* matrix, int64_t rows, int64_t columns);
+void sum_rows(abi::ElementType type, std::byte* matrix, int64_t rows, int64_t columns, bool saturates = false);
 
 // The first of the largest or of the smallest values seen. A NaN beats every number.
 class Extreme {

@@ -1,3 +1,4 @@
+// GatherMask.
 #include "ascsim/abi/gather.h"
 
 #include "sim/core/core.h"
@@ -6,76 +7,6 @@
 
 namespace ascsim::cross_lane {
 namespace {
-
-constexpr uint32_t kOffsetBytes = sizeof(uint32_t);
-
-// Gather, Scatter, and Gatherb, whose lanes are whole blocks. Operands may overlap: shipped kernels gather in place.
-class IndexedShuffle final : public Shuffle {
- public:
-  IndexedShuffle(bool scatters, const Lanes& lanes, const LaneLayout& layout, Place table, uint32_t base, Place offsets)
-      : Shuffle(cost_of(CostClass::Gather, std::min(layout.element_bytes(), 8U), lanes.total_repeats())),
-        scatters_(scatters),
-        lanes_(lanes),
-        layout_(layout),
-        offsets_{offsets, kOffsetBytes * 8, kBlockBytes, lanes.per_repeat * kOffsetBytes},
-        table_(table),
-        base_(base) {
-    reads(offsets, offsets_.footprint(lanes), kOffsetBytes);
-    touch(scatters ? AccessKind::Read : AccessKind::Write, layout.start, layout.footprint(lanes), cost.element_bytes);
-  }
-
-  void locate() override {
-    touch(scatters_ ? AccessKind::Write : AccessKind::Read, table_, footprint_of(scatters_ ? &Move::to : &Move::from),
-          cost.element_bytes);
-  }
-
- private:
-  void list(Moves& moves) const override {
-    const int64_t size = layout_.element_bytes();
-    for_each_stretch(lanes_, std::array{layout_, offsets_}, [&](const auto& at, int64_t count) {
-      for (int64_t i = 0; i < count; ++i) {
-        // Addresses wrap at 32 bits, and those within an element name that element.
-        const int64_t offset = static_cast<int32_t>(base_ + at[1].template data<uint32_t>()[i]) & -size;
-        const Place lane = at[0] + i * size;
-        moves.push_back(scatters_ ? Move{table_ + offset, lane, size} : Move{lane, table_ + offset, size});
-      }
-    });
-  }
-
-  void trace_results(Dataflow& flow) const override {
-    for_each_stretch(lanes_, std::array{offsets_},
-                     [&](const auto& at, int64_t count) { flow.use(at[0], count * kOffsetBytes, "an offset"); });
-    Shuffle::trace_results(flow);
-  }
-
-  bool scatters_;
-  Lanes lanes_;
-  LaneLayout layout_;
-  LaneLayout offsets_;
-  Place table_;
-  uint32_t base_;
-};
-
-void move_indexed(const ApiCall& call, const abi::IndexedMove& move, bool scatters) {
-  const ElementType type = move.lanes_operand.type;
-  const Types extended = move.lanes.form == abi::LaneSpec::Form::Count ? kNumbers : kNumbers16And32 | kInts64;
-  if (!accepts(call, type, kNumbers16And32, extended)) return;
-  const std::optional<Lanes> lanes = resolve_lanes(call, move.lanes, abi::bits_of(type));
-  if (!lanes) return;
-  // 910b makes a count into calls with a mask, and the last one's stays.
-  if (lanes->packed && !call.chip().features.vector_calls_use_registers) {
-    leave_first_lanes_on(call, lanes->tail > 0 ? lanes->tail : lanes->per_repeat);
-  }
-  if (move.base % abi::bytes_of(type) != 0) {
-    call.fault(
-        Code::Misaligned, Severity::Error,
-        fmt::format("the base address {} is not a multiple of the {}-byte element", move.base, abi::bytes_of(type)));
-  }
-  const LaneLayout layout = LaneLayout::of(call, move.lanes_operand, scatters ? "src" : "dst", *lanes);
-  const Place table = call.local(move.table, scatters ? "dst" : "src");
-  call.issue(IndexedShuffle(scatters, *lanes, layout, table, move.base,
-                            call.local(move.offsets, scatters ? "dstOffset" : "srcOffset")));
-}
 
 // Packs the lanes that a pattern picks.
 class Squeeze final : public Shuffle {
@@ -174,31 +105,6 @@ namespace ascsim::abi {
 
 using namespace cross_lane;
 
-void gather(const IndexedMove& move) {
-  const ApiCall call("Gather");
-  call.will_write(move.lanes_operand.start);
-  move_indexed(call, move, false);
-}
-
-void scatter(const IndexedMove& move) {
-  const ApiCall call("Scatter");
-  if (has_extended_api(call)) move_indexed(call, move, true);
-}
-
-void gather_blocks(const VectorOperand& dst, LocalRef src, LocalRef offsets, int32_t repeats) {
-  const ApiCall call("Gatherb");
-  call.will_write(dst.start);
-  if (!accepts(call, dst.type, kNumbers16And32, kNumbers) || !has_repeats(call, repeats)) return;
-  const Lanes blocks = first_lanes_of(repeats * kRepeatBytes / kBlockBytes, kBlockBytes);
-  const uint32_t block_stride =
-      call.chip().features.vector_calls_use_registers ? dst.block_stride : std::max(dst.block_stride, 1U);
-  const LaneLayout layout{call.local(dst.start, "dst"), kBlockBytes * 8, block_stride * kBlockBytes,
-                          dst.repeat_stride * kBlockBytes};
-  const Place table = call.local(src, "src");
-  call.issue(IndexedShuffle(false, blocks, layout, table, 0, call.local(offsets, "offset")));
-  if (!call.chip().features.vector_calls_use_registers) turn_on_all_lanes(call);
-}
-
 uint64_t gather_masked(const MaskedGather& gather) {
   const ApiCall call("GatherMask");
   call.will_write(gather.dst);
@@ -207,7 +113,10 @@ uint64_t gather_masked(const MaskedGather& gather) {
   // 910b leaves the argument `mask` in the register, whichever mode it was for.
   if (!call.chip().features.vector_calls_use_registers) leave_vector_mask(call, gather.count, 0);
   const int64_t per_repeat = gather.counted ? gather.count : kRepeatBytes / bytes_of(gather.src.type);
-  if (per_repeat == 0 || gather.repeats == 0) return 0;
+  if (per_repeat == 0 || gather.repeats == 0) {
+    warn_of_zero(call, per_repeat == 0 ? "mask" : "repeatTimes");
+    return 0;
+  }
 
   Squeeze squeeze(call, gather, {per_repeat, gather.repeats, {{0, per_repeat}}});
   // The count is valid at once, and orders nothing (O27), so no step reads this cell.

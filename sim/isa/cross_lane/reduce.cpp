@@ -3,6 +3,7 @@
 
 #include "sim/isa/cross_lane/reduce_steps.h"
 #include "sim/isa/sync/flags.h"
+#include "sim/isa/vector_modes.h"
 
 namespace ascsim::cross_lane {
 namespace {
@@ -34,13 +35,17 @@ bool is_legal(const ApiCall& call, const abi::GroupReduction& reduction) {
          in_range(call, "dstRepStride", reduction.dst_repeat_stride, kMaxStride) && strides_fit(call, reduction.src);
 }
 
+ReductionInput input_of(const ApiCall& call, const abi::VectorOperand& src, const Lanes& lanes) {
+  return {src.type, lanes, LaneLayout::of(call, src, "src", lanes), call.state<VectorModes>().float_arithmetic_saturates()};
+}
+
 // One call of ReduceSum, ReduceMax or ReduceMin.
 class Total {
  public:
   Total(const ApiCall& call, const abi::TotalReduction& reduction, const Lanes& lanes)
       : call_(call),
         reduction_(reduction),
-        input_{reduction.src.type, lanes, LaneLayout::of(call, reduction.src, "src", lanes)},
+        input_(input_of(call, reduction.src, lanes)),
         size_(input_.element_bytes()),
         format_{size_, reduction.with_index ? ExtremeOutput::ValueIndex : ExtremeOutput::Value},
         dst_{call.local(reduction.dst, "dst", std::min(format_.bytes(), 8U)), format_} {}
@@ -94,7 +99,7 @@ class Total {
     call_.barrier(Pipe::V);
     const bool ends_on_v = repeats > lanes.per_repeat;
     const ResultCell total = ends_on_v ? dst_ : partial;
-    TotalReduce second(Fold::Sum, {input_.type, first_lanes_of(repeats, size_), {partial.at, size_ * 8}},
+    TotalReduce second(Fold::Sum, {input_.type, first_lanes_of(repeats, size_), {partial.at, size_ * 8}, input_.saturates},
                        SumOrder::Tree);
     second.yields(total);
     second.clobbers({partial.at, repeats * size_}, total.region());
@@ -171,7 +176,7 @@ void reduce_groups(const char* api, const GroupReduction& reduction) {
   if (!is_legal(call, reduction)) return;
   const std::optional<Lanes> lanes = resolve_lanes(call, reduction.lanes, bits_of(reduction.src.type));
   if (!lanes) return;
-  const ReductionInput input{reduction.src.type, *lanes, LaneLayout::of(call, reduction.src, "src", *lanes)};
+  const ReductionInput input = input_of(call, reduction.src, *lanes);
 
   const auto group = static_cast<size_t>(reduction.group);
   const std::array kinds{CostClass::ReduceRepeat, CostClass::ReduceBlock, CostClass::ReducePair};

@@ -129,7 +129,7 @@ void GroupReduce::write_results() const {
     if (fold_ == Fold::Sum) {
       const std::byte* values = input_.load(repeat, copy);
       for (int64_t group = 0; group * width < input_.lanes.per_repeat; ++group) {
-        const uint64_t sum = tree_sum(input_.type, values + group * width * input_.element_bytes(), width);
+        const uint64_t sum = tree_sum(input_.type, values + group * width * input_.element_bytes(), width, input_.saturates);
         format.store(results.data() + group * format.bytes(), sum, 0);
       }
     } else {
@@ -182,10 +182,10 @@ uint64_t TotalReduce::sum() const {
   std::byte* sums = staging_area(repeats * size + sizeof(uint64_t));
   ReductionInput::RepeatCopy copy;
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
-    const uint64_t bits = tree_sum(input_.type, input_.load(repeat, copy), input_.lanes.per_repeat);
+    const uint64_t bits = tree_sum(input_.type, input_.load(repeat, copy), input_.lanes.per_repeat, input_.saturates);
     std::memcpy(sums + repeat * size, &bits, sizeof bits);
   }
-  return order_ == SumOrder::Tree ? tree_sum(input_.type, sums, repeats) : sequential_sum(input_.type, sums, repeats);
+  return order_ == SumOrder::Tree ? tree_sum(input_.type, sums, repeats, input_.saturates) : sequential_sum(input_.type, sums, repeats, input_.saturates);
 }
 
 uint64_t TotalReduce::sum_lanes_first() const {
@@ -195,8 +195,8 @@ uint64_t TotalReduce::sum_lanes_first() const {
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     std::memcpy(rows + repeat * kRepeatBytes, input_.load(repeat, copy), kRepeatBytes);
   }
-  sum_rows(input_.type, rows, repeats, input_.lanes.per_repeat);
-  return tree_sum(input_.type, rows, input_.lanes.per_repeat);
+  sum_rows(input_.type, rows, repeats, input_.lanes.per_repeat, input_.saturates);
+  return tree_sum(input_.type, rows, input_.lanes.per_repeat, input_.saturates);
 }
 
 }  // namespace ascsim::cross_lane

@@ -11,6 +11,7 @@ struct ReductionInput {
   ElementType type;
   Lanes lanes;
   LaneLayout layout;
+  bool saturates;  // of sums
 
   using RepeatCopy = std::array<std::byte, kRepeatBytes>;
 

@@ -134,7 +134,7 @@ class Select final : public Step {
   Select(const ApiCall& call, const abi::Selection& selection, const Lanes& lanes, Place mask, bool is_indirect)
       : Step(cost_of(CostClass::VectorAlu, abi::bytes_of(selection.dst.type), lanes.total_repeats())),
         lanes_(lanes),
-        dst_(LaneLayout::of(call, selection.dst, "dst", lanes)),
+        dst_(LaneLayout::of_result(call, selection.dst, lanes)),
         sources_{Source(call, selection.if_clear, "src1", lanes), Source(call, selection.if_set, "src0", lanes)},
         bits_per_repeat_(selection.mode == SelectMode::RepeatedMask ? 0 : lanes.per_repeat),
         mask_(mask),

@@ -378,6 +378,8 @@ uint64_t read_merge_counts() {
 
 void extract_records(ElementType type, LocalRef scores, LocalRef indices, LocalRef records, int32_t repeats) {
   const ApiCall call("Extract");
+  call.will_write(scores);
+  call.will_write(indices);
   if (!accepts(call, type, kFloats, kFloats) || !has_repeats(call, repeats)) return;
   const int64_t count = repeats * kRecordsPerRepeat;
   const Place from = call.local(records, "sorted");
@@ -392,6 +394,7 @@ void extract_records(ElementType type, LocalRef scores, LocalRef indices, LocalR
 void sort_values(const ValueSort& sort) {
   const ApiCall call("Sort");
   call.will_write(sort.dst);
+  if (sort.dst_indices != nullptr) call.will_write(*sort.dst_indices);
   if (has_extended_api(call) && accepts(call, sort.type, {}, sort.by_merging ? kFloats : kNumbers) &&
       accepts(call, sort.index_type, {}, sort.by_merging ? Types{ElementType::Uint32} : kInts32 | kInts64) &&
       call.require(sort.count > 0, "the count is 0") &&

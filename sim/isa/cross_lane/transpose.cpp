@@ -41,6 +41,7 @@ struct Halves {
 };
 
 bool can_interleave(const ApiCall& call, ElementType type, int32_t count) {
+  if (count == 0) warn_of_zero(call, "count");
   return has_extended_api(call) && accepts(call, type, {}, kNumbers) && in_range(call, "the count", count, INT32_MAX) &&
          call.require(count % 2 == 0, "the count is {}, but must be even", count) && count > 0;
 }
@@ -64,6 +65,7 @@ void weave(const ApiCall& call, bool interleaves, uint32_t size, const Halves& d
 }
 
 void weave(const ApiCall& call, bool interleaves, const abi::Interleaving& operands) {
+  for (const abi::LocalRef& dst : operands.dst) call.will_write(dst);
   if (!can_interleave(call, operands.type, operands.count)) return;
   const uint32_t size = abi::bytes_of(operands.type);
   const auto half = [&](abi::LocalRef start, std::string_view name) {
@@ -115,6 +117,7 @@ struct BlockList {
 
 void transpose_lists(const ApiCall& call, const abi::BlockTransposition& shape, const abi::LocalRef* dst_list,
                      const abi::LocalRef* src_list, std::initializer_list<Region> also_read = {}) {
+  for (int i = 0; i < kTransposedBlocks; ++i) call.will_write(dst_list[i]);
   if (!accepts(call, shape.type, kFloats | kInts8 | kInts16 | kInts32, kNumbers16And32 | kInts8) || shape.repeats == 0)
     return;
   const BlockList dst(call, dst_list, "dstList", shape, shape.dst_high_half, shape.dst_repeat_stride);
@@ -176,6 +179,8 @@ void deinterleave(const Interleaving& interleaving) {
 
 void deinterleave_one(ElementType type, LocalRef even, LocalRef odd, LocalRef src, int32_t src_count) {
   const ApiCall call("DeInterleave");
+  call.will_write(even);
+  call.will_write(odd);
   if (!can_interleave(call, type, src_count)) return;
   const int64_t bytes = int64_t{src_count} / 2 * bytes_of(type);
   const Halves dst{{Region{call.local(even, "dst0"), bytes}, Region{call.local(odd, "dst1"), bytes}}};
@@ -189,7 +194,10 @@ void transpose_square(ElementType type, LocalRef dst, LocalRef src) {
   constexpr Types kTypes = kInts16 | Types{ElementType::Half};
   if (!accepts(call, type, kTypes, kTypes)) return;
   const Place to = call.local(dst, "dst");
-  call.issue(swap_axes(to, call.local(src, "src"), bytes_of(type), 1, kTransposedBlocks, kTransposedBlocks));
+  const Place from = call.local(src, "src");
+  auto step = swap_axes(to, from, bytes_of(type), 1, kTransposedBlocks, kTransposedBlocks);
+  if (to.offset != from.offset) check_disjoint(call, step.accesses[1].bytes, "dst", step.accesses[0].bytes, "src");
+  call.issue(std::move(step));
 }
 
 void transpose_layout(const Transposition& transposition) {

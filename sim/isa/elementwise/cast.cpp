@@ -219,7 +219,7 @@ void abi::cast(const LaneSpec& spec, const VectorOperand& dst, const VectorOpera
                               "the two 4-bit lanes of a byte must both be active, or neither")) {
     return;
   }
-  const LaneLayout to = LaneLayout::of(call, dst, "dst", *lanes);
+  const LaneLayout to = LaneLayout::of_result(call, dst, *lanes);
   const LaneLayout from = LaneLayout::of(call, src, "src", *lanes);
   check_overlap(call, *lanes, to, from, "src", OverlapRule::BetweenRepeats);
   const VectorModes& modes = use_control_register(call);
@@ -243,7 +243,7 @@ void abi::truncate(const LaneSpec& spec, const VectorOperand& dst, const VectorO
   }
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, bits_of(src.type));
   if (!lanes) return;
-  const LaneLayout to = LaneLayout::of(call, dst, "dst", *lanes);
+  const LaneLayout to = LaneLayout::of_result(call, dst, *lanes);
   const LaneLayout from = LaneLayout::of(call, src, "src", *lanes);
   check_overlap(call, *lanes, to, from, "src");
   call.issue(Cast(*lanes, to, from, {src.type, dst.type, kModes[round_mode].rounding}, std::nullopt));

@@ -123,7 +123,7 @@ void abi::cast_dequant(const LaneSpec& spec, const VectorOperand& dst, const Vec
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, bits_of(ElementType::Int16));
   if (!lanes) return;
   const LaneLayout to =
-      LaneLayout::of(call, {dst.start, ElementType::Int16, dst.block_stride, dst.repeat_stride}, "dst", *lanes);
+      LaneLayout::of_result(call, {dst.start, ElementType::Int16, dst.block_stride, dst.repeat_stride}, *lanes);
   const LaneLayout from = LaneLayout::of(call, src, "src", *lanes);
   check_overlap(call, *lanes, to, from, "src", OverlapRule::BetweenRepeats);
   // The 950 does it in registers, and for a count stores them whole.

@@ -1,4 +1,5 @@
 // Checks an element-wise call against its description and the chip, and issues it.
+#include "ascsim/ascendc/elementwise_types.h"
 #include "sim/isa/elementwise/elementwise_apis.h"
 #include "sim/isa/elementwise/lane_map.h"
 #include "sim/isa/operand_overlap.h"
@@ -26,10 +27,11 @@ ElementType lane_type(const ApiCall& call, const Api& api, const abi::LaneSpec& 
 }
 
 bool check_type(const ApiCall& call, const Api& api, const abi::LaneSpec& spec, ElementType type) {
-  const TypeSet types = call.chip().features.extended_vector_api ? api.extended : api.basic;
+  const types::Accepted accepted = types::types_of(api.id);
+  const types::Types taken = call.chip().features.extended_vector_api ? accepted.extended : accepted.basic;
   const uint32_t bits = abi::bits_of(type);
-  if (!call.require(types != 0, "{} lacks this call", call.chip().name) ||
-      !call.require((types & set_of(type)) != 0, "{} does not take {} here", call.chip().name, abi::name_of(type))) {
+  if (!call.require(!taken.empty(), "{} lacks this call", call.chip().name) ||
+      !call.require(taken.has(type), "{} does not take {} here", call.chip().name, abi::name_of(type))) {
     return false;
   }
   if (bits < 8) call.unsupported(fmt::format("{} of {}", api.name, abi::name_of(type)));
@@ -78,16 +80,22 @@ void check_input(const ApiCall& call, const Api& api, const Lanes& lanes, const 
              (api.op == Op::Power && !call.chip().features.vector_calls_use_registers)) {
     check_disjoint(call, dst.footprint(lanes), "dst", src.footprint(lanes), name);
   } else {
-    constexpr TypeSet kAccumulators = set_of(ElementType::Half, ElementType::Float, ElementType::Int32);
-    const bool accumulates = api.shape == Shape::Accumulating && name == "src1" &&
-                             (kAccumulators & set_of(input.type)) != 0 &&
+    constexpr types::Types kAccumulators{ElementType::Half, ElementType::Float, ElementType::Int32};
+    const bool accumulates = api.shape == Shape::Accumulating && name == "src1" && kAccumulators.has(input.type) &&
                              (src.repeat_stride == 0 || dst.repeat_stride == 0);
     check_overlap(call, lanes, dst, src, name, accumulates ? OverlapRule::WithinRepeats : OverlapRule::SameOrDisjoint);
   }
 }
 
 Op operation(const ApiCall& call, const Api& api, ElementType type, const abi::ElementwiseOptions& options) {
-  if (api.op == Op::ShiftRight && options.rounds) return Op::ShiftRightRounded;
+  // Where these calls are register functions, they divide, and have no instruction that rounds a shift.
+  const bool in_registers = call.chip().features.vector_calls_use_registers;
+  if (api.op == Op::Rsqrt && !in_registers) return Op::RsqrtEstimate;
+  if (api.op == Op::Reciprocal && !in_registers) return Op::ReciprocalEstimate;
+  if (api.op == Op::ShiftRight && options.rounds) {
+    if (!in_registers) return Op::ShiftRightRounded;
+    call.fault(Code::BadArgument, Severity::Warning, fmt::format("{} ignores roundEn", call.chip().name));
+  }
   if (api.id == abi::Elementwise::Axpy && !call.chip().features.axpy_is_fused) return Op::MulThenAdd;
   if (!arith::is_integer(type)) return api.op;
   // 910b has one switch for halves and integers alike.
@@ -138,7 +146,7 @@ void abi::elementwise(Elementwise id, const LaneSpec& spec, const VectorOperand&
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, bits_of(type));
   if (!lanes) return;
 
-  const LaneLayout out = LaneLayout::of(call, {dst.start, type, dst.block_stride, dst.repeat_stride}, "dst", *lanes);
+  const LaneLayout out = LaneLayout::of_result(call, {dst.start, type, dst.block_stride, dst.repeat_stride}, *lanes);
   LaneMap::Inputs inputs;
   const auto add_input = [&](const LaneSource& source, std::string_view name) {
     inputs.push_back(resolve(call, source, type == dst.type ? source.operand.type : type, name, *lanes));

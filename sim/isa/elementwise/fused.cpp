@@ -247,6 +247,7 @@ void abi::fused(Fused api, const LaneSpec& spec, const VectorOperand& dst, const
                 const LaneSource& src1, const VectorOperand* high) {
   const ApiCall call(kFusedNames[static_cast<size_t>(api)]);
   call.will_write(dst.start);
+  if (high != nullptr) call.will_write(high->start);
   const ElementType from = src0.operand.type;
   if (!takes_types(call, api, from, dst.type) || !takes_types(call, api, src1.operand.type, dst.type) ||
       !call.require(bits_of(from) < 64 || spec.form == LaneSpec::Form::Count, "{} takes only the form with a count",
@@ -255,7 +256,7 @@ void abi::fused(Fused api, const LaneSpec& spec, const VectorOperand& dst, const
   }
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, std::max(bits_of(from), bits_of(dst.type)));
   if (!lanes) return;
-  const LaneLayout first = LaneLayout::of(call, dst, high == nullptr ? "dst" : "dst0", *lanes);
+  const LaneLayout first = high == nullptr ? LaneLayout::of_result(call, dst, *lanes) : LaneLayout::of(call, dst, "dst0", *lanes);
   const std::array outputs{first, high == nullptr ? first : LaneLayout::of(call, *high, "dst1", *lanes)};
   if (high != nullptr) check_disjoint(call, first.footprint(*lanes), "dst0", outputs[1].footprint(*lanes), "dst1");
   const std::span written(outputs.data(), high == nullptr ? 1 : 2);

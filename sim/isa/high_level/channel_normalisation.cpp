@@ -74,7 +74,7 @@ using namespace high_level;
 
 void batch_norm(const ChannelNormalisationCall& arguments, bool is_basic_block) {
   const ApiCall call("BatchNorm");
-  call.will_write(arguments.dst.operand.start);
+  will_write(call, {&arguments.dst, &arguments.mean, &arguments.variance});
   const RowShape shape = arguments.shape;
   const ElementType type = arguments.src.operand.type;
   if (!accepts(call, type, kFloats, kFloats) || !has_work(call, shape, type)) return;
@@ -104,7 +104,7 @@ void batch_norm(const ChannelNormalisationCall& arguments, bool is_basic_block) 
 
 void group_norm(const ChannelNormalisationCall& arguments) {
   const ApiCall call("GroupNorm");
-  call.will_write(arguments.dst.operand.start);
+  will_write(call, {&arguments.dst, &arguments.mean, &arguments.variance});
   const RowShape channel = arguments.shape;
   const ElementType type = arguments.src.operand.type;
   if (!accepts(call, type, kFloats, kFloats) || !has_work(call, channel, type) ||

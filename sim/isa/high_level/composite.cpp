@@ -159,6 +159,12 @@ void Composite::run(std::function<void()> effect) {
   reset_vector_mask(call_);
 }
 
+void will_write(const ApiCall& call, std::initializer_list<const abi::Argument*> results) {
+  for (const abi::Argument* result : results) {
+    if (is_given(*result)) call.will_write(result->operand.start);
+  }
+}
+
 bool has_work(const ApiCall& call, abi::RowShape shape, ElementType type, uint32_t alignment) {
   const int64_t row_bytes = int64_t{shape.pitch} * abi::bits_of(type) / 8;
   return call.require(shape.columns <= shape.pitch, "a row has {} elements, but only {} with its padding",

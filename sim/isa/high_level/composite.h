@@ -14,9 +14,8 @@ namespace ascsim::high_level {
 using cross_lane::accepts;
 using cross_lane::kFloats;
 using cross_lane::Types;
-
-inline constexpr Types kAllFloats = kFloats | Types{ElementType::Bfloat16};
-inline constexpr Types kOnlyFloat{ElementType::Float};
+using types::kAllFloats;
+using types::kOnlyFloat;
 
 // Where 910b has barriers of V, besides those between its instructions.
 enum class Barriers : uint8_t { Between, Before, After, BeforeAndAfter };
@@ -89,6 +88,9 @@ class Composite {
   boost::container::small_vector<Named, 4> operands_;
   uint32_t rounds_ = 1;
 };
+
+// ApiCall::will_write for a call with several results, of which some may be absent.
+void will_write(const ApiCall& call, std::initializer_list<const abi::Argument*> results);
 
 // False, after any report, when there is nothing to do. Rows must start on blocks unless `alignment` says otherwise.
 bool has_work(const ApiCall& call, abi::RowShape shape, ElementType type, uint32_t alignment = kBlockBytes);

@@ -66,18 +66,15 @@ Number at_most(Number x, Number high) {
   []([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return formula; }
 #define ASCSIM_REAL(Name, formula) abi::Function::Name, #Name, ASCSIM_FORMULA(double, formula)
 #define ASCSIM_WHOLE(formula) ASCSIM_FORMULA(Whole, formula)
-#define ASCSIM_EXTENDED(Name, formula, types, ...) \
-  { ASCSIM_REAL(Name, formula), {2}, {}, After, Never, {}, types, __VA_ARGS__ }
-#define ASCSIM_LOGICAL(Name, formula) ASCSIM_EXTENDED(Name, (formula) ? 1 : 0, kTruths, nullptr, true)
+#define ASCSIM_EXTENDED(Name, formula, ...) \
+  { ASCSIM_REAL(Name, formula), {2}, {}, After, Never, __VA_ARGS__ }
+#define ASCSIM_LOGICAL(Name, formula) ASCSIM_EXTENDED(Name, (formula) ? 1 : 0, nullptr, true)
 #define ASCSIM_BITWISE(Name, formula) \
-  { abi::Function::Name, #Name, nullptr, {1}, {}, After, Never, {}, kIntegers, ASCSIM_WHOLE(formula) }
+  { abi::Function::Name, #Name, nullptr, {1}, {}, After, Never, ASCSIM_WHOLE(formula) }
 
 constexpr auto function_table() {
   using enum Barriers;
   using enum LaneFunction::Apart;
-  using namespace cross_lane;
-  constexpr Types kIntegers = kInts8 | kInts16 | kInts32 | kInts64;
-  constexpr Types kTruths = kNumbers | Types{ElementType::Bool};
   // Passes are {arithmetic, transcendental, divisions}.
   // clang-format off
   return std::to_array<LaneFunction>({
@@ -93,8 +90,8 @@ constexpr auto function_table() {
       {ASCSIM_REAL(Sinh, std::sinh(x)), {4, 2}},
       {ASCSIM_REAL(Tan, std::tan(x)), {32, 0, 1}},
       {ASCSIM_REAL(Tanh, std::tanh(x)), {5, 1, 1}, {15, 1, 1}},
-      {abi::Function::SinOfPair, "SinCos", ASCSIM_FORMULA(double, std::sin(x)), {80}, {}, After, Never, {}},
-      {abi::Function::CosOfPair, "SinCos", ASCSIM_FORMULA(double, std::cos(x)), {20}, {}, After, Never, {}},
+      {abi::Function::SinOfPair, "SinCos", ASCSIM_FORMULA(double, std::sin(x)), {80}},
+      {abi::Function::CosOfPair, "SinCos", ASCSIM_FORMULA(double, std::cos(x)), {20}},
 
       {ASCSIM_REAL(Erf, std::erf(x)), {24, 0, 1}, {42, 1}},
       {ASCSIM_REAL(Erfc, std::erfc(x)), {38, 1, 2}},
@@ -104,22 +101,20 @@ constexpr auto function_table() {
       {ASCSIM_REAL(Log, std::log(x)), {0, 1}, {}, Between},
       {ASCSIM_REAL(Log2, std::log2(x)), {1, 1}},
       {ASCSIM_REAL(Log10, std::log10(x)), {1, 1}, {}, Between},
-      {ASCSIM_REAL(Power, std::pow(x, y)), {38, 2}, {90, 2, 1}, After, Always, kFloats | Types{ElementType::Int32},
-       kNumbers16And32 | kInts8, ASCSIM_WHOLE(whole_power(x, y))},
-      {ASCSIM_REAL(Hypot, std::hypot(x, y)), {25, 1}, {}, After, Never, {}, kAllFloats},
+      {ASCSIM_REAL(Power, std::pow(x, y)), {38, 2}, {90, 2, 1}, After, Always, ASCSIM_WHOLE(whole_power(x, y))},
+      {ASCSIM_REAL(Hypot, std::hypot(x, y)), {25, 1}},
       {ASCSIM_REAL(Fmod, std::fmod(x, y)), {3, 0, 1}, {120, 0, 11}, BeforeAndAfter, ForFloats},
-      ASCSIM_EXTENDED(Fma, std::fma(x, y, z), kFloats, nullptr),
+      {ASCSIM_REAL(Fma, std::fma(x, y, z)), {2}},
       {ASCSIM_REAL(Axpy, x * y + z), {2}},
 
       {ASCSIM_REAL(Ceil, std::ceil(x)), {1}},
       {ASCSIM_REAL(Floor, std::floor(x)), {1}},
       {ASCSIM_REAL(Round, std::nearbyint(x)), {1}},
-      ASCSIM_EXTENDED(Rint, std::nearbyint(x), kFloats, nullptr),
+      {ASCSIM_REAL(Rint, std::nearbyint(x)), {2}},
       {ASCSIM_REAL(Trunc, std::trunc(x)), {1}},
       {ASCSIM_REAL(Frac, x - std::trunc(x)), {2}, {}, After, ForFloats},
-      {ASCSIM_REAL(Sign, (x > 0) - (x < 0)), {8}, {}, After, Never, kFloats, kFloats | Types{ElementType::Int64},
-       ASCSIM_WHOLE((x > 0) - (x < 0))},
-      ASCSIM_EXTENDED(Clamp, at_most(at_least(x, y), z), kNumbers, ASCSIM_WHOLE(at_most(at_least(x, y), z))),
+      {ASCSIM_REAL(Sign, (x > 0) - (x < 0)), {8}, {}, After, Never, ASCSIM_WHOLE((x > 0) - (x < 0))},
+      ASCSIM_EXTENDED(Clamp, at_most(at_least(x, y), z), ASCSIM_WHOLE(at_most(at_least(x, y), z))),
       {ASCSIM_REAL(ClampMax, at_most(x, y)), {1}, {}, Between},
       {ASCSIM_REAL(ClampMin, at_least(x, y)), {1}, {}, Between},
 
@@ -131,11 +126,11 @@ constexpr auto function_table() {
       {ASCSIM_REAL(FasterGeluV2, gelu_by_parabola(x)), {12, 0, 1}},
       {ASCSIM_REAL(GeGLU, x * gelu_by_tanh(y)), {6, 1, 1}, {}, After, ForFloats},
       {ASCSIM_REAL(SwiGLU, x * y * logistic(z * y)), {3, 1, 1}, {}, After, ForFloats},
-      {ASCSIM_REAL(ReGlu, x * at_least(y, 0.0)), {3}, {}, After, Never, kAllFloats, kAllFloats},
+      {ASCSIM_REAL(ReGlu, x * at_least(y, 0.0)), {3}},
 
-      ASCSIM_EXTENDED(IsFinite, std::isfinite(x) ? 1 : 0, kAllFloats, nullptr, true),
-      ASCSIM_EXTENDED(IsInf, std::isinf(x) ? 1 : 0, kFloats, nullptr, true),
-      ASCSIM_EXTENDED(IsNan, std::isnan(x) ? 1 : 0, kFloats, nullptr, true),
+      ASCSIM_EXTENDED(IsFinite, std::isfinite(x) ? 1 : 0, nullptr, true),
+      ASCSIM_EXTENDED(IsInf, std::isinf(x) ? 1 : 0, nullptr, true),
+      ASCSIM_EXTENDED(IsNan, std::isnan(x) ? 1 : 0, nullptr, true),
       ASCSIM_LOGICAL(LogicalAnd, x != 0 && y != 0),
       ASCSIM_LOGICAL(LogicalAnds, x != 0 && y != 0),
       ASCSIM_LOGICAL(LogicalOr, x != 0 || y != 0),
@@ -143,7 +138,7 @@ constexpr auto function_table() {
       ASCSIM_LOGICAL(LogicalXor, (x != 0) != (y != 0)),
       ASCSIM_LOGICAL(LogicalNot, x == 0),
 
-      {abi::Function::Xor, "Xor", nullptr, {4}, {}, After, Always, kInts16, kInts16, ASCSIM_WHOLE(x ^ y)},
+      {abi::Function::Xor, "Xor", nullptr, {4}, {}, After, Always, ASCSIM_WHOLE(x ^ y)},
       ASCSIM_BITWISE(BitwiseAnd, x & y),
       ASCSIM_BITWISE(BitwiseOr, x | y),
       ASCSIM_BITWISE(BitwiseXor, x ^ y),

@@ -1,4 +1,5 @@
-// All that is particular to each function of lanes, but for its scratch (ascsim/high_level/scratch_sizes.h).
+// All that is particular to each function of lanes, but for its scratch and types (ascsim/high_level/
+// scratch_sizes.h, function_types.h).
 #pragma once
 
 #include "sim/isa/high_level/composite.h"
@@ -19,8 +20,6 @@ struct LaneFunction {
   Passes precise_passes{};  // on 950 with an algorithm other than the default, where that differs much
   Barriers barriers = Barriers::After;
   Apart apart = Apart::Never;
-  Types basic = kFloats;
-  Types extended = kFloats;
   Whole (*of_integers)(Whole, Whole, Whole) = nullptr;
   bool is_test = false;  // dst holds truth values
 };

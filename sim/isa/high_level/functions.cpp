@@ -1,6 +1,7 @@
 // Checks a function of lanes against its description and the chip, and issues it.
 #include <array>
 
+#include "ascsim/high_level/function_types.h"
 #include "sim/arith/arith.h"
 #include "sim/isa/high_level/function_table.h"
 
@@ -21,7 +22,8 @@ bool has_legal_types(const ApiCall& call, const LaneFunction& function, const ab
   const bool tests_floats = function.id >= Function::IsFinite && function.id <= Function::IsNan;
   const bool widens = function.id == Function::Axpy && to == ElementType::Float;
   const bool gives_dst = function.is_test ? to == ElementType::Bool || (tests_floats && to == from) : to == from;
-  return accepts(call, from, function.basic, function.extended) &&
+  const types::Accepted accepted = types::types_of(function.id);
+  return accepts(call, from, accepted.basic, accepted.extended) &&
          call.require(gives_dst || widens, "a source of {} cannot give a dst of {}", abi::name_of(from),
                       abi::name_of(to));
 }

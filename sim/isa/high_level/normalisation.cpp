@@ -93,7 +93,7 @@ void normalise(const NormalisationCall& arguments) {
                                                {"DeepNorm", {12, 0, 0, 2}}}};
   const Description& description = kForms[static_cast<size_t>(arguments.form)];
   const ApiCall call(description.name);
-  call.will_write(arguments.dst.operand.start);
+  will_write(call, {&arguments.dst, &arguments.mean, &arguments.variance, &arguments.rstd});
   const bool in_registers = call.chip().features.high_level_uses_registers;
   const bool knows_moments = arguments.form == NormForm::Normalize;
   const bool is_separate = knows_moments || arguments.form == NormForm::SeparateLayerNorm;
@@ -142,6 +142,7 @@ void normalise(const NormalisationCall& arguments) {
 
 void layer_norm_gradient(const LayerNormGradientCall& arguments) {
   const ApiCall call("LayerNormGrad");
+  will_write(call, {&arguments.dx, &arguments.normalised});
   const ElementType type = arguments.x.operand.type;
   if (!accepts(call, type, kFloats, kFloats) || !has_work(call, arguments.shape, type)) return;
   const bool in_registers = call.chip().features.high_level_uses_registers;
@@ -189,6 +190,7 @@ void layer_norm_gradient(const LayerNormGradientCall& arguments) {
 void layer_norm_parameter_gradients(const Argument& dgamma, const Argument& dbeta, const Argument& normalised,
                                     const Argument& dy, const WorkArea& work, RowShape shape, bool reuses_source) {
   const ApiCall call("LayerNormGradBeta");
+  will_write(call, {&dgamma, &dbeta});
   if (!accepts(call, dy.operand.type, kFloats, kFloats) || !has_work(call, shape, dy.operand.type)) return;
   shape = with_padding(shape);
   Composite composite(call, {{3}}, shape);

@@ -42,6 +42,7 @@ void ascsim::abi::philox(const Argument& dst, const uint32_t* key, const uint32_
       !call.require(shape.rows <= 1 || (shape.columns % 4 == 0 && shape.pitch % 4 == 0 && shape.pitch >= shape.columns),
                     "column is {} and stride {}, but both must be multiples of 4, and stride no less than column",
                     shape.columns, shape.pitch) ||
+      !call.require(shape.rows > 0 && shape.columns > 0, "it is asked for no numbers, but needs at least one") ||
       !has_work(call, packed, dst.operand.type, 1)) {
     return;
   }

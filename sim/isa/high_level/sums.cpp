@@ -22,7 +22,7 @@ double folded(RowFold fold, double so_far, double value) {
 
 void fold_values(RowFold fold, bool along_rows, const Matrix& dst, const Matrix& src) {
   if (fold == RowFold::Sum) {  // documented to be a tree, which rounds as ReduceSum's does
-    for (int64_t r = 0; r < src.rows; ++r) dst.set_bits(r, 0, tree_sum(src.type, src.at(r).data(), src.columns));
+    for (int64_t r = 0; r < src.rows; ++r) dst.set_bits(r, 0, tree_sum(src.type, src.at(r).data(), src.columns, dst.saturates));
     return;
   }
   const Values x = src.read();
@@ -162,7 +162,7 @@ void sum_of_xors(const FunctionCall& arguments) {
 void cumulative_sum(const Argument& dst, const Argument& last_row, const Argument& src, const WorkArea& work,
                     RowShape shape, bool along_rows) {
   const ApiCall call("CumSum");
-  call.will_write(dst.operand.start);
+  will_write(call, {&dst, &last_row});
   if (!accepts(call, src.operand.type, kFloats, kFloats) || !has_work(call, shape, src.operand.type)) return;
   // Each addition waits for the one before.
   const uint32_t additions = along_rows ? shape.columns : shape.rows;
@@ -185,7 +185,8 @@ void arange(const char* api, const Argument& dst, uint64_t first_bits, uint64_t 
   const ElementType type = dst.operand.type;
   constexpr Types kOnBoth = kFloats | Types{ElementType::Int16, ElementType::Int32};
   if (!accepts(call, type, kOnBoth, kOnBoth | Types{ElementType::Int64}) ||
-      !cross_lane::in_range(call, "count", count, call.chip().ub_bytes()) || count == 0) {
+      !cross_lane::in_range(call, "count", count, call.chip().ub_bytes()) ||
+      !call.require(count > 0, "the count is 0, but must be positive")) {
     return;
   }
   const Progression terms{{.type = type, .scalar = first_bits}, {.type = type, .scalar = step_bits}};

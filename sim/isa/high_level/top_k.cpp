@@ -52,6 +52,7 @@ Passes passes_of(const abi::TopKCall& arguments, uint32_t size) {
 void ascsim::abi::top_k(const TopKCall& arguments) {
   using namespace high_level;
   const ApiCall call("TopK");
+  will_write(call, {&arguments.values, &arguments.indices});
   const ElementType type = arguments.src.operand.type;
   const RowShape given = arguments.shape;
   if (!accepts(call, type, arguments.by_radix ? Types{} : kFloats,

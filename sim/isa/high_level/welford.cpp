@@ -7,9 +7,11 @@ using namespace high_level;
 
 void welford_update(const WelfordUpdateCall& arguments) {
   const ApiCall call("WelfordUpdate");
+  will_write(call, {&arguments.out.mean, &arguments.out.squares});
   const ElementType type = arguments.src.operand.type;
   if (!accepts(call, type, kFloats, kAllFloats) ||
       !accepts(call, arguments.in.mean.operand.type, kOnlyFloat, kOnlyFloat) ||
+      !call.require(arguments.updated > 0, "abComputeLength is 0, but must be positive") ||
       !has_work(call, {1, arguments.updated, arguments.length}, type)) {
     return;
   }
@@ -50,6 +52,7 @@ void welford_update(const WelfordUpdateCall& arguments) {
 
 void welford_finalize(const WelfordFinalizeCall& arguments) {
   const ApiCall call("WelfordFinalize");
+  will_write(call, {&arguments.out.mean, &arguments.out.squares});
   const bool in_registers = call.chip().features.high_level_uses_registers;
   const bool has_counts = is_given(arguments.counts);
   const bool is_even = !has_counts && (arguments.tail.count == 0 || arguments.tail.length == 0);

@@ -76,7 +76,7 @@ class Bench {
     SetAtomicNone();
     if (GetBlockIdx() >= 8) return;
     DataCopy(row, LocalTensor<float>(TPosition::VECCALC, 0, kShown), kShown);
-    WriteGmByPassDCache(row.GetPhyAddr(kShown), loaded);
+    WriteGmByPassDCache(reinterpret_cast<__gm__ int32_t*>(row.GetPhyAddr(kShown)), __builtin_bit_cast(int32_t, loaded));
   }
 #endif
 

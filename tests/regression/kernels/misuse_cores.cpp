@@ -77,8 +77,8 @@ KERNEL(line_cached_before_the_barrier) {
 }
 
 KERNEL(false_sharing_at_exit) {
-  __gm__ float* own = pointer(y) + GetBlockIdx();
-  fixed() ? WriteGmByPassDCache(own, 1.0F) : void(*own = 1.0F);  // expect: error stale-cache WAW "64-byte"
+  __gm__ int32_t* own = pointer(z) + GetBlockIdx();
+  fixed() ? WriteGmByPassDCache(own, 1) : void(*own = 1);  // expect: error stale-cache WAW "64-byte"
 }
 
 KERNEL(dirty_line_is_written_back_at_exit) { y.SetValue(GetBlockIdx() * 16, 1.0F); }

@@ -13,6 +13,7 @@ using namespace AscendC;
 using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::FloatEq;
+using ::testing::FloatNear;
 
 #define EXPECT_GIVES(call, ...) \
   call;                         \
@@ -23,7 +24,8 @@ TEST(Elementwise, EachCallHasArithmeticForAllItsTypes) {
     for (int index = 0; index < 32; ++index) {
       const auto type = static_cast<abi::ElementType>(index);
       // Narrower types are refused.
-      if (((api.basic | api.extended) & elementwise::set_of(type)) == 0 || abi::bits_of(type) < 8) continue;
+      const types::Accepted accepted = types::types_of(api.id);
+      if (!(accepted.basic | accepted.extended).has(type) || abi::bits_of(type) < 8) continue;
       EXPECT_NE(arith::lane_function(api.op, type), nullptr) << api.name << " of " << abi::name_of(type);
     }
   }
@@ -62,8 +64,8 @@ TEST(Elementwise, EachFloatCallHasItsOperation) {
     EXPECT_GIVES(Abs(z, x, 2), 3, 8);
     EXPECT_GIVES(Relu(z, x, 2), 0, 8);
     EXPECT_GIVES(Sqrt(z, y, 2), 2, 4);
-    EXPECT_GIVES(Rsqrt(z, y, 2), 0.5, 0.25);
-    EXPECT_GIVES(Reciprocal(z, y, 2), 0.25, 0.0625);
+    EXPECT_GIVES(Rsqrt(z, y, 2), FloatNear(0.5, 1e-3), FloatNear(0.25, 5e-4));
+    EXPECT_GIVES(Reciprocal(z, y, 2), FloatNear(0.25, 5e-4), FloatNear(0.0625, 2e-4));
     EXPECT_GIVES(Exp(z, x, 2), FloatEq(std::exp(-3.0)), FloatEq(std::exp(8.0)));
     EXPECT_GIVES(Ln(z, y, 2), FloatEq(std::log(4.0)), FloatEq(std::log(16.0)));
     EXPECT_GIVES(Log(z, y), FloatEq(std::log(4.0)), FloatEq(std::log(16.0)));
@@ -87,8 +89,19 @@ TEST(Elementwise, EachBitwiseCallHasItsOperation) {
     EXPECT_GIVES(Not(z, x, 2), -13, 16);
     EXPECT_GIVES(ShiftLeft(z, x, 2, 2), 48, -68);
     EXPECT_GIVES(ShiftRight(z, x, 3, 2), 1, -3);
-    EXPECT_GIVES(ShiftRight(z, x, 3, 2, 1, {}, true), 2, -2);
   });
+}
+
+TEST(Elementwise, OnlyThe910bRoundsAShift) {
+  const auto shift_gives = [](int16_t first, int16_t second) {
+    return [=] {
+      const auto z = tensor_at<int16_t>(0, {12, -17});
+      EXPECT_GIVES(ShiftRight(z, z, 3, 2, 1, {}, true), first, second);
+    };
+  };
+  expect_clean(Arch::A2, shift_gives(2, -2));
+  EXPECT_THAT(faults_of(Arch::Ascend950, shift_gives(1, -3)),
+              ::testing::ElementsAre(::testing::HasSubstr("ignores roundEn")));
 }
 
 TEST(Elementwise, The910bCountsWideAndInNarrowLanes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/abi/atomics.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim {
 
@@ -20,10 +21,12 @@ namespace AscendC {
 #define ASCSIM_ATOMIC_API(Op)                                                                               \
   template <class T>                                                                                        \
   ASCSIM_API void SetAtomic##Op() {                                                                         \
+    ASCSIM_TAKES("SetAtomic" #Op, T, if_extended(kAllFloats | (kSignedInts - kInts64)))                     \
     ascsim::abi::set_copy_atomic("SetAtomic" #Op, ascsim::abi::AtomicOp::Op, ascsim::abi::kElementType<T>); \
   }                                                                                                         \
   template <class T>                                                                                        \
   ASCSIM_API T Atomic##Op(T* address, T value) {                                                            \
+    ASCSIM_TAKES("Atomic" #Op, T, if_extended(kOnlyFloat | kInts32 | kInts64))                              \
     return ascsim::scalar_atomic("Atomic" #Op, ascsim::abi::AtomicOp::Op, address, value);                  \
   }
 
@@ -34,6 +37,7 @@ ASCSIM_ATOMIC_API(Min)
 
 template <class T>
 ASCSIM_API void SetAtomicType() {
+  ASCSIM_TAKES("SetAtomicType", T, if_extended(kAllFloats | (kSignedInts - kInts64)))
   ascsim::abi::set_copy_atomic_type(ascsim::abi::kElementType<T>);
 }
 
@@ -42,11 +46,13 @@ ASCSIM_API void DisableDmaAtomic() { ascsim::abi::clear_copy_atomic("DisableDmaA
 
 template <class T>
 ASCSIM_API T AtomicExch(T* address, T value) {
+  ASCSIM_TAKES("AtomicExch", T, if_extended(kUnsigned - kInts8 - kInts16))
   return ascsim::scalar_atomic("AtomicExch", ascsim::abi::AtomicOp::Exchange, address, value);
 }
 
 template <class T>
 ASCSIM_API T AtomicCas(T* address, T expected, T value) {
+  ASCSIM_TAKES("AtomicCas", T, if_extended(kUnsigned - kInts8 - kInts16))
   return ascsim::scalar_atomic("AtomicCas", ascsim::abi::AtomicOp::CompareAndSwap, address, value, expected);
 }
 

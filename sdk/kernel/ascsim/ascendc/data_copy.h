@@ -5,6 +5,7 @@
 #include "ascsim/ascendc/copy_params.h"
 #include "ascsim/ascendc/tensor.h"
 #include "ascsim/cube/operands.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim {
 
@@ -106,6 +107,10 @@ ASCSIM_API void ResetLoopModePara(DataCopyMVType type) {
 
 template <class T, uint8_t dim, const NdDmaConfig& config = kDefaultNdDmaConfig>
 ASCSIM_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const MultiCopyParams<T, dim>& params) {
+  ASCSIM_RULE(sizeof(T) < 8 || !config.isNearestValueMode, "64-bit elements cannot be padded with the nearest")
+  ASCSIM_RULE((config.loopLpSize <= 255 || config.loopLpSize == NdDmaConfig::unsetPad) &&
+                  (config.loopRpSize <= 255 || config.loopRpSize == NdDmaConfig::unsetPad),
+              "a padding is at most 255 elements")
   const auto& loops = params.loopInfo;
   ascsim::abi::CopyBox box{{}, dim, config.isNearestValueMode, ascsim::abi::bits_from(params.constantValue)};
   for (uint8_t i = 0; i < dim; ++i) {

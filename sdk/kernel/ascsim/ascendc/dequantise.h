@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/dequantise.h"
 #include "ascsim/ascendc/cast.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -47,6 +48,9 @@ template <class T, class U>
 ASCSIM_INLINE void cast_dequant(const abi::LaneSpec& lanes, const AscendC::LocalTensor<T>& dst,
                                 const AscendC::LocalTensor<U>& src, const AscendC::UnaryRepeatParams& strides,
                                 bool from_table, bool to_second_half) {
+  ASCSIM_RULE_IF_EXTENDED(
+      (is_in<T>(kInts8) && is_in<U>({ElementType::Int16})) || (is_in<T>(kOnlyHalf) && is_in<U>({ElementType::Int32})),
+      "CastDequant turns int16_t into 8 bits, or int32_t into half")
   const abi::VectorOperand to = vector(dst, strides.dstBlkStride, strides.dstRepStride);
   const abi::VectorOperand from = vector(src, strides.srcBlkStride, strides.srcRepStride);
   if constexpr (std::is_same_v<T, half> && std::is_same_v<U, int32_t>) {

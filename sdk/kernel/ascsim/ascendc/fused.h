@@ -4,6 +4,29 @@
 #include "ascsim/abi/fused.h"
 #include "ascsim/ascendc/lane_operands.h"
 #include "ascsim/features.h"
+#include "ascsim/type_sets.h"
+
+namespace ascsim::types {
+
+// Whether a fused call makes `To` of `From`. The basic MulCast is checked only when it runs.
+template <class To, class From>
+constexpr bool fuses(abi::Fused call) {
+  constexpr bool kNarrows =
+      kIsExtended && is_in<From>({ElementType::Int64}) && is_in<To>({ElementType::Int32, ElementType::Float});
+  switch (call) {
+    case abi::Fused::AddReluCast:
+    case abi::Fused::SubReluCast:
+      return kNarrows || (is_in<To>(kOnlyHalf) && is_in<From>(kOnlyFloat)) ||
+             (is_in<To>({ElementType::Int8}) && is_in<From>({ElementType::Half, ElementType::Int16}));
+    case abi::Fused::MulCast: return !kIsExtended || kNarrows || (is_in<To>(kInts8) && is_in<From>(kOnlyHalf));
+    case abi::Fused::AddDeqRelu: return is_in<To>(kOnlyHalf) && is_in<From>({ElementType::Int32});
+    case abi::Fused::AbsSub: return is_in<To>(kFloats) && std::is_same_v<To, From>;
+    case abi::Fused::ExpSub: return is_in<To>(kOnlyFloat) && is_in<From>(kFloats);
+    default: return true;
+  }
+}
+
+}  // namespace ascsim::types
 
 namespace ascsim::operands {
 
@@ -22,6 +45,7 @@ ASCSIM_INLINE void fused(abi::Fused api, const abi::LaneSpec& lanes, const Ascen
   template <class T, class U>                                                                               \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,   \
                        int32_t count) {                                                                     \
+    ASCSIM_RULE((fuses<T, U>(ascsim::abi::Fused::Api)), #Name " does not take this pair of element types")  \
     ascsim::operands::fused(ascsim::abi::Fused::Api, ascsim::abi::LaneSpec::count(count), dst, src0, src1); \
   }
 
@@ -30,6 +54,8 @@ ASCSIM_INLINE void fused(abi::Fused api, const abi::LaneSpec& lanes, const Ascen
   template <class T, class U, bool isSetMask = true>                                                                   \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,              \
                        ascsim::operands::Mask mask, uint8_t repeats, const BinaryRepeatParams& strides) {              \
+    ASCSIM_RULE((fuses<T, U>(ascsim::abi::Fused::Name)) && !is_in<U>(kInts64),                                         \
+                #Name " does not take this pair of element types with a mask")                                         \
     ascsim::operands::fused(ascsim::abi::Fused::Name, mask.lanes<isSetMask, T, U>(repeats), dst, src0, src1, strides); \
   }
 
@@ -37,6 +63,7 @@ ASCSIM_INLINE void fused(abi::Fused api, const abi::LaneSpec& lanes, const Ascen
   template <class = BinaryDefaultType, class = BinaryDefaultType, const BinaryConfig& config = DEFAULT_BINARY_CONFIG, \
             class T, class A, class B>                                                                                \
   ASCSIM_API void Name(const LocalTensor<T>& dst, A src0, B src1, int32_t count) {                                    \
+    ASCSIM_TAKES(#Name, T, if_extended(kOnlyHalf))                                                                    \
     using namespace ascsim::operands;                                                                                 \
     static_assert(kIsTensor<A> || kIsTensor<B>, "one source must be a LocalTensor");                                  \
     ascsim::abi::fused(ascsim::abi::Fused::MulsCast, ascsim::abi::LaneSpec::count(count), vector(dst),                \
@@ -69,6 +96,7 @@ ASCSIM_MULS_CAST_API(FusedMulsCast)
 template <class T>
 ASCSIM_API void Mull(const LocalTensor<T>& low, const LocalTensor<T>& high, const LocalTensor<T>& src0,
                      const LocalTensor<T>& src1, int32_t count) {
+  ASCSIM_TAKES("Mull", T, if_extended(kInts32))
   using namespace ascsim::operands;
   const ascsim::abi::VectorOperand upper = vector(high);
   ascsim::abi::fused(ascsim::abi::Fused::Mull, ascsim::abi::LaneSpec::count(count), vector(low), source(src0),

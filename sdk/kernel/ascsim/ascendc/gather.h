@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/gather.h"
 #include "ascsim/ascendc/cross_lane.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -50,6 +51,7 @@ ASCSIM_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, con
 template <class T, class Mask>
 ASCSIM_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
                        uint32_t srcBaseAddr, Mask mask, uint8_t repeatTime, uint16_t dstRepStride) {
+  ASCSIM_RULE_IF_EXTENDED(sizeof(PrimT<T>) > 1, "Gather takes 8-bit elements only with a count")
   ascsim::abi::gather({ascsim::cross_lane::operand(dst, 1, dstRepStride), src.ref(), srcBaseAddr, srcOffset.ref(),
                        ascsim::cross_lane::masked<T>(mask, repeatTime)});
 }
@@ -64,6 +66,7 @@ ASCSIM_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, co
 template <class T, class Mask>
 ASCSIM_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
                         uint32_t dstBaseAddr, Mask mask, uint8_t repeatTime, uint8_t srcRepStride) {
+  ASCSIM_RULE_IF_EXTENDED(sizeof(PrimT<T>) > 1, "Scatter takes 8-bit elements only with a count")
   ascsim::abi::scatter({ascsim::cross_lane::operand(src, 1, srcRepStride), dst.ref(), dstBaseAddr, dstOffset.ref(),
                         ascsim::cross_lane::masked<T>(mask, repeatTime)});
 }
@@ -78,6 +81,9 @@ ASCSIM_API void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, co
 template <class T, class U, GatherMaskMode = defaultGatherMaskMode>
 ASCSIM_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1Pattern,
                            bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt) {
+  ASCSIM_RULE(is_in<U>(kUnsigned) && (kIsExtended ? sizeof(U) == sizeof(T) : sizeof(U) == 2 || sizeof(U) == 4),
+              "the pattern of GatherMask is unsigned, and as wide as the elements")
+  ASCSIM_TAKES("GatherMask", T, if_extended(kNumbers - kInts64))
   const auto pattern = src1Pattern.ref();
   rsvdCnt = ascsim::abi::gather_masked(
       {dst.ref(), ascsim::cross_lane::operand(src0, params.src0BlockStride, params.src0RepeatStride), &pattern,
@@ -87,6 +93,7 @@ ASCSIM_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0
 template <class T, GatherMaskMode = defaultGatherMaskMode>
 ASCSIM_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t src1Pattern, bool reduceMode,
                            uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt) {
+  ASCSIM_TAKES("GatherMask", T, if_extended(kNumbers - kInts64))
   rsvdCnt = ascsim::abi::gather_masked(
       {dst.ref(), ascsim::cross_lane::operand(src0, params.src0BlockStride, params.src0RepeatStride), nullptr, 0,
        src1Pattern, reduceMode, mask, params.repeatTimes});

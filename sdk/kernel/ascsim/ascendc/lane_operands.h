@@ -5,6 +5,7 @@
 #include "ascsim/ascendc/number_types.h"
 #include "ascsim/ascendc/repeat_params.h"
 #include "ascsim/ascendc/tensor.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim::operands {
 
@@ -45,6 +46,11 @@ template <class T>
 inline constexpr bool kIsTensor = false;
 template <class T>
 inline constexpr bool kIsTensor<AscendC::LocalTensor<T>> = true;
+
+// The vendor's signatures deduce one type from the tensor and from the scalar, unless the call names it.
+template <class Named, class T, class Scalar>
+inline constexpr bool kScalarFits = kIsTensor<Scalar> || std::is_same_v<Scalar, AscendC::PrimT<T>> ||
+                                    !std::is_same_v<Named, AscendC::BinaryDefaultType>;
 
 // A source that may be a tensor or a scalar. With `one_element`, a tensor stands for its first element.
 template <class T, class Value>
@@ -92,3 +98,8 @@ ASCSIM_INLINE void unary(abi::Elementwise api, const abi::LaneSpec& lanes, const
 }
 
 }  // namespace ascsim::operands
+
+// `converts` holds where the chip's headers have a further form, which takes any scalar.
+#define ASCSIM_SCALAR_RULE(name, converts, ...)                             \
+  ASCSIM_RULE((converts) || (::ascsim::operands::kScalarFits<__VA_ARGS__>), \
+              "the scalar of " name " must have the tensor's element type: cast it, or name the type in <>")

@@ -4,6 +4,7 @@
 #include "ascsim/abi/queues.h"
 #include "ascsim/ascendc/sync.h"
 #include "ascsim/ascendc/tensor.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim {
 
@@ -44,6 +45,14 @@ constexpr AscendC::TPosition destination_of(AscendC::TPosition position) {
 template <AscendC::TPosition from, AscendC::TPosition to>
 inline constexpr abi::Route kRoute{position_name(from), position_name(to)};
 
+constexpr bool is_user_route(AscendC::TPosition from, AscendC::TPosition to) {
+  using Position = AscendC::TPosition;
+  const auto is_taken = [](Position at) {
+    return at == Position::GM || at == Position::VECIN || at == Position::VECOUT || at == Position::VECCALC;
+  };
+  return is_taken(from) && is_taken(to) && (from != Position::GM || to != Position::GM);
+}
+
 class BufferSource;
 
 // What a kernel's own kind of pool calls on a queue or a buffer.
@@ -79,11 +88,13 @@ class TQueBind : public ascsim::CustomPoolHooks {
  public:
   template <class T>
   ASCSIM_API LocalTensor<T> AllocTensor() {
+    ASCSIM_RULE(depth != 0, "a queue of depth 0 has only the forms that take the tensor as an argument")
     return typed<T>(ascsim::abi::allocate_tensor(handle_));
   }
   template <class T>
   ASCSIM_API void AllocTensor(LocalTensor<T>& tensor) {
-    tensor = AllocTensor<T>();
+    ASCSIM_RULE(depth == 0, "the form that takes the tensor as an argument needs a queue of depth 0")
+    tensor = typed<T>(ascsim::abi::allocate_tensor(handle_));
   }
 
   template <class T>
@@ -92,21 +103,29 @@ class TQueBind : public ascsim::CustomPoolHooks {
   }
   template <TPosition user_from, TPosition user_to, class T>
   ASCSIM_API bool EnQue(const LocalTensor<T>& tensor) {
+    ASCSIM_RULE(depth != 0, "a queue of depth 0 has only the forms that take the tensor as an argument")
+    ASCSIM_RULE((ascsim::is_user_route(user_from, user_to)),
+                "the positions are GM, VECIN, VECOUT or VECCALC, and not both GM")
     return ascsim::abi::enqueue(handle_, tensor.ref(), &ascsim::kRoute<user_from, user_to>);
   }
 
   template <class T>
   ASCSIM_API LocalTensor<T> DeQue() {
+    ASCSIM_RULE(depth != 0, "a queue of depth 0 has only the forms that take the tensor as an argument")
     return typed<T>(ascsim::abi::dequeue(handle_, nullptr));
   }
   template <TPosition user_from, TPosition user_to, class T>
   ASCSIM_API LocalTensor<T> DeQue() {
+    ASCSIM_RULE(depth != 0, "a queue of depth 0 has only the forms that take the tensor as an argument")
+    ASCSIM_RULE((ascsim::is_user_route(user_from, user_to)),
+                "the positions are GM, VECIN, VECOUT or VECCALC, and not both GM")
     return typed<T>(ascsim::abi::dequeue(handle_, &ascsim::kRoute<user_from, user_to>));
   }
   // Kernels that keep their own view of the buffer call this for its wait alone.
   ASCSIM_API void DeQue() { ascsim::abi::dequeue(handle_, nullptr); }
   template <class T>
   ASCSIM_API void DeQue(LocalTensor<T>& tensor) {
+    ASCSIM_RULE(depth == 0, "the form that takes the tensor as an argument needs a queue of depth 0")
     ascsim::abi::dequeue_in_place(handle_, tensor.ref());
   }
 
@@ -114,10 +133,19 @@ class TQueBind : public ascsim::CustomPoolHooks {
   ASCSIM_API void FreeTensor(const LocalTensor<T>& tensor) {
     ascsim::abi::free_tensor(handle_, tensor.ref());
   }
-  ASCSIM_API void FreeAllEvent() { ascsim::abi::free_all_events(handle_); }
+  ASCSIM_API void FreeAllEvent() {
+    ASCSIM_RULE(depth != 0, "a queue of depth 0 lacks this call")
+    ascsim::abi::free_all_events(handle_);
+  }
 
-  ASCSIM_API int32_t GetTensorCountInQue() { return ascsim::abi::queue_state(handle_).enqueued; }
-  ASCSIM_API bool HasIdleBuffer() { return ascsim::abi::queue_state(handle_).idle > 0; }
+  ASCSIM_API int32_t GetTensorCountInQue() {
+    ASCSIM_RULE(depth != 0, "a queue of depth 0 lacks this call")
+    return ascsim::abi::queue_state(handle_).enqueued;
+  }
+  ASCSIM_API bool HasIdleBuffer() {
+    ASCSIM_RULE(depth != 0, "a queue of depth 0 lacks this call")
+    return ascsim::abi::queue_state(handle_).idle > 0;
+  }
   bool HasTensorInQue() { return GetTensorCountInQue() > 0; }
   bool VacantInQue() { return GetTensorCountInQue() < depth; }
 

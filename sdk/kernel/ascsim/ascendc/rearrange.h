@@ -4,7 +4,9 @@
 #include "ascsim/abi/rearrange.h"
 #include "ascsim/ascendc/constants.h"
 #include "ascsim/ascendc/cross_lane.h"
+#include "ascsim/ascendc/lane_operands.h"
 #include "ascsim/high_level/configs.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -58,6 +60,7 @@ namespace ascsim::cross_lane {
 
 template <class T>
 ASCSIM_INLINE abi::BlockTransposition block_transposition(const AscendC::TransDataTo5HDParams& params) {
+  ASCSIM_TAKES("TransDataTo5HD", T, if_extended(kNumbers - kInts64))
   return {abi::kElementType<T>, params.dstHighHalf,  params.srcHighHalf,
           params.repeatTimes,   params.dstRepStride, params.srcRepStride};
 }
@@ -94,6 +97,7 @@ ASCSIM_BROADCAST_API(BroadCast)
 template <class T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32_t* constSrcShape = nullptr>
 ASCSIM_API void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* /*dstShape*/, const uint32_t* /*srcShape*/,
                                        bool srcInnerPad, BroadcastTiling& tiling) {
+  ASCSIM_RULE(constRank == -1 || (constRank >= 1 && constRank <= 9), "constRank is -1, or from 1 to 9")
   if (srcInnerPad) ascsim::abi::unsupported("GetBroadcastTilingInfo with srcInnerPad");
   tiling.oriRank = rank;
 }
@@ -102,6 +106,7 @@ template <class T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32
           bool constSrcInnerPad = false>
 ASCSIM_API void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,
                           const uint32_t* srcShape, BroadcastTiling* tiling) {
+  ASCSIM_RULE(constRank == -1 || (constRank >= 1 && constRank <= 9), "constRank is -1, or from 1 to 9")
   ascsim::abi::broadcast(
       {ascsim::abi::kElementType<T>, dst.ref(), src.ref(), tiling->oriRank, dstShape, srcShape, {}, true});
 }
@@ -109,18 +114,21 @@ ASCSIM_API void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
 template <class T>
 ASCSIM_API void Interleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
                            const LocalTensor<T>& src1, int32_t count) {
+  ASCSIM_TAKES("Interleave", T, if_extended(kNumbers))
   ascsim::abi::interleave({ascsim::abi::kElementType<T>, {dst0.ref(), dst1.ref()}, {src0.ref(), src1.ref()}, count});
 }
 
 template <class T>
 ASCSIM_API void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
                              const LocalTensor<T>& src1, int32_t count) {
+  ASCSIM_TAKES("DeInterleave", T, if_extended(kNumbers))
   ascsim::abi::deinterleave({ascsim::abi::kElementType<T>, {dst0.ref(), dst1.ref()}, {src0.ref(), src1.ref()}, count});
 }
 
 template <class T>
 ASCSIM_API void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src,
                              int32_t srcCount) {
+  ASCSIM_TAKES("DeInterleave", T, if_extended(kNumbers))
   ascsim::abi::deinterleave_one(ascsim::abi::kElementType<T>, dst0.ref(), dst1.ref(), src.ref(), srcCount);
 }
 
@@ -175,17 +183,22 @@ ASCSIM_API void TransDataTo5HD(const LocalTensor<uint64_t>& dstList, const Local
                                        srcList.ref());
 }
 
-template <class T>
-ASCSIM_API void CreateVecIndex(const LocalTensor<T>& dst, PrimT<T> firstValue, uint32_t count) {
-  ascsim::abi::create_index(ascsim::cross_lane::operand(dst), ascsim::abi::bits_from(firstValue),
+template <class Named = BinaryDefaultType, class T, class Value>
+ASCSIM_API void CreateVecIndex(const LocalTensor<T>& dst, Value firstValue, uint32_t count) {
+  ASCSIM_TAKES("CreateVecIndex", T, if_extended(kFloats | kSignedInts))
+  ASCSIM_SCALAR_RULE("CreateVecIndex", false, Named, T, Value)
+  ascsim::abi::create_index(ascsim::cross_lane::operand(dst), ascsim::abi::bits_from(static_cast<PrimT<T>>(firstValue)),
                             ascsim::abi::LaneSpec::count(count));
 }
 
-template <class T, class Mask>
-ASCSIM_API void CreateVecIndex(const LocalTensor<T>& dst, PrimT<T> firstValue, Mask mask, uint8_t repeatTime,
+template <class Named = BinaryDefaultType, class T, class Value, class Mask>
+ASCSIM_API void CreateVecIndex(const LocalTensor<T>& dst, Value firstValue, Mask mask, uint8_t repeatTime,
                                uint16_t dstBlkStride, uint8_t dstRepStride) {
+  ASCSIM_TAKES("CreateVecIndex", T, if_extended(kSigned16And32))
+  ASCSIM_SCALAR_RULE("CreateVecIndex", false, Named, T, Value)
   ascsim::abi::create_index(ascsim::cross_lane::operand(dst, dstBlkStride, dstRepStride),
-                            ascsim::abi::bits_from(firstValue), ascsim::cross_lane::masked<T>(mask, repeatTime));
+                            ascsim::abi::bits_from(static_cast<PrimT<T>>(firstValue)),
+                            ascsim::cross_lane::masked<T>(mask, repeatTime));
 }
 
 }  // namespace AscendC

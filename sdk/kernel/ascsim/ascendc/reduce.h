@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/reduce.h"
 #include "ascsim/ascendc/cross_lane.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -20,25 +21,29 @@ namespace ascsim::cross_lane {
 
 using Group = ascsim::abi::GroupReduction::Group;
 
-template <AscendC::ReduceType kType, class T, class U>
-ASCSIM_INLINE void reduce_groups(const char* api, Group group, const AscendC::LocalTensor<T>& dst,
+template <AscendC::ReduceType kType, Group kGroup, class T, class U>
+ASCSIM_INLINE void reduce_groups(const char* api, const AscendC::LocalTensor<T>& dst,
                                  const AscendC::LocalTensor<U>& src, ascsim::abi::LaneSpec lanes,
                                  int32_t dst_repeat_stride, int32_t src_block_stride, int32_t src_repeat_stride,
                                  AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
+  ASCSIM_TAKES("a reduction", U, if_extended(kGroup == Group::Repeat ? kNumbers16And32 - kBfloat16 : kFloats))
+  ASCSIM_RULE(kGroup != Group::Pair || kType == AscendC::ReduceType::SUM, "pairs can only be summed")
   static_assert(kType != AscendC::ReduceType::NONE, "a reduction is a SUM, a MAX or a MIN");
   ascsim::abi::reduce_groups(
-      api, {group, static_cast<ascsim::abi::Fold>(kType), dst.ref(), ascsim::abi::kElementType<T>, dst_repeat_stride,
+      api, {kGroup, static_cast<ascsim::abi::Fold>(kType), dst.ref(), ascsim::abi::kElementType<T>, dst_repeat_stride,
             operand(src, src_block_stride, src_repeat_stride), lanes, static_cast<ascsim::abi::ExtremeOutput>(order)});
 }
 
-template <class Axes, bool kReuse, class T>
-ASCSIM_INLINE void reduce_axis(const char* api, ascsim::abi::Fold fold, const AscendC::LocalTensor<T>& dst,
-                               const AscendC::LocalTensor<T>& src, const uint32_t* shape, bool padded,
-                               ascsim::abi::WorkArea work) {
+template <abi::Fold kFold, class Axes, bool kReuse, class T>
+ASCSIM_INLINE void reduce_axis(const char* api, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
+                               const uint32_t* shape, bool padded, ascsim::abi::WorkArea work) {
+  ASCSIM_TAKES(
+      "a reduction with a pattern", T,
+      (kFold == abi::Fold::Sum ? Accepted{kOnlyFloat, kOnlyFloat | kInts32 | kInts64} : Accepted{kFloats, kNumbers}))
   constexpr bool kAlongRows = std::is_same_v<Axes, AscendC::Pattern::Reduce::AR>;
   static_assert(kAlongRows || std::is_same_v<Axes, AscendC::Pattern::Reduce::RA>, "the pattern is AR or RA");
   ascsim::abi::reduce_axis(
-      api, {fold, ascsim::abi::kElementType<T>, dst.ref(), src.ref(), shape, kAlongRows, padded, kReuse, work});
+      api, {kFold, ascsim::abi::kElementType<T>, dst.ref(), src.ref(), shape, kAlongRows, padded, kReuse, work});
 }
 
 template <class T>
@@ -57,6 +62,7 @@ namespace AscendC {
 template <class T, bool isSetMask = true>
 ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,
                           int32_t count) {
+  ASCSIM_TAKES("ReduceSum", T, if_extended(kFloats | kInts64))
   ascsim::abi::reduce_all("ReduceSum", {ascsim::abi::Fold::Sum, dst.ref(), ascsim::cross_lane::operand(src), work.ref(),
                                         ascsim::abi::LaneSpec::count(count, isSetMask)});
 }
@@ -64,6 +70,7 @@ ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
 template <class T, class Mask>
 ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, Mask mask,
                           int32_t repeatTime, int32_t srcRepStride) {
+  ASCSIM_TAKES("ReduceSum", T, if_extended(kFloats))
   ascsim::abi::reduce_all(
       "ReduceSum", {ascsim::abi::Fold::Sum, dst.ref(), ascsim::cross_lane::operand(src, 1, srcRepStride), work.ref(),
                     ascsim::cross_lane::masked<T>(mask, repeatTime)});
@@ -73,12 +80,14 @@ ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
   template <class T>                                                                                                   \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,               \
                        int32_t count, bool calIndex = false) {                                                         \
+    ASCSIM_TAKES(#Name, T, if_extended(kNumbers - kInts8 - kBfloat16))                                                 \
     ascsim::abi::reduce_all(#Name, {ascsim::abi::Fold::Which, dst.ref(), ascsim::cross_lane::operand(src), work.ref(), \
                                     ascsim::abi::LaneSpec::count(count), calIndex});                                   \
   }                                                                                                                    \
   template <class T, class Mask>                                                                                       \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, Mask mask,    \
                        int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {                              \
+    ASCSIM_TAKES(#Name, T, if_extended(kNumbers16And32 - kBfloat16))                                                   \
     ascsim::abi::reduce_all(                                                                                           \
         #Name, {ascsim::abi::Fold::Which, dst.ref(), ascsim::cross_lane::operand(src, 1, srcRepStride), work.ref(),    \
                 ascsim::cross_lane::masked<T>(mask, repeatTime), calIndex});                                           \
@@ -87,9 +96,9 @@ ASCSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
   ASCSIM_API void Whole##Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,     \
                               int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,                        \
                               ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                                    \
-    ascsim::cross_lane::reduce_groups<ReduceType::Type>("Whole" #Name, ascsim::cross_lane::Group::Repeat, dst, src,    \
-                                                        ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask),    \
-                                                        dstRepStride, srcBlkStride, srcRepStride, order);              \
+    ascsim::cross_lane::reduce_groups<ReduceType::Type, ascsim::cross_lane::Group::Repeat>(                            \
+        "Whole" #Name, dst, src, ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask), dstRepStride,             \
+        srcBlkStride, srcRepStride, order);                                                                            \
   }
 
 ASCSIM_EXTREME_API(ReduceMax, Max, MAX)
@@ -99,28 +108,28 @@ ASCSIM_EXTREME_API(ReduceMin, Min, MIN)
 template <class T, bool isSetMask = true, class U = T, class Mask>
 ASCSIM_API void WholeReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,
                                int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
-  ascsim::cross_lane::reduce_groups<ReduceType::SUM>("WholeReduceSum", ascsim::cross_lane::Group::Repeat, dst, src,
-                                                     ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask),
-                                                     dstRepStride, srcBlkStride, srcRepStride);
+  ascsim::cross_lane::reduce_groups<ReduceType::SUM, ascsim::cross_lane::Group::Repeat>(
+      "WholeReduceSum", dst, src, ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask), dstRepStride,
+      srcBlkStride, srcRepStride);
 }
 
 template <class T, bool isSetMask = true, class U = T>
 ASCSIM_API void RepeatReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, int32_t repeatTime, int32_t mask,
                                 int32_t /*dstBlkStride*/, int32_t srcBlkStride, int32_t dstRepStride,
                                 int32_t srcRepStride) {
-  ascsim::cross_lane::reduce_groups<ReduceType::SUM>("RepeatReduceSum", ascsim::cross_lane::Group::Repeat, dst, src,
-                                                     ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask),
-                                                     dstRepStride, srcBlkStride, srcRepStride);
+  ascsim::cross_lane::reduce_groups<ReduceType::SUM, ascsim::cross_lane::Group::Repeat>(
+      "RepeatReduceSum", dst, src, ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask), dstRepStride,
+      srcBlkStride, srcRepStride);
 }
 
 // These take the repeat count before the mask.
-#define ASCSIM_GROUP_API(Name, Each, Type)                                                                          \
-  template <class T, bool isSetMask = true, class Mask>                                                             \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, Mask mask,         \
-                       int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                          \
-    ascsim::cross_lane::reduce_groups<ReduceType::Type>(#Name, ascsim::cross_lane::Group::Each, dst, src,           \
-                                                        ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask), \
-                                                        dstRepStride, srcBlkStride, srcRepStride);                  \
+#define ASCSIM_GROUP_API(Name, Each, Type)                                                                       \
+  template <class T, bool isSetMask = true, class Mask>                                                          \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, Mask mask,      \
+                       int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                       \
+    ascsim::cross_lane::reduce_groups<ReduceType::Type, ascsim::cross_lane::Group::Each>(                        \
+        #Name, dst, src, ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask), dstRepStride, srcBlkStride, \
+        srcRepStride);                                                                                           \
   }
 
 ASCSIM_GROUP_API(BlockReduceSum, Block, SUM)
@@ -133,18 +142,18 @@ template <ReduceType reduceType, class T, class U, bool isSetMask = true, class 
 ASCSIM_API void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
                              int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                              ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
-  ascsim::cross_lane::reduce_groups<reduceType>("ReduceRepeat", ascsim::cross_lane::Group::Repeat, dst, src,
-                                                ascsim::cross_lane::masked<U>(mask, repeatTime, isSetMask),
-                                                dstRepStride, srcBlkStride, srcRepStride, order);
+  ascsim::cross_lane::reduce_groups<reduceType, ascsim::cross_lane::Group::Repeat>(
+      "ReduceRepeat", dst, src, ascsim::cross_lane::masked<U>(mask, repeatTime, isSetMask), dstRepStride, srcBlkStride,
+      srcRepStride, order);
 }
 
-#define ASCSIM_TYPED_GROUP_API(Name, Each)                                                                    \
-  template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>                       \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,   \
-                       int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                    \
-    ascsim::cross_lane::reduce_groups<reduceType>(#Name, ascsim::cross_lane::Group::Each, dst, src,           \
-                                                  ascsim::cross_lane::masked<U>(mask, repeatTime, isSetMask), \
-                                                  dstRepStride, srcBlkStride, srcRepStride);                  \
+#define ASCSIM_TYPED_GROUP_API(Name, Each)                                                                       \
+  template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>                          \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,      \
+                       int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                       \
+    ascsim::cross_lane::reduce_groups<reduceType, ascsim::cross_lane::Group::Each>(                              \
+        #Name, dst, src, ascsim::cross_lane::masked<U>(mask, repeatTime, isSetMask), dstRepStride, srcBlkStride, \
+        srcRepStride);                                                                                           \
   }
 
 ASCSIM_TYPED_GROUP_API(ReduceDataBlock, Block)
@@ -155,14 +164,14 @@ ASCSIM_TYPED_GROUP_API(ReducePairElem, Pair)
   template <class T, class pattern, bool isReuseSource = false>                                                  \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,   \
                        const uint32_t srcShape[], bool srcInnerPad) {                                            \
-    ascsim::cross_lane::reduce_axis<pattern, isReuseSource>(#Name, ascsim::abi::Fold::Which, dst, src, srcShape, \
-                                                            srcInnerPad, ascsim::cross_lane::work_area(work));   \
+    ascsim::cross_lane::reduce_axis<ascsim::abi::Fold::Which, pattern, isReuseSource>(                           \
+        #Name, dst, src, srcShape, srcInnerPad, ascsim::cross_lane::work_area(work));                            \
   }                                                                                                              \
   template <class T, class pattern, bool isReuseSource = false>                                                  \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t srcShape[],          \
                        bool srcInnerPad) {                                                                       \
-    ascsim::cross_lane::reduce_axis<pattern, isReuseSource>(#Name, ascsim::abi::Fold::Which, dst, src, srcShape, \
-                                                            srcInnerPad, {});                                    \
+    ascsim::cross_lane::reduce_axis<ascsim::abi::Fold::Which, pattern, isReuseSource>(#Name, dst, src, srcShape, \
+                                                                                      srcInnerPad, {});          \
   }
 
 ASCSIM_AXIS_API(ReduceSum, Sum)

@@ -6,6 +6,7 @@
 #include "ascsim/abi/scalar_casts.h"
 #include "ascsim/ascendc/number_types.h"
 #include "ascsim/ascendc/tensor.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim {
 
@@ -60,14 +61,15 @@ ASCSIM_API U ScalarCast(T value) {
 
 template <class T>
 struct NumericLimits {
-#define ASCSIM_LIMIT(Name, integer_value, float_bits)              \
-  static constexpr T Name() {                                      \
-    if constexpr (std::is_integral_v<T>) {                         \
-      return static_cast<T>(integer_value);                        \
-    } else {                                                       \
-      return __builtin_bit_cast(T, static_cast<Bits>(float_bits)); \
-    }                                                              \
-  }                                                                \
+#define ASCSIM_LIMIT(Name, integer_value, float_bits)                                                \
+  static constexpr T Name() {                                                                        \
+    ASCSIM_TAKES("NumericLimits", T, (Accepted{kNumbers - kInts64 - kBfloat16, kNumbers - kInts64})) \
+    if constexpr (std::is_integral_v<T>) {                                                           \
+      return static_cast<T>(integer_value);                                                          \
+    } else {                                                                                         \
+      return __builtin_bit_cast(T, static_cast<Bits>(float_bits));                                   \
+    }                                                                                                \
+  }                                                                                                  \
   static void Name(const LocalTensor<T>& dst, uint32_t count) { Duplicate(dst, Name(), count); }
 
   ASCSIM_LIMIT(Max, highest_integer(), kFormat.infinity() - 1)

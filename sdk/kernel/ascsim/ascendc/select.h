@@ -3,7 +3,9 @@
 
 #include "ascsim/abi/select.h"
 #include "ascsim/ascendc/cross_lane.h"
+#include "ascsim/ascendc/lane_operands.h"
 #include "ascsim/ascendc/repeat_params.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -75,6 +77,8 @@ namespace AscendC {
 template <class T, class U>
 ASCSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                         CMPMODE cmpMode, uint32_t count) {
+  ASCSIM_RULE_IF_EXTENDED(is_in<U>(kInts8), "the bits of Compare are stored as uint8_t or int8_t")
+  ASCSIM_TAKES("Compare", T, if_extended(kNumbers | Types{ElementType::Double}))
   const auto bits = dst.ref();
   ascsim::cross_lane::compare(&bits, src0, src1, cmpMode, ascsim::abi::LaneSpec::count(count), {});
 }
@@ -82,6 +86,8 @@ ASCSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, c
 template <class T, class U, bool isSetMask = true, class Mask>
 ASCSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                         CMPMODE cmpMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  ASCSIM_RULE_IF_EXTENDED(is_in<U>(kInts8), "the bits of Compare are stored as uint8_t or int8_t")
+  ASCSIM_TAKES("Compare", T, if_extended(kNumbers16And32))
   const auto bits = dst.ref();
   ascsim::cross_lane::compare(&bits, src0, src1, cmpMode, ascsim::cross_lane::masked<T>(mask, repeatTime, isSetMask),
                               repeatParams);
@@ -90,22 +96,33 @@ ASCSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, c
 template <class T, bool isSetMask = true, class Mask>
 ASCSIM_API void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, Mask mask,
                         const BinaryRepeatParams& repeatParams) {
+  ASCSIM_TAKES("Compare", T, if_extended(kFloats))
   ascsim::cross_lane::compare(nullptr, src0, src1, cmpMode, ascsim::cross_lane::masked<T>(mask, 1, isSetMask),
                               repeatParams);
 }
 
 // The first two template parameters may name the element types, which follow from the operands anyway.
 #define ASCSIM_COMPARE_SCALAR_API(Name)                                                                              \
-  template <class = void, class = void, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,   \
-            class U, class A, class B>                                                                               \
+  template <class Named = BinaryDefaultType, class = void, bool isSetMask = true,                                    \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B>                           \
   ASCSIM_API void Name(const LocalTensor<U>& dst, A src0, B src1, CMPMODE cmpMode, uint32_t count) {                 \
+    using Element = ascsim::cross_lane::ElementOf<A, B>;                                                             \
+    ASCSIM_SCALAR_RULE(#Name, kIsExtended, Named, Element, B)                                                        \
+    ASCSIM_TAKES(#Name, Element, if_extended(kNumbers | Types{ElementType::Double}))                                 \
+    ASCSIM_RULE_IF_EXTENDED(is_in<U>(Types{ElementType::Uint8}),                                                     \
+                            "the bits of a comparison with a scalar are stored as uint8_t")                          \
     ascsim::cross_lane::compare_scalar(#Name, dst.ref(), src0, src1, config.scalarTensorIndex, cmpMode,              \
                                        ascsim::abi::LaneSpec::count(count), {});                                     \
   }                                                                                                                  \
-  template <class = void, class = void, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,   \
-            class U, class A, class B, class Mask>                                                                   \
+  template <class Named = BinaryDefaultType, class = void, bool isSetMask = true,                                    \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B, class Mask>               \
   ASCSIM_API void Name(const LocalTensor<U>& dst, A src0, B src1, CMPMODE cmpMode, Mask mask, uint8_t repeatTime,    \
                        const UnaryRepeatParams& repeatParams) {                                                      \
+    using Element = ascsim::cross_lane::ElementOf<A, B>;                                                             \
+    ASCSIM_SCALAR_RULE(#Name, kIsExtended, Named, Element, B)                                                        \
+    ASCSIM_TAKES(#Name, Element, if_extended(kNumbers | Types{ElementType::Double}))                                 \
+    ASCSIM_RULE_IF_EXTENDED(is_in<U>(Types{ElementType::Uint8}),                                                     \
+                            "the bits of a comparison with a scalar are stored as uint8_t")                          \
     ascsim::cross_lane::compare_scalar(                                                                              \
         #Name, dst.ref(), src0, src1, config.scalarTensorIndex, cmpMode,                                             \
         ascsim::cross_lane::masked<ascsim::cross_lane::ElementOf<A, B>>(mask, repeatTime, isSetMask), repeatParams); \
@@ -115,20 +132,26 @@ ASCSIM_COMPARE_SCALAR_API(Compares)
 ASCSIM_COMPARE_SCALAR_API(CompareScalar)
 #undef ASCSIM_COMPARE_SCALAR_API
 
-template <class = void, class = void, const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A,
-          class B>
+template <class Named = BinaryDefaultType, class = void, const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T,
+          class U, class A, class B>
 ASCSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, A src0, B src1, SELMODE selMode,
                        uint32_t count) {
+  ASCSIM_TAKES("Select", T, if_extended(kNumbers))
+  ASCSIM_SCALAR_RULE("Select", kIsExtended, Named, T, B)
+  ASCSIM_RULE_IF_EXTENDED(is_in<U>(kUnsigned), "the mask of Select has an unsigned type")
   const auto bits = selMask.ref();
   ascsim::cross_lane::select(dst, &bits, src0, src1, config.scalarTensorIndex, selMode,
                              ascsim::abi::LaneSpec::count(count), {});
 }
 
 // `isSetMask` is reserved: this form always sets the mask.
-template <class = void, class = void, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,
-          class T, class U, class A, class B, class Mask>
+template <class Named = BinaryDefaultType, class = void, bool isSetMask = true,
+          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B, class Mask>
 ASCSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, A src0, B src1, SELMODE selMode,
                        Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  ASCSIM_TAKES("Select", T, if_extended(kNumbers16And32))
+  ASCSIM_SCALAR_RULE("Select", kIsExtended, Named, T, B)
+  ASCSIM_RULE_IF_EXTENDED(is_in<U>(kUnsigned), "the mask of Select has an unsigned type")
   const auto bits = selMask.ref();
   ascsim::cross_lane::select(dst, &bits, src0, src1, config.scalarTensorIndex, selMode,
                              ascsim::cross_lane::masked<T>(mask, repeatTime), repeatParams);
@@ -138,6 +161,7 @@ ASCSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask,
 template <class T, SELMODE selMode>
 ASCSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                        uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  ASCSIM_TAKES("Select", T, if_extended(kNumbers16And32))
   static_assert(selMode != SELMODE::VSEL_TENSOR_SCALAR_MODE, "this form of Select chooses between two tensors");
   ascsim::cross_lane::select(dst, nullptr, src0, src1, 1, selMode, ascsim::cross_lane::masked<T>(0, repeatTime, false),
                              repeatParams);
@@ -147,6 +171,8 @@ ASCSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, co
 template <class T, class U>
 ASCSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
                        uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  ASCSIM_TAKES("Select", T, if_extended(kNumbers16And32))
+  ASCSIM_RULE_IF_EXTENDED(is_in<U>(kUnsigned), "the mask of Select has an unsigned type")
   const auto bits = selMask.ref();
   ascsim::abi::select({ascsim::abi::SelectMode::TensorScalar,
                        ascsim::cross_lane::operand(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),

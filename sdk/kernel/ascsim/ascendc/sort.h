@@ -4,6 +4,7 @@
 #include "ascsim/abi/sort.h"
 #include "ascsim/ascendc/cross_lane.h"
 #include "ascsim/high_level/configs.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -55,16 +56,19 @@ ASCSIM_INLINE void merge(const AscendC::LocalTensor<T>& dst, const AscendC::MrgS
                      taken);
 }
 
-template <bool kReuse, class U = uint32_t, class T>
-ASCSIM_INLINE void sort_values(AscendC::SortConfig config, const AscendC::LocalTensor<T>& dst,
-                               const AscendC::LocalTensor<T>& src, abi::WorkArea work, uint32_t count,
-                               const AscendC::LocalTensor<U>* dst_indices = nullptr,
+// The config comes in pieces: clang does not define a static member that is named only as a template argument.
+template <bool kReuse, AscendC::SortType kType, bool kDescends, class U = uint32_t, class T>
+ASCSIM_INLINE void sort_values(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
+                               abi::WorkArea work, uint32_t count, const AscendC::LocalTensor<U>* dst_indices = nullptr,
                                const AscendC::LocalTensor<U>* src_indices = nullptr) {
+  ASCSIM_TAKES("Sort", T, if_extended(kType == AscendC::SortType::MERGE_SORT ? kFloats : kNumbers))
+  ASCSIM_TAKES("the index of Sort", U,
+               if_extended(kType == AscendC::SortType::MERGE_SORT ? Types{ElementType::Uint32} : kInts32 | kInts64))
   const abi::LocalRef to = dst_indices == nullptr ? abi::LocalRef{} : dst_indices->ref();
   const abi::LocalRef from = src_indices == nullptr ? abi::LocalRef{} : src_indices->ref();
   abi::sort_values({abi::kElementType<T>, abi::kElementType<U>, dst.ref(), dst_indices == nullptr ? nullptr : &to,
                     src.ref(), src_indices == nullptr ? nullptr : &from, work, count,
-                    config.type == AscendC::SortType::MERGE_SORT, config.isDescend, kReuse});
+                    kType == AscendC::SortType::MERGE_SORT, kDescends, kReuse});
 }
 
 }  // namespace ascsim::cross_lane
@@ -74,12 +78,14 @@ namespace AscendC {
 template <class T>
 ASCSIM_API void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<uint32_t>& src1,
                        int32_t repeatTime) {
+  ASCSIM_TAKES("Sort32", T, if_extended(kFloats))
   ascsim::abi::sort_records("Sort32",
                             {ascsim::abi::kElementType<T>, dst.ref(), src0.ref(), src1.ref(), repeatTime, {}});
 }
 
 template <class T>
 ASCSIM_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& params) {
+  ASCSIM_TAKES("MrgSort", T, if_extended(kFloats))
   ascsim::cross_lane::merge(dst, src, params.elementLengths, params.validBit, params.ifExhaustedSuspension,
                             params.repeatTimes, nullptr);
 }
@@ -88,6 +94,7 @@ template <class T, bool isExhaustedSuspension = false>
 ASCSIM_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& sortList,
                         const uint16_t elementCountList[4], uint32_t sortedNum[4], uint16_t validBit,
                         int32_t repeatTime) {
+  ASCSIM_TAKES("MrgSort", T, if_extended(kFloats))
   ascsim::cross_lane::merge(dst, sortList, elementCountList, validBit, isExhaustedSuspension, repeatTime,
                             isExhaustedSuspension ? sortedNum : nullptr);
 }
@@ -132,39 +139,41 @@ constexpr uint32_t GetSortOffset(uint32_t record) {
 
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 ASCSIM_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  ascsim::cross_lane::sort_values<isReuseSource>(config, dst, src, {}, count);
+  ascsim::cross_lane::sort_values<isReuseSource, config.type, config.isDescend>(dst, src, {}, count);
 }
 
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 ASCSIM_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,
                      uint32_t count) {
-  ascsim::cross_lane::sort_values<isReuseSource>(config, dst, src, ascsim::cross_lane::work_area(work), count);
+  ascsim::cross_lane::sort_values<isReuseSource, config.type, config.isDescend>(
+      dst, src, ascsim::cross_lane::work_area(work), count);
 }
 
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 ASCSIM_API void Sort(const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& src,
                      uint32_t count) {
-  ascsim::cross_lane::sort_values<isReuseSource>(config, dst, src, {}, count, &dstIndex);
+  ascsim::cross_lane::sort_values<isReuseSource, config.type, config.isDescend>(dst, src, {}, count, &dstIndex);
 }
 
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 ASCSIM_API void Sort(const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& src,
                      const LocalTensor<uint8_t>& work, uint32_t count) {
-  ascsim::cross_lane::sort_values<isReuseSource>(config, dst, src, ascsim::cross_lane::work_area(work), count,
-                                                 &dstIndex);
+  ascsim::cross_lane::sort_values<isReuseSource, config.type, config.isDescend>(
+      dst, src, ascsim::cross_lane::work_area(work), count, &dstIndex);
 }
 
 template <class T, class U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 ASCSIM_API void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dstIndex, const LocalTensor<T>& src,
                      const LocalTensor<U>& srcIndex, uint32_t count) {
-  ascsim::cross_lane::sort_values<isReuseSource>(config, dst, src, {}, count, &dstIndex, &srcIndex);
+  ascsim::cross_lane::sort_values<isReuseSource, config.type, config.isDescend>(dst, src, {}, count, &dstIndex,
+                                                                                &srcIndex);
 }
 
 template <class T, class U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 ASCSIM_API void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dstIndex, const LocalTensor<T>& src,
                      const LocalTensor<U>& srcIndex, const LocalTensor<uint8_t>& work, uint32_t count) {
-  ascsim::cross_lane::sort_values<isReuseSource>(config, dst, src, ascsim::cross_lane::work_area(work), count,
-                                                 &dstIndex, &srcIndex);
+  ascsim::cross_lane::sort_values<isReuseSource, config.type, config.isDescend>(
+      dst, src, ascsim::cross_lane::work_area(work), count, &dstIndex, &srcIndex);
 }
 
 }  // namespace AscendC

@@ -4,6 +4,7 @@
 #include "ascsim/abi/built_ins.h"
 #include "ascsim/abi/sync.h"
 #include "ascsim/ascendc/tensor.h"
+#include "ascsim/type_sets.h"
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t : int32_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
@@ -155,12 +156,19 @@ ASCSIM_API void WaitFlag(int32_t id) {
 template <pipe_t from, pipe_t to>
 class TQueSync {
  public:
-  void SetFlag(TEventID id) { ascsim::abi::set_flag({ascsim::pipe_name(from), ascsim::pipe_name(to)}, id); }
-  void WaitFlag(TEventID id) { ascsim::abi::wait_flag({ascsim::pipe_name(from), ascsim::pipe_name(to)}, id); }
+  void SetFlag(TEventID id) {
+    ASCSIM_RULE(from != to && from != PIPE_ALL && to != PIPE_ALL, "TQueSync is between two different pipes")
+    ascsim::abi::set_flag({ascsim::pipe_name(from), ascsim::pipe_name(to)}, id);
+  }
+  void WaitFlag(TEventID id) {
+    ASCSIM_RULE(from != to && from != PIPE_ALL && to != PIPE_ALL, "TQueSync is between two different pipes")
+    ascsim::abi::wait_flag({ascsim::pipe_name(from), ascsim::pipe_name(to)}, id);
+  }
 };
 
 template <pipe_t pipe>
 ASCSIM_API void PipeBarrier() {
+  ASCSIM_RULE_IF_EXTENDED(pipe != PIPE_S, "this chip has no barrier on PIPE_S")
   ascsim::abi::pipe_barrier(ascsim::pipe_name(pipe));
 }
 
@@ -203,6 +211,11 @@ ASCSIM_API void CrossCoreWaitFlag(uint16_t id) {
 
 template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
 ASCSIM_API void SyncAll() {
+  ASCSIM_RULE_IF_EXTENDED(
+      ((config.triggerPipe == PIPE_ALL || config.triggerPipe == PIPE_MTE2 || config.triggerPipe == PIPE_MTE3) &&
+       (config.waitPipe == PIPE_ALL || config.waitPipe == PIPE_MTE2 || config.waitPipe == PIPE_MTE3)) ||
+          !isAIVOnly,
+      "the pipes of a SyncAllConfig are PIPE_ALL, PIPE_MTE2 or PIPE_MTE3")
   ascsim::abi::sync_all(isAIVOnly, ascsim::pipe_name(config.triggerPipe), ascsim::pipe_name(config.waitPipe));
 }
 

@@ -65,9 +65,12 @@ ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
 #define assert(condition, ...) ASCSIM_ASSERT("assert", condition)
 #endif
 
-// As on the device, these two are compiled only for CPU debugging; shipped kernels name undeclared variables in them.
+// The device leaves these two out, so shipped kernels name undeclared variables in them. Where a condition does not
+// compile, `ascsim cc` drops it by this marker.
 #if defined(ASCENDC_CPU_DEBUG)
 #define ASCSIM_DEBUG_ASSERT(api, condition) ASCSIM_ASSERT(api, condition)
+#elif defined(ASCSIM_REWRITE)
+#define ASCSIM_DEBUG_ASSERT(api, condition) ::ascsim::droppable_assertion(ASCSIM_ASSERT(api, condition))
 #else
 #define ASCSIM_DEBUG_ASSERT(api, condition)
 #endif
@@ -75,6 +78,10 @@ ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
 #define ASSERT(...) ASCSIM_DEBUG_ASSERT("ASSERT", (__VA_ARGS__))
 #endif
 #define ASCENDC_ASSERT(condition, ...) ASCSIM_DEBUG_ASSERT("ASCENDC_ASSERT", condition)
+
+namespace ascsim {
+using droppable_assertion = void;
+}  // namespace ascsim
 
 namespace AscendC {
 

@@ -7,6 +7,7 @@
 #include "ascsim/abi/user_tags.h"
 #include "ascsim/ascendc/qualifiers.h"
 #include "ascsim/ascendc/shape_info.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -345,12 +346,17 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
 template <Hardware hardware = Hardware::UB>
 class LocalMemAllocator {
  public:
-  ASCSIM_API LocalMemAllocator() : next_(ascsim::abi::static_end(kMemory)) {}
+  ASCSIM_API LocalMemAllocator() : next_(ascsim::abi::static_end(kMemory)) {
+    ASCSIM_RULE(hardware != Hardware::GM && hardware != Hardware::MAX,
+                "a LocalMemAllocator is for a memory of the core")
+  }
 
   uint32_t GetCurAddr() const { return next_; }
 
   template <TPosition position, class T>
   ASCSIM_API LocalTensor<T> Alloc(uint32_t count) {
+    ASCSIM_RULE((hardware == Hardware::UB) == ascsim::is_in_ub(position),
+                "the position must lie in the memory of the allocator")
     const uint32_t bytes = ascsim::bytes_in<T>(count);
     const LocalTensor<T> tensor(ascsim::abi::declare_local("Alloc", kMemory, next_, bytes), bytes, position);
     next_ += bytes;
@@ -402,6 +408,7 @@ ASCSIM_API void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, Offse
 
 template <class T>
 ASCSIM_API T ReadGmByPassDCache(T* address) {
+  ASCSIM_RULE(is_in<std::remove_cv_t<T>>(kInts), "only integers can bypass the cache")
   std::remove_cv_t<T> value;
   ascsim::abi::load_global("ReadGmByPassDCache", reinterpret_cast<uintptr_t>(address), &value, sizeof value, true);
   return value;
@@ -409,6 +416,7 @@ ASCSIM_API T ReadGmByPassDCache(T* address) {
 
 template <class T>
 ASCSIM_API void WriteGmByPassDCache(T* address, T value) {
+  ASCSIM_RULE(is_in<std::remove_cv_t<T>>(kInts), "only integers can bypass the cache")
   ascsim::abi::store_global("WriteGmByPassDCache", reinterpret_cast<uintptr_t>(address), &value, sizeof value, true);
 }
 

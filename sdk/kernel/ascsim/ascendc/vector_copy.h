@@ -4,6 +4,7 @@
 #include "ascsim/abi/copies.h"
 #include "ascsim/ascendc/copy_params.h"
 #include "ascsim/ascendc/tensor.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim {
 
@@ -21,12 +22,16 @@ namespace AscendC {
 template <class T, bool isSetMask = true>
 ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t mask, uint8_t repeats,
                      const CopyRepeatParams& strides) {
+  ASCSIM_RULE_IF_EXTENDED(sizeof(PrimT<T>) == 2 || sizeof(PrimT<T>) == 4,
+                          "Copy takes a mask only for elements of 16 and 32 bits")
   ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::masked(isSetMask, mask, repeats), strides);
 }
 
 template <class T, bool isSetMask = true>
 ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint64_t mask[], uint8_t repeats,
                      const CopyRepeatParams& strides) {
+  ASCSIM_RULE_IF_EXTENDED(sizeof(PrimT<T>) == 2 || sizeof(PrimT<T>) == 4,
+                          "Copy takes a mask only for elements of 16 and 32 bits")
   ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::masked(isSetMask, mask, repeats, sizeof(PrimT<T>)), strides);
 }
 

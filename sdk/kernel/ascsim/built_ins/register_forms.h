@@ -20,7 +20,8 @@ ASCSIM_ON_DEMAND(register_forms)
 namespace ascsim::register_forms {
 namespace Reg = AscendC::Reg;
 using AscendC::CMPMODE, AscendC::RoundMode;
-using Reg::DefaultType, Reg::HighLowPart, Reg::LoadDist, Reg::MaskDist, Reg::MaskReg, Reg::PostLiteral, Reg::StoreDist;
+using DefaultType = registers::BuiltIn;
+using Reg::HighLowPart, Reg::LoadDist, Reg::MaskDist, Reg::MaskReg, Reg::PostLiteral, Reg::StoreDist;
 
 // A mode is a type, as it must be known when the kernel is compiled.
 template <auto mode>

@@ -3,6 +3,7 @@
 
 #include "ascsim/high_level/arguments.h"
 #include "ascsim/high_level/tiling_structs.h"
+#include "ascsim/type_sets.h"
 
 #define ASCSIM_TENSORS                                                                                          \
   const LocalTensor<T>&dst, const LocalTensor<T>&mean, const LocalTensor<T>&variance, const LocalTensor<T>&src, \
@@ -13,6 +14,7 @@ namespace AscendC {
 template <class T, bool isReuseSource = false, bool isBasicBlock = false>
 ASCSIM_API void BatchNorm(ASCSIM_TENSORS, ascsim::high_level::Work work, PrimT<T> epsilon,
                           const tiling::BatchNormTiling& tiling) {
+  ASCSIM_TAKES("BatchNorm", T, if_extended(kFloats))
   using ascsim::high_level::arg;
   const ascsim::abi::RowShape shape{tiling.originalBLength, tiling.meanVarSize, tiling.meanVarSize};
   ascsim::abi::batch_norm({arg(dst), arg(mean), arg(variance), arg(src), arg(gamma), arg(beta), work, shape, epsilon,
@@ -28,6 +30,7 @@ ASCSIM_API void BatchNorm(ASCSIM_TENSORS, PrimT<T> epsilon, const tiling::BatchN
 template <class T, bool isReuseSource = false>
 ASCSIM_API void GroupNorm(ASCSIM_TENSORS, ascsim::high_level::Work work, PrimT<T> epsilon,
                           const tiling::GroupNormTiling& tiling) {
+  ASCSIM_TAKES("GroupNorm", T, if_extended(kFloats))
   using ascsim::high_level::arg;
   const ascsim::abi::RowShape shape{tiling.n * tiling.c, tiling.hw, tiling.hwAlignSize};
   ascsim::abi::group_norm({arg(dst), arg(mean), arg(variance), arg(src), arg(gamma), arg(beta), work, shape, epsilon,

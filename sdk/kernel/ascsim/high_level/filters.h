@@ -5,6 +5,7 @@
 #include "ascsim/high_level/arguments.h"
 #include "ascsim/high_level/configs.h"
 #include "ascsim/high_level/tiling_structs.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -26,6 +27,7 @@ inline constexpr TopKConfig defaultTopKConfig;
   template <class T, class U, bool isReuseMask = true>                                                 \
   ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1, const LocalTensor<U>& mask, \
                        const LocalTensor<uint8_t>& work, const SelectWithBytesMaskShapeInfo& shape) {  \
+    ASCSIM_TAKES(#Name, T, if_extended(kFloats))                                                       \
     using namespace ascsim::high_level;                                                                \
     ascsim::abi::select_by_bytes(#Name, {arg(dst),                                                     \
                                          arg<T>(src0),                                                 \
@@ -45,6 +47,8 @@ ASCSIM_BYTE_SELECT(SelectWithBytesMask, std::common_type_t<T>, const LocalTensor
 template <class T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
 ASCSIM_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,
                         ascsim::high_level::Work work, float keepProb, const DropOutShapeInfo& shape) {
+  ASCSIM_RULE(dropOutMode <= 4, "dropOutMode is from 0 to 4")
+  ASCSIM_TAKES("DropOut", T, if_extended(kAllFloats))
   using ascsim::high_level::arg;
   ascsim::abi::drop_out(arg(dst), arg(src), arg(mask), work, {shape.firstAxis, shape.srcLastAxis, shape.maskLastAxis},
                         keepProb, dropOutMode);
@@ -61,6 +65,8 @@ ASCSIM_API void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& i
                      const LocalTensor<int32_t>& srcIndices, const LocalTensor<bool>& finished,
                      ascsim::high_level::Work work, int32_t k, const TopkTiling& /*tiling*/, const TopKInfo& shape,
                      bool isLargest = true) {
+  ASCSIM_TAKES("TopK", T, if_extended(config.algo == TopKAlgo::RADIX_SELECT ? kNumbers : kFloats))
+  ASCSIM_RULE(config.algo != TopKAlgo::RADIX_SELECT || !isHasfinish, "RADIX_SELECT takes no finished rows")
   using namespace ascsim::high_level;
   const ascsim::abi::RowShape rows{static_cast<uint32_t>(shape.outter), static_cast<uint32_t>(shape.n),
                                    static_cast<uint32_t>(shape.inner)};

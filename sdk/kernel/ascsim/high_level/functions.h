@@ -5,6 +5,8 @@
 #include "ascsim/ascendc/precision.h"
 #include "ascsim/high_level/arguments.h"
 #include "ascsim/high_level/configs.h"
+#include "ascsim/high_level/function_types.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim::high_level {
 
@@ -14,15 +16,17 @@ struct NoChoice {
 };
 inline constexpr NoChoice kNoChoice;
 
-template <class T, class... Sources>
-ASCSIM_INLINE void apply(abi::Function function, const Work& work, uint32_t count, bool reuses_source, bool precisely,
+template <abi::Function kFunction, class T, class... Sources>
+ASCSIM_INLINE void apply(const Work& work, uint32_t count, bool reuses_source, bool precisely,
                          const AscendC::LocalTensor<T>& dst, const Sources&... sources) {
-  abi::apply_function(function, {arg(dst), {arg<T>(sources)...}, work, count, reuses_source, precisely});
+  // A dst of bool says nothing of the sources.
+  ASCSIM_TAKES("this function", T, (std::is_same_v<T, bool> ? on_both(kBool) : compiled(kFunction)))
+  abi::apply_function(kFunction, {arg(dst), {arg<T>(sources)...}, work, count, reuses_source, precisely});
 }
 
 }  // namespace ascsim::high_level
 
-#define ASCSIM_APPLY(Name, ...) ascsim::high_level::apply(ascsim::abi::Function::Name, __VA_ARGS__)
+#define ASCSIM_APPLY(Name, ...) ascsim::high_level::apply<ascsim::abi::Function::Name>(__VA_ARGS__)
 #define ASCSIM_WORK ascsim::high_level::Work
 #define ASCSIM_COUNT ascsim::high_level::Count
 
@@ -150,6 +154,7 @@ ASCSIM_API void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint
 template <class T, bool isReuseSource = false>
 ASCSIM_API void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta,
                        ASCSIM_WORK work, ASCSIM_COUNT count = {}) {
+  ASCSIM_TAKES("SwiGLU", T, if_extended(kFloats))
   using ascsim::high_level::arg;
   ascsim::abi::apply_function(ascsim::abi::Function::SwiGLU,
                               {arg(dst), {arg(src0), arg(src1), arg(beta)}, work, count.of(src0, src1), false, false});

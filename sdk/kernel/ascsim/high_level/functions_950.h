@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/high_level/functions.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim::high_level {
 
@@ -14,10 +15,9 @@ struct ScalarIndexConfig {
   int8_t scalarTensorIndex;  // which source stands for its first element, where both are tensors
 };
 
-template <class T, class... Sources>
-ASCSIM_INLINE void apply_plainly(abi::Function function, uint32_t count, const AscendC::LocalTensor<T>& dst,
-                                 const Sources&... sources) {
-  apply(function, Work(), count, false, false, dst, sources...);
+template <abi::Function kFunction, class T, class... Sources>
+ASCSIM_INLINE void apply_plainly(uint32_t count, const AscendC::LocalTensor<T>& dst, const Sources&... sources) {
+  apply<kFunction>(Work(), count, false, false, dst, sources...);
 }
 
 template <class Value>
@@ -41,7 +41,7 @@ ASCSIM_INLINE void apply_with_scalar(abi::Function function, int scalar_index, u
 
 }  // namespace ascsim::high_level
 
-#define ASCSIM_APPLY(Name, ...) ascsim::high_level::apply_plainly(ascsim::abi::Function::Name, __VA_ARGS__)
+#define ASCSIM_APPLY(Name, ...) ascsim::high_level::apply_plainly<ascsim::abi::Function::Name>(__VA_ARGS__)
 
 #define ASCSIM_CONFIG(Name, NAME)                       \
   using Name##Config = ascsim::high_level::ReuseConfig; \
@@ -51,6 +51,7 @@ ASCSIM_INLINE void apply_with_scalar(abi::Function function, int scalar_index, u
   ASCSIM_CONFIG(Name, NAME)                                                                    \
   template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, class T, class U = T>        \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count) { \
+    ASCSIM_TAKES(#Name, U, compiled(ascsim::abi::Function::Name))                              \
     ASCSIM_APPLY(Name, count, dst, src);                                                       \
   }
 
@@ -60,6 +61,7 @@ ASCSIM_INLINE void apply_with_scalar(abi::Function function, int scalar_index, u
   template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, class T, class U = T>                   \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint8_t>&, \
                        uint32_t count) {                                                                  \
+    ASCSIM_TAKES(#Name, U, compiled(ascsim::abi::Function::Name))                                         \
     ASCSIM_APPLY(Name, count, dst, src);                                                                  \
   }
 
@@ -68,6 +70,7 @@ ASCSIM_INLINE void apply_with_scalar(abi::Function function, int scalar_index, u
   template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, class T, class U = T>                   \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, \
                        uint32_t count) {                                                                  \
+    ASCSIM_TAKES(#Name, U, compiled(ascsim::abi::Function::Name))                                         \
     ASCSIM_APPLY(Name, count, dst, src0, src1);                                                           \
   }
 
@@ -98,12 +101,16 @@ ASCSIM_FUNCTION_WITH_SCALAR(LogicalOrs, LOGICAL_ORS)
 
 template <class T, class U>
 ASCSIM_API void IsFinite(const LocalTensor<U>& dst, const LocalTensor<T>& src, uint32_t count) {
+  ASCSIM_TAKES("IsFinite", T, if_extended(kAllFloats))
   ASCSIM_APPLY(IsFinite, count, dst, src);
 }
 
 ASCSIM_CONFIG(Clamp, CLAMP)
 template <const ClampConfig& config = DEFAULT_CLAMP_CONFIG, class T, class U, class S>
 ASCSIM_API void Clamp(const LocalTensor<T>& dst, const LocalTensor<T>& src, U min, S max, uint32_t count) {
+  ASCSIM_RULE((ascsim::operands::kIsTensor<U> || std::is_same_v<U, T>)&&(ascsim::operands::kIsTensor<S> ||
+                                                                         std::is_same_v<S, T>),
+              "the limits of Clamp must have the tensor's element type")
   ASCSIM_APPLY(Clamp, count, dst, src, min, max);
 }
 
@@ -123,7 +130,7 @@ ASCSIM_CONFIG(SinCos, SINCOS)
 template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T>
 ASCSIM_API void SinCos(const LocalTensor<T>& sines, const LocalTensor<T>& cosines, const LocalTensor<T>& src,
                        ascsim::high_level::Work work, uint32_t count) {
-  ascsim::high_level::apply(ascsim::abi::Function::SinOfPair, work, count, false, false, sines, src);
+  ascsim::high_level::apply<ascsim::abi::Function::SinOfPair>(work, count, false, false, sines, src);
   ASCSIM_APPLY(CosOfPair, count, cosines, src);
 }
 template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T>
@@ -134,6 +141,10 @@ ASCSIM_API void SinCos(const LocalTensor<T>& sines, const LocalTensor<T>& cosine
 
 template <class T, class U, class S, class V>
 ASCSIM_API void Where(const LocalTensor<T>& dst, U src0, S src1, const LocalTensor<V>& condition, uint32_t count) {
+  ASCSIM_RULE((ascsim::operands::kIsTensor<U> || std::is_same_v<U, T>)&&(ascsim::operands::kIsTensor<S> ||
+                                                                         std::is_same_v<S, T>),
+              "a scalar of Where must have the tensor's element type")
+  ASCSIM_RULE(is_in<V>(kBool), "the condition of Where is a tensor of bool")
   using ascsim::high_level::arg;
   ascsim::abi::select_where({arg(dst), arg<T>(src1), arg<T>(src0), arg(condition), {}, {1, count, count}, false});
 }

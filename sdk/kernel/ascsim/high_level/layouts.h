@@ -6,6 +6,7 @@
 #include "ascsim/high_level/arguments.h"
 #include "ascsim/high_level/configs.h"
 #include "ascsim/high_level/tiling_structs.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -37,6 +38,7 @@ struct TransDataParams {
 
 template <class T>
 ASCSIM_API void Pad(ASCSIM_TENSORS, const PadParams& pad, ASCSIM_WORK work, const PadTiling& tiling) {
+  ASCSIM_TAKES("Pad", T, if_extended(kNumbers16And32 - kBfloat16))
   using ascsim::high_level::arg;
   ascsim::abi::pad_rows(arg(dst), arg(src), work, {tiling.srcHeight, tiling.srcOriWidth, tiling.srcWidth}, pad.leftPad,
                         pad.rightPad, ascsim::abi::bits_from(static_cast<T>(pad.padValue)));
@@ -48,6 +50,7 @@ ASCSIM_API void Pad(ASCSIM_TENSORS, const PadParams& pad, const PadTiling& tilin
 
 template <class T>
 ASCSIM_API void UnPad(ASCSIM_TENSORS, const UnPadParams& pad, const UnPadTiling& tiling) {
+  ASCSIM_TAKES("UnPad", T, if_extended(kNumbers16And32 - kBfloat16))
   using ascsim::high_level::arg;
   ascsim::abi::unpad_rows(arg(dst), arg(src), {tiling.srcHeight, tiling.srcWidth, tiling.srcWidth}, pad.rightPad);
 }
@@ -60,6 +63,7 @@ ASCSIM_API void UnPad(ASCSIM_TENSORS, const UnPadParams& pad, const LocalTensor<
 #define ASCSIM_TRANSPOSE_API(Name)                                                                                \
   template <class T>                                                                                              \
   ASCSIM_API void Name(ASCSIM_TENSORS, ASCSIM_WORK work, TransposeType type, const ConfusionTransposeTiling& t) { \
+    ASCSIM_TAKES(#Name, T, if_extended(kNumbers - kInts64))                                                       \
     using ascsim::high_level::arg;                                                                                \
     const uint32_t fields[] = {t.param0, t.param1, t.param2, t.param3, t.param4, t.param5, t.param6, t.param7};   \
     ascsim::abi::transpose_axes(arg(dst), arg(src), work, static_cast<uint8_t>(type), fields);                    \
@@ -74,6 +78,7 @@ ASCSIM_TRANSPOSE_API(ConfusionTranspose)
 
 template <const TransDataConfig& config, class T, class From, class To>
 ASCSIM_API void TransData(ASCSIM_TENSORS, ASCSIM_WORK work, const TransDataParams<From, To>& layouts) {
+  ASCSIM_TAKES("TransData", T, on_both(kInts16 | kOnlyHalf | kBfloat16))
   constexpr bool kFromPlain = config.srcFormat == DataFormat::NCDHW;
   constexpr DataFormat kBlocked = kFromPlain ? config.dstFormat : config.srcFormat;
   static_assert((kFromPlain || config.dstFormat == DataFormat::NCDHW) &&

@@ -4,6 +4,7 @@
 #include "ascsim/high_level/arguments.h"
 #include "ascsim/high_level/configs.h"
 #include "ascsim/high_level/tiling_structs.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -110,6 +111,7 @@ namespace AscendC {
 template <class T, bool isReuseSource = false>
 ASCSIM_API void LayerNorm(ASCSIM_DATA dst, ASCSIM_DATA mean, ASCSIM_DATA variance, ASCSIM_DATA src, ASCSIM_DATA gamma,
                           ASCSIM_DATA beta, ASCSIM_WORK work, ASCSIM_SCALAR epsilon, const LayerNormTiling& tiling) {
+  ASCSIM_TAKES("LayerNorm", T, if_extended(kFloats))
   using namespace ascsim::high_level;
   ascsim::abi::normalise({Normalisation::LayerNorm,
                           arg(dst),
@@ -136,6 +138,7 @@ template <class U, class T, bool isReuseSource = false, const LayerNormConfig& c
 ASCSIM_API void LayerNorm(ASCSIM_DATA dst, ASCSIM_FLOATS mean, ASCSIM_FLOATS spread, ASCSIM_DATA src,
                           ASCSIM_WEIGHTS gamma, ASCSIM_WEIGHTS beta, float epsilon, ASCSIM_WORK work,
                           const LayerNormPara& para, const LayerNormSeparateTiling& tiling) {
+  ASCSIM_TAKES("LayerNorm", T, (Accepted{kFloats, kAllFloats}))
   using namespace ascsim::high_level;
   static_assert(!config.isOnlyOutput, "LayerNorm does not take isOnlyOutput");
   // The tiling of 950 holds the reciprocal as two factors, and that of 910b as one.
@@ -164,6 +167,7 @@ template <class U, class T, bool isReuseSource = false, const NormalizeConfig& c
 ASCSIM_API void Normalize(ASCSIM_DATA dst, ASCSIM_FLOATS rstd, ASCSIM_FLOATS mean, ASCSIM_FLOATS variance,
                           ASCSIM_DATA src, ASCSIM_WEIGHTS gamma, ASCSIM_WEIGHTS beta, ASCSIM_WORK work, float epsilon,
                           const NormalizePara& para) {
+  ASCSIM_TAKES("Normalize", T, (Accepted{kFloats, kAllFloats}))
   using namespace ascsim::high_level;
   static_assert(config.reducePattern == ReducePattern::AR, "Normalize takes only the pattern AR");
   ascsim::abi::normalise({Normalisation::Normalize,
@@ -189,6 +193,7 @@ ASCSIM_API void Normalize(ASCSIM_DATA dst, ASCSIM_FLOATS rstd, ASCSIM_FLOATS mea
 template <class T, bool isBasicBlock = false>
 ASCSIM_API void RmsNorm(ASCSIM_DATA dst, ASCSIM_DATA src, ASCSIM_DATA gamma, ASCSIM_WORK work, ASCSIM_SCALAR epsilon,
                         const RmsNormTiling& tiling) {
+  ASCSIM_TAKES("RmsNorm", T, if_extended(kFloats))
   using namespace ascsim::high_level;
   ascsim::abi::normalise({Normalisation::RmsNorm,
                           arg(dst),
@@ -211,6 +216,7 @@ template <class T, bool isReuseSrc = false, bool isBasicBlock = false>
 ASCSIM_API void DeepNorm(ASCSIM_DATA dst, ASCSIM_DATA mean, ASCSIM_DATA variance, ASCSIM_DATA src, ASCSIM_DATA residual,
                          ASCSIM_DATA beta, ASCSIM_DATA gamma, ASCSIM_WORK work, ASCSIM_SCALAR alpha,
                          ASCSIM_SCALAR epsilon, const tiling::DeepNormTiling& tiling) {
+  ASCSIM_TAKES("DeepNorm", T, if_extended(kFloats))
   using namespace ascsim::high_level;
   ascsim::abi::normalise({Normalisation::DeepNorm,
                           arg(dst),
@@ -240,6 +246,7 @@ ASCSIM_API void LayerNormGrad(ASCSIM_DATA dx, ASCSIM_DATA normalised, ASCSIM_DAT
                               ASCSIM_DATA variance, ASCSIM_DATA mean, ASCSIM_DATA gamma, ASCSIM_WORK work,
                               ASCSIM_SCALAR epsilon, const LayerNormGradTiling& tiling,
                               const LayerNormGradShapeInfo& format = {}) {
+  ASCSIM_TAKES("LayerNormGrad", T, if_extended(kFloats))
   using namespace ascsim::high_level;
   if (format.dataFormat != DataFormat::ND) ascsim::abi::unsupported("LayerNormGrad of a format other than ND");
   ascsim::abi::layer_norm_gradient({arg(dx), arg(normalised), arg(dy), arg(x), arg(variance), arg(mean), arg(gamma),
@@ -255,6 +262,7 @@ ASCSIM_API void LayerNormGrad(ASCSIM_DATA dx, ASCSIM_DATA normalised, ASCSIM_DAT
 template <class T, bool isReuseSource = false>
 ASCSIM_API void LayerNormGradBeta(ASCSIM_DATA dgamma, ASCSIM_DATA dbeta, ASCSIM_DATA normalised, ASCSIM_DATA dy,
                                   ASCSIM_WORK work, const LayerNormGradBetaTiling& tiling) {
+  ASCSIM_TAKES("LayerNormGradBeta", T, if_extended(kFloats))
   using namespace ascsim::high_level;
   ascsim::abi::layer_norm_parameter_gradients(arg(dgamma), arg(dbeta), arg(normalised), arg(dy), work, rows_of(tiling),
                                               isReuseSource);
@@ -269,6 +277,7 @@ template <class T, class U, bool isReuseSource = false, const WelfordUpdateConfi
 ASCSIM_API void WelfordUpdate(ASCSIM_WEIGHTS mean, ASCSIM_WEIGHTS squares, ASCSIM_WEIGHTS inMean,
                               ASCSIM_WEIGHTS inSquares, ASCSIM_DATA src, ASCSIM_WORK work,
                               const WelfordUpdateParam& para) {
+  ASCSIM_TAKES("WelfordUpdate", T, (Accepted{kFloats, kAllFloats}))
   using namespace ascsim::high_level;
   ascsim::abi::welford_update({{arg(mean), arg(squares)},
                                {arg(inMean), arg(inSquares)},

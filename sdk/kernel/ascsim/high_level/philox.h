@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/high_level_data.h"
 #include "ascsim/high_level/arguments.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -20,6 +21,8 @@ struct PhiloxRandomParams {
 template <uint16_t Rounds = 7, class T>
 ASCSIM_API void PhiloxRandom(const LocalTensor<T>& dst, const PhiloxKey& key, const PhiloxCounter& counter,
                              const PhiloxRandomParams& shape) {
+  ASCSIM_RULE(Rounds == 7 || Rounds == 10, "Rounds is 7 or 10")
+  ASCSIM_TAKES("PhiloxRandom", T, if_extended(kInts32 | kOnlyFloat))
   ascsim::abi::philox(ascsim::high_level::arg(dst), key, counter, Rounds, {shape.row, shape.column, shape.stride});
 }
 

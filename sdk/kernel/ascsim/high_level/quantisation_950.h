@@ -20,11 +20,12 @@ struct CountedScaleShape {
   uint32_t groupSize = 0;
 };
 
-template <class Config, class D, class S, class Scale, class Offset>
-ASCSIM_INLINE void scale_by_policy(const char* api, Scaling kind, const Config& config, ScalePolicy policy,
-                                   const D& dst, const S& src, const Scale& scale, const Offset& offset,
-                                   ScaleShape shape, AscendC::RoundMode mode = {}) {
-  const bool groups_rows = config.kDim == 0;
+// The config comes in pieces, as that of Sort does.
+template <int kDim, bool kHasOffset, class D, class S, class Scale, class Offset>
+ASCSIM_INLINE void scale_by_policy(const char* api, Scaling kind, ScalePolicy policy, const D& dst, const S& src,
+                                   const Scale& scale, const Offset& offset, ScaleShape shape,
+                                   AscendC::RoundMode mode = {}) {
+  const bool groups_rows = kDim == 0;
   const uint32_t rows[] = {0, 0, 1, groups_rows ? shape.groupSize : 1};
   const uint32_t columns[] = {0, 1, 0, groups_rows ? 1 : shape.groupSize};
   const auto index = static_cast<int>(policy);
@@ -32,7 +33,7 @@ ASCSIM_INLINE void scale_by_policy(const char* api, Scaling kind, const Config& 
                          arg(dst),
                          arg(src),
                          factor(scale),
-                         factor(offset, config.hasOffset),
+                         factor(offset, kHasOffset),
                          {},
                          {shape.m, shape.n, shape.n},
                          rows[index],
@@ -94,8 +95,8 @@ struct AscendAntiQuantConfig {
 template <const QuantizeConfig& config, class D, class S, class Scale, class Offset>
 ASCSIM_API void Quantize(ASCSIM_TENSORS, Scale scale, Offset offset, const QuantizeParams& shape) {
   using namespace ascsim::high_level;
-  scale_by_policy("Quantize", Scaling::Quantise, config, config.policy, dst, src, scale, offset, shape,
-                  config.roundMode);
+  scale_by_policy<config.kDim, config.hasOffset>("Quantize", Scaling::Quantise, config.policy, dst, src, scale, offset,
+                                                 shape, config.roundMode);
 }
 template <const QuantizeConfig& config, class D, class S, class Scale, class Offset>
 ASCSIM_API void Quantize(ASCSIM_TENSORS, ASCSIM_UNUSED_WORK, Scale scale, Offset offset, const QuantizeParams& shape) {
@@ -106,7 +107,8 @@ ASCSIM_API void Quantize(ASCSIM_TENSORS, ASCSIM_UNUSED_WORK, Scale scale, Offset
   template <const Name##Config& config, class D, class S, class Scale, class Offset>                                \
   ASCSIM_API void Name(ASCSIM_TENSORS, Scale scale, Offset offset, const Name##Params& shape) {                     \
     using namespace ascsim::high_level;                                                                             \
-    scale_by_policy(#Name, Scaling::Kind, config, config.policy, dst, src, scale, offset, shape);                   \
+    scale_by_policy<config.kDim, config.hasOffset>(#Name, Scaling::Kind, config.policy, dst, src, scale, offset,    \
+                                                   shape);                                                          \
   }                                                                                                                 \
   template <const Name##Config& config, class D, class S, class Scale, class Offset>                                \
   ASCSIM_API void Name(ASCSIM_TENSORS, Scale scale, Offset offset, ASCSIM_UNUSED_WORK, const Name##Params& shape) { \
@@ -121,8 +123,8 @@ template <class D, class S, class Scale, bool isReuseSource, const AscendQuantCo
 ASCSIM_API void AscendQuant(ASCSIM_TENSORS, const LocalTensor<Scale>& scale, Offset offset,
                             const AscendQuantParam& shape) {
   using namespace ascsim::high_level;
-  scale_by_policy("AscendQuant", Scaling::Quantise, config, policy, dst, src, scale, offset, counted(shape),
-                  config.roundMode);
+  scale_by_policy<config.kDim, config.hasOffset>("AscendQuant", Scaling::Quantise, policy, dst, src, scale, offset,
+                                                 counted(shape), config.roundMode);
 }
 template <class D, class S, class Scale, bool isReuseSource, const AscendQuantConfig& config,
           const AscendQuantPolicy& policy, class Offset>
@@ -137,7 +139,8 @@ ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_UNUSED_WORK, const LocalTenso
                        const AscendQuantParam& shape) {                                                   \
     using namespace ascsim::high_level;                                                                   \
     if (is_transposed) ascsim::abi::unsupported(#Name " with both a policy and isTranspose");             \
-    scale_by_policy(#Name, Scaling::Kind, config, policy, dst, src, scale, offset, counted(shape));       \
+    scale_by_policy<config.kDim, config.hasOffset>(#Name, Scaling::Kind, policy, dst, src, scale, offset, \
+                                                   counted(shape));                                       \
   }                                                                                                       \
   template <class D, class S, class Scale, const Config& config, const QuantizePolicy& policy>            \
   ASCSIM_API void Name(ASCSIM_TENSORS, const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset, \

@@ -3,6 +3,7 @@
 
 #include "ascsim/high_level/arguments.h"
 #include "ascsim/high_level/tiling_structs.h"
+#include "ascsim/type_sets.h"
 
 namespace AscendC {
 
@@ -60,6 +61,7 @@ ASCSIM_INLINE abi::SoftmaxCall softmax_call(Softmax form, const AscendC::LocalTe
                                             const AscendC::LocalTensor<T>& src, const Work& work,
                                             const AscendC::SoftMaxShapeInfo& shape, abi::RowStatistics out = {},
                                             abi::RowStatistics in = {}, abi::Argument rescale = {}) {
+  ASCSIM_TAKES("a softmax", T, if_extended(kFloats))
   return {form, arg(dst), arg(src), work, {shape.oriSrcM, shape.oriSrcK, shape.srcK}, shape.srcM, out, in, rescale};
 }
 
@@ -67,6 +69,7 @@ template <class T>
 ASCSIM_INLINE void softmax_gradient(const char* api, const AscendC::LocalTensor<T>& dst,
                                     const AscendC::LocalTensor<T>& gradient, const AscendC::LocalTensor<T>& src,
                                     const Work& work, const AscendC::SoftMaxShapeInfo& shape, bool sums_only) {
+  ASCSIM_TAKES("a softmax", T, if_extended(kFloats))
   abi::softmax_gradient(
       api,
       {arg(dst), arg(gradient), arg(src), work, {shape.oriSrcM, shape.oriSrcK, shape.srcK}, shape.srcM, sums_only});

@@ -38,6 +38,7 @@ ASCSIM_INLINE abi::RegOperand lanes_of(const Holder& holder) {
 #define ASCSIM_REG_RESIZE(Name, Op, MaskTo, MaskFrom)                                                               \
   template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST, class S, class V> \
   ASCSIM_API void Name(S& dst, V& src) {                                                                            \
+    ASCSIM_RULE((resizes<S, V>(ascsim::abi::RegOp::Op)), #Name " does not take this pair of element types")         \
     ASCSIM_REG_HELPERS;                                                                                             \
     compute(#Name, RegOp::Op, kVariant<0, part>, of<T>(dst), nullptr, of<U>(src));                                  \
   }                                                                                                                 \
@@ -54,6 +55,8 @@ ASCSIM_INLINE abi::RegOperand lanes_of(const Holder& holder) {
 #define ASCSIM_REG_REDUCTION(Name, Op, type, ...)                                       \
   template <__VA_ARGS__, MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V> \
   ASCSIM_API void Name(S& dst, V src, MaskReg mask) {                                   \
+    ASCSIM_RULE((reduces<S, V>(ascsim::abi::RegOp::Op, type == ReduceType::SUM)),       \
+                #Name " does not take this pair of element types")                      \
     ASCSIM_REG_HELPERS;                                                                 \
     static_assert(mode == MaskMergeMode::ZEROING, "a reduction cannot merge");          \
     compute(#Name, RegOp::Op, kVariant<type>, of<T>(dst), mask.reg, of(src));           \
@@ -62,6 +65,7 @@ ASCSIM_INLINE abi::RegOperand lanes_of(const Holder& holder) {
 #define ASCSIM_REG_SQUEEZE(Name)                                                                 \
   template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, class U> \
   ASCSIM_API void Name(U& dst, U& src, MaskReg& mask) {                                          \
+    ASCSIM_REG_TAKES(#Name, U, kNumbers - kInts64 - kBfloat16)                                   \
     ASCSIM_REG_HELPERS;                                                                          \
     compute(#Name, RegOp::Squeeze, kVariant<store>, of<T>(dst), mask.reg, of(src));              \
   }
@@ -124,6 +128,7 @@ ASCSIM_REG_REDUCTION(PairReduceElem, ReducePairs, ReduceType::SUM, PairReduce = 
 // Each lane gets the number of active lanes below it.
 template <class T = DefaultType, class U>
 ASCSIM_API void Unsqueeze(U& dst, MaskReg& mask) {
+  ASCSIM_REG_TAKES("Unsqueeze", U, kInts - kInts64)
   ASCSIM_REG_HELPERS;
   compute("Unsqueeze", RegOp::CountActive, {}, of<T>(dst), mask.reg);
 }
@@ -134,6 +139,7 @@ ASCSIM_API void PrefixSum(U& dst, MaskReg& mask) {
 
 template <class T = DefaultType, class U = DefaultType, class S, class V>
 ASCSIM_API auto Gather(S& dst, S& src, V& indices) -> decltype(void(dst.reg)) {
+  ASCSIM_REG_TAKES("the index of Gather", V, kUnsigned - kInts64)
   ASCSIM_REG_HELPERS;
   static_assert(sizeof(typename S::ActualT) == sizeof(typename V::ActualT), "indices are as wide as the lanes");
   compute("Gather", RegOp::Permute, {}, of<T>(dst), nullptr, of(src), of<U>(indices));

@@ -1,7 +1,7 @@
 // Instructions that work lane by lane on registers.
 #pragma once
 
-#include "ascsim/reg/types.h"
+#include "ascsim/reg/rules.h"
 
 namespace ascsim::registers {
 
@@ -42,7 +42,7 @@ ASCSIM_INLINE void compute(const char* api, RegOp op, abi::RegOptions options, a
 template <class U>
 ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry, U& dst, U left, U right,
                                   AscendC::Reg::MaskReg carry_in, AscendC::Reg::MaskReg mask) {
-  static_assert(sizeof(typename U::ActualT) == 4, "only 32-bit lanes have a carry");
+  static_assert(types::is_in<typename U::ActualT>(types::kInts32), "only 32-bit integers have a carry");
   constexpr abi::RegOptions kWraps{false, static_cast<uint8_t>(AscendC::CMPMODE::LT), 0, false, false, true};
   U sum;
   U one;
@@ -60,33 +60,44 @@ ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry,
 // Opens an API's body, so that kernels do not see the helpers' names.
 #define ASCSIM_REG_HELPERS using namespace ::ascsim::registers
 
-#define ASCSIM_REG_UNARY(Name, Op)                                              \
+#define ASCSIM_REG_UNARY(Name, Op, types)                                       \
   template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U> \
   ASCSIM_API void Name(U& dst, U& src, MaskReg& mask) {                         \
+    ASCSIM_REG_TAKES(#Name, U, types)                                           \
+    ASCSIM_REG_ZEROES(#Name, mode)                                              \
     ASCSIM_REG_HELPERS;                                                         \
     compute(#Name, RegOp::Op, kOptions<mode>, of<T>(dst), mask.reg, of(src));   \
   }
 
-#define ASCSIM_REG_OF_TWO(Name, Op, ...)                                          \
-  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>   \
-  ASCSIM_API void Name(U& dst, U& src0, U& src1, MaskReg& mask) {                 \
-    ASCSIM_REG_HELPERS;                                                           \
-    compute(#Name, RegOp::Op, kOptions<mode>, of<T>(dst), mask.reg, __VA_ARGS__); \
+#define ASCSIM_REG_OF_TWO(Name, Op, types, ...)                                                       \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>                       \
+  ASCSIM_API void Name(U& dst, U& src0, U& src1, MaskReg& mask) {                                     \
+    ASCSIM_REG_TAKES(#Name, U, types)                                                                 \
+    ASCSIM_REG_RULE(!merges(mode) || can_merge(ascsim::abi::RegOp::Op), #Name " has no MERGING mode") \
+    ASCSIM_REG_HELPERS;                                                                               \
+    compute(#Name, RegOp::Op, kOptions<mode>, of<T>(dst), mask.reg, __VA_ARGS__);                     \
   }
-#define ASCSIM_REG_BINARY(Name, Op) ASCSIM_REG_OF_TWO(Name, Op, of(src0), of(src1))
+#define ASCSIM_REG_BINARY(Name, Op, types) ASCSIM_REG_OF_TWO(Name, Op, types, of(src0), of(src1))
 
-#define ASCSIM_REG_WITH_SCALAR(Name, Op, ...)                                                     \
+#define ASCSIM_REG_WITH_SCALAR(Name, Op, types, scalars, ...)                                     \
   template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S> \
   ASCSIM_API void Name(S& dst, S& src, U scalar, MaskReg& mask) {                                 \
+    ASCSIM_REG_TAKES(#Name, S, types)                                                             \
+    ASCSIM_REG_ZEROES(#Name, mode)                                                                \
+    ASCSIM_REG_RULE(takes<U>(on_both(scalars)), #Name " does not take a scalar of this type")     \
     ASCSIM_REG_HELPERS;                                                                           \
     compute(#Name, RegOp::Op, kOptions<mode>, of<T>(dst), mask.reg, of(src), __VA_ARGS__);        \
   }
-#define ASCSIM_REG_SCALAR(Name, Op) ASCSIM_REG_WITH_SCALAR(Name, Op, scalar_for<S>(scalar))
+#define ASCSIM_REG_SCALAR(Name, Op, types, scalars) \
+  ASCSIM_REG_WITH_SCALAR(Name, Op, types, scalars, scalar_for<S>(scalar))
 
 #define ASCSIM_REG_SHIFT(Name)                                                                                  \
   template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class S, \
             class V>                                                                                            \
   ASCSIM_API void Name(S& dst, S& src, V& distance, MaskReg& mask) {                                            \
+    ASCSIM_REG_TAKES(#Name, S, kInts)                                                                           \
+    ASCSIM_REG_TAKES("the distance of " #Name, V, kSignedInts)                                                  \
+    ASCSIM_REG_ZEROES(#Name, mode)                                                                              \
     ASCSIM_REG_HELPERS;                                                                                         \
     compute(#Name, RegOp::Name, kOptions<mode>, of<T>(dst), mask.reg, of(src), of<U>(distance));                \
   }
@@ -94,6 +105,8 @@ ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry,
 #define ASCSIM_REG_MOVE(Name)                                                            \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, class U> \
   ASCSIM_API auto Name(U& dst, U& src, MaskReg mask)->decltype(void(dst.reg)) {          \
+    ASCSIM_REG_TAKES(#Name, U, kNumbers | kBool)                                         \
+    ASCSIM_REG_RULE(merges(mode), #Name " has only the MERGING mode")                    \
     ASCSIM_REG_HELPERS;                                                                  \
     compute(#Name, RegOp::Move, kOptions<mode>, of<T>(dst), mask.reg, of(src));          \
   }                                                                                      \
@@ -106,15 +119,18 @@ ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry,
 #define ASCSIM_REG_COMPARE_SCALAR(Name)                                                                   \
   template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class U, class S>                          \
   ASCSIM_API void Name(MaskReg& dst, U& src, S scalar, MaskReg& mask) {                                   \
+    ASCSIM_REG_TAKES(#Name, U, kNumbers)                                                                  \
     ASCSIM_REG_HELPERS;                                                                                   \
     compute(#Name, RegOp::Compare, kVariant<mode>, of(dst), mask.reg, of<T>(src), scalar_for<U>(scalar)); \
   }
 
 // Each has an older name that starts with Fused.
 #define ASCSIM_REG_FUSED(Prefix)                                                                                     \
-  ASCSIM_REG_OF_TWO(Prefix##MulDstAdd, MulAdd, of(dst), of(src0), of(src1))                                          \
+  ASCSIM_REG_OF_TWO(Prefix##MulDstAdd, MulAdd, kAllFloats, of(dst), of(src0), of(src1))                              \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>                             \
   ASCSIM_API void Prefix##AbsSub(U& dst, U& src0, U& src1, MaskReg& mask) {                                          \
+    ASCSIM_REG_TAKES("AbsSub", U, kFloats | Types{ElementType::Int64})                                               \
+    ASCSIM_REG_ZEROES("AbsSub", mode)                                                                                \
     ASCSIM_REG_HELPERS;                                                                                              \
     U difference;                                                                                                    \
     compute(#Prefix "AbsSub", RegOp::Sub, {}, of(difference), mask.reg, of(src0), of(src1));                         \
@@ -123,6 +139,9 @@ ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry,
   template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,                        \
             MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V>                                           \
   ASCSIM_API void Prefix##ExpSub(S& dst, V& src0, V& src1, MaskReg& mask) {                                          \
+    ASCSIM_RULE(holds<S>(kOnlyFloat) && holds<V>(kFloats), "ExpSub makes float, of half or float")                   \
+    ASCSIM_REG_ZEROES("ExpSub", mode)                                                                                \
+    ASCSIM_RULE(layout == RegLayout::ZERO || layout == RegLayout::ONE, "the layout is ZERO or ONE")                  \
     ASCSIM_REG_HELPERS;                                                                                              \
     S left = reinterpret_cast<S&>(src0);                                                                             \
     S right = reinterpret_cast<S&>(src1);                                                                            \
@@ -136,6 +155,9 @@ ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry,
   template <class T = DefaultType, class U = DefaultType, class Scalar, RegLayout layout = RegLayout::ZERO, class S, \
             class V>                                                                                                 \
   ASCSIM_API void Prefix##MulsCast(S& dst, V& src, Scalar scalar, MaskReg& mask) {                                   \
+    ASCSIM_RULE(holds<S>(kOnlyHalf) && holds<V>(kOnlyFloat) && is_in<Scalar>(kOnlyFloat),                            \
+                "MulsCast makes half, of float and a float scalar")                                                  \
+    ASCSIM_RULE(layout == RegLayout::ZERO || layout == RegLayout::ONE, "the layout is ZERO or ONE")                  \
     ASCSIM_REG_HELPERS;                                                                                              \
     V product;                                                                                                       \
     compute(#Prefix "MulsCast", RegOp::Mul, kFused<>, of<U>(product), mask.reg, of(src), scalar_for<V>(scalar));     \
@@ -145,44 +167,44 @@ ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry,
 
 namespace AscendC::Reg {
 
-ASCSIM_REG_UNARY(Abs, Abs)
-ASCSIM_REG_UNARY(Neg, Neg)
-ASCSIM_REG_UNARY(Relu, Relu)
-ASCSIM_REG_UNARY(Exp, Exp)
-ASCSIM_REG_UNARY(Ln, Ln)
-ASCSIM_REG_UNARY(Log, Ln)
-ASCSIM_REG_UNARY(Log2, Log2)
-ASCSIM_REG_UNARY(Log10, Log10)
-ASCSIM_REG_UNARY(Sqrt, Sqrt)
-ASCSIM_REG_UNARY(Not, Not)
-ASCSIM_REG_UNARY(MaskNot, Not)
+ASCSIM_REG_UNARY(Abs, Abs, kSignedNumbers)
+ASCSIM_REG_UNARY(Neg, Neg, kSignedNumbers)
+ASCSIM_REG_UNARY(Relu, Relu, (kFloats | Types{ElementType::Int32, ElementType::Int64}))
+ASCSIM_REG_UNARY(Exp, Exp, kFloats)
+ASCSIM_REG_UNARY(Ln, Ln, kFloats)
+ASCSIM_REG_UNARY(Log, Ln, kFloats)
+ASCSIM_REG_UNARY(Log2, Log2, kFloats)
+ASCSIM_REG_UNARY(Log10, Log10, kFloats)
+ASCSIM_REG_UNARY(Sqrt, Sqrt, kFloats)
+ASCSIM_REG_UNARY(Not, Not, kNumbers - kBfloat16)
+ASCSIM_REG_UNARY(MaskNot, Not, kBool)
 
-ASCSIM_REG_BINARY(Add, Add)
-ASCSIM_REG_BINARY(Sub, Sub)
-ASCSIM_REG_BINARY(Mul, Mul)
-ASCSIM_REG_BINARY(Div, Div)
-ASCSIM_REG_BINARY(Max, Max)
-ASCSIM_REG_BINARY(Min, Min)
-ASCSIM_REG_BINARY(Prelu, LeakyRelu)
-ASCSIM_REG_BINARY(And, And)
-ASCSIM_REG_BINARY(Or, Or)
-ASCSIM_REG_BINARY(Xor, Xor)
-ASCSIM_REG_BINARY(Select, Select)
-ASCSIM_REG_BINARY(MaskAnd, And)
-ASCSIM_REG_BINARY(MaskOr, Or)
-ASCSIM_REG_BINARY(MaskXor, Xor)
-ASCSIM_REG_BINARY(MaskSel, Select)
-ASCSIM_REG_OF_TWO(MulAddDst, MulAdd, of(src0), of(src1), of(dst))
-ASCSIM_REG_OF_TWO(Mula, MulAdd, of(src0), of(src1), of(dst))
+ASCSIM_REG_BINARY(Add, Add, kNumbers)
+ASCSIM_REG_BINARY(Sub, Sub, kNumbers)
+ASCSIM_REG_BINARY(Mul, Mul, kMultiplied)
+ASCSIM_REG_BINARY(Div, Div, kWideNumbers)
+ASCSIM_REG_BINARY(Max, Max, kNumbers)
+ASCSIM_REG_BINARY(Min, Min, kNumbers)
+ASCSIM_REG_BINARY(Prelu, LeakyRelu, kFloats)
+ASCSIM_REG_BINARY(And, And, kBits)
+ASCSIM_REG_BINARY(Or, Or, kBits)
+ASCSIM_REG_BINARY(Xor, Xor, kBits)
+ASCSIM_REG_BINARY(Select, Select, kAnyType)
+ASCSIM_REG_BINARY(MaskAnd, And, kBool)
+ASCSIM_REG_BINARY(MaskOr, Or, kBool)
+ASCSIM_REG_BINARY(MaskXor, Xor, kBool)
+ASCSIM_REG_BINARY(MaskSel, Select, kBool)
+ASCSIM_REG_OF_TWO(MulAddDst, MulAdd, kMultiplied, of(src0), of(src1), of(dst))
+ASCSIM_REG_OF_TWO(Mula, MulAdd, kMultiplied, of(src0), of(src1), of(dst))
 
-ASCSIM_REG_SCALAR(Adds, Add)
-ASCSIM_REG_SCALAR(Muls, Mul)
-ASCSIM_REG_SCALAR(Maxs, Max)
-ASCSIM_REG_SCALAR(Mins, Min)
-ASCSIM_REG_SCALAR(LeakyRelu, LeakyRelu)
-ASCSIM_REG_SCALAR(ShiftLefts, ShiftLeft)
-ASCSIM_REG_SCALAR(ShiftRights, ShiftRight)
-ASCSIM_REG_WITH_SCALAR(Axpy, MulAdd, scalar_for<S>(scalar), of(dst))
+ASCSIM_REG_SCALAR(Adds, Add, kNumbers, kNumbers)
+ASCSIM_REG_SCALAR(Muls, Mul, kWideNumbers, kWideNumbers)
+ASCSIM_REG_SCALAR(Maxs, Max, kNumbers, kNumbers)
+ASCSIM_REG_SCALAR(Mins, Min, kNumbers, kNumbers)
+ASCSIM_REG_SCALAR(LeakyRelu, LeakyRelu, kFloats, kFloats)
+ASCSIM_REG_SCALAR(ShiftLefts, ShiftLeft, kInts, Types{ElementType::Int16})
+ASCSIM_REG_SCALAR(ShiftRights, ShiftRight, kInts, Types{ElementType::Int16})
+ASCSIM_REG_WITH_SCALAR(Axpy, MulAdd, kFloats | kInts64, kFloats | kInts64, scalar_for<S>(scalar), of(dst))
 
 ASCSIM_REG_SHIFT(ShiftLeft)
 ASCSIM_REG_SHIFT(ShiftRight)
@@ -203,6 +225,7 @@ ASCSIM_API void MaskMov(MaskReg& dst, MaskReg& src) { Move(dst, src); }
 
 template <class T = DefaultType, class U>
 ASCSIM_API void Mull(U& low, U& high, U& src0, U& src1, MaskReg& mask) {
+  ASCSIM_REG_TAKES("Mull", U, kInts32)
   ASCSIM_REG_HELPERS;
   const U left = src0;
   const U right = src1;
@@ -212,12 +235,20 @@ ASCSIM_API void Mull(U& low, U& high, U& src0, U& src1, MaskReg& mask) {
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class U>
 ASCSIM_API void Compare(MaskReg& dst, U& src0, U& src1, MaskReg& mask) {
+  ASCSIM_REG_TAKES("Compare", U, kNumbers)
   ASCSIM_REG_HELPERS;
   compute("Compare", RegOp::Compare, kVariant<mode>, of(dst), mask.reg, of<T>(src0), of(src1));
 }
 
 template <class T = DefaultType, class U = DefaultType, const CastTrait& trait = castTrait, class S, class V>
 ASCSIM_API void Cast(S& dst, V& src, MaskReg& mask) {
+  ASCSIM_RULE(!(casts_halves<S, V>()) || trait.layoutMode == RegLayout::ZERO || trait.layoutMode == RegLayout::ONE,
+              "a Cast to half or twice the width needs RegLayout::ZERO or ONE")
+  ASCSIM_RULE(!merges(trait.mrgMode) || (trait.layoutMode <= RegLayout::ZERO && ascsim::abi::bits_of(kLaneOf<S>) > 4 &&
+                                         ascsim::abi::bits_of(kLaneOf<V>) > 4),
+              "a Cast merges only with RegLayout::ZERO, and no 4-bit type")
+  ASCSIM_RULE(!holds<S>(kBfloat16) || !holds<V>(kOnlyFloat) || trait.roundMode != RoundMode::CAST_NONE,
+              "a Cast from float to bfloat16_t needs a rounding")
   ASCSIM_REG_HELPERS;
   constexpr ascsim::abi::RegOptions kTrait = options_of(trait);
   compute("Cast", RegOp::Cast, kTrait, of<T>(dst), mask.reg, of<U>(src));
@@ -226,6 +257,8 @@ ASCSIM_API void Cast(S& dst, V& src, MaskReg& mask) {
 template <class T = DefaultType, RoundMode rounding = RoundMode::CAST_NONE, MaskMergeMode mode = MaskMergeMode::ZEROING,
           class S>
 ASCSIM_API void Truncate(S& dst, S& src, MaskReg& mask) {
+  ASCSIM_REG_TAKES("Truncate", S, kAllFloats)
+  ASCSIM_REG_ZEROES("Truncate", mode)
   ASCSIM_REG_HELPERS;
   compute("Truncate", RegOp::Cast, kVariant<rounding, 0, mode>, of<T>(dst), mask.reg, of(src));
 }
@@ -253,6 +286,7 @@ ASCSIM_API void Duplicate(S& dst, S& src, MaskReg& mask) {
 
 template <class T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, class U, class S>
 ASCSIM_API void Arange(S& dst, U least) {
+  ASCSIM_REG_TAKES("Arange", S, kSignedNumbers)
   ASCSIM_REG_HELPERS;
   compute("Arange", RegOp::Arange, kVariant<order>, of<T>(dst), nullptr, scalar_for<S>(least));
 }

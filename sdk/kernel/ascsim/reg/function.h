@@ -1,7 +1,7 @@
 // The extent of a vector function, its barriers, and the count that it leaves for the scalar unit.
 #pragma once
 
-#include "ascsim/reg/types.h"
+#include "ascsim/reg/rules.h"
 
 namespace ascsim {
 
@@ -37,6 +37,7 @@ namespace Reg {
 
 template <MemType earlier, MemType later>
 ASCSIM_API void LocalMemBar() {
+  ASCSIM_RULE(can_order(earlier, later), "LocalMemBar has no barrier between these two kinds of access")
   ascsim::abi::local_memory_barrier(static_cast<uint8_t>(earlier), static_cast<uint8_t>(later));
 }
 

@@ -99,6 +99,7 @@ ASCSIM_INLINE abi::RegTransfer mask_at(const char* api, const void* address, Asc
 template <class U>
 ASCSIM_INLINE abi::RegTransfer blocks_at(const char* api, const void* address, U& data, uint32_t stride,
                                          AscendC::Reg::MaskReg& mask) {
+  ASCSIM_RULE(kLaneSize<U> <= 4, "DATA_BLOCK_COPY takes no 64-bit elements")
   return {api, address, {RegShape::Blocks}, of(data), mask.reg, {}, stride};
 }
 
@@ -135,34 +136,41 @@ ASCSIM_INLINE T* step(T*& pointer, int64_t bytes) {
 #define ASCSIM_REG_ALIGNED_LOADS(Name)                                                                     \
   template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, class U>                           \
   ASCSIM_API void Name(U& dst, T* from) {                                                                  \
+    ASCSIM_REG_POINTS(T, U)                                                                                \
     ascsim::registers::load<dist>(#Name, from, dst);                                                       \
   }                                                                                                        \
   template <class T = DefaultType, PostLiteral post, LoadDist dist = LoadDist::DIST_NORM, class U>         \
   ASCSIM_API auto Name(U& dst, T*& from, int32_t stride)->decltype(void(U::trait)) {                       \
+    ASCSIM_REG_POINTS(T, U)                                                                                \
     ASCSIM_REG_HELPERS;                                                                                    \
     load<dist>(#Name, step<post>(from, stride * kSizeOf<T>), dst);                                         \
   }                                                                                                        \
   template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, class U>                           \
   ASCSIM_API void Name(U& dst, T* from, AddrReg offset) {                                                  \
+    ASCSIM_REG_POINTS(T, U)                                                                                \
     ASCSIM_REG_HELPERS;                                                                                    \
     load<dist>(#Name, past(from, offset), dst);                                                            \
   }                                                                                                        \
   template <class T = DefaultType, LoadDist dist, class U>                                                 \
   ASCSIM_API void Name(U& even, U& odd, T* from, AddrReg offset = {}) {                                    \
+    ASCSIM_REG_POINTS(T, U)                                                                                \
     ASCSIM_REG_HELPERS;                                                                                    \
     load<dist>(#Name, past(from, offset), even, odd);                                                      \
   }                                                                                                        \
   template <class T = DefaultType, PostLiteral post, LoadDist dist, class U>                               \
   ASCSIM_API void Name(U& even, U& odd, T*& from, int32_t stride) {                                        \
+    ASCSIM_REG_POINTS(T, U)                                                                                \
     ASCSIM_REG_HELPERS;                                                                                    \
     load<dist>(#Name, step<post>(from, stride * kSizeOf<T>), even, odd);                                   \
   }                                                                                                        \
   template <class T = DefaultType, DataCopyMode, class U>                                                  \
   ASCSIM_API void Name(U& dst, T* from, uint32_t block_stride, MaskReg& mask) {                            \
+    ASCSIM_REG_POINTS(T, U)                                                                                \
     ascsim::abi::load_register(ascsim::registers::blocks_at(#Name, from, dst, block_stride, mask));        \
   }                                                                                                        \
   template <class T = DefaultType, DataCopyMode, PostLiteral post, class U>                                \
   ASCSIM_API void Name(U& dst, T*& from, uint32_t block_stride, uint32_t blocks, MaskReg& mask) {          \
+    ASCSIM_REG_POINTS(T, U)                                                                                \
     ASCSIM_REG_HELPERS;                                                                                    \
     ascsim::abi::load_register(blocks_at(#Name, step<post>(from, blocks * 32L), dst, block_stride, mask)); \
   }                                                                                                        \
@@ -180,33 +188,40 @@ ASCSIM_INLINE T* step(T*& pointer, int64_t bytes) {
 #define ASCSIM_REG_ALIGNED_STORES(Name)                                                                   \
   template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, class U>                        \
   ASCSIM_API void Name(T* to, U& src, MaskReg& mask) {                                                    \
+    ASCSIM_REG_POINTS(T, U)                                                                               \
     ascsim::registers::store<dist>(#Name, to, mask, src);                                                 \
   }                                                                                                       \
   template <class T = DefaultType, PostLiteral post, StoreDist dist = StoreDist::DIST_NORM, class U>      \
   ASCSIM_API void Name(T*& to, U& src, int32_t stride, MaskReg& mask) {                                   \
+    ASCSIM_REG_POINTS(T, U)                                                                               \
     ASCSIM_REG_HELPERS;                                                                                   \
     store<dist>(#Name, step<post>(to, stride * kSizeOf<T>), mask, src);                                   \
   }                                                                                                       \
   template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, class U>                        \
   ASCSIM_API void Name(T* to, U& src, AddrReg offset, MaskReg& mask) {                                    \
+    ASCSIM_REG_POINTS(T, U)                                                                               \
     ASCSIM_REG_HELPERS;                                                                                   \
     store<dist>(#Name, past(to, offset), mask, src);                                                      \
   }                                                                                                       \
   template <class T = DefaultType, StoreDist dist, class U>                                               \
   ASCSIM_API void Name(T* to, U& even, U& odd, MaskReg& mask) {                                           \
+    ASCSIM_REG_POINTS(T, U)                                                                               \
     ascsim::registers::store<dist>(#Name, to, mask, even, odd);                                           \
   }                                                                                                       \
   template <class T = DefaultType, StoreDist dist, class U>                                               \
   ASCSIM_API void Name(T* to, U& even, U& odd, AddrReg offset, MaskReg& mask) {                           \
+    ASCSIM_REG_POINTS(T, U)                                                                               \
     ASCSIM_REG_HELPERS;                                                                                   \
     store<dist>(#Name, past(to, offset), mask, even, odd);                                                \
   }                                                                                                       \
   template <class T = DefaultType, DataCopyMode, class U>                                                 \
   ASCSIM_API void Name(T* to, U& src, uint32_t block_stride, MaskReg& mask) {                             \
+    ASCSIM_REG_POINTS(T, U)                                                                               \
     ascsim::abi::store_register(ascsim::registers::blocks_at(#Name, to, src, block_stride, mask));        \
   }                                                                                                       \
   template <class T = DefaultType, DataCopyMode, PostLiteral post, class U>                               \
   ASCSIM_API void Name(T*& to, U& src, uint32_t block_stride, uint32_t blocks, MaskReg& mask) {           \
+    ASCSIM_REG_POINTS(T, U)                                                                               \
     ASCSIM_REG_HELPERS;                                                                                   \
     ascsim::abi::store_register(blocks_at(#Name, step<post>(to, blocks * 32L), src, block_stride, mask)); \
   }                                                                                                       \
@@ -228,6 +243,7 @@ ASCSIM_INLINE T* step(T*& pointer, int64_t bytes) {
   }                                                                                                           \
   template <class T = DefaultType, PostLiteral post = PostLiteral::POST_MODE_UPDATE, class U>                 \
   ASCSIM_API void Name(U& dst, UnalignReg& unaligned, T*& from, uint32_t stride) {                            \
+    ASCSIM_REG_POINTS(T, U)                                                                                   \
     ASCSIM_REG_HELPERS;                                                                                       \
     const int64_t bytes = stride * kSizeOf<T>;                                                                \
     const T* at = post == PostLiteral::POST_MODE_UPDATE ? step<post>(from, bytes) : from;                     \
@@ -235,11 +251,13 @@ ASCSIM_INLINE T* step(T*& pointer, int64_t bytes) {
   }                                                                                                           \
   template <class T = DefaultType, class U>                                                                   \
   ASCSIM_API void Name(U& dst, UnalignReg& unaligned, T* from) {                                              \
+    ASCSIM_REG_POINTS(T, U)                                                                                   \
     ASCSIM_REG_HELPERS;                                                                                       \
     ascsim::abi::load_unaligned(bytes_at(#Name, from, dst, kBytesOf<U>), unaligned.carry);                    \
   }                                                                                                           \
   template <class T = DefaultType, class U>                                                                   \
   ASCSIM_API void Name(U& dst, UnalignReg& unaligned, T*& from, AddrReg& offset, uint32_t /*unused*/) {       \
+    ASCSIM_REG_POINTS(T, U)                                                                                   \
     ASCSIM_REG_HELPERS;                                                                                       \
     ascsim::abi::load_unaligned(bytes_at(#Name, past(from, offset), dst, kBytesOf<U>), unaligned.carry);      \
   }
@@ -247,6 +265,7 @@ ASCSIM_INLINE T* step(T*& pointer, int64_t bytes) {
 #define ASCSIM_REG_UNALIGNED_STORES(Name)                                                                              \
   template <class T = DefaultType, PostLiteral post = PostLiteral::POST_MODE_UPDATE, class U>                          \
   ASCSIM_API void Name(T*& to, U& src, UnalignReg& unaligned, uint32_t count) {                                        \
+    ASCSIM_REG_POINTS(T, U)                                                                                            \
     ASCSIM_REG_HELPERS;                                                                                                \
     const int64_t bytes = count * kSizeOf<T>;                                                                          \
     const T* at = post == PostLiteral::POST_MODE_UPDATE ? step<post>(to, bytes) : to;                                  \
@@ -254,6 +273,7 @@ ASCSIM_INLINE T* step(T*& pointer, int64_t bytes) {
   }                                                                                                                    \
   template <class T = DefaultType, PostLiteral post = PostLiteral::POST_MODE_UPDATE, class U>                          \
   ASCSIM_API auto Name(T* to, U& src, UnalignReg& unaligned)->decltype(void(U::trait)) {                               \
+    ASCSIM_REG_POINTS(T, U)                                                                                            \
     if (post != PostLiteral::POST_MODE_UPDATE) ascsim::abi::unsupported(#Name " at AR with POST_MODE_NORMAL");         \
     ascsim::abi::store_unaligned(ascsim::registers::bytes_at(#Name, to, src, ascsim::abi::kSqueezedBytes),             \
                                  unaligned.carry);                                                                     \
@@ -285,17 +305,23 @@ ASCSIM_INLINE T* step(T*& pointer, int64_t bytes) {
 #define ASCSIM_REG_INDEXED(Prefix)                                                                                    \
   template <class T = DefaultType, class Element, class Index = DefaultType, class S, class V>                        \
   ASCSIM_API void Prefix##Gather(S& dst, Element* base, V& indices, MaskReg& mask) {                                  \
+    ASCSIM_RULE((indexes<Element, V>()) && kLaneSize<S> == (sizeof(Element) == 1 ? 2 : sizeof(Element)),              \
+                "Gather takes unsigned indices and a dst as wide as the elements, and of at least 16 bits")           \
     ASCSIM_REG_HELPERS;                                                                                               \
     ascsim::abi::load_register(                                                                                       \
         {#Prefix "Gather", base, {RegShape::Indexed}, of<T>(dst), mask.reg, of<Index>(indices), 0, sizeof(Element)}); \
   }                                                                                                                   \
   template <class T = DefaultType, class U, class V>                                                                  \
   ASCSIM_API void Prefix##GatherB(U& dst, T* base, V& offsets, MaskReg& mask) {                                       \
+    ASCSIM_REG_POINTS(T, U)                                                                                           \
+    ASCSIM_REG_TAKES("the index of GatherB", V, Types{ElementType::Uint32})                                           \
     ASCSIM_REG_HELPERS;                                                                                               \
     ascsim::abi::load_register({#Prefix "GatherB", base, {RegShape::IndexedBlocks}, of(dst), mask.reg, of(offsets)}); \
   }                                                                                                                   \
   template <class T = DefaultType, class Index = DefaultType, class S, class V>                                       \
   ASCSIM_API void Prefix##Scatter(T* base, S& src, V& indices, MaskReg& mask) {                                       \
+    ASCSIM_REG_POINTS(T, S)                                                                                           \
+    ASCSIM_RULE((indexes<T, V>()), "Scatter takes unsigned indices as wide as the elements, and of at least 16 bits") \
     ASCSIM_REG_HELPERS;                                                                                               \
     ascsim::abi::store_register(                                                                                      \
         {#Prefix "Scatter", base, {RegShape::Indexed}, of(src), mask.reg, of<Index>(indices), 0, sizeof(T)});         \
@@ -323,6 +349,7 @@ ASCSIM_REG_INDEXED(DataCopy)
 
 template <class T = DefaultType, class U>
 ASCSIM_API void Load(U& dst, T* from) {
+  ASCSIM_REG_POINTS(T, U)
   ASCSIM_REG_HELPERS;
   ascsim::abi::Register carry;
   ascsim::abi::prepare_unaligned_load("Load", carry, from);
@@ -331,6 +358,7 @@ ASCSIM_API void Load(U& dst, T* from) {
 
 template <class T = DefaultType, class U>
 ASCSIM_API void Store(T* to, U& src, uint32_t count = ascsim::registers::kBytesOf<U> / sizeof(T)) {
+  ASCSIM_REG_POINTS(T, U)
   ASCSIM_REG_HELPERS;
   ascsim::abi::Register carry;
   ascsim::abi::store_unaligned(bytes_at("Store", to, src, count * kSizeOf<T>), carry);

@@ -160,10 +160,13 @@ inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS{Reg::RegLayout::ZERO, Reg::
 
 namespace ascsim::registers {
 
+// Named in place of an element type by the compiler's built-ins, which take more types and modes than `Reg` does.
+struct BuiltIn {};
+
 // A kernel may name an element type, but only the register's own.
 template <class Named, class Holder>
-inline constexpr bool kAgrees =
-    std::is_same_v<Named, AscendC::Reg::DefaultType> || std::is_same_v<Named, typename Holder::ActualT>;
+inline constexpr bool kAgrees = std::is_same_v<Named, AscendC::Reg::DefaultType> || std::is_same_v<Named, BuiltIn> ||
+                                std::is_same_v<Named, typename Holder::ActualT>;
 
 template <class Named = AscendC::Reg::DefaultType, class Holder>
 ASCSIM_INLINE abi::RegOperand of(const Holder& holder) {
