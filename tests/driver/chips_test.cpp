@@ -23,7 +23,7 @@ __global__ __vector__ void twice() {
   LocalTensor<float> x = ub.Alloc<float>(64), y = ub.Alloc<float>(64);
   Duplicate(x, 1.0f, 64);
 #ifdef BARRIER
-  PipeBarrier<PIPE_V>();
+  PipeBarrier<PIPE_ALL>();
 #endif
   Add(y, x, x, 64);
 }
@@ -60,12 +60,12 @@ TEST_F(ChipsTest, APatchIsVerifiedOnAll) {
   }
 }
 
-TEST_F(ChipsTest, AdviceKeepsASyncThatOneChipNeeds) {
-  EXPECT_THAT(ascsim({"run", "p.asc", "-DBARRIER", "--chip", "950", "--advise"}).out, HasSubstr("redundant-sync"));
+TEST_F(ChipsTest, AdviceKeepsWhatOneChipNeeds) {
+  EXPECT_THAT(ascsim({"run", "p.asc", "-DBARRIER", "--chip", "950", "--advise"}).out, HasSubstr("is not needed"));
   for (const char* command : {"run", "test"}) {
     const CommandResult result = ascsim({command, "p.asc", "-DBARRIER", "--chip", "950,910b", "--advise"});
     EXPECT_EQ(result.exit_code, 0) << result;
-    EXPECT_THAT(result.out, Not(HasSubstr("redundant-sync")));
+    EXPECT_THAT(result.out, HasSubstr("PipeBarrier<PIPE_V> would do"));
   }
 }
 

@@ -18,7 +18,9 @@ class StreamsTest : public ::testing::Test, protected Workspace {
  protected:
   static constexpr const char* kProgram = ASCSIM_SOURCES "/tests/driver/streams.asc";
 
-  CommandResult program(const std::string& mode) const { return run({kProgram, "--", mode}); }
+  void SetUp() override { ASSERT_EQ(ascsim({"cc", kProgram, "-o", "streams.ask"}).exit_code, 0); }
+
+  CommandResult program(const std::string& mode) const { return run({"streams.ask", "--", mode}); }
 
   // The line whose comment is `role` and then the mode, or the start of it.
   static int marked(const std::string& role, const std::string& mode) {
