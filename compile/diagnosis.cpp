@@ -15,33 +15,15 @@
 namespace ascsim::tool {
 namespace {
 
-// How the names of cube code start.
-constexpr std::string_view kCubeNames[] = {"Mmad",
-                                           "LoadData",
-                                           "Fixpipe",
-                                           "Matmul",
-                                           "matmul",
-                                           "TCubeTiling",
-                                           "MatmulImpl",
-                                           "__cube__",
-                                           "__cbuf__",
-                                           "__ca__",
-                                           "__cb__",
-                                           "__cc__",
-                                           "REGIST_MATMUL_OBJ",
-                                           "InitConstValue",
-                                           "Load3DSetFMatrix",
-                                           "SetFmatrix",
-                                           "CubeFormat",
-                                           "CubeResGroupHandle",
-                                           "GetMDLConfig",
-                                           "GetNormalConfig",
-                                           "GetMMConfig",
-                                           "GetBasicConfig",
-                                           "CFG_NORM",
-                                           "CFG_MDL",
-                                           "Conv2dParams",
-                                           "GemmTiling"};
+// How the names of the libraries over the cube unit start.
+constexpr std::string_view kCubeNames[] = {"Matmul",       "matmul",
+                                           "TCubeTiling",  "MatmulImpl",
+                                           "__cube__",     "REGIST_MATMUL_OBJ",
+                                           "CubeFormat",   "CubeResGroupHandle",
+                                           "GetMDLConfig", "GetNormalConfig",
+                                           "GetMMConfig",  "GetBasicConfig",
+                                           "CFG_NORM",     "CFG_MDL",
+                                           "Conv2dParams", "GemmTiling"};
 // Parts of the paths of its headers, with a slash in front.
 constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/lib/matrix/",
@@ -55,9 +37,6 @@ constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/tiling/matmul/",
                                              "/tiling/matrix/",
                                              "/tiling/conv",
-                                             "/c_api/cube_",
-                                             "/kernel_operator_mm_",
-                                             "/kernel_operator_fixpipe_",
                                              "/kernel_operator_gemm_",
                                              "/kernel_operator_conv2d_",
                                              "/kernel_operator_cube_",
@@ -66,9 +45,8 @@ constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/blaze/",
                                              "/catlass/",
                                              "/tensor_api/"};
-// Calls that only cube code makes.
-constexpr std::string_view kCubeCalls[] = {
-    "Mmad", "LoadDataWithTranspose", "Fixpipe", "REGIST_MATMUL_OBJ", "IterateAll", "SetTensorA"};
+// Calls that only those libraries have.
+constexpr std::string_view kCubeCalls[] = {"REGIST_MATMUL_OBJ", "IterateAll", "SetTensorA"};
 
 void require_googletest(const std::string& diagnostics) {
   const bool lacks_tests = tells_of(diagnostics, Topic::MissingGoogleTest);
@@ -78,7 +56,8 @@ void require_googletest(const std::string& diagnostics) {
 }
 
 [[noreturn]] void reject_cube(std::string_view place, std::string_view name) {
-  throw UnsupportedSource(fmt::format("{}: `{}` needs the cube unit, which is not modelled", place, name));
+  throw UnsupportedSource(
+      fmt::format("{}: `{}` needs Matmul or another library of the cube unit, which is not modelled", place, name));
 }
 
 void require_no_cube_errors(const std::vector<Diagnostic>& errors) {

@@ -1,6 +1,6 @@
 // `__ubuf__ float a[8];` becomes `struct S { float a[8]; }; auto& a = static_ub_array<decltype(S::a), S, 0>();`.
 // As a member, the declaration keeps its type and alignment without being parsed. For an array outside functions, each
-// function that names it gets the reference.
+// function that names it gets the reference. Arrays in the cube unit's memories are treated alike.
 #include <fmt/core.h>
 
 #include <utility>
@@ -10,6 +10,16 @@
 
 namespace ascsim::tool::rewrite {
 namespace {
+
+struct CubeQualifier {
+  std::string_view marker;
+  std::string_view memory;
+  int alignment;
+};
+
+constexpr CubeQualifier kCubeQualifiers[] = {{"__ascsim_cbuf__", "L1", 32},    {"__ascsim_ca__", "L0A", 512},
+                                             {"__ascsim_cb__", "L0B", 512},    {"__ascsim_cc__", "L0C", 1024},
+                                             {"__ascsim_biasbuf__", "BT", 64}, {"__ascsim_fbuf__", "FB", 128}};
 
 bool opens_attribute(const Source& source, Index at) {
   return (source[at] == "(" && source.is_attribute_word(at - 1)) || (source[at] == "[" && source[at + 1] == "[");
@@ -72,7 +82,8 @@ void bind_in_functions(Source& source, Index name, const std::string& binding) {
   }
 }
 
-void rewrite_declaration(Source& source, Index start, Index first_name) {
+// `cube` is null for UB.
+void rewrite_declaration(Source& source, Index start, Index first_name, const CubeQualifier* cube) {
   bool is_dynamic = false;
   for (Index at = start; at < first_name; ++at) {
     is_dynamic = is_dynamic || source[at] == "extern";
@@ -93,8 +104,11 @@ void rewrite_declaration(Source& source, Index start, Index first_name) {
   source.insert_after(end, " };");
   for (size_t i = 0; i < names.size(); ++i) {
     const std::string type = fmt::format("decltype({}::{})", holder, source[names[i]]);
-    const std::string storage = is_dynamic ? fmt::format("dynamic_ub_array<{}>", type)
-                                           : fmt::format("static_ub_array<{}, {}, {}>", type, holder, i);
+    const std::string storage = cube != nullptr
+                                    ? fmt::format("static_cube_array<{}, {}, {}, ::ascsim::abi::Memory::{}, {}>", type,
+                                                  holder, i, cube->memory, cube->alignment)
+                                : is_dynamic ? fmt::format("dynamic_ub_array<{}>", type)
+                                             : fmt::format("static_ub_array<{}, {}, {}>", type, holder, i);
     const std::string binding = fmt::format(" auto& {} = ::ascsim::rewritten::{}();", source[names[i]], storage);
     if (source.scope_at(first_name) == Source::Scope::Namespace) {
       bind_in_functions(source, names[i], binding);
@@ -104,10 +118,9 @@ void rewrite_declaration(Source& source, Index start, Index first_name) {
   }
 }
 
-}  // namespace
-
-void rewrite_ub_arrays(Source& source) {
-  for (const Index marker : source.find_all(kUbMarker)) {
+void rewrite_arrays(Source& source, const CubeQualifier* cube) {
+  for (const Index marker : source.find_all(cube == nullptr ? kUbMarker : cube->marker)) {
+    if (cube != nullptr) source.replace(marker, "");
     const Source::Scope scope = source.scope_at(marker);
     // A parameter is a pointer, and a member lies wherever its object does.
     if (scope == Source::Scope::Brackets || scope == Source::Scope::Class) continue;
@@ -115,8 +128,15 @@ void rewrite_ub_arrays(Source& source) {
     const std::optional<Index> name = array_name(source, start);
     // Within template arguments, the marker qualifies some other type.
     if (!name || array_name(source, marker) != name) continue;
-    rewrite_declaration(source, start, *name);
+    rewrite_declaration(source, start, *name, cube);
   }
+}
+
+}  // namespace
+
+void rewrite_ub_arrays(Source& source) {
+  rewrite_arrays(source, nullptr);
+  for (const CubeQualifier& cube : kCubeQualifiers) rewrite_arrays(source, &cube);
 }
 
 }  // namespace ascsim::tool::rewrite

@@ -159,7 +159,7 @@ __global__ void k() {
 })");
   const CommandResult refused = in.ascsim({"cc", "k.cpp", "-DUSE", "-o", "k.ask"});
   EXPECT_EQ(refused.exit_code, 3);
-  EXPECT_THAT(refused.err, AllOf(HasSubstr("k.cpp:5"), HasSubstr("needs the cube unit"), Not(HasSubstr("note:"))));
+  EXPECT_THAT(refused.err, AllOf(HasSubstr("k.cpp:5"), HasSubstr("needs Matmul"), Not(HasSubstr("note:"))));
 
   const CommandResult debug = in.run({"k.cpp", "-D__CCE_KT_TEST__", "-DASCENDC_CPU_DEBUG"});
   EXPECT_EQ(debug.exit_code, 0) << debug;

@@ -107,12 +107,12 @@ TEST(CubeCode, ItsHeadersAndQualifierAreRefusedInOneLine) {
   const Workspace in;
   for (const char* source :
        {"#include \"lib/matrix/matmul/tiling.h\"\nTCubeTiling shape;", "#include \"lib/matrix/conv/conv.h\"",
-        "#include \"basic_api/kernel_operator_gemm_intf.h\"", "#include \"c_api/cube_compute/cube_compute.h\"",
+        "#include \"basic_api/kernel_operator_gemm_intf.h\"",
         "#include \"adv_api/conv_backprop/conv3d_bp_input_api.h\"", "__global__ void __cube__ k() {}"}) {
     in.write("k.cpp", source);
     const CommandResult result = in.ascsim({"cc", "k.cpp", "-o", "k.ask"});
     EXPECT_EQ(result.exit_code, 3) << result;
-    EXPECT_THAT(result.err, ::testing::MatchesRegex("[^\n]*needs the cube unit[^\n]*\n"));
+    EXPECT_THAT(result.err, ::testing::MatchesRegex("[^\n]*needs Matmul[^\n]*\n"));
   }
 }
 

@@ -191,6 +191,13 @@ ASCSIM_API Array& static_ub_array() {
   return *(Array*)abi::static_ub(&key, sizeof(Array), alignof(Declaration));
 }
 
+template <class Array, class Declaration, int kIndex, abi::Memory kMemory, size_t kAlignment>
+ASCSIM_API Array& static_cube_array() {
+  static char key;
+  return *(Array*)abi::static_array(kMemory, &key, sizeof(Array),
+                                    alignof(Declaration) > kAlignment ? alignof(Declaration) : kAlignment);
+}
+
 template <class Array>
 ASCSIM_API Array& dynamic_ub_array() {
   return *(Array*)abi::dynamic_ub();

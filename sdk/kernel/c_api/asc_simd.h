@@ -9,6 +9,11 @@
 #include "ascsim/c_api/sync.h"
 #include "ascsim/features.h"
 
+#if ASCSIM_HAS_EXTENDED_CUBE_API(ASCSIM_ARCH)
+#include "ascsim/c_api/cube_950.h"
+#else
+#include "ascsim/c_api/cube_910b.h"
+#endif
 #if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
 #include "ascsim/c_api/register_casts.h"
 #include "ascsim/c_api/register_transfers.h"

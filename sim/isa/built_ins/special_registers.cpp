@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "ascsim/abi/built_ins.h"
+#include "ascsim/abi/cube.h"
 #include "ascsim/abi/elementwise.h"
 #include "sim/core/api_call.h"
 #include "sim/isa/copy/atomics.h"
@@ -56,6 +57,10 @@ void write_atomic_fields(const ApiCall& call, uint64_t value) {
 void write_control_bit(const ApiCall& call, int index, bool on) {
   const bool is_full = call.chip().features.full_control_register;
   if (index == kCountsBit) return abi::set_mask_mode(on);
+  using enum abi::cube::ControlBit;
+  for (const abi::cube::ControlBit of_cube : {Hifloat8, Hf32, Hf32TiesToZero, RowsFirst}) {
+    if (index == static_cast<int>(of_cube)) return abi::cube::set_mode(call.name(), of_cube, on);
+  }
   if (index == VectorModes::kCastsWrap && !is_full) return abi::set_saturation(false, !on);
   const bool is_extended = index == VectorModes::kKeepsFp8Nan || index == VectorModes::kSaturatesIntegers ||
                            index == VectorModes::kCastsWrap || index == VectorModes::kModesApply;

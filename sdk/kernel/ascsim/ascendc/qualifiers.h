@@ -5,6 +5,12 @@
 // Markers for the source rewrite, which removes them.
 #define __global__ __ascsim_global__
 #define __ubuf__ __ascsim_ubuf__
+#define __cbuf__ __ascsim_cbuf__
+#define __ca__ __ascsim_ca__
+#define __cb__ __ascsim_cb__
+#define __cc__ __ascsim_cc__
+#define __biasbuf__ __ascsim_biasbuf__
+#define __fbuf__ __ascsim_fbuf__
 #define __simd_vf__ __ascsim_simd_vf__
 #define __launch_bounds__ __ascsim_launch_bounds__
 #define __vector__ __ascsim_vector__
@@ -13,6 +19,12 @@
 #else
 #define __global__
 #define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __biasbuf__
+#define __fbuf__
 #define __simd_vf__
 #define __launch_bounds__(...)
 #define __vector__

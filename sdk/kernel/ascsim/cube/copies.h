@@ -1,4 +1,5 @@
-// The forms of DataCopy that change the layout or serve the cube unit. Plain ones are in ascendc/data_copy.h.
+// The forms of DataCopy that change the layout or serve the cube unit, and its fills. Plain copies are in
+// ascendc/data_copy.h.
 #pragma once
 
 #include "ascsim/ascendc/data_copy.h"
@@ -9,8 +10,16 @@ namespace ascsim::cube {
 template <class T>
 ASCSIM_INLINE ToNz to_nz_of(const AscendC::Nd2NzParams& p, bool small_c0) {
   constexpr int64_t kBytes = sizeof(AscendC::PrimT<T>);
-  return {p.ndNum, p.nValue, p.dValue, static_cast<int64_t>(p.srcNdMatrixStride) * kBytes,
-          static_cast<int64_t>(p.srcDValue) * kBytes, p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride * kBytes, false, small_c0};
+  return {p.ndNum,
+          p.nValue,
+          p.dValue,
+          static_cast<int64_t>(p.srcNdMatrixStride) * kBytes,
+          static_cast<int64_t>(p.srcDValue) * kBytes,
+          p.dstNzC0Stride,
+          p.dstNzNStride,
+          p.dstNzMatrixStride * kBytes,
+          false,
+          small_c0};
 }
 
 }  // namespace ascsim::cube
@@ -27,7 +36,8 @@ ASCSIM_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, c
 }
 
 // The parameter type is deduced, so that a braced list means Nd2NzParams.
-template <class T, bool enableSmallC0 = false, class Params, class = std::enable_if_t<std::is_same_v<Params, Dn2NzParams>>>
+template <class T, bool enableSmallC0 = false, class Params,
+          class = std::enable_if_t<std::is_same_v<Params, Dn2NzParams>>>
 ASCSIM_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& p) {
   constexpr int64_t kBytes = sizeof(PrimT<T>);
   ascsim::cube::to_nz(ascsim::cube::ends("DataCopy", dst, src),
@@ -38,8 +48,8 @@ ASCSIM_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, 
 
 template <class T>
 ASCSIM_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& p) {
-  ascsim::cube::to_nd(ascsim::cube::ends("DataCopy", dst, src),
-                      {p.ndNum, p.nValue, p.dValue, p.srcNdMatrixStride, p.srcNStride, p.dstDStride, p.dstNdMatrixStride});
+  ascsim::cube::to_nd(ascsim::cube::ends("DataCopy", dst, src), {p.ndNum, p.nValue, p.dValue, p.srcNdMatrixStride,
+                                                                 p.srcNStride, p.dstDStride, p.dstNdMatrixStride});
 }
 
 // A bias may be widened on its way into BT.
@@ -67,5 +77,16 @@ ASCSIM_API void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& 
   ends.dst.sub_block = subBlockId;
   ascsim::cube::copy_bytes(ends, ascsim::bytes_in<T>(count));
 }
+
+#define ASCSIM_FILL_API(Name)                                                                       \
+  template <class T, class U = PrimT<T>>                                                            \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const InitConstValueParams<U>& p) {               \
+    static_assert(std::is_same_v<PrimT<T>, U>, "the value must have the tensor's element type");    \
+    ascsim::cube::fill(#Name, ascsim::cube::operand(dst),                                           \
+                       {p.repeatTimes, p.blockNum, p.dstGap, ascsim::abi::bits_from(p.initValue)}); \
+  }
+ASCSIM_FILL_API(Fill)
+ASCSIM_FILL_API(InitConstValue)
+#undef ASCSIM_FILL_API
 
 }  // namespace AscendC

@@ -8,6 +8,7 @@
 namespace ascsim::cube {
 
 using namespace abi::cube;
+using abi::cube::Operand;  // over the SIMT headers' own
 
 // A type that is no number is known by its size alone.
 template <class T, class = void>
@@ -29,7 +30,8 @@ ASCSIM_INLINE constexpr Location location_of(AscendC::TPosition position) {
 
 template <class T>
 ASCSIM_INLINE Operand operand(const AscendC::LocalTensor<T>& tensor) {
-  return {location_of(static_cast<AscendC::TPosition>(tensor.address_.logicPos)), kTypeOf<AscendC::PrimT<T>>, tensor.ref()};
+  return {location_of(static_cast<AscendC::TPosition>(tensor.address_.logicPos)), kTypeOf<AscendC::PrimT<T>>,
+          tensor.ref()};
 }
 template <class T>
 ASCSIM_INLINE Operand operand(const AscendC::GlobalTensor<T>& tensor) {
