@@ -15,7 +15,8 @@ void abi::dump_pointed(const void* start, ElementType type, uint32_t label, uint
   const ApiCall call("asc_dump");
   const auto address = reinterpret_cast<uintptr_t>(start);
   reg::run_recorded_steps(call);
-  print_dump(call, {{address, 0}, !call.core().device().ub_arena.contains(address), type, label, count});
+  const bool in_gm = memory_at(address) == Memory::UB && !call.core().device().ub_arena.contains(address);
+  print_dump(call, {{address, 0}, in_gm, type, label, count});
 }
 
 void abi::dump_register(const Register& source, ElementType type, uint32_t label, uint32_t count) {

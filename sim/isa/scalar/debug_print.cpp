@@ -82,13 +82,20 @@ constexpr std::array kDumpTypeNames{"bool",    "int8",          "uint8",       "
 
 constexpr uint64_t kMaxDumpBytes = 30 << 10;
 
+// The bits of a quantisation parameter that the Fixpipe buffer keeps, as the vendor's example of dumps expects them.
+constexpr uint64_t kKeptParameterBits = 0x00007FE0FFFFE0FF;
+
+std::string_view position_of(Space space) {
+  return space == Space::BT ? "BIAS" : space == Space::FB ? "FIXBUF" : name_of(space);
+}
+
 class DumpWriter {
  public:
   DumpWriter(const abi::TensorDump& dump, Place start) : dump_(dump), start_(start) {}
 
   std::string text(const char* type_name, uint64_t shape_size) {
     text_ = fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", dump_.label,
-                        start_.offset, type_name, name_of(start_.space), dump_.count);
+                        start_.offset, type_name, position_of(start_.space), dump_.count);
     const std::span shape = dump_.rank == 0 ? std::span(&dump_.count, 1) : std::span(dump_.shape, dump_.rank);
     if (dump_.rank > 0 && shape_size != dump_.count) {
       text_ += "shape is [";
@@ -108,11 +115,18 @@ class DumpWriter {
       if (shape.size() > 1) {
         add_list(shape.subspan(1));
       } else {
-        text_ +=
-            next_ < dump_.count ? spell_element(dump_.type, start_.data() + next_++ * abi::bytes_of(dump_.type)) : "-";
+        text_ += next_ < dump_.count ? spell_next() : "-";
       }
     }
     text_ += ']';
+  }
+
+  std::string spell_next() {
+    const std::byte* at = start_.data() + next_++ * abi::bytes_of(dump_.type);
+    if (start_.space != Space::FB || dump_.type != ElementType::Uint64) return spell_element(dump_.type, at);
+    uint64_t parameter = 0;
+    std::memcpy(&parameter, at, sizeof parameter);
+    return std::to_string(parameter & kKeptParameterBits);
   }
 
   const abi::TensorDump& dump_;

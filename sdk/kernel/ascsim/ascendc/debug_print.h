@@ -77,6 +77,8 @@ ASCSIM_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_
 ASCSIM_DUMP_POINTED(asc_dump)
 ASCSIM_DUMP_POINTED(asc_dump_gm)
 ASCSIM_DUMP_POINTED(asc_dump_ubuf)
+ASCSIM_DUMP_POINTED(asc_dump_l1buf)
+ASCSIM_DUMP_POINTED(asc_dump_cbuf)
 ASCSIM_DUMP_REGISTER(asc_dump)
 ASCSIM_DUMP_REGISTER(asc_dump_reg)
 #undef ASCSIM_DUMP_REGISTER

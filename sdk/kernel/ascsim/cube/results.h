@@ -5,6 +5,9 @@
 #include "ascsim/cube/operands.h"
 #include "ascsim/features.h"
 
+// What follows quantisation in a copy of results. The vendor's pages allow only this.
+enum QuantMode_post : uint8_t { NoConv };
+
 // The device compiler's own. The numbers are those of abi::cube::Quantisation.
 enum QuantMode_t : uint8_t {
   NoQuant,
