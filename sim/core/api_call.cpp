@@ -28,6 +28,14 @@ void check_alignment(const ApiCall& call, Place place, std::string_view operand,
                       .cause = misaligned_at(place)});
 }
 
+bool stays_out_of_cube_memories(const ApiCall& call, const Instruction& instruction) {
+  for (const Access& access : instruction.accesses) {
+    if (access.space < Space::L1 || access.space > Space::SparseIndex) continue;
+    return call.require(false, "an operand lies in {}, which the vector unit cannot reach", name_of(access.space));
+  }
+  return true;
+}
+
 // The alignment of the widest scalar that the bytes could be.
 uint32_t natural_alignment(uint32_t bytes) { return bytes <= 8 ? bytes & -bytes : 1; }
 
@@ -46,6 +54,9 @@ BlockStates& ApiCall::states() const { return core_.states(); }
 void ApiCall::hold(std::unique_ptr<Instruction> instruction) const { core_.hold(std::move(instruction)); }
 
 bool ApiCall::try_run(Instruction& instruction) const {
+  if (instruction.pipe == Pipe::V && !core_.kind().is_cube && !stays_out_of_cube_memories(*this, instruction)) {
+    return true;
+  }
   if (instruction.cost.kind == CostClass::Transfer) state<FlagTurns>().before_copy(core_, instruction);
   state<KeptContents>().before(instruction, core_);
   if (!core_.has_misaligned_operand()) return core_.try_run(instruction);

@@ -41,7 +41,7 @@ a test fails when the two differ. Names are in `AscendC` or global, and `MicroAP
 |---|---|
 | Modelled | It runs. An element type or a form that the chip lacks is a `bad-argument` finding. |
 | Refused | It compiles, and a run that reaches it stops with its name and exit code 3. `…` is a call or a value. |
-| Not listed | It does not compile. Cube code gives exit code 3, and any other name 2. |
+| Not listed | It does not compile. A library of the cube unit gives exit code 3, and any other name 2. |
 
 [API](api.md) says how the calls behave, and [evidence](evidence.md#outside-code) how much public code compiles."""
 

@@ -25,15 +25,9 @@ TEST(TensorAddress, WrapsRawUb) {
   });
 }
 
-TEST(TensorAddress, InTheCubeUnitStopsTheCallThatUsesIt) {
-  KernelFixture fixture(Arch::A2);
-  const LaunchResult result = fixture.run([] {
-    AscendC::LocalTensor<float> view;
-    view.InitBuffer(0, 8);
-    view.address_.logicPos = static_cast<uint8_t>(AscendC::TPosition::A1);
-    AscendC::Duplicate(view, 1.0F, 8);
-  });
-  EXPECT_THAT(result.stop.value_or(Stop{}).message, ::testing::HasSubstr("cube unit"));
+TEST(TensorAddress, InTheCubeUnitIsBeyondTheVectorUnit) {
+  expect_fault(Arch::A2, "lies in L1, which the vector unit cannot reach",
+               [] { AscendC::Duplicate(AscendC::LocalTensor<float>(AscendC::TPosition::A1, 0, 8), 1.0F, 8); });
 }
 
 }  // namespace
