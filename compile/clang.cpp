@@ -18,12 +18,13 @@
 namespace ascsim::tool {
 namespace {
 
-Arguments chip_macros(const Chip& chip) {
+Arguments chip_macros(const Chip& chip, bool is_cube_build) {
+  const std::string_view core = is_cube_build ? "CUBE" : "VEC";
   return {fmt::format("-D__NPU_ARCH__={}", chip.npu_arch),
           fmt::format("-D__CCE_AICORE__={}", chip.cce_aicore),
           fmt::format("-D__DAV_C{}__", chip.cce_aicore),
-          fmt::format("-D__DAV_C{}_VEC__", chip.cce_aicore),
-          "-D__DAV_VEC__",
+          fmt::format("-D__DAV_C{}_{}__", chip.cce_aicore, core),
+          fmt::format("-D__DAV_{}__", core),
           "-DASC_DEVKIT_MAJOR=9",
           "-DASC_DEVKIT_MINOR=1",
           "-DASC_DEVKIT_VERSION_NUM=90100000"};
@@ -50,7 +51,7 @@ void require_room_on_disk(const std::string& diagnostics) {
 }  // namespace
 
 Arguments preprocessing_arguments(const CompileOptions& options) {
-  Arguments arguments = chip_macros(*options.chip);
+  Arguments arguments = chip_macros(*options.chip, options.is_cube_build);
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
   add({"-E", "-x", "c++", "-std=c++17", "-Wno-everything", "-fPIC", "-DASCSIM", "-DASCSIM_REWRITE"});
   // Shows where `#if` tests a dtype that was not given.

@@ -6,6 +6,7 @@
 
 #include "base/input_error.h"
 #include "compile/clang.h"
+#include "compile/cube_build.h"
 #include "compile/diagnosis.h"
 #include "compile/diagnostics.h"
 #include "compile/entry_point.h"
@@ -41,8 +42,10 @@ bool names_instance(const std::string& entry) { return entry.find('<') != std::s
 
 Compilation::Compilation(const Manifest& request, Substitutes substitutes)
     : request_(request),
+      substitutes_(substitutes),
       preprocessor_(request.options, cache_.scratch(), substitutes),
-      debug_macros_(request.options.defines) {}
+      debug_macros_(request.options.defines),
+      build_(request.options.is_cube_build ? rewrite::Build::ForCubeCores : rewrite::Build::Only) {}
 
 std::filesystem::path Compilation::run() {
   if (preprocess(std::nullopt)) {
@@ -92,13 +95,14 @@ void Compilation::preprocess_for_constant_key() {
   preprocess(known.empty() ? 0 : known.front().key);
 }
 
-std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
+void Compilation::rewrite_units() {
   manifest_ = {.options = request_.options, .sources = request_.sources, .headers_hash = headers_hash()};
   manifest_.options.tiling_key = constant_key_;
   manifest_.options.staged = preprocessor_.staged_files();
   files_read_.clear();
   units_.clear();
   unit_of_kernel_.clear();
+  cube_use_ = {};
   // Looking for `main` takes a pass over the tokens, which most sources can be spared.
   const bool has_keys = !request_.options.host_tiling.struct_of_key.empty() ||
                         std::any_of(preprocessed_.begin(), preprocessed_.end(), declares_keys);
@@ -106,6 +110,46 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
       test_program_ || (has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
   for (size_t i = 0; i < preprocessed_.size(); ++i) add_unit(request_.sources[i], preprocessed_[i], is_program);
   instantiate_entry();
+}
+
+// False if the source needs its key as a constant.
+bool Compilation::prepare_cube_build() {
+  cube_request_ = request_;
+  cube_request_.options.is_cube_build = true;
+  cube_ = std::make_unique<Compilation>(cube_request_, substitutes_);
+  if (!cube_->preprocess(constant_key_)) return false;
+  cube_->rewrite_units();
+  return true;
+}
+
+bool Compilation::needs_cube_build() {
+  if (cube_use_.is_seen()) return true;
+  try {
+    return cube_use_.may_be_hidden() && prepare_cube_build() && cube_->cube_use_.is_seen();
+  } catch (const std::runtime_error&) {
+    return false;  // a source for vector cores may well refuse to be built for others
+  }
+}
+
+// Each key may have a type of its own, which the code for other keys must not blur. A program chooses its keys as it runs.
+bool Compilation::is_for_one_key() const {
+  const auto tests_keys = [](const std::string& text) { return text.find(rewrite::kKeyTestMarker) != std::string::npos; };
+  return !test_program_ && std::any_of(preprocessed_.begin(), preprocessed_.end(), tests_keys) &&
+         std::none_of(preprocessed_.begin(), preprocessed_.end(), defines_main);
+}
+
+std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
+  rewrite_units();
+  if (build_ == rewrite::Build::Only && needs_cube_build()) {
+    build_ = rewrite::Build::ForVectorCores;
+    rewrite_units();
+  }
+  if (build_ == rewrite::Build::ForVectorCores) {
+    if ((!constant_key_ && is_for_one_key()) || !prepare_cube_build()) return std::nullopt;
+    manifest_.has_cube_build = true;
+    manifest_.files.merge(cube_->manifest_.files);
+    manifest_.options.staged.merge(cube_->manifest_.options.staged);
+  }
   if (test_program_) units_[unit_with_googletest_] += googletest_hook();
   units_.back() += entry_point_code();
   add_helpers();
@@ -115,6 +159,7 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
                                kManifestSection, rewrite::escape(encode_manifest(manifest_)));
   std::vector<std::string> inputs = building_arguments();
   inputs.insert(inputs.end(), units_.begin(), units_.end());
+  if (manifest_.has_cube_build) inputs.insert(inputs.end(), cube_->units_.begin(), cube_->units_.end());
   if (test_program_) {
     inputs.insert(inputs.end(), test_program_->prefixes.begin(), test_program_->prefixes.end());
     inputs.insert(inputs.end(), test_program_->helpers.begin(), test_program_->helpers.end());
@@ -124,6 +169,10 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
     return cache_.find_or_build(
         content_hash(inputs),
         [this](const std::filesystem::path& output) {
+          if (manifest_.has_cube_build) {
+            if (!cube_->build(output)) throw KeyMustBeConstant{};
+            set_apart(cube_objects());
+          }
           if (!build(output)) throw KeyMustBeConstant{};
         },
         Cache::kBinary);
@@ -136,6 +185,7 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
 void Compilation::add_unit(const std::filesystem::path& file, const std::string& text, bool is_program) {
   rewrite::Source source(text);
   take_user_files(file, source);
+  cube_use_.read_unit(source);
   const std::optional<TemplateKeys> declared =
       rewrite::take_template_keys(source, request_.options.names, request_.options.defines);
   const std::optional<uint64_t> asked = constant_key_ ? constant_key_ : request_.options.tiling_key;
@@ -149,6 +199,7 @@ void Compilation::add_unit(const std::filesystem::path& file, const std::string&
   rewrite::KeyChoice choice{asked.value_or(0)};
   if (instance) {
     choice = {instance->key, instance->selection->tiling_struct};
+    if (instance->selection->task_type) cube_use_.read_type_of_template_key(*instance->selection->task_type);
   } else if (is_program) {
     choice.key = constant_key_;
   } else if (!asked) {
@@ -159,7 +210,7 @@ void Compilation::add_unit(const std::filesystem::path& file, const std::string&
   if (instance || depends_on_key) manifest_.options.tiling_key = choice.key;
 
   if (test_program_) spare_test_bodies(source);
-  rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}_", units_.size()));
+  rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}_", units_.size()), build_);
   unit_of_kernel_.insert(unit_of_kernel_.end(), unit.kernels.size(), units_.size());
   manifest_.kernels.insert(manifest_.kernels.end(), unit.kernels.begin(), unit.kernels.end());
   units_.push_back(std::move(unit.text));
@@ -170,6 +221,7 @@ void Compilation::take_user_files(const std::filesystem::path& file, const rewri
   const auto take = [&](const std::filesystem::path& path) {
     if (!files_read_.insert(path.lexically_normal()).second) return;
     std::string text = preprocessor_.text_of(path);
+    cube_use_.read_file(text);
     debug_macros_.read(path.lexically_normal(), text);
     if (manifest_.options.embed_sources) manifest_.files.emplace(path.lexically_normal(), std::move(text));
   };
@@ -234,16 +286,33 @@ void Compilation::add_instance(const KernelSignature& kernel, const std::string&
   unit_of_kernel_.push_back(unit);
 }
 
+std::string Compilation::unit_file(size_t unit) const { return cache_.scratch() / fmt::format("unit{}.ii", unit); }
+
+Arguments Compilation::cube_objects() const {
+  Arguments objects;
+  for (size_t i = 0; i < cube_->units_.size(); ++i) objects.push_back(cube_->unit_file(i) + ".o");
+  return objects;
+}
+
 ClangResult Compilation::compile_units(const std::vector<std::string>& units,
                                        const std::filesystem::path& output) const {
   Arguments files;
   for (size_t i = 0; i < units.size(); ++i) {
-    files.push_back(cache_.scratch() / fmt::format("unit{}.ii", i));
+    files.push_back(unit_file(i));
     write_scratch_file(files.back(), units[i]);
   }
-  if (test_program_) return build_test_program(*test_program_, files, cache_, output);
+  if (build_ == rewrite::Build::ForCubeCores) {
+    return build_objects(files, test_program_ ? test_program_->prefixes : Arguments{}, two_build_arguments(), cache_);
+  }
+  Arguments more;
+  if (manifest_.has_cube_build) {
+    more = cube_objects();
+    more.insert(more.end(), two_build_arguments().begin(), two_build_arguments().end());
+  }
+  if (test_program_) return build_test_program(*test_program_, files, cache_, more, output);
   Arguments arguments = building_arguments();
   arguments.insert(arguments.end(), files.begin(), files.end());
+  arguments.insert(arguments.end(), more.begin(), more.end());
   arguments.insert(arguments.end(), {"-o", output});
   return run_clang(std::move(arguments));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,10 +10,12 @@
 
 #include "compile/cache.h"
 #include "compile/clang.h"
+#include "compile/cube_use.h"
 #include "compile/debug_macros.h"
 #include "compile/kernel_keys.h"
 #include "compile/manifest.h"
 #include "compile/preprocessor.h"
+#include "compile/rewrite/rewrite.h"
 #include "compile/rewrite/template_keys.h"
 #include "compile/test_program.h"
 
@@ -36,6 +39,12 @@ class Compilation {
 
   void preprocess_for_constant_key();
   std::optional<std::filesystem::path> rewrite_and_build();
+  void rewrite_units();
+  bool needs_cube_build();
+  bool prepare_cube_build();
+  bool is_for_one_key() const;
+  std::string unit_file(size_t unit) const;
+  Arguments cube_objects() const;
   void add_unit(const std::filesystem::path& file, const std::string& text, bool is_program);
   void take_user_files(const std::filesystem::path& file, const rewrite::Source& source);
   void note_googletest();
@@ -47,6 +56,7 @@ class Compilation {
                     std::optional<uint64_t> task_type);
 
   const Manifest& request_;
+  Substitutes substitutes_;
   Cache cache_;
   Preprocessor preprocessor_;
   DebugMacroSpotter debug_macros_;
@@ -54,6 +64,12 @@ class Compilation {
   std::vector<std::string> preprocessed_;
   std::optional<TestProgram> test_program_;
   size_t unit_with_googletest_ = 0;
+
+  rewrite::Build build_;
+  CubeUse cube_use_;
+  // The second build is a Compilation too, which stops at objects.
+  Manifest cube_request_;
+  std::unique_ptr<Compilation> cube_;
 
   Manifest manifest_;
   std::set<std::string> files_read_;

@@ -18,7 +18,7 @@ namespace {
 // How the names of the libraries over the cube unit start.
 constexpr std::string_view kCubeNames[] = {"Matmul",       "matmul",
                                            "TCubeTiling",  "MatmulImpl",
-                                           "__cube__",     "REGIST_MATMUL_OBJ",
+                                           "REGIST_MATMUL_OBJ",
                                            "CubeFormat",   "CubeResGroupHandle",
                                            "GetMDLConfig", "GetNormalConfig",
                                            "GetMMConfig",  "GetBasicConfig",
@@ -78,7 +78,6 @@ void require_no_cube_errors(const std::vector<Diagnostic>& errors) {
 // Cube code often fails first on some helper type of the vendor's.
 void require_no_cube_calls(const std::string& unit) {
   const rewrite::Source source(unit);
-  for (const rewrite::Index at : source.find_all("__cube__")) reject_cube(source.place_of(at), source[at]);
   for (const std::string_view name : kCubeCalls) {
     for (const rewrite::Index at : source.find_all(name)) {
       if (source.is_any(at + 1, {"(", "<"}) && source[at - 1] != "void") reject_cube(source.place_of(at), name);

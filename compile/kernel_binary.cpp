@@ -99,6 +99,7 @@ const std::string* KernelBinary::source_text(const std::filesystem::path& file) 
 
 void KernelBinary::load() {
   if (handle_ != nullptr) return;
+  if (manifest_.has_cube_build && !cube_build_) cube_build_.emplace(path_);
   handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle_ == nullptr) throw InputError(fmt::format("{}: {}", title_of(manifest_), explain_load_error(dlerror())));
   link_map* image = nullptr;

@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "ascsim/host_abi.h"
+#include "compile/cube_build.h"
 #include "compile/manifest.h"
 
 namespace ascsim::tool {
@@ -53,6 +55,8 @@ class KernelBinary {
   // The file that is loaded: after a rebuild, one in the cache.
   const std::filesystem::path& path() const { return path_; }
   const Manifest& manifest() const { return manifest_; }
+  // Null unless the source has code for cube cores. Read by load().
+  const CubeBuild* cube_build() const { return cube_build_ ? &*cube_build_ : nullptr; }
   // Null unless the binary carries that file.
   const std::string* source_text(const std::filesystem::path& file) const;
 
@@ -69,6 +73,7 @@ class KernelBinary {
  private:
   std::filesystem::path path_;
   Manifest manifest_;
+  std::optional<CubeBuild> cube_build_;
   void* handle_ = nullptr;
   const void* address_ = nullptr;
   std::vector<Entry> entries_;

@@ -111,7 +111,7 @@ std::string encode_manifest(const Manifest& manifest) {
     bytes += fmt::format("{} {}\n{}\n", key, value.size(), value);
   };
   const CompileOptions& options = manifest.options;
-  add("format", std::to_string(Manifest::kFormat));
+  add("format", manifest.has_cube_build ? "3" : "2");
   add("headers", manifest.headers_hash);
   add("chip", options.chip->own_name());
   for (const std::string& define : options.defines) add("define", define);
@@ -159,12 +159,14 @@ std::string encode_manifest(const Manifest& manifest) {
 
 Manifest decode_manifest(std::string_view bytes) {
   RecordReader records(bytes);
-  if (const size_t format = number_in(records.require("format")); format < 1 || format > Manifest::kFormat) {
+  const size_t format = number_in(records.require("format"));
+  if (format < 1 || format > Manifest::kFormat) {
     throw InputError(
         fmt::format("it has format {}, and this ascsim reads formats 1 to {}: use a newer ascsim, or the source",
                     format, Manifest::kFormat));
   }
   Manifest manifest;
+  manifest.has_cube_build = format == 3;
   manifest.headers_hash = records.require("headers");
   manifest.options = read_options(records);
   while (const auto source = records.take("source")) manifest.sources.push_back(path_in(*source));

@@ -16,7 +16,9 @@ namespace ascsim::tool {
 std::string_view bare_kernel_name(std::string_view name);
 
 struct Manifest {
-  static constexpr int kFormat = 2;  // format 1 lacks what comes from an operator's folder, the key and the warnings
+  // Format 1 lacks what comes from an operator's folder, the key and the warnings. Format 3 is format 2 with a second
+  // build of the code, for cube cores.
+  static constexpr int kFormat = 3;
 
   CompileOptions options{};                      // with absolute paths
   std::vector<std::filesystem::path> sources{};  // absolute
@@ -24,6 +26,7 @@ struct Manifest {
   std::vector<KernelSignature> kernels{};
   std::vector<std::string> warnings{};  // for every report of a run
   bool has_main = false;                // not stored: the symbol table tells
+  bool has_cube_build = false;
   SourceTexts files{};                  // every user file that was read
 };
 

@@ -35,6 +35,8 @@ struct CompileOptions {
   HostTiling host_tiling{};
   OperatorNames names{};  // not stored
 
+  bool is_cube_build = false;  // the second build of a source that has code for cube cores; not stored
+
   // The sources are a unit suite, which has only the dtype macros that its own flags define.
   bool is_unit_suite = false;
   // Plain C++. One is linked if a source includes the header of its name.

@@ -42,34 +42,38 @@ Arguments precompiled(const std::string& prefix, const Cache& cache) {
   return {"-Xclang", "-include-pch", "-Xclang", shared_piece(cache, arguments, prefix), "-Xclang", "-fno-validate-pch"};
 }
 
-Arguments objects_of(const TestProgram& program, std::span<const std::string> units, const Cache& cache) {
-  Arguments objects;
-  for (size_t i = 0; i < units.size(); ++i) {
-    Arguments arguments = with_building_arguments({"-c"});
-    if (!program.prefixes[i].empty()) {
-      for (std::string& more : precompiled(program.prefixes[i], cache)) arguments.push_back(std::move(more));
-    }
-    objects.push_back(units[i] + ".o");
-    build_piece(std::move(arguments), units[i], objects.back());
-  }
-  // These come last, so that a kernel never calls their copy of an inline function, which is not instrumented.
-  for (const std::string& helper : program.helpers) {
-    objects.push_back(shared_piece(cache, {"-std=c++17", "-w", "-fPIC", "-c"}, helper));
-  }
-  return objects;
-}
-
 }  // namespace
 
+ClangResult build_objects(std::span<const std::string> units, std::span<const std::string> prefixes, const Arguments& more, const Cache& cache) {
+  try {
+    for (size_t i = 0; i < units.size(); ++i) {
+      Arguments arguments = with_building_arguments({"-c"});
+      arguments.insert(arguments.end(), more.begin(), more.end());
+      if (i < prefixes.size() && !prefixes[i].empty()) {
+        for (std::string& word : precompiled(prefixes[i], cache)) arguments.push_back(std::move(word));
+      }
+      build_piece(std::move(arguments), units[i], units[i] + ".o");
+    }
+    return {true, ""};
+  } catch (const PieceFailed& failed) {
+    return failed.result;
+  }
+}
+
 ClangResult build_test_program(const TestProgram& program, std::span<const std::string> units, const Cache& cache,
-                               const fs::path& output) {
+                               const Arguments& more, const fs::path& output) {
+  if (ClangResult result = build_objects(units, program.prefixes, more, cache); !result.succeeded) return result;
   try {
     Arguments arguments = with_building_arguments({"-o", output});
     // The vendor keeps the helpers in a library, so a suite may have its own versions of their functions.
     if (!program.helpers.empty()) arguments.emplace_back("-Wl,--allow-multiple-definition");
-    for (const Arguments& more : {objects_of(program, units, cache), googletest_libraries(program.uses_mocks)}) {
-      arguments.insert(arguments.end(), more.begin(), more.end());
+    for (const std::string& unit : units) arguments.push_back(unit + ".o");
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    // These come last, so that a kernel never calls their copy of an inline function, which is not instrumented.
+    for (const std::string& helper : program.helpers) {
+      arguments.push_back(shared_piece(cache, {"-std=c++17", "-w", "-fPIC", "-c"}, helper));
     }
+    for (std::string& library : googletest_libraries(program.uses_mocks)) arguments.push_back(std::move(library));
     return run_clang(std::move(arguments));
   } catch (const PieceFailed& failed) {
     return failed.result;

@@ -20,6 +20,9 @@ struct TestProgram {
 
 // `units` are the files of the rewritten sources. Throws InputError.
 ClangResult build_test_program(const TestProgram& program, std::span<const std::string> units, const Cache& cache,
-                               const std::filesystem::path& output);
+                               const Arguments& more, const std::filesystem::path& output);
+
+// Compiles each unit to an object beside it, whose name is the unit's with `.o` added. `prefixes` may be empty.
+ClangResult build_objects(std::span<const std::string> units, std::span<const std::string> prefixes, const Arguments& more, const Cache& cache);
 
 }  // namespace ascsim::tool

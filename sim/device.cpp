@@ -108,7 +108,7 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   }
   for (Observer* observer : observers) observer->on_launch_end();
   work_in_program_order = pass.work;
-  return {request.kernel, request.blocks, pass.instructions, cycles, scheduler.completed(), std::move(pass.stop), request.mix};
+  return {request.kernel, request.blocks, pass.instructions, cycles, scheduler.completed(), std::move(pass.stop), request.mix, request.mix_is_inferred};
 }
 
 LaunchTiming Device::Parts::run_timed(Scheduler& scheduler) {

@@ -1,4 +1,4 @@
-// Only vector cores are simulated. This makes a launch say what else it has: `__mix__`, or a branch for cube cores.
+// Makes a kernel say which cores it is for: by a qualifier, a task type, or a branch for cube cores.
 #include <fmt/core.h>
 
 #include "compile/rewrite/conditions.h"
@@ -37,20 +37,30 @@ bool announce_cube_branch(Source& source, Index test) {
 
 }  // namespace
 
-void rewrite_core_types(Source& source) {
+void rewrite_core_types(Source& source, Build build) {
+  const auto stating = [&](std::string_view arguments, char end) {
+    return build == Build::Only ? "" : fmt::format(" ::ascsim::rewritten::states_type<{}>(){}", arguments, end);
+  };
   bool has_cube_branch = false;
   for (const std::string_view name : {kOnCubeMarker, std::string_view("g_coreType")}) {
-    for (const Index test : source.find_all(name)) has_cube_branch |= announce_cube_branch(source, test);
+    for (const Index test : source.find_all(name)) has_cube_branch |= build != Build::ForCubeCores && announce_cube_branch(source, test);
   }
-  for (const Index marker : source.find_all(kOnCubeMarker)) source.replace(marker, "false");
+  for (const Index marker : source.find_all(kOnCubeMarker)) source.replace(marker, build == Build::ForCubeCores ? "true" : "false");
   for (const Index marker : source.find_all(kVectorKernelMarker)) {
     source.replace(marker, "");
     if (has_cube_branch) open_body_with(source, marker, " ::ascsim::abi::declare_vector_kernel();");
+    open_body_with(source, marker, stating("0, 0, 0", ';'));
   }
   for (const Index marker : source.find_all(kMixMarker)) {
     const Range ratio{marker + 1, source.after(marker + 1)};
     open_body_with(source, marker, fmt::format(" ::ascsim::rewritten::declare_mix{};", source.spell(ratio)));
+    open_body_with(source, marker, stating(fmt::format("::ascsim::rewritten::type_of_mix{}, 0, 0", source.spell(ratio)), ';'));
     source.erase({marker, ratio.end});
+  }
+  for (const Index marker : source.find_all(kTaskTypeMarker)) {
+    const Index end = source.after(marker + 1);
+    source.erase({marker, end});
+    source.insert_after(end - 1, stating(source.spell(marker + 2, end - 1), ','));
   }
 }
 

@@ -1,5 +1,5 @@
 // Reads the signature of each `__global__` definition, and exports those that are no templates as entries.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compile/rewrite/rewrite.h"
 
@@ -21,7 +21,7 @@ bool ends_with_name(const Source& source, Index begin, Index last) {
     return false;
   }
   for (Index at = begin; at < last; ++at) {
-    if (!source.is_any(at, {"const", "volatile", "struct", "class", "enum", "typename", kUbMarker})) return true;
+    if (!source.is_any(at, {"const", "volatile", "struct", "class", "enum", "typename", kUbMarker, kKfcWorkspaceMarker})) return true;
   }
   return false;
 }
@@ -72,6 +72,34 @@ std::optional<Definition> definition_at(const Source& source, Index marker) {
   return Definition{name_begin, name_end, parameters, body};
 }
 
+// The statements with which a kernel begins, as its parameters call for them.
+class Opening {
+ public:
+  void add_parameter(Source& source, Range declaration, std::string name, bool needs_name) {
+    if (name.empty() && needs_name) {
+      name = fmt::format("ascsim_parameter_{}", declaration.begin);
+      source.insert_after(declaration.end - 1, " " + name);
+    }
+    const bool is_pack = find_outermost(source, declaration.begin, declaration.end, {"."}) != declaration.end;
+    types_.push_back(fmt::format("decltype({}){}", name, is_pack ? "..." : ""));
+    arguments_.push_back(name + (is_pack ? "..." : ""));
+    if (!name.empty() && find_outermost(source, declaration.begin, declaration.end, {kKfcWorkspaceMarker}) != declaration.end) {
+      workspace_ = fmt::format(" ::ascsim::abi::set_system_workspace((uint8_t*){});", name);
+    }
+  }
+
+  std::string text(Build build) const {
+    if (build != Build::ForVectorCores) return workspace_;
+    return fmt::format(" if (::ascsim::rewritten::runs_elsewhere<{}>({})) return;{}", fmt::join(types_, ", "),
+                       fmt::join(arguments_, ", "), workspace_);
+  }
+
+ private:
+  std::vector<std::string> types_;
+  std::vector<std::string> arguments_;
+  std::string workspace_;
+};
+
 }  // namespace
 
 std::string entry_definition(std::string_view symbol, std::string_view function, std::optional<uint64_t> task_type) {
@@ -80,7 +108,7 @@ std::string entry_definition(std::string_view symbol, std::string_view function,
                      function);
 }
 
-std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix) {
+std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build) {
   std::vector<KernelSignature> kernels;
   for (const Index marker : source.find_all(kGlobalMarker)) {
     const std::optional<Definition> definition = definition_at(source, marker);
@@ -88,15 +116,20 @@ std::vector<KernelSignature> export_kernels(Source& source, std::string_view sym
     const std::string name = source.spell(definition->name_begin, definition->name_end);
     KernelSignature& kernel = kernels.emplace_back(KernelSignature{namespaces_around(source, marker) + name});
 
+    Opening opening;
     std::string declared;  // the parameters without their default values
     const Index close = source.partner(definition->parameters);
     for (Index begin = definition->parameters + 1; begin < close;) {
       const Index comma = find_outermost(source, begin, close, {","});
       const Index end = find_outermost(source, begin, comma, {"="});
-      if (source.spell(begin, end) != "void") kernel.parameters.push_back(read_parameter(source, begin, end));
+      if (source.spell(begin, end) != "void") {
+        kernel.parameters.push_back(read_parameter(source, begin, end));
+        opening.add_parameter(source, {begin, end}, kernel.parameters.back().name, build == Build::ForVectorCores);
+      }
       declared += (declared.empty() ? "" : ", ") + source.spell(begin, end);
       begin = comma + 1;
     }
+    source.insert_after(definition->body, opening.text(build));
 
     if (find_outermost(source, source.statement_start(marker), marker, {"template"}) != marker) continue;
     kernel.symbol = fmt::format("{}{}", symbol_prefix, kernels.size());

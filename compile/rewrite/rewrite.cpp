@@ -2,7 +2,7 @@
 
 namespace ascsim::tool::rewrite {
 
-Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
+Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build build) {
   drop_unused_declarations(source);
   rewrite_launches(source);
   rewrite_ub_arrays(source);
@@ -10,9 +10,14 @@ Rewritten apply_passes(Source& source, std::string_view symbol_prefix) {
   rewrite_vector_functions(source);
   rewrite_older_namespace(source);
   rewrite_key_tests(source);
-  rewrite_core_types(source);
-  std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix);
-  for (const std::string_view marker : {kGlobalMarker, kUbMarker, kVectorFunctionMarker}) {
+  // First, so that a cube core leaves for its own build before any other added statement.
+  std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix, build);
+  rewrite_core_types(source, build);
+  // Each kernel must stay a function with its own name and parameters, since that is how the two builds find each other.
+  for (const Index at : source.find_all(kGlobalMarker)) {
+    source.replace(at, build == Build::Only ? "" : "__attribute__((used, noinline))");
+  }
+  for (const std::string_view marker : {kKfcWorkspaceMarker, kUbMarker, kVectorFunctionMarker}) {
     for (const Index at : source.find_all(marker)) source.replace(at, "");
   }
   return {source.edited(), std::move(kernels)};

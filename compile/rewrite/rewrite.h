@@ -21,8 +21,11 @@ struct Rewritten {
   std::vector<KernelSignature> kernels;
 };
 
+// A source with code for cube cores is built twice.
+enum class Build : uint8_t { Only, ForVectorCores, ForCubeCores };
+
 // Runs every pass. Entries are exported under `symbol_prefix`. Throws InputError and UnsupportedSource.
-Rewritten apply_passes(Source& source, std::string_view symbol_prefix);
+Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build build = Build::Only);
 
 // The definition that exports `function`, an expression, as an entry.
 // The launch declares `task_type`, a KernelMetaType, if there is one.
@@ -37,8 +40,8 @@ void rewrite_launch_bounds(Source& source);
 void rewrite_vector_functions(Source& source);
 void rewrite_older_namespace(Source& source);
 void rewrite_key_tests(Source& source);
-void rewrite_core_types(Source& source);
-std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix);
+void rewrite_core_types(Source& source, Build build);
+std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build);
 
 // These two come before the passes, since they decide the key that a binary is for. They throw InputError.
 struct KeyChoice {
@@ -55,10 +58,12 @@ inline constexpr std::string_view kGlobalMarker = "__ascsim_global__";
 inline constexpr std::string_view kKeyFieldsMarker = "__ascsim_key_fields__";
 inline constexpr std::string_view kKeySelectionsMarker = "__ascsim_key_selections__";
 inline constexpr std::string_view kKeyTestMarker = "__ascsim_key_test__";
+inline constexpr std::string_view kKfcWorkspaceMarker = "__ascsim_kfc_workspace__";
 inline constexpr std::string_view kLaunchBoundsMarker = "__ascsim_launch_bounds__";
 inline constexpr std::string_view kMixMarker = "__ascsim_mix__";
 inline constexpr std::string_view kOnCubeMarker = "__ascsim_on_cube__";
 inline constexpr std::string_view kOnDemandMarker = "__ascsim_on_demand__";
+inline constexpr std::string_view kTaskTypeMarker = "__ascsim_task_type__";
 inline constexpr std::string_view kTilingForKeyMarker = "__ascsim_tiling_for_key__";
 inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";
 inline constexpr std::string_view kVectorFunctionMarker = "__ascsim_simd_vf__";

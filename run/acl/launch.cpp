@@ -8,6 +8,7 @@
 
 #include "ascsim/abi/core.h"
 #include "ascsim/host_abi.h"
+#include "run/acl/core_choice.h"
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"
 #include "sim/memory/global_memory.h"
@@ -115,11 +116,13 @@ bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   state.device.add_image(reinterpret_cast<const void*>(launch.run));
   follow_launches();
   begin_task(launch.is_debug_run ? Queue() : Queue(launch.stream), "the launch of " + kernel);
-  const LaunchResult result = state.launcher({.kernel = kernel,
+  LaunchRequest request{.kernel = kernel,
                                               .blocks = static_cast<BlockId>(launch.blocks),
                                               .body = [&] { launch.run(launch.closure); },
                                               .tiling_key = key_of(state, launch),
-                                              .dynamic_ub_bytes = launch.dynamic_ub_bytes});
+                                              .dynamic_ub_bytes = launch.dynamic_ub_bytes};
+  choose_cores(launch, request);
+  const LaunchResult result = state.launcher(request);
   state.elapsed_us += result.timing.time_us;
   if (result.completed) {
     note_unwritten_argument(state);

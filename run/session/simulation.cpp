@@ -9,6 +9,7 @@
 #include "report/causes.h"
 #include "report/repeats.h"
 #include "report/text_report.h"
+#include "run/acl/core_choice.h"
 #include "run/session/prepare.h"
 #include "run/session/suite_folder.h"
 #include "run/session/unwritten_outputs.h"
@@ -284,12 +285,13 @@ void Simulator::launch_bare_kernel(Outcome& outcome) const {
   const Entry& entry = session.binary().entry(plan_.entry);
   check_arguments(plan_.arguments, entry);
   DeviceArguments arguments(session.device().memory(), plan_.arguments, plan_.outputs);
-  const LaunchRequest request{.kernel = entry.name,
+  LaunchRequest request{.kernel = entry.name,
                               .blocks = plan_.blocks.value_or(1),
                               .body = entry.bind(arguments.values()),
                               .tiling_key = plan_.tiling_key,
                               .workspace = arguments.workspace(),
                               .dynamic_ub_bytes = plan_.dynamic_ub_bytes};
+  choose_cores(*entry.code, request);
   if (request.blocks == 0 || session.launch(request).completed) outcome.arguments = std::move(arguments);
 }
 

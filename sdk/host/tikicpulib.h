@@ -22,9 +22,9 @@ namespace AscendC {
 inline void* GmAlloc(size_t size) { return ascsim::abi::allocate_host_mapped(size); }
 inline void GmFree(void* data) { ascsim::abi::free_host_mapped(data); }
 
-// In the mixed modes only the vector side runs, with one core to a block.
+// MIX_MODE leaves the cores to the kernel's type.
 inline void SetKernelMode(KernelMode mode) {
-  if (mode == KernelMode::AIC_MODE) ascsim::abi::unsupported("KernelMode::AIC_MODE: the cube unit");
+  ascsim::abi::set_kernel_mode(static_cast<int>(mode));
 #if defined(ASCENDC_CPU_DEBUG)
   ascsim::launches_vector_cores_only = mode == KernelMode::AIV_MODE;
 #endif

@@ -1,7 +1,9 @@
 // A core's life from the scheduler's side: blocks, turns and the ways that they end.
 #include <fmt/core.h>
 
+#include <cstring>
 #include <exception>
+#include <span>
 
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/simt.h"
@@ -88,7 +90,10 @@ Core::Turn Core::take_turn(int64_t quantum) {
   paused_.turn_ends_at = paused_.basic_blocks + quantum;
   const Running host = std::exchange(running, paused_);
   device_.images.swap_block_locals(block_locals_);
+  const std::span<const SharedVariable> shared(request.shared_variables.data(), kind_.is_cube ? request.shared_variables.size() : 0);
+  for (const SharedVariable& variable : shared) std::memcpy(variable.copy, variable.original, variable.bytes);
   fiber_.resume();
+  for (const SharedVariable& variable : shared) std::memcpy(variable.original, variable.copy, variable.bytes);
   device_.images.swap_block_locals(block_locals_);
   paused_ = std::exchange(running, host);
   // Not from the fiber itself, whose stack may be a thread's and belong to the block's state.

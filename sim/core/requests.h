@@ -1,9 +1,11 @@
 // What a user of the device asks of it.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "sim/chip/chip.h"
 #include "sim/core/schedules/schedule.h"
@@ -21,6 +23,13 @@ struct DeviceOptions {
   uint64_t l2_bytes = 0;  // 0: the chip's
 };
 
+// A variable of the kernel's binary, and the copy that its code for cube cores uses in its place.
+struct SharedVariable {
+  std::byte* original;
+  std::byte* copy;
+  size_t bytes;
+};
+
 struct LaunchRequest {
   std::string kernel;
   BlockId blocks = 1;
@@ -29,6 +38,8 @@ struct LaunchRequest {
   uint8_t* workspace = nullptr;  // past the reserved part, if the host knows which argument it is
   uint64_t dynamic_ub_bytes = 0;
   CoreMix mix{};
+  bool mix_is_inferred = false;  // the kernel declares no type
+  std::vector<SharedVariable> shared_variables{};
 };
 
 }  // namespace ascsim

@@ -33,6 +33,7 @@ struct LaunchResult {
   bool completed = false;  // every block ran to its end, so the outputs mean something
   std::optional<Stop> stop;
   CoreMix mix{};
+  bool mix_is_inferred = false;
 };
 
 }  // namespace ascsim

@@ -71,7 +71,7 @@ int main() { for (int key : {1, 9, 9, 1}) { ICPU_SET_TILING_KEY(key); ICPU_RUN_K
 constexpr const char* kMixedKernels = R"(#include "kernel_operator.h"
 using namespace AscendC;
 #define WORK PipeBarrier<PIPE_ALL>()
-template <class T> __aicore__ void stage(T tile) { if ASCEND_IS_AIC { multiply(tile); } WORK; }
+template <class T> __aicore__ void stage(T) { if ASCEND_IS_AIC { WORK; } WORK; }
 __global__ __mix__(1, 2) void mixed();
 __global__ __mix__(1, 2) void mixed() { if ASCEND_IS_AIV { WORK; } }
 __mix__(1, 0) __global__ void cube_only() {}
@@ -91,24 +91,25 @@ TEST(CubeCode, IsNeverDroppedInSilence) {
   const Workspace in;
   in.write("k.cpp", kMixedKernels);
   ASSERT_EQ(in.ascsim({"cc", "k.cpp", "-o", "k.ask"}).exit_code, 0);
-  for (const char* entry : {"mixed", "cube_only", "typed", "branch", "by_variable", "by_else"}) {
+  for (const char* entry : {"branch", "by_variable", "by_else"}) {
     const CommandResult result = in.run({"k.ask", "--entry", entry});
     EXPECT_EQ(result.exit_code, 3) << entry << result;
     EXPECT_THAT(result.out, HasSubstr("cube cores"));
   }
-  for (const char* entry : {"guarded", "only_vector_part", "barrier", "mix_barrier", "qualified"}) {
+  for (const char* entry :
+       {"mixed", "cube_only", "typed", "guarded", "only_vector_part", "barrier", "mix_barrier", "qualified"}) {
     const CommandResult result = in.run({"k.ask", "--entry", entry, "--blocks", "2", "--werror"});
     EXPECT_EQ(result.exit_code, 0) << entry << result;
   }
   EXPECT_THAT(in.run({"k.ask", "--entry", "waits_for_cube"}).codes(), ElementsAre("deadlock"));
 }
 
-TEST(CubeCode, ItsHeadersAndQualifierAreRefusedInOneLine) {
+TEST(CubeCode, ItsHeadersAreRefusedInOneLine) {
   const Workspace in;
   for (const char* source :
        {"#include \"lib/matrix/matmul/tiling.h\"\nTCubeTiling shape;", "#include \"lib/matrix/conv/conv.h\"",
         "#include \"basic_api/kernel_operator_gemm_intf.h\"",
-        "#include \"adv_api/conv_backprop/conv3d_bp_input_api.h\"", "__global__ void __cube__ k() {}"}) {
+        "#include \"adv_api/conv_backprop/conv3d_bp_input_api.h\""}) {
     in.write("k.cpp", source);
     const CommandResult result = in.ascsim({"cc", "k.cpp", "-o", "k.ask"});
     EXPECT_EQ(result.exit_code, 3) << result;

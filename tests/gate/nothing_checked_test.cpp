@@ -36,10 +36,9 @@ TEST_P(NothingChecked, IsNoPass) {
   }
   if (GetParam() == Input::UnitSuite) expect_no_pass("GTEST_FILTER=Typo " + run_command(0), 3, "no ");
 
+  // Only its cube cores fail.
   set_kernel("#define WITH_CUBE\n" + read(kKernel));
-  if (compiled_.exit_code == 0) return expect_no_pass(run_command(0), 3, "cube");
-  EXPECT_EQ(compiled_.exit_code, 3) << compiled_;
-  EXPECT_THAT(compiled_.err, HasSubstr("cube"));
+  expect_no_pass(run_command(0), 1, "Trap");
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, NothingChecked,

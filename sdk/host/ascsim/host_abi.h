@@ -32,7 +32,14 @@ struct HostLaunch {
   const void* closure;
   const void* const* pointers;  // for each argument; null where it is no pointer
   size_t argument_count;
+  bool is_simt;  // only binaries with a build for cube cores are sure to have this member
 };
+
+// Opens each kernel of a source that has two builds. Gives the function to call in its place, if any.
+using KernelCode = void (*)();
+KernelCode enter_kernel(const void* within_kernel, const void* frame);
+// A KernelMode, which decides the cores of the debug runs that follow.
+void set_kernel_mode(int mode);
 
 void launch(const HostLaunch& launch);
 

@@ -44,8 +44,24 @@ ASCSIM_INLINE constexpr abi::TaskType task_type_of_template_key(uint8_t type) {
 
 // `__mix__(cube, vector)`
 ASCSIM_API void declare_mix(int cube_cores, int /*vector_cores*/) {
-  if (cube_cores != 0) abi::unsupported("__mix__ kernels that launch cube cores");
-  abi::declare_task_type(abi::TaskType::VectorWithBarrier, false);
+  abi::declare_task_type(cube_cores != 0 ? abi::TaskType::WithCube : abi::TaskType::VectorWithBarrier, false);
+}
+
+// A launch needs the kernel's type before it runs the kernel, and reads it from the names of the instances of this that
+// the kernel can reach. `kType` is a KernelMetaType. `kScope` is 0 for a default, 1 for `kKey`, and 2 for a template key.
+template <int kType, int kScope, uint64_t kKey>
+ASCSIM_API void states_type() {
+  asm volatile("");
+}
+
+constexpr int type_of_mix(int cube_cores, int vector_cores) { return cube_cores == 0 ? 2 : 3 + vector_cores; }
+
+// On a cube core, runs the other build of the calling kernel.
+template <class... P>
+ASCSIM_API bool runs_elsewhere(P... arguments) {
+  const abi::KernelCode other = abi::enter_kernel(__builtin_return_address(0), __builtin_frame_address(0));
+  if (other != nullptr) reinterpret_cast<void (*)(P...)>(other)(arguments...);
+  return other != nullptr;
 }
 
 // These may land in a constant expression.
@@ -69,6 +85,7 @@ struct Caller<std::index_sequence<kIndex...>, P...> {
   }
   template <uint8_t kKernelType>
   ASCSIM_API static void call_as(void (*function)(), const void* const* values) {
+    states_type<kKernelType < 4 ? kKernelType : kKernelType - 2, 2, 0>();
     abi::declare_task_type(task_type_of_template_key(kKernelType), true);
     call(function, values);
   }
@@ -113,7 +130,7 @@ class Launcher {
   Launcher& configure(abi::Dim3 grid, abi::Dim3 threads, uint64_t dynamic_ub_bytes, void* stream) {
     grid_ = grid;
     threads_ = threads;
-    is_simt_ = true;
+    is_simt_ = launch_.is_simt = true;
     const double blocks = static_cast<double>(grid.x) * grid.y * grid.z;
     return configure(blocks < INT32_MAX ? static_cast<int64_t>(blocks) : INT32_MAX, dynamic_ub_bytes, stream);
   }

@@ -88,7 +88,7 @@ void abi::declare_task_type(TaskType type, bool for_this_key) {
   declared.for_this_key = for_this_key;
   declared.site = call.core().here(Pipe::S).site;
   // The default may yet be overridden for this key, so it is judged when the kernel first depends on it.
-  if (for_this_key) declared.require_vector_cores(call);
+  if (for_this_key) declared.require_its_cores(call);
 }
 
 void abi::skip_cube_branch() {

@@ -179,7 +179,7 @@ class CrossCoreFlags final : public BlockState {
   static Venue venue_for(const ApiCall& call, uint32_t mode, uint32_t id) {
     if (mode > 1) call.unsupported(fmt::format("cross-core flags in mode {}, which involve a cube core", mode));
     const auto& declared = call.state<DeclaredTaskType>();
-    declared.require_vector_cores(call);
+    declared.require_its_cores(call);
     if (declared.type == abi::TaskType::VectorOnly) {
       call.core().report(
           {.code = Code::FlagMisuse,

@@ -166,7 +166,7 @@ class PipeState final : public BlockState {
 };
 
 abi::Memory memory_of(const ApiCall& call, abi::Position position) {
-  call.state<DeclaredTaskType>().require_vector_cores(call);
+  call.state<DeclaredTaskType>().require_its_cores(call);
   if (position == abi::Position::Cube) call.unsupported("buffers at this TPosition");
   const int beyond_ub = static_cast<int>(position) - static_cast<int>(abi::Position::Cube);
   return static_cast<abi::Memory>(std::max(beyond_ub, 0));

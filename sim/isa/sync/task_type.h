@@ -2,6 +2,7 @@
 
 #include "ascsim/abi/core.h"
 #include "sim/core/api_call.h"
+#include "sim/core/core.h"
 #include "sim/events/site.h"
 
 namespace ascsim {
@@ -14,13 +15,17 @@ struct DeclaredTaskType final : BlockState {
   bool is_vector_kernel = false;
   bool has_cube_branch = false;
 
-  void require_vector_cores(const ApiCall& call) const {
-    if (type == abi::TaskType::WithCube) call.unsupported("kernel types that launch cube cores");
+  // The launch chose its cores before the kernel ran. This catches a wrong choice.
+  void require_its_cores(const ApiCall& call) const {
+    if (call.core().pass().request.mix.cube != 0) return;
+    if (type == abi::TaskType::WithCube) {
+      call.unsupported("a kernel type with cube cores in a binary that has no code for them, or beside another type for the same key");
+    }
     if (has_cube_branch && type == abi::TaskType::Undeclared && !is_vector_kernel) {
-      call.unsupported("a branch for cube cores (ASCEND_IS_AIC) in a kernel that is not declared vector-only");
+      call.unsupported("a branch for cube cores (ASCEND_IS_AIC) in a kernel that declares no type, and has no Mmad, LoadData or Fixpipe to tell it by");
     }
   }
-  void at_kernel_exit(const ApiCall& call) override { require_vector_cores(call); }
+  void at_kernel_exit(const ApiCall& call) override { require_its_cores(call); }
 };
 
 }  // namespace ascsim

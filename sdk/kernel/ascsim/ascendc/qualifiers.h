@@ -14,7 +14,10 @@
 #define __simd_vf__ __ascsim_simd_vf__
 #define __launch_bounds__ __ascsim_launch_bounds__
 #define __vector__ __ascsim_vector__
+#define __cube__ __ascsim_mix__(1, 0)
 #define __mix__(cube, vector) __ascsim_mix__(cube, vector)
+#define __kfc_workspace__ __ascsim_kfc_workspace__
+#define ASCSIM_TASK_TYPE(...) __ascsim_task_type__(__VA_ARGS__)
 #define ASCSIM_ON_CUBE __ascsim_on_cube__
 #else
 #define __global__
@@ -28,7 +31,10 @@
 #define __simd_vf__
 #define __launch_bounds__(...)
 #define __vector__
+#define __cube__
 #define __mix__(cube, vector)
+#define __kfc_workspace__
+#define ASCSIM_TASK_TYPE(...)
 #define ASCSIM_ON_CUBE false
 #endif
 
@@ -37,6 +43,7 @@
 #define __host_aicore__
 #define __gm__
 #define __local_mem__
+#define __ssbuf__
 #define __schedmode__(mode)
 #define __simd_callee__
 #define __no_simd_vf_fusion__
@@ -66,7 +73,13 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-// Only vector cores are modelled. Each follows an `if` that has no parentheses.
+#if defined(__DAV_CUBE__)
+#define SPLIT_CORE_CUBE
+#elif defined(__DAV_VEC__)
+#define SPLIT_CORE_VEC
+#endif
+
+// Each follows an `if` that has no parentheses.
 #define ASCEND_IS_AIV constexpr(!ASCSIM_ON_CUBE)
 #define ASCEND_IS_AIC constexpr(ASCSIM_ON_CUBE)
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC

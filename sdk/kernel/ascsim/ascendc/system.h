@@ -48,11 +48,11 @@ ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
 }  // namespace ascsim
 
 #ifndef KERNEL_TASK_TYPE_DEFAULT
-#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascsim::declare_task_type(type, false)
+#define KERNEL_TASK_TYPE_DEFAULT(type) (ASCSIM_TASK_TYPE(type, 0, 0)::ascsim::declare_task_type(type, false))
 #endif
 #ifndef KERNEL_TASK_TYPE
 #define KERNEL_TASK_TYPE(key, type) \
-  (::ascsim::abi::running_core.tiling_key == (key) ? ::ascsim::declare_task_type(type, true) : void())
+  (ASCSIM_TASK_TYPE(type, 1, key)::ascsim::abi::running_core.tiling_key == (key) ? ::ascsim::declare_task_type(type, true) : void())
 #endif
 
 #define ASCSIM_ASSERT(api, condition) ((condition) ? void() : ::ascsim::abi::assertion_failed(api, #condition))
@@ -89,6 +89,16 @@ inline constexpr int32_t MIX = 0;
 inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;
 
+}  // namespace AscendC
+
+#if defined(__DAV_CUBE__)
+inline constexpr int32_t g_coreType = AscendC::AIC;
+#else
+inline constexpr int32_t g_coreType = AscendC::AIV;
+#endif
+
+namespace AscendC {
+
 inline int64_t GetBlockIdx() { return ascsim::abi::running_core.block_index; }
 inline int64_t GetBlockNum() { return ascsim::abi::running_core.block_count; }
 inline int64_t GetSubBlockIdx() { return ascsim::abi::running_core.sub_block_index; }
@@ -113,14 +123,12 @@ enum class EngineType : int32_t { AIC = 1, AIV = 2 };
 
 template <EngineType engine, auto function, class... Args>
 ASCSIM_INLINE void Async(Args... arguments) {
-  if constexpr (engine == EngineType::AIV) function(arguments...);
+  if constexpr (static_cast<int32_t>(engine) == g_coreType) function(arguments...);
 }
 
 [[noreturn]] ASCSIM_API void Trap() { ascsim::abi::assertion_failed("Trap", nullptr); }
 
 }  // namespace AscendC
-
-inline constexpr int32_t g_coreType = AscendC::AIV;
 
 [[noreturn]] ASCSIM_API void __trap() {
   ascsim::abi::assertion_failed("__trap", nullptr);

@@ -64,8 +64,9 @@ extern "C" __global__ __aicore__
   out.SetGlobalBuffer((__gm__ float*)y + 64 * GetBlockIdx());
 #ifdef WITH_CUBE
   if ASCEND_IS_AIC {
-    out.SetValue(0, in.GetValue(0));
+    Trap();
   }
+  return;
 #endif
   if (TILING_KEY_IS(1)) return;
   if (TILING_KEY_IS(0) || TILING_KEY_IS(2)) {

@@ -1,0 +1,33 @@
+// Whether a source needs a second build, for cube cores. A wrong yes costs only time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "source/source.h"
+
+namespace ascsim::tool {
+
+class CubeUse {
+ public:
+  void read_unit(const rewrite::Source& preprocessed);
+  void read_file(std::string_view text);
+  // One of ASCENDC_TPL_AIV_ONLY and its kin.
+  void read_type_of_template_key(uint64_t type);
+
+  bool is_seen() const { return declares_cube_cores_ || (names_cube_calls_ && has_untyped_kernels()); }
+  // The preprocessor may have dropped cube code.
+  bool may_be_hidden() const { return tests_core_macros_ && has_untyped_kernels(); }
+
+ private:
+  bool has_untyped_kernels() const { return types_ < kernels_; }
+
+  size_t kernels_ = 0;
+  size_t types_ = 0;
+  bool declares_cube_cores_ = false;
+  bool names_cube_calls_ = false;
+  bool tests_core_macros_ = false;
+};
+
+}  // namespace ascsim::tool

@@ -1,0 +1,35 @@
+// The symbols of an ELF file that the compiler has made, and the references between them.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ascsim::tool {
+
+struct SymbolTable {
+  struct Symbol {
+    enum class Kind : uint8_t { Undefined, Function, Variable, Constant, Other };
+
+    std::string name;
+    Kind kind = Kind::Other;
+    uint64_t address = 0;
+    uint64_t size = 0;
+  };
+
+  // From the code at `place`, to an undefined symbol or else to about `target`. Only a link with --emit-relocs has any.
+  struct Reference {
+    uint64_t place = 0;
+    size_t symbol = 0;
+    uint64_t target = 0;
+  };
+
+  // Throws InputError.
+  explicit SymbolTable(const std::filesystem::path& file);
+
+  std::vector<Symbol> symbols;
+  std::vector<Reference> references;
+};
+
+}  // namespace ascsim::tool
