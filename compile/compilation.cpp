@@ -131,10 +131,14 @@ bool Compilation::needs_cube_build() {
   }
 }
 
-// Each key may have a type of its own, which the code for other keys must not blur. A program chooses its keys as it runs.
+// Each key may have a type of its own, which the code for other keys must not blur. A program chooses its keys as it
+// runs.
 bool Compilation::is_for_one_key() const {
-  const auto tests_keys = [](const std::string& text) { return text.find(rewrite::kKeyTestMarker) != std::string::npos; };
-  return !test_program_ && std::any_of(preprocessed_.begin(), preprocessed_.end(), tests_keys) &&
+  const auto tests_keys = [](const std::string& text) {
+    return text.find(rewrite::kKeyTestMarker) != std::string::npos;
+  };
+  return !test_program_ && !cube_use_.has_one_type_for_each_kernel() &&
+         std::any_of(preprocessed_.begin(), preprocessed_.end(), tests_keys) &&
          std::none_of(preprocessed_.begin(), preprocessed_.end(), defines_main);
 }
 

@@ -17,6 +17,7 @@ class CubeUse {
   void read_type_of_template_key(uint64_t type);
 
   bool is_seen() const { return declares_cube_cores_ || (names_cube_calls_ && has_untyped_kernels()); }
+  bool has_one_type_for_each_kernel() const { return types_ == kernels_; }
   // The preprocessor may have dropped cube code.
   bool may_be_hidden() const { return tests_core_macros_ && has_untyped_kernels(); }
 

@@ -68,11 +68,14 @@ uint32_t AccessHistory::keep(Clock clock) {
 template <class Rename>
 size_t AccessHistory::rename_everywhere(uint32_t pool, Rename rename) {
   size_t tags = 0;
-  if (pool == kOnChip) {
-    for (PerSpace<TagMap>& core : cores_) {
-      for (TagMap& map : core) tags += map.rename(rename);
+  for (CoreId core = 0; core < launch_.cores; ++core) {
+    const PerSpace<MemorySize>& sizes = launch_.kind_of(core).memories;
+    for (const Space space : kSpaces) {
+      if (sizes[space].whole() != 0 && is_pollable(space) == (pool == kOfGm))
+        tags += cores_[core][space].rename(rename);
     }
-  } else {
+  }
+  if (pool == kOfGm) {
     for (const auto& allocation : allocations_) tags += allocation ? allocation->rename(rename) : 1;
   }
   return tags;

@@ -73,7 +73,7 @@ class AccessHistory {
   const Clock& kept_clock(uint32_t preceding) const { return clocks_[preceding]; }
 
   RecordId add(const Record& record) {
-    const uint32_t pool = record.access.space == Space::GM ? kOfGm : kOnChip;
+    const uint32_t pool = is_pollable(record.access.space) ? kOfGm : kOnChip;
     return append(pools_[pool].records, record) << 1 | pool;
   }
   // The value for Record::preceding.
@@ -104,7 +104,8 @@ class AccessHistory {
 
  private:
   // What GM refers to mostly lasts, and what UB refers to is soon garbage. Kept apart, collecting the one never visits
-  // the other. The lowest bit of an id names its pool, and entry 0 of each table stands for none.
+  // the other. The lowest bit of an id names its pool, and entry 0 of each table stands for none. SSBuffer goes with
+  // GM, since its records too keep clocks.
   static constexpr uint32_t kOnChip = 0;
   static constexpr uint32_t kOfGm = 1;
   struct Pool {

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "hazard/auto_sync.h"
+#include "hazard/flag_counters.h"
+#include "hazard/handovers.h"
 #include "hazard/race_detector.h"
 #include "hazard/read_caches.h"
 #include "hazard/scalar_cache.h"
@@ -23,8 +25,10 @@ struct Checker::Parts {
   Ordering ordering;
   AccessHistory history;
   SyncTrail trail;
-  RaceReporter reporter{log, trail};
-  RaceDetector races{options, ordering, history, reporter};
+  Handovers handovers{ordering, log};
+  FlagCounters flag_counters{ordering, log};
+  RaceReporter reporter{log, trail, handovers};
+  RaceDetector races{options, ordering, history, reporter, handovers};
   AutoSync auto_sync{ordering, history, reporter};
   ScalarCache cache{ordering, history, log};
   VfRaces vf_races{log, options.vf_fusion};
@@ -72,6 +76,8 @@ void Checker::on_launch_begin(const LaunchInfo& launch) {
   parts_->history.begin_launch(launch);
   parts_->trail.begin_launch(launch.cores);
   parts_->races.begin_launch(launch);
+  parts_->handovers.begin_launch(launch);
+  parts_->flag_counters.begin_launch(launch);
   parts_->cache.begin_launch(launch);
   parts_->read_caches.begin_launch(launch);
   if (parts_->options.auto_sync) parts_->auto_sync.begin_launch(launch.cores);
@@ -81,6 +87,7 @@ void Checker::on_block_begin(CoreId core, BlockId block) {
   parts_->ordering.begin_block(core, block);
   parts_->history.begin_block(core);
   parts_->races.begin_block(core);
+  parts_->handovers.begin_block(core);
   parts_->strays.begin_block(core);
   parts_->cache.begin_block(core);
   parts_->read_caches.begin_block(core);
@@ -93,6 +100,7 @@ void Checker::on_work(const WorkStep& step) {
   if (step.issue.was_held && parts_->options.auto_sync) parts_->auto_sync.on_held_work_run(step.issue);
   parts_->ordering.start(step);
   parts_->races.on_work(step);
+  if (parts_->handovers.is_watching()) parts_->handovers.on_work(step);
   if (parts_->strays.watches(step.issue.core)) parts_->strays.on_work(step);
   for (const Access& access : step.accesses) {
     if (access.space != Space::GM || access.bytes.empty()) continue;
@@ -122,6 +130,9 @@ void Checker::on_threads(const ThreadPhase& phase) {
 void Checker::on_sync(const SyncStep& step) {
   parts_->ordering.sync(step);
   parts_->trail.add(step);
+  if (!parts_->handovers.is_watching()) return;
+  parts_->handovers.on_sync(step);
+  if (joins_kinds(step)) parts_->flag_counters.on_sync(step);
 }
 
 void Checker::on_cache(const CacheStep& step) {
@@ -139,7 +150,10 @@ void Checker::on_fault(const Fault& fault) {
 void Checker::on_block_end(const Issue& last, bool completed) {
   parts_->cache.end_block(last, completed);
   parts_->ordering.end_block(last);
+  parts_->flag_counters.end_block(last, completed);
 }
+
+void Checker::on_launch_end() { parts_->handovers.end_launch(); }
 
 void Checker::before_work(const Issue& issue, std::span<const Access> accesses, std::vector<SyncEdge>& edges) {
   if (parts_->is_auto_synced(issue.core)) parts_->auto_sync.before_work(issue, accesses, edges);

@@ -54,6 +54,7 @@ class Checker final : public Observer, public SyncPolicy {
   void on_registers(const Issue& call, const RegisterTrace& trace) override;
   void on_fault(const Fault& fault) override;
   void on_block_end(const Issue& last, bool completed) override;
+  void on_launch_end() override;
 
   void before_work(const Issue& issue, std::span<const Access> accesses, std::vector<SyncEdge>& edges) override;
   void before_scalar(const Issue& issue, const ScalarAccess& access, std::vector<SyncEdge>& edges) override;

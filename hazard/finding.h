@@ -15,10 +15,18 @@ enum class Hazard : uint8_t { RAW, WAR, WAW };
 // The sync that fixes a finding. It belongs after the first access and before the second.
 struct Sync {
   // A fence orders the stores of one thread, for its block or for the device.
-  enum class Kind : uint8_t { Flag, Barrier, LocalMemBar, SyncThreads, SyncAll, CacheFlush, BlockFence, DeviceFence,
- CrossCoreSetFlag,  // and its wait, on an id that the kernel does not use
- CrossCoreWaitFlag,  // for a set that the kernel has
- };
+  enum class Kind : uint8_t {
+    Flag,
+    Barrier,
+    LocalMemBar,
+    SyncThreads,
+    SyncAll,
+    CacheFlush,
+    BlockFence,
+    DeviceFence,
+    CrossCoreSetFlag,   // and its wait, on an id that the kernel does not use
+    CrossCoreWaitFlag,  // for a set that the kernel has
+  };
 
   Kind kind = Kind::Flag;
   Pipe from = Pipe::S;  // for a barrier, its pipe
@@ -29,7 +37,7 @@ struct Sync {
   uint8_t mode = 0;
   uint8_t set_id = 0;
   uint8_t wait_id = 0;
-  bool set_by_cube = false;
+  bool set_by_cube = false;  // for a SyncAll: cube cores must take part
 
   // As a report's `fix.sync`.
   std::string name() const;

@@ -17,6 +17,13 @@ void FindingLog::add(const Fault& fault) {
   add(key, fault.severity, [&] { return Finding{fault}; });
 }
 
+Finding* FindingLog::find(Key key) {
+  key.first_buffer = representative_of(key.first_buffer);
+  key.second_buffer = representative_of(key.second_buffer);
+  const auto known = indices_.find(key);
+  return known != indices_.end() ? &findings_[known->second] : nullptr;
+}
+
 BufferId FindingLog::representative_of(BufferId buffer) {
   if (buffer == kNoBuffer || buffers_ == nullptr || buffer >= buffers_->size()) return kNoBuffer;
   if (buffer >= representatives_.size()) representatives_.resize(buffer + 1);
@@ -40,6 +47,7 @@ bool FindingLog::merge(const Key& key, Severity severity) {
 
 void FindingLog::show(const Key& key, Severity severity, Finding finding) {
   finding.code = key.code;
+  if (finding.memory) finding.memory = as_owned(*finding.memory);
   finding.hazard = key.hazard;
   finding.severity = severity;
   finding.launch = launches_ == 0 ? 0 : launches_ - 1;

@@ -44,6 +44,8 @@ class FindingLog {
     if (!merge(key, severity)) show(key, severity, describe());
   }
   void add(const Fault& fault);
+  // For what can be known only later. Null if the finding is not shown.
+  Finding* find(Key key);
 
   // The first buffer seen of those that the source does not tell apart: the slots of one declaration in UB, whatever
   // their size in each block, or the allocations that launches have passed under one name.

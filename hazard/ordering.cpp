@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/events/cross_core_flags.h"
+
 namespace ascsim::hazard {
 
 void Ordering::begin_launch(const LaunchInfo& launch) {
@@ -84,7 +86,11 @@ void Ordering::sync(const SyncStep& step) {
     case SyncKind::Flag:
     case SyncKind::Mutex:
     case SyncKind::UnitFlag:
-    case SyncKind::CrossCore: exchange_tokens(step, clock); break;
+    case SyncKind::CrossCore:
+      // It counts as an instruction, so that a clock can know that the pipe has passed it.
+      if (joins_kinds(step) && issue.pipe != Pipe::S) ++block.counts[issue.pipe];
+      exchange_tokens(step, clock);
+      break;
     case SyncKind::Barrier:
       if (issue.pipe != Pipe::S) publish(block, issue.pipe, clock);
       break;
@@ -135,6 +141,12 @@ void Ordering::exchange_tokens(const SyncStep& step, Clock& clock) {
   if (step.first_signal) token = Clock();
   token.join(signal);
   block.signalled_others = true;
+}
+
+Clock Ordering::published_by(const Issue& signal) const {
+  Clock published = clock(signal);
+  publish(blocks_[signal.core], signal.pipe, published);
+  return published;
 }
 
 Clock Ordering::clock_if_issued(const Issue& issue) const {

@@ -44,6 +44,12 @@ class Ordering {
            std::all_of(kPipes.begin() + 1, kPipes.end(), knows);
   }
 
+  // Just after a sync between a cube core and a vector core: the stamp that stands for it, and what its signal carries.
+  Stamp stamp_of_sync(const Issue& sync) const {
+    return {sync.block, sync.pipe == Pipe::S ? Slot::Issued : slot_of(sync.pipe), tick(sync)};
+  }
+  Clock published_by(const Issue& signal) const;
+
   // What an instruction issued now would know; it may know more if its pipe is blocked.
   Clock clock_if_issued(const Issue& issue) const;
   bool is_blocked(CoreId core, Pipe pipe) const { return !blocks_[core].held[pipe].empty(); }
@@ -60,7 +66,9 @@ class Ordering {
   // Whether `later` follows a wait for the count of that vector instruction (O66).
   bool result_awaited(Tick vector_tick, const Issue& later) const;
   // Whether an Mmad that is probably large enough to finish first lies from the first of two up to the second (O74).
-  bool overlap_is_unlikely(CoreId core, Tick first_tick) const { return first_tick <= blocks_[core].unlikely_overlap_tick; }
+  bool overlap_is_unlikely(CoreId core, Tick first_tick) const {
+    return first_tick <= blocks_[core].unlikely_overlap_tick;
+  }
 
  private:
   struct Block {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "hazard/finding.h"
@@ -43,9 +44,12 @@ struct Race {
   // `current` updates in place what a third access wrote after `past`. It cannot do without waiting for that one, which
   // orders this race too.
   bool follows_another = false;
+  // Between a cube core and a vector core: the order that the kernel seems to mean.
+  std::optional<bool> past_goes_first{};
 
   bool crosses_blocks() const { return past.issue.block != current.issue.block; }
   bool past_is_first() const {
+    if (past_goes_first) return *past_goes_first;
     return crosses_blocks() ? past.issue.block < current.issue.block : past.issue.sequence < current.issue.sequence;
   }
   const Record& first() const { return past_is_first() ? past : current; }

@@ -67,7 +67,7 @@ void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
   const ScalarAccess hull = with_bytes(access, access.bytes.hull());
   const bool changed = access.kind != AccessKind::Write || step.writes.changed(access, hull.bytes);
   const Issue issue = issue_of(step.issue, access);
-  const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(issue, hull, changed);
+  const bool polls = has_peers_ && is_pollable(access.space) && polls_.on_access(issue, hull, changed);
   Record record{issue, hull, 0, 0, effect_of(access.kind, changed), polls};
   if (issue.pipe == Pipe::V && is_in_address_order(step.cost, access)) {
     record.is_long_write = is_long_write(step.cost, access);
@@ -88,7 +88,7 @@ void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
 
 void RaceDetector::on_scalar(const ScalarStep& step) {
   const ScalarAccess& access = step.access;
-  const bool polls = has_peers_ && access.space == Space::GM && polls_.on_access(step.issue, access, step.changed);
+  const bool polls = has_peers_ && is_pollable(access.space) && polls_.on_access(step.issue, access, step.changed);
   const Visit visit{scalar_record(step, polls), step.issue, ordering_.clock(step.issue), access.bytes};
   Advance last;
   cover(visit, history_.map_of(step.issue.core, access.space, access.buffer), access.bytes, last);
@@ -114,7 +114,7 @@ RecordId RaceDetector::add_record(Record record) {
   const ScalarAccess& access = record.access;
   record.tick = ordering_.tick(issue);
   record.on_cube = ordering_.is_cube(issue.core);
-  if (has_peers_ && access.space == Space::GM && access.writes() &&
+  if (has_peers_ && is_pollable(access.space) && access.writes() &&
       access.bytes.size() <= PollSpotter::kLargestFlagBytes) {
     record.preceding = history_.keep(ordering_.preceding(issue));
     // Later scalar accesses must not pass for earlier ones. A cached store shows only at its flush, which ends the
@@ -197,6 +197,7 @@ History RaceDetector::advance(const Visit& visit, ByteRange run, History from) {
 
 bool RaceDetector::may_race_again(const Record& past, CoreId core) const {
   if (has_peers_ && past.access.space == Space::GM) return true;
+  if (past.issue.core != core) return true;
   // Later instructions follow a scalar load (O25).
   if (past.is_scalar() && !past.writes()) return false;
   return !ordering_.all_pipes_know(core, past.stamp());
@@ -233,6 +234,7 @@ void RaceDetector::on_unordered(const Visit& visit, const Record& past, Order or
   race.follows_another = standing == Standing::CoveredAndRead;
   race.current.issue = visit.issue;
   race.current.access.bytes = visit.bytes;
+  race.past_goes_first = handovers_.past_goes_first(race);
   const Record& current = race.current;
   // A thread's atomic after a fence both signals and polls.
   const bool past_signals = past.preceding != 0 && (!past.polls || past.access.traits.by_threads);

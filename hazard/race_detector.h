@@ -7,6 +7,7 @@
 
 #include "hazard/access_history.h"
 #include "hazard/checker.h"
+#include "hazard/handovers.h"
 #include "hazard/ordering.h"
 #include "hazard/poll_spotter.h"
 #include "hazard/race_reporter.h"
@@ -16,8 +17,9 @@ namespace ascsim::hazard {
 // Checks each access against the history of its bytes, then adds it to that history.
 class RaceDetector {
  public:
-  RaceDetector(CheckerOptions options, Ordering& ordering, AccessHistory& history, RaceReporter& reporter)
-      : options_(options), ordering_(ordering), history_(history), reporter_(reporter) {}
+  RaceDetector(CheckerOptions options, Ordering& ordering, AccessHistory& history, RaceReporter& reporter,
+               const Handovers& handovers)
+      : options_(options), ordering_(ordering), history_(history), reporter_(reporter), handovers_(handovers) {}
 
   void begin_launch(const LaunchInfo& launch);
   void begin_block(CoreId core) { polls_.begin_block(core); }
@@ -73,6 +75,7 @@ class RaceDetector {
   Ordering& ordering_;
   AccessHistory& history_;
   RaceReporter& reporter_;
+  const Handovers& handovers_;
   PollSpotter polls_;
   bool has_peers_ = false;
   bool runs_in_waves_ = false;

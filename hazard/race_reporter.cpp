@@ -46,14 +46,14 @@ std::string_view reason_for(Leniency leniency) {
   return {};
 }
 
-std::string message_for(const Race& race) {
+std::string message_for(const Race& race, const Placement& placement) {
   const Issue& first = race.first().issue;
   const Issue& second = race.second().issue;
   std::string earlier = fmt::format("pipe {}", name_of(first.pipe));
   std::string later = fmt::format("pipe {}", name_of(second.pipe));
   if (race.crosses_blocks()) {
-    earlier += fmt::format(" of block {}", first.block);
-    later += fmt::format(" of block {}", second.block);
+    earlier += " of " + placement.name_of_block(first.block);
+    later += " of " + placement.name_of_block(second.block);
   } else if (first.pipe == second.pipe) {
     earlier = "its own earlier instruction";
   }
@@ -68,7 +68,8 @@ std::string message_for(const Race& race) {
 }
 
 Sync fix_for(const Race& race) {
-  if (race.crosses_blocks()) return {Sync::Kind::SyncAll};
+  if (race.crosses_blocks())
+    return {.kind = Sync::Kind::SyncAll, .set_by_cube = race.past.on_cube || race.current.on_cube};
   const Pipe from = race.first().issue.pipe;
   const Pipe to = race.second().issue.pipe;
   return {from == to ? Sync::Kind::Barrier : Sync::Kind::Flag, from, to};
@@ -114,9 +115,16 @@ bool RaceReporter::share_buffers(const Race& one, const Race& other) {
 void RaceReporter::report() {
   for (const Race& race : races_) {
     if (is_fixed(race.leniency)) ++fixed_;
-    log_.add({race.code(), race.hazard(), race.first().issue.site, race.second().issue.site, race.first().access.buffer,
-              race.second().access.buffer},
-             severity_of(race.leniency), [&] { return describe(race); });
+    const FindingLog::Key key{race.code(),
+                              race.hazard(),
+                              race.first().issue.site,
+                              race.second().issue.site,
+                              race.first().access.buffer,
+                              race.second().access.buffer};
+    log_.add(key, severity_of(race.leniency), [&] {
+      if (handovers_.are_partners(race.past.issue, race.current.issue)) handovers_.fix_later(key, race);
+      return describe(race);
+    });
   }
   races_.clear();
 }
@@ -126,20 +134,21 @@ Finding RaceReporter::describe(const Race& race) const {
   const FaultAccess current{race.current.issue, race.current.access};
 
   Finding finding;
-  finding.message = message_for(race);
+  finding.message = message_for(race, placement_);
   finding.first = race.past_is_first() ? past : current;
   finding.second = race.past_is_first() ? current : past;
-  finding.memory = as_owned(race.current.access.space);
+  finding.memory = race.current.access.space;
   finding.conflict = race.bytes;
   if (race.follows_another) finding.cause = {"is updated in place too early", race.current.access.buffer};
   const bool is_ordered = race.leniency == Leniency::ThreadStore;
   if (!is_ordered) finding.fix = fix_for(race);
-  if (!is_ordered && race.crosses_blocks() && cores_of_waves_ != 0) {
+  if (!is_ordered && race.crosses_blocks() && placement_.has_waves() &&
+      !handovers_.are_partners(race.past.issue, race.current.issue)) {
     finding.fix.reset();
     finding.help = fmt::format(
         "SyncAll deadlocks with more blocks than the {0} cores: give each block its own bytes, "
         "split the launch in two, or launch at most {0} blocks and add SyncAll",
-        cores_of_waves_);
+        placement_.cores / placement_.mix.cores());
   } else if (!is_ordered && race.hazard() == Hazard::RAW && is_cached_store(race.first())) {
     finding.help = "the store stays in the scalar cache, so it also needs DataCacheCleanAndInvalid before the sync";
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "hazard/finding_log.h"
+#include "hazard/handovers.h"
 #include "hazard/race.h"
 #include "hazard/sync_trail.h"
 
@@ -13,9 +14,10 @@ namespace ascsim::hazard {
 // many operands and runs of bytes they share.
 class RaceReporter {
  public:
-  RaceReporter(FindingLog& log, const SyncTrail& trail) : log_(log), trail_(trail) {}
+  RaceReporter(FindingLog& log, const SyncTrail& trail, Handovers& handovers)
+      : log_(log), trail_(trail), handovers_(handovers) {}
 
-  void begin_launch(const LaunchInfo& launch) { cores_of_waves_ = launch.placement().has_waves() ? launch.cores : 0; }
+  void begin_launch(const LaunchInfo& launch) { placement_ = launch.placement(); }
   void add(const Race& race);
   void end_step() {
     if (!races_.empty()) report();
@@ -29,9 +31,10 @@ class RaceReporter {
 
   FindingLog& log_;
   const SyncTrail& trail_;
+  Handovers& handovers_;
   std::vector<Race> races_;
   uint64_t fixed_ = 0;
-  CoreId cores_of_waves_ = 0;  // 0 if all blocks run at once
+  Placement placement_;
 };
 
 }  // namespace ascsim::hazard

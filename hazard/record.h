@@ -19,6 +19,9 @@ constexpr Effect effect_of(AccessKind kind, bool changed) {
   return kind == AccessKind::Read ? Effect::Read : Effect::Atomic;
 }
 
+// The scalar units of several cores reach these, so they may sync by hand there.
+constexpr bool is_pollable(Space space) { return space == Space::GM || space == Space::SSBuffer; }
+
 // One operand of an instruction, or all the like scalar accesses that one site makes in one epoch.
 struct Record {
   Issue issue;

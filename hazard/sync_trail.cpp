@@ -114,6 +114,12 @@ std::vector<PastSync> SyncTrail::Ring::of_block(BlockId block) const {
 }
 
 std::vector<Remark> SyncTrail::explain(const Race& race) const {
+  if (race.past_goes_first) {
+    std::vector<Remark> remarks = explain_across_blocks(race.first(), race.second());
+    remarks.front().text =
+        "a cube core and a vector core run independently, and no cross-core flag orders these two accesses";
+    return remarks;
+  }
   return race.crosses_blocks() ? explain_across_blocks(race.past, race.current)
                                : explain_within_block(race.first(), race.second());
 }

@@ -80,7 +80,7 @@ void report_deadlock(const std::vector<Core*>& cores) {
   std::map<std::pair<SiteId, std::string>, std::vector<BlockId>> blocks_by_wait;
   for (const Stuck& pipe : stuck) blocks_by_wait[{pipe.issue().site, pipe.describe()}].push_back(pipe.core->block());
   for (const auto& [wait, blocks] : blocks_by_wait) {
-    fault.notes.push_back({fmt::format("on {}, {}", list_blocks(blocks), wait.second), wait.first});
+    fault.notes.push_back({fmt::format("on {}, {}", list_blocks(pass.placement, blocks), wait.second), wait.first});
   }
   pass.report(fault);
 }

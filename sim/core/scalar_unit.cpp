@@ -60,7 +60,8 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
     core_.states().get<FlagTurns>().before_store(core_, at.buffer, access.bytes);
   }
   // A thread's plain loads are cached, so only the others can see a flag change.
-  const bool may_poll = threads_ == nullptr ? at.space == Space::GM : traits.is_volatile || traits.bypasses_cache;
+  const bool may_poll = threads_ == nullptr ? at.space == Space::GM || at.space == Space::SSBuffer
+                                            : traits.is_volatile || traits.bypasses_cache;
   if (may_poll && kind != AccessKind::Write) {
     yield_if_polling(at);
   } else {

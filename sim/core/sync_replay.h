@@ -25,7 +25,8 @@ class SyncReplay final : public SyncPolicy {
 
   void before_scalar(const Issue& issue, const ScalarAccess& access, std::vector<SyncEdge>& edges) override {
     // How often a core polls does depend on the schedule, so loads from GM take no number of their own.
-    const bool may_be_poll = access.space == Space::GM && access.kind != AccessKind::Write;
+    const bool may_be_poll =
+        (access.space == Space::GM || access.space == Space::SSBuffer) && access.kind != AccessKind::Write;
     if (policy_ != nullptr) policy_->before_scalar(issue, access, edges);
     note_or_repeat(issue, edges, may_be_poll ? issue.site : kNoSite);
   }

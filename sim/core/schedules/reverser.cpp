@@ -48,9 +48,11 @@ uint64_t Reverser::end_launch() { return reversed_ + blocks_.take_reversed() + (
 
 void Reverser::leave_stale_data(CoreMemory& memory, BlockId block) {
   static const std::vector<uint64_t> kStale = stale_words();
-  std::byte* ub = memory.base(Space::UB, kNoBuffer);
-  for (int64_t at = 0; at < memory.ub_bytes(); at += kStaleBytes) {
-    std::memcpy(ub + at, &kStale[block % kStaleShifts], std::min(kStaleBytes, memory.ub_bytes() - at));
+  for (const Space space : {Space::UB, Space::L1, Space::L0A, Space::L0B, Space::L0C}) {
+    const int64_t bytes = memory.is_private(space) ? memory.extent(space, kNoBuffer).end : 0;
+    for (int64_t at = 0; at < bytes; at += kStaleBytes) {
+      std::memcpy(memory.base(space, kNoBuffer) + at, &kStale[block % kStaleShifts], std::min(kStaleBytes, bytes - at));
+    }
   }
 }
 
@@ -62,12 +64,18 @@ std::span<const SiteId> Reverser::kept_before(SiteId site) const {
 bool Reverser::is_contested(Space space, BufferId buffer, ByteRange bytes) const {
   const std::optional<ScalarAccess>& contested = reversal_.contested;
   if (!contested) return true;
-  return space == contested->space && (space != Space::GM || buffer == contested->buffer) &&
+  return as_owned(space) == as_owned(contested->space) && (space != Space::GM || buffer == contested->buffer) &&
          bytes.overlaps(contested->bytes);
 }
 
+// GM, and the memory that a cube core and a vector core race over (O86).
+bool Reverser::is_between_cores(Space space) const {
+  if (space == Space::GM) return true;
+  return reverses(Scope::Cores) && reversal_.contested && as_owned(reversal_.contested->space) == as_owned(space);
+}
+
 bool Reverser::stops(const Issue& issue, const ScalarAccess& access, uint64_t work) {
-  return access.space == Space::GM &&
+  return is_between_cores(access.space) &&
          stops_at_gm(issue, access.writes(), is_contested(access.space, access.buffer, access.bytes), work);
 }
 
@@ -76,10 +84,10 @@ bool Reverser::stops(const Issue& issue, std::span<const Access> accesses, uint6
   bool writes = false;
   bool touches = false;
   for (const Access& access : accesses) {
-    if (access.space != Space::GM) continue;
+    if (!is_between_cores(access.space)) continue;
     reaches_gm = true;
     writes = writes || access.writes();
-    access.bytes.for_each([&](ByteRange run) { touches = touches || is_contested(Space::GM, access.buffer, run); });
+    access.bytes.for_each([&](ByteRange run) { touches = touches || is_contested(access.space, access.buffer, run); });
   }
   return reaches_gm && stops_at_gm(issue, writes, touches, work);
 }
@@ -97,11 +105,13 @@ BlockId Reverser::block_for(BlockId block, Placement placement) {
   const BlockId late = placement.launch_block_of(reversal_.late.issue.block);
   const BlockId own = placement.launch_block_of(block);
   const BlockId at_once = placement.cores / placement.mix.cores();
-  if (!reverses(Scope::Cores) || early == late || early % at_once != late % at_once || (own != early && own != late)) return block;
+  if (!reverses(Scope::Cores) || early == late || early % at_once != late % at_once || (own != early && own != late))
+    return block;
   const bool goes_first = own == std::min(early, late);
   if (goes_first) count_reversed();
   const BlockId other = goes_first ? early : late;
-  return placement.is_cube_block(block) ? placement.cube_block(other) : placement.vector_block(other, placement.sub_block_of(block));
+  return placement.is_cube_block(block) ? placement.cube_block(other)
+                                        : placement.vector_block(other, placement.sub_block_of(block));
 }
 
 }  // namespace ascsim

@@ -55,6 +55,7 @@ class Reverser {
   BlockId block_for(BlockId block, Placement placement);
 
  private:
+  bool is_between_cores(Space space) const;
   bool stops_at_gm(const Issue& issue, bool writes, bool touches, uint64_t work);
 
   const Reversal& reversal_;

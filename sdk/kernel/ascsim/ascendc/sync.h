@@ -141,6 +141,19 @@ ASCSIM_API void pipe_barrier(pipe_t pipe) {
   if (ascsim::abi::has_raw_barrier(ascsim::pipe_name(pipe))) ascsim::abi::pipe_barrier(ascsim::pipe_name(pipe));
 }
 
+// The mode is in bits 5:4 of the message, and the id in bits 11:8.
+ASCSIM_API void ffts_cross_core_sync(pipe_t pipe, uint64_t message) {
+  ascsim::abi::cross_core_set(message >> 4 & 0x3, ascsim::pipe_name(pipe), message >> 8 & 0xF);
+}
+ASCSIM_API void wait_flag_dev(pipe_t pipe, int64_t id) { ascsim::abi::cross_core_wait(0, ascsim::pipe_name(pipe), id); }
+ASCSIM_API void wait_flag_dev(int64_t id) { wait_flag_dev(PIPE_S, id); }
+ASCSIM_API void set_intra_block(pipe_t pipe, uint64_t id) {
+  ascsim::abi::cross_core_set(4, ascsim::pipe_name(pipe), id);
+}
+ASCSIM_API void wait_intra_block(pipe_t pipe, uint64_t id) {
+  ascsim::abi::cross_core_wait(4, ascsim::pipe_name(pipe), id);
+}
+
 namespace AscendC {
 
 template <HardEvent event>
@@ -209,6 +222,22 @@ ASCSIM_API void CrossCoreWaitFlag(uint16_t id) {
   ascsim::abi::cross_core_wait(mode, ascsim::pipe_name(pipe), id);
 }
 
+template <pipe_t pipe, uint8_t mode = 2>
+ASCSIM_API void NotifyEvent(uint16_t id) {
+  CrossCoreSetFlag<mode, pipe>(id);
+}
+
+template <pipe_t pipe = PIPE_S, uint8_t mode = 0>
+ASCSIM_API void WaitEvent(uint16_t id) {
+  CrossCoreWaitFlag<mode, pipe>(id);
+}
+
+// The message for ffts_cross_core_sync.
+constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t id) { return 1 | (mode & 0x3) << 4 | (id & 0xF) << 8; }
+
+// The flags need no memory here.
+inline void SetSyncBaseAddr(uint64_t /*address*/) {}
+
 template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
 ASCSIM_API void SyncAll() {
   ASCSIM_RULE_IF_EXTENDED(
@@ -219,7 +248,7 @@ ASCSIM_API void SyncAll() {
   ascsim::abi::sync_all(isAIVOnly, ascsim::pipe_name(config.triggerPipe), ascsim::pipe_name(config.waitPipe));
 }
 
-// With no cube cores in the launch, `isAIVOnly` changes nothing in the three forms that meet in GM.
+// The three forms that meet in GM join all vector cores, whatever `isAIVOnly` says. A cube core passes them by.
 template <bool isAIVOnly = true>
 ASCSIM_API void SyncAll(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch,
                         int32_t used_cores = 0) {

@@ -51,8 +51,10 @@ ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
 #define KERNEL_TASK_TYPE_DEFAULT(type) (ASCSIM_TASK_TYPE(type, 0, 0)::ascsim::declare_task_type(type, false))
 #endif
 #ifndef KERNEL_TASK_TYPE
-#define KERNEL_TASK_TYPE(key, type) \
-  (ASCSIM_TASK_TYPE(type, 1, key)::ascsim::abi::running_core.tiling_key == (key) ? ::ascsim::declare_task_type(type, true) : void())
+#define KERNEL_TASK_TYPE(key, type)                                              \
+  (ASCSIM_TASK_TYPE(type, 1, key)::ascsim::abi::running_core.tiling_key == (key) \
+       ? ::ascsim::declare_task_type(type, true)                                 \
+       : void())
 #endif
 
 #define ASCSIM_ASSERT(api, condition) ((condition) ? void() : ::ascsim::abi::assertion_failed(api, #condition))
@@ -136,6 +138,4 @@ ASCSIM_INLINE void Async(Args... arguments) {
 
 inline int64_t get_block_idx() { return ascsim::abi::running_core.launch_block; }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
-inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
-inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
 ASCSIM_API uint8_t* GetSysWorkSpacePtr() { return ascsim::abi::system_workspace(); }
