@@ -54,7 +54,6 @@
 #define __sync_alias__
 #define __sync_noalias__
 #define __check_sync_alias__
-#define __kfc_workspace__
 #define __maxnreg__(registers)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __in_pipe__(...)
