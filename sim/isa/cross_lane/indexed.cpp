@@ -1,5 +1,7 @@
 // Gather, Scatter and Gatherb, whose addresses are offsets in UB.
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -41,6 +43,7 @@ class IndexedShuffle final : public Shuffle {
     for (const Move& move : all) indexed.add((scatters_ ? move.to : move.from).range(move.bytes));
     touch(scatters_ ? AccessKind::Write : AccessKind::Read, table_, std::move(indexed), cost.element_bytes);
     if (!core_.pass().gives_verdict()) return;
+    located_ = &all;
     std::optional<Fault> fault = find_bad_offset();
     if (!fault) fault = find_overwritten_source(all);
     if (!fault && scatters_) fault = find_shared_offset(all);
@@ -67,6 +70,9 @@ class IndexedShuffle final : public Shuffle {
     Shuffle::trace_results(flow);
   }
 
+  // In the run that gives the verdict, the effect follows locate() at once, so its moves need no second listing.
+  void write_results() const override { carry_out(located_ != nullptr ? *located_ : moves()); }
+
   Fault error(Code code, const std::string& message, const char* help) const {
     return {.code = code,
             .message = fmt::format("{}: {}", issue_.api, message),
@@ -88,8 +94,8 @@ class IndexedShuffle final : public Shuffle {
     uint32_t bad = 0;
     for_each_stretch(lanes_, std::array{offsets_}, [&](const auto& at, int64_t count) {
       const std::span offsets(at[0].template data<uint32_t>(), count);
-      const auto found = std::ranges::find_if(offsets, [=](uint32_t offset) { return (offset & bad_bits) != 0; });
-      if (bad == 0 && found != offsets.end()) bad = *found;
+      if (bad != 0 || (std::reduce(offsets.begin(), offsets.end(), 0U, std::bit_or()) & bad_bits) == 0) return;
+      bad = *std::ranges::find_if(offsets, [=](uint32_t offset) { return (offset & bad_bits) != 0; });
     });
     if (bad == 0) return std::nullopt;
     if (bad % size != 0) {
@@ -130,6 +136,8 @@ class IndexedShuffle final : public Shuffle {
   }
 
   std::optional<Fault> find_shared_offset(std::span<const Move> all) const {
+    const auto falls_back = [](const Move& a, const Move& b) { return b.to.offset <= a.to.offset; };
+    if (std::ranges::adjacent_find(all, falls_back) == all.end()) return std::nullopt;
     auto& elements = kept_on_device<IndexedShuffle, std::vector<ScatteredElement>>();
     elements.clear();
     for (const Move& move : all) elements.push_back({move.to.offset, move.from.data()});
@@ -145,6 +153,7 @@ class IndexedShuffle final : public Shuffle {
   Place table_;
   uint32_t base_;
   uint32_t largest_offset_ = UINT32_MAX;
+  const Moves* located_ = nullptr;
 };
 
 void move_indexed(const ApiCall& call, const abi::IndexedMove& move, bool scatters) {

@@ -37,8 +37,9 @@ void Shuffle::trace_results(Dataflow& flow) const {
   for (const Move& move : moves()) flow.copy(move.to, move.from, move.bytes);
 }
 
-void Shuffle::write_results() const {
-  const Moves& all = moves();
+void Shuffle::write_results() const { carry_out(moves()); }
+
+void Shuffle::carry_out(const Moves& all) {
   int64_t total = 0;
   for (const Move& move : all) total += move.bytes;
   std::byte* const staged = staging_area(total);

@@ -24,6 +24,7 @@ class Shuffle : public Step {
   virtual void list(Moves& moves) const = 0;
   void trace_results(Dataflow& flow) const override;
   void write_results() const override;
+  static void carry_out(const Moves& all);
 
   // Valid until the next call, on any instruction.
   const Moves& moves() const;
