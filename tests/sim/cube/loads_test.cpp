@@ -207,5 +207,27 @@ TEST_P(Loads, AVectorCoreGoesToNzAndBack) {
   EXPECT_THAT(npu.fault_lines(), IsEmpty());
 }
 
+TEST_F(CubeOn950, L1TakesPaddedCopiesAndExchangesWithUb) {
+  int32_t* values = npu.input(ramp<int32_t>(8));
+  int32_t* out = npu.output<int32_t>(16);
+  const auto kernel = [&] {
+    if (abi::running_core.is_cube) {
+      DataCopyPad(at<int32_t>(TPosition::A1), gm(values), DataCopyExtParams(1, 20, 0, 0, 0),
+                  DataCopyPadExtParams<int32_t>(true, 1, 2, 9));
+      CrossCoreWaitFlag<2, PIPE_MTE1>(0);
+      DataCopyL1ToUB<int32_t, 1>(ub<int32_t>(256), at<int32_t>(TPosition::A1), 16);
+      return CrossCoreSetFlag<2, PIPE_MTE1>(1);
+    }
+    DataCopy(ub<int32_t>(), gm(values), 8);
+    if (GetSubBlockIdx() == 0) DataCopy(at<int32_t>(TPosition::A1, 32), ub<int32_t>(), 8);
+    CrossCoreSetFlag<2, PIPE_MTE3>(0);
+    CrossCoreWaitFlag<2, PIPE_MTE3>(1);
+    if (GetSubBlockIdx() == 1) DataCopy(gm(out), ub<int32_t>(256), 16);
+  };
+  npu.run(kernel, 1, kOneToTwo);
+  EXPECT_THAT(peek(out, 16), ElementsAre(9, 1, 2, 3, 4, 5, 9, 9, 1, 2, 3, 4, 5, 6, 7, 8));
+  EXPECT_THAT(npu.fault_lines(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace ascsim::testing

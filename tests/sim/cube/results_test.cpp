@@ -187,5 +187,24 @@ TEST_F(CubeOn950, ResultsGoOutByColumns) {
             transposed(source.values, kRows, kColumns));
 }
 
+TEST_F(CubeOn950, EachVectorCoreGetsHalfOfTheRows) {
+  static constexpr FixpipeConfig kToUb{CO2Layout::ROW_MAJOR, true};
+  const Source<float, half> source(*this);
+  float* out = npu.output<float>(kCount);
+  const auto kernel = [&] {
+    if (abi::running_core.is_cube) {
+      FixpipeParamsC310<> params(kColumns, kRows, 32, kColumns);
+      params.dualDstCtl = 1;
+      Fixpipe<float, float, kToUb>(ub<float>(64), source.compute(), params);
+      return CrossCoreSetFlag<2, PIPE_FIX>(0);
+    }
+    CrossCoreWaitFlag<2, PIPE_MTE3>(0);
+    DataCopy(gm(out + GetSubBlockIdx() * kCount / 2), ub<float>(64), kCount / 2);
+  };
+  npu.run(kernel, 1, kOneToTwo);
+  EXPECT_EQ(peek(out, kCount), source.values);
+  EXPECT_THAT(npu.fault_lines(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace ascsim::testing
