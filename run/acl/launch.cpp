@@ -117,10 +117,12 @@ bool run_launch(HostState& state, const abi::HostLaunch& launch) {
   follow_launches();
   begin_task(launch.is_debug_run ? Queue() : Queue(launch.stream), "the launch of " + kernel);
   LaunchRequest request{.kernel = kernel,
-                                              .blocks = static_cast<BlockId>(launch.blocks),
-                                              .body = [&] { launch.run(launch.closure); },
-                                              .tiling_key = key_of(state, launch),
-                                              .dynamic_ub_bytes = launch.dynamic_ub_bytes};
+                        .blocks = static_cast<BlockId>(launch.blocks),
+                        .body = [&] { launch.run(launch.closure); },
+                        .tiling_key = key_of(state, launch),
+                        .dynamic_ub_bytes = launch.dynamic_ub_bytes,
+                        .states_ub_size = !launch.is_debug_run,
+                        .is_direct = !launch.is_debug_run};
   choose_cores(launch, request);
   const LaunchResult result = state.launcher(request);
   state.elapsed_us += result.timing.time_us;

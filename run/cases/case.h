@@ -87,7 +87,7 @@ struct Case {
   std::string entry{};
   std::optional<BlockId> blocks{};
   uint64_t tiling_key = 0;
-  uint64_t dynamic_ub_bytes = 0;
+  std::optional<uint64_t> dynamic_ub_bytes{};  // only an operator's tiling gives it
   std::vector<Argument> arguments{};
   std::vector<std::string> program_arguments{};
   std::filesystem::path program_folder{};  // where a program runs; empty for the working directory

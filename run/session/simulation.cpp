@@ -286,11 +286,12 @@ void Simulator::launch_bare_kernel(Outcome& outcome) const {
   check_arguments(plan_.arguments, entry);
   DeviceArguments arguments(session.device().memory(), plan_.arguments, plan_.outputs);
   LaunchRequest request{.kernel = entry.name,
-                              .blocks = plan_.blocks.value_or(1),
-                              .body = entry.bind(arguments.values()),
-                              .tiling_key = plan_.tiling_key,
-                              .workspace = arguments.workspace(),
-                              .dynamic_ub_bytes = plan_.dynamic_ub_bytes};
+                        .blocks = plan_.blocks.value_or(1),
+                        .body = entry.bind(arguments.values()),
+                        .tiling_key = plan_.tiling_key,
+                        .workspace = arguments.workspace(),
+                        .dynamic_ub_bytes = plan_.dynamic_ub_bytes.value_or(0),
+                        .states_ub_size = plan_.dynamic_ub_bytes.has_value()};
   choose_cores(*entry.code, request);
   if (request.blocks == 0 || session.launch(request).completed) outcome.arguments = std::move(arguments);
 }

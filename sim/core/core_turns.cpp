@@ -51,6 +51,7 @@ void Core::begin_block(Pass& pass, BlockId block) {
   stamped_instructions_ = 0;
   idle_turns_ = 0;
   paused_ = {.core = this, .own_stack = fiber_.stack(), .code = &device_.scalar_code};
+  device_.ub_arena.keep_private();
   memory_.reset();
   if (pass.reverser != nullptr) Reverser::leave_stale_data(memory_, block);
   scalar_.reset();
@@ -90,7 +91,8 @@ Core::Turn Core::take_turn(int64_t quantum) {
   paused_.turn_ends_at = paused_.basic_blocks + quantum;
   const Running host = std::exchange(running, paused_);
   device_.images.swap_block_locals(block_locals_);
-  const std::span<const SharedVariable> shared(request.shared_variables.data(), kind_.is_cube ? request.shared_variables.size() : 0);
+  const std::span<const SharedVariable> shared(request.shared_variables.data(),
+                                               kind_.is_cube ? request.shared_variables.size() : 0);
   for (const SharedVariable& variable : shared) std::memcpy(variable.copy, variable.original, variable.bytes);
   fiber_.resume();
   for (const SharedVariable& variable : shared) std::memcpy(variable.original, variable.copy, variable.bytes);

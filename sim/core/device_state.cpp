@@ -1,7 +1,6 @@
 #include "sim/core/device_state.h"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <new>
@@ -16,7 +15,7 @@ namespace {
 // the middle of the range, where a stray index still lands in it and is known for one.
 constexpr uintptr_t kUbArenaAddress = uintptr_t{1} << 28;
 constexpr size_t kUbArenaBytes = size_t{3} << 29;
-// The cores' UBs adjoin, so that a few huge pages hold them all.
+// The cores' UBs adjoin, so that one mapping shows them all.
 constexpr size_t kUbSpacing = size_t{1} << 18;
 
 constexpr size_t kStackBytes = size_t{2} << 20;
@@ -51,15 +50,14 @@ DeviceOptions with_enough_addresses(const DeviceOptions& options) {
 
 DeviceState::DeviceState(const DeviceOptions& device_options)
     : options(with_enough_addresses(device_options)),
-      ub_arena(kUbArenaBytes, kUbArenaBytes, kUbArenaAddress),
+      ub_arena(kUbArenaBytes, kUbArenaAddress),
       stacks(stack_bytes_for(options)) {
   if (options.cores == 0) options.cores = chip().vector_cores;
   vector_cores_.resize(vector_cores_for(options));
   cube_cores_.resize(vector_cores_.size() / 2);
   // One more, for an instruction that reads a little past the end.
   const size_t ub_bytes = (vector_cores_.size() + 1) * kUbSpacing;
-  if (ub_bytes > kUbArenaBytes / 3 || !ub_arena.commit(kUbArenaBytes / 3, ub_bytes)) throw std::bad_alloc();
-  madvise(ub_arena.data() + kUbArenaBytes / 3, ub_bytes, MADV_HUGEPAGE);
+  if (ub_bytes > kUbArenaBytes / 3 || !ub_arena.commit_for_views(kUbArenaBytes / 3, ub_bytes)) throw std::bad_alloc();
 }
 
 DeviceState::~DeviceState() = default;

@@ -17,6 +17,7 @@
 #include "sim/events/observer.h"
 #include "sim/memory/global_memory.h"
 #include "sim/memory/origins.h"
+#include "sim/memory/ub_arena.h"
 
 namespace ascsim {
 
@@ -36,7 +37,7 @@ struct DeviceState {
   Core& core(const Placement& placement, CoreId id);
 
   DeviceOptions options;
-  Mapping ub_arena;
+  UbArena ub_arena;
   Mapping stacks;
   BufferTable buffers;
   GlobalMemory gm{buffers};  // takes its share of the addresses that those two leave
@@ -67,7 +68,7 @@ struct Pass {
   SyncPolicy* sync_policy;
   std::function<void(const Fault&)> report;
 
-  Placement placement{};  // set by the Scheduler
+  Placement placement{};        // set by the Scheduler
   BlockStates shared_states{};  // what API families keep for all blocks together
   std::optional<Stop> stop{};
   uint64_t instructions = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/memory/overruns.h"
+
 namespace ascsim {
 
 using Outcome = Trespass::Outcome;
@@ -24,6 +26,7 @@ void Executor::run(Instruction& instruction, const Issue& issue, bool tracked) {
     }
   }
   if (!tracked) return execute(instruction);
+  if (!instruction.overruns.empty()) report_overruns(instruction, issue);
 
   flow_.begin(issue);
   if (trespasses_) {
@@ -53,6 +56,18 @@ void Executor::admit(Instruction& instruction, const Issue& issue, size_t first_
     if (trespass.outcome == Outcome::PartlyInside) allocation_ = memory_.extent(access.space, access.buffer);
     if (!trespass.protected_bytes.empty()) protected_space_ = access.space;
     protected_.insert(protected_.end(), trespass.protected_bytes.begin(), trespass.protected_bytes.end());
+  }
+}
+
+// What is read there is undefined, which the trace finds.
+void Executor::report_overruns(const Instruction& instruction, const Issue& issue) {
+  trespasses_ = true;
+  for (const auto& [index, from] : instruction.overruns) {
+    const Access& access = instruction.accesses[index];
+    const ScalarAccess hull{access.space,        access.kind,          access.buffer,
+                            access.bytes.hull(), access.element_bytes, access.traits};
+    if (!access.writes() || !memory_.bounds(hull.space, hull.buffer).contains(hull.bytes)) continue;
+    if (const std::optional<Fault> fault = judge_overrun(memory_, issue, from, hull)) report_(*fault);
   }
 }
 
@@ -96,7 +111,8 @@ void Executor::execute(const Instruction& instruction) {
   if (outcome_ == Outcome::Allowed) return instruction.execute();
   if (outcome_ == Outcome::Refused) return;
   std::byte* memory = memory_.base(protected_space_, kNoBuffer);
-  const std::vector<std::byte> before(memory, memory + (protected_.empty() ? 0 : memory_.extent(protected_space_, kNoBuffer).end));
+  const std::vector<std::byte> before(
+      memory, memory + (protected_.empty() ? 0 : memory_.extent(protected_space_, kNoBuffer).end));
   if (outcome_ == Outcome::PartlyInside) {
     instruction.execute_within(allocation_);
   } else {

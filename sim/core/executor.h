@@ -30,6 +30,7 @@ class Executor final : public WriteLog {
   };
 
   void admit(Instruction& instruction, const Issue& issue, size_t first_access);
+  void report_overruns(const Instruction& instruction, const Issue& issue);
   void clip(Access& access) const;
   bool reads_undefined(const Instruction& instruction);
   void keep_overwritten(const Instruction& instruction);

@@ -2,6 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <utility>
+#include <vector>
 
 #include "sim/events/access.h"
 #include "sim/events/cost.h"
@@ -21,6 +22,12 @@ class Instruction {
   Pipe pipe;
   Cost cost;
   boost::container::small_vector<Access, 4> accesses;
+  // The accesses that end behind the limit of the place that they were made through.
+  struct Overrun {
+    size_t access;
+    Place from;
+  };
+  std::vector<Overrun> overruns;
   // trace() is needed even when every input is defined.
   bool leaves_undefined_bytes = false;
   // A copy of whole blocks: its last one may cross the end of a GM tensor, or hold padding, for a mere warning.
@@ -51,6 +58,7 @@ class Instruction {
 
  protected:
   Access& touch(AccessKind kind, Place at, Footprint bytes, uint32_t element_bytes) {
+    if (bytes.hull().end > at.limit) overruns.push_back({accesses.size(), at});
     return accesses.emplace_back(
         Access{at.space, kind, at.buffer, std::move(bytes), static_cast<uint8_t>(element_bytes)});
   }

@@ -37,6 +37,8 @@ struct LaunchRequest {
   uint64_t tiling_key = 0;
   uint8_t* workspace = nullptr;  // past the reserved part, if the host knows which argument it is
   uint64_t dynamic_ub_bytes = 0;
+  bool states_ub_size = false;  // a `dynamic_ub_bytes` of 0 means none, and not that it is unknown
+  bool is_direct = false;       // by `<<<>>>`, which passes a workspace with its reserved part
   CoreMix mix{};
   bool mix_is_inferred = false;  // the kernel declares no type
   std::vector<SharedVariable> shared_variables{};

@@ -9,6 +9,7 @@
 #include "sim/core/flag_turns.h"
 #include "sim/core/lane_trace.h"
 #include "sim/core/schedules/reverser.h"
+#include "sim/memory/overruns.h"
 
 namespace ascsim {
 namespace {
@@ -40,6 +41,8 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
       !check_bounds(access)) {
     return false;
   }
+  if (access.bytes.end > at.limit) [[unlikely]]
+    check_overrun(at, access);
   if ((at.offset & (alignment - 1)) != 0) {
     core_.report({.code = Code::Misaligned,
                   .message = fmt::format("{} needs an address that is a multiple of {} bytes, and offset {} is not",
@@ -128,6 +131,15 @@ bool ScalarUnit::check_bounds(ScalarAccess& access) {
   if (trespass.fault) core_.report(*trespass.fault);
   if (!access.writes()) access.bytes = access.bytes.intersection(core_.memory().bounds(access.space, access.buffer));
   return trespass.outcome == Trespass::Outcome::Allowed;
+}
+
+void ScalarUnit::check_overrun(Place at, ScalarAccess& access) {
+  const CoreMemory& memory = core_.memory();
+  if (!access.writes()) {
+    access.bytes = access.bytes.intersection(readable_through(memory, at, access.bytes.end));
+  } else if (memory.bounds(at.space, at.buffer).contains(access.bytes)) {
+    if (const std::optional<Fault> fault = judge_overrun(memory, core_.here(pipe()), at, access)) core_.report(*fault);
+  }
 }
 
 void ScalarUnit::wait_for_turn(const ScalarAccess& access) {

@@ -85,6 +85,7 @@ class ScalarUnit {
 
   bool is_reachable(Space space);
   bool check_bounds(ScalarAccess& access);
+  void check_overrun(Place at, ScalarAccess& access);
   void give_to_function(Place at, int64_t bytes, const ScalarAccess& access);
   void wait_for_turn(const ScalarAccess& access);
   void yield_if_polling(Place at);

@@ -4,7 +4,8 @@
 
 namespace ascsim {
 
-CoreMemory::CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers, std::byte* ssbuffer)
+CoreMemory::CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers,
+                       std::byte* ssbuffer)
     : sizes_(sizes), gm_(gm), buffers_(buffers) {
   for (const Space space : kSpaces) {
     OwnMemory& memory = own_[space];
@@ -29,6 +30,9 @@ void CoreMemory::reset() {
   static_end = 0;
   given_out_end = 0;
   stack_begin = INT64_MAX;
+  static_bytes = 0;
+  thread_cache_begin = kNoLimit;
+  views.clear();
 }
 
 BufferId CoreMemory::declare(const BufferInfo& info) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 #include "sim/memory/global_memory.h"
 #include "sim/memory/origins.h"
 #include "sim/memory/place.h"
+#include "sim/memory/views.h"
 
 namespace ascsim {
 
@@ -27,12 +29,15 @@ class CoreMemory {
   static constexpr std::byte kFreshByte{0xFF};
 
   // Kernels hold pointers into UB and SSBuffer, so the caller places those.
-  CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers, std::byte* ssbuffer = nullptr);
+  CoreMemory(const PerSpace<MemorySize>& sizes, std::byte* ub, GlobalMemory& gm, BufferTable& buffers,
+             std::byte* ssbuffer = nullptr);
   CoreMemory(const CoreMemory&) = delete;
   CoreMemory& operator=(const CoreMemory&) = delete;
 
   // From now on, `space` is that memory of `owner`, which may be this.
-  void connect(Space space, CoreMemory& owner) { reached_[space] = &owner.own_[&owner == this ? space : as_owned(space)]; }
+  void connect(Space space, CoreMemory& owner) {
+    reached_[space] = &owner.own_[&owner == this ? space : as_owned(space)];
+  }
   // Another core writes there too, so this core's calls do not tell what the bytes hold.
   void note_sharing(Space space) { reached_[space]->is_shared = true; }
   bool is_private(Space space) const { return reached_[space] == &own_[space] && !own_[space].is_shared; }
@@ -43,6 +48,7 @@ class CoreMemory {
   uintptr_t ub_address() const { return reinterpret_cast<uintptr_t>(own_[Space::UB].data); }
   // With the reserved part, once a buffer reaches into that.
   int64_t ub_bytes() const { return own_[Space::UB].bytes; }
+  int64_t whole_ub_bytes() const { return sizes_[Space::UB].whole(); }
   GlobalMemory& gm() const { return gm_; }
   const BufferTable& buffers() const { return buffers_; }
 
@@ -52,17 +58,24 @@ class CoreMemory {
   Place start_of(Space space) const { return {space, kNoBuffer, 0, reached_[space]->data}; }
 
   Place local(abi::LocalRef tensor) const {
-    if (const abi::Memory memory = abi::memory_at(tensor.address); memory != abi::Memory::UB) [[unlikely]] {
-      const Space space = space_of(memory);
-      return {space, tensor.buffer, static_cast<int64_t>(tensor.address - abi::start_of(memory)), reached_[space]->data};
-    }
+    const uintptr_t address = abi::without_view(tensor.address);
     const uintptr_t base = tensor.buffer == abi::kUndeclaredBuffer ? 0 : ub_address();
-    return {Space::UB, tensor.buffer, static_cast<int64_t>(tensor.address - base), own_[Space::UB].data};
+    Place place{Space::UB, tensor.buffer, static_cast<int64_t>(address - base), own_[Space::UB].data,
+                thread_cache_begin};
+    if (const abi::Memory memory = abi::memory_at(address); memory != abi::Memory::UB) [[unlikely]] {
+      const Space space = space_of(memory);
+      place = {space, tensor.buffer, static_cast<int64_t>(address - abi::start_of(memory)), reached_[space]->data};
+    }
+    if (const View* view = views.of(tensor.address); view != nullptr && view->space == place.space) {
+      if (place.buffer == kNoBuffer) place.buffer = view->buffer;
+      place.limit = std::min(place.limit, view->slice.end);
+    }
+    return place;
   }
-  // A pointer belongs to the buffer that holds its first byte.
+  // A pointer belongs to the buffer that it was derived from, or else to the one that holds its first byte.
   Place local_pointer(uintptr_t address) const {
     Place place = local({address, kNoBuffer});
-    place.buffer = owner_of(place.space, place.offset);
+    if (place.buffer == kNoBuffer) place.buffer = owner_of(place.space, place.offset);
     return place;
   }
   // Outside every allocation, the place has kNoBuffer and its offset is the address itself.
@@ -87,7 +100,9 @@ class CoreMemory {
   }
 
   // These two need a memory whose extent is not empty.
-  std::byte* base(Space space, BufferId buffer) { return space == Space::GM ? gm_.at(buffer).data : reached_[space]->data; }
+  std::byte* base(Space space, BufferId buffer) {
+    return space == Space::GM ? gm_.at(buffer).data : reached_[space]->data;
+  }
   TagMap& undefined(Space space, BufferId buffer) {
     return space == Space::GM ? gm_.at(buffer).undefined : reached_[space]->undefined;
   }
@@ -106,6 +121,11 @@ class CoreMemory {
   int64_t given_out_end = 0;
   // From here on, UB has no buffers but is the kernel's to use: PopStackBuffer has given it out.
   int64_t stack_begin = INT64_MAX;
+  // What the static arrays take of UB, wherever they lie.
+  int64_t static_bytes = 0;
+  // From the block's first SIMT call on, if the launch has said how much UB it needs (O48).
+  int64_t thread_cache_begin = kNoLimit;
+  Views views;
 
  private:
   struct alignas(kBlockBytes) Block {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/memory/overruns.h"
+
 namespace ascsim {
 namespace {
 
@@ -28,7 +30,7 @@ void UndefinedFlow::begin(const Issue& issue) {
 template <class Visit>
 void UndefinedFlow::for_each_undefined(Place from, int64_t bytes, Visit&& visit) {
   const ByteRange range = from.range(bytes);
-  const ByteRange bounds = memory_.bounds(from.space, from.buffer);
+  const ByteRange bounds = readable_through(memory_, from, range.end);
   const auto visit_read = [&](ByteRange run, UndefinedTag tag) {
     if (tag == kDefinedTag || run.empty()) return;
     visit(ByteRange{run.begin - from.offset, run.end - from.offset}, origins_.after_read(tag, issue_, from.buffer));

@@ -5,6 +5,7 @@
 #include "sim/arith/convert.h"
 #include "sim/events/registers.h"
 #include "sim/memory/origins.h"
+#include "sim/memory/place.h"
 #include "sim/reg/route.h"
 
 namespace ascsim::reg {
@@ -105,9 +106,10 @@ struct Step {
   arith::LaneFunction function = nullptr;
   const Route* route = nullptr;
   uint64_t scalar = 0;
-  int64_t offset = 0;  // in UB; for mask bits, in the source; for a Squeeze, AR
-  int64_t length = 0;  // moved, kept, or reduced to one lane
-  int64_t stride = 0;  // between blocks, indices or mask bits; mask bits that repeat have the count in `width`
+  int64_t offset = 0;        // in UB; for mask bits, in the source; for a Squeeze, AR
+  int64_t length = 0;        // moved, kept, or reduced to one lane
+  int64_t stride = 0;        // between blocks, indices or mask bits; mask bits that repeat have the count in `width`
+  int64_t limit = kNoLimit;  // of the pointer's Place
 
   StepIndex last_use = kNoStep;
   Value* value = nullptr;

@@ -88,7 +88,8 @@ void Summary::add_runs(const Program& program, const Step& step, RegisterStep& s
   };
   shape.first_run = runs_.size();
   for (const Piece& piece : program.pieces_of(step)) {
-    if (step.kind != Kind::Load || step.live.full()) {
+    // A load has no mask, so it faults past the end of UB whichever lanes are used.
+    if (step.kind != Kind::Load || step.live.full() || piece.in_ub().end > port.whole_ub_bytes()) {
       add(piece.in_ub());
       continue;
     }

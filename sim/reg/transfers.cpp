@@ -143,6 +143,7 @@ class Transfer {
                        shape_ == RegShape::Alternating ? variable_of(transfer_.second.registers) : 0};
     step.width = step.element_bytes = loads ? element_ : unit_;
     step.buffer = place_.buffer;
+    step.limit = place_.limit;
     step.offset = place_.offset + skipped;
     step.length = length;
     return step;

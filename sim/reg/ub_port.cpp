@@ -7,6 +7,7 @@
 
 #include "sim/core/api_call.h"
 #include "sim/isa/scatter_check.h"
+#include "sim/memory/overruns.h"
 #include "sim/reg/lanes.h"
 
 namespace ascsim::reg {
@@ -18,6 +19,8 @@ constexpr uint64_t kWildIndex = uint64_t{1} << 40;
 Place count_cell(CoreMemory& memory) {
   return memory.registers() + int64_t{kBlockBytes} * static_cast<int>(ResultRegister::SqueezeCount);
 }
+
+Place origin_of(const Step& step) { return {.buffer = step.buffer, .offset = step.offset, .limit = step.limit}; }
 
 }  // namespace
 
@@ -49,9 +52,10 @@ void UbPort::leave_undefined(const Step& step, Value& out, int end, Undefined re
 
 // The usual transfer: all lanes, side by side, within their buffer. If so, that is the step's one piece.
 bool UbPort::moves_whole_register(Step& step, const Inputs& in) {
-  const bool is_whole =
-      step.addressing == Addressing::Contiguous && step.length == kBytes && step.buffer != kNoBuffer &&
-      bounds_of(step.buffer).contains({step.offset, step.offset + kBytes}) && leaves_all_lanes_on(step, in[kMask]);
+  const bool is_whole = step.addressing == Addressing::Contiguous && step.length == kBytes &&
+                        step.buffer != kNoBuffer && step.offset + kBytes <= step.limit &&
+                        bounds_of(step.buffer).contains({step.offset, step.offset + kBytes}) &&
+                        leaves_all_lanes_on(step, in[kMask]);
   if (!is_whole) return false;
   step.active = ByteSet::all();
   step.first_piece = program_.pieces.size();
@@ -125,7 +129,8 @@ void UbPort::read(const Step& step, const Piece& piece, Value& out) {
     if (tag == kDefinedTag || run.empty()) return;
     out.set_tags(in_register(run.begin), in_register(run.end), origins_.after_read(tag, issue_of(step), step.buffer));
   };
-  const ByteRange bounds = bounds_of(step.buffer);
+  const ByteRange bounds =
+      wanted.end > step.limit ? readable_through(memory_, origin_of(step), wanted.end) : bounds_of(step.buffer);
   if (wanted.overlaps(bounds)) undefined_.for_each(wanted.intersection(bounds), mark);
   // Outside UB altogether, the read is an error of its own.
   if (bounds.contains(wanted) || there.empty()) return;
@@ -162,9 +167,17 @@ void UbPort::admit_store(Step& step) {
   const auto is_within = [&](const Piece& piece) {
     return is_within_bounds(memory_, Space::UB, step.buffer, piece.in_ub(), /*writes_through_pointer=*/true);
   };
-  if (std::all_of(pieces.begin(), pieces.end(), is_within)) return;
+  const bool is_in_buffer = std::all_of(pieces.begin(), pieces.end(), is_within);
+  const auto overruns = [&](const Piece& piece) { return piece.in_ub().end > step.limit; };
+  if (is_in_buffer && std::none_of(pieces.begin(), pieces.end(), overruns)) return;
   Footprint bytes;
   for (const Piece& piece : pieces) bytes.add(piece.in_ub());
+  if (is_in_buffer) {
+    const ScalarAccess write{Space::UB,    AccessKind::Write,  step.buffer,
+                             bytes.hull(), step.element_bytes, {.through_pointer = true}};
+    if (const auto fault = judge_overrun(memory_, issue_of(step), origin_of(step), write)) core_.report(*fault);
+    return;
+  }
   const Trespass trespass =
       judge_trespass(memory_, issue_of(step), access_of(step, AccessKind::Write, std::move(bytes)), false);
   if (trespass.fault) core_.report(*trespass.fault);

@@ -23,6 +23,8 @@ class UbPort {
     return bounds_;
   }
 
+  int64_t whole_ub_bytes() const { return memory_.whole_ub_bytes(); }
+
   // Once liveness is known, and the function has ended.
   void report_read_outside(const Step& step, ByteRange bytes);
   void report_held_back(const Step& step, const char* because);

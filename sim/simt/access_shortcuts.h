@@ -26,20 +26,24 @@ class AccessShortcuts {
     const bool is_plain = access.traits == AccessTraits{.through_pointer = true, .by_threads = true} &&
                           access.kind == (event.changed ? AccessKind::Write : AccessKind::Read);
     Shortcut& shortcut = shortcuts_[access.site % shortcuts_.size()];
-    const bool is_known = shortcut.access.site == access.site && shortcut.line == line;
+    const uintptr_t base = last_address_ - access.bytes.begin;
+    const bool is_known = shortcut.access.site == access.site && shortcut.line == line && shortcut.base == base;
     if (!is_plain || is_known || access.buffer == kNoBuffer) return;
-    const ByteRange bounds = memory.bounds(access.space, access.buffer);
+    // The event does not say which view the pointer was derived from.
+    const Place place = access.space == Space::GM ? memory.global(last_address_) : memory.local_pointer(last_address_);
+    if (place.buffer != access.buffer || place.offset != access.bytes.begin) return;
+    const ByteRange bounds = memory.bounds(access.space, access.buffer).intersection({0, place.limit});
     const auto shares_bytes = [&](const CoreMemory::LiveBuffer& other) {
       return other.id != access.buffer && other.bytes.overlaps(bounds);
     };
     const auto& live = memory.live_buffers();
     if (access.space == Space::UB && std::any_of(live.begin(), live.end(), shares_bytes)) return;
-    shortcut = {access, line, reinterpret_cast<uintptr_t>(memory.base(access.space, access.buffer)), bounds,
-                &memory.undefined(access.space, access.buffer)};
+    shortcut = {access, line, base, bounds, &memory.undefined(access.space, access.buffer)};
   }
 
   // Null unless the access is in bounds, and loads defined bytes or is the first to define the ones it stores to.
   const Shortcut* take(SiteId site, uintptr_t address, int64_t size, AccessKind kind) {
+    last_address_ = address;
     Shortcut& shortcut = shortcuts_[site % shortcuts_.size()];
     ScalarAccess& last = shortcut.access;
     const auto offset = static_cast<int64_t>(address - shortcut.base);
@@ -58,6 +62,7 @@ class AccessShortcuts {
 
  private:
   std::array<Shortcut, 64> shortcuts_{};
+  uintptr_t last_address_ = 0;  // that take() was asked for
 };
 
 }  // namespace ascsim

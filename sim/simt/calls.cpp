@@ -1,8 +1,10 @@
 // The SIMT calls that kernels make.
+#include <algorithm>
 #include <cstring>
 
 #include "sim/isa/sync/edited_syncs.h"
 #include "sim/isa/vector_modes.h"
+#include "sim/memory/overruns.h"
 #include "sim/simt/thread_block.h"
 
 namespace ascsim {
@@ -11,6 +13,7 @@ namespace {
 constexpr uint64_t kMostThreads = 2048;
 // The threads' data cache takes this much UB at the least (O48).
 constexpr int64_t kLeastCacheBytes = int64_t{32} << 10;
+constexpr int64_t kMostCacheBytes = int64_t{128} << 10;
 
 // Seen from outside, the call is one instruction of V (O46).
 class ThreadCall final : public Instruction {
@@ -37,6 +40,26 @@ void check_room_for_cache(const ApiCall& call) {
              "use smaller buffers: the launch fails on the device");
 }
 
+// The cache takes all the UB that the launch has not asked for, up to its greatest size.
+void place_cache(const ApiCall& call) {
+  const LaunchRequest& request = call.core().pass().request;
+  CoreMemory& memory = call.core().memory();
+  if (!request.states_ub_size || memory.thread_cache_begin != kNoLimit) return;
+  const int64_t end = call.chip().ub_bytes();
+  const auto asked = static_cast<int64_t>(std::min<uint64_t>(memory.static_bytes + request.dynamic_ub_bytes, end));
+  memory.thread_cache_begin = std::max(end - kMostCacheBytes, (asked + kBlockBytes - 1) / kBlockBytes * kBlockBytes);
+  const ByteRange cache{memory.thread_cache_begin, end};
+  if (cache.empty() || !call.core().pass().gives_verdict() ||
+      memory.undefined(Space::UB, kNoBuffer).is_all(cache, kFreshTag))
+    return;
+  call.core().report(explain_thread_cache(
+      memory,
+      {.code = Code::OutOfBounds,
+       .message = fmt::format("{}: the kernel has written UB that holds the cache of the SIMT threads", call.name()),
+       .first = {call.core().here(Pipe::S)},
+       .memory = Space::UB}));
+}
+
 }  // namespace
 
 void abi::call_threads(const char* api, Dim3 threads, Dim3 grid, void (*run)(const void*), const void* arguments,
@@ -49,6 +72,7 @@ void abi::call_threads(const char* api, Dim3 threads, Dim3 grid, void (*run)(con
     return;
   }
   check_room_for_cache(call);
+  place_cache(call);
   call.core().pass().uses_threads = true;
   ThreadLaunch launch{threads, grid, run, std::vector<std::max_align_t>(bytes / sizeof(std::max_align_t) + 1)};
   launch.control = call.state<VectorModes>().control;

@@ -1,6 +1,7 @@
 // What makes a built-in of a call of the API: its own name, and pointers for tensors.
 #include "ascsim/abi/built_ins.h"
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/views.h"
 #include "sim/core/core.h"
 #include "sim/core/running.h"
 
@@ -17,7 +18,7 @@ abi::LocalRef abi::locate_in_ub(uintptr_t address) {
   // Above the end of every UB, so that an offset beyond that end is reported as one.
   constexpr uintptr_t kOffsetLimit = uintptr_t{1} << 20;
   if (running.core == nullptr) return {address, kNoBuffer};
-  if (address < kOffsetLimit) address += running_core.ub;
+  if (without_view(address) < kOffsetLimit) address += running_core.ub;
   return {address, running.core->memory().local_pointer(address).buffer};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "ascsim/abi/views.h"
 #include "sim/core/core.h"
 
 namespace ascsim::cube {
@@ -29,14 +30,16 @@ uint32_t alignment_in(Space space) {
   }
 }
 
-// On the device every memory starts at 0, so a kernel may give a bare offset, or cast a pointer of one memory to another.
+// On the device every memory starts at 0, so a kernel may give a bare offset, or cast a pointer of one memory to
+// another.
 abi::LocalRef reference_to(const ApiCall& call, const Operand& operand) {
   const bool is_pointer = operand.at.buffer == kThroughPointer;
   if (operand.at.buffer == abi::kUndeclaredBuffer) return operand.at;
   const CoreMemory& memory = call.core().memory();
-  const uintptr_t given = operand.at.address;
+  const uintptr_t given = abi::without_view(operand.at.address);
   const uintptr_t offset = given < kMostBareOffset ? given : given - memory.address_of(abi::memory_at(given));
-  const uintptr_t address = memory.address_of(memory_holding(operand)) + offset;
+  const uintptr_t plain = memory.address_of(memory_holding(operand)) + offset;
+  const uintptr_t address = plain == given ? operand.at.address : plain;
   return {address, is_pointer ? memory.local_pointer(address).buffer : operand.at.buffer};
 }
 
@@ -78,8 +81,8 @@ bool lies_in(const ApiCall& call, const Operand& operand, std::string_view name,
 }
 
 bool has_path(const ApiCall& call, const Ends& ends, bool exists) {
-  return call.require(exists, "on {} this call has no path from {} to {}", call.chip().name, name_of(space_of(ends.src)),
-                      name_of(space_of(ends.dst)));
+  return call.require(exists, "on {} this call has no path from {} to {}", call.chip().name,
+                      name_of(space_of(ends.src)), name_of(space_of(ends.dst)));
 }
 
 bool has_form(const ApiCall& call, bool exists, std::string_view form) {
@@ -102,8 +105,8 @@ void report_own_overlap(const ApiCall& call, const Footprint& written, int64_t b
   int64_t covered = 0;
   for (const Stripe& stripe : written.stripes()) covered += stripe.length * stripe.count;
   if (std::min(covered, written.hull().size()) >= bytes) return;
-  call.fault(Code::OperandOverlap, Severity::Error, "parts of dst overlap, and the chip writes them in no promised order",
-             fmt::format("check {}", strides));
+  call.fault(Code::OperandOverlap, Severity::Error,
+             "parts of dst overlap, and the chip writes them in no promised order", fmt::format("check {}", strides));
 }
 
 Cost cost_of_move(const Ends& ends, int64_t bytes, CubeWork::Form form) {

@@ -1,5 +1,6 @@
 // Scalar access through tensors, the data cache, the workspace, and how a kernel gives up.
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/workspace.h"
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
 #include "sim/core/host.h"
@@ -68,6 +69,16 @@ uint8_t* abi::user_workspace(uint8_t* argument) {
   uint8_t* known = call.core().pass().request.workspace;
   if (known == nullptr) call.core().memory().gm().set_role(argument, GlobalMemory::Role::Workspace);
   return known != nullptr ? known : argument;
+}
+
+uint8_t* abi::user_workspace_on_device(uint8_t* argument) {
+  const ApiCall call("GetUserWorkspace");
+  if (!call.core().pass().request.is_direct) return user_workspace(argument);
+  uint8_t* const named = call.state<SystemWorkspace>().start;
+  uint8_t* const start = named != nullptr ? named : argument;
+  if (start == nullptr) return nullptr;
+  call.core().memory().gm().set_role(start, GlobalMemory::Role::Workspace);
+  return start + kReservedWorkspaceBytes;
 }
 
 uint8_t* abi::system_workspace() {

@@ -1,6 +1,7 @@
 // TPipe and its pools: who owns which bytes of each memory, and what resetting them orders (O39).
 #include <functional>
 #include <map>
+#include <optional>
 
 #include "ascsim/abi/copies.h"
 #include "ascsim/abi/core.h"
@@ -26,7 +27,12 @@ abi::LocalRef declare_buffer(const ApiCall& call, abi::Memory in, ByteRange byte
                "use smaller tiles", Cause::is_full(space));
   }
   const BufferId id = memory.declare({space, bytes, {}, call.core().here(Pipe::S).site, slot, slots});
-  return {memory.address_of(in) + bytes.begin, id};
+  const uintptr_t address = memory.address_of(in) + bytes.begin;
+  // Kernels pack other fields into the high bits of a pointer to L0C, so only UB has views.
+  if (space != Space::UB || memory.extent(space, kNoBuffer).empty()) return {address, id};
+  const View whole{space, id};
+  const std::optional<uintptr_t> known = memory.views.find(whole);
+  return {address + (known ? *known : memory.views.add(whole, call.core().device().ub_arena)), id};
 }
 
 class StaticArrays final : public BlockState {
@@ -195,6 +201,13 @@ void* place_array(const ApiCall& call, abi::Memory memory, const void* key, size
     const int64_t start = behind_buffers ? pipe.take(call, PipeState::pool_in(abi::kPipePool, memory), bytes).begin
                                          : round_up(end, std::max<int64_t>(alignment, kBlockBytes));
     if (!behind_buffers) end = start + size;
+    if (memory == abi::Memory::UB) {
+      // It may be met only after the first SIMT call, though the launch has made room for it.
+      CoreMemory& own = call.core().memory();
+      own.static_bytes += round_up(size, std::max<int64_t>(alignment, kBlockBytes));
+      const auto asked = static_cast<int64_t>(own.static_bytes + call.core().pass().request.dynamic_ub_bytes);
+      own.thread_cache_begin = std::max(own.thread_cache_begin, asked);
+    }
     entry->second = declare_buffer(call, memory, {start, start + size}).address;
   }
   return reinterpret_cast<void*>(entry->second);

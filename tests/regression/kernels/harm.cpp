@@ -9,7 +9,7 @@ KERNEL(stray_write_read_through_a_pointer) {
   // expect[fixed]: warning out-of-bounds
   Duplicate(c, 1.0F, 5 * kCount);
   PipeBarrier<PIPE_ALL>();
-  y.SetValue(0, pointer(a)[fixed() ? 0 : kUnowned]);
+  y.SetValue(0, pointer(a)[fixed() ? 0 : kUnowned]);  // expect: warning out-of-bounds "outside its buffer"
 }
 
 KERNEL(stray_write_read_through_its_own_tensor) {

@@ -69,6 +69,7 @@ TEST_P(AtomicCopies, O68UndefinedGmStaysUndefined) {
     DataCopy(ub<float>(), gm(x), 8);
     SetAtomicAdd<float>();
     DataCopy(gm(y), ub<float>(), 8);
+    SetAtomicNone();
   });
   EXPECT_THAT(npu.fault_lines(), ElementsAre(StartsWith("error uninitialised")));
 }

@@ -181,9 +181,9 @@ class TBuf : public ascsim::CustomPoolHooks {
   }
   template <class T>
   ASCSIM_API LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byte_offset) const {
-    return {{buffer_.start.address + byte_offset, buffer_.start.buffer},
-            static_cast<uint32_t>(ascsim::bytes_in<T>(count)),
-            position};
+    const auto bytes = static_cast<uint32_t>(ascsim::bytes_in<T>(count));
+    const ascsim::abi::LocalRef start{buffer_.start.address + byte_offset, buffer_.start.buffer};
+    return {ascsim::abi::with_length("GetWithOffset", start, bytes), bytes, position};
   }
 
   template <class T>

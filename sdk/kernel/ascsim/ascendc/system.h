@@ -5,6 +5,7 @@
 
 #include "ascsim/abi/clock.h"
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/workspace.h"
 #include "ascsim/ascendc/qualifiers.h"
 
 // Variables, not macros: kernels declare their own under these names.
@@ -112,7 +113,13 @@ ASCSIM_API int64_t GetSystemCycle() { return ascsim::abi::system_cycle(); }
 
 ASCSIM_API void* GetSsbufBaseAddr() { return ascsim::abi::shared_scalar_buffer(); }
 
-ASCSIM_API uint8_t* GetUserWorkspace(uint8_t* workspace) { return ascsim::abi::user_workspace(workspace); }
+ASCSIM_API uint8_t* GetUserWorkspace(uint8_t* workspace) {
+#if defined(ASCENDC_CPU_DEBUG)
+  return ascsim::abi::user_workspace(workspace);
+#else
+  return ascsim::abi::user_workspace_on_device(workspace);
+#endif
+}
 ASCSIM_API void SetSysWorkspace(uint8_t* workspace) { ascsim::abi::set_system_workspace(workspace); }
 ASCSIM_API void SetSysWorkspaceForce(uint8_t* workspace) { ascsim::abi::set_system_workspace(workspace); }
 

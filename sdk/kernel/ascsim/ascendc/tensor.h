@@ -5,6 +5,7 @@
 
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/user_tags.h"
+#include "ascsim/abi/views.h"
 #include "ascsim/ascendc/qualifiers.h"
 #include "ascsim/ascendc/shape_info.h"
 #include "ascsim/type_sets.h"
@@ -116,12 +117,14 @@ ASCSIM_INLINE uintptr_t address_in(abi::Memory memory, uint64_t offset) {
   return (memory == abi::Memory::UB ? abi::running_core.ub : abi::start_of(memory)) + offset;
 }
 
+ASCSIM_INLINE abi::Memory memory_holding(uintptr_t address) { return abi::memory_at(abi::without_view(address)); }
+
 // To a kernel, a number: the offset in a memory. It also keeps the buffer that the tensor came from.
 struct UbOffset {
   // GetPhyAddr() gives a whole address here, which is taken too.
   ASCSIM_API UbOffset& operator=(uint64_t offset) {
-    const bool is_whole = offset >= abi::running_core.ub || abi::memory_at(offset) != abi::Memory::UB;
-    start = {is_whole ? offset : address_in(abi::memory_at(start.address), offset), 0};
+    const bool is_whole = offset >= abi::running_core.ub || memory_holding(offset) != abi::Memory::UB;
+    start = {is_whole ? offset : address_in(memory_holding(start.address), offset), 0};
     return *this;
   }
   ASCSIM_API UbOffset& operator+=(int64_t bytes) {
@@ -129,13 +132,14 @@ struct UbOffset {
     return *this;
   }
   ASCSIM_API operator uint32_t() const {
-    return start.address == 0 ? 0 : start.address - address_in(abi::memory_at(start.address), 0);
+    return start.address == 0 ? 0 : start.address - address_in(memory_holding(start.address), 0);
   }
 
   // Kernels may name the memory after they have given the offset.
   ASCSIM_INLINE abi::LocalRef at_position(AscendC::TPosition position) const {
-    if (!is_in_cube_unit(position) || start.buffer != 0 || abi::memory_at(start.address) != abi::Memory::UB) return start;
-    return {address_in(memory_of(position), start.address - abi::running_core.ub), 0};
+    if (!is_in_cube_unit(position) || start.buffer != 0 || memory_holding(start.address) != abi::Memory::UB)
+      return start;
+    return {address_in(memory_of(position), abi::without_view(start.address) - abi::running_core.ub), 0};
   }
 
   abi::LocalRef start{0, abi::kUndeclaredBuffer};
@@ -176,8 +180,10 @@ class LocalTensor : public ascsim::TraitHolder<T> {
                             ascsim::abi::ShapeId shape = 0)
       : address_{{start}, bytes, static_cast<uint8_t>(position), shape} {}
   ASCSIM_API LocalTensor(TPosition position, uint32_t address, uint32_t count)
-      : LocalTensor({ascsim::address_in(ascsim::memory_of(position), address), 0}, static_cast<uint32_t>(ascsim::bytes_in<T>(count)),
-                    position) {}
+      : LocalTensor({ascsim::address_in(ascsim::memory_of(position), address), 0},
+                    static_cast<uint32_t>(ascsim::bytes_in<T>(count)), position) {
+    state_length("LocalTensor");
+  }
 
   // Only for a TensorTrait, which has the position.
   template <class Layout, class Trait = T, class = decltype(Trait::tPos)>
@@ -240,7 +246,10 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   int32_t GetPosition() const { return static_cast<int32_t>(position()); }
   uint32_t GetSize() const { return static_cast<uint32_t>(int64_t{address_.dataLen} * 8 / ascsim::kElementBits<T>); }
   uint32_t GetLength() const { return address_.dataLen; }
-  void SetSize(uint32_t count) { address_.dataLen = ascsim::bytes_in<T>(count); }
+  ASCSIM_API void SetSize(uint32_t count) {
+    address_.dataLen = ascsim::bytes_in<T>(count);
+    state_length("SetSize");
+  }
   template <class U>
   ASCSIM_API void SetAddrWithOffset(const LocalTensor<U>& base, uint32_t offset) {
     *this = base.template ReinterpretCast<T>();
@@ -248,12 +257,18 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   }
   ASCSIM_API void SetUserTag(TTagType tag) const { ascsim::abi::set_user_tag(address_.bufferAddr.start, tag); }
   ASCSIM_API TTagType GetUserTag() const { return ascsim::abi::get_user_tag(address_.bufferAddr.start); }
-  void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
+  ASCSIM_API void SetBufferLen(uint32_t bytes) {
+    address_.dataLen = bytes;
+    state_length("SetBufferLen");
+  }
   ASCSIM_API void SetShapeInfo(const ShapeInfo& info) {
     address_.shape = ascsim::abi::remember_shape(&info, sizeof info);
   }
   ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(address_.shape); }
-  void SetAddr(const TBuffAddr& address) { address_ = address; }
+  void SetAddr(const TBuffAddr& address) {
+    address_ = address;
+    if (address_.dataLen != 0) SetBufferLen(address_.dataLen);
+  }
   void InitBuffer(uint32_t offset, uint32_t count) {
     address_.bufferAddr = offset;
     SetSize(count);
@@ -262,6 +277,10 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   TBuffAddr address_;
 
  private:
+  ASCSIM_INLINE void state_length(const char* api) {
+    address_.bufferAddr.start = ascsim::abi::with_length(api, ref(), address_.dataLen);
+  }
+
   // The device's UB addresses have 32 bits, so an index that wrapped below zero steps back.
   ASCSIM_INLINE ascsim::abi::LocalRef at(uint32_t index) const {
     const ascsim::abi::LocalRef start = ref();
@@ -288,7 +307,7 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
   }
 
   // The size is only kept for GetSize: bounds are those of the allocation.
-  void SetGlobalBuffer(PrimType* buffer, uint64_t count = 0) {
+  void SetGlobalBuffer(PrimType* buffer, uint64_t count = kNoSize) {
     address_ = reinterpret_cast<uintptr_t>(buffer);
     count_ = count;
   }
@@ -316,29 +335,37 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
   ASCSIM_API GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor view = *this;
     view.address_ = at(offset);
-    view.count_ -= count_ == 0 ? 0 : offset;
     return view;
   }
 
   template <class U>
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> view;
-    view.SetGlobalBuffer(reinterpret_cast<U*>(address_), count_ * ascsim::kElementBits<T> / ascsim::kElementBits<U>);
+    view.SetGlobalBuffer(reinterpret_cast<U*>(address_),
+                         count_ == kNoSize ? kNoSize : count_ * ascsim::kElementBits<T> / ascsim::kElementBits<U>);
     if (bypasses_l2_) view.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
     return view;
   }
 
-  uint64_t GetSize() const { return count_; }
+  // As on the device, a view from `[]` has the size of the whole.
+  uint64_t GetSize() const { return count_ != kNoSize ? count_ : missing_size(); }
   ASCSIM_API void SetShapeInfo(const ShapeInfo& info) { shape_ = ascsim::abi::remember_shape(&info, sizeof info); }
   ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(shape_); }
 
  private:
+  static constexpr uint64_t kNoSize = uint64_t{1} << 63;
+
+  static ASCSIM_API uint64_t missing_size() {
+    ascsim::abi::use_missing_size();
+    return 0;
+  }
+
   ASCSIM_INLINE uintptr_t at(uint64_t index) const {
     return address_ + (ascsim::kElementBits<T> < 8 ? index / 2 : index * sizeof(PrimType));
   }
 
   uintptr_t address_ = 0;
-  uint64_t count_ = 0;
+  uint64_t count_ = kNoSize;
   ascsim::abi::ShapeId shape_ = 0;
   bool bypasses_l2_ = false;
 };
@@ -346,12 +373,13 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
 template <Hardware hardware = Hardware::UB>
 class LocalMemAllocator {
  public:
-  ASCSIM_API LocalMemAllocator() : next_(ascsim::abi::static_end(kMemory)) {
-    ASCSIM_RULE(hardware != Hardware::GM && hardware != Hardware::MAX,
-                "a LocalMemAllocator is for a memory of the core")
-  }
+  ASCSIM_API LocalMemAllocator()
+      : next_(ascsim::abi::static_end(kMemory)){ASCSIM_RULE(hardware != Hardware::GM && hardware != Hardware::MAX,
+                                                            "a LocalMemAllocator is for a memory of the core")}
 
-  uint32_t GetCurAddr() const { return next_; }
+        uint32_t GetCurAddr() const {
+    return next_;
+  }
 
   template <TPosition position, class T>
   ASCSIM_API LocalTensor<T> Alloc(uint32_t count) {
@@ -383,7 +411,8 @@ class LocalMemAllocator {
 
  private:
   static constexpr ascsim::abi::Memory kMemory = ascsim::memory_of(hardware);
-  static constexpr TPosition kPositions[7] = {TPosition::VECCALC, TPosition::A1, TPosition::A2, TPosition::B2, TPosition::CO1, TPosition::C2, TPosition::C2PIPE2GM};
+  static constexpr TPosition kPositions[7] = {TPosition::VECCALC, TPosition::A1, TPosition::A2,       TPosition::B2,
+                                              TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
   static constexpr TPosition kPosition = kPositions[static_cast<int>(kMemory)];
 
   uint32_t next_;
