@@ -115,11 +115,11 @@ __simd_vf__ inline void sum_into(__ubuf__ float* slot, __ubuf__ float* from, uin
 KERNEL(l2_normalize_grad_8ba5c519e7) {
   constexpr int32_t kSlots = 256;
   constexpr int32_t kChunks = 260;
-  const auto sums = buffer(kSlots);
+  const auto sums = buffer(kSlots);  // expect: error out-of-bounds "StoreAlign writes"
   buffer(kCount);
   for (int32_t left = kChunks; left > 0;) {
     const int32_t group = fixed() && left > kSlots ? kSlots : left;
-    Duplicate(sums, 0.0F, group);  // expect: error out-of-bounds
+    Duplicate(sums, 0.0F, group);
     for (int32_t chunk = 0; chunk < group; ++chunk) {
       asc_vf_call<sum_into>(pointer(sums) + chunk, pointer(a), kCount, false);
     }
