@@ -65,13 +65,15 @@ FindingReport merged(Group group) {
     const FindingReport& overrun = group.front();
     head.message = fmt::format("{}: {}", head.cause->text, overrun.message);
     head.help = overrun.help;
-    head.memory = Space::UB;
+    head.memory = overrun.memory;
     head.buffer = overrun.buffer;
     head.bytes = overrun.bytes;
     head.first = {.core = overrun.first.core,
                   .block = overrun.first.block,
                   .role = "declares the buffer",
-                  .stack = head.cause->stack};
+                  .stack = head.cause->stack,
+                  .core_name = overrun.first.core_name,
+                  .block_index = overrun.first.block_index};
     head.second.reset();
     head.notes = overrun.notes;
     std::erase_if(head.notes, [&](const NoteReport& note) { return note.stack == head.first.stack; });

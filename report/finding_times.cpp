@@ -32,6 +32,7 @@ void FindingTimes::watch(uint32_t launch, const Issue& issue) {
 
 void FindingTimes::on_timeline_begin(const LaunchInfo& launch, double /*clock_hz*/) {
   ++launches_;
+  placements_.push_back(launch.placement());
   recent_.resize(launch.cores);
   for (auto& core : recent_) {
     for (auto& pipe : core) {

@@ -20,6 +20,9 @@ class FindingTimes final : public TimelineObserver, public hazard::FindingListen
   // Empty for a step that never ran, or that was forgotten before a finding named it.
   std::optional<CycleSpan> cycles_of(uint32_t launch, const Issue& issue) const;
 
+  // Which cores that launch had.
+  Placement placement_of(uint32_t launch) const { return launch < launches_ ? placements_[launch] : Placement{}; }
+
   void on_finding(const hazard::Finding& finding) override;
   bool needs_issues() const override { return false; }
   void on_timeline_begin(const LaunchInfo& launch, double clock_hz) override;
@@ -40,6 +43,7 @@ class FindingTimes final : public TimelineObserver, public hazard::FindingListen
   void watch(uint32_t launch, const Issue& issue);
 
   uint32_t launches_ = 0;
+  std::vector<Placement> placements_;
   std::vector<PerPipe<boost::circular_buffer<Steps>>> recent_;  // by core
   std::map<StepKey, std::optional<CycleSpan>> watched_;
 };

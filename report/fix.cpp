@@ -24,7 +24,7 @@ struct AccessPath {
   }
 };
 
-struct Placement {
+struct FixPlace {
   size_t depth = 0;  // of the frame whose function it is in
   int line = 0;
   bool exact = false;
@@ -67,13 +67,13 @@ class Placer {
     if (is_collective_ && share_function(split_) && position(first_) > position(second_)) std::swap(first_, second_);
   }
 
-  const std::string& file_of(const Placement& placement) const { return second_.frames[placement.depth].file; }
+  const std::string& file_of(const FixPlace& placement) const { return second_.frames[placement.depth].file; }
 
-  std::optional<Placement> place() const {
-    Placement placement = place_in_function(split_);
+  std::optional<FixPlace> place() const {
+    FixPlace placement = place_in_function(split_);
     // Where one statement leads to both accesses, a function further in may still have room between them.
     for (size_t depth = split_ + 1; depth < second_.frames.size() && !placement.exact && !placement.gap; ++depth) {
-      if (Placement inner = place_in_function(depth); inner.exact) placement = std::move(inner);
+      if (FixPlace inner = place_in_function(depth); inner.exact) placement = std::move(inner);
     }
     const auto& directives = outline_at(placement.depth).tokens().directives;
     if (std::any_of(directives.begin(), directives.end(), is_line_marker)) return std::nullopt;
@@ -100,7 +100,7 @@ class Placer {
     return statement;
   }
 
-  Placement place_in_function(size_t depth) const {
+  FixPlace place_in_function(size_t depth) const {
     const SourceFrame& frame = second_.frames[depth];
     const Outline& outline = outline_at(depth);
     const Statement* own = second_.statement(depth, outline);
@@ -117,12 +117,12 @@ class Placer {
     }
 
     const Statement* other = share_function(depth) && !is_one_call ? first_.statement(depth, outline) : nullptr;
-    Placement inexact{depth, own->kind == Statement::Kind::Plain ? own->first_line() : frame.line};
+    FixPlace inexact{depth, own->kind == Statement::Kind::Plain ? own->first_line() : frame.line};
     if (other == nullptr || !own->contains(*other)) inexact.gap = usable({frame.file, &outline, own});
     return inexact;
   }
 
-  bool all_reach(const Placement& placement) const {
+  bool all_reach(const FixPlace& placement) const {
     for (size_t depth = 0; depth < placement.depth; ++depth) {
       const Statement* call = second_.statement(depth, outline_at(depth));
       if (call == nullptr || !is_reached_by_all(*call)) return false;
@@ -159,11 +159,33 @@ CodeLines hint_code(const Sync& sync, const std::string& file, bool gets_braces,
   return code_of(sync, qualifiers, fmt::format("EVENT_ID{}", std::min(free_id, kUsableEventIds - 1)));
 }
 
+// Only reruns can tell at which depth of two cores' loops a set and a wait match, so this names the accesses' own
+// lines.
+FixReport cross_core_hint(const hazard::Finding& race, Sync sync, SourceMap& sources) {
+  FixReport fix{.sync = sync.name()};
+  const bool first_sets = (race.first.issue.core > race.second->issue.core) == sync.set_by_cube;
+  const AccessPath setter = path_to(first_sets ? race.first : *race.second, sources);
+  const AccessPath waiter = path_to(first_sets ? *race.second : race.first, sources);
+  if (setter.frames.empty() || waiter.frames.empty()) return fix;
+  const auto add = [&](std::string_view side, const SourceFrame& frame, uint8_t id) {
+    const std::string file = frame.file.substr(frame.file.rfind('/') + 1);
+    fix.code.push_back(fmt::format("{}  // on the {}, {} {}:{}", code_of(sync, {}, std::to_string(id)).front(),
+                                   runs_on_cube_core(sync) ? "AIC" : "AIVs", side, file, frame.line));
+  };
+  if (sync.kind == Sync::Kind::CrossCoreSetFlag) add("after", setter.frames.back(), sync.set_id);
+  sync.kind = Sync::Kind::CrossCoreWaitFlag;
+  add("before", waiter.frames.back(), sync.wait_id);
+  fix.file = waiter.frames.back().file;
+  fix.line = waiter.frames.back().line;
+  return fix;
+}
+
 }  // namespace
 
 std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sources) {
   if (!finding.fix) return std::nullopt;
   const Sync& sync = *finding.fix;
+  if (is_cross_core_flag(sync) && finding.second) return cross_core_hint(finding, sync, sources);
   // For a barrier next to a scalar access, the help names the call and leaves its place to `--fix`.
   if (sync.kind == Sync::Kind::LocalMemBar && std::max(sync.earlier, sync.later) >= AccessClass::ScalarStore)
     return std::nullopt;
@@ -176,7 +198,7 @@ std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sour
   texts.merge(texts_along(first, sources));
   Outlines outlines(texts);
   const Placer placer(std::move(first), std::move(second), sync, outlines);
-  const std::optional<Placement> placement = placer.place();
+  const std::optional<FixPlace> placement = placer.place();
   if (!placement) return fix;
 
   fix.file = placer.file_of(*placement);

@@ -54,6 +54,8 @@ void fields(auto& io, AccessReport& access) {
   io("api", access.api);
   place_fields(io, access.stack);
   io("block", access.block);
+  io("core_name", access.core_name);
+  io("block_index", access.block_index);
   io("thread", access.thread);
   io("sequence", access.sequence);
   io("role", access.role);
@@ -135,6 +137,10 @@ void fields(auto& io, hazard::Sync& sync) {
   io("to", sync.to);
   io("earlier", sync.earlier);
   io("later", sync.later);
+  io("mode", sync.mode);
+  io("set_id", sync.set_id);
+  io("wait_id", sync.wait_id);
+  io("set_by_cube", sync.set_by_cube);
 }
 
 void fields(auto& io, FindingReport& finding) {
@@ -161,15 +167,17 @@ void fields(auto& io, FindingReport& finding) {
 }
 
 struct PipeTime {
-  double& busy_us;
+  double busy_us = 0;
 };
 
 void fields(auto& io, PipeTime& time) { io("busy_us", time.busy_us); }
 
-void fields(auto& io, PerPipe<double>& busy_us) {
-  for (const Pipe pipe : kVectorCorePipes) {
-    PipeTime time{busy_us[pipe]};
+void fields(auto& io, BusyTimes& busy_us) {
+  for (const Pipe pipe : kPipes) {
+    std::optional<PipeTime> time;
+    if (busy_us[pipe]) time = PipeTime{*busy_us[pipe]};
     io(name_of(pipe).data(), time);
+    if (time) busy_us[pipe] = time->busy_us;
   }
 }
 
@@ -180,11 +188,14 @@ void fields(auto& io, LaunchReport& launch) {
   io("time_us", launch.time_us);
   io("instructions", launch.instructions);
   io("pipes", launch.busy_us);
+  io("cube_pipes", launch.cube_busy_us);
+  io("vector_pipes", launch.vector_busy_us);
   io("completed", launch.completed);
 }
 
 void fields(auto& io, PathPlace& place) {
   io("pipe", place.pipe);
+  io("core_kind", place.core_kind);
   io("api", place.api);
   place_fields(io, place.stack);
   io("stack", place.stack);

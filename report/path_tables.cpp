@@ -25,7 +25,12 @@ std::string lines_of(const CallStack& stack, bool brief) {
   return fmt::format("{}", fmt::join(lines, " < "));
 }
 
-std::string pipe_of(const PathPlace& place) { return place.pipe ? std::string(name_of(*place.pipe)) : ""; }
+// "MTE2", or in a mixed launch "AIC MTE2".
+std::string pipe_at(const PathPlace& place, Pipe pipe) {
+  return (place.core_kind ? *place.core_kind + ' ' : "").append(name_of(pipe));
+}
+
+std::string pipe_of(const PathPlace& place) { return place.pipe ? pipe_at(place, *place.pipe) : ""; }
 
 std::string call_at(const PathPlace& place) {
   return place.stack.empty() ? place.api : fmt::format("{}, {}", place.api, lines_of(place.stack, true));
@@ -80,7 +85,7 @@ PathTable idle_table(const PathReport& path, size_t most) {
     const std::string queue = idle.reason == WaitReason::QueueFull ? " (full queue)" : "";
     const std::string awaited =
         idle.waits_for ? fmt::format("{} {}", pipe_of(*idle.waits_for), call_at(*idle.waits_for)) : "";
-    return std::vector{std::string(name_of(idle.pipe)), waiter + call_at(idle.wait) + queue, awaited};
+    return std::vector{pipe_at(idle.wait, idle.pipe), waiter + call_at(idle.wait) + queue, awaited};
   });
   return table;
 }
@@ -116,9 +121,9 @@ void write_idle_csv(std::ostream& out, std::span<const PathReport> paths) {
   out << "kernel,idle_pipe,cycles,share,count,reason,instr,pipe,code,awaited_instr,awaited_pipe,awaited_code,format\n";
   for (const PathReport& path : paths) {
     for (const IdlePipe& idle : path.idle) {
-      out << fmt::format("{},{},{},{:.4f},{},{},{},{},{}\n", csv_cell(printable(path.kernel)), name_of(idle.pipe),
-                         idle.cycles, idle.share, idle.count, name_of(idle.reason), csv_cells(idle.wait),
-                         csv_cells(idle.waits_for.value_or(PathPlace{})), kPathCsvFormat);
+      out << fmt::format("{},{},{},{:.4f},{},{},{},{},{}\n", csv_cell(printable(path.kernel)),
+                         pipe_at(idle.wait, idle.pipe), idle.cycles, idle.share, idle.count, name_of(idle.reason),
+                         csv_cells(idle.wait), csv_cells(idle.waits_for.value_or(PathPlace{})), kPathCsvFormat);
     }
   }
 }

@@ -49,13 +49,30 @@ Verdict verdict_of(std::span<const RunReport> suite) {
 }
 
 LaunchReport report_of(const LaunchResult& launch) {
-  return {.kernel = launch.kernel,
-          .blocks = launch.blocks,
-          .cycles = launch.timing.cycles,
-          .time_us = launch.timing.time_us,
-          .instructions = launch.instructions,
-          .busy_us = launch.timing.busy_us,
-          .completed = launch.completed};
+  const LaunchTiming& timing = launch.timing;
+  LaunchReport report{.kernel = launch.kernel,
+                      .blocks = launch.blocks,
+                      .cycles = timing.cycles,
+                      .time_us = timing.time_us,
+                      .instructions = launch.instructions,
+                      .completed = launch.completed};
+  BusyTimes cube{};
+  BusyTimes vector{};
+  for (const Pipe pipe : kVectorCorePipes) {
+    if (launch.mix.vector != 0) vector[pipe] = timing.busy_us[pipe];
+  }
+  for (const Pipe pipe : kPipes) {
+    if (timing.cube_pipes[pipe]) cube[pipe] = timing.cube_busy_us[pipe];
+    report.busy_us[pipe] = cube[pipe] ? cube[pipe] : vector[pipe];
+    if (cube[pipe] && vector[pipe]) {
+      report.busy_us[pipe] = (*cube[pipe] * launch.mix.cube + *vector[pipe] * launch.mix.vector) / launch.mix.cores();
+    }
+  }
+  if (launch.mix.is_mixed()) {
+    report.cube_busy_us = cube;
+    report.vector_busy_us = vector;
+  }
+  return report;
 }
 
 std::string_view name_of(Verdict verdict) {

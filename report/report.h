@@ -1,6 +1,7 @@
 // The outcome of one run, as plain data that is already resolved to source lines. Every format renders from it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -57,6 +58,9 @@ struct AccessReport {
   std::optional<TouchedBytes> touched{};
   std::optional<CycleSpan> cycles{};
   CallStack call{};  // the stack of a SIMT thread ends with its function; this is where that was called
+  // Only in a launch that has cube cores, where `core` and `block` count the vector cores first.
+  std::optional<std::string> core_name{};  // "AIC 3" or "AIV 7"
+  std::optional<BlockId> block_index{};    // GetBlockIdx()
 };
 
 struct NoteReport {
@@ -161,14 +165,25 @@ struct FindingReport {
   const AccessReport& culprit() const { return second && !second->stack.empty() ? *second : first; }
 };
 
+// As data flows through either kind of core.
+inline constexpr std::array<Pipe, kPipeCount> kPipesAsShown{Pipe::S, Pipe::V,   Pipe::MTE2, Pipe::MTE1,
+                                                            Pipe::M, Pipe::FIX, Pipe::MTE3};
+static_assert(kPipesAsShown.back() != Pipe::S, "each pipe needs a place");
+
+// In microseconds, for each pipe that the cores have.
+using BusyTimes = PerPipe<std::optional<double>>;
+
 struct LaunchReport {
   std::string kernel{};
   BlockId blocks = 0;
   uint64_t cycles = 0;
   double time_us = 0;
   uint64_t instructions = 0;
-  PerPipe<double> busy_us{};
+  BusyTimes busy_us{};  // means over the cores that have the pipe
   bool completed = true;
+  // Only of a mixed launch.
+  std::optional<BusyTimes> cube_busy_us{};
+  std::optional<BusyTimes> vector_busy_us{};
 };
 
 // A call on one pipe. The launch's own overhead has neither a pipe nor a stack.
@@ -176,6 +191,7 @@ struct PathPlace {
   std::optional<Pipe> pipe{};
   std::string api{};
   CallStack stack{};
+  std::optional<std::string> core_kind{};  // in a mixed launch, "AIC" or "AIV"
 };
 
 struct PathStep {
@@ -191,7 +207,7 @@ struct IdlePipe {
   std::optional<PathPlace> waits_for{};  // the work whose end let the wait pass
   uint64_t cycles = 0;                   // summed over the cores
   uint64_t count = 0;
-  double share = 0;  // of the kernel's cycles on all its cores
+  double share = 0;  // of the kernel's cycles on all its cores of that kind
 };
 
 // Of all the launches of one kernel. Both lists have the costliest first.

@@ -73,6 +73,13 @@ CallStack stack_of(SiteId site, SourceMap& sources) {
   return stack;
 }
 
+void name_core(AccessReport& access, const Placement& placement) {
+  if (placement.mix.cube == 0 || access.api == kHostCode) return;
+  access.core_name =
+      fmt::format("{} {}", placement.is_cube_core(access.core) ? "AIC" : "AIV", placement.index_of_core(access.core));
+  access.block_index = placement.index_of_block(access.block);
+}
+
 FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const Buffers& buffers,
                       const FindingTimes* times) {
   FindingReport report{.code = finding.code,
@@ -91,6 +98,8 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
   for (const Remark& note : finding.notes) report.notes.push_back({note.text, stack_of(note.site, sources)});
   if (!finding.cause.what.empty()) report.cause = resolve(finding.cause, sources, buffers);
   if (times != nullptr && report.first.api != kHostCode) {
+    name_core(report.first, times->placement_of(finding.launch));
+    if (finding.second) name_core(*report.second, times->placement_of(finding.launch));
     report.first.cycles = times->cycles_of(finding.launch, finding.first.issue);
     if (finding.second) report.second->cycles = times->cycles_of(finding.launch, finding.second->issue);
   }
@@ -103,9 +112,10 @@ FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const 
   return report;
 }
 
-StopReport resolve(const Stop& stop, SourceMap& sources, const Buffers& buffers) {
+StopReport resolve(const Stop& stop, SourceMap& sources, const Buffers& buffers, const Placement& placement) {
   StopReport report{.reason = stop.reason, .message = stop.message};
   for (const FaultAccess& position : stop.positions) report.positions.push_back(resolve(position, sources, buffers));
+  for (AccessReport& position : report.positions) name_core(position, placement);
   return report;
 }
 

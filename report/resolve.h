@@ -15,6 +15,10 @@ CallStack stack_of(SiteId site, SourceMap& sources);
 FindingReport resolve(const hazard::Finding& finding, SourceMap& sources, const std::deque<BufferInfo>& buffers,
                       const FindingTimes* times = nullptr);
 
-StopReport resolve(const Stop& stop, SourceMap& sources, const std::deque<BufferInfo>& buffers);
+StopReport resolve(const Stop& stop, SourceMap& sources, const std::deque<BufferInfo>& buffers,
+                   const Placement& placement = {});
+
+// Says which kind of core made the access, if the launch has cube cores.
+void name_core(AccessReport& access, const Placement& placement);
 
 }  // namespace ascsim::tool

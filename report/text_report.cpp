@@ -52,6 +52,21 @@ struct LaunchTotal {
   uint64_t count = 0;
 };
 
+void add_to(BusyTimes& sum, const BusyTimes& more) {
+  for (const Pipe pipe : kPipes) {
+    if (more[pipe]) sum[pipe] = sum[pipe].value_or(0) + *more[pipe];
+  }
+}
+
+std::string shares_of(const BusyTimes& busy_us, double time_us) {
+  std::string shares;
+  for (const Pipe pipe : kPipesAsShown) {
+    if (!busy_us[pipe]) continue;
+    shares += fmt::format("{} {} {:.1f}%", shares.empty() ? "" : ",", name_of(pipe), 100 * *busy_us[pipe] / time_us);
+  }
+  return shares;
+}
+
 std::vector<LaunchTotal> totals_by_kernel(const std::vector<LaunchReport>& launches) {
   std::vector<LaunchTotal> totals;
   std::map<std::string_view, size_t> index_of_kernel;
@@ -65,7 +80,10 @@ std::vector<LaunchTotal> totals_by_kernel(const std::vector<LaunchReport>& launc
     sum.time_us += launch.time_us;
     sum.instructions += launch.instructions;
     sum.completed &= launch.completed;
-    for (const Pipe pipe : kVectorCorePipes) sum.busy_us[pipe] += launch.busy_us[pipe];
+    add_to(sum.busy_us, launch.busy_us);
+    if (!launch.cube_busy_us || !launch.vector_busy_us) continue;
+    add_to(sum.cube_busy_us ? *sum.cube_busy_us : sum.cube_busy_us.emplace(), *launch.cube_busy_us);
+    add_to(sum.vector_busy_us ? *sum.vector_busy_us : sum.vector_busy_us.emplace(), *launch.vector_busy_us);
   }
   return totals;
 }
@@ -237,7 +255,7 @@ class TextWriter {
     write_list(groups, kMaxListed, "place", [&](const std::vector<const AccessReport*>& group) {
       const std::string others = group.size() == 1 ? " was" : " and " + counted(group.size() - 1, "other") + " were";
       const std::string_view where = group[0]->stack.empty() ? "at no known line" : "here";
-      const std::string who = group[0]->api == kHostCode ? "the host" : fmt::format("core {}", group[0]->core);
+      const std::string who = group[0]->api == kHostCode ? "the host" : name_of_core(*group[0]);
       heading(group[0]->stack, "note", kCyan, fmt::format("{}{} {}", who, others, where));
       write_access(*group[0]);
     });
@@ -250,12 +268,10 @@ class TextWriter {
                      counted(launch.instructions, "instruction"), paint(kBold, counted(launch.cycles, "cycle")),
                      launch.time_us, launch.completed ? "" : " (did not finish)"));
     if (launch.time_us <= 0) return;
-    std::string busy = "  busy:";
-    for (const Pipe pipe : kVectorCorePipes) {
-      busy += fmt::format("{} {} {:.1f}%", pipe == kPipes[0] ? "" : ",", name_of(pipe),
-                          100 * launch.busy_us[pipe] / launch.time_us);
-    }
-    line(busy);
+    if (!launch.cube_busy_us || !launch.vector_busy_us)
+      return line("  busy:" + shares_of(launch.busy_us, launch.time_us));
+    line("  AIC busy:" + shares_of(*launch.cube_busy_us, launch.time_us));
+    line("  AIV busy:" + shares_of(*launch.vector_busy_us, launch.time_us));
   }
 
   void write_launches(const std::vector<LaunchReport>& launches) {

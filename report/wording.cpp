@@ -49,8 +49,11 @@ bool is_fixed_by(const FindingReport& finding, hazard::Sync::Kind kind) {
          hazard::Sync{kind, finding.first.pipe, finding.second.value_or(finding.first).pipe}.name();
 }
 
+bool is_cross_core(const FixReport& fix) { return fix.sync.starts_with("CrossCore"); }
+
 std::string way_of(const FindingReport& finding) {
   const FixReport& fix = *finding.fix;
+  if (is_cross_core(fix) && fix.edits.empty()) return "with this, as often on one side as on the other";
   if (fix.file.empty() && is_fixed_by(finding, hazard::Sync::Kind::SyncAll)) {
     return "between the two accesses, with a SyncAll that every core reaches: one that some skip deadlocks";
   }
@@ -77,6 +80,10 @@ std::string action_of(const AccessReport& access) {
   return fmt::format("{} {} {} here", name_of(access.pipe), verb_of(access.touched->kind), target_of(*access.touched));
 }
 
+std::string name_of_core(const AccessReport& access) {
+  return access.core_name.value_or(fmt::format("core {}", access.core));
+}
+
 std::string detail_of(const AccessReport& access) {
   if (access.api == kHostCode) return "the host is here";
   std::string detail(name_of(access.pipe));
@@ -85,8 +92,9 @@ std::string detail_of(const AccessReport& access) {
   } else if (!access.role.empty()) {
     detail += fmt::format(" {},", access.role);
   }
-  detail += fmt::format(" on core {}", access.core);
-  if (access.block != access.core) detail += fmt::format(" in block {}", access.block);
+  detail += " on " + name_of_core(access);
+  const BlockId block = access.block_index.value_or(access.block);
+  if (!name_of_core(access).ends_with(fmt::format(" {}", block))) detail += fmt::format(" in block {}", block);
   if (access.cycles) {
     const auto [begin, end] = *access.cycles;
     detail += access.pipe == Pipe::S || end <= begin + 1 ? fmt::format(" at cycle {}", begin)
@@ -120,6 +128,8 @@ std::string advice_of(const FindingReport& finding) {
     goal = fmt::format("make {} finish its earlier work", name_of(finding.first.pipe));
   } else if (is_fixed_by(finding, hazard::Sync::Kind::SyncAll)) {
     goal = "make all cores meet";
+  } else if (is_cross_core(fix)) {
+    goal = "make one core wait for the other";
   }
   const std::string_view status = fix.verified ? "verified" : "unverified; `--fix` finds and verifies a patch";
   return fmt::format("{} {} ({})", goal, way_of(finding), status);

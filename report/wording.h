@@ -14,6 +14,8 @@ std::string target_of(const TouchedBytes& access);
 // "V writes `sum[0..63]` here".
 std::string action_of(const AccessReport& access);
 
+// "core 3", or in a launch with cube cores "AIC 3" or "AIV 7".
+std::string name_of_core(const AccessReport& access);
 // "V writes UB [0x100, 0x200) on core 0 during cycles 2 to 21 (Add)".
 std::string detail_of(const AccessReport& access);
 

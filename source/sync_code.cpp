@@ -102,13 +102,15 @@ CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_vi
     case Sync::Kind::Flag:
       return {fmt::format("{0}SetFlag<{0}HardEvent::{1}>({2});", qualifiers.api, name, id),
               fmt::format("{0}WaitFlag<{0}HardEvent::{1}>({2});", qualifiers.api, name, id)};
-    case Sync::Kind::Barrier:
-    case Sync::Kind::SyncAll: return {qualifiers.api + name + "();"};
+    case Sync::Kind::Barrier: return {qualifiers.api + name + "();"};
+    case Sync::Kind::SyncAll: return {qualifiers.api + name + (sync.set_by_cube ? "<false>();" : "();")};
     case Sync::Kind::SyncThreads: return {qualifiers.thread_barrier + "();"};
     case Sync::Kind::BlockFence:
     case Sync::Kind::DeviceFence: return {name + "();"};
     case Sync::Kind::CrossCoreSetFlag:
-    case Sync::Kind::CrossCoreWaitFlag: return {};
+      return {fmt::format("{}{}<{}, PIPE_{}>({});", qualifiers.api, name, sync.mode, name_of(sync.from), id)};
+    case Sync::Kind::CrossCoreWaitFlag:
+      return {fmt::format("{}{}<{}, PIPE_{}>({});", qualifiers.api, name, sync.mode, name_of(sync.to), id)};
     case Sync::Kind::LocalMemBar:
       return {fmt::format("{0}LocalMemBar<{0}MemType::{1}, {0}MemType::{2}>();", qualifiers.registers,
                           hazard::mem_type_of(sync.earlier), hazard::mem_type_of(sync.later))};
@@ -142,6 +144,10 @@ CodeLines in_braces(const std::string& head, const CodeLines& code) {
   for (const std::string& line : code) block.push_back('\t' + line);
   block.emplace_back("}");
   return block;
+}
+
+CodeLines only_on(bool cube_core, const CodeLines& code) {
+  return in_braces(cube_core ? "if ASCEND_IS_AIC" : "if ASCEND_IS_AIV", code);
 }
 
 std::vector<std::string> indented(const CodeLines& code, std::string_view indentation) {

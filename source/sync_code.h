@@ -18,6 +18,14 @@ inline constexpr int kUsableEventIds = 6;
 
 using hazard::Sync;
 
+constexpr bool is_cross_core_flag(const Sync& sync) {
+  return sync.kind == Sync::Kind::CrossCoreSetFlag || sync.kind == Sync::Kind::CrossCoreWaitFlag;
+}
+// Of one half of a cross-core flag.
+constexpr bool runs_on_cube_core(const Sync& half) {
+  return half.set_by_cube == (half.kind == Sync::Kind::CrossCoreSetFlag);
+}
+
 // What goes before the names of each family of APIs.
 struct Qualifiers {
   std::string api = "AscendC::";
@@ -28,7 +36,8 @@ struct Qualifiers {
 // Those of the function that holds the gap, or else of its file.
 Qualifiers qualifiers_at(const Gap& gap, Outlines& sources);
 
-// `id` is an expression, which only a flag uses.
+// `id` is an expression, which only a flag uses. The halves of a cross-core flag lie in different code, so each of
+// its two kinds gives only the call of that name.
 CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_view id = {});
 
 // A flag pair that asks the TPipe for its id.
@@ -39,6 +48,9 @@ CodeLines code_with_fetched_id(const Sync& flag, const Gap& gap, const Qualifier
 
 // `code` in braces, after `head`.
 CodeLines in_braces(const std::string& head, const CodeLines& code);
+
+// `code` for only that kind of core.
+CodeLines only_on(bool cube_core, const CodeLines& code);
 
 // For a report: each line after `indentation`, with two spaces for a level.
 std::vector<std::string> indented(const CodeLines& code, std::string_view indentation);

@@ -11,7 +11,7 @@ namespace {
 // Calls from the same lines are one place, even where the compiler has copied them.
 bool same_place(const PathPlace& one, const PathPlace& other) {
   const auto same_line = [](const CodeLine& a, const CodeLine& b) { return a.line == b.line && a.file == b.file; };
-  return one.pipe == other.pipe && one.api == other.api &&
+  return one.pipe == other.pipe && one.api == other.api && one.core_kind == other.core_kind &&
          std::equal(one.stack.begin(), one.stack.end(), other.stack.begin(), other.stack.end(), same_line);
 }
 
@@ -30,11 +30,16 @@ void CriticalPath::on_timeline_begin(const LaunchInfo& launch, double /*clock_hz
   const auto is_this = [&](const KernelTotals& kernel) { return kernel.name == launch.kernel; };
   kernel_ = std::find_if(kernels_.begin(), kernels_.end(), is_this) - kernels_.begin();
   if (kernel_ == kernels_.size()) kernels_.push_back({launch.kernel});
+  placement_ = launch.placement();
   cores_.assign(launch.cores, {});
 }
 
+CriticalPath::CoreKinds CriticalPath::kind_of(CoreId core) const {
+  return placement_.mix.is_mixed() ? TracedCore::of(placement_, core).kind : CoreKinds::OfVectorLaunch;
+}
+
 CauseId CriticalPath::cause_of(const Span& span) {
-  const Cause cause{span.issue.site, span.pipe, span.kind, span.issue.api};
+  const Cause cause{span.issue.site, span.pipe, span.kind, span.issue.api, kind_of(span.issue.core)};
   const auto [entry, is_new] = cause_ids_.try_emplace(cause, static_cast<CauseId>(causes_.size()));
   if (is_new) causes_.push_back(cause);
   return entry->second;
@@ -118,8 +123,10 @@ void CriticalPath::finish(const Span& span, CauseId cause, const PathChain& star
     const Issue& issue = span.issue;
     const PathChain& published = row.drained.time() > start.time() ? row.drained : start;
     signals_[{span.done, issue.core, span.pipe, issue.block, issue.sequence}] =
-        published.until(span.done, cause, false);
+        span.sync.kind == SyncKind::UnitFlag ? row.under_way : published.until(span.done, cause, false);
   }
+  const bool may_be_trailed = span.kind == SpanKind::Work && (span.pipe == Pipe::M || span.pipe == Pipe::FIX);
+  if (may_be_trailed) row.under_way = start.until(span.start + 1, cause, true);
   if (is_work && span.done > row.drained.time()) row.drained = start.until(span.done, cause, true);
   row.free = start.until(span.end, cause, is_work);
   if (span.pipe != Pipe::S) row.starts.push_back(start);
@@ -144,7 +151,7 @@ void CriticalPath::on_timeline_end(const LaunchTiming& timing) {
   KernelTotals& kernel = kernels_[kernel_];
   ++kernel.launches;
   kernel.cycles += timing.cycles;
-  kernel.core_cycles += timing.cycles * cores_.size();
+  for (CoreId core = 0; core < placement_.cores; ++core) kernel.core_cycles[kind_of(core)] += timing.cycles;
   const std::vector<Cycle> totals = last.until(timing.cycles, kLaunch, false).totals();
   kernel.on_path.resize(causes_.size());
   for (size_t cause = 0; cause < totals.size(); ++cause) kernel.on_path[cause] += totals[cause];
@@ -163,8 +170,10 @@ size_t CriticalPath::live_moments() const {
 PathPlace CriticalPath::place_of(CauseId id, SourceMap& sources) const {
   const Cause& cause = causes_[id];
   const std::string_view prefix = cause.kind == SpanKind::Issue ? "issue " : "";
-  return {id == kLaunch ? std::nullopt : std::optional(cause.pipe), std::string(prefix).append(cause.api),
-          stack_of(cause.site, sources)};
+  PathPlace place{id == kLaunch ? std::nullopt : std::optional(cause.pipe), std::string(prefix).append(cause.api),
+                  stack_of(cause.site, sources)};
+  if (cause.cores != CoreKinds::OfVectorLaunch) place.core_kind = TracedCore{cause.cores}.kind_name();
+  return place;
 }
 
 PathReport CriticalPath::report_of(const KernelTotals& kernel, SourceMap& sources) const {
@@ -189,7 +198,7 @@ PathReport CriticalPath::report_of(const KernelTotals& kernel, SourceMap& source
     if (row == report.idle.end()) row = report.idle.insert(row, entry);
     row->cycles += idle.cycles;
     row->count += idle.count;
-    row->share = static_cast<double>(row->cycles) / static_cast<double>(kernel.core_cycles);
+    row->share = static_cast<double>(row->cycles) / static_cast<double>(kernel.core_cycles.at(causes_[waiter].cores));
   }
   sort_by_cycles(report.steps);
   sort_by_cycles(report.idle);

@@ -9,6 +9,7 @@
 
 #include "report/report.h"
 #include "traces/path_chain.h"
+#include "traces/traced_core.h"
 
 namespace ascsim::tool {
 
@@ -29,14 +30,19 @@ class CriticalPath final : public TimelineObserver {
  private:
   static constexpr CauseId kLaunch = 0;
 
+  // Only a mixed launch tells its kinds of core apart.
+  using CoreKinds = TracedCore::Kind;
+
   struct Cause {
     SiteId site = kNoSite;
     Pipe pipe = Pipe::S;
     SpanKind kind = SpanKind::Work;
     std::string_view api = "launch overhead";
+    CoreKinds cores = CoreKinds::OfVectorLaunch;
 
     bool operator<(const Cause& other) const {
-      return std::tie(site, pipe, kind, api) < std::tie(other.site, other.pipe, other.kind, other.api);
+      return std::tie(site, pipe, kind, cores, api) <
+             std::tie(other.site, other.pipe, other.kind, other.cores, other.api);
     }
   };
 
@@ -59,8 +65,9 @@ class CriticalPath final : public TimelineObserver {
   };
 
   struct Row {
-    PathChain free;     // when its last step let go of it
-    PathChain drained;  // when its work had finished
+    PathChain free;       // when its last step let go of it
+    PathChain drained;    // when its work had finished
+    PathChain under_way;  // just after its last instruction had started
     std::deque<Queued> queue;
     std::deque<PathChain> starts;  // of its last steps: each made room in the queue
     // Counts only if the pipe is given more to do.
@@ -74,13 +81,14 @@ class CriticalPath final : public TimelineObserver {
     std::string name;
     uint64_t launches = 0;
     Cycle cycles = 0;
-    Cycle core_cycles = 0;
+    std::map<CoreKinds, Cycle> core_cycles{};
     std::vector<Cycle> on_path{};
     std::map<std::pair<Pipe, Wait>, Idleness> idle{};
   };
 
   using SignalKey = std::tuple<Cycle, CoreId, Pipe, BlockId, uint64_t>;
 
+  CoreKinds kind_of(CoreId core) const;
   CauseId cause_of(const Span& span);
   PathChain released(const Span& span, const PathChain& reached) const;
   void count_wait(const Span& span, const Wait& wait);
@@ -93,6 +101,7 @@ class CriticalPath final : public TimelineObserver {
   std::map<Cause, CauseId> cause_ids_;
   std::vector<KernelTotals> kernels_;
   size_t kernel_ = 0;
+  Placement placement_;
   std::vector<PerPipe<Row>> cores_;
   std::map<SignalKey, PathChain> signals_;
 };

@@ -106,7 +106,6 @@ void write_page(std::ostream& out, Json data, std::span<const RunReport> reports
   data["patch"] = patch_data(reports);
   std::error_code gone;
   data["folder"] = (std::filesystem::current_path(gone) / "").string();
-  for (const Pipe pipe : kVectorCorePipes) data["pipes"].push_back(name_of(pipe));
   const std::string json = fmt::format(R"({{"operations":{},"launches":{},{})", timeline.operations, timeline.launches,
                                        dump(std::move(data), -1).substr(1));
 

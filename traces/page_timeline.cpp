@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <tuple>
@@ -10,6 +11,7 @@
 #include "report/json_tree.h"
 #include "report/resolve.h"
 #include "source/outline.h"
+#include "traces/traced_core.h"
 
 namespace ascsim::tool {
 namespace {
@@ -57,7 +59,7 @@ std::string sync_name(const SyncLabel& sync) {
     case SyncKind::Flag: return fmt::format("flag {}_{}", name_of(sync.from), name_of(sync.to));
     case SyncKind::Mutex:
       return sync.from == sync.to ? "mutex" : fmt::format("mutex {}_{}", name_of(sync.from), name_of(sync.to));
-    case SyncKind::CrossCore: return "other cores";
+    case SyncKind::CrossCore: return sync.mode == 2 || sync.mode == 4 ? "cross-core flag" : "other cores";
     case SyncKind::Barrier: return "barrier";
     case SyncKind::BarrierAll: return "barrier on all pipes";
     case SyncKind::StoreBarrier: return "store barrier";
@@ -103,51 +105,100 @@ Json operation_data(const Operation& operation, const CallStack& stack) {
 }
 
 // Differences keep the numbers short, and one string is far cheaper than an array of JSON values.
-std::string packed(const RecordedRow& row) {
+// `shown_rows` turns a recorded row's number into the page's.
+std::string packed(const RecordedRow& row, const Placement& placement, const std::map<int32_t, size_t>& shown_rows) {
   const auto since = [](Cycle from, Cycle to) { return static_cast<int64_t>(to - from); };
   std::string numbers;
   Cycle previous = 0;
   for (const RecordedSpan& span : row.spans) {
-    numbers += fmt::format("{}{},{},{},{},{},{},{},{}", numbers.empty() ? "" : ",", span.operation, span.block,
-                           since(previous, span.reached), since(span.reached, span.start), since(span.start, span.end),
-                           since(span.end, span.done), span.signal_row + 1,
+    numbers += fmt::format("{}{},{},{},{},{},{},{},{}", numbers.empty() ? "" : ",", span.operation,
+                           placement.index_of_block(span.block), since(previous, span.reached),
+                           since(span.reached, span.start), since(span.start, span.end), since(span.end, span.done),
+                           span.signal_row < 0 ? 0 : shown_rows.at(span.signal_row) + 1,
                            span.signal_row < 0 ? 0 : since(span.signal_at, span.start));
     previous = span.end;
   }
   return numbers;
 }
 
-Json totals_data(const PipeTotals& totals) {
+Json totals_data(Pipe pipe, const PipeTotals& totals) {
   Json waits = Json::array();
   for (const auto& [operation, cycles] : totals.waits) waits.push_back({{"operation", operation}, {"cycles", cycles}});
-  return {{"busy", totals.busy}, {"waits", std::move(waits)}};
+  return {{"pipe", name_of(pipe)}, {"busy", totals.busy}, {"waits", std::move(waits)}};
 }
 
-Json layout_data(const RecordedLaunch& launch, SourceMap& sources, const std::deque<BufferInfo>& buffers) {
-  Json layout = Json::array();
-  for (const BufferId id : launch.buffers) {
-    if (id == kNoBuffer || buffers.at(id).space != Space::UB) continue;
-    const BufferInfo& buffer = buffers[id];
-    layout.push_back({{"name", buffer_name(buffer, sources)},
-                      {"begin", buffer.bytes.begin},
-                      {"end", buffer.bytes.end},
-                      {"place", place_data(stack_of(buffer.site, sources))}});
+Json kinds_data(const RecordedLaunch& launch) {
+  const Placement& placement = launch.placement;
+  Json kinds = Json::array();
+  for (const bool is_cube : {true, false}) {
+    const CoreId cores = is_cube ? placement.cube_cores() : placement.vector_cores();
+    if (cores == 0) continue;
+    const CoreId first = is_cube ? placement.vector_cores() : 0;
+    Cycle running = 0;
+    for (CoreId core = first; core < first + cores; ++core) {
+      const auto& [begin, end] = launch.core_windows[core];
+      running += begin < end ? end - begin : 0;
+    }
+    Json totals = Json::array();
+    for (const Pipe pipe : pipes_as_shown(is_cube ? launch.cube_kind : launch.vector_kind)) {
+      totals.push_back(totals_data(pipe, (is_cube ? launch.cube_totals : launch.vector_totals)[pipe]));
+    }
+    kinds.push_back({{"name", placement.mix.is_mixed() ? TracedCore::of(placement, first).kind_name() : ""},
+                     {"cores", cores},
+                     {"running", running},
+                     {"totals", std::move(totals)}});
   }
-  return layout;
+  return kinds;
+}
+
+// UB is there even without buffers, if the launch has vector cores.
+Json memories_data(const RecordedLaunch& launch, SourceMap& sources, const std::deque<BufferInfo>& buffers) {
+  std::map<Space, Json> layouts;
+  if (launch.placement.mix.vector != 0) layouts[Space::UB] = Json::array();
+  for (const BufferId id : launch.buffers) {
+    if (id == kNoBuffer || buffers.at(id).space == Space::GM || buffers[id].space == Space::Register) continue;
+    const BufferInfo& buffer = buffers[id];
+    layouts[as_owned(buffer.space)].push_back({{"name", buffer_name(buffer, sources)},
+                                               {"begin", buffer.bytes.begin},
+                                               {"end", buffer.bytes.end},
+                                               {"place", place_data(stack_of(buffer.site, sources))}});
+  }
+  Json memories = Json::array();
+  for (auto& [space, layout] : layouts) {
+    const int64_t bytes = (space == Space::UB ? launch.vector_kind : launch.cube_kind).memories[space].usable;
+    if (bytes != 0 || space == Space::UB) {
+      memories.push_back({{"name", name_of(space)}, {"bytes", bytes}, {"buffers", std::move(layout)}});
+    }
+  }
+  return memories;
+}
+
+Json cores_data(const RecordedLaunch& launch) {
+  const Placement& placement = launch.placement;
+  const auto pipes_of = [&](CoreId core) {
+    return pipes_as_shown(placement.is_cube_core(core) ? launch.cube_kind : launch.vector_kind);
+  };
+  std::map<int32_t, size_t> shown_rows;
+  for (const CoreId core : cores_as_shown(placement)) {
+    for (const Pipe pipe : pipes_of(core)) shown_rows.emplace(RecordedLaunch::row_of(core, pipe), shown_rows.size());
+  }
+  Json cores = Json::array();
+  for (const CoreId core : cores_as_shown(placement)) {
+    Json rows = Json::array();
+    for (const Pipe pipe : pipes_of(core)) {
+      const RecordedRow& row = launch.rows[RecordedLaunch::row_of(core, pipe)];
+      rows.push_back({{"pipe", name_of(pipe)}, {"steps", packed(row, placement, shown_rows)}});
+    }
+    cores.push_back({{"id", core}, {"name", TracedCore::of(placement, core).title()}, {"rows", std::move(rows)}});
+  }
+  return cores;
 }
 
 Json launch_data(const RecordedLaunch& launch, SourceMap& sources, const std::deque<BufferInfo>& buffers) {
-  Json rows = Json::array();
-  for (const RecordedRow& row : launch.rows) rows.push_back(packed(row));
-  Json totals = Json::array();
-  for (const PipeTotals& pipe : launch.totals) totals.push_back(totals_data(pipe));
-  Cycle running = 0;
-  for (const auto& [begin, end] : launch.core_windows) running += begin < end ? end - begin : 0;
-  return {{"clock_hz", launch.clock_hz}, {"cycles", launch.cycles},
-          {"running", running},          {"dropped", launch.spans_dropped},
-          {"cut_at", launch.cut_at},     {"totals", std::move(totals)},
-          {"ub_bytes", launch.ub_bytes}, {"buffers", layout_data(launch, sources, buffers)},
-          {"rows", std::move(rows)}};
+  return {{"clock_hz", launch.clock_hz},     {"cycles", launch.cycles},
+          {"dropped", launch.spans_dropped}, {"cut_at", launch.cut_at},
+          {"kinds", kinds_data(launch)},     {"memories", memories_data(launch, sources, buffers)},
+          {"cores", cores_data(launch)}};
 }
 
 }  // namespace

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ostream>
 
 #include "base/text.h"
+#include "report/report.h"
 
 namespace ascsim::tool {
 namespace {
@@ -33,19 +35,25 @@ PerfettoWriter::PerfettoWriter(std::ostream& out, SourceMap& sources, TraceSelec
 }
 
 // Thread ids are unique in the whole trace, as a system's are.
-PerfettoWriter::Row PerfettoWriter::row_of(CoreId core, Pipe pipe, bool in_flight) {
-  const int process = 100 * (core + 1);
-  return {process, process + 1 + 2 * static_cast<int>(index_of(pipe)) + (in_flight ? 1 : 0)};
+PerfettoWriter::Row PerfettoWriter::row_of(CoreId core, Pipe pipe, bool in_flight) const {
+  const TracedCore traced = TracedCore::of(placement_, core);
+  const auto place = std::find(kPipesAsShown.begin(), kPipesAsShown.end(), pipe) - kPipesAsShown.begin();
+  const auto rank =
+      static_cast<int>(traced.kind == TracedCore::Kind::Cube ? static_cast<size_t>(place) : index_of(pipe));
+  const int process = 100'000 * static_cast<int>(traced.kind) + 100 * (traced.index + 1);
+  return {process, process + 1 + 2 * rank + (in_flight ? 1 : 0)};
 }
 
 void PerfettoWriter::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
   kernel_ = printable(launch.kernel);
-  launch_arguments_ = fmt::format(R"("blocks":{},"clock_hz":{:.0f})", launch.blocks, clock_hz);
-  for (; named_cores_ < launch.cores; ++named_cores_) {
-    const CoreId core = named_cores_;
-    if (!selection_.has_core(core)) continue;
-    name_row(row_of(core, Pipe::S), "process", fmt::format("core{}", core), core + 1);
-    for (const Pipe pipe : kVectorCorePipes) {
+  placement_ = launch.placement();
+  launch_arguments_ = fmt::format(R"("blocks":{},"clock_hz":{:.0f})", placement_.launch_blocks(), clock_hz);
+  for (const CoreId core : cores_as_shown(placement_)) {
+    const TracedCore traced = TracedCore::of(placement_, core);
+    if (!shows_core(core) || !named_cores_.insert(traced).second) continue;
+    name_row(row_of(core, Pipe::S), "process", launch.mix.cube == 0 ? traced.identifier() : traced.title(),
+             static_cast<int>(named_cores_.size()));
+    for (const Pipe pipe : pipes_as_shown(launch.kind_of(core))) {
       name_row(row_of(core, pipe), "thread", name_of(pipe), row_of(core, pipe).thread);
       if (pipe == Pipe::S) continue;
       const Row row = row_of(core, pipe, true);
@@ -56,12 +64,13 @@ void PerfettoWriter::on_timeline_begin(const LaunchInfo& launch, double clock_hz
 
 void PerfettoWriter::on_span(const Span& span) {
   draw_marks(marks_.take(span));
-  if (!selection_.has_core(span.issue.core)) return;
+  if (!shows_core(span.issue.core)) return;
   if (origin_ + span.done < selection_.from || origin_ + span.reached >= selection_.to) return;
 
   const SiteLines::Line& line = lines_.at(span.issue.site);
-  const std::string arguments = fmt::format(R"("line":{},"source":{},"block":{},"sequence":{})", json_string(line.full),
-                                            json_string(line.text), span.issue.block, span.issue.sequence);
+  const std::string arguments =
+      fmt::format(R"("line":{},"source":{},"block":{},"sequence":{})", json_string(line.full), json_string(line.text),
+                  placement_.index_of_block(span.issue.block), span.issue.sequence);
   const Row row = row_of(span.issue.core, span.pipe);
   const std::string name = step_name(span);
   slice(row, "wait", (span.stuck ? "stuck on " : "wait for ") + wait_name(span), span.reached, span.start, arguments);
@@ -114,7 +123,7 @@ void PerfettoWriter::slice(Row row, std::string_view category, std::string_view 
 }
 
 void PerfettoWriter::arrow(const Signal& from, const Span& to) {
-  if (!selection_.has_core(from.core) || !shows(from.set_at) || !shows(to.start)) return;
+  if (!shows_core(from.core) || !shows(from.set_at) || !shows(to.start)) return;
   ++arrows_;
   const std::string name = token_name(to.sync);
   event('s', row_of(from.core, from.pipe), name,
@@ -125,7 +134,7 @@ void PerfettoWriter::arrow(const Signal& from, const Span& to) {
 
 void PerfettoWriter::draw_marks(const std::vector<FindingMark>& marks) {
   for (const FindingMark& mark : marks) {
-    if (!selection_.has_core(mark.issue.core) || !shows(mark.cycle)) continue;
+    if (!shows_core(mark.issue.core) || !shows(mark.cycle)) continue;
     event('i', row_of(mark.issue.core, mark.issue.pipe), mark.code,
           fmt::format(R"("cat":"finding","s":"p","ts":{},"args":{{"message":{},"line":{}}})",
                       time_of(origin_ + mark.cycle), json_string(mark.message),

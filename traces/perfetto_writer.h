@@ -1,6 +1,7 @@
 #pragma once
 
 #include <iosfwd>
+#include <set>
 #include <string_view>
 
 #include "traces/finding_marks.h"
@@ -29,7 +30,8 @@ class PerfettoWriter final : public TimelineObserver, public hazard::FindingList
     int thread;
   };
 
-  static Row row_of(CoreId core, Pipe pipe, bool in_flight = false);
+  Row row_of(CoreId core, Pipe pipe, bool in_flight = false) const;
+  bool shows_core(CoreId core) const { return selection_.has_core(placement_, core); }
   bool shows(Cycle cycle) const { return selection_.from <= origin_ + cycle && origin_ + cycle < selection_.to; }
   void event(char phase, Row row, std::string_view name, std::string_view fields);
   void name_row(Row row, std::string_view kind, std::string_view name, int rank);
@@ -43,7 +45,8 @@ class PerfettoWriter final : public TimelineObserver, public hazard::FindingList
   SiteLines lines_;
   FindingMarks marks_;
   std::string_view separator_ = "\n";
-  CoreId named_cores_ = 0;
+  Placement placement_;
+  std::set<TracedCore> named_cores_;
   uint64_t arrows_ = 0;
   Cycle origin_ = 0;  // of the running launch
   std::string kernel_;

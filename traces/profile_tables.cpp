@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <span>
 #include <utility>
 
 #include "base/text.h"
@@ -17,9 +18,23 @@ struct PipeColumn {
   Pipe pipe;
   std::string_view name;
 };
-constexpr std::array<PipeColumn, kVectorCorePipes.size()> kPipeColumns{
-    {{Pipe::V, "vec"}, {Pipe::S, "scalar"}, {Pipe::MTE2, "mte2"}, {Pipe::MTE3, "mte3"}}};
-static_assert(!kPipeColumns.back().name.empty(), "each pipe needs a column");
+constexpr PipeColumn kVectorColumns[]{
+    {Pipe::V, "vec"}, {Pipe::S, "scalar"}, {Pipe::MTE2, "mte2"}, {Pipe::MTE3, "mte3"}};
+constexpr PipeColumn kCubeColumns[]{{Pipe::M, "cube"},    {Pipe::S, "scalar"},  {Pipe::MTE1, "mte1"},
+                                    {Pipe::MTE2, "mte2"}, {Pipe::MTE3, "mte3"}, {Pipe::FIX, "fixpipe"}};
+
+std::span<const PipeColumn> columns_of(bool is_cube) {
+  if (is_cube) return kCubeColumns;
+  return kVectorColumns;
+}
+
+void write_pipe_header(std::ostream& out, bool is_cube) {
+  const std::string_view kind = is_cube ? "aic" : "aiv";
+  out << fmt::format("launch,kernel,core,block_id,{0}_time(us),{0}_total_cycles", kind);
+  for (const PipeColumn& column : columns_of(is_cube))
+    out << fmt::format(",{0}_{1}_time(us),{0}_{1}_ratio", kind, column.name);
+  out << ",format\n";
+}
 
 }  // namespace
 
@@ -30,18 +45,16 @@ void ProfileTables::Totals::add(const Totals& other) {
   time_us += other.time_us;
 }
 
-ProfileTables::ProfileTables(std::ostream& pipe_utilization, SourceMap& sources)
-    : pipe_utilization_(pipe_utilization), lines_(sources) {
-  pipe_utilization_ << "launch,kernel,core,block_id,aiv_time(us),aiv_total_cycles";
-  for (const PipeColumn& column : kPipeColumns) {
-    pipe_utilization_ << fmt::format(",aiv_{0}_time(us),aiv_{0}_ratio", column.name);
-  }
-  pipe_utilization_ << ",format\n";
+ProfileTables::ProfileTables(std::ostream& vector_pipes, std::ostream& cube_pipes, SourceMap& sources)
+    : vector_pipes_(vector_pipes), cube_pipes_(cube_pipes), lines_(sources) {
+  write_pipe_header(vector_pipes_, false);
+  write_pipe_header(cube_pipes_, true);
 }
 
 void ProfileTables::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
   kernel_ = csv_cell(printable(launch.kernel));
   us_per_cycle_ = 1e6 / clock_hz;
+  placement_ = launch.placement();
   blocks_.assign(launch.cores, {});
 }
 
@@ -53,7 +66,7 @@ void ProfileTables::on_span(const Span& span) {
   if (span.kind == SpanKind::BlockEnd) return write_block(span.issue.core);
 
   Totals& totals = totals_[{span.issue.site, span.pipe, span.issue.api}];
-  const bool is_call = span.kind != SpanKind::Issue && !span.stuck;
+  const bool is_call = span.kind != SpanKind::Issue && !span.stuck && span.sync.kind != SyncKind::UnitFlag;
   totals.add({.calls = is_call ? span.last_sequence + 1 - span.issue.sequence : 0,
               .cycles = span.busy,
               .wait_cycles = span.start - span.reached,
@@ -69,13 +82,15 @@ void ProfileTables::write_block(CoreId core) {
   const Block block = std::exchange(blocks_[core], {});
   if (!block.id) return;
   const auto cycles = static_cast<double>(block.end - block.begin);
-  pipe_utilization_ << fmt::format("{},{},{},{},{:.4f},{}", launch_, kernel_, core, *block.id, cycles * us_per_cycle_,
-                                   block.end - block.begin);
-  for (const PipeColumn& column : kPipeColumns) {
+  const bool is_cube = placement_.is_cube_core(core);
+  std::ostream& out = is_cube ? cube_pipes_ : vector_pipes_;
+  out << fmt::format("{},{},{},{},{:.4f},{}", launch_, kernel_, placement_.index_of_core(core),
+                     placement_.index_of_block(*block.id), cycles * us_per_cycle_, block.end - block.begin);
+  for (const PipeColumn& column : columns_of(is_cube)) {
     const auto busy = static_cast<double>(block.busy[column.pipe]);
-    pipe_utilization_ << fmt::format(",{:.4f},{:.4f}", busy * us_per_cycle_, busy / std::max(cycles, 1.0));
+    out << fmt::format(",{:.4f},{:.4f}", busy * us_per_cycle_, busy / std::max(cycles, 1.0));
   }
-  pipe_utilization_ << ',' << kFormat << '\n';
+  out << ',' << kFormat << '\n';
 }
 
 // Entries with the same leading and trailing cells make one row.

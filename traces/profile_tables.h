@@ -12,8 +12,8 @@ namespace ascsim::tool {
 // Where the time went, as CSV with the column names of the vendor's profiler.
 class ProfileTables final : public TimelineObserver {
  public:
-  // A row for each block streams to `pipe_utilization`.
-  ProfileTables(std::ostream& pipe_utilization, SourceMap& sources);
+  // A row for each block streams to the table of its kind of core.
+  ProfileTables(std::ostream& vector_pipes, std::ostream& cube_pipes, SourceMap& sources);
 
   void on_timeline_begin(const LaunchInfo& launch, double clock_hz) override;
   void on_span(const Span& span) override;
@@ -44,9 +44,11 @@ class ProfileTables final : public TimelineObserver {
   template <class CellsOf>
   void write_totals(std::ostream& out, std::string_view header, CellsOf cells_of);
 
-  std::ostream& pipe_utilization_;
+  std::ostream& vector_pipes_;
+  std::ostream& cube_pipes_;
   SiteLines lines_;
   uint32_t launch_ = 0;
+  Placement placement_;
   std::string kernel_;
   double us_per_cycle_ = 0;
   std::vector<Block> blocks_;                                       // by core

@@ -8,12 +8,10 @@ namespace {
 
 constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
 
-int32_t row_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kVectorCorePipes.size() + index_of(pipe)); }
-
 }  // namespace
 
 std::optional<CycleSpan> RunRecorder::cycles_of(uint32_t launch, const AccessReport& step) const {
-  const auto row = static_cast<size_t>(row_of(step.core, step.pipe));
+  const auto row = static_cast<size_t>(RecordedLaunch::row_of(step.core, step.pipe));
   if (launch >= launches_.size() || row >= launches_[launch].rows.size()) return std::nullopt;
   for (const RecordedSpan& span : launches_[launch].rows[row].spans) {
     if (span.block != step.block || step.sequence < span.sequence || step.sequence > span.last_sequence) continue;
@@ -37,8 +35,10 @@ void RunRecorder::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
   if (launches_.size() == max_launches_) return;
   current_ = &launches_.emplace_back();
   current_->clock_hz = clock_hz;
-  current_->ub_bytes = launch.vector_kind.memories[Space::UB].usable;
-  current_->rows.resize(launch.cores * kVectorCorePipes.size());
+  current_->placement = launch.placement();
+  current_->vector_kind = launch.vector_kind;
+  current_->cube_kind = launch.cube_kind;
+  current_->rows.resize(launch.cores * kPipeCount);
   current_->core_windows.assign(launch.cores, {kNever, 0});
   buffers_ = launch.buffers;
 }
@@ -46,7 +46,7 @@ void RunRecorder::on_timeline_begin(const LaunchInfo& launch, double clock_hz) {
 void RunRecorder::on_span(const Span& span) {
   if (current_ == nullptr) return;
   const OperationId operation = intern(span);
-  RecordedRow& row = current_->rows[row_of(span.issue.core, span.pipe)];
+  RecordedRow& row = current_->rows[RecordedLaunch::row_of(span.issue.core, span.pipe)];
   add_to_totals(span, operation, row);
   if (spans_left_ == 0) {
     current_->cut_at = std::min(current_->spans_dropped++ == 0 ? kNever : current_->cut_at, span.reached);
@@ -57,8 +57,8 @@ void RunRecorder::on_span(const Span& span) {
   row.spans.back().sequence = span.issue.sequence;
   row.spans.back().last_sequence = span.kind == SpanKind::Scalar ? span.last_sequence : span.issue.sequence;
   if (span.awaited) {
-    row.spans.back().signal_row = row_of(span.awaited->core, span.awaited->pipe);
-    row.spans.back().signal_at = span.awaited->raised_at;
+    row.spans.back().signal_row = RecordedLaunch::row_of(span.awaited->core, span.awaited->pipe);
+    row.spans.back().signal_at = span.sync.kind == SyncKind::UnitFlag ? span.awaited->set_at : span.awaited->raised_at;
   }
 }
 
@@ -78,7 +78,8 @@ OperationId RunRecorder::intern(const Span& span) {
 }
 
 void RunRecorder::add_to_totals(const Span& span, OperationId operation, RecordedRow& row) {
-  PipeTotals& totals = current_->totals[span.pipe];
+  const bool is_cube = current_->placement.is_cube_core(span.issue.core);
+  PipeTotals& totals = (is_cube ? current_->cube_totals : current_->vector_totals)[span.pipe];
   totals.busy += span.busy;
   const Cycle idle_from = std::max(span.reached, row.busy_until);
   if (span.waited_for != WaitReason::None && idle_from < span.start) totals.waits[operation] += span.start - idle_from;

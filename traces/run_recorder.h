@@ -50,7 +50,7 @@ struct RecordedRow {
   Cycle busy_until = 0;
 };
 
-// Summed over the cores. A wait counts only while the pipe has nothing in flight, so no cycle counts twice.
+// Summed over the cores of one kind. A wait counts only while the pipe has nothing in flight, so no cycle counts twice.
 struct PipeTotals {
   Cycle busy = 0;
   std::map<OperationId, Cycle> waits;
@@ -58,14 +58,19 @@ struct PipeTotals {
 
 struct RecordedLaunch {
   double clock_hz = 0;
-  int64_t ub_bytes = 0;
+  Placement placement;
+  CoreKind vector_kind;
+  CoreKind cube_kind;
   Cycle cycles = 0;
-  std::vector<RecordedRow> rows;  // core * kPipeCount + pipe
-  PerPipe<PipeTotals> totals{};
+  std::vector<RecordedRow> rows;  // by row_of()
+  PerPipe<PipeTotals> vector_totals{};
+  PerPipe<PipeTotals> cube_totals{};
   std::vector<std::pair<Cycle, Cycle>> core_windows;  // from each core's first step to its last
   uint64_t spans_dropped = 0;
   Cycle cut_at = 0;            // the earliest cycle of a dropped span
   std::set<BufferId> buffers;  // declared or used
+
+  static int32_t row_of(CoreId core, Pipe pipe) { return static_cast<int32_t>(core * kPipeCount + index_of(pipe)); }
 };
 
 // Keeps what the HTML page shows of a run. Add it to the device both as an observer and as a timeline observer.

@@ -11,6 +11,7 @@ std::string token_name(const SyncLabel& sync) {
     case SyncKind::Flag: return fmt::format("{}_{}_{}", name_of(sync.from), name_of(sync.to), sync.id);
     case SyncKind::Mutex: return fmt::format("mutex_{}", sync.id);
     case SyncKind::CrossCore: return fmt::format("cross_core_{}", sync.id);
+    case SyncKind::UnitFlag: return "unit_flag";
     default: return {};
   }
 }

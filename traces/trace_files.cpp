@@ -17,8 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kProfileTables{"PipeUtilization.csv", "code_exe.csv", "instr_exe.csv", "critical_path.csv",
-                                    "idle_pipes.csv"};
+constexpr std::array kProfileTables{"PipeUtilization.csv", "code_exe.csv",   "instr_exe.csv",
+                                    "critical_path.csv",   "idle_pipes.csv", "CubePipeUtilization.csv"};
 
 fs::path made_folder(const fs::path& folder) {
   std::error_code error;
@@ -79,17 +79,18 @@ struct TraceFiles::Profile {
         instructions(folder / kProfileTables[2]),
         path(folder / kProfileTables[3]),
         idle(folder / kProfileTables[4]),
-        tables(pipes.stream(), sources) {}
+        cube_pipes(folder / kProfileTables[5]),
+        tables(pipes.stream(), cube_pipes.stream(), sources) {}
 
   void commit(std::span<const PathReport> critical_paths) {
     write_steps_csv(path.stream(), critical_paths);
     write_idle_csv(idle.stream(), critical_paths);
     tables.write_lines(lines.stream());
     tables.write_instructions(instructions.stream());
-    for (OutputFile* file : {&pipes, &lines, &instructions, &path, &idle}) file->commit();
+    for (OutputFile* file : {&pipes, &lines, &instructions, &path, &idle, &cube_pipes}) file->commit();
   }
 
-  OutputFile pipes, lines, instructions, path, idle;
+  OutputFile pipes, lines, instructions, path, idle, cube_pipes;
   ProfileTables tables;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
@@ -30,18 +31,25 @@ VcdWriter::VcdWriter(SourceMap& sources, TraceSelection selection)
 
 void VcdWriter::on_timeline_begin(const LaunchInfo& launch, double /*clock_hz*/) {
   dump_.set(kernel_, origin_, dump_.text(printable(launch.kernel)));
-  for (CoreId core = 0; core < launch.cores; ++core) {
-    if (selection_.has_core(core) && !cores_.contains(core)) declare_core(core);
+  const Placement& placement = placement_ = launch.placement();
+  arrivals_ = FlagArrivals(placement);
+  of_launch_.assign(launch.cores, nullptr);
+  for (const CoreId core : cores_as_shown(placement)) {
+    if (!selection_.has_core(placement, core)) continue;
+    of_launch_[core] = &declared(TracedCore::of(placement, core), launch.kind_of(core));
   }
 }
 
-void VcdWriter::declare_core(CoreId core) {
-  CoreSignals& signals = cores_[core];
-  signals.block = dump_.declare(fmt::format("npu.core{}.block", core), Type::Number);
-  signals.finding = dump_.declare(fmt::format("npu.core{}.finding", core), Type::Bit);
-  for (const Pipe pipe : kVectorCorePipes) {
+VcdWriter::CoreSignals& VcdWriter::declared(const TracedCore& core, const CoreKind& kind) {
+  const std::string core_name = core.identifier();
+  const auto known = std::find_if(cores_.begin(), cores_.end(), [&](const auto& one) { return one.name == core_name; });
+  if (known != cores_.end()) return *known;
+  CoreSignals& signals = cores_.emplace_back(CoreSignals{core_name, pipes_as_shown(kind)});
+  signals.block = dump_.declare(fmt::format("npu.{}.block", core_name), Type::Number);
+  signals.finding = dump_.declare(fmt::format("npu.{}.finding", core_name), Type::Bit);
+  for (const Pipe pipe : signals.shown_pipes) {
     const auto declare = [&](std::string_view name, Type type) {
-      return dump_.declare(fmt::format("npu.core{}.{}.{}", core, name_of(pipe), name), type);
+      return dump_.declare(fmt::format("npu.{}.{}.{}", core_name, name_of(pipe), name), type);
     };
     signals.pipes[pipe] = {.instruction = declare("instruction", Type::Text),
                            .line = declare("line", Type::Text),
@@ -50,11 +58,7 @@ void VcdWriter::declare_core(CoreId core) {
                            .waits_for = declare("waits_for", Type::Text),
                            .queue = pipe == Pipe::S ? 0 : declare("queue", Type::Number)};
   }
-}
-
-VcdWriter::CoreSignals* VcdWriter::signals_of(CoreId core) {
-  const auto entry = cores_.find(core);
-  return entry == cores_.end() ? nullptr : &entry->second;
+  return signals;
 }
 
 void VcdWriter::on_stall(const Span& span) {
@@ -80,7 +84,7 @@ void VcdWriter::on_span(const Span& span) {
   if (span.pipe != Pipe::S) dump_.add(pipe.queue, origin_ + span.start, -1);
   if (span.stuck) return;
   if (span.kind == SpanKind::Issue) dump_.add(core->pipes[span.issue.pipe].queue, origin_ + span.end, 1);
-  if (span.kind == SpanKind::Sync) draw_flag(*core, span);
+  if (span.kind == SpanKind::Sync) draw_flag(span);
   // A queued sync would hide the instruction still in flight; it shows as a flag or a wait.
   if (span.pipe == Pipe::S || span.kind == SpanKind::Work) draw_work(pipe, span);
 }
@@ -89,7 +93,7 @@ void VcdWriter::enter_block(CoreSignals& core, const Span& span) {
   if (span.pipe != Pipe::S || core.running == span.issue.block) return;
   core.running = span.issue.block;
   core.active_from = std::min(core.active_from, origin_ + span.reached);
-  dump_.set(core.block, origin_ + span.reached, span.issue.block);
+  dump_.set(core.block, origin_ + span.reached, placement_.index_of_block(span.issue.block));
 }
 
 void VcdWriter::begin_wait(PipeSignals& pipe, const Span& span) {
@@ -109,13 +113,23 @@ void VcdWriter::draw_work(const PipeSignals& pipe, const Span& span) {
   dump_.add(pipe.busy, done, -1);
 }
 
-void VcdWriter::draw_flag(CoreSignals& core, const Span& span) {
-  const std::string name = token_name(span.sync);
-  if (name.empty()) return;
-  const auto [flag, is_new] = core.flags.try_emplace(name);
-  if (is_new) flag->second = dump_.declare(fmt::format("npu.core{}.flags.{}", span.issue.core, name), Type::Bit);
-  if (span.sync.waits) dump_.add(flag->second, origin_ + span.end, -1);
-  if (span.sync.signals) dump_.add(flag->second, origin_ + span.done, 1);
+// Unit flags are too many to show, with one for each fractal.
+void VcdWriter::draw_flag(const Span& span) {
+  if (span.sync.kind == SyncKind::UnitFlag || token_name(span.sync).empty()) return;
+  if (span.sync.waits) count_flag(span.issue.core, span.sync, span.end, -1);
+  if (!span.sync.signals) return;
+  for (const auto& [core, id, at] : arrivals_.of(span)) {
+    SyncLabel raised = span.sync;
+    raised.id = id;
+    count_flag(core, raised, at, 1);
+  }
+}
+
+void VcdWriter::count_flag(CoreId core, const SyncLabel& flag, Cycle cycle, int change) {
+  CoreSignals& signals = *signals_of(core);
+  const auto [entry, is_new] = signals.flags.try_emplace(token_name(flag));
+  if (is_new) entry->second = dump_.declare(fmt::format("npu.{}.flags.{}", signals.name, entry->first), Type::Bit);
+  dump_.add(entry->second, origin_ + cycle, change);
 }
 
 void VcdWriter::draw_marks(const std::vector<FindingMark>& marks) {
@@ -126,7 +140,7 @@ void VcdWriter::draw_marks(const std::vector<FindingMark>& marks) {
     const CoreSignals* core = signals_of(mark.issue.core);
     if (core == nullptr) continue;
     dump_.show(core->finding, time, time + 1, 1);
-    if (selection_.from <= time && time < selection_.to) marked_.emplace(time, mark.issue.core);
+    if (selection_.from <= time && time < selection_.to) marked_.emplace(time, core);
   }
 }
 
@@ -135,10 +149,10 @@ void VcdWriter::on_timeline_end(const LaunchTiming& timing) {
   origin_ += timing.cycles;
   dump_.set(kernel_, origin_, VcdDump::kIdle);
   // What a launch leaves raised or queued must not count in the next.
-  for (auto& [id, core] : cores_) {
+  for (CoreSignals& core : cores_) {
     core.running.reset();
     for (const auto& [name, flag] : core.flags) dump_.set(flag, origin_, VcdDump::kIdle);
-    for (const Pipe pipe : kVectorCorePipes) {
+    for (const Pipe pipe : core.shown_pipes) {
       if (pipe != Pipe::S) dump_.set(core.pipes[pipe].queue, origin_, VcdDump::kIdle);
     }
   }
@@ -160,25 +174,24 @@ WaveLayout VcdWriter::layout() const {
   if (cores_.empty()) return layout;
   for (const auto& [time, core] : marked_) layout.markers.push_back(time);
 
-  const CoreId shown = marked_.empty() ? cores_.begin()->first : marked_.begin()->second;
-  const CoreSignals& first = cores_.at(shown);
-  lay_out_core(layout, shown, first, true);
-  for (const auto& [id, core] : cores_) {
-    if (id != shown) lay_out_core(layout, id, core, false);
+  const CoreSignals& first = marked_.empty() ? cores_.front() : *marked_.begin()->second;
+  lay_out_core(layout, first, true);
+  for (const CoreSignals& core : cores_) {
+    if (&core != &first) lay_out_core(layout, core, false);
   }
   layout.view_to = std::max(selection_.from, std::min(first.active_to, selection_.to));
   layout.view_from = std::clamp(first.active_from, selection_.from, layout.view_to);
   return layout;
 }
 
-void VcdWriter::lay_out_core(WaveLayout& layout, CoreId id, const CoreSignals& core, bool open) const {
+void VcdWriter::lay_out_core(WaveLayout& layout, const CoreSignals& core, bool open) const {
   const auto show = [&](SignalId signal, Type type, Colour colour) {
     layout.rows.push_back({RowKind::Signal, dump_.path_of(signal), type, colour});
   };
-  layout.rows.push_back({open ? RowKind::OpenGroup : RowKind::ClosedGroup, fmt::format("core{}", id)});
+  layout.rows.push_back({open ? RowKind::OpenGroup : RowKind::ClosedGroup, core.name});
   show(core.block, Type::Number, Colour::Default);
   show(core.finding, Type::Bit, Colour::Red);
-  for (const Pipe pipe : kVectorCorePipes) {
+  for (const Pipe pipe : core.shown_pipes) {
     const PipeSignals& signals = core.pipes[pipe];
     layout.rows.push_back({RowKind::OpenGroup, std::string(name_of(pipe))});
     show(signals.instruction, Type::Text, Colour::Green);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <deque>
 #include <iosfwd>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "traces/finding_marks.h"
+#include "traces/flag_arrivals.h"
 #include "traces/gtkwave_save.h"
 #include "traces/span_names.h"
 #include "traces/trace_selection.h"
@@ -40,6 +42,8 @@ class VcdWriter final : public TimelineObserver, public hazard::FindingListener 
   };
 
   struct CoreSignals {
+    std::string name{};
+    std::vector<Pipe> shown_pipes{};
     SignalId block = 0;
     SignalId finding = 0;
     PerPipe<PipeSignals> pipes{};
@@ -49,23 +53,28 @@ class VcdWriter final : public TimelineObserver, public hazard::FindingListener 
     Cycle active_to = 0;
   };
 
-  CoreSignals* signals_of(CoreId core);
-  void declare_core(CoreId core);
+  // Null if the core is not selected.
+  CoreSignals* signals_of(CoreId core) const { return core < of_launch_.size() ? of_launch_[core] : nullptr; }
+  CoreSignals& declared(const TracedCore& core, const CoreKind& kind);
   void enter_block(CoreSignals& core, const Span& span);
   void begin_wait(PipeSignals& pipe, const Span& span);
   void draw_work(const PipeSignals& pipe, const Span& span);
-  void draw_flag(CoreSignals& core, const Span& span);
+  void draw_flag(const Span& span);
+  void count_flag(CoreId core, const SyncLabel& flag, Cycle cycle, int change);
   void draw_marks(const std::vector<FindingMark>& marks);
-  void lay_out_core(WaveLayout& layout, CoreId id, const CoreSignals& core, bool open) const;
+  void lay_out_core(WaveLayout& layout, const CoreSignals& core, bool open) const;
 
   const TraceSelection selection_;
   SiteLines lines_;
   FindingMarks marks_;
   VcdDump dump_;
   const SignalId kernel_, finding_, last_finding_;
-  std::map<CoreId, CoreSignals> cores_;
+  std::deque<CoreSignals> cores_;        // in the order in which they are shown
+  std::vector<CoreSignals*> of_launch_;  // by CoreId
+  Placement placement_;
+  FlagArrivals arrivals_;
   Cycle origin_ = 0;  // of the running launch
-  std::multimap<Cycle, CoreId> marked_;
+  std::multimap<Cycle, const CoreSignals*> marked_;
 };
 
 }  // namespace ascsim::tool

@@ -9,6 +9,8 @@ namespace ascsim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SyncCall, kind, from, to, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SyncEdge, from, to)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoreMix, cube, vector)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Placement, blocks, cores, mix)
 
 namespace tool {
 
@@ -18,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, severity, count)
 namespace advisor {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchValues, before, after, completed, has_atomics)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SurveyedSync::Facts, site, call, count, launch, core, block, among_blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SurveyedSync::Facts, site, call, count, launch, core, block, placement, among_blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SurveyedSync, facts, api, stack)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SyncPartners, opens, closes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, program_exit, wrong_elements)

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "report/advice_wording.h"
+#include "report/resolve.h"
 
 namespace ascsim::tool::advisor {
 namespace {
@@ -103,12 +104,14 @@ AccessReport access_for(const Candidate& candidate) {
   const SurveyedSync::Facts& facts = use.sync->facts;
   const bool in_function = facts.call.kind == CallKind::Registers || facts.call.kind == CallKind::Threads;
   const auto place = use.sync->stack.begin() + static_cast<ptrdiff_t>(use.depth);
-  return {.core = facts.core,
-          .block = facts.block,
-          .pipe = in_function ? Pipe::V : facts.call.from,
-          .api = use.sync->api,
-          .role = "syncs here",
-          .stack = {place, place + (candidate.part_of ? 2 : 1)}};
+  AccessReport access{.core = facts.core,
+                      .block = facts.block,
+                      .pipe = in_function ? Pipe::V : facts.call.from,
+                      .api = use.sync->api,
+                      .role = "syncs here",
+                      .stack = {place, place + (candidate.part_of ? 2 : 1)}};
+  name_core(access, facts.placement);
+  return access;
 }
 
 }  // namespace

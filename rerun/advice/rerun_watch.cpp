@@ -38,7 +38,7 @@ void RerunWatch::attach(Session& session) {
 
 void RerunWatch::on_launch_begin(const LaunchInfo& launch) {
   launches_.push_back({.before = hash_of(session_->device().memory())});
-  blocks_ = launch.blocks;
+  placement_ = launch.placement();
   blocks_completed_ = 0;
 }
 
@@ -54,7 +54,7 @@ void RerunWatch::on_block_end(const Issue& /*last*/, bool completed) { blocks_co
 
 void RerunWatch::on_launch_end() {
   launches_.back().after = hash_of(session_->device().memory());
-  launches_.back().completed = blocks_completed_ == blocks_;
+  launches_.back().completed = blocks_completed_ == placement_.blocks;
 }
 
 SiteKey RerunWatch::key_of(SiteId site) {

@@ -43,14 +43,14 @@ class RerunWatch : public Observer, public TimelineObserver, public SyncEditor {
   uint64_t key_of(const hazard::Finding& finding);
 
   const std::vector<LaunchValues>& launches() const { return launches_; }
-  BlockId blocks() const { return blocks_; }
+  const Placement& placement() const { return placement_; }
   uint64_t cycles() const { return cycles_; }
 
  private:
   Session* session_ = nullptr;
   std::vector<SiteKey> keys_;  // by site; 0 until it is asked for
   std::vector<LaunchValues> launches_;
-  BlockId blocks_ = 0;
+  Placement placement_;
   BlockId blocks_completed_ = 0;
   uint64_t cycles_ = 0;
 };

@@ -17,11 +17,12 @@ class Surveyor final : public RerunWatch {
     const auto [entry, is_new] = index_of_site_.try_emplace(here.site, calls_.size());
     if (is_new) {
       const auto launch = static_cast<uint32_t>(launches().size() - 1);
-      calls_.emplace_back(here.site, SurveyedSync::Facts{key_of(here.site), call, 0, launch, here.core, here.block});
+      calls_.emplace_back(here.site,
+                          SurveyedSync::Facts{key_of(here.site), call, 0, launch, here.core, here.block, placement()});
     }
     SurveyedSync::Facts& facts = calls_[entry->second].second;
     ++facts.count;
-    facts.among_blocks |= blocks() > 1;
+    facts.among_blocks |= placement().launch_blocks() > 1;
     if (call.kind == SyncCall::Kind::Lock) locks_[{here.core, call.id}] = here.site;
     if (call.kind == SyncCall::Kind::Unlock) partners_.emplace(locks_[{here.core, call.id}], here.site);
     return nullptr;

@@ -19,9 +19,10 @@ struct SurveyedSync {
     SiteKey site = 0;
     SyncCall call{};
     uint64_t count = 0;
-    uint32_t launch = 0;  // this and the next two are of the first call
+    uint32_t launch = 0;  // this and the next three are of the first call
     CoreId core = 0;
     BlockId block = 0;
+    Placement placement{};
     bool among_blocks = false;  // some launch that calls it has more than one block
   };
 

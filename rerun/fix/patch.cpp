@@ -43,6 +43,12 @@ class PatchChecker {
     return code_of(placed.sync, qualifiers, fmt::format("EVENT_ID{}", id.value_or(0)));
   }
 
+  CodeLines cross_core_code(size_t number, const Qualifiers& qualifiers) const {
+    const Sync& half = trials_.sync(number).sync;
+    const CodeLines code = code_of(half, qualifiers, std::to_string(trials_.cross_core_id(number, patch_.syncs)));
+    return trials_.is_in_shared_code(number) ? only_on(runs_on_cube_core(half), code) : code;
+  }
+
   std::vector<TextEdit> edits() {
     std::vector<Insertion> insertions;
     std::map<const Statement*, std::set<std::string>> names_by_function;
@@ -51,7 +57,8 @@ class PatchChecker {
       const Qualifiers qualifiers = qualifies_fully_ ? Qualifiers{} : qualifiers_at(placed.gap, sources_);
       CodeLines code = placed.sync.kind == Sync::Kind::Flag
                            ? flag_code(number, qualifiers, names_by_function[&placed.gap.function()])
-                           : code_of(placed.sync, qualifiers);
+                       : is_cross_core_flag(placed.sync) ? cross_core_code(number, qualifiers)
+                                                         : code_of(placed.sync, qualifiers);
       if (!placed.condition.empty()) code = in_braces(fmt::format("if constexpr ({})", placed.condition), code);
       insertions.push_back({placed.gap, std::move(code)});
       patch_.insertions.insert_or_assign(number, insertions.back());

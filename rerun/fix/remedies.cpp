@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rerun/fix/cross_core_remedies.h"
+
 namespace ascsim::tool {
 namespace {
 
@@ -254,11 +256,16 @@ std::optional<Sync> sync_for(const FindingReport& finding) {
   return is_collective && are_two_runs_of_one_write(finding) ? std::nullopt : finding.sync;
 }
 
-std::vector<Remedy> remedies_for(const FindingReport& race, PathFinder& paths, Outlines& sources) {
+std::vector<Remedy> remedies_for(const FindingReport& race, size_t number, PathFinder& paths, Outlines& sources) {
   const std::optional<Sync> sync = sync_for(race);
   if (!sync) return {};
   const CallPath first = paths.path_to(race.first);
   const CallPath second = race.second ? paths.path_to(*race.second) : CallPath{};
+  if (is_cross_core_flag(*sync)) {
+    // Cube cores have the higher numbers.
+    const bool first_sets = (race.first.core > race.second.value_or(race.first).core) == sync->set_by_cube;
+    return cross_core_remedies(*sync, number, first_sets ? first : second, first_sets ? second : first);
+  }
   Planner planner(*sync, first, second);
   if (sync->kind == Sync::Kind::CacheFlush) {
     planner.plan_flush(race.first.pipe == Pipe::S);

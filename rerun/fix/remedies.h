@@ -19,6 +19,8 @@ struct PlacedSync {
   Sync sync;
   Turn turn = Turn::WithinCore;
   std::string condition{};  // of an `if constexpr` to put around it
+  // Of a cross-core flag whose halves are both new. They share this number, and get an id that the kernel leaves free.
+  std::optional<size_t> pair{};
 
   friend bool operator==(const PlacedSync&, const PlacedSync&) = default;
 };
@@ -31,8 +33,8 @@ struct Remedy {
 // Empty for a finding that no sync fixes.
 std::optional<Sync> sync_for(const FindingReport& finding);
 
-// The most natural first.
-std::vector<Remedy> remedies_for(const FindingReport& race, PathFinder& paths, Outlines& sources);
+// The most natural first. `number` tells this race from the others.
+std::vector<Remedy> remedies_for(const FindingReport& race, size_t number, PathFinder& paths, Outlines& sources);
 
 // What to say of a finding for which sync_for() has nothing.
 std::string why_no_sync_fixes(const FindingReport& finding);

@@ -61,7 +61,8 @@ class Search {
  private:
   const std::vector<NumberedRemedy>& remedies_of(const FindingReport& finding) {
     const auto [entry, is_new] = remedies_.try_emplace(identity_of(finding, Precision::Column));
-    for (const Remedy& remedy : is_new ? remedies_for(finding, paths_, sources_) : std::vector<Remedy>{}) {
+    for (const Remedy& remedy :
+         is_new ? remedies_for(finding, remedies_.size(), paths_, sources_) : std::vector<Remedy>{}) {
       NumberedRemedy& numbered = entry->second.emplace_back(NumberedRemedy{{}, remedy.is_last_resort});
       for (const PlacedSync& placed : remedy.syncs) numbered.syncs.insert(trials_.number_of(placed));
     }
@@ -103,8 +104,9 @@ class Search {
   // Those that the case reaches, in their natural order, after any that run far less often than the first.
   std::vector<NumberedRemedy> ranked_remedies(const OpenRace& race) {
     std::vector<NumberedRemedy> ranked = remedies_of(*race.finding);
-    std::erase_if(ranked,
-                  [&](const NumberedRemedy& one) { return trials_.reached(one.syncs, race.of_case) != one.syncs; });
+    std::erase_if(ranked, [&](const NumberedRemedy& one) {
+      return trials_.reached(one.syncs, race.of_case) != one.syncs || !trials_.halves_match(one.syncs, race.of_case);
+    });
     if (ranked.empty()) return ranked;
     const uint64_t natural = trials_.executions(ranked.front().syncs);
     const auto cost = [&](const NumberedRemedy& one) {
@@ -168,9 +170,7 @@ class Search {
     std::stable_sort(numbers.begin(), numbers.end(),
                      [&](size_t a, size_t b) { return trials_.executions({a}) > trials_.executions({b}); });
     for (const size_t number : numbers) {
-      Choice without = chosen_;
-      without.erase(number);
-      adopt(without);
+      adopt(trials_.without(chosen_, number));
     }
   }
 

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "ascsim/abi/core.h"
+
 namespace ascsim::tool {
 namespace {
 
@@ -26,6 +28,8 @@ class FlagSurveyor final : public Observer {
   }
 
   void on_sync(const SyncStep& step) override {
+    if (step.kind == SyncKind::CrossCore && step.mode != kNoMode)
+      survey_of_process.cross_core_ids |= 1U << step.id % 32;
     if (step.kind != SyncKind::Flag) return;
     Survey::Ids& ids = survey_of_process.ids[fmt::format("{}_{}", name_of(step.from), name_of(step.to))];
     ids.used |= 1U << step.id;
@@ -43,14 +47,15 @@ class FlagSurveyor final : public Observer {
 
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey::Place, executions, lacks_pipe)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey::Place, executions, on_cube_cores, lacks_pipe)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey::Ids, used, held)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey, places, ids, has_atomics)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey, places, ids, cross_core_ids, has_atomics)
 
 // Declared in ascsim/rewritten.h.
 extern "C" int ascsim_switched_sync(int number, bool lacks_pipe) {
   Survey::Place& place = survey_of_process.places[number];
   ++place.executions;
+  place.on_cube_cores += abi::running_core.is_cube ? 1 : 0;
   place.lacks_pipe = place.lacks_pipe || lacks_pipe;
   const auto found = switches_of_process.find(number);
   return found != switches_of_process.end() ? found->second : -1;
@@ -59,14 +64,16 @@ extern "C" int ascsim_switched_sync(int number, bool lacks_pipe) {
 CodeLines switched_code(const PlacedSync& placed, size_t number) {
   const bool is_flag = placed.sync.kind == Sync::Kind::Flag;
   const std::string id =
-      fmt::format("ascsim_id == {} ? ::GetTPipePtr()->FetchEventID(::AscendC::HardEvent::{}) : ascsim_id", kFetchedId,
-                  placed.sync.name());
+      !is_flag ? "ascsim_id"
+               : fmt::format("ascsim_id == {} ? ::GetTPipePtr()->FetchEventID(::AscendC::HardEvent::{}) : ascsim_id",
+                             kFetchedId, placed.sync.name());
   // On one line, so that any complaint about it quotes its number.
   std::string line = fmt::format("{{ if constexpr ({}) if (const int ascsim_id = {}{}, {}); ascsim_id >= 0) {{",
                                  placed.condition.empty() ? "true" : placed.condition, kSwitchCall, number,
                                  is_flag ? "::GetTPipePtr() == nullptr" : "false");
-  for (const std::string& statement : code_of(placed.sync, {"::AscendC::", "::AscendC::Reg::"}, id))
-    line += ' ' + statement;
+  CodeLines code = code_of(placed.sync, {"::AscendC::", "::AscendC::Reg::"}, id);
+  if (is_cross_core_flag(placed.sync)) code = only_on(runs_on_cube_core(placed.sync), code);
+  for (const std::string& statement : code) line += ' ' + statement;
   return {line + " } }"};
 }
 

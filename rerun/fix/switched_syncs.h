@@ -25,7 +25,8 @@ std::set<size_t> switches_named_in(const std::string& diagnostics);
 struct Survey {
   struct Place {
     uint64_t executions = 0;
-    bool lacks_pipe = false;  // it was reached before any TPipe was made
+    uint64_t on_cube_cores = 0;  // of those
+    bool lacks_pipe = false;     // it was reached before any TPipe was made
   };
   // One bit for each id.
   struct Ids {
@@ -35,6 +36,7 @@ struct Survey {
 
   std::map<size_t, Place> places{};
   std::map<std::string, Ids> ids{};  // by event
+  uint32_t cross_core_ids = 0;
   bool has_atomics = false;
 };
 

@@ -26,6 +26,12 @@ std::vector<size_t> Trials::in_order(const Choice& choice) const {
   return numbers;
 }
 
+Choice Trials::without(Choice choice, size_t number) const {
+  const std::optional<size_t> pair = syncs_[number].pair;
+  std::erase_if(choice, [&](size_t other) { return other == number || (pair && syncs_[other].pair == pair); });
+  return choice;
+}
+
 // A place that the outline has misjudged is left out, so that it cannot break the others.
 void Trials::compile() {
   for (size_t known = SIZE_MAX; known != uncompilable_.size();) {
@@ -110,9 +116,54 @@ std::optional<int> Trials::free_id(size_t number, unsigned avoided) const {
   return std::nullopt;
 }
 
+int Trials::cross_core_id(size_t number, const Choice& choice) const {
+  // SyncAll takes those above.
+  constexpr int kHighestId = 10;
+  const PlacedSync& placed = syncs_[number];
+  if (!placed.pair) return placed.sync.wait_id;
+  std::set<size_t> earlier_pairs;
+  for (const size_t other : choice) {
+    if (syncs_[other].pair && syncs_[other].pair < placed.pair) earlier_pairs.insert(*syncs_[other].pair);
+  }
+  uint32_t used = 0;
+  for (const TrialCase& one : cases_) used |= one.survey.cross_core_ids;
+  size_t skipped = 0;
+  for (int id = kHighestId; id > 0; --id) {
+    if ((used >> id & 1U) == 0 && skipped++ == earlier_pairs.size()) return id;
+  }
+  return 0;  // if it collides, a rerun shows that
+}
+
+uint64_t Trials::own_executions(size_t number, size_t of_case) const {
+  const auto place = survey(of_case).places.find(number);
+  if (place == survey(of_case).places.end()) return 0;
+  const uint64_t on_cube_cores = place->second.on_cube_cores;
+  return runs_on_cube_core(syncs_[number].sync) ? on_cube_cores : place->second.executions - on_cube_cores;
+}
+
+bool Trials::is_in_shared_code(size_t number) const {
+  for (size_t i = 0; i < size(); ++i) {
+    if (own_executions(number, i) != executions(number, i)) return true;
+  }
+  return false;
+}
+
+bool Trials::halves_match(const Choice& syncs, size_t of_case) const {
+  uint64_t on_cube = 0;
+  uint64_t on_vector = 0;
+  for (const size_t number : syncs) {
+    if (!syncs_[number].pair) continue;
+    (runs_on_cube_core(syncs_[number].sync) ? on_cube : on_vector) = own_executions(number, of_case);
+  }
+  return on_vector == on_cube || on_vector == 2 * on_cube;
+}
+
 void Trials::run_cases(const Choice& choice, std::span<const size_t> cases) {
   Switches switches;
-  for (const size_t number : choice) switches[number] = free_id(number).value_or(kFetchedId);
+  for (const size_t number : choice) {
+    switches[number] =
+        is_cross_core_flag(syncs_[number].sync) ? cross_core_id(number, choice) : free_id(number).value_or(kFetchedId);
+  }
   std::vector<size_t> due;
   std::vector<Rerun> reruns;
   for (const size_t i : cases) {

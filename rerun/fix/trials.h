@@ -25,6 +25,9 @@ class Trials {
   // In the order in which those that share a gap must stand.
   std::vector<size_t> in_order(const Choice& choice) const;
 
+  // The other half of a cross-core flag goes too.
+  Choice without(Choice choice, size_t number) const;
+
   // Compiles and surveys if syncs have been numbered since the last time, and then says so: earlier results are gone.
   // The rest need this. Throws InputError.
   bool prepare();
@@ -39,6 +42,13 @@ class Trials {
   // An id that is down wherever the flag may go, and if possible not among `avoided`.
   std::optional<int> free_id(size_t number, unsigned avoided = 0) const;
 
+  // Of one half of a cross-core flag, when the syncs of `choice` are all that are added.
+  int cross_core_id(size_t number, const Choice& choice) const;
+  // Whether the other kind of core comes by that half's place too.
+  bool is_in_shared_code(size_t number) const;
+  // False for the halves of a cross-core flag that would not run equally often on each core.
+  bool halves_match(const Choice& syncs, size_t of_case) const;
+
   const RerunResult& result(const Choice& choice, size_t of_case);
   // Only saves time: runs the cases side by side.
   void run_all(const Choice& choice);
@@ -52,6 +62,8 @@ class Trials {
   };
 
   void compile();
+  // By the kind of core that the half is meant for.
+  uint64_t own_executions(size_t number, size_t of_case) const;
   void run_cases(const Choice& choice, std::span<const size_t> cases);
 
   std::vector<TrialCase> cases_;

@@ -18,8 +18,7 @@ Choice syncs_needed_by(const FindingReport& race, size_t of_case, const Choice& 
   const Choice reached = trials.reached(patched, of_case);
   Choice needed = reached;
   std::erase_if(needed, [&](size_t number) {
-    Choice others = reached;
-    others.erase(number);
+    const Choice others = trials.without(reached, number);
     return !recurs_with(others);
   });
   if (!needed.empty()) return needed;
@@ -31,7 +30,10 @@ Choice syncs_needed_by(const FindingReport& race, size_t of_case, const Choice& 
 
 FixReport verified_fix(const FindingReport& race, size_t of_case, const VerifiedPatch& patch, Trials& trials) {
   const std::vector<size_t> needed = trials.in_order(syncs_needed_by(race, of_case, patch.syncs, trials));
-  const auto is_its_own = [&](size_t number) { return trials.sync(number).sync == sync_for(race); };
+  const auto is_its_own = [&](size_t number) {
+    const Sync& sync = trials.sync(number).sync;
+    return is_cross_core_flag(sync) ? sync.kind == Sync::Kind::CrossCoreSetFlag : sync == sync_for(race);
+  };
   const auto own = std::find_if(needed.begin(), needed.end(), is_its_own);
   const size_t named = own != needed.end() ? *own : needed.back();
   const auto& [gap, code] = patch.insertions.at(named);

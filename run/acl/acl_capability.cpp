@@ -54,8 +54,9 @@ aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* va
     case ACL_DEV_ATTR_IS_VIRTUAL: return give<int64_t>(__func__, value, 0);
     case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return give(__func__, value, static_cast<int64_t>(device_memory_bytes()));
     case ACL_DEV_ATTR_L2_CACHE_SIZE:
-      return give(__func__, value,
-                  options.l2_bytes != 0 ? static_cast<int64_t>(options.l2_bytes) : chip.timing->memory.l2_bytes);
+      return give(
+          __func__, value,
+          options.l2_bytes != 0 ? static_cast<int64_t>(options.l2_bytes) : int64_t{chip.timing->memory.l2_bytes});
     default: break;
   }
   static std::string what;  // the call below does not return to free a local

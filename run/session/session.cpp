@@ -115,7 +115,7 @@ void Session::report_to(RunReport& report) {
   if (critical_path_) report.critical_paths = critical_path_->reports(sources());
   for (const hazard::Finding& finding : checker_.findings()) report.findings.push_back(resolved(finding));
   if (const std::optional<Stop>& stop = stop_ ? stop_ : device_.host_stop()) {
-    report.stop = resolve(*stop, sources(), device_.buffers());
+    report.stop = resolve(*stop, sources(), device_.buffers(), times_.placement_of(launches_.size() - 1));
   }
   if (!report.stop) report.unchecked.insert(report.unchecked.end(), host_.unchecked().begin(), host_.unchecked().end());
   add_forked_reports(host_.news_of_forks(), report);

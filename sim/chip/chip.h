@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "sim/chip/required.h"
 #include "sim/events/cores.h"
 
 namespace ascsim {
@@ -11,17 +12,6 @@ namespace ascsim {
 enum class Arch : uint8_t { A2, Ascend950 };
 
 struct TimingProfile;
-
-// A field that every chip must fill in: it has no default, so leaving it out does not compile.
-template <class T>
-class Required {
- public:
-  constexpr Required(T value) : value_(value) {}
-  constexpr operator T() const { return value_; }
-
- private:
-  T value_;
-};
 
 // How chips differ in what a kernel may do, and in what comes of it. Ask for one of these, never for the chip.
 struct Features {

@@ -66,13 +66,14 @@ TimingProfile timing_of_part(const Part& part) {
   const double ratio = part.clock_mhz / std::round(timing.clock_hz / 1e6);
   MemoryProfile& memory = timing.memory;
   LaunchProfile& launch = timing.launch;
-  timing.clock_hz *= ratio;
+  timing.clock_hz = timing.clock_hz * ratio;
   memory.l2_bytes = static_cast<int64_t>(part.l2_bytes());
-  memory.l2_rate /= ratio;
-  memory.hbm_rate /= ratio;
-  for (uint32_t* cycles : {&timing.sync.cross_core_latency, &memory.l2_latency, &memory.hbm_latency,
-                           &memory.loaded_latency, &memory.load_memory, &memory.write_latency, &memory.same_line_turn,
-                           &launch.start, &launch.per_core, &launch.per_block, &launch.turnaround, &launch.finish}) {
+  memory.l2_rate = memory.l2_rate / ratio;
+  memory.hbm_rate = memory.hbm_rate / ratio;
+  for (Required<uint32_t>* cycles :
+       {&timing.sync.cross_core_latency, &memory.l2_latency, &memory.hbm_latency, &memory.loaded_latency,
+        &memory.load_memory, &memory.write_latency, &memory.same_line_turn, &launch.start, &launch.per_core,
+        &launch.per_block, &launch.turnaround, &launch.finish}) {
     *cycles = static_cast<uint32_t>(std::lround(*cycles * ratio));
   }
   return timing;

@@ -7,6 +7,18 @@ namespace ascsim {
 
 inline constexpr int64_t kMiB = 1 << 20;
 
+inline constexpr uint32_t kUnused = 0;  // on this chip
+inline constexpr uint32_t kNoLimit = 0;
+inline constexpr uint32_t kOneRead = 1;
+inline constexpr VectorCost kNoSuchInstruction{kUnused, kUnused, kUnused, kOneRead};
+inline constexpr RegisterCost kNoPort{RegisterCost::Ports::None, kUnused, kUnused, kUnused};
+inline constexpr PipeProfile kUnqueued{kUnused, kUnused, kUnused, kUnused};
+
+// A pipe that never reaches GM.
+constexpr PipeProfile on_chip(uint32_t queue_depth, uint32_t min_cycles) {
+  return {queue_depth, min_cycles, kUnused, kUnused};
+}
+
 struct Clock {
   double ghz;
 

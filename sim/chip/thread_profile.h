@@ -3,14 +3,15 @@
 #include <array>
 #include <cstdint>
 
+#include "sim/chip/required.h"
 #include "sim/events/warps.h"
 
 namespace ascsim {
 
 // Times are in cycles, for one instruction of one warp.
 struct WarpWorkCost {
-  double interval = 0;  // for which it holds the warp's scheduler
-  double delay = 0;     // until the warp can go on
+  Required<double> interval;  // for which it holds the warp's scheduler
+  Required<double> delay;     // until the warp can go on
 
   constexpr WarpWorkCost times(double count) const { return {interval * count, delay * count}; }
 };
@@ -18,50 +19,50 @@ struct WarpWorkCost {
 // All accesses of a core's warps pass through one port, and so do the lines that fill the data cache, which is in UB.
 // Behind it, writes have a path to L2.
 struct ThreadPortProfile {
-  double gm_access = 0;  // the least that an instruction holds the port
-  double gm_line = 0;
-  double ub_access = 0;
-  double ub_turn = 0;  // for each turn at the busiest sub-bank
+  Required<double> gm_access;  // the least that an instruction holds the port
+  Required<double> gm_line;
+  Required<double> ub_access;
+  Required<double> ub_turn;  // for each turn at the busiest sub-bank
 
-  double read = 0;        // a line that is fetched holds the port this long
-  double write = 0;       // a line holds the write path this long
-  double wide_write = 0;  // with 8 bytes from each lane
+  Required<double> read;        // a line that is fetched holds the port this long
+  Required<double> write;       // a line holds the write path this long
+  Required<double> wide_write;  // with 8 bytes from each lane
 };
 
 // From the end of its time at the port or on its path until an access is done.
 struct ThreadLatencyProfile {
-  double ub = 0;
-  double cache = 0;
-  double l2 = 0;
-  double hbm = 0;
-  double store = 0;
-  double exchange = 0;  // a vote, shuffle or reduction within a warp
+  Required<double> ub;
+  Required<double> cache;
+  Required<double> l2;
+  Required<double> hbm;
+  Required<double> store;
+  Required<double> exchange;  // a vote, shuffle or reduction within a warp
 };
 
 // L2 serves the atomics on one line in turn. If their results are unused, those of up to 4 bytes are posted: a warp
 // sends together the lanes that are on different addresses.
 struct ThreadAtomicProfile {
-  double ub_posted = 0;  // for each lane on the busiest sub-bank
-  double ub = 0;
-  double posted = 0;              // for each request to a line
-  double posted_by_one_core = 0;  // a core cannot send them to one line any faster
-  double alone = 0;               // for each lane, while only one line is contended
-  double crowded = 0;             // the same, from `crowd` contended lines up
-  uint32_t crowd = 2;
-  double round_trip = 0;  // between the lanes of one warp on one line
+  Required<double> ub_posted;  // for each lane on the busiest sub-bank
+  Required<double> ub;
+  Required<double> posted;              // for each request to a line
+  Required<double> posted_by_one_core;  // a core cannot send them to one line any faster
+  Required<double> alone;               // for each lane, while only one line is contended
+  Required<double> crowded;             // the same, from `crowd` contended lines up
+  Required<uint32_t> crowd;
+  Required<double> round_trip;  // between the lanes of one warp on one line
 };
 
 struct ThreadProfile {
-  uint32_t call = 0;        // to start and end a block of threads
-  uint32_t first_call = 0;  // more, for a core's first in a launch
-  uint32_t barrier = 0;
-  uint32_t schedulers = 1;
-  int64_t most_cache_bytes = 0;
-  uint32_t cache_ways = 1;
-  std::array<WarpWorkCost, static_cast<size_t>(WarpWork::kCount)> work{};
-  ThreadPortProfile port{};
-  ThreadLatencyProfile latency{};
-  ThreadAtomicProfile atomic{};
+  Required<uint32_t> call;        // to start and end a block of threads
+  Required<uint32_t> first_call;  // more, for a core's first in a launch
+  Required<uint32_t> barrier;
+  Required<uint32_t> schedulers;
+  Required<int64_t> most_cache_bytes;
+  Required<uint32_t> cache_ways;
+  std::array<WarpWorkCost, static_cast<size_t>(WarpWork::kCount)> work;
+  ThreadPortProfile port;
+  ThreadLatencyProfile latency;
+  ThreadAtomicProfile atomic;
 };
 
 // The marks are those of timing_profile.cpp. Threads and register functions are taken to have the same routines.

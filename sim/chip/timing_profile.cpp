@@ -30,6 +30,10 @@ constexpr uint32_t kQueueCall = 16;               // derived: the mean of the in
 constexpr double kLoadMemoryNs = 2000;            // fitted
 constexpr double kSameLineTurnNs = 5;             // fitted
 
+constexpr uint32_t kSideBytes = 32;       // documented
+constexpr uint32_t kResultElements = 64;  // documented
+constexpr uint32_t kResultBytes = 128;    // documented
+
 constexpr uint32_t kFloor910b = 21;         // measured: of MTE2
 constexpr uint32_t kFloor950 = 39;          // measured: of MTE2
 constexpr uint32_t kOpenRequests910b = 48;  // fitted: it also gives the measured rates of one core
@@ -55,7 +59,49 @@ constexpr RegisterCost kIntegerDivide = side_by_side(kDivisionInstructions, kInt
 constexpr uint32_t tensor_latency(RegisterCost cost) { return kAddLatency950 + cost.delay - kAdd.delay; }
 
 constexpr VectorCost kTensorIntegerDivide{kIntegerDivide.interval, kIntegerDivide.interval,
-                                          tensor_latency(kIntegerDivide)};
+                                          tensor_latency(kIntegerDivide), kOneRead};
+
+// The manual gives ports and intervals. The rest is that of the vendor's simulator.
+constexpr RegisterProfile kRegisters950{
+    .start = 23,              // documented
+    .drain = 12,              // documented
+    .dispatch_per_cycle = 5,  // documented
+    .window = 110,            // documented: a queue of 58, and one of 26 for each port
+    .loop_switch = 4,         // fitted to a row softmax
+    .barrier = 10,            // fitted likewise
+    .work = {{
+        kNoPort,                            // None
+        kNoPort,                            // Barrier
+        {Ports::EitherUb, 1, 6, 9},         // Load: documented
+        forwarded(Ports::StoringUb, 2, 9),  // ScatteredLoad: documented
+        kGather,
+        {Ports::StoringUb, 1, 1, 9},   // Store: documented
+        {Ports::StoringUb, 2, 2, 9},   // ScatteredStore: documented
+        {Ports::StoringUb, 2, 2, 17},  // Scatter: documented
+        {Ports::EitherUb, 8, 8, 9},    // UnalignedStart: documented, 32 bytes a cycle
+        {Ports::StoringUb, 8, 8, 16},  // UnalignedEnd: documented likewise
+        kLogic,                        // Mask: derived
+        kLogic,
+        {Ports::EitherCompute, 1, 3, 6},  // Compare: documented
+        kAdd,
+        kMultiply,
+        kInteger,
+        kExponential,
+        {Ports::EitherCompute, 8, 18, 21},  // HalfExponential: documented
+        kDivide,
+        {Ports::EitherCompute, 8, 19, 22},  // HalfDivide: documented
+        {Ports::FirstCompute, 1, 13, 16},   // ReduceExtreme: documented
+        {Ports::FirstCompute, 1, 19, 22},   // ReduceSum: documented
+        kShuffle,
+        kSqueeze,
+        kIntegerDivide,
+        in_a_row(2, kInteger),                          // Wide: derived, as an addition
+        in_a_row(kWideMultiplyInstructions, kInteger),  // WideMultiply: derived
+        side_by_side(289, kInteger),                    // WideDivide: measured
+        side_by_side(193, kInteger),                    // PairDivide: measured
+        side_by_side(99, kLogic),                       // Precise: derived
+    }},
+};
 
 }  // namespace
 
@@ -66,31 +112,50 @@ constinit const TimingProfile kTiming910b{
     .clock_hz = k910b.hz(),
     .system_counter_hz = 50e6,  // documented
     .pipes = {{{
-        {},                                                        // S
-        {.queue_depth = kQueueDepth, .min_cycles = 3},             // V: measured
+        kUnqueued,                                                 // S
+        on_chip(kQueueDepth, 3),                                   // V: measured
         {kQueueDepth, kFloor910b, kLinkBytes, kOpenRequests910b},  // MTE2
         {kQueueDepth, kFloor910b, kLinkBytes, kOpenRequests910b},  // MTE3: derived
-        {.queue_depth = kQueueDepth},  // M
-        {.queue_depth = kQueueDepth},  // MTE1
-        {.queue_depth = kQueueDepth},  // FIX
+        on_chip(kQueueDepth, kNoLimit),                            // M
+        on_chip(kQueueDepth, kNoLimit),                            // MTE1
+        {kQueueDepth, kFloor910b, kLinkBytes, kOpenRequests910b},  // FIX: derived
     }}},
     .vector =
         {
-            .alu = {1, 1, kAddLatency910b},   // documented
-            .cast = {1, 1, kAddLatency910b},  // documented
-            .transcendental = {4, 2, 31},     // documented; the latency is measured
-            .divide = {4, 2, 31, 2},          // documented; the latency and the reads are measured
-            .integer_divide = {},             // the chip has none
-            .wide_divide = {},
-            .multiply_add = {2, 2, kAddLatency910b, 2},                          // documented; the reads are measured
-            .reduce_repeat = {7, 7, 46},                                         // documented
-            .reduce_block = {7, 1, 38},                                          // documented
-            .reduce_pair = {1, 1, kAddLatency910b},                              // documented
-            .gather = {24, 12, 24},                                              // measured
-            .gather_mask = {2, 2, 34},                                           // documented
-            .sort = {kSortCycles, kSortCycles, 20},                              // measured: the latency, of a merge
-            .transpose = {kTransposeCycles, kTransposeCycles, kAddLatency910b},  // derived
-            .banks = VectorProfile::Banks::Grouped,                              // documented
+            .alu = {1, 1, kAddLatency910b, kOneRead},   // documented
+            .cast = {1, 1, kAddLatency910b, kOneRead},  // documented
+            .transcendental = {4, 2, 31, kOneRead},     // documented; the latency is measured
+            .divide = {4, 2, 31, 2},                    // documented; the latency and the reads are measured
+            .integer_divide = kNoSuchInstruction,
+            .wide_divide = kNoSuchInstruction,
+            .multiply_add = {2, 2, kAddLatency910b, 2},        // documented; the reads are measured
+            .reduce_repeat = {7, 7, 46, kOneRead},             // documented
+            .reduce_block = {7, 1, 38, kOneRead},              // documented
+            .reduce_pair = {1, 1, kAddLatency910b, kOneRead},  // documented
+            .gather = {24, 12, 24, kOneRead},                  // measured
+            .gather_mask = {2, 2, 34, kOneRead},               // documented
+            .sort = {kSortCycles, kSortCycles, 20, kOneRead},  // measured: the latency, of a merge
+            .transpose = {kTransposeCycles, kTransposeCycles, kAddLatency910b, kOneRead},  // derived
+            .banks = VectorProfile::Banks::Grouped,                                        // documented
+            .per_input = kUnused,
+        },
+    .registers = nullptr,
+    .threads = nullptr,
+    .cube =
+        {
+            .float_depth = 4,             // documented
+            .product_start = 9,           // measured: of products that follow one another
+            .product_latency = 53,        // measured: one that waits for its operands takes 62 more than its fractals
+            .to_l0a_bytes = 256,          // documented
+            .to_l0b_bytes = 128,          // documented
+            .squares_to_l0b_bytes = 128,  // documented
+            .side_bytes = kSideBytes,
+            .ub_bytes = kUnused,
+            .move_start = 2,      // measured
+            .move_latency = 100,  // fitted: to MTE1's busy time
+            .result_elements = kResultElements,
+            .result_bytes = kResultBytes,
+            .gapped_result_cost = kUnused,
         },
     .scalar =
         {
@@ -132,6 +197,7 @@ constinit const TimingProfile kTiming910b{
             .per_core = k910b.ns(100),  // fitted: 48 cores stand idle for 6 us with the set-up
             .per_block = k910b.ns(40),  // fitted
             .set_up = k910b.ns(1000),   // measured: the scalar time that does not grow with the tiles
+            .turnaround = 0,            // derived: no measurement has more blocks than cores
             .finish = k910b.ns(220),    // measured: 0.46 us of a launch on one core are spent outside it
         },
 };
@@ -141,76 +207,51 @@ constinit const TimingProfile kTiming950{
     .system_counter_hz = 1e9,  // documented
     // No measurement reaches a limit on open requests.
     .pipes = {{{
-        {},                                    // S
-        {kQueueDepth},                         // V: derived
-        {kQueueDepth, kFloor950, kLinkBytes},  // MTE2
-        {kQueueDepth, kFloor950, kLinkBytes},  // MTE3: derived
-        {.queue_depth = kQueueDepth},  // M
-        {.queue_depth = kQueueDepth},  // MTE1
-        {.queue_depth = kQueueDepth},  // FIX
+        kUnqueued,                                       // S
+        on_chip(kQueueDepth, kNoLimit),                  // V: derived
+        {kQueueDepth, kFloor950, kLinkBytes, kNoLimit},  // MTE2
+        {kQueueDepth, kFloor950, kLinkBytes, kNoLimit},  // MTE3: derived
+        on_chip(kQueueDepth, kNoLimit),                  // M
+        on_chip(kQueueDepth, 7),                         // MTE1: documented
+        {kQueueDepth, kFloor950, kLinkBytes, kNoLimit},  // FIX: derived
     }}},
     .vector =
         {
-            .alu = {1, 1, kAddLatency950},                           // documented
-            .cast = {1, 1, kAddLatency950},                          // documented: for floats
-            .transcendental = {4, 2, tensor_latency(kExponential)},  // documented: 8 and 4, on each of two ports
-            .divide = {4, 2, tensor_latency(kDivide)},               // documented: likewise
+            .alu = {1, 1, kAddLatency950, kOneRead},                           // documented
+            .cast = {1, 1, kAddLatency950, kOneRead},                          // documented: for floats
+            .transcendental = {4, 2, tensor_latency(kExponential), kOneRead},  // documented: 8 and 4 on two ports
+            .divide = {4, 2, tensor_latency(kDivide), kOneRead},               // documented: likewise
             .integer_divide = kTensorIntegerDivide,
-            .wide_divide = {96, 96, 120},                        // measured: half of a pair of registers
-            .multiply_add = {1, 1, tensor_latency(kMultiply)},   // documented
-            .reduce_repeat = {1, 1, 70},                         // documented; the latency is fitted to a softmax
-            .reduce_block = {1, 1, 36},                          // documented
-            .reduce_pair = {1, 1, kAddLatency950},               // documented
-            .gather = {2, 2, tensor_latency(kGather)},           // documented
-            .gather_mask = {5, 5, tensor_latency(kSqueeze)},     // documented
-            .sort = {kSortCycles, kSortCycles, kAddLatency950},  // derived
-            .transpose = {kTransposeCycles, kTransposeCycles, kAddLatency950},  // derived
-            .banks = VectorProfile::Banks::Interleaved,                         // documented
-            .per_input = 1.035,                                                 // measured: 2.07 for Add
+            .wide_divide = {96, 96, 120, kOneRead},                       // measured: half of a pair of registers
+            .multiply_add = {1, 1, tensor_latency(kMultiply), kOneRead},  // documented
+            .reduce_repeat = {1, 1, 70, kOneRead},                // documented; the latency is fitted to a softmax
+            .reduce_block = {1, 1, 36, kOneRead},                 // documented
+            .reduce_pair = {1, 1, kAddLatency950, kOneRead},      // documented
+            .gather = {2, 2, tensor_latency(kGather), kOneRead},  // documented
+            .gather_mask = {5, 5, tensor_latency(kSqueeze), kOneRead},                    // documented
+            .sort = {kSortCycles, kSortCycles, kAddLatency950, kOneRead},                 // derived
+            .transpose = {kTransposeCycles, kTransposeCycles, kAddLatency950, kOneRead},  // derived
+            .banks = VectorProfile::Banks::Interleaved,                                   // documented
+            .per_input = 1.035,                                                           // measured: 2.07 for Add
         },
-    // The manual gives ports and intervals. The rest is that of the vendor's simulator.
-    .registers =
+    .registers = &kRegisters950,
+    .threads = &kThreads950,
+    .cube =
         {
-            .start = 23,              // documented
-            .drain = 12,              // documented
-            .dispatch_per_cycle = 5,  // documented
-            .window = 110,            // documented: a queue of 58, and one of 26 for each port
-            .loop_switch = 4,         // fitted to a row softmax
-            .barrier = 10,            // fitted likewise
-            .work = {{
-                {},                                 // None
-                {},                                 // Barrier
-                {Ports::EitherUb, 1, 6, 9},         // Load: documented
-                forwarded(Ports::StoringUb, 2, 9),  // ScatteredLoad: documented
-                kGather,
-                {Ports::StoringUb, 1, 1, 9},   // Store: documented
-                {Ports::StoringUb, 2, 2, 9},   // ScatteredStore: documented
-                {Ports::StoringUb, 2, 2, 17},  // Scatter: documented
-                {Ports::EitherUb, 8, 8, 9},    // UnalignedStart: documented, 32 bytes a cycle
-                {Ports::StoringUb, 8, 8, 16},  // UnalignedEnd: documented likewise
-                kLogic,                        // Mask: derived
-                kLogic,
-                {Ports::EitherCompute, 1, 3, 6},  // Compare: documented
-                kAdd,
-                kMultiply,
-                kInteger,
-                kExponential,
-                {Ports::EitherCompute, 8, 18, 21},  // HalfExponential: documented
-                kDivide,
-                {Ports::EitherCompute, 8, 19, 22},  // HalfDivide: documented
-                {Ports::FirstCompute, 1, 13, 16},   // ReduceExtreme: documented
-                {Ports::FirstCompute, 1, 19, 22},   // ReduceSum: documented
-                kShuffle,
-                kSqueeze,
-                kIntegerDivide,
-                in_a_row(2, kInteger),                          // Wide: derived, as an addition
-                in_a_row(kWideMultiplyInstructions, kInteger),  // WideMultiply: derived
-                side_by_side(289, kInteger),                    // WideDivide: measured
-                side_by_side(193, kInteger),                    // PairDivide: measured
-                side_by_side(99, kLogic),                       // Precise: derived
-            }},
+            .float_depth = 1,             // documented
+            .product_start = 3,           // measured: of products that follow one another
+            .product_latency = 89,        // measured: one that waits for its operands takes 92 more than its fractals
+            .to_l0a_bytes = 256,          // documented
+            .to_l0b_bytes = 256,          // documented
+            .squares_to_l0b_bytes = 128,  // documented
+            .side_bytes = kSideBytes,
+            .ub_bytes = 128,     // documented
+            .move_start = 0,     // documented
+            .move_latency = 77,  // fitted: to MTE1's busy time
+            .result_elements = kResultElements,
+            .result_bytes = kResultBytes,
+            .gapped_result_cost = 4,  // documented
         },
-    .threads = kThreads950,
     .scalar =
         {
             .instruction = 1.0 / kInstructionsPerCycle,  // derived

@@ -13,7 +13,9 @@ namespace ascsim {
 struct LaunchTiming {
   uint64_t cycles = 0;  // launch overhead included
   double time_us = 0;
-  PerPipe<double> busy_us{};  // means over the cores used
+  PerPipe<double> busy_us{};       // means over the vector cores used
+  PerPipe<double> cube_busy_us{};  // and over the cube cores
+  PerPipe<bool> cube_pipes{};      // that those have
 };
 
 // Why a run ended with no verdict.

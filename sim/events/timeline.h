@@ -14,7 +14,7 @@ using Cycle = uint64_t;
 enum class SpanKind : uint8_t {
   Scalar,    // on S: a run of scalar code and scalar accesses, named after the first access
   Issue,     // on S: hands a step to the queue of `issue.pipe`, which has it from `end` on
-  Work,      // an instruction of V, MTE2 or MTE3
+  Work,      // an instruction of any pipe but S
   Sync,      // a flag, mutex or barrier, on any pipe
   BlockEnd,  // on S: the block is over once its pipes have drained
 };
@@ -34,9 +34,11 @@ struct SyncLabel {
   uint8_t id = 0;
   bool waits = false;
   bool signals = false;
+  uint8_t mode = kNoMode;
 };
 
 // Where a token came from: the tail of a set-to-wait arrow. Of several signals, the last to take effect.
+// A unit flag rises a fractal at a time, so its two times are the start and the end of the instruction that flips it.
 struct Signal {
   CoreId core = 0;
   Pipe pipe = Pipe::S;

@@ -45,7 +45,6 @@ class Bandwidth {
 struct Launch {
   const TimingProfile* profile = nullptr;
   Placement placement;
-  PerPipe<bool> pipes{};  // that the cores have
   std::span<TimelineObserver* const> observers;
   bool tells_of_issues = false;
   TokenTable tokens;

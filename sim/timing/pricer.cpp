@@ -4,16 +4,14 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "sim/timing/cube_prices.h"
+
 namespace ascsim::timing {
 namespace {
 
 const VectorCost& cost_of(const Cost& cost, const VectorProfile& vector) {
   switch (cost.kind) {
     case CostClass::VectorAlu:
-    case CostClass::Product:
-    case CostClass::CubeMove:
-    case CostClass::ImageLoad:
-    case CostClass::ResultOut:
     case CostClass::Transfer:  // within UB
       return vector.alu;
     case CostClass::VectorCast: return vector.cast;
@@ -29,6 +27,10 @@ const VectorCost& cost_of(const Cost& cost, const VectorProfile& vector) {
     case CostClass::GatherMask: return vector.gather_mask;
     case CostClass::Sort: return vector.sort;
     case CostClass::Transpose: return vector.transpose;
+    case CostClass::Product:
+    case CostClass::CubeMove:
+    case CostClass::ImageLoad:
+    case CostClass::ResultOut:
     case CostClass::Threads:
     case CostClass::Registers: break;
   }
@@ -48,9 +50,14 @@ uint64_t cycles_of_passes(const Cost& cost, const VectorProfile& vector) {
 
 }  // namespace
 
+Pricer::Pricer(const TimingProfile& profile) : profile_(profile) {
+  if (const RegisterProfile* registers = profile.registers) register_schedule_.emplace(*registers);
+  if (const ThreadProfile* threads = profile.threads) warp_schedule_.emplace(*threads, l2_);
+}
+
 void Pricer::begin_launch(const LaunchInfo& launch) {
   ordered_pipes_ = launch.vector_kind.ordered_pipes;
-  warp_schedule_.begin_launch(launch.cores);
+  if (warp_schedule_) warp_schedule_->begin_launch(launch.cores);
   l2_.reset(profile_.memory);
   shared_lines_.reset(launch.cores);
   transfers_.reset(launch.cores);
@@ -59,12 +66,21 @@ void Pricer::begin_launch(const LaunchInfo& launch) {
 }
 
 Price Pricer::price(const WorkStep& step) {
-  if (step.cost.kind == CostClass::Threads) return warp_schedule_.take_price(step.issue.core);
-  if (step.cost.kind == CostClass::Registers) {
-    return {.cycles = register_schedule_.cycles(*step.cost.registers)};
-  }
   const PipeProfile& pipe = profile_.pipes[step.issue.pipe];
-  if (pipe.link_bytes != 0) return transfers_.announce(step) ? Price{.comes_later = true} : Price{pipe.min_cycles};
+  switch (step.cost.kind) {
+    case CostClass::Threads: return warp_schedule_.value().take_price(step.issue.core);
+    case CostClass::Registers: return {.cycles = register_schedule_.value().cycles(*step.cost.registers)};
+    case CostClass::Product: return price_of_product(step.cost.cube, profile_.cube);
+    case CostClass::CubeMove:
+    case CostClass::ImageLoad: {
+      const Price move = price_of_move(step, profile_.cube);
+      return {std::max<uint64_t>(move.cycles, pipe.min_cycles), move.latency};
+    }
+    case CostClass::ResultOut: return results(step);
+    default: break;
+  }
+  // Bursts that adjoin in GM are one run of the footprint, but each takes a cycle of the link.
+  if (pipe.link_bytes != 0) return transfer(step, step.cost.repeats);
   Price price = vector_work(step);
   price.cycles = std::max<uint64_t>(price.cycles + cycles_of_passes(step.cost, profile_.vector), pipe.min_cycles);
   if (ordered_pipes_[step.issue.pipe]) {
@@ -72,6 +88,17 @@ Price Pricer::price(const WorkStep& step) {
     price.latency = 0;
   }
   return price;
+}
+
+Price Pricer::transfer(const WorkStep& step, uint64_t least_cycles) {
+  if (transfers_.announce(step, least_cycles)) return {.comes_later = true};
+  return {profile_.pipes[step.issue.pipe].min_cycles};
+}
+
+Price Pricer::results(const WorkStep& step) {
+  const uint64_t cycles = cycles_of_results(step.cost.cube, profile_.cube);
+  if (transfers_.announce(step, cycles)) return {.comes_later = true};
+  return {cycles + profile_.cube.move_start, profile_.cube.move_latency};
 }
 
 uint64_t Pricer::cycles(const ScalarStep& step) {
@@ -87,7 +114,7 @@ uint64_t Pricer::cycles(const ScalarStep& step) {
   l2_.access(access.buffer, Footprint(access.bytes), only_writes, traffic);
   const uint32_t turns = shared_lines_.cores_ahead(step.issue, access.buffer, access.bytes.begin);
   return profile_.scalar.cache_hit + turns * profile_.memory.same_line_turn +
-         (only_writes ? profile_.memory.write_latency : read_latency(traffic));
+         (only_writes ? uint32_t{profile_.memory.write_latency} : read_latency(traffic));
 }
 
 uint64_t Pricer::cycles(const CacheStep& step) {

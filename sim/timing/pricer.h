@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sim/chip/timing_profile.h"
@@ -16,14 +17,14 @@ namespace ascsim::timing {
 // transfers consult the caches in that order and not in order of time.
 class Pricer {
  public:
-  explicit Pricer(const TimingProfile& profile) : profile_(profile) {}
+  explicit Pricer(const TimingProfile& profile);
 
   Transfers& transfers() { return transfers_; }
 
   void begin_launch(const LaunchInfo& launch);
   void begin_block(CoreId core) { scalar_caches_[core].invalidate_all(); }
 
-  void add_warps(CoreId core, const WarpTrace& trace) { warp_schedule_.run(core, trace); }
+  void add_warps(CoreId core, const WarpTrace& trace) { warp_schedule_.value().run(core, trace); }
   Price price(const WorkStep& step);
   uint64_t cycles(const ScalarStep& step);
   uint64_t cycles(const CacheStep& step);
@@ -31,6 +32,8 @@ class Pricer {
 
  private:
   Price vector_work(const WorkStep& step);
+  Price transfer(const WorkStep& step, uint64_t least_cycles);
+  Price results(const WorkStep& step);
   uint32_t read_latency(const Traffic& traffic) const;
 
   const TimingProfile& profile_;
@@ -40,8 +43,8 @@ class Pricer {
   Transfers transfers_{profile_, l2_, shared_lines_};
   GroupedBanks banks_;
   std::vector<ScalarCache> scalar_caches_;
-  RegisterSchedule register_schedule_{profile_.registers};
-  WarpSchedule warp_schedule_{profile_.threads, l2_};
+  std::optional<RegisterSchedule> register_schedule_;
+  std::optional<WarpSchedule> warp_schedule_;
 };
 
 }  // namespace ascsim::timing

@@ -32,9 +32,17 @@ CoreModule::CoreModule(const sc_core::sc_module_name& name, Launch& launch)
   for (const Pipe pipe : kPipes) {
     if (pipe == Pipe::S) continue;
     const std::string pipe_name(name_of(pipe));
-    owned_pipes_.push_back(std::make_unique<PipeUnit>(pipe_name.c_str(), launch, pipe, lag_, scalar_));
-    pipes_[pipe] = owned_pipes_.back().get();
+    owned_pipes_[pipe] = std::make_unique<PipeUnit>(pipe_name.c_str(), launch, pipe, lag_, scalar_);
   }
+}
+
+void CoreModule::reset(const PerPipe<bool>& pipes) {
+  units_.assign(1, &scalar_);
+  for (const Pipe pipe : kPipes) {
+    pipes_[pipe] = pipes[pipe] ? owned_pipes_[pipe].get() : nullptr;
+    if (pipes_[pipe] != nullptr) units_.push_back(pipes_[pipe]);
+  }
+  for (Unit* unit : units_) unit->reset();
 }
 
 TimedChip& TimedChip::instance() {
@@ -59,9 +67,7 @@ TimedChip::TimedChip(const sc_core::sc_module_name& name)
 template <class Visit>
 void TimedChip::for_each_unit(Visit&& visit) {
   for (CoreId id = 0; id < launch_.placement.cores; ++id) {
-    for (const Pipe pipe : kPipes) {
-      if (launch_.pipes[pipe]) visit(cores_[id]->unit(pipe), pipe);
-    }
+    for (Unit* unit : cores_[id]->units()) visit(*unit, id);
   }
 }
 
@@ -74,7 +80,7 @@ void TimedChip::begin_launch(const LaunchInfo& info, const TimingProfile& profil
   }
   launch_.profile = &profile;
   launch_.placement = info.placement();
-  for (const Pipe pipe : kPipes) launch_.pipes[pipe] = info.kind_of(0).pipes[pipe] || info.kind_of(info.cores - 1).pipes[pipe];
+  cube_pipes_ = info.mix.cube != 0 ? info.cube_kind.pipes : PerPipe<bool>{};
   launch_.observers = observers;
   launch_.tells_of_issues =
       std::any_of(observers.begin(), observers.end(), std::mem_fn(&TimelineObserver::needs_issues));
@@ -88,7 +94,7 @@ void TimedChip::begin_launch(const LaunchInfo& info, const TimingProfile& profil
   launch_.round = 0;
   settled_ = 0;
   launch_.next_progress = observers.empty() ? std::numeric_limits<Cycle>::max() : kProgressInterval;
-  for_each_unit([](Unit& unit, Pipe) { unit.reset(); });
+  for (CoreId id = 0; id < info.cores; ++id) cores_[id]->reset(info.kind_of(id).pipes);
   for (TimelineObserver* observer : observers) observer->on_timeline_begin(info, profile.clock_hz);
 }
 
@@ -134,7 +140,7 @@ void TimedChip::simulate(void* chip) {
 void TimedChip::report_progress(Cycle now) {
   launch_.next_progress = now + kProgressInterval;
   Cycle settled = now;
-  for_each_unit([&](Unit& unit, Pipe) { settled = std::min(settled, unit.unreported_since()); });
+  for_each_unit([&](Unit& unit, CoreId) { settled = std::min(settled, unit.unreported_since()); });
   // A pause sets a core's time back, but not what has been promised.
   settled_ = std::max(settled_, settled);
   for (TimelineObserver* observer : launch_.observers) observer->on_progress(settled_);
@@ -144,7 +150,7 @@ size_t TimedChip::longest_backlog() {
   size_t longest = 0;
   for (CoreId id = 0; id < launch_.placement.cores; ++id) {
     size_t steps = 0;
-    for (const Pipe pipe : kPipes) steps += launch_.pipes[pipe] ? cores_[id]->unit(pipe).backlog() : 0;
+    for (const Unit* unit : cores_[id]->units()) steps += unit->backlog();
     longest = std::max(longest, steps);
   }
   return longest;
@@ -153,14 +159,18 @@ size_t TimedChip::longest_backlog() {
 LaunchTiming TimedChip::conclude() {
   const TimingProfile& profile = *launch_.profile;
   const double us_per_cycle = 1e6 / profile.clock_hz;
-  LaunchTiming timing{.cycles = profile.launch.start};
-  for_each_unit([&](Unit& unit, Pipe pipe) {
+  const Placement& placement = launch_.placement;
+  LaunchTiming timing{.cycles = profile.launch.start, .cube_pipes = cube_pipes_};
+  for_each_unit([&](Unit& unit, CoreId core) {
+    const bool is_cube = placement.is_cube_core(core);
     timing.cycles = std::max(timing.cycles, unit.drained_at());
-    timing.busy_us[pipe] += static_cast<double>(unit.busy_cycles()) * us_per_cycle / launch_.placement.cores;
+    (is_cube ? timing.cube_busy_us : timing.busy_us)[unit.pipe()] +=
+        static_cast<double>(unit.busy_cycles()) * us_per_cycle /
+        (is_cube ? placement.cube_cores() : placement.vector_cores());
   });
   timing.cycles += profile.launch.finish;
   timing.time_us = static_cast<double>(timing.cycles) * us_per_cycle;
-  for_each_unit([&](Unit& unit, Pipe) { unit.report_stuck(timing.cycles); });
+  for_each_unit([&](Unit& unit, CoreId) { unit.report_stuck(timing.cycles); });
   for (TimelineObserver* observer : launch_.observers) observer->on_timeline_end(timing);
   return timing;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "sim/memory/mapping.h"
@@ -12,14 +13,19 @@ class CoreModule final : public sc_core::sc_module {
  public:
   CoreModule(const sc_core::sc_module_name& name, Launch& launch);
 
+  // Readies the units of those pipes for a launch.
+  void reset(const PerPipe<bool>& pipes);
+  std::span<Unit* const> units() const { return units_; }
+
   ScalarUnit& scalar() { return scalar_; }
   Unit& unit(Pipe pipe) { return pipe == Pipe::S ? static_cast<Unit&>(scalar_) : *pipes_[pipe]; }
 
  private:
   Cycle lag_ = 0;
-  PerPipe<PipeUnit*> pipes_{};
+  PerPipe<PipeUnit*> pipes_{};  // null for S, and for a pipe that the core lacks in this launch
   ScalarUnit scalar_;
-  std::vector<std::unique_ptr<PipeUnit>> owned_pipes_;
+  PerPipe<std::unique_ptr<PipeUnit>> owned_pipes_;
+  std::vector<Unit*> units_;  // in use
 };
 
 // The SystemC model. SystemC elaborates once in a process, so there is one, with the cores of the largest chip, and
@@ -54,6 +60,7 @@ class TimedChip final : public sc_core::sc_module {
   Fiber fiber_;
   bool is_under_way_ = false;
   Launch launch_;
+  PerPipe<bool> cube_pipes_{};
   Cycle settled_ = 0;
   std::vector<std::unique_ptr<CoreModule>> cores_;
 };

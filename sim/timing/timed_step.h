@@ -42,6 +42,11 @@ struct TimedStep {
   TokenRef signals = kNoTokenRef;
   uint32_t round = 0;  // that announced it
   uint32_t count = 1;  // on S, issues that follow one another share a step
+
+  bool is_unit_flag() const { return sync.kind == SyncKind::UnitFlag; }
+  // A held step takes none: otherwise a full queue could keep S from issuing the very set that the pipe waits for, a
+  // deadlock that the cores did not have.
+  bool takes_room_in_queue() const { return !issue.was_held && !is_unit_flag(); }
 };
 
 }  // namespace ascsim::timing

@@ -13,13 +13,15 @@ SyncLabel label_of(const SyncStep& step) {
           .to = step.to,
           .id = step.id,
           .waits = !step.waits.empty(),
-          .signals = step.signals != kNoToken};
+          .signals = step.signals != kNoToken,
+          .mode = step.mode};
 }
 
 // A held step has no tokens yet, but only a barrier is held by anything else.
 SyncLabel held_label_of(const SyncStep& step) {
   SyncLabel label = label_of(step);
-  const bool waits_for_flag = step.kind == SyncKind::Flag && step.issue.pipe == step.to;
+  const bool waits_for_flag =
+      (step.kind == SyncKind::Flag || step.kind == SyncKind::UnitFlag) && step.issue.pipe == step.to;
   label.waits = label.waits || waits_for_flag || step.kind == SyncKind::Mutex || step.kind == SyncKind::CrossCore;
   return label;
 }
@@ -45,7 +47,6 @@ void TimingModel::on_launch_begin(const LaunchInfo& launch) {
   chip_.begin_launch(launch, profile_, pricer_.transfers(), observers_);
   pricer_.begin_launch(launch);
   placement_ = launch.placement();
-  for (const Pipe pipe : kPipes) pipes_[pipe] = launch.kind_of(0).pipes[pipe] || launch.kind_of(launch.cores - 1).pipes[pipe];
   last_call_of_threads_.resize(launch.cores);
   ++launches_;
 }
@@ -60,7 +61,7 @@ void TimingModel::on_block_begin(CoreId core, BlockId block) {
 void TimingModel::on_held(const Issue& issue, const SyncStep* sync) {
   Issue held = issue;
   held.was_held = true;
-  issue_from_scalar(held, sync != nullptr ? bookkeeping_of(*sync) : 0);
+  sync != nullptr ? issue_sync(held, *sync) : issue_from_scalar(held);
   timing::Unit& unit = chip_.core(issue.core).unit(issue.pipe);
   timing::TimedStep& place = unit.hold(issue, sync != nullptr ? SpanKind::Sync : SpanKind::Work);
   if (sync != nullptr) place.sync = held_label_of(*sync);
@@ -79,7 +80,7 @@ void TimingModel::on_work(const WorkStep& step) {
 }
 
 void TimingModel::on_sync(const SyncStep& step) {
-  if (!step.issue.was_held) issue_from_scalar(step.issue, bookkeeping_of(step));
+  if (!step.issue.was_held) issue_sync(step.issue, step);
   timing::TimedStep& timed = chip_.core(step.issue.core).unit(step.issue.pipe).accept(step.issue, SpanKind::Sync);
   timed.sync = label_of(step);
   chip_.tokens().bind(step, timed);
@@ -99,9 +100,7 @@ void TimingModel::on_cache(const CacheStep& step) {
 
 void TimingModel::on_block_end(const Issue& last, bool /*completed*/) {
   timing::CoreModule& core = chip_.core(last.core);
-  for (const Pipe pipe : kPipes) {
-    if (pipes_[pipe]) core.unit(pipe).abandon_held();
-  }
+  for (timing::Unit* unit : core.units()) unit->abandon_held();
   const Issue end{.core = last.core, .block = last.block, .sequence = last.sequence, .site = last.site, .api = "end"};
   core.scalar().add_scalar_work(end, pricer_.code_cycles(last), false);
   core.scalar().accept(end, SpanKind::BlockEnd);
@@ -126,6 +125,13 @@ uint32_t TimingModel::apply_delay(const Issue& issue) {
     core.unit(issue.pipe).accept(stall, SpanKind::Work).price.cycles = delay.cycles;
   }
   return 0;
+}
+
+// A unit flag is a field of the instruction beside it, so S has nothing to issue.
+void TimingModel::issue_sync(const Issue& issue, const SyncStep& sync) {
+  if (sync.kind != SyncKind::UnitFlag)
+    return issue_from_scalar(issue, sync.by_queue ? uint32_t{profile_.scalar.queue_call} : 0);
+  chip_.core(issue.core).scalar().add_issue(issue, pricer_.code_cycles(issue));
 }
 
 // What S spends on a step where it stands in the program: the code before it and, unless it runs on S, its issue.

@@ -47,7 +47,7 @@ class TimingModel final : public Observer, public SystemClock {
   void on_block_end(const Issue& last, bool completed) override;
 
  private:
-  uint32_t bookkeeping_of(const SyncStep& step) const { return step.by_queue ? profile_.scalar.queue_call : 0; }
+  void issue_sync(const Issue& issue, const SyncStep& sync);
   void issue_from_scalar(const Issue& issue, uint32_t bookkeeping = 0);
   bool continues_call(const WorkStep& step);
   // Call before a step is timed. Holds it up if it is the one to delay, or says how much later it finishes.
@@ -58,7 +58,6 @@ class TimingModel final : public Observer, public SystemClock {
   timing::TimedChip& chip_;
   std::vector<TimelineObserver*> observers_;
   Placement placement_;
-  PerPipe<bool> pipes_{};
   std::optional<Delay> delay_;
   std::vector<uint64_t> last_call_of_threads_;  // its sequence, by core
   uint32_t launches_ = 0;

@@ -22,12 +22,13 @@ void Transfers::reset(CoreId cores) {
   }
 }
 
-bool Transfers::announce(const WorkStep& step) {
+bool Transfers::announce(const WorkStep& step, uint64_t least_cycles) {
   for (const Access& access : step.accesses) {
     if (access.space != Space::GM || access.bytes.empty()) continue;
     boost::circular_buffer<Waiting>& queue = waiting_[step.issue.core][step.issue.pipe];
     if (queue.full()) queue.set_capacity(std::max<size_t>(16, 2 * queue.capacity()));
-    queue.push_back({access.bytes, access.buffer, access.kind, access.traits.bypasses_l2, step.cost.repeats,
+    queue.push_back({access.bytes, access.buffer, access.kind, access.traits.bypasses_l2,
+                     static_cast<uint32_t>(least_cycles),
                      shared_lines_.cores_ahead(step.issue, access.buffer, access.bytes.hull().begin)});
     return true;
   }
@@ -55,8 +56,7 @@ Price Transfers::price_of(const Waiting& transfer, const PipeProfile& pipe) {
   const uint32_t hit_latency = (reads ? memory.l2_latency : memory.write_latency) + turns;
   const uint32_t miss_latency = memory.hbm_latency + turns;
   const uint64_t in_flight = (traffic.requests - traffic.missed) * hit_latency + traffic.missed * miss_latency;
-  // Bursts that adjoin in GM are one run of the footprint, but each takes a cycle of the link.
-  const uint64_t link_cycles = std::max<uint64_t>(traffic.touched / pipe.link_bytes, transfer.bursts);
+  const uint64_t link_cycles = std::max<uint64_t>(traffic.touched / pipe.link_bytes, transfer.least_cycles);
   return {.cycles = std::max<uint64_t>(link_cycles, pipe.min_cycles),
           .latency = traffic.missed != 0 ? miss_latency : hit_latency,
           .l2_bytes = traffic.touched,

@@ -10,7 +10,7 @@
 
 namespace ascsim::timing {
 
-// Prices copies between GM and UB. Each waits here from its announcement to its start, because L2 has to see them in
+// Prices copies to and from GM. Each waits here from its announcement to its start, because L2 has to see them in
 // order of time: within one turn a core may read again what the other cores will long have evicted.
 class Transfers {
  public:
@@ -18,8 +18,8 @@ class Transfers {
       : profile_(profile), l2_(l2), shared_lines_(shared_lines) {}
 
   void reset(CoreId cores);
-  // False if the step touches no GM, as when it was refused.
-  bool announce(const WorkStep& step);
+  // False if the step touches no GM, as when it was refused. `least_cycles` is what the core's own side needs.
+  bool announce(const WorkStep& step, uint64_t least_cycles);
   // Of the oldest transfer of that pipe.
   Price start(CoreId core, Pipe pipe);
 
@@ -29,7 +29,7 @@ class Transfers {
     BufferId buffer = kNoBuffer;
     AccessKind kind = AccessKind::Read;
     bool bypasses_l2 = false;
-    uint32_t bursts = 1;
+    uint32_t least_cycles = 1;
     uint32_t cores_ahead = 0;
   };
 

@@ -40,7 +40,7 @@ void Unit::reset() {
   started_ = reached_ = std::nullopt;
   waited_for_ = WaitReason::None;
   awaited_.reset();
-  stalled_ = false;
+  stalled_ = resumes_in_past_ = false;
   asleep_ = true;
 }
 
@@ -59,7 +59,7 @@ void Unit::resume() {
   try {
     const Cycle time = now();
     if (time >= launch_.next_progress) launch_.report_progress(time);
-    clock_ = std::max(clock_, time);
+    if (!resumes_in_past_) clock_ = std::max(clock_, time);
     advance();
   } catch (...) {
     launch_.failure = std::current_exception();
@@ -139,15 +139,22 @@ bool Unit::pass_held(const TimedStep& step) {
 
 bool Unit::pass_sync(const TimedStep& step) { return pass_tokens(step) && (!signals_other_cores(step) || catch_up()); }
 
+const Signal* Unit::await(TokenRef ref, const TimedStep& step) {
+  const Signal* signal = launch_.tokens.raised(ref);
+  if (signal == nullptr) {
+    launch_.tokens.wake_when_raised(ref, *this);
+    stall(step, WaitReason::Token);
+  } else if (!awaited_ || signal->raised_at > awaited_->raised_at) {
+    awaited_ = *signal;
+  }
+  return signal;
+}
+
 bool Unit::pass_tokens(const TimedStep& step) {
   for (const TokenRef ref : step.waits) {
     if (ref == kNoTokenRef) break;
-    const Signal* signal = launch_.tokens.raised(ref);
-    if (signal == nullptr) {
-      launch_.tokens.wake_when_raised(ref, *this);
-      return stall(step, WaitReason::Token);
-    }
-    if (!awaited_ || signal->raised_at > awaited_->raised_at) awaited_ = *signal;
+    const Signal* signal = await(ref, step);
+    if (signal == nullptr) return false;
     wait_until(signal->raised_at, WaitReason::Token);
     // Waiting for another core brings this one back into step.
     if (lag_ != 0 && signal->core != step.issue.core && clock_ > now()) lag_ -= std::min(lag_, clock_ - now());
@@ -183,7 +190,7 @@ void Unit::finish_sync(const TimedStep& step) {
   }
   // A core that this signal frees may not say so before its next turn, and must not hear of it late.
   const bool look_ahead = cross_core && launch_.held_steps != 0 && step.round == launch_.round;
-  finish(step, start, done, pipe_ == Pipe::S ? profile.step : 0);
+  finish(step, start, done, pipe_ == Pipe::S ? Cycle{profile.step} : 0);
   if (look_ahead) launch_.await_round();
 }
 
@@ -213,7 +220,7 @@ void Unit::finish(const TimedStep& step, Cycle start, Cycle done, Cycle busy) {
   started_ = reached_ = std::nullopt;
   waited_for_ = WaitReason::None;
   awaited_.reset();
-  stalled_ = false;
+  stalled_ = resumes_in_past_ = false;
 }
 
 Span Unit::span_of(const TimedStep& step) const {
@@ -237,6 +244,7 @@ void PipeUnit::reset() {
   Unit::reset();
   queued_ = 0;
   requests_sent_at_ = INT64_MIN;
+  work_started_at_ = trails_until_ = 0;
   free_from_.assign(launch_.profile->pipes[pipe_].queue_depth, 0);
 }
 
@@ -245,9 +253,9 @@ std::optional<Cycle> PipeUnit::room_at() const {
   return free_from_.front();
 }
 
-void PipeUnit::enqueue(Cycle cycle, bool held) {
+void PipeUnit::enqueue(Cycle cycle) {
   steps_[queued_].issued = cycle;
-  if (!held) free_from_.pop_front();
+  if (steps_[queued_].takes_room_in_queue()) free_from_.pop_front();
   if (queued_++ == 0) wake();
 }
 
@@ -272,10 +280,35 @@ bool PipeUnit::run(TimedStep& step) {
 }
 
 bool PipeUnit::run_sync(TimedStep& step) {
+  if (step.is_unit_flag()) return run_unit_flag(step);
   if (step.sync.kind == SyncKind::Barrier) wait_until(drained_at_, WaitReason::Drain);
   if (!pass_sync(step)) return false;
   leave_queue(step);
   finish_sync(step);
+  return true;
+}
+
+// The instruction after a wait starts just behind the one that flips the flags, and cannot end before it. FIX flips a
+// flag when it has read the fractal, and M when it has written it.
+bool PipeUnit::run_unit_flag(const TimedStep& step) {
+  const Cycle flag_latency = launch_.profile->sync.flag_latency;
+  const Cycle product_latency = launch_.profile->cube.product_latency;
+  if (const TokenRef ref = step.waits[0]; ref != kNoTokenRef) {
+    // A copy's end is known only once it has come. M shares nothing with other cores, so it can start in the past.
+    resumes_in_past_ = pipe_ == Pipe::M;
+    const Signal* flip = await(ref, step);
+    if (flip == nullptr) return false;
+    wait_until(flip->set_at + flag_latency + (flip->pipe == Pipe::M ? product_latency : 0), WaitReason::Token);
+    trails_until_ = std::max(trails_until_, flip->raised_at + flag_latency);
+    launch_.tokens.release(ref);
+  }
+  Cycle done = clock_;
+  if (step.signals != kNoTokenRef) {
+    if (pipe_ == Pipe::M) done = drained_at();
+    const Issue& issue = step.issue;
+    launch_.tokens.raise(step.signals, {issue.core, pipe_, issue.block, issue.sequence, work_started_at_, done});
+  }
+  finish(step, clock_, done, 0);
   return true;
 }
 
@@ -317,7 +350,8 @@ bool PipeUnit::transfer(TimedStep& step) {
 }
 
 void PipeUnit::finish_work(const TimedStep& step, Cycle start) {
-  clock_ = std::max(clock_, launch_.profile->launch.start + step.price.since_launch);
+  clock_ = std::max({clock_, trails_until_, launch_.profile->launch.start + step.price.since_launch});
+  work_started_at_ = start;
   const Cycle done = clock_ + step.price.latency;
   const Cycle counted_until = std::max(start, drained_at_);
   drained_at_ = std::max(drained_at_, done);
@@ -325,7 +359,7 @@ void PipeUnit::finish_work(const TimedStep& step, Cycle start) {
 }
 
 void PipeUnit::leave_queue(const TimedStep& step) {
-  if (step.issue.was_held) return;
+  if (!step.takes_room_in_queue()) return;
   if (free_from_.empty()) scalar_.wake_if_stalled_on(WaitReason::QueueFull);
   free_from_.push_back(clock_);
 }
@@ -384,8 +418,8 @@ bool ScalarUnit::refill() {
   while (blocks_left_ && launch_.await_round()) {
     if (!steps_.empty()) return true;
     // With nothing new to say and a pipe held, the core waits for others: more rounds would only pile up their steps.
-    const auto is_held = [&](Pipe pipe) { return pipe != Pipe::S && launch_.pipes[pipe] && pipes_[pipe]->has_held(); };
-    if (std::any_of(kPipes.begin(), kPipes.end(), is_held)) break;
+    const auto is_held = [](const PipeUnit* pipe) { return pipe != nullptr && pipe->has_held(); };
+    if (std::any_of(pipes_.begin(), pipes_.end(), is_held)) break;
   }
   sleep();
   return false;
@@ -393,8 +427,9 @@ bool ScalarUnit::refill() {
 
 bool ScalarUnit::run(TimedStep& step) {
   const LaunchProfile& dispatch = launch_.profile->launch;
-  reach(dispatch.start + Cycle{dispatch.per_core} * launch_.placement.cores +
-        (Cycle{step.issue.block} + 1) * dispatch.per_block);
+  const Placement& placement = launch_.placement;
+  reach(dispatch.start + Cycle{dispatch.per_core} * (placement.cores / placement.mix.cores()) +
+        (Cycle{placement.launch_block_of(step.issue.block)} + 1) * dispatch.per_block);
   switch (step.kind) {
     case SpanKind::Issue: return issue(step);
     case SpanKind::Sync: return run_sync(step);
@@ -405,16 +440,15 @@ bool ScalarUnit::run(TimedStep& step) {
 
 bool ScalarUnit::issue(TimedStep& step) {
   PipeUnit& pipe = *pipes_[issues_.front().pipe];
-  step.issue = pipe.next_to_enqueue();
+  step.issue = pipe.next_to_enqueue().issue;
   step.last_sequence = step.issue.sequence;
   step.price.cycles = issues_.front().cycles;
-  const bool held = step.issue.was_held;
-  const std::optional<Cycle> room = held ? 0 : pipe.room_at();
+  const std::optional<Cycle> room = pipe.next_to_enqueue().takes_room_in_queue() ? pipe.room_at() : 0;
   if (!room) return stall(step, WaitReason::QueueFull);
   wait_until(*room, WaitReason::QueueFull);
   finish_busy(step);
   issues_.pop_front();
-  pipe.enqueue(clock_, held);
+  pipe.enqueue(clock_);
   return true;
 }
 
@@ -438,7 +472,7 @@ bool ScalarUnit::end_block(const TimedStep& step) {
 bool ScalarUnit::drain(const TimedStep& step, std::optional<Pipe> only) {
   if (!only) wait_until(drained_at_, WaitReason::Drain);
   for (const Pipe pipe : kPipes) {
-    if (pipe == Pipe::S || !launch_.pipes[pipe] || (only && pipe != *only)) continue;
+    if (pipes_[pipe] == nullptr || (only && pipe != *only)) continue;
     if (!pipes_[pipe]->idle()) return stall(step, WaitReason::Drain);
     wait_until(pipes_[pipe]->drained_at(), WaitReason::Drain);
   }

@@ -31,10 +31,13 @@ class Unit : public sc_core::sc_module, public Sleeper {
   void abandon_held();
   bool has_held() const { return !held_.empty(); }
 
+  Pipe pipe() const { return pipe_; }
   Cycle drained_at() const { return std::max(clock_, drained_at_); }
   Cycle busy_cycles() const { return busy_cycles_; }
   // Since when the unit has been doing something that observers have not heard of.
-  Cycle unreported_since() const { return std::min(now(), (stalled_ ? started_ : reached_).value_or(now())); }
+  Cycle unreported_since() const {
+    return std::min(now(), (stalled_ && !resumes_in_past_ ? started_ : reached_).value_or(now()));
+  }
   size_t backlog() const { return steps_.size(); }
   // Tells observers of the wait that the launch ended in, if any.
   void report_stuck(Cycle end);
@@ -48,6 +51,8 @@ class Unit : public sc_core::sc_module, public Sleeper {
   bool stall(const TimedStep& step, WaitReason reason);
   bool pass_held(const TimedStep& step);
   bool pass_sync(const TimedStep& step);
+  // Null if the unit must wait.
+  const Signal* await(TokenRef ref, const TimedStep& step);
 
   Cycle now() const { return simcontext()->time_stamp().value() - launch_.origin - lag_; }
   void reach(Cycle earliest);
@@ -65,6 +70,7 @@ class Unit : public sc_core::sc_module, public Sleeper {
   Cycle clock_ = 0;
   Cycle drained_at_ = 0;
   std::optional<Cycle> started_;  // set only while a step takes several wake-ups
+  bool resumes_in_past_ = false;  // the first step may start before the time at which the unit is woken
 
  private:
   void resume();
@@ -86,7 +92,7 @@ class Unit : public sc_core::sc_module, public Sleeper {
 
 class ScalarUnit;
 
-// V, MTE2 or MTE3, with its issue queue.
+// Any pipe but S, with its issue queue.
 class PipeUnit final : public Unit {
  public:
   PipeUnit(const sc_core::sc_module_name& name, Launch& launch, Pipe pipe, Cycle& lag, ScalarUnit& scalar);
@@ -95,16 +101,16 @@ class PipeUnit final : public Unit {
 
   // From when the queue has room for one more step. Nothing while that is not known yet.
   std::optional<Cycle> room_at() const;
-  // Puts the next announced step into the queue. One that was held takes no room: otherwise a full queue could keep
-  // S from issuing the very set that the pipe waits for, a deadlock that the cores did not have.
-  void enqueue(Cycle cycle, bool held);
-  const Issue& next_to_enqueue() const { return steps_[queued_].issue; }
+  // Puts the next announced step into the queue.
+  void enqueue(Cycle cycle);
+  const TimedStep& next_to_enqueue() const { return steps_[queued_]; }
   bool idle() const { return queued_ == 0; }
 
  private:
   void advance() override;
   bool run(TimedStep& step);
   bool run_sync(TimedStep& step);
+  bool run_unit_flag(const TimedStep& step);
   bool transfer(TimedStep& step);
   void start_transfer(TimedStep& step);
   void finish_work(const TimedStep& step, Cycle start);
@@ -114,6 +120,8 @@ class PipeUnit final : public Unit {
   size_t queued_ = 0;                        // the first so many of steps_ have been issued
   boost::circular_buffer<Cycle> free_from_;  // one entry for each free place of the queue, oldest first
   int64_t requests_sent_at_ = 0;             // the earliest that the limit on open requests allows
+  Cycle work_started_at_ = 0;                // of the last instruction
+  Cycle trails_until_ = 0;  // the next one cannot end before this, since it follows another fractal by fractal
 };
 
 // S: runs scalar code, and issues to the pipes. When it runs out of steps it waits for the next round.
@@ -147,7 +155,7 @@ class ScalarUnit final : public Unit {
   bool drain(const TimedStep& step, std::optional<Pipe> only = {});
   void finish_busy(const TimedStep& step);
 
-  const PerPipe<PipeUnit*>& pipes_;  // null for S
+  const PerPipe<PipeUnit*>& pipes_;  // null for S, and for those that the core lacks
   boost::circular_buffer<PendingIssue> issues_;
   bool blocks_left_ = true;
   bool batch_closed_ = false;

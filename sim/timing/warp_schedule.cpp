@@ -23,7 +23,7 @@ void WarpSchedule::run(CoreId core, const WarpTrace& trace) {
   call_ = &calls_[core];
   trace_ = &trace;
   if (trace.starts_call) {
-    call_->cache.reset(std::min(trace.free_ub_bytes, profile_.most_cache_bytes), profile_.cache_ways);
+    call_->cache.reset(std::min<int64_t>(trace.free_ub_bytes, profile_.most_cache_bytes), profile_.cache_ways);
     call_->atomics_done.clear();
     call_->now = call_->port_free = call_->write_path_free = call_->stores_done = 0;
   }
@@ -95,14 +95,14 @@ double WarpSchedule::compute(Warp& warp, const WorkCounts& counts, double now) c
 }
 
 double WarpSchedule::pass_port(const WarpStep& gm_access, double now) {
-  return hold_port(now, std::max(profile_.port.gm_access, gm_access.count * profile_.port.gm_line));
+  return hold_port(now, std::max<double>(profile_.port.gm_access, gm_access.count * profile_.port.gm_line));
 }
 
 double WarpSchedule::access_ub(Warp& warp, const WarpStep& step, double now) {
   const double turn = step.kind != WarpStep::Kind::Atomic ? profile_.port.ub_turn
                       : step.result_used                  ? profile_.atomic.ub
                                                           : profile_.atomic.ub_posted;
-  const double passed = hold_port(now, std::max(profile_.port.ub_access, step.count * turn));
+  const double passed = hold_port(now, std::max<double>(profile_.port.ub_access, step.count * turn));
   double& done = step.kind == WarpStep::Kind::Load || step.result_used ? warp.loads_done : warp.stores_done;
   done = std::max(done, passed + profile_.latency.ub);
   return passed;
@@ -157,7 +157,8 @@ double WarpSchedule::update(Warp& warp, const WarpStep& step, double now) {
   double& done = step.result_used ? warp.loads_done : warp.stores_done;
   for (const WarpLine& line : lines_of(step)) {
     const double first_answer = ask_l2(line, false);
-    const double wait = posted ? profile_.latency.store : first_answer + (line.lanes - 1) * profile_.atomic.round_trip;
+    const double wait =
+        posted ? double{profile_.latency.store} : first_answer + (line.lanes - 1) * profile_.atomic.round_trip;
     done = std::max({done, sent + wait, queue_atomics(line, posted, sent)});
   }
   return start;
@@ -174,7 +175,7 @@ double WarpSchedule::queue_atomics(const WarpLine& line, bool posted, double now
     if (queue.lanes <= kLanesOfWarp && queue.lanes + line.lanes > kLanesOfWarp) ++contended_lines_;
     queue.lanes += line.lanes;
   }
-  const double crowding = (std::clamp(contended_lines_, 1U, atomic.crowd) - 1.0) / (atomic.crowd - 1);
+  const double crowding = (std::clamp<uint32_t>(contended_lines_, 1U, atomic.crowd) - 1.0) / (atomic.crowd - 1);
   const double each = std::lerp(atomic.alone, atomic.crowded, crowding);
   call_->since_launch = std::max(call_->since_launch, queue.cycles + static_cast<double>(queue.lanes) * each);
 

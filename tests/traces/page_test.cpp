@@ -102,6 +102,41 @@ class Page : public ::testing::Test {
   RunReport report{.name = "k", .chip = "950"};
 };
 
+TEST_F(Page, ShowsACubeCoreAboveItsVectorCoresWithAnArrowBetweenThem) {
+  const CoreKind cube{
+      .is_cube = true, .pipes = set_of({Pipe::S, Pipe::M, Pipe::FIX}), .memories = memories_of({{Space::L0C, {4096}}})};
+  buffers.push_back({.space = Space::L0C, .bytes = {0, 1024}});
+  RunRecorder recorder;
+  recorder.on_timeline_begin(
+      {.kernel = "k", .blocks = 3, .cores = 3, .buffers = &buffers, .mix = kOneToTwo, .cube_kind = cube}, 1e9);
+  recorder.on_span({{.core = 2, .pipe = Pipe::FIX, .block = 2, .api = "Fixpipe"},
+                    Pipe::FIX,
+                    SpanKind::Work,
+                    0,
+                    0,
+                    0,
+                    0,
+                    50,
+                    50,
+                    50});
+  Span wait{{.core = 1, .block = 1, .api = "CrossCoreWaitFlag"}, Pipe::S, SpanKind::Sync, 0, 0, 0, 80, 81, 81};
+  wait.waited_for = WaitReason::Token;
+  wait.sync = {.kind = SyncKind::CrossCore, .waits = true, .mode = 2};
+  wait.awaited = Signal{.core = 2, .pipe = Pipe::FIX, .raised_at = 80};
+  recorder.on_span(wait);
+  recorder.on_timeline_end({.cycles = 100});
+  report.launches = {{"k", 1, 100}};
+  EXPECT_THAT(probe(recorder, R"(
+    answer(data.launches[0].cores.map((core) => `${core.name}: ${core.rows.map((row) => row.pipe)}`).join('|'));
+    answer(text('#breakdown .pipe-time:nth-child(3) b'));
+    answer(text('#breakdown td'));
+    answer(text('#layout .memory b'));
+    const column = byId('canvas').getContext('2d').getImageData(0, rowTop(4, 1), byId('canvas').width, 1).data;
+    answer(column.some((red, at) => at % 4 === 0 && red > column[at + 2] + 40));)"),
+              ElementsAre("AIC 0: S,M,FIX|AIV 0: S,V,MTE2,MTE3|AIV 1: S,V,MTE2,MTE3", "AIC FIX|50.0%|50.0%",
+                          "40.0%|AIV S|cross-core flag|CrossCoreWaitFlag", "UB|L0C", "true"));
+}
+
 TEST_F(Page, ShowsAChosenFindingAmongAHundredThousandSteps) {
   RunRecorder recorder;
   record(recorder, 1000, 25);
@@ -123,7 +158,7 @@ TEST_F(Page, ShowsAChosenFindingAmongAHundredThousandSteps) {
 
     const box = canvas.getBoundingClientRect();
     canvas.dispatchEvent(new PointerEvent('pointermove', {clientX: box.left + (GUTTER + box.width) / 2,
-      clientY: box.top + rowTop(24 * 4 + 1) - byId('scroller').scrollTop + 5}));
+      clientY: box.top + rowTop(24 * 4 + 1, 24) - byId('scroller').scrollTop + 5}));
     answer(text('#tooltip p'));
     byId('zoom-in').click();
     answer(text('#window'));
@@ -200,7 +235,7 @@ TEST_F(Page, PaintsWorkOverWaitsAndInProportion) {
     report.launches = {{"k", 1, turns * 100 + 100}};
     const auto answers = probe(recorder, R"(
       const canvas = byId('canvas');
-      const row = canvas.getContext('2d').getImageData(GUTTER, rowTop(1) + 2, canvas.width - GUTTER, WORK_HEIGHT).data;
+      const row = canvas.getContext('2d').getImageData(GUTTER, rowTop(1, 0) + 2, canvas.width - GUTTER, WORK_HEIGHT).data;
       const isBlue = (red, i) => i % 4 === 0 && row[i + 2] > red + 60;
       answer(row.filter(isBlue).length / (row.length / 4));)");
     return std::stod(answers.at(0));

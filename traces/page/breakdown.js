@@ -7,12 +7,12 @@ const LONGEST_WAITS_SHOWN = 5;
 /** @typedef {{label: string, cycles: number, colour: string}} Share */
 
 /**
- * @param {Recording} recording
- * @param {number} pipe
- * @returns {Share[]} which add up to the launch on all cores
+ * @param {PipeTotals} totals
+ * @param {CoreKind} kind
+ * @param {number} whole the launch's cycles on all cores of that kind
+ * @returns {Share[]} which add up to that
  */
-function sharesOf(recording, pipe) {
-  const totals = recording.totals[pipe];
+function sharesOf(totals, kind, whole) {
   /** @type {Map<string, number>} */
   const byCause = new Map();
   for (const {operation, cycles} of totals.waits) {
@@ -23,57 +23,55 @@ function sharesOf(recording, pipe) {
     {label: `waiting: ${cause}`, cycles, colour: WAIT_COLOURS[i % WAIT_COLOURS.length]}));
   const waited = waits.reduce((sum, wait) => sum + wait.cycles, 0);
   return [
-    {label: 'busy', cycles: totals.busy, colour: `var(--${data.pipes[pipe]})`},
+    {label: 'busy', cycles: totals.busy, colour: `var(--${totals.pipe})`},
     ...waits,
-    {label: 'starved', cycles: recording.running - totals.busy - waited, colour: 'var(--starved)'},
-    {label: 'launch, or core done', cycles: coreCycles(recording) - recording.running, colour: 'var(--page)'},
-  ].filter((share) => share.cycles >= coreCycles(recording) * SMALLEST_SHARE);
+    {label: 'starved', cycles: kind.running - totals.busy - waited, colour: 'var(--starved)'},
+    {label: 'launch, or core done', cycles: whole - kind.running, colour: 'var(--page)'},
+  ].filter((share) => share.cycles >= whole * SMALLEST_SHARE);
 }
 
 /** @param {Recording} recording */
-function coreCycles(recording) {
-  return recording.cycles * recording.rows.length / data.pipes.length;
+function pipesOf(recording) {
+  return recording.kinds.flatMap((kind) => kind.totals.map(
+    (totals) => ({name: `${kind.name} ${totals.pipe}`.trim(), totals, kind, whole: recording.cycles * kind.cores})));
 }
 
-/**
- * @param {Recording} recording
- * @param {number} cycles summed over the cores
- */
-function percentOf(recording, cycles) {
-  return `${(100 * cycles / coreCycles(recording)).toFixed(1)}%`;
+/** @param {number} share */
+function percent(share) {
+  return `${(100 * share).toFixed(1)}%`;
 }
 
 /** @param {Recording} recording */
 function longestWaits(recording) {
-  /** @type {Map<string, {cells: string[], cycles: number}>} */
+  /** @type {Map<string, {cells: string[], share: number}>} */
   const byLine = new Map();
-  recording.totals.forEach((totals, pipe) => {
+  for (const {name, totals, whole} of pipesOf(recording)) {
     for (const {operation, cycles} of totals.waits) {
       const {title, cause, place} = data.operations[operation];
-      const cells = [data.pipes[pipe], cause, place ? `${title}, ${shortPlace(place)}` : title];
-      const wait = byLine.get(cells.join()) || {cells, cycles: 0};
-      byLine.set(cells.join(), {cells, cycles: wait.cycles + cycles});
+      const cells = [name, cause, place ? `${title}, ${shortPlace(place)}` : title];
+      byLine.set(cells.join(), {cells, share: (byLine.get(cells.join())?.share || 0) + cycles / whole});
     }
-  });
-  const rows = [...byLine.values()].sort((a, b) => b.cycles - a.cycles).slice(0, LONGEST_WAITS_SHOWN).map(
-    ({cells, cycles}) => tableRow('', [percentOf(recording, cycles), ...cells]));
+  }
+  const rows = [...byLine.values()].sort((a, b) => b.share - a.share).slice(0, LONGEST_WAITS_SHOWN).map(
+    ({cells, share}) => tableRow('', [percent(share), ...cells]));
   return rows.length > 0 ? table(['Longest waits', 'Pipe', 'For', 'At'], rows) : '';
 }
 
 /** @param {Recording} recording */
 function showBreakdown(recording) {
-  const pipes = data.pipes.map((name, pipe) => {
+  const pipes = pipesOf(recording).map(({name, totals, kind, whole}) => {
     const bar = make('div', 'stack');
     const legend = make('div', 'shares');
-    for (const {label, cycles, colour} of sharesOf(recording, pipe)) {
+    for (const {label, cycles, colour} of sharesOf(totals, kind, whole)) {
       const part = make('div', '');
-      part.title = `${label} ${percentOf(recording, cycles)}`;
+      part.title = `${label} ${percent(cycles / whole)}`;
       Object.assign(part.style, {flex: `${cycles} 0 0`, background: colour});
       bar.append(part);
-      legend.append(make('span', '', swatch(colour), `${label} `, make('b', '', percentOf(recording, cycles))));
+      legend.append(make('span', '', swatch(colour), `${label} `, make('b', '', percent(cycles / whole))));
     }
     return make('div', 'pipe-time', make('b', '', name), bar, legend);
   });
+  byId('breakdown').classList.toggle('mixed', recording.kinds.length > 1);
   byId('breakdown').replaceChildren(...pipes, longestWaits(recording));
 }
 

@@ -71,19 +71,26 @@
  * @property {boolean} stuck
  * @property {Place | null} place
  */
-/** @typedef {Interval & {name: string, place: Place | null}} UbBuffer */
-/** @typedef {{busy: number, waits: {operation: number, cycles: number}[]}} PipeTotals */
+/** @typedef {Interval & {name: string, place: Place | null}} LocalBuffer */
+/** @typedef {{name: string, bytes: number, buffers: LocalBuffer[]}} Memory */
+/** @typedef {{pipe: string, busy: number, waits: {operation: number, cycles: number}[]}} PipeTotals */
+/**
+ * @typedef {object} CoreKind
+ * @property {string} name empty unless the launch has both kinds
+ * @property {number} cores
+ * @property {number} running cycles from each core's first step to its last, summed
+ * @property {PipeTotals[]} totals summed over the cores
+ */
+/** @typedef {{id: number, name: string, rows: {pipe: string, steps: string}[]}} Core `steps` is as Row reads it */
 /**
  * @typedef {object} Recording
  * @property {number} clock_hz
  * @property {number} cycles
- * @property {number} running cycles from each core's first step to its last, summed
  * @property {number} dropped steps that were not recorded
  * @property {number} cut_at
- * @property {PipeTotals[]} totals by pipe, summed over the cores
- * @property {number} ub_bytes
- * @property {UbBuffer[]} buffers
- * @property {string[]} rows by core and then by pipe, packed as Row reads them
+ * @property {CoreKind[]} kinds
+ * @property {Memory[]} memories
+ * @property {Core[]} cores from the top down; a step names a row by its place among those of all cores
  */
 /**
  * @typedef {object} PageData
@@ -92,7 +99,6 @@
  * @property {{account: string, text: string, bytes: number[]} | null} patch with --fix
  * @property {string} folder the working folder, with a slash at its end
  * @property {{file: string, lines: string[]}[]} sources
- * @property {string[]} pipes
  * @property {Operation[]} operations
  * @property {Recording[]} launches
  */

@@ -1,4 +1,4 @@
-// The UB buffers of a launch, drawn to scale.
+// The buffers in each memory of a launch's cores, drawn to scale.
 
 const BUFFER_COLOURS = ['#2f6fe0', '#0f8f83', '#8657d6', '#b4651d', '#4d7c0f', '#64748b', '#0e7490', '#a2468f'];
 const BUFFER_ROW_HEIGHT = 27;
@@ -20,17 +20,38 @@ function byteBox(className, bytes, extent) {
   return box;
 }
 
+/** @param {Memory} memory */
+function extentOf(memory) {
+  return memory.buffers.reduce((end, buffer) => Math.max(end, buffer.end), 0);
+}
+
 /**
  * @param {Recording} recording
- * @param {Finding} [finding] whose bytes to mark
+ * @param {Finding} [finding] whose bytes to mark; its memory comes first
  */
 function showLayout(recording, finding) {
-  const buffers = [...recording.buffers].sort((a, b) => a.begin - b.begin);
-  const extent = buffers.reduce((end, buffer) => Math.max(end, buffer.end), 0);
-  byId('ub-use').textContent = `${grouped(extent)} of ${grouped(recording.ub_bytes)} bytes`;
-  if (buffers.length === 0) return byId('layout').replaceChildren('The kernel declares no UB buffer.');
+  /** @param {Memory} memory */
+  const use = (memory) => `${grouped(extentOf(memory))} of ${grouped(memory.bytes)} bytes`;
+  const isAlone = recording.memories.length === 1;
+  byId('layout-title').textContent = `${isAlone ? recording.memories[0].name : 'Memory'} layout`;
+  byId('ub-use').textContent = isAlone ? use(recording.memories[0]) : '';
+  const memories = [...recording.memories].sort(
+    (a, b) => Number(b.name === finding?.memory) - Number(a.name === finding?.memory));
+  byId('layout').replaceChildren(...memories.flatMap((memory) => [
+    isAlone ? '' : make('p', 'memory', make('b', '', memory.name), make('span', 'faint', ` ${use(memory)}`)),
+    ...layoutOf(memory, finding)]));
+}
 
-  const contested = finding && finding.memory === 'UB' && finding.bytes.end > finding.bytes.begin && finding.bytes;
+/**
+ * @param {Memory} memory
+ * @param {Finding} [finding]
+ */
+function layoutOf(memory, finding) {
+  const buffers = [...memory.buffers].sort((a, b) => a.begin - b.begin);
+  const extent = extentOf(memory);
+  if (buffers.length === 0) return [`The kernel declares no ${memory.name} buffer.`];
+
+  const contested = finding?.memory === memory.name && finding.bytes.end > finding.bytes.begin && finding.bytes;
   const map = make('div', 'ub');
   // Buffers that share bytes, as pools allow, go on rows of their own.
   /** @type {number[]} */
@@ -58,5 +79,5 @@ function showLayout(recording, finding) {
   const key = contested ? [swatch('var(--second)'), `the finding's bytes, ${byteRange(contested)}`] : [];
   const scale = make('div', 'scale faint',
     ...[[hex(0)], key, [hex(extent)]].map((parts) => make('span', '', ...parts)));
-  byId('layout').replaceChildren(map, scale, table(['Buffer', 'Range', 'Bytes', 'Declared at'], rows));
+  return [map, scale, table(['Buffer', 'Range', 'Bytes', 'Declared at'], rows)];
 }

@@ -15,7 +15,6 @@ const WIDE_STEP = 26;  // has room for a label
 /**
  * @typedef {object} View
  * @property {Row[]} rows
- * @property {number[]} cores from the top down
  * @property {number} from the first cycle in view
  * @property {number} to
  * @property {number} scroll
@@ -25,18 +24,12 @@ const WIDE_STEP = 26;  // has room for a label
  * @property {Highlight[]} highlights
  */
 
-/** @param {number} position among the rows, as they are shown */
-function rowTop(position) {
-  return RULER + CORE_GAP + position * ROW_HEIGHT + Math.floor(position / data.pipes.length) * CORE_GAP;
-}
-
 /**
- * @param {View} view
- * @param {number} row
+ * @param {number} rows above it
+ * @param {number} cores above its own
  */
-function positionOf(view, row) {
-  const pipes = data.pipes.length;
-  return view.cores.indexOf(Math.floor(row / pipes)) * pipes + row % pipes;
+function rowTop(rows, cores) {
+  return RULER + CORE_GAP + rows * ROW_HEIGHT + cores * CORE_GAP;
 }
 
 class Painter {
@@ -64,7 +57,10 @@ class Painter {
     for (const row of visible) this.box('stripe', GUTTER, view.width, this.y(row), ROW_HEIGHT - 1);
     for (const tick of this.ticks()) this.box('line', this.x(tick), this.x(tick) + 1, RULER, view.height);
     for (const row of visible) this.paintRow(row);
-    if (this.arrows.length <= MAX_ARROWS) for (const {row, step} of this.arrows) this.paintArrow(row, step);
+    // Those between cores are fewer and say more, so they outlast the others as the view widens.
+    const crossing = this.arrows.filter(({row, step}) => this.crossesCores(row, step));
+    const arrows = [this.arrows, crossing].find((some) => some.length <= MAX_ARROWS) || [];
+    for (const {row, step} of arrows) this.paintArrow(row, step);
     if (view.cutAt < view.to) this.box('starved', this.x(view.cutAt), view.width, RULER, view.height, 0.45);
     for (const highlight of view.highlights) this.paintHighlight(highlight);
     view.highlights.forEach((highlight, i) => this.paintTag(highlight, view.highlights[1 - i]));
@@ -78,7 +74,7 @@ class Painter {
 
   /** @param {number} row */
   y(row) {
-    return rowTop(positionOf(this.view, row)) - this.view.scroll;
+    return this.view.rows[row].top - this.view.scroll;
   }
 
   /** @param {string} name of a CSS variable */
@@ -221,6 +217,15 @@ class Painter {
   }
 
   /**
+   * @param {number} index
+   * @param {number} step
+   */
+  crossesCores(index, step) {
+    const {rows} = this.view;
+    return rows[rows[index].signalRow[step]].core !== rows[index].core;
+  }
+
+  /**
    * From where a flag was raised to where its wait ended.
    * @param {number} index
    * @param {number} step
@@ -232,10 +237,10 @@ class Painter {
     const [x0, x1] = [this.x(row.signalAt[step]), this.x(row.start[step])];
     const [y0, y1] = [this.y(from) + ROW_HEIGHT / 2, this.y(index) + ROW_HEIGHT / 2];
     const angle = Math.atan2(y1 - y0, x1 - x0);
-    pen.strokeStyle = pen.fillStyle = this.colour('arrow');
+    pen.strokeStyle = pen.fillStyle = this.colour(this.crossesCores(index, step) ? 'cross-core' : 'arrow');
     // An arrow that held nothing up matters less.
     pen.globalAlpha = row.start[step] > row.reached[step] ? 0.85 : 0.25;
-    pen.lineWidth = 1;
+    pen.lineWidth = this.crossesCores(index, step) ? 1.5 : 1;
     pen.stroke(new Path2D(`M${x0} ${y0}L${x1} ${y1}`));
     const barbs = [-0.4, 0.4].map((turn) => `L${x1 - 7 * Math.cos(angle + turn)} ${y1 - 7 * Math.sin(angle + turn)}`);
     pen.fill(new Path2D(`M${x1} ${y1}${barbs.join('')}Z`));
@@ -277,9 +282,9 @@ class Painter {
     this.box('card', 0, GUTTER, 0, view.height);
     for (const row of visible) {
       const middle = this.y(row) + ROW_HEIGHT / 2;
-      const pipe = row % data.pipes.length;
-      if (pipe === 0) this.label(`core ${row / data.pipes.length}`, 'text', 8, GUTTER, middle);
-      this.label(data.pipes[pipe], data.pipes[pipe], 62, GUTTER + 8, middle);
+      const {pipe, core} = view.rows[row];
+      if (pipe === core.rows[0].pipe) this.label(core.name, 'text', 8, GUTTER, middle);
+      this.label(pipe, pipe, 62, GUTTER + 8, middle);
     }
     this.box('card', 0, view.width, 0, RULER);
     this.box('line', 0, view.width, RULER - 1, 1);

@@ -6,9 +6,12 @@ class Row {
   /**
    * @param {string} packed see packed() in page_timeline.cpp
    * @param {string} pipe
+   * @param {Core} core
    */
-  constructor(packed, pipe) {
+  constructor(packed, pipe, core) {
     this.pipe = pipe;
+    this.core = core;
+    this.top = 0;  // in pixels, as the cores are now arranged
     /** @type {number[]} */
     const numbers = JSON.parse(`[${packed}]`);
     this.length = numbers.length / NUMBERS_PER_STEP;

@@ -2,7 +2,8 @@
 
 const MIN_CYCLES_IN_VIEW = 16;
 const LEGEND = 'Solid: holds the pipe · pale: still in flight · yellow: waits · zoomed out, height: how busy · ' +
-  'arrow: from a set to its wait, shown when zoomed in · click a step to keep its source line here';
+  'arrow: from a set to its wait, orange between cores, shown when zoomed in · ' +
+  'click a step to keep its source line here';
 
 class Timeline {
   constructor() {
@@ -12,8 +13,7 @@ class Timeline {
     this.clockHz = 1;
     this.isDirty = false;
     /** @type {View} */
-    this.view =
-      {rows: [], cores: [], from: 0, to: 1, scroll: 0, width: 0, height: 0, cutAt: Infinity, highlights: []};
+    this.view = {rows: [], from: 0, to: 1, scroll: 0, width: 0, height: 0, cutAt: Infinity, highlights: []};
 
     byId('zoom-in').addEventListener('click', () => this.zoom(0.5));
     byId('zoom-out').addEventListener('click', () => this.zoom(2));
@@ -27,12 +27,12 @@ class Timeline {
 
   /** @param {Recording} recording */
   load(recording) {
-    const rows = recording.rows.map((packed, i) => new Row(packed, data.pipes[i % data.pipes.length]));
+    const rows = recording.cores.flatMap((core) => core.rows.map(({steps, pipe}) => new Row(steps, pipe, core)));
     this.cycles = Math.max(recording.cycles, MIN_CYCLES_IN_VIEW);
     this.clockHz = recording.clock_hz;
     Object.assign(this.view, {rows, highlights: [], cutAt: recording.dropped > 0 ? recording.cut_at : Infinity});
     this.putTogether([]);
-    byId('rows').style.height = `${rowTop(rows.length)}px`;
+    byId('rows').style.height = `${rowTop(rows.length, recording.cores.length)}px`;
     byId('step').textContent = LEGEND;
     // The launch's overhead is empty, so the view starts around the steps.
     const used = rows.filter((row) => row.length > 0);
@@ -46,29 +46,38 @@ class Timeline {
    * @param {Finding} finding
    */
   highlight(finding) {
+    const {rows} = this.view;
     const highlights = accessesOf(finding).flatMap(({access, tone}) => {
-      const row = access.core * data.pipes.length + data.pipes.indexOf(access.pipe);
-      return access.cycles ? [{row, cycles: access.cycles, tone, label: stepLabel(access)}] : [];
+      const row = rows.findIndex(({core, pipe}) => core.id === access.core && pipe === access.pipe);
+      return access.cycles && row >= 0 ? [{row, cycles: access.cycles, tone, label: stepLabel(access)}] : [];
     });
     this.view.highlights = highlights;
-    const shown = highlights.map(({row, cycles, label}) => `${label} (core ${Math.floor(row / data.pipes.length)}, ` +
+    const shown = highlights.map(({row, cycles, label}) => `${label} (${rows[row].core.name}, ` +
       `cycles ${grouped(cycles.begin)} to ${grouped(cycles.end)})`);
     this.canvas.setAttribute('aria-label', `Timeline. ${shown.join(' and ')}`);
-    const cores = highlights.map(({row}) => Math.floor(row / data.pipes.length)).sort((a, b) => a - b);
-    this.putTogether([...new Set(cores)]);
+    const marked = highlights.map(({row}) => row).sort((a, b) => a - b);
+    const cores = [...new Set(marked.map((row) => rows[row].core))];
+    this.putTogether(cores);
     if (highlights.length === 0) return this.repaintSoon();
-    this.scroller.scrollTop = rowTop(cores[0] * data.pipes.length) - rowTop(0);
+    // From the top of the first core, unless that would hide the lower step.
+    const lowest = rows[marked[marked.length - 1]].top + ROW_HEIGHT - this.scroller.clientHeight;
+    const top = rows[rows.findIndex(({core}) => core === cores[0])].top - rowTop(0, 0);
+    this.scroller.scrollTop = clamp(lowest, top, rows[marked[0]].top - RULER);
     const bounds = highlights.flatMap(({cycles}) => [cycles.begin, cycles.end]);
     this.frame(Math.min(...bounds), Math.max(...bounds), 1);
   }
 
   /**
    * Moves the later cores up to just below the first, so that all fit in view.
-   * @param {number[]} together in rising order
+   * @param {Core[]} together from the top down
    */
   putTogether(together) {
-    const all = [...Array(this.view.rows.length / data.pipes.length).keys()];
-    this.view.cores = all.flatMap((core) => (core === together[0] ? together : together.includes(core) ? [] : [core]));
+    const all = [...new Set(this.view.rows.map(({core}) => core))];
+    const cores = all.flatMap((core) => (core === together[0] ? together : together.includes(core) ? [] : [core]));
+    let above = 0;
+    cores.forEach((core, place) => {
+      for (const row of this.view.rows) if (row.core === core) row.top = rowTop(above++, place);
+    });
   }
 
   /**
@@ -123,10 +132,7 @@ class Timeline {
   stepAt(event) {
     const y = event.clientY - this.canvas.getBoundingClientRect().top;
     const within = y + this.scroller.scrollTop;
-    const row = this.view.rows.find((_, index) => {
-      const top = rowTop(positionOf(this.view, index));
-      return top <= within && within < top + ROW_HEIGHT;
-    });
+    const row = this.view.rows.find(({top}) => top <= within && within < top + ROW_HEIGHT);
     if (!row || y < RULER || this.cycleAt(event) < this.view.from) return null;
     const step = row.stepAt(this.cycleAt(event), 3 * this.cyclesPerPixel());
     return step < 0 ? null : {row, step};

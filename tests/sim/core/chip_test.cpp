@@ -15,7 +15,14 @@
 namespace ascsim::testing {
 namespace {
 
+// Whether the last field can be left out.
+template <class Profile, class... Fields>
+constexpr bool kTakes = requires(Fields... fields) {
+  Profile{fields...};
+};
+
 static_assert(!std::is_default_constructible_v<Required<bool>>);
+static_assert(kTakes<SyncProfile, uint32_t, uint32_t, uint32_t> && !kTakes<SyncProfile, uint32_t, uint32_t>);
 
 TEST(Chips, EachIsFoundByAllItsNames) {
   for (const Chip& chip : all_chips()) {
@@ -35,13 +42,8 @@ TEST(Chips, EachHasTimingForAllThatItsCoresHave) {
     ASSERT_NE(chip.timing, nullptr);
     const TimingProfile& timing = *chip.timing;
     EXPECT_EQ(std::ranges::count(all_chips(), &timing, &Chip::timing), 1);
-    EXPECT_GT(timing.clock_hz, 0);
-    EXPECT_GT(timing.system_counter_hz, 0);
-    EXPECT_GT(timing.scalar.instruction, 0);
-    EXPECT_GT(timing.memory.hbm_rate, 0);
-    EXPECT_GT(timing.launch.finish, 0U);
-    EXPECT_EQ(timing.registers.window > 1, chip.features.vector_registers);
-    EXPECT_EQ(timing.threads.most_cache_bytes > 0, chip.features.simt);
+    EXPECT_EQ(timing.registers != nullptr, chip.features.vector_registers);
+    EXPECT_EQ(timing.threads != nullptr, chip.features.simt);
     EXPECT_THAT(chip.vector_cores, ::testing::AllOf(::testing::Gt(0), ::testing::Le(kMostVectorCores)));
     for (const CoreKind& kind : chip.core_kinds) {
       EXPECT_TRUE(kind.pipes[Pipe::S] && kind.ordered_pipes[Pipe::S]) << kind.name;

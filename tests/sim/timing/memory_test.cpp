@@ -49,7 +49,7 @@ TEST_P(Memory, AScalarReadMissesOncePerLine) {
     script.end_block().run();
     // The second line came into L2 with the first.
     EXPECT_EQ(duration(script.span("GetValue")),
-              2 * profile.scalar.cache_hit + memory.hbm_latency + (second == line ? memory.l2_latency : 0));
+              2 * profile.scalar.cache_hit + memory.hbm_latency + (second == line ? Cycle{memory.l2_latency} : 0));
   }
 }
 

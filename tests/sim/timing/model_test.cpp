@@ -67,7 +67,7 @@ TEST_P(Timing, VectorCostFollowsClassAndWidth) {
 TEST_P(Timing, OnlyAnUnorderedPipeOverlapsItsInstructions) {
   Script script(chip);
   script.vector("first", alu(64)).vector("second", alu(64)).barrier(V).vector("third", alu(1)).end_block().run();
-  const Cycle overlap = chip.vector_core().ordered_pipes[V] ? 0 : profile.vector.alu.latency;
+  const Cycle overlap = chip.vector_core().ordered_pipes[V] ? 0 : Cycle{profile.vector.alu.latency};
   EXPECT_EQ(script.span("second").start, script.span("first").done - overlap);
   EXPECT_EQ(script.span("third").start, script.span("second").done + profile.sync.step);
 }

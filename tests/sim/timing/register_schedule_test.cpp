@@ -38,7 +38,7 @@ class RegTiming : public ::testing::Test {
   }
 
  private:
-  const RegisterProfile& profile_ = kTiming950.registers;
+  const RegisterProfile& profile_ = *kTiming950.registers;
   timing::RegisterSchedule schedule_{profile_};
   std::vector<RegisterStep> steps_;
   std::vector<ByteRange> runs_;

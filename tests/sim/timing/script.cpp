@@ -28,7 +28,11 @@ TimingModel model_of(Chip chip, bool sets_up) {
 }  // namespace
 
 Script::Script(const Chip& chip, BlockId blocks, CoreId cores, bool sets_up)
-    : launch{.kernel = "kernel", .blocks = blocks, .cores = cores, .vector_kind = chip.vector_core()},
+    : launch{.kernel = "kernel",
+             .blocks = blocks,
+             .cores = cores,
+             .vector_kind = chip.vector_core(),
+             .cube_kind = chip.cube_core()},
       model_(model_of(chip, sets_up)),
       blocks_(blocks) {
   model_.add_observer(*this);
@@ -40,6 +44,11 @@ Script& Script::block(BlockId id) {
   position_.core = static_cast<CoreId>(id % launch.cores);
   if (std::exchange(blocks_.at(id).begun, true)) return *this;
   return then([this, core = position_.core, id] { model_.on_block_begin(core, id); });
+}
+
+Script& Script::with(CoreMix mix) {
+  launch.mix = mix;
+  return *this;
 }
 
 Script& Script::at(SiteId site) {

@@ -14,12 +14,16 @@ class Script final : public TimelineObserver {
   // Cores skip their set-up unless `sets_up`, so that the timeline holds only the script.
   explicit Script(const Chip& chip, BlockId blocks = 1, CoreId cores = 1, bool sets_up = false);
 
+  // The blocks and cores above then count those of both kinds, and must be as many.
+  Script& with(CoreMix mix);
+
   // These say where later steps come from.
   Script& block(BlockId id);
   Script& at(SiteId site);
   Script& code(uint32_t instructions);
   Script& next_round();
 
+  Script& work(const char* api, Pipe pipe, Cost cost, const std::vector<Access>& accesses);
   Script& vector(const char* api, Cost cost, int inputs = 1);
   Script& load(BufferId buffer, const Footprint& bytes, AccessTraits traits = {});
   Script& store(BufferId buffer, const Footprint& bytes, AccessTraits traits = {});
@@ -54,7 +58,6 @@ class Script final : public TimelineObserver {
     std::vector<std::function<void()>> held;
   };
 
-  Script& work(const char* api, Pipe pipe, Cost cost, const std::vector<Access>& accesses);
   Issue next_issue(const char* api, Pipe pipe);
   Script& announce(const Issue& issue, const std::optional<SyncStep>& sync, const std::function<void(Issue)>& run);
 

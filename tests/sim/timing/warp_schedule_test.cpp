@@ -17,7 +17,7 @@ constexpr ThreadProfile kRoundThreads{
     .schedulers = 4,
     .most_cache_bytes = 8 * kWarpLineBytes,
     .cache_ways = 2,
-    .work = {{{1, 4}, {2, 4}, {8, 16}, {30, 60}}},
+    .work = {{{1, 4}, {2, 4}, {8, 16}, {30, 60}, {0, 0}, {0, 0}}},
     .port = {.gm_access = 4, .gm_line = 1, .ub_access = 5, .ub_turn = 2, .read = 3, .write = 6, .wide_write = 7},
     .latency = {.ub = 20, .cache = 40, .l2 = 400, .hbm = 600, .store = 300, .exchange = 30},
     .atomic = {.ub_posted = 3,
