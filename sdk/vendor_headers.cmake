@@ -75,5 +75,9 @@ endforeach()
 ascsim_forward_headers(acl/acl.h acl/acl_base acl/acl_base_rt acl/acl_rt acl/acl_rt_api acl/error_codes/rt_error_codes)
 ascsim_forward_headers(tiling/platform/platform_ascendc.h programs/platform/platform_ascendc
                        programs/utils/tiling/platform/platform_ascendc)
+foreach(name matmul_tiling matmul_tiling_base matmul_tilingdata bmm_tiling)
+  ascsim_forward_headers(ascsim/matmul_tiling/tilers.h lib/matmul/${name} lib/matrix/matmul/${name} adv_api/matmul/${name}
+                         tiling/matmul/${name} tiling/matrix/${name})
+endforeach()
 ascsim_forward_headers(ascsim/program_log.h programs/toolchain/slog programs/slog programs/base/dlog_pub
                        programs/dlog_pub)

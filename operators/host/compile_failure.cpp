@@ -46,11 +46,6 @@ void require_libraries(const HostLayout& layout, const Diagnostic::Message& erro
 void reject_host_code(const HostLayout& layout, const std::string& diagnostics) {
   const std::string shown = first_errors_in(read_diagnostics(without_warnings(diagnostics)));
   const std::vector<Diagnostic> errors = read_diagnostics(diagnostics, Diagnostic::Level::Error);
-  for (const char* name : {"matmul_tiling", "TCubeTiling", "MatmulApiTiling", "MultiCoreMatmulTiling"}) {
-    if (errors.empty() || shown.find(name) == std::string::npos) continue;
-    throw UnsupportedSource(
-        fmt::format("{}: ascsim does not model Matmul tiling, which needs the cube unit", errors[0].message.place));
-  }
   for (const Diagnostic& error : errors) require_libraries(layout, error.message);
   throw InputError(fmt::format("the host code of {} does not compile:{}", layout.type(), shown));
 }

@@ -40,6 +40,10 @@ ascsim_toolkit_names(ascsim/toolkit/logging.h base/err_msg base/dlog_pub dlog_pu
 ascsim_toolkit_names(ascsim/toolkit/template_keys.h ascendc/host_api/tiling/template_argument
                      utils/tiling/template_argument)
 ascsim_toolkit_names(tiling/tiling_api.h kernel_tiling/kernel_tiling)
+foreach(name matmul_tiling matmul_tiling_base matmul_tilingdata bmm_tiling)
+  ascsim_toolkit_names(ascsim/matmul_tiling/tilers.h lib/matmul/${name} adv_api/matmul/${name} tiling/matmul/${name}
+                       tiling/matrix/${name})
+endforeach()
 
 # Only so that compile_commands.json lists them.
 file(GLOB toolkit_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/runtime/*.cpp)

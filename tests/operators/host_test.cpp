@@ -219,8 +219,6 @@ TEST_F(HostCode, SaysWhyItDoesNotCompile) {
   const auto build = [&] { scaled_add(); };
   edit(kScaledAddTiling, "constexpr", "int a = first, b = second;\nint c = third;\nint d = fourth;\nconstexpr");
   EXPECT_THAT(build, ThrowsMessage<InputError>(AllOf(HasSubstr("'first'"), Not(HasSubstr("fourth")))));
-  edit(kScaledAddTiling, "int a", "matmul_tiling::MatmulApiTiling cube;\nint a");
-  EXPECT_THAT(build, ThrowsMessage<UnsupportedSource>(HasSubstr("Matmul tiling")));
   edit(kScaledAddTiling, "\"checks.h\"", "\"log/log.h\"");
   EXPECT_THAT(build, ThrowsMessage<InputError>(HasSubstr("--opbase")));
 }

@@ -6,6 +6,7 @@
 #include "ascsim/high_level/function_sizes.h"
 #include "ascsim/high_level/normalisation_tiling.h"
 #include "ascsim/high_level/softmax_tiling.h"
+#include "ascsim/matmul_tiling/tilers.h"
 #include "tiling/platform/platform_ascendc.h"
 
 using AscendC::tiling::DeepNormTiling;  // NOLINT(misc-unused-using-decls): programs use the global name
