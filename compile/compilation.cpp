@@ -7,6 +7,7 @@
 #include "base/input_error.h"
 #include "compile/clang.h"
 #include "compile/cube_build.h"
+#include "compile/device_build.h"
 #include "compile/diagnosis.h"
 #include "compile/diagnostics.h"
 #include "compile/entry_point.h"
@@ -162,6 +163,7 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
   units_.back() += fmt::format("\n[[gnu::used, gnu::section(\"{}\")]] static const char ascsim_manifest[] = \"{}\";\n",
                                kManifestSection, rewrite::escape(encode_manifest(manifest_)));
   std::vector<std::string> inputs = building_arguments();
+  inputs.emplace_back(refuses() ? "checked" : "");
   inputs.insert(inputs.end(), units_.begin(), units_.end());
   if (manifest_.has_cube_build) inputs.insert(inputs.end(), cube_->units_.begin(), cube_->units_.end());
   if (test_program_) {
@@ -305,8 +307,10 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
     files.push_back(unit_file(i));
     write_scratch_file(files.back(), units[i]);
   }
+  const DeviceBuild device{*request_.options.chip, refuses()};
   if (build_ == rewrite::Build::ForCubeCores) {
-    return build_objects(files, test_program_ ? test_program_->prefixes : Arguments{}, two_build_arguments(), cache_);
+    if (test_program_) return build_objects(files, test_program_->prefixes, two_build_arguments(), cache_);
+    return device.objects(units, files, two_build_arguments());
   }
   Arguments more;
   if (manifest_.has_cube_build) {
@@ -314,12 +318,11 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
     more.insert(more.end(), two_build_arguments().begin(), two_build_arguments().end());
   }
   if (test_program_) return build_test_program(*test_program_, files, cache_, more, output);
-  Arguments arguments = building_arguments();
-  arguments.insert(arguments.end(), files.begin(), files.end());
-  arguments.insert(arguments.end(), more.begin(), more.end());
-  arguments.insert(arguments.end(), {"-o", output});
-  return run_clang(std::move(arguments));
+  return device.binary(units, files, more, output);
 }
+
+// A stored binary and a patched source have been accepted before.
+bool Compilation::refuses() const { return substitutes_.carried == nullptr && substitutes_.edited == nullptr && !debug_macros_.is_for_host(); }
 
 bool Compilation::build(const std::filesystem::path& output) const {
   ClangResult result = compile_units(units_, output);

@@ -36,6 +36,8 @@ class Compilation {
   bool preprocess(std::optional<uint64_t> constant_key);
   bool build(const std::filesystem::path& output) const;
   ClangResult compile_units(const std::vector<std::string>& units, const std::filesystem::path& output) const;
+  // Whether what the device's compiler refuses is refused here.
+  bool refuses() const;
 
   void preprocess_for_constant_key();
   std::optional<std::filesystem::path> rewrite_and_build();

@@ -15,6 +15,9 @@ class DebugMacroSpotter {
 
   void read(const std::string& file, const std::string& text);
 
+  // Whether the source is for a host's compiler: it has a debug macro, or ASCSIM_PLAIN_CPP.
+  bool is_for_host() const { return !defined_.empty(); }
+
   // One for each macro that is defined, and that a file tests.
   std::vector<std::string> warnings() const;
 

@@ -24,11 +24,17 @@ constexpr Wording kWordings[] = {
     {Topic::AmbiguousConditional, "conditional expression is ambiguous"},
     {Topic::AmbiguousName, "reference to '", "is ambiguous"},
     {Topic::Redefinition, "redefinition of '"},
+    {Topic::RedeclaredMember, "class member cannot be redeclared"},
     {Topic::PreviousDefinition, "previous definition"},
     {Topic::AmbiguousSpecialisation, "ambiguous partial specializations"},
     {Topic::MatchingSpecialisation, "partial specialization matches"},
     {Topic::UninitialisedConstMember, "is implicitly deleted because field '",
      "' of const-qualified type 'const std::"},
+    {Topic::ForbiddenCast, "_cast from '", "is not allowed"},
+    {Topic::GuardedCast, "ascsim_cast<", "uses deleted function"},
+    {Topic::AssignmentChangesSpace, "assigning '", "changes address space"},
+    {Topic::BadInitialiser, "cannot initialize ", "value of type '"},
+    {Topic::ArgumentDropsSpace, "cannot pass pointer to address space"},
     {Topic::KeyIsNoConstant, "expanded from macro 'TILING_KEY_VAR'"},
     {Topic::KeyIsNoConstant, "variable 'running_core' is not allowed in a constant"},
     {Topic::ReadsClock, "[-Wdate-time]"},
@@ -75,6 +81,17 @@ std::string Diagnostic::Message::quoted(size_t skipped) const {
     if (!std::getline(parts, part, '\'')) return "";
   }
   return part;
+}
+
+std::vector<std::string> Diagnostic::Message::types() const {
+  std::istringstream parts(text.substr(place.size()));
+  std::vector<std::string> all;
+  for (std::string before, type; std::getline(parts, before, '\'') && std::getline(parts, type, '\'');) {
+    if (before.ends_with("(aka ") && !all.empty()) all.pop_back();
+    all.push_back(type);
+  }
+  if (all.empty()) all.emplace_back();
+  return all;
 }
 
 std::vector<Diagnostic> read_diagnostics(const std::string& printed) {

@@ -17,10 +17,16 @@ enum class Topic : uint8_t {
   AmbiguousConditional,
   AmbiguousName,  // the name
   Redefinition,   // the name
+  RedeclaredMember,
   PreviousDefinition,
   AmbiguousSpecialisation,
   MatchingSpecialisation,
   UninitialisedConstMember,  // the class, then the member
+  ForbiddenCast,           // the type, then the one that it was to become
+  GuardedCast,
+  AssignmentChangesSpace,  // the type, then the one that it was to become
+  BadInitialiser,          // the variable's type, then the value's
+  ArgumentDropsSpace,
   KeyIsNoConstant,
   ReadsClock,
   MissingGoogleTest,
@@ -44,6 +50,8 @@ struct Diagnostic {
     bool is(Topic topic) const { return tells_of(std::string_view(text).substr(place.size()), topic); }
     // What stands in the first pair of single quotes, or in a later one.
     std::string quoted(size_t skipped = 0) const;
+    // All that is quoted, where each type is replaced by the one that it is "aka". Never empty.
+    std::vector<std::string> types() const;
   };
 
   Level level = Level::Other;

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "compile/diagnostics.h"
+#include "compile/language/overloads.h"
+#include "compile/language/qualified_source.h"
 #include "compile/resources.h"
 #include "source/source.h"
 
@@ -133,6 +135,20 @@ bool is_given_one_argument(const rewrite::Source& source, Index name) {
   return is_used;
 }
 
+std::optional<std::string> without_shared_signature(const std::string& unit, const std::vector<Diagnostic>& errors) {
+  std::optional<std::string> renamed;
+  for (const Diagnostic& error : errors) {
+    if (!error.message.is(Topic::Redefinition) && !error.message.is(Topic::RedeclaredMember)) continue;
+    if (error.notes.empty()) continue;
+    const QualifiedSource qualified(renamed.value_or(unit), header_folders());
+    const Diagnostic::Message& earlier = error.notes.back();
+    if (auto text = rename_on_device(qualified, {earlier.file, earlier.line}, {error.message.file, error.message.line})) {
+      renamed = std::move(text);
+    }
+  }
+  return renamed;
+}
+
 }  // namespace
 
 bool drop_unused_packs(rewrite::Source& source) {
@@ -164,6 +180,9 @@ bool repair(std::vector<std::string>& units, const std::string& diagnostics) {
     }
     if (std::optional<std::string> edited = repairs.edited()) {
       unit = std::move(*edited);
+      has_repaired = true;
+    } else if (std::optional<std::string> renamed = without_shared_signature(unit, errors)) {
+      unit = std::move(*renamed);
       has_repaired = true;
     }
   }

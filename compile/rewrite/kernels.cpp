@@ -21,7 +21,7 @@ bool ends_with_name(const Source& source, Index begin, Index last) {
     return false;
   }
   for (Index at = begin; at < last; ++at) {
-    if (!source.is_any(at, {"const", "volatile", "struct", "class", "enum", "typename", kUbMarker, kKfcWorkspaceMarker})) return true;
+    if (!source.is_any(at, {"const", "volatile", "struct", "class", "enum", "typename", kGmMarker, kUbMarker, kKfcWorkspaceMarker})) return true;
   }
   return false;
 }

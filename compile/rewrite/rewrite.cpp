@@ -14,12 +14,12 @@ Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build bui
   std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix, build);
   rewrite_core_types(source, build);
   // Each kernel must stay a function with its own name and parameters, since that is how the two builds find each other.
-  for (const Index at : source.find_all(kGlobalMarker)) {
-    source.replace(at, build == Build::Only ? "" : "__attribute__((used, noinline))");
+  if (build != Build::Only) {
+    for (const Index at : source.find_all(kGlobalMarker)) source.insert_after(at, " __attribute__((used, noinline))");
   }
-  for (const std::string_view marker : {kKfcWorkspaceMarker, kUbMarker, kVectorFunctionMarker}) {
-    for (const Index at : source.find_all(marker)) source.replace(at, "");
-  }
+  for (const Index at : source.find_all(kKfcWorkspaceMarker)) source.replace(at, "");
+  rewrite_statement_ends(source);
+  rewrite_qualifiers(source);
   return {source.edited(), std::move(kernels)};
 }
 

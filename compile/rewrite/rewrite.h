@@ -40,8 +40,15 @@ void rewrite_launch_bounds(Source& source);
 void rewrite_vector_functions(Source& source);
 void rewrite_older_namespace(Source& source);
 void rewrite_key_tests(Source& source);
+void rewrite_statement_ends(Source& source);
+void rewrite_qualifiers(Source& source);
 void rewrite_core_types(Source& source, Build build);
 std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build);
+
+// Such as `__gm__`, or its marker.
+bool is_qualifier(std::string_view word);
+// Undoes rewrite_qualifiers(), with every other byte in its place.
+std::string with_qualifiers_as_words(std::string unit);
 
 // These two come before the passes, since they decide the key that a binary is for. They throw InputError.
 struct KeyChoice {
@@ -55,6 +62,7 @@ bool rewrite_tiling_structs(Source& source, const HostTiling& host, const KeyCho
 
 // What our headers leave for the passes.
 inline constexpr std::string_view kGlobalMarker = "__ascsim_global__";
+inline constexpr std::string_view kGmMarker = "__ascsim_gm__";
 inline constexpr std::string_view kKeyFieldsMarker = "__ascsim_key_fields__";
 inline constexpr std::string_view kKeySelectionsMarker = "__ascsim_key_selections__";
 inline constexpr std::string_view kKeyTestMarker = "__ascsim_key_test__";
@@ -63,6 +71,7 @@ inline constexpr std::string_view kLaunchBoundsMarker = "__ascsim_launch_bounds_
 inline constexpr std::string_view kMixMarker = "__ascsim_mix__";
 inline constexpr std::string_view kOnCubeMarker = "__ascsim_on_cube__";
 inline constexpr std::string_view kOnDemandMarker = "__ascsim_on_demand__";
+inline constexpr std::string_view kStatementEndMarker = "__ascsim_statement_end__";
 inline constexpr std::string_view kTaskTypeMarker = "__ascsim_task_type__";
 inline constexpr std::string_view kTilingForKeyMarker = "__ascsim_tiling_for_key__";
 inline constexpr std::string_view kUbMarker = "__ascsim_ubuf__";

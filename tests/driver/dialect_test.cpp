@@ -133,7 +133,7 @@ using namespace AscendC;
 template <class T> class Op {
   static constexpr DivConfig kConfig = {DivAlgo::PRECISION_0ULP_FTZ_FALSE};
  public:
-  void run(LocalTensor<T> x) {
+  __aicore__ void run(LocalTensor<T> x) {
     Duplicate(x, T(1), 8);
     Div<T, kConfig>(x, x, x, 8);
   }
@@ -172,9 +172,9 @@ TEST_F(Dialect, FunctionsShareAnArrayDeclaredOutsideThemAndZeroIsAPointer) {
   in.write("k.asc", R"(#include "acl/acl.h"
 #include "kernel_operator.h"
 __ubuf__ int table[16];
-void put(int at) { table[at] = 40 + at; }
-int hidden(int table) { return table; }
-int own() { int table = 1; return table; }
+__aicore__ void put(int at) { table[at] = 40 + at; }
+__aicore__ int hidden(int table) { return table; }
+__aicore__ int own() { int table = 1; return table; }
 __global__ void k(GM_ADDR absent, int at) {
   put(at);
   AscendC::printf("<%d %d %d>", table[at] + hidden(1) + own(), int(sizeof table), absent == nullptr);

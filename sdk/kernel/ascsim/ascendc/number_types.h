@@ -19,6 +19,10 @@ class Float16 {
   using IfNarrow = std::enable_if_t<(std::is_same_v<A, Float16> && (std::is_same_v<B, Float16> || kIsWhole<B>)) ||
                                         (kIsWhole<A> && std::is_same_v<B, Float16>),
                                     Float16>;
+  template <class A, class B>
+  using IfWide = std::enable_if_t<(std::is_same_v<A, Float16> && std::is_floating_point_v<B>) ||
+                                      (std::is_floating_point_v<A> && std::is_same_v<B, Float16>),
+                                  std::conditional_t<std::is_same_v<A, Float16>, B, A>>;
 
  public:
   Float16() = default;
@@ -54,6 +58,10 @@ class Float16 {
   template <class A, class B>                                                \
   friend ASCSIM_INLINE constexpr IfNarrow<A, B> operator op(A a, B b) {      \
     return static_cast<float>(Float16(a)) op static_cast<float>(Float16(b)); \
+  }                                                                          \
+  template <class A, class B>                                                \
+  friend ASCSIM_INLINE constexpr IfWide<A, B> operator op(A a, B b) {        \
+    return static_cast<IfWide<A, B>>(a) op static_cast<IfWide<A, B>>(b);     \
   }                                                                          \
   template <class T>                                                         \
   ASCSIM_INLINE constexpr Float16& operator op##=(T other) {                 \

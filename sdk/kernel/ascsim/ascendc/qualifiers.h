@@ -4,6 +4,12 @@
 #if defined(ASCSIM_REWRITE)
 // Markers for the source rewrite, which removes them.
 #define __global__ __ascsim_global__
+#define __aicore__ __ascsim_aicore__
+#define __host_aicore__ __ascsim_host_aicore__
+#define __gm__ __ascsim_gm__
+#define __simd_callee__ __ascsim_simd_callee__
+#define __simt_vf__ __ascsim_simt_vf__
+#define __simt_callee__ __ascsim_simt_callee__
 #define __ubuf__ __ascsim_ubuf__
 #define __cbuf__ __ascsim_cbuf__
 #define __ca__ __ascsim_ca__
@@ -11,6 +17,9 @@
 #define __cc__ __ascsim_cc__
 #define __biasbuf__ __ascsim_biasbuf__
 #define __fbuf__ __ascsim_fbuf__
+#define __local_mem__ __ascsim_local_mem__
+#define __tiling_data_ptr__ __ascsim_tiling_data_ptr__
+#define ASCSIM_STATEMENT_END __ascsim_statement_end__
 #define __simd_vf__ __ascsim_simd_vf__
 #define __launch_bounds__ __ascsim_launch_bounds__
 #define __vector__ __ascsim_vector__
@@ -21,6 +30,12 @@
 #define ASCSIM_ON_CUBE __ascsim_on_cube__
 #else
 #define __global__
+#define __aicore__
+#define __host_aicore__
+#define __gm__
+#define __simd_callee__
+#define __simt_vf__
+#define __simt_callee__
 #define __ubuf__
 #define __cbuf__
 #define __ca__
@@ -28,6 +43,9 @@
 #define __cc__
 #define __biasbuf__
 #define __fbuf__
+#define __local_mem__
+#define __tiling_data_ptr__
+#define ASCSIM_STATEMENT_END
 #define __simd_vf__
 #define __launch_bounds__(...)
 #define __vector__
@@ -38,17 +56,11 @@
 #define ASCSIM_ON_CUBE false
 #endif
 
-#define __aicore__
 #define __host__
-#define __host_aicore__
-#define __gm__
-#define __local_mem__
 #define __ssbuf__
+#define __callee__ __host_aicore__
 #define __schedmode__(mode)
-#define __simd_callee__
 #define __no_simd_vf_fusion__
-#define __simt_vf__
-#define __simt_callee__
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 #define __forceinline__ inline
 #define __sync_alias__
@@ -59,7 +71,6 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __inout_pipe__(...)
-#define __tiling_data_ptr__
 
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ unsigned char*

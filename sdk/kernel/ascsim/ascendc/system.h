@@ -49,13 +49,13 @@ ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
 }  // namespace ascsim
 
 #ifndef KERNEL_TASK_TYPE_DEFAULT
-#define KERNEL_TASK_TYPE_DEFAULT(type) (ASCSIM_TASK_TYPE(type, 0, 0)::ascsim::declare_task_type(type, false))
+#define KERNEL_TASK_TYPE_DEFAULT(type) (ASCSIM_TASK_TYPE(type, 0, 0)::ascsim::declare_task_type(type, false)) ASCSIM_STATEMENT_END
 #endif
 #ifndef KERNEL_TASK_TYPE
 #define KERNEL_TASK_TYPE(key, type)                                              \
   (ASCSIM_TASK_TYPE(type, 1, key)::ascsim::abi::running_core.tiling_key == (key) \
        ? ::ascsim::declare_task_type(type, true)                                 \
-       : void())
+       : void()) ASCSIM_STATEMENT_END
 #endif
 
 #define ASCSIM_ASSERT(api, condition) ((condition) ? void() : ::ascsim::abi::assertion_failed(api, #condition))

@@ -54,7 +54,7 @@ ASCSIM_API void load(void* to, const void* from, size_t offset, uint32_t bytes) 
   ASCSIM_TILING_COPY(decltype(Data::member), name, argument, __builtin_offsetof(Data, member))
 #endif
 #ifndef GET_TILING_DATA_PTR_WITH_STRUCT
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Data, name, argument) Data* name = (Data*)(argument)
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Data, name, argument) Data* name = (Data*)(uintptr_t)(argument)
 #endif
 // The source is a member of the tiling data or a pointer to one.
 #ifndef COPY_TILING_WITH_STRUCT

@@ -21,14 +21,14 @@ class GroupBarrier {
 }  // namespace AscendC
 
 // Such a pool is refused where InitBufPool takes it for one of ours.
-#define EXTERN_IMPL_BUFPOOL(Pool, position, buffers)                                        \
- public:                                                                                    \
-  operator ::ascsim::BufferSource&() { ::ascsim::abi::unsupported("EXTERN_IMPL_BUFPOOL"); } \
-  void Init() {}                                                                            \
-  void Reset() {}                                                                           \
-  uint8_t* GetBufHandle(uint8_t) { ::ascsim::abi::unsupported("EXTERN_IMPL_BUFPOOL"); }     \
-  void SetCurAddr(uint32_t) {}                                                              \
-  uint32_t GetCurAddr() { return 0; }                                                       \
-  void SetCurBufSize(uint8_t) {}                                                            \
-  uint8_t GetCurBufSize() { return 0; }                                                     \
+#define EXTERN_IMPL_BUFPOOL(Pool, position, buffers)                                                   \
+ public:                                                                                               \
+  __aicore__ operator ::ascsim::BufferSource&() { ::ascsim::abi::unsupported("EXTERN_IMPL_BUFPOOL"); } \
+  __aicore__ void Init() {}                                                                            \
+  __aicore__ void Reset() {}                                                                           \
+  __aicore__ uint8_t* GetBufHandle(uint8_t) { ::ascsim::abi::unsupported("EXTERN_IMPL_BUFPOOL"); }     \
+  __aicore__ void SetCurAddr(uint32_t) {}                                                              \
+  __aicore__ uint32_t GetCurAddr() { return 0; }                                                       \
+  __aicore__ void SetCurBufSize(uint8_t) {}                                                            \
+  __aicore__ uint8_t GetCurBufSize() { return 0; }                                                     \
   static_assert(true)

@@ -1,0 +1,81 @@
+#include "compile/device_build.h"
+
+#include <utility>
+#include <vector>
+
+#include "base/input_error.h"
+#include "base/input_file.h"
+#include "compile/address_spaces.h"
+#include "compile/language/device_code.h"
+#include "compile/language/rules.h"
+#include "compile/language/watch_calls.h"
+#include "compile/preprocessor.h"
+#include "compile/resources.h"
+
+namespace ascsim::tool {
+namespace {
+
+constexpr uint64_t kMaxIrBytes = uint64_t{4} << 30;
+
+ClangResult build_with(const Arguments& more) {
+  Arguments arguments = building_arguments();
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  return run_clang(std::move(arguments));
+}
+
+// Edits the file, and gives the refusals as text.
+std::string inspect(const DeviceBuild& build, const std::string& unit, const std::string& ir_file) {
+  const std::string text = read_input(ir_file, kMaxIrBytes);
+  ir::Module module(text);
+  const QualifiedSource source(unit, header_folders());
+  const DeviceCode code(module, source, build.chip);
+  std::vector<Refusal> refusals;
+  if (build.refuses) {
+    for (const auto check : {check_arithmetic, check_references, check_stack}) {
+      check({module, source, code, build.chip}, refusals);
+    }
+    check_address_spaces(source, build.chip, ir_file + ".spaces.ii", refusals);
+  }
+  add_watch_calls(module, code);
+  if (module.is_edited()) write_scratch_file(ir_file, module.edited());
+  return describe_refusals(refusals, source);
+}
+
+std::string ir_file_of(const std::string& file) { return file + ".ll"; }
+
+ClangResult make_ir(const DeviceBuild& build, std::span<const std::string> units, const Arguments& files) {
+  ClangResult all{true, ""};
+  std::string refusals;
+  for (size_t i = 0; i < units.size(); ++i) {
+    const ClangResult result =
+        build_with({"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", files[i], "-o", ir_file_of(files[i])});
+    all = {all.succeeded && result.succeeded, all.diagnostics + result.diagnostics};
+    if (all.succeeded) refusals += inspect(build, units[i], ir_file_of(files[i]));
+  }
+  if (!all.succeeded || refusals.empty()) return all;
+  refusals.pop_back();
+  throw InputError("the device's compiler would refuse the source:\n" + refusals);
+}
+
+}  // namespace
+
+ClangResult DeviceBuild::binary(std::span<const std::string> units, const Arguments& files, const Arguments& more,
+                                const std::filesystem::path& output) const {
+  if (ClangResult front_end = make_ir(*this, units, files); !front_end.succeeded) return front_end;
+  Arguments arguments = {"-o", output};
+  for (const std::string& file : files) arguments.push_back(ir_file_of(file));
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  return build_with(arguments);
+}
+
+ClangResult DeviceBuild::objects(std::span<const std::string> units, const Arguments& files, const Arguments& more) const {
+  ClangResult result = make_ir(*this, units, files);
+  for (size_t i = 0; i < files.size() && result.succeeded; ++i) {
+    Arguments arguments = more;
+    arguments.insert(arguments.end(), {"-c", ir_file_of(files[i]), "-o", files[i] + ".o"});
+    result = build_with(arguments);
+  }
+  return result;
+}
+
+}  // namespace ascsim::tool

@@ -1,0 +1,25 @@
+// Builds rewritten units in two steps. Between clang's front end and its back end, their IR is held to the rules of the
+// device's language, and gets the calls that watch its scalars.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "compile/clang.h"
+#include "sim/chip/chip.h"
+
+namespace ascsim::tool {
+
+struct DeviceBuild {
+  const Chip& chip;
+  bool refuses;  // what the device's compiler would
+
+  // `files` hold `units`, and others are written beside them. These throw InputError for a refusal.
+  ClangResult binary(std::span<const std::string> units, const Arguments& files, const Arguments& more,
+                     const std::filesystem::path& output) const;
+  // Each is named as its file, with `.o` added.
+  ClangResult objects(std::span<const std::string> units, const Arguments& files, const Arguments& more) const;
+};
+
+}  // namespace ascsim::tool

@@ -1,0 +1,92 @@
+// Scalars that are undefined, or that a narrowing has changed. They count only once the kernel acts on them.
+#include "bench.h"
+
+// A value that the compiler cannot know.
+__aicore__ inline int64_t at_run_time(int64_t value) { return value * GetBlockNum(); }
+
+struct Plan {
+  __aicore__ Plan() {}
+  __aicore__ void init() {
+    length = kCount;
+    if (!fixed()) return;
+    tiles = 2;
+    start = 0;
+    scale = 2;
+    has_tail = false;
+  }
+
+  int32_t length;
+  int32_t tiles;
+  int64_t start;
+  float scale;
+  bool has_tail;
+};
+
+KERNEL(undefined_member_in_an_offset) {
+  Plan plan;
+  plan.init();
+  const int64_t offset = plan.start * 8 + kCount;
+  Abs(b[offset], a, plan.length);  // expect: error uninitialised "it is read here"
+}
+
+KERNEL(undefined_member_as_a_scalar) {
+  Plan plan;
+  plan.init();
+  Muls(b, a, plan.scale, plan.length);  // expect: error uninitialised "Muls is given"
+}
+
+KERNEL(undefined_member_bounds_a_loop) {
+  Plan plan;
+  plan.init();
+  for (int32_t i = 0; i < plan.tiles; ++i) Abs(b[i * kCount], a, kCount);  // expect: error uninitialised "condition"
+}
+
+KERNEL(undefined_flag) {
+  Plan plan;
+  plan.init();
+  if (plan.has_tail) Abs(b, a, kCount);  // expect: error uninitialised "condition"
+}
+
+KERNEL(undefined_local_on_one_path) {
+  uint32_t length;
+  if (fixed()) length = kCount;
+  DataCopyPad(y, a, DataCopyExtParams(1, length, 0, 0, 0));  // expect: error uninitialised "DataCopyPad is given"
+}
+
+KERNEL(undefined_member_that_is_only_copied_and_multiplied) {
+  Plan plan;
+  plan.length = kCount;
+  const Plan copy = plan;
+  const int64_t offset = copy.start * 8;
+  Abs(b[at_run_time(1) == 1 ? 0 : offset], a, copy.length);
+}
+
+KERNEL(repeat_count_wraps) {
+  const int64_t repeats = at_run_time(fixed() ? 2 : 258);
+  Abs(b, a, kCount, repeats,
+      {1, 1, 8, 8});  // expect: error bad-argument "258, which does not fit in 8 bits and became 2"
+}
+
+KERNEL(stride_wraps_in_its_struct) {
+  const auto gap = static_cast<uint16_t>(at_run_time(fixed() ? 1 : 65537));
+  const DataCopyParams rows(2, 1, gap, 0);
+  DataCopy(a, x, rows);  // expect: error bad-argument "it is narrowed here"
+}
+
+KERNEL(offset_wraps_through_a_member) {
+  Plan plan;
+  plan.length = at_run_time(fixed() ? 16 : (int64_t{1} << 32) + 16);
+  const int64_t half_way = plan.length / 2;
+  DataCopy(a, x[half_way], 8);  // expect: error bad-argument "32 bits"
+}
+
+KERNEL(narrowings_that_do_no_harm) {
+  const int64_t wide = at_run_time(258);
+  uint8_t repeats = wide;
+  if (wide > 255) repeats = 1;
+  const uint8_t stride = wide;
+  Abs(b, a, kCount, repeats, {1, 1, stride, stride});  // one repeat has no stride
+  DataCopy(c, x, DataCopyParams(1, 1, at_run_time(65537), 0));
+  z.SetValue(0, static_cast<int32_t>(at_run_time(int64_t{1} << 33)));  // a value
+  loaded = a.GetValue(static_cast<uint8_t>(wide));                     // a table of 256
+}
