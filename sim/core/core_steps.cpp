@@ -12,6 +12,8 @@ namespace {
 // Roughly what each costs the host, in basic blocks of kernel code.
 constexpr int64_t kStepWork = 128;
 constexpr int64_t kBytesPerUnitOfWork = 32;
+// A product passes over its operands many times, so a cube kernel of ordinary size would otherwise look endless.
+constexpr int64_t kCubeDiscount = 8;
 // Far deeper than the device's queues: a pipe with this much held is stuck for good, and has stalled the issue.
 constexpr size_t kMostHeld = 4096;
 // The id that the device compiler keeps for the flags it inserts.
@@ -61,6 +63,7 @@ void Core::weigh(const Instruction& instruction) {
   for (const Access& access : instruction.accesses) {
     for (const Stripe& stripe : access.bytes.stripes()) bytes += (stripe.length + kBytesPerUnitOfWork) * stripe.count;
   }
+  if (kind().is_cube) bytes /= kCubeDiscount;
   // An instruction that is refused for its size costs nothing.
   spend(kStepWork + std::min(bytes, 8 * device_.chip().ub_bytes()) / kBytesPerUnitOfWork);
 }
