@@ -9,7 +9,7 @@ namespace ascsim::hazard {
 
 inline constexpr int64_t kCacheLineBytes = 64;
 
-// Recognises hand-written polling of GM by the form of the read, since the first one may already succeed.
+// Recognises hand-written polling of GM or SSBuffer by the form of the read, since the first one may already succeed.
 class PollSpotter {
  public:
   // A larger write is data, not a flag that another block waits for.
@@ -23,7 +23,7 @@ class PollSpotter {
 
   void on_cache(const CacheStep& step) { cores_[step.issue.core].invalidated = step; }
 
-  // Call for every GM access. Returns whether it has the form of a poll.
+  // Call for every access to those. Returns whether it has the form of a poll.
   bool on_access(const Issue& issue, const ScalarAccess& access, bool changed) {
     Core& core = cores_[issue.core];
     const bool reads = access.kind == AccessKind::Read;
@@ -42,7 +42,7 @@ class PollSpotter {
       if (repeats) polling_copies_.insert(issue.site);
       return reads && polling_copies_.contains(issue.site);
     }
-    const bool refreshed = take_invalidation(core, access);
+    const bool refreshed = access.space == Space::GM && take_invalidation(core, access);
     if (access.kind == AccessKind::Atomic) return !changed && !access.traits.float_add;
     return reads && (repeats || refreshed || access.traits.is_volatile || access.traits.bypasses_cache);
   }

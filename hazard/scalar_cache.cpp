@@ -24,9 +24,14 @@ ByteRange bytes_of(ByteRange line, uint64_t mask) {
   return {line.begin + begin, line.begin + begin + std::countr_one(mask >> begin)};
 }
 
-std::string actor(const Issue& issue, const Issue& other) {
+std::string both(const Issue& one, const Issue& other, const Placement& placement) {
+  if (placement.mix.cube == 0) return fmt::format("blocks {} and {}", one.block, other.block);
+  return fmt::format("{} and {}", placement.name_of_block(one.block), placement.name_of_block(other.block));
+}
+
+std::string actor(const Issue& issue, const Issue& other, const Placement& placement) {
   const std::string pipe = fmt::format("pipe {}", name_of(issue.pipe));
-  return issue.block == other.block ? pipe : fmt::format("{} of block {}", pipe, issue.block);
+  return issue.block == other.block ? pipe : fmt::format("{} of {}", pipe, placement.name_of_block(issue.block));
 }
 
 }  // namespace
@@ -37,6 +42,7 @@ FaultAccess ScalarCache::Stores::access(LineId id) const {
 
 void ScalarCache::begin_launch(const LaunchInfo& launch) {
   flushes_at_exit_ = launch.flushes_cache_at_exit;
+  placement_ = launch.placement();
   caches_.resize(launch.cores);
   allocations_.clear();
   stores_ = {};
@@ -226,8 +232,8 @@ void ScalarCache::report(Problem problem, const FaultAccess& first, const FaultA
   const Hazard hazard = second.touched->writes() ? Hazard::WAW : Hazard::RAW;
   log_.add(
       {Code::StaleCache, hazard, first.issue.site, second.issue.site, second.touched->buffer}, Severity::Error, [&] {
-        const std::string one = actor(first.issue, second.issue);
-        const std::string other = actor(second.issue, first.issue);
+        const std::string one = actor(first.issue, second.issue, placement_);
+        const std::string other = actor(second.issue, first.issue, placement_);
         Finding finding;
         finding.first = first;
         finding.second = second;
@@ -249,9 +255,9 @@ void ScalarCache::report(Problem problem, const FaultAccess& first, const FaultA
             break;
           case Problem::FalseSharing:
             finding.message = fmt::format(
-                "blocks {} and {} store to different bytes of one 64-byte cache line of GM, so "
+                "{} store to different bytes of one 64-byte cache line of GM, so "
                 "either write-back may undo the other's stores",
-                first.issue.block, second.issue.block);
+                both(first.issue, second.issue, placement_));
             finding.help =
                 "give each block a 64-byte line of its own, or write with DataCopyPad or WriteGmByPassDCache";
             break;

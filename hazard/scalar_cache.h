@@ -105,6 +105,7 @@ class ScalarCache {
   const Ordering& ordering_;
   AccessHistory& history_;
   FindingLog& log_;
+  Placement placement_;
   bool flushes_at_exit_ = true;
   std::vector<Cache> caches_;                                 // by core
   std::vector<Allocation> allocations_;                       // by buffer

@@ -148,6 +148,15 @@ TEST(RegressionSuite, TheLateScheduleCorruptsTheOutputOfARaceAndOfNothingElse) {
   }
 }
 
+TEST(RegressionSuite, AWitnessShowsARaceBetweenACubeCoreAndAVectorCore) {
+  for (const char* name : {"result_through_gm", "result_through_ub"}) {
+    Words command = command_for(kernel_named(name), "faulty", "950");
+    command.emplace_back("--witness");
+    const CommandResult result = Workspace().run(command);
+    EXPECT_EQ(result.report.at("findings").at(0).at("witness").at("outcome"), "changes") << result;
+  }
+}
+
 // Slow; docs/evidence.md has its command and its figures.
 TEST(RegressionSuite, DISABLED_WitnessesChangeRacesAndNoCleanKernel) {
   WitnessTally tally;

@@ -72,8 +72,6 @@ class UnitFlags final : public BlockState {
     for (const uint16_t index : fractals) {
       Fractal& fractal = at(index);
       const uint64_t number = pipe == Pipe::M ? 2 * fractal.raised++ + 1 : 2 * ++fractal.lowered;
-      // The flip that this one waited for serves nothing more.
-      std::erase_if(fractal.flips, [&](const auto& flip) { return flip.first + 1 == number; });
       if (pipe == Pipe::M) fractal.last_raise = core.here(pipe);
       Token& token = fractal.token_of(number);
       const bool was_awaited = token != nullptr;
@@ -85,6 +83,7 @@ class UnitFlags final : public BlockState {
         --token->missing_signals;
         --token->unissued_signals;
       }
+      fractal.forget_served_flips();
     }
     for (Token& token : signalled) {
       SyncOp op = unit_flag_op(pipe, pipe);
@@ -101,7 +100,8 @@ class UnitFlags final : public BlockState {
     if (first == fractals_.end()) return;
     call.core().report({.code = Code::FlagMisuse,
                         .severity = Severity::Warning,
-                        .message = fmt::format("the unit flag of L0C offset {} is still set when the kernel ends", (first - fractals_.begin()) * kL0cFractalBytes),
+                        .message = fmt::format("the unit flag of L0C offset {} is still set when the kernel ends",
+                                               (first - fractals_.begin()) * kL0cFractalBytes),
                         .first = {first->last_raise, std::nullopt, "sets it here"},
                         .notes = {{"it survives into the next kernel, whose first Mmad there then waits for ever"}},
                         .help = "copy out all that this call computes, with a unitFlag of 3"});
@@ -109,9 +109,10 @@ class UnitFlags final : public BlockState {
 
   void explain_stuck(const SyncStep& wait, Fault& deadlock) const override {
     if (wait.kind != SyncKind::UnitFlag) return;
-    deadlock.help = wait.to == Pipe::FIX
-        ? "give the last Mmad of each result a unitFlag of 3, and copy out no more than it computes"
-        : "copy out all of the previous result, with a unitFlag of 3; only the last Mmad of a result may have 3";
+    deadlock.help =
+        wait.to == Pipe::FIX
+            ? "give the last Mmad of each result a unitFlag of 3, and copy out no more than it computes"
+            : "copy out all of the previous result, with a unitFlag of 3; only the last Mmad of a result may have 3";
   }
 
  private:
@@ -121,8 +122,13 @@ class UnitFlags final : public BlockState {
     std::vector<std::pair<uint64_t, Token>> flips;  // by number, those that are or may yet be waited for
     Issue last_raise;
 
+    bool has_issued(uint64_t number) const { return number % 2 == 1 ? number < 2 * raised : number <= 2 * lowered; }
+    void forget_served_flips() {
+      std::erase_if(flips, [&](const auto& flip) { return has_issued(flip.first) && has_issued(flip.first + 1); });
+    }
     Token& token_of(uint64_t number) {
-      const auto found = std::find_if(flips.begin(), flips.end(), [=](const auto& flip) { return flip.first == number; });
+      const auto found =
+          std::find_if(flips.begin(), flips.end(), [=](const auto& flip) { return flip.first == number; });
       return found != flips.end() ? found->second : flips.emplace_back(number, nullptr).second;
     }
   };

@@ -33,7 +33,7 @@ KERNEL(wait_is_late) {
     give<PIPE_FIX>(1);
   } else {
     if (fixed()) take(1);
-    DataCopy(a, y, kCount);  // expect: error core-race RAW CrossCoreWaitFlag "of AIV 0"
+    DataCopy(a, y, kCount);  // expect: error core-race RAW CrossCoreWaitFlag "this set covers the write"
     if (!fixed()) take(1);
   }
 }
@@ -112,13 +112,41 @@ KERNEL(L146) {
   SyncAll<false>();
   if ASCEND_IS_AIC {
     CrossCoreWaitFlag<4, PIPE_MTE1>(fixed() ? 17 : 1);
-    load(la);  // expect: error core-race RAW CrossCoreWaitFlag "may read L1 before pipe MTE3 of AIV 1"
+    load(la);  // expect: error core-race RAW CrossCoreWaitFlag "before pipe MTE3 of AIV 1"
     CrossCoreWaitFlag<4, PIPE_MTE1>(fixed() ? 1 : 17);
   } else {
     Duplicate(a, 2.0F, kCount);
     sync<HardEvent::V_MTE3>();
     if (!is_first()) DataCopy(l1.ReinterpretCast<float>(), a, kCount);  // first
     CrossCoreSetFlag<4, PIPE_MTE3>(1);
+  }
+#endif
+}
+
+// In these two the set is on the wrong pipe, and program order still gives the right output.
+KERNEL(result_through_gm) {
+  if ASCEND_IS_AIC {
+    compute();
+    store(x);  // first
+    fixed() ? give<PIPE_FIX>(1) : give<PIPE_M>(1);
+  } else if (is_first()) {
+    take(1);
+    DataCopy(a, x, kCount);  // expect: error core-race RAW CrossCoreSetFlag
+    sync<HardEvent::MTE2_MTE3>();
+    DataCopy(y, a, kCount);
+  }
+}
+
+// chips: 950
+KERNEL(result_through_ub) {
+#if __NPU_ARCH__ == 3510
+  if ASCEND_IS_AIC {
+    compute();
+    store(a);  // first
+    fixed() ? give<PIPE_FIX>(1) : give<PIPE_M>(1);
+  } else if (is_first()) {
+    take(1);
+    DataCopy(y, a, kCount);  // expect: error core-race RAW CrossCoreSetFlag
   }
 #endif
 }
@@ -159,6 +187,30 @@ KERNEL(through_ssbuffer) {
   } else if (is_first()) {
     *message = 5;  // first
     CrossCoreSetFlag<4, PIPE_S>(1);
+  }
+#endif
+}
+
+// chips: 950
+KERNEL(polls_ssbuffer) {
+#if __NPU_ARCH__ == 3510
+  volatile __ssbuf__ int32_t* words = reinterpret_cast<volatile __ssbuf__ int32_t*>(GetSsbufBaseAddr());
+  if ASCEND_IS_AIC {
+    words[0] = 0;
+  }
+  SyncAll<false>();
+  if ASCEND_IS_AIC {
+    compute();
+    store(y);
+    sync<HardEvent::FIX_S>();
+    words[0] = 1;  // first
+    if (fixed()) CrossCoreSetFlag<4, PIPE_S>(1);
+  } else if (is_first()) {
+    if (fixed()) CrossCoreWaitFlag<4, PIPE_S>(1);
+    // expect: warning core-race RAW CrossCoreSetFlag "polling"
+    while (words[0] == 0) {
+    }
+    DataCopy(a, y, kCount);
   }
 #endif
 }
