@@ -71,7 +71,8 @@ bool Reverser::is_contested(Space space, BufferId buffer, ByteRange bytes) const
 // GM, and the memory that a cube core and a vector core race over (O86).
 bool Reverser::is_between_cores(Space space) const {
   if (space == Space::GM) return true;
-  return reverses(Scope::Cores) && reversal_.contested && as_owned(reversal_.contested->space) == as_owned(space);
+  const std::optional<ScalarAccess>& raced = reversal_.late.touched;
+  return reverses(Scope::Cores) && raced && as_owned(raced->space) == as_owned(space);
 }
 
 bool Reverser::stops(const Issue& issue, const ScalarAccess& access, uint64_t work) {
