@@ -57,6 +57,10 @@ Price price_of_move(const WorkStep& step, const CubeProfile& cube) {
   return {.cycles = cycles + cube.move_start, .latency = cube.move_latency};
 }
 
+uint64_t cycles_of_layout_change(const CubeWork& work, const CubeProfile& cube) {
+  return work.form == CubeForm::NdToNz || work.form == CubeForm::DnToNz ? parts_of(work.bytes, cube.to_nz_bytes) : 0;
+}
+
 uint64_t cycles_of_results(const CubeWork& work, const CubeProfile& cube) {
   const uint64_t cycles =
       std::max(parts_of(uint64_t{work.m} * work.n, cube.result_elements), parts_of(work.bytes, cube.result_bytes));

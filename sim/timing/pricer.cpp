@@ -80,7 +80,9 @@ Price Pricer::price(const WorkStep& step) {
     default: break;
   }
   // Bursts that adjoin in GM are one run of the footprint, but each takes a cycle of the link.
-  if (pipe.link_bytes != 0) return transfer(step, step.cost.repeats);
+  if (pipe.link_bytes != 0)
+    return transfer(step,
+                    std::max<uint64_t>(step.cost.repeats, cycles_of_layout_change(step.cost.cube, profile_.cube)));
   Price price = vector_work(step);
   price.cycles = std::max<uint64_t>(price.cycles + cycles_of_passes(step.cost, profile_.vector), pipe.min_cycles);
   if (ordered_pipes_[step.issue.pipe]) {

@@ -80,6 +80,16 @@ TEST_P(CubeTiming, EachRouteHasItsRate) {
   EXPECT_EQ(moving(Space::ScaleA, {.bytes = 1024}), 32U);
 }
 
+TEST_P(CubeTiming, AChangeOfLayoutIsSlowerThanTheLink) {
+  const uint32_t count = 64 * profile.cube.to_nz_bytes;
+  const auto load = [&](Form form) {
+    return held_by(MTE2, {.kind = CostClass::Transfer, .cube = {.form = form, .bytes = count}},
+                   route(Space::GM, Space::L1, count));
+  };
+  EXPECT_EQ(load(Form::NdToNz), 64U);
+  EXPECT_LT(load(Form::Plain), 64U);
+}
+
 TEST_P(CubeTiming, AnImageLoadSlowsWithItsStrideAndRows) {
   const auto per_fractal = [&](Space to, uint8_t stride, uint8_t rows) {
     return moving(to, {.window_stride = stride, .window_rows = rows, .bytes = 10 * 512}, CostClass::ImageLoad) / 10;
