@@ -13,6 +13,8 @@ std::span<const op::Operator> operators() {
       deep_norm(),
       deformable_offsets(),
       deformable_offsets_grad(),
+      flash_attention(),
+      matmul(),
       max_pool_grad_with_argmax_v3(),
       nll_loss(),
       nll_loss_grad(),

@@ -17,6 +17,8 @@ op::Operator ctc_loss_v2_grad();
 op::Operator deep_norm();
 op::Operator deformable_offsets();
 op::Operator deformable_offsets_grad();
+op::Operator flash_attention();
+op::Operator matmul();
 op::Operator max_pool_grad_with_argmax_v3();
 op::Operator nll_loss();
 op::Operator nll_loss_grad();

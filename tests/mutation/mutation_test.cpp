@@ -116,5 +116,14 @@ TEST(SyncSites, AreBarriersPairsAndCallsOfWrappersButNotComments) {
               ::testing::EndsWith("drops<0>(\"[sync 0]\")) {} else WaitFlag<HardEvent::V_S>(0); resync();\n"));
 }
 
+TEST(SyncSites, JoinTheHalvesOfACrossCoreFlagByItsId) {
+  Sources sources{{"k.cpp",
+                   "CrossCoreSetFlag<2, PIPE_FIX>(kReady);\n"
+                   "CrossCoreWaitFlag(kFree + slot);\n"
+                   "CrossCoreWaitFlag<2, PIPE_V>(kReady);\n"}};
+  EXPECT_THAT(add_switches(sources), ElementsAre(FieldsAre("k.cpp", 1, "CrossCoreSetFlag<2, PIPE_FIX>(kReady);"),
+                                                 FieldsAre("k.cpp", 2, "CrossCoreWaitFlag(kFree + slot);")));
+}
+
 }  // namespace
 }  // namespace ascsim::test

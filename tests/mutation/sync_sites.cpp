@@ -19,6 +19,7 @@ const std::string kSyncs = [] {
 const std::string kScope = R"(\b(?:\w+::)*)";
 const std::string kArguments = R"((?:<[^;{}()]*>)?\([^;{}]*\);)";
 const std::string kFlag = R"((?:Set|Wait)Flag<(?:\w+::)*HardEvent::(\w+)>\([^;]*\);)";
+const std::string kCrossCoreFlag = R"(CrossCore(?:Set|Wait)Flag(?:<[^;>]*>)?\((\w+)[^;]*\);)";
 
 void blank(std::string& text, const std::smatch& match) {
   const auto begin = text.begin() + match.position();
@@ -43,7 +44,7 @@ void switch_file(const std::string& file, const std::string& code, const std::re
   std::map<std::string, size_t> site_of_event;
   size_t inserted = 0;
   for (std::sregex_iterator match(code.begin(), code.end(), sync), end; match != end; ++match) {
-    const std::string event = match->str(1);
+    const std::string event = match->str(1) + match->str(2);
     const size_t site = event.empty() ? sites.size() : site_of_event.try_emplace(event, sites.size()).first->second;
     if (site == sites.size()) {
       const auto line = std::count(code.begin(), code.begin() + match->position(), '\n') + 1;
@@ -68,7 +69,7 @@ std::vector<SyncSite> add_switches(Sources& sources) {
     blank_all(text, "//.*");
     for (const std::string& name : blank_all(text, wrapper)) names += '|' + name;
   }
-  const std::regex sync(kScope + "(?:" + kFlag + "|(?:" + names + ")" + kArguments + ")");
+  const std::regex sync(kScope + "(?:" + kFlag + "|" + kCrossCoreFlag + "|(?:" + names + ")" + kArguments + ")");
   std::vector<SyncSite> sites;
   for (auto& [file, text] : sources) switch_file(file, code.at(file), sync, text, sites);
   return sites;
