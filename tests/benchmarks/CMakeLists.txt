@@ -1,6 +1,7 @@
 find_package(benchmark QUIET)
-if(NOT benchmark_FOUND)
-  message(STATUS "Google Benchmark is not installed, so there is no target ascsim_benchmarks")
+pkg_check_modules(OpenBlas QUIET IMPORTED_TARGET openblas)
+if(NOT benchmark_FOUND OR NOT OpenBlas_FOUND)
+  message(STATUS "Google Benchmark or OpenBLAS is not installed, so there is no target ascsim_benchmarks")
   return()
 endif()
 
@@ -15,7 +16,7 @@ target_compile_options(ascsim_plain_loops PRIVATE -O3 -march=native -ffast-math 
 file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cpp)
 add_executable(ascsim_benchmarks EXCLUDE_FROM_ALL ${sources})
 ascsim_unite(ascsim_benchmarks ${sources})
-target_link_libraries(ascsim_benchmarks PRIVATE ascsim_plain_loops ascsim_operators
+target_link_libraries(ascsim_benchmarks PRIVATE ascsim_plain_loops ascsim_operators PkgConfig::OpenBlas
                                                 ascsim_kernels spdlog::spdlog benchmark::benchmark_main)
 target_compile_definitions(ascsim_benchmarks PRIVATE ASCSIM_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads"
                                                      ASCSIM_EXECUTABLE="$<TARGET_FILE:ascsim>"

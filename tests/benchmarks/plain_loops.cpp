@@ -13,6 +13,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<float> kFloats;
 constexpr hn::Rebind<hwy::float16_t, hn::ScalableTag<float>> kHalves;
 
+}  // namespace
+
 void widen(const uint16_t* from, std::vector<float>& to) {
   const auto* halves = reinterpret_cast<const hwy::float16_t*>(from);
   for (size_t i = 0; i < to.size(); i += hn::Lanes(kFloats)) {
@@ -26,8 +28,6 @@ void narrow(const std::vector<float>& from, uint16_t* to) {
     hn::StoreU(hn::DemoteTo(kHalves, hn::LoadU(kFloats, &from[i])), kHalves, halves + i);
   }
 }
-
-}  // namespace
 
 void add(const float* x, const float* y, float* z, size_t length) {
   for (size_t i = 0; i < length; ++i) z[i] = x[i] + y[i];

@@ -3,12 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace ascsim::plain {
 
+// The uint16_t are the bits of halves, and lengths are multiples of the host's vector length.
+void widen(const uint16_t* from, std::vector<float>& to);
+void narrow(const std::vector<float>& from, uint16_t* to);
+
 void add(const float* x, const float* y, float* z, size_t length);
 
-// The uint16_t are the bits of halves. `columns` is a multiple of the host's vector length.
 struct DeepNorm {
   const uint16_t* x;
   const uint16_t* gx;

@@ -1,5 +1,6 @@
 // Each workload, with all checks and timing on, beside a plain loop on the same data.
 #include <benchmark/benchmark.h>
+#include <cblas.h>
 #include <spdlog/spdlog.h>
 
 #include <functional>
@@ -58,6 +59,7 @@ struct Workload {
   tool::Tolerance tolerance{};
   std::function<void(Tensors&)> prepare = [](Tensors&) {};
   std::vector<std::string> defines{};
+  std::function<void(Tensors&)> conclude = [](Tensors&) {};  // like `prepare`, it is not timed
 };
 
 struct LaunchStart final : Observer {
@@ -79,6 +81,7 @@ void beside_plain_loop(benchmark::State& state, const Workload& workload) {
   Best with_set_up;
   while (state.KeepRunning()) {
     for (int repeat = 0; repeat < 3; ++repeat) plain.add(seconds_of([&] { workload.plain_loop(tensors); }));
+    workload.conclude(tensors);
     LaunchStart start;
     const double begun = seconds_now();
     const tool::Outcome outcome = simulator.run([&](tool::Session& session) { session.device().add_observer(start); });
@@ -119,6 +122,27 @@ void stride_by_seven(Tensors& t) {
   for (size_t i = 0; i < length; ++i) indices[i] = static_cast<int32_t>(7 * i % length);
 }
 
+// The mark is OpenBLAS's sgemm on one thread, without the conversions from and to half.
+void beside_sgemm(benchmark::State& state) {
+  std::vector<float> a, b, c;
+  int side = 0;
+  const auto widen = [&](Tensors& t) {
+    side = static_cast<int>(t.extent("a", 0));
+    for (std::vector<float>* matrix : {&a, &b, &c}) matrix->resize(t.elements("a"));
+    plain::widen(t.data<uint16_t>("a"), a);
+    plain::widen(t.data<uint16_t>("b"), b);
+  };
+  const auto multiply = [&](Tensors&) {
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, side, side, side, 1, a.data(), side, b.data(), side, 0,
+                c.data(), side);
+  };
+  const auto narrow = [&](Tensors& t) { plain::narrow(c, t.data<uint16_t>("c")); };
+  openblas_set_num_threads(1);
+  // It falls back on slow code for a processor that it does not know. OPENBLAS_CORETYPE overrides its choice.
+  state.SetLabel(openblas_get_corename());
+  beside_plain_loop(state, {"matmul.json", multiply, "c", {2e-3, 1e-3}, widen, {}, narrow});
+}
+
 void repeat_simulation(benchmark::internal::Benchmark* chosen) {
   chosen->UseManualTime()->Unit(benchmark::kMillisecond)->Iterations(9);
 }
@@ -132,6 +156,7 @@ BENCHMARK_CAPTURE(beside_plain_loop, gather, {"gather.json", gather_floats, "y",
 BENCHMARK_CAPTURE(beside_plain_loop, gather_by_shares,
                   {"gather.json", gather_floats, "y", {}, stride_by_seven, {"BY_SHARES"}})
     ->Apply(repeat_simulation);
+BENCHMARK(beside_sgemm)->Apply(repeat_simulation);
 
 }  // namespace
 }  // namespace ascsim::benchmarks
