@@ -9,7 +9,7 @@ from scores import Result
 _WIDTH, _HEIGHT = 860, 440
 _LEFT, _RIGHT, _TOP, _BOTTOM = 70, 840, 40, 390
 _BAND = 0.15
-_COLOURS = {"tensor": "#0072b2", "register": "#d55e00", "scalar": "#cc79a7", "simt": "#009e73"}
+_COLOURS = {"tensor": "#0072b2", "register": "#d55e00", "scalar": "#cc79a7", "simt": "#009e73", "cube": "#b8860b"}
 
 
 def _text(x: float, y: float, words: str, anchor: str = "middle", more: str = "") -> str:
@@ -30,7 +30,7 @@ def _legend() -> list[str]:
     entries += [("fitted", "#777", False), ("set aside", "#777", True)]
     parts = []
     for index, (name, colour, set_aside) in enumerate(entries):
-        x = _LEFT + 10 + 95 * index
+        x = _LEFT + 10 + 85 * index
         parts += [_dot(x, 20, colour, set_aside, name), _text(x + 10, 24, name, "start")]
     return [*parts, _text(_RIGHT, 24, f"shaded: within {_BAND:.0%}", "end")]
 

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from rows import DURATION, L2_BYTES, PIPES, AccuracyError, Row, Times
+from rows import DURATION, L2_BYTES, AccuracyError, Row, Times
 
 _TIMEOUT_SECONDS = 900
 
@@ -33,7 +33,11 @@ def _run(ascsim: Path, row: Row, divisor: int) -> Times:
     launches = report["launches"]
     if report["program_exit"] != 0 or errors - set(row.expected_findings) or not launches:
         raise failure
-    return {DURATION: launches[-1]["time_us"]} | {pipe: launches[-1]["pipes"][pipe]["busy_us"] for pipe in PIPES}
+    pipes = launches[-1]["pipes"]
+    # Of the pipes that both kinds of core have, a mixed kernel's published times are those of one kind.
+    pipes |= {pipe: busy for pipe, busy in launches[-1].get("cube_pipes", {}).items() if pipe in ("S", "MTE2")}
+    pipes |= {pipe: busy for pipe, busy in launches[-1].get("vector_pipes", {}).items() if pipe == "MTE3"}
+    return {DURATION: launches[-1]["time_us"]} | {pipe: busy["busy_us"] for pipe, busy in pipes.items()}
 
 
 def extrapolate(runs: dict[int, Times]) -> Times:

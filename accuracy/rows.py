@@ -7,8 +7,8 @@ from typing import Any
 
 FORMAT = 1
 DURATION = "duration"
-PIPES = ("S", "V", "MTE2", "MTE3")
-STYLES = ("tensor", "register", "scalar", "simt")
+PIPES = ("S", "V", "MTE2", "MTE3", "M", "MTE1", "FIX")
+STYLES = ("tensor", "register", "scalar", "simt", "cube")
 L2_BYTES = {"910b": 192 << 20, "950": 128 << 20}
 
 # Microseconds, by DURATION or pipe.
@@ -57,7 +57,7 @@ def _read(path: Path) -> dict[str, Any]:
     return content
 
 
-def _row_from(fields: dict[str, Any], path: Path, set_aside: bool) -> Row:
+def _row_from(fields: dict[str, Any], path: Path, split: dict[str, Any]) -> Row:
     where = f"{path}: row {fields.get('id', 'without an id')}"
     if missing := _REQUIRED - fields.keys():
         raise AccuracyError(f"{where} lacks {', '.join(sorted(missing))}")
@@ -73,7 +73,7 @@ def _row_from(fields: dict[str, Any], path: Path, set_aside: bool) -> Row:
     return Row(
         id=fields["id"],
         sample=path.stem,
-        set_aside=set_aside,
+        set_aside=path.stem in split["set_aside"] or fields["id"] in split.get("set_aside_rows", []),
         chip=fields["chip"],
         style=fields["style"],
         what=fields["what"],
@@ -100,5 +100,5 @@ def read_rows(folder: Path) -> list[Row]:
         if "credit" not in sample:
             raise AccuracyError(f"{path} lacks credit for its measurements")
         defaults = sample.get("defaults", {})
-        rows += [_row_from(defaults | fields, path, path.stem in split["set_aside"]) for fields in sample["row"]]
+        rows += [_row_from(defaults | fields, path, split) for fields in sample["row"]]
     return rows

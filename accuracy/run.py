@@ -68,12 +68,13 @@ def main() -> int:
         print(f"accuracy: {error}", file=sys.stderr)
         return 2
     results = _results(rows, options)
-    groups = {
-        "Set aside": [result for result in results if result.row.set_aside],
-        "Fitted": [result for result in results if not result.row.set_aside],
-    }
-    if groups["Set aside"] and not (options.set_aside or options.write):
-        print(f"{len(groups.pop('Set aside'))} set-aside rows ran right; --set-aside shows their times.\n")
+    shown = [result for result in results if not result.row.set_aside or options.set_aside or options.write]
+    if len(shown) < len(results):
+        print(f"{len(results) - len(shown)} set-aside rows ran right; --set-aside shows their times.\n")
+    names = {(False, True): "Set aside", (False, False): "Fitted",
+             (True, True): "Cube unit, set aside", (True, False): "Cube unit, fitted"}
+    groups = {name: [result for result in shown if (result.row.style == "cube", result.row.set_aside) == key]
+              for key, name in names.items()}
     groups = {name: group for name, group in groups.items() if group}
     for name, group in groups.items():
         print(f"{name}: microseconds; each pipe is predicted / measured\n\n{row_table(group, True)}")

@@ -23,11 +23,12 @@ def _pipe_cell(result: Result, pipe: str) -> str:
 
 def row_table(results: list[Result], for_terminal: bool) -> str:
     """Times are in microseconds, and each pipe's cell is predicted / measured."""
-    lines = [["Row", "Predicted", "Measured", "Error", *PIPES, "Run at", "Kernel"]]
+    measured = [pipe for pipe in PIPES if any(pipe in result.row.measured for result in results)]
+    lines = [["Row", "Predicted", "Measured", "Error", *measured, "Run at", "Kernel"]]
     for result in results:
         row = result.row
         totals = [_time(result.predicted[DURATION]), _time(row.measured[DURATION]), f"{result.error():+.1%}"]
-        pipes = [_pipe_cell(result, pipe) for pipe in PIPES]
+        pipes = [_pipe_cell(result, pipe) for pipe in measured]
         lines.append([row.id, *totals, *pipes, row.scaling(), f"{row.chip}, {row.style}: {row.what}"])
     return _table([line[:-1] for line in lines] if for_terminal else lines, for_terminal)
 
