@@ -14,7 +14,7 @@ namespace {
 
 const std::string kRefusedSource = ASCSIM_TEST_PROGRAMS "/refused.asc";
 
-void expect_stated_refusals(const std::string& clang, const std::string& chip) {
+void expect_refused_lines(const std::string& clang, const std::string& chip) {
   const test::Workspace in;
   if (in.shell("command -v " + clang).exit_code != 0) GTEST_SKIP() << clang << " is not installed";
   std::vector<::testing::Matcher<std::string>> stated;
@@ -39,9 +39,9 @@ void expect_stated_refusals(const std::string& clang, const std::string& chip) {
   EXPECT_THAT(errors, ::testing::ElementsAreArray(stated)) << result;
 }
 
-TEST(DeviceLanguage, RefusesJustTheStatedLinesOn910b) { expect_stated_refusals("clang++-14", "910b"); }
-TEST(DeviceLanguage, RefusesJustTheStatedLinesOn950) { expect_stated_refusals("clang++-14", "950"); }
-TEST(DeviceLanguage, RefusesTheSameWithTheNewestClang) { expect_stated_refusals("clang++-22", "910b"); }
+TEST(DeviceLanguage, RefusesJustTheStatedLinesOn910b) { expect_refused_lines("clang++-14", "910b"); }
+TEST(DeviceLanguage, RefusesJustTheStatedLinesOn950) { expect_refused_lines("clang++-14", "950"); }
+TEST(DeviceLanguage, RefusesTheSameWithTheNewestClang) { expect_refused_lines("clang++-22", "910b"); }
 
 TEST(DeviceLanguage, DoesNotApplyToASourceForAHostsCompiler) {
   const test::Workspace in;

@@ -115,7 +115,7 @@ static_assert(sizeof(RegTransfer) == 96 && sizeof(VectorOrScalar) == 48 && sizeo
 static_assert(sizeof(Selection) == 192 && sizeof(Dim3) == 12 && sizeof(ThreadIdentity) == 56);
 static_assert(sizeof(WarpExchange) == 264 && sizeof(Slice) == 20 && sizeof(RecordSort) == 96 && sizeof(Merge) == 104);
 static_assert(sizeof(ValueSort) == 96 && sizeof(PipePair) == 2 && sizeof(Platform) == 24);
-static_assert(sizeof(ParameterType) == 16 && sizeof(KernelEntry) == 32 && sizeof(HostLaunch) == 72);
+static_assert(sizeof(ParameterType) == 16 && sizeof(KernelEntry) == 32 && offsetof(HostLaunch, is_simt) == 72);
 static_assert(sizeof(CapturedLaunch) == 24);
 static_assert(offsetof(Platform, high_level_uses_registers) == 16);
 
