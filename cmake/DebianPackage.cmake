@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # dpkg-shlibdeps adds the libraries. It cannot see clang, which is run to compile each kernel.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang (>= 1:14)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang (>= 1:14), binutils")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgtest-dev, libgmock-dev, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), gdb, gtkwave")
 include(CPack)
