@@ -26,7 +26,7 @@ constexpr std::string_view kCubeSuffix = ".cube";
 constexpr std::string_view kCubeWork[] = {"cube::fill", "cube::load_", "cube::multiply", "cube::copy_result", "cube::fixpipe"};
 constexpr std::string_view kVectorWork[] = {"elementwise", "cast", "fused", "gather", "scatter", "compare", "select", "reduce_",
     "broadcast", "transpose_", "sort_", "create_index", "begin_vector_function", "call_threads", "apply_function", "softmax", "normalise"};
-constexpr std::string_view kWorkOfEitherCore[] = {"copy_", "fill_global", "cross_core_", "sync_all"};
+constexpr std::string_view kWorkOfEitherCore[] = {"copy_", "fill_global", "cross_core_", "sync_all", "matmul::post"};
 
 // By KernelMetaType.
 constexpr std::array kMixOfType{kVectorOnly, kCubeOnly, kVectorOnly, kCubeOnly, kOneToOne, kOneToTwo};

@@ -15,15 +15,9 @@
 namespace ascsim::tool {
 namespace {
 
-// How the names of the libraries over the cube unit start.
-constexpr std::string_view kCubeNames[] = {"Matmul",       "matmul",
-                                           "TCubeTiling",  "MatmulImpl",
-                                           "REGIST_MATMUL_OBJ",
-                                           "CubeFormat",   "CubeResGroupHandle",
-                                           "GetMDLConfig", "GetNormalConfig",
-                                           "GetMMConfig",  "GetBasicConfig",
-                                           "CFG_NORM",     "CFG_MDL",
-                                           "Conv2dParams", "GemmTiling"};
+// How the names start of the modules within the vendor's Matmul, and of its other libraries over the cube unit.
+constexpr std::string_view kCubeNames[] = {"MATMUL_", "MatmulFeatureTrait", "MatmulInput", "CopyCubeIn", "CopyCubeOut", "CubeInBuffer", "CubeOutBuffer",
+  "FixpipeParamsUtil", "CubeResGroupHandle", "Conv2dParams", "GemmTiling"};
 // Parts of the paths of its headers, with a slash in front.
 constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/lib/matrix/",
@@ -45,8 +39,6 @@ constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/blaze/",
                                              "/catlass/",
                                              "/tensor_api/"};
-// Calls that only those libraries have.
-constexpr std::string_view kCubeCalls[] = {"REGIST_MATMUL_OBJ", "IterateAll", "SetTensorA"};
 
 void require_googletest(const std::string& diagnostics) {
   const bool lacks_tests = tells_of(diagnostics, Topic::MissingGoogleTest);
@@ -57,7 +49,7 @@ void require_googletest(const std::string& diagnostics) {
 
 [[noreturn]] void reject_cube(std::string_view place, std::string_view name) {
   throw UnsupportedSource(
-      fmt::format("{}: `{}` needs Matmul or another library of the cube unit, which is not modelled", place, name));
+      fmt::format("{}: `{}` needs the vendor's own Matmul modules or another of its cube libraries, which are not modelled", place, name));
 }
 
 void require_no_cube_errors(const std::vector<Diagnostic>& errors) {
@@ -71,16 +63,6 @@ void require_no_cube_errors(const std::vector<Diagnostic>& errors) {
     for (const std::string_view part : kCubeHeaders) {
       if (error.is(Topic::MissingHeader) && ('/' + error.quoted()).find(part) != std::string::npos)
         reject_cube(error.place, error.quoted());
-    }
-  }
-}
-
-// Cube code often fails first on some helper type of the vendor's.
-void require_no_cube_calls(const std::string& unit) {
-  const rewrite::Source source(unit);
-  for (const std::string_view name : kCubeCalls) {
-    for (const rewrite::Index at : source.find_all(name)) {
-      if (source.is_any(at + 1, {"(", "<"}) && source[at - 1] != "void") reject_cube(source.place_of(at), name);
     }
   }
 }
@@ -145,7 +127,6 @@ void reject_source(const std::string& diagnostics, const CompileOptions& options
   const std::vector<Diagnostic> errors = read_diagnostics(diagnostics, Diagnostic::Level::Error);
   require_modelled_parts(errors);
   require_no_cube_errors(errors);
-  for (const std::string& unit : units) require_no_cube_calls(unit);
   for (const Diagnostic& error : errors) {
     require_opbase(error.message, options);
     require_dtype_macros(error.message, options, units);

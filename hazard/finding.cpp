@@ -29,6 +29,8 @@ std::string Sync::name() const {
     case Kind::DeviceFence: return "asc_threadfence";
     case Kind::CrossCoreSetFlag: return "CrossCoreSetFlag";
     case Kind::CrossCoreWaitFlag: return "CrossCoreWaitFlag";
+    case Kind::WaitIterateAll: return "WaitIterateAll";
+    case Kind::WaitIterateBatch: return "WaitIterateBatch";
   }
   return {};
 }

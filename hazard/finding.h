@@ -26,6 +26,8 @@ struct Sync {
     DeviceFence,
     CrossCoreSetFlag,   // and its wait, on an id that the kernel does not use
     CrossCoreWaitFlag,  // for a set that the kernel has
+    WaitIterateAll,     // of the Matmul object that the first access is a request of
+    WaitIterateBatch,
   };
 
   Kind kind = Kind::Flag;

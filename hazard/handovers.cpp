@@ -20,6 +20,7 @@ constexpr uint8_t kHighestUserFlag = 10;
 void Handovers::begin_launch(const LaunchInfo& launch) {
   placement_ = launch.placement();
   cores_.resize(is_watching() ? launch.cores : 0);
+  requests_.begin_launch(placement_);
   races_.clear();
   used_ids_ = 0;
 }
@@ -40,6 +41,7 @@ void Handovers::on_work(const WorkStep& step) {
 }
 
 void Handovers::on_sync(const SyncStep& step) {
+  requests_.on_sync(step);
   if (step.kind != SyncKind::CrossCore || step.mode == kNoMode) return;
   used_ids_ |= 1U << step.id % kCrossCoreIds;
   if (!joins_kinds(step) || step.signals == kNoToken) return;
@@ -57,6 +59,7 @@ bool Handovers::are_partners(const Issue& one, const Issue& other) const {
 std::optional<bool> Handovers::past_goes_first(const Race& race) const {
   if (placement_.is_cube_block(race.past.issue.block) == placement_.is_cube_block(race.current.issue.block))
     return std::nullopt;
+  if (const auto advice = requests_.advise(race)) return advice->server_goes_first == race.past.on_cube;
   if (race.past.writes() && race.current.writes()) return race.past.on_cube;
   const Record& write = race.past.writes() ? race.past : race.current;
   const Record& read = race.past.writes() ? race.current : race.past;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hazard/finding_log.h"
+#include "hazard/matmul_requests.h"
 #include "hazard/ordering.h"
 #include "hazard/race.h"
 
@@ -31,6 +32,7 @@ class Handovers {
   // The set that covers the first access may be yet to come, so the finding gets its fix when the launch ends.
   void fix_later(const FindingLog::Key& key, const Race& race);
   void end_launch();
+  const MatmulRequests& requests() const { return requests_; }
 
  private:
   struct Write {
@@ -64,6 +66,7 @@ class Handovers {
   const Ordering& ordering_;
   FindingLog& log_;
   Placement placement_;
+  MatmulRequests requests_;
   std::vector<Recent> cores_;
   std::vector<OpenRace> races_;
   uint32_t used_ids_ = 0;

@@ -122,8 +122,14 @@ void RaceReporter::report() {
                               race.first().access.buffer,
                               race.second().access.buffer};
     log_.add(key, severity_of(race.leniency), [&] {
-      if (handovers_.are_partners(race.past.issue, race.current.issue)) handovers_.fix_later(key, race);
-      return describe(race);
+      Finding finding = describe(race);
+      if (const std::optional<MatmulRequests::Advice> advice = handovers_.requests().advise(race)) {
+        if (finding.fix) finding.fix = advice->fix;
+        if (!advice->help.empty()) finding.help = advice->help;
+      } else if (handovers_.are_partners(race.past.issue, race.current.issue)) {
+        handovers_.fix_later(key, race);
+      }
+      return finding;
     });
   }
   races_.clear();

@@ -63,12 +63,13 @@ ascsim_forward_headers(
   ascendc/host_api/tiling/template_argument tiling/template_argument utils/tiling/template_argument)
 ascsim_forward_headers(
   ascsim/dialect/cube.h
-  lib/matmul_intf adv_api/matmul_intf kernel_cube_intf basic_api/kernel_cube_intf
+  kernel_cube_intf basic_api/kernel_cube_intf
   kernel_operator_mm_intf basic_api/kernel_operator_mm_intf kernel_operator_fixpipe_intf
   basic_api/kernel_operator_fixpipe_intf kernel_struct_mm kernel_struct_fixpipe basic_api/kernel_struct_mm
   basic_api/kernel_struct_fixpipe)
+ascsim_forward_headers(ascsim/dialect/matmul.h lib/matmul_intf adv_api/matmul_intf)
 foreach(name matmul matmul_intf matmul_client matmul_config tiling constant_tiling)
-  ascsim_forward_headers(ascsim/dialect/cube.h lib/matmul/${name} lib/matrix/matmul/${name} adv_api/matmul/${name})
+  ascsim_forward_headers(ascsim/dialect/matmul.h lib/matmul/${name} lib/matrix/matmul/${name} adv_api/matmul/${name})
 endforeach()
 
 # For the host code of programs.

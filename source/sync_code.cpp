@@ -96,6 +96,18 @@ Qualifiers qualifiers_at(const Gap& gap, Outlines& sources) {
   return qualifiers;
 }
 
+std::string matmul_object_in(const Statement& request) {
+  const TokenSpan tokens = request.tokens;
+  const auto is_call = [](const SourceToken& token) { return is_one_of(token.text, {"IterateAll", "IterateBatch", "IterateNBatch"}); };
+  const auto call = std::find_if(tokens.begin(), tokens.end(), is_call);
+  std::string object;
+  // These calls return nothing, so the object is all that comes before.
+  for (auto token = tokens.begin(); call != tokens.end() && token != call; ++token) {
+    if (token->text != "template") object += token->text;
+  }
+  return object;
+}
+
 CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_view id) {
   const std::string name = sync.name();
   switch (sync.kind) {
@@ -111,6 +123,8 @@ CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_vi
       return {fmt::format("{}{}<{}, PIPE_{}>({});", qualifiers.api, name, sync.mode, name_of(sync.from), id)};
     case Sync::Kind::CrossCoreWaitFlag:
       return {fmt::format("{}{}<{}, PIPE_{}>({});", qualifiers.api, name, sync.mode, name_of(sync.to), id)};
+    case Sync::Kind::WaitIterateAll:
+    case Sync::Kind::WaitIterateBatch: return {fmt::format("{}{}();", id, name)};
     case Sync::Kind::LocalMemBar:
       return {fmt::format("{0}LocalMemBar<{0}MemType::{1}, {0}MemType::{2}>();", qualifiers.registers,
                           hazard::mem_type_of(sync.earlier), hazard::mem_type_of(sync.later))};

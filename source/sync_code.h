@@ -21,6 +21,9 @@ using hazard::Sync;
 constexpr bool is_cross_core_flag(const Sync& sync) {
   return sync.kind == Sync::Kind::CrossCoreSetFlag || sync.kind == Sync::Kind::CrossCoreWaitFlag;
 }
+constexpr bool is_matmul_wait(const Sync& sync) {
+  return sync.kind == Sync::Kind::WaitIterateAll || sync.kind == Sync::Kind::WaitIterateBatch;
+}
 // Of one half of a cross-core flag.
 constexpr bool runs_on_cube_core(const Sync& half) {
   return half.set_by_cube == (half.kind == Sync::Kind::CrossCoreSetFlag);
@@ -36,8 +39,11 @@ struct Qualifiers {
 // Those of the function that holds the gap, or else of its file.
 Qualifiers qualifiers_at(const Gap& gap, Outlines& sources);
 
-// `id` is an expression, which only a flag uses. The halves of a cross-core flag lie in different code, so each of
-// its two kinds gives only the call of that name.
+// "mm." for a statement that calls `mm.IterateAll` or its like. Empty if it does not.
+std::string matmul_object_in(const Statement& request);
+
+// `id` is an expression for a flag's id, or what matmul_object_in() gives. The halves of a cross-core flag lie in
+// different code, so each of its two kinds gives only the call of that name.
 CodeLines code_of(const Sync& sync, const Qualifiers& qualifiers, std::string_view id = {});
 
 // A flag pair that asks the TPipe for its id.

@@ -58,7 +58,7 @@ class PatchChecker {
       CodeLines code = placed.sync.kind == Sync::Kind::Flag
                            ? flag_code(number, qualifiers, names_by_function[&placed.gap.function()])
                        : is_cross_core_flag(placed.sync) ? cross_core_code(number, qualifiers)
-                                                         : code_of(placed.sync, qualifiers);
+                                                         : code_of(placed.sync, qualifiers, placed.object);
       if (!placed.condition.empty()) code = in_braces(fmt::format("if constexpr ({})", placed.condition), code);
       insertions.push_back({placed.gap, std::move(code)});
       patch_.insertions.insert_or_assign(number, insertions.back());

@@ -276,7 +276,14 @@ std::vector<Remedy> remedies_for(const FindingReport& race, size_t number, PathF
   }
   planner.plan_within_macros(sources);
   std::vector<Remedy> remedies = planner.take();
-  if (race.code == Code::SimtRace || race.code == Code::CoreRace) {
+  if (is_matmul_wait(*sync)) {
+    if (first.empty()) return {};
+    // The object may be out of reach anywhere else.
+    remedies.push_back({{{{first.back().gap.file, first.back().gap.outline, first.back().gap.statement, Gap::Side::After}, *sync}}, true});
+    for (Remedy& remedy : remedies) {
+      for (PlacedSync& placed : remedy.syncs) placed.object = matmul_object_in(first.back().statement());
+    }
+  } else if (race.code == Code::SimtRace || race.code == Code::CoreRace) {
     add_fence(race.hazard == hazard::Hazard::WAR ? second : first, race.code, remedies);
   }
   return remedies;

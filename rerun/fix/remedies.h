@@ -21,6 +21,7 @@ struct PlacedSync {
   std::string condition{};  // of an `if constexpr` to put around it
   // Of a cross-core flag whose halves are both new. They share this number, and get an id that the kernel leaves free.
   std::optional<size_t> pair{};
+  std::string object{};  // of a wait for Matmul
 
   friend bool operator==(const PlacedSync&, const PlacedSync&) = default;
 };

@@ -45,6 +45,7 @@
 #include "ascsim/cube/results.h"
 #include "ascsim/dialect/borrowed.h"
 #include "ascsim/high_level/all.h"
+#include "ascsim/matmul/cube_tiling.h"
 
 // An operator's build defines the ids as macros. Programs have them as enumerators of the host's headers.
 #if defined(ASCSIM_TYPE_IDS)

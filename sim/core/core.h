@@ -47,6 +47,15 @@ class Core {
     return true;
   }
   void stop_naming_calls() { call_name_ = nullptr; }
+  // Matmul gives them its place in the source too, which for a request is on another core.
+  struct PinnedCall {
+    const char* name;
+    SiteId site;
+  };
+  void pin_call(PinnedCall call) {
+    call_name_ = call.name;
+    call_site_ = call.site;
+  }
 
   // For the code that runs on the fiber.
   void enter(const char* api, const void* frame) {
@@ -54,7 +63,7 @@ class Core {
     api_ = call_name_ != nullptr ? call_name_ : api;
     has_misaligned_operand_ = false;
     skips_call_ = false;
-    site_ = device_.sites.capture(frame, frames_);
+    site_ = call_site_ != kNoSite ? call_site_ : device_.sites.capture(frame, frames_);
     if (running.basic_blocks >= running.turn_ends_at) end_quantum();
   }
   // Both are about the call that was entered last.
@@ -66,6 +75,13 @@ class Core {
   static void spend(int64_t work) { running.turn_ends_at -= work; }
   void suspend(Turn why);
   void suspend_polling(uint64_t polls);
+  // Gives up the turn for want of a request to serve, which is never the cause of a deadlock.
+  void idle() {
+    is_idle_ = true;
+    suspend(Turn::Blocked);
+    is_idle_ = false;
+  }
+  bool is_idle() const { return is_idle_; }
   // Gives up the turn in the middle of a step, so that no other step of this core may run meanwhile.
   void pause(Turn why);
   // Pauses for as long as the pass's Reverser holds this block back.
@@ -189,6 +205,8 @@ class Core {
   std::optional<EffectOrder> effect_order_;
 
   const char* call_name_ = nullptr;
+  SiteId call_site_ = kNoSite;
+  bool is_idle_ = false;
   const char* api_ = "";
   SiteId site_ = kNoSite;
   bool has_misaligned_operand_ = false;

@@ -44,7 +44,8 @@ void Core::begin_block(Pass& pass, BlockId block) {
   pass_ = &pass;
   block_ = block;
   api_ = "";
-  call_name_ = nullptr;
+  pin_call({});
+  is_idle_ = false;
   site_ = kNoSite;
   skips_call_ = false;
   sequence_ = 0;

@@ -50,7 +50,7 @@ std::vector<Stuck> stuck_pipes(const std::vector<Core*>& cores) {
     std::vector<const SyncOp*> waits = core->stuck_waits();
     std::sort(waits.begin(), waits.end(),
               [](const SyncOp* a, const SyncOp* b) { return a->step.issue.sequence < b->step.issue.sequence; });
-    if (waits.empty()) waits.push_back(nullptr);
+    if (waits.empty() && !core->is_idle()) waits.push_back(nullptr);
     for (const SyncOp* wait : waits) stuck.push_back({core, wait});
   }
   return stuck;
@@ -67,6 +67,7 @@ const Stuck& cause_among(const std::vector<Stuck>& stuck) {
 
 void report_deadlock(const std::vector<Core*>& cores) {
   const std::vector<Stuck> stuck = stuck_pipes(cores);
+  if (stuck.empty()) return;
   const Stuck& cause = cause_among(stuck);
   Pass& pass = cause.core->pass();
   // A block that a fault ended never arrives, and that fault has been reported.

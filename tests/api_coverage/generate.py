@@ -15,13 +15,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs/api-coverage.md"
-ENTRY_HEADERS = ["c_api/asc_simd.h", "ascsim/simt/cooperative_groups.h",
+ENTRY_HEADERS = ["c_api/asc_simd.h", "ascsim/dialect/matmul.h", "ascsim/simt/cooperative_groups.h",
                  "acl/acl.h", "tikicpulib.h", "tiling/tiling_api.h"]
 CHIP = re.compile(r"\.npu_arch = (\d+),\s*\.cce_aicore = (\d+),")
 
 # The first folder that holds a source decides its family.
 FAMILIES = {
-    "High-level API": ["sdk/kernel/ascsim/high_level", "sim/isa/high_level"],
+    "High-level API": ["sdk/kernel/ascsim/high_level", "sdk/kernel/ascsim/matmul", "sim/isa/high_level"],
     "Register API (950)": ["sdk/kernel/ascsim/reg", "sim/reg"],
     "SIMT API (950)": ["sdk/kernel/ascsim/simt", "sim/simt"],
     "C API": ["sdk/kernel/ascsim/c_api"],

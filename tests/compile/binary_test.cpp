@@ -225,9 +225,9 @@ TEST_F(Binary, CarriedFilesCannotLeaveTheirFolder) {
 TEST_F(Binary, BadSourcesAreNamedForWhatTheyAre) {
   EXPECT_THAT([&] { compile(std::vector<fs::path>{"absent.cpp"}, options); }, refused_with("absent.cpp"));
   EXPECT_THAT([&] { build("\nint a = b;"); }, refused_with("k.cpp:2:9: error: use of undeclared identifier 'b'"));
-  EXPECT_THAT([&] { build("void f() { GetMDLConfig(); }"); },
-              ThrowsMessage<UnsupportedSource>(HasSubstr("`GetMDLConfig`")));
-  EXPECT_THROW(build("#include \"lib/matmul_intf.h\"\nTCubeTiling tiling;"), UnsupportedSource);
+  EXPECT_THAT([&] { build("void f() { CubeResGroupHandle(); }"); },
+              ThrowsMessage<UnsupportedSource>(HasSubstr("`CubeResGroupHandle`")));
+  EXPECT_THROW(build("#include \"lib/matmul_intf.h\"\nCubeInBuffer buffer;"), UnsupportedSource);
   KernelBinary binary(build("void helper(int);\n__global__ void k() { helper(1); }"));
   EXPECT_THAT([&] { Host(device, binary, {}).load(); }, refused_with("`helper(int)` is used, but"));
   setenv("ASCSIM_CLANG", "/absent/clang++", 1);

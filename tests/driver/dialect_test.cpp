@@ -145,12 +145,12 @@ __global__ void k() {
   EXPECT_THAT(in.run({"k.cpp"}).codes(), ElementsAre("assertion"));
 }
 
-TEST_F(Dialect, CubeCodeIsRefusedInOneLineAndItsHeaderAloneIsHarmless) {
+TEST_F(Dialect, AMatmulModuleIsRefusedInOneLineAndTheHeaderAloneIsHarmless) {
   in.write("k.cpp", R"(#include "lib/matmul_intf.h"
 using namespace matmul;
 __global__ void k() {
 #ifdef USE
-  Matmul<MatmulType<AscendC::TPosition::GM, CubeFormat::ND, half>> product;
+  Impl::Detail::CopyCubeIn<void, void, CFG_NORM> module;
 #endif
 #if defined(__CCE_KT_TEST__)
 #else
@@ -159,7 +159,7 @@ __global__ void k() {
 })");
   const CommandResult refused = in.ascsim({"cc", "k.cpp", "-DUSE", "-o", "k.ask"});
   EXPECT_EQ(refused.exit_code, 3);
-  EXPECT_THAT(refused.err, AllOf(HasSubstr("k.cpp:5"), HasSubstr("needs Matmul"), Not(HasSubstr("note:"))));
+  EXPECT_THAT(refused.err, AllOf(HasSubstr("k.cpp:5"), HasSubstr("own Matmul modules"), Not(HasSubstr("note:"))));
 
   const CommandResult debug = in.run({"k.cpp", "-D__CCE_KT_TEST__", "-DASCENDC_CPU_DEBUG"});
   EXPECT_EQ(debug.exit_code, 0) << debug;

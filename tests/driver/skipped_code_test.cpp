@@ -107,13 +107,13 @@ TEST(CubeCode, IsNeverDroppedInSilence) {
 TEST(CubeCode, ItsHeadersAreRefusedInOneLine) {
   const Workspace in;
   for (const char* source :
-       {"#include \"lib/matrix/matmul/tiling.h\"\nTCubeTiling shape;", "#include \"lib/matrix/conv/conv.h\"",
+       {"#include \"lib/matmul_intf.h\"\nclass Module { MATMUL_USE_MODULE(Context); };", "#include \"lib/matrix/conv/conv.h\"",
         "#include \"basic_api/kernel_operator_gemm_intf.h\"",
         "#include \"adv_api/conv_backprop/conv3d_bp_input_api.h\""}) {
     in.write("k.cpp", source);
     const CommandResult result = in.ascsim({"cc", "k.cpp", "-o", "k.ask"});
     EXPECT_EQ(result.exit_code, 3) << result;
-    EXPECT_THAT(result.err, ::testing::MatchesRegex("[^\n]*needs Matmul[^\n]*\n"));
+    EXPECT_THAT(result.err, ::testing::MatchesRegex("[^\n]*own Matmul modules[^\n]*\n"));
   }
 }
 

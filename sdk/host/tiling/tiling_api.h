@@ -1,6 +1,8 @@
 // The host side of the high-level API: how much scratch each call needs, and the tiling that it takes.
 #pragma once
 
+#include <iostream>  // programs count on the vendor's header for it
+
 #include "ascsim/high_level/channel_normalisation_tiling.h"
 #include "ascsim/high_level/data_tiling.h"
 #include "ascsim/high_level/function_sizes.h"

@@ -1,12 +1,15 @@
 // Plain copies into and out of L1, and fills.
 #include "sim/isa/cube/moves.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "ascsim/abi/matmul.h"
 #include "sim/arith/convert.h"
 #include "sim/isa/copy/atomics.h"
 #include "sim/isa/cube/registers.h"
+#include "sim/isa/sync/matmul_requests.h"
 
 namespace ascsim::cube {
 namespace {
@@ -62,15 +65,7 @@ int64_t unit_of_copy(const ApiCall& call, const Ends& ends) {
   return ends.dst.location == Location::BT && !has_extended_api(call) ? 64 : kBlockBytes;
 }
 
-bool is_own_copy(const ApiCall& call, const Ends& ends) {
-  const bool is_from_ub = ends.src.location == Location::UB;
-  if (on_cube_core(call)) return !is_from_ub;
-  if (is_from_ub ? space_of(ends.dst) == Space::L1 && !call.chip().features.cube_reaches_ub
-                 : ends.dst.location == Location::SharedL1) {
-    refuse_server_copy(call, ends);
-  }
-  return is_from_ub;
-}
+bool is_own_copy(const ApiCall& call, const Ends& ends) { return on_cube_core(call) != (ends.src.location == Location::UB); }
 
 void copy_bias(const ApiCall& call, const Ends& ends, const abi::BurstShape& shape, int64_t unit) {
   using enum ElementType;
@@ -140,9 +135,25 @@ void issue_move(const ApiCall& call, Pipe pipe, Cost cost, const Bursts& bursts)
   call.issue(std::move(transfer));
 }
 
-void refuse_server_copy(const ApiCall& call, const Ends& ends) {
-  call.unsupported(fmt::format("{} from {} to L1 on a vector core, which is a request to the Matmul server",
-                               call.name(), name_of(space_of(ends.src))));
+bool is_for_server(const ApiCall& call, const Ends& ends) {
+  if (on_cube_core(call)) return false;
+  return ends.src.location == Location::UB ? space_of(ends.dst) == Space::L1 && !call.chip().features.cube_reaches_ub
+                                           : ends.dst.location == Location::SharedL1;
+}
+
+void hand_to_server(const ApiCall& call, Ends ends, int64_t source_bytes, std::function<void(const Ends&)> copy) {
+  constexpr uint32_t kPlaceOfCopies = UINT32_MAX;
+  if (!has_matmul_server(call)) {
+    call.unsupported(fmt::format("{} from {} to L1 on a vector core with no Matmul server, which REGIST_MATMUL_OBJ starts",
+                                 call.name(), name_of(space_of(ends.src))));
+  }
+  if (ends.src.location == Location::UB) {
+    abi::matmul::begin_call(ends.api);
+    const auto bytes = static_cast<uint32_t>(std::clamp<int64_t>(source_bytes, 0, call.chip().ub_bytes()));
+    ends.src = {Location::GM, ends.src.type, {abi::matmul::stage_input(kPlaceOfCopies, ends.src.at, bytes), 0}};
+  }
+  request_copy_into_l1(call, [ends, copy = std::move(copy)] { copy(ends); });
+  abi::matmul::end_call();
 }
 
 }  // namespace ascsim::cube
@@ -153,6 +164,10 @@ using namespace ascsim::cube;
 
 void copy(const Ends& ends, const BurstShape& shape, uint32_t unit) {
   const ApiCall call(ends.api);
+  if (is_for_server(call, ends)) {
+    const int64_t blocks = shape.count * (shape.length + shape.src_gap) - shape.src_gap;
+    return hand_to_server(call, ends, blocks * kBlockBytes, [=](const Ends& served) { copy(served, shape, unit); });
+  }
   if (!is_own_copy(call, ends)) return;
   will_write(call, ends.dst);
   copy_bursts(call, ends, shape, unit == 0 ? unit_of_copy(call, ends) : unit);
@@ -160,6 +175,7 @@ void copy(const Ends& ends, const BurstShape& shape, uint32_t unit) {
 
 void copy_bytes(const Ends& ends, int64_t bytes) {
   const ApiCall call(ends.api);
+  if (is_for_server(call, ends)) return hand_to_server(call, ends, bytes, [=](const Ends& served) { copy_bytes(served, bytes); });
   if (!is_own_copy(call, ends)) return;
   will_write(call, ends.dst);
   const int64_t unit = unit_of_copy(call, ends);

@@ -165,8 +165,10 @@ void to_nz(const Ends& ends, const ToNz& copy) {
   const ApiCall call(ends.api);
   const bool is_from_ub = ends.src.location == Location::UB;
   const bool is_into_ub = ends.dst.location == Location::UB;
-  if (!on_cube_core(call) && (is_from_ub ? !call.chip().features.cube_reaches_ub : ends.dst.location == Location::SharedL1)) {
-    refuse_server_copy(call, ends);
+  if (is_for_server(call, ends)) {
+    const int64_t bytes = (copy.matrices - 1) * copy.src_matrix_bytes + (copy.rows - 1) * copy.src_line_bytes +
+                          int64_t{copy.columns} * bytes_of(ends.src.type);
+    return hand_to_server(call, ends, bytes, [=](const Ends& served) { to_nz(served, copy); });
   }
   if (on_cube_core(call) == (is_from_ub || is_into_ub)) return;
   will_write(call, ends.dst);

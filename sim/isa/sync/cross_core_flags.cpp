@@ -9,6 +9,7 @@
 #include "sim/events/cross_core_flags.h"
 #include "sim/isa/sync/edited_syncs.h"
 #include "sim/isa/sync/flags.h"
+#include "sim/isa/sync/matmul_requests.h"
 #include "sim/isa/sync/task_type.h"
 #include "sim/isa/sync/venues.h"
 
@@ -139,6 +140,7 @@ uint32_t checked_flag_id(const ApiCall& call, uint32_t mode, uint32_t id) {
                fmt::format("cross-core flag {} does not exist, and the hardware takes it for {}", id, id % ids),
                fmt::format("use an id from 0 to {}", ids - 1), misuse_of_cross_core_flag(id % ids));
   }
+  if (mode != kModeOfOnePair) check_flag_is_not_matmuls(call, id % ids);
   return id % ids;
 }
 

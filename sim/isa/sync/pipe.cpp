@@ -5,6 +5,7 @@
 
 #include "ascsim/abi/copies.h"
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/matmul.h"
 #include "sim/core/core.h"
 #include "sim/isa/sync/mutexes.h"
 #include "sim/isa/sync/queue.h"
@@ -60,6 +61,8 @@ class PipeState final : public BlockState {
 
   void* pipe = nullptr;
   bool is_open = false;
+  std::map<abi::Memory, int64_t> matmul_starts;
+  int64_t taken_from_end_of_l1 = 0;
 
   // The TPipe has a pool in each memory. Their handles are the memories' numbers.
   static constexpr auto kLastPipePool = static_cast<abi::PoolHandle>(abi::Memory::FB);
@@ -160,6 +163,8 @@ class PipeState final : public BlockState {
   void empty_all(const ApiCall& call) {
     for (const auto& entry : pools_) empty(call, entry.first);
     pools_.clear();
+    matmul_starts.clear();
+    taken_from_end_of_l1 = 0;
     call.core().memory().given_out_end = 0;
     call.state<Flags>().release_all();
     if (call.chip().features.mutexes) call.state<Mutexes>().release_all();
@@ -278,6 +283,30 @@ abi::PoolHandle abi::init_pool_at(Position position, PoolHandle parent, uint32_t
   call.require(bytes <= shared.size(), "{} bytes do not fit in the {} of the pool that they share", bytes,
                shared.size());
   return state.add_pool({shared.begin, shared.begin + round_up(bytes, kBlockBytes)}, memory);
+}
+
+abi::PoolHandle abi::init_pool_in_tscm(uint32_t bytes, bool is_for_both_cores) {
+  const ApiCall call("InitBuffer");
+  auto& state = call.state<PipeState>();
+  const int64_t shares = is_for_both_cores ? 1 : running_core.sub_block_count;
+  state.taken_from_end_of_l1 += shares * bytes;
+  const int64_t spare = call.chip().memory_bytes(Space::L1) - state.taken_from_end_of_l1;
+  if (spare < 0) {
+    call.fault(Code::OutOfBounds, Severity::Error, fmt::format("the buffers in TSCM need {} bytes more than L1 holds", -spare),
+               "use smaller tiles", Cause::is_full(Space::L1));
+  }
+  const int64_t start = std::max<int64_t>(spare, 0) + running_core.sub_block_index % shares * bytes;
+  return state.add_pool({start, start + bytes}, Memory::L1);
+}
+
+uintptr_t abi::matmul::shared_buffer(Memory memory, uint32_t bytes) {
+  const ApiCall call("Matmul");
+  auto& state = call.state<PipeState>();
+  const PoolHandle pool = PipeState::pool_in(kPipePool, memory);
+  const int64_t next = state.pool(call, pool).next;
+  const int64_t start = state.matmul_starts.try_emplace(memory, next).first->second;
+  if (start + bytes > next) state.add_buffer(call, pool, static_cast<uint32_t>(start + bytes - next), 0, 1);
+  return start_of(memory) + start;
 }
 
 void abi::limit_pool(PoolHandle pool, uint32_t buffers) {

@@ -38,6 +38,8 @@ void destroy_pipe(const char* api, bool barrier);
 // With `shared_with`, the pool takes the same bytes as that one.
 PoolHandle init_pool(PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with);
 PoolHandle init_pool_at(Position position, PoolHandle parent, uint32_t bytes, const PoolHandle* shared_with);
+// TSCM is given out from the end of L1, in a share for each vector core unless both use the same bytes.
+PoolHandle init_pool_in_tscm(uint32_t bytes, bool is_for_both_cores);
 void limit_pool(PoolHandle pool, uint32_t buffers);
 void reset_pool(PoolHandle pool);
 QueueTensor init_buffer(PoolHandle pool, Position position, uint32_t bytes);

@@ -218,7 +218,11 @@ class BufferSource {
       if (config->enableLoopQueue) abi::unsupported("a TQueConfig with enableLoopQueue");
       abi::check_queue_config(buffers, config->bufferNumber, bytes, config->bufferLen);
     }
-    queue.handle_ = abi::init_queue(pool_, kRoute<from, to>, depth, buffers, bytes);
+    abi::PoolHandle pool = pool_;
+    if constexpr (to == AscendC::TPosition::TSCM) {
+      if (pool == abi::kPipePool) pool = abi::init_pool_in_tscm(buffers * ((bytes + 31) / 32 * 32), is_for_both_cores(config));
+    }
+    queue.handle_ = abi::init_queue(pool, kRoute<from, to>, depth, buffers, bytes);
     return true;
   }
 
@@ -244,6 +248,9 @@ class BufferSource {
   explicit BufferSource(abi::PoolHandle pool, abi::Position position = abi::Position::VecCalc,
                         uint32_t most_buffers = UINT32_MAX)
       : pool_(pool), position_(position), most_buffers_(most_buffers) {}
+
+  static constexpr bool is_for_both_cores(const AscendC::TQueConfig* config) { return config->scmBlockGroup; }
+  static constexpr bool is_for_both_cores(int mask) { return (mask & 4) != 0; }
 
   abi::PoolHandle pool_;
   abi::Position position_;

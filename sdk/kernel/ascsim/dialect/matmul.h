@@ -1,0 +1,5 @@
+// What the vendor's headers of Matmul lead to.
+#pragma once
+
+#include "ascsim/dialect/cube.h"
+#include "ascsim/matmul/matmul.h"

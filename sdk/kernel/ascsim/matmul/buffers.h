@@ -1,0 +1,135 @@
+// The flags that guard the library's buffers, and its cache in L1.
+#pragma once
+
+#include "ascsim/matmul/job.h"
+
+ASCSIM_ON_DEMAND(Slots)
+namespace ascsim::matmul {
+
+ASCSIM_API void flag_pair(PipeName from, PipeName to) {
+  const int32_t id = abi::fetch_event_id({from, to});
+  abi::set_flag({from, to}, id);
+  abi::wait_flag({from, to}, id);
+}
+
+// Slots that one pipe fills and another reads. Ids are scarce, so each half of the slots has one flag, which is set
+// when the reader goes over to the other half. No flag outlives a call of the API: see settle().
+template <PipeName writer, PipeName reader>
+class Slots {
+ public:
+  static constexpr int32_t kMost = 64;
+
+  ASCSIM_INLINE int32_t count() const { return count_; }
+  ASCSIM_INLINE uintptr_t address_of(int32_t slot) const { return start_ + slot * bytes_; }
+  ASCSIM_INLINE bool are_at(uintptr_t start, int32_t count, int32_t bytes) const {
+    return start == start_ && count == count_ && bytes == bytes_;
+  }
+
+  ASCSIM_API void place(uintptr_t start, int32_t count, int32_t bytes) {
+    drain();
+    start_ = start;
+    count_ = count;
+    bytes_ = bytes;
+    next_ = 0;
+  }
+
+  // Gives the slot that was filled longest ago.
+  ASCSIM_API int32_t begin_write() {
+    const int32_t slot = next_;
+    next_ = (next_ + 1) % count_;
+    Half& half = half_of(slot);
+    if ((half.read >> slot & 1) != 0) publish(half);
+    if ((half.published >> slot & 1) != 0) await(half);
+    return slot;
+  }
+
+  ASCSIM_API void begin_read(int32_t slot) {
+    Half& half = half_of(slot);
+    publish(halves_[&half == halves_ ? 1 : 0]);
+    half.read |= uint64_t{1} << slot;
+  }
+
+  // For a reader that will not be back soon.
+  ASCSIM_API void publish() {
+    for (Half& half : halves_) publish(half);
+  }
+  ASCSIM_API void settle() {
+    for (Half& half : halves_) await(half);
+  }
+  ASCSIM_API void drain() {
+    publish();
+    settle();
+  }
+
+ private:
+  // Each mask has a bit for each slot.
+  struct Half {
+    uint64_t read;       // since the last flag
+    uint64_t published;  // by a flag that is still up
+    int32_t id;
+  };
+
+  ASCSIM_INLINE Half& half_of(int32_t slot) { return halves_[slot * 2 / count_]; }
+
+  ASCSIM_API static void publish(Half& half) {
+    if (half.read == 0) return;
+    await(half);
+    half.id = abi::allocate_event_id({reader, writer});
+    abi::set_flag({reader, writer}, half.id);
+    half.published = half.read;
+    half.read = 0;
+  }
+
+  ASCSIM_API static void await(Half& half) {
+    if (half.published == 0) return;
+    abi::wait_flag({reader, writer}, half.id);
+    abi::release_event_id({reader, writer}, half.id);
+    half.published = 0;
+  }
+
+  uintptr_t start_;
+  int32_t count_;
+  int32_t bytes_;
+  int32_t next_;
+  Half halves_[2];
+};
+
+// Slots in L1 that remember which piece of a matrix they hold.
+template <PipeName reader>
+class Cache : public Slots<PipeName::MTE2, reader> {
+ public:
+  struct Piece {
+    uintptr_t matrix;
+    int32_t row;
+    int32_t k;
+  };
+
+  struct Found {
+    Operand at;
+    int32_t slot;
+    bool is_new;  // and is to be loaded
+  };
+
+  ASCSIM_API void forget() { known_ = 0; }
+
+  ASCSIM_API Found find(const Piece& piece, ElementType type) {
+    int32_t slot = 0;
+    while (slot < this->count() && !holds(slot, piece)) ++slot;
+    const bool is_new = slot == this->count();
+    if (is_new) slot = this->begin_write();
+    pieces_[slot] = piece;
+    known_ |= uint64_t{1} << slot;
+    return {{Location::L1, type, {this->address_of(slot), 0}}, slot, is_new};
+  }
+
+ private:
+  ASCSIM_INLINE bool holds(int32_t slot, const Piece& piece) const {
+    const Piece& held = pieces_[slot];
+    return (known_ >> slot & 1) != 0 && held.matrix == piece.matrix && held.row == piece.row && held.k == piece.k;
+  }
+
+  uint64_t known_;
+  Piece pieces_[Cache::kMost];
+};
+
+}  // namespace ascsim::matmul
