@@ -7,6 +7,7 @@
 #include "base/input_file.h"
 #include "compile/address_spaces.h"
 #include "compile/language/device_code.h"
+#include "compile/language/divisions.h"
 #include "compile/language/rules.h"
 #include "compile/language/watch_calls.h"
 #include "compile/preprocessor.h"
@@ -37,6 +38,7 @@ std::string inspect(const DeviceBuild& build, const std::string& unit, const std
     check_address_spaces(source, build.chip, ir_file + ".spaces.ii", refusals);
   }
   add_watch_calls(module, code);
+  defer_division_checks(module, code);
   if (module.is_edited()) write_scratch_file(ir_file, module.edited());
   return describe_refusals(refusals, source);
 }
@@ -68,7 +70,8 @@ ClangResult DeviceBuild::binary(std::span<const std::string> units, const Argume
   return build_with(arguments);
 }
 
-ClangResult DeviceBuild::objects(std::span<const std::string> units, const Arguments& files, const Arguments& more) const {
+ClangResult DeviceBuild::objects(std::span<const std::string> units, const Arguments& files,
+                                 const Arguments& more) const {
   ClangResult result = make_ir(*this, units, files);
   for (size_t i = 0; i < files.size() && result.succeeded; ++i) {
     Arguments arguments = more;

@@ -159,6 +159,8 @@ Function read_function(std::string_view symbol, std::string_view text) {
       function.body.push_back(read_instruction(text.substr(at, end - at)));
       if (!function.body.back().result.empty())
         function.definitions[function.body.back().result] = function.body.size() - 1;
+    } else if (const size_t colon = text.substr(at, end - at).find(':'); colon != kNowhere) {
+      function.labels[text.substr(at, colon)] = function.body.size();
     }
     at = end;
   }
@@ -185,6 +187,19 @@ std::string unescaped(std::string_view text) {
 const Instruction* Function::definition_of(std::string_view value) const {
   const auto found = definitions.find(value);
   return found == definitions.end() ? nullptr : &body[found->second];
+}
+
+std::vector<size_t> Function::successors_of(size_t at) const {
+  constexpr std::string_view kTarget = "label %";
+  const std::string_view text = body[at].text;
+  std::vector<size_t> next;
+  for (size_t target = text.find(kTarget); target != kNowhere; target = text.find(kTarget, target + 1)) {
+    const auto found = labels.find(name_at(text.substr(target + kTarget.size())));
+    if (found != labels.end()) next.push_back(found->second);
+  }
+  const std::string_view opcode = body[at].opcode;
+  if (next.empty() && opcode != "ret" && opcode != "unreachable" && opcode != "resume") next.push_back(at + 1);
+  return next;
 }
 
 Module::Module(std::string_view text) : text_(text) {

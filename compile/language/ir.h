@@ -40,9 +40,12 @@ struct Function {
   std::vector<Operand> parameters{};
   std::vector<Instruction> body{};
   std::unordered_map<std::string_view, size_t> definitions{};
+  std::unordered_map<std::string_view, size_t> labels{};  // without their `%`
 
   // Null for a parameter or a constant.
   const Instruction* definition_of(std::string_view value) const;
+  // The instructions that may run next.
+  std::vector<size_t> successors_of(size_t at) const;
 };
 
 struct Global {
@@ -86,6 +89,8 @@ class Module {
 
   void insert_before(const Instruction& instruction, std::string_view lines);
   void insert_after(const Instruction& instruction, std::string_view lines);
+  // Nothing may be inserted before it afterwards. It must have one line.
+  void replace(const Instruction& instruction, const std::string& lines) { insert_before(instruction, lines + ';'); }
   void append(std::string_view lines) { additions_[text_.size()] += lines; }
   bool declares(std::string_view symbol) const { return lines_.contains(symbol); }
   bool is_edited() const { return !additions_.empty(); }

@@ -75,6 +75,9 @@ std::vector<ScalarUse> uses_in_call(const ir::Module& module, const ir::Function
   if (names.size() != call.operands.size() || (callee.code->returns_value && !is_member)) return {};
   if ((is_member && is_constructor) || callee.place.file.ends_with("/number_types.h")) return {};
 
+  // These report an undefined id themselves, and the block goes on.
+  if (name == "SetFlag" || name == "WaitFlag") return {};
+
   std::optional<ir::Operand> repeats;
   for (size_t i = 0; i < names.size(); ++i) {
     const bool counts_repeats = has_any_part(names[i], {"repeat", "bursts"}) && !names_stride(names[i]);

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "ascsim/abi/operand_watch.h"
 #include "sim/core/core.h"
 #include "sim/isa/sync/edited_syncs.h"
 
@@ -33,7 +34,11 @@ bool exists(const Core& core, Flag flag) {
 }
 
 void check_id(const ApiCall& call, Flag flag, int32_t id) {
-  if (id != flag.id) {
+  if (static_cast<uint32_t>(id) == UINT32_MAX / UINT8_MAX * abi::kUndefinedByte) {
+    call.fault(Code::Uninitialised, Severity::Error,
+               "the event id comes from a variable or member that was never given a value",
+               "initialise it; on the device it holds whatever the stack held, and may name a flag that is in use");
+  } else if (id != flag.id) {
     call.fault(Code::FlagMisuse, Severity::Error,
                fmt::format("event id {} does not exist, and the hardware takes it for {}", id, flag.id),
                "use an id from 0 to 7", misuse_of(flag));

@@ -90,3 +90,20 @@ KERNEL(narrowings_that_do_no_harm) {
   z.SetValue(0, static_cast<int32_t>(at_run_time(int64_t{1} << 33)));  // a value
   loaded = a.GetValue(static_cast<uint8_t>(wide));                     // a table of 256
 }
+
+// The block goes on, and so its race is found too.
+KERNEL(undefined_event_id) {
+  int32_t id;
+  if (fixed()) id = 2;
+  DataCopy(a, x, kCount);
+  SetFlag<HardEvent::MTE3_S>(id);   // expect: error uninitialised "event id"
+  WaitFlag<HardEvent::MTE3_S>(id);  // expect: error uninitialised "event id"
+  if (fixed()) sync<HardEvent::MTE2_V>();
+  Abs(b, a, kCount);  // expect: error pipe-race RAW MTE2_V
+}
+
+KERNEL(division_by_zero_counts_once_it_is_read) {
+  const int64_t next_tiles = at_run_time(0);
+  const int64_t first = 7 % next_tiles;  // expect: error crash "division by zero"
+  if (next_tiles > 0 || !fixed()) z.SetValue(0, static_cast<int32_t>(first));
+}
