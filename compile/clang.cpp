@@ -54,6 +54,8 @@ Arguments preprocessing_arguments(const CompileOptions& options) {
   Arguments arguments = chip_macros(*options.chip, options.is_cube_build);
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
   add({"-E", "-x", "c++", "-std=c++17", "-Wno-everything", "-fPIC", "-DASCSIM", "-DASCSIM_REWRITE"});
+  // Names the device's compiler, which does not build unit suites.
+  if (!options.is_unit_suite) add({"-D__CCE__"});
   // Shows where `#if` tests a dtype that was not given.
   if (!options.names.arguments().empty()) add({"-Wundef"});
   for (const std::string& define : options.defines) {

@@ -37,7 +37,6 @@ constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/kernel_struct_conv2d",
                                              "/cmct/",
                                              "/blaze/",
-                                             "/catlass/",
                                              "/tensor_api/"};
 
 void require_googletest(const std::string& diagnostics) {

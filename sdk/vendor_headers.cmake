@@ -73,6 +73,9 @@ foreach(name matmul matmul_intf matmul_client matmul_config tiling constant_tili
 endforeach()
 
 # For the host code of programs.
+foreach(name fp16_t bfloat16)
+  ascsim_forward_headers(ascsim/host_floats.h programs/opdev/${name} programs/aclnn/opdev/${name})
+endforeach()
 ascsim_forward_headers(acl/acl.h acl/acl_base acl/acl_base_rt acl/acl_rt acl/acl_rt_api acl/error_codes/rt_error_codes)
 ascsim_forward_headers(tiling/platform/platform_ascendc.h programs/platform/platform_ascendc
                        programs/utils/tiling/platform/platform_ascendc)

@@ -9,9 +9,9 @@
 namespace ascsim::tool::rewrite {
 namespace {
 
-constexpr std::string_view kQualifiers[] = {"global",  "aicore",      "host_aicore", "simd_vf",
-                                            "simd_callee", "simt_vf", "simt_callee", "gm",
-                                            "ubuf",    "local_mem",   "tiling_data_ptr"};
+constexpr std::string_view kQualifiers[] = {"global",      "aicore",    "host_aicore",    "simd_vf",
+                                            "simd_callee", "simt_vf",   "simt_callee",    "gm",
+                                            "ubuf",        "local_mem", "tiling_data_ptr"};
 
 // "gm" for `__gm__` and for its marker.
 std::string_view name_between_underscores(std::string_view word) {
@@ -31,6 +31,20 @@ bool has_core_type(const Source& source, Index global) {
   return false;
 }
 
+// `[aicore]` and `[host, aicore]` are what the vendor's qualifiers expand to. An index or a capture precedes no type.
+void rewrite_bracketed_qualifier(Source& source, Index core) {
+  const Index open = source.opener_around(core);
+  if (source[open] != "[" || (!source.is_word(source.after(open)) && !source.is_any(source.after(open), {"~", "::"})))
+    return;
+  if (source.is_any(source.after(open), {"mutable", "and", "or", "xor"})) return;
+  const Range inside{open + 1, source.partner(open)};
+  for (Index at = inside.begin; at < inside.end; ++at) {
+    if (!source.is_any(at, {"aicore", "host", ","})) return;
+  }
+  source.erase({open, inside.end + 1});
+  source.replace(core, inside.end - inside.begin == 1 ? " /*aicore*/ " : " /*host_aicore*/ ");
+}
+
 }  // namespace
 
 bool is_qualifier(std::string_view word) {
@@ -40,9 +54,11 @@ bool is_qualifier(std::string_view word) {
 
 void rewrite_qualifiers(Source& source) {
   for (Index at = 0; at < source.size(); ++at) {
+    if (source[at] == "aicore") rewrite_bracketed_qualifier(source, at);
     if (!is_qualifier(source[at])) continue;
     const bool implies_core = source[at] == kGlobalMarker && has_core_type(source, at);
-    source.replace(at, fmt::format("/*{}*/{}", name_between_underscores(source[at]), implies_core ? " /*aicore*/" : ""));
+    source.replace(at,
+                   fmt::format("/*{}*/{}", name_between_underscores(source[at]), implies_core ? " /*aicore*/" : ""));
   }
 }
 

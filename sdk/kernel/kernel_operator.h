@@ -47,9 +47,11 @@
 #include "ascsim/high_level/all.h"
 #include "ascsim/matmul/cube_tiling.h"
 
-// An operator's build defines the ids as macros. Programs have them as enumerators of the host's headers.
+// An operator's build defines the ids as macros. Programs have them as enumerators.
 #if defined(ASCSIM_TYPE_IDS)
 #include "ascsim/dialect/type_ids.h"
+#elif defined(__CCE__) && !defined(DT_FLOAT)
+#include "ascsim/dialect/type_enumerators.h"
 #endif
 
 #include "ascsim/features.h"

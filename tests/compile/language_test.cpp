@@ -51,6 +51,11 @@ TEST(DeviceLanguage, DoesNotApplyToASourceForAHostsCompiler) {
   }
 }
 
+TEST(DeviceLanguage, HasWhatHeaderLibrariesUse) {
+  const test::CommandResult result = test::Workspace().run({ASCSIM_TEST_PROGRAMS "/header_library.asc"});
+  EXPECT_EQ(result.exit_code, 0) << result;
+}
+
 TEST(DeviceLanguage, EachSideCallsItsOwnFunctionOfOneSignature) {
   const test::Workspace in;
   in.write("both.asc", R"(#include "kernel_operator.h"

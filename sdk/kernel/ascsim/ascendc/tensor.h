@@ -295,9 +295,9 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
  public:
   using PrimType = PrimT<T>;
 
-  ASCSIM_INLINE uintptr_t address() const { return address_; }
+  ASCSIM_INLINE uintptr_t address() const { return reinterpret_cast<uintptr_t>(address_); }
   ASCSIM_INLINE ascsim::abi::LocalRef copy_end() const {
-    return {address_, bypasses_l2_ ? ascsim::abi::kBypassesL2 : 0};
+    return {address(), bypasses_l2_ ? ascsim::abi::kBypassesL2 : 0};
   }
 
   // Changes only the time of copies. The vendor has not implemented the persistent mode, which acts as the normal one.
@@ -308,11 +308,11 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
 
   // The size is only kept for GetSize: bounds are those of the allocation.
   void SetGlobalBuffer(PrimType* buffer, uint64_t count = kNoSize) {
-    address_ = reinterpret_cast<uintptr_t>(buffer);
+    address_ = buffer;
     count_ = count;
   }
 
-  const PrimType* GetPhyAddr() const { return reinterpret_cast<const PrimType*>(address_); }
+  const PrimType* GetPhyAddr() const { return address_; }
   PrimType* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<PrimType*>(at(offset)); }
 
   ASCSIM_API PrimType GetValue(uint64_t index) const {
@@ -334,14 +334,14 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
 
   ASCSIM_API GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor view = *this;
-    view.address_ = at(offset);
+    view.address_ = reinterpret_cast<PrimType*>(at(offset));
     return view;
   }
 
   template <class U>
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> view;
-    view.SetGlobalBuffer(reinterpret_cast<U*>(address_),
+    view.SetGlobalBuffer(reinterpret_cast<U*>(address()),
                          count_ == kNoSize ? kNoSize : count_ * ascsim::kElementBits<T> / ascsim::kElementBits<U>);
     if (bypasses_l2_) view.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
     return view;
@@ -352,6 +352,9 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
   ASCSIM_API void SetShapeInfo(const ShapeInfo& info) { shape_ = ascsim::abi::remember_shape(&info, sizeof info); }
   ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(shape_); }
 
+  // Public in the vendor's class too, and libraries use it.
+  PrimType* address_ = nullptr;
+
  private:
   static constexpr uint64_t kNoSize = uint64_t{1} << 63;
 
@@ -361,10 +364,9 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
   }
 
   ASCSIM_INLINE uintptr_t at(uint64_t index) const {
-    return address_ + (ascsim::kElementBits<T> < 8 ? index / 2 : index * sizeof(PrimType));
+    return address() + (ascsim::kElementBits<T> < 8 ? index / 2 : index * sizeof(PrimType));
   }
 
-  uintptr_t address_ = 0;
   uint64_t count_ = kNoSize;
   ascsim::abi::ShapeId shape_ = 0;
   bool bypasses_l2_ = false;

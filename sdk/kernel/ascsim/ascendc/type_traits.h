@@ -22,6 +22,8 @@ using std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v, std::i
     std::is_convertible, std::is_convertible_v, std::is_integral, std::is_integral_v, std::is_pointer,
     std::is_pointer_v, std::is_reference, std::is_reference_v, std::is_same, std::is_same_v, std::is_void,
     std::is_void_v;
+using std::is_class, std::is_class_v, std::is_function, std::is_function_v, std::is_union, std::is_union_v,
+    std::remove_extent, std::remove_extent_t;
 // NOLINTEND(misc-unused-using-decls)
 
 template <class T, class U>
@@ -33,6 +35,16 @@ template <class T>
 struct remove_cvref {
   using type = remove_cvref_t<T>;
 };
+
+template <class T, class... Others>
+struct is_one_of : bool_constant<(is_same_v<T, Others> || ...)> {};
+template <class T, class... Others>
+inline constexpr bool is_one_of_v = is_one_of<T, Others...>::value;
+
+template <class T, T wanted, T... others>
+struct is_one_of_value : bool_constant<((wanted == others) || ...)> {};
+template <class T, T wanted, T... others>
+inline constexpr bool is_one_of_value_v = is_one_of_value<T, wanted, others...>::value;
 
 template <class...>
 inline constexpr bool always_false_v = false;
@@ -46,13 +58,37 @@ struct is_floating_point<T, std::void_t<decltype(ascsim::abi::ElementTypeOf<remo
 template <class T>
 inline constexpr bool is_floating_point_v = is_floating_point<T>::value;
 
+template <auto wanted, class T>
+struct is_constant : false_type {};
+template <auto wanted, class T, T held>
+struct is_constant<wanted, integral_constant<T, held>> : bool_constant<held == wanted> {};
+template <auto wanted, class T>
+struct is_constant<wanted, const T> : is_constant<wanted, T> {};
+template <auto wanted, class T>
+struct is_constant<wanted, T&> : is_constant<wanted, T> {};
+template <auto wanted, class T>
+struct is_constant<wanted, T&&> : is_constant<wanted, T> {};
+
 template <class T, class U>
-constexpr T min(const T a, const U b) {
+constexpr auto min(const T a, const U b) {
   return a < b ? a : b;
 }
 template <class T, class U>
-constexpr T max(const T a, const U b) {
+constexpr auto max(const T a, const U b) {
   return a > b ? a : b;
+}
+
+template <class T, class U>
+constexpr auto divide(const T& value, const U& divisor) {
+  return value / divisor;
+}
+template <class T, class U>
+constexpr auto ceil_division(const T& value, const U& divisor) {
+  return (value + divisor - 1) / divisor;
+}
+template <class T, class U>
+constexpr auto ceil_align(const T& value, const U& unit) {
+  return ceil_division(value, unit) * unit;
 }
 
 }  // namespace AscendC::Std

@@ -71,6 +71,7 @@ ASCSIM_FORM(rls_buf, (pipe_t pipe, uint8_t id, bool goes_on),
 
 // Hints, which change no value. Cross-core flags need no base address here.
 ASCSIM_FORM(dc_preload, (T* /*address*/, int64_t /*offset*/), )
+ASCSIM_FORM(icache_preload, (int64_t /*length*/), )
 ASCSIM_FORM(preload, (const void* /*address*/, int64_t /*length*/ = 0), )
 ASCSIM_FORM(set_ffts_base_addr, (uint64_t /*address*/), )
 ASCSIM_VALUE(int64_t, get_icache_prl_st, (), AscendC::GetICachePreloadStatus())

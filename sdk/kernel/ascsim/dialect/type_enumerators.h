@@ -1,0 +1,24 @@
+// The ids of element types in a program. Their numbers differ from those of an operator's build, from DT_INT16 on.
+#pragma once
+
+#include "ascsim/built_ins/forms.h"
+
+// clang-format off
+#define ASCSIM_EACH_TYPE_ID(X) \
+  X(DT_FLOAT) X(DT_FLOAT16) X(DT_INT8) X(DT_INT32) X(DT_UINT8) X(DT_INT16) X(DT_UINT16) X(DT_INT64) X(DT_UINT32) \
+  X(DT_UINT64) X(DT_BOOL) X(DT_DOUBLE) X(DT_STRING) X(DT_DUAL_SUB_INT8) X(DT_DUAL_SUB_UINT8) X(DT_COMPLEX64) \
+  X(DT_COMPLEX128) X(DT_QINT8) X(DT_QINT16) X(DT_QINT32) X(DT_QUINT8) X(DT_QUINT16) X(DT_RESOURCE) X(DT_STRING_REF) \
+  X(DT_DUAL) X(DT_VARIANT) X(DT_BF16) X(DT_UNDEFINED) X(DT_INT4) X(DT_UINT1) X(DT_INT2) X(DT_UINT2) X(DT_COMPLEX32) \
+  X(DT_HIFLOAT8) X(DT_FLOAT8_E5M2) X(DT_FLOAT8_E4M3FN) X(DT_FLOAT8_E8M0) X(DT_FLOAT6_E3M2) X(DT_FLOAT6_E2M3) \
+  X(DT_FLOAT4_E2M1) X(DT_FLOAT4_E1M2) X(DT_MAX)
+// clang-format on
+
+#define ASCSIM_ENUMERATOR(name) name,
+ASCSIM_EACH_TYPE_ID(ASCSIM_ON_DEMAND)
+namespace AscendC {
+
+enum DataType { ASCSIM_EACH_TYPE_ID(ASCSIM_ENUMERATOR) };
+
+}  // namespace AscendC
+#undef ASCSIM_ENUMERATOR
+#undef ASCSIM_EACH_TYPE_ID
