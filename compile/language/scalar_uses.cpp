@@ -71,7 +71,9 @@ std::vector<ScalarUse> uses_in_call(const ir::Module& module, const ir::Function
   // Constructors, conversions and functions such as `AlignUp` only pass their values on.
   const std::string_view name = callee.bare_name();
   const bool is_member = std::find(names.begin(), names.end(), "this") != names.end();
-  const bool is_constructor = module.field(module.field(callee.code->subprogram, "scope"), "name").starts_with(name);
+  const std::string_view owner = module.field(module.field(callee.code->subprogram, "scope"), "name");
+  const bool is_constructor = owner.starts_with(name);
+  const bool is_global_view = name == "operator[]" && owner.starts_with("GlobalTensor<");
   if (names.size() != call.operands.size() || (callee.code->returns_value && !is_member)) return {};
   if ((is_member && is_constructor) || callee.place.file.ends_with("/number_types.h")) return {};
 
@@ -89,7 +91,7 @@ std::vector<ScalarUse> uses_in_call(const ir::Module& module, const ir::Function
     if (const std::string_view type = type_at(module, function, argument.value); is_parameter_struct(type)) {
       add_members(module, {type, argument.value}, name, repeats, uses);
     } else if (ir::bits_of(argument.type) != 0) {
-      uses.push_back({{argument}, name, flags_of_parameter(names[i])});
+      uses.push_back({{argument}, is_global_view ? abi::kGlobalViewCall : name, flags_of_parameter(names[i])});
       if (repeats && names_stride(names[i])) uses.back().repeats = {*repeats};
     }
   }

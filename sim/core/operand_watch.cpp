@@ -75,7 +75,7 @@ SiteId site_of_caller(const char* api, const void* frame) {
   return running.core->site();
 }
 
-[[noreturn]] void report_undefined_use(const abi::WatchedUse& use, const char* api, SiteId first_use) {
+void report_undefined_use(const abi::WatchedUse& use, const char* api, SiteId first_use) {
   Fault fault{Code::Uninitialised,
               Severity::Error,
               (use.flags & abi::kIsBranch) != 0
@@ -84,7 +84,8 @@ SiteId site_of_caller(const char* api, const void* frame) {
               {running.core->here(Pipe::S)}};
   if (first_use != kNoSite) fault.notes.push_back({"it is read here", first_use});
   fault.help = "initialise it; on the device it holds whatever the stack held";
-  // What the block would do with the filler says nothing about the kernel.
+  // A view may never be used. What else the block would do with the filler says nothing about the kernel.
+  if (api == abi::kGlobalViewCall) return running.core->report(fault);
   running.core->die(fault);
 }
 
@@ -108,7 +109,7 @@ void report_narrowed_use(const abi::WatchedUse& use, const char* api, const BadO
   if (bad == nullptr && !is_filler(value, use)) return;
   const BadOrigin origin = bad != nullptr ? bad->origin : BadOrigin{};
   site_of_caller(api, frame);
-  if (origin.narrow_bits == 0) report_undefined_use(use, api, origin.site);
+  if (origin.narrow_bits == 0) return report_undefined_use(use, api, origin.site);
   report_narrowed_use(use, api, origin);
 }
 

@@ -102,6 +102,15 @@ KERNEL(undefined_event_id) {
   Abs(b, a, kCount);  // expect: error pipe-race RAW MTE2_V
 }
 
+KERNEL(undefined_offset_of_a_view_that_is_not_used) {
+  Plan plan;
+  plan.init();
+  const GlobalTensor<float> next = x[plan.start];  // expect: error uninitialised "GlobalTensor::operator[]"
+  DataCopy(a, fixed() ? next : x, kCount);
+  if (fixed()) sync<HardEvent::MTE2_V>();
+  Abs(b, a, kCount);  // expect: error pipe-race RAW MTE2_V
+}
+
 KERNEL(division_by_zero_counts_once_it_is_read) {
   const int64_t next_tiles = at_run_time(0);
   const int64_t first = 7 % next_tiles;  // expect: error crash "division by zero"

@@ -4,11 +4,14 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace ascsim::abi {
 
 // Fills a local variable where it is declared. It is even, so a `bool` reads as false.
 inline constexpr uint8_t kUndefinedByte = 0xC6;
+
+inline constexpr std::string_view kGlobalViewCall = "GlobalTensor::operator[]";
 
 enum WatchFlag : uint32_t {
   kMayBeUndefined = 1,
