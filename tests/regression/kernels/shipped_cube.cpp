@@ -401,10 +401,10 @@ KERNEL(conv3d_backprop_filter_v2_4bf092c721) {
   for (int32_t tile = 1; tile <= 16; ++tile) {
     const bool catches_up = fixed() && tile % 14 == 0;
     if ASCEND_IS_AIC {
-      CrossCoreSetFlag<4, PIPE_FIX>(1);  // expect: warning flag-misuse "15"
+      CrossCoreSetFlag<4, PIPE_FIX>(1);  // first
       if (catches_up) CrossCoreWaitFlag<4, PIPE_FIX>(2);
     } else if (is_first()) {
-      CrossCoreWaitFlag<4, PIPE_V>(1);
+      CrossCoreWaitFlag<4, PIPE_V>(1);  // expect: warning flag-misuse "15"
       if (catches_up) CrossCoreSetFlag<4, PIPE_V>(2);
     }
   }
