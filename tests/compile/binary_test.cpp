@@ -195,7 +195,7 @@ TEST_F(Binary, BadFilesAreNamedForWhatTheyAre) {
   for (const size_t size : {size_t{4}, sizeof(Elf64_Ehdr), image.size() / 2, image.size() - 1}) {
     EXPECT_THAT(opening(image.substr(0, size)), refused_with("truncated")) << size;
   }
-  EXPECT_THAT(opening(patched(image.find("format 1\n2"), "format 1\n3")), refused_with("has format 3"));
+  EXPECT_THAT(opening(patched(image.find("format 1\n2"), "format 1\n9")), refused_with("has format 9"));
   EXPECT_THAT(opening(patched(offsetof(Elf64_Ehdr, e_machine), "\x29\x10")), refused_with("vendor's compiler"));
   const size_t section_name = image.rfind(kManifestSection);
   EXPECT_THAT(opening(patched(section_name, ".ascend.kernel.x")), refused_with("vendor's compiler"));
