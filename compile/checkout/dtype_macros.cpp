@@ -10,10 +10,31 @@
 namespace ascsim::tool {
 namespace {
 
-constexpr std::pair<std::string_view, uint64_t> kFormatIds[] = {
-    {"NCHW", 0},          {"NHWC", 1},   {"ND", 2},          {"NC1HWC0", 3}, {"FRACTAL_Z", 4}, {"CHWN", 14},
-    {"HWCN", 16},         {"NDHWC", 27}, {"FRACTAL_NZ", 29}, {"NCDHW", 30},  {"DHWCN", 31},    {"NDC1HWC0", 32},
-    {"FRACTAL_Z_3D", 33}, {"NC", 35},    {"NCL", 47}};
+constexpr std::pair<std::string_view, uint64_t> kFormatIds[] = {{"NCHW", 0},
+                                                                {"NHWC", 1},
+                                                                {"ND", 2},
+                                                                {"NC1HWC0", 3},
+                                                                {"FRACTAL_Z", 4},
+                                                                {"CHWN", 14},
+                                                                {"HWCN", 16},
+                                                                {"NDHWC", 27},
+                                                                {"FRACTAL_NZ", 29},
+                                                                {"NCDHW", 30},
+                                                                {"DHWCN", 31},
+                                                                {"NDC1HWC0", 32},
+                                                                {"FRACTAL_Z_3D", 33},
+                                                                {"NC", 35},
+                                                                {"NCL", 47},
+                                                                {"NC1HWC0_C04", 12},
+                                                                {"FRACTAL_Z_C04", 13},
+                                                                {"FRACTAL_ZZ", 28},
+                                                                {"CN", 34},
+                                                                {"DHWNC", 36},
+                                                                {"FRACTAL_NZ_C0_16", 50},
+                                                                {"FRACTAL_NZ_C0_32", 51},
+                                                                {"FRACTAL_NZ_C0_2", 52},
+                                                                {"FRACTAL_NZ_C0_4", 53},
+                                                                {"FRACTAL_NZ_C0_8", 54}};
 
 // By their ids.
 std::vector<const NamedDType*> kernel_dtypes() {

@@ -35,8 +35,13 @@ struct LiteralOfAttribute {
   }
 };
 
-// A case file states no formats.
-StatedTensor stated(const TensorType& type, const OperatorDefinition::Port& port) {
+StatedTensor stated(const TensorType& type, const OperatorDefinition::Port& port, const OperatorCall& call) {
+  if (const auto found = call.layouts.find(port.name); found != call.layouts.end()) {
+    const TensorLayout& layout = found->second;
+    return {std::string(dtype_name(type.dtype)), type.shape,
+            layout.original_shape.empty() ? type.shape : layout.original_shape, layout.format,
+            layout.original_format.empty() ? layout.format : layout.original_format};
+  }
   const bool takes_nd = port.formats.empty() || std::count(port.formats.begin(), port.formats.end(), "ND") > 0;
   const std::string format = takes_nd ? "ND" : port.formats.front();
   return {std::string(dtype_name(type.dtype)), type.shape, type.shape, format, format};
@@ -52,7 +57,8 @@ SystemCase call_of(const Case& stored, const OperatorDefinition& definition, con
   fs::create_directories(folder);
   for (const auto& [name, spec] : stored.call->inputs) {
     const size_t port = position_of(name, definition.inputs, "input");
-    StatedTensor& tensor = call.inputs[port].tensors.emplace_back(stated(spec.type, definition.inputs[port]));
+    StatedTensor& tensor =
+        call.inputs[port].tensors.emplace_back(stated(spec.type, definition.inputs[port], *stored.call));
     tensor.given_file = folder / fmt::format("stored-{}.bin", port);
     save(load(spec), tensor.given_file);
   }
@@ -62,7 +68,7 @@ SystemCase call_of(const Case& stored, const OperatorDefinition& definition, con
   }
   for (const ExpectedOutput& output : stored.outputs) {
     const size_t port = position_of(output.name, definition.outputs, "output");
-    call.guessed_outputs[port].tensors = {stated(output.data.type, definition.outputs[port])};
+    call.guessed_outputs[port].tensors = {stated(output.data.type, definition.outputs[port], *stored.call)};
   }
   return call;
 }

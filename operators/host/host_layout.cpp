@@ -11,6 +11,7 @@
 #include "compile/checkout/definition.h"
 #include "compile/checkout/host_file.h"
 #include "compile/resources.h"
+#include "operators/host/closed_library.h"
 
 namespace ascsim::tool {
 namespace {
@@ -133,7 +134,9 @@ Paths HostLayout::other_sources(const Paths& headers) const {
   Paths sources;
   for (const fs::path& owner : owners) add_once(sources, sources_for_chip(owner));
   for (const fs::path& owner : owners) add_once(sources, units_under(owner / "op_host"));
-  add_once(sources, units_under(root_ / "common/src"));
+  Paths shared = units_under(root_ / "common/src");
+  std::erase_if(shared, leads_to_closed_library);
+  add_once(sources, shared);
   if (opbase_) add_once(sources, units_under(*opbase_ / "src/op_common"));
   return sources;
 }

@@ -7,11 +7,13 @@
 #include <atomic>
 #include <fstream>
 #include <future>
+#include <optional>
 #include <set>
 #include <thread>
 
 #include "base/input_error.h"
 #include "compile/resources.h"
+#include "operators/host/closed_library.h"
 #include "operators/host/compile_failure.h"
 #include "operators/host/elf_facts.h"
 #include "operators/host/gcc_leniency.h"
@@ -156,15 +158,18 @@ class ProgramBuilder {
     return !guesses.empty();
   }
 
-  // Host code refers to much of the toolkit on paths that a vector kernel never takes, so only a call is an error.
+  // Host code refers to much of the toolkit on paths that most calls never take, so only a call is an error.
   std::string traps_for_missing_functions() const {
     std::string source = "namespace ascsim::abi { [[noreturn]] void unsupported(const char*); }\n";
     size_t count = 0;
     for (const std::string& symbol : wanted_) {
       const std::string name = demangled_symbol(symbol);
       if (name != symbol && name.find('(') == std::string::npos) continue;
-      source += fmt::format("void trap{0}() asm(\"{1}\");\nvoid trap{0}() {{ ascsim::abi::unsupported(\"{2}\"); }}\n",
-                            count++, symbol, name.substr(0, name.find_first_of("([")));
+      const std::string function = name.substr(0, name.find_first_of("(["));
+      const std::optional<int> answer = answer_of_empty_banks(function);
+      const std::string body =
+          answer ? fmt::format("return {};", *answer) : fmt::format("ascsim::abi::unsupported(\"{}\");", function);
+      source += fmt::format("int trap{0}() asm(\"{1}\");\nint trap{0}() {{ {2} }}\n", count++, symbol, body);
     }
     return count == 0 ? "" : source;
   }

@@ -145,6 +145,7 @@ void complete_types(std::vector<StatedArgument>& arguments, const std::vector<Fl
       }
       if (tensor.dtype.empty()) tensor.dtype = ports[i].dtypes[combination];
       if (tensor.format.empty()) tensor.format = takes_nd ? "ND" : formats[combination];
+      if (!tensor.original_format.empty()) continue;
       tensor.original_format = tensor.format;
       tensor.original_shape = tensor.shape;
     }

@@ -7,6 +7,7 @@
 
 #include "base/input_error.h"
 #include "operators/tables/arguments.h"
+#include "operators/tables/stated_tensors.h"
 
 namespace ascsim::tool {
 namespace {
@@ -115,8 +116,10 @@ void merge_guess(StatedArgument& inferred, const StatedArgument& guess) {
     StatedTensor merged = guess.tensors[std::min(j, guess.tensors.size() - 1)];
     if (merged.dtype.empty()) continue;
     if (j >= guess.tensors.size()) merged.in_place_of.reset();
-    if (is_known(output.shape)) merged.shape = output.shape;
-    merged.original_shape = is_known(output.shape) ? output.original_shape : merged.shape;
+    if (!is_rearranged(merged) || !is_known(merged.shape)) {
+      if (is_known(output.shape)) merged.shape = output.shape;
+      merged.original_shape = is_known(output.shape) ? output.original_shape : merged.shape;
+    }
     output = std::move(merged);
   }
 }

@@ -35,4 +35,9 @@ Tensor load_lanes(const ExpectedValues& values);
 // Makes the folder too, and gives the absolute path. Throws OutputError.
 std::filesystem::path save_lanes(const Tensor& lanes, const std::filesystem::path& file);
 
+// Whether it is stored in another shape than it had, as in FRACTAL_NZ. Shape inference gives only original shapes.
+inline bool is_rearranged(const StatedTensor& tensor) {
+  return !tensor.original_shape.empty() && tensor.original_shape != tensor.shape;
+}
+
 }  // namespace ascsim::tool

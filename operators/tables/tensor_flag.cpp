@@ -10,6 +10,7 @@
 
 #include "base/input_error.h"
 #include "base/input_file.h"
+#include "operators/tables/stated_tensors.h"
 #include "tensor/flag_text.h"
 #include "tensor/tensor_spec.h"
 
@@ -41,7 +42,7 @@ Shape shape_in_flag(std::string extents) {
 
 // FILE.npy or DTYPE[SHAPE]
 StatedTensor tensor_of_head(const std::string& head) {
-  StatedTensor tensor{.format = ""};
+  StatedTensor tensor{.format = "", .original_format = ""};
   if (is_npy(head)) {
     const TensorType type = spec_of_file(head, std::nullopt, std::nullopt).type;
     tensor.dtype = dtype_name(type.dtype);
@@ -58,19 +59,21 @@ StatedTensor tensor_of_head(const std::string& head) {
   return tensor;
 }
 
-// A format or a file, which inputs and outputs both may have.
+// A format, an original FORMAT[SHAPE] or a file, which inputs and outputs both may have.
 bool take_common_part(const std::string& part, StatedTensor& tensor) {
   if (is_data_file(part)) {
     size_of_input(part);
     tensor.given_file = part;
     return true;
   }
-  const std::string format = boost::algorithm::to_upper_copy(part);
+  const size_t open = part.ends_with(']') ? part.find('[') : std::string::npos;
+  const std::string format = boost::algorithm::to_upper_copy(part.substr(0, open));
   const bool names_axes = !format.empty() && format.find_first_not_of("NCDHWL01") == std::string::npos;
   if (!(names_axes && std::isalpha(static_cast<unsigned char>(format[0])) != 0) && !format.starts_with("FRACTAL_")) {
     return false;
   }
-  tensor.format = format;
+  (open == std::string::npos ? tensor.format : tensor.original_format) = format;
+  if (open != std::string::npos) tensor.original_shape = shape_in_flag(part.substr(open + 1, part.size() - open - 2));
   return true;
 }
 
@@ -130,6 +133,8 @@ StatedTensor parse_output_flag(const std::string& text) {
 std::string flag_of(const StatedTensor& tensor) {
   std::string text = fmt::format("{}[{}]", tensor.dtype, fmt::join(tensor.shape, ","));
   if (tensor.format != "ND") text += ":" + tensor.format;
+  if (is_rearranged(tensor))
+    text += fmt::format(":{}[{}]", tensor.original_format, fmt::join(tensor.original_shape, ","));
   if (!tensor.given_file.empty()) text += ":" + tensor.given_file.string();
   if (std::any_of(tensor.range.begin(), tensor.range.end(), [](const Literal& bound) { return bound.number(); })) {
     for (size_t i = 0; i < std::max<size_t>(tensor.range.size(), 2); ++i) {

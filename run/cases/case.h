@@ -59,11 +59,19 @@ struct ExpectedFinding {
   std::vector<int> lines{};  // each is in the call stack of one of the accesses
 };
 
+// What is left empty is as stored.
+struct TensorLayout {
+  std::string format{};
+  std::string original_format{};
+  Shape original_shape{};
+};
+
 struct OperatorCall {
   std::string name{};
   std::map<std::string, op::Attribute> attributes{};
   std::map<std::string, TensorSpec> inputs{};
   std::optional<std::string> strategy{};
+  std::map<std::string, TensorLayout> layouts{};  // of inputs and outputs
 };
 
 struct Case {

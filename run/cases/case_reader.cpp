@@ -63,7 +63,7 @@ op::Attribute read_attribute(const JsonNode& node) {
 }
 
 void read_operator_form(const JsonNode& root, const fs::path& folder, Case& into) {
-  root.allow_keys({"operator", "attributes", "inputs", "strategy"}, kCommonKeys);
+  root.allow_keys({"operator", "attributes", "inputs", "strategy", "layouts"}, kCommonKeys);
   OperatorCall& call = into.call.emplace();
   call.name = root.at("operator").text();
   for (const auto& [name, node] : root.members_at("attributes")) call.attributes[name] = read_attribute(node);
@@ -71,6 +71,16 @@ void read_operator_form(const JsonNode& root, const fs::path& folder, Case& into
     if (!node.is_null()) call.inputs[name] = read_input_tensor(node, name, folder);
   }
   if (const auto strategy = root.find("strategy")) call.strategy = strategy->text();
+  const auto outputs = root.find("outputs");
+  for (const auto& [name, node] : root.members_at("layouts")) {
+    if (!call.inputs.contains(name) && !(outputs && outputs->find(name)))
+      node.refuse("no input or output has this name");
+    node.allow_keys({"format", "original_format", "original_shape"});
+    TensorLayout& layout = call.layouts[name] = {node.at("format").text(), node.text_at("original_format")};
+    for (const JsonNode& extent : node.list_at("original_shape")) {
+      layout.original_shape.push_back(static_cast<int64_t>(extent.whole(0, INT64_MAX)));
+    }
+  }
 }
 
 void read_kernel_form(const JsonNode& root, const fs::path& folder, Case& into) {

@@ -46,6 +46,7 @@ op::Plan ask_port(const op::Operator& port, Case& given) {
     throw InputError(fmt::format("unknown strategy `{}`; those of {} are {}", printable(*call.strategy), port.name,
                                  fmt::join(port.strategies, ", ")));
   }
+  if (!call.layouts.empty()) throw InputError("`layouts` is for an operator's folder, not for a bundled operator");
   int64_t total = 0;
   for (const auto& [name, spec] : call.inputs) total += spec.type.bytes();
   require_total_within_limit(total);

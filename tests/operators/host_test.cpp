@@ -215,6 +215,27 @@ TEST_F(HostCode, CompilesAgainOnlyWhenAHeaderChanges) {
   setenv("ASCSIM_CLANG", clang.c_str(), 1);
 }
 
+TEST_F(HostCode, FindsTheTuningBanksEmptyAndStopsAtTheClosedLibrary) {
+  fs::create_directories(root_ / "common/src");
+  folder_.write(root_ / "common/src/closed.cpp", R"(namespace Ops {
+    unsigned QueryBank() { return LegacyCommonMgr::GetInstance().query(); }
+    bool GenTiling() { return LegacyCommonMgr::GetInstance().generate(); } })");
+  edit(kScaledAddTiling, "\"checks.h\"", R"("checks.h"
+    #include "tiling/tiling_api.h"
+    namespace Ops { unsigned QueryBank(); bool GenTiling(); }
+    static bool has_plan() {
+      matmul_tiling::MatmulApiTiling tiler;
+      tiler.SetShape(64, 64, 64);
+      optiling::TCubeTiling plan;
+      std::string types;
+      fe::PlatFormInfos().GetPlatformRes("AICoreintrinsicDtypeMap", "Intrinsic_data_move_l12bt", types);
+      return tiler.GetTiling(plan) == 0 && Ops::QueryBank() != 0 && types.find("bf16") == types.npos && Ops::GenTiling();
+    }
+    static const bool planned = has_plan();)");
+  EXPECT_NO_THROW(scaled_add());
+  EXPECT_THAT([&] { scaled_add(Arch::A2); }, ThrowsMessage<UnsupportedSource>(HasSubstr("not model Ops::GenTiling")));
+}
+
 TEST_F(HostCode, SaysWhyItDoesNotCompile) {
   const auto build = [&] { scaled_add(); };
   edit(kScaledAddTiling, "constexpr", "int a = first, b = second;\nint c = third;\nint d = fourth;\nconstexpr");

@@ -178,6 +178,15 @@ TEST(CaseFlags, GiveACaseAndAreWrittenBack) {
                 "' --attr gain=2.0 --attr 'sizes=[1, 2]' --attr mode=max --output 'y=float16[2,3]:rtol=0.5'");
 }
 
+TEST(CaseFlags, StateWhatATensorWasBeforeItWasRearranged) {
+  const std::string stored = "x=float16[2,1,16,16]:FRACTAL_NZ:ND[9,30]";
+  const SystemCase call = case_of_flags({{stored, "scale=[30]"}}, test::row_scale());
+  const StatedTensor& x = call.inputs[0].tensors.at(0);
+  EXPECT_EQ(x.format + " " + x.original_format, "FRACTAL_NZ ND");
+  EXPECT_EQ(x.original_shape, (Shape{9, 30}));
+  EXPECT_THAT(flags_text(call, test::row_scale()), HasSubstr(stored + "' --input 'scale=float16[30]'"));
+}
+
 TEST(CaseFlags, NameWhatIsWrong) {
   const auto refusal = [](const CaseFlags& flags) {
     return refusal_of([&] { case_of_flags(flags, test::row_scale()); });

@@ -11,4 +11,13 @@
 #include "ascsim/matmul_tiling/tilers.h"
 #include "tiling/platform/platform_ascendc.h"
 
+// A program has these from the kernel API, with other types.
+#if defined(ASCSIM_OPERATOR_HOST)
+namespace AscendC {
+inline constexpr uint32_t BLOCK_CUBE = 16;
+inline constexpr uint32_t ONE_BLK_SIZE = 32;
+inline constexpr int32_t CUBE_MAX_SIZE = 256;
+}  // namespace AscendC
+#endif
+
 using AscendC::tiling::DeepNormTiling;  // NOLINT(misc-unused-using-decls): programs use the global name

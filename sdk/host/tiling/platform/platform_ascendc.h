@@ -50,6 +50,9 @@ struct HostChip {
   uint32_t vector_register;
   uint32_t l0c;
   uint32_t bias_table;
+  uint32_t fixpipe_scales;  // the part of FB that holds the scales of quantisation
+  uint32_t l2_rate;         // bytes in a cycle, for one core
+  uint32_t memory_rate;
   uint32_t kept_at_end;  // of UB and of L1, for the vendor's own use
   uint32_t cube_group_workspace;
 };
@@ -57,8 +60,8 @@ struct HostChip {
 inline const HostChip& host_chip() {
   using platform_ascendc::SocVersion;
   static constexpr HostChip kChips[] = {
-      {NpuArch::DAV_2201, SocVersion::ASCEND910B, 0, 128 << 10, 1 << 10, 256, 1 << 20},
-      {NpuArch::DAV_3510, SocVersion::ASCEND950, 256, 256 << 10, 4 << 10, 0, UINT32_MAX},
+      {NpuArch::DAV_2201, SocVersion::ASCEND910B, 0, 128 << 10, 1 << 10, 2 << 10, 110, 32, 256, 1 << 20},
+      {NpuArch::DAV_3510, SocVersion::ASCEND950, 256, 256 << 10, 4 << 10, 4 << 10, 100, 31, 0, UINT32_MAX},
   };
   for (const HostChip& chip : kChips) {
     if (static_cast<uint32_t>(chip.arch) == abi::platform().npu_arch) return chip;
@@ -109,7 +112,12 @@ class PlatformAscendC {
     if (memory == CoreMemType::UB || memory == CoreMemType::L1) size -= ascsim::host_chip().kept_at_end;
     if (memory == CoreMemType::UB) size -= reserved_ub_;
   }
-  void GetCoreMemBw(CoreMemType /*memory*/, uint64_t& /*bandwidth*/) const { ascsim::abi::unsupported("GetCoreMemBw"); }
+  // The vendor states none for the other memories.
+  void GetCoreMemBw(CoreMemType memory, uint64_t& bandwidth) const {
+    bandwidth = 0;
+    if (memory == CoreMemType::L2) bandwidth = ascsim::host_chip().l2_rate;
+    if (memory == CoreMemType::HBM) bandwidth = ascsim::host_chip().memory_rate;
+  }
 
   // Not the vendor's.
   static uint64_t whole_size_of(CoreMemType memory) {
@@ -121,10 +129,11 @@ class PlatformAscendC {
       case CoreMemType::L1: return 512 << 10;
       case CoreMemType::L2: return ascsim::abi::platform_part().l2_bytes;
       case CoreMemType::BT: return ascsim::host_chip().bias_table;
+      case CoreMemType::FB: return ascsim::host_chip().fixpipe_scales;
       case CoreMemType::HBM:
         if (const uint64_t bytes = ascsim::abi::platform_part().memory_bytes) return bytes;
         ascsim::abi::unsupported("the size of this part's HBM");
-      default: ascsim::abi::unsupported("GetCoreMemSize of FB");
+      default: ascsim::abi::unsupported("GetCoreMemSize of a reserved type");
     }
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #define GE_FUNC_VISIBILITY
 #define GE_FUNC_HOST_VISIBILITY
 #define GE_FUNC_DEV_VISIBILITY
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
 
 using UINT32 = uint32_t;
 
@@ -131,3 +134,8 @@ class Operator {
 };
 
 }  // namespace ge
+
+template <>
+struct std::hash<ge::AscendString> {
+  size_t operator()(const ge::AscendString& text) const { return hash<string>()(text.GetString()); }
+};

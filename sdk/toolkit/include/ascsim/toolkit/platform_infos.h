@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "tiling/platform/platform_ascendc.h"
 
@@ -19,6 +20,7 @@ class PlatFormInfos {
   // "VectorCore", or else the cube cores.
   uint32_t GetCoreNumByType(const std::string& type) const;
   void GetLocalMemSize(LocalMemType memory, uint64_t& size) const;
+  void GetLocalMemBw(LocalMemType memory, uint64_t& bandwidth) const;
 
   // The sections and keys of the vendor's description of a chip. False for those that ascsim does not hold.
   bool GetPlatformRes(const std::string& section, std::map<std::string, std::string>& values) const;
@@ -28,8 +30,7 @@ class PlatFormInfos {
     return GetPlatformRes(arguments...);
   }
 
-  // Not modelled, so nothing defines them, and a call is reported by name.
-  void GetLocalMemBw(LocalMemType memory, uint64_t& bandwidth) const;
+  // Not modelled, so nothing defines it, and a call is reported by name.
   void SetCoreNumByCoreType(const std::string& type);
 };
 
@@ -50,6 +51,7 @@ struct PlatformInfo {
     uint64_t ub_size;
     uint64_t ubblock_size;
   } ai_core_spec{};
+  std::map<std::string, std::vector<std::string>> ai_core_intrinsic_dtype_map;
 };
 
 struct OptionalInfo {

@@ -2,6 +2,8 @@
 // relies on that.
 #pragma once
 
+#define ASCSIM_OPERATOR_HOST
+
 #include <algorithm>
 #include <array>
 #include <atomic>
