@@ -104,7 +104,7 @@ class Kernel {
     switch (op.kind) {
       case Kind::Set: return set_flag(kPipeOf[op.unit], kPipeOf[op.peer], id);
       case Kind::Wait: return wait_flag(kPipeOf[op.peer], kPipeOf[op.unit], id);
-      case Kind::Barrier: return pipe_barrier(kPipeOf[op.unit]);
+      case Kind::Barrier: return abi::pipe_barrier(pipe_name(kPipeOf[op.unit]));
       case Kind::BarrierAll: return AscendC::PipeBarrier<PIPE_ALL>();
       case Kind::UbStoreBarrier: return AscendC::DataSyncBarrier<AscendC::MemDsbT::UB>();
       case Kind::GmStoreBarrier: return AscendC::DataSyncBarrier<AscendC::MemDsbT::DDR>();
