@@ -16,6 +16,10 @@ std::optional<int> answer_of_empty_banks(std::string_view qualified_name) {
   constexpr int kNoSuchKey = 1;
   if (qualified_name.ends_with("::TilingPrepareForOpCache")) return kPrepared;
   if (qualified_name.ends_with("::QueryBank")) return kNoSuchKey;
+  // These say how to read a bank's entries, and return nothing.
+  for (const char* name : {"::OpBankKeyFuncRegistry", "::OpBankKeyFuncRegistryV2", "Factory::RegisterTilingData"}) {
+    if (qualified_name.starts_with("tuningtiling::") && qualified_name.ends_with(name)) return 0;
+  }
   return std::nullopt;
 }
 

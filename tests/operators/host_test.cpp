@@ -223,6 +223,7 @@ TEST_F(HostCode, FindsTheTuningBanksEmptyAndStopsAtTheClosedLibrary) {
   edit(kScaledAddTiling, "\"checks.h\"", R"("checks.h"
     #include "tiling/tiling_api.h"
     namespace Ops { unsigned QueryBank(); bool GenTiling(); }
+    namespace tuningtiling { struct OpBankKeyFuncRegistryV2 { OpBankKeyFuncRegistryV2(); } registered; }
     static bool has_plan() {
       matmul_tiling::MatmulApiTiling tiler;
       tiler.SetShape(64, 64, 64);
