@@ -146,6 +146,7 @@ constinit const TimingProfile kTiming910b{
             .float_depth = 4,             // documented
             .product_start = 9,           // measured: of products that follow one another
             .product_latency = 53,        // measured: one that waits for its operands takes 62 more than its fractals
+            .open_loads = 64,             // fitted: to loads of short rows
             .to_nz_bytes = 82,            // measured: the top of its curve
             .to_l0a_bytes = 256,          // documented
             .to_l0b_bytes = 128,          // documented
@@ -239,9 +240,10 @@ constinit const TimingProfile kTiming950{
     .threads = &kThreads950,
     .cube =
         {
-            .float_depth = 1,             // documented
-            .product_start = 3,           // measured: of products that follow one another
-            .product_latency = 89,        // measured: one that waits for its operands takes 92 more than its fractals
+            .float_depth = 1,       // documented
+            .product_start = 3,     // measured: of products that follow one another
+            .product_latency = 89,  // measured: one that waits for its operands takes 92 more than its fractals
+            .open_loads = kNoLimit,
             .to_nz_bytes = 99,            // documented: the peak from GM to L1
             .to_l0a_bytes = 256,          // documented
             .to_l0b_bytes = 256,          // documented

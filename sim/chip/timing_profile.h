@@ -62,6 +62,7 @@ struct CubeProfile {
   Required<uint32_t> product_start;    // each Mmad holds M this much longer
   Required<uint32_t> product_latency;  // from a fractal's last cycle in M to its sums in L0C
 
+  Required<uint32_t> open_loads;   // in place of the open requests of MTE2
   Required<uint32_t> to_nz_bytes;  // from GM into L1, with a change of layout
   Required<uint32_t> to_l0a_bytes;
   Required<uint32_t> to_l0b_bytes;

@@ -60,7 +60,7 @@ void Pricer::begin_launch(const LaunchInfo& launch) {
   if (warp_schedule_) warp_schedule_->begin_launch(launch.cores);
   l2_.reset(profile_.memory);
   shared_lines_.reset(launch.cores);
-  transfers_.reset(launch.cores);
+  transfers_.reset(launch.placement());
   if (scalar_caches_.size() < launch.cores) scalar_caches_.resize(launch.cores);
   for (CoreId core = 0; core < launch.cores; ++core) scalar_caches_[core].reset(profile_.scalar);
 }

@@ -15,8 +15,9 @@ bool starts_within_sectors(const Footprint& bytes) {
 
 }  // namespace
 
-void Transfers::reset(CoreId cores) {
-  waiting_.resize(cores);
+void Transfers::reset(const Placement& placement) {
+  placement_ = placement;
+  waiting_.resize(placement.cores);
   for (auto& queues : waiting_) {
     for (const Pipe pipe : kPipes) queues[pipe].clear();
   }
@@ -37,7 +38,9 @@ bool Transfers::announce(const WorkStep& step, uint64_t least_cycles) {
 
 Price Transfers::start(CoreId core, Pipe pipe) {
   boost::circular_buffer<Waiting>& queue = waiting_[core][pipe];
-  const Price price = price_of(queue.front(), profile_.pipes[pipe]);
+  PipeProfile link = profile_.pipes[pipe];
+  if (pipe == Pipe::MTE2 && placement_.is_cube_core(core)) link.open_requests = profile_.cube.open_loads;
+  const Price price = price_of(queue.front(), link);
   queue.pop_front();
   return price;
 }

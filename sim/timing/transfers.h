@@ -17,7 +17,7 @@ class Transfers {
   Transfers(const TimingProfile& profile, L2Cache& l2, SharedLines& shared_lines)
       : profile_(profile), l2_(l2), shared_lines_(shared_lines) {}
 
-  void reset(CoreId cores);
+  void reset(const Placement& placement);
   // False if the step touches no GM, as when it was refused. `least_cycles` is what the core's own side needs.
   bool announce(const WorkStep& step, uint64_t least_cycles);
   // Of the oldest transfer of that pipe.
@@ -36,6 +36,7 @@ class Transfers {
   Price price_of(const Waiting& transfer, const PipeProfile& pipe);
 
   const TimingProfile& profile_;
+  Placement placement_;
   L2Cache& l2_;
   SharedLines& shared_lines_;
   std::vector<PerPipe<boost::circular_buffer<Waiting>>> waiting_;  // by core
