@@ -188,6 +188,8 @@ void fields(auto& io, LaunchReport& launch) {
   io("time_us", launch.time_us);
   io("instructions", launch.instructions);
   io("pipes", launch.busy_us);
+  io("kernel_type", launch.kernel_type);
+  io("type_is_inferred", launch.type_is_inferred);
   io("cube_pipes", launch.cube_busy_us);
   io("vector_pipes", launch.vector_busy_us);
   io("completed", launch.completed);

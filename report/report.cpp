@@ -68,6 +68,10 @@ LaunchReport report_of(const LaunchResult& launch) {
       report.busy_us[pipe] = (*cube[pipe] * launch.mix.cube + *vector[pipe] * launch.mix.vector) / launch.mix.cores();
     }
   }
+  if (launch.mix.cube != 0) {
+    report.kernel_type = launch.mix.is_mixed() ? "mixed 1:" + std::to_string(launch.mix.vector) : "cube";
+    report.type_is_inferred = launch.mix_is_inferred;
+  }
   if (launch.mix.is_mixed()) {
     report.cube_busy_us = cube;
     report.vector_busy_us = vector;

@@ -181,6 +181,8 @@ struct LaunchReport {
   uint64_t instructions = 0;
   BusyTimes busy_us{};  // means over the cores that have the pipe
   bool completed = true;
+  std::optional<std::string> kernel_type{};  // with cube cores: "cube", "mixed 1:1" or "mixed 1:2"
+  std::optional<bool> type_is_inferred{};
   // Only of a mixed launch.
   std::optional<BusyTimes> cube_busy_us{};
   std::optional<BusyTimes> vector_busy_us{};

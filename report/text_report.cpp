@@ -72,7 +72,9 @@ std::vector<LaunchTotal> totals_by_kernel(const std::vector<LaunchReport>& launc
   std::map<std::string_view, size_t> index_of_kernel;
   for (const LaunchReport& launch : launches) {
     const auto [entry, is_new] = index_of_kernel.try_emplace(launch.kernel, totals.size());
-    if (is_new) totals.push_back({{.kernel = launch.kernel}});
+    if (is_new)
+      totals.push_back(
+          {{.kernel = launch.kernel, .kernel_type = launch.kernel_type, .type_is_inferred = launch.type_is_inferred}});
     auto& [sum, count] = totals[entry->second];
     ++count;
     sum.blocks += launch.blocks;
@@ -263,7 +265,9 @@ class TextWriter {
   }
 
   void write_launch(const LaunchReport& launch, uint64_t count) {
-    line(fmt::format("{}: {}{}, {}, {}, {:.2f} us{}", paint(kBold, launch.kernel),
+    const std::string_view origin = launch.type_is_inferred.value_or(false) ? ", inferred" : "";
+    const std::string type = launch.kernel_type ? fmt::format(" ({}{})", *launch.kernel_type, origin) : "";
+    line(fmt::format("{}{}: {}{}, {}, {}, {:.2f} us{}", paint(kBold, launch.kernel), type,
                      count == 1 ? "" : counted(count, "launch") + ", in all ", counted(launch.blocks, "block"),
                      counted(launch.instructions, "instruction"), paint(kBold, counted(launch.cycles, "cycle")),
                      launch.time_us, launch.completed ? "" : " (did not finish)"));

@@ -42,6 +42,8 @@ TEST_F(CubeTools, TheReportGivesEachKindOfCoreItsOwnPipes) {
 
   const nlohmann::json alone = run({bundled("matmul/cases/flags_on_950")}).report.at("launches").at(0);
   EXPECT_THAT(pipes_in(alone.at("pipes")), ElementsAre("FIX", "M", "MTE1", "MTE2", "S"));
+  EXPECT_THAT(mixed.out, HasSubstr("flash_attention (mixed 1:2): 1 block"));
+  EXPECT_EQ(alone.at("kernel_type"), "cube");
   EXPECT_FALSE(alone.contains("cube_pipes"));
 }
 
