@@ -104,12 +104,20 @@ Field field_at(const Source& source, Index call, const OperatorNames& arguments,
   return field;
 }
 
+// Shipped kernels leave out commas between them.
+std::vector<Index> calls_within(const Source& source, Index group) {
+  std::vector<Index> calls;
+  for (const Range& item : source.arguments_of(group + 1)) {
+    for (Index call = item.begin; call < item.end; call = source.after(call + 1)) calls.push_back(call);
+  }
+  return calls;
+}
+
 TemplateKeys::Selection selection_at(const Source& source, Index group, const std::vector<Field>& fields) {
   TemplateKeys::Selection selection{.values = std::vector<Values>(fields.size())};
-  for (const Range& item : source.arguments_of(group + 1)) {
-    const Index call = item.begin;
+  for (const Index call : calls_within(source, group)) {
     if (source[call] == "ASCENDC_TPL_TILING_STRUCT_SEL") {
-      selection.tiling_struct = source.spell(call + 2, item.end - 1);
+      selection.tiling_struct = source.spell(call + 2, source.after(call + 1) - 1);
     } else if (source[call] == "ASCENDC_TPL_KERNEL_TYPE_SEL") {
       selection.task_type = values_of(source, call, 0).front();
     } else if (source[call] != "ASCENDC_TPL_DETERMINISTIC_SEL") {
