@@ -1,6 +1,9 @@
 // Read before each mutated kernel. It chooses at run time which sync is dropped, so one compile serves every mutant.
 #pragma once
 
+// The switch asks the host, which device code may not do.
+#define ASCSIM_PLAIN_CPP
+
 #include <unistd.h>
 
 #include <cstdlib>
