@@ -83,6 +83,7 @@ Source::Source(std::string_view text) : text_(text) {
 void Source::add_token(std::string_view text, std::vector<Index>& open) {
   const Index at = size();
   tokens_.push_back({text, at, open.empty() ? -1 : open.back()});
+  by_length_[text.size() % by_length_.size()].push_back(at);
   const char c = text[0];
   if (c == '(' || c == '[' || c == '{') open.push_back(at);
   if ((c == ')' || c == ']' || c == '}') && !open.empty()) {
@@ -98,7 +99,9 @@ bool Source::is_any(Index at, std::initializer_list<std::string_view> texts) con
 
 bool Source::is_word(Index at) const {
   const std::string_view text = (*this)[at];
-  return !text.empty() && (text[0] < '0' || text[0] > '9') && std::all_of(text.begin(), text.end(), is_word_character);
+  // A raw string starts like a word.
+  return !text.empty() && (text[0] < '0' || text[0] > '9') && is_word_character(text[0]) &&
+         is_word_character(text.back());
 }
 
 bool Source::touches_next(Index at) const {
@@ -107,7 +110,7 @@ bool Source::touches_next(Index at) const {
 
 std::vector<Index> Source::find_all(std::string_view text) const {
   std::vector<Index> found;
-  for (Index at = 0; at < size(); ++at) {
+  for (const Index at : by_length_[text.size() % by_length_.size()]) {
     if (tokens_[at].text == text) found.push_back(at);
   }
   return found;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -95,6 +96,7 @@ class Source {
 
   std::string_view text_;
   std::vector<Token> tokens_;
+  std::array<std::vector<Index>, 64> by_length_;  // of their text, modulo 64
   std::vector<LineMarker> line_markers_;
   std::map<Index, Edit> edits_;
 };
