@@ -9,6 +9,7 @@
 #include "base/input_error.h"
 #include "compile/checkout/dtype_macros.h"
 #include "compile/diagnostics.h"
+#include "compile/preprocessor.h"
 #include "compile/unmodelled_parts.h"
 #include "source/source.h"
 
@@ -130,7 +131,8 @@ void reject_source(const std::string& diagnostics, const CompileOptions& options
     require_opbase(error.message, options);
     require_dtype_macros(error.message, options, units);
   }
-  throw InputError("the source does not compile:\n" + diagnostics.substr(0, diagnostics.find_last_not_of('\n') + 1));
+  const std::string shown = with_rules_at_calls(diagnostics, Preprocessor::is_user_file);
+  throw InputError("the source does not compile:\n" + shown.substr(0, shown.find_last_not_of('\n') + 1));
 }
 
 }  // namespace ascsim::tool

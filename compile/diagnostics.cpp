@@ -45,6 +45,8 @@ constexpr Wording kWordings[] = {
     {Topic::CompilerOutOfMemory, "LLVM ERROR: out of memory"},
     {Topic::CompilerOutOfMemory, "instance of 'std::bad_alloc'"},
     {Topic::CompilerOutOfMemory, "failed to map segment"},
+    {Topic::FailedStaticAssertion, "error: static_assert failed"},
+    {Topic::FailedStaticAssertion, "error: static assertion failed"},
 };
 
 // The label is the first of "error", "note" and the like that follows a place. Empty if the line has none.
@@ -63,6 +65,19 @@ std::pair<std::string_view, Diagnostic::Message> labelled_message(const std::str
     message.line = std::atoi(&message.place[number + 1]);
   }
   return {label, std::move(message)};
+}
+
+// Clang 14 quotes the assertion's message, and later versions put it behind a colon. Empty if it has none.
+std::string rule_in(std::string_view error) {
+  if (error.ends_with('"')) {
+    error.remove_suffix(1);
+    return std::string(error.substr(error.rfind('"') + 1));
+  }
+  for (const std::string_view lead : {"': ", "failed: "}) {
+    if (const size_t at = error.rfind(lead); at != std::string_view::npos)
+      return std::string(error.substr(at + lead.size()));
+  }
+  return "";
 }
 
 }  // namespace
@@ -130,6 +145,24 @@ std::string without_warnings(const std::string& printed) {
       kept += diagnostic.includes + diagnostic.shown + diagnostic.shown_notes;
   }
   return kept;
+}
+
+std::string with_rules_at_calls(const std::string& printed, bool (*is_users)(const std::string& file)) {
+  std::string text;
+  for (const Diagnostic& each : read_diagnostics(printed)) {
+    const auto call = std::find_if(each.notes.begin(), each.notes.end(),
+                                   [&](const Diagnostic::Message& note) { return is_users(note.file); });
+    const bool is_rule = each.message.is(Topic::FailedStaticAssertion) && !is_users(each.message.file);
+    const std::string rule = is_rule && call != each.notes.end() ? rule_in(each.message.text) : "";
+    if (rule.empty()) {
+      text += each.includes + each.shown + each.shown_notes;
+      continue;
+    }
+    // The call's source line follows its note, and then the notes of the user's own templates.
+    const std::string rest = each.shown_notes.substr(each.shown_notes.find(call->text) + call->text.size());
+    text.append(call->place).append(": error: ").append(rule).append(rest).append(call->text).append("\n");
+  }
+  return text;
 }
 
 }  // namespace ascsim::tool

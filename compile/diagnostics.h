@@ -22,7 +22,7 @@ enum class Topic : uint8_t {
   AmbiguousSpecialisation,
   MatchingSpecialisation,
   UninitialisedConstMember,  // the class, then the member
-  ForbiddenCast,           // the type, then the one that it was to become
+  ForbiddenCast,             // the type, then the one that it was to become
   GuardedCast,
   AssignmentChangesSpace,  // the type, then the one that it was to become
   BadInitialiser,          // the variable's type, then the value's
@@ -32,6 +32,7 @@ enum class Topic : uint8_t {
   MissingGoogleTest,
   MissingGoogleMock,
   CompilerOutOfMemory,
+  FailedStaticAssertion,
 };
 
 // Whether one message, or any in all that clang printed, is about this.
@@ -68,5 +69,8 @@ std::vector<Diagnostic> read_diagnostics(const std::string& printed);
 std::vector<Diagnostic> read_diagnostics(const std::string& printed, Diagnostic::Level level);
 
 std::string without_warnings(const std::string& printed);
+
+// A `static_assert` that fails outside the user's files becomes an error of the user's call, with the rule as its text.
+std::string with_rules_at_calls(const std::string& printed, bool (*is_users)(const std::string& file));
 
 }  // namespace ascsim::tool
