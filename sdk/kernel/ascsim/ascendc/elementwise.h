@@ -9,6 +9,9 @@
 #define ASCSIM_CALL(Name) ascsim::abi::Elementwise::Name
 // No variable template, which clang 14 crashes on when `config` is a static member.
 #define ASCSIM_KEEPS_SUBNORMALS std::bool_constant<ascsim::keeps_subnormals(config)>::value
+#define ASCSIM_ALGORITHM_RULE                                                                                 \
+  ASCSIM_RULE_IF_EXTENDED(!is_in<T>(kOnlyHalf) || !std::bool_constant<ascsim::refuses_halves(config)>::value, \
+                          "this algorithm does not take half")
 #define ASCSIM_TAKES_WITH_COUNT(Name, Api) ASCSIM_TAKES(#Name, T, compiled_with_count(ASCSIM_CALL(Api)))
 #define ASCSIM_TAKES_IN_FORM(Name, Api, with_count) ASCSIM_TAKES(#Name, T, compiled(ASCSIM_CALL(Api), with_count))
 #define ASCSIM_COUNT(...) ascsim::abi::LaneSpec::count(__VA_ARGS__)
@@ -25,12 +28,14 @@
   template <class T, const auto& config = default_config>                                                   \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {               \
     ASCSIM_TAKES_WITH_COUNT(Name, Name)                                                                     \
+    ASCSIM_ALGORITHM_RULE                                                                                   \
     ascsim::operands::unary(ASCSIM_CALL(Name), ASCSIM_COUNT(count), dst, src, {}, ASCSIM_KEEPS_SUBNORMALS); \
   }                                                                                                         \
   template <class T, bool isSetMask = true, const auto& config = default_config>                            \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::operands::Mask mask,   \
                        uint8_t repeats, const UnaryRepeatParams& strides) {                                 \
     ASCSIM_TAKES_IN_FORM(Name, Name, false)                                                                 \
+    ASCSIM_ALGORITHM_RULE                                                                                   \
     ascsim::operands::unary(ASCSIM_CALL(Name), mask.lanes<isSetMask, T>(repeats), dst, src, strides,        \
                             ASCSIM_KEEPS_SUBNORMALS);                                                       \
   }                                                                                                         \
@@ -41,12 +46,14 @@
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
                        int32_t count) {                                                                            \
     ASCSIM_TAKES_WITH_COUNT(Name, Api)                                                                             \
+    ASCSIM_ALGORITHM_RULE                                                                                          \
     ascsim::operands::binary(ASCSIM_CALL(Api), ASCSIM_COUNT(count), dst, src0, src1, {}, ASCSIM_KEEPS_SUBNORMALS); \
   }                                                                                                                \
   template <class T, bool isSetMask = true, const auto& config = default_config>                                   \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
                        ascsim::operands::Mask mask, uint8_t repeats, const BinaryRepeatParams& strides) {          \
     ASCSIM_TAKES_IN_FORM(Name, Api, false)                                                                         \
+    ASCSIM_ALGORITHM_RULE                                                                                          \
     ascsim::operands::binary(ASCSIM_CALL(Api), mask.lanes<isSetMask, T>(repeats), dst, src0, src1, strides,        \
                              ASCSIM_KEEPS_SUBNORMALS);                                                             \
   }                                                                                                                \
@@ -216,6 +223,7 @@ ASCSIM_API void Duplicate(const LocalTensor<T>& dst, Value value, ascsim::operan
 
 #undef ASCSIM_CALL
 #undef ASCSIM_KEEPS_SUBNORMALS
+#undef ASCSIM_ALGORITHM_RULE
 #undef ASCSIM_TAKES_WITH_COUNT
 #undef ASCSIM_TAKES_IN_FORM
 #undef ASCSIM_COUNT

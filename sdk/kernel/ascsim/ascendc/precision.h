@@ -58,6 +58,19 @@ constexpr bool keeps_subnormals(AlgorithmConfig<AscendC::RsqrtAlgo> config) {
   return config.algo != AscendC::RsqrtAlgo::INTRINSIC && config.algo != AscendC::RsqrtAlgo::PRECISION_1ULP_FTZ_TRUE;
 }
 
+template <class Config>
+constexpr bool refuses_halves(Config /*config*/) {
+  return false;
+}
+constexpr bool refuses_halves(AlgorithmConfig<AscendC::DivAlgo> config) {
+  using Algo = AscendC::DivAlgo;
+  return config.algo == Algo::DIFF_COMPENSATION || config.algo == Algo::PRECISION_0ULP_FTZ_TRUE ||
+         config.algo == Algo::PRECISION_0ULP_FTZ_FALSE;
+}
+constexpr bool refuses_halves(AlgorithmConfig<AscendC::SqrtAlgo> config) {
+  return config.algo == AscendC::SqrtAlgo::FAST_INVERSE || config.algo == AscendC::SqrtAlgo::PRECISION_0ULP_FTZ_FALSE;
+}
+
 }  // namespace ascsim
 
 namespace AscendC {

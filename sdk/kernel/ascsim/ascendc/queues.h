@@ -264,7 +264,11 @@ namespace AscendC {
 template <TPosition position, uint32_t buffer_ids = 4>
 class TBufPool : public ascsim::BufferSource {
  public:
-  TBufPool() : BufferSource(ascsim::abi::kUndeclaredPool, ascsim::position_name(position), buffer_ids) {}
+  TBufPool() : BufferSource(ascsim::abi::kUndeclaredPool, ascsim::position_name(position), buffer_ids) {
+    static_assert(!ascsim::types::kKnowsChip || ascsim::memory_of(position) == ascsim::abi::Memory::UB ||
+                      ascsim::memory_of(position) == ascsim::abi::Memory::L1,
+                  "a pool lies in UB or L1");
+  }
 
   ASCSIM_API void Reset() { ascsim::abi::reset_pool(pool_); }
 };

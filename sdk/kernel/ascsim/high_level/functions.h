@@ -24,6 +24,15 @@ ASCSIM_INLINE void apply(const Work& work, uint32_t count, bool reuses_source, b
   abi::apply_function(kFunction, {arg(dst), {arg<T>(sources)...}, work, count, reuses_source, precisely});
 }
 
+template <class T, class Config>
+constexpr bool suits(const Config& config) {
+  if constexpr (std::is_same_v<Config, AscendC::FmodConfig>) {
+    return config.algo == AscendC::FmodAlgo::NORMAL || (std::is_same_v<T, float> && config.iterationNum >= 1 &&
+                                                        config.iterationNum <= AscendC::FMOD_ITERATION_NUM_MAX);
+  }
+  return true;
+}
+
 }  // namespace ascsim::high_level
 
 #define ASCSIM_APPLY(Name, ...) ascsim::high_level::apply<ascsim::abi::Function::Name>(__VA_ARGS__)
@@ -32,6 +41,9 @@ ASCSIM_INLINE void apply(const Work& work, uint32_t count, bool reuses_source, b
 
 // clang 14 crashes on a `config` that is a static member, unless it is reduced to a type's constant where it is named.
 #define ASCSIM_PRECISELY std::bool_constant<static_cast<bool>(config.algo)>::value
+#define ASCSIM_SUITS                                                           \
+  ASCSIM_RULE(std::bool_constant<ascsim::high_level::suits<T>(config)>::value, \
+              "ITERATION_COMPENSATION takes floats, and 1 to 11 iterations")
 #define ASCSIM_CONFIGURED \
   template <class T, bool isReuseSource = false, const auto& config = ascsim::high_level::kNoChoice>
 
@@ -52,12 +64,15 @@ ASCSIM_INLINE void apply(const Work& work, uint32_t count, bool reuses_source, b
 #define ASCSIM_FUNCTION_OF_TWO(Name, First, Second)                                                              \
   ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1, ASCSIM_WORK work,   \
                                          ASCSIM_COUNT count = {}) {                                              \
+    ASCSIM_SUITS                                                                                                 \
     ASCSIM_APPLY(Name, work, count.of(src0, src1), isReuseSource, ASCSIM_PRECISELY, dst, src0, src1);            \
   }                                                                                                              \
   ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1, uint32_t count) {   \
+    ASCSIM_SUITS                                                                                                 \
     ASCSIM_APPLY(Name, ASCSIM_WORK(), count, isReuseSource, ASCSIM_PRECISELY, dst, src0, src1);                  \
   }                                                                                                              \
   ASCSIM_CONFIGURED ASCSIM_API void Name(const LocalTensor<T>& dst, First src0, Second src1) {                   \
+    ASCSIM_SUITS                                                                                                 \
     ASCSIM_APPLY(Name, ASCSIM_WORK(), ASCSIM_COUNT().of(src0, src1), isReuseSource, ASCSIM_PRECISELY, dst, src0, \
                  src1);                                                                                          \
   }
@@ -171,6 +186,7 @@ ASCSIM_API void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, co
 #undef ASCSIM_WORK
 #undef ASCSIM_COUNT
 #undef ASCSIM_PRECISELY
+#undef ASCSIM_SUITS
 #undef ASCSIM_CONFIGURED
 #undef ASCSIM_FUNCTION_OF_ONE
 #undef ASCSIM_FUNCTION_OF_TWO

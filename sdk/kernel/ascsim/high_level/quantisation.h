@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/high_level_data.h"
 #include "ascsim/high_level/arguments.h"
+#include "ascsim/high_level/quantisation_rules.h"
 
 namespace AscendC {
 
@@ -60,6 +61,7 @@ ASCSIM_INLINE abi::Argument factor(const Value& value, bool is_used = true) {
 template <class D, class S>
 ASCSIM_INLINE void quantise(const AscendC::LocalTensor<D>& dst, const S& src, abi::Argument scale, abi::Argument offset,
                             const Work& work, uint32_t columns, uint32_t count) {
+  ASCSIM_TAKES("AscendQuant", typename S::PrimType, if_extended(kAllFloats))
   constexpr abi::ElementType kTo = abi::kElementType<D>;
   constexpr bool kInHalves = kTo == abi::ElementType::Int8 || kTo == abi::ElementType::Hifloat8;
   abi::scale_lanes("AscendQuant", {kInHalves ? Scaling::QuantiseInHalves : Scaling::Quantise,
@@ -77,6 +79,7 @@ ASCSIM_INLINE void quantise(const AscendC::LocalTensor<D>& dst, const S& src, ab
 template <bool kTransposed, class D, class S, class Scale>
 ASCSIM_INLINE void antiquantise(const D& dst, const S& src, abi::Argument offset, const Scale& scale, const Work& work,
                                 uint32_t k, const AscendC::AntiQuantShapeInfo& shape) {
+  ASCSIM_TAKES("the dst of AscendAntiQuant", typename D::PrimType, if_extended(kOnlyHalf | kBfloat16))
   const uint32_t n = k == 0 ? 0 : src.GetSize() / k;
   uint32_t groups = kTransposed ? shape.scaleWidth : shape.scaleHeight;
   if constexpr (operands::kIsTensor<Scale>) {
@@ -150,24 +153,27 @@ ASCSIM_API void AscendQuant(const LocalTensor<std::common_type_t<D>>& dst, const
 #define ASCSIM_DEQUANT_TEMPLATE template <class D, class Scale, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>
 
 // Each takes its scales as a tensor, or as one value.
-#define ASCSIM_DEQUANT(Scales)                                                                                      \
-  ASCSIM_DEQUANT_TEMPLATE                                                                                           \
-  ASCSIM_API void AscendDequant(const LocalTensor<D>& dst, const LocalTensor<int32_t>& src, Scales scale,           \
-                                ASCSIM_WORK work, DequantParams shape) {                                            \
-    using namespace ascsim::high_level;                                                                             \
-    const uint32_t count = shape.calCount;                                                                          \
-    if (mode == DeQuantMode::DEQUANT_WITH_SINGLE_ROW && shape.m == 1 && count > 0 && count * sizeof(D) % 32 == 0 && \
-        shape.n % count == 0) {                                                                                     \
-      shape = {shape.n / count, count, count};                                                                      \
-    }                                                                                                               \
-    ascsim::abi::scale_lanes(                                                                                       \
-        "AscendDequant",                                                                                            \
-        {Scaling::Dequantise, arg(dst), arg(src), factor(scale), {}, work, {shape.m, count, shape.n}, 0, 1});       \
-  }                                                                                                                 \
-  ASCSIM_DEQUANT_TEMPLATE                                                                                           \
-  ASCSIM_API void AscendDequant(const LocalTensor<D>& dst, const LocalTensor<int32_t>& src, Scales scale,           \
-                                DequantParams shape) {                                                              \
-    AscendDequant<D, Scale, mode>(dst, src, scale, ASCSIM_WORK(), shape);                                           \
+#define ASCSIM_DEQUANT(Scales)                                                                                         \
+  ASCSIM_DEQUANT_TEMPLATE                                                                                              \
+  ASCSIM_API void AscendDequant(const LocalTensor<D>& dst, const LocalTensor<int32_t>& src, Scales scale,              \
+                                ASCSIM_WORK work, DequantParams shape) {                                               \
+    using namespace ascsim::high_level;                                                                                \
+    ASCSIM_RULE(                                                                                                       \
+        (ascsim::operands::kIsTensor<std::decay_t<Scales>> ? kDequantisesChannels<D, Scale> : kDequantises<D, Scale>), \
+        "AscendDequant has no such pair of dst and scale")                                                             \
+    const uint32_t count = shape.calCount;                                                                             \
+    if (mode == DeQuantMode::DEQUANT_WITH_SINGLE_ROW && shape.m == 1 && count > 0 && count * sizeof(D) % 32 == 0 &&    \
+        shape.n % count == 0) {                                                                                        \
+      shape = {shape.n / count, count, count};                                                                         \
+    }                                                                                                                  \
+    ascsim::abi::scale_lanes(                                                                                          \
+        "AscendDequant",                                                                                               \
+        {Scaling::Dequantise, arg(dst), arg(src), factor(scale), {}, work, {shape.m, count, shape.n}, 0, 1});          \
+  }                                                                                                                    \
+  ASCSIM_DEQUANT_TEMPLATE                                                                                              \
+  ASCSIM_API void AscendDequant(const LocalTensor<D>& dst, const LocalTensor<int32_t>& src, Scales scale,              \
+                                DequantParams shape) {                                                                 \
+    AscendDequant<D, Scale, mode>(dst, src, scale, ASCSIM_WORK(), shape);                                              \
   }
 
 ASCSIM_DEQUANT(const LocalTensor<Scale>&)

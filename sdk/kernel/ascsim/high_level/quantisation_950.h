@@ -5,7 +5,7 @@
 
 namespace ascsim::high_level {
 
-enum class ScalePolicy : int32_t { PER_TENSOR, PER_CHANNEL, PER_TOKEN, PER_GROUP };
+using types::ScalePolicy;
 
 struct ScaleShape {
   uint32_t m;
@@ -95,6 +95,8 @@ struct AscendAntiQuantConfig {
 template <const QuantizeConfig& config, class D, class S, class Scale, class Offset>
 ASCSIM_API void Quantize(ASCSIM_TENSORS, Scale scale, Offset offset, const QuantizeParams& shape) {
   using namespace ascsim::high_level;
+  ascsim::types::check_policy<config.policy, config.kDim, Scale>();
+  ascsim::types::check_quantise<config.policy, config.hasOffset, D, S, Scale, Offset>();
   scale_by_policy<config.kDim, config.hasOffset>("Quantize", Scaling::Quantise, config.policy, dst, src, scale, offset,
                                                  shape, config.roundMode);
 }
@@ -103,10 +105,12 @@ ASCSIM_API void Quantize(ASCSIM_TENSORS, ASCSIM_UNUSED_WORK, Scale scale, Offset
   Quantize<config>(dst, src, scale, offset, shape);
 }
 
-#define ASCSIM_WIDENING_API(Name, Kind)                                                                             \
+#define ASCSIM_WIDENING_API(Name, Kind, check)                                                                      \
   template <const Name##Config& config, class D, class S, class Scale, class Offset>                                \
   ASCSIM_API void Name(ASCSIM_TENSORS, Scale scale, Offset offset, const Name##Params& shape) {                     \
     using namespace ascsim::high_level;                                                                             \
+    ascsim::types::check_policy<config.policy, config.kDim, Scale>();                                               \
+    ascsim::types::check<config.policy, config.hasOffset, D, S, Scale, Offset>();                                   \
     scale_by_policy<config.kDim, config.hasOffset>(#Name, Scaling::Kind, config.policy, dst, src, scale, offset,    \
                                                    shape);                                                          \
   }                                                                                                                 \
@@ -115,14 +119,15 @@ ASCSIM_API void Quantize(ASCSIM_TENSORS, ASCSIM_UNUSED_WORK, Scale scale, Offset
     Name<config>(dst, src, scale, offset, shape);                                                                   \
   }
 
-ASCSIM_WIDENING_API(Dequantize, Dequantise)
-ASCSIM_WIDENING_API(AntiQuantize, Antiquantise)
+ASCSIM_WIDENING_API(Dequantize, Dequantise, check_dequantise)
+ASCSIM_WIDENING_API(AntiQuantize, Antiquantise, check_antiquantise)
 
 template <class D, class S, class Scale, bool isReuseSource, const AscendQuantConfig& config,
           const AscendQuantPolicy& policy, class Offset>
 ASCSIM_API void AscendQuant(ASCSIM_TENSORS, const LocalTensor<Scale>& scale, Offset offset,
                             const AscendQuantParam& shape) {
   using namespace ascsim::high_level;
+  ASCSIM_TAKES("AscendQuant", S, on_both(kAllFloats))
   scale_by_policy<config.kDim, config.hasOffset>("AscendQuant", Scaling::Quantise, policy, dst, src, scale, offset,
                                                  counted(shape), config.roundMode);
 }
@@ -133,11 +138,13 @@ ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_UNUSED_WORK, const LocalTenso
   AscendQuant<D, S, Scale, false, config, policy>(dst, src, scale, offset, shape);
 }
 
-#define ASCSIM_COUNTED_API(Name, Kind, Config, is_transposed)                                             \
+#define ASCSIM_COUNTED_API(Name, Kind, Config, is_transposed, check)                                      \
   template <class D, class S, class Scale, const Config& config, const QuantizePolicy& policy>            \
   ASCSIM_API void Name(ASCSIM_TENSORS, const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset, \
                        const AscendQuantParam& shape) {                                                   \
     using namespace ascsim::high_level;                                                                   \
+    ascsim::types::check_policy<policy, config.kDim, LocalTensor<Scale>>();                               \
+    ascsim::types::check<policy, D, S, Scale>();                                                          \
     if (is_transposed) ascsim::abi::unsupported(#Name " with both a policy and isTranspose");             \
     scale_by_policy<config.kDim, config.hasOffset>(#Name, Scaling::Kind, policy, dst, src, scale, offset, \
                                                    counted(shape));                                       \
@@ -148,8 +155,8 @@ ASCSIM_API void AscendQuant(ASCSIM_TENSORS, ASCSIM_UNUSED_WORK, const LocalTenso
     Name<D, S, Scale, config, policy>(dst, src, scale, offset, shape);                                    \
   }
 
-ASCSIM_COUNTED_API(AscendDequant, Dequantise, AscendDeQuantConfig, false)
-ASCSIM_COUNTED_API(AscendAntiQuant, Antiquantise, AscendAntiQuantConfig, config.isTranspose)
+ASCSIM_COUNTED_API(AscendDequant, Dequantise, AscendDeQuantConfig, false, check_counted_dequantise)
+ASCSIM_COUNTED_API(AscendAntiQuant, Antiquantise, AscendAntiQuantConfig, config.isTranspose, check_counted_antiquantise)
 
 #undef ASCSIM_TENSORS
 #undef ASCSIM_UNUSED_WORK

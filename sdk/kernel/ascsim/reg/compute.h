@@ -64,6 +64,7 @@ ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry,
   template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U> \
   ASCSIM_API void Name(U& dst, U& src, MaskReg& mask) {                         \
     ASCSIM_REG_TAKES(#Name, U, types)                                           \
+    ASCSIM_REG_PRECISION(#Name, U, mode)                                        \
     ASCSIM_REG_ZEROES(#Name, mode)                                              \
     ASCSIM_REG_HELPERS;                                                         \
     compute(#Name, RegOp::Op, kOptions<mode>, of<T>(dst), mask.reg, of(src));   \
@@ -73,6 +74,7 @@ ASCSIM_INLINE void add_with_carry(const char* api, AscendC::Reg::MaskReg& carry,
   template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>                       \
   ASCSIM_API void Name(U& dst, U& src0, U& src1, MaskReg& mask) {                                     \
     ASCSIM_REG_TAKES(#Name, U, types)                                                                 \
+    ASCSIM_REG_PRECISION(#Name, U, mode)                                                              \
     ASCSIM_REG_RULE(!merges(mode) || can_merge(ascsim::abi::RegOp::Op), #Name " has no MERGING mode") \
     ASCSIM_REG_HELPERS;                                                                               \
     compute(#Name, RegOp::Op, kOptions<mode>, of<T>(dst), mask.reg, __VA_ARGS__);                     \

@@ -25,6 +25,15 @@ constexpr bool merges(const Mode* mode) {
   return merges(mode->mrgMode);
 }
 
+template <class Mode>
+constexpr bool is_only_for_floats(Mode /*mode*/) {
+  return false;
+}
+template <class Algo>
+constexpr bool is_only_for_floats(const AscendC::Reg::ModeWithPrecision<Algo>* mode) {
+  return mode->precisionMode || mode->algo == Algo::PRECISION_0ULP_FTZ_FALSE;
+}
+
 constexpr bool can_merge(abi::RegOp op) {
   return op == abi::RegOp::Add || op == abi::RegOp::Max || op == abi::RegOp::Min;
 }
@@ -85,6 +94,9 @@ constexpr bool can_order(AscendC::Reg::MemType earlier, AscendC::Reg::MemType la
 #define ASCSIM_REG_TAKES(name, Holder, types) \
   ASCSIM_REG_RULE(holds<Holder>(types), name " does not take a register of this element type")
 #define ASCSIM_REG_ZEROES(name, mode) ASCSIM_REG_RULE(!merges(mode), name " has no MERGING mode")
+#define ASCSIM_REG_PRECISION(name, Holder, mode)                          \
+  ASCSIM_REG_RULE(!is_only_for_floats(mode) || holds<Holder>(kOnlyFloat), \
+                  "this precision of " name " is only for float")
 #define ASCSIM_REG_POINTS(T, Holder)                         \
   ASCSIM_RULE(is_in<std::remove_cv_t<T>>({kLaneOf<Holder>}), \
               "the pointer and the register must have the same element type")

@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/simt_math.h"
 #include "ascsim/simt/vectors.h"
+#include "ascsim/type_sets.h"
 
 // As a template a function costs little to parse, and gives way to one of the same name in the C library or the kernel.
 #define ASCSIM_BUILT_IN   \
@@ -48,6 +49,29 @@ constexpr abi::Rounding thread_rounding(AscendC::RoundMode mode) {
 
 }  // namespace ascsim
 
+namespace ascsim::types {
+
+template <class To, class From>
+constexpr bool thread_casts(AscendC::RoundMode mode) {
+  using AscendC::RoundMode;
+  const auto is_pair = [](Types from, Types to) { return is_in<From>(from) && is_in<To>(to); };
+  const auto is_either_way = [&](Types one, Types other) { return is_pair(one, other) || is_pair(other, one); };
+  constexpr Types kNarrow = kOnlyHalf | kBfloat16;
+  switch (mode) {
+    case RoundMode::CAST_NONE: return is_pair(kNarrow, kOnlyFloat);
+    case RoundMode::CAST_ODD: return is_pair(kOnlyFloat, kOnlyHalf);
+    case RoundMode::CAST_EVEN:
+    case RoundMode::CAST_ZERO:
+      return is_either_way(kOnlyFloat, {ElementType::Int32, ElementType::Int64}) || is_pair(kOnlyFloat, kNarrow);
+    default:
+      return mode <= RoundMode::CAST_TRUNC && !std::is_same_v<To, From> &&
+             (is_pair(kAllFloats, kAllFloats) || is_either_way(kAllFloats, kInts32) ||
+              is_either_way(kOnlyFloat, kInts64));
+  }
+}
+
+}  // namespace ascsim::types
+
 namespace AscendC::Simt {
 
 enum class SatMode { NO_SAT, SAT };
@@ -57,6 +81,7 @@ To Cast(From value) {
   using Lane = typename ascsim::LaneOf<To>::type;
   static_assert(mode != RoundMode::UNKNOWN && (mode != RoundMode::CAST_HYBRID || std::is_same_v<Lane, hifloat8_t>),
                 "a thread cannot round to this type in this mode");
+  ASCSIM_RULE((thread_casts<To, From>(mode)), "Simt::Cast has no such pair of types in this mode")
   return ascsim::thread_cast<Lane>(value, ascsim::thread_rounding(mode), saturation == SatMode::SAT);
 }
 

@@ -120,6 +120,7 @@ class coalesced_group : public thread_group {
  protected:
   template <class T>
   ASCSIM_INLINE T value_of(const char* api, T value, int64_t rank) const {
+    ASCSIM_RULE(!is_in<T>(kInts8 | kInts16 | kBool), "a group shuffles no integer of less than 32 bits")
     const int64_t lane = members().lane_of(rank);
     return ascsim::warp::shuffle(api, value, ascsim::abi::kWarpSize, [=](int64_t /*own*/) { return lane; });
   }
@@ -127,6 +128,9 @@ class coalesced_group : public thread_group {
 
 template <uint32_t width, class Parent = void>
 class thread_block_tile : public coalesced_group {
+  static_assert(!ascsim::types::kKnowsChip || (width >= 1 && width <= 32 && (width & (width - 1)) == 0),
+                "a tile has 1, 2, 4, 8, 16 or 32 threads");
+
  public:
   ASCSIM_API thread_block_tile(const std::conditional_t<std::is_void_v<Parent>, thread_block, Parent>& parent)
       : coalesced_group(parent.members().tile(width, group_type::tiled_group_type)) {}

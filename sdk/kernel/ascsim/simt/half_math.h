@@ -75,7 +75,7 @@ ASCSIM_NARROW_2(__hmin, __hminx2, ::min(x, y))
 ASCSIM_NARROW_2(__hmax_nan, __hmaxx2_nan, ::isnan<>(x) || ::isnan<>(y) ? x + y : ::max(x, y))
 ASCSIM_NARROW_2(__hmin_nan, __hminx2_nan, ::isnan<>(x) || ::isnan<>(y) ? x + y : ::min(x, y))
 
-ASCSIM_NARROW_3(__hfma, __hfmax2, AscendC::Simt::Fma(x, y, z))
+ASCSIM_NARROW_3(__hfma, __hfmax2, static_cast<decltype(x)>(ascsim::abi::fused_multiply_add(x, y, z)))
 ASCSIM_NARROW_3(__hfma_relu, __hfmax2_relu, __hmax_nan(__hfma(x, y, z), decltype(x)(0)))
 
 ASCSIM_NARROW_COMPARISONS(eq, ==)

@@ -26,15 +26,18 @@ inline constexpr double kSqrtTwo = 1.4142135623730951;
 
 }  // namespace ascsim
 
-// The `Simt::` name takes any float type, and works in float.
-#define ASCSIM_MATH(name, Name, result, ...)                                             \
+// The `Simt::` name works in float.
+#define ASCSIM_MATH_OF(types, name, Name, result, ...)                                   \
   ASCSIM_BUILT_IN float name(__VA_ARGS__) { return static_cast<float>(result); }         \
   namespace AscendC::Simt {                                                              \
   template <class T, class... Others>                                                    \
   auto Name(T x, Others... others) -> decltype(static_cast<T>(::name<>(x, others...))) { \
+    ASCSIM_TAKES("Simt::" #Name, T, on_both(types))                                      \
     return static_cast<T>(::name<>(x, others...));                                       \
   }                                                                                      \
   }
+#define ASCSIM_MATH(...) ASCSIM_MATH_OF(kOnlyFloat, __VA_ARGS__)
+#define ASCSIM_ROUNDING(name, Name) ASCSIM_MATH_OF(kAllFloats, name, Name, __builtin_##name(x), float x)
 #define ASCSIM_MATH_1(name, Name, result) ASCSIM_MATH(name, Name, result, float x)
 #define ASCSIM_LIBM_1(name, Name) ASCSIM_MATH_1(name, Name, __builtin_##name(x))
 #define ASCSIM_LIBM_2(name, Name) ASCSIM_MATH(name, Name, __builtin_##name(x, y), float x, float y)
@@ -47,11 +50,11 @@ float jnf(int, float) noexcept __asm__("jnf");
 float ynf(int, float) noexcept __asm__("ynf");
 }  // namespace ascsim::libm
 
-ASCSIM_LIBM_1(floorf, Floor)
-ASCSIM_LIBM_1(ceilf, Ceil)
-ASCSIM_LIBM_1(truncf, Trunc)
-ASCSIM_LIBM_1(roundf, Round)
-ASCSIM_LIBM_1(rintf, Rint)
+ASCSIM_ROUNDING(floorf, Floor)
+ASCSIM_ROUNDING(ceilf, Ceil)
+ASCSIM_ROUNDING(truncf, Trunc)
+ASCSIM_ROUNDING(roundf, Round)
+ASCSIM_ROUNDING(rintf, Rint)
 ASCSIM_LIBM_1(nearbyintf, NearbyInt)
 
 ASCSIM_LIBM_2(fdimf, Fdim)
@@ -119,7 +122,9 @@ ASCSIM_MATH_1(y1f, Y1, ascsim::libm::ynf(1, x))
 #undef ASCSIM_LIBM_2
 #undef ASCSIM_LIBM_1
 #undef ASCSIM_MATH_1
+#undef ASCSIM_ROUNDING
 #undef ASCSIM_MATH
+#undef ASCSIM_MATH_OF
 
 ASCSIM_BUILT_IN bool isnan(float x) { return __builtin_isnan(x); }
 ASCSIM_BUILT_IN bool isinf(float x) { return __builtin_isinf(x); }
@@ -186,27 +191,29 @@ ASCSIM_BUILT_IN float remquof(float x, float y, int* quotient) {
 
 namespace AscendC::Simt {
 
-#define ASCSIM_SIMT_NAME(Result, Name, result, ...) \
-  template <class T>                                \
-  Result Name(__VA_ARGS__) {                        \
-    return static_cast<Result>(result);             \
+#define ASCSIM_SIMT_NAME(Result, Name, types, result, ...) \
+  template <class T>                                       \
+  Result Name(__VA_ARGS__) {                               \
+    ASCSIM_TAKES("Simt::" #Name, T, on_both(types))        \
+    return static_cast<Result>(result);                    \
   }
-ASCSIM_SIMT_NAME(T, Abs, Std::abs(x), T x)
-ASCSIM_SIMT_NAME(T, Max, ::max(x, y), T x, T y)
-ASCSIM_SIMT_NAME(T, Min, ::min(x, y), T x, T y)
-ASCSIM_SIMT_NAME(T, Fma, sizeof(T) == 2 ? ascsim::abi::fused_multiply_add(x, y, z) : fmaf(x, y, z), T x, T y, T z)
-ASCSIM_SIMT_NAME(bool, IsNan, ::isnan<>(x), T x)
-ASCSIM_SIMT_NAME(bool, IsInf, ::isinf<>(x), T x)
-ASCSIM_SIMT_NAME(bool, IsFinite, ::isfinite<>(x), T x)
-ASCSIM_SIMT_NAME(int, Ilogb, ::ilogbf<>(x), T x)
-ASCSIM_SIMT_NAME(T, Frexp, ::frexpf<>(x, &exponent), T x, int& exponent)
-ASCSIM_SIMT_NAME(T, RemQuo, ::remquof<>(x, y, quotient), T x, T y, int* quotient)
-ASCSIM_SIMT_NAME(void, Sincos, ::sincosf<>(x, &sine, &cosine), T x, T& sine, T& cosine)
-ASCSIM_SIMT_NAME(void, Sincospi, ::sincospif<>(x, &sine, &cosine), T x, T& sine, T& cosine)
-ASCSIM_SIMT_NAME(float, Norm, normf(count, values), T count, const float* values)
-ASCSIM_SIMT_NAME(float, Rnorm, rnormf(count, values), T count, const float* values)
-ASCSIM_SIMT_NAME(float, Jn, jnf(order, x), T order, float x)
-ASCSIM_SIMT_NAME(float, Yn, ynf(order, x), T order, float x)
+ASCSIM_SIMT_NAME(T, Abs, kFloats | (kSignedInts - kInts8 - kInts16), Std::abs(x), T x)
+ASCSIM_SIMT_NAME(T, Max, kFloats | kInts, ::max(x, y), T x, T y)
+ASCSIM_SIMT_NAME(T, Min, kFloats | kInts, ::min(x, y), T x, T y)
+ASCSIM_SIMT_NAME(T, Fma, kFloats, sizeof(T) == 2 ? ascsim::abi::fused_multiply_add(x, y, z) : fmaf(x, y, z), T x, T y,
+                 T z)
+ASCSIM_SIMT_NAME(bool, IsNan, kFloats, ::isnan<>(x), T x)
+ASCSIM_SIMT_NAME(bool, IsInf, kFloats, ::isinf<>(x), T x)
+ASCSIM_SIMT_NAME(bool, IsFinite, kFloats, ::isfinite<>(x), T x)
+ASCSIM_SIMT_NAME(int, Ilogb, kOnlyFloat, ::ilogbf<>(x), T x)
+ASCSIM_SIMT_NAME(T, Frexp, kOnlyFloat, ::frexpf<>(x, &exponent), T x, int& exponent)
+ASCSIM_SIMT_NAME(T, RemQuo, kOnlyFloat, ::remquof<>(x, y, quotient), T x, T y, int* quotient)
+ASCSIM_SIMT_NAME(void, Sincos, kOnlyFloat, ::sincosf<>(x, &sine, &cosine), T x, T& sine, T& cosine)
+ASCSIM_SIMT_NAME(void, Sincospi, kOnlyFloat, ::sincospif<>(x, &sine, &cosine), T x, T& sine, T& cosine)
+ASCSIM_SIMT_NAME(float, Norm, kInts32 - kUnsigned, normf(count, values), T count, const float* values)
+ASCSIM_SIMT_NAME(float, Rnorm, kInts32 - kUnsigned, rnormf(count, values), T count, const float* values)
+ASCSIM_SIMT_NAME(float, Jn, kInts32 - kUnsigned, jnf(order, x), T order, float x)
+ASCSIM_SIMT_NAME(float, Yn, kInts32 - kUnsigned, ynf(order, x), T order, float x)
 #undef ASCSIM_SIMT_NAME
 
 }  // namespace AscendC::Simt

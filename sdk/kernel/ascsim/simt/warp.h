@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/simt.h"
 #include "ascsim/ascendc/number_types.h"
+#include "ascsim/type_sets.h"
 
 namespace ascsim::warp {
 
@@ -57,32 +58,34 @@ ASCSIM_INLINE T reduce(const char* api, T value, Fold fold) {
 
 }  // namespace ascsim::warp
 
-// Stamps one definition in both spellings.
+// Stamps one definition in both spellings. Those of C are overloads on the device, so they convert what they are given.
 #define ASCSIM_WARP_API(Define, c_name, Name, ...) \
-  Define(c_name, __VA_ARGS__) namespace AscendC::Simt { Define(Name, __VA_ARGS__) }
+  Define(c_name, false, __VA_ARGS__) namespace AscendC::Simt { Define(Name, true, __VA_ARGS__) }
 
-#define ASCSIM_WARP_VOTE(name, Result, result)                            \
+#define ASCSIM_WARP_VOTE(name, is_strict, Result, result)                 \
   ASCSIM_API Result name(int32_t predicate) {                             \
     const ascsim::warp::Vote vote = ascsim::warp::vote(#name, predicate); \
     return static_cast<Result>(result);                                   \
   }
-#define ASCSIM_WARP_SHUFFLE(name, Argument, source)                                                           \
-  template <class T>                                                                                          \
-  ASCSIM_API T name(T value, Argument argument, int32_t width = 32) {                                         \
-    return ascsim::warp::shuffle(#name, value, width, [=]([[maybe_unused]] int64_t lane) { return source; }); \
+#define ASCSIM_WARP_SHUFFLE(name, is_strict, Argument, source)                                                     \
+  template <class T>                                                                                               \
+  ASCSIM_API T name(T value, Argument argument, int32_t width = 32) {                                              \
+    ASCSIM_RULE(!(is_strict) || !is_in<T>(kInts8 | kInts16 | kBfloat16 | kBool), #name " does not take this type") \
+    return ascsim::warp::shuffle(#name, value, width, [=]([[maybe_unused]] int64_t lane) { return source; });      \
   }
-#define ASCSIM_WARP_REDUCE(name, result)                                               \
-  template <class T>                                                                   \
-  ASCSIM_API T name(T value) {                                                         \
-    return ascsim::warp::reduce(                                                       \
-        #name, value, [](T a, T b) __attribute__((always_inline)) { return result; }); \
+#define ASCSIM_WARP_REDUCE(name, is_strict, result)                                            \
+  template <class T>                                                                           \
+  ASCSIM_API T name(T value) {                                                                 \
+    ASCSIM_RULE(!(is_strict) || is_in<T>(kFloats | kInts32), #name " does not take this type") \
+    return ascsim::warp::reduce(                                                               \
+        #name, value, [](T a, T b) __attribute__((always_inline)) { return result; });         \
   }
 
 ASCSIM_WARP_API(ASCSIM_WARP_VOTE, asc_all, WarpAllSync, int32_t, vote.ayes == vote.active)
 ASCSIM_WARP_API(ASCSIM_WARP_VOTE, asc_any, WarpAnySync, int32_t, vote.ayes != 0)
 ASCSIM_WARP_API(ASCSIM_WARP_VOTE, asc_ballot, WarpBallotSync, uint32_t, vote.ayes)
 ASCSIM_WARP_API(ASCSIM_WARP_SHUFFLE, asc_shfl, WarpShflSync, int32_t, int64_t{argument & (width - 1)})
-ASCSIM_WARP_SHUFFLE(__shfl, int32_t, int64_t{argument & (width - 1)})
+ASCSIM_WARP_SHUFFLE(__shfl, false, int32_t, int64_t{argument & (width - 1)})
 ASCSIM_WARP_API(ASCSIM_WARP_SHUFFLE, asc_shfl_up, WarpShflUpSync, uint32_t, lane - argument)
 ASCSIM_WARP_API(ASCSIM_WARP_SHUFFLE, asc_shfl_down, WarpShflDownSync, uint32_t, lane + argument)
 ASCSIM_WARP_API(ASCSIM_WARP_SHUFFLE, asc_shfl_xor, WarpShflXorSync, int32_t, lane ^ argument)
@@ -101,7 +104,7 @@ inline int32_t lanemask_gt() { return ~lanemask_le(); }
 
 namespace AscendC::Simt {
 
-ASCSIM_WARP_VOTE(Uni, int32_t, vote.ayes == 0 || vote.ayes == vote.active)
+ASCSIM_WARP_VOTE(Uni, true, int32_t, vote.ayes == 0 || vote.ayes == vote.active)
 ASCSIM_API uint32_t WarpActiveMask() { return asc_activemask(); }
 
 }  // namespace AscendC::Simt
