@@ -126,10 +126,19 @@ bool Compilation::prepare_cube_build() {
 bool Compilation::needs_cube_build() {
   if (cube_use_.is_seen()) return true;
   try {
-    return cube_use_.may_be_hidden() && prepare_cube_build() && cube_->cube_use_.is_seen();
+    if (!cube_use_.may_be_hidden() || !prepare_cube_build()) return false;
   } catch (const std::runtime_error&) {
     return false;  // a source for vector cores may well refuse to be built for others
   }
+  if (cube_->cube_use_.is_seen()) return true;
+  for (size_t i = 0; i < preprocessed_.size(); ++i) {
+    const std::string place = copy_only_on_cube(cube_->preprocessed_[i], preprocessed_[i]);
+    if (place.empty()) continue;
+    throw UnsupportedSource(place +
+                            ": only cube cores make this copy, and the kernel has no Mmad, LoadData or Fixpipe to tell "
+                            "its type by; declare the type");
+  }
+  return false;
 }
 
 // Each key may have a type of its own, which the code for other keys must not blur. A program chooses its keys as it
@@ -309,7 +318,8 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
   }
   const DeviceBuild device{*request_.options.chip, refuses()};
   if (build_ == rewrite::Build::ForCubeCores) {
-    if (test_program_) return build_objects(files, test_program_->prefixes, two_build_arguments(), cache_);
+    if (test_program_)
+      return build_test_objects(*test_program_, device.chip, units, files, two_build_arguments(), cache_);
     return device.objects(units, files, two_build_arguments());
   }
   Arguments more;
@@ -317,12 +327,17 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
     more = cube_objects();
     more.insert(more.end(), two_build_arguments().begin(), two_build_arguments().end());
   }
-  if (test_program_) return build_test_program(*test_program_, files, cache_, more, output);
-  return device.binary(units, files, more, output);
+  if (!test_program_) return device.binary(units, files, more, output);
+  const ClangResult objects =
+      build_test_objects(*test_program_, device.chip, units, files,
+                         manifest_.has_cube_build ? two_build_arguments() : Arguments{}, cache_);
+  return objects.succeeded ? link_test_program(*test_program_, files, cache_, more, output) : objects;
 }
 
 // A stored binary and a patched source have been accepted before.
-bool Compilation::refuses() const { return substitutes_.carried == nullptr && substitutes_.edited == nullptr && !debug_macros_.is_for_host(); }
+bool Compilation::refuses() const {
+  return substitutes_.carried == nullptr && substitutes_.edited == nullptr && !debug_macros_.is_for_host();
+}
 
 bool Compilation::build(const std::filesystem::path& output) const {
   ClangResult result = compile_units(units_, output);

@@ -1,6 +1,7 @@
 #include "compile/cube_use.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "compile/preprocessor.h"
@@ -14,12 +15,23 @@ constexpr std::string_view kCubeWords[] = {"Mmad", "Matmul", "Fixpipe", "LoadDat
     "asc_mmad", "asc_copy_l0", "asc_copy_l1", "asc_copy_gm2l0", "asc_copy_gm2l1", "load_cbuf_", "copy_matrix_cc"};
 
 bool is_cube_word(std::string_view word) {
-  return std::any_of(std::begin(kCubeWords), std::end(kCubeWords), [=](std::string_view start) { return word.starts_with(start); });
+  return std::any_of(std::begin(kCubeWords), std::end(kCubeWords),
+                     [=](std::string_view start) { return word.starts_with(start); });
 }
 
 bool is_users_token(const rewrite::Source& source, rewrite::Index at) {
   const std::string place = source.place_of(at);
   return Preprocessor::is_user_file(place.substr(0, place.rfind(':')));
+}
+
+std::set<std::string> places_of_copies(const rewrite::Source& source) {
+  std::set<std::string> places;
+  for (const std::string_view name : {"DataCopy", "DataCopyPad", "copy_gm_to_cbuf"}) {
+    for (const rewrite::Index at : source.find_all(name)) {
+      if (is_users_token(source, at)) places.insert(source.place_of(at));
+    }
+  }
+  return places;
 }
 
 }  // namespace
@@ -64,6 +76,14 @@ void CubeUse::read_type_of_template_key(uint64_t type) {
   if (type >= kFirstOfOlderChips) return;
   types_ = kernels_;
   declares_cube_cores_ |= type == kCubeOnlyType || type >= kFirstMixWithCube;
+}
+
+std::string copy_only_on_cube(const std::string& for_cube, const std::string& for_vector) {
+  const std::set<std::string> of_vector = places_of_copies(rewrite::Source(for_vector));
+  for (const std::string& place : places_of_copies(rewrite::Source(for_cube))) {
+    if (!of_vector.contains(place)) return place;
+  }
+  return "";
 }
 
 }  // namespace ascsim::tool

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "source/source.h"
@@ -30,5 +31,8 @@ class CubeUse {
   bool names_cube_calls_ = false;
   bool tests_core_macros_ = false;
 };
+
+// The place of a copy into the cube unit that only the build for cube cores has. Empty if there is none.
+std::string copy_only_on_cube(const std::string& for_cube, const std::string& for_vector);
 
 }  // namespace ascsim::tool

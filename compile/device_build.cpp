@@ -6,8 +6,11 @@
 #include "base/input_error.h"
 #include "base/input_file.h"
 #include "compile/address_spaces.h"
+#include "compile/language/array_bounds.h"
 #include "compile/language/device_code.h"
 #include "compile/language/divisions.h"
+#include "compile/language/plain_addresses.h"
+#include "compile/language/polling_loops.h"
 #include "compile/language/rules.h"
 #include "compile/language/watch_calls.h"
 #include "compile/preprocessor.h"
@@ -37,20 +40,28 @@ std::string inspect(const DeviceBuild& build, const std::string& unit, const std
     }
     check_address_spaces(source, build.chip, ir_file + ".spaces.ii", refusals);
   }
-  add_watch_calls(module, code);
-  defer_division_checks(module, code);
+  if (build.watches_scalars) {
+    add_watch_calls(module, code);
+    defer_division_checks(module, code);
+  }
+  check_array_pointers(module, source, code);
+  hide_views(module, source);
+  mark_polling_loops(module, code);
   if (module.is_edited()) write_scratch_file(ir_file, module.edited());
   return describe_refusals(refusals, source);
 }
 
 std::string ir_file_of(const std::string& file) { return file + ".ll"; }
 
-ClangResult make_ir(const DeviceBuild& build, std::span<const std::string> units, const Arguments& files) {
+ClangResult make_ir(const DeviceBuild& build, std::span<const std::string> units, const Arguments& files,
+                    std::span<const Arguments> front_end) {
   ClangResult all{true, ""};
   std::string refusals;
   for (size_t i = 0; i < units.size(); ++i) {
-    const ClangResult result =
-        build_with({"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", files[i], "-o", ir_file_of(files[i])});
+    Arguments arguments = front_end.empty() ? Arguments{} : front_end[i];
+    arguments.insert(arguments.end(),
+                     {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", files[i], "-o", ir_file_of(files[i])});
+    const ClangResult result = build_with(arguments);
     all = {all.succeeded && result.succeeded, all.diagnostics + result.diagnostics};
     if (all.succeeded) refusals += inspect(build, units[i], ir_file_of(files[i]));
   }
@@ -63,16 +74,16 @@ ClangResult make_ir(const DeviceBuild& build, std::span<const std::string> units
 
 ClangResult DeviceBuild::binary(std::span<const std::string> units, const Arguments& files, const Arguments& more,
                                 const std::filesystem::path& output) const {
-  if (ClangResult front_end = make_ir(*this, units, files); !front_end.succeeded) return front_end;
+  if (ClangResult front_end = make_ir(*this, units, files, {}); !front_end.succeeded) return front_end;
   Arguments arguments = {"-o", output};
   for (const std::string& file : files) arguments.push_back(ir_file_of(file));
   arguments.insert(arguments.end(), more.begin(), more.end());
   return build_with(arguments);
 }
 
-ClangResult DeviceBuild::objects(std::span<const std::string> units, const Arguments& files,
-                                 const Arguments& more) const {
-  ClangResult result = make_ir(*this, units, files);
+ClangResult DeviceBuild::objects(std::span<const std::string> units, const Arguments& files, const Arguments& more,
+                                 std::span<const Arguments> front_end) const {
+  ClangResult result = make_ir(*this, units, files, front_end);
   for (size_t i = 0; i < files.size() && result.succeeded; ++i) {
     Arguments arguments = more;
     arguments.insert(arguments.end(), {"-c", ir_file_of(files[i]), "-o", files[i] + ".o"});

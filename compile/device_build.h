@@ -1,5 +1,5 @@
 // Builds rewritten units in two steps. Between clang's front end and its back end, their IR is held to the rules of the
-// device's language, and gets the calls that watch its scalars.
+// device's language, and gets the calls that watch its scalars and indices, hide views and announce polls.
 #pragma once
 
 #include <filesystem>
@@ -14,12 +14,14 @@ namespace ascsim::tool {
 struct DeviceBuild {
   const Chip& chip;
   bool refuses;  // what the device's compiler would
+  bool watches_scalars = true;
 
   // `files` hold `units`, and others are written beside them. These throw InputError for a refusal.
   ClangResult binary(std::span<const std::string> units, const Arguments& files, const Arguments& more,
                      const std::filesystem::path& output) const;
-  // Each is named as its file, with `.o` added.
-  ClangResult objects(std::span<const std::string> units, const Arguments& files, const Arguments& more) const;
+  // Each is named as its file, with `.o` added. `front_end` has further arguments for each unit, or is empty.
+  ClangResult objects(std::span<const std::string> units, const Arguments& files, const Arguments& more,
+                      std::span<const Arguments> front_end = {}) const;
 };
 
 }  // namespace ascsim::tool

@@ -1,5 +1,6 @@
 #include "compile/test_program.h"
 
+#include "compile/device_build.h"
 #include "compile/googletest.h"
 #include "compile/preprocessor.h"
 
@@ -44,30 +45,26 @@ Arguments precompiled(const std::string& prefix, const Cache& cache) {
 
 }  // namespace
 
-ClangResult build_objects(std::span<const std::string> units, std::span<const std::string> prefixes, const Arguments& more, const Cache& cache) {
+ClangResult build_test_objects(const TestProgram& program, const Chip& chip, std::span<const std::string> units,
+                               const Arguments& files, const Arguments& more, const Cache& cache) {
+  std::vector<Arguments> front_end(units.size());
   try {
-    for (size_t i = 0; i < units.size(); ++i) {
-      Arguments arguments = with_building_arguments({"-c"});
-      arguments.insert(arguments.end(), more.begin(), more.end());
-      if (i < prefixes.size() && !prefixes[i].empty()) {
-        for (std::string& word : precompiled(prefixes[i], cache)) arguments.push_back(std::move(word));
-      }
-      build_piece(std::move(arguments), units[i], units[i] + ".o");
+    for (size_t i = 0; i < program.prefixes.size(); ++i) {
+      if (!program.prefixes[i].empty()) front_end[i] = precompiled(program.prefixes[i], cache);
     }
-    return {true, ""};
   } catch (const PieceFailed& failed) {
     return failed.result;
   }
+  return DeviceBuild{.chip = chip, .refuses = false, .watches_scalars = false}.objects(units, files, more, front_end);
 }
 
-ClangResult build_test_program(const TestProgram& program, std::span<const std::string> units, const Cache& cache,
-                               const Arguments& more, const fs::path& output) {
-  if (ClangResult result = build_objects(units, program.prefixes, more, cache); !result.succeeded) return result;
+ClangResult link_test_program(const TestProgram& program, const Arguments& files, const Cache& cache,
+                              const Arguments& more, const fs::path& output) {
   try {
     Arguments arguments = with_building_arguments({"-o", output});
     // The vendor keeps the helpers in a library, so a suite may have its own versions of their functions.
     if (!program.helpers.empty()) arguments.emplace_back("-Wl,--allow-multiple-definition");
-    for (const std::string& unit : units) arguments.push_back(unit + ".o");
+    for (const std::string& file : files) arguments.push_back(file + ".o");
     arguments.insert(arguments.end(), more.begin(), more.end());
     // These come last, so that a kernel never calls their copy of an inline function, which is not instrumented.
     for (const std::string& helper : program.helpers) {

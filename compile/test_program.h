@@ -8,6 +8,7 @@
 
 #include "compile/cache.h"
 #include "compile/clang.h"
+#include "sim/chip/chip.h"
 
 namespace ascsim::tool {
 
@@ -18,11 +19,12 @@ struct TestProgram {
   std::vector<std::string> helpers{};   // plain host code
 };
 
-// `units` are the files of the rewritten sources. Throws InputError.
-ClangResult build_test_program(const TestProgram& program, std::span<const std::string> units, const Cache& cache,
-                               const Arguments& more, const std::filesystem::path& output);
+// `files` hold the rewritten `units`. Each is compiled to an object beside it, whose name has `.o` added.
+ClangResult build_test_objects(const TestProgram& program, const Chip& chip, std::span<const std::string> units,
+                               const Arguments& files, const Arguments& more, const Cache& cache);
 
-// Compiles each unit to an object beside it, whose name is the unit's with `.o` added. `prefixes` may be empty.
-ClangResult build_objects(std::span<const std::string> units, std::span<const std::string> prefixes, const Arguments& more, const Cache& cache);
+// Links those objects. Throws InputError.
+ClangResult link_test_program(const TestProgram& program, const Arguments& files, const Cache& cache,
+                              const Arguments& more, const std::filesystem::path& output);
 
 }  // namespace ascsim::tool

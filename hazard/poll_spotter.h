@@ -40,7 +40,7 @@ class PollSpotter {
     }
     if (issue.pipe != Pipe::S) {
       if (repeats) polling_copies_.insert(issue.site);
-      return reads && polling_copies_.contains(issue.site);
+      return reads && (access.traits.is_volatile || polling_copies_.contains(issue.site));
     }
     const bool refreshed = access.space == Space::GM && take_invalidation(core, access);
     if (access.kind == AccessKind::Atomic) return !changed && !access.traits.float_add;
@@ -65,7 +65,7 @@ class PollSpotter {
   }
 
   std::vector<Core> cores_;
-  // A copy has no form but its repetition, so one block's loop speaks for the others.
+  // Unless its loop was recognised, a copy has no form but its repetition. One block's loop speaks for the others.
   std::set<SiteId> polling_copies_;
 };
 

@@ -323,12 +323,19 @@ void Module::insert_after(const Instruction& instruction, std::string_view lines
   added += lines.substr(0, lines.size() - 1);
 }
 
+void Module::replace(std::string_view part, std::string_view text) {
+  const size_t at = part.data() - text_.data();
+  additions_[at] = text;
+  removals_[at] = part.size();
+}
+
 std::string Module::edited() const {
   std::string text;
   size_t copied = 0;
   for (const auto& [at, lines] : additions_) {
     text.append(text_.substr(copied, at - copied)).append(lines);
-    copied = at;
+    const auto removed = removals_.find(at);
+    copied = at + (removed == removals_.end() ? 0 : removed->second);
   }
   return text.append(text_.substr(copied));
 }

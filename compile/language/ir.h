@@ -91,6 +91,8 @@ class Module {
   void insert_after(const Instruction& instruction, std::string_view lines);
   // Nothing may be inserted before it afterwards. It must have one line.
   void replace(const Instruction& instruction, const std::string& lines) { insert_before(instruction, lines + ';'); }
+  // `part` lies in the text of an instruction.
+  void replace(std::string_view part, std::string_view text);
   void append(std::string_view lines) { additions_[text_.size()] += lines; }
   bool declares(std::string_view symbol) const { return lines_.contains(symbol); }
   bool is_edited() const { return !additions_.empty(); }
@@ -106,6 +108,7 @@ class Module {
   std::vector<std::string_view> type_parameters_;
   mutable std::unordered_map<std::string_view, Function> functions_;
   std::map<size_t, std::string> additions_;
+  std::map<size_t, size_t> removals_;  // lengths
 };
 
 // Of an integer, a float or a double; otherwise 0.

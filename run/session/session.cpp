@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "compile/compiler.h"
+#include "compile/resources.h"
 #include "report/fix.h"
 #include "report/resolve.h"
 #include "run/session/missing_key.h"
@@ -21,12 +22,17 @@ bool refused_work(const hazard::Checker& checker) {
   return false;
 }
 
+DeviceOptions for_binary(DeviceOptions options, const KernelBinary& binary) {
+  options.has_views = binary.manifest().headers_hash == headers_hash();
+  return options;
+}
+
 }  // namespace
 
 Session::Session(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
     : binary_(binary, KernelBinary::Code::Stored),
       checker_(checks),
-      device_(device),
+      device_(for_binary(device, binary_)),
       host_(
           device_, binary_, [this](const LaunchRequest& request) { return launch(request); },
           [this] { tell_parent(); }) {

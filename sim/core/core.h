@@ -72,6 +72,8 @@ class Core {
   // The call is meant for the other kind of core. From here on it issues and reports nothing.
   void skip_call() { skips_call_ = true; }
   bool skips_call() const { return skips_call_; }
+  // The next read of GM by a pipe stands in a loop that polls.
+  void expect_poll() { expects_poll_ = true; }
   static void spend(int64_t work) { running.turn_ends_at -= work; }
   void suspend(Turn why);
   void suspend_polling(uint64_t polls);
@@ -211,6 +213,7 @@ class Core {
   SiteId site_ = kNoSite;
   bool has_misaligned_operand_ = false;
   bool skips_call_ = false;
+  bool expects_poll_ = false;
   uint64_t sequence_ = 0;
   int64_t stamped_instructions_ = 0;  // running.instructions at the last stamp
 

@@ -85,6 +85,10 @@ void Core::refuse_in_threads() {
 bool Core::try_run(Instruction& instruction) {
   refuse_in_threads();
   const Pipe pipe = instruction.pipe;
+  if (expects_poll_ && pipe == Pipe::MTE2) [[unlikely]] {
+    expects_poll_ = false;
+    for (Access& access : instruction.accesses) access.traits.is_volatile = access.space == Space::GM;
+  }
   if (!kind_.pipes[pipe] || skips_call_) [[unlikely]] return true;
   weigh(instruction);
   const bool at_once = held_[pipe].empty() && !effect_order_ && !instruction.runs_itself;

@@ -48,6 +48,7 @@ void Core::begin_block(Pass& pass, BlockId block) {
   is_idle_ = false;
   site_ = kNoSite;
   skips_call_ = false;
+  expects_poll_ = false;
   sequence_ = 0;
   stamped_instructions_ = 0;
   idle_turns_ = 0;

@@ -129,6 +129,19 @@ void __sanitizer_cov_trace_pc() {
   asm volatile("");
 }
 
+// `ascsim cc` puts it before the copy of a loop that polls.
+void ascsim_expect_poll() {
+  if (ascsim::running.core != nullptr) ascsim::running.core->expect_poll();
+}
+
+// And this before an access through a pointer to a local array.
+void ascsim_check_index(int64_t index, int64_t length) {
+  if (index >= 0 && index < length) [[likely]]
+    return;
+  ascsim::fail(Code::OutOfBounds, "array index",
+               fmt::format("index {} is outside a local array of at most {} elements", index, length));
+}
+
 void __ubsan_handle_divrem_overflow(void* /*source*/, uintptr_t /*dividend*/, uintptr_t /*divisor*/) {
   ascsim::fail(Code::Crash, "division", "integer division by zero");
 }

@@ -21,6 +21,8 @@ struct DeviceOptions {
   // Ends a runaway launch. A unit is one basic block of kernel code; steps count for more, by their size.
   uint64_t work_limit = 4'000'000'000;
   uint64_t l2_bytes = 0;  // 0: the chip's
+  // Code that an older release compiled would show their numbers to the kernel.
+  bool has_views = true;
 };
 
 // A variable of the kernel's binary, and the copy that its code for cube cores uses in its place.

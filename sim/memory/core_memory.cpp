@@ -54,6 +54,15 @@ void CoreMemory::retire(BufferId id) {
   std::erase_if(live_[buffers_[id].space], [id](const LiveBuffer& buffer) { return buffer.id == id; });
 }
 
+bool CoreMemory::has_moved_by_distance(const View& own, uintptr_t address) const {
+  const auto offset = static_cast<int64_t>(abi::without_view(address) - ub_address());
+  const auto holds_it = [&](const View& view) {
+    if (!view.is_exposed) return false;
+    return (view.is_slice() ? view.slice : bounds(view.space, view.buffer)).contains(ByteRange{offset, offset + 1});
+  };
+  return !holds_it(own) && std::any_of(views.mapped().begin(), views.mapped().end(), holds_it);
+}
+
 BufferId CoreMemory::owner_of(Space space, int64_t offset) const {
   for (const LiveBuffer& buffer : live_[space]) {
     if (buffer.bytes.end <= offset) break;

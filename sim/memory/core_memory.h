@@ -74,6 +74,9 @@ class CoreMemory {
   }
   // A pointer belongs to the buffer that it was derived from, or else to the one that holds its first byte.
   Place local_pointer(uintptr_t address) const {
+    if (const View* view = views.of(address); view != nullptr && view->is_exposed) [[unlikely]] {
+      if (has_moved_by_distance(*view, address)) address = abi::without_view(address);
+    }
     Place place = local({address, kNoBuffer});
     if (place.buffer == kNoBuffer) place.buffer = owner_of(place.space, place.offset);
     return place;
@@ -128,6 +131,9 @@ class CoreMemory {
   Views views;
 
  private:
+  // Whether the address has left its exposed view for another, as `base + (other - base)` does.
+  bool has_moved_by_distance(const View& own, uintptr_t address) const;
+
   struct alignas(kBlockBytes) Block {
     std::array<std::byte, kBlockBytes> bytes;
   };

@@ -23,8 +23,8 @@ class UbArena {
   bool contains(uintptr_t at) const { return mapping_.contains(abi::without_view(at)); }
 
   [[nodiscard]] bool commit(size_t offset, size_t size) const { return mapping_.commit(offset, size); }
-  // For the one part that views show.
-  [[nodiscard]] bool commit_for_views(size_t offset, size_t size);
+  // For the one part that views show. Without `has_views`, none is ever mapped.
+  [[nodiscard]] bool commit_for_views(size_t offset, size_t size, bool has_views = true);
   // Call before a block starts. A forked process then stops sharing the memory with its parent, and loses its contents.
   void keep_private();
   // Views are numbered from 0. False if the host has no addresses for this one.

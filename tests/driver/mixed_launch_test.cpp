@@ -55,6 +55,10 @@ __global__ __cube__ void arguments(Pair pair, float scale) {
   std::printf("%ld %g %d", pair.third, scale, from_host++);
 }
 
+__global__ __vector__ void reserves(GM_ADDR, __kfc_workspace__ GM_ADDR workspace) {
+  std::printf("%d", (uint64_t)GetSysWorkSpacePtr() == (uint64_t)workspace);
+}
+
 #define SHOW(...) std::printf("%s: ", #__VA_ARGS__); __VA_ARGS__; aclrtSynchronizeDevice(); std::printf("\n")
 int main() {
   aclInit(nullptr);
@@ -69,6 +73,9 @@ int main() {
   SHOW(multiplies<<<1>>>());
   SHOW(does_both<<<1>>>());
   SHOW(fills<<<1>>>());
+  void* workspace = nullptr;
+  aclrtMalloc(&workspace, 64, ACL_MEM_MALLOC_HUGE_FIRST);
+  SHOW(reserves<<<1>>>(nullptr, (GM_ADDR)workspace));
   from_host = 7;
   SHOW(arguments<<<1>>>(Pair{1, 2, 3}, 0.5F));
   std::printf("then %d\n", from_host);
@@ -89,6 +96,7 @@ keyed<<<1>>>(): c0
 multiplies<<<1>>>(): c0
 does_both<<<1>>>(): v0v1c0
 fills<<<1>>>(): v0
+reserves<<<1>>>(nullptr, (GM_ADDR)workspace): 1
 arguments<<<1>>>(Pair{1, 2, 3}, 0.5F): 3 0.5 7
 then 8
 )")) << result;

@@ -79,6 +79,10 @@ __global__ __aicore__ void typed() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AI
 __global__ __aicore__ void branch() { stage(1); }
 __global__ __aicore__ void by_variable() { if (g_coreType == AIC) { WORK; } }
 __global__ __aicore__ void by_else() { if ASCEND_IS_AIV WORK; else WORK; }
+__global__ __aicore__ void copies() {
+  GlobalTensor<half> nowhere;
+  DataCopy(LocalTensor<half>(TPosition::A1, 0, 16), nowhere, 16);
+}
 __global__ __aicore__ void guarded() { if ASCEND_IS_AIC { return; } if (g_coreType == AscendC::AIC) return; WORK; }
 __global__ __aicore__ void only_vector_part() { if ASCEND_IS_AIV { WORK; } }
 __global__ __aicore__ void barrier() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0); stage(1); SyncAll(); }
@@ -91,7 +95,7 @@ TEST(CubeCode, IsNeverDroppedInSilence) {
   const Workspace in;
   in.write("k.cpp", kMixedKernels);
   ASSERT_EQ(in.ascsim({"cc", "k.cpp", "-o", "k.ask"}).exit_code, 0);
-  for (const char* entry : {"branch", "by_variable", "by_else"}) {
+  for (const char* entry : {"branch", "by_variable", "by_else", "copies"}) {
     const CommandResult result = in.run({"k.ask", "--entry", entry});
     EXPECT_EQ(result.exit_code, 3) << entry << result;
     EXPECT_THAT(result.out, HasSubstr("cube cores"));
@@ -102,6 +106,20 @@ TEST(CubeCode, IsNeverDroppedInSilence) {
     EXPECT_EQ(result.exit_code, 0) << entry << result;
   }
   EXPECT_THAT(in.run({"k.ask", "--entry", "waits_for_cube"}).codes(), ElementsAre("deadlock"));
+}
+
+TEST(CubeCode, ThatOnlyCopiesBehindAMacroNeedsAType) {
+  const Workspace in;
+  in.write("k.cpp", R"(#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __aicore__ void k() {
+#ifdef __DAV_CUBE__
+  DataCopy(LocalTensor<half>(TPosition::A1, 0, 16), GlobalTensor<half>(), 16);
+#endif
+})");
+  const CommandResult result = in.ascsim({"cc", "k.cpp", "-o", "k.ask"});
+  EXPECT_EQ(result.exit_code, 3) << result;
+  EXPECT_THAT(result.err, HasSubstr("k.cpp:5: only cube cores make this copy"));
 }
 
 TEST(CubeCode, ItsHeadersAreRefusedInOneLine) {

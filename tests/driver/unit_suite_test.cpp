@@ -33,6 +33,8 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR tiling) {
   values.SetValue(8, local.GetValue(0) * data.factor + data.offset);
 #ifdef __CCE_KT_TEST__
   PipeBarrier<PIPE_ALL>();
+  const LocalTensor<DTYPE_X> next(TPosition::VECCALC, 32, 8);
+  assert(next.GetPhyAddr() - local.GetPhyAddr() == 8 && local[8].GetPhyAddr() == next.GetPhyAddr());
   printf("%s\n", std::string(data.factor * 10, '*').c_str());
 #endif
 })";

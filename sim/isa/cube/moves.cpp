@@ -168,6 +168,7 @@ void copy(const Ends& ends, const BurstShape& shape, uint32_t unit) {
     const int64_t blocks = shape.count * (shape.length + shape.src_gap) - shape.src_gap;
     return hand_to_server(call, ends, blocks * kBlockBytes, [=](const Ends& served) { copy(served, shape, unit); });
   }
+  note_cube_copy(call, ends);
   if (!is_own_copy(call, ends)) return;
   will_write(call, ends.dst);
   copy_bursts(call, ends, shape, unit == 0 ? unit_of_copy(call, ends) : unit);
@@ -176,6 +177,7 @@ void copy(const Ends& ends, const BurstShape& shape, uint32_t unit) {
 void copy_bytes(const Ends& ends, int64_t bytes) {
   const ApiCall call(ends.api);
   if (is_for_server(call, ends)) return hand_to_server(call, ends, bytes, [=](const Ends& served) { copy_bytes(served, bytes); });
+  note_cube_copy(call, ends);
   if (!is_own_copy(call, ends)) return;
   will_write(call, ends.dst);
   const int64_t unit = unit_of_copy(call, ends);
@@ -191,6 +193,7 @@ void copy_bytes(const Ends& ends, int64_t bytes) {
 
 void copy_padded(const Ends& ends, const BurstShape& copy, const CopyPadding& padding, bool has_strides) {
   const ApiCall call(ends.api);
+  note_cube_copy(call, ends);
   if (!on_cube_core(call)) return;
   will_write(call, ends.dst);
   const int64_t element_bytes = bytes_of(ends.src.type);

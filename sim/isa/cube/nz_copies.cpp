@@ -79,7 +79,8 @@ Cost cost_of_conversion(const Ends& ends, const ToNz& copy, const NzLayout& layo
   return cost;
 }
 
-void convert_rows(const ApiCall& call, Transfer transfer, const Bursts& first, const ToNz& copy, const NzLayout& layout) {
+void convert_rows(const ApiCall& call, Transfer transfer, const Bursts& first, const ToNz& copy,
+                  const NzLayout& layout) {
   transfer.reads_from(source_lines(first, copy, layout));
   transfer.writes_to(first).bytes = nz_footprint(call, first, copy, layout);
   const int64_t whole = layout.row / layout.line;
@@ -99,8 +100,10 @@ void convert_rows(const ApiCall& call, Transfer transfer, const Bursts& first, c
   call.issue(std::move(transfer));
 }
 
-void convert_columns(const ApiCall& call, const Cost& cost, const Bursts& first, const ToNz& copy, const NzLayout& layout) {
-  Patchwork load(Pipe::MTE2, cost, {first.to, first.from, static_cast<uint32_t>(layout.element * 8), /*transposes=*/true});
+void convert_columns(const ApiCall& call, const Cost& cost, const Bursts& first, const ToNz& copy,
+                     const NzLayout& layout) {
+  Patchwork load(Pipe::MTE2, cost,
+                 {first.to, first.from, static_cast<uint32_t>(layout.element * 8), /*transposes=*/true});
   const int64_t per_block = layout.line / layout.element;
   const int64_t end_bytes = end_of_matrices(first, copy, layout).bytes;
   for (int64_t matrix = 0; matrix < copy.matrices; ++matrix) {
@@ -110,7 +113,8 @@ void convert_columns(const ApiCall& call, const Cost& cost, const Bursts& first,
       const int64_t to = start + block * layout.block_stride;
       load.add({to, layout.row_stride, matrix * copy.src_matrix_bytes + block * per_block * copy.src_line_bytes,
                 copy.src_line_bytes, columns, copy.rows});
-      load.add({to + columns * layout.element, layout.row_stride, 0, 0, per_block - columns, copy.rows, Patch::Source::Zero});
+      load.add({to + columns * layout.element, layout.row_stride, 0, 0, per_block - columns, copy.rows,
+                Patch::Source::Zero});
     }
     load.add({start + copy.rows * layout.line, 0, 0, 0, end_bytes / layout.element, 1, Patch::Source::Zero});
   }
@@ -128,7 +132,9 @@ void convert_through_ub(const ApiCall& call, const Ends& ends, const ToNz& copy,
   const int64_t bytes = (layout.blocks() - 1) * layout.block_stride + (copy.rows - 1) * layout.row_stride + kBlockBytes;
   const Bursts whole = burst_between(call, ends, bytes);
   const Place scratch = call.free_ub();
-  if (!call.require(scratch.offset + bytes <= call.chip().ub_bytes(), "it needs {} bytes of free UB for its scratch", bytes)) return;
+  if (!call.require(scratch.offset + bytes <= call.chip().ub_bytes(), "it needs {} bytes of free UB for its scratch",
+                    bytes))
+    return;
   const Cost on_vector{CostClass::VectorAlu, static_cast<uint8_t>(layout.element),
                        static_cast<uint32_t>(parts_of(layout.row * copy.rows, kRepeatBytes))};
   convert_rows(call, Transfer(Pipe::V, on_vector), {scratch, whole.from}, copy, layout);
@@ -170,6 +176,7 @@ void to_nz(const Ends& ends, const ToNz& copy) {
                           int64_t{copy.columns} * bytes_of(ends.src.type);
     return hand_to_server(call, ends, bytes, [=](const Ends& served) { to_nz(served, copy); });
   }
+  note_cube_copy(call, ends);
   if (on_cube_core(call) == (is_from_ub || is_into_ub)) return;
   will_write(call, ends.dst);
   if (!check_conversion(call, ends, copy) || copy.matrices == 0 || copy.rows == 0 || copy.columns == 0) return;
@@ -177,7 +184,8 @@ void to_nz(const Ends& ends, const ToNz& copy) {
   // Into UB, the vendor's code for 910b keeps 16 floats together.
   const bool has_wide_lines = is_into_ub && ends.src.type == ElementType::Float && !has_extended_api(call);
   const NzLayout layout(copy, bytes_of(ends.src.type), has_wide_lines ? 2 * kBlockBytes : kBlockBytes);
-  if (!is_within(call, "the number of blocks", int64_t{copy.matrices} * copy.rows * layout.blocks(), 0, 1 << 22)) return;
+  if (!is_within(call, "the number of blocks", int64_t{copy.matrices} * copy.rows * layout.blocks(), 0, 1 << 22))
+    return;
   if (is_from_ub) return convert_through_ub(call, ends, copy, layout);
   const Bursts first = burst_between(call, ends, 0);
   const Cost cost = cost_of_conversion(ends, copy, layout);
@@ -190,9 +198,11 @@ void to_nd(const Ends& ends, const ToNd& copy) {
   constexpr int64_t kMostSide = 8192;
   const ApiCall call(ends.api);
   if (on_cube_core(call) || !lies_in(call, ends.src, "src", {Space::UB}) ||
-      !takes_type(call, ends.src.type, bits_of(ends.src.type) >= 16) || !is_within(call, "ndNum", copy.matrices, 0, 4095) ||
-      !is_within(call, "nValue", copy.rows, 1, kMostSide) || !is_within(call, "dValue", copy.columns, 1, kMostSide) ||
-      !call.require(has_extended_api(call) || copy.columns % kLines == 0, "dValue is {}, not a multiple of 16", copy.columns)) {
+      !takes_type(call, ends.src.type, bits_of(ends.src.type) >= 16) ||
+      !is_within(call, "ndNum", copy.matrices, 0, 4095) || !is_within(call, "nValue", copy.rows, 1, kMostSide) ||
+      !is_within(call, "dValue", copy.columns, 1, kMostSide) ||
+      !call.require(has_extended_api(call) || copy.columns % kLines == 0, "dValue is {}, not a multiple of 16",
+                    copy.columns)) {
     return;
   }
   const int64_t element = bytes_of(ends.src.type);

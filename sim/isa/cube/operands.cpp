@@ -5,6 +5,7 @@
 
 #include "ascsim/abi/views.h"
 #include "sim/core/core.h"
+#include "sim/isa/sync/task_type.h"
 
 namespace ascsim::cube {
 namespace {
@@ -47,6 +48,12 @@ abi::LocalRef reference_to(const ApiCall& call, const Operand& operand) {
 
 bool on_cube_core(const ApiCall& call) { return call.core().kind().is_cube; }
 bool has_extended_api(const ApiCall& call) { return call.chip().features.extended_cube_api; }
+
+void note_cube_copy(const ApiCall& call, const Ends& ends) {
+  if (on_cube_core(call) || ends.src.location == Location::UB) return;
+  if (ends.src.location == Location::GM && ends.dst.location == Location::UB) return;
+  call.state<DeclaredTaskType>().has_cube_copy = true;
+}
 
 Space space_of(const Operand& operand) {
   return operand.location == Location::GM ? Space::GM : ascsim::space_of(memory_holding(operand));

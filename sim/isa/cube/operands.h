@@ -28,6 +28,8 @@ constexpr int64_t rounded_up(int64_t count, int64_t part) { return parts_of(coun
 constexpr int64_t line_elements(ElementType type) { return kBlockBytes * 8 / abi::bits_of(type); }
 
 bool on_cube_core(const ApiCall& call);
+// A vector core passes over a copy from GM or L1, which must not go unsaid if no cube core makes it either.
+void note_cube_copy(const ApiCall& call, const Ends& ends);
 bool has_extended_api(const ApiCall& call);
 
 Space space_of(const Operand& operand);

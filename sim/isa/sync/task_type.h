@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "ascsim/abi/core.h"
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
@@ -14,15 +16,20 @@ struct DeclaredTaskType final : BlockState {
   SiteId site = kNoSite;
   bool is_vector_kernel = false;
   bool has_cube_branch = false;
+  bool has_cube_copy = false;
 
   // The launch chose its cores before the kernel ran. This catches a wrong choice.
   void require_its_cores(const ApiCall& call) const {
     if (call.core().pass().request.mix.cube != 0) return;
     if (type == abi::TaskType::WithCube) {
-      call.unsupported("a kernel type with cube cores in a binary that has no code for them, or beside another type for the same key");
+      call.unsupported(
+          "a kernel type with cube cores in a binary that has no code for them, or beside another type for the same "
+          "key");
     }
-    if (has_cube_branch && type == abi::TaskType::Undeclared && !is_vector_kernel) {
-      call.unsupported("a branch for cube cores (ASCEND_IS_AIC) in a kernel that declares no type, and has no Mmad, LoadData or Fixpipe to tell it by");
+    if ((has_cube_branch || has_cube_copy) && type == abi::TaskType::Undeclared && !is_vector_kernel) {
+      call.unsupported(std::string(has_cube_branch ? "a branch for cube cores (ASCEND_IS_AIC)"
+                                                   : "a copy that only cube cores make") +
+                       " in a kernel that declares no type, and has no Mmad, LoadData or Fixpipe to tell it by");
     }
   }
   void at_kernel_exit(const ApiCall& call) override { require_its_cores(call); }

@@ -53,6 +53,11 @@ void element_types() {
   NumericLimits<int64_t>::Max();                              // 910b 950: NumericLimits
 }
 
+void quantisation() {
+  AscendDequant(f, i32, f);
+  AscendDequant(h, i32, f, DequantParams{});  // 910b 950: no such pair
+}
+
 void queues_and_controls(TQue<TPosition::VECIN, 1>& usual, TQue<TPosition::VECIN, 0>& in_place) {
   usual.AllocTensor<float>();
   usual.AllocTensor(f);  // 910b 950: needs a queue of depth 0
@@ -70,6 +75,38 @@ void queues_and_controls(TQue<TPosition::VECIN, 1>& usual, TQue<TPosition::VECIN
 }
 
 #if __NPU_ARCH__ == 3510
+constexpr QuantizeConfig kWhole{QuantizePolicy::PER_TENSOR, true};
+constexpr DequantizeConfig kByToken{DequantizePolicy::PER_TOKEN};
+constexpr DivConfig kExact{DivAlgo::PRECISION_0ULP_FTZ_FALSE};
+constexpr Reg::SqrtSpecificMode kPrecise{Reg::MaskMergeMode::ZEROING, true};
+template <size_t count>
+using Row = TensorTrait<float, TPosition::VECIN, Layout<Shape<Std::Int<count>>, Stride<Std::Int<1>>>>;
+constexpr FmodConfig kIterated{FmodAlgo::ITERATION_COMPENSATION, 12};
+
+void extended_calls(float x, half narrow) {
+  Quantize<kWhole>(i8, f, 1.0F, 0.0F, {});
+  Quantize<kWhole>(u8, f, 1.0F, 0.0F, {});  // 950: no such type of dst
+  Quantize<kWhole>(i8, f, f, f, {});        // 950: a scalar for PER_TENSOR
+  Dequantize<kByToken>(h, i32, f, f, {});
+  Dequantize<kByToken>(f, i32, h, h, {});  // 950: no such pair
+  AntiQuantize<kByToken>(h, i8, h, h, {});
+  AntiQuantize<kByToken>(h, u8, h, h, {});  // 950: no such type of src
+  Div<float, kExact>(f, f, f, 8);
+  Div<half, kExact>(h, h, h, 8);  // 950: does not take half
+  LocalTensor<Row<8>>{0};
+  LocalTensor<Row<7>>{0};  // 950: whole blocks
+  Fmod(f, f, f, 8);
+  Fmod<float, false, kIterated>(f, f, f, 8);  // 950: 1 to 11 iterations
+  Simt::Exp(x);
+  Simt::Floor(narrow);
+  Simt::Exp(narrow);  // 950: Simt::Exp does not take
+  Simt::Popc(1U);
+  Simt::Popc(1);  // 950: Simt::Popc does not take
+  Simt::Cast<half, float, RoundMode::CAST_ODD>(x);
+  Simt::Cast<int16_t, float, RoundMode::CAST_RINT>(x);  // 950: no such pair
+  Simt::WarpReduceAddSync(int64_t{1});                  // 950: does not take
+}
+
 using namespace Reg;
 constexpr CastTrait kThirdPart{RegLayout::TWO, SatMode::UNKNOWN, MaskMergeMode::ZEROING, RoundMode::UNKNOWN};
 
@@ -77,6 +114,8 @@ void registers(RegTensor<float>& x, RegTensor<half>& narrow, RegTensor<int32_t>&
                MaskReg& all, float* floats, half* halves) {
   Reg::Add<float, MaskMergeMode::MERGING>(x, x, x, all);
   Reg::Mul<float, MaskMergeMode::MERGING>(x, x, x, all);  // 950: no MERGING
+  Reg::Sqrt<float, &kPrecise>(x, x, all);
+  Reg::Sqrt<half, &kPrecise>(narrow, narrow, all);  // 950: only for float
   Reg::And(all, all, all, all);
   Reg::And(x, x, x, all);  // 950: And does not take
   Reg::Muls(x, x, 2, all);

@@ -108,6 +108,43 @@ KERNEL(a_copy_polls_even_if_the_flag_comes_early) {
   DataCopy(b, y, kCount);
 }
 
+template <class T>
+__aicore__ inline T fetch(const LocalTensor<T>& room, const GlobalTensor<T>& flag, uint32_t count) {
+  DataCopy(room, flag, count);  // expect: warning core-race RAW SyncAll "polling"
+  PipeBarrier<PIPE_ALL>();
+  return room.GetValue(0);
+}
+
+// arguments: z=int32[32]:fill:0
+KERNEL(a_loop_polls_even_if_its_first_read_sees_a_long_flag) {
+  const auto flag = c.ReinterpretCast<int32_t>();
+  if (GetBlockIdx() == 0) {
+    DataCopy(y, a, kCount);
+    flag.SetValue(0, 77);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(z, flag, 32);
+  }
+  if (fixed()) SyncAll();
+  if (GetBlockIdx() == 0) return;
+  while (true) {
+    const int32_t seen = fetch(flag, z[0], 32);
+    if (seen == 77) break;
+  }
+  DataCopy(b, y, kCount);
+}
+
+// arguments: z=int32[32]:fill:0
+KERNEL(a_counted_loop_of_one_copy_is_no_poll) {
+  const auto flag = c.ReinterpretCast<int32_t>();
+  if (GetBlockIdx() == 0) DataCopy(z, flag, 32);
+  if (fixed()) SyncAll();
+  for (int64_t i = 0; i < GetBlockIdx(); ++i) {
+    DataCopy(flag, z, 32);  // expect: error core-race RAW SyncAll
+    PipeBarrier<PIPE_ALL>();
+    if (flag.GetValue(0) == 77) break;
+  }
+}
+
 // arguments: z=int32[8]:fill:0
 KERNEL(a_single_copy_of_a_flag_is_no_poll) {
   const auto flag = c.ReinterpretCast<int32_t>();

@@ -76,7 +76,7 @@ TEST(Queue, LaysBuffersOutInWholeBlocksAndRotates) {
     pipe.InitBuffer(queue, 2, 33);
     for (int i = 0; i < 3; ++i) {
       const auto tensor = queue.AllocTensor<uint8_t>();
-      offsets.push_back(static_cast<uint32_t>(tensor.GetPhyAddr() - first.Get<uint8_t>().GetPhyAddr()));
+      offsets.push_back(tensor.GetPhyAddr() - first.Get<uint8_t>().GetPhyAddr());
       queue.FreeTensor(tensor);
     }
   });
@@ -95,7 +95,7 @@ TEST(Queue, SharedPoolsTakeTheSameBytes) {
     one.InitBuffer(a, 128);
     one.Reset();
     other.InitBuffer(b, 96);
-    distance = static_cast<uint32_t>(b.Get<float>().GetPhyAddr() - a.Get<float>().GetPhyAddr());
+    distance = b.Get<float>().GetPhyAddr() - a.Get<float>().GetPhyAddr();
   });
   EXPECT_EQ(distance, 0U);
   EXPECT_THAT(npu.fault_lines(), ElementsAre(HasSubstr("96 bytes of a pool that holds 64")));

@@ -55,7 +55,7 @@ TEST(PopStackBuffer, GivesWhatInitBufferLeft) {
       pipe.InitBuffer(buffer, 1000);
       LocalTensor<float> rest;
       EXPECT_TRUE((PopStackBuffer<float, TPosition::LCM>(rest)));
-      EXPECT_EQ(static_cast<uint32_t>(rest.GetPhyAddr() - buffer.Get<float>().GetPhyAddr()), 1024U);
+      EXPECT_EQ(rest.GetPhyAddr() - buffer.Get<float>().GetPhyAddr(), 1024);
       EXPECT_EQ(rest.GetLength(), end - 1024);
       Duplicate(rest, 1.0F, 64);
     });
@@ -76,7 +76,7 @@ TEST(TensorTrait, ATensorOfOneActsAsOneOfItsElements) {
     LocalMemAllocator<> allocator;
     const LocalTensor<Trait> x = allocator.Alloc<Trait>(layout);
     const LocalTensor<Trait> y = allocator.Alloc<Trait>(layout);
-    EXPECT_EQ(static_cast<uint32_t>(y.GetPhyAddr() - x.GetPhyAddr()), 32U);
+    EXPECT_EQ(y.GetPhyAddr() - x.GetPhyAddr(), 32);
     Duplicate(x, half(2), 16);
     x.SetValue(Crd2Idx(MakeCoord(1, 3), x.GetLayout()), 5);
     Adds(x, x, 1, 16);

@@ -1,6 +1,7 @@
 // The element-wise calls on tensors of complex numbers. As on the device, each is a vector function.
 #pragma once
 
+#include "ascsim/abi/complex.h"
 #include "ascsim/ascendc/cast.h"
 #include "ascsim/ascendc/elementwise.h"
 #include "ascsim/reg/complex.h"
@@ -18,7 +19,7 @@ inline constexpr int32_t kLanes = abi::kRegisterBytes / sizeof(E);
 
 template <class T>
 ASCSIM_INLINE T* element(const LocalTensor<T>& tensor, int32_t index) {
-  return reinterpret_cast<T*>(tensor.ref().address) + index;
+  return reinterpret_cast<T*>(abi::as_pointer(tensor.ref().address)) + index;
 }
 
 // A source is a tensor or a number. With `is_scalar`, a tensor stands for its first element.
@@ -55,6 +56,14 @@ template <abi::RegOp op, class E, class A, class B>
 ASCSIM_INLINE void combine(const char* api, const LocalTensor<Complex<E>>& dst, const A& left, const B& right,
                            int32_t count, int scalar_index = -1) {
   constexpr bool kBoth = operands::kIsTensor<A> && operands::kIsTensor<B>;
+  if constexpr (operands::kIsTensor<A>) {
+    if (!kBoth || scalar_index != 0)
+      abi::check_complex_overlap(api, dst.ref(), left.ref(), "src0", count * 2 * sizeof(E));
+  }
+  if constexpr (operands::kIsTensor<B>) {
+    if (!kBoth || scalar_index != 1)
+      abi::check_complex_overlap(api, dst.ref(), right.ref(), "src1", count * 2 * sizeof(E));
+  }
   for_each_register<E>(
       api, count, [&](int32_t first, Reg::MaskReg mask) __attribute__((always_inline)) {
         Numbers<E> result;

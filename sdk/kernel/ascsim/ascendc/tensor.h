@@ -191,7 +191,12 @@ class LocalTensor : public ascsim::TraitHolder<T> {
     if constexpr (std::is_constructible_v<Trait, Layout>) this->SetTensorTrait(layout);
   }
   template <class Trait = T, class = decltype(Trait::tPos)>
-  ASCSIM_API LocalTensor(uint32_t address) : LocalTensor(address, Trait().GetLayout()) {}
+  ASCSIM_API LocalTensor(uint32_t address) : LocalTensor(address, Trait().GetLayout()) {
+    ASCSIM_RULE(Trait::tPos != TPosition::GM && Trait::tPos != TPosition::MAX,
+                "a LocalTensor lies in a memory of the core");
+    ASCSIM_RULE(Trait().GetLayout().GetSize() * sizeof(PrimType) % 32 == 0,
+                "a tensor of a static layout fills whole blocks of 32 bytes");
+  }
 
   // Computes a formula of tensor_operators.h.
   template <class Formula, class = typename Formula::IsFormula>
@@ -203,9 +208,12 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   ASCSIM_INLINE ascsim::abi::LocalRef ref() const { return address_.bufferAddr.at_position(position()); }
 
 #if defined(ASCENDC_CPU_DEBUG)
-  PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(at(offset).address); }
+  PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(pointer_to(offset)); }
 #else
-  uint64_t GetPhyAddr(uint32_t offset = 0) const { return at(offset).address; }
+  // `ascsim cc` sets `becomes_pointer` where nothing else is done with the result.
+  uint64_t GetPhyAddr(uint32_t offset = 0, bool becomes_pointer = false) const {
+    return becomes_pointer ? pointer_to(offset) : ascsim_plain_address(at(offset).address);
+  }
 #endif
 
   ASCSIM_API PrimType GetValue(uint32_t index) const {
@@ -220,7 +228,7 @@ class LocalTensor : public ascsim::TraitHolder<T> {
     const PrimType element = static_cast<PrimType>(value);
     if constexpr (ascsim::kElementBits<T> < 8) {
       // The other half of the byte is kept, not used, so it is read unseen.
-      const uint8_t byte = ascsim::with_nibble(*reinterpret_cast<const uint8_t*>(at(index).address), index,
+      const uint8_t byte = ascsim::with_nibble(*reinterpret_cast<const uint8_t*>(pointer_to(index)), index,
                                                ascsim::abi::bits_from(element));
       ascsim::abi::store_local("SetValue", at(index), &byte, 1);
     } else {
@@ -230,7 +238,7 @@ class LocalTensor : public ascsim::TraitHolder<T> {
 
   ASCSIM_API PrimType& operator()(uint32_t index) const {
     ascsim::abi::lend_reference(at(index));
-    return *reinterpret_cast<PrimType*>(at(index).address);
+    return *reinterpret_cast<PrimType*>(pointer_to(index));
   }
 
   ASCSIM_API LocalTensor operator[](uint32_t offset) const {
@@ -262,6 +270,7 @@ class LocalTensor : public ascsim::TraitHolder<T> {
     state_length("SetBufferLen");
   }
   ASCSIM_API void SetShapeInfo(const ShapeInfo& info) {
+    ASCSIM_RULE((std::is_same_v<T, PrimType>), "a tensor of a TensorTrait has no ShapeInfo");
     address_.shape = ascsim::abi::remember_shape(&info, sizeof info);
   }
   ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(address_.shape); }
@@ -280,6 +289,8 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   ASCSIM_INLINE void state_length(const char* api) {
     address_.bufferAddr.start = ascsim::abi::with_length(api, ref(), address_.dataLen);
   }
+
+  ASCSIM_INLINE uintptr_t pointer_to(uint32_t index) const { return ascsim::abi::as_pointer(at(index).address); }
 
   // The device's UB addresses have 32 bits, so an index that wrapped below zero steps back.
   ASCSIM_INLINE ascsim::abi::LocalRef at(uint32_t index) const {
