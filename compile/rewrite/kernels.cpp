@@ -84,7 +84,7 @@ class Opening {
     types_.push_back(fmt::format("decltype({}){}", name, is_pack ? "..." : ""));
     arguments_.push_back(name + (is_pack ? "..." : ""));
     if (!name.empty() && find_outermost(source, declaration.begin, declaration.end, {kKfcWorkspaceMarker}) != declaration.end) {
-      workspace_ = fmt::format(" ::ascsim::abi::set_system_workspace((uint8_t*){});", name);
+      workspace_ = fmt::format(" ::ascsim::abi::set_system_workspace((uint8_t*)(uintptr_t){});", name);
     }
   }
 

@@ -56,7 +56,7 @@ __global__ __cube__ void arguments(Pair pair, float scale) {
 }
 
 __global__ __vector__ void reserves(GM_ADDR, __kfc_workspace__ GM_ADDR workspace) {
-  std::printf("%d", (uint64_t)GetSysWorkSpacePtr() == (uint64_t)workspace);
+  std::printf("%d", GetSysWorkSpacePtr() == workspace);
 }
 
 #define SHOW(...) std::printf("%s: ", #__VA_ARGS__); __VA_ARGS__; aclrtSynchronizeDevice(); std::printf("\n")
