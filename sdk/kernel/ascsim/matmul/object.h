@@ -344,9 +344,13 @@ class Object {
     if constexpr (kSends) {
       if (is_staged && !waits) abi::unsupported("an asynchronous product into UB");
       if (is_staged) request.output.at = {Location::GM, output.at.type, {stage_result(output.room), 0}};
-      if (request.output.at.location == Location::UB) hold_result_behind(PipeName::V);
+      if (request.output.at.location == Location::UB) {
+        // The cube core knows this UB only by offsets.
+        request.output.at.at = {abi::without_view(output.at.at.address) - abi::running_core.ub, 0};
+        hold_result_behind(PipeName::V);
+      }
     }
-    if (!is_staged) request.output.room = INT64_MAX;
+    if (!kSends || halves_of(*kind_, request.output) != 0) request.output.room = INT64_MAX;
     result_location_ = request.output.at.location;
     send(request);
     if (waits) wait(result_location_);
