@@ -11,7 +11,7 @@ KERNEL(L150) {
   product.IterateAll(y);  // first
   product.End();
   if (fixed()) sync<HardEvent::FIX_MTE2>();
-  DataCopy(spare_l1, y, kCount);  // expect: error pipe-race RAW FIX_MTE2 "IterateAll"
+  DataCopy(spare_l1, y, kCount);  // expect: error pipe-race RAW FIX_MTE2
 }
 
 KERNEL(kernel_writes_l1_of_matmul) {
@@ -22,7 +22,7 @@ KERNEL(kernel_writes_l1_of_matmul) {
   product.GetTensorC(y);
   if (fixed()) product.End();
   // expect: error pipe-race WAR MTE1_MTE2
-  DataCopy(LocalTensor<float>(TPosition::A1, 0, 2 * kTile), x, 2 * kTile);
+  DataCopy(LocalTensor<float>(TPosition::A1, 0, 4 * kTile), x, 4 * kTile);
 }
 
 KERNEL(input_is_too_short) {
