@@ -3,10 +3,12 @@
 namespace ascsim::tool {
 namespace {
 
-Qualifiers declared_qualifiers(const ir::Module& module, const QualifiedSource& source, std::string_view subprogram) {
+FunctionQualifiers declared_qualifiers(const ir::Module& module, const QualifiedSource& source,
+                                       std::string_view subprogram) {
   const std::string_view name = module.field(subprogram, "name");
-  const Qualifiers own = source.qualifiers_of(module.place_of(subprogram), name);
-  return own.allows_device() ? own : source.qualifiers_of(module.place_of(module.field(subprogram, "declaration")), name);
+  const FunctionQualifiers own = source.qualifiers_of(module.place_of(subprogram), name);
+  return own.allows_device() ? own
+                             : source.qualifiers_of(module.place_of(module.field(subprogram, "declaration")), name);
 }
 
 // The class of a lambda has no name.

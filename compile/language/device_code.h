@@ -16,7 +16,7 @@ struct DeviceFunction {
   const ir::Function* code = nullptr;
   std::string_view name{};  // as in the source, with any template arguments
   ir::Place place{};
-  Qualifiers qualifiers{};
+  FunctionQualifiers qualifiers{};
   bool is_users = false;
   bool is_api = false;       // of ascsim's headers
   bool is_implicit = false;  // a lambda, or a member that the compiler wrote

@@ -11,7 +11,7 @@ namespace {
 using rewrite::Index;
 
 // False if the token is no qualifier of a function.
-bool add_qualifier(Qualifiers& to, const rewrite::Source& source, Index at) {
+bool add_qualifier(FunctionQualifiers& to, const rewrite::Source& source, Index at) {
   if (source[at] == "__global__") return to.kernel = true;
   if (source[at] == "__aicore__") return to.core = true;
   if (source.is_any(at, {"__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__"})) return to.vector = true;
@@ -33,7 +33,7 @@ QualifiedSource::QualifiedSource(const std::string& unit, std::span<const std::f
     : libraries_(libraries), text_(rewrite::with_qualifiers_as_words(unit)), source_(text_) {
   read_lines();
   for (Index at = 0; at < source_.size(); ++at) {
-    Qualifiers unused;
+    FunctionQualifiers unused;
     const bool is_gm = source_[at] == "__gm__";
     if ((!is_gm && !add_qualifier(unused, source_, at)) || !is_users(at)) continue;
     const rewrite::Source::Scope scope = source_.scope_at(at);
@@ -84,10 +84,10 @@ bool QualifiedSource::is_library(const std::string& file) const {
                      [&](const std::filesystem::path& folder) { return file.starts_with(folder.native() + '/'); });
 }
 
-Qualifiers QualifiedSource::qualifiers_of(const ir::Place& place, std::string_view name) const {
+FunctionQualifiers QualifiedSource::qualifiers_of(const ir::Place& place, std::string_view name) const {
   if (name.starts_with('~')) name.remove_prefix(1);
   const auto found = names_.find({place.file, place.line, name.substr(0, name.find_first_of(" \"!%&(*+,-/<=>[^|~"))});
-  return found == names_.end() ? Qualifiers{} : found->second;
+  return found == names_.end() ? FunctionQualifiers{} : found->second;
 }
 
 bool QualifiedSource::is_in_device_function(const ir::Place& place) const {

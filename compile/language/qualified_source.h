@@ -17,7 +17,7 @@
 
 namespace ascsim::tool {
 
-struct Qualifiers {
+struct FunctionQualifiers {
   bool kernel = false;  // `__global__`
   bool core = false;    // `__aicore__`, or a kernel's type
   bool vector = false;  // a function of registers or of SIMT threads, or one that they call
@@ -32,7 +32,7 @@ struct Qualifiers {
 class QualifiedSource {
  public:
   struct Function {
-    Qualifiers qualifiers;
+    FunctionQualifiers qualifiers;
     rewrite::Range head;
     rewrite::Index end;  // of the body, if it has one
   };
@@ -51,7 +51,7 @@ class QualifiedSource {
   bool is_users(rewrite::Index token) const;
   bool is_library(const std::string& file) const;
   // Of the function whose name stands there.
-  Qualifiers qualifiers_of(const ir::Place& place, std::string_view name) const;
+  FunctionQualifiers qualifiers_of(const ir::Place& place, std::string_view name) const;
   // Whether the variable that is declared there is `__gm__`.
   bool is_in_gm(const ir::Place& place) const { return gm_lines_.contains({place.file, place.line}); }
   bool is_in_device_function(const ir::Place& place) const;
@@ -77,7 +77,7 @@ class QualifiedSource {
   std::map<size_t, Line> lines_;  // by offset; with no file where another's code begins
   std::map<std::string, std::map<int, size_t>> user_lines_;
   std::vector<Function> functions_;
-  std::map<std::tuple<std::string, int, std::string_view>, Qualifiers> names_;
+  std::map<std::tuple<std::string, int, std::string_view>, FunctionQualifiers> names_;
   std::set<std::pair<std::string, int>> gm_lines_;
 };
 
