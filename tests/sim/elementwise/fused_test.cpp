@@ -64,10 +64,11 @@ TEST(Fused, TheCallsOf950) {
     EXPECT_THAT(peek(floats, 2), ElementsAre(FloatEq(std::exp(-2.0F)), FloatEq(std::exp(1.0F))));
     MulsCast(halves, tensor_at<float>(768, {683, -1}), 3.0F, 2);
     EXPECT_THAT(peek(halves, 2), ElementsAre(2050, -3));  // 2049 is a tie, and goes away from zero
-    const auto words = tensor_at<int32_t>(1024, {1 << 30, -1});
-    Mull(words[64], words[128], words, tensor_at<int32_t>(0, {10, 7}), 2);
-    EXPECT_THAT(peek(words[64], 2), ElementsAre(INT32_MIN, -7));
-    EXPECT_THAT(peek(words[128], 2), ElementsAre(2, -1));
+    const auto low = tensor_at<int32_t>(1280);
+    const auto high = tensor_at<int32_t>(1536);
+    Mull(low, high, tensor_at<int32_t>(1024, {1 << 30, -1}), tensor_at<int32_t>(0, {10, 7}), 2);
+    EXPECT_THAT(peek(low, 2), ElementsAre(INT32_MIN, -7));
+    EXPECT_THAT(peek(high, 2), ElementsAre(2, -1));
   });
   expect_fault(Arch::A2, "cannot give float from int64_t",
                [] { MulCast(tensor_at<float>(512), tensor_at<int64_t>(0), tensor_at<int64_t>(256), 4); });

@@ -134,12 +134,13 @@ TEST(UserTag, FollowsItsBufferThroughAQueue) {
 TEST(InternalHelpers, SetOverflowChoosesBetweenInfinityAndTheLargestHalf) {
   expect_clean_on_both_chips([] {
     const auto x = tensor_at<half>(0, {60000});
+    const auto sums = tensor_at<half>(32);
     AscendCUtils::SetOverflow(0);
-    Add(x[16], x, x, 1);
+    Add(sums, x, x, 1);
     AscendCUtils::SetOverflow(1);
-    Add(x[32], x, x, 1);
-    EXPECT_EQ(peek(x[16], 1)[0], 65504);
-    EXPECT_EQ(peek(x[32], 1)[0], INFINITY);
+    Add(sums[16], x, x, 1);
+    EXPECT_EQ(peek(sums, 1)[0], 65504);
+    EXPECT_EQ(peek(sums[16], 1)[0], INFINITY);
   });
 }
 
