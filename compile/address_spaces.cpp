@@ -128,9 +128,10 @@ void check_address_spaces(const QualifiedSource& unit, const Chip& chip, const s
   if (!has_plain_pointer) return;
   write_scratch_file(scratch_file, with_address_spaces(source));
   Arguments arguments = building_arguments();
-  arguments.insert(arguments.end(), {"-fsyntax-only", "-ferror-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking",
-                                     scratch_file});
-  for (const Diagnostic& error : read_diagnostics(run_clang(std::move(arguments)).diagnostics, Diagnostic::Level::Error)) {
+  arguments.insert(arguments.end(),
+                   {"-fsyntax-only", "-ferror-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking", scratch_file});
+  for (const Diagnostic& error :
+       read_diagnostics(run_clang(std::move(arguments)).diagnostics, Diagnostic::Level::Error)) {
     const ir::Place place{error.message.file, error.message.line};
     if (!unit.is_in_device_function(place) || !loses_space(error, unit, chip)) continue;
     refusals.push_back({place,

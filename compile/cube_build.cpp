@@ -23,9 +23,25 @@ using SymbolKind = SymbolTable::Symbol::Kind;
 constexpr std::string_view kCubeSuffix = ".cube";
 
 // How the names of the ABI's functions start. A copy tells nothing by itself: its memories are known only when it runs.
-constexpr std::string_view kCubeWork[] = {"cube::fill", "cube::load_", "cube::multiply", "cube::copy_result", "cube::fixpipe"};
-constexpr std::string_view kVectorWork[] = {"elementwise", "cast", "fused", "gather", "scatter", "compare", "select", "reduce_",
-    "broadcast", "transpose_", "sort_", "create_index", "begin_vector_function", "call_threads", "apply_function", "softmax", "normalise"};
+constexpr std::string_view kCubeWork[] = {"cube::fill", "cube::load_", "cube::multiply", "cube::copy_result",
+                                          "cube::fixpipe"};
+constexpr std::string_view kVectorWork[] = {"elementwise",
+                                            "cast",
+                                            "fused",
+                                            "gather",
+                                            "scatter",
+                                            "compare",
+                                            "select",
+                                            "reduce_",
+                                            "broadcast",
+                                            "transpose_",
+                                            "sort_",
+                                            "create_index",
+                                            "begin_vector_function",
+                                            "call_threads",
+                                            "apply_function",
+                                            "softmax",
+                                            "normalise"};
 constexpr std::string_view kWorkOfEitherCore[] = {"copy_", "fill_global", "cross_core_", "sync_all", "matmul::post"};
 
 // By KernelMetaType.
@@ -57,7 +73,8 @@ void set_apart(std::span<const std::string> objects) {
   std::set<std::string> defined;
   for (const std::string& object : objects) {
     for (const SymbolTable::Symbol& symbol : SymbolTable(object).symbols) {
-      if (symbol.kind != SymbolKind::Undefined && symbol.kind != SymbolKind::Other && !symbol.name.empty()) defined.insert(symbol.name);
+      if (symbol.kind != SymbolKind::Undefined && symbol.kind != SymbolKind::Other && !symbol.name.empty())
+        defined.insert(symbol.name);
     }
   }
   std::string renamings;
@@ -117,7 +134,8 @@ CubeBuild::Symbols CubeBuild::reached_from(std::vector<size_t> roots) const {
     const size_t symbol = roots.back();
     roots.pop_back();
     const auto next = references_.find(symbol);
-    if (reached.insert(symbol).second && next != references_.end()) roots.insert(roots.end(), next->second.begin(), next->second.end());
+    if (reached.insert(symbol).second && next != references_.end())
+      roots.insert(roots.end(), next->second.begin(), next->second.end());
   }
   return reached;
 }
@@ -148,8 +166,8 @@ bool CubeBuild::calls_any(const Symbols& reached, std::span<const std::string_vi
     if (table_.symbols[index].kind != SymbolKind::Undefined) return false;
     const std::string name = demangled(table_.symbols[index].name);
     return name.starts_with(kAbi) && std::any_of(names.begin(), names.end(), [&](std::string_view start) {
-      return std::string_view(name).substr(kAbi.size()).starts_with(start);
-    });
+             return std::string_view(name).substr(kAbi.size()).starts_with(start);
+           });
   });
 }
 
@@ -171,7 +189,8 @@ CubeBuild::Needs CubeBuild::needs_of(std::span<const uint64_t> functions, uint64
   Needs needs{declared.value_or(kVectorOnly), !declared, {}};
   if (!declared && calls_any(on_cube, kCubeWork)) {
     // Where the vector cores are kept out of the cube code, whatever else they do is their own.
-    const bool has_vector_work = calls_any(on_vector, kVectorWork) || (!calls_any(on_vector, kCubeWork) && calls_any(on_vector, kWorkOfEitherCore));
+    const bool has_vector_work = calls_any(on_vector, kVectorWork) ||
+                                 (!calls_any(on_vector, kCubeWork) && calls_any(on_vector, kWorkOfEitherCore));
     needs.mix = has_vector_work ? kOneToTwo : kCubeOnly;
   }
   for (const size_t index : on_cube) {
@@ -180,7 +199,8 @@ CubeBuild::Needs CubeBuild::needs_of(std::span<const uint64_t> functions, uint64
     const bool is_local = copy.name.starts_with("_ZZ") || copy.name.starts_with("_ZGV");
     if (copy.kind != SymbolKind::Variable || is_local || !counterparts_.contains(index)) continue;
     const SymbolTable::Symbol& original = table_.symbols[counterparts_.at(index)];
-    if (original.size == copy.size && original.kind == copy.kind) needs.variables.push_back({original.address, copy.address, copy.size});
+    if (original.size == copy.size && original.kind == copy.kind)
+      needs.variables.push_back({original.address, copy.address, copy.size});
   }
   return needs;
 }

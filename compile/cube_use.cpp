@@ -11,8 +11,9 @@ namespace ascsim::tool {
 namespace {
 
 // How the names of cube calls and of their parameters start. Vector kernels have a `LoadData` of their own.
-constexpr std::string_view kCubeWords[] = {"Mmad", "Matmul", "Fixpipe", "LoadData2", "LoadData3", "InitConstValue", "DataCopyCO12",
-    "asc_mmad", "asc_copy_l0", "asc_copy_l1", "asc_copy_gm2l0", "asc_copy_gm2l1", "load_cbuf_", "copy_matrix_cc"};
+constexpr std::string_view kCubeWords[] = {
+    "Mmad",     "Matmul",      "Fixpipe",     "LoadData2",      "LoadData3",      "InitConstValue", "DataCopyCO12",
+    "asc_mmad", "asc_copy_l0", "asc_copy_l1", "asc_copy_gm2l0", "asc_copy_gm2l1", "load_cbuf_",     "copy_matrix_cc"};
 
 bool is_cube_word(std::string_view word) {
   return std::any_of(std::begin(kCubeWords), std::end(kCubeWords),

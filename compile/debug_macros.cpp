@@ -12,7 +12,8 @@
 namespace ascsim::tool {
 namespace {
 
-constexpr std::string_view kDebugMacros[] = {"__CCE_KT_TEST__", "ASCENDC_CPU_DEBUG", "__CCE_UT_TEST__", "ASCSIM_PLAIN_CPP"};
+constexpr std::string_view kDebugMacros[] = {"__CCE_KT_TEST__", "ASCENDC_CPU_DEBUG", "__CCE_UT_TEST__",
+                                             "ASCSIM_PLAIN_CPP"};
 
 // Kernels wrap syncs in helpers of their own, with names such as `SyncVToS`.
 bool suggests_sync(const SourceToken& token) {

@@ -17,8 +17,9 @@ namespace ascsim::tool {
 namespace {
 
 // How the names start of the modules within the vendor's Matmul, and of its other libraries over the cube unit.
-constexpr std::string_view kCubeNames[] = {"MATMUL_", "MatmulFeatureTrait", "MatmulInput", "CopyCubeIn", "CopyCubeOut", "CubeInBuffer", "CubeOutBuffer",
-  "FixpipeParamsUtil", "CubeResGroupHandle", "Conv2dParams", "GemmTiling"};
+constexpr std::string_view kCubeNames[] = {
+    "MATMUL_",       "MatmulFeatureTrait", "MatmulInput",        "CopyCubeIn",   "CopyCubeOut", "CubeInBuffer",
+    "CubeOutBuffer", "FixpipeParamsUtil",  "CubeResGroupHandle", "Conv2dParams", "GemmTiling"};
 // Parts of the paths of its headers, with a slash in front.
 constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/lib/matrix/",
@@ -48,8 +49,9 @@ void require_googletest(const std::string& diagnostics) {
 }
 
 [[noreturn]] void reject_cube(std::string_view place, std::string_view name) {
-  throw UnsupportedSource(
-      fmt::format("{}: `{}` needs the vendor's own Matmul modules or another of its cube libraries, which are not modelled", place, name));
+  throw UnsupportedSource(fmt::format(
+      "{}: `{}` needs the vendor's own Matmul modules or another of its cube libraries, which are not modelled", place,
+      name));
 }
 
 void require_no_cube_errors(const std::vector<Diagnostic>& errors) {

@@ -27,7 +27,7 @@ struct Manifest {
   std::vector<std::string> warnings{};  // for every report of a run
   bool has_main = false;                // not stored: the symbol table tells
   bool has_cube_build = false;
-  SourceTexts files{};                  // every user file that was read
+  SourceTexts files{};  // every user file that was read
 };
 
 inline constexpr std::string_view kManifestSection = ".ascsim.manifest";

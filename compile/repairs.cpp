@@ -142,7 +142,8 @@ std::optional<std::string> without_shared_signature(const std::string& unit, con
     if (error.notes.empty()) continue;
     const QualifiedSource qualified(renamed.value_or(unit), header_folders());
     const Diagnostic::Message& earlier = error.notes.back();
-    if (auto text = rename_on_device(qualified, {earlier.file, earlier.line}, {error.message.file, error.message.line})) {
+    if (auto text =
+            rename_on_device(qualified, {earlier.file, earlier.line}, {error.message.file, error.message.line})) {
       renamed = std::move(text);
     }
   }

@@ -46,15 +46,18 @@ SymbolTable::SymbolTable(const std::filesystem::path& file) {
   for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
     GElf_Shdr layout;
     if (gelf_getshdr(section, &layout) == nullptr) continue;
-    if (layout.sh_type == SHT_RELA && name_of_section(elf, layout.sh_info) == ".text") relocations = elf_getdata(section, nullptr);
+    if (layout.sh_type == SHT_RELA && name_of_section(elf, layout.sh_info) == ".text")
+      relocations = elf_getdata(section, nullptr);
     if (layout.sh_type != SHT_SYMTAB) continue;
     Elf_Data* data = elf_getdata(section, nullptr);
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-      symbols.push_back({name_in(elf, layout.sh_link, symbol.st_name), kind_of_symbol(elf, symbol), symbol.st_value, symbol.st_size});
+      symbols.push_back(
+          {name_in(elf, layout.sh_link, symbol.st_name), kind_of_symbol(elf, symbol), symbol.st_value, symbol.st_size});
     }
   }
-  if (symbols.empty()) throw InputError(fmt::format("{}: it has no symbols, so it may have been stripped", file.string()));
+  if (symbols.empty())
+    throw InputError(fmt::format("{}: it has no symbols, so it may have been stripped", file.string()));
   GElf_Rela relocation;
   for (int i = 0; gelf_getrela(relocations, i, &relocation) != nullptr; ++i) {
     const size_t symbol = GELF_R_SYM(relocation.r_info);

@@ -17,7 +17,7 @@ using Tick = uint64_t;
 enum class Slot : uint8_t {
   ScalarUb,  // scalar accesses as a flag or a barrier publishes them (O23, O24)
   ScalarGm,
-  Issued,  // scalar loads as every later instruction follows them (O25)
+  Issued,   // scalar loads as every later instruction follows them (O25)
   Compute,  // V, or a cube core's M
   MTE2,
   MTE3,
@@ -30,7 +30,8 @@ inline constexpr size_t kVectorCoreSlots = static_cast<size_t>(Slot::MTE1);
 inline constexpr size_t kSlotCount = static_cast<size_t>(Slot::FixRead) + 1;
 
 constexpr Slot slot_of(Pipe pipe, Space space = Space::UB) {
-  constexpr PerPipe<Slot> kSlots{{Slot::ScalarUb, Slot::Compute, Slot::MTE2, Slot::MTE3, Slot::Compute, Slot::MTE1, Slot::FIX}};
+  constexpr PerPipe<Slot> kSlots{
+      {Slot::ScalarUb, Slot::Compute, Slot::MTE2, Slot::MTE3, Slot::Compute, Slot::MTE1, Slot::FIX}};
   if (pipe == Pipe::S && space == Space::GM) return Slot::ScalarGm;
   return pipe == Pipe::FIX && space == Space::L0C ? Slot::FixRead : kSlots[pipe];
 }

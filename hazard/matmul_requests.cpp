@@ -29,7 +29,8 @@ void MatmulRequests::on_sync(const SyncStep& step) {
     return;
   }
   const auto posted = step.waits.empty() || issue.pipe != Pipe::S ? posted_.end() : posted_.find(step.waits.front());
-  if (posted != posted_.end() && posted->second.site == issue.site) cores_[issue.core].served.push_back({issue, posted->second});
+  if (posted != posted_.end() && posted->second.site == issue.site)
+    cores_[issue.core].served.push_back({issue, posted->second});
 }
 
 std::optional<MatmulRequests::Advice> MatmulRequests::advise(const Race& race) const {
@@ -46,9 +47,12 @@ std::optional<MatmulRequests::Advice> MatmulRequests::advise(const Race& race) c
     return Advice{(race.past.on_cube ? race.past : race.current).writes(), Sync{.kind = Sync::Kind::SyncAll}, {}};
   }
   if (request->posted.sequence < access.sequence) return advise_later_access(request->posted, access);
-  if (access.pipe == Pipe::S) return Advice{false, std::nullopt, "flush the store with DataCacheCleanAndInvalid before the request"};
+  if (access.pipe == Pipe::S)
+    return Advice{false, std::nullopt, "flush the store with DataCacheCleanAndInvalid before the request"};
   return Advice{false, Sync{.from = access.pipe, .to = Pipe::S},
-                access.pipe == Pipe::MTE3 && race.past.access.space == Space::GM ? "in SSBuffer mode, a request follows MTE3 only if the MatmulType of an input has a SRCPOS in UB" : ""};
+                access.pipe == Pipe::MTE3 && race.past.access.space == Space::GM
+                    ? "in SSBuffer mode, a request follows MTE3 only if the MatmulType of an input has a SRCPOS in UB"
+                    : ""};
 }
 
 MatmulRequests::Advice MatmulRequests::advise_later_access(const Issue& posted, const Issue& access) const {
@@ -57,12 +61,18 @@ MatmulRequests::Advice MatmulRequests::advise_later_access(const Issue& posted, 
     return one.block == access.block && posted.sequence < one.sequence && one.sequence < access.sequence;
   });
   if (wait != waits.rend() && wait->pipe != Pipe::S && wait->pipe != access.pipe) {
-    return {true, Sync{.from = wait->pipe, .to = access.pipe}, fmt::format("in SSBuffer mode, {} holds up only pipe {}", wait->api, name_of(wait->pipe))};
+    return {true, Sync{.from = wait->pipe, .to = access.pipe},
+            fmt::format("in SSBuffer mode, {} holds up only pipe {}", wait->api, name_of(wait->pipe))};
   }
   const std::string_view api = posted.api;
-  if (api == "IterateAll<false>") return {true, Sync{.kind = Sync::Kind::WaitIterateAll}, "the wait needs waitIterateAll to be true in the request"};
-  if (api.ends_with("Batch<false>")) return {true, Sync{.kind = Sync::Kind::WaitIterateBatch}, "the wait needs waitIterateBatch to be true in the request"};
-  return {true, std::nullopt, fmt::format("{} waits for nothing: the cube core may go on until a synchronous GetTensorC has the last tile", api)};
+  if (api == "IterateAll<false>")
+    return {true, Sync{.kind = Sync::Kind::WaitIterateAll}, "the wait needs waitIterateAll to be true in the request"};
+  if (api.ends_with("Batch<false>"))
+    return {true, Sync{.kind = Sync::Kind::WaitIterateBatch},
+            "the wait needs waitIterateBatch to be true in the request"};
+  return {true, std::nullopt,
+          fmt::format("{} waits for nothing: the cube core may go on until a synchronous GetTensorC has the last tile",
+                      api)};
 }
 
 }  // namespace ascsim::hazard

@@ -198,7 +198,8 @@ std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sour
   texts.merge(texts_along(first, sources));
   Outlines outlines(texts);
   const Statement* request = is_matmul_wait(sync) && !first.frames.empty()
-          ? first.statement(first.frames.size() - 1, *outlines.of(first.frames.back().file)) : nullptr;
+                                 ? first.statement(first.frames.size() - 1, *outlines.of(first.frames.back().file))
+                                 : nullptr;
   const Placer placer(std::move(first), std::move(second), sync, outlines);
   const std::optional<FixPlace> placement = placer.place();
   if (!placement) return fix;
@@ -208,7 +209,8 @@ std::optional<FixReport> fix_for(const hazard::Finding& finding, SourceMap& sour
   fix.exact = placement->exact;
   const Outline& outline = *outlines.of(fix.file);
   const bool gets_braces = placement->gap && placement->gap->statement->is_bare_body();
-  const CodeLines code = request != nullptr ? code_of(sync, {}, matmul_object_in(*request)) : hint_code(sync, fix.file, gets_braces, outlines);
+  const CodeLines code = request != nullptr ? code_of(sync, {}, matmul_object_in(*request))
+                                            : hint_code(sync, fix.file, gets_braces, outlines);
   const size_t anchor = placement->gap ? placement->gap->statement->begin() : outline.offset_of(fix.line);
   fix.code = indented(code, outline.indentation_at(anchor));
   if (fix.exact) {

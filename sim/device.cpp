@@ -98,7 +98,9 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
                         scheduler.placement().cores,
                         state.chip().vector_core(),
                         state.options.flushes_cache_at_exit,
-                        &state.buffers.entries(), request.mix, state.chip().cube_core()};
+                        &state.buffers.entries(),
+                        request.mix,
+                        state.chip().cube_core()};
   for (Observer* observer : observers) observer->on_launch_begin(info);
   const LaunchTiming cycles = run_timed(scheduler);
   if (scheduler.completed())
@@ -108,7 +110,8 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
   }
   for (Observer* observer : observers) observer->on_launch_end();
   work_in_program_order = pass.work;
-  return {request.kernel, request.blocks, pass.instructions, cycles, scheduler.completed(), std::move(pass.stop), request.mix, request.mix_is_inferred};
+  return {request.kernel,        request.blocks,       pass.instructions, cycles,
+          scheduler.completed(), std::move(pass.stop), request.mix,       request.mix_is_inferred};
 }
 
 LaunchTiming Device::Parts::run_timed(Scheduler& scheduler) {

@@ -98,7 +98,9 @@ Qualifiers qualifiers_at(const Gap& gap, Outlines& sources) {
 
 std::string matmul_object_in(const Statement& request) {
   const TokenSpan tokens = request.tokens;
-  const auto is_call = [](const SourceToken& token) { return is_one_of(token.text, {"IterateAll", "IterateBatch", "IterateNBatch"}); };
+  const auto is_call = [](const SourceToken& token) {
+    return is_one_of(token.text, {"IterateAll", "IterateBatch", "IterateNBatch"});
+  };
   const auto call = std::find_if(tokens.begin(), tokens.end(), is_call);
   std::string object;
   // These calls return nothing, so the object is all that comes before.

@@ -27,7 +27,8 @@ std::optional<Index> device_function_at(const QualifiedSource& unit, const ir::P
 
 }  // namespace
 
-std::optional<std::string> rename_on_device(const QualifiedSource& unit, const ir::Place& first, const ir::Place& second) {
+std::optional<std::string> rename_on_device(const QualifiedSource& unit, const ir::Place& first,
+                                            const ir::Place& second) {
   const std::optional<Index> at_first = device_function_at(unit, first);
   const std::optional<Index> at_second = device_function_at(unit, second);
   if (at_first.has_value() == at_second.has_value() || !unit.is_users(first.file)) return std::nullopt;

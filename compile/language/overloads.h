@@ -11,6 +11,7 @@ namespace ascsim::tool {
 
 // Takes the lines of two functions that clash, and gives the unit with their name changed in all device code. Nothing
 // unless just one of the two is the device's.
-std::optional<std::string> rename_on_device(const QualifiedSource& unit, const ir::Place& first, const ir::Place& second);
+std::optional<std::string> rename_on_device(const QualifiedSource& unit, const ir::Place& first,
+                                            const ir::Place& second);
 
 }  // namespace ascsim::tool

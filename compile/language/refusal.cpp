@@ -23,7 +23,8 @@ std::string describe_refusals(const std::vector<Refusal>& refusals, const Qualif
   constexpr size_t kLongestLine = 200;
   std::set<std::tuple<std::string, int, std::string>> distinct;
   for (const Refusal& refusal : refusals) {
-    if (!depends_on_build(source.line_at(refusal.place))) distinct.emplace(refusal.place.file, refusal.place.line, refusal.rule);
+    if (!depends_on_build(source.line_at(refusal.place)))
+      distinct.emplace(refusal.place.file, refusal.place.line, refusal.rule);
   }
   std::string text;
   size_t shown = 0;
@@ -33,7 +34,8 @@ std::string describe_refusals(const std::vector<Refusal>& refusals, const Qualif
     std::string_view code = source.line_at({file, line});
     code.remove_prefix(std::min(code.find_first_not_of(' '), code.size()));
     // What the rewrite added would only confuse.
-    if (code.size() <= kLongestLine && code.find("ascsim") == std::string_view::npos) text += fmt::format("    {}\n", code);
+    if (code.size() <= kLongestLine && code.find("ascsim") == std::string_view::npos)
+      text += fmt::format("    {}\n", code);
   }
   return text;
 }

@@ -85,9 +85,10 @@ class StackWalk {
     if (!callee.is_users || callee.is_host_function()) return {};
     if (!callers_.contains(&callee)) return use_of(callee);
     if (!callee.in_simt_kernel && !callee.qualifiers.either) {
-      refusals_.push_back({unit_.module.place_of(call.location),
-                           fmt::format("device code cannot recurse, and this call of `{}` does; use a loop or a template",
-                                       callee.bare_name())});
+      refusals_.push_back(
+          {unit_.module.place_of(call.location),
+           fmt::format("device code cannot recurse, and this call of `{}` does; use a loop or a template",
+                       callee.bare_name())});
     }
     return {};
   }

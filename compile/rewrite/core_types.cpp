@@ -43,9 +43,11 @@ void rewrite_core_types(Source& source, Build build) {
   };
   bool has_cube_branch = false;
   for (const std::string_view name : {kOnCubeMarker, std::string_view("g_coreType")}) {
-    for (const Index test : source.find_all(name)) has_cube_branch |= build != Build::ForCubeCores && announce_cube_branch(source, test);
+    for (const Index test : source.find_all(name))
+      has_cube_branch |= build != Build::ForCubeCores && announce_cube_branch(source, test);
   }
-  for (const Index marker : source.find_all(kOnCubeMarker)) source.replace(marker, build == Build::ForCubeCores ? "true" : "false");
+  for (const Index marker : source.find_all(kOnCubeMarker))
+    source.replace(marker, build == Build::ForCubeCores ? "true" : "false");
   for (const Index marker : source.find_all(kVectorKernelMarker)) {
     source.replace(marker, "");
     if (has_cube_branch) open_body_with(source, marker, " ::ascsim::abi::declare_vector_kernel();");
@@ -54,7 +56,8 @@ void rewrite_core_types(Source& source, Build build) {
   for (const Index marker : source.find_all(kMixMarker)) {
     const Range ratio{marker + 1, source.after(marker + 1)};
     open_body_with(source, marker, fmt::format(" ::ascsim::rewritten::declare_mix{};", source.spell(ratio)));
-    open_body_with(source, marker, stating(fmt::format("::ascsim::rewritten::type_of_mix{}, 0, 0", source.spell(ratio)), ';'));
+    open_body_with(source, marker,
+                   stating(fmt::format("::ascsim::rewritten::type_of_mix{}, 0, 0", source.spell(ratio)), ';'));
     source.erase({marker, ratio.end});
   }
   for (const Index marker : source.find_all(kTaskTypeMarker)) {

@@ -21,7 +21,9 @@ bool ends_with_name(const Source& source, Index begin, Index last) {
     return false;
   }
   for (Index at = begin; at < last; ++at) {
-    if (!source.is_any(at, {"const", "volatile", "struct", "class", "enum", "typename", kGmMarker, kUbMarker, kKfcWorkspaceMarker})) return true;
+    if (!source.is_any(at, {"const", "volatile", "struct", "class", "enum", "typename", kGmMarker, kUbMarker,
+                            kKfcWorkspaceMarker}))
+      return true;
   }
   return false;
 }
@@ -83,7 +85,8 @@ class Opening {
     const bool is_pack = find_outermost(source, declaration.begin, declaration.end, {"."}) != declaration.end;
     types_.push_back(fmt::format("decltype({}){}", name, is_pack ? "..." : ""));
     arguments_.push_back(name + (is_pack ? "..." : ""));
-    if (!name.empty() && find_outermost(source, declaration.begin, declaration.end, {kKfcWorkspaceMarker}) != declaration.end) {
+    if (!name.empty() &&
+        find_outermost(source, declaration.begin, declaration.end, {kKfcWorkspaceMarker}) != declaration.end) {
       workspace_ = fmt::format(" ::ascsim::abi::set_system_workspace((uint8_t*)(uintptr_t){});", name);
     }
   }

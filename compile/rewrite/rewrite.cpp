@@ -13,7 +13,8 @@ Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build bui
   // First, so that a cube core leaves for its own build before any other added statement.
   std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix, build);
   rewrite_core_types(source, build);
-  // Each kernel must stay a function with its own name and parameters, since that is how the two builds find each other.
+  // Each kernel must stay a function with its own name and parameters, since that is how the two builds find each
+  // other.
   if (build != Build::Only) {
     for (const Index at : source.find_all(kGlobalMarker)) source.insert_after(at, " __attribute__((used, noinline))");
   }

@@ -279,7 +279,9 @@ std::vector<Remedy> remedies_for(const FindingReport& race, size_t number, PathF
   if (is_matmul_wait(*sync)) {
     if (first.empty()) return {};
     // The object may be out of reach anywhere else.
-    remedies.push_back({{{{first.back().gap.file, first.back().gap.outline, first.back().gap.statement, Gap::Side::After}, *sync}}, true});
+    remedies.push_back(
+        {{{{first.back().gap.file, first.back().gap.outline, first.back().gap.statement, Gap::Side::After}, *sync}},
+         true});
     for (Remedy& remedy : remedies) {
       for (PlacedSync& placed : remedy.syncs) placed.object = matmul_object_in(first.back().statement());
     }

@@ -71,7 +71,8 @@ CodeLines switched_code(const PlacedSync& placed, size_t number) {
   std::string line = fmt::format("{{ if constexpr ({}) if (const int ascsim_id = {}{}, {}); ascsim_id >= 0) {{",
                                  placed.condition.empty() ? "true" : placed.condition, kSwitchCall, number,
                                  is_flag ? "::GetTPipePtr() == nullptr" : "false");
-  CodeLines code = code_of(placed.sync, {"::AscendC::", "::AscendC::Reg::"}, is_matmul_wait(placed.sync) ? placed.object : id);
+  CodeLines code =
+      code_of(placed.sync, {"::AscendC::", "::AscendC::Reg::"}, is_matmul_wait(placed.sync) ? placed.object : id);
   if (is_cross_core_flag(placed.sync)) code = only_on(runs_on_cube_core(placed.sync), code);
   for (const std::string& statement : code) line += ' ' + statement;
   return {line + " } }"};

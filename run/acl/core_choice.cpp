@@ -77,7 +77,8 @@ KernelCode enter_kernel(const void* within_kernel, const void* frame) {
   }
   if (core == nullptr || !core->kind().is_cube) return nullptr;
   std::byte* start = tool::start_of_binary(within_kernel);
-  const std::optional<uint64_t> other = state.binary.cube_build()->counterpart_of(static_cast<const std::byte*>(within_kernel) - start);
+  const std::optional<uint64_t> other =
+      state.binary.cube_build()->counterpart_of(static_cast<const std::byte*>(within_kernel) - start);
   if (!other) unsupported("a kernel that exists only in the build for vector cores, on a cube core");
   // Call sites are to begin in the other build.
   core->move_to_stack(core->stack(), frame);

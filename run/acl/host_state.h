@@ -94,9 +94,9 @@ struct HostState {
   ForkChannel::News news_of_forks{};
   std::vector<std::string> unchecked{};
 
-  std::optional<CoreMix> mix_of_debug_runs{};  // by SetKernelMode
+  std::optional<CoreMix> mix_of_debug_runs{};                // by SetKernelMode
   std::optional<std::vector<const void*>> probed_kernels{};  // while choose_cores() looks for the kernel of a launch
-  std::optional<bool> is_constructed{};  // empty until the binary is loaded
+  std::optional<bool> is_constructed{};                      // empty until the binary is loaded
   std::optional<int> exit_status{};
   Ending ending = Ending::Exit;
   bool has_exited = false;

@@ -139,5 +139,6 @@ template <class Format>
 LaneFunction float_function(Op op) {
   using enum Op;
   return find_float_function<Format, Add, Sub, Mul, Div, Max, Min, MulAdd, MulThenAdd, MulAddRelu, AddRelu, SubRelu,
-                             LeakyRelu, Abs, Neg, Relu, Exp, Ln, Sqrt, Rsqrt, RsqrtEstimate, ReciprocalEstimate, Reciprocal, Saturate, FlushSubnormal>(op);
+                             LeakyRelu, Abs, Neg, Relu, Exp, Ln, Sqrt, Rsqrt, RsqrtEstimate, ReciprocalEstimate,
+                             Reciprocal, Saturate, FlushSubnormal>(op);
 }

@@ -32,7 +32,8 @@ HWY_INLINE void multiply_tile(const PanelProduct& product, int64_t row, int64_t 
   const int64_t c_stride = kPanels == 1 ? kLanes : product.row_panels * kPanelWidth * kPanelWidth;
   const int64_t b_stride = kPanels == 1 ? kLanes : product.panel_lines * kPanelWidth;
   float* c = product.c + (panel * product.row_panels * kPanelWidth + row) * kPanelWidth;
-  const float* a = reinterpret_cast<const float*>(product.a + row / kPanelWidth * product.panel_lines) + row % kPanelWidth;
+  const float* a =
+      reinterpret_cast<const float*>(product.a + row / kPanelWidth * product.panel_lines) + row % kPanelWidth;
   const auto* b = reinterpret_cast<const float*>(product.b + panel * product.panel_lines);
 
   std::array<hn::Vec<decltype(kFloats)>, kTileRows * kVectors> sums;

@@ -19,8 +19,8 @@ struct SquareOf {
 
   // Each round interleaves the upper lines with the lower ones, and log2(kSide) rounds transpose.
   template <size_t... kLine>
-  [[gnu::always_inline]] static void transpose(std::byte* to, int64_t to_stride, const std::byte* from, int64_t from_stride,
-                        std::index_sequence<kLine...> each) {
+  [[gnu::always_inline]] static void transpose(std::byte* to, int64_t to_stride, const std::byte* from,
+                                               int64_t from_stride, std::index_sequence<kLine...> each) {
     Line lines[kSide];
     (std::memcpy(&lines[kLine], from + kLine * from_stride, sizeof(Line)), ...);
 #pragma GCC unroll 4
@@ -35,7 +35,9 @@ struct SquareOf {
 template <class T>
 void transpose_elements(const Transposition matrix) {
   constexpr int64_t kSide = SquareOf<T>::kSide;
-  const auto to = [&](int64_t line, int64_t column) { return matrix.to + column * matrix.to_stride + line * sizeof(T); };
+  const auto to = [&](int64_t line, int64_t column) {
+    return matrix.to + column * matrix.to_stride + line * sizeof(T);
+  };
   const auto from = [&](int64_t line, int64_t column) {
     return matrix.from + line * matrix.from_stride + column * sizeof(T);
   };

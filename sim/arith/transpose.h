@@ -5,8 +5,8 @@
 
 namespace ascsim::arith {
 
-// `lines` lines of `width` elements become `width` lines of `lines` elements. Strides are in bytes. Elements have 4, 8, 16
-// or 32 bits; with 4, both counts are even.
+// `lines` lines of `width` elements become `width` lines of `lines` elements. Strides are in bytes. Elements have 4, 8,
+// 16 or 32 bits; with 4, both counts are even.
 struct Transposition {
   std::byte* to;
   int64_t to_stride;

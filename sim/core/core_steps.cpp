@@ -89,7 +89,8 @@ bool Core::try_run(Instruction& instruction) {
     expects_poll_ = false;
     for (Access& access : instruction.accesses) access.traits.is_volatile = access.space == Space::GM;
   }
-  if (!kind_.pipes[pipe] || skips_call_) [[unlikely]] return true;
+  if (!kind_.pipes[pipe] || skips_call_) [[unlikely]]
+    return true;
   weigh(instruction);
   const bool at_once = held_[pipe].empty() && !effect_order_ && !instruction.runs_itself;
   // The effect comes first where it can, since it may add to the footprint that auto-sync is asked about.
@@ -99,7 +100,8 @@ bool Core::try_run(Instruction& instruction) {
   });
   if (!at_once) return false;
   ++steps_run_;
-  announce(&Observer::on_work, WorkStep{stamp(pipe), instruction.cost, accesses_of(instruction), executor_, instruction.overlap});
+  announce(&Observer::on_work,
+           WorkStep{stamp(pipe), instruction.cost, accesses_of(instruction), executor_, instruction.overlap});
   return true;
 }
 
@@ -145,7 +147,8 @@ void Core::run_effect(Instruction& instruction, const Issue& issue) {
     wait_at_turnstile();
   }
   executor_.run(instruction, issue, /*tracked=*/pass_->gives_verdict());
-  announce(&Observer::on_work, WorkStep{issue, instruction.cost, accesses_of(instruction), executor_, instruction.overlap});
+  announce(&Observer::on_work,
+           WorkStep{issue, instruction.cost, accesses_of(instruction), executor_, instruction.overlap});
   skips_call_ = skipped;
 }
 
@@ -182,7 +185,8 @@ void Core::run(SyncOp& op) {
 void Core::issue(SyncOp op) {
   if (!op.step.by_auto_sync) refuse_in_threads();
   const Pipe pipe = op.step.issue.pipe;
-  if (!kind_.pipes[pipe]) [[unlikely]] return;
+  if (!kind_.pipes[pipe]) [[unlikely]]
+    return;
   ++pass_->instructions;
   spend(kStepWork);
   Issue& issue = op.step.issue = stamp(pipe);

@@ -57,7 +57,8 @@ DeviceState::DeviceState(const DeviceOptions& device_options)
   cube_cores_.resize(vector_cores_.size() / 2);
   // One more, for an instruction that reads a little past the end.
   const size_t ub_bytes = (vector_cores_.size() + 1) * kUbSpacing;
-  if (ub_bytes > kUbArenaBytes / 3 || !ub_arena.commit_for_views(kUbArenaBytes / 3, ub_bytes, options.has_views)) throw std::bad_alloc();
+  if (ub_bytes > kUbArenaBytes / 3 || !ub_arena.commit_for_views(kUbArenaBytes / 3, ub_bytes, options.has_views))
+    throw std::bad_alloc();
 }
 
 DeviceState::~DeviceState() = default;

@@ -56,10 +56,12 @@ bool Scheduler::begin_next_block(const Core& core) {
     team = {placement_.owner_of(core.id(), Space::L1), placement_.owner_of(core.id(), Space::FirstUB)};
     if (placement_.mix.vector > 1) team.push_back(placement_.owner_of(core.id(), Space::SecondUB));
   }
-  if (std::any_of(team.begin(), team.end(), [&](CoreId id) { return device_.core(placement_, id).has_block(); })) return false;
+  if (std::any_of(team.begin(), team.end(), [&](CoreId id) { return device_.core(placement_, id).has_block(); }))
+    return false;
   for (const CoreId id : team) {
     const BlockId block = std::exchange(next_blocks_[id], placement_.block_after(next_blocks_[id]));
-    device_.core(placement_, id).begin_block(pass_, pass_.reverser != nullptr ? pass_.reverser->block_for(block, placement_) : block);
+    device_.core(placement_, id)
+        .begin_block(pass_, pass_.reverser != nullptr ? pass_.reverser->block_for(block, placement_) : block);
   }
   return true;
 }

@@ -33,7 +33,7 @@ class Scheduler {
   DeviceState& device_;
   Pass& pass_;
   Placement placement_;
-  std::vector<Core*> seats_;  // in the order of their turns
+  std::vector<Core*> seats_;          // in the order of their turns
   std::vector<BlockId> next_blocks_;  // by core
   std::minstd_rand dice_;
   BlockId unfinished_blocks_;

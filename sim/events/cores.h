@@ -68,7 +68,9 @@ struct Placement {
   constexpr bool is_cube_block(BlockId block) const { return mix.cube != 0 && block >= vector_blocks(); }
   constexpr bool is_cube_core(CoreId core) const { return mix.cube != 0 && core >= vector_cores(); }
   // These two count within the kind.
-  constexpr BlockId index_of_block(BlockId block) const { return is_cube_block(block) ? block - vector_blocks() : block; }
+  constexpr BlockId index_of_block(BlockId block) const {
+    return is_cube_block(block) ? block - vector_blocks() : block;
+  }
   constexpr CoreId index_of_core(CoreId core) const { return is_cube_core(core) ? core - vector_cores() : core; }
 
   constexpr BlockId launch_block_of(BlockId block) const {

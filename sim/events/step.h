@@ -94,7 +94,7 @@ struct SyncStep {
 
   Pipe from = Pipe::S;  // a flag's pipes; for a queue call, the edge that it belongs to
   Pipe to = Pipe::S;
-  uint8_t id = 0;  // of the flag, the mutex or the cross-core flag
+  uint8_t id = 0;          // of the flag, the mutex or the cross-core flag
   uint8_t mode = kNoMode;  // of a cross-core flag; for a wait, that of the sets that serve it
   bool by_queue = false;
   bool by_auto_sync = false;

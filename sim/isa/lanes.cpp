@@ -183,9 +183,10 @@ void leave_vector_mask(const ApiCall& call, uint64_t low, uint64_t high) { set_m
 void leave_first_lanes_on(const ApiCall& call, int64_t count) { set_mask_words(call, first_lanes(count)); }
 
 void warn_of_zero(const ApiCall& call, std::string_view what) {
-  call.fault(Code::BadArgument, Severity::Warning,
-             fmt::format("the {} is 0, and {} does not promise that the call then does nothing", what, call.chip().name),
-             "skip the call when there is nothing to do");
+  call.fault(
+      Code::BadArgument, Severity::Warning,
+      fmt::format("the {} is 0, and {} does not promise that the call then does nothing", what, call.chip().name),
+      "skip the call when there is nothing to do");
 }
 
 bool in_counter_mode(const ApiCall& call) { return call.state<MaskRegisters>().counter; }

@@ -75,7 +75,8 @@ class Judge {
     Trespass trespass;
     BufferId victim = kNoBuffer;
     for (const CoreMemory::LiveBuffer& other : memory_.live_buffers(access_.space)) {
-      for (const ByteRange side : {ByteRange{0, own.begin}, ByteRange{own.end, memory_.extent(access_.space, kNoBuffer).end}}) {
+      for (const ByteRange side :
+           {ByteRange{0, own.begin}, ByteRange{own.end, memory_.extent(access_.space, kNoBuffer).end}}) {
         access_.bytes.clipped_to(other.bytes.intersection(side)).for_each([&](ByteRange run) {
           trespass.protected_bytes.push_back(run);
           victim = other.id;
@@ -84,7 +85,8 @@ class Judge {
     }
     std::string where = access_.buffer == kNoBuffer
                             ? std::string(name_of(access_.space))
-                            : fmt::format("{} of its {}-byte buffer, into {}", overshoot(hull_, own), own.size(), name_of(access_.space));
+                            : fmt::format("{} of its {}-byte buffer, into {}", overshoot(hull_, own), own.size(),
+                                          name_of(access_.space));
     where += victim == kNoBuffer ? " that no buffer owns" : " that another buffer owns";
     trespass.outcome = victim == kNoBuffer ? Outcome::Allowed : Outcome::Confined;
     Fault stray = fault(victim == kNoBuffer ? Severity::Warning : Severity::Error, where,
@@ -113,7 +115,8 @@ class Judge {
   Cause cause() const {
     if (access_.buffer == kNoBuffer || access_.buffer == abi::kUndeclaredBuffer) return {};
     const ByteRange own = memory_.buffers()[access_.buffer].bytes;
-    if (access_.space != Space::GM && own.end > memory_.extent(access_.space, kNoBuffer).end) return Cause::is_full(access_.space);
+    if (access_.space != Space::GM && own.end > memory_.extent(access_.space, kNoBuffer).end)
+      return Cause::is_full(access_.space);
     return hull_.end > own.end ? Cause::too_small(access_.buffer)
                                : Cause{"is accessed before its start", access_.buffer};
   }

@@ -20,7 +20,8 @@ class BufferTable {
   }
 
   BufferId intern(const BufferInfo& info) {
-    const auto [entry, is_new] = interned_.try_emplace({info.site, info.space, info.bytes.begin, info.bytes.end, info.slot});
+    const auto [entry, is_new] =
+        interned_.try_emplace({info.site, info.space, info.bytes.begin, info.bytes.end, info.slot});
     if (is_new) entry->second = add(info);
     return entry->second;
   }

@@ -48,7 +48,8 @@ ASCSIM_API void declare_mix(int cube_cores, int /*vector_cores*/) {
 }
 
 // A launch needs the kernel's type before it runs the kernel, and reads it from the names of the instances of this that
-// the kernel can reach. `kType` is a KernelMetaType. `kScope` is 0 for a default, 1 for `kKey`, and 2 for a template key.
+// the kernel can reach. `kType` is a KernelMetaType. `kScope` is 0 for a default, 1 for `kKey`, and 2 for a template
+// key.
 template <int kType, int kScope, uint64_t kKey>
 ASCSIM_API void states_type() {
   asm volatile("");
@@ -85,7 +86,7 @@ struct Caller<std::index_sequence<kIndex...>, P...> {
   }
   template <uint8_t kKernelType>
   ASCSIM_API static void call_as(void (*function)(), const void* const* values) {
-    states_type<kKernelType < 4 ? kKernelType : kKernelType - 2, 2, 0>();
+    states_type < kKernelType<4 ? kKernelType : kKernelType - 2, 2, 0>();
     abi::declare_task_type(task_type_of_template_key(kKernelType), true);
     call(function, values);
   }

@@ -95,10 +95,10 @@ constexpr Accepted on_both(Types types) { return {types, types}; }
 }  // namespace ascsim::types
 
 // These open a function's body, so that the names above need no prefix in their conditions.
-#define ASCSIM_RULE(condition, message)                       \
-  {                                                           \
-    using namespace ::ascsim::types;                          \
-    static_assert(!kKnowsChip || (condition), message);       \
+#define ASCSIM_RULE(condition, message)                 \
+  {                                                     \
+    using namespace ::ascsim::types;                    \
+    static_assert(!kKnowsChip || (condition), message); \
   }
 #define ASCSIM_RULE_IF_EXTENDED(condition, message) ASCSIM_RULE(!kIsExtended || (condition), message)
 #define ASCSIM_TAKES(name, T, accepted) \

@@ -377,7 +377,8 @@ void abi::copy_box(const CopyEnds& ends, const CopyBox& box) {
   Bursts data = element;
   Bursts padded = element;
   for (const CopyDimension& dimension : std::span(box.dimensions, box.rank)) {
-    data.repeat({dimension.size, dimension.dst_stride * element.bytes, static_cast<int64_t>(dimension.src_stride * element.bytes)});
+    data.repeat({dimension.size, dimension.dst_stride * element.bytes,
+                 static_cast<int64_t>(dimension.src_stride * element.bytes)});
     padded.repeat({dimension.left + dimension.size + dimension.right, dimension.dst_stride * element.bytes, 0});
   }
   if (data.count() == 0 || !moves_anything(call, padded)) return;

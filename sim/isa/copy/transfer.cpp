@@ -159,7 +159,8 @@ void Transfer::move(const Bursts& part, Place to, Place from, int64_t bytes) con
 void Transfer::execute() const {
   for (const Bursts& part : parts_) {
     // A conversion to Nz is thousands of single blocks, which a copy of a known size moves without a call.
-    if (part.bytes == kBlockBytes && part.source == Bursts::Source::Memory && part.to.space != part.from.space && !atomic_) {
+    if (part.bytes == kBlockBytes && part.source == Bursts::Source::Memory && part.to.space != part.from.space &&
+        !atomic_) {
       for_each_burst(part, [](Place to, Place from) { std::memcpy(to.data(), from.data(), kBlockBytes); });
       continue;
     }

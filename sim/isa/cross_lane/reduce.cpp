@@ -36,7 +36,8 @@ bool is_legal(const ApiCall& call, const abi::GroupReduction& reduction) {
 }
 
 ReductionInput input_of(const ApiCall& call, const abi::VectorOperand& src, const Lanes& lanes) {
-  return {src.type, lanes, LaneLayout::of(call, src, "src", lanes), call.state<VectorModes>().float_arithmetic_saturates()};
+  return {src.type, lanes, LaneLayout::of(call, src, "src", lanes),
+          call.state<VectorModes>().float_arithmetic_saturates()};
 }
 
 // One call of ReduceSum, ReduceMax or ReduceMin.
@@ -99,7 +100,8 @@ class Total {
     call_.barrier(Pipe::V);
     const bool ends_on_v = repeats > lanes.per_repeat;
     const ResultCell total = ends_on_v ? dst_ : partial;
-    TotalReduce second(Fold::Sum, {input_.type, first_lanes_of(repeats, size_), {partial.at, size_ * 8}, input_.saturates},
+    TotalReduce second(Fold::Sum,
+                       {input_.type, first_lanes_of(repeats, size_), {partial.at, size_ * 8}, input_.saturates},
                        SumOrder::Tree);
     second.yields(total);
     second.clobbers({partial.at, repeats * size_}, total.region());

@@ -129,7 +129,8 @@ void GroupReduce::write_results() const {
     if (fold_ == Fold::Sum) {
       const std::byte* values = input_.load(repeat, copy);
       for (int64_t group = 0; group * width < input_.lanes.per_repeat; ++group) {
-        const uint64_t sum = tree_sum(input_.type, values + group * width * input_.element_bytes(), width, input_.saturates);
+        const uint64_t sum =
+            tree_sum(input_.type, values + group * width * input_.element_bytes(), width, input_.saturates);
         format.store(results.data() + group * format.bytes(), sum, 0);
       }
     } else {
@@ -185,7 +186,8 @@ uint64_t TotalReduce::sum() const {
     const uint64_t bits = tree_sum(input_.type, input_.load(repeat, copy), input_.lanes.per_repeat, input_.saturates);
     std::memcpy(sums + repeat * size, &bits, sizeof bits);
   }
-  return order_ == SumOrder::Tree ? tree_sum(input_.type, sums, repeats, input_.saturates) : sequential_sum(input_.type, sums, repeats, input_.saturates);
+  return order_ == SumOrder::Tree ? tree_sum(input_.type, sums, repeats, input_.saturates)
+                                  : sequential_sum(input_.type, sums, repeats, input_.saturates);
 }
 
 uint64_t TotalReduce::sum_lanes_first() const {

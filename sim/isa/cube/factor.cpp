@@ -78,20 +78,23 @@ class Widener {
 };
 
 float scale_from(std::byte bits) {
-  return bits == std::byte{0xFF} ? std::numeric_limits<float>::quiet_NaN() : std::ldexp(1.0F, std::to_integer<int>(bits) - 127);
+  return bits == std::byte{0xFF} ? std::numeric_limits<float>::quiet_NaN()
+                                 : std::ldexp(1.0F, std::to_integer<int>(bits) - 127);
 }
 
 void apply_scales(const Factor& factor, Place scales, int64_t first_row, PanelLine* panel) {
   for (int64_t group = 0; group < factor.depth / kElementsPerScale; ++group) {
     PanelLine scale{};
-    for (int64_t row = 0; row < kLines; ++row) scale.values[row] = scale_from(*scale_of(factor, scales, first_row + row, group).data());
+    for (int64_t row = 0; row < kLines; ++row)
+      scale.values[row] = scale_from(*scale_of(factor, scales, first_row + row, group).data());
     for (PanelLine* line = panel + group * kElementsPerScale; line < panel + (group + 1) * kElementsPerScale; ++line) {
       for (int64_t row = 0; row < kLines; ++row) line->values[row] *= scale.values[row];
     }
   }
 }
 
-// Each pair of elements stands for two of four. The first index counts from the first of them, the second from the second.
+// Each pair of elements stands for two of four. The first index counts from the first of them, the second from the
+// second.
 void spread_out(const Factor& factor, Place indices, int64_t first_row, PanelLine* panel) {
   const int64_t per_line = line_elements(factor.type);
   for (int64_t pair = parts_of(factor.depth, 2) - 1; pair >= 0; --pair) {
@@ -156,13 +159,15 @@ std::vector<Factor::Flaw> Factor::flaws(Dataflow& flow) const {
       const bool has_flaw = flow.undefined_bytes(line(block, index), rows_in_block * kBlockBytes) > 0;
       for (int64_t row = block; row < block + rows_in_block; ++row) {
         if (has_flaw) look_at(row, line(row, index), bytes);
-        if (indices) look_at(row, index_line_of(*this, *indices, row, index), parts_of(bytes * kIndexLineBytes, kBlockBytes));
+        if (indices)
+          look_at(row, index_line_of(*this, *indices, row, index), parts_of(bytes * kIndexLineBytes, kBlockBytes));
       }
     }
   }
   if (scales && flow.undefined_bytes(*scales, footprint_of_scales().hull().size()) > 0) {
     for (int64_t row = 0; row < row_blocks() * rows_in_block; ++row) {
-      for (int64_t group = 0; group < depth / kElementsPerScale; group += 2) look_at(row, scale_of(*this, *scales, row, group), 2);
+      for (int64_t group = 0; group < depth / kElementsPerScale; group += 2)
+        look_at(row, scale_of(*this, *scales, row, group), 2);
     }
   }
   return found;
@@ -178,12 +183,14 @@ void Factor::unpack(PanelLine* panels, int64_t panel_lines, const Rounding& roun
     for (int64_t index = 0; index < lines_in_row(); ++index) {
       widen(fractal.data(), line(block * kLines, index).data(), is_flat() ? per_line : kLines * per_line);
       arith::transpose({reinterpret_cast<std::byte*>(panel + index * per_line), sizeof(PanelLine),
-                        reinterpret_cast<const std::byte*>(fractal.data()), per_line * 4, kLines, per_line}, 32);
+                        reinterpret_cast<const std::byte*>(fractal.data()), per_line * 4, kLines, per_line},
+                       32);
     }
     if (scales) apply_scales(*this, *scales, block * kLines, panel);
     if (indices) spread_out(*this, *indices, block * kLines, panel);
     if (rounding.fraction_bits < 23) shorten_fractions(panel, depth, rounding);
-    if (rounding.saturates) arith::lane_function(arith::Op::Saturate, ElementType::Float)(panel, {{{panel}}}, depth * kLines);
+    if (rounding.saturates)
+      arith::lane_function(arith::Op::Saturate, ElementType::Float)(panel, {{{panel}}}, depth * kLines);
   }
 }
 

@@ -15,8 +15,12 @@ struct Image {
   int64_t width, height, left, right, top, bottom;
 
   explicit Image(uint64_t word)
-      : width(field_of(word, 0, 16)), height(field_of(word, 16, 16)), left(field_of(word, 32, 8)),
-        right(field_of(word, 40, 8)), top(field_of(word, 48, 8)), bottom(field_of(word, 56, 8)) {}
+      : width(field_of(word, 0, 16)),
+        height(field_of(word, 16, 16)),
+        left(field_of(word, 32, 8)),
+        right(field_of(word, 40, 8)),
+        top(field_of(word, 48, 8)),
+        bottom(field_of(word, 56, 8)) {}
 
   // How many places the filter takes along one row.
   int64_t places_in_row(const ImageWindow& window) const {
@@ -33,7 +37,9 @@ struct ImageRepeat {
   int64_t dst_stride;
 
   explicit ImageRepeat(uint64_t word)
-      : stride(field_of(word, 0, 16)), count(field_of(word, 16, 8)), along_k(field_of(word, 24, 1) != 0),
+      : stride(field_of(word, 0, 16)),
+        count(field_of(word, 16, 8)),
+        along_k(field_of(word, 24, 1) != 0),
         dst_stride(field_of(word, 32, 16)) {}
 };
 
@@ -49,11 +55,19 @@ struct Tap {
 
 class ImageLoad {
  public:
-  ImageLoad(const ApiCall& call, const Ends& ends, const ImageWindow& window, const Image& image, const ImageRepeat& repeat)
-      : call_(call), ends_(ends), window_(window), image_(image), repeat_(repeat),
-        bits_(abi::bits_of(ends.src.type)), per_line_(line_elements(ends.src.type)),
+  ImageLoad(const ApiCall& call, const Ends& ends, const ImageWindow& window, const Image& image,
+            const ImageRepeat& repeat)
+      : call_(call),
+        ends_(ends),
+        window_(window),
+        image_(image),
+        repeat_(repeat),
+        bits_(abi::bits_of(ends.src.type)),
+        per_line_(line_elements(ends.src.type)),
         transposes_(ends.dst.location == Location::L0B || window.transposes),
-        repeat_rows_(rounded_up(window.m_count, transposes_ && has_extended_api(call) ? per_line_ : std::max(kLines, transposes_ ? per_line_ : 0))),
+        repeat_rows_(rounded_up(window.m_count, transposes_ && has_extended_api(call)
+                                                    ? per_line_
+                                                    : std::max(kLines, transposes_ ? per_line_ : 0))),
         repeat_blocks_(parts_of(window.k_count, per_line_)),
         rows_(repeat_rows_ * (repeat.along_k ? 1 : repeat.count)),
         blocks_(repeat_blocks_ * (repeat.along_k ? repeat.count : 1)),
@@ -131,8 +145,12 @@ class ImageLoad {
     const int64_t pixel = is_packed ? in_rest / rest : k / per_line_ % pixels;
     if (pixel >= pixels) return {0, per_line_ - k % per_line_};
     const int64_t width = is_packed ? rest : per_line_;
-    return {0, width, (is_packed ? planes : k / per_line_ / pixels) * plane_bytes, width * bits_ / 8,
-            pixel / window_.filter_w * window_.dilation_h, pixel % window_.filter_w * window_.dilation_w};
+    return {0,
+            width,
+            (is_packed ? planes : k / per_line_ / pixels) * plane_bytes,
+            width * bits_ / 8,
+            pixel / window_.filter_w * window_.dilation_h,
+            pixel % window_.filter_w * window_.dilation_w};
   }
 
   std::vector<Tap> taps() const {
@@ -207,11 +225,15 @@ bool check_window(const ApiCall& call, const Ends& ends, const ImageWindow& wind
   const int64_t rest = window.channels % per_line;
   return has_form(call, window.call != ImageWindow::Call::FirstVersion, "LoadData3DParamsV1") &&
          has_form(call, window.call != ImageWindow::Call::WithStride || has_extended_api(call), "such call") &&
-         has_path(call, ends, space_of(ends.src) == Space::L1 && (ends.dst.location == Location::L0A || ends.dst.location == Location::L0B)) &&
+         has_path(call, ends,
+                  space_of(ends.src) == Space::L1 &&
+                      (ends.dst.location == Location::L0A || ends.dst.location == Location::L0B)) &&
          takes_type(call, ends.src.type, bits >= fewest_bits && bits <= 32) &&
          call.require(rest == 0 || (rest >= 4 && (rest & (rest - 1)) == 0),
-                      "channelSize is {}, which leaves {} channels beyond whole blocks: that must be 0, 4, 8, 16 or 32", window.channels, rest) &&
-         call.require(window.k_first % per_line == 0, "kStartPt is {}, not a multiple of {}", window.k_first, per_line) &&
+                      "channelSize is {}, which leaves {} channels beyond whole blocks: that must be 0, 4, 8, 16 or 32",
+                      window.channels, rest) &&
+         call.require(window.k_first % per_line == 0, "kStartPt is {}, not a multiple of {}", window.k_first,
+                      per_line) &&
          is_within(call, "strideW", window.stride_w, 0, 63) && is_within(call, "strideH", window.stride_h, 0, 63);
 }
 
@@ -257,7 +279,8 @@ void load_image(const Ends& ends, const ImageWindow& window) {
   const Space space = space_of(ends.dst);
   if (load.bytes() > call.chip().memory_bytes(space)) {
     return call.fault(Code::OutOfBounds, Severity::Error,
-                      fmt::format("it writes {} bytes, but {} holds {}", load.bytes(), name_of(space), call.chip().memory_bytes(space)));
+                      fmt::format("it writes {} bytes, but {} holds {}", load.bytes(), name_of(space),
+                                  call.chip().memory_bytes(space)));
   }
   load.issue(registers[Register::ImagePadding].value_or(0));
 }

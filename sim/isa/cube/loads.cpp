@@ -16,8 +16,9 @@ constexpr int64_t kMostFractals = 255;
 bool has_load_path(const ApiCall& call, const Ends& ends) {
   const Space from = space_of(ends.src);
   const bool is_into_l0 = ends.dst.location == Location::L0A || ends.dst.location == Location::L0B;
-  return has_path(call, ends, from == Space::GM ? space_of(ends.dst) == Space::L1 || (is_into_l0 && !has_extended_api(call))
-                                                : from == Space::L1 && is_into_l0);
+  return has_path(call, ends,
+                  from == Space::GM ? space_of(ends.dst) == Space::L1 || (is_into_l0 && !has_extended_api(call))
+                                    : from == Space::L1 && is_into_l0);
 }
 
 // `columns` runs of `run` adjoining fractals. All is in fractals.
@@ -56,8 +57,8 @@ void transpose_grid(const ApiCall& call, const Ends& ends, const FractalGrid& gr
   load.reserve(grid.columns * squares);
   for (int64_t column = 0; column < grid.columns; ++column) {
     for (int64_t square = 0; square < squares; ++square) {
-      load.add({square * to_stride + column * square_bytes, kBlockBytes, from + column * from_stride + square * square_bytes,
-                kBlockBytes, side, side});
+      load.add({square * to_stride + column * square_bytes, kBlockBytes,
+                from + column * from_stride + square * square_bytes, kBlockBytes, side, side});
     }
   }
   load.touches(stripe_at(places.from, from, grid.run * kFractalBytes, from_stride, grid.columns),
@@ -94,7 +95,9 @@ void transpose_squares(const ApiCall& call, const Ends& ends, const Squares& squ
     const auto from = [&](int64_t part) {
       return (squares.first + i * squares.src_stride + part * squares.src_fractal_stride) * kFractalBytes;
     };
-    const auto to = [&](int64_t part) { return (i * squares.dst_stride + part * squares.dst_fractal_stride) * kFractalBytes; };
+    const auto to = [&](int64_t part) {
+      return (i * squares.dst_stride + part * squares.dst_fractal_stride) * kFractalBytes;
+    };
     for (int64_t part = 0; part < fractals; ++part) {
       read.add((places.from + from(part)).range(kFractalBytes));
       written.add((places.to + to(part)).range(kFractalBytes));
@@ -142,7 +145,8 @@ void load_run(const Ends& ends, const FractalRun& run) {
   }
   const bool transposes = run.transposes && !is_from_gm && bits == 16;
   if (run.transposes && !transposes) {
-    call.fault(Code::BadArgument, Severity::Warning, "ifTranspose does nothing here: it takes only 16-bit elements in L1",
+    call.fault(Code::BadArgument, Severity::Warning,
+               "ifTranspose does nothing here: it takes only 16-bit elements in L1",
                is_from_gm ? "" : "use LoadDataWithTranspose");
   }
   if (has_extended_api(call)) return load_run_as_window(call, ends, run, transposes);
@@ -160,8 +164,9 @@ void load_window(const Ends& ends, const Window& window) {
   const bool is_from_gm = ends.src.location == Location::GM;
   const int64_t most = is_from_gm ? 4095 : kMostFractals;
   if (!has_form(call, has_extended_api(call), "LoadData2DParamsV2") || !has_load_path(call, ends) ||
-      !takes_type(call, ends.src.type, bits_of(ends.src.type) <= 32) || !is_within(call, "mStep", window.m_count, 0, most) ||
-      !is_within(call, "kStep", window.k_count, 0, most) || window.m_count == 0 || window.k_count == 0) {
+      !takes_type(call, ends.src.type, bits_of(ends.src.type) <= 32) ||
+      !is_within(call, "mStep", window.m_count, 0, most) || !is_within(call, "kStep", window.k_count, 0, most) ||
+      window.m_count == 0 || window.k_count == 0) {
     return;
   }
   const FractalGrid grid{window.k_first * std::abs(int64_t{window.src_stride}) + window.m_first, window.m_count,
@@ -179,13 +184,14 @@ void load_window(const Ends& ends, const Window& window) {
 void load_scales(const Ends& ends, const Window& window) {
   const ApiCall call(ends.api);
   if (!on_cube_core(call) || !has_form(call, has_extended_api(call), "MX scales") ||
-      !lies_in(call, ends.dst, "dst", {Space::L0A, Space::L0B}) || !lies_in(call, ends.src, "the scales", {Space::L1}) ||
-      window.m_count == 0 || window.k_count == 0) {
+      !lies_in(call, ends.dst, "dst", {Space::L0A, Space::L0B}) ||
+      !lies_in(call, ends.src, "the scales", {Space::L1}) || window.m_count == 0 || window.k_count == 0) {
     return;
   }
   const Place store = call.core().memory().start_of(ends.dst.location == Location::L0A ? Space::ScaleA : Space::ScaleB);
   Bursts bursts{store + place_of(call, ends.dst, "dst").offset / kBytesPerScaleByte,
-                place_of(call, ends.src, "the scales") + (int64_t{window.m_first} * window.src_stride + window.k_first) * kBlockBytes,
+                place_of(call, ends.src, "the scales") +
+                    (int64_t{window.m_first} * window.src_stride + window.k_first) * kBlockBytes,
                 window.k_count * kBlockBytes};
   bursts.repeat({window.m_count, window.dst_stride * kBlockBytes, window.src_stride * kBlockBytes});
   issue_move(call, Pipe::MTE1, cost_of_move(ends, bursts.bytes * window.m_count), bursts);
@@ -197,7 +203,9 @@ void load_squares(const Ends& ends, const SquareRun& run) {
   will_write(call, ends.dst);
   const uint32_t bits = bits_of(ends.src.type);
   const bool is_left = ends.dst.location == Location::L0A;
-  if (!has_path(call, ends, space_of(ends.src) == Space::L1 && (ends.dst.location == Location::L0B || (is_left && !has_extended_api(call)))) ||
+  if (!has_path(call, ends,
+                space_of(ends.src) == Space::L1 &&
+                    (ends.dst.location == Location::L0B || (is_left && !has_extended_api(call)))) ||
       !has_form(call, !run.counts_fractals || has_extended_api(call), "LoadData2dTransposeParamsV2") ||
       !takes_type(call, ends.src.type, bits <= 32 && (bits > 4 || !is_left)) || run.count == 0) {
     return;
@@ -206,8 +214,8 @@ void load_squares(const Ends& ends, const SquareRun& run) {
   if (run.counts_fractals && bits == 32) call.unsupported("LoadData2dTransposeParamsV2 with elements of 32 bits");
   const int64_t unit = run.counts_fractals ? 1 : fractals_in_square(ends.src.type);
   transpose_squares(call, ends,
-                    {run.first * unit, run.count, run.src_stride * (run.descends ? -unit : unit), int64_t{run.dst_gap} + 1,
-                     int64_t{run.src_fractal_gap} + 1, int64_t{run.dst_fractal_gap} + 1},
+                    {run.first * unit, run.count, run.src_stride * (run.descends ? -unit : unit),
+                     int64_t{run.dst_gap} + 1, int64_t{run.src_fractal_gap} + 1, int64_t{run.dst_fractal_gap} + 1},
                     Form::Squares);
 }
 
@@ -223,7 +231,8 @@ void load_sparse(const Ends& ends, const Operand& index, uint32_t first, uint32_
   Bursts values = burst_between(call, ends, count * kFractalBytes);
   values.from.offset += first * kFractalBytes;
   const Bursts indices{call.core().memory().start_of(Space::SparseIndex) + values.to.offset / kBytesPerIndexByte,
-                       place_of(call, index, "idx") + first * kFractalBytes / kBytesPerIndexByte, values.bytes / kBytesPerIndexByte};
+                       place_of(call, index, "idx") + first * kFractalBytes / kBytesPerIndexByte,
+                       values.bytes / kBytesPerIndexByte};
   Transfer transfer(Pipe::MTE1, cost_of_move(ends, values.bytes, Form::Sparse));
   for (const Bursts& part : {indices, values}) {
     transfer.reads_from(part);

@@ -65,7 +65,9 @@ int64_t unit_of_copy(const ApiCall& call, const Ends& ends) {
   return ends.dst.location == Location::BT && !has_extended_api(call) ? 64 : kBlockBytes;
 }
 
-bool is_own_copy(const ApiCall& call, const Ends& ends) { return on_cube_core(call) != (ends.src.location == Location::UB); }
+bool is_own_copy(const ApiCall& call, const Ends& ends) {
+  return on_cube_core(call) != (ends.src.location == Location::UB);
+}
 
 void copy_bias(const ApiCall& call, const Ends& ends, const abi::BurstShape& shape, int64_t unit) {
   using enum ElementType;
@@ -144,8 +146,9 @@ bool is_for_server(const ApiCall& call, const Ends& ends) {
 void hand_to_server(const ApiCall& call, Ends ends, int64_t source_bytes, std::function<void(const Ends&)> copy) {
   constexpr uint32_t kPlaceOfCopies = UINT32_MAX;
   if (!has_matmul_server(call)) {
-    call.unsupported(fmt::format("{} from {} to L1 on a vector core with no Matmul server, which REGIST_MATMUL_OBJ starts",
-                                 call.name(), name_of(space_of(ends.src))));
+    call.unsupported(
+        fmt::format("{} from {} to L1 on a vector core with no Matmul server, which REGIST_MATMUL_OBJ starts",
+                    call.name(), name_of(space_of(ends.src))));
   }
   if (ends.src.location == Location::UB) {
     abi::matmul::begin_call(ends.api);
@@ -176,7 +179,8 @@ void copy(const Ends& ends, const BurstShape& shape, uint32_t unit) {
 
 void copy_bytes(const Ends& ends, int64_t bytes) {
   const ApiCall call(ends.api);
-  if (is_for_server(call, ends)) return hand_to_server(call, ends, bytes, [=](const Ends& served) { copy_bytes(served, bytes); });
+  if (is_for_server(call, ends))
+    return hand_to_server(call, ends, bytes, [=](const Ends& served) { copy_bytes(served, bytes); });
   note_cube_copy(call, ends);
   if (!is_own_copy(call, ends)) return;
   will_write(call, ends.dst);

@@ -26,7 +26,8 @@ Footprint Patchwork::read() const {
   }
   std::sort(runs.begin(), runs.end(), [](ByteRange a, ByteRange b) { return a.begin < b.begin; });
   Footprint all;
-  for (const ByteRange run : runs) all.add(ByteRange{all.empty() ? run.begin : std::max(run.begin, all.hull().end), run.end});
+  for (const ByteRange run : runs)
+    all.add(ByteRange{all.empty() ? run.begin : std::max(run.begin, all.hull().end), run.end});
   return all;
 }
 

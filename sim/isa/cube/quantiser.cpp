@@ -71,19 +71,23 @@ const QuantisationMode* find_mode(const ApiCall& call, Quantisation id, ElementT
 }
 
 Quantiser::Quantiser(const ApiCall& call, const QuantisationMode& mode, bool relu)
-    : mode_(&mode), relu_(relu), may_shift_(!has_extended_api(call)),
-      narrow_({.from = ElementType::Float,
-               .to = arith::is_integer(mode.to) ? ElementType::Float : mode.to,
-               .rounding = mode.rounding,
-               .saturates = saturates_floats(call),
-               .keeps_nan = mode.to == ElementType::Fp8E4m3 && call.state<VectorModes>().bit(VectorModes::kKeepsFp8Nan)}) {}
+    : mode_(&mode),
+      relu_(relu),
+      may_shift_(!has_extended_api(call)),
+      narrow_(
+          {.from = ElementType::Float,
+           .to = arith::is_integer(mode.to) ? ElementType::Float : mode.to,
+           .rounding = mode.rounding,
+           .saturates = saturates_floats(call),
+           .keeps_nan = mode.to == ElementType::Fp8E4m3 && call.state<VectorModes>().bit(VectorModes::kKeepsFp8Nan)}) {}
 
 // Only the top 19 bits of the word's float count. On 910b, bit 36 first narrows an integer to 16 bits.
 float Quantiser::scaled(const std::byte* element, uint64_t word) const {
   int32_t bits = 0;
   std::memcpy(&bits, element, sizeof bits);
   const bool is_whole = mode_->from == ElementType::Int32;
-  if (is_whole && may_shift_ && field_of(word, 36, 1) != 0) bits = std::clamp(bits >> (field_of(word, 32, 4) + 1), INT16_MIN, INT16_MAX);
+  if (is_whole && may_shift_ && field_of(word, 36, 1) != 0)
+    bits = std::clamp(bits >> (field_of(word, 32, 4) + 1), INT16_MIN, INT16_MAX);
   const float value = is_whole ? static_cast<float>(bits) : std::bit_cast<float>(bits);
   if (relu_ && value < 0) return 0;
   if (mode_->scale == QuantisationMode::Scale::None) return value;
@@ -113,7 +117,8 @@ void Quantiser::convert_line(std::byte* to, const std::byte* from, const uint64_
 void Quantiser::operator()(std::byte* to, const std::byte* from, int64_t lines, const uint64_t* words) const {
   if (relu_ || mode_->scale != QuantisationMode::Scale::None) {
     const int64_t line_bytes = kLines * abi::bytes_of(mode_->to);
-    for (int64_t line = 0; line < lines; ++line) convert_line(to + line * line_bytes, from + line * kResultLineBytes, words);
+    for (int64_t line = 0; line < lines; ++line)
+      convert_line(to + line * line_bytes, from + line * kResultLineBytes, words);
   } else if (mode_->from == mode_->to) {
     std::memcpy(to, from, lines * kResultLineBytes);
   } else {

@@ -29,7 +29,8 @@ Footprint ResultShape::read(Place from) const {
       lines.add(Stripe{start, rows * kResultLineBytes, src_strip_stride, strips});
       continue;
     }
-    for (int64_t strip = 0; strip < strips; ++strip) lines.add(Stripe{start + strip * src_strip_stride, kResultLineBytes, src_row_stride, rows});
+    for (int64_t strip = 0; strip < strips; ++strip)
+      lines.add(Stripe{start + strip * src_strip_stride, kResultLineBytes, src_row_stride, rows});
   }
   return lines;
 }
@@ -84,7 +85,9 @@ void ResultTransfer::trace(Dataflow& flow) const {
     const int64_t together = shape_.layout == Layout::Dn ? 1 : strip.width;
     const Place words = scales_.by_column.value_or(strip.from) + strip.column * 8;
     const bool has_bad_scale = scales_.by_column && flow.undefined_bytes(words, strip.width * 8) > 0;
-    if (!atomic_ && !has_bad_scale && flow.undefined_bytes(strip.from, (shape_.rows - 1) * shape_.src_row_stride + strip.width * 4) == 0) return;
+    if (!atomic_ && !has_bad_scale &&
+        flow.undefined_bytes(strip.from, (shape_.rows - 1) * shape_.src_row_stride + strip.width * 4) == 0)
+      return;
     for (int64_t column = 0; column < strip.width; column += together) {
       for (int64_t row = 0; row < shape_.rows; ++row) {
         const Place to = strip.to + row * strip.to_row_stride + column * shape_.dst_stride;
@@ -111,7 +114,8 @@ void ResultTransfer::execute() const {
     words.fill(scales_.word);
     // Whole lines are converted, also where channels are split and the strip is half of one.
     const int64_t skipped = strip.column % kLines;
-    if (scales_.by_column) std::memcpy(&words[skipped], (*scales_.by_column + strip.column * 8).data(), strip.width * 8);
+    if (scales_.by_column)
+      std::memcpy(&words[skipped], (*scales_.by_column + strip.column * 8).data(), strip.width * 8);
     for (int64_t first = 0; first < shape_.rows; first += at_once) {
       const int64_t rows = std::min(at_once, shape_.rows - first);
       quantiser_(converted.data(), strip.from.data() + first * shape_.src_row_stride - skipped * 4, rows, words.data());
@@ -122,7 +126,8 @@ void ResultTransfer::execute() const {
           store(to, from, strip.width * element);
           continue;
         }
-        for (int64_t column = 0; column < strip.width; ++column) store(to + column * shape_.dst_stride, from + column * element, element);
+        for (int64_t column = 0; column < strip.width; ++column)
+          store(to + column * shape_.dst_stride, from + column * element, element);
       }
     }
   });

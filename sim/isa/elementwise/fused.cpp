@@ -256,7 +256,8 @@ void abi::fused(Fused api, const LaneSpec& spec, const VectorOperand& dst, const
   }
   const std::optional<Lanes> lanes = resolve_lanes(call, spec, std::max(bits_of(from), bits_of(dst.type)));
   if (!lanes) return;
-  const LaneLayout first = high == nullptr ? LaneLayout::of_result(call, dst, *lanes) : LaneLayout::of(call, dst, "dst0", *lanes);
+  const LaneLayout first =
+      high == nullptr ? LaneLayout::of_result(call, dst, *lanes) : LaneLayout::of(call, dst, "dst0", *lanes);
   const std::array outputs{first, high == nullptr ? first : LaneLayout::of(call, *high, "dst1", *lanes)};
   if (high != nullptr) check_disjoint(call, first.footprint(*lanes), "dst0", outputs[1].footprint(*lanes), "dst1");
   const std::span written(outputs.data(), high == nullptr ? 1 : 2);

@@ -139,7 +139,8 @@ void softmax(const SoftmaxCall& arguments) {
                                                {"SoftmaxFlashV3", {{9, 1, 0, 3}}}}};
   const Description& description = kForms[static_cast<size_t>(arguments.form)];
   const ApiCall call(description.name);
-  will_write(call, {&arguments.dst, &arguments.out.sum, &arguments.out.max, &arguments.out.mean, &arguments.rescale, &arguments.own_max});
+  will_write(call, {&arguments.dst, &arguments.out.sum, &arguments.out.max, &arguments.out.mean, &arguments.rescale,
+                    &arguments.own_max});
   if (!has_softmax_work(call, arguments.src, arguments.shape, arguments.padded_rows)) return;
   if (arguments.form == SoftmaxForm::FlashV3 &&
       !call.require(arguments.pieces == 8 && arguments.shape.columns >= 512 && arguments.round > 0,

@@ -22,7 +22,8 @@ double folded(RowFold fold, double so_far, double value) {
 
 void fold_values(RowFold fold, bool along_rows, const Matrix& dst, const Matrix& src) {
   if (fold == RowFold::Sum) {  // documented to be a tree, which rounds as ReduceSum's does
-    for (int64_t r = 0; r < src.rows; ++r) dst.set_bits(r, 0, tree_sum(src.type, src.at(r).data(), src.columns, dst.saturates));
+    for (int64_t r = 0; r < src.rows; ++r)
+      dst.set_bits(r, 0, tree_sum(src.type, src.at(r).data(), src.columns, dst.saturates));
     return;
   }
   const Values x = src.read();

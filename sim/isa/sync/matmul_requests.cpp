@@ -109,7 +109,8 @@ class MatmulClient final : public BlockState {
     ByteRange& taken = inputs_[place];
     if (taken.size() >= bytes) {
       const Token read = call.core().device().tokens.make();
-      post(call, {.action = [read](const ApiCall& server) { signal_request_token(server, Pipe::MTE2, read); }}, Pipe::S);
+      post(call, {.action = [read](const ApiCall& server) { signal_request_token(server, Pipe::MTE2, read); }},
+           Pipe::S);
       await_request_token(call, Pipe::MTE3, read);
     } else {
       taken = {inputs_end_, inputs_end_ + bytes};
@@ -125,7 +126,8 @@ class MatmulClient final : public BlockState {
 
   void explain_stuck(const SyncStep& wait, Fault& deadlock) const override {
     if (std::string_view(wait.issue.api).starts_with("WaitIterate")) {
-      deadlock.help = "each wait needs an asynchronous call of its own, with waitIterateAll or waitIterateBatch set to true";
+      deadlock.help =
+          "each wait needs an asynchronous call of its own, with waitIterateAll or waitIterateBatch set to true";
     }
   }
 
@@ -134,7 +136,8 @@ class MatmulClient final : public BlockState {
     if (inputs_end_ + result_bytes_ > kStagingBytes) {
       call.unsupported(fmt::format("more than {} KiB of Matmul's inputs and results in UB", kStagingBytes >> 10));
     }
-    if (!call.require(workspace != 0, "a tensor in UB passes through the system workspace, and REGIST_MATMUL_OBJ was given none")) {
+    if (!call.require(workspace != 0,
+                      "a tensor in UB passes through the system workspace, and REGIST_MATMUL_OBJ was given none")) {
       call.core().end_block(false);
     }
     return workspace + call.core().id() * kStagingBytes;
@@ -189,13 +192,14 @@ void request_copy_into_l1(const ApiCall& call, std::function<void()> copy) {
 void check_flag_is_not_matmuls(const ApiCall& call, uint32_t id) {
   const auto& client = call.state<MatmulClient>();
   if (client.through_ssbuffer || id >= 2 * client.objects) return;
-  call.core().report({.code = Code::FlagMisuse,
-                      .severity = Severity::Warning,
-                      .message = fmt::format("{}: on the device, Matmul uses cross-core flag {} too", call.name(), id),
-                      .first = {call.core().here(Pipe::S)},
-                      .notes = {{fmt::format("its objects take the ids 0 to {} here", 2 * client.objects - 1), client.registration}},
-                      .help = fmt::format("use an id from {} up", 2 * client.objects),
-                      .cause = {fmt::format("cross-core flag {} is misused", id)}});
+  call.core().report(
+      {.code = Code::FlagMisuse,
+       .severity = Severity::Warning,
+       .message = fmt::format("{}: on the device, Matmul uses cross-core flag {} too", call.name(), id),
+       .first = {call.core().here(Pipe::S)},
+       .notes = {{fmt::format("its objects take the ids 0 to {} here", 2 * client.objects - 1), client.registration}},
+       .help = fmt::format("use an id from {} up", 2 * client.objects),
+       .cause = {fmt::format("cross-core flag {} is misused", id)}});
 }
 
 void abi::matmul::connect(uint32_t objects, uintptr_t workspace, bool through_ssbuffer) {
@@ -217,7 +221,8 @@ void abi::matmul::disconnect() {
 void abi::matmul::post(const void* request, uint32_t bytes, PipeName behind) {
   const ApiCall call("Matmul");
   if (call.core().pass().placement.mix.cube == 0) {
-    call.fault(Code::Deadlock, Severity::Error, "it is a request to a cube core, and this kernel's type launches none", "declare a mixed type");
+    call.fault(Code::Deadlock, Severity::Error, "it is a request to a cube core, and this kernel's type launches none",
+               "declare a mixed type");
     call.core().end_block(false);
   }
   const auto* first = static_cast<const std::byte*>(request);
@@ -254,7 +259,8 @@ void abi::matmul::fetch_result(LocalRef tensor, uintptr_t from, uint32_t bytes) 
   const ApiCall call("Matmul");
   auto& client = call.state<MatmulClient>();
   copy_blocks({CopyPath::GmToUb, tensor, {from, 0}}, {1, whole_blocks_of(bytes)});
-  const bool is_staged = client.workspace != 0 && from - client.workspace - call.core().id() * kStagingBytes < kStagingBytes;
+  const bool is_staged =
+      client.workspace != 0 && from - client.workspace - call.core().id() * kStagingBytes < kStagingBytes;
   if (is_staged) client.before_result = signalled_on(call, Pipe::MTE2);
 }
 
@@ -264,7 +270,8 @@ int32_t abi::matmul::receive(void* request, uint32_t bytes, int32_t from) {
   const ApiCall call("REGIST_MATMUL_OBJ");
   const uint32_t clients = call.core().pass().placement.mix.vector;
   if (clients == 0) {
-    call.fault(Code::Deadlock, Severity::Error, "it waits for requests from vector cores, and this kernel's type launches none",
+    call.fault(Code::Deadlock, Severity::Error,
+               "it waits for requests from vector cores, and this kernel's type launches none",
                "define ASCENDC_CUBE_ONLY before the Matmul header, or declare a mixed type");
     call.core().end_block(false);
   }
@@ -290,13 +297,16 @@ int32_t abi::matmul::receive(void* request, uint32_t bytes, int32_t from) {
     return static_cast<int32_t>(*client);
   }
   // The kernel may come to another REGIST_MATMUL_OBJ.
-  for (uint32_t client = 0; from == kAnyClient && client < clients; ++client) link_with(call, client_block(call, client)).has_gone = false;
+  for (uint32_t client = 0; from == kAnyClient && client < clients; ++client)
+    link_with(call, client_block(call, client)).has_gone = false;
   return -1;
 }
 
 void abi::matmul::reply(uint32_t client, uint32_t object) {
   const ApiCall call("Matmul");
-  signal_request_token(call, Pipe::FIX, link_with(call, client_block(call, client)).replies[object].next(call.core().device().tokens, true));
+  signal_request_token(
+      call, Pipe::FIX,
+      link_with(call, client_block(call, client)).replies[object].next(call.core().device().tokens, true));
 }
 
 }  // namespace ascsim

@@ -292,8 +292,9 @@ abi::PoolHandle abi::init_pool_in_tscm(uint32_t bytes, bool is_for_both_cores) {
   state.taken_from_end_of_l1 += shares * bytes;
   const int64_t spare = call.chip().memory_bytes(Space::L1) - state.taken_from_end_of_l1;
   if (spare < 0) {
-    call.fault(Code::OutOfBounds, Severity::Error, fmt::format("the buffers in TSCM need {} bytes more than L1 holds", -spare),
-               "use smaller tiles", Cause::is_full(Space::L1));
+    call.fault(Code::OutOfBounds, Severity::Error,
+               fmt::format("the buffers in TSCM need {} bytes more than L1 holds", -spare), "use smaller tiles",
+               Cause::is_full(Space::L1));
   }
   const int64_t start = std::max<int64_t>(spare, 0) + running_core.sub_block_index % shares * bytes;
   return state.add_pool({start, start + bytes}, Memory::L1);

@@ -146,7 +146,9 @@ KERNEL(flag_is_matmuls) {
 
 // Both inputs are refilled for each product: one in UB, and one in TSCM from UB.
 KERNEL(inputs_on_chip_are_refilled) {
-  Matmul<MatmulType<TPosition::VECOUT, CubeFormat::ND, float>, MatmulType<TPosition::TSCM, CubeFormat::NZ, float>, Floats> product;
+  Matmul<MatmulType<TPosition::VECOUT, CubeFormat::ND, float>, MatmulType<TPosition::TSCM, CubeFormat::NZ, float>,
+         Floats>
+      product;
   tiling.Ka = tiling.Kb = tiling.singleCoreM = tiling.singleCoreN = tiling.singleCoreK = 16;
   REGISTER(product);
   TSCM<TPosition::VECOUT, 1> queue;

@@ -7,8 +7,10 @@
 #define CORES __mix__(1, 2)
 
 template <TPosition source>
-__aicore__ inline void write_and_multiply(TPipe& pipe, TCubeTiling& tiling, const LocalTensor<float>& a, const GlobalTensor<float>& x, const GlobalTensor<float>& y) {
-  Matmul<MatmulType<TPosition::GM, CubeFormat::ND, float, false, LayoutMode::NONE, false, source>, Floats, Floats> product;
+__aicore__ inline void write_and_multiply(TPipe& pipe, TCubeTiling& tiling, const LocalTensor<float>& a,
+                                          const GlobalTensor<float>& x, const GlobalTensor<float>& y) {
+  Matmul<MatmulType<TPosition::GM, CubeFormat::ND, float, false, LayoutMode::NONE, false, source>, Floats, Floats>
+      product;
   REGIST_MATMUL_OBJ(&pipe, nullptr, product, &tiling);
   if (GetSubBlockIdx() != 0) return;
   DataCopy(x, a, kCount);  // first
@@ -18,7 +20,8 @@ __aicore__ inline void write_and_multiply(TPipe& pipe, TCubeTiling& tiling, cons
 }
 
 KERNEL(L152) {
-  fixed() ? write_and_multiply<TPosition::VECOUT>(pipe, tiling, a, x, y) : write_and_multiply<TPosition::GM>(pipe, tiling, a, x, y);
+  fixed() ? write_and_multiply<TPosition::VECOUT>(pipe, tiling, a, x, y)
+          : write_and_multiply<TPosition::GM>(pipe, tiling, a, x, y);
 }
 
 KERNEL(completion_holds_up_only_mte2) {

@@ -13,7 +13,8 @@ using Requested = Matmul<Floats, Floats, Floats>;
 
 class MatmulBench {
  public:
-  __attribute__((noinline)) __aicore__ MatmulBench(GM_ADDR x_address, GM_ADDR y_address, GM_ADDR z_address) : workspace(z_address) {
+  __attribute__((noinline)) __aicore__ MatmulBench(GM_ADDR x_address, GM_ADDR y_address, GM_ADDR z_address)
+      : workspace(z_address) {
     x.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(x_address));
     y.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(y_address));
     tiling.M = tiling.N = tiling.Ka = tiling.Kb = tiling.singleCoreM = tiling.singleCoreN = tiling.singleCoreK = kSide;

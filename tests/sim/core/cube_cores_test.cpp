@@ -69,8 +69,9 @@ TEST(CubeCores, AQueueLinksThePipesOfItsPosition) {
         results.FreeTensor(results.DeQue<float>());
       },
       1, kCubeOnly);
-  EXPECT_THAT(fixture.steps(), ElementsAre("set M_MTE1", "set M_MTE1", "set M_MTE1", "set M_FIX", "wait M_FIX", "set FIX_M",
-                                           "wait FIX_M", "wait M_MTE1", "wait M_MTE1", "wait M_MTE1", "barrier ALL"));
+  EXPECT_THAT(fixture.steps(),
+              ElementsAre("set M_MTE1", "set M_MTE1", "set M_MTE1", "set M_FIX", "wait M_FIX", "set FIX_M",
+                          "wait FIX_M", "wait M_MTE1", "wait M_MTE1", "wait M_MTE1", "barrier ALL"));
   EXPECT_THAT(fixture.faults(), IsEmpty());
 }
 

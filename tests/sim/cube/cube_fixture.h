@@ -70,7 +70,8 @@ class Cube {
     } else if (position == TPosition::B2) {
       LoadData(l0, nz, LoadData2DParams(0, down * across, 1, 0, 0, false, 0));
     } else {
-      for (uint32_t i = 0; i < down; ++i) LoadData(l0[i * across * 16 * kC0<T>], nz[i * 16 * kC0<T>], LoadData2DParams(0, across, down, 0, 0, false, 0));
+      for (uint32_t i = 0; i < down; ++i)
+        LoadData(l0[i * across * 16 * kC0<T>], nz[i * 16 * kC0<T>], LoadData2DParams(0, across, down, 0, 0, false, 0));
     }
     return l0;
   }
@@ -78,7 +79,8 @@ class Cube {
   template <class Sum, class T>
   void multiply_into(Sum* c, const LocalTensor<T>& a, const LocalTensor<T>& b, MmadParams params) const {
     Mmad(at<Sum>(TPosition::CO1), a, b, params);
-    Fixpipe(gm(c), at<Sum>(TPosition::CO1), FixpipeParamsV220(params.n, params.m, whole(params.m, 16), params.n, false));
+    Fixpipe(gm(c), at<Sum>(TPosition::CO1),
+            FixpipeParamsV220(params.n, params.m, whole(params.m, 16), params.n, false));
   }
 
   KernelFixture npu;

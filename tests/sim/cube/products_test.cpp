@@ -13,14 +13,16 @@ using Products = CubeOnBothChips;
 INSTANTIATE_TEST_SUITE_P(Chips, Products, ::testing::Values(Arch::A2, Arch::Ascend950), chip_name);
 
 template <class Sum, class T>
-std::vector<Sum> multiplied(Cube& cube, const std::vector<T>& a, const std::vector<T>& b, MmadParams params,
-                            const std::function<void()>& prepare = [] {}) {
+std::vector<Sum> multiplied(
+    Cube& cube, const std::vector<T>& a, const std::vector<T>& b, MmadParams params,
+    const std::function<void()>& prepare = [] {}) {
   T* rows = cube.npu.input(a);
   T* columns = cube.npu.input(transposed(b, params.k, params.n));
   Sum* c = cube.npu.output<Sum>(size_t{params.m} * params.n);
   cube.run([&] {
     prepare();
-    cube.multiply_into(c, cube.to_l0(TPosition::A2, rows, params.m, params.k), cube.to_l0(TPosition::B2, columns, params.n, params.k), params);
+    cube.multiply_into(c, cube.to_l0(TPosition::A2, rows, params.m, params.k),
+                       cube.to_l0(TPosition::B2, columns, params.n, params.k), params);
   });
   return peek(c, size_t{params.m} * params.n);
 }
@@ -75,7 +77,8 @@ TEST_P(Products, OfIntegersStayExactBeyondWhatAFloatHolds) {
   std::vector<int8_t> a(size_t{2} * 4064, 127);
   const std::vector<int8_t> b(4064, 127);
   a[0] = 126;
-  EXPECT_THAT(multiplied<int32_t>(*this, a, b, sizes(2, 1, 4064)), ElementsAre(127 * 127 * 4064 - 127, 127 * 127 * 4064));
+  EXPECT_THAT(multiplied<int32_t>(*this, a, b, sizes(2, 1, 4064)),
+              ElementsAre(127 * 127 * 4064 - 127, 127 * 127 * 4064));
 }
 
 TEST_P(Products, StartFromABiasThenAccumulateAndSaturate) {
@@ -104,7 +107,8 @@ TEST_P(Products, WidenAHalfBiasOnItsWayToBt) {
   run([&] {
     DataCopy(at<half>(TPosition::C1, 4096), gm(in_gm), 32);
     DataCopy(at<float>(TPosition::C2), at<half>(TPosition::C1, 4096), DataCopyParams(1, is_950 ? 2 : 1, 0, 0));
-    multiply_into(c, to_l0(TPosition::A2, zeros, 16, 16), to_l0(TPosition::B2, zeros, 32, 16), MmadParams(16, 32, 16, 0, true, false));
+    multiply_into(c, to_l0(TPosition::A2, zeros, 16, 16), to_l0(TPosition::B2, zeros, 32, 16),
+                  MmadParams(16, 32, 16, 0, true, false));
   });
   EXPECT_EQ(peek(c + 64, 32), std::vector<float>(bias.begin(), bias.end()));
 }
@@ -115,7 +119,9 @@ TEST_P(Products, TakeASingleRowAsAFlatVector) {
   half* row = npu.input(a);
   half* columns = npu.input(transposed(b, 256, 20));
   float* c = npu.output<float>(20);
-  run([&] { multiply_into(c, to_l0(TPosition::A2, row, 16, 16), to_l0(TPosition::B2, columns, 20, 256), sizes(1, 20, 256)); });
+  run([&] {
+    multiply_into(c, to_l0(TPosition::A2, row, 16, 16), to_l0(TPosition::B2, columns, 20, 256), sizes(1, 20, 256));
+  });
   EXPECT_EQ(peek(c, 20), product_of<float>(a, b, 1, 20, 256));
   EXPECT_THAT(npu.fault_lines(), IsEmpty());
 }
@@ -124,7 +130,8 @@ TEST_P(Products, Hf32RoundsTheInputsToTheChipsFraction) {
   const float step = is_950 ? 0x1p-10F : 0x1p-11F;
   const std::vector<float> a{1 + 1.5F * step, 1 + 0.75F * step};
   EXPECT_EQ(multiplied<float>(*this, a, {1.0F}, sizes(2, 1, 1)), a);
-  EXPECT_THAT(multiplied<float>(*this, a, {1.0F}, sizes(2, 1, 1), [] { SetHF32Mode(HF32Mode::ENABLE); }), ElementsAre(1 + 2 * step, 1 + step));
+  EXPECT_THAT(multiplied<float>(*this, a, {1.0F}, sizes(2, 1, 1), [] { SetHF32Mode(HF32Mode::ENABLE); }),
+              ElementsAre(1 + 2 * step, 1 + step));
   const auto to_zero = [] {
     SetHF32Mode(true);
     SetHF32TransMode(HF32TransMode::NEAREST_ZERO);
@@ -140,7 +147,8 @@ TEST_P(Products, TheOtherChipsLayoutOfAGivesOtherValues) {
   run([&] {
     const LocalTensor<half> nz = to_l1(rows, 32, 32);
     for (uint32_t i = 0; i < 4; ++i) {
-      LoadData(at<half>(TPosition::A2, 512 * i), nz[256 * (is_950 ? i % 2 * 2 + i / 2 : i)], LoadData2DParams(0, 1, 1, 0, 0, false, 0));
+      LoadData(at<half>(TPosition::A2, 512 * i), nz[256 * (is_950 ? i % 2 * 2 + i / 2 : i)],
+               LoadData2DParams(0, 1, 1, 0, 0, false, 0));
     }
     multiply_into(c, at<half>(TPosition::A2), to_l0(TPosition::B2, columns, 32, 32), sizes(32, 32, 32));
   });
@@ -168,7 +176,8 @@ TEST_P(Products, UndefinedDataSpoilsOnlyItsRowsAndColumns) {
 
 TEST_P(Products, AnUndefinedColumnOrOldValueIsReported) {
   half* ones = npu.input(std::vector<half>(size_t{16} * 16, half(1)));
-  for (const MmadParams& params : {sizes(16, 10, 16), MmadParams(16, 9, 16, 0, false, false), MmadParams(16, 9, 16, 0, true, false)}) {
+  for (const MmadParams& params :
+       {sizes(16, 10, 16), MmadParams(16, 9, 16, 0, false, false), MmadParams(16, 9, 16, 0, true, false)}) {
     Cube fresh(GetParam());
     half* in = fresh.npu.input(peek(ones, 256));
     float* c = fresh.npu.output<float>(160);
@@ -193,8 +202,10 @@ TEST_P(Products, TouchWholeFractalsAndRefuseBadArguments) {
     Mmad(c, a, b, sizes(16, 2048, 16));
   });
   EXPECT_EQ(npu.steps().at(0), "M Mmad r L0A[0,2048) r L0B[512,1536) w L0C[0,2048)");
-  EXPECT_THAT(npu.fault_lines(), ElementsAre(fault("error bad-argument", "fm must lie in L0A"), fault("error bad-argument", "cannot multiply half by half into half"),
-                                             fault("error misaligned", "dst must start on 1024"), fault("error out-of-bounds", "of L0B")));
+  EXPECT_THAT(npu.fault_lines(),
+              ElementsAre(fault("error bad-argument", "fm must lie in L0A"),
+                          fault("error bad-argument", "cannot multiply half by half into half"),
+                          fault("error misaligned", "dst must start on 1024"), fault("error out-of-bounds", "of L0B")));
 }
 
 TEST_F(CubeOn910b, MultipliesInt4) {
@@ -228,8 +239,10 @@ TEST_F(CubeOn910b, ASparseMatrixPicksTwoOfEachFour) {
   int32_t* c = npu.output<int32_t>(256);
   run([&] {
     DataCopy(at<uint8_t>(TPosition::B1, 8192), gm(indices), 128);
-    LoadDataWithSparse(at<int8_t>(TPosition::B2, 512), to_l1(columns, 16, 32), at<uint8_t>(TPosition::B1, 8192), LoadData2DParams(0, 1, 0, 0, 0, false, 0));
-    MmadWithSparse(at<int32_t>(TPosition::CO1), to_l0(TPosition::A2, rows, 16, 64), at<int8_t>(TPosition::B2, 512), sizes(16, 16, 64));
+    LoadDataWithSparse(at<int8_t>(TPosition::B2, 512), to_l1(columns, 16, 32), at<uint8_t>(TPosition::B1, 8192),
+                       LoadData2DParams(0, 1, 0, 0, 0, false, 0));
+    MmadWithSparse(at<int32_t>(TPosition::CO1), to_l0(TPosition::A2, rows, 16, 64), at<int8_t>(TPosition::B2, 512),
+                   sizes(16, 16, 64));
     Fixpipe(gm(c), at<int32_t>(TPosition::CO1), FixpipeParamsV220(16, 16, 16, 16, false));
   });
   EXPECT_EQ(peek(c, 256), product_of<int32_t>(a, b, 16, 16, 64));
@@ -241,14 +254,18 @@ TEST_F(CubeOn910b, LacksFp8AndMx) {
     Mmad(at<float>(TPosition::CO1), at<fp8_e5m2_t>(TPosition::A2), at<fp8_e5m2_t>(TPosition::B2), sizes(16, 16, 64));
     MmadMx(at<float>(TPosition::CO1), at<fp8_e5m2_t>(TPosition::A2), at<fp8_e5m2_t>(TPosition::B2), sizes(16, 16, 64));
   });
-  EXPECT_THAT(npu.fault_lines(), ElementsAre(fault("error bad-argument", "910b cannot multiply fp8_e5m2_t"), fault("error bad-argument", "910b has no MX")));
+  EXPECT_THAT(npu.fault_lines(), ElementsAre(fault("error bad-argument", "910b cannot multiply fp8_e5m2_t"),
+                                             fault("error bad-argument", "910b has no MX")));
 }
 
 TEST_F(CubeOn950, MultipliesTheFloatsOfOneByte) {
   // 1.5 and -2 in each format.
-  EXPECT_THAT((multiplied<float, fp8_e4m3fn_t>(*this, {{0x3C}, {0xC0}}, {{0x3C}}, sizes(2, 1, 1))), ElementsAre(2.25F, -3.0F));
-  EXPECT_THAT((multiplied<float, fp8_e5m2_t>(*this, {{0x3E}, {0xC0}}, {{0x3E}}, sizes(2, 1, 1))), ElementsAre(2.25F, -3.0F));
-  EXPECT_THAT((multiplied<float, hifloat8_t>(*this, {{0x0C}, {0x90}}, {{0x0C}}, sizes(2, 1, 1))), ElementsAre(2.25F, -3.0F));
+  EXPECT_THAT((multiplied<float, fp8_e4m3fn_t>(*this, {{0x3C}, {0xC0}}, {{0x3C}}, sizes(2, 1, 1))),
+              ElementsAre(2.25F, -3.0F));
+  EXPECT_THAT((multiplied<float, fp8_e5m2_t>(*this, {{0x3E}, {0xC0}}, {{0x3E}}, sizes(2, 1, 1))),
+              ElementsAre(2.25F, -3.0F));
+  EXPECT_THAT((multiplied<float, hifloat8_t>(*this, {{0x0C}, {0x90}}, {{0x0C}}, sizes(2, 1, 1))),
+              ElementsAre(2.25F, -3.0F));
 }
 
 TEST_F(CubeOn950, EachMxScaleServes32ElementsOfOneRow) {
@@ -273,7 +290,8 @@ TEST_F(CubeOn950, EachMxScaleServes32ElementsOfOneRow) {
     DataCopy(at<uint8_t>(TPosition::A1, 8192), gm(in_gm), 128);
     const auto nz = to_l1(rows, 32, 64).ReinterpretCast<fp4x2_e2m1_t>();
     for (const TPosition position : {TPosition::A2, TPosition::B2}) {
-      LoadData(at<fp4x2_e2m1_t>(position, 4096), nz, at<fp8_e8m0_t>(TPosition::A1, 8192), {0, 0, 2, 2, 2, 2, false, 0}, {0, 0, 2, 2, 2, 2});
+      LoadData(at<fp4x2_e2m1_t>(position, 4096), nz, at<fp8_e8m0_t>(TPosition::A1, 8192), {0, 0, 2, 2, 2, 2, false, 0},
+               {0, 0, 2, 2, 2, 2});
     }
     multiply_into(c, at<fp4x2_e2m1_t>(TPosition::A2, 4096), at<fp4x2_e2m1_t>(TPosition::B2, 4096), sizes(32, 32, 128));
   });

@@ -13,7 +13,8 @@ struct CoreIdentity {
   uintptr_t ub = 0;
   uint32_t ub_bytes = 0;
   bool is_cube = false;
-  int64_t launch_block = 0;  // which of the `block_count`; differs from `block_index` where a block has two vector cores
+  int64_t launch_block =
+      0;  // which of the `block_count`; differs from `block_index` where a block has two vector cores
   int64_t sub_block_index = 0;
   int64_t sub_block_count = 1;
 };

@@ -1,6 +1,6 @@
-// What `ascsim cc` makes a kernel call, so that a value which is undefined, or was changed by a narrowing, is seen when it
-// reaches an operand. A value is followed by what it is: each site that computes one has a number, and each use lists the
-// sites whose results it may hold a copy of.
+// What `ascsim cc` makes a kernel call, so that a value which is undefined, or was changed by a narrowing, is seen when
+// it reaches an operand. A value is followed by what it is: each site that computes one has a number, and each use
+// lists the sites whose results it may hold a copy of.
 #pragma once
 
 #include <cstdint>

@@ -88,7 +88,8 @@ inline constexpr ElementType kElementType = ElementTypeOf<T>::value;
 enum class Memory : uint8_t { UB, L1, L0A, L0B, L0C, BT, FB };
 
 // No scalar code can reach the cube unit's memories, so their addresses are only names, the same on every core. Like
-// the device's, they fit in 32 bits. Each memory starts in the middle of its range, so that a stray address stays in it.
+// the device's, they fit in 32 bits. Each memory starts in the middle of its range, so that a stray address stays in
+// it.
 inline constexpr uintptr_t kCubeAddresses = 0x7000'0000;
 inline constexpr uintptr_t kCubeRangeBytes = 0x0200'0000;
 

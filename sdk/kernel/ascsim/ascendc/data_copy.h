@@ -41,25 +41,25 @@ ASCSIM_INLINE constexpr abi::CopyPath copy_path(AscendC::DataCopyMVType type) {
 
 namespace AscendC {
 
-#define ASCSIM_DATA_COPY_API(Dst, Src)                                                           \
-  template <class T>                                                                             \
-  ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count) {               \
-    if (ascsim::cube::holds(dst) || ascsim::cube::holds(src)) { \
+#define ASCSIM_DATA_COPY_API(Dst, Src)                                                                       \
+  template <class T>                                                                                         \
+  ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count) {                           \
+    if (ascsim::cube::holds(dst) || ascsim::cube::holds(src)) {                                              \
       return ascsim::cube::copy_bytes(ascsim::cube::ends("DataCopy", dst, src), ascsim::bytes_in<T>(count)); \
-    } \
-    ascsim::abi::copy_count(ascsim::copy_ends(dst, src), count, ascsim::bytes_in<T>(count));     \
-  }                                                                                              \
-  template <class T>                                                                             \
-  ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) { \
-    if (ascsim::cube::holds(dst) || ascsim::cube::holds(src)) { \
-      return ascsim::cube::copy(ascsim::cube::ends("DataCopy", dst, src), ascsim::burst_shape(params)); \
-    } \
-    ascsim::abi::copy_blocks(ascsim::copy_ends(dst, src), ascsim::burst_shape(params));          \
-  }                                                                                              \
-  template <class T>                                                                             \
-  ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params,   \
-                           const DataCopyEnhancedParams& /*unread*/) {                           \
-    DataCopy(dst, src, params);                                                                  \
+    }                                                                                                        \
+    ascsim::abi::copy_count(ascsim::copy_ends(dst, src), count, ascsim::bytes_in<T>(count));                 \
+  }                                                                                                          \
+  template <class T>                                                                                         \
+  ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) {             \
+    if (ascsim::cube::holds(dst) || ascsim::cube::holds(src)) {                                              \
+      return ascsim::cube::copy(ascsim::cube::ends("DataCopy", dst, src), ascsim::burst_shape(params));      \
+    }                                                                                                        \
+    ascsim::abi::copy_blocks(ascsim::copy_ends(dst, src), ascsim::burst_shape(params));                      \
+  }                                                                                                          \
+  template <class T>                                                                                         \
+  ASCSIM_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params,               \
+                           const DataCopyEnhancedParams& /*unread*/) {                                       \
+    DataCopy(dst, src, params);                                                                              \
   }
 
 ASCSIM_DATA_COPY_API(LocalTensor, GlobalTensor)
@@ -67,23 +67,24 @@ ASCSIM_DATA_COPY_API(GlobalTensor, LocalTensor)
 ASCSIM_DATA_COPY_API(LocalTensor, LocalTensor)
 #undef ASCSIM_DATA_COPY_API
 
-#define ASCSIM_DATA_COPY_PAD_API(Params, PadParams)                                                          \
-  template <class T, PaddingMode mode = PaddingMode::Normal>                                                 \
-  ASCSIM_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params,   \
-                              const PadParams& padding) {                                                    \
-    if (ascsim::cube::holds(dst)) { \
-      return ascsim::cube::copy_padded(ascsim::cube::ends("DataCopyPad", dst, src), ascsim::burst_shape(params), ascsim::copy_padding(mode, padding)); \
-    } \
-    ascsim::abi::copy_padded(ascsim::copy_ends(dst, src), ascsim::burst_shape(params),                       \
-                             ascsim::copy_padding(mode, padding));                                           \
-  }                                                                                                          \
-  template <class T, PaddingMode mode = PaddingMode::Normal>                                                 \
-  ASCSIM_API void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) { \
-    if (ascsim::cube::holds(src)) { \
+#define ASCSIM_DATA_COPY_PAD_API(Params, PadParams)                                                                   \
+  template <class T, PaddingMode mode = PaddingMode::Normal>                                                          \
+  ASCSIM_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params,            \
+                              const PadParams& padding) {                                                             \
+    if (ascsim::cube::holds(dst)) {                                                                                   \
+      return ascsim::cube::copy_padded(ascsim::cube::ends("DataCopyPad", dst, src), ascsim::burst_shape(params),      \
+                                       ascsim::copy_padding(mode, padding));                                          \
+    }                                                                                                                 \
+    ascsim::abi::copy_padded(ascsim::copy_ends(dst, src), ascsim::burst_shape(params),                                \
+                             ascsim::copy_padding(mode, padding));                                                    \
+  }                                                                                                                   \
+  template <class T, PaddingMode mode = PaddingMode::Normal>                                                          \
+  ASCSIM_API void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) {          \
+    if (ascsim::cube::holds(src)) {                                                                                   \
       return ascsim::cube::copy_padded(ascsim::cube::ends("DataCopyPad", dst, src), ascsim::burst_shape(params), {}); \
-    } \
-    ascsim::abi::copy_padded(ascsim::copy_ends(dst, src), ascsim::burst_shape(params),                       \
-                             {mode == PaddingMode::Compact});                                                \
+    }                                                                                                                 \
+    ascsim::abi::copy_padded(ascsim::copy_ends(dst, src), ascsim::burst_shape(params),                                \
+                             {mode == PaddingMode::Compact});                                                         \
   }
 
 ASCSIM_DATA_COPY_PAD_API(DataCopyParams, DataCopyPadParams)

@@ -40,7 +40,8 @@ constexpr Accepted types_of(abi::Elementwise call) {
     case Id::ShiftRight: return {kInts16 | kInts32, kInts};
     case Id::Abs: return {kFloats, kFloats | kSignedInts};
     case Id::Neg: return {{}, kFloats | kSignedInts};
-    case Id::Relu: return {kFloats | Types{ElementType::Int32}, kFloats | Types{ElementType::Int32, ElementType::Int64}};
+    case Id::Relu:
+      return {kFloats | Types{ElementType::Int32}, kFloats | Types{ElementType::Int32, ElementType::Int64}};
     case Id::Not: return {kInts16, kNumbers - kBfloat16};
     case Id::Duplicate: return {kNumbers16And32, kNumbers | kBool | kFloats8 | kFloats4};
     case Id::Power: return {kFloats | Types{ElementType::Int32}, kNumbers - kInts64};

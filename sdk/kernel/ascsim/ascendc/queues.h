@@ -220,7 +220,8 @@ class BufferSource {
     }
     abi::PoolHandle pool = pool_;
     if constexpr (to == AscendC::TPosition::TSCM) {
-      if (pool == abi::kPipePool) pool = abi::init_pool_in_tscm(buffers * ((bytes + 31) / 32 * 32), is_for_both_cores(config));
+      if (pool == abi::kPipePool)
+        pool = abi::init_pool_in_tscm(buffers * ((bytes + 31) / 32 * 32), is_for_both_cores(config));
     }
     queue.handle_ = abi::init_queue(pool, kRoute<from, to>, depth, buffers, bytes);
     return true;

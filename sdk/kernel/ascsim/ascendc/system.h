@@ -49,7 +49,8 @@ ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
 }  // namespace ascsim
 
 #ifndef KERNEL_TASK_TYPE_DEFAULT
-#define KERNEL_TASK_TYPE_DEFAULT(type) (ASCSIM_TASK_TYPE(type, 0, 0)::ascsim::declare_task_type(type, false)) ASCSIM_STATEMENT_END
+#define KERNEL_TASK_TYPE_DEFAULT(type) \
+  (ASCSIM_TASK_TYPE(type, 0, 0)::ascsim::declare_task_type(type, false)) ASCSIM_STATEMENT_END
 #endif
 #ifndef KERNEL_TASK_TYPE
 #define KERNEL_TASK_TYPE(key, type)                                              \

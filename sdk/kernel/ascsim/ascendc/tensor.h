@@ -386,13 +386,12 @@ class GlobalTensor : public ascsim::TraitHolder<T> {
 template <Hardware hardware = Hardware::UB>
 class LocalMemAllocator {
  public:
-  ASCSIM_API LocalMemAllocator()
-      : next_(ascsim::abi::static_end(kMemory)){ASCSIM_RULE(hardware != Hardware::GM && hardware != Hardware::MAX,
-                                                            "a LocalMemAllocator is for a memory of the core")}
-
-        uint32_t GetCurAddr() const {
-    return next_;
+  ASCSIM_API LocalMemAllocator() : next_(ascsim::abi::static_end(kMemory)) {
+    ASCSIM_RULE(hardware != Hardware::GM && hardware != Hardware::MAX,
+                "a LocalMemAllocator is for a memory of the core")
   }
+
+  uint32_t GetCurAddr() const { return next_; }
 
   template <TPosition position, class T>
   ASCSIM_API LocalTensor<T> Alloc(uint32_t count) {

@@ -4,10 +4,10 @@
 #include "ascsim/ascendc/tensor.h"
 #include "ascsim/cube/load_params.h"
 
-#define ASCSIM_UNMODELLED_CUBE_CALL(Name)                         \
-  template <class T, class U = T, template <class> class Tensor, class... Rest>  \
-  ASCSIM_API void Name(const Tensor<T>& /*first*/, const Rest&... /*rest*/) { \
-    ascsim::abi::unsupported(#Name);                              \
+#define ASCSIM_UNMODELLED_CUBE_CALL(Name)                                       \
+  template <class T, class U = T, template <class> class Tensor, class... Rest> \
+  ASCSIM_API void Name(const Tensor<T>& /*first*/, const Rest&... /*rest*/) {   \
+    ascsim::abi::unsupported(#Name);                                            \
   }
 
 namespace AscendC {

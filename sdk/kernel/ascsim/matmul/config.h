@@ -143,7 +143,8 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop
                                     bool enUnitFlag = false, bool isMsgReuse = true, bool enableUBReuse = true,
                                     bool enableL1CacheUB = false, bool enableMixDualMaster = false,
                                     bool enableKdimReorderLoad = false, bool enableL1BankConflictOptimise = false) {
-  MatmulConfig config = ascsim::matmul_config::of_kind(&MatmulConfig::doMultiDataLoad, intrinsicsLimit, batchLoop, enUnitFlag);
+  MatmulConfig config =
+      ascsim::matmul_config::of_kind(&MatmulConfig::doMultiDataLoad, intrinsicsLimit, batchLoop, enUnitFlag);
   ascsim::matmul_config::apply(config, MatmulQuantParams{isPerTensor, hasAntiQuantOffset});
   config.doMTE2Preload = doMTE2Preload;
   config.enVecND2NZ = isVecND2NZ;
@@ -156,9 +157,11 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop
   return config;
 }
 
-constexpr MatmulConfig GetSpecialMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false, uint32_t doMTE2Preload = 0,
-                                           bool isVecND2NZ = false, bool isPerTensor = false, bool hasAntiQuantOffset = false) {
-  MatmulConfig config = GetMDLConfig(intrinsicsLimit, batchLoop, doMTE2Preload, isVecND2NZ, isPerTensor, hasAntiQuantOffset);
+constexpr MatmulConfig GetSpecialMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false,
+                                           uint32_t doMTE2Preload = 0, bool isVecND2NZ = false,
+                                           bool isPerTensor = false, bool hasAntiQuantOffset = false) {
+  MatmulConfig config =
+      GetMDLConfig(intrinsicsLimit, batchLoop, doMTE2Preload, isVecND2NZ, isPerTensor, hasAntiQuantOffset);
   config.doMultiDataLoad = false;
   config.doSpecialMDL = true;
   return config;
@@ -172,10 +175,11 @@ constexpr MatmulConfig GetBasicConfig(uint32_t basicM, uint32_t basicN, uint32_t
   return config;
 }
 
-constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsLimit = false, bool batchLoop = false, bool isVecND2NZ = false,
-                                            BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1, bool isDoubleCache = false,
-                                            bool enUnitFlag = true) {
-  MatmulConfig config = ascsim::matmul_config::of_kind(&MatmulConfig::doIBShareNorm, intrinsicsLimit, batchLoop, enUnitFlag);
+constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsLimit = false, bool batchLoop = false,
+                                            bool isVecND2NZ = false, BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1,
+                                            bool isDoubleCache = false, bool enUnitFlag = true) {
+  MatmulConfig config =
+      ascsim::matmul_config::of_kind(&MatmulConfig::doIBShareNorm, intrinsicsLimit, batchLoop, enUnitFlag);
   config.enVecND2NZ = isVecND2NZ;
   config.batchMode = bmmMode;
   config.enableDoubleCache = isDoubleCache;

@@ -41,8 +41,11 @@ class BatchLayout {
     return mode_ == LayoutMode::BSNGD ? heads_ * width_ : mode_ == LayoutMode::SBNGD ? batches_ * heads_ * width_ : 0;
   }
   ASCSIM_API int64_t start_of(int64_t matrix) const {
-    if (mode_ == LayoutMode::BSNGD && heads_ > 0) return (matrix / heads_ * length_ * heads_ + matrix % heads_) * width_;
-    return matrix * (mode_ == LayoutMode::SBNGD ? width_ : mode_ == LayoutMode::BNGS1S2 ? int64_t{length_} * width_ : size_);
+    if (mode_ == LayoutMode::BSNGD && heads_ > 0)
+      return (matrix / heads_ * length_ * heads_ + matrix % heads_) * width_;
+    return matrix * (mode_ == LayoutMode::SBNGD     ? width_
+                     : mode_ == LayoutMode::BNGS1S2 ? int64_t{length_} * width_
+                                                    : size_);
   }
 
  private:
@@ -88,7 +91,8 @@ class Execution {
     const Tile tile = tile_at(kind_, job, request_.step);
     engine_.begin(kind_, job, owner_, request_.step == wanted_step(kind_, job, 0));
     if (request_.output.at.location == Location::L0C) {
-      return engine_.multiply_into(request_.output.at, kind_, job, tile, request_.accumulates, kind_.fixed.cfg.enUnitFlag);
+      return engine_.multiply_into(request_.output.at, kind_, job, tile, request_.accumulates,
+                                   kind_.fixed.cfg.enUnitFlag);
     }
     engine_.compute(kind_, job, tile, request_.accumulates, false);
   }
@@ -101,11 +105,13 @@ class Execution {
     engine_.begin(kind_, job, owner_, is_first);
     for (int32_t step = wanted_step(kind_, job, 0); step < steps; step = wanted_step(kind_, job, step + 1)) {
       const Tile tile = tile_at(kind_, job, step);
-      engine_.compute(kind_, job, tile, request_.accumulates, kind_.fixed.cfg.enUnitFlag && kind_.store == nullptr && !request_.accumulates);
+      engine_.compute(kind_, job, tile, request_.accumulates,
+                      kind_.fixed.cfg.enUnitFlag && kind_.store == nullptr && !request_.accumulates);
       engine_.store(kind_, job, owner_, output);
       if (streams && ++tiles < kMostReplies) announce();
       if (!output.is_sequential) continue;
-      output = behind(output, streams ? bytes_of(job.tiling.baseM * job.tiling.baseN, kind_.result.type) : packed_bytes(kind_, tile));
+      output = behind(output, streams ? bytes_of(job.tiling.baseM * job.tiling.baseN, kind_.result.type)
+                                      : packed_bytes(kind_, tile));
     }
     if (tiles >= kMostReplies) announce();
     return output;
@@ -125,12 +131,15 @@ class Execution {
     const bool is_turned = Storage(kind_, job, side).is_turned();
     const int32_t lines = is_turned ? job.depth : factor.rows;
     const int32_t width = is_turned ? factor.rows : job.depth;
-    const int64_t size = own.format == CubeFormat::NZ ? int64_t{rounded_up(lines, kLines)} * rounded_up(width, elements_in_line(own.type)) : int64_t{lines} * width;
+    const int64_t size = own.format == CubeFormat::NZ
+                             ? int64_t{rounded_up(lines, kLines)} * rounded_up(width, elements_in_line(own.type))
+                             : int64_t{lines} * width;
     const int32_t* axes = side == kLeft ? &job.tiling.ALayoutInfoB : &job.tiling.BLayoutInfoB;
     const BatchLayout layout(own.layout, axes, axes[4], size);
     const int64_t first = int64_t{round} * batches.counts[side];
     const int64_t matrix = index / (larger(batches.counts[kLeft], batches.counts[kRight]) / batches.counts[side]);
-    const int64_t start = batches.strides[side] != 0 ? layout.start_of(first) + matrix * batches.strides[side] : layout.start_of(first + matrix);
+    const int64_t start = batches.strides[side] != 0 ? layout.start_of(first) + matrix * batches.strides[side]
+                                                     : layout.start_of(first + matrix);
     factor.data.at = moved(factor.data.at, bytes_of(start, own.type));
     if (layout.pitch() != 0) (is_turned ? factor.whole_rows : factor.whole_depth) = layout.pitch();
   }
@@ -140,7 +149,8 @@ class Execution {
     const Batches& batches = request_.batches;
     const int32_t count = larger(batches.counts[kLeft], batches.counts[kRight]);
     const Tile all{{}, {whole.factors[kLeft].rows, whole.factors[kRight].rows}, 0, 0};
-    const BatchLayout layout(kind_.result.layout, &whole.tiling.CLayoutInfoB, padded_width(kind_, whole.tiling.CLayoutInfoS2),
+    const BatchLayout layout(kind_.result.layout, &whole.tiling.CLayoutInfoB,
+                             padded_width(kind_, whole.tiling.CLayoutInfoS2),
                              packed_bytes(kind_, all) / abi::bytes_of(kind_.result.type));
     Output next = request_.output;
     for (int32_t round = 0; round < batches.rounds; ++round) {
@@ -149,9 +159,12 @@ class Execution {
         Job job = whole;
         choose_matrix(job, kLeft, round, index);
         choose_matrix(job, kRight, round, index);
-        if (kind_.fixed.cfg.isBiasBatch) job.bias.at = moved(job.bias.at, bytes_of(matrix * all.size[kRight], kind_.bias_type));
+        if (kind_.fixed.cfg.isBiasBatch)
+          job.bias.at = moved(job.bias.at, bytes_of(matrix * all.size[kRight], kind_.bias_type));
         // A stride that the layout of A or B has taken over is not that of C.
-        job.whole_result_columns = layout.pitch() != 0 ? layout.pitch() : whole.whole_result_columns != 0 ? whole.whole_result_columns : whole.factors[kRight].whole_rows;
+        job.whole_result_columns = layout.pitch() != 0               ? layout.pitch()
+                                   : whole.whole_result_columns != 0 ? whole.whole_result_columns
+                                                                     : whole.factors[kRight].whole_rows;
         if (!next.is_sequential) next = behind(request_.output, bytes_of(layout.start_of(matrix), kind_.result.type));
         next = compute_all(job, next, matrix == 0);
       }
@@ -179,7 +192,8 @@ ASCSIM_API void serve(const Kind* const* kinds) {
     // Of a joint request, only that of the first vector core counts.
     Request other{};
     if (is_joint && receive(client == 0 ? &other : &request, sizeof request, 1 - client) < 0) {
-      report(Verdict::Fatal, "with IBSHARE on both A and B, both vector cores must make the same calls, and one has ended");
+      report(Verdict::Fatal,
+             "with IBSHARE on both A and B, both vector cores must make the same calls, and one has ended");
     }
     Execution(kind, request, 1 + request.object * 2 + (is_joint ? 0 : client), is_joint ? 3 : 1 << client).run();
     if (request.holds_server) holder = client;

@@ -16,8 +16,12 @@ ASCSIM_API Quantisation scaled_mode(const Kind& kind) {
     case ElementType::Uint8: return is_whole ? Quantisation::IntToByte : Quantisation::FloatToByte;
     case ElementType::Fp8E4m3: return Quantisation::FloatToFp8;
     case ElementType::Hifloat8: return Quantisation::FloatToHifloat8;
-    case ElementType::Half: return is_whole ? Quantisation::IntToHalf : is_of_fp8 ? Quantisation::ScaledFloatToHalf : Quantisation::None;
-    case ElementType::Bfloat16: return is_whole ? Quantisation::IntToBfloat16 : is_of_fp8 ? Quantisation::ScaledFloatToBfloat16 : Quantisation::None;
+    case ElementType::Half:
+      return is_whole ? Quantisation::IntToHalf : is_of_fp8 ? Quantisation::ScaledFloatToHalf : Quantisation::None;
+    case ElementType::Bfloat16:
+      return is_whole    ? Quantisation::IntToBfloat16
+             : is_of_fp8 ? Quantisation::ScaledFloatToBfloat16
+                         : Quantisation::None;
     default: return is_of_fp8 ? Quantisation::FloatToFloat : Quantisation::None;
   }
 }
@@ -62,15 +66,20 @@ ASCSIM_API Placed place_tile(const Kind& kind, const Job& job, const Tile& tile,
   const int64_t row = output.is_sequential ? 0 : tile.first[kLeft] / (halves == 1 ? 2 : 1);
   const int64_t column = output.is_sequential ? 0 : tile.first[kRight] / (halves == 2 ? 2 : 1);
   const int32_t whole_rows = output.is_sequential ? rows : job.factors[kLeft].whole_rows;
-  const int32_t whole_columns = job.whole_result_columns != 0 ? job.whole_result_columns : job.factors[kRight].whole_rows;
+  const int32_t whole_columns =
+      job.whole_result_columns != 0 ? job.whole_result_columns : job.factors[kRight].whole_rows;
   const bool splits_channels = kind.fixed.cfg.isEnableChannelSplit;
 
-  Placed placed{{Layout::Nd, static_cast<uint32_t>(tile.size[kRight]), static_cast<uint32_t>(rows), static_cast<uint32_t>(rounded_up(rows, kLines)), 0,
-                 quantisation_of(kind, job), kind.fixed.cfg.enableRelu, 0, false, halves}, 0, 0};
+  Placed placed{{Layout::Nd, static_cast<uint32_t>(tile.size[kRight]), static_cast<uint32_t>(rows),
+                 static_cast<uint32_t>(rounded_up(rows, kLines)), 0, quantisation_of(kind, job),
+                 kind.fixed.cfg.enableRelu, 0, false, halves},
+                0,
+                0};
   ResultCopy& copy = placed.copy;
   if (kind.result.format == CubeFormat::NZ) {
     const int32_t width = splits_channels ? 8 : larger(kLines, elements_in_line(kind.result.type));
-    const int64_t lines = (output.is_sequential || splits_channels ? rounded_up(whole_rows, kLines) : whole_rows) / (halves == 1 ? 2 : 1);
+    const int64_t lines =
+        (output.is_sequential || splits_channels ? rounded_up(whole_rows, kLines) : whole_rows) / (halves == 1 ? 2 : 1);
     copy.layout = Layout::Nz;
     copy.columns = rounded_up(copy.columns, smaller(width, kLines));
     copy.splits_channels = splits_channels;
@@ -86,7 +95,8 @@ ASCSIM_API Placed place_tile(const Kind& kind, const Job& job, const Tile& tile,
   } else {
     // The padding of narrow elements may reach beyond what Mmad has computed.
     copy.columns = smaller(padded_width(kind, copy.columns), rounded_up(copy.columns, kLines));
-    copy.dst_stride = padded_width(kind, output.is_sequential ? tile.size[kRight] : whole_columns) / (halves == 2 ? 2 : 1);
+    copy.dst_stride =
+        padded_width(kind, output.is_sequential ? tile.size[kRight] : whole_columns) / (halves == 2 ? 2 : 1);
     placed.offset = row * copy.dst_stride + column;
     placed.span = int64_t{rows - 1} * copy.dst_stride + copy.columns;
   }
@@ -97,11 +107,12 @@ ASCSIM_API Placed place_tile(const Kind& kind, const Job& job, const Tile& tile,
 ASCSIM_API int64_t packed_bytes(const Kind& kind, const Tile& tile) {
   const bool is_nz = kind.result.format == CubeFormat::NZ;
   return bytes_of(is_nz ? rounded_up(tile.size[kLeft], kLines) * rounded_up(tile.size[kRight], kLines)
-                        : tile.size[kLeft] * padded_width(kind, tile.size[kRight]), kind.result.type);
+                        : tile.size[kLeft] * padded_width(kind, tile.size[kRight]),
+                  kind.result.type);
 }
 
-ASCSIM_API void store_by_callback(const Kind& kind, const Job& job, const Tile& tile, const Ends& ends, const ResultCopy& copy,
-                                  const ResultSettings& settings) {
+ASCSIM_API void store_by_callback(const Kind& kind, const Job& job, const Tile& tile, const Ends& ends,
+                                  const ResultCopy& copy, const ResultSettings& settings) {
   AscendC::DataCopyOutParams params;
   params.quantMode = static_cast<uint8_t>(copy.quantisation);
   params.cBurstNum = parts_of(copy.columns, kLines);
@@ -113,15 +124,16 @@ ASCSIM_API void store_by_callback(const Kind& kind, const Job& job, const Tile& 
   params.cbufWorkspaceAddr = settings.scales != nullptr ? settings.scales->at.address : 0;
   params.curM = tile.first[kLeft] / job.tiling.baseM;
   params.curN = tile.first[kRight] / job.tiling.baseN;
-  const AscendC::LocalTensor<int8_t> sums(ends.src.at, copy.src_stride * params.cBurstNum * kLines * 4, AscendC::TPosition::CO1);
+  const AscendC::LocalTensor<int8_t> sums(ends.src.at, copy.src_stride * params.cBurstNum * kLines * 4,
+                                          AscendC::TPosition::CO1);
   suspend_call();
   kind.store(reinterpret_cast<const void*>(ends.dst.at.address), sums, &params, job.user_info, job.user_data);
   resume_call();
 }
 
 // `scales` are those of the tile's columns, in L1.
-ASCSIM_API void store_tile(const Kind& kind, const Job& job, const Tile& tile, const Operand& sums, const Output& output,
-                           const Operand* scales, uint8_t unit_flag) {
+ASCSIM_API void store_tile(const Kind& kind, const Job& job, const Tile& tile, const Operand& sums,
+                           const Output& output, const Operand* scales, uint8_t unit_flag) {
   Placed placed = place_tile(kind, job, tile, output);
   placed.copy.unit_flag = unit_flag;
   if (const int64_t end = bytes_of(placed.offset + placed.span, kind.result.type); end > output.room) {
