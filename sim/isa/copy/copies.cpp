@@ -405,6 +405,7 @@ void abi::invalidate_box_cache() {
 void abi::fill_global(GmFill api, uintptr_t dst, uint64_t count, uint32_t element_bytes, uint64_t bits) {
   constexpr std::array kNames{"InitOutput", "InitGlobalMemory", "Fill"};
   const ApiCall call(kNames[static_cast<size_t>(api)]);
+  if (call.core().kind().is_cube) return;
   const Place scratch = call.free_ub();
   const int64_t most = 255 * (api == GmFill::InitOutput ? kBlockBytes : kRepeatBytes);
   const int64_t chunk = std::min(most, call.chip().ub_bytes() - scratch.offset) / kBlockBytes * kBlockBytes;

@@ -36,6 +36,15 @@ TEST(CubeCores, EachCoreOfAMixedLaunchKnowsItsPlace) {
   }
 }
 
+TEST(CubeCores, LeaveAFillOfGlobalMemoryToVectorCores) {
+  KernelFixture fixture(Arch::A2);
+  AscendC::GlobalTensor<float> y;
+  y.SetGlobalBuffer(fixture.input(std::vector<float>{1, 2}));
+  fixture.run([&] { AscendC::Fill(y, 2, 0.0F); }, 1, kCubeOnly);
+  EXPECT_THAT(fixture.fault_lines(), IsEmpty());
+  EXPECT_EQ(y.GetPhyAddr()[1], 2);
+}
+
 TEST(CubeCores, EachMemoryIsGivenOutFromItsStart) {
   KernelFixture fixture(Arch::A2);
   std::vector<uint32_t> offsets;
