@@ -39,6 +39,7 @@ DeviceFunction* DeviceCode::describe(std::string_view symbol) {
   function.place = module_.place_of(subprogram);
   function.is_users = source_.is_users(function.place.file);
   function.is_api = source_.is_library(function.place.file);
+  function.is_constructor = module_.field(module_.field(subprogram, "scope"), "name").starts_with(function.bare_name());
   if (!function.is_users) return &function;
   function.qualifiers = declared_qualifiers(module_, source_, subprogram);
   function.is_implicit = is_implicit(module_, subprogram);

@@ -20,6 +20,7 @@ struct DeviceFunction {
   bool is_users = false;
   bool is_api = false;       // of ascsim's headers
   bool is_implicit = false;  // a lambda, or a member that the compiler wrote
+  bool is_constructor = false;
   // Whether some such code calls it, directly or not.
   bool in_vector_function = false;
   bool in_simt_kernel = false;

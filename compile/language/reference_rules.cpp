@@ -82,7 +82,9 @@ void check_instruction(const DeviceUnit& unit, const DeviceFunction& function, c
   };
   // A function for both sides may call the host in a branch that only the host takes.
   const DeviceFunction* callee = unit.code.callee_of(instruction);
-  if (callee != nullptr && !function.qualifiers.either) refuse(rule_of_call(unit.code, *callee));
+  // Shipped lambdas build objects whose constructors have no qualifier.
+  if (callee != nullptr && !function.qualifiers.either && !(function.is_implicit && callee->is_constructor))
+    refuse(rule_of_call(unit.code, *callee));
   if (instruction.callee == "@__cxa_throw") return refuse(rule_of_runtime(instruction.callee));
   for (const std::string_view symbol : ir::symbols_in(instruction)) {
     refuse(rule_of_runtime(symbol));

@@ -72,10 +72,9 @@ std::vector<ScalarUse> uses_in_call(const ir::Module& module, const ir::Function
   const std::string_view name = callee.bare_name();
   const bool is_member = std::find(names.begin(), names.end(), "this") != names.end();
   const std::string_view owner = module.field(module.field(callee.code->subprogram, "scope"), "name");
-  const bool is_constructor = owner.starts_with(name);
   const bool is_global_view = name == "operator[]" && owner.starts_with("GlobalTensor<");
   if (names.size() != call.operands.size() || (callee.code->returns_value && !is_member)) return {};
-  if ((is_member && is_constructor) || callee.place.file.ends_with("/number_types.h")) return {};
+  if ((is_member && callee.is_constructor) || callee.place.file.ends_with("/number_types.h")) return {};
 
   // These report an undefined id themselves, and the block goes on.
   if (name == "SetFlag" || name == "WaitFlag") return {};

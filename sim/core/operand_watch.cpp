@@ -76,16 +76,18 @@ SiteId site_of_caller(const char* api, const void* frame) {
 }
 
 void report_undefined_use(const abi::WatchedUse& use, const char* api, SiteId first_use) {
+  // A view may never be used, and a use of this one is out of bounds.
+  const bool makes_view = api == abi::kGlobalViewCall;
   Fault fault{Code::Uninitialised,
-              Severity::Error,
+              makes_view ? Severity::Warning : Severity::Error,
               (use.flags & abi::kIsBranch) != 0
                   ? "this condition depends on a variable or member that was never given a value"
                   : fmt::format("{} is given a value from a variable or member that was never given one", api),
               {running.core->here(Pipe::S)}};
   if (first_use != kNoSite) fault.notes.push_back({"it is read here", first_use});
   fault.help = "initialise it; on the device it holds whatever the stack held";
-  // A view may never be used. What else the block would do with the filler says nothing about the kernel.
-  if (api == abi::kGlobalViewCall) return running.core->report(fault);
+  if (makes_view) return running.core->report(fault);
+  // What the block would do with the filler says nothing about the kernel.
   running.core->die(fault);
 }
 

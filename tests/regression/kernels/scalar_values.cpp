@@ -105,7 +105,7 @@ KERNEL(undefined_event_id) {
 KERNEL(undefined_offset_of_a_view_that_is_not_used) {
   Plan plan;
   plan.init();
-  const GlobalTensor<float> next = x[plan.start];  // expect: error uninitialised "GlobalTensor::operator[]"
+  const GlobalTensor<float> next = x[plan.start];  // expect: warning uninitialised "GlobalTensor::operator[]"
   DataCopy(a, fixed() ? next : x, kCount);
   if (fixed()) sync<HardEvent::MTE2_V>();
   Abs(b, a, kCount);  // expect: error pipe-race RAW MTE2_V
