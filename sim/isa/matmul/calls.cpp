@@ -13,7 +13,7 @@ namespace {
 
 struct MatmulCalls final : BlockState {
   Core::PinnedCall suspended{};
-  std::vector<std::max_align_t> library_state;
+  std::vector<std::byte> library_state;
 };
 
 }  // namespace
@@ -47,8 +47,8 @@ void abi::matmul::report(Verdict verdict, const char* format, int64_t first, int
 }
 
 void* abi::matmul::core_state(uint32_t bytes) {
-  std::vector<std::max_align_t>& state = ApiCall("Matmul").state<MatmulCalls>().library_state;
-  state.resize(bytes / sizeof(std::max_align_t) + 1);
+  std::vector<std::byte>& state = ApiCall("Matmul").state<MatmulCalls>().library_state;
+  state.resize(bytes);
   return state.data();
 }
 
