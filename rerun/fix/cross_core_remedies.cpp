@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "sim/events/cross_core_flags.h"
+
 namespace ascsim::tool {
 namespace {
-
-// The mode in which a cube core meets all its vector cores.
-constexpr uint8_t kModeOfBlock = 2;
 
 struct FlagPlace {
   Gap gap;

@@ -19,14 +19,14 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::Pair;
 
-class CubeTools : public ::testing::Test, protected Workspace {
+class CubeKernel : public ::testing::Test, protected Workspace {
  protected:
   std::string bundled(const std::string& path) const {
     return std::filesystem::path(executable()).parent_path() / "share/ascsim/kernels" / path;
   }
 };
 
-TEST_F(CubeTools, TheReportGivesEachKindOfCoreItsOwnPipes) {
+TEST_F(CubeKernel, TheReportGivesEachKindOfCoreItsOwnPipes) {
   const auto pipes_in = [](const nlohmann::json& times) {
     std::set<std::string> pipes;
     for (const auto& entry : times.items()) pipes.insert(entry.key());
@@ -47,7 +47,7 @@ TEST_F(CubeTools, TheReportGivesEachKindOfCoreItsOwnPipes) {
   EXPECT_FALSE(alone.contains("cube_pipes"));
 }
 
-TEST_F(CubeTools, TracesShowBothKindsOfCoreAndTheFlagsBetweenThem) {
+TEST_F(CubeKernel, TracesShowBothKindsOfCoreAndTheFlagsBetweenThem) {
   const CommandResult result =
       run({bundled("flash_attention/cases/tails"), "--vcd", "t.vcd", "--perfetto", "t.json", "--profile", "tables"});
   ASSERT_EQ(result.exit_code, 0) << result;
@@ -76,7 +76,7 @@ TEST_F(CubeTools, TracesShowBothKindsOfCoreAndTheFlagsBetweenThem) {
   EXPECT_THAT(read("tables/critical_path.csv"), AllOf(HasSubstr("Fixpipe\",AIC FIX"), HasSubstr(",AIV V,")));
 }
 
-TEST_F(CubeTools, TheFlagThatMatmulLacksIsWitnessedAndPatched) {
+TEST_F(CubeKernel, TheFlagThatMatmulLacksIsWitnessedAndPatched) {
   const CommandResult result = run({bundled("matmul/cases/faulty"), "--witness", "--fix"});
   const nlohmann::json& race = result.report.at("findings").at(0);
   EXPECT_EQ(race["first"]["core_name"], "AIC 0");
@@ -123,7 +123,7 @@ extern "C" __global__ __mix__(1, 2) void rounds(GM_ADDR a, GM_ADDR tile, GM_ADDR
 }
 )";
 
-class MixedRounds : public CubeTools {
+class MixedRounds : public CubeKernel {
  protected:
   CommandResult run_rounds(Words words) const {
     words.insert(words.end(), {"k.cpp", "-I", bundled(""), "--arg", "half[768]:normal", "--arg", "float[256]:fill:0",

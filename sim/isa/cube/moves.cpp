@@ -92,8 +92,8 @@ void copy_bias(const ApiCall& call, const Ends& ends, const abi::BurstShape& sha
 void repeat_by_loops(const ApiCall& call, Bursts& bursts) {
   using enum Register;
   CubeRegisters& registers = call.state<CubeRegisters>();
-  const auto value = [&](Register which, uint64_t unset) {
-    return static_cast<int64_t>(registers[which].value_or(unset));
+  const auto value = [&](Register which, uint64_t otherwise) {
+    return static_cast<int64_t>(registers[which].value_or(otherwise));
   };
   bursts.repeat({value(InnerLoopCount, 1), value(InnerLoopDstStride, 0), value(InnerLoopSrcStride, 0)});
   bursts.repeat({value(OuterLoopCount, 1), value(OuterLoopDstStride, 0), value(OuterLoopSrcStride, 0)});
