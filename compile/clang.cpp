@@ -107,9 +107,8 @@ const Arguments& building_arguments() {
       "-Wl,--wrap=quick_exit,--wrap=__cxa_at_quick_exit,--wrap=pthread_exit,--wrap=sigprocmask,--wrap=pthread_sigmask",
       "-Wl,--wrap=execl,--wrap=execle,--wrap=execlp,--wrap=execv,--wrap=execve,--wrap=execvp,--wrap=execvpe",
       "-Wl,--wrap=fexecve,--wrap=close,--wrap=close_range,--wrap=closefrom",
-      "-Wl,--wrap=memcmp,--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write,--wrap=_ZNSi4readEPcl,--wrap=_"
-      "ZNSo5writeEPKcl",
-      "-Wl,--wrap=sinf,--wrap=cosf,--wrap=tanf,--wrap=sincosf",
+      "-Wl,--wrap=memcmp,--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write",
+      "-Wl,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl", "-Wl,--wrap=sinf,--wrap=cosf,--wrap=tanf,--wrap=sincosf",
       // The executable has its own copies of inline functions, which are not instrumented.
       "-Wl,-Bsymbolic"};
   return arguments;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <utility>
 
 namespace ascsim::hazard {
@@ -62,15 +63,15 @@ void StreamRaces::compare_with(StreamId other, const StreamMemory& memory, Acces
   const auto known = races_.find(other);
   uint32_t latest = known != races_.end() ? known->second.earlier_task : ended_before(task_.stream, other);
   // Writes first: a task that updates in place is named for its write.
-  for (auto entry = used->second.rbegin(); entry != used->second.rend(); ++entry) {
-    if (entry->first == kind && kind != AccessKind::Write) continue;
+  for (const auto& entry : boost::adaptors::reverse(used->second)) {
+    if (entry.first == kind && kind != AccessKind::Write) continue;
     Race* race = nullptr;
-    entry->second.for_each(bytes, [&](ByteRange run, TagMap::Tag task) {
+    entry.second.for_each(bytes, [&](ByteRange run, TagMap::Tag task) {
       if (race != nullptr && task == latest && race->later.bytes.end == run.begin) race->later.bytes.end = run.end;
       if (task <= latest) return;
       latest = task;
       race = &races_[other];
-      *race = {task, entry->first, {Space::GM, kind, memory.buffer, run, 0}, std::string(memory.name)};
+      *race = {task, entry.first, {Space::GM, kind, memory.buffer, run, 0}, std::string(memory.name)};
     });
   }
 }

@@ -32,7 +32,7 @@ CoreId ai_core_of(const Placement& placement, CoreId core) {
 
 std::vector<CoreId> cores_as_shown(const Placement& placement) {
   std::vector<CoreId> cores;
-  for (CoreId group = 0; group < placement.cores / placement.mix.cores(); ++group) {
+  for (uint32_t group = 0; group < placement.cores / placement.mix.cores(); ++group) {
     if (placement.mix.cube != 0) cores.push_back(placement.vector_cores() + group);
     for (CoreId sub = 0; sub < placement.mix.vector; ++sub) cores.push_back(group * placement.mix.vector + sub);
   }

@@ -114,6 +114,7 @@ std::vector<ScalarUse> uses_in(const ir::Module& module, const DeviceCode& code,
   if (test == nullptr || test->is_of_sanitizer || (!test->opcode.ends_with("cmp") && test->opcode != "trunc"))
     return {};
   std::vector<ScalarUse> uses;
+  uses.reserve(test->operands.size());
   for (const ir::Operand& operand : test->operands) uses.push_back({{operand}, "condition", abi::kIsBranch});
   return uses;
 }

@@ -1,5 +1,6 @@
 // Our headers mark the declarations in their long tables with the words that call for them. Those that no later code
 // calls for are dropped, so that clang need not parse them.
+#include <boost/range/adaptor/reversed.hpp>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
@@ -42,9 +43,9 @@ void drop_unused_declarations(Source& source) {
   };
   // From the last to the first, since a declaration that stays may call for earlier ones.
   Index unread_end = source.size();
-  for (auto marker = markers.rbegin(); marker != markers.rend(); ++marker) {
-    if (*marker >= unread_end) continue;
-    const Range declaration{*marker + 2, end_of_declaration(source, *marker)};
+  for (const Index marker : boost::adaptors::reverse(markers)) {
+    if (marker >= unread_end) continue;
+    const Range declaration{marker + 2, end_of_declaration(source, marker)};
     note_words(declaration.end, unread_end);
     bool is_used = false;
     for (unread_end = declaration.begin; source[unread_end - 2] == kOnDemandMarker; unread_end -= 2) {

@@ -1,6 +1,7 @@
 #include "rerun/fix/cross_core_remedies.h"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <optional>
 
 #include "sim/events/cross_core_flags.h"
@@ -33,12 +34,12 @@ std::vector<FlagPlace> places_beside(const CallPath& path, Gap::Side side) {
 
 // A buffer that is handed back is not waited for before its first use. So the wait ends the round before.
 void add_ends_of_loops(std::vector<FlagPlace>& places, const CallPath& path) {
-  for (auto step = path.rbegin(); step != path.rend(); ++step) {
-    const auto& bodies = step->statement().children;
-    if (!step->is_loop() || step->in_vector_function || bodies.empty()) continue;
+  for (const auto& step : boost::adaptors::reverse(path)) {
+    const auto& bodies = step.statement().children;
+    if (!step.is_loop() || step.in_vector_function || bodies.empty()) continue;
     const Statement* last =
         bodies[0]->is_code_block() && !bodies[0]->children.empty() ? bodies[0]->children.back() : bodies[0];
-    add_flag_place(places, {step->gap.file, step->gap.outline, last, Gap::Side::After}, false);
+    add_flag_place(places, {step.gap.file, step.gap.outline, last, Gap::Side::After}, false);
   }
 }
 

@@ -1,4 +1,4 @@
-// The rules that the API's headers hold a call to at compile time. programs/api_rules.cpp states its own errors.
+// The rules that the API's headers hold a call to at compile time. programs/api_rules.asc states its own errors.
 #include <gmock/gmock.h>
 
 #include <fstream>
@@ -13,9 +13,9 @@ namespace ascsim::tool {
 namespace {
 
 void expect_stated_refusals(const std::string& chip, const std::string& arch) {
-  const std::string source = ASCSIM_TEST_PROGRAMS "/api_rules.cpp";
+  const std::string source = ASCSIM_TEST_PROGRAMS "/api_rules.asc";
   const ClangResult result = run_clang({"-std=c++17", "-fsyntax-only", "-ferror-limit=0", "-D__NPU_ARCH__=" + arch,
-                                        "-I" + header_folders()[0].string(), source});
+                                        "-I" + header_folders()[0].string(), "-xc++", source});
   std::map<int, std::string> errors;  // by the line of the call
   for (const Diagnostic& error : read_diagnostics(result.diagnostics, Diagnostic::Level::Error)) {
     int line = error.message.file == source ? error.message.line : 0;
@@ -39,11 +39,11 @@ void expect_stated_refusals(const std::string& chip, const std::string& arch) {
 }
 
 TEST(ApiRules, ARefusalLeadsWithTheUsersLine) {
-  const std::string source = ASCSIM_TEST_PROGRAMS "/api_rules.cpp";
+  const std::string source = ASCSIM_TEST_PROGRAMS "/api_rules.asc";
   const ClangResult result = run_clang({"-std=c++17", "-fsyntax-only", "-ferror-limit=1", "-D__NPU_ARCH__=2201",
-                                        "-I" + header_folders()[0].string(), source});
+                                        "-I" + header_folders()[0].string(), "-xc++", source});
   const std::string shown =
-      with_rules_at_calls(result.diagnostics, [](const std::string& file) { return file.ends_with("/api_rules.cpp"); });
+      with_rules_at_calls(result.diagnostics, [](const std::string& file) { return file.ends_with("/api_rules.asc"); });
   EXPECT_THAT(shown, ::testing::StartsWith(source + ":18:3: error: the scalar of Muls"));
   EXPECT_THAT(shown, ::testing::HasSubstr("Muls(f, f, 0.5, 8);"));
 }

@@ -12,8 +12,8 @@ class MatmulOn : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(MatmulOn, RandomProductsEqualAPlainLoopAndHaveNoFinding) {
   const Workspace in;
-  const CommandResult result =
-      in.run({ASCSIM_SOURCES "/tests/driver/matmul.asc", "--chip", GetParam(), "--", "1", "12"});
+  const std::string program = ASCSIM_SOURCES "/tests/driver/matmul.asc";
+  const CommandResult result = in.run({program, "--chip", GetParam(), "--", "1", "12"});
   EXPECT_EQ(result.exit_code, 0) << result;
   EXPECT_THAT(result.codes(), ::testing::IsEmpty()) << result;
   EXPECT_THAT(result.out, ::testing::ContainsRegex("^1[0-9][0-9] right, 0 wrong"));

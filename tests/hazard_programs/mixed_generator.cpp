@@ -24,8 +24,8 @@ class Writer {
   Program write() {
     for (int steps = 6 + below(20); steps > 0; --steps) {
       const Op work = draw_work(chance(60) ? program_.cube() : below(program_.vector_cores));
-      for (size_t i = 0, made = program_.ops.size(); i < made; ++i) {
-        const Op earlier = program_.ops[i];
+      // A copy, since ordering adds to the program.
+      for (const Op& earlier : std::vector(program_.ops)) {
         if (earlier.kind == Kind::Work && clash(earlier, work) && !is_left_to_hardware(earlier, work) &&
             !chance(slip_percent_))
           order(earlier, work);

@@ -2,6 +2,8 @@
 #include "bench.h"
 #include "c_api/asc_simd.h"
 
+__aicore__ constexpr float as_float(int64_t whole) { return static_cast<float>(whole); }
+
 // Asserts that element i of `at` is `wanted`, for each i below `count`.
 #define EACH(at, count, wanted)                                                       \
   pipe_barrier(PIPE_ALL);                                                             \
@@ -81,12 +83,12 @@ KERNEL(offsets_stand_for_pointers) {
 
 KERNEL(sorts_and_transposes) {
   __ubuf__ uint32_t* const indices = pointer(b.ReinterpretCast<uint32_t>());
-  FILL(pointer(a), 64, static_cast<float>(i % 32 * 2 + i / 32));
+  FILL(pointer(a), 64, as_float(i % 32 * 2 + i / 32));
   FILL(indices, 64, i);
   asc_bitsort_sync(pointer(c), pointer(a), indices, 2);
   __ubuf__ float* lists[] = {pointer(c), pointer(c) + 64, nullptr, nullptr};
   vmrgsort4(pointer(a), lists, 32 << 16 | 32, 3 << 8 | 1);
-  EACH(pointer(a), 128, i % 2 == 0 ? static_cast<float>(63 - i / 2) : pointer(a)[i]);
+  EACH(pointer(a), 128, i % 2 == 0 ? as_float(63 - i / 2) : pointer(a)[i]);
 
   __ubuf__ uint16_t* const from = pointer(b.ReinterpretCast<uint16_t>());
   __ubuf__ uint16_t* const to = pointer(c.ReinterpretCast<uint16_t>());
@@ -233,7 +235,7 @@ KERNEL(unaligned_stores_and_block_loads) {
     }
     asc_storeunalign_post(to, carry, 0);
   }
-  EACH(pointer(b) + 1, 21, i == 20 ? -2.0F : static_cast<float>(i / 10 * 8 + i % 10 / 8 * 8 + i % 10));
+  EACH(pointer(b) + 1, 21, i == 20 ? -2.0F : as_float(i / 10 * 8 + i % 10 / 8 * 8 + i % 10));
 }
 
 // chips: 950
@@ -259,12 +261,12 @@ KERNEL(looped_and_boxed_copies) {
   asc_set_gm2ub_loop1_stride(128, 32);
   asc_copy_gm2ub(pointer(b), pointer(y), 32);
   asc_set_gm2ub_loop_size(1, 1);
-  EACH(pointer(b), 16, static_cast<float>(i / 8 * 32 + i % 8));
+  EACH(pointer(b), 16, as_float(i / 8 * 32 + i % 8));
   asc_set_ndim_loop0_stride(1, 8);
   asc_set_ndim_loop1_stride(8, 1);
   asc_set_ndim_pad_value(9.0F);
   asc_ndim_copy_gm2ub(pointer(c), pointer(y), 7, 2, 1, 1, 1, 1, 0, true, asc_load_l2_cache_mode::NORMAL_FIRST_VICTIM);
-  EACH(pointer(c), 16, i % 8 == 0 ? 9.0F : static_cast<float>((i % 8 - 1) * 8 + i / 8));
+  EACH(pointer(c), 16, i % 8 == 0 ? 9.0F : as_float((i % 8 - 1) * 8 + i / 8));
 }
 
 // chips: 950
@@ -291,7 +293,7 @@ __aicore__ inline void check_complex(LocalTensor<E> numbers, LocalTensor<E> fact
   Div(w, w, v, kNumbers);
   EACH(parts, 2 * kNumbers, pointer(numbers)[i]);
   Divs(w, u, C(0, 2), kNumbers);
-  EACH(parts, 2 * kNumbers, static_cast<E>(i % 2 == 0 ? 1.0F : static_cast<float>(i / 2) * -0.5F));
+  EACH(parts, 2 * kNumbers, static_cast<E>(i % 2 == 0 ? 1.0F : as_float(i / 2) * -0.5F));
   Subs(w, C(3, 1), u, kNumbers);
   Add(w, w, u, kNumbers);
   Adds(w, w, C(0, 3), kNumbers);

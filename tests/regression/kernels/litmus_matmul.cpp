@@ -164,6 +164,6 @@ KERNEL(inputs_on_chip_are_refilled) {
     queue.FreeTensor(right);
     DataCopy(b, y, kCount);
     sync<HardEvent::MTE2_S>();
-    assert(b.GetValue(5) == 16 * value * value);
+    ascendc_assert(b.GetValue(5) == 16 * value * value);
   }
 }

@@ -1,6 +1,8 @@
 // Scalars that are undefined, or that a narrowing has changed. They count only once the kernel acts on them.
 #include "bench.h"
 
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"  // that is the fault under test
+
 // A value that the compiler cannot know.
 __aicore__ inline int64_t at_run_time(int64_t value) { return value * GetBlockNum(); }
 

@@ -12,18 +12,18 @@ KERNEL(a_pointer_load_runs_into_the_buffer_before) {
 KERNEL(addresses_lie_side_by_side) {
   constexpr uint64_t kBytes = 4 * kCount * sizeof(float);
   const uint64_t first = a.GetPhyAddr();
-  assert(b.GetPhyAddr() - first == kBytes && c.GetPhyAddr() / 32 - first / 32 == 2 * kBytes / 32);
-  assert(a[4 * kCount].GetPhyAddr() == b.GetPhyAddr() && first >> 32 == 0);
-  assert(pointer(c) - pointer(a) == 8 * kCount && pointer(a) + 4 * kCount == pointer(b));
-  assert(pointer(a) + 5 * kCount > pointer(b) && reinterpret_cast<uint64_t>(pointer(a)) == first);
+  ascendc_assert(b.GetPhyAddr() - first == kBytes && c.GetPhyAddr() / 32 - first / 32 == 2 * kBytes / 32);
+  ascendc_assert(a[4 * kCount].GetPhyAddr() == b.GetPhyAddr() && first >> 32 == 0);
+  ascendc_assert(pointer(c) - pointer(a) == 8 * kCount && pointer(a) + 4 * kCount == pointer(b));
+  ascendc_assert(pointer(a) + 5 * kCount > pointer(b) && reinterpret_cast<uint64_t>(pointer(a)) == first);
   // Cut to 32 bits, an address is the same number.
   Duplicate(c, 1.0F, static_cast<uint32_t>(b.GetPhyAddr()) - static_cast<uint32_t>(first) - kBytes + kCount);
 }
 
 KERNEL(a_distance_leads_from_one_buffer_to_another) {
   const volatile int64_t distance = pointer(c) - pointer(a);
-  assert(pointer(a)[distance] == -3.0F);
-  assert(*reinterpret_cast<__ubuf__ float*>(a.GetPhyAddr() + (c.GetPhyAddr() - a.GetPhyAddr())) == -3.0F);
+  ascendc_assert(pointer(a)[distance] == -3.0F);
+  ascendc_assert(*reinterpret_cast<__ubuf__ float*>(a.GetPhyAddr() + (c.GetPhyAddr() - a.GetPhyAddr())) == -3.0F);
   pointer(a)[fixed() ? distance : distance / 2] = 1.0F;  // expect: error out-of-bounds "another buffer owns"
 }
 
@@ -38,7 +38,7 @@ KERNEL(a_length_is_checked_after_a_thousand_others) {
   pipe.InitBuffer(shared, 1001 * 32);
   for (uint32_t i = 0; i < 1001; ++i) pointer(shared.GetWithOffset<float>(8, i * 32))[0] = 1.0F;
   const auto late = shared.GetWithOffset<float>(8, 999 * 32);
-  assert(late(0) == 1.0F);
+  ascendc_assert(late(0) == 1.0F);
   sync<HardEvent::S_V>();
   Duplicate(late, 2.0F, fixed() ? 8 : 16);  // expect: error out-of-bounds "into another"
 }
@@ -52,7 +52,7 @@ KERNEL(a_local_array_is_overrun_through_a_pointer) {
   int32_t more[4];
   number_all(few, 2);
   number_all(more, fixed() ? 4 : 5);
-  assert(few[1] + more[3] == 4);
+  ascendc_assert(few[1] + more[3] == 4);
 }
 
 KERNEL(a_slice_overruns_into_the_next) {
@@ -122,7 +122,7 @@ KERNEL(a_vector_function_sees_the_distance_between_buffers) {
     Reg::StoreAlign(to, distance, all);
   }
   sync<HardEvent::V_S>();
-  assert(b.GetValue(0) == 4 * kCount);
+  ascendc_assert(b.GetValue(0) == 4 * kCount);
 }
 
 // chips: 950
@@ -137,7 +137,7 @@ KERNEL(a_static_tensor_reaches_the_reserved_top) {
   const LocalTensor<float> top(TPosition::VECCALC, at, kCount);  // expect: warning out-of-bounds "reserved"
   Duplicate(top, 5.0F, kCount);
   sync<HardEvent::V_S>();
-  assert(top.GetValue(kCount - 1) == 5.0F);
+  ascendc_assert(top.GetValue(kCount - 1) == 5.0F);
 }
 
 // The reserved top of UB can be read.

@@ -44,9 +44,9 @@ struct Source {
 
   template <class Out, class Map>
   std::vector<Out> mapped(const Map& map) const {
-    std::vector<Out> result;
+    std::vector<Out> result(values.size());
     for (size_t i = 0; i < values.size(); ++i)
-      result.push_back(static_cast<Out>(map(static_cast<float>(values[i]), i % columns)));
+      result[i] = static_cast<Out>(map(static_cast<float>(values[i]), i % columns));
     return result;
   }
 

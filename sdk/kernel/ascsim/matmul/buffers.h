@@ -7,7 +7,7 @@ ASCSIM_ON_DEMAND(Slots)
 namespace ascsim::matmul {
 
 ASCSIM_API void flag_pair(PipeName from, PipeName to) {
-  const int32_t id = abi::fetch_event_id({from, to});
+  const int8_t id = abi::fetch_event_id({from, to});
   abi::set_flag({from, to}, id);
   abi::wait_flag({from, to}, id);
 }
@@ -66,7 +66,7 @@ class Slots {
   struct Half {
     uint64_t read;       // since the last flag
     uint64_t published;  // by a flag that is still up
-    int32_t id;
+    int8_t id;
   };
 
   ASCSIM_INLINE Half& half_of(int32_t slot) { return halves_[slot * 2 / count_]; }

@@ -232,7 +232,7 @@ class Registration {
   ASCSIM_INLINE static const TCubeTiling* tiling_in() { return nullptr; }
   template <class Next, class... Rest>
   ASCSIM_INLINE static const TCubeTiling* tiling_in(Next& next, Rest&... /*rest*/) {
-    if constexpr (std::is_pointer_v<Next>) return static_cast<const TCubeTiling*>(static_cast<const void*>(next));
+    if constexpr (std::is_pointer_v<Next>) return reinterpret_cast<const TCubeTiling*>(next);
     return nullptr;
   }
 
