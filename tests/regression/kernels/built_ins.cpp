@@ -47,6 +47,7 @@ KERNEL(copy_past_its_buffer) {
 }
 
 KERNEL(scalar_built_ins) {
+  static_assert(get_repeat_ceiling(64, 64) == 1 && get_repeat_ceiling(65, 64) == 2);
   ascendc_assert(sbitset1(1, 4) == 17 && sbitset0(17, 0) == 16 && asc_popc(7) == 3 && asc_ffz(3) == 2, "bits");
   ascendc_assert(sflbits(0x0F00000000000000) == 3 && sflbits(-1) == -1 && sflbits(-2) == 62, "sign bits");
   ascendc_assert(conv_f322s32r(2.5F) == 2 && conv_f322s32a(2.5F) == 3 && conv_f322s32f(-0.5F) == -1, "rounding");

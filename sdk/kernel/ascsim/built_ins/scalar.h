@@ -32,6 +32,12 @@ ASCSIM_TO_INT32(c, Up)
 #undef ASCSIM_TO_INT32
 ASCSIM_FORM(conv_f322f16o, (float value), return half::from_bits(ascsim::abi::round_to_odd_half(value)))
 
+// Libraries call it in constant expressions.
+ASCSIM_ON_DEMAND(get_repeat_ceiling)
+constexpr int32_t get_repeat_ceiling(int32_t count, int32_t per_repeat) {
+  return (count + per_repeat - 1) / per_repeat;
+}
+
 ASCSIM_FORM(get_ctrl, (), return static_cast<int64_t>(ascsim::abi::read_control_register()))
 ASCSIM_FORM(set_ctrl, (uint64_t value), ascsim::abi::write_control_register(value))
 ASCSIM_FORM(get_sys_cnt, (), return AscendC::GetSystemCycle())
