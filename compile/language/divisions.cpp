@@ -44,12 +44,13 @@ const ir::Instruction* check_before(const ir::Function& function, size_t divisio
   return nullptr;
 }
 
-// The store that ends the division's expression, if that is all arithmetic.
+// The store that ends the division's expression, if that is all arithmetic. A volatile store is itself a use.
 std::optional<size_t> store_after(const ir::Function& function, size_t division) {
   size_t at = division + 1;
   while (is_arithmetic(function.body[at]) || function.body[at].opcode == "load") ++at;
   const ir::Instruction& store = function.body[at];
   if (store.opcode != "store" || store.operands[0].value != function.body[at - 1].result) return std::nullopt;
+  if (store.text.find("store volatile") != std::string_view::npos) return std::nullopt;
   const ir::Instruction* variable = function.definition_of(store.operands[1].value);
   return variable != nullptr && variable->opcode == "alloca" ? std::optional(at) : std::nullopt;
 }
