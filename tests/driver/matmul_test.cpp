@@ -57,7 +57,7 @@ extern "C" __global__ __mix__(1, 1) void square(__gm__ float* x, __gm__ float* p
   ASSERT_THAT(in.read("fix.patch"), ::testing::HasSubstr("+  mm.WaitIterateAll();")) << fixed;
   ASSERT_EQ(in.shell("patch -p1 <fix.patch").exit_code, 0);
   // Each element is the sum of 16 products of 2 and 2.
-  const CommandResult result = run({"--werror", "--expect", "y=float[256]:fill:64"});
+  const CommandResult result = run({"--werror", "--expect", "y=fill:64"});
   EXPECT_EQ(result.exit_code, 0) << result;
 }
 
