@@ -157,3 +157,8 @@ __simt_vf__ __aicore__ inline void number(__ubuf__ float* to) {
 // chips: 950
 KERNEL(threads_store_into_the_next_buffer) { asc_vf_call<number>(dim3(4 * kCount + (fixed() ? 0 : 1)), pointer(a)); }
 #endif
+
+KERNEL(a_hint_of_a_length_is_no_bound) {
+  a.SetBufferLen(kCount);
+  Duplicate(a, 1.0F, kCount);
+}

@@ -265,18 +265,16 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   }
   ASCSIM_API void SetUserTag(TTagType tag) const { ascsim::abi::set_user_tag(address_.bufferAddr.start, tag); }
   ASCSIM_API TTagType GetUserTag() const { return ascsim::abi::get_user_tag(address_.bufferAddr.start); }
-  ASCSIM_API void SetBufferLen(uint32_t bytes) {
-    address_.dataLen = bytes;
-    state_length("SetBufferLen");
-  }
+  // No bound: it is a hint to the device's compiler, and the vendor's own templates give it a count of elements.
+  void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
   ASCSIM_API void SetShapeInfo(const ShapeInfo& info) {
     ASCSIM_RULE((std::is_same_v<T, PrimType>), "a tensor of a TensorTrait has no ShapeInfo");
     address_.shape = ascsim::abi::remember_shape(&info, sizeof info);
   }
   ShapeInfo GetShapeInfo() const { return ascsim::shape_with_id(address_.shape); }
-  void SetAddr(const TBuffAddr& address) {
+  ASCSIM_API void SetAddr(const TBuffAddr& address) {
     address_ = address;
-    if (address_.dataLen != 0) SetBufferLen(address_.dataLen);
+    if (address_.dataLen != 0) state_length("SetAddr");
   }
   void InitBuffer(uint32_t offset, uint32_t count) {
     address_.bufferAddr = offset;
