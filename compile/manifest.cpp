@@ -94,6 +94,10 @@ CompileOptions read_options(RecordReader& records) {
   options.no_dcache_flush = records.require("dcache-flush") == "off";
   options.vf_fusion = records.require("vf-fusion") == "on";
   read_operator_options(records, options);
+  options.is_separate = records.take("separate").has_value();
+  options.shares_device_code = records.take("shares-device-code").has_value();
+  options.has_launch_stubs = records.take("launch-stubs").has_value();
+  while (const auto option = records.take("clang-option")) options.clang_options.emplace_back(*option);
   return options;
 }
 
@@ -139,6 +143,10 @@ std::string encode_manifest(const Manifest& manifest) {
   }
   if (options.is_unit_suite) add("unit-suite", "");
   for (const fs::path& file : options.helpers) add("helper", file.native());
+  if (options.is_separate) add("separate", "");
+  if (options.shares_device_code) add("shares-device-code", "");
+  if (options.has_launch_stubs) add("launch-stubs", "");
+  for (const std::string& option : options.clang_options) add("clang-option", option);
   for (const fs::path& source : manifest.sources) add("source", source.native());
   for (const KernelSignature& kernel : manifest.kernels) {
     add("kernel", kernel.name);

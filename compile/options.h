@@ -42,6 +42,17 @@ struct CompileOptions {
   // Plain C++. One is linked if a source includes the header of its name.
   std::vector<std::filesystem::path> helpers{};
 
+  // The one source becomes an object for a linker, and not a kernel binary.
+  bool is_separate = false;
+  // Device functions may be called from other objects, on cube cores too.
+  bool shares_device_code = false;
+  // The unit is one of `ascendc_library`: it defines aclrtlaunch_KERNEL, and HAVE_WORKSPACE takes effect.
+  bool has_launch_stubs = false;
+  // A binary that has `main` can be executed; not stored.
+  bool is_executable = false;
+  // For clang, such as `-isystem/usr/include/x` or `-std=c++20`.
+  std::vector<std::string> clang_options{};
+
   // The device compiler's options change no code here. The manifest keeps them for whoever runs the binary.
   std::optional<bool> auto_sync{};
   bool no_dcache_flush = false;
