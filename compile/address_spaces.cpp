@@ -102,8 +102,7 @@ bool loses_space(const Diagnostic& error, const QualifiedSource& unit, const Chi
   const Diagnostic::Message& message = error.message;
   if (message.is(Topic::GuardedCast)) return true;
   if (message.is(Topic::ForbiddenCast)) return !space_in(message.types().front()).empty();
-  // Where there are SIMT threads, a plain pointer can point anywhere.
-  if (chip.features.simt) return false;
+  if (chip.features.generic_pointers) return false;
   if (message.is(Topic::AssignmentChangesSpace)) return !space_in(message.types().front()).empty();
   if (!std::all_of(error.notes.begin(), error.notes.end(), is_in_user_code)) return false;
   if (message.is(Topic::BadInitialiser)) {

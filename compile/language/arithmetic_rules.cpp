@@ -85,7 +85,7 @@ std::optional<std::string> broken_rule(const DeviceUnit& unit, const ir::Functio
   if (casts_double(unit, function, instruction)) {
     return "device code cannot cast to or from `double`; convert the value on the host";
   }
-  if (unit.chip.features.simt) return std::nullopt;
+  if (unit.chip.features.extended_scalar_arithmetic) return std::nullopt;
   if (casts_unsigned(unit, function, instruction)) {
     return fmt::format(
         "on {}, device code cannot cast between a float and an unsigned integer; cast to a signed integer first",

@@ -26,6 +26,9 @@ struct Features {
   Required<bool> zero_count_is_unspecified;  // else such a call does nothing
   Required<bool> approximations_flush_subnormals;
   Required<bool> axpy_is_fused;
+  // Scalar code may compute in `half`, and cast between floats and unsigned integers.
+  Required<bool> extended_scalar_arithmetic;
+  Required<bool> generic_pointers;  // a plain pointer can point into any memory
   // SetCtrlSpr has all its fields, and integers have a saturation bit of their own. Else there is SetSaturationFlag.
   Required<bool> full_control_register;
   Required<bool> extreme_register;  // keeps the last maximum or minimum, with its index

@@ -44,7 +44,7 @@ TEST(ApiRules, ARefusalLeadsWithTheUsersLine) {
                                         "-I" + header_folders()[0].string(), "-xc++", source});
   const std::string shown =
       with_rules_at_calls(result.diagnostics, [](const std::string& file) { return file.ends_with("/api_rules.asc"); });
-  EXPECT_THAT(shown, ::testing::HasSubstr(source + ":18:3: error: the scalar of Muls"));
+  EXPECT_THAT(shown, ::testing::HasSubstr(source + ":19:3: error: the scalar of Muls"));
   EXPECT_THAT(shown, ::testing::HasSubstr("Muls(f, f, 0.5, 8);"));
 }
 

@@ -87,7 +87,11 @@ struct BlockList {
         repeat_stride(stride_blocks * kBlockBytes) {
     // A lone repeat starts one stride in.
     const int64_t skipped = (shape.repeats == 1 ? repeat_stride : 0) + (high_half ? kBlockBytes - used_bytes : 0);
-    for (size_t i = 0; i < starts.size(); ++i) starts[i] = call.local(list[i], name) + skipped;
+    for (size_t i = 0; i < starts.size(); ++i) {
+      starts[i] = call.local(list[i], name) + skipped;
+      // The vendor's header asks auto-sync to look for the tensors that these addresses alias.
+      if (starts[i].buffer == kNoBuffer) starts[i].buffer = call.core().memory().local_pointer(list[i].address).buffer;
+    }
   }
 
   Place at(int64_t repeat, int64_t byte) const {

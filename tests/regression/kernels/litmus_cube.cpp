@@ -141,3 +141,14 @@ KERNEL(standing_flag_is_set_again) {
   SetFlag<HardEvent::M_MTE1>(fixed() ? 3 : 0);
   WaitFlag<HardEvent::M_MTE1>(fixed() ? 3 : 0);
 }
+
+constexpr TQueConfig kHalvesOfL0{false, false, false, 32 << 10, 2};
+
+// chips: 950
+KERNEL(queue_that_fills_its_memory_needs_no_init) {
+  TQue<TPosition::A2, 1, &kHalvesOfL0> queue;
+  const auto left = queue.AllocTensor<half>();
+  load(left);
+  Mmad(lc, pass(queue, left), lb, MmadParams(16, 16, 16, 0, false, true));
+  queue.FreeTensor(left);
+}

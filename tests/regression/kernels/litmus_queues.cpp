@@ -201,3 +201,15 @@ KERNEL(L102) {
   // expect[910b]: note same-pipe-race WAW PipeBarrier<PIPE_V>
   Fill(y, kCount, 0.0F);  // expect: note pipe-race WAR MTE3_V
 }
+
+// The faulty revision puts the queue's second buffer over `a`.
+KERNEL(queue_at_chosen_addresses) {
+  InQueue queue;
+  pipe.InitBuffer(queue, Std::make_tuple(8192, 256), Std::make_tuple(fixed() ? 16384 : 0, 256));
+  DataCopy(y, a, kCount);  // first
+  for (int32_t tile = 0; tile < 2; ++tile) {
+    const auto in = queue.AllocTensor<float>();
+    DataCopy(in, x, kCount);  // expect: error pipe-race WAR MTE3_MTE2
+    queue.FreeTensor(pass(queue, in));
+  }
+}

@@ -145,6 +145,20 @@ KERNEL(L44) {
   loaded = pointer(a)[0];  // expect: warning pipe-race RAW V_S
 }
 
+// chips: 910b
+// options: --auto-sync on
+KERNEL(auto_sync_sees_address_lists) {
+  uint64_t from[16];
+  uint64_t to[16];
+  for (int32_t row = 0; row < 16; ++row) {
+    from[row] = a[8 * row].GetPhyAddr();
+    to[row] = b[8 * row].GetPhyAddr();
+  }
+  Duplicate(a, 1.0F, 2 * kCount);  // first
+  if (fixed()) PipeBarrier<PIPE_V>();
+  TransDataTo5HD<half>(to, from, {false, false, 1, 0, 0});  // expect: note same-pipe-race RAW PipeBarrier<PIPE_V>
+}
+
 KERNEL(L88) {
   copy_in(a, x, 5);  // first
   if (fixed()) sync<HardEvent::MTE2_S>();

@@ -23,6 +23,11 @@ struct QueueTensor {
   uint32_t bytes = 0;
 };
 
+struct ChosenBytes {
+  uint32_t offset;
+  uint32_t bytes;
+};
+
 struct QueueState {
   int32_t enqueued = 0;
   int32_t idle = 0;
@@ -44,6 +49,8 @@ void limit_pool(PoolHandle pool, uint32_t buffers);
 void reset_pool(PoolHandle pool);
 QueueTensor init_buffer(PoolHandle pool, Position position, uint32_t bytes);
 QueueHandle init_queue(PoolHandle pool, Route route, int32_t depth, uint32_t buffers, uint32_t bytes);
+// The TPipe does not count these bytes as given out.
+QueueHandle init_queue_at(Route route, int32_t depth, const ChosenBytes* buffers, uint32_t count);
 // Compares the arguments of InitBuffer with those that the queue's config promises. A promise of 0 is none.
 void check_queue_config(uint32_t buffers, uint32_t promised_buffers, uint32_t bytes, uint32_t promised_bytes);
 

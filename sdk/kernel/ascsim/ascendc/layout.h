@@ -29,6 +29,14 @@ constexpr Coord<Indices...> MakeCoord(const Indices&... indices) {
 
 namespace ascsim::layout {
 
+inline constexpr int kNoTuple = -1;
+
+template <class T>
+constexpr int rank_of() {
+  if constexpr (AscendC::Std::is_tuple_v<T>) return AscendC::Std::tuple_size_v<T>;
+  return kNoTuple;
+}
+
 template <class Shape>
 constexpr int64_t size_of(const Shape& shape);
 template <class Coord, class Shape, class Stride>
@@ -68,6 +76,9 @@ constexpr int64_t size_of(const Shape& shape) {
 
 template <class Coord, class Shape, class Stride>
 constexpr int64_t offset_of(const Coord& coord, const Shape& shape, const Stride& stride) {
+  static_assert(rank_of<Shape>() == rank_of<Stride>(), "a shape and its stride have the same rank");
+  static_assert(rank_of<Coord>() == kNoTuple || rank_of<Coord>() == rank_of<Shape>(),
+                "a coordinate is one index, or has the rank of its shape");
   if constexpr (AscendC::Std::is_tuple_v<Shape>) {
     return offset_in_axes(coord, shape, stride, std::make_index_sequence<AscendC::Std::tuple_size_v<Shape>>());
   } else {
@@ -82,7 +93,9 @@ namespace AscendC {
 template <class ShapeType, class StrideType>
 class Layout {
  public:
-  constexpr Layout(const ShapeType& shape = {}, const StrideType& stride = {}) : shape_(shape), stride_(stride) {}
+  constexpr Layout(const ShapeType& shape = {}, const StrideType& stride = {}) : shape_(shape), stride_(stride) {
+    static_assert(Std::is_tuple_v<ShapeType> && Std::is_tuple_v<StrideType>, "the shape and the stride are tuples");
+  }
 
   constexpr const ShapeType& GetShape() const { return shape_; }
   constexpr const StrideType& GetStride() const { return stride_; }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "ascsim/abi/queues.h"
+#include "ascsim/ascendc/queue_config.h"
 #include "ascsim/ascendc/sync.h"
 #include "ascsim/ascendc/tensor.h"
+#include "ascsim/ascendc/type_traits.h"
 #include "ascsim/type_sets.h"
 
 namespace ascsim {
@@ -70,31 +72,18 @@ struct CustomPoolHooks {
 
 namespace AscendC {
 
-struct TQueConfig {
-  bool nd2nz = false;
-  bool nz2nd = false;
-  bool scmBlockGroup = false;
-  uint32_t bufferLen = 0;
-  uint32_t bufferNumber = 0;
-  uint32_t consumerSize = 0;
-  TPosition consumer[8] = {};
-  bool enableStaticEvtId = false;
-  bool enableLoopQueue = false;
-};
-
-// `config` points to a TQueConfig, or is a mask of the fields that concern the cube unit.
 template <TPosition from, TPosition to, int32_t depth, auto config = 0>
 class TQueBind : public ascsim::CustomPoolHooks {
  public:
   template <class T>
   ASCSIM_API LocalTensor<T> AllocTensor() {
     ASCSIM_RULE(depth != 0, "a queue of depth 0 has only the forms that take the tensor as an argument")
-    return typed<T>(ascsim::abi::allocate_tensor(handle_));
+    return typed<T>(allocate());
   }
   template <class T>
   ASCSIM_API void AllocTensor(LocalTensor<T>& tensor) {
     ASCSIM_RULE(depth == 0, "the form that takes the tensor as an argument needs a queue of depth 0")
-    tensor = typed<T>(ascsim::abi::allocate_tensor(handle_));
+    tensor = typed<T>(allocate());
   }
 
   template <class T>
@@ -151,6 +140,19 @@ class TQueBind : public ascsim::CustomPoolHooks {
 
  private:
   friend class ascsim::BufferSource;
+
+  ASCSIM_INLINE ascsim::abi::QueueTensor allocate() {
+    constexpr ascsim::abi::Memory kMemory = ascsim::memory_of(to == TPosition::GM || to == TPosition::CO2 ? from : to);
+    constexpr TQueConfig kConfig = ascsim::queue_config(config);
+    ascsim::check_queue_rules<from, to, kMemory, depth, config>();
+    if constexpr (ascsim::fills_memory(kConfig, kMemory)) {
+      if (handle_ == 0) {
+        handle_ = ascsim::abi::init_queue(ascsim::abi::kPipePool, ascsim::kRoute<from, to>, depth, kConfig.bufferNumber,
+                                          kConfig.bufferLen);
+      }
+    }
+    return ascsim::abi::allocate_tensor(handle_);
+  }
 
   template <class T>
   static ASCSIM_INLINE LocalTensor<T> typed(ascsim::abi::QueueTensor tensor) {
@@ -221,9 +223,23 @@ class BufferSource {
     abi::PoolHandle pool = pool_;
     if constexpr (to == AscendC::TPosition::TSCM) {
       if (pool == abi::kPipePool)
-        pool = abi::init_pool_in_tscm(buffers * ((bytes + 31) / 32 * 32), is_for_both_cores(config));
+        pool = abi::init_pool_in_tscm(buffers * ((bytes + 31) / 32 * 32), queue_config(config).scmBlockGroup);
     }
     queue.handle_ = abi::init_queue(pool, kRoute<from, to>, depth, buffers, bytes);
+    return true;
+  }
+
+  // Each buffer is a tuple of its address and its length.
+  template <AscendC::TPosition from, AscendC::TPosition to, int32_t depth, auto config, class... Address,
+            class... Bytes>
+  ASCSIM_API bool InitBuffer(AscendC::TQueBind<from, to, depth, config>& queue,
+                             const AscendC::Std::tuple<Address, Bytes>&... buffers) {
+    using AscendC::Std::get;
+    ASCSIM_RULE(to != AscendC::TPosition::TSCM, "the buffers of a queue in TSCM cannot be given addresses")
+    const abi::ChosenBytes chosen[] = {
+        {static_cast<uint32_t>(get<0>(buffers)), static_cast<uint32_t>(get<1>(buffers))}...};
+    abi::check_queue_config(sizeof...(buffers), queue_config(config).bufferNumber, 0, 0);
+    queue.handle_ = abi::init_queue_at(kRoute<from, to>, depth, chosen, sizeof...(buffers));
     return true;
   }
 
@@ -250,9 +266,6 @@ class BufferSource {
                         uint32_t most_buffers = UINT32_MAX)
       : pool_(pool), position_(position), most_buffers_(most_buffers) {}
 
-  static constexpr bool is_for_both_cores(const AscendC::TQueConfig* config) { return config->scmBlockGroup; }
-  static constexpr bool is_for_both_cores(int mask) { return (mask & 4) != 0; }
-
   abi::PoolHandle pool_;
   abi::Position position_;
   uint32_t most_buffers_;
@@ -266,9 +279,9 @@ template <TPosition position, uint32_t buffer_ids = 4>
 class TBufPool : public ascsim::BufferSource {
  public:
   TBufPool() : BufferSource(ascsim::abi::kUndeclaredPool, ascsim::position_name(position), buffer_ids) {
-    static_assert(!ascsim::types::kKnowsChip || ascsim::memory_of(position) == ascsim::abi::Memory::UB ||
-                      ascsim::memory_of(position) == ascsim::abi::Memory::L1,
-                  "a pool lies in UB or L1");
+    constexpr Hardware kMemory = GetPhyType(position);
+    ASCSIM_RULE(kMemory == Hardware::UB || kMemory == Hardware::L1 || (kIsExtended && kMemory == Hardware::L0C),
+                "a pool lies in UB or L1, or on the 950 in L0C")
   }
 
   ASCSIM_API void Reset() { ascsim::abi::reset_pool(pool_); }
@@ -284,6 +297,13 @@ class TPipe : public ascsim::BufferSource {
   ASCSIM_API void Init() {
     ascsim::abi::reopen_pipe(this);
     open_ = true;
+  }
+  using BufferSource::InitBufPool;
+  template <TPosition position, uint32_t ids, TPosition shared_position, uint32_t shared_ids>
+  ASCSIM_API bool InitBufPool(TBufPool<position, ids>& pool, uint32_t bytes,
+                              const TBufPool<shared_position, shared_ids>& shared_with) {
+    ASCSIM_RULE_IF_EXTENDED(ids <= shared_ids, "a pool has no more buffer ids than the pool whose bytes it shares")
+    return BufferSource::InitBufPool(pool, bytes, shared_with);
   }
   ASCSIM_API void Reset() { ascsim::abi::reset_pipe(); }
   ASCSIM_API void Destroy() { close("Destroy", true); }

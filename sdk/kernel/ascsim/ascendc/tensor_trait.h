@@ -12,7 +12,9 @@ struct TensorTrait {
   using LiteLayoutType = LayoutType;
   static constexpr TPosition tPos = position;
 
-  constexpr TensorTrait(const LayoutType& layout = {}) : layout_(layout) {}
+  constexpr TensorTrait(const LayoutType& layout = {}) : layout_(layout) {
+    static_assert(is_layout_v<LayoutType>, "the last argument of a TensorTrait is a Layout");
+  }
 
   constexpr LayoutType& GetLayout() { return layout_; }
   constexpr const LayoutType& GetLayout() const { return layout_; }

@@ -44,8 +44,10 @@ constexpr void check_quantise() {
   using Factor = typename ElementOf<Scale>::type;
   ASCSIM_RULE(is_in<D>(policy == ScalePolicy::PER_GROUP ? kQuantised | kFloats4 : kQuantised),
               "Quantize has no such type of dst under this policy")
-  ASCSIM_RULE(is_in<S>(kAllFloats) && is_in<Factor>(kAllFloats), "src and scale are half, bfloat16_t or float")
-  ASCSIM_RULE((policy != ScalePolicy::PER_TENSOR || std::is_same_v<Scale, Offset>), "scale and offset have one type")
+  ASCSIM_RULE((kScales<S, Factor>), "src is half, bfloat16_t or float, and the scale has its type or is a float")
+  ASCSIM_RULE((policy == ScalePolicy::PER_TENSOR ? std::is_same_v<Scale, Offset>
+                                                 : std::is_same_v<Factor, typename ElementOf<Offset>::type>),
+              "scale and offset have one type")
 }
 
 template <ScalePolicy policy, bool kHasOffset, class D, class S, class Scale, class Offset>

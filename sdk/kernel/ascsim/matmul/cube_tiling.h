@@ -15,6 +15,12 @@
   X(CLayoutInfoB) X(CLayoutInfoS1) X(CLayoutInfoN) X(CLayoutInfoG) X(CLayoutInfoS2) X(BatchNum) X(mxTypePara)
 // clang-format on
 
+// Every kernel gets this header, also one that has a macro for its own M or N.
+#pragma push_macro("M")
+#pragma push_macro("N")
+#undef M
+#undef N
+
 namespace AscendC::tiling {
 
 struct TCubeTiling {
@@ -24,5 +30,8 @@ struct TCubeTiling {
 };
 
 }  // namespace AscendC::tiling
+
+#pragma pop_macro("M")
+#pragma pop_macro("N")
 
 using AscendC::tiling::TCubeTiling;  // NOLINT(misc-unused-using-decls): kernels use the global name
