@@ -29,7 +29,7 @@ void CoreMemory::reset() {
   }
   static_end = 0;
   given_out_end = 0;
-  stack_begin = INT64_MAX;
+  stack_begin = fill_scratch_begin = INT64_MAX;
   static_bytes = 0;
   thread_cache_begin = kNoLimit;
   views.clear();

@@ -124,6 +124,7 @@ class CoreMemory {
   int64_t given_out_end = 0;
   // From here on, UB has no buffers but is the kernel's to use: PopStackBuffer has given it out.
   int64_t stack_begin = INT64_MAX;
+  int64_t fill_scratch_begin = INT64_MAX;  // the lowest that InitGlobalMemory and its kin have used
   // What the static arrays take of UB, wherever they lie.
   int64_t static_bytes = 0;
   // From the block's first SIMT call on, if the launch has said how much UB it needs (O48).

@@ -48,7 +48,8 @@ void place_cache(const ApiCall& call) {
   const int64_t end = call.chip().ub_bytes();
   const auto asked = static_cast<int64_t>(std::min<uint64_t>(memory.static_bytes + request.dynamic_ub_bytes, end));
   memory.thread_cache_begin = std::max(end - kMostCacheBytes, (asked + kBlockBytes - 1) / kBlockBytes * kBlockBytes);
-  const ByteRange cache{memory.thread_cache_begin, end};
+  // The vendor's own fills of GM leave their scratch there, in shipped operators.
+  const ByteRange cache{memory.thread_cache_begin, std::min(end, memory.fill_scratch_begin)};
   if (cache.empty() || !call.core().pass().gives_verdict() ||
       memory.undefined(Space::UB, kNoBuffer).is_all(cache, kFreshTag))
     return;

@@ -24,22 +24,6 @@ int64_t Axes::get(size_t axis) const {
   return request().copies_hold_leftovers ? leftovers[axis] : 0;
 }
 
-Axes::Axes(std::initializer_list<int64_t> values) {
-  if (values.size() > kMaxDimNum) return;
-  for (const int64_t value : values) append(value);
-}
-
-// As the vendor's, it raises the count only to `axis`, so a new last axis needs SetDimNum too.
-void Axes::set(size_t axis, int64_t value) {
-  if (axis >= kMaxDimNum) return;
-  values_[axis] = value;
-  count_ = std::max(count_, axis);
-}
-
-void Axes::append(int64_t value) {
-  if (count_ < kMaxDimNum) values_[count_++] = value;
-}
-
 bool Axes::equals(const Axes& other) const {
   return std::equal(values_, values_ + count_, other.values_, other.values_ + other.count_);
 }

@@ -414,6 +414,8 @@ void abi::fill_global(GmFill api, uintptr_t dst, uint64_t count, uint32_t elemen
     return;
   }
 
+  CoreMemory& memory = call.core().memory();
+  memory.fill_scratch_begin = std::min(memory.fill_scratch_begin, scratch.offset);
   const Bursts values{.to = scratch, .from = scratch, .bytes = chunk, .source = Source::Constant, .constant = bits};
   Transfer duplicate(Pipe::V, vector_cost(values, element_bytes));
   duplicate.writes_to(values).traits.fill = true;

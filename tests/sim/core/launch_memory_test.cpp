@@ -45,6 +45,21 @@ TEST(ThreadCache, TakesTheUbThatTheLaunchDoesNotAskFor) {
   EXPECT_THAT(faults_of_fill(kStart, {.kernel = "kernel"}), IsEmpty());
 }
 
+TEST(ThreadCache, MayHoldTheScratchOfAnEarlierFill) {
+  KernelFixture npu(Arch::Ascend950);
+  GlobalTensor<float> sums;
+  sums.SetGlobalBuffer(npu.output<float>(8));
+  const auto body = [&] {
+    TPipe pipe;
+    TBuf<> buffer;
+    pipe.InitBuffer(buffer, 120 << 10);
+    InitGlobalMemory(sums, 8, 0.0F);
+    asc_vf_call<idle_thread>(dim3(1));
+  };
+  npu.device().launch({.kernel = "kernel", .body = body, .states_ub_size = true});
+  EXPECT_THAT(npu.fault_lines(), IsEmpty());
+}
+
 TEST(UserWorkspace, LiesPastTheReserveInADirectLaunch) {
   for (const bool is_direct : {false, true}) {
     KernelFixture npu(Arch::A2);

@@ -22,13 +22,23 @@ class Axes {
 
  protected:
   Axes() = default;
-  explicit Axes(std::initializer_list<int64_t> values);
+  explicit Axes(std::initializer_list<int64_t> values) {
+    if (values.size() > kMaxDimNum) return;
+    for (const int64_t value : values) append(value);
+  }
   Axes(const Axes& other);
   Axes& operator=(const Axes& other) = default;
 
   int64_t get(size_t axis) const;
-  void set(size_t axis, int64_t value);
-  void append(int64_t value);
+  // As the vendor's, it raises the count only to `axis`, so a new last axis needs SetDimNum too.
+  void set(size_t axis, int64_t value) {
+    if (axis >= kMaxDimNum) return;
+    values_[axis] = value;
+    if (count_ < axis) count_ = axis;
+  }
+  void append(int64_t value) {
+    if (count_ < kMaxDimNum) values_[count_++] = value;
+  }
   bool equals(const Axes& other) const;
 
  private:
