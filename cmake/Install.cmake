@@ -1,8 +1,9 @@
-# The folders are fixed: the executable looks for share/ascsim above itself, which lets an installation move.
+# The folders are fixed: the library looks for share/ascsim above itself, which lets an installation move.
 set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 install(TARGETS ascsim ascsim_exported_headers EXPORT ascsimTargets RUNTIME DESTINATION bin)
+install(TARGETS ascsim_library LIBRARY DESTINATION lib)
 
 install(DIRECTORY sdk/kernel/ DESTINATION share/ascsim/include)
 install(DIRECTORY sdk/host/ DESTINATION share/ascsim/host)

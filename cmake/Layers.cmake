@@ -15,15 +15,28 @@ endfunction()
 # The library of the current folder; further arguments are what it links. Which folder may include which is in
 # docs/architecture.md, and tests/layers holds the sources to that.
 #
-# It is object files, not an archive: kernels bind at load time to symbols that nothing in the executable refers to.
+# It is object files, not an archive: kernels bind at load time to symbols that nothing in ascsim refers to.
 function(ascsim_layer target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${target} OBJECT ${sources})
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${target} PUBLIC ${ARGN})
-  # CMake would give an executable only the objects of the layers that it names itself.
-  target_sources(${target} INTERFACE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:${target}>>)
+  # These keep the hooks and the calls between layers as quick in a shared library as in an executable.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
+  # CMake would link only the objects of the layers that a target names itself.
+  set(is_executable $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+  set(is_library $<STREQUAL:$<TARGET_PROPERTY:NAME>,ascsim_library>)
+  set(has_them $<BOOL:$<TARGET_PROPERTY:ASCSIM_LINKS_LIBRARY>>)
+  target_sources(${target} INTERFACE
+                 $<$<OR:${is_library},$<AND:${is_executable},$<NOT:${has_them}>>>:$<TARGET_OBJECTS:${target}>>)
   ascsim_unite(${target} ${sources})
+endfunction()
+
+# For an executable that uses libascsim.so, where a test suite would take the objects of its layers.
+function(ascsim_link_library target)
+  target_link_libraries(${target} PRIVATE ascsim_library)
+  set_target_properties(${target} PROPERTIES ASCSIM_LINKS_LIBRARY ON)
 endfunction()
 
 # Puts Ascend C sources into compile_commands.json without building them.

@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "compile/resources.h"
 #include "source/source.h"
 
 namespace ascsim::tool {
@@ -54,7 +55,7 @@ constexpr std::string_view kEntryPoint;
 
 std::string entry_point_code() {
   if (kEntryPoint.empty()) return "";
-  const std::string maker = std::filesystem::read_symlink("/proc/self/exe");
+  const std::string maker = executable_path();
   const std::string script = fmt::format(R"(a='{}'; [ -x "$a" ] || a=ascsim; exec "$a" run "$0" -- "$@")",
                                          boost::algorithm::replace_all_copy(maker, "'", R"('\'')"));
   return fmt::format("\nasm(\"{}\");\n",

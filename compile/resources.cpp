@@ -6,6 +6,7 @@
 
 #include "base/input_error.h"
 #include "base/input_file.h"
+#include "base/loaded_images.h"
 #include "compile/cache.h"
 
 namespace ascsim::tool {
@@ -13,13 +14,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr char kInThisImage = 0;
+
 fs::path find_resource_folder() {
-  const fs::path executable = fs::canonical("/proc/self/exe");
-  for (fs::path folder = executable; folder.has_relative_path();) {
+  for (fs::path folder = library_path(); folder.has_relative_path();) {
     folder = folder.parent_path();
     if (fs::is_directory(folder / "share/ascsim/include")) return folder / "share/ascsim";
   }
-  throw InputError(fmt::format("no folder above {} holds share/ascsim, where the headers are", executable.string()));
+  throw InputError(fmt::format("no folder above {} holds share/ascsim, where the headers are", library_path().string()));
 }
 
 std::string hash_headers() {
@@ -36,6 +38,16 @@ std::string hash_headers() {
 }
 
 }  // namespace
+
+const fs::path& library_path() {
+  static const fs::path path = file_of_image(&kInThisImage);
+  return path;
+}
+
+fs::path executable_path() {
+  const fs::path root = resource_folder().parent_path().parent_path();
+  return fs::exists(root / "bin/ascsim") ? root / "bin/ascsim" : root / "ascsim";
+}
 
 const fs::path& resource_folder() {
   static const fs::path folder = find_resource_folder();

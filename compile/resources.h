@@ -9,6 +9,11 @@
 
 namespace ascsim::tool {
 
+// libascsim.so, or the test suite that holds its code.
+const std::filesystem::path& library_path();
+// The `ascsim` command of the same installation or build tree.
+std::filesystem::path executable_path();
+
 // `share/ascsim`, in the nearest folder above the executable that has one. Throws InputError.
 const std::filesystem::path& resource_folder();
 

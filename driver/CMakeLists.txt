@@ -2,6 +2,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ascsim ${sources})
 ascsim_unite(ascsim ${sources})
 ascsim_optimise_lightly(ascsim)
-target_link_libraries(ascsim PRIVATE ascsim_operators ascsim_rerun ascsim_kernels CLI11::CLI11)
-# Kernels bind to the simulator's symbols when they are loaded.
-set_target_properties(ascsim PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+ascsim_link_library(ascsim)
+target_link_libraries(ascsim PRIVATE ascsim_kernels CLI11::CLI11)
+# One path for the build tree and for an installation. CMake would pad a path of its own with the working folder.
+set_target_properties(ascsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} BUILD_WITH_INSTALL_RPATH ON
+                                        INSTALL_RPATH "$ORIGIN/lib;$ORIGIN/../lib")

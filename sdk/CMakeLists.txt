@@ -6,7 +6,7 @@ include(vendor_headers.cmake)
 include(high_level_headers.cmake)
 include(toolkit/toolkit.cmake)
 
-# The executable finds these from its own place, in the build tree as in an installation.
+# The library finds these from its own place, in the build tree as in an installation.
 set(resources ${PROJECT_BINARY_DIR}/share/ascsim)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/kernel ${resources}/include SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/host ${resources}/host SYMBOLIC)

@@ -16,9 +16,10 @@ target_compile_options(ascsim_plain_loops PRIVATE -O3 -march=native -ffast-math 
 file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cpp)
 add_executable(ascsim_benchmarks EXCLUDE_FROM_ALL ${sources})
 ascsim_unite(ascsim_benchmarks ${sources})
-target_link_libraries(ascsim_benchmarks PRIVATE ascsim_plain_loops ascsim_operators PkgConfig::OpenBlas
+ascsim_link_library(ascsim_benchmarks)
+target_link_libraries(ascsim_benchmarks PRIVATE ascsim_plain_loops PkgConfig::OpenBlas
                                                 ascsim_kernels spdlog::spdlog benchmark::benchmark_main)
 target_compile_definitions(ascsim_benchmarks PRIVATE ASCSIM_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads"
                                                      ASCSIM_EXECUTABLE="$<TARGET_FILE:ascsim>"
                                                      ASCSIM_CXX="${CMAKE_CXX_COMPILER}")
-set_target_properties(ascsim_benchmarks PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(ascsim_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,9 @@
+# libascsim.so holds every layer. The `ascsim` command, kernels and users' programs all bind to it.
+add_library(ascsim_library SHARED)
+target_link_libraries(ascsim_library PUBLIC ascsim_operators ascsim_rerun)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# Only functions are bound within it: a kernel and the library must share variables such as `running_core`.
+target_link_options(ascsim_library PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete
+                                           "LINKER:--version-script=${exports}")
+set_target_properties(ascsim_library PROPERTIES OUTPUT_NAME ascsim LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                                                LINK_DEPENDS ${exports})
