@@ -150,7 +150,7 @@ T integer_lane(T a, [[maybe_unused]] T b, [[maybe_unused]] T c) {
   if constexpr (op == And) return a & b;
   if constexpr (op == Or) return a | b;
   if constexpr (op == Not) return ~a;
-  if constexpr (op == ShiftLeft) return (static_cast<T>(x << distance) & ~kSign) | (a & kSign);
+  if constexpr (op == ShiftLeft) return static_cast<T>(x << distance);
   if constexpr (op == ShiftRight) return static_cast<T>(x >> distance);
   if constexpr (op == ShiftRightRounded) return static_cast<T>((x + (Wide{kSign != 0} << distance) / 2) >> distance);
   if constexpr (op == SaturatingAdd) return saturated<T>(x + y);

@@ -43,7 +43,7 @@ enum class Op : uint8_t {
   And,
   Or,
   Not,
-  ShiftLeft,  // a signed lane keeps its sign bit
+  ShiftLeft,  // the sign bit too, as on devices, though the vendor's pages say that it stays
   ShiftRight,
   ShiftRightRounded,  // a signed lane adds the last bit shifted out
   SaturatingAdd,

@@ -94,7 +94,7 @@ TEST(Integers, WrapOrSaturate) {
 
 TEST(Integers, ShiftsKeepTheSign) {
   EXPECT_THAT(apply<uint16_t>(Op::ShiftLeft, Uint16, {0xAAAA, 1}, {1, 16}), ElementsAre(0x5554, 0));
-  EXPECT_THAT(apply<uint16_t>(Op::ShiftLeft, Int16, {0xAAAA, 0xAAAA}, {1, 3}), ElementsAre(0xD554, 0xD550));
+  EXPECT_THAT(apply<uint16_t>(Op::ShiftLeft, Int16, {0xAAAA, 0x0AAA}, {1, 4}), ElementsAre(0x5554, 0xAAA0));
   EXPECT_THAT(apply<int32_t>(Op::ShiftRight, Int32, {-8, -8, 8}, {1, 32, 32}), ElementsAre(-4, -1, 0));
   EXPECT_THAT(apply<int16_t>(Op::ShiftRightRounded, Int16, {17, 15, 5}, {5, 5, 0}), ElementsAre(1, 0, 5));
 }
