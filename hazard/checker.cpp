@@ -49,6 +49,8 @@ void Checker::add(const Finding& race) {
                   race.severity, [&] { return race; });
 }
 
+void Checker::add(const Fault& fault, uint32_t launch) { parts_->log.add(fault, launch); }
+
 const std::vector<Finding>& Checker::findings() const { return parts_->log.findings(); }
 
 const std::vector<std::optional<Severity>>& Checker::severities_in_launch() const {

@@ -28,6 +28,8 @@ class Checker final : public Observer, public SyncPolicy {
   void add_listener(FindingListener& listener);
   // Lists a race that was found outside any launch.
   void add(const Finding& race);
+  // Lists a fault of a launch that has ended.
+  void add(const Fault& fault, uint32_t launch);
 
   // In the order of their first occurrences. A finding keeps its index when later occurrences merge into it.
   const std::vector<Finding>& findings() const;

@@ -9,12 +9,16 @@ void FindingLog::begin_launch(const LaunchInfo& launch) {
   severities_in_launch_.assign(findings_.size(), std::nullopt);
 }
 
-void FindingLog::add(const Fault& fault) {
+void FindingLog::add(const Fault& fault, uint32_t launch) {
   const SiteId second = fault.second ? fault.second->issue.site : kNoSite;
   const std::optional<ScalarAccess>& access = fault.second ? fault.second->touched : fault.first.touched;
-  const Key key{fault.code, std::nullopt,       fault.first.issue.site,
-                second,     fault.cause.buffer, access ? access->buffer : kNoBuffer};
-  add(key, fault.severity, [&] { return Finding{fault}; });
+  const Key key{fault.code,
+                std::nullopt,
+                fault.first.issue.site,
+                second,
+                representative_of(fault.cause.buffer),
+                representative_of(access ? access->buffer : kNoBuffer)};
+  if (!merge(key, fault.severity)) show(key, fault.severity, launch, Finding{fault});
 }
 
 Finding* FindingLog::find(Key key) {
@@ -45,12 +49,12 @@ bool FindingLog::merge(const Key& key, Severity severity) {
   return true;
 }
 
-void FindingLog::show(const Key& key, Severity severity, Finding finding) {
+void FindingLog::show(const Key& key, Severity severity, uint32_t launch, Finding finding) {
   finding.code = key.code;
   if (finding.memory) finding.memory = as_owned(*finding.memory);
   finding.hazard = key.hazard;
   finding.severity = severity;
-  finding.launch = launches_ == 0 ? 0 : launches_ - 1;
+  finding.launch = launch;
   const auto [place, is_new] = indices_.try_emplace(key, findings_.size());
   if (is_new) {
     findings_.push_back(std::move(finding));

@@ -41,9 +41,10 @@ class FindingLog {
   void add(Key key, Severity severity, Describe&& describe) {
     key.first_buffer = representative_of(key.first_buffer);
     key.second_buffer = representative_of(key.second_buffer);
-    if (!merge(key, severity)) show(key, severity, describe());
+    if (!merge(key, severity)) show(key, severity, latest_launch(), describe());
   }
-  void add(const Fault& fault);
+  void add(const Fault& fault) { add(fault, latest_launch()); }
+  void add(const Fault& fault, uint32_t launch);
   // For what can be known only later. Null if the finding is not shown.
   Finding* find(Key key);
 
@@ -52,8 +53,9 @@ class FindingLog {
   BufferId representative_of(BufferId buffer);
 
  private:
+  uint32_t latest_launch() const { return launches_ == 0 ? 0 : launches_ - 1; }
   bool merge(const Key& key, Severity severity);
-  void show(const Key& key, Severity severity, Finding finding);
+  void show(const Key& key, Severity severity, uint32_t launch, Finding finding);
 
   bool keeps_notes_;
   const std::deque<BufferInfo>* buffers_ = nullptr;

@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <vector>
 
 #include "sim/core/device_state.h"
 #include "sim/core/host.h"
@@ -16,7 +17,7 @@
 #include "sim/core/schedules/reverser.h"
 #include "sim/core/sync_replay.h"
 #include "sim/memory/bounds.h"
-#include "sim/memory/undefined_flow.h"
+#include "sim/memory/undefined_outputs.h"
 #include "sim/timing/timing_model.h"
 
 namespace ascsim {
@@ -71,6 +72,7 @@ struct Device::Parts {
 
   DeviceState state;
   TimingModel timing;
+  UndefinedOutputs outputs{state.gm, state.buffers, state.origins};
   std::vector<Observer*> observers{&timing};
   SyncPolicy* sync_policy = nullptr;
   HostRun host{state, [this](const Fault& fault) { report(fault); }};
@@ -84,9 +86,10 @@ struct Device::Parts {
 
 LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPolicy* policy) {
   state.gm.notice_host_writes();
-  const std::vector<BufferId> blank = blank_allocations(state.gm);
+  std::vector<Observer*> listening = observers;
+  if (outputs.is_watching()) listening.insert(listening.begin(), &outputs);
   std::map<SiteId, Fault> writes_to_unowned_ub;
-  Pass pass{request, Schedule{}, observers, policy, [&](const Fault& fault) {
+  Pass pass{request, Schedule{}, listening, policy, [&](const Fault& fault) {
               if (is_write_to_unowned_ub(fault)) writes_to_unowned_ub.try_emplace(fault.first.issue.site, fault);
               faults_in_program_order.emplace(fault.code, fault.first.issue.site);
               report(fault);
@@ -101,10 +104,10 @@ LaunchResult Device::Parts::run_for_verdict(const LaunchRequest& request, SyncPo
                         &state.buffers.entries(),
                         request.mix,
                         state.chip().cube_core()};
+  outputs.begin_launch(info.placement());
   for (Observer* observer : observers) observer->on_launch_begin(info);
   const LaunchTiming cycles = run_timed(scheduler);
-  if (scheduler.completed())
-    report_undefined_outputs(state.gm, state.buffers, state.origins, info.placement(), blank, pass.report);
+  if (scheduler.completed()) outputs.judge_launch(pass.report);
   if (pass.uses_threads) {
     for (auto& [site, fault] : writes_to_unowned_ub) report(as_write_into_thread_cache(std::move(fault)));
   }
@@ -199,6 +202,7 @@ Device::~Device() = default;
 
 const DeviceOptions& Device::options() const { return parts_->state.options; }
 GlobalMemory& Device::memory() { return parts_->state.gm; }
+UndefinedOutputs& Device::outputs() { return parts_->outputs; }
 const std::deque<BufferInfo>& Device::buffers() const { return parts_->state.buffers.entries(); }
 
 // The timing model hears of each step last, so that a finding is known before its step is timed.

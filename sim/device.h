@@ -17,6 +17,7 @@ class GlobalMemory;
 class SyncEditor;
 class Reruns;
 class TimelineObserver;
+class UndefinedOutputs;
 struct Delay;
 struct HostEvents;
 
@@ -28,6 +29,7 @@ class Device {
 
   const DeviceOptions& options() const;
   GlobalMemory& memory();
+  UndefinedOutputs& outputs();
   const std::deque<BufferInfo>& buffers() const;
 
   void add_observer(Observer& observer);

@@ -10,6 +10,7 @@
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"
 #include "sim/memory/global_memory.h"
+#include "sim/memory/undefined_outputs.h"
 
 namespace ascsim::tool {
 namespace {
@@ -65,6 +66,7 @@ aclError check_destination(const char* call, const void* to, size_t capacity, si
 // The device promises nothing of these bytes, so a check that passes on them passes by luck.
 void report_undefined_bytes(const char* call, const void* from, size_t count) {
   HostState& state = host_state();
+  if (state.device.outputs().judge_copy_to_host(from, count)) state.pass_on_findings();
   const std::vector<ByteRange> runs = device_memory().undefined_runs(from, count);
   if (runs.empty()) return;
   const GlobalMemory::Allocation& source = allocation_at(from);

@@ -8,6 +8,7 @@
 #include "run/acl/handles.h"
 #include "sim/memory/global_memory.h"
 #include "sim/memory/memory_limits.h"
+#include "sim/memory/undefined_outputs.h"
 
 namespace ascsim::tool {
 
@@ -64,6 +65,7 @@ aclError allocate_on_device(const char* call, void** data, size_t size) {
   if (const aclError error = check_request(call, data, size)) return error;
   if (const aclError error = host_state().check_device_is_set(call)) return error;
   *data = allocate(call, size, GlobalMemory::Contents::Undefined);
+  host_state().device.outputs().may_be_scratch(*data);
   forbid_to_host_code(*data);
   return ACL_SUCCESS;
 }

@@ -8,6 +8,7 @@
 #include "report/resolve.h"
 #include "run/session/missing_key.h"
 #include "sim/core/host.h"
+#include "sim/memory/undefined_outputs.h"
 
 namespace ascsim::tool {
 namespace {
@@ -41,6 +42,7 @@ Session::Session(const std::filesystem::path& binary, const DeviceOptions& devic
   device_.add_timeline_observer(times_);
   checker_.add_listener(times_);
   host_.report_races_to([this](const hazard::Finding& race) { checker_.add(race); });
+  device_.outputs().report_late_faults_to([this](const Fault& fault, uint32_t launch) { checker_.add(fault, launch); });
 }
 
 bool Session::load() {
@@ -116,6 +118,7 @@ std::vector<FindingReport> Session::findings_of_launch() {
 
 void Session::report_to(RunReport& report) {
   host_.end();
+  device_.outputs().judge_unread();
   report.launches = launches_;
   report.unchecked.insert(report.unchecked.end(), missing_keys_.begin(), missing_keys_.end());
   if (critical_path_) report.critical_paths = critical_path_->reports(sources());

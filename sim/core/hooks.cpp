@@ -142,8 +142,15 @@ void ascsim_check_index(int64_t index, int64_t length) {
                fmt::format("index {} is outside a local array of at most {} elements", index, length));
 }
 
-void __ubsan_handle_divrem_overflow(void* /*source*/, uintptr_t /*dividend*/, uintptr_t /*divisor*/) {
-  ascsim::fail(Code::Crash, "division", "integer division by zero");
+// Without `source`, the call comes from where a quotient is read (compile/language/divisions.h).
+void __ubsan_handle_divrem_overflow(void* source, uintptr_t /*dividend*/, uintptr_t /*divisor*/) {
+  if (ascsim::running.core != nullptr || source == nullptr)
+    ascsim::fail(Code::Crash, "division", "integer division by zero");
+  // Host code goes on to the division itself, which traps as it would in the program's own build.
+  ascsim::report_in_host({.code = Code::Crash,
+                          .severity = ascsim::Severity::Warning,
+                          .message = "integer division by zero (in host code)",
+                          .notes = {{"it traps on x86 unless the compiler drops it, and gives 0 on Arm"}}});
 }
 
 void __ubsan_handle_out_of_bounds_abort(void* data, uintptr_t index) {

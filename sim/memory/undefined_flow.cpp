@@ -163,43 +163,4 @@ void UndefinedFlow::finish(std::span<const Access> accesses, bool moves_whole_bl
   }
 }
 
-std::vector<BufferId> blank_allocations(const GlobalMemory& gm) {
-  std::vector<BufferId> blank;
-  for (const GlobalMemory::Allocation* allocation : gm.live()) {
-    if (allocation->size > 0 && allocation->undefined.is_all({0, 1}, kFreshTag)) blank.push_back(allocation->id);
-  }
-  return blank;
-}
-
-void report_undefined_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, Placement placement,
-                              std::span<const BufferId> blank, const UndefinedFlow::Report& report) {
-  for (GlobalMemory::Allocation* allocation : gm.live()) {
-    if (!std::exchange(allocation->holds_undefined_stores, false)) continue;
-    if (allocation->role == GlobalMemory::Role::Workspace) continue;
-    // Once reported, the bytes count as defined: later launches have nothing to add.
-    allocation->undefined.update({0, allocation->size}, [&](ByteRange run, UndefinedTag tag) {
-      if (tag == kDefinedTag || !origins[tag].stored.happened()) return tag;
-      const Origin& origin = origins[tag];
-      const Issue store{.core = placement.core_of(origin.stored_by),
-                        .pipe = origin.stored.pipe,
-                        .block = origin.stored_by,
-                        .site = origin.stored.site,
-                        .api = origin.stored.api};
-      const FaultAccess writer{store, ScalarAccess{Space::GM, AccessKind::Write, allocation->id, run}};
-      Fault fault = origins.describe_use(tag, writer, fmt::format("ends up in `{}`", buffers[allocation->id].name));
-      if (origin.replaced_data && std::find(blank.begin(), blank.end(), allocation->id) != blank.end()) {
-        fault.severity = Severity::Error;
-        fault.help =
-            "it fills out the copy's last block, over results that the kernel had stored: copy the exact length with "
-            "DataCopyPad";
-      } else if (origin.pads_block) {
-        fault.severity = Severity::Warning;
-        fault.help = "it only fills out the copy's last block: copy the exact length with DataCopyPad";
-      }
-      report(fault);
-      return kDefinedTag;
-    });
-  }
-}
-
 }  // namespace ascsim

@@ -57,12 +57,4 @@ class UndefinedFlow final : public Dataflow {
   std::vector<Outflow> outflows_;
 };
 
-// The allocations whose first byte nothing has written.
-std::vector<BufferId> blank_allocations(const GlobalMemory& gm);
-
-// Reports the undefined bits that the kernels of a launch left in its outputs (O69). `blank` are those that nothing had
-// written when it began.
-void report_undefined_outputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins, Placement placement,
-                              std::span<const BufferId> blank, const UndefinedFlow::Report& report);
-
 }  // namespace ascsim

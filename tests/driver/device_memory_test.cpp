@@ -80,6 +80,35 @@ TEST_F(DeviceMemoryTest, FreshMemoryIsUndefinedUnlessItIsZeroed) {
   }
 }
 
+TEST_F(DeviceMemoryTest, WhatOnlyKernelsReadIsNoOutput) {
+  for (const char* mode : {"scratch", "scratch-unchecked", "padded-output"}) {
+    const CommandResult result = program(mode, {"--werror"});
+    EXPECT_EQ(result.exit_code, 0) << mode << result;
+  }
+}
+
+TEST_F(DeviceMemoryTest, UndefinedDataIsFollowedThroughScratch) {
+  for (const auto& [mode, severity, launch] : {std::tuple{"scratch-leaks", "error", 2},
+                                               {"scratch-leaks-unchecked", "error", 2},
+                                               {"scratch-unread", "warning", 1}}) {
+    const CommandResult result = program(mode);
+    ASSERT_THAT(result.codes(), ElementsAre("uninitialised")) << mode << result;
+    const nlohmann::json& finding = result.report["findings"][0];
+    EXPECT_THAT(finding["message"].get<std::string>(), HasSubstr("ends up in `y`"));
+    EXPECT_EQ(finding["severity"], severity) << mode;
+    EXPECT_EQ(finding["launch"], launch) << mode;
+  }
+}
+
+TEST_F(DeviceMemoryTest, TheHostsDivisionByZeroFailsOnlyIfItTraps) {
+  const CommandResult dropped = program("dropped-division");
+  EXPECT_THAT(dropped.codes(), ElementsAre("crash")) << dropped;
+  EXPECT_EQ(dropped.exit_code, 0);
+#ifdef __x86_64__
+  EXPECT_EQ(program("division").exit_code, 1);
+#endif
+}
+
 TEST_F(DeviceMemoryTest, SoIsTheWorkspaceOfABareKernel) {
   Words words{kProgram, "--entry",        "reads_workspace", "--arg",   "y=int32[1]",
               "--arg",  "workspace:4096", "--expect",        "y=fill:0"};
