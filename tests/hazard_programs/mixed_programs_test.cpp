@@ -59,14 +59,22 @@ class MixedMachine {
     std::memset(gm_, 0, kCells * kCellBytes);
     std::vector<uint64_t> seen(program.ops.size());
     const auto body = [&] {
-      const int core = abi::running_core.is_cube ? program.cube() : static_cast<int>(abi::running_core.sub_block_index);
+      const Core& running_core = *running.core;
+      const Placement& placement = running_core.pass().placement;
+      const auto block = static_cast<int>(placement.launch_block_of(running_core.block()));
+      const CoreName core = running_core.kind().is_cube
+                                ? program.cube_of(block)
+                                : CoreName{block, static_cast<int>(placement.sub_block_of(running_core.block()))};
       for (int index = 0; index < std::ssize(program.ops); ++index) {
         if (program.ops[index].core == core) issue(program.ops[index], index, seen[index]);
       }
     };
-    EXPECT_TRUE(
-        device.launch({.kernel = "random", .body = body, .mix = program.vector_cores == 1 ? kOneToOne : kOneToTwo})
-            .completed);
+    EXPECT_TRUE(device
+                    .launch({.kernel = "random",
+                             .blocks = static_cast<BlockId>(program.blocks),
+                             .body = body,
+                             .mix = program.vector_cores == 1 ? kOneToOne : kOneToTwo})
+                    .completed);
     return seen;
   }
 

@@ -20,31 +20,34 @@ struct Touch {
 
 class MixedGraph {
  public:
-  explicit MixedGraph(const Program& program) : program_(program), cores_(program.cube() + 1) {
+  explicit MixedGraph(const Program& program) : program_(program), cores_(program.cores().size()) {
     for (Core& core : cores_) core.started.fill(core.issued = graph.add());
   }
 
   void add(const Op& op, int index) {
-    Core& core = cores_[op.core];
+    const int own = program_.number_of(op.core);
+    Core& core = cores_[own];
     core.issued = after(core.issued);
     switch (op.kind) {
       case Kind::Work: return work(core, op, index);
-      case Kind::Set: return signals_[{op.core, op.core, op.unit, op.peer}].push_back(fire(core, op.unit));
-      case Kind::Wait: return take({op.core, op.core, op.peer, op.unit}, start(core, op.unit));
+      case Kind::Set: return signals_[{own, own, op.unit, op.peer}].push_back(fire(core, op.unit));
+      case Kind::Wait: return take({own, own, op.peer, op.unit}, start(core, op.unit));
       case Kind::Barrier: return drain(core.finishes[op.unit], start(core, op.unit));
       case Kind::BarrierAll: return drain_all(core);
       case Kind::CrossSet: {
         const Node fired = fire(core, op.unit);
-        for (const int other : partners_of(op)) signals_[{op.core, other, op.mode, op.id % 16}].push_back(fired);
+        for (const CoreName other : program_.partners_of(op))
+          signals_[{own, program_.number_of(other), op.mode, op.id % 16}].push_back(fired);
         return;
       }
       case Kind::CrossWait: {
         const Node passed = start(core, program_.is_950 ? op.unit : S);
-        for (const int other : partners_of(op)) take({other, op.core, op.mode, op.id % 16}, passed);
+        for (const CoreName other : program_.partners_of(op))
+          take({program_.number_of(other), own, op.mode, op.id % 16}, passed);
         return;
       }
       case Kind::SyncAll:
-        if (op.core == 0) meeting_ = graph.add();
+        if (own == 0) meeting_ = graph.add();
         drain_all(core);
         graph.edge(core.issued, meeting_);
         core.issued = after(core.issued);
@@ -62,13 +65,10 @@ class MixedGraph {
     Node issued = 0;
     std::array<Node, kUnits> started{};
     std::array<std::vector<Node>, kUnits> finishes;
+    std::array<std::optional<Node>, kCells> flips{};
+    std::vector<Node> reads_of_fix;
+    bool last_was_large = false;
   };
-
-  std::vector<int> partners_of(const Op& op) const {
-    if (op.core != program_.cube()) return {program_.cube()};
-    if (op.mode == 4) return {op.id / 16};
-    return program_.vector_cores == 2 ? std::vector{0, 1} : std::vector{0};
-  }
 
   Node after(Node node) {
     const Node next = graph.add();
@@ -108,28 +108,25 @@ class MixedGraph {
   void work(Core& core, const Op& op, int index) {
     const Node begins = start(core, op.unit);
     if (op.unit == V && program_.is_950) drain(core.finishes[V], begins);
-    if (op.unit == M && std::exchange(last_was_large_, op.is_large)) drain(core.finishes[M], begins);
-    std::optional<Node>& flipped = flips_[op.unit == M ? op.to.index : op.from.index];
+    if (op.unit == M && std::exchange(core.last_was_large, op.is_large)) drain(core.finishes[M], begins);
+    std::optional<Node>& flipped = core.flips[op.unit == M ? op.to.index : op.from.index];
     if (op.unit_flag != 0 && flipped) graph.edge(*flipped, begins);
 
     const Node has_read = after(begins);
     const Node has_written = after(has_read);
     core.finishes[op.unit].push_back(has_written);
-    if (op.unit == FIX) reads_of_fix_.push_back(has_read);
+    if (op.unit == FIX) core.reads_of_fix.push_back(has_read);
     touches.push_back({index, op.from, false, begins, has_read});
     touches.push_back({index, op.to, true, begins, has_written});
 
     if (op.unit_flag != 3) return;
     flipped = after(start(core, op.unit));
-    drain(op.unit == M ? core.finishes[M] : reads_of_fix_, *flipped);
+    drain(op.unit == M ? core.finishes[M] : core.reads_of_fix, *flipped);
   }
 
   const Program& program_;
   std::vector<Core> cores_;
   std::map<Channel, std::deque<Node>> signals_;
-  std::array<std::optional<Node>, kCells> flips_{};
-  std::vector<Node> reads_of_fix_;
-  bool last_was_large_ = false;
   Node meeting_ = 0;
 };
 
