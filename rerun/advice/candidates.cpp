@@ -7,6 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "sim/events/cross_core_flags.h"
+
 namespace ascsim::tool::advisor {
 namespace {
 
@@ -54,15 +56,20 @@ std::vector<Candidate> grouped(const std::vector<SyncUse>& uses, std::span<const
   return candidates;
 }
 
+bool is_between_blocks(const SurveyedSync::Facts& facts) {
+  if (facts.call.kind != SyncCall::Kind::CrossCoreSet) return facts.call.kind == SyncCall::Kind::AllCores;
+  return facts.call.mode == kModeOfAll || (facts.call.mode == kModeOfSiblings && !facts.placement.mix.is_mixed());
+}
+
 bool can_be_judged(const Candidate& candidate, std::span<const Survey> surveys) {
   bool joins_blocks = false;
   bool meets_blocks = false;
   for (const SyncUse& use : candidate.uses) {
     if (use.place().line == 0 || !surveys[use.case_index].finished) return false;
-    joins_blocks |= use.sync->facts.call.kind == SyncCall::Kind::AllCores;
+    joins_blocks |= is_between_blocks(use.sync->facts);
     meets_blocks |= use.sync->facts.among_blocks;
   }
-  // A lone block shows nothing about what a SyncAll is for.
+  // A lone block shows nothing about what a sync between blocks is for.
   return !joins_blocks || meets_blocks;
 }
 

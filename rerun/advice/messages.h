@@ -7,7 +7,7 @@
 
 namespace ascsim {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SyncCall, kind, from, to, id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SyncCall, kind, from, to, id, mode)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SyncEdge, from, to)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoreMix, cube, vector)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Placement, blocks, cores, mix)

@@ -23,6 +23,8 @@ std::string name_of_sync(const SurveyedSync& sync) {
     case CallKind::Lock:
     case CallKind::Unlock: return fmt::format("Mutex<PIPE_{}>", name_of(call.from));
     case CallKind::AllCores: return "SyncAll";
+    case CallKind::CrossCoreSet:
+    case CallKind::CrossCoreWait: return "CrossCoreSetFlag";
     case CallKind::Registers: return "LocalMemBar";
     case CallKind::Threads: break;
   }
@@ -34,6 +36,7 @@ std::string noun_for(const SurveyedSync& sync) {
   if (call.kind == CallKind::Set || call.kind == CallKind::Wait) return name_of_sync(sync) + " flag";
   if (call.kind == CallKind::Lock || call.kind == CallKind::Unlock)
     return fmt::format("mutex on {}", name_of(call.from));
+  if (call.kind == CallKind::CrossCoreSet || call.kind == CallKind::CrossCoreWait) return "cross-core flag";
   return name_of_sync(sync);
 }
 
@@ -128,7 +131,8 @@ FindingReport note_on(const Candidate& candidate, EdgeSet edges, int64_t saved, 
   for (const SyncUse& use : candidate.uses) {
     cases.insert(use.case_index);
     const CallKind kind = use.sync->facts.call.kind;
-    if (kind != CallKind::Wait && kind != CallKind::Unlock) note.count += use.sync->facts.count;
+    if (kind != CallKind::Wait && kind != CallKind::Unlock && kind != CallKind::CrossCoreWait)
+      note.count += use.sync->facts.count;
   }
   AdviceReport advice{.sync = name_of_sync(*first.sync), .cycles_saved = saved, .cases = cases.size()};
   for (const SyncEdge edge : edges_in(edges)) advice.replacement.push_back(sync_name(edge));

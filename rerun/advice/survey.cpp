@@ -3,13 +3,18 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
+#include "sim/events/cross_core_flags.h"
 #include "source/sync_calls.h"
 
 namespace ascsim::tool::advisor {
 
 namespace {
+
+// A launch, a mode, an id, and whether cube cores set it.
+using Counter = std::tuple<size_t, uint32_t, uint32_t, bool>;
 
 class Surveyor final : public RerunWatch {
  public:
@@ -29,6 +34,7 @@ class Surveyor final : public RerunWatch {
   }
 
   void on_sync(const SyncStep& step) override {
+    if (step.kind == SyncKind::CrossCore) join_cross_core_flag(step);
     if (step.kind != SyncKind::Flag) return;
     used_ids_.at(number_of({step.from, step.to})) |= 1U << step.id;
     if (step.signals != kNoToken) sets_[step.signals] = step.issue.site;
@@ -58,6 +64,18 @@ class Surveyor final : public RerunWatch {
   }
 
  private:
+  // All the sets and waits of one counter go together. The wait's step has the mode of the sets that it answers.
+  void join_cross_core_flag(const SyncStep& step) {
+    const auto call = index_of_site_.find(step.issue.site);
+    if (call == index_of_site_.end()) return;
+    const SyncCall::Kind kind = calls_[call->second].second.call.kind;
+    if (kind != SyncCall::Kind::CrossCoreSet && kind != SyncCall::Kind::CrossCoreWait) return;
+    const bool answers_other_kind = kind == SyncCall::Kind::CrossCoreWait && step.mode >= kModeOfBlock;
+    const bool is_set_by_cube = placement().is_cube_core(step.issue.core) != answers_other_kind;
+    const Counter counter{launches().size(), step.mode, step.id % kCrossCoreIds, is_set_by_cube};
+    partners_.emplace(first_site_of_counter_.try_emplace(counter, step.issue.site).first->second, step.issue.site);
+  }
+
   // Frames that the optimiser merged stay, with line 0.
   CallStack stack_at(SiteId site) const {
     SourceMap& sources = session().sources();
@@ -73,6 +91,7 @@ class Surveyor final : public RerunWatch {
   std::map<SiteId, size_t> index_of_site_;
   std::map<std::pair<CoreId, uint8_t>, SiteId> locks_;
   std::map<TokenId, SiteId> sets_;
+  std::map<Counter, SiteId> first_site_of_counter_;
   std::set<std::pair<SiteId, SiteId>> partners_;
   UsedIds used_ids_{};
 };

@@ -31,7 +31,7 @@ struct SurveyedSync {
   CallStack stack{};
 };
 
-// A set and a wait that it served, or a lock and its unlock.
+// A set and a wait that it served, two calls on one cross-core flag, or a lock and its unlock.
 struct SyncPartners {
   SiteKey opens = 0;
   SiteKey closes = 0;

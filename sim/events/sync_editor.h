@@ -10,12 +10,25 @@ namespace ascsim {
 
 // A sync that kernel code calls by name. Those within queues and composite instructions are none.
 struct SyncCall {
-  enum class Kind : uint8_t { Set, Wait, Barrier, BarrierAll, Lock, Unlock, AllCores, Registers, Threads };
+  enum class Kind : uint8_t {
+    Set,
+    Wait,
+    Barrier,
+    BarrierAll,
+    Lock,
+    Unlock,
+    AllCores,
+    Registers,
+    Threads,
+    CrossCoreSet,
+    CrossCoreWait
+  };
 
   Kind kind = Kind::Set;
-  Pipe from = Pipe::S;  // a flag's pipes; for a barrier or a mutex, both are its pipe
+  Pipe from = Pipe::S;  // a flag's pipes; for a barrier, a mutex or a cross-core flag, both are its pipe
   Pipe to = Pipe::S;
   uint8_t id = 0;
+  uint8_t mode = 0;  // of a cross-core flag
 };
 
 class SyncEditor {

@@ -106,10 +106,14 @@ extern "C" __global__ __mix__(1, 2) void rounds(GM_ADDR a, GM_ADDR tile, GM_ADDR
       CrossCoreSetFlag<2, PIPE_FIX>(0);
       CrossCoreWaitFlag(1);
 #endif
+#ifdef WAITS
+      CrossCoreSetFlag<2, PIPE_M>(2);
+#endif
     } else {
       const LocalTensor<float> half_tile(TPosition::VECCALC, 0, 128);
 #ifdef WAITS
       CrossCoreWaitFlag(0);
+      CrossCoreWaitFlag(2);
 #endif
       DataCopy(half_tile, tensor_at<float>(tile)[128 * GetSubBlockIdx()], 128);
 #ifdef SETS
@@ -165,6 +169,17 @@ TEST_F(MixedRounds, AdviceNarrowsABarrierToAFlagOfTheCubeCore) {
     for (const nlohmann::json& sync : note.at("advice").at("replacement")) replacements.insert(sync.get<std::string>());
   }
   EXPECT_THAT(replacements, Contains("M_FIX")) << result;
+}
+
+// Flag 0 publishes the tile and flag 1 hands it back. Flag 2 guards nothing.
+TEST_F(MixedRounds, AdviceDropsOnlyTheCrossCoreFlagThatGuardsNothing) {
+  const CommandResult result = run_rounds({"-DSETS", "-DWAITS", "--advise", "--fix-patch", "lean.patch"});
+  ASSERT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(result.out, HasSubstr("this cross-core flag is not needed"));
+  EXPECT_THAT(
+      read("lean.patch"),
+      AllOf(HasSubstr("\n-      CrossCoreSetFlag<2, PIPE_M>(2);"), HasSubstr("\n-      CrossCoreWaitFlag(2);"),
+            Not(HasSubstr("\n-      CrossCoreWaitFlag(0);")), Not(HasSubstr("\n-      CrossCoreWaitFlag(1);"))));
 }
 
 }  // namespace

@@ -35,10 +35,12 @@ constexpr abi::ParameterKind kind_of() {
 template <class... P>
 inline constexpr abi::ParameterType kParameterTypes[sizeof...(P) + 1] = {{kind_of<std::decay_t<P>>(), sizeof(P)}...};
 
-// The numbers are those of ASCENDC_TPL_AIV_ONLY, ASCENDC_TPL_MIX_AIV_1_0 and, from 8 on, the types of older chips.
+// The numbers are those of ASCENDC_TPL_AIV_ONLY, ASCENDC_TPL_AIC_ONLY, ASCENDC_TPL_MIX_AIV_1_0 and, from 8 on, the
+// types of older chips.
 ASCSIM_INLINE constexpr abi::TaskType task_type_of_template_key(uint8_t type) {
   if (type >= 8) return abi::TaskType::Undeclared;
   if (type == 0) return abi::TaskType::VectorOnly;
+  if (type == 1) return abi::TaskType::CubeOnly;
   return type == 4 ? abi::TaskType::VectorWithBarrier : abi::TaskType::WithCube;
 }
 

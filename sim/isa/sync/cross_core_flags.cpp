@@ -10,6 +10,7 @@
 #include "sim/isa/sync/edited_syncs.h"
 #include "sim/isa/sync/flags.h"
 #include "sim/isa/sync/matmul_requests.h"
+#include "sim/isa/sync/sync_all_ids.h"
 #include "sim/isa/sync/task_type.h"
 #include "sim/isa/sync/venues.h"
 
@@ -52,7 +53,9 @@ Venue venue_across_kinds(const Core& core, uint32_t mode, uint32_t id, bool sets
 void require_sync_hardware(const ApiCall& call) {
   const auto& declared = call.state<DeclaredTaskType>();
   declared.require_its_cores(call);
-  if (declared.type != abi::TaskType::VectorOnly || call.core().pass().placement.mix.cube != 0) return;
+  const CoreMix mix = call.core().pass().placement.mix;
+  const bool is_cube_only = declared.type == abi::TaskType::CubeOnly && mix.vector == 0;
+  if (!is_cube_only && (declared.type != abi::TaskType::VectorOnly || mix.cube != 0)) return;
   call.core().report(
       {.code = Code::FlagMisuse,
        .severity = Severity::Warning,
@@ -60,7 +63,7 @@ void require_sync_hardware(const ApiCall& call) {
        .first = {call.core().here(Pipe::S)},
        .notes = {{"the type is declared here", declared.site},
                  {"the vendor documents this as a fault, though some shipped kernels do it"}},
-       .help = "declare it as KERNEL_TYPE_MIX_AIV_1_0",
+       .help = fmt::format("declare it as KERNEL_TYPE_MIX_{}_1_0", is_cube_only ? "AIC" : "AIV"),
        .cause = {"the kernel's type allows no cross-core sync", kNoBuffer, declared.site}});
 }
 
@@ -72,12 +75,14 @@ class CrossCoreFlags final : public BlockState {
     Venues& venues = Venues::of(call);
     if (mode >= kModeOfBlock) {
       const Venue venue = venue_across_kinds(call.core(), mode, id, /*sets=*/true);
+      if (SyncAllIds::includes(venue.place)) SyncAllIds::of(call).on_set(call, venue);
       if (venue.waiters->first < call.core().pass().placement.blocks) return venues.signal(call, venue, pipe, id);
       return call.fault(Code::FlagMisuse, Severity::Warning,
                         fmt::format("the core that flag {} goes to in mode {} is not in the launch", id, mode),
                         "declare a mixed type that has it", misuse_of_cross_core_flag(id));
     }
     const Venue& venue = *(last_sets_[id] = venue_of_peers(call.core(), mode, id));
+    if (SyncAllIds::includes(id)) SyncAllIds::of(call).on_set(call, venue);
     venues.signal(call, venue, pipe, id);
     const Meetings::Tally& tally = venues.tally(call, venue);
     if (tally.signals == tally.waits + kMostCrossCoreCount + 1) {
@@ -89,7 +94,9 @@ class CrossCoreFlags final : public BlockState {
   }
 
   void wait(const ApiCall& call, uint32_t mode, Pipe pipe, uint32_t id) {
-    Venues::of(call).wait(call, venue_of_wait(call, mode, pipe, id), pipe, id);
+    const Venue venue = venue_of_wait(call, mode, pipe, id);
+    if (SyncAllIds::includes(venue.place)) SyncAllIds::of(call).check_wait(call, venue);
+    Venues::of(call).wait(call, venue, pipe, id);
   }
 
   void at_kernel_exit(const ApiCall& call) override {
@@ -144,9 +151,14 @@ uint32_t checked_flag_id(const ApiCall& call, uint32_t mode, uint32_t id) {
   return id % ids;
 }
 
+bool is_flag_edited_out(const ApiCall& call, SyncCall::Kind kind, uint32_t mode, Pipe pipe, uint32_t id) {
+  return is_edited_out(call, {kind, pipe, pipe, static_cast<uint8_t>(id), static_cast<uint8_t>(mode)});
+}
+
 void sync_both_kinds(const ApiCall& call) {
   const Venue everyone{
       Venue::Kind::Flag, kAllCoresId, {0, call.core().pass().placement.blocks}, std::nullopt, kModeOfAll};
+  SyncAllIds::of(call).on_sync_all(call);
   call.barrier_all();
   Venues::of(call).signal(call, everyone, call.core().kind().is_cube ? Pipe::FIX : Pipe::MTE3, kAllCoresId);
   Venues::of(call).wait(call, everyone, Pipe::S, kAllCoresId);
@@ -165,6 +177,7 @@ void abi::cross_core_set(uint32_t mode, PipeName pipe, uint32_t id) {
   call.require(own && (own != Pipe::S || mode == kModeOfOnePair), "a {} core sets cross-core flags on {}",
                call.core().kind().name,
                is_cube ? "PIPE_M, PIPE_MTE1, PIPE_MTE2 or PIPE_FIX" : "PIPE_V, PIPE_MTE2 or PIPE_MTE3");
+  if (is_flag_edited_out(call, SyncCall::Kind::CrossCoreSet, mode, own.value_or(Pipe::S), id)) return;
   call.state<CrossCoreFlags>().set(call, mode, own.value_or(Pipe::S), checked_flag_id(call, mode, id));
 }
 
@@ -174,6 +187,7 @@ void abi::cross_core_wait(uint32_t mode, PipeName pipe, uint32_t id) {
   if ((!own && pipe != PipeName::All) || !is_valid_mode(call, mode)) return;
   call.require(own.has_value(), "a {} core waits for cross-core flags on one of its own pipes",
                call.core().kind().name);
+  if (is_flag_edited_out(call, SyncCall::Kind::CrossCoreWait, mode, own.value_or(Pipe::S), id)) return;
   call.state<CrossCoreFlags>().wait(call, mode, own.value_or(Pipe::S), checked_flag_id(call, mode, id));
 }
 

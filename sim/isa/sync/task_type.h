@@ -21,7 +21,7 @@ struct DeclaredTaskType final : BlockState {
   // The launch chose its cores before the kernel ran. This catches a wrong choice.
   void require_its_cores(const ApiCall& call) const {
     if (call.core().pass().request.mix.cube != 0) return;
-    if (type == abi::TaskType::WithCube) {
+    if (type == abi::TaskType::WithCube || type == abi::TaskType::CubeOnly) {
       call.unsupported(
           "a kernel type with cube cores in a binary that has no code for them, or beside another type for the same "
           "key");

@@ -51,7 +51,7 @@ uint8_t* system_workspace();
 void set_system_workspace(uint8_t* workspace);
 
 // The source says how the launch uses cores; the hardware barrier needs a mixed type.
-enum class TaskType : uint8_t { Undeclared, VectorOnly, VectorWithBarrier, WithCube };
+enum class TaskType : uint8_t { Undeclared, VectorOnly, VectorWithBarrier, WithCube, CubeOnly };
 void declare_task_type(TaskType type, bool for_this_key);
 // A kernel that declares no type gets cube cores if it has code for them, unless it is `__vector__`.
 void skip_cube_branch();

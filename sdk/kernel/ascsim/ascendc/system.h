@@ -40,9 +40,10 @@ ASCSIM_API void declare_task_type(KernelMetaType type, bool for_this_key) {
   if (type >= KERNEL_TYPE_AICORE) return;
   const bool vector_only = type == KERNEL_TYPE_AIV_ONLY;
   const bool lacks_cube = type == KERNEL_TYPE_MIX_AIV_1_0 || launches_vector_cores_only;
-  abi::declare_task_type(vector_only  ? abi::TaskType::VectorOnly
-                         : lacks_cube ? abi::TaskType::VectorWithBarrier
-                                      : abi::TaskType::WithCube,
+  abi::declare_task_type(vector_only                    ? abi::TaskType::VectorOnly
+                         : lacks_cube                   ? abi::TaskType::VectorWithBarrier
+                         : type == KERNEL_TYPE_AIC_ONLY ? abi::TaskType::CubeOnly
+                                                        : abi::TaskType::WithCube,
                          for_this_key);
 }
 
