@@ -17,6 +17,7 @@ enum class Leniency : uint8_t {
   FarApart,
   VectorOverwrite,
   RoundedMmad,
+  LoadOverTail,
   ResultRegister,
   ResultWait,
   PoolReset,

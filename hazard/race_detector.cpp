@@ -32,6 +32,12 @@ bool follows_long_write(const Race& race) {
   return race.past.is_long_write && race.current.reads_in_order && race.past.access.bytes == race.current.access.bytes;
 }
 
+bool overwrites_only_tail(const Race& race) {
+  const ByteRange earlier = race.past.access.bytes;
+  const ByteRange later = race.current.access.bytes;
+  return race.hazard() == Hazard::WAW && earlier.begin < later.begin && earlier.end < later.end;
+}
+
 // The vendor implies, but never states, that a cross-core sync publishes SIMT stores to other blocks. Shipped kernels
 // rely on it, so such a read is listed only under --strict.
 bool reads_store_of_other_threads(const Record& current, const Record& past) {
@@ -310,6 +316,7 @@ Leniency RaceDetector::judge_units(const Race& race) const {
     if (race.past.issue.pipe == Pipe::V && race.hazard() != Hazard::RAW) return Leniency::VectorOverwrite;
     if (race.past.issue.pipe == Pipe::M && ordering_.overlap_is_unlikely(race.current.issue.core, race.past.tick))
       return Leniency::RoundedMmad;
+    if (race.past.issue.pipe == Pipe::MTE1 && overwrites_only_tail(race)) return Leniency::LoadOverTail;
   }
   return ordering_.pool_reset_between(race.first().issue, race.second().issue) ? Leniency::PoolReset : Leniency::None;
 }

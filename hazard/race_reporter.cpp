@@ -23,6 +23,9 @@ std::string_view reason_for(Leniency leniency) {
     case Leniency::RoundedMmad:
       return "an Mmad of ten fractals or more needs no barrier after it, but this one has that many only if m and n "
              "are rounded up to 16";
+    case Leniency::LoadOverTail:
+      return "this load overwrites only the end of the earlier one; the vendor's examples do that with no barrier, to "
+             "drop the padding of a transposing load, while its operators put one between the two";
     case Leniency::ResultRegister: return "reading a result register is not documented to wait for pipe V";
     case Leniency::ResultWait:
       return "the scalar unit has waited for this instruction's count, but its last store may still be under way";

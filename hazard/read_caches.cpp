@@ -18,6 +18,7 @@ bool fills_cache(const BasicAccess<Bytes>& access) {
 
 void ReadCache::begin_launch(const LaunchInfo& launch) {
   buffers_ = launch.buffers;
+  placement_ = launch.placement();
   holders_.clear();
   caches_.assign(launch.cores, {});
 }
@@ -61,21 +62,21 @@ void ReadCache::read(const Issue& reader, const ScalarAccess& access, std::optio
 }
 
 void ReadCache::report(const Issue& writer, FaultAccess reader) {
-  log_.add(
-      {Code::StaleCache, Hazard::RAW, writer.site, reader.issue.site, reader.touched->buffer}, Severity::Warning, [&] {
-        Finding finding;
-        finding.message =
-            fmt::format("{} of block {} may read GM from a stale line of its core's {}",
-                        reader.thread ? fmt::format("thread {}", *reader.thread) : "a copy", reader.issue.block, name_);
-        finding.memory = Space::GM;
-        finding.conflict = reader.touched->bytes;
-        finding.first = {writer, std::nullopt, "writes those bytes here"};
-        finding.second = std::move(reader);
-        finding.notes.push_back(
-            {"this core read the same 128-byte line before the write, and no flag or barrier refreshes it"});
-        finding.help = help_;
-        return finding;
-      });
+  log_.add({Code::StaleCache, Hazard::RAW, writer.site, reader.issue.site, reader.touched->buffer}, Severity::Warning,
+           [&] {
+             Finding finding;
+             finding.message = fmt::format("{} of {} may read GM from a stale line of its core's {}",
+                                           reader.thread ? fmt::format("thread {}", *reader.thread) : "a copy",
+                                           placement_.name_of_block(reader.issue.block), name_);
+             finding.memory = Space::GM;
+             finding.conflict = reader.touched->bytes;
+             finding.first = {writer, std::nullopt, "writes those bytes here"};
+             finding.second = std::move(reader);
+             finding.notes.push_back(
+                 {"this core read the same 128-byte line before the write, and no flag or barrier refreshes it"});
+             finding.help = help_;
+             return finding;
+           });
 }
 
 void ReadCache::write(const Issue& writer, const ScalarAccess& access, bool through) {

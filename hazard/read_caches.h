@@ -59,6 +59,7 @@ class ReadCache {
   std::string_view name_;
   std::string_view help_;
   const std::deque<BufferInfo>* buffers_ = nullptr;
+  Placement placement_;
   std::vector<SparseArray<Cores>> holders_;  // by allocation and line
   std::vector<CoreCache> caches_;
 };

@@ -1,5 +1,7 @@
 #include "sim/isa/cube/operands.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <string>
 
@@ -44,6 +46,16 @@ abi::LocalRef reference_to(const ApiCall& call, const Operand& operand) {
   return {address, is_pointer ? memory.local_pointer(address).buffer : operand.at.buffer};
 }
 
+// Kernels give a tensor of UB its buffer on the vector cores alone, and let the cube core write through its own, which
+// has none. That works where the buffer is the first of UB, if the device's compiler makes the missing address 0.
+abi::LocalRef placed_in_ub(const ApiCall& call, abi::LocalRef tensor, std::string_view name) {
+  if (tensor.buffer != abi::kUndeclaredBuffer) return tensor;
+  call.fault(Code::Uninitialised, Severity::Warning,
+             fmt::format("{} was given no buffer on this cube core, so it is taken to start at UB address 0", name),
+             "give the tensor its buffer on both kinds of core; on the device its address is indeterminate");
+  return {call.core().memory().address_of(abi::Memory::UB) + abi::without_view(tensor.address), kNoBuffer};
+}
+
 }  // namespace
 
 bool on_cube_core(const ApiCall& call) { return call.core().kind().is_cube; }
@@ -64,8 +76,8 @@ Place place_of(const ApiCall& call, const Operand& operand, std::string_view nam
   if (alignment == 0) alignment = alignment_in(space);
   if (space == Space::GM) return call.global(operand.at.address, name, alignment);
   const abi::LocalRef reference = reference_to(call, operand);
-  if (space == Space::UB && on_cube_core(call)) return call.vector_ub(reference, operand.sub_block, name, alignment);
-  return call.local(reference, name, alignment);
+  if (space != Space::UB || !on_cube_core(call)) return call.local(reference, name, alignment);
+  return call.vector_ub(placed_in_ub(call, reference, name), operand.sub_block, name, alignment);
 }
 
 void will_write(const ApiCall& call, const Operand& result) {

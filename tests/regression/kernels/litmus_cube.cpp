@@ -152,3 +152,36 @@ KERNEL(queue_that_fills_its_memory_needs_no_init) {
   Mmad(lc, pass(queue, left), lb, MmadParams(16, 16, 16, 0, false, true));
   queue.FreeTensor(left);
 }
+
+KERNEL(load_overwrites_tail_of_load) {
+  load(lb, 2);  // first
+  if (fixed()) PipeBarrier<PIPE_MTE1>();
+  InitConstValue(l1[4 * kTile], InitConstValueParams<half>(1, 32, 0, half(2.0F)));
+  sync<HardEvent::MTE2_MTE1>();
+  // expect: warning same-pipe-race WAW PipeBarrier<PIPE_MTE1> "only the end"
+  LoadData(lb[kTile], l1[4 * kTile], LoadData2DParams(0, 2, 1, 0, 0, false, 0));
+}
+
+// The conversions that older chips make on the way to UB compile, and have no path here.
+KERNEL(older_copy_out_of_l0c) {
+  const DataCopyEnhancedParams params(BlockMode::BLOCK_MODE_MATRIX, DeqScale::DEQ16, 0, 0, false, PAD_NONE, 0);
+  compute();
+  // expect: error bad-argument "no path"
+  if (!fixed()) DataCopy(a.ReinterpretCast<half>(), lc, DataCopyParams(1, 1, 0, 0), params);
+}
+
+#undef CORES
+#define CORES __aicore__
+
+KERNEL(cube_cores_meet_without_the_hardware) {
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY);
+  if (fixed()) return;
+  CrossCoreSetFlag<0, PIPE_FIX>(1);  // expect: warning flag-misuse "KERNEL_TYPE_MIX_AIC_1_0"
+  CrossCoreWaitFlag(1);
+}
+
+KERNEL(cube_cores_meet) {
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_0);
+  CrossCoreSetFlag<0, PIPE_FIX>(1);
+  CrossCoreWaitFlag(1);
+}

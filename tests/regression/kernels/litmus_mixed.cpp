@@ -87,6 +87,48 @@ KERNEL(L143) {
   }
 }
 
+// Only the vector cores give the tensor its buffer, the first of UB. Its values must arrive all the same.
+// chips: 950
+KERNEL(cube_core_writes_tensor_with_no_buffer) {
+#if __NPU_ARCH__ == 3510
+  LocalTensor<float> result;
+  if ASCEND_IS_AIC {
+    if (fixed()) result = a;
+    compute();
+    store(result);  // expect: warning uninitialised "UB address 0"
+    CrossCoreSetFlag<4, PIPE_FIX>(1);
+  } else if (is_first()) {
+    result = a;
+    CrossCoreWaitFlag<4, PIPE_S>(1);
+    ascendc_assert(result.GetValue(kTile - 1) == 16.0F);
+  }
+#endif
+}
+
+KERNEL(flag_spans_sync_all) {
+  const uint16_t id = fixed() ? 10 : 13;
+  if ASCEND_IS_AIC {
+    give<PIPE_FIX>(id);
+  }
+  SyncAll<false>();
+  if ASCEND_IS_AIV {
+    take(id);  // expect: warning flag-misuse "ids 11 to 13"
+  }
+}
+
+KERNEL(ids_of_sync_all_are_free_between_calls) {
+  for (int round = 0; round < 3; ++round) {
+    if ASCEND_IS_AIC {
+      give<PIPE_FIX>(13);
+      take(12);
+    } else {
+      take(13);
+      give<PIPE_MTE3>(12);
+    }
+    SyncAll<false>();
+  }
+}
+
 // The fixed revision is L145.
 // chips: 950
 KERNEL(L144) {

@@ -6,6 +6,9 @@
 #include "ascsim/abi/copies.h"
 #include "ascsim/features.h"
 
+// The device compiler's own.
+enum pad_t { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5, PAD_MODE6, PAD_MODE7, PAD_MODE8 };
+
 namespace ascsim {
 
 // A stride that wraps below zero does so at the chip's own width.
@@ -23,11 +26,36 @@ using PadValue = std::conditional_t<sizeof(T) == 1 && !std::is_integral_v<T>, ui
 
 namespace AscendC {
 
-enum class BlockMode : uint8_t { BLOCK_MODE_NORMAL, BLOCK_MODE_MATRIX, BLOCK_MODE_VECTOR };
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
 
-// Only copies out of the cube unit's memory read it.
+// Only older chips read it. On ours, the copy that takes it is the plain one.
 struct DataCopyEnhancedParams {
+  ASCSIM_INLINE DataCopyEnhancedParams() {}
+  ASCSIM_INLINE DataCopyEnhancedParams(BlockMode block_mode, DeqScale scale, uint64_t scale_value, uint8_t store_mode,
+                                       bool relu, pad_t pad_mode, uint64_t pad_value)
+      : blockMode(block_mode),
+        deqScale(scale),
+        deqValue(scale_value),
+        sidStoreMode(store_mode),
+        isRelu(relu),
+        padMode(pad_mode),
+        padValue(pad_value) {}
+
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+  DeqScale deqScale = DeqScale::DEQ_NONE;
+  uint64_t deqValue = 0;
+  uint8_t sidStoreMode = 0;
+  bool isRelu = false;
+  pad_t padMode = PAD_NONE;
+  uint64_t padValue = 0;
+  uint64_t deqTensorAddr = 0;
 };
 
 enum class PaddingMode : uint8_t { Normal, Compact };

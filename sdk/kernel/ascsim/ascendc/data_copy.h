@@ -67,6 +67,15 @@ ASCSIM_DATA_COPY_API(GlobalTensor, LocalTensor)
 ASCSIM_DATA_COPY_API(LocalTensor, LocalTensor)
 #undef ASCSIM_DATA_COPY_API
 
+// Older chips convert between L0C and UB in this way. Ours have no such path, which the copy reports.
+template <class T, class U, std::enable_if_t<!std::is_same_v<T, U>, int> = 0>
+ASCSIM_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params,
+                         const DataCopyEnhancedParams& /*unread*/) {
+  if (!ascsim::cube::holds(dst) && !ascsim::cube::holds(src))
+    ascsim::abi::unsupported("a copy within UB that converts");
+  ascsim::cube::copy(ascsim::cube::ends("DataCopy", dst, src), ascsim::burst_shape(params));
+}
+
 #define ASCSIM_DATA_COPY_PAD_API(Params, PadParams)                                                                   \
   template <class T, PaddingMode mode = PaddingMode::Normal>                                                          \
   ASCSIM_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params,            \
