@@ -88,13 +88,13 @@ TEST_F(DeviceMemoryTest, WhatOnlyKernelsReadIsNoOutput) {
 }
 
 TEST_F(DeviceMemoryTest, UndefinedDataIsFollowedThroughScratch) {
-  for (const auto& [mode, severity, launch] : {std::tuple{"scratch-leaks", "error", 2},
-                                               {"scratch-leaks-unchecked", "error", 2},
-                                               {"scratch-unread", "warning", 1}}) {
+  for (const auto& [mode, severity, launch, name] : {std::tuple{"scratch-leaks", "error", 2, "aclrtMalloc #2"},
+                                                     {"scratch-leaks-unchecked", "error", 2, "aclrtMalloc #2"},
+                                                     {"scratch-unread", "warning", 1, "aclrtMalloc #4"}}) {
     const CommandResult result = program(mode);
     ASSERT_THAT(result.codes(), ElementsAre("uninitialised")) << mode << result;
     const nlohmann::json& finding = result.report["findings"][0];
-    EXPECT_THAT(finding["message"].get<std::string>(), HasSubstr("ends up in `y`"));
+    EXPECT_THAT(finding["message"].get<std::string>(), HasSubstr(std::string("ends up in `") + name));
     EXPECT_EQ(finding["severity"], severity) << mode;
     EXPECT_EQ(finding["launch"], launch) << mode;
   }

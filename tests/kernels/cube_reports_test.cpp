@@ -102,12 +102,12 @@ extern "C" __global__ __mix__(1, 2) void rounds(GM_ADDR a, GM_ADDR tile, GM_ADDR
       multiply(sums, left, right, 16, 16, 16, true);
       PipeBarrier<PIPE_ALL>();
       copy_from_l0c(tensor_at<float>(tile), sums, 16, 16, 16);
+#ifdef WAITS
+      CrossCoreSetFlag<2, PIPE_M>(2);
+#endif
 #ifdef SETS
       CrossCoreSetFlag<2, PIPE_FIX>(0);
       CrossCoreWaitFlag(1);
-#endif
-#ifdef WAITS
-      CrossCoreSetFlag<2, PIPE_M>(2);
 #endif
     } else {
       const LocalTensor<float> half_tile(TPosition::VECCALC, 0, 128);
