@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/locale/utf.hpp>
+#include <cctype>
+#include <cstring>
 #include <filesystem>
 #include <optional>
 
@@ -90,6 +93,14 @@ std::string with_relative_paths(std::string_view text) {
     if (starts_path) result.erase(at, folder.size());
   }
   return result;
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_-+=:,./@%", c) != nullptr; };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + '\'';
 }
 
 std::string csv_cell(std::string_view text) {

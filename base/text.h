@@ -21,6 +21,9 @@ std::string with_relative_paths(std::string_view text);
 // Quoted. A spreadsheet would run a cell that begins like a formula, so an apostrophe goes before it.
 std::string csv_cell(std::string_view text);
 
+// Quoted for a POSIX shell, if it needs that.
+std::string shell_word(const std::string& word);
+
 // "1 error", "1,024 errors".
 std::string counted(uint64_t count, std::string_view noun);
 std::string with_separators(uint64_t number);

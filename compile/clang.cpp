@@ -18,17 +18,10 @@
 namespace ascsim::tool {
 namespace {
 
-Arguments chip_macros(const Chip& chip, bool is_cube_build) {
-  const std::string_view core = is_cube_build ? "CUBE" : "VEC";
-  return {fmt::format("-D__NPU_ARCH__={}", chip.npu_arch),
-          fmt::format("-D__CCE_AICORE__={}", chip.cce_aicore),
-          fmt::format("-D__DAV_C{}__", chip.cce_aicore),
-          fmt::format("-D__DAV_C{}_{}__", chip.cce_aicore, core),
-          fmt::format("-D__DAV_{}__", core),
-          "-DASC_DEVKIT_MAJOR=9",
-          "-DASC_DEVKIT_MINOR=1",
-          "-DASC_DEVKIT_VERSION_NUM=90100000"};
-}
+constexpr const char* kLibraryWraps =
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail,--wrap=clock,--wrap=memcmp,"
+    "--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl,--wrap=sinf,"
+    "--wrap=cosf,--wrap=tanf,--wrap=sincosf";
 
 std::string clang_command() {
   const char* chosen = std::getenv("ASCSIM_CLANG");
@@ -50,6 +43,18 @@ void require_room_on_disk(const std::string& diagnostics) {
 
 }  // namespace
 
+Arguments chip_macros(const Chip& chip, bool is_cube_build) {
+  const std::string_view core = is_cube_build ? "CUBE" : "VEC";
+  return {fmt::format("-D__NPU_ARCH__={}", chip.npu_arch),
+          fmt::format("-D__CCE_AICORE__={}", chip.cce_aicore),
+          fmt::format("-D__DAV_C{}__", chip.cce_aicore),
+          fmt::format("-D__DAV_C{}_{}__", chip.cce_aicore, core),
+          fmt::format("-D__DAV_{}__", core),
+          "-DASC_DEVKIT_MAJOR=9",
+          "-DASC_DEVKIT_MINOR=1",
+          "-DASC_DEVKIT_VERSION_NUM=90100000"};
+}
+
 Arguments preprocessing_arguments(const CompileOptions& options) {
   Arguments arguments = chip_macros(*options.chip, options.is_cube_build);
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
@@ -62,6 +67,10 @@ Arguments preprocessing_arguments(const CompileOptions& options) {
     if (define.empty()) throw InputError("-D needs the name of a macro");
     add({"-D" + define});
   }
+  if (options.is_separate) add({"-DASCSIM_SEPARATE"});
+  if (options.is_separate || options.is_executable) add({"-DASCSIM_PROBED"});
+  if (options.has_launch_stubs) add({"-DASCSIM_LAUNCH_STUBS"});
+  arguments.insert(arguments.end(), options.clang_options.begin(), options.clang_options.end());
   // Ours come first, in case a user's folders hold the vendor's toolkit. Only the forwarding headers yield to theirs.
   const std::vector<std::filesystem::path>& ours = header_folders();
   add({"-I", ours[0], "-I", ours[1]});
@@ -102,17 +111,17 @@ const Arguments& building_arguments() {
       "-fsanitize=thread,integer-divide-by-zero,array-bounds,return,unreachable", "-fno-sanitize-recover=array-bounds",
       "-fsanitize-coverage=bb,no-prune,trace-pc", "-fno-sanitize-link-runtime", "-fno-sanitize-thread-func-entry-exit",
       "-fno-sanitize-thread-atomics", "-mllvm", "-tsan-instrument-read-before-write", "-mllvm",
-      "-tsan-distinguish-volatile", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=abort,--wrap=__assert_fail",
-      "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit,--wrap=clock",
+      "-tsan-distinguish-volatile",
+      "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit",
       "-Wl,--wrap=quick_exit,--wrap=__cxa_at_quick_exit,--wrap=pthread_exit,--wrap=sigprocmask,--wrap=pthread_sigmask",
       "-Wl,--wrap=execl,--wrap=execle,--wrap=execlp,--wrap=execv,--wrap=execve,--wrap=execvp,--wrap=execvpe",
-      "-Wl,--wrap=fexecve,--wrap=close,--wrap=close_range,--wrap=closefrom",
-      "-Wl,--wrap=memcmp,--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write",
-      "-Wl,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl", "-Wl,--wrap=sinf,--wrap=cosf,--wrap=tanf,--wrap=sincosf",
-      // The executable has its own copies of inline functions, which are not instrumented.
+      "-Wl,--wrap=fexecve,--wrap=close,--wrap=close_range,--wrap=closefrom", kLibraryWraps,
+      // The simulator has its own copies of inline functions, which are not instrumented.
       "-Wl,-Bsymbolic"};
   return arguments;
 }
+
+Arguments library_wrap_arguments() { return {kLibraryWraps}; }
 
 std::string compiler_identity() {
   struct stat file {};

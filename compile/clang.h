@@ -16,6 +16,9 @@ Arguments preprocessing_arguments(const CompileOptions& options);
 // What the vendor's language gives a source that includes nothing.
 Arguments built_in_arguments(const std::filesystem::path& source, const Chip& chip);
 const Arguments& building_arguments();
+// Those among them that send calls of the C library through the simulator, apart from the calls about processes.
+Arguments library_wrap_arguments();
+Arguments chip_macros(const Chip& chip, bool is_cube_build);
 
 // Changes with the compiler's file, and with the environment variables that change what it makes.
 std::string compiler_identity();

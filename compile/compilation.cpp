@@ -1,10 +1,12 @@
 #include "compile/compilation.h"
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
 #include "base/input_error.h"
+#include "compile/checkout/dtype_macros.h"
 #include "compile/clang.h"
 #include "compile/cube_build.h"
 #include "compile/device_build.h"
@@ -15,6 +17,8 @@
 #include "compile/repairs.h"
 #include "compile/resources.h"
 #include "compile/rewrite/rewrite.h"
+#include "compile/unit_object.h"
+#include "compile/unit_record.h"
 
 namespace ascsim::tool {
 namespace {
@@ -38,6 +42,13 @@ bool declares_keys(const std::string& text) {
 }
 
 bool names_instance(const std::string& entry) { return entry.find('<') != std::string::npos; }
+
+rewrite::KernelOpening opening_for(const CompileOptions& options) {
+  const auto has = [&](std::string_view macro) { return defined_value(options.defines, macro).has_value(); };
+  const bool is_probed = options.is_separate || options.is_executable;
+  if (!options.has_launch_stubs || !has("HAVE_WORKSPACE")) return {is_probed};
+  return {is_probed, has("HAVE_TILING") ? 2U : 1U};
+}
 
 }  // namespace
 
@@ -75,7 +86,11 @@ bool Compilation::preprocess(std::optional<uint64_t> constant_key) {
     if (!text) return false;
     preprocessed_.push_back(std::move(*text));
   }
-  note_googletest();
+  if (!request_.options.is_separate) {
+    note_googletest();
+  } else if (unit_number_.empty()) {
+    unit_number_ = std::to_string(std::stoull(content_hash(preprocessed_).substr(0, 12), nullptr, 16));
+  }
   return true;
 }
 
@@ -99,6 +114,8 @@ void Compilation::preprocess_for_constant_key() {
 void Compilation::rewrite_units() {
   manifest_ = {.options = request_.options, .sources = request_.sources, .headers_hash = headers_hash()};
   manifest_.options.tiling_key = constant_key_;
+  manifest_.options.is_executable = request_.options.is_executable &&
+      (test_program_ || std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
   manifest_.options.staged = preprocessor_.staged_files();
   files_read_.clear();
   units_.clear();
@@ -108,7 +125,7 @@ void Compilation::rewrite_units() {
   const bool has_keys = !request_.options.host_tiling.struct_of_key.empty() ||
                         std::any_of(preprocessed_.begin(), preprocessed_.end(), declares_keys);
   const bool is_program =
-      test_program_ || (has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
+      test_program_ || request_.options.is_separate || (has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
   for (size_t i = 0; i < preprocessed_.size(); ++i) add_unit(request_.sources[i], preprocessed_[i], is_program);
   instantiate_entry();
 }
@@ -118,6 +135,7 @@ bool Compilation::prepare_cube_build() {
   cube_request_ = request_;
   cube_request_.options.is_cube_build = true;
   cube_ = std::make_unique<Compilation>(cube_request_, substitutes_);
+  cube_->unit_number_ = unit_number_;
   if (!cube_->preprocess(constant_key_)) return false;
   cube_->rewrite_units();
   return true;
@@ -147,7 +165,7 @@ bool Compilation::is_for_one_key() const {
   const auto tests_keys = [](const std::string& text) {
     return text.find(rewrite::kKeyTestMarker) != std::string::npos;
   };
-  return !test_program_ && !cube_use_.has_one_type_for_each_kernel() &&
+  return !test_program_ && !request_.options.is_separate && !cube_use_.has_one_type_for_each_kernel() &&
          std::any_of(preprocessed_.begin(), preprocessed_.end(), tests_keys) &&
          std::none_of(preprocessed_.begin(), preprocessed_.end(), defines_main);
 }
@@ -158,20 +176,44 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
     build_ = rewrite::Build::ForVectorCores;
     rewrite_units();
   }
+  if (build_ == rewrite::Build::Only && request_.options.is_separate && request_.options.shares_device_code) {
+    if (auto object = try_with_cube_build()) return object;
+  }
+  return build_rewritten();
+}
+
+// Other units may call this one's functions on cube cores, or hold all the cube code of its kernels. If the source is
+// for vector cores alone, it may well refuse that build.
+std::optional<std::filesystem::path> Compilation::try_with_cube_build() {
+  try {
+    build_ = rewrite::Build::ForVectorCores;
+    rewrite_units();
+    if (auto object = build_rewritten()) return object;
+  } catch (const std::runtime_error& error) {
+    spdlog::debug("there is no build for cube cores: {}", error.what());
+  }
+  build_ = rewrite::Build::Only;
+  rewrite_units();
+  return std::nullopt;
+}
+
+std::optional<std::filesystem::path> Compilation::build_rewritten() {
   if (build_ == rewrite::Build::ForVectorCores) {
     if ((!constant_key_ && is_for_one_key()) || !prepare_cube_build()) return std::nullopt;
     manifest_.has_cube_build = true;
     manifest_.files.merge(cube_->manifest_.files);
     manifest_.options.staged.merge(cube_->manifest_.options.staged);
+    dependencies_.merge(cube_->dependencies_);
   }
   if (test_program_) units_[unit_with_googletest_] += googletest_hook();
-  units_.back() += entry_point_code();
+  if (request_.options.is_separate && uses_googletest(units_.back())) units_.back() += googletest_hook();
+  for (const LaunchStub& stub : stubs_) units_.back() += stub.definition;
   add_helpers();
   manifest_.warnings = debug_macros_.warnings();
+  units_.back() += unit_record_code(manifest_, request_.options.is_separate || manifest_.options.is_executable);
 
-  units_.back() += fmt::format("\n[[gnu::used, gnu::section(\"{}\")]] static const char ascsim_manifest[] = \"{}\";\n",
-                               kManifestSection, rewrite::escape(encode_manifest(manifest_)));
   std::vector<std::string> inputs = building_arguments();
+  if (!request_.options.is_separate) units_.back() += entry_point_code();
   inputs.emplace_back(refuses() ? "checked" : "");
   inputs.insert(inputs.end(), units_.begin(), units_.end());
   if (manifest_.has_cube_build) inputs.insert(inputs.end(), cube_->units_.begin(), cube_->units_.end());
@@ -190,7 +232,7 @@ std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
           }
           if (!build(output)) throw KeyMustBeConstant{};
         },
-        Cache::kBinary);
+        request_.options.is_separate ? Cache::kPiece : Cache::kBinary);
   } catch (const KeyMustBeConstant&) {
     return std::nullopt;
   }
@@ -225,7 +267,8 @@ void Compilation::add_unit(const std::filesystem::path& file, const std::string&
   if (instance || depends_on_key) manifest_.options.tiling_key = choice.key;
 
   if (test_program_) spare_test_bodies(source);
-  rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}_", units_.size()), build_);
+  rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}{}_", unit_number_, units_.size()), build_, opening_for(manifest_.options));
+  if (request_.options.is_separate && request_.options.has_launch_stubs) stubs_ = launch_stubs(unit.kernels, source);
   unit_of_kernel_.insert(unit_of_kernel_.end(), unit.kernels.size(), units_.size());
   manifest_.kernels.insert(manifest_.kernels.end(), unit.kernels.begin(), unit.kernels.end());
   units_.push_back(std::move(unit.text));
@@ -242,6 +285,7 @@ void Compilation::take_user_files(const std::filesystem::path& file, const rewri
   };
   take(file);
   for (const rewrite::LineMarker& marker : source.line_markers()) {
+    if (request_.options.is_separate && marker.file.starts_with('/') && !marker.file.starts_with("/<")) dependencies_.insert(marker.file);
     if (marker.enters_file && !marker.is_system_header && Preprocessor::is_user_file(marker.file)) take(marker.file);
   }
 }
@@ -316,15 +360,21 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
     files.push_back(unit_file(i));
     write_scratch_file(files.back(), units[i]);
   }
-  const DeviceBuild device{*request_.options.chip, refuses()};
+  const DeviceBuild device = device_build();
   if (build_ == rewrite::Build::ForCubeCores) {
     if (test_program_)
       return build_test_objects(*test_program_, device.chip, units, files, two_build_arguments(), cache_);
     return device.objects(units, files, two_build_arguments());
   }
+  if (request_.options.is_separate) {
+    const bool has_cube = manifest_.has_cube_build;
+    const ClangResult object = device.objects(units, files, has_cube ? two_build_arguments() : Arguments{});
+    if (!object.succeeded) return object;
+    return link_unit_object(files.front() + ".o", has_cube ? cube_objects() : Arguments{}, output);
+  }
   Arguments more;
   if (manifest_.has_cube_build) {
-    more = cube_objects();
+    for (std::string& object : cube_objects()) more.push_back(std::move(object));
     more.insert(more.end(), two_build_arguments().begin(), two_build_arguments().end());
   }
   if (!test_program_) return device.binary(units, files, more, output);
@@ -332,6 +382,18 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
       build_test_objects(*test_program_, device.chip, units, files,
                          manifest_.has_cube_build ? two_build_arguments() : Arguments{}, cache_);
   return objects.succeeded ? link_test_program(*test_program_, files, cache_, more, output) : objects;
+}
+
+DeviceBuild Compilation::device_build() const {
+  const CompileOptions& options = request_.options;
+  if (!options.is_separate) return {*options.chip, refuses()};
+  DeviceLinkage linkage;
+  if (options.is_separate) {
+    linkage.suffix += '.' + unit_number_;
+    linkage.is_shared = options.shares_device_code || options.has_launch_stubs;
+    if (build_ == rewrite::Build::ForCubeCores) linkage.imported_suffix = kCubeSuffix;
+  }
+  return {.chip = *options.chip, .refuses = refuses(), .linkage = linkage, .options = options.clang_options};
 }
 
 // A stored binary and a patched source have been accepted before.

@@ -12,7 +12,9 @@
 #include "compile/clang.h"
 #include "compile/cube_use.h"
 #include "compile/debug_macros.h"
+#include "compile/device_build.h"
 #include "compile/kernel_keys.h"
+#include "compile/launch_stubs.h"
 #include "compile/manifest.h"
 #include "compile/preprocessor.h"
 #include "compile/rewrite/rewrite.h"
@@ -27,9 +29,13 @@ class Compilation {
   // Takes the options and the sources of `request`, which must outlive this.
   Compilation(const Manifest& request, Substitutes substitutes);
 
-  // The path of the binary in the cache.
+  // The path of the binary, or of the object, in the cache.
   std::filesystem::path run();
   std::vector<KernelKey> keys(size_t most);
+
+  // After run().
+  const std::set<std::string>& dependencies() const { return dependencies_; }
+  const std::vector<LaunchStub>& stubs() const { return stubs_; }
 
  private:
   // These give false if the source needs its key as a constant, and had it as a variable.
@@ -38,9 +44,12 @@ class Compilation {
   ClangResult compile_units(const std::vector<std::string>& units, const std::filesystem::path& output) const;
   // Whether what the device's compiler refuses is refused here.
   bool refuses() const;
+  DeviceBuild device_build() const;
 
   void preprocess_for_constant_key();
   std::optional<std::filesystem::path> rewrite_and_build();
+  std::optional<std::filesystem::path> build_rewritten();
+  std::optional<std::filesystem::path> try_with_cube_build();
   void rewrite_units();
   bool needs_cube_build();
   bool prepare_cube_build();
@@ -77,6 +86,11 @@ class Compilation {
   std::set<std::string> files_read_;
   std::vector<std::string> units_;
   std::vector<size_t> unit_of_kernel_;
+
+  // Only of a separate unit. The number sets its names apart from those of others, and is the same in both builds.
+  std::string unit_number_;
+  std::set<std::string> dependencies_;
+  std::vector<LaunchStub> stubs_;
 };
 
 }  // namespace ascsim::tool

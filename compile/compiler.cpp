@@ -27,7 +27,7 @@ Manifest request_for(std::span<const fs::path> sources, const CompileOptions& op
   std::transform(sources.begin(), sources.end(), std::back_inserter(request.sources), absolute_file);
   for (fs::path& folder : request.options.includes) folder = fs::weakly_canonical(fs::absolute(folder));
   for (fs::path& file : request.options.forced_includes) file = absolute_file(file);
-  add_operator_options(request.sources, request.options);
+  if (!options.is_separate) add_operator_options(request.sources, request.options);
   return request;
 }
 
@@ -48,6 +48,16 @@ auto reporting_file_errors(const Action& action) {
 fs::path compile(std::span<const fs::path> sources, const CompileOptions& options) {
   if (sources.empty()) throw InputError("there is no source to compile");
   return reporting_file_errors([&] { return Compilation(request_for(sources, options), {}).run(); });
+}
+
+CompiledObject compile_object(const fs::path& source, CompileOptions options) {
+  options.is_separate = true;
+  return reporting_file_errors([&] {
+    const Manifest request = request_for({&source, 1}, options);
+    Compilation compilation(request, {});
+    const fs::path path = compilation.run();
+    return CompiledObject{path, compilation.dependencies(), compilation.stubs()};
+  });
 }
 
 std::vector<KernelKey> list_keys(const fs::path& source, const CompileOptions& options, size_t most) {

@@ -2,10 +2,14 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "base/input_error.h"
 #include "compile/kernel_keys.h"
+#include "compile/launch_stubs.h"
 #include "compile/manifest.h"
 #include "compile/options.h"
 #include "compile/resources.h"
@@ -18,6 +22,15 @@ std::filesystem::path compile(std::span<const std::filesystem::path> sources, co
 // The same, copied to `output`, which appears whole or not at all.
 void compile_to(const std::filesystem::path& output, std::span<const std::filesystem::path> sources,
                 const CompileOptions& options);
+
+struct CompiledObject {
+  std::filesystem::path path;  // in the cache
+  std::set<std::string> dependencies;
+  std::vector<LaunchStub> stubs;
+};
+
+// One source, for a linker. It is taken as it is, even inside an operator's folder.
+CompiledObject compile_object(const std::filesystem::path& source, CompileOptions options);
 
 // The first keys that a template kernel selects for these dtypes, or else those that the source tests for.
 std::vector<KernelKey> list_keys(const std::filesystem::path& source, const CompileOptions& options, size_t most);

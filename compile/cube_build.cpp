@@ -8,6 +8,7 @@
 #include <boost/core/demangle.hpp>
 #include <deque>
 #include <regex>
+#include <sstream>
 #include <string_view>
 #include <system_error>
 
@@ -19,8 +20,6 @@ namespace ascsim::tool {
 namespace {
 
 using SymbolKind = SymbolTable::Symbol::Kind;
-
-constexpr std::string_view kCubeSuffix = ".cube";
 
 // How the names of the ABI's functions start. A copy tells nothing by itself: its memories are known only when it runs.
 constexpr std::string_view kCubeWork[] = {"cube::fill", "cube::load_", "cube::multiply", "cube::copy_result",
@@ -86,6 +85,13 @@ void set_apart(std::span<const std::string> objects) {
   }
 }
 
+void record_references(const std::filesystem::path& object) {
+  const std::string list = object.string() + ".references";
+  write_scratch_file(list, CubeBuild(object).references_by_name());
+  run_objcopy({fmt::format("--add-section={}={}", SymbolTable::kReferencesSection, list), object});
+  std::filesystem::remove(list);
+}
+
 CubeBuild::CubeBuild(const std::filesystem::path& binary) : table_(binary) {
   // The static functions of several sources may share a name, and come in the same order in both builds.
   std::map<std::string_view, std::deque<size_t>> unmatched;
@@ -112,6 +118,39 @@ CubeBuild::CubeBuild(const std::filesystem::path& binary) : table_(binary) {
     // An immediate operand behind the field moves the target back by up to 4 bytes.
     const std::optional<size_t> next = kind == SymbolKind::Other ? symbol_at(reference.target + 4) : std::nullopt;
     if (next && table_.symbols[*next].kind == SymbolKind::Variable) references_[*from].push_back(*next);
+  }
+  add_recorded_references();
+}
+
+// A line has the name of a function, and then those that it refers to.
+std::string CubeBuild::references_by_name() const {
+  std::string text;
+  for (const auto& [from, targets] : references_) {
+    text += table_.symbols[from].name;
+    for (const size_t to : Symbols(targets.begin(), targets.end())) text.append(" ").append(table_.symbols[to].name);
+    text += '\n';
+  }
+  return text;
+}
+
+void CubeBuild::add_recorded_references() {
+  if (table_.recorded_references.empty()) return;
+  std::map<std::string_view, size_t> by_name;
+  for (size_t index = 0; index < table_.symbols.size(); ++index) {
+    const SymbolTable::Symbol& symbol = table_.symbols[index];
+    // Of several names for one function, symbol_at() knows one.
+    const bool is_function = symbol.kind == SymbolKind::Function;
+    by_name.emplace(symbol.name, is_function ? symbol_at(symbol.address).value_or(index) : index);
+  }
+  std::istringstream lines(table_.recorded_references);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream names(line);
+    std::string name;
+    names >> name;
+    const auto from = by_name.find(name);
+    while (from != by_name.end() && names >> name) {
+      if (const auto to = by_name.find(name); to != by_name.end()) references_[from->second].push_back(to->second);
+    }
   }
 }
 

@@ -9,6 +9,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compile/clang.h"
@@ -17,12 +18,19 @@
 
 namespace ascsim::tool {
 
+// Ends each name of the second build.
+inline constexpr std::string_view kCubeSuffix = ".cube";
+
 // What both builds are compiled and linked with, so that CubeBuild can tell what a kernel calls.
 const Arguments& two_build_arguments();
 
 // Renames all that the objects define, and takes out their static constructors: the first build has the host code.
 // Throws InputError.
 void set_apart(std::span<const std::string> objects);
+
+// Adds a section that says by name what each function of the object refers to, since its link may keep no
+// relocations. Throws InputError.
+void record_references(const std::filesystem::path& object);
 
 // Reads a binary that has both builds. Addresses count from the start of the binary.
 class CubeBuild {
@@ -47,11 +55,14 @@ class CubeBuild {
   std::optional<uint64_t> counterpart_of(uint64_t address) const;
   // Of a launch that runs the functions at these addresses.
   Needs needs_of(std::span<const uint64_t> functions, uint64_t tiling_key) const;
+  // As record_references() stores them.
+  std::string references_by_name() const;
 
  private:
   using Symbols = std::set<size_t>;
 
   std::optional<size_t> symbol_at(uint64_t address) const;
+  void add_recorded_references();
   Symbols reached_from(std::vector<size_t> roots) const;
   std::optional<CoreMix> declared_in(const Symbols& reached, uint64_t tiling_key) const;
   bool calls_any(const Symbols& reached, std::span<const std::string_view> names) const;

@@ -47,7 +47,8 @@ std::string inspect(const DeviceBuild& build, const std::string& unit, const std
   check_array_pointers(module, source, code);
   hide_views(module, source);
   mark_polling_loops(module, code);
-  if (module.is_edited()) write_scratch_file(ir_file, module.edited());
+  const std::string edited = module.edited();
+  write_scratch_file(ir_file, build.linkage ? split_sides(edited, code, source, *build.linkage) : edited);
   return describe_refusals(refusals, source);
 }
 
@@ -59,6 +60,7 @@ ClangResult make_ir(const DeviceBuild& build, std::span<const std::string> units
   std::string refusals;
   for (size_t i = 0; i < units.size(); ++i) {
     Arguments arguments = front_end.empty() ? Arguments{} : front_end[i];
+    arguments.insert(arguments.end(), build.options.begin(), build.options.end());
     arguments.insert(arguments.end(),
                      {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", files[i], "-o", ir_file_of(files[i])});
     const ClangResult result = build_with(arguments);

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "compile/clang.h"
+#include "compile/language/sides.h"
 #include "sim/chip/chip.h"
 
 namespace ascsim::tool {
@@ -15,6 +17,8 @@ struct DeviceBuild {
   const Chip& chip;
   bool refuses;  // what the device's compiler would
   bool watches_scalars = true;
+  std::optional<DeviceLinkage> linkage{};  // without it, host code is instrumented too
+  Arguments options{};                     // the user's, for clang's front end
 
   // `files` hold `units`, and others are written beside them. These throw InputError for a refusal.
   ClangResult binary(std::span<const std::string> units, const Arguments& files, const Arguments& more,

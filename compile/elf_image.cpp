@@ -63,6 +63,9 @@ Manifest manifest_of_image(std::string image) {
     const std::string_view contents = bytes_at(image, layout.sh_offset, layout.sh_size);
     const std::string_view name = string_at(elf.get(), section_names, layout.sh_name);
     if (name.starts_with(".ascend.") || name == ".aicore_binary") reject_vendor_binary();
+    if (name == kUnitSection) {
+      throw InputError("it was built by a project's own build, and checks itself: execute it, or use `ascsim exec`");
+    }
     if (name == kManifestSection) manifest = decode_manifest(contents);
     if (layout.sh_type == SHT_DYNSYM) has_main = defines_main(elf.get(), section, layout.sh_link);
   }

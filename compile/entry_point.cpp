@@ -62,6 +62,11 @@ std::string entry_point_code() {
                      rewrite::escape(fmt::format(fmt::runtime(kEntryPoint), rewrite::escape(script))));
 }
 
+Arguments simulator_link_arguments() {
+  const std::filesystem::path folder = resource_folder().parent_path().parent_path() / "lib";
+  return {folder / "libascsim.so", "-Xlinker", "-rpath", "-Xlinker", folder, "-pthread"};
+}
+
 void make_executable(const std::filesystem::path& binary) {
   namespace fs = std::filesystem;
   if (kEntryPoint.empty() || !fs::is_regular_file(binary)) return;

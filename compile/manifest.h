@@ -31,6 +31,8 @@ struct Manifest {
 };
 
 inline constexpr std::string_view kManifestSection = ".ascsim.manifest";
+// Holds the manifests of all the separately compiled units that were linked.
+inline constexpr std::string_view kUnitSection = ".ascsim.unit";
 
 std::string encode_manifest(const Manifest& manifest);
 // Throws InputError, with a message that follows the name of the file.

@@ -13,6 +13,9 @@
 
 namespace ascsim::tool {
 
+// For --enable-simt.
+inline constexpr std::string_view kSimtPrelude = "#include \"ascsim/simt/built_ins.h\"\n";
+
 struct CompileOptions {
   const Chip* chip = nullptr;
   std::vector<std::string> defines{};  // NAME or NAME=VALUE
@@ -48,7 +51,7 @@ struct CompileOptions {
   bool shares_device_code = false;
   // The unit is one of `ascendc_library`: it defines aclrtlaunch_KERNEL, and HAVE_WORKSPACE takes effect.
   bool has_launch_stubs = false;
-  // A binary that has `main` can be executed; not stored.
+  // A binary that has `main` can be executed. In a manifest it is set only for those.
   bool is_executable = false;
   // For clang, such as `-isystem/usr/include/x` or `-std=c++20`.
   std::vector<std::string> clang_options{};

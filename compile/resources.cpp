@@ -54,6 +54,8 @@ const fs::path& resource_folder() {
   return folder;
 }
 
+fs::path toolkit_folder() { return resource_folder() / "cann"; }
+
 const std::vector<fs::path>& header_folders() {
   static const std::vector<fs::path> folders = {resource_folder() / "include", resource_folder() / "host",
                                                 resource_folder() / "vendor"};

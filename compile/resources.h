@@ -17,6 +17,9 @@ std::filesystem::path executable_path();
 // `share/ascsim`, in the nearest folder above the executable that has one. Throws InputError.
 const std::filesystem::path& resource_folder();
 
+// The stand-in for the vendor's toolkit, which is ASCEND_HOME_PATH.
+std::filesystem::path toolkit_folder();
+
 // Where our own headers are: `include`, `host` and `vendor`, in that order.
 const std::vector<std::filesystem::path>& header_folders();
 // What their paths have in common in every installation. A binary may have been compiled by another.

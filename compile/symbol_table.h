@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ascsim::tool {
@@ -25,11 +26,14 @@ struct SymbolTable {
     uint64_t target = 0;
   };
 
-  // Throws InputError.
+  static constexpr std::string_view kReferencesSection = ".ascsim.references";
+
+  // In an object, each section has addresses of its own. Throws InputError.
   explicit SymbolTable(const std::filesystem::path& file);
 
   std::vector<Symbol> symbols;
   std::vector<Reference> references;
+  std::string recorded_references;  // that section's text
 };
 
 }  // namespace ascsim::tool

@@ -249,6 +249,15 @@ OptionSet declare(CLI::App& app, KeysCommand& to) {
   return options;
 }
 
+OptionSet declare(CLI::App& app, EnvCommand& to) {
+  OptionSet options(app, "env", "Print the shell commands that make ascsim stand in for the vendor's toolkit");
+  options.command().footer("Use it as: eval \"$(ascsim env --chip 910b)\"");
+  options.one("--chip,--npu-arch,--npu-soc", "CHIP", to.chip,
+              "910b, 950 or a part, for builds that name no other (default: that of the environment, or 950)",
+              [](const std::string& word) { return &chip_named(word); });
+  return options;
+}
+
 OptionSet declare(CLI::App& app, RunCommand& to) {
   OptionSet options(app, "run", "Simulate and check one case, source or binary");
   options.command().footer("Whatever follows -- goes to a program as its arguments.");
@@ -323,6 +332,8 @@ class Declared {
 }  // namespace
 
 int dispatch(const std::string& executable, std::vector<std::string> words) {
+  if (std::filesystem::path(executable).filename() == "bisheng") return run_compiler(words);
+  if (!words.empty() && words[0] == "compiler") return run_compiler({words.begin() + 1, words.end()});
   CLI::App app("Simulates Ascend C kernels, and checks them for hazards.", "ascsim");
   app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
   app.footer("Exit codes: 0 passed, 1 the kernel is at fault, 2 the input is at fault, 3 no verdict.");
@@ -331,6 +342,8 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   Declared<RunCommand> run(app);
   Declared<TestCommand> test(app);
   Declared<KeysCommand> keys(app);
+  Declared<EnvCommand> env(app);
+  app.add_subcommand("compiler", "Compile and link as the vendor's compiler does; also called bisheng");
   std::string code;
   CLI::App& explain_app = *app.add_subcommand("explain", "Say what a finding means, or list the codes");
   explain_app.add_option("CODE", code, "Such as pipe-race");
@@ -354,10 +367,11 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   }
   if (compile.is_chosen()) return compile.run(executable);
   if (keys.is_chosen()) return keys.run(executable);
+  if (env.is_chosen()) return env.run(executable);
   if (run.is_chosen()) return run.run(executable);
   if (test.is_chosen()) return test.run(executable);
   if (explain_app.parsed()) return explain(code);
-  throw InputError("expected a command: cc, run, test, keys or explain; see `ascsim --help`");
+  throw InputError("expected a command: cc, run, test, keys, env, compiler or explain; see `ascsim --help`");
 }
 
 }  // namespace ascsim::tool

@@ -36,6 +36,11 @@ struct KeysCommand {
   RunOptions options;
 };
 
+struct EnvCommand {
+  GivenOptions given;
+  const Chip* chip = nullptr;
+};
+
 struct RunCommand {
   GivenOptions given;
   std::filesystem::path input;
@@ -80,8 +85,11 @@ struct TestCommand {
 
 int execute(const CompileCommand& command);
 int execute(const KeysCommand& command);
+int execute(const EnvCommand& command);
 int execute(const RunCommand& command);
 int execute(const TestCommand& command);
+// `words` are a compiler's command line.
+int run_compiler(const std::vector<std::string>& words);
 // Lists the codes if `code` is empty.
 int explain(const std::string& code);
 

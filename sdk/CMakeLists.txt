@@ -12,3 +12,5 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/kernel ${resources}/include SYMBOLI
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/host ${resources}/host SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/scripts ${resources}/python SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${resources}/kernels SYMBOLIC)
+
+include(cann/cann.cmake)

@@ -68,6 +68,11 @@ void DeviceCode::reach(DeviceFunction& function, bool in_vector_function, bool i
   }
 }
 
+const DeviceFunction* DeviceCode::find(std::string_view symbol) const {
+  const auto found = described_.find(symbol);
+  return found != described_.end() ? &found->second : nullptr;
+}
+
 const DeviceFunction* DeviceCode::callee_of(const ir::Instruction& call) const {
   const ir::Function* code = module_.function(call.callee);
   const auto found = code == nullptr ? described_.end() : described_.find(code->symbol);

@@ -37,6 +37,8 @@ class DeviceCode {
   const std::vector<const DeviceFunction*>& functions() const { return users_; }
   // What a call of one of those reaches. Null for a function that is not defined here.
   const DeviceFunction* callee_of(const ir::Instruction& call) const;
+  // Any function that is defined here, whether or not it runs on the device. Null for other symbols.
+  const DeviceFunction* find(std::string_view symbol) const;
 
  private:
   DeviceFunction* describe(std::string_view symbol);

@@ -91,8 +91,15 @@ class Opening {
     }
   }
 
-  std::string text(Build build) const {
-    if (build != Build::ForVectorCores) return workspace_;
+  // A kernel's only parameter is its workspace, whatever else was announced.
+  void take_user_workspace(size_t from_end) {
+    if (from_end == 0 || arguments_.empty()) return;
+    workspace_ = fmt::format(" {0} = ::ascsim::rewritten::user_part_of({0});",
+                             arguments_[arguments_.size() - std::min(from_end, arguments_.size())]);
+  }
+
+  std::string text(bool may_run_elsewhere) const {
+    if (!may_run_elsewhere) return workspace_;
     return fmt::format(" if (::ascsim::rewritten::runs_elsewhere<{}>({})) return;{}", fmt::join(types_, ", "),
                        fmt::join(arguments_, ", "), workspace_);
   }
@@ -111,7 +118,9 @@ std::string entry_definition(std::string_view symbol, std::string_view function,
                      function);
 }
 
-std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build) {
+std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build, const KernelOpening& asked) {
+  const bool may_run_elsewhere = build == Build::ForVectorCores || (asked.answers_probes && build == Build::Only);
+  const bool needs_names = may_run_elsewhere || asked.workspace_from_end != 0;
   std::vector<KernelSignature> kernels;
   for (const Index marker : source.find_all(kGlobalMarker)) {
     const std::optional<Definition> definition = definition_at(source, marker);
@@ -127,12 +136,13 @@ std::vector<KernelSignature> export_kernels(Source& source, std::string_view sym
       const Index end = find_outermost(source, begin, comma, {"="});
       if (source.spell(begin, end) != "void") {
         kernel.parameters.push_back(read_parameter(source, begin, end));
-        opening.add_parameter(source, {begin, end}, kernel.parameters.back().name, build == Build::ForVectorCores);
+        opening.add_parameter(source, {begin, end}, kernel.parameters.back().name, needs_names);
       }
       declared += (declared.empty() ? "" : ", ") + source.spell(begin, end);
       begin = comma + 1;
     }
-    source.insert_after(definition->body, opening.text(build));
+    opening.take_user_workspace(asked.workspace_from_end);
+    source.insert_after(definition->body, opening.text(may_run_elsewhere));
 
     if (find_outermost(source, source.statement_start(marker), marker, {"template"}) != marker) continue;
     kernel.symbol = fmt::format("{}{}", symbol_prefix, kernels.size());

@@ -2,7 +2,7 @@
 
 namespace ascsim::tool::rewrite {
 
-Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build build) {
+Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build build, const KernelOpening& opening) {
   drop_unused_declarations(source);
   rewrite_launches(source);
   rewrite_ub_arrays(source);
@@ -11,11 +11,11 @@ Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build bui
   rewrite_older_namespace(source);
   rewrite_key_tests(source);
   // First, so that a cube core leaves for its own build before any other added statement.
-  std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix, build);
+  std::vector<KernelSignature> kernels = export_kernels(source, symbol_prefix, build, opening);
   rewrite_core_types(source, build);
   // Each kernel must stay a function with its own name and parameters, since that is how the two builds find each
   // other.
-  if (build != Build::Only) {
+  if (build != Build::Only || opening.answers_probes) {
     for (const Index at : source.find_all(kGlobalMarker)) source.insert_after(at, " __attribute__((used, noinline))");
   }
   for (const Index at : source.find_all(kKfcWorkspaceMarker)) source.replace(at, "");

@@ -24,8 +24,16 @@ struct Rewritten {
 // A source with code for cube cores is built twice.
 enum class Build : uint8_t { Only, ForVectorCores, ForCubeCores };
 
+// What each kernel does before its own first statement.
+struct KernelOpening {
+  bool answers_probes = false;  // by which a launch learns its kernel's unit and arguments
+  // The parameter that is the whole workspace and becomes the user's part of it, counted from 1 for the last.
+  size_t workspace_from_end = 0;
+};
+
 // Runs every pass. Entries are exported under `symbol_prefix`. Throws InputError and UnsupportedSource.
-Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build build = Build::Only);
+Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build build = Build::Only,
+ const KernelOpening& opening = {});
 
 // The definition that exports `function`, an expression, as an entry.
 // The launch declares `task_type`, a KernelMetaType, if there is one.
@@ -43,7 +51,7 @@ void rewrite_key_tests(Source& source);
 void rewrite_statement_ends(Source& source);
 void rewrite_qualifiers(Source& source);
 void rewrite_core_types(Source& source, Build build);
-std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build);
+std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build, const KernelOpening& asked);
 
 // Such as `__gm__`, or its marker.
 bool is_qualifier(std::string_view word);

@@ -14,6 +14,7 @@
 #include "base/private_files.h"
 #include "base/process.h"
 #include "base/stop_signals.h"
+#include "base/text.h"
 #include "report/json_report.h"
 #include "rerun/witness/each_line.h"
 #include "rerun/witness/trial.h"
@@ -30,14 +31,6 @@ constexpr double kProgramTimeFactor = 50;
 constexpr double kSecondsToStop = 5;
 // How long after the overtaking access the delayed one comes in a replay's traces.
 constexpr uint64_t kDelayMargin = 16;
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_-+=:,./@%", c) != nullptr; };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + '\'';
-}
 
 // What makes a replay's traces show the race as its witness has it. The steps inside a vector function share a span.
 std::optional<Delay> delay_for(const FindingReport& race, bool delays_first) {

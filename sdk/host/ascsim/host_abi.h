@@ -38,6 +38,26 @@ struct HostLaunch {
 // Opens each kernel of a source that has two builds. Gives the function to call in its place, if any.
 using KernelCode = void (*)();
 KernelCode enter_kernel(const void* within_kernel, const void* frame);
+
+// A separately compiled source, or a program that can be executed. It is static in its image.
+struct CompiledUnit {
+  const char* manifest;
+  size_t manifest_bytes;
+  const KernelEntry* const* entries;  // one for each kernel of the manifest that has a symbol
+  size_t entry_count;
+  char* block_local_begin;  // of the whole image
+  char* block_local_end;
+};
+
+// By the first constructor of each unit, and by its last destructor.
+void register_unit(const CompiledUnit& unit);
+void unregister_unit(const CompiledUnit& unit);
+// Opens each kernel of a separately compiled source, as enter_kernel does.
+KernelCode enter_kernel_of(const CompiledUnit& unit, const void* within_kernel, const void* frame);
+// Whether a launch is calling its kernel only to learn which one it is. The kernel then shows its arguments.
+bool is_probing();
+void show_arguments(const void* const* values, const ParameterType* types, size_t count);
+
 // A KernelMode, which decides the cores of the debug runs that follow.
 void set_kernel_mode(int mode);
 

@@ -14,10 +14,17 @@ static_assert(true, __clang_version__);
 
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/simt.h"
+#include "ascsim/abi/workspace.h"
 #include "ascsim/host_abi.h"
 
 // Only the copies that `--fix` tries call this. Gives the id for a sync that is switched on, and otherwise -1.
 extern "C" int ascsim_switched_sync(int number, bool lacks_pipe);
+
+#if defined(ASCSIM_SEPARATE)
+namespace {
+extern const ascsim::abi::CompiledUnit ascsim_unit;  // defined at the end of the unit
+}
+#endif
 
 namespace ascsim::rewritten {
 
@@ -59,12 +66,30 @@ ASCSIM_API void states_type() {
 
 constexpr int type_of_mix(int cube_cores, int vector_cores) { return cube_cores == 0 ? 2 : 3 + vector_cores; }
 
-// On a cube core, runs the other build of the calling kernel.
+// On a cube core, runs the other build of the calling kernel. While a launch probes, it only says which kernel this is.
 template <class... P>
 ASCSIM_API bool runs_elsewhere(P... arguments) {
+#if defined(ASCSIM_PROBED)
+  if (abi::is_probing()) {
+    const void* const values[] = {(const void*)__builtin_addressof(arguments)..., nullptr};
+    abi::show_arguments(values, kParameterTypes<P...>, sizeof...(P));
+  }
+#endif
+#if defined(ASCSIM_SEPARATE)
+  const abi::KernelCode other =
+      abi::enter_kernel_of(ascsim_unit, __builtin_return_address(0), __builtin_frame_address(0));
+#else
   const abi::KernelCode other = abi::enter_kernel(__builtin_return_address(0), __builtin_frame_address(0));
+#endif
   if (other != nullptr) reinterpret_cast<void (*)(P...)>(other)(arguments...);
   return other != nullptr;
+}
+
+// For HAVE_WORKSPACE.
+template <class Pointer>
+ASCSIM_API Pointer user_part_of(Pointer workspace) {
+  abi::set_system_workspace((uint8_t*)workspace);
+  return (Pointer)abi::user_workspace_on_device((uint8_t*)workspace);
 }
 
 // These may land in a constant expression.
@@ -108,6 +133,42 @@ abi::KernelEntry typed_entry_of(void (*kernel)(P...)) {
   return entry;
 }
 
+template <size_t kIndex, class Kernel>
+struct Parameter;
+template <class First, class... Others>
+struct Parameter<0, void(First, Others...)> {
+  using Type = std::decay_t<First>;
+};
+template <size_t kIndex, class First, class... Others>
+struct Parameter<kIndex, void(First, Others...)> : Parameter<kIndex - 1, void(Others...)> {};
+template <size_t kIndex, class Kernel>
+using ParameterOf = typename Parameter<kIndex, Kernel>::Type;
+
+// The vendor's launches in `ascendc_library` take `void*` for each pointer.
+struct AnyPointer {
+  ASCSIM_INLINE AnyPointer(void* pointer) : address(pointer) {}
+  template <class T>
+  ASCSIM_INLINE operator T*() const {
+    return static_cast<T*>(address);
+  }
+
+  void* address;
+};
+
+#if defined(ASCSIM_LAUNCH_STUBS)
+template <class Argument>
+using Passed = std::conditional_t<std::is_same_v<Argument, void*>, AnyPointer, Argument>;
+#else
+template <class Argument>
+using Passed = Argument;
+#endif
+
+// The compile knows this name: all that it calls is device code.
+template <class Body>
+void run_on_core(const void* body) {
+  (*static_cast<const Body*>(body))();
+}
+
 template <class T>
 const void* pointer_in(const T& argument) {
   if constexpr (std::is_pointer_v<T>) return (const void*)argument;
@@ -146,10 +207,10 @@ class Launcher {
   template <class... Argument>
   void operator()(Argument... arguments) {
     if (abi::is_capturing(launch_.stream)) return capture(arguments...);
-    const auto run_once = [&] { call(arguments...); };
-    const auto body = [&] { is_simt_ ? call_threads("<<<>>>", threads_, grid_, run_once) : run_once(); };
+    const auto run_once = [&] { call<Passed<Argument>...>(arguments...); };
+    const auto body = [&] { runs_threads() ? call_threads("<<<>>>", threads_, grid_, run_once) : run_once(); };
     const void* const pointers[] = {pointer_in(arguments)..., nullptr};
-    launch_.run = [](const void* closure) { (*static_cast<decltype(&body)>(closure))(); };
+    launch_.run = run_on_core<decltype(body)>;
     launch_.closure = &body;
     launch_.pointers = pointers;
     launch_.argument_count = sizeof...(Argument);
@@ -157,6 +218,14 @@ class Launcher {
   }
 
  private:
+  ASCSIM_INLINE bool runs_threads() const {
+#if defined(ASCSIM_PROBED)
+    return is_simt_ && !abi::is_probing();
+#else
+    return is_simt_;
+#endif
+  }
+
   // Not instrumented, as it may run after the program has ended.
   template <class Closure>
   ASCSIM_API static void destroy(void* closure) {

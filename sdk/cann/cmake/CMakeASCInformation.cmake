@@ -1,0 +1,91 @@
+# The rules of the language ASC. The compiler takes the options of clang.
+include(CMakeCommonLanguageInclude)
+
+set(CMAKE_ASC_FLAGS_INIT "$ENV{ASCFLAGS} ${CMAKE_ASC_FLAGS_INIT}")
+string(APPEND CMAKE_ASC_FLAGS_DEBUG_INIT " -O0 -g")
+string(APPEND CMAKE_ASC_FLAGS_RELEASE_INIT " -O3 -DNDEBUG")
+string(APPEND CMAKE_ASC_FLAGS_RELWITHDEBINFO_INIT " -O2 -g -DNDEBUG")
+string(APPEND CMAKE_ASC_FLAGS_MINSIZEREL_INIT " -Os -DNDEBUG")
+cmake_initialize_per_config_variable(CMAKE_ASC_FLAGS "Flags used by the ASC compiler")
+
+set(CMAKE_INCLUDE_FLAG_ASC -I)
+set(CMAKE_INCLUDE_SYSTEM_FLAG_ASC "-isystem ")
+set(CMAKE_ASC_COMPILE_OPTIONS_PIC -fPIC)
+set(CMAKE_ASC_COMPILE_OPTIONS_PIE -fPIE)
+set(CMAKE_ASC_COMPILE_OPTIONS_VISIBILITY -fvisibility=)
+set(CMAKE_ASC_LINKER_WRAPPER_FLAG -Xlinker " ")
+set(CMAKE_SHARED_LIBRARY_ASC_FLAGS -fPIC)
+foreach(_ascsim_kind SHARED_LIBRARY SHARED_MODULE EXECUTABLE)
+  set(CMAKE_${_ascsim_kind}_CREATE_ASC_FLAGS -shared)
+  set(CMAKE_${_ascsim_kind}_SONAME_ASC_FLAG -Wl,-soname,)
+  set(CMAKE_${_ascsim_kind}_RUNTIME_ASC_FLAG -Wl,-rpath,)
+  set(CMAKE_${_ascsim_kind}_RUNTIME_ASC_FLAG_SEP :)
+  set(CMAKE_${_ascsim_kind}_RPATH_LINK_ASC_FLAG -Wl,-rpath-link,)
+endforeach()
+set(CMAKE_EXE_EXPORTS_ASC_FLAG -Wl,--export-dynamic)
+
+if(CMAKE_VERSION VERSION_LESS 3.20)
+  set(CMAKE_DEPFILE_FLAGS_ASC "-MD -MT <OBJECT> -MF <DEPFILE>")
+else()
+  set(CMAKE_DEPFILE_FLAGS_ASC "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
+  set(CMAKE_ASC_DEPFILE_FORMAT gcc)
+  set(CMAKE_ASC_DEPENDS_USE_COMPILER TRUE)
+endif()
+
+# A target's own options come later on the command line, and win.
+set(_ascsim_chip "")
+if(CMAKE_ASC_ARCHITECTURES MATCHES ";")
+  message(FATAL_ERROR "CMAKE_ASC_ARCHITECTURES is `${CMAKE_ASC_ARCHITECTURES}`; a build is for one architecture")
+elseif(CMAKE_ASC_ARCHITECTURES)
+  set(_ascsim_chip "--npu-arch=${CMAKE_ASC_ARCHITECTURES}")
+elseif(SOC_VERSION)
+  set(_ascsim_chip "--npu-soc=${SOC_VERSION}")
+elseif(ASCSIM_CHIP)
+  set(_ascsim_chip "--npu-soc=${ASCSIM_CHIP}")
+endif()
+set(_ascsim_options "${_ascsim_chip}")
+if(CMAKE_ASC_ENABLE_SIMT)
+  string(APPEND _ascsim_options " --enable-simt")
+endif()
+if(NOT CMAKE_ASC_STANDARD)
+  set(CMAKE_ASC_STANDARD 17)
+endif()
+
+# The compiler skips this file. With it, clangd understands the commands in compile_commands.json.
+set(_ascsim_editor "${CMAKE_BINARY_DIR}/CMakeFiles/ascsim-editor.rsp")
+execute_process(COMMAND "${CMAKE_ASC_COMPILER}" ${_ascsim_chip} --print-editor-options OUTPUT_FILE "${_ascsim_editor}"
+                ERROR_QUIET)
+# These generators export the commands of CMake's own languages only.
+if(CMAKE_GENERATOR MATCHES "Makefiles")
+  string(APPEND _ascsim_options " \"--compile-commands=${CMAKE_BINARY_DIR}\"")
+endif()
+
+# CMake knows launchers only for its own languages.
+foreach(_ascsim_step COMPILER LINKER)
+  set(_ascsim_${_ascsim_step} "")
+  foreach(_ascsim_word IN LISTS CMAKE_ASC_${_ascsim_step}_LAUNCHER)
+    string(APPEND _ascsim_${_ascsim_step} "\"${_ascsim_word}\" ")
+  endforeach()
+endforeach()
+if(CMAKE_ASC_COMPILER_LINKER)
+  string(APPEND _ascsim_LINKER "\"${CMAKE_ASC_COMPILER_LINKER}\"")
+else()
+  string(APPEND _ascsim_LINKER "<CMAKE_ASC_COMPILER>")
+endif()
+set(_ascsim_archiver "<CMAKE_AR>")
+if(CMAKE_ASC_COMPILER_AR)
+  set(_ascsim_archiver "\"${CMAKE_ASC_COMPILER_AR}\"")
+endif()
+
+set(CMAKE_ASC_COMPILE_OBJECT "${_ascsim_COMPILER}<CMAKE_ASC_COMPILER> <DEFINES> <INCLUDES> \
+-std=c++${CMAKE_ASC_STANDARD} \"@${_ascsim_editor}\" ${_ascsim_options} <FLAGS> -o <OBJECT> -c -x asc <SOURCE>")
+set(CMAKE_ASC_LINK_EXECUTABLE
+    "${_ascsim_LINKER} <FLAGS> <CMAKE_ASC_LINK_FLAGS> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_ASC_CREATE_SHARED_LIBRARY "${_ascsim_LINKER} -shared <LANGUAGE_COMPILE_FLAGS> <LINK_FLAGS> \
+<SONAME_FLAG><TARGET_SONAME> -o <TARGET> <OBJECTS> <LINK_LIBRARIES>")
+set(CMAKE_ASC_CREATE_SHARED_MODULE "${CMAKE_ASC_CREATE_SHARED_LIBRARY}")
+set(CMAKE_ASC_ARCHIVE_CREATE "${_ascsim_archiver} qc <TARGET> <LINK_FLAGS> <OBJECTS>")
+set(CMAKE_ASC_ARCHIVE_APPEND "${_ascsim_archiver} q <TARGET> <LINK_FLAGS> <OBJECTS>")
+set(CMAKE_ASC_ARCHIVE_FINISH "<CMAKE_RANLIB> <TARGET>")
+
+set(CMAKE_ASC_INFORMATION_LOADED 1)
