@@ -1,6 +1,5 @@
 #include "compile/source_map.h"
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
@@ -12,7 +11,10 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/loaded_images.h"
 #include "base/text.h"
+#include "compile/resources.h"
+#include "sim/memory/loaded_image.h"
 
 namespace ascsim::tool {
 namespace {
@@ -35,17 +37,24 @@ std::string name_without_arguments(Dwarf_Die& die) {
 // The functions and inlined calls of one binary, by address.
 class DebugInfo {
  public:
-  // A binary without debug information gives no frames.
-  explicit DebugInfo(int descriptor) : dwarf_(dwarf_begin(descriptor, DWARF_C_READ), dwarf_end) {
-    Dwarf_CU* unit = nullptr;
-    Dwarf_Die root;
-    while (dwarf_get_units(dwarf_.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
-      index_children(root, kNoScope, "");
-    }
+  // A file without debug information gives no frames.
+  DebugInfo(const fs::path& file, bool is_kernel_binary)
+      : descriptor_(open(file.c_str(), O_RDONLY | O_CLOEXEC)), is_kernel_binary_(is_kernel_binary) {}
+  DebugInfo(const DebugInfo&) = delete;
+  DebugInfo& operator=(const DebugInfo&) = delete;
+  ~DebugInfo() {
+    dwarf_.reset();
+    if (descriptor_ >= 0) close(descriptor_);
   }
 
   // Innermost first.
   std::vector<SourceFrame> frames_at(Dwarf_Addr address) {
+    if (descriptor_ >= 0) list_units();
+    std::erase_if(unread_units_, [&](Dwarf_Die& unit) {
+      if (dwarf_haspc(&unit, address) <= 0) return false;
+      index_children(unit, kNoScope, "");
+      return true;
+    });
     // A scope is indexed before those within it.
     const auto range = std::find_if(ranges_.rbegin(), ranges_.rend(),
                                     [&](const Range& r) { return r.begin <= address && address < r.end; });
@@ -85,6 +94,18 @@ class DebugInfo {
     Dwarf_Addr end;
     size_t scope;
   };
+
+  // libdw keeps the file mapped. A program is free to close descriptors that it did not open.
+  void list_units() {
+    dwarf_.reset(dwarf_begin(descriptor_, DWARF_C_READ));
+    if (dwarf_) elf_cntl(dwarf_getelf(dwarf_.get()), ELF_C_FDREAD);
+    close(std::exchange(descriptor_, -1));
+    Dwarf_CU* unit = nullptr;
+    Dwarf_Die root;
+    while (dwarf_get_units(dwarf_.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
+      unread_units_.push_back(root);
+    }
+  }
 
   // One pass, because dwarf_getscopes() walks the whole unit for each address.
   void index_children(Dwarf_Die& parent, size_t scope, const std::string& class_name) {
@@ -129,8 +150,9 @@ class DebugInfo {
   }
 
   // libdw puts the folder of the compile before a relative name.
-  static std::string as_given(Dwarf_Die& unit, const char* file) {
+  std::string as_given(Dwarf_Die& unit, const char* file) const {
     if (file == nullptr) return {};
+    if (!is_kernel_binary_) return file;
     Dwarf_Attribute attribute;
     const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
     std::string_view name = file;
@@ -140,7 +162,10 @@ class DebugInfo {
     return std::string(name);
   }
 
-  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  int descriptor_;
+  bool is_kernel_binary_;
+  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_{nullptr, dwarf_end};
+  std::vector<Dwarf_Die> unread_units_;
   std::vector<Scope> scopes_;
   std::vector<Range> ranges_;
   std::unordered_map<Dwarf_Off, std::string> class_of_;
@@ -163,13 +188,28 @@ std::vector<std::string> lines_of(std::string_view bytes) {
 struct DwarfSourceMap::State {
   Options options;
   fs::path working_folder = fs::current_path();  // a program under simulation may leave it
-  uintptr_t base = 0;
-  int descriptor = -1;
-  std::optional<DebugInfo> debug_info;
+  std::vector<std::pair<LoadedImage, std::unique_ptr<DebugInfo>>> images;
   std::unordered_map<SiteId, std::vector<SourceFrame>> frames;
   std::unordered_map<std::string, bool> hidden_files;
   std::unordered_map<std::string, std::string> spellings;  // "b.h" was "a/../b.h" to the compiler
   std::unordered_map<std::string, std::vector<std::string>> sources;
+
+  // ascsim's own frames are never the user's, whether or not it was built with debug information.
+  bool add_image(const void* address, bool is_kernel_binary) {
+    std::optional<LoadedImage> image = image_at(address);
+    if (!image || image->name.starts_with("linux-vdso")) return false;
+    const fs::path file = is_kernel_binary ? fs::path(image->name) : file_of_image(image->start());
+    images.emplace_back(std::move(*image),
+                        std::make_unique<DebugInfo>(file == library_path() ? "" : file, is_kernel_binary));
+    return true;
+  }
+
+  std::vector<SourceFrame> frames_at(uintptr_t address) {
+    for (const auto& [image, debug_info] : images) {
+      if (image.contains(address)) return debug_info->frames_at(address - image.bias);
+    }
+    return add_image(reinterpret_cast<const void*>(address), false) ? frames_at(address) : std::vector<SourceFrame>{};
+  }
 
   fs::path real_path(const fs::path& file) const {
     std::error_code unreadable;
@@ -206,24 +246,18 @@ struct DwarfSourceMap::State {
 
 DwarfSourceMap::DwarfSourceMap(Options options) : state_(std::make_unique<State>()) {
   state_->options = std::move(options);
-  Dl_info image;
-  if (dladdr(state_->options.image, &image) == 0) return;
-  state_->base = reinterpret_cast<uintptr_t>(image.dli_fbase);
-  // Opened now, since another run may replace the file in the compile cache.
-  state_->descriptor = open(image.dli_fname, O_RDONLY | O_CLOEXEC);
+  if (state_->options.image != nullptr) add_binary(state_->options.image);
 }
 
-DwarfSourceMap::~DwarfSourceMap() {
-  state_->debug_info.reset();
-  if (state_->descriptor >= 0) close(state_->descriptor);
-}
+DwarfSourceMap::~DwarfSourceMap() = default;
+
+void DwarfSourceMap::add_binary(const void* address) { state_->add_image(address, true); }
 
 const std::vector<SourceFrame>& DwarfSourceMap::frames(SiteId site) {
   const auto [entry, is_new] = state_->frames.try_emplace(site);
   if (!is_new || site == kNoSite) return entry->second;
-  if (!state_->debug_info) state_->debug_info.emplace(state_->descriptor);
   for (const uintptr_t address : state_->options.addresses_of(site)) {
-    for (SourceFrame& frame : state_->debug_info->frames_at(address - state_->base)) {
+    for (SourceFrame& frame : state_->frames_at(address)) {
       if (state_->is_hidden(frame.file)) continue;
       const std::string spelling = std::exchange(frame.file, fs::path(frame.file).lexically_normal());
       state_->spellings.try_emplace(frame.file, spelling);
@@ -237,7 +271,7 @@ std::string DwarfSourceMap::api_called_at(SiteId site) {
   if (frames(site).empty()) return {};
   std::string api;
   for (const uintptr_t address : state_->options.addresses_of(site)) {
-    for (const SourceFrame& frame : state_->debug_info->frames_at(address - state_->base)) {
+    for (const SourceFrame& frame : state_->frames_at(address)) {
       if (!state_->is_hidden(frame.file)) return api;
       api = frame.function;
     }

@@ -13,11 +13,11 @@
 
 namespace ascsim::tool {
 
-// Source lines from the debug information of a loaded kernel binary, which is read on first use.
+// Source lines from the debug information of the process's images, which is read on first use.
 class DwarfSourceMap final : public SourceMap {
  public:
   struct Options {
-    const void* image = nullptr;                                       // any address in the loaded binary
+    const void* image = nullptr;                                       // for add_binary(), unless it is null
     std::function<std::span<const uintptr_t>(SiteId)> addresses_of{};  // Device::addresses_of
     // Frames in these folders, and in system headers, are not the user's.
     std::vector<std::filesystem::path> hidden_folders{};
@@ -28,6 +28,10 @@ class DwarfSourceMap final : public SourceMap {
 
   explicit DwarfSourceMap(Options options);
   ~DwarfSourceMap() override;
+
+  // For a kernel binary, by any address in it. Its file is opened now, since another run may replace it in the compile
+  // cache. Other images are found when a site has an address in them.
+  void add_binary(const void* address);
 
   const std::vector<SourceFrame>& frames(SiteId site) override;
   std::string line_text(const std::string& file, int line) override;

@@ -143,10 +143,14 @@ void add_run_options(OptionSet& options, RunOptions& to, WitnessOptions& witness
       .replayed();
 }
 
-void add_gate_options(OptionSet& options, GateOptions& to) {
+void add_known_findings_options(OptionSet& options, GateOptions& to) {
   options.heading("Known findings and cycles");
   options.list("--suppressions", "FILE", to.suppressions, "Leave out the findings that this file names").reads();
   options.text("--baseline", "FILE", to.baseline, "Leave out the findings recorded in this file").reads();
+}
+
+void add_gate_options(OptionSet& options, GateOptions& to) {
+  add_known_findings_options(options, to);
   options.text("--cycle-baseline", "FILE", to.cycle_baseline, "Fail what is slower than recorded in this file").reads();
   options
       .amount("--cycle-tolerance", "PERCENT", to.cycle_tolerance,
@@ -156,14 +160,16 @@ void add_gate_options(OptionSet& options, GateOptions& to) {
       .needs({"--baseline", "--cycle-baseline"});
 }
 
-void add_report_options(OptionSet& options, ReportPaths& to, GateOptions& gate) {
+void add_report_options(OptionSet& options, ReportPaths& to, GateOptions& gate,
+                        std::string_view saved = "wrong outputs") {
   options.heading("Outputs");
   options.text("--json", "FILE", to.json, "The report as JSON; - is standard output").writes(FileUse::Report);
   options.text("--sarif", "FILE", to.sarif, "The findings as SARIF 2.1.0").writes(FileUse::Report);
   options.text("--junit", "FILE", to.junit, "The verdicts as JUnit XML").writes(FileUse::Report);
   options.text("--html", "FILE", to.html, "One page with the findings and, for one run, its timeline")
       .writes(FileUse::Report);
-  options.text("--mismatch-dir", "FOLDER", gate.mismatch_folder, "Where wrong outputs are saved (default: ascsim-out)");
+  options.text("--mismatch-dir", "FOLDER", gate.mismatch_folder,
+               fmt::format("Where {} are saved (default: ascsim-out)", saved));
 }
 
 void add_fix_options(OptionSet& options, FixOptions& to, bool& advise) {
@@ -303,6 +309,27 @@ OptionSet declare(CLI::App& app, TestCommand& to) {
   return options;
 }
 
+OptionSet declare(CLI::App& app, ExecCommand& to) {
+  ProcessSettings& settings = to.settings;
+  OptionSet options(app, "exec", "Check every launch of a command, and of the processes that it starts");
+  options.command().footer("The command follows --, as in `ascsim exec -- ctest --test-dir build`.");
+  options.heading("Simulating");
+  add_chip_option(options, settings.device.chip, nullptr);
+  options.on_or_off("--auto-sync", "on|off", settings.auto_sync,
+                    "Whether the device compiler will insert its syncs (default: as each kernel was built)");
+  options.whole("--cores", settings.device.cores, 1, kMostCores, "Use only this many vector cores");
+  options.flag("--strict", settings.strict, "Also list the hazards that are normally silent");
+  options.flag("--werror", settings.werror, "Let warnings fail the run");
+  options.amount("--timeout", "SECONDS", settings.timeout, "Stop a launch after this long; 0 for never (default: 0)");
+  options.whole("--work-limit", settings.device.work_limit, 1, UINT64_MAX,
+                fmt::format("Stop a launch after this much work (default: {})", settings.device.work_limit));
+  add_report_options(options, to.reports, settings.gate, "failing launches");
+  add_known_findings_options(options, settings.gate);
+  options.flag("--update-baselines", settings.gate.update_baselines, "Record this run in the baseline")
+      .needs({"--baseline"});
+  return options;
+}
+
 // A command with its options.
 template <class Command>
 class Declared {
@@ -341,6 +368,7 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   Declared<CompileCommand> compile(app);
   Declared<RunCommand> run(app);
   Declared<TestCommand> test(app);
+  Declared<ExecCommand> exec(app);
   Declared<KeysCommand> keys(app);
   Declared<EnvCommand> env(app);
   app.add_subcommand("compiler", "Compile and link as the vendor's compiler does; also called bisheng");
@@ -348,8 +376,9 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   CLI::App& explain_app = *app.add_subcommand("explain", "Say what a finding means, or list the codes");
   explain_app.add_option("CODE", code, "Such as pipe-race");
 
-  if (const auto dashes = std::find(words.begin(), words.end(), "--"); dashes != words.end() && words[0] == "run") {
-    run.command().program_arguments.assign(dashes + 1, words.end());
+  if (const auto dashes = std::find(words.begin(), words.end(), "--");
+      dashes != words.end() && (words[0] == "run" || words[0] == "exec")) {
+    (words[0] == "run" ? run.command().program_arguments : exec.command().words).assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
   if (!words.empty() && words[0] == "cc") respell_vendor_compiler_options(words);
@@ -361,6 +390,7 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   } catch (const std::runtime_error& error) {
     run.remove_old_reports();
     test.remove_old_reports();
+    exec.remove_old_reports();
     if (dynamic_cast<const CLI::ParseError*>(&error) == nullptr) throw;
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
     throw InputError(fmt::format("{}; see `ascsim {}--help`", error.what(), command));
@@ -370,8 +400,9 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   if (env.is_chosen()) return env.run(executable);
   if (run.is_chosen()) return run.run(executable);
   if (test.is_chosen()) return test.run(executable);
+  if (exec.is_chosen()) return exec.run(executable);
   if (explain_app.parsed()) return explain(code);
-  throw InputError("expected a command: cc, run, test, keys, env, compiler or explain; see `ascsim --help`");
+  throw InputError("expected a command: cc, run, test, exec, keys, env, compiler or explain; see `ascsim --help`");
 }
 
 }  // namespace ascsim::tool

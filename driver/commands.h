@@ -10,6 +10,7 @@
 #include "driver/given_options.h"
 #include "driver/report_files.h"
 #include "kernels/operators.h"
+#include "library/settings.h"
 #include "operators/cases/request.h"
 #include "rerun/witness/prover.h"
 #include "run/session/run_options.h"
@@ -83,6 +84,14 @@ struct TestCommand {
   bool advise = false;
 };
 
+struct ExecCommand {
+  GivenOptions given;
+  std::vector<std::string> words;
+  ProcessSettings settings;
+  ReportPaths reports;
+};
+
+int execute(const ExecCommand& command);
 int execute(const CompileCommand& command);
 int execute(const KeysCommand& command);
 int execute(const EnvCommand& command);

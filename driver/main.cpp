@@ -1,13 +1,12 @@
 // Runs a command, and turns whatever ends it into an exit code.
 #include <fcntl.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <iostream>
 
+#include "base/logging.h"
 #include "base/stop_signals.h"
 #include "base/supervisor.h"
 #include "base/text.h"
@@ -36,9 +35,7 @@ bool lost_standard_output() {
 
 int guarded_dispatch(const std::string& executable, std::vector<std::string> words) {
   try {
-    spdlog::set_default_logger(spdlog::stderr_color_st("ascsim"));
-    spdlog::set_pattern("ascsim: %^%l%$: %v");
-    spdlog::set_level(spdlog::level::warn);
+    log_to_standard_error();
     const int code = dispatch(executable, std::move(words));
     return lost_standard_output() ? fail(Verdict::BadInput, "cannot write to standard output") : code;
   } catch (const std::bad_alloc& error) {

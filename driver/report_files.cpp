@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "library/exec_record.h"
 #include "report/ci_reports.h"
 #include "report/json_report.h"
 #include "traces/html_report.h"
@@ -41,6 +42,7 @@ void ReportFiles::write(std::span<const RunReport> suite, const std::vector<Exte
 }
 
 void ReportFiles::write_ci_reports_and_commit(std::span<const RunReport> reports) {
+  pass_to_exec(reports);
   if (sarif_) write_sarif(sarif_->stream(), reports);
   if (junit_) write_junit(junit_->stream(), reports);
   for (std::optional<OutputFile>* file : {&json_, &sarif_, &junit_, &html_}) {

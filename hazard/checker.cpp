@@ -42,6 +42,19 @@ Checker::Checker(CheckerOptions options) : parts_(std::make_unique<Parts>(option
 Checker::~Checker() = default;
 
 const CheckerOptions& Checker::options() const { return parts_->options; }
+
+void Checker::set_options(CheckerOptions options) {
+  parts_->options = options;
+  parts_->log.keep_notes(options.strict);
+  parts_->races.set_options(options);
+  parts_->vf_races.set_fused(options.vf_fusion);
+}
+
+void Checker::forget_findings() {
+  parts_->log.clear();
+  parts_->thread_calls.clear();
+}
+
 void Checker::add_listener(FindingListener& listener) { parts_->log.add_listener(listener); }
 
 void Checker::add(const Finding& race) {

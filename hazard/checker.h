@@ -25,6 +25,10 @@ class Checker final : public Observer, public SyncPolicy {
   ~Checker() override;
 
   const CheckerOptions& options() const;
+  // Between launches.
+  void set_options(CheckerOptions options);
+  // Drops the findings, and counts launches from 0 again.
+  void forget_findings();
   void add_listener(FindingListener& listener);
   // Lists a race that was found outside any launch.
   void add(const Finding& race);

@@ -2,6 +2,15 @@
 
 namespace ascsim::hazard {
 
+void FindingLog::clear() {
+  first_buffers_.clear();
+  representatives_.clear();
+  launches_ = 0;
+  findings_.clear();
+  severities_in_launch_.clear();
+  indices_.clear();
+}
+
 void FindingLog::begin_launch(const LaunchInfo& launch) {
   buffers_ = launch.buffers;
   representatives_.clear();

@@ -31,6 +31,8 @@ class FindingLog {
   explicit FindingLog(bool keeps_notes) : keeps_notes_(keeps_notes) {}
 
   void add_listener(FindingListener& listener) { listeners_.push_back(&listener); }
+  void keep_notes(bool keeps) { keeps_notes_ = keeps; }
+  void clear();
   void begin_launch(const LaunchInfo& launch);
   const std::vector<Finding>& findings() const { return findings_; }
   // For each finding, the worst of its occurrences in the latest launch.

@@ -21,6 +21,8 @@ class RaceDetector {
                const Handovers& handovers)
       : options_(options), ordering_(ordering), history_(history), reporter_(reporter), handovers_(handovers) {}
 
+  void set_options(CheckerOptions options) { options_ = options; }
+
   void begin_launch(const LaunchInfo& launch);
   void begin_block(CoreId core) { polls_.begin_block(core); }
 

@@ -14,6 +14,7 @@ class VfRaces {
  public:
   VfRaces(FindingLog& log, bool fused) : log_(log), fused_(fused) {}
 
+  void set_fused(bool fused) { fused_ = fused; }
   void on_registers(const Issue& call, const RegisterTrace& trace);
 
  private:

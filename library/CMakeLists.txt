@@ -1,6 +1,10 @@
+ascsim_layer(ascsim_process ascsim_operators ascsim_rerun)
+ascsim_optimise_lightly(ascsim_process)
+target_include_directories(ascsim_process PRIVATE ${PROJECT_SOURCE_DIR}/sdk/toolkit/include)
+
 # libascsim.so holds every layer. The `ascsim` command, kernels and users' programs all bind to it.
 add_library(ascsim_library SHARED)
-target_link_libraries(ascsim_library PUBLIC ascsim_operators ascsim_rerun)
+target_link_libraries(ascsim_library PUBLIC ascsim_process)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # Only functions are bound within it: a kernel and the library must share variables such as `running_core`.
 target_link_options(ascsim_library PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete

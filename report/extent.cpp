@@ -20,7 +20,7 @@ std::string first_few(const std::vector<Item>& items) {
 
 }  // namespace
 
-void write_extent(std::ostream& out, const Extent& extent, bool in_detail) {
+void write_extent(std::ostream& out, const Extent& extent, bool in_detail, std::string_view unit) {
   std::vector<uint64_t> keys_run;
   std::vector<uint64_t> keys_missed;
   for (const KeyExtent& key : extent.keys) (key.cases > 0 ? keys_run : keys_missed).push_back(key.key);
@@ -34,8 +34,8 @@ void write_extent(std::ostream& out, const Extent& extent, bool in_detail) {
     }
   }
   out << fmt::format("{} on {}: {} ran {} of {} and {} of {}\n", printable(extent.name), extent.chip,
-                     counted(extent.cases, "case"), keys_run.size(), counted(extent.keys.size(), "tiling key"),
-                     lines_run, counted(extent.sync_lines.size(), "sync line"));
+                     counted(extent.cases, unit), keys_run.size(), counted(extent.keys.size(), "tiling key"), lines_run,
+                     counted(extent.sync_lines.size(), "sync line"));
   if (!keys_run.empty()) out << "  keys run: " << first_few(keys_run) << '\n';
   if (!keys_missed.empty()) out << "  keys not run: " << first_few(keys_missed) << '\n';
   if (!in_detail) return;

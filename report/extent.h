@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <iosfwd>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ascsim::tool {
@@ -31,6 +32,6 @@ struct Extent {
 };
 
 // `in_detail` also names the sync lines that never ran.
-void write_extent(std::ostream& out, const Extent& extent, bool in_detail);
+void write_extent(std::ostream& out, const Extent& extent, bool in_detail, std::string_view unit = "case");
 
 }  // namespace ascsim::tool

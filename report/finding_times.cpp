@@ -14,6 +14,12 @@ std::optional<CycleSpan> FindingTimes::cycles_of(uint32_t launch, const Issue& i
   return entry == watched_.end() ? std::nullopt : entry->second;
 }
 
+void FindingTimes::forget() {
+  launches_ = 0;
+  placements_.clear();
+  watched_.clear();
+}
+
 void FindingTimes::on_finding(const hazard::Finding& finding) {
   watch(finding.launch, finding.first.issue);
   if (finding.second) watch(finding.launch, finding.second->issue);

@@ -23,6 +23,9 @@ class FindingTimes final : public TimelineObserver, public hazard::FindingListen
   // Which cores that launch had.
   Placement placement_of(uint32_t launch) const { return launch < launches_ ? placements_[launch] : Placement{}; }
 
+  // As the checker forgets its findings.
+  void forget();
+
   void on_finding(const hazard::Finding& finding) override;
   bool needs_issues() const override { return false; }
   void on_timeline_begin(const LaunchInfo& launch, double clock_hz) override;

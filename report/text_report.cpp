@@ -101,7 +101,7 @@ class TextWriter {
     write_findings(report.findings);
     write_advice(report.findings);
     if (report.stop) write_stop(*report.stop);
-    write_launches(report.launches);
+    if (options_.launches) write_launches(report.launches);
     if (options_.critical_paths) write_paths(report.critical_paths);
     for (const OutputReport& output : report.outputs) write_output(output);
     write_list(report.unused_suppressions, kMaxListed, "unused suppression", [&](const UnusedSuppression& unused) {
@@ -112,7 +112,8 @@ class TextWriter {
     write_list(report.failures, options_.max_findings, "unmet expectation",
                [&](const std::string& failure) { write_error(failure); });
     if (!report.input_error.empty()) write_error(report.input_error);
-    for (const std::string& cause : report.causes_of_no_verdict()) write_lines("not checked", kYellow, cause);
+    for (const std::string& cause : options_.launches ? report.causes_of_no_verdict() : report.unchecked)
+      write_lines("not checked", kYellow, cause);
     if (report.advice) write_summary(*report.advice);
     if (options_.verdict) write_verdict(report);
   }
@@ -160,6 +161,14 @@ class TextWriter {
     if (finding.fix) write_fix(finding);
     if (explain)
       heading({}, "help", kGreen, fmt::format("`ascsim explain {}` shows a faulty and a repaired kernel", code));
+  }
+
+  void write_verdict(const RunReport& report) {
+    constexpr std::array<std::string_view, 4> kWords{"PASSED", "FAILED", "BAD INPUT", "NO VERDICT"};
+    constexpr std::array kColours{kGreen, kRed, kRed, kYellow};
+    const auto verdict = static_cast<size_t>(report.verdict());
+    const std::string setting = report.chip.empty() ? "" : fmt::format(" ({})", setting_of(report));
+    heading({}, kWords.at(verdict), kColours.at(verdict), summary_of(report) + setting);
   }
 
  private:
@@ -329,14 +338,6 @@ class TextWriter {
       heading({}, "note", kCyan, "values were not checked: " + call.unchecked);
   }
 
-  void write_verdict(const RunReport& report) {
-    constexpr std::array<std::string_view, 4> kWords{"PASSED", "FAILED", "BAD INPUT", "NO VERDICT"};
-    constexpr std::array kColours{kGreen, kRed, kRed, kYellow};
-    const auto verdict = static_cast<size_t>(report.verdict());
-    const std::string setting = report.chip.empty() ? "" : fmt::format(" ({})", setting_of(report));
-    heading({}, kWords.at(verdict), kColours.at(verdict), summary_of(report) + setting);
-  }
-
   TextOptions options_;
   std::string text_;
 };
@@ -360,6 +361,12 @@ void write_advice(std::ostream& out, std::span<const FindingReport> notes, const
   writer.write_advice(notes);
   writer.write_summary(summary);
   out << writer.text();
+}
+
+std::string verdict_line_of(const RunReport& report, const TextOptions& options) {
+  TextWriter writer(options);
+  writer.write_verdict(report);
+  return writer.text();
 }
 
 std::string text_of(const FindingReport& finding) {

@@ -15,6 +15,7 @@ struct TextOptions {
   size_t max_findings = 20;    // shown in full, the most severe first; the rest are counted
   size_t max_launches = 8;     // beyond this, launches are summed up by kernel
   bool critical_paths = true;  // if the report has them
+  bool launches = true;        // and that there was none
   bool verdict = true;
 };
 
@@ -27,6 +28,9 @@ void write_text(std::ostream& out, const RunReport& report, const TextOptions& o
 // The advice on a whole suite.
 void write_advice(std::ostream& out, std::span<const FindingReport> notes, const AdviceSummary& summary,
                   const TextOptions& options = {});
+
+// The last line of write_text().
+std::string verdict_line_of(const RunReport& report, const TextOptions& options = {});
 
 // One finding as write_text() shows it, without colour.
 std::string text_of(const FindingReport& finding);

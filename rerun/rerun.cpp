@@ -46,6 +46,7 @@ uint64_t RerunResult::cycles() const {
 }
 
 uint64_t hash_of(const GlobalMemory& memory, uint64_t seed) {
+  memory.open_all();
   for (const GlobalMemory::Allocation* allocation : memory.live()) {
     if (allocation->role == GlobalMemory::Role::Workspace) continue;
     seed = XXH3_64bits_withSeed(allocation->data, allocation->size, seed);

@@ -209,17 +209,27 @@ const std::deque<BufferInfo>& Device::buffers() const { return parts_->state.buf
 void Device::add_observer(Observer& observer) { parts_->observers.insert(parts_->observers.end() - 1, &observer); }
 void Device::add_timeline_observer(TimelineObserver& observer) { parts_->timing.add_observer(observer); }
 void Device::set_sync_policy(SyncPolicy& policy) { parts_->sync_policy = &policy; }
+void Device::clear_sync_policy() { parts_->sync_policy = nullptr; }
+void Device::change_options(const DeviceOptions& options) {
+  DeviceOptions& own = parts_->state.options;
+  own.flushes_cache_at_exit = options.flushes_cache_at_exit;
+  own.work_limit = options.work_limit;
+  own.has_views = options.has_views;
+}
 void Device::set_sync_editor(SyncEditor& editor) { parts_->state.sync_editor = &editor; }
 void Device::set_rerunner(std::function<void(Reruns&, const LaunchResult&)> rerunner) {
   if (!parts_->rerunner) add_observer(parts_->call_sites);
   parts_->rerunner = std::move(rerunner);
 }
 void Device::set_delay(const Delay& delay) { parts_->timing.set_delay(delay); }
-void Device::add_image(const void* address) { parts_->state.images.add(address); }
+void Device::add_image(const void* address, std::span<std::byte> block_locals) {
+  parts_->state.images.add(address, block_locals);
+}
 
 LaunchResult Device::launch(const LaunchRequest& request) {
   const std::lock_guard lock(parts_->one_launch_at_a_time);
   parts_->state.debug_heap.forget();
+  parts_->state.ub_arena.allow_views(options().has_views);
   parts_->state.scalar_code.begin_launch();
   const SimulatorScope scope;
   if (options().schedule.kind == Schedule::Kind::Program && !parts_->rerunner) {
@@ -247,9 +257,11 @@ std::span<const uintptr_t> Device::addresses_of(SiteId site) const { return part
 SiteId Device::sites_end() const { return parts_->state.sites.end(); }
 
 bool Device::run_host(const std::function<void()>& code) { return parts_->host.run(code); }
+void Device::adopt_host() { parts_->host.adopt(); }
 void Device::set_host_events(HostEvents events) { parts_->host.events = std::move(events); }
 void Device::leave_host() { parts_->host.leave(); }
 const std::optional<Stop>& Device::host_stop() const { return parts_->host.stop(); }
+void Device::forget_host_stop() { parts_->host.forget_stop(); }
 void Device::request_stop(Stop::Reason reason) { ascsim::request_stop(reason); }
 
 }  // namespace ascsim

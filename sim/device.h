@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -35,6 +36,9 @@ class Device {
   void add_observer(Observer& observer);
   void add_timeline_observer(TimelineObserver& observer);
   void set_sync_policy(SyncPolicy& policy);
+  void clear_sync_policy();
+  // Between launches. The chip, its cores and its L2 stay as they are.
+  void change_options(const DeviceOptions& options);
   void set_sync_editor(SyncEditor& editor);
   // Called after each launch's verdict, in place of the rerun that a schedule asks for.
   void set_rerunner(std::function<void(Reruns&, const LaunchResult&)> rerunner);
@@ -42,7 +46,7 @@ class Device {
 
   // Names a loaded kernel binary by any address in it. Its static data is writable by kernels, and its
   // `__BLOCK_LOCAL__` data is kept apart for each core.
-  void add_image(const void* address);
+  void add_image(const void* address, std::span<std::byte> block_locals = {});
 
   LaunchResult launch(const LaunchRequest& request);
 
@@ -54,10 +58,13 @@ class Device {
   // Runs a program's own host code, which may call launch(). Returns false if it did not return by itself: it
   // crashed, which observers hear of as a fault, or it was stopped, or it called leave_host().
   bool run_host(const std::function<void()>& code);
+  // In its place, for a process that ascsim did not start: from now on all its threads run host code.
+  void adopt_host();
   void set_host_events(HostEvents events);
   [[noreturn]] void leave_host();
   // Set once a stop has ended host code, as opposed to a launch.
   const std::optional<Stop>& host_stop() const;
+  void forget_host_stop();
 
   // Safe in a signal handler. The running launch or host code stops within moments.
   static void request_stop(Stop::Reason reason);

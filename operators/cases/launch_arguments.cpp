@@ -225,6 +225,14 @@ void add_launch_arguments(const SystemCase& call, const OperatorDefinition& defi
   to.arguments.push_back({Argument::Kind::Tiling, "tiling", {{DType::Uint8, {std::ssize(tiling.data)}}, tiling.data}});
 }
 
+void take_written_shapes(const ExpectedOutput::ViewOf& view_of, SystemCase& call) {
+  int64_t position = 0;
+  for (StatedTensor* output : tensors_of(call.outputs)) {
+    if (!output->has_unknown_shape) continue;
+    output->shape = written_shape(view_of(kWrittenShapes).data, position++).value_or(output->shape);
+  }
+}
+
 std::string arguments_text(const SystemCase& call, const OperatorDefinition& definition) {
   constexpr size_t kMostOfList = 4;
   std::vector<std::string> parts;

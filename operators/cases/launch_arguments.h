@@ -14,4 +14,7 @@ void add_launch_arguments(const SystemCase& call, const OperatorDefinition& defi
 // "x float16[8, 64], alpha=0.5"
 std::string arguments_text(const SystemCase& call, const OperatorDefinition& definition);
 
+// After the launch: gives each output of unknown shape the one that the kernel wrote for it.
+void take_written_shapes(const ExpectedOutput::ViewOf& view_of, SystemCase& call);
+
 }  // namespace ascsim::tool

@@ -112,6 +112,10 @@ void OperatorUnderTest::infer_missing_outputs(SystemCase& call) {
   const auto removal = removal_of(folder);
   SystemCase probe = call;
   references().make_host_inputs(probe, folder);
+  infer_outputs(call, std::move(probe));
+}
+
+void OperatorUnderTest::infer_outputs(SystemCase& call, SystemCase probe) const {
   try {
     host_.infer_outputs(probe);
     call.outputs = std::move(probe.outputs);
@@ -151,6 +155,11 @@ Tiling OperatorUnderTest::try_tiling(SystemCase& call) {
   SystemCase probe = call;
   references().make_host_inputs(probe, folder);
   return host_.tile(probe, cores_for(call));
+}
+
+Case OperatorUnderTest::plan_launch(SystemCase& call) {
+  if (call.outputs.empty() && !definition().outputs.empty()) infer_outputs(call, call);
+  return launch_of(call, host_.tile(call, cores_for(call)));
 }
 
 Case OperatorUnderTest::plan(const OperatorRow& row) {

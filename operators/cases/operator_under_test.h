@@ -42,6 +42,12 @@ class OperatorUnderTest {
   // a script that has worked for another case fails for this one.
   Case plan_proposal(SystemCase call) { return plan_with(std::move(call), Scripts::Trusted); }
 
+  // For a caller that has the tensors in memory, so only inputs that the host reads need a `file`. Gives the call its
+  // outputs if it has none.
+  Case plan_launch(SystemCase& call);
+  // A name for a scratch folder.
+  std::filesystem::path new_folder();
+
   // How the kernel has been compiled so far: one case for each set of macros, without its arguments.
   const std::map<std::vector<std::string>, Case>& builds() const { return builds_; }
   // Ends its Python, which a later plan starts again.
@@ -52,7 +58,7 @@ class OperatorUnderTest {
 
   Case plan_with(SystemCase call, Scripts scripts);
   ReferenceMaker& references();
-  std::filesystem::path new_folder();
+  void infer_outputs(SystemCase& call, SystemCase probe) const;
   void infer_missing_outputs(SystemCase& call);
   CoreId cores_for(const SystemCase& call) const;
   Case launch_of(const SystemCase& call, const Tiling& tiling) const;

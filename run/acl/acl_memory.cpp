@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <iterator>
+#include <utility>
 
 #include "ascsim/host_abi.h"
 #include "run/acl/handles.h"
@@ -20,6 +21,18 @@ void within_memory(const std::function<void()>& work) {
     message = message_of(error);
   }
   stop_host(Stop::Reason::Limit, message, __builtin_frame_address(0));
+}
+
+void HostState::release(const GlobalMemory::Allocation& allocation) {
+  device_allocations.erase(allocation.id);
+  launch_arguments.erase(allocation.id);
+  guarded.lent_allocations.erase(allocation.id);
+  std::erase_if(dereferences, [&](const auto& dereference) { return dereference.second == allocation.id; });
+  // Such a process resolves each finding at once, and may live long.
+  if (in_adopted_process() && device.outputs().forget(allocation.id)) released_ids.push_back(allocation.id);
+  device.memory().release(allocation.data);
+  if (!streams.is_idle()) return;
+  for (const BufferId id : std::exchange(released_ids, {})) device.memory().recycle_id(id);
 }
 
 const PinnedBlock* HostState::pinned_block_at(const void* data) const {
@@ -66,6 +79,7 @@ aclError allocate_on_device(const char* call, void** data, size_t size) {
   if (const aclError error = host_state().check_device_is_set(call)) return error;
   *data = allocate(call, size, GlobalMemory::Contents::Undefined);
   host_state().device.outputs().may_be_scratch(*data);
+  host_state().device_allocations.insert(host_state().device.memory().find(reinterpret_cast<uintptr_t>(*data))->id);
   forbid_to_host_code(*data);
   return ACL_SUCCESS;
 }
@@ -85,8 +99,7 @@ aclError release(const char* call, void* data) {
     return refuse_memory_call(call, "the pointer is not the start of a live allocation");
   }
   announce_free(call, data, allocation->size);
-  host_state().device_allocations.erase(allocation->id);
-  memory.release(data);
+  host_state().release(*allocation);
   return ACL_SUCCESS;
 }
 
@@ -190,7 +203,8 @@ aclError aclrtPointerGetAttributes(const void* data, aclrtPtrAttributes* attribu
   const HostLock lock;
   if (data == nullptr) return refuse_memory_call(__func__, "the pointer is null");
   if (host_state().device.memory().holds(data, 1)) {
-    return give(__func__, attributes, {{0, ACL_MEM_LOCATION_TYPE_DEVICE}, kDevicePageBytes, {}});
+    const auto device = static_cast<uint32_t>(host_state().context().device);
+    return give(__func__, attributes, {{device, ACL_MEM_LOCATION_TYPE_DEVICE}, kDevicePageBytes, {}});
   }
   const bool is_pinned = host_state().pinned_block_at(data) != nullptr;
   return give(__func__, attributes,

@@ -12,8 +12,10 @@ namespace {
 aclError set_device(const char* call, int32_t device) {
   const HostLock lock;
   if (const aclError error = check_device(call, device)) return error;
-  ++host_state().device_users;
-  host_state().current_contexts.erase(std::this_thread::get_id());
+  HostState& state = host_state();
+  ++state.device_users;
+  state.latest_device = device;
+  state.current_contexts[std::this_thread::get_id()] = &state.default_context(device);
   return ACL_SUCCESS;
 }
 
@@ -88,13 +90,13 @@ aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) {
 aclError aclrtSetDevice(int32_t device) { return set_device(__func__, device); }
 aclError aclrtResetDevice(int32_t device) { return reset_device(__func__, device, false); }
 aclError aclrtResetDeviceForce(int32_t device) { return reset_device(__func__, device, true); }
-aclError aclrtGetDeviceCount(uint32_t* count) { return give(__func__, count, 1U); }
+aclError aclrtGetDeviceCount(uint32_t* count) { return give(__func__, count, kDeviceCount); }
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return give(__func__, mode, ACL_HOST); }
 
 aclError aclrtGetDevice(int32_t* device) {
   const HostLock lock;
   if (const aclError error = host_state().check_device_is_set(__func__)) return error;
-  return give(__func__, device, 0);
+  return give(__func__, device, host_state().context().device);
 }
 
 aclError aclrtSynchronizeDevice() {
@@ -118,14 +120,17 @@ aclError aclrtSetOpExecuteTimeOutV2(uint64_t microseconds, uint64_t* actual) {
 }
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
+  const HostLock lock;
   if (const aclError error = set_device(__func__, device)) return error;
   if (const aclError error = create_handle(__func__, Handle::Kind::Context, context)) return error;
+  host_state().find(*context, Handle::Kind::Context)->device = device;
   return aclrtSetCurrentContext(*context);
 }
 
 aclError aclrtDestroyContext(aclrtContext context) {
   const HostLock lock;
-  if (context != nullptr && context == host_state().default_context) {
+  const Handle* found = host_state().find(context, Handle::Kind::Context);
+  if (found != nullptr && found == &host_state().default_context(found->device)) {
     return refuse_harmless(ACL_ERROR_INVALID_PARAM, __func__, "aclrtCreateContext did not create this context");
   }
   if (const aclError error = destroy_handle(__func__, Handle::Kind::Context, context)) return error;

@@ -25,11 +25,17 @@ Handle& HostState::create_stream(Remark origin) {
   return made;
 }
 
+Handle& HostState::default_context(int32_t device_number) {
+  Handle*& made = default_contexts[device_number];
+  if (made == nullptr) made = &create(Handle::Kind::Context);
+  made->device = device_number;
+  return *made;
+}
+
 Handle& HostState::context() {
   const auto chosen = current_contexts.find(std::this_thread::get_id());
-  if (chosen != current_contexts.end() && chosen->second->is_live) return *chosen->second;
-  if (default_context == nullptr) default_context = &create(Handle::Kind::Context);
-  return *default_context;
+  if (chosen == current_contexts.end()) return default_context(latest_device);
+  return chosen->second->is_live ? *chosen->second : default_context(chosen->second->device);
 }
 
 Handle& HostState::stream(aclrtStream handle) {
@@ -68,8 +74,9 @@ aclError refuse_harmless(aclError code, const char* call, std::string_view reaso
 }
 
 aclError check_device(const char* call, int64_t device) {
-  if (device == 0) return ACL_SUCCESS;
-  return refuse_harmless(ACL_ERROR_RT_INVALID_DEVICEID, call, fmt::format("there is no device {}, only 0", device));
+  if (device >= 0 && device < kDeviceCount) return ACL_SUCCESS;
+  return refuse_harmless(ACL_ERROR_RT_INVALID_DEVICEID, call,
+                         fmt::format("there is no device {}, only 0 to {}", device, kDeviceCount - 1));
 }
 
 aclError create_handle(const char* call, Handle::Kind kind, void** result) {

@@ -1,12 +1,16 @@
 // What the acl calls for contexts, streams, events and graphs have in common. Each takes the HostLock itself.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"
 
 namespace ascsim::tool {
+
+// Each has contexts and streams of its own. All are the one simulated chip, with one memory.
+inline constexpr uint32_t kDeviceCount = 8;
 
 // For a call that has no work for the device.
 aclError refuse_harmless(aclError code, const char* call, std::string_view reason);

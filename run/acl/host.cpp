@@ -4,6 +4,7 @@
 #include <stdio_ext.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <stdexcept>
@@ -11,7 +12,6 @@
 
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"
-#include "sim/core/host_watch.h"
 #include "sim/core/signals.h"
 
 namespace ascsim::tool {
@@ -19,7 +19,7 @@ namespace {
 
 constexpr int kSecondsForForksToEnd = 2;
 
-HostState* current_state = nullptr;
+std::atomic<HostState*> current_state = nullptr;
 
 bool run_guarded(HostState& state, const std::function<void()>& code) {
   const bool returned = state.device.run_host(code);
@@ -28,7 +28,15 @@ bool run_guarded(HostState& state, const std::function<void()>& code) {
 }
 
 void detach_forked_program() {
-  if (current_state != nullptr && in_host_code()) current_state->process->detach();
+  if (current_state != nullptr && in_host_code()) host_state().process->detach();
+}
+
+HostEvents events_for(const HostState& state) {
+  return {.before_forked_exit = state.tell_parent,
+          .copy_to_host = check_memcpy_to_host,
+          .page_fault = answer_page_fault,
+          .after_step = end_pinned_loans,
+          .before_unlock = protect_pinned_pages};
 }
 
 void begin_program(HostState& state) {
@@ -37,7 +45,7 @@ void begin_program(HostState& state) {
   catch_signals_on_this_thread();
   state.forks.emplace();
   state.process.emplace();
-  state.device.set_host_events({.before_forked_exit = state.tell_parent, .copy_to_host = check_memcpy_to_host});
+  state.device.set_host_events(events_for(state));
 }
 
 // A thread that was ended while it waited for input still holds the lock of its stream.
@@ -48,21 +56,39 @@ void flush_without_locks() {
 
 }  // namespace
 
+HostState* running_host() { return current_state; }
+
 HostState& host_state() {
+  if (current_state == nullptr) const HostLock starts_one;
   if (current_state == nullptr) throw std::logic_error("a host library was called while no program runs");
   return *current_state;
 }
 
 Host::Host(Device& device, KernelBinary& binary, Launcher launcher, std::function<void()> tell_parent)
-    : state_(new HostState{device, binary, std::move(launcher), std::move(tell_parent)}) {
+    : state_(new HostState{device, &binary, std::move(launcher), std::move(tell_parent)}) {
   if (current_state != nullptr) throw std::logic_error("only one Host may exist at a time");
+  start_host_on_demand(nullptr);
+  state_->code.add(binary);
   current_state = state_.get();
+}
+
+Host::Host(Device& device, Launcher launcher, std::function<void()> tell_parent, std::function<void()> on_stop)
+    : state_(new HostState{device, nullptr, std::move(launcher), std::move(tell_parent)}) {
+  if (current_state != nullptr) throw std::logic_error("only one Host may exist at a time");
+  HostEvents events = events_for(*state_);
+  events.on_stop = std::move(on_stop);
+  device.set_host_events(std::move(events));
+  current_state = state_.get();
+  device.adopt_host();
 }
 
 Host::~Host() {
   end();
   current_state = nullptr;
 }
+
+LoadedCode& Host::code() { return state_->code; }
+bool Host::has_tests() const { return state_->fail_test != nullptr; }
 
 void Host::report_races_to(std::function<void(const hazard::Finding&)> listener) {
   state_->report_race = std::move(listener);
@@ -78,14 +104,14 @@ bool Host::load() {
   begin_program(state);
   state.is_constructed = run_guarded(state, [&] {
     try {
-      state.binary.load();
+      state.program->load();
     } catch (const std::runtime_error&) {
       state.driver_failure = std::current_exception();
     }
   });
   // After a constructor that did not return, this finds the mapped binary for the report, and runs nothing again.
-  state.binary.load();
-  state.device.add_image(state.binary.address());
+  state.program->load();
+  state.code.image_of(state.program->address());
   state.process->pause();
   return *state.is_constructed;
 }
@@ -99,7 +125,7 @@ std::optional<int> Host::run_main(std::vector<std::string> arguments) {
   argv.push_back(nullptr);
 
   if (load()) {
-    const KernelBinary::Main main = state.binary.main();
+    const KernelBinary::Main main = state.program->main();
     state.process->resume();
     run_guarded(state,
                 [&] { end_program(main(static_cast<int>(arguments.size()), argv.data(), environ), Ending::Exit); });
@@ -122,8 +148,7 @@ void Host::end() {
     std::fflush(nullptr);
   }
   state.device.set_host_events({});
-  host_watch.device.clear();
-  host_watch.pinned.clear();
+  unprotect_pinned_pages();
   state.process.reset();
   state.news_of_forks = state.forks->collect(state.has_exited ? kSecondsForForksToEnd : 0);
 }
@@ -132,8 +157,8 @@ void Host::excuse_unwritten_bytes() {
   for (GlobalMemory::Allocation* allocation : state_->latest_arguments) excuse_unwritten(*allocation);
 }
 
-const ForkChannel& Host::forks() const { return state_->forks.value(); }
-const ForkChannel::News& Host::news_of_forks() const { return state_->news_of_forks; }
+const ReportChannel& Host::forks() const { return state_->forks.value(); }
+const ReportChannel::News& Host::news_of_forks() const { return state_->news_of_forks; }
 const std::string& Host::unwritten_argument() const { return state_->unwritten_argument; }
 
 const std::vector<std::string>& Host::unchecked() const { return state_->unchecked; }

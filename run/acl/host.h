@@ -8,23 +8,29 @@
 
 #include "compile/kernel_binary.h"
 #include "hazard/finding.h"
-#include "run/acl/fork_channel.h"
+#include "run/acl/launch.h"
+#include "run/acl/report_channel.h"
 #include "sim/device.h"
 
 namespace ascsim::tool {
 
 struct HostState;
 
-// Runs a binary's host code, and gives the host libraries (acl, tikicpulib) their device. One exists at a time.
+// Gives the host libraries (acl, tikicpulib) their device, and runs a binary's host code or adopts the process. One
+// exists at a time.
 class Host {
  public:
-  // Carries out each launch of a program. A result with a `stop` ends the program.
-  using Launcher = std::function<LaunchResult(const LaunchRequest&)>;
+  // Carries out each launch of a program. A result with a `stop` ends one that ascsim runs.
+  using Launcher = std::function<LaunchResult(const Launch&)>;
 
   // `tell_parent` is called after each finding or stop in host code, for a forked process to pass it on.
   Host(
       Device& device, KernelBinary& binary, Launcher launcher, std::function<void()> tell_parent = [] {});
+  // Adopts the process, for good. `on_stop` is called where host code cannot go on, and must exit or throw.
+  Host(Device& device, Launcher launcher, std::function<void()> tell_parent, std::function<void()> on_stop);
   ~Host();
+
+  LoadedCode& code();
 
   // Names who is told of each race between streams, or between a stream and the host.
   void report_races_to(std::function<void(const hazard::Finding&)> listener);
@@ -38,6 +44,8 @@ class Host {
   };
   // In a program that has tests, asked after each launch for what the running test is to hear of it.
   void tell_tests(std::function<std::vector<TestMessage>()> messages_of_launch);
+
+  bool has_tests() const;
 
   // Loads the binary, runs its static constructors and names it to the device; bare kernels need this too.
   // False if a constructor crashed, was stopped or called exit(). Throws InputError.
@@ -54,9 +62,9 @@ class Host {
   void end();
 
   // After load().
-  const ForkChannel& forks() const;
+  const ReportChannel& forks() const;
   // After end().
-  const ForkChannel::News& news_of_forks() const;
+  const ReportChannel::News& news_of_forks() const;
   // The name of an argument that a launch left undefined in every byte, if there was one.
   const std::string& unwritten_argument() const;
   // What the program itself has left unchecked.

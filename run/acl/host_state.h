@@ -17,9 +17,12 @@
 #include "acl/acl.h"
 #include "hazard/launch_accesses.h"
 #include "hazard/stream_races.h"
-#include "run/acl/fork_channel.h"
 #include "run/acl/host.h"
+#include "run/acl/launch.h"
+#include "run/acl/loaded_code.h"
+#include "run/acl/page_guards.h"
 #include "run/acl/process_state.h"
+#include "run/acl/report_channel.h"
 #include "run/acl/stream_work.h"
 #include "sim/memory/global_memory.h"
 #include "sim/memory/mapping.h"
@@ -40,6 +43,14 @@ struct PinnedBlock {
   uint32_t number = 0;
   std::string name{};
   std::unique_ptr<Mapping> mapping{};  // null for the program's own memory, which it has registered
+  PinnedPages pages{};
+};
+
+// What the kernels that a launch calls have said of themselves.
+struct Probe {
+  std::vector<const void*> kernels{};
+  const abi::CompiledUnit* unit = nullptr;  // of the first, if it was compiled separately
+  std::optional<std::vector<Launch::Value>> values{};
 };
 
 // Its address is the handle that the program holds.
@@ -54,6 +65,7 @@ struct Handle {
 
   // Of a context.
   Handle* default_stream = nullptr;
+  int32_t device = 0;
 
   // Of a stream.
   hazard::StreamId stream_id = hazard::kHostStream;
@@ -83,20 +95,21 @@ struct HostState {
   };
 
   Device& device;
-  KernelBinary& binary;
+  KernelBinary* program;  // null in an adopted process
   Host::Launcher launcher;
   std::function<void()> tell_parent;
   std::function<void(const hazard::Finding&)> report_race = [](const hazard::Finding& /*race*/) {};
 
+  LoadedCode code{device};
   std::string program_name{};
-  std::optional<ForkChannel> forks{};
+  std::optional<ReportChannel> forks{};
   std::optional<ProcessState> process{};  // from loading until the program has ended
-  ForkChannel::News news_of_forks{};
+  ReportChannel::News news_of_forks{};
   std::vector<std::string> unchecked{};
 
-  std::optional<CoreMix> mix_of_debug_runs{};                // by SetKernelMode
-  std::optional<std::vector<const void*>> probed_kernels{};  // while choose_cores() looks for the kernel of a launch
-  std::optional<bool> is_constructed{};                      // empty until the binary is loaded
+  std::optional<CoreMix> mix_of_debug_runs{};  // by SetKernelMode
+  std::optional<Probe> probe{};                // while find_kernel() looks for the kernel of a launch
+  std::optional<bool> is_constructed{};        // empty until the binary is loaded
   std::optional<int> exit_status{};
   Ending ending = Ending::Exit;
   bool has_exited = false;
@@ -114,7 +127,8 @@ struct HostState {
   uint64_t initialisations = 0;
   int device_users = 0;  // each aclrtSetDevice needs its own aclrtResetDevice
   std::map<const void*, std::unique_ptr<Handle>> handles{};
-  Handle* default_context = nullptr;
+  std::map<int32_t, Handle*> default_contexts{};          // by device
+  int32_t latest_device = 0;                              // for threads that have set none
   std::map<std::thread::id, Handle*> current_contexts{};  // of the threads that have chosen one
   std::map<uintptr_t, PinnedBlock> pinned_blocks{};
   uint32_t pinned_blocks_made = 0;
@@ -129,9 +143,12 @@ struct HostState {
 
   hazard::StreamRaces streams{};
   std::optional<hazard::LaunchAccesses> launch_accesses{};
-  std::set<BufferId> device_allocations{};               // the live ones that host code must not touch
-  std::set<std::pair<SiteId, BufferId>> dereferences{};  // of those, which have been reported
-  SiteId captured_site = kNoSite;                        // of the task of a graph that is running
+  std::set<BufferId> device_allocations{};               // the live ones that streams reach
+  std::set<std::pair<SiteId, BufferId>> dereferences{};  // by host code, which have been reported
+  std::vector<BufferId> released_ids{};                  // which a busy stream may still name
+  hazard::StreamId task_stream = hazard::kHostStream;
+  GuardedPages guarded{};
+  SiteId captured_site = kNoSite;  // of the task of a graph that is running
 
   aclError last_error = ACL_SUCCESS;
   aclError launch_error = ACL_SUCCESS;  // for the next synchronisation to return
@@ -152,10 +169,12 @@ struct HostState {
   Handle* find(const void* handle, Handle::Kind kind) const;
   Handle& create(Handle::Kind kind);
   Handle& create_stream(Remark origin);
+  Handle& default_context(int32_t device_number);
   // Of the calling thread.
   Handle& context();
   // The handle must be a stream's, or null for the default stream of that context.
   Handle& stream(aclrtStream handle);
+  void release(const GlobalMemory::Allocation& allocation);
   const PinnedBlock* pinned_block_at(const void* data) const;
   // The graph that takes the stream's work, or null.
   Handle* capture_of(aclrtStream stream) const;
@@ -166,8 +185,10 @@ struct HostState {
   aclError check_device_is_set(std::string_view call);
 };
 
-// Of the Host that exists.
+// Of the Host that exists. A process that links the library gets one at the first call.
 HostState& host_state();
+// The same, or null if there is none yet.
+HostState* running_host();
 
 // What a reported fault has left unwritten counts as defined, so that the fault causes no further findings.
 void excuse_unwritten(GlobalMemory::Allocation& allocation);

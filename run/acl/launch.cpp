@@ -1,4 +1,6 @@
 // The launches of a program, by `<<<>>>` and by ICPU_RUN_KF.
+#include "run/acl/launch.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,6 +13,7 @@
 #include "run/acl/core_choice.h"
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"
+#include "sim/core/running.h"
 #include "sim/memory/global_memory.h"
 
 namespace ascsim::tool {
@@ -41,11 +44,11 @@ const KernelSignature* signature_for(const Manifest& manifest, std::string_view 
 }
 
 // Reports call an allocation after the parameter that points at it.
-void name_allocations(HostState& state, const abi::HostLaunch& launch, std::string_view kernel) {
-  const KernelSignature* signature = signature_for(state.binary.manifest(), kernel, launch.argument_count);
+void name_allocations(HostState& state, const Launch& launch) {
+  const KernelSignature* signature = signature_for(*launch.manifest, launch.request.kernel, launch.pointers.size());
   if (signature == nullptr) return;
   GlobalMemory& memory = state.device.memory();
-  for (size_t i = launch.argument_count; i-- > 0;) {
+  for (size_t i = launch.pointers.size(); i-- > 0;) {
     const std::string& name = signature->parameters[i].name;
     const GlobalMemory::Allocation* allocation = memory.find(reinterpret_cast<uintptr_t>(launch.pointers[i]));
     if (allocation == nullptr || name.empty()) continue;
@@ -60,8 +63,8 @@ uint64_t key_of(const HostState& state, const abi::HostLaunch& launch) {
   return launch.is_debug_run ? state.tiling_key : 0;
 }
 
-void require_compiled_key(const HostState& state, uint64_t key) {
-  const uint64_t built_for = state.binary.manifest().options.tiling_key.value_or(key);
+void require_compiled_key(const Manifest& manifest, uint64_t key) {
+  const uint64_t built_for = manifest.options.tiling_key.value_or(key);
   if (built_for == key) return;
   static std::string what;  // the call below does not return to free a local
   what =
@@ -81,9 +84,9 @@ aclError check_launch(HostState& state, const abi::HostLaunch& launch) {
                       fmt::format("a launch takes 1 to {} blocks, not {}", kMaxBlocks, launch.blocks));
 }
 
-void note_arguments(HostState& state, const abi::HostLaunch& launch) {
+void note_arguments(HostState& state, std::span<const void* const> pointers) {
   state.latest_arguments.clear();
-  for (const void* pointer : std::span(launch.pointers, launch.argument_count)) {
+  for (const void* pointer : pointers) {
     GlobalMemory::Allocation* allocation = state.device.memory().find(reinterpret_cast<uintptr_t>(pointer));
     if (allocation == nullptr) continue;
     state.launch_arguments.insert(allocation->id);
@@ -108,64 +111,81 @@ void check_launch_time(HostState& state, double time_us) {
                          state.launch_timeout_us, time_us));
 }
 
-// False if the program must end.
-bool run_launch(HostState& state, const abi::HostLaunch& launch) {
-  const std::string kernel = kernel_of(launch);
-  name_allocations(state, launch, kernel);
-  // A static constructor may launch before the binary has been named to the device.
-  state.device.add_image(reinterpret_cast<const void*>(launch.run));
+// False if it was stopped.
+bool run_launch(HostState& state, const Launch& launch) {
+  const std::string& kernel = launch.request.kernel;
+  name_allocations(state, launch);
   follow_launches();
-  begin_task(launch.is_debug_run ? Queue() : Queue(launch.stream), "the launch of " + kernel);
-  LaunchRequest request{.kernel = kernel,
-                        .blocks = static_cast<BlockId>(launch.blocks),
-                        .body = [&] { launch.run(launch.closure); },
-                        .tiling_key = key_of(state, launch),
-                        .dynamic_ub_bytes = launch.dynamic_ub_bytes,
-                        .states_ub_size = !launch.is_debug_run,
-                        .is_direct = !launch.is_debug_run};
-  choose_cores(launch, request);
-  const LaunchResult result = state.launcher(request);
+  begin_task(launch.queue, "the launch of " + kernel);
+  const LaunchResult result = state.launcher(launch);
   state.elapsed_us += result.timing.time_us;
   if (result.completed) {
     note_unwritten_argument(state);
   } else {
-    state.has_failed_launch = true;
-    state.last_error = state.launch_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+    // The caller of a launch on no stream has its result at once.
+    state.last_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+    if (launch.queue || !in_adopted_process()) {
+      state.has_failed_launch = true;
+      state.launch_error = state.last_error;
+    }
     state.recent_message = fmt::format("{}: the kernel did not run to its end", kernel);
   }
   if (state.fail_test != nullptr && state.messages_of_launch) state.test_messages = state.messages_of_launch();
   return !result.stop;
 }
 
+Launch launch_of(HostState& state, const abi::HostLaunch& given) {
+  Launch launch{.request = {.kernel = kernel_of(given),
+                            .blocks = static_cast<BlockId>(given.blocks),
+                            .body = [&given] { given.run(given.closure); },
+                            .tiling_key = key_of(state, given),
+                            .dynamic_ub_bytes = given.dynamic_ub_bytes,
+                            .states_ub_size = !given.is_debug_run,
+                            .is_direct = !given.is_debug_run},
+                .queue = given.is_debug_run ? Queue() : Queue(given.stream),
+                .pointers = {given.pointers, given.pointers + given.argument_count}};
+  find_kernel(given, launch);
+  require_compiled_key(*launch.manifest, launch.request.tiling_key);
+  return launch;
+}
+
 }  // namespace
-}  // namespace ascsim::tool
 
-namespace ascsim::abi {
-
-void launch(const HostLaunch& launch) {
-  if (!in_host_code()) unsupported("a launch from inside a kernel");
-  const HostLock lock;
-  tool::HostState& state = tool::host_state();
-  tool::require_compiled_key(state, tool::key_of(state, launch));
-  tool::note_arguments(state, launch);
-  if (const aclError error = tool::check_launch(state, launch)) {
-    for (auto* allocation : std::exchange(state.latest_arguments, {})) tool::excuse_unwritten(*allocation);
-    state.launch_error = error;
-    return;
-  }
-  bool goes_on = false;
+bool carry_out(const Launch& launch) {
+  HostState& state = host_state();
+  note_arguments(state, launch.pointers);
+  bool has_ended = false;
   const double started_at_us = state.elapsed_us;
   state.test_messages.clear();
   try {
-    goes_on = tool::run_launch(state, launch);
+    has_ended = run_launch(state, launch);
   } catch (...) {
     state.driver_failure = std::current_exception();
   }
   state.latest_arguments.clear();
   state.deliver_test_messages(0);
-  tool::end_task();
-  if (goes_on) tool::check_launch_time(state, state.elapsed_us - started_at_us);
-  if (!goes_on) abandon_host_code();
+  end_task();
+  if (has_ended) check_launch_time(state, state.elapsed_us - started_at_us);
+  return has_ended;
+}
+
+}  // namespace ascsim::tool
+
+namespace ascsim::abi {
+
+void launch(const HostLaunch& launch) {
+  if (running.core != nullptr) unsupported("a launch from inside a kernel");
+  const HostLock lock;
+  tool::HostState& state = tool::host_state();
+  if (const aclError error = tool::check_launch(state, launch)) {
+    tool::note_arguments(state, {launch.pointers, launch.argument_count});
+    for (auto* allocation : std::exchange(state.latest_arguments, {})) tool::excuse_unwritten(*allocation);
+    state.launch_error = error;
+    return;
+  }
+  const bool has_ended = tool::carry_out(tool::launch_of(state, launch));
+  // An adopted process goes on, as after any launch that fails.
+  if (!has_ended && !in_adopted_process()) abandon_host_code();
 }
 
 void set_tiling_key(uint64_t key) {

@@ -1,5 +1,7 @@
 // A kernel binary is linked to call these in place of the C library, so that a program cannot end or replace the
-// process that it shares with ascsim, close ascsim's files, or hide from its time limit.
+// process that it shares with ascsim, close ascsim's files, or hide from its time limit. A binary that
+// is executed has the process to itself, and gets the C library's own.
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -20,12 +22,14 @@
 #include "run/acl/host_state.h"
 #include "sim/core/host.h"
 #include "sim/core/host_threads.h"
+#include "sim/core/running.h"
 
 namespace ascsim::tool {
 namespace {
 
 // Returns only in a forked process, which may go on to run another program.
 void check_exec(const char* program) {
+  if (in_adopted_process()) return;
   if (!in_forked_program()) {
     stop_host(Stop::Reason::Unsupported, fmt::format("ascsim does not follow a program through exec (of {})", program),
               __builtin_frame_address(0));
@@ -43,17 +47,31 @@ std::vector<char*> listed_arguments(const char* first, va_list& others) {
   return arguments;
 }
 
-bool is_ascsims(int descriptor) { return in_host_code() && host_state().process->owns(descriptor); }
+bool is_ascsims(int descriptor) {
+  return in_host_code() && !in_adopted_process() && host_state().process->owns(descriptor);
+}
 
 sigset_t without_own_signals(sigset_t signals) {
+  if (in_adopted_process()) return signals;
   sigdelset(&signals, host_thread_signal());
   sigdelset(&signals, time_limit_signal());
   return signals;
 }
 
+// By name, since libascsim.so has a `__cxa_atexit` of its own.
+template <class Function>
+Function* function_of_c_library(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+}
+
 }  // namespace
 
 void end_program(int status, Ending ending) {
+  if (in_adopted_process() && running.core == nullptr) {
+    if (ending == Ending::Exit) std::exit(status);
+    if (ending == Ending::QuickExit) std::quick_exit(status);
+    _exit(status);
+  }
   HostState& state = host_state();
   if (!in_host_code()) state.device.leave_host();
   if (in_forked_program()) {
@@ -88,13 +106,17 @@ extern "C" {
 [[noreturn]] void __wrap__exit(int status) { end_program(status, Ending::Immediate); }
 [[noreturn]] void __wrap__Exit(int status) { end_program(status, Ending::Immediate); }
 
-int __wrap___cxa_atexit(void (*run)(void*), void* argument, void* /*binary*/) {
+int __wrap___cxa_atexit(void (*run)(void*), void* argument, void* binary) {
+  if (in_adopted_process())
+    return function_of_c_library<decltype(__wrap___cxa_atexit)>("__cxa_atexit")(run, argument, binary);
   const HostLock lock;
   host_state().exit_handlers.push_back({run, argument});
   return 0;
 }
 
-int __wrap___cxa_at_quick_exit(void (*run)(void*), void* /*binary*/) {
+int __wrap___cxa_at_quick_exit(void (*run)(void*), void* binary) {
+  if (in_adopted_process())
+    return function_of_c_library<decltype(__wrap___cxa_at_quick_exit)>("__cxa_at_quick_exit")(run, binary);
   const HostLock lock;
   host_state().quick_exit_handlers.push_back({run, nullptr});
   return 0;

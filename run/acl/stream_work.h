@@ -29,7 +29,4 @@ void wait_in_host(const hazard::StreamProgress& progress);
 void wait_for_stream(aclrtStream stream);
 void wait_for_device();
 
-// From now on, host code that loads or stores this device memory is reported.
-void forbid_to_host_code(const void* data);
-
 }  // namespace ascsim::tool

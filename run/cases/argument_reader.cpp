@@ -173,6 +173,63 @@ TensorSpec read_fields(const JsonNode& node, const fs::path& folder, std::string
   return spec_of_bytes(std::move(bytes));
 }
 
+int64_t read_offset(const JsonNode& parent, const std::string& key, int64_t most) {
+  const auto node = parent.find(key);
+  return node ? static_cast<int64_t>(node->whole(0, most)) : 0;
+}
+
+bool read_flag(const JsonNode& parent, const std::string& key, bool fallback) {
+  const auto node = parent.find(key);
+  return node ? node->boolean() : fallback;
+}
+
+Argument read_alias(const JsonNode& node, const std::string& name, const Case& earlier) {
+  node.allow_keys({"name", "alias", "offset", "passed", "is_workspace"});
+  const JsonNode alias = node.at("alias");
+  const Argument* tensor = earlier.tensor_named(alias.text());
+  if (tensor == nullptr) alias.refuse(fmt::format("no earlier tensor is named `{}`", printable(alias.text())));
+  const TensorType& whole = tensor->data.type;
+  const int64_t offset = read_offset(node, "offset", whole.bytes());
+  const bool has_elements = offset % abi::bytes_of(whole.dtype) == 0;
+  const DType dtype = has_elements ? whole.dtype : DType::Uint8;
+  const TensorType rest{dtype, {(whole.bytes() - offset) / static_cast<int64_t>(abi::bytes_of(dtype))}};
+  return {.kind = Argument::Kind::Alias,
+          .name = name,
+          .data = {offset == 0 ? whole : rest},
+          .is_passed = read_flag(node, "passed", true),
+          .refers_to = {tensor->name},
+          .offset = offset,
+          .is_workspace = read_flag(node, "is_workspace", false)};
+}
+
+// Their tensors may come later, so check_addresses() looks at those.
+Argument with_addresses(Argument argument, const JsonNode& node) {
+  const int64_t last = argument.data.type.bytes() - static_cast<int64_t>(sizeof(void*));
+  for (const JsonNode& address : node.list_at("addresses")) {
+    address.allow_keys({"at", "of", "offset"});
+    if (last < 0) address.refuse("the data is too short to hold an address");
+    argument.addresses.push_back({static_cast<int64_t>(address.at("at").whole(0, last)), address.at("of").text(),
+                                  read_offset(address, "offset", kMaxTensorBytes)});
+  }
+  return argument;
+}
+
+Argument read_tensor_argument(const JsonNode& node, const std::string& name, const fs::path& folder) {
+  node.allow_keys(kTensorKeys, {"name", "value", "struct", "tiling", "workspace", "absent", "alias", "passed",
+                                "scratch", "undefined", "addresses"});
+  Argument tensor{.name = name,
+                  .data = read_tensor(node, name, folder),
+                  .fully_written = !read_flag(node, "scratch", false),
+                  .is_passed = read_flag(node, "passed", true)};
+  for (const JsonNode& range : node.list_at("undefined")) {
+    const std::vector<JsonNode> ends = range.list();
+    if (ends.size() != 2) range.refuse("expected the first byte, and the one after the last");
+    const uint64_t end = ends[1].whole(0, tensor.data.type.bytes());
+    tensor.undefined.push_back({static_cast<int64_t>(ends[0].whole(0, end)), static_cast<int64_t>(end)});
+  }
+  return with_addresses(std::move(tensor), node);
+}
+
 Argument read_unnamed_argument(const JsonNode& node, const std::string& name, const fs::path& folder, Case& into) {
   using Kind = Argument::Kind;
   if (const auto absent = node.find("absent")) {
@@ -180,14 +237,7 @@ Argument read_unnamed_argument(const JsonNode& node, const std::string& name, co
     if (!absent->boolean()) absent->refuse("expected true; an argument that is present leaves this key out");
     return {Kind::Absent, name};
   }
-  if (const auto alias = node.find("alias")) {
-    node.allow_keys({"name", "alias"});
-    const Argument* tensor = into.tensor_named(alias->text());
-    if (tensor == nullptr) {
-      alias->refuse(fmt::format("no earlier tensor is named `{}`", printable(alias->text())));
-    }
-    return {.kind = Kind::Alias, .name = name, .data = {tensor->data.type}, .refers_to = {tensor->name}};
-  }
+  if (node.find("alias")) return read_alias(node, name, into);
   if (const auto size = node.find("workspace")) {
     node.allow_keys({"name", "workspace", "fill"});
     const TensorType type{DType::Uint8, {static_cast<int64_t>(size->whole(0, kMaxTensorBytes))}};
@@ -199,17 +249,16 @@ Argument read_unnamed_argument(const JsonNode& node, const std::string& name, co
     return {Kind::Tiling, op::kTiling, read_fields(*fields, folder, into.tiling_struct)};
   }
   if (const auto fields = node.find("struct")) {
-    node.allow_keys({"name", "struct"});
+    node.allow_keys({"name", "struct", "addresses"});
     std::string members;
-    return {Kind::Value, name, read_fields(*fields, folder, members)};
+    return with_addresses({Kind::Value, name, read_fields(*fields, folder, members)}, node);
   }
   if (const auto value = node.find("value")) {
     node.allow_keys({"name", "dtype", "value"});
     if (value->is_list()) value->refuse("a scalar has one value; a tensor takes `values`");
     return {Kind::Value, name, spec_of_values(*value, read_dtype(node.at("dtype")), std::nullopt), true};
   }
-  node.allow_keys(kTensorKeys, {"name", "value", "struct", "tiling", "workspace", "absent", "alias"});
-  return {Kind::Tensor, name, read_tensor(node, name, folder)};
+  return read_tensor_argument(node, name, folder);
 }
 
 double read_tolerance(const JsonNode& output, const std::string& key) {
@@ -240,6 +289,16 @@ void read_argument(const JsonNode& node, const fs::path& folder, Case& into) {
     }
   }
   into.arguments.push_back(std::move(argument));
+}
+
+void check_addresses(const JsonNode& node, const Case& given) {
+  for (const Argument& argument : given.arguments) {
+    for (const Argument::Address& address : argument.addresses) {
+      if (given.tensor_named(address.tensor) != nullptr) continue;
+      node.refuse(fmt::format("`{}` holds an address of `{}`, and no tensor has that name", printable(argument.name),
+                              printable(address.tensor)));
+    }
+  }
 }
 
 void read_output(const JsonNode& node, const std::string& name, const fs::path& folder, Case& into) {

@@ -20,4 +20,7 @@ void read_argument(const JsonNode& node, const std::filesystem::path& folder, Ca
 // Appends to the case's outputs. In the kernel form, the arguments must have been read.
 void read_output(const JsonNode& node, const std::string& name, const std::filesystem::path& folder, Case& into);
 
+// Once all the arguments are read.
+void check_addresses(const JsonNode& node, const Case& given);
+
 }  // namespace ascsim::tool

@@ -5,7 +5,7 @@ namespace ascsim::tool {
 const Argument* Case::tensor_named(const std::string& tensor) const {
   for (const Argument& argument : arguments) {
     if (argument.name != tensor) continue;
-    if (argument.kind == Argument::Kind::Tensor) return &argument;
+    if (argument.kind == Argument::Kind::Tensor || argument.offset != 0) return &argument;
     if (argument.kind == Argument::Kind::Alias && argument.refers_to.at(0) != tensor) {
       return tensor_named(argument.refers_to[0]);
     }

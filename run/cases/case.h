@@ -32,6 +32,13 @@ struct Argument {
     Alias,  // the address of the one argument in `refers_to`
   };
 
+  // A device address within the data.
+  struct Address {
+    int64_t at;
+    std::string tensor;
+    int64_t offset;
+  };
+
   Kind kind = Kind::Tensor;
   std::string name{};
   TensorSpec data{};
@@ -39,6 +46,10 @@ struct Argument {
   bool fully_written = true;             // an output that the kernel must leave defined
   bool is_passed = true;                 // false for a tensor that only a List leads to
   std::vector<std::string> refers_to{};  // earlier arguments
+  int64_t offset = 0;                    // of an Alias, in bytes
+  bool is_workspace = false;             // an Alias that stands for the kernel's own part of the workspace
+  std::vector<ByteRange> undefined{};    // of a Tensor, in spite of its data
+  std::vector<Address> addresses{};
 };
 
 struct ExpectedOutput {
@@ -87,6 +98,7 @@ struct Case {
   std::vector<std::filesystem::path> sources{};
   std::vector<std::filesystem::path> helpers{};  // of a unit suite
   std::filesystem::path binary{};
+  bool is_build = false;  // `binary` is only a manifest, which says how to compile one
   std::vector<std::string> defines{};
   std::vector<std::filesystem::path> includes{};
   std::vector<std::filesystem::path> forced_includes{};
@@ -95,7 +107,8 @@ struct Case {
   std::string entry{};
   std::optional<BlockId> blocks{};
   uint64_t tiling_key = 0;
-  std::optional<uint64_t> dynamic_ub_bytes{};  // only an operator's tiling gives it
+  std::optional<uint64_t> dynamic_ub_bytes{};
+  bool is_direct = false;  // as by `<<<>>>`
   std::vector<Argument> arguments{};
   std::vector<std::string> program_arguments{};
   std::filesystem::path program_folder{};  // where a program runs; empty for the working directory

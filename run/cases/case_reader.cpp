@@ -85,11 +85,14 @@ void read_operator_form(const JsonNode& root, const fs::path& folder, Case& into
 
 void read_kernel_form(const JsonNode& root, const fs::path& folder, Case& into) {
   root.allow_keys({"operator", "source", "binary", "includes", "forced_includes", "entry", "blocks", "tiling_key",
-                   "arguments", "program_arguments"},
+                   "arguments", "program_arguments", "build", "dynamic_ub_bytes", "direct"},
                   kCommonKeys);
   const auto source = root.find("source");
-  const auto binary = root.find("binary");
-  if (source.has_value() == binary.has_value()) root.refuse("a case needs exactly one of operator, source and binary");
+  into.is_build = root.find("build").has_value();
+  const auto binary = root.find(into.is_build ? "build" : "binary");
+  if (source.has_value() == binary.has_value() || (into.is_build && root.find("binary"))) {
+    root.refuse("a case needs exactly one of operator, source and binary");
+  }
   if (binary) {
     into.binary = folder / binary->text();
   } else {
@@ -105,6 +108,9 @@ void read_kernel_form(const JsonNode& root, const fs::path& folder, Case& into) 
   if (const auto blocks = root.find("blocks")) into.blocks = blocks->whole(1, kMaxBlocks);
   if (const auto key = root.find("tiling_key")) into.tiling_key = key->whole(0, UINT64_MAX);
   for (const JsonNode& argument : root.list_at("arguments")) read_argument(argument, folder, into);
+  check_addresses(root, into);
+  if (const auto bytes = root.find("dynamic_ub_bytes")) into.dynamic_ub_bytes = bytes->whole(0, UINT64_MAX);
+  if (const auto direct = root.find("direct")) into.is_direct = direct->boolean();
   for (const JsonNode& word : root.list_at("program_arguments")) into.program_arguments.push_back(word.text());
 }
 

@@ -40,6 +40,8 @@ class JsonNode {
     }
   }
 
+  const nlohmann::json& value() const { return *value_; }
+
   bool is_object() const;
   bool is_list() const;
   bool is_text() const;

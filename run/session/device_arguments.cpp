@@ -39,6 +39,10 @@ std::byte* place(GlobalMemory& memory, const Argument& argument, bool is_compare
     std::fill_n(data + size, GlobalMemory::kSlackBytes, std::byte{0xFF});
     memory.mark_written(data, size);
   }
+  for (const ByteRange bytes : argument.undefined) {
+    std::fill_n(data + bytes.begin, bytes.size(), std::byte{0xFF});
+    memory.find(reinterpret_cast<uintptr_t>(data))->undefined.assign(bytes, kFreshTag);
+  }
   return data;
 }
 
@@ -55,7 +59,7 @@ std::vector<ByteRange> unwritten_in(const GlobalMemory& memory, std::span<const 
 }  // namespace
 
 DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments,
-                                 std::span<const ExpectedOutput> outputs)
+                                 std::span<const ExpectedOutput> outputs, const Addresses& placed)
     : memory_(&memory), arguments_(arguments) {
   for (const Argument& argument : arguments) {
     if (argument.kind == Kind::Value) {
@@ -64,12 +68,25 @@ DeviceArguments::DeviceArguments(GlobalMemory& memory, std::span<const Argument>
     }
     const bool is_compared = std::any_of(outputs.begin(), outputs.end(),
                                          [&](const ExpectedOutput& output) { return output.name == argument.name; });
-    std::byte* address =
-        argument.kind == Kind::Alias ? addresses_.at(argument.refers_to.at(0)) : place(memory, argument, is_compared);
+    std::byte* address = placed.contains(argument.name) ? placed.at(argument.name)
+                         : argument.kind == Kind::Alias ? addresses_.at(argument.refers_to.at(0)) + argument.offset
+                                                        : place(memory, argument, is_compared);
     addresses_.emplace(argument.name, address);
     if (argument.kind == Kind::List) fill_table(address + argument.data.type.bytes(), argument.refers_to);
-    if (argument.kind == Kind::Workspace) workspace_ = reinterpret_cast<uint8_t*>(address);
+    if (argument.kind == Kind::Workspace || argument.is_workspace) workspace_ = reinterpret_cast<uint8_t*>(address);
     if (argument.is_passed) std::memcpy(values_.emplace_back(sizeof address).data(), &address, sizeof address);
+  }
+  auto value = values_.begin();
+  for (const Argument& argument : arguments) {
+    fill_addresses(argument, argument.kind == Kind::Value ? value->data() : addresses_.at(argument.name));
+    if (argument.is_passed) ++value;
+  }
+}
+
+void DeviceArguments::fill_addresses(const Argument& argument, std::byte* data) const {
+  for (const Argument::Address& word : argument.addresses) {
+    const std::byte* address = addresses_.at(word.tensor) + word.offset;
+    std::memcpy(data + word.at, &address, sizeof address);
   }
 }
 

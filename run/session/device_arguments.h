@@ -16,8 +16,13 @@ inline constexpr int64_t kReservedWorkspaceBytes = int64_t{16} << 20;
 
 class DeviceArguments {
  public:
-  // Throws InputError and OutOfMemory. `arguments` must outlive this.
-  DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments, std::span<const ExpectedOutput> outputs);
+  using Addresses = std::map<std::string, std::byte*>;
+
+  // Those in `placed` are in device memory already. Throws InputError and OutOfMemory. `arguments` must outlive this.
+  DeviceArguments(GlobalMemory& memory, std::span<const Argument> arguments, std::span<const ExpectedOutput> outputs,
+                  const Addresses& placed = {});
+
+  const Addresses& addresses() const { return addresses_; }
 
   // For each parameter, the bytes that are passed: a device address, or the value itself.
   const std::vector<Bytes>& values() const { return values_; }
@@ -28,11 +33,12 @@ class DeviceArguments {
   Tensor read(const std::string& name) const;
 
  private:
+  void fill_addresses(const Argument& argument, std::byte* data) const;
   void fill_table(std::byte* end, std::span<const std::string> tensors) const;
 
   const GlobalMemory* memory_;
   std::span<const Argument> arguments_;
-  std::map<std::string, std::byte*> addresses_;
+  Addresses addresses_;
   std::vector<Bytes> values_;
   uint8_t* workspace_ = nullptr;
 };

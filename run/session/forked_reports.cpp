@@ -10,6 +10,16 @@
 #include "sim/core/host.h"
 
 namespace ascsim::tool {
+namespace {
+
+template <class Texts>
+void add_new_texts(const Texts& texts, std::vector<std::string>& all) {
+  for (const std::string& text : texts) {
+    if (std::find(all.begin(), all.end(), text) == all.end()) all.push_back(text);
+  }
+}
+
+}  // namespace
 
 void ForkedReports::pass_on(Session& session, std::span<const LaunchReport> launches,
                             const std::set<std::string>& unchecked, const std::optional<Stop>& stop) {
@@ -31,25 +41,30 @@ void ForkedReports::pass_on(Session& session, std::span<const LaunchReport> laun
   session.host().forks().send_report(encode_message(news));
 }
 
-void add_forked_reports(const ForkChannel::News& news, RunReport& report) {
-  const auto add_unchecked = [&all = report.unchecked](const std::string& cause) {
-    if (std::find(all.begin(), all.end(), cause) == all.end()) all.push_back(cause);
-  };
+void add_report_of_process(RunReport part, RunReport& report) {
+  report.launches.insert(report.launches.end(), part.launches.begin(), part.launches.end());
+  for (FindingReport& finding : part.findings) {
+    finding.launch = static_cast<uint32_t>(std::max<size_t>(report.launches.size(), 1) - 1);
+    report.findings.push_back(std::move(finding));
+  }
+  // A part with no launch has no cause of its own to add.
+  if (!part.launches.empty()) add_new_texts(part.unchecked, report.unchecked);
+  add_new_texts(part.warnings, report.warnings);
+  add_new_texts(part.failures, report.failures);
+  report.suppressed += part.suppressed;
+  if (!report.stop) report.stop = std::move(part.stop);
+  if (report.input_error.empty()) report.input_error = std::move(part.input_error);
+}
+
+void add_forked_reports(const ReportChannel::News& news, RunReport& report) {
   bool was_cut_short = !news.unchecked.empty();
   for (const std::string& text : news.reports) {
     auto part = decode_message<RunReport>(text);
-    report.launches.insert(report.launches.end(), part.launches.begin(), part.launches.end());
-    for (FindingReport& finding : part.findings) {
-      finding.launch = static_cast<uint32_t>(std::max<size_t>(report.launches.size(), 1) - 1);
-      report.findings.push_back(std::move(finding));
-    }
-    // A part with no launch has no cause of its own to add.
-    if (!part.launches.empty()) std::for_each(part.unchecked.begin(), part.unchecked.end(), add_unchecked);
     was_cut_short = was_cut_short || part.stop;
-    if (!report.stop) report.stop = std::move(part.stop);
+    add_report_of_process(std::move(part), report);
   }
   // A stop ends the first process without waiting for the others.
-  if (!report.stop) std::for_each(news.unchecked.begin(), news.unchecked.end(), add_unchecked);
+  if (!report.stop) add_new_texts(news.unchecked, report.unchecked);
   // The status then only tells of that process's end, which is no fault of a kernel.
   if (was_cut_short) report.program_exit = 0;
 }

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "report/report.h"
-#include "run/acl/fork_channel.h"
+#include "run/acl/report_channel.h"
 
 namespace ascsim::tool {
 
@@ -27,7 +27,10 @@ class ForkedReports {
   std::vector<uint64_t> known_counts_;  // of each finding
 };
 
+// Adds what one launch or one call of the host libraries has brought.
+void add_report_of_process(RunReport part, RunReport& report);
+
 // Their launches come after those of the first process.
-void add_forked_reports(const ForkChannel::News& news, RunReport& report);
+void add_forked_reports(const ReportChannel::News& news, RunReport& report);
 
 }  // namespace ascsim::tool

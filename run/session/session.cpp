@@ -2,10 +2,13 @@
 
 #include <spdlog/spdlog.h>
 
+#include <utility>
+
 #include "compile/compiler.h"
 #include "compile/resources.h"
 #include "report/fix.h"
 #include "report/resolve.h"
+#include "report/text_report.h"
 #include "run/session/missing_key.h"
 #include "sim/core/host.h"
 #include "sim/memory/undefined_outputs.h"
@@ -31,31 +34,49 @@ DeviceOptions for_binary(DeviceOptions options, const KernelBinary& binary) {
 }  // namespace
 
 Session::Session(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
-    : binary_(binary, KernelBinary::Code::Stored),
-      checker_(checks),
-      device_(for_binary(device, binary_)),
+    : binary_(std::in_place, binary, KernelBinary::Code::Stored),
+      device_(for_binary(device, *binary_)),
       host_(
-          device_, binary_, [this](const LaunchRequest& request) { return launch(request); },
-          [this] { tell_parent(); }) {
+          device_, *binary_, [this](const Launch& given) { return launch(given.request); }, [this] { tell_parent(); }) {
+  connect();
+  set_checks(checks);
+}
+
+Session::Session(const DeviceOptions& device, Host::Launcher launcher, std::function<void()> on_news,
+                 std::function<void()> on_stop)
+    : device_(device), host_(device_, std::move(launcher), std::move(on_news), std::move(on_stop)) {
+  connect();
+  open_sources(nullptr);
+}
+
+void Session::connect() {
   device_.add_observer(checker_);
-  if (checks.auto_sync) device_.set_sync_policy(checker_);
   device_.add_timeline_observer(times_);
   checker_.add_listener(times_);
   host_.report_races_to([this](const hazard::Finding& race) { checker_.add(race); });
   device_.outputs().report_late_faults_to([this](const Fault& fault, uint32_t launch) { checker_.add(fault, launch); });
 }
 
-bool Session::load() {
-  const bool loaded = host_.load();
+void Session::set_checks(hazard::CheckerOptions checks) {
+  checker_.set_options(checks);
+  checks.auto_sync ? device_.set_sync_policy(checker_) : device_.clear_sync_policy();
+}
+
+void Session::open_sources(const void* binary) {
   const auto embedded_source = [this](const std::string& file) {
-    const std::string* text = binary_.source_text(file);
+    const std::string* text = host_.code().source_text(file);
     return text != nullptr ? std::optional(*text) : std::nullopt;
   };
-  sources_.emplace(DwarfSourceMap::Options{.image = binary_.address(),
+  sources_.emplace(DwarfSourceMap::Options{.image = binary,
                                            .addresses_of = [this](SiteId site) { return device_.addresses_of(site); },
                                            .hidden_folders = header_folders(),
                                            .hidden_parts = header_folders_anywhere(),
                                            .embedded_source = embedded_source});
+}
+
+bool Session::load() {
+  const bool loaded = host_.load();
+  open_sources(binary().address());
   return loaded;
 }
 
@@ -83,6 +104,7 @@ LaunchResult Session::launch(const LaunchRequest& request) {
 }
 
 void Session::tell_parent() {
+  if (!binary_) return;
   forked_reports_.pass_on(*this, launches_, missing_keys_, stop_ ? stop_ : device_.host_stop());
 }
 
@@ -116,9 +138,7 @@ std::vector<FindingReport> Session::findings_of_launch() {
   return met;
 }
 
-void Session::report_to(RunReport& report) {
-  host_.end();
-  device_.outputs().judge_unread();
+void Session::add_own_results(RunReport& report) {
   report.launches = launches_;
   report.unchecked.insert(report.unchecked.end(), missing_keys_.begin(), missing_keys_.end());
   if (critical_path_) report.critical_paths = critical_path_->reports(sources());
@@ -126,8 +146,37 @@ void Session::report_to(RunReport& report) {
   if (const std::optional<Stop>& stop = stop_ ? stop_ : device_.host_stop()) {
     report.stop = resolve(*stop, sources(), device_.buffers(), times_.placement_of(launches_.size() - 1));
   }
+}
+
+RunReport Session::take_news() {
+  RunReport news;
+  add_own_results(news);
+  launches_.clear();
+  missing_keys_.clear();
+  stop_.reset();
+  device_.forget_host_stop();
+  checker_.forget_findings();
+  times_.forget();
+  return news;
+}
+
+void Session::report_to(RunReport& report) {
+  host_.end();
+  device_.outputs().judge_unread();
+  add_own_results(report);
   if (!report.stop) report.unchecked.insert(report.unchecked.end(), host_.unchecked().begin(), host_.unchecked().end());
   add_forked_reports(host_.news_of_forks(), report);
+}
+
+std::vector<Host::TestMessage> test_messages_for(std::span<const FindingReport> findings, bool werror) {
+  std::vector<Host::TestMessage> messages;
+  for (const FindingReport& finding : findings) {
+    const CallStack& stack = (finding.second ? *finding.second : finding.first).stack;
+    const CodeLine place = stack.empty() ? CodeLine{} : stack.front();
+    const bool fails = finding.severity == Severity::Error || (werror && finding.severity == Severity::Warning);
+    messages.push_back({place.file, place.line, text_of(finding), fails});
+  }
+  return messages;
 }
 
 void stop_device_on_interrupt() {

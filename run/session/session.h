@@ -1,10 +1,11 @@
-// A device with its checker and a kernel binary: the parts of one run.
+// A device with its checker and its kernels: the parts of one run, or of a process that links the library.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,22 +25,28 @@ class Session {
  public:
   // Runs the binary as it is. Throws InputError.
   Session(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks);
+  // Adopts this process, as Host does. `launcher` leads to launch(), and `on_news` is called after each finding of host
+  // code.
+  Session(const DeviceOptions& device, Host::Launcher launcher, std::function<void()> on_news,
+          std::function<void()> on_stop);
 
   // As Host::load.
   bool load();
 
   Device& device() { return device_; }
   hazard::Checker& checker() { return checker_; }
-  const KernelBinary& binary() const { return binary_; }
+  const KernelBinary& binary() const { return binary_.value(); }
   Host& host() { return host_; }
   bool has_sources() const { return sources_.has_value(); }
   // After load().
-  SourceMap& sources() { return *sources_; }
+  DwarfSourceMap& sources() { return *sources_; }
   std::string api_called_at(SiteId site) { return sources_->api_called_at(site); }
 
   // Before the first launch. The report then has the critical paths.
   void follow_critical_path();
 
+  // For the launches that follow.
+  void set_checks(hazard::CheckerOptions checks);
   LaunchResult launch(const LaunchRequest& request);
   // In any launch so far.
   bool has_written_gm() const { return has_written_gm_; }
@@ -49,11 +56,16 @@ class Session {
   std::vector<FindingReport> findings_of_launch();
   // Ends the host code. Adds the launches, the findings and the stop, with those of forked processes.
   void report_to(RunReport& report);
+  // Gives them in place of keeping them, so that a long-lived process does not grow.
+  RunReport take_news();
 
  private:
+  void connect();
+  void open_sources(const void* binary);
+  void add_own_results(RunReport& report);
   void tell_parent();
 
-  KernelBinary binary_;
+  std::optional<KernelBinary> binary_;
   FindingTimes times_;
   std::optional<CriticalPath> critical_path_;
   hazard::Checker checker_;
@@ -67,6 +79,8 @@ class Session {
   ForkedReports forked_reports_;
   std::function<void()> after_launch_;
 };
+
+std::vector<Host::TestMessage> test_messages_for(std::span<const FindingReport> findings, bool werror);
 
 // From here on, Ctrl-C and SIGTERM stop the simulation, or keep it from starting.
 void stop_device_on_interrupt();

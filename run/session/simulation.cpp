@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/input_error.h"
+#include "base/input_file.h"
 #include "base/stop_signals.h"
 #include "base/text.h"
 #include "compile/compiler.h"
 #include "report/causes.h"
 #include "report/repeats.h"
-#include "report/text_report.h"
 #include "run/acl/core_choice.h"
 #include "run/session/prepare.h"
 #include "run/session/suite_folder.h"
@@ -111,6 +113,7 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
 
 Simulator::Simulator(Case given, RunOptions options) : plan_(std::move(given)), options_(std::move(options)) {
   override_settings(plan_, options_);
+  if (plan_.is_build) blaming(plan_, [&] { compile_build(); });
   if (!plan_.binary.empty()) adopt_binary();
   blaming(plan_, [&] {
     if (plan_.call) plan_operator(plan_, options_.ports, resource_folder() / "kernels");
@@ -136,6 +139,16 @@ Simulator::Simulator(Case given, RunOptions options) : plan_(std::move(given)), 
       throw InputError("program arguments need a program, and this is a bare kernel");
     }
   });
+}
+
+// From the sources as they are now, so that the case can show that a fix works. Failing those, from its own copies.
+void Simulator::compile_build() {
+  Manifest build = decode_manifest(read_input(plan_.binary, kMaxSourceBytes));
+  build.options.entry = plan_.entry;
+  const auto is_there = [](const fs::path& source) { return fs::exists(source); };
+  const bool has_sources = !build.sources.empty() && std::all_of(build.sources.begin(), build.sources.end(), is_there);
+  plan_.binary = has_sources ? compile_edited(build, {}) : rebuild(build);
+  plan_.is_build = false;
 }
 
 void Simulator::adopt_binary() {
@@ -186,6 +199,11 @@ Simulator Simulator::with_edits(const SourceTexts& edited) const {
   copy.binary_ = plan_.binary.empty() ? compile_edited(manifest_, own) : rebuild(copy.manifest_);
   copy.manifest_ = read_manifest(copy.binary_);
   return copy;
+}
+
+const fs::path& Simulator::binary() const {
+  if (unsupported_) throw UnsupportedSource(*unsupported_);
+  return binary_;
 }
 
 bool Simulator::is_program() const { return manifest_.has_main && plan_.entry.empty() && plan_.arguments.empty(); }
@@ -270,14 +288,7 @@ std::vector<Host::TestMessage> Simulator::test_messages(Session& session) const 
   merge_repeats(findings);
   if (excuse_) std::erase_if(findings, excuse_);
   group_by_cause(findings);
-  std::vector<Host::TestMessage> messages;
-  for (const FindingReport& finding : findings) {
-    const CallStack& stack = (finding.second ? *finding.second : finding.first).stack;
-    const CodeLine place = stack.empty() ? CodeLine{} : stack.front();
-    const bool fails = finding.severity == Severity::Error || (plan_.werror && finding.severity == Severity::Warning);
-    messages.push_back({place.file, place.line, text_of(finding), fails});
-  }
-  return messages;
+  return test_messages_for(findings, plan_.werror);
 }
 
 void Simulator::launch_bare_kernel(Outcome& outcome) const {
@@ -291,7 +302,8 @@ void Simulator::launch_bare_kernel(Outcome& outcome) const {
                         .tiling_key = plan_.tiling_key,
                         .workspace = arguments.workspace(),
                         .dynamic_ub_bytes = plan_.dynamic_ub_bytes.value_or(0),
-                        .states_ub_size = plan_.dynamic_ub_bytes.has_value()};
+                        .states_ub_size = plan_.dynamic_ub_bytes.has_value(),
+                        .is_direct = plan_.is_direct};
   choose_cores(*entry.code, request);
   if (request.blocks == 0 || session.launch(request).completed) outcome.arguments = std::move(arguments);
 }

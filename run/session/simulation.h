@@ -30,6 +30,8 @@ class Simulator {
   const Case& plan() const { return plan_; }
   const RunOptions& options() const { return options_; }
   bool is_program() const;
+  // Throws UnsupportedSource if there is none.
+  const std::filesystem::path& binary() const;
   // The text of the user's own files, by name.
   const std::map<std::string, std::string>& sources() const { return manifest_.files; }
 
@@ -50,6 +52,7 @@ class Simulator {
   Outcome run(Schedule schedule, const std::function<void(Session&)>& attach = {}) const;
 
  private:
+  void compile_build();
   void adopt_binary();
   void build_binary();
   void run_program(Outcome& outcome) const;

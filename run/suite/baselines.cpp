@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "base/output_file.h"
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 constexpr uint64_t kBaselineFormat = 1;
 
 BaselineKey key_of(const RunReport& report, const fs::path& file) {
+  if (report.name == kWholeSuite) return {report.name, report.chip_or_part()};
   const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
   return {as_utf8(fs::absolute(report.name).lexically_normal().lexically_proximate(folder).string()),
           report.chip_or_part()};
@@ -87,17 +89,17 @@ std::string access_text(const AccessReport& access) {
   return fmt::format("{} {}{}", name_of(access.pipe), access.api, frames_text(access.stack));
 }
 
+}  // namespace
+
 // A race's entry names its buffer, so that it excuses no race on another. Buffers that one helper declares share a
 // name, and differ in its callers.
-std::string entry_for(const FindingReport& finding) {
+std::string baseline_entry_of(const FindingReport& finding) {
   const std::string buffer = raced_buffer(finding);
   if (buffer.empty()) return fingerprint_of(finding);
   const CallStack declared = declaration_of_raced_buffer(finding);
   const std::string callers = declared.empty() ? "" : frames_text(std::span(declared).subspan(1));
   return fmt::format("{} on `{}`{}", fingerprint_of(finding), as_utf8(buffer), callers);
 }
-
-}  // namespace
 
 std::string fingerprint_of(const FindingReport& finding) {
   std::string text = fmt::format("{} {}", hazard::name_of(finding.severity), hazard::name_of(finding.code));
@@ -115,13 +117,19 @@ FindingBaseline::FindingBaseline(fs::path file, BaselineUse use) : file_(std::mo
 }
 
 void FindingBaseline::record(const RunReport& report) {
-  if (!ran_to_end(report)) return;
+  if (!ran_to_end(report) && report.name != kWholeSuite) return;
   const BaselineKey key = key_of(report, file_);
   std::vector<std::string> known;
   for (const FindingReport& finding : report.findings) {
-    if (can_be_known(finding)) known.push_back(entry_for(finding));
+    if (can_be_known(finding)) known.push_back(baseline_entry_of(finding));
   }
   std::sort(known.begin(), known.end());
+  // A suite that was cut short may not have come to all that is known of it.
+  if (const auto old = findings_.find(key); old != findings_.end() && !ran_to_end(report)) {
+    std::sort(old->second.begin(), old->second.end());
+    const std::vector<std::string> found = std::exchange(known, {});
+    std::set_union(found.begin(), found.end(), old->second.begin(), old->second.end(), std::back_inserter(known));
+  }
   findings_.erase(key);
   if (!known.empty() || findings_.contains({key.first, report.chip})) findings_[key] = std::move(known);
 }
@@ -132,7 +140,7 @@ void FindingBaseline::apply(RunReport& report) const {
   // Each entry excuses one finding, so a pasted copy of a known race is new.
   std::vector<std::string> left = entry->second;
   // An entry that names no buffer excuses a race on any one.
-  for (const auto text_of : {&entry_for, &fingerprint_of}) {
+  for (const auto text_of : {&baseline_entry_of, &fingerprint_of}) {
     report.suppressed += std::erase_if(report.findings, [&](const FindingReport& finding) {
       const auto known = std::find(left.begin(), left.end(), text_of(finding));
       if (known == left.end() || !can_be_known(finding)) return false;

@@ -7,6 +7,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,9 @@
 namespace ascsim::tool {
 
 using BaselineKey = std::pair<std::string, std::string>;
+
+// The name of a report that stands for all that a command has launched. Its entry is filed under no path.
+inline constexpr std::string_view kWholeSuite = "*";
 
 // Recording a run replaces its own entry and keeps all others, so shards can add to one file in turn.
 enum class BaselineUse : uint8_t { Compare, Record };
@@ -52,5 +56,7 @@ class CycleBaseline {
 
 // Names a finding by its code and the text of its lines, so that it survives lines that move or are indented anew.
 std::string fingerprint_of(const FindingReport& finding);
+// The same with the buffer of a race, as a baseline has it.
+std::string baseline_entry_of(const FindingReport& finding);
 
 }  // namespace ascsim::tool

@@ -107,6 +107,14 @@ std::vector<UnusedSuppression> Gate::suppress_in(const Simulator& simulator, Run
   return suppress(report, suppressions_of(simulator));
 }
 
+void Gate::add_suppressions_of(const SourceTexts& sources) {
+  for (const auto& [file, text] : sources) {
+    if (!sources_read_.insert(file).second) continue;
+    const std::vector<Suppression> more = suppressions_in_source(file, text);
+    suppressions_.insert(suppressions_.end(), more.begin(), more.end());
+  }
+}
+
 Faults Gate::unknown_faults(RunReport report) const {
   if (findings_) findings_->apply(report);
   Faults faults(report.failures.begin(), report.failures.end());
@@ -119,12 +127,16 @@ Faults Gate::unknown_faults(RunReport report) const {
   return faults;
 }
 
-void Gate::judge(RunReport& report) {
+void Gate::excuse_known(RunReport& report) {
   if (findings_ && options_.update_baselines) findings_->record(report);
   if (cycles_ && options_.update_baselines) cycles_->record(report);
   if (findings_) findings_->apply(report);
   if (cycles_) cycles_->apply(report, options_.cycle_tolerance);
   require_cause_of_early_end(report);
+}
+
+void Gate::judge(RunReport& report) {
+  excuse_known(report);
   group_by_cause(report.findings);
 }
 

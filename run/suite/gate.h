@@ -3,7 +3,9 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "run/session/simulation.h"
@@ -42,7 +44,12 @@ class Gate {
   void save_wrong_outputs(const Case& given, Outcome& outcome) const;
   // Returns the suppressions used.
   std::vector<UnusedSuppression> suppress_in(const Simulator& simulator, RunReport& report) const;
+  // For a process that meets its sources one by one: their comments count from now on. Throws InputError.
+  void add_suppressions_of(const SourceTexts& sources);
+  std::vector<UnusedSuppression> suppress_in(RunReport& report) const { return suppress(report, suppressions_); }
   Faults unknown_faults(RunReport report) const;
+  // As judge(), but the findings stay apart.
+  void excuse_known(RunReport& report);
   // Applies the baselines, or records the report in them.
   void judge(RunReport& report);
   // As CycleBaseline::lack_of_entries, for all the cases of a command.
@@ -53,6 +60,7 @@ class Gate {
   GateOptions options_;
   const Chip* chip_ = nullptr;
   std::vector<Suppression> suppressions_;
+  std::set<std::string> sources_read_;
   std::optional<FindingBaseline> findings_;
   std::optional<CycleBaseline> cycles_;
 };

@@ -5,9 +5,14 @@
 namespace ascsim::tool {
 
 Reach reach_of(const Simulator& simulator, Session& session) {
-  Reach reach;
+  Reach reach = reach_since(0, session);
   for (const auto& source : simulator.sources()) reach.try_emplace(source.first);
-  for (SiteId site = 0; site < session.device().sites_end(); ++site) {
+  return reach;
+}
+
+Reach reach_since(SiteId first, Session& session) {
+  Reach reach;
+  for (SiteId site = first; site < session.device().sites_end(); ++site) {
     for (const SourceFrame& frame : session.sources().frames(site)) {
       // The compiler gives line 0 to code that it merged from several.
       if (frame.line > 0) reach[std::filesystem::absolute(frame.file).lexically_normal()].insert(frame.line);

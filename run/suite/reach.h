@@ -13,6 +13,8 @@ namespace ascsim::tool {
 using Reach = std::map<std::string, std::set<int>>;
 
 Reach reach_of(const Simulator& simulator, Session& session);
+// The lines of the sites from this one on.
+Reach reach_since(SiteId first, Session& session);
 
 // Gives the number of lines that `into` lacked.
 size_t merge_reach(const Reach& more, Reach& into);

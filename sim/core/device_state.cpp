@@ -22,6 +22,15 @@ constexpr size_t kStackBytes = size_t{2} << 20;
 // Wider than any one frame, so that an overflow cannot step over it.
 constexpr size_t kStackGuardBytes = size_t{62} << 20;
 
+// An executable that is not position-independent has its heap down there.
+uintptr_t free_low_address() {
+  constexpr uintptr_t kStep = uintptr_t{1} << 26;
+  for (uintptr_t address = kUbArenaAddress; address + kUbArenaBytes <= UINT32_MAX; address += kStep) {
+    if (Mapping(kUbArenaBytes, kUbArenaBytes, address).address() == address) return address;
+  }
+  return 0;
+}
+
 // A mixed launch needs a whole AI Core, however few cores the options allow.
 size_t vector_cores_for(const DeviceOptions& options) {
   return options.cores == 0 ? options.chip->vector_cores : std::max<size_t>(options.cores, 2);
@@ -50,15 +59,14 @@ DeviceOptions with_enough_addresses(const DeviceOptions& options) {
 
 DeviceState::DeviceState(const DeviceOptions& device_options)
     : options(with_enough_addresses(device_options)),
-      ub_arena(kUbArenaBytes, kUbArenaAddress),
+      ub_arena(kUbArenaBytes, free_low_address()),
       stacks(stack_bytes_for(options)) {
   if (options.cores == 0) options.cores = chip().vector_cores;
   vector_cores_.resize(vector_cores_for(options));
   cube_cores_.resize(vector_cores_.size() / 2);
   // One more, for an instruction that reads a little past the end.
   const size_t ub_bytes = (vector_cores_.size() + 1) * kUbSpacing;
-  if (ub_bytes > kUbArenaBytes / 3 || !ub_arena.commit_for_views(kUbArenaBytes / 3, ub_bytes, options.has_views))
-    throw std::bad_alloc();
+  if (ub_bytes > kUbArenaBytes / 3 || !ub_arena.commit_for_views(kUbArenaBytes / 3, ub_bytes)) throw std::bad_alloc();
 }
 
 DeviceState::~DeviceState() = default;

@@ -2,8 +2,10 @@
 
 #include <pthread.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <atomic>
+#include <boost/container/static_vector.hpp>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -22,12 +24,14 @@ namespace {
 
 constexpr int64_t kBasicBlocksBetweenChecks = 1 << 16;
 constexpr int kNoStop = -1;
+constexpr uintptr_t kLargestStack = uintptr_t{1} << 28;
 
 // These belong to the process and not to a device, since signal handlers and fork handlers use them while there is
 // none.
 std::atomic<HostRun*> active_host = nullptr;
 std::atomic<int> requested_stop{kNoStop};
 std::mutex device_mutex;
+std::atomic<void (*)()> host_starter = nullptr;
 
 // What the calling thread is doing.
 constinit thread_local bool in_simulator = false;
@@ -35,6 +39,7 @@ constinit thread_local bool is_main_thread = false;
 constinit thread_local int lock_depth = 0;
 
 HostRun& host_or_throw(const std::string& message) {
+  if (active_host == nullptr) const HostLock starts_one;
   if (!in_host_code()) throw std::logic_error(message);
   return *active_host;
 }
@@ -49,7 +54,7 @@ void unlock_device() {
 }
 
 // The program's own business, as a death test expects.
-[[noreturn]] void abort_forked_program(const std::string& message) {
+[[noreturn]] void abort_program(const std::string& message) {
   std::fprintf(stderr, "%s\n", message.c_str());
   std::signal(SIGABRT, SIG_DFL);
   std::abort();
@@ -83,7 +88,7 @@ void on_thread_signal(int /*signal*/, siginfo_t* /*info*/, void* context) {
 void HostRun::after_fork_in_child() {
   unlock_device();
   HostRun* const host = active_host;
-  if (host == nullptr) return;
+  if (host == nullptr || host->is_adopted_) return;
   host->has_main_thread_ = is_main_thread;
   if (in_host_code()) return;
   // The fork is ascsim's own, and the program goes on in it.
@@ -91,8 +96,19 @@ void HostRun::after_fork_in_child() {
   host->threads.begin(on_thread_signal);
 }
 
-void HostRun::activate() {
+void HostRun::follow_forks() {
   [[maybe_unused]] static const int kOnce = pthread_atfork(lock_device, unlock_device, after_fork_in_child);
+}
+
+void HostRun::adopt() {
+  follow_forks();
+  catch_page_faults();
+  is_adopted_ = true;
+  active_host = this;
+}
+
+void HostRun::activate() {
+  follow_forks();
   std::set_terminate(on_terminate);
   process_ = getpid();
   in_simulator = is_main_thread = has_main_thread_ = true;
@@ -102,7 +118,7 @@ void HostRun::activate() {
 }
 
 bool HostRun::must_leave() const { return is_over || (is_main_thread && main_must_leave_); }
-bool HostRun::is_forked() const { return getpid() != process_; }
+bool HostRun::is_forked() const { return !is_adopted_ && getpid() != process_; }
 
 HostRun::~HostRun() {
   if (active_host == this) end_host_code();
@@ -140,6 +156,7 @@ void HostRun::leave() {
     running.core->die({Code::Crash, Severity::Error, "the kernel called exit()", running.core->position()});
   }
   if (!in_host_code()) throw std::logic_error("no host code is running");
+  if (is_adopted_) events.on_stop();
   if (in_forked_program() && events.before_forked_exit) events.before_forked_exit();
   if (in_forked_program() || !has_main_thread_) _exit(EXIT_FAILURE);
   if (!is_main_thread) main_must_leave_ = true;
@@ -150,7 +167,6 @@ void HostRun::leave() {
 }
 
 FaultAccess HostRun::position(const void* frame, uintptr_t address) const {
-  constexpr uintptr_t kLargestStack = uintptr_t{1} << 28;
   const auto innermost = reinterpret_cast<uintptr_t>(frame);
   const uintptr_t base = is_main_thread ? base_frame_ : top_of_this_stack();
   // Library code may use the frame pointer for anything.
@@ -159,8 +175,28 @@ FaultAccess HostRun::position(const void* frame, uintptr_t address) const {
       {.site = device_.sites.capture(frame, {innermost, depth}, address), .api = kHostCode}, std::nullopt, "is here"};
 }
 
-void HostRun::report(Fault fault, const void* frame, uintptr_t address) {
-  fault.first = position(frame, address);
+SiteId HostRun::calling_site() const {
+  constexpr size_t kMostFrames = 48;
+  struct Walk {
+    uintptr_t base;
+    boost::container::static_vector<uintptr_t, kMostFrames> addresses{};
+  } walk{is_main_thread ? base_frame_ : 0};
+  const auto visit = [](_Unwind_Context* context, void* data) {
+    auto& [base, addresses] = *static_cast<Walk*>(data);
+    int was_interrupted = 0;
+    const uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
+    const uintptr_t frame = _Unwind_GetCFA(context);
+    const bool is_ascsims = frame > base && frame - base < kLargestStack;
+    if (address == 0 || is_ascsims || addresses.size() == kMostFrames) return _URC_END_OF_STACK;
+    addresses.push_back(was_interrupted != 0 ? address : address - 1);
+    return _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(visit, &walk);
+  return device_.sites.intern({walk.addresses.data(), walk.addresses.size()});
+}
+
+void HostRun::report(Fault fault) {
+  fault.first = {{.site = calling_site(), .api = kHostCode}, std::nullopt, "is here"};
   report_(fault);
 }
 
@@ -179,23 +215,24 @@ void HostRun::report_uncaught(const void* frame) {
   } catch (...) {
     message += ", of an unknown type";
   }
-  if (in_forked_program()) abort_forked_program(message);
+  if (in_forked_program()) abort_program(message);
   is_over = true;
   report_({Code::Crash, Severity::Error, message, frame != nullptr ? position(frame, 0) : FaultAccess{}});
 }
 
 void HostRun::fail(Code code, const std::string& message, const void* frame, uintptr_t address) {
-  if (in_forked_program()) abort_forked_program(message);
+  if (in_forked_program()) abort_program(message);
   const HostLock lock;
   is_over = true;
-  report({code, Severity::Error, message + " (in host code)"}, frame, address);
+  report_({code, Severity::Error, message + " (in host code)", position(frame, address)});
   leave();
 }
 
 void HostRun::stop_at(Stop stop, const void* frame, uintptr_t address) {
   const HostLock lock;
-  is_over = true;
+  is_over = !is_adopted_;
   stop.positions = {position(frame, address)};
+  if (is_adopted_) stop.positions.front().issue.site = calling_site();
   stop_ = std::move(stop);
   leave();
 }
@@ -208,11 +245,25 @@ void HostRun::end() {
 
 HostLock::HostLock() {
   lock_device();
+  if (void (*const start)() = host_starter; start != nullptr && active_host == nullptr && lock_depth == 1) start();
   HostRun* const host = active_host;
   if (lock_depth == 1 && host != nullptr && !in_simulator && host->must_leave()) host->leave();
 }
 
-HostLock::~HostLock() { unlock_device(); }
+HostLock::~HostLock() {
+  if (HostRun* const host = active_host; host != nullptr && lock_depth == 1) {
+    if (host->events.before_unlock) host->events.before_unlock();
+    host->device().gm.close_opened();
+  }
+  unlock_device();
+}
+
+void start_host_on_demand(void (*start)()) { host_starter = start; }
+
+bool in_adopted_process() {
+  const HostRun* const host = active_host;
+  return host != nullptr ? host->is_adopted() : host_starter != nullptr;
+}
 
 bool in_host_code() { return active_host != nullptr && !in_simulator; }
 bool on_main_host_thread() { return is_main_thread; }
@@ -228,6 +279,10 @@ bool in_forked_program() {
 }
 
 void fail_in_host(Code code, const std::string& message, const void* frame, uintptr_t address) {
+  if (in_adopted_process()) {
+    std::fprintf(stderr, "%s\n", message.c_str());
+    std::abort();
+  }
   host_or_throw(message).fail(code, message, frame, address);
 }
 
@@ -238,17 +293,16 @@ void stop_host(Stop::Reason reason, const std::string& message, const void* fram
 void report_in_host(Fault fault) {
   HostRun& host = host_or_throw(fault.message);
   const HostLock lock;
-  host.report(std::move(fault), __builtin_frame_address(0), 0);
+  host.report(std::move(fault));
 }
 
-SiteId host_site() {
-  return in_host_code() ? active_host.load()->position(__builtin_frame_address(0), 0).issue.site : kNoSite;
-}
+SiteId host_site() { return in_host_code() ? active_host.load()->calling_site() : kNoSite; }
 
 void check_host_stop(const void* frame, uintptr_t address) {
   running.turn_ends_at = running.basic_blocks + kBasicBlocksBetweenChecks;
   HostRun* const host = active_host;
-  if (host == nullptr || in_simulator || (requested_stop == kNoStop && !host->must_leave())) return;
+  if (host == nullptr || host->is_adopted() || in_simulator) return;
+  if (requested_stop == kNoStop && !host->must_leave()) return;
   // First, so that a launch on another thread gets the stop.
   const HostLock lock;
   if (std::optional<Stop> stop = take_requested_stop()) host->stop_at(std::move(*stop), frame, address);
@@ -261,6 +315,17 @@ void note_host_copy(const void* to, const void* from, size_t bytes) {
   if (!gm.owns(reinterpret_cast<uintptr_t>(from)) || gm.owns(reinterpret_cast<uintptr_t>(to))) return;
   const HostLock lock;
   if (host->events.copy_to_host) host->events.copy_to_host(from, bytes);
+}
+
+PageFault on_page_fault(uintptr_t address, AccessKind kind) {
+  const HostRun* const host = active_host;
+  if (host == nullptr || !host->events.page_fault) return PageFault::Crash;
+  return host->events.page_fault(address, kind, !in_simulator && lock_depth == 0);
+}
+
+void on_step_made() {
+  const HostLock lock;
+  if (const HostRun* const host = active_host; host != nullptr && host->events.after_step) host->events.after_step();
 }
 
 void abandon_host_code() {
@@ -277,6 +342,7 @@ bool end_host_code() {
   host->end();
   unlock_device();
   const bool had_threads = host->threads.end();
+  host->device().gm.open_all();
   active_host = nullptr;
   return had_threads;
 }
@@ -293,9 +359,15 @@ std::optional<Stop> take_requested_stop() {
   return Stop{reason, reason == Stop::Reason::Timeout ? "the time limit was reached" : "the run was interrupted", {}};
 }
 
-SimulatorScope::SimulatorScope() : was_in_simulator_(std::exchange(in_simulator, true)) {
-  catch_signals_on_this_thread();
+SimulatorScope::SimulatorScope()
+    : was_in_simulator_(std::exchange(in_simulator, true)),
+      borrows_signals_(active_host != nullptr && in_adopted_process()) {
+  borrows_signals_ ? borrow_signals() : catch_signals_on_this_thread();
 }
-SimulatorScope::~SimulatorScope() { in_simulator = was_in_simulator_; }
+
+SimulatorScope::~SimulatorScope() {
+  if (borrows_signals_) return_signals();
+  in_simulator = was_in_simulator_;
+}
 
 }  // namespace ascsim

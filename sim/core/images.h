@@ -12,7 +12,8 @@ namespace ascsim {
 // The static data of the loaded kernel binaries.
 class Images {
  public:
-  void add(const void* address);
+  // An image that exports the bounds of its `__BLOCK_LOCAL__` data need not be given them.
+  void add(const void* address, std::span<std::byte> block_locals = {});
 
   bool contains(uintptr_t address) const {
     return std::any_of(segments_.begin(), segments_.end(),

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sim/core/core.h"
-#include "sim/core/host_watch.h"
 
 namespace ascsim {
 
@@ -12,8 +11,7 @@ namespace ascsim {
   const auto address = reinterpret_cast<uintptr_t>(at);
   if (running.own_stack.contains(address)) [[likely]]
     return;
-  if (running.core == nullptr) return host_watch.on_access(address, bytes, kind);
-  if (bytes == 0) return;
+  if (running.core == nullptr || bytes == 0) return;
   running.core->scalar().admit_pointer(address, static_cast<int64_t>(bytes), kind, is_volatile, alignment,
                                        __builtin_frame_address(0));
   // A tail call would give up the frame that was just passed on.

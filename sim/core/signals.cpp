@@ -2,12 +2,15 @@
 
 #include <ucontext.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <new>
+#include <utility>
 
 #include "sim/core/core.h"
 #include "sim/core/host.h"
@@ -22,6 +25,89 @@ constexpr size_t kSignalStackBytes = size_t{256} << 10;
 constexpr size_t kMemoryReserveBytes = size_t{16} << 20;
 std::atomic<void*> memory_reserve = nullptr;
 
+constexpr std::array kFatalSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+
+// What an adopted process had before ours.
+struct ProgramsHandlers {
+  struct sigaction page_faults {};
+  std::array<struct sigaction, NSIG> during_launch{};
+  stack_t stack{};
+  std::new_handler allocation_failure = nullptr;
+};
+ProgramsHandlers programs_handlers;
+
+#if defined(__x86_64__)
+constexpr greg_t kTrapFlag = 0x100;
+constexpr bool kCanStep = true;
+
+AccessKind kind_of_fault(const ucontext_t& context) {
+  constexpr greg_t kWriteBit = 2;
+  return (context.uc_mcontext.gregs[REG_ERR] & kWriteBit) != 0 ? AccessKind::Write : AccessKind::Read;
+}
+
+void begin_step(ucontext_t& context) { context.uc_mcontext.gregs[REG_EFL] |= kTrapFlag; }
+
+bool end_step(ucontext_t& context) {
+  greg_t& flags = context.uc_mcontext.gregs[REG_EFL];
+  return (std::exchange(flags, flags & ~kTrapFlag) & kTrapFlag) != 0;
+}
+#else
+constexpr bool kCanStep = false;
+
+// The syndrome register is in one of the records behind the general ones.
+AccessKind kind_of_fault(const ucontext_t& context) {
+  constexpr uint32_t kSyndromeMagic = 0x45535201;
+  constexpr uint64_t kWriteBit = 1 << 6;
+  struct Record {
+    uint32_t magic;
+    uint32_t size;
+    uint64_t syndrome;
+  } record{};
+  const auto& records = context.uc_mcontext.__reserved;
+  for (size_t at = 0; at + sizeof record <= sizeof records; at += record.size) {
+    std::memcpy(&record, records + at, sizeof record);
+    if (record.magic == kSyndromeMagic && (record.syndrome & kWriteBit) != 0) return AccessKind::Write;
+    if (record.size == 0) break;
+  }
+  return AccessKind::Read;
+}
+
+void begin_step(ucontext_t& /*context*/) {}
+bool end_step(ucontext_t& /*context*/) { return false; }
+#endif
+
+// Whether it came from the host libraries' page protection, and the code can go on.
+bool answer_page_fault(int signal, const siginfo_t& info, ucontext_t& context) {
+  const int saved_errno = errno;
+  PageFault answer = PageFault::Crash;
+  if (signal == SIGTRAP && end_step(context)) {
+    on_step_made();
+    answer = PageFault::Retry;
+  } else if (signal == SIGSEGV && info.si_code == SEGV_ACCERR) {
+    answer = on_page_fault(reinterpret_cast<uintptr_t>(info.si_addr), kind_of_fault(context));
+  }
+  if (answer == PageFault::Step) begin_step(context);
+  errno = saved_errno;
+  return answer != PageFault::Crash;
+}
+
+void pass_signal_to(const struct sigaction& action, int signal, siginfo_t* info, void* context) {
+  const bool is_function = action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+  if (!is_function || (action.sa_flags & SA_RESETHAND) != 0) std::signal(signal, SIG_DFL);
+  if (!is_function) {
+    std::raise(signal);
+  } else if ((action.sa_flags & SA_SIGINFO) != 0) {
+    action.sa_sigaction(signal, info, context);
+  } else {
+    action.sa_handler(signal);
+  }
+}
+
+void on_programs_page_fault(int signal, siginfo_t* info, void* context) {
+  if (answer_page_fault(signal, *info, *static_cast<ucontext_t*>(context))) return;
+  pass_signal_to(programs_handlers.page_faults, signal, info, context);
+}
+
 const char* describe(int signal, const siginfo_t& info) {
   if (signal == SIGFPE) return "integer division by zero, or one that overflows";
   if (signal == SIGABRT) return "abort() was called";
@@ -34,11 +120,14 @@ const char* describe(int signal, const siginfo_t& info) {
 }
 
 void on_signal(int signal, siginfo_t* info, void* context) {
+  if (answer_page_fault(signal, *info, *static_cast<ucontext_t*>(context))) return;
   const Interruption at = interruption_in(context);
   if (Core* core = running.core) {
     core->note_interruption(at.address, at.frame);
     core->die({Code::Crash, Severity::Error, describe(signal, *info), {core->here(Pipe::S)}});
   }
+  if (in_host_code() && in_adopted_process())
+    return pass_signal_to(programs_handlers.during_launch.at(signal), signal, info, context);
   if (in_host_code() && !in_forked_program()) fail_in_host(Code::Crash, describe(signal, *info), at.frame, at.address);
   // A fault of ours must not pass for a verdict, and a forked process dies as its parent expects.
   std::signal(signal, SIG_DFL);
@@ -51,6 +140,31 @@ void on_allocation_failure() {
     running.core->stop_launch(Stop::Reason::Limit, out_of_memory_message());
   }
   throw std::bad_alloc();
+}
+
+std::new_handler catch_allocation_failures() {
+  if (memory_reserve == nullptr) memory_reserve = std::malloc(kMemoryReserveBytes);
+  return std::set_new_handler(on_allocation_failure);
+}
+
+// Handlers need a stack of their own to survive an overflow.
+void use_signal_stack(std::byte* stack, stack_t* before) {
+  const stack_t alternate{stack, 0, kSignalStackBytes};
+  sigaltstack(&alternate, before);
+}
+
+// The handler may never return, so the signal must not stay blocked.
+void handle_signal(int signal, void (*handler)(int, siginfo_t*, void*), int flags, struct sigaction* before) {
+  struct sigaction action {};
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER | flags;
+  sigaction(signal, &action, before);
+}
+
+bool is_ours(int signal) {
+  struct sigaction now {};
+  sigaction(signal, nullptr, &now);
+  return now.sa_sigaction == &on_signal;
 }
 
 }  // namespace
@@ -75,21 +189,36 @@ bool release_memory_reserve() {
 }
 
 void catch_signals_on_this_thread() {
-  if (memory_reserve == nullptr) memory_reserve = std::malloc(kMemoryReserveBytes);
-  std::set_new_handler(on_allocation_failure);
-
-  // Handlers need a stack of their own to survive an overflow.
+  catch_allocation_failures();
   static thread_local std::unique_ptr<std::byte[]> stack;
   if (stack) return;
   stack.reset(new std::byte[kSignalStackBytes]);
-  const stack_t alternate{stack.get(), 0, kSignalStackBytes};
-  sigaltstack(&alternate, nullptr);
-
-  struct sigaction action {};
-  action.sa_sigaction = &on_signal;
-  // The handler never returns, so the signal must not stay blocked.
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigaction(signal, &action, nullptr);
+  use_signal_stack(stack.get(), nullptr);
+  for (const int signal : kFatalSignals) handle_signal(signal, on_signal, SA_ONSTACK, nullptr);
 }
+
+void borrow_signals() {
+  programs_handlers.allocation_failure = catch_allocation_failures();
+  // Launches take turns, and a thread's own would be gone by the time that its destructors launch.
+  static auto* const stack = new std::byte[kSignalStackBytes];
+  use_signal_stack(stack, &programs_handlers.stack);
+  for (const int signal : kFatalSignals) {
+    handle_signal(signal, on_signal, SA_ONSTACK, &programs_handlers.during_launch.at(signal));
+  }
+}
+
+void return_signals() {
+  for (const int signal : kFatalSignals) {
+    // Another thread may have set a new one meanwhile.
+    if (is_ours(signal)) sigaction(signal, &programs_handlers.during_launch.at(signal), nullptr);
+  }
+  sigaltstack(&programs_handlers.stack, nullptr);
+  std::set_new_handler(programs_handlers.allocation_failure);
+}
+
+// Not on the program's own signal stack, which may be too small for writing a finding.
+void catch_page_faults() { handle_signal(SIGSEGV, on_programs_page_fault, 0, &programs_handlers.page_faults); }
+
+bool can_step_over_page_faults() { return kCanStep && is_ours(SIGSEGV) && is_ours(SIGTRAP); }
 
 }  // namespace ascsim

@@ -41,6 +41,14 @@ inline SiteId& SiteTable::bucket_for(uint64_t hash, std::span<const uintptr_t> a
   }
 }
 
+SiteId SiteTable::intern(std::span<const uintptr_t> addresses) {
+  uint64_t hash = 0;
+  for (const uintptr_t address : addresses) hash = hash * 33 + address + 1;
+  hash = hash * 0x9E3779B97F4A7C15 >> 32;
+  const SiteId known = bucket_for(hash, addresses);
+  return known != kNoSite ? known : add(hash, addresses);
+}
+
 SiteId SiteTable::add(uint64_t hash, std::span<const uintptr_t> addresses) {
   if (chains_.size() * 2 > buckets_.size()) {
     buckets_.assign(buckets_.size() * 2, kNoSite);

@@ -24,6 +24,8 @@ class SiteTable {
     chains_[last_].successor = {site, addresses(site)};
     return last_ = site;
   }
+  // For a chain that was found some other way, innermost first.
+  SiteId intern(std::span<const uintptr_t> addresses);
   SiteId end() const { return static_cast<SiteId>(chains_.size()); }
   std::span<const uintptr_t> addresses(SiteId site) const { return chains_[site].addresses; }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "sim/events/access.h"
 
@@ -15,6 +16,12 @@ class BufferTable {
   BufferTable() { entries_.emplace_back(); }
 
   BufferId add(BufferInfo info) {
+    if (!unused_.empty()) {
+      const BufferId id = unused_.back();
+      unused_.pop_back();
+      entries_[id] = std::move(info);
+      return id;
+    }
     entries_.push_back(std::move(info));
     return static_cast<BufferId>(entries_.size() - 1);
   }
@@ -26,6 +33,8 @@ class BufferTable {
     return entry->second;
   }
 
+  // No report will name it any more.
+  void recycle(BufferId id) { unused_.push_back(id); }
   void rename(BufferId id, std::string name) { entries_[id].name = std::move(name); }
 
   const BufferInfo& operator[](BufferId id) const { return entries_[id]; }
@@ -33,6 +42,7 @@ class BufferTable {
 
  private:
   std::deque<BufferInfo> entries_;
+  std::vector<BufferId> unused_;
   std::map<std::tuple<SiteId, Space, int64_t, int64_t, uint32_t>, BufferId> interned_;
 };
 

@@ -1,6 +1,7 @@
 #include "sim/memory/global_memory.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <bit>
@@ -60,7 +61,7 @@ std::byte* GlobalMemory::allocate(size_t size, std::string name, Role role, Cont
   std::byte* data = arena_.data() + offset;
   const auto bytes = static_cast<int64_t>(size);
   const BufferId id = buffers_.add({Space::GM, {0, bytes}, std::move(name)});
-  by_id_.resize(id + 1);
+  if (id >= by_id_.size()) by_id_.resize(id + 1);
   by_id_[id] = std::make_unique<Allocation>(
       Allocation{id, role, data, bytes, TagMap(bytes, contents == Contents::Zeros ? kDefinedTag : kFreshTag)});
   by_id_[id]->is_written_unseen = is_unseen;
@@ -88,8 +89,36 @@ bool GlobalMemory::release(const void* data) {
   arena_.discard(allocation->data - arena_.data(), allocation->size + kSlackBytes);
   std::replace(by_unit_.begin(), by_unit_.end(), allocation, static_cast<Allocation*>(nullptr));
   std::erase(live_, allocation);
+  std::erase(opened_, allocation);
   by_id_[allocation->id].reset();
   return true;
+}
+
+void GlobalMemory::open(Allocation& allocation) const {
+  mprotect(allocation.data, allocation.size + kSlackBytes, PROT_READ | PROT_WRITE);
+  allocation.is_closed = false;
+  opened_.push_back(&allocation);
+}
+
+void GlobalMemory::set_host_rights(Allocation& allocation, HostRights rights) {
+  allocation.host_rights = rights;
+  open(allocation);
+}
+
+void GlobalMemory::open_all() const {
+  for (Allocation* allocation : live_) {
+    if (allocation->is_closed) open(*allocation);
+  }
+}
+
+void GlobalMemory::close_opened() {
+  for (Allocation* allocation : opened_) {
+    if (allocation->is_closed || allocation->host_rights == HostRights::All) continue;
+    const int allowed = allocation->host_rights == HostRights::Read ? PROT_READ : PROT_NONE;
+    mprotect(allocation->data, allocation->size + kSlackBytes, allowed);
+    allocation->is_closed = true;
+  }
+  opened_.clear();
 }
 
 void GlobalMemory::set_role(const void* data, Role role) {

@@ -31,6 +31,9 @@ class GlobalMemory {
     UndefinedUntilChanged,
   };
 
+  // What host code may do with an allocation. Page protection holds it to that.
+  enum class HostRights : uint8_t { None, Read, All };
+
   struct Allocation {
     BufferId id;
     Role role;
@@ -40,6 +43,8 @@ class GlobalMemory {
     bool holds_undefined_stores = false;
     bool is_written_unseen = false;
     uint32_t fresh_word = 0;  // what it was filled with
+    HostRights host_rights = HostRights::All;
+    bool is_closed = false;  // its pages allow no more than `host_rights`
 
     ByteRange range_of(const void* start, size_t bytes) const {
       const int64_t offset = static_cast<const std::byte*>(start) - data;
@@ -62,19 +67,31 @@ class GlobalMemory {
   void prepare_to_overwrite(void* data, size_t size) const;
   // False unless `data` is the start of a live allocation.
   bool release(const void* data);
+  // Lets a later allocation have the id of one that has been released, and that nothing will name any more.
+  void recycle_id(BufferId id) { buffers_.recycle(id); }
   void set_role(const void* data, Role role);
   void set_name(const void* data, std::string name);
 
   // Whether the address is device memory at all, allocated or not.
   bool owns(uintptr_t address) const { return arena_.contains(address); }
-  // The live allocation in or near which the address lies, or null.
+  // The live allocation in or near which the address lies, or null. It is open to the caller until close_opened().
   Allocation* find(uintptr_t address) const {
-    return owns(address) ? by_unit_[(address - arena_.address()) >> unit_shift_] : nullptr;
+    Allocation* allocation = owns(address) ? by_unit_[(address - arena_.address()) >> unit_shift_] : nullptr;
+    if (allocation != nullptr && allocation->is_closed) [[unlikely]]
+      open(*allocation);
+    return allocation;
   }
   Allocation& at(BufferId id) const { return *by_id_[id]; }
   const std::vector<Allocation*>& live() const { return live_; }
   // Whether all these bytes lie within one allocation.
   bool holds(const void* data, size_t size) const;
+
+  // It takes effect at the next close_opened().
+  void set_host_rights(Allocation& allocation, HostRights rights);
+  // For code that reaches the data through live().
+  void open_all() const;
+  // Before host code goes on.
+  void close_opened();
 
   // For host copies, whose bytes must be held: the host wrote them, or moved them within the device.
   void mark_written(const void* data, size_t size);
@@ -87,6 +104,7 @@ class GlobalMemory {
  private:
   std::optional<size_t> find_free_units(size_t count) const;
   Allocation* starting_at(const void* data) const;
+  void open(Allocation& allocation) const;
 
   BufferTable& buffers_;
   Mapping arena_;
@@ -96,6 +114,7 @@ class GlobalMemory {
   size_t next_unit_ = 0;
   bool allocates_zeros_ = false;
   std::vector<Allocation*> live_;
+  mutable std::vector<Allocation*> opened_;
 };
 
 }  // namespace ascsim

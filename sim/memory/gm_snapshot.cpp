@@ -38,6 +38,7 @@ bool repeats_word(std::span<const std::byte> bytes, uint32_t word) {
 }  // namespace
 
 GmSnapshot GmSnapshot::of(const GlobalMemory& gm) {
+  gm.open_all();
   GmSnapshot snapshot;
   for (const GlobalMemory::Allocation* allocation : gm.live()) {
     Contents& kept = snapshot.contents.emplace_back();

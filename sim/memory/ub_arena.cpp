@@ -19,10 +19,10 @@ UbArena::~UbArena() {
   for (size_t view = 0; view < mapped_views_; ++view) munmap(start_ + abi::bits_of_view(view), size_);
 }
 
-bool UbArena::commit_for_views(size_t offset, size_t size, bool has_views) {
+bool UbArena::commit_for_views(size_t offset, size_t size) {
   start_ = data() + offset;
   size_ = size;
-  has_room_ = has_views && mapping_.address() + mapping_.size() <= UINT32_MAX;
+  has_room_ = mapping_.address() + mapping_.size() <= UINT32_MAX;
   return map_pages();
 }
 

@@ -23,12 +23,13 @@ class UbArena {
   bool contains(uintptr_t at) const { return mapping_.contains(abi::without_view(at)); }
 
   [[nodiscard]] bool commit(size_t offset, size_t size) const { return mapping_.commit(offset, size); }
-  // For the one part that views show. Without `has_views`, none is ever mapped.
-  [[nodiscard]] bool commit_for_views(size_t offset, size_t size, bool has_views = true);
+  // For the one part that views show.
+  [[nodiscard]] bool commit_for_views(size_t offset, size_t size);
   // Call before a block starts. A forked process then stops sharing the memory with its parent, and loses its contents.
   void keep_private();
   // Views are numbered from 0. False if the host has no addresses for this one.
-  [[nodiscard]] bool map_view(size_t view) { return view < mapped_views_ || map_next_view(); }
+  [[nodiscard]] bool map_view(size_t view) { return allows_views_ && (view < mapped_views_ || map_next_view()); }
+  void allow_views(bool allows) { allows_views_ = allows; }
 
  private:
   bool map_next_view();
@@ -40,6 +41,7 @@ class UbArena {
   size_t size_ = 0;
   size_t mapped_views_ = 0;
   bool has_room_ = true;
+  bool allows_views_ = true;
   pid_t owner_ = 0;
 };
 

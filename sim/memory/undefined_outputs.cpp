@@ -14,6 +14,14 @@ void UndefinedOutputs::may_be_scratch(const void* allocation) {
   uses_[id].may_be_scratch = true;
 }
 
+bool UndefinedOutputs::forget(BufferId allocation) {
+  if (allocation >= uses_.size()) return true;
+  Use& use = uses_[allocation];
+  if (use.holds_deferred_stores && !use.is_read_by_host) return false;
+  use = {};
+  return true;
+}
+
 void UndefinedOutputs::begin_launch(Placement placement) {
   ++launches_;
   placement_ = placement;

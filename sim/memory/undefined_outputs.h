@@ -31,6 +31,8 @@ class UndefinedOutputs final : public Observer {
 
   void report_late_faults_to(LateReport report) { report_late_ = std::move(report); }
   void may_be_scratch(const void* allocation);
+  // For one that is released. False if a report may yet name it.
+  bool forget(BufferId allocation);
   // Whether it must observe the next launch.
   bool is_watching() const { return !uses_.empty(); }
 

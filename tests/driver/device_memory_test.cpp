@@ -48,7 +48,7 @@ TEST_F(DeviceMemoryTest, ABadCallIsAFindingAtItsLine) {
            {"lost-input", "error", "capacity of 4"},
            {"lost-output", "error", "not 0"},
            {"double-free", "warning", "live allocation"},
-           {"second-device", "warning", "no device 1"},
+           {"ninth-device", "warning", "no device 8"},
        }) {
     const CommandResult result = program(mode);
     ASSERT_THAT(result.codes(), ElementsAre("bad-argument")) << mode << result;

@@ -1,0 +1,105 @@
+// The memory of the C interface.
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "library/c_calls.h"
+#include "run/acl/host_state.h"
+#include "run/session/device_arguments.h"
+#include "sim/memory/origins.h"
+
+namespace ascsim::tool {
+namespace {
+
+void* allocate_for_caller(size_t bytes, const char* name, unsigned flags) {
+  if ((flags & ~unsigned{ASCSIM_ZEROS | ASCSIM_SCRATCH | ASCSIM_WORKSPACE | ASCSIM_HOST_VISIBLE}) != 0) {
+    throw InputError(fmt::format("the flags {:#x} have an unknown bit", flags));
+  }
+  if (bytes > INT64_MAX) throw InputError(fmt::format("no memory holds {} bytes", bytes));
+  HostState& state = host_state();
+  GlobalMemory& memory = state.device.memory();
+  const size_t reserved = (flags & ASCSIM_WORKSPACE) != 0 ? kReservedWorkspaceBytes : 0;
+  const bool is_scratch = (flags & (ASCSIM_SCRATCH | ASCSIM_WORKSPACE)) != 0;
+  std::byte* data = memory.allocate(
+      reserved + bytes, name != nullptr ? name : fmt::format("allocation #{}", ++state.allocations_made),
+      is_scratch ? GlobalMemory::Role::Workspace : GlobalMemory::Role::Tensor,
+      (flags & ASCSIM_ZEROS) != 0 ? GlobalMemory::Contents::Zeros : GlobalMemory::Contents::Undefined);
+  state.device_allocations.insert(memory.find(reinterpret_cast<uintptr_t>(data))->id);
+  if ((flags & ASCSIM_HOST_VISIBLE) == 0) forbid_to_host_code(data);
+  return data + reserved;
+}
+
+void free_for_caller(const void* address) {
+  const GlobalMemory::Allocation* allocation = host_state().device.memory().find(reinterpret_cast<uintptr_t>(address));
+  const int64_t offset = allocation != nullptr ? allocation->range_of(address, 0).begin : -1;
+  const bool is_workspace = offset == kReservedWorkspaceBytes && allocation->role == GlobalMemory::Role::Workspace;
+  if (offset != 0 && !is_workspace) throw InputError("the address is not the start of a live allocation");
+  host_state().release(*allocation);
+}
+
+ascsim_status with_bytes(const void* address, size_t bytes, const std::function<void(GlobalMemory&)>& work) {
+  return guarded_call([&] {
+    with_process_session(nullptr, [&](ProcessSession& session) {
+      GlobalMemory& memory = session.session().device().memory();
+      if (!memory.holds(address, bytes)) {
+        throw InputError(fmt::format("the {} bytes at {} are not within one live device allocation", bytes, address));
+      }
+      work(memory);
+    });
+  });
+}
+
+}  // namespace
+
+extern "C" {
+
+ascsim_status ascsim_allocate(size_t bytes, const char* name, unsigned flags, void** address) {
+  return guarded_call([&] {
+    required(address, "address");
+    with_process_session(nullptr,
+                         [&](ProcessSession& /*session*/) { *address = allocate_for_caller(bytes, name, flags); });
+  });
+}
+
+ascsim_status ascsim_free(void* address) {
+  return guarded_call(
+      [&] { with_process_session(nullptr, [&](ProcessSession& /*session*/) { free_for_caller(address); }); });
+}
+
+ascsim_status ascsim_write(void* address, const void* from, size_t bytes) {
+  return with_bytes(address, bytes, [&](GlobalMemory& memory) {
+    if (bytes == 0) return;
+    std::memmove(address, required(from, "from"), bytes);
+    memory.mark_written(address, bytes);
+  });
+}
+
+ascsim_status ascsim_read(void* to, const void* address, size_t bytes) {
+  return with_bytes(address, bytes, [&](GlobalMemory& /*memory*/) {
+    if (bytes != 0) std::memmove(required(to, "to"), address, bytes);
+  });
+}
+
+ascsim_status ascsim_set_defined(void* address, size_t bytes, int is_defined) {
+  return with_bytes(address, bytes, [&](GlobalMemory& memory) {
+    if (bytes == 0) return;
+    GlobalMemory::Allocation& allocation = *memory.find(reinterpret_cast<uintptr_t>(address));
+    allocation.undefined.assign(allocation.range_of(address, bytes), is_defined != 0 ? kDefinedTag : kFreshTag);
+  });
+}
+
+ascsim_status ascsim_undefined_ranges(const void* address, size_t bytes, const char** ranges) {
+  return with_bytes(address, bytes, [&](GlobalMemory& memory) {
+    const int64_t start = memory.find(reinterpret_cast<uintptr_t>(address))->range_of(address, 0).begin;
+    Json list = Json::array();
+    for (const ByteRange run : bytes != 0 ? memory.undefined_runs(address, bytes) : std::vector<ByteRange>{}) {
+      list.push_back({run.begin - start, run.end - start});
+    }
+    *required(ranges, "ranges") = handed_out(list.dump());
+  });
+}
+
+}  // extern "C"
+}  // namespace ascsim::tool

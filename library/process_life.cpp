@@ -1,0 +1,132 @@
+#include "library/process_life.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <new>
+#include <utility>
+#include <vector>
+
+#include "base/input_error.h"
+#include "base/logging.h"
+#include "sim/core/host.h"
+#include "sim/memory/memory_limits.h"
+
+// A program's destructors and threads may use the device until its very end, so the library destroys none of its static
+// objects. exports.map keeps this to the library itself.
+extern "C" int ascsim_keep_static(void (*)(void*), void*, void*) asm("__cxa_atexit");
+extern "C" int ascsim_keep_static(void (* /*destroy*/)(void*), void* /*object*/, void* /*image*/) { return 0; }
+
+namespace ascsim::tool {
+namespace {
+
+using VerdictBits = std::atomic<unsigned>;
+
+struct ProcessLife {
+  std::atomic<ProcessSession*> session = nullptr;
+  pid_t first_process = 0;
+  VerdictBits* verdicts_of_all = nullptr;  // in memory that forks share
+  pid_t judged_process = 0;
+  unsigned own_verdicts = 0;
+  std::vector<std::pair<pid_t, std::function<void()>>> exit_actions{};
+};
+constinit ProcessLife life;
+
+// A call of the C interface that is starting the session, and wants to hear why that failed.
+struct Starter {
+  const Chip* compiled_for;
+  std::exception_ptr failure{};
+};
+constinit thread_local Starter* starter = nullptr;
+
+unsigned bit_of(Verdict verdict) { return 1U << static_cast<unsigned>(verdict); }
+
+Verdict verdict_for_exit() {
+  unsigned bits = life.judged_process == getpid() ? life.own_verdicts : 0;
+  if (life.first_process == getpid() && life.verdicts_of_all != nullptr) bits |= *life.verdicts_of_all;
+  for (const Verdict verdict : {Verdict::BadInput, Verdict::Failed, Verdict::NoVerdict}) {
+    if ((bits & bit_of(verdict)) != 0) return verdict;
+  }
+  return Verdict::Passed;
+}
+
+[[noreturn]] void fail_to_start(Verdict verdict, const std::string& message) {
+  std::fprintf(stderr, "ascsim: error: %s\n", message.c_str());
+  note_verdict_for_exit(verdict);
+  exit_at_once();
+}
+
+void start_session() {
+  const auto start = [](const Chip* compiled_for) {
+    log_to_standard_error();
+    life.session = new ProcessSession(compiled_for != nullptr ? compiled_for : chip_of_registered_units());
+  };
+  try {
+    start(starter != nullptr ? starter->compiled_for : nullptr);
+  } catch (const std::bad_alloc& error) {
+    if (starter == nullptr) fail_to_start(Verdict::NoVerdict, message_of(error));
+    starter->failure = std::current_exception();
+  } catch (const std::exception& error) {
+    if (starter == nullptr) fail_to_start(Verdict::BadInput, error.what());
+    starter->failure = std::current_exception();
+  }
+}
+
+// A program that fails by itself keeps its own status, unless a launch that was stopped may be why.
+void on_process_exit(int status, void* /*nothing*/) {
+  if (ProcessSession* session = life.session) {
+    const HostLock lock;
+    session->finish();
+    for (const auto& [process, action] : life.exit_actions) {
+      if (process == getpid()) action();
+    }
+  }
+  const Verdict verdict = verdict_for_exit();
+  const bool has_failed = static_cast<unsigned char>(status) != 0;
+  // The GNU C library goes on with the remaining handlers, and ends with the later status.
+  if (verdict != Verdict::Passed && (!has_failed || verdict != Verdict::Failed)) std::exit(static_cast<int>(verdict));
+}
+
+// It runs before the constructors of whatever links the library, so its exit handler runs after their destructors.
+[[gnu::constructor]] void on_library_load() {
+  life.first_process = getpid();
+  void* shared = mmap(nullptr, sizeof(VerdictBits), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared != MAP_FAILED) life.verdicts_of_all = new (shared) VerdictBits(0);
+  start_host_on_demand(start_session);
+  on_exit(on_process_exit, nullptr);
+}
+
+}  // namespace
+
+void with_process_session(const Chip* compiled_for, const std::function<void(ProcessSession&)>& work) {
+  Starter own{compiled_for};
+  starter = &own;
+  const HostLock lock;
+  starter = nullptr;
+  if (own.failure) std::rethrow_exception(own.failure);
+  if (life.session == nullptr) throw InputError("the C library serves a program that is executed, not `ascsim run`");
+  work(*life.session);
+}
+
+bool has_process_session() { return life.session != nullptr; }
+
+void note_verdict_for_exit(Verdict verdict) {
+  if (std::exchange(life.judged_process, getpid()) != getpid()) life.own_verdicts = 0;
+  life.own_verdicts |= bit_of(verdict);
+  if (life.verdicts_of_all != nullptr) *life.verdicts_of_all |= bit_of(verdict);
+}
+
+void exit_at_once() {
+  std::fflush(nullptr);
+  _exit(static_cast<int>(verdict_for_exit()));
+}
+
+void before_exit(std::function<void()> action) {
+  with_process_session(nullptr, [&](ProcessSession& /*session*/) { life.exit_actions.emplace_back(getpid(), action); });
+}
+
+}  // namespace ascsim::tool

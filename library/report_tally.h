@@ -1,0 +1,39 @@
+// One report from many parts, in which each finding stands once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "report/report.h"
+
+namespace ascsim::tool {
+
+class ReportTally {
+ public:
+  // Further launches are only counted, so that a long-lived process does not grow.
+  explicit ReportTally(size_t most_launches = SIZE_MAX) : most_launches_(most_launches) {}
+
+  // Gives the index in report() of each of the part's findings.
+  std::vector<size_t> add(RunReport part);
+
+  // With a warning if launches are left out.
+  RunReport report() const;
+  size_t findings() const { return report_.findings.size(); }
+  uint64_t launches() const { return launches_; }
+  uint64_t cycles() const { return cycles_; }
+
+ private:
+  size_t most_launches_;
+  RunReport report_;
+  std::map<std::string, size_t> indices_;
+  uint64_t launches_ = 0;
+  uint64_t cycles_ = 0;
+};
+
+// As RunReport::verdict(), except that a part may pass with no launch.
+Verdict verdict_of_part(const RunReport& part);
+
+}  // namespace ascsim::tool

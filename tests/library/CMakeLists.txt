@@ -1,0 +1,13 @@
+ascsim_test_suite(library_test ascsim_command_support)
+ascsim_link_library(library_test)
+target_compile_definitions(library_test PRIVATE ASCSIM_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/inputs/kernels.asc"
+                           ASCSIM_OPERATOR="${PROJECT_SOURCE_DIR}/tests/operators/project/math/scaled_add"
+                           ASCSIM_HOST_PROGRAM="$<TARGET_FILE:library_host_program>"
+                           ASCSIM_TEST_CACHE="${PROJECT_BINARY_DIR}/test-cache")
+add_dependencies(library_test library_host_program)
+
+# A user's program that ascsim's compiler never sees.
+add_executable(library_host_program inputs/host_program.cpp)
+ascsim_link_library(library_host_program)
+target_compile_definitions(library_host_program PRIVATE ASCSIM_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/inputs/kernels.asc")
+target_compile_options(library_host_program PRIVATE -O0 -g)
