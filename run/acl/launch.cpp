@@ -143,7 +143,7 @@ Launch launch_of(HostState& state, const abi::HostLaunch& given) {
                             .states_ub_size = !given.is_debug_run,
                             .is_direct = !given.is_debug_run},
                 .queue = given.is_debug_run ? Queue() : Queue(given.stream),
-                .pointers = {given.pointers, given.pointers + given.argument_count}};
+                .pointers = std::vector(given.pointers, given.pointers + given.argument_count)};
   find_kernel(given, launch);
   require_compiled_key(*launch.manifest, launch.request.tiling_key);
   return launch;
