@@ -13,6 +13,7 @@
 
 #include "base/loaded_images.h"
 #include "base/text.h"
+#include "compile/dwarf.h"
 #include "compile/resources.h"
 #include "sim/memory/loaded_image.h"
 
@@ -20,13 +21,6 @@ namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
-
-Dwarf_Word number_of(Dwarf_Die& die, unsigned name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word value = 0;
-  dwarf_formudata(dwarf_attr(&die, name, &attribute), &value);
-  return value;
-}
 
 std::string name_without_arguments(Dwarf_Die& die) {
   const char* found = dwarf_diename(&die);

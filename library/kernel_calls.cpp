@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "compile/parameter_types.h"
 #include "compile/resources.h"
 #include "library/c_calls.h"
 #include "report/causes.h"
@@ -53,13 +54,17 @@ Json description_of_module(const ascsim_module& module) {
   for (const KernelSignature& kernel : manifest.kernels) {
     if (kernel.symbol.empty()) description["templates"].push_back(kernel.name);
   }
+  const nlohmann::json types = parameter_types(module.binary);
+  description["structs"] = types["structs"];
   for (const Entry& entry : module.binary.entries()) {
+    const nlohmann::json& layouts = types["kernels"][description["kernels"].size()];
     Json parameters = Json::array();
     for (const Parameter& parameter : entry.parameters) {
       parameters.push_back({{"name", parameter.name},
                             {"type", parameter.type},
                             {"kind", kKinds.at(static_cast<size_t>(parameter.kind))},
                             {"size", parameter.size}});
+      if (layouts.size() == entry.parameters.size()) parameters.back()["layout"] = layouts[parameters.size() - 1];
     }
     description["kernels"].push_back({{"name", entry.name}, {"parameters", std::move(parameters)}});
   }
