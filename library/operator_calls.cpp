@@ -114,6 +114,7 @@ DeviceArguments::Addresses addresses_of_tensors(const ascsim_plan& plan, std::sp
     const bool is_tensor = argument.kind == Argument::Kind::Tensor || argument.kind == Argument::Kind::Alias;
     if (is_tensor && next != tensors.end()) {
       addresses[argument.name] = static_cast<std::byte*>(*next);
+      if (!argument.fully_written) memory.set_role(*next, GlobalMemory::Role::Workspace);
       memory.set_name(*next++, argument.name);
     }
     if (argument.kind != Argument::Kind::Workspace || workspace == nullptr || workspace_bytes_of(plan) == 0) continue;
