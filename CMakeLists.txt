@@ -30,6 +30,7 @@ foreach(layer base sdk sim hazard source report traces tensor compile run rerun 
   add_subdirectory(${layer})
 endforeach()
 include(cmake/Export.cmake)
+add_subdirectory(python)
 
 if(ASCSIM_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,40 @@
+"""Turns a launch's report into Python's errors and warnings, and tells the pytest plugin of it."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Callable
+
+from ._errors import Error, HazardError, HazardWarning, NotModelled
+from ._run import Run
+
+# The plugin sets these. It prints findings itself.
+label: str | None = None
+listener: Callable[[Run, Error | None], None] | None = None
+
+
+def error_of(run: Run) -> Error | None:
+    report = run.report
+    if report["verdict"] == "failed":
+        return HazardError(str(run).rstrip(), run)
+    if stop := report.get("stop"):
+        return NotModelled(stop["message"], stop["reason"], run)
+    if report["launches"] and report["unchecked"]:
+        return NotModelled("; ".join(report["unchecked"]), "unchecked", run)
+    return None
+
+
+def announce(run: Run, error: Error | None) -> Run:
+    __tracebackhide__ = True
+    if listener is not None:
+        listener(run, error)
+    if error is not None:
+        raise error
+    for finding in run.findings if listener is None else []:
+        if finding.severity == "warning":
+            warnings.warn_explicit(f"{finding.code}: {finding.message}", HazardWarning, finding.file, finding.line,
+                                   registry=_warned)
+    return run
+
+
+_warned: dict[str | tuple[str, type[Warning], int], int] = {}
