@@ -12,6 +12,8 @@ from ._run import PathLike, Run
 from ._values import Packer, listed, suggestion
 from ._worker import Worker, worker_for
 
+__tracebackhide__ = True  # pytest then shows the caller's line
+
 _SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx", ".asc", ".cce")
 
 
@@ -134,7 +136,6 @@ class Launcher:
         return found[0]
 
     def __call__(self, /, *arguments: object, **named: object) -> Run:
-        __tracebackhide__ = True
         with self._worker.lock:
             process = self._build.process()
             entry = self._entry()

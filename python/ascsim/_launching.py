@@ -19,6 +19,8 @@ from ._tensors import Bytes, Tensor, kind_of
 from ._values import Target, Workspace
 from ._worker import Process, Worker
 
+__tracebackhide__ = True  # pytest then shows the caller's line
+
 Item = TypeVar("Item")
 Defines = Union[str, Sequence[str], Mapping[str, object]]
 Paths = Union[PathLike, Sequence[PathLike]]
@@ -146,7 +148,6 @@ class Transfer:
 
 
 def judged(reply: Mapping[str, Any], tracer: Tracer, outputs: Sequence[object] = ()) -> Run:
-    __tracebackhide__ = True
     run = Run(reply["report"], tracer)
     run.outputs = tuple(outputs)
     error = _verdict.error_of(run)

@@ -19,6 +19,8 @@ from ._undefined import empty
 from ._values import listed
 from ._worker import Process, Worker, worker_for
 
+__tracebackhide__ = True  # pytest then shows the caller's line
+
 Port = Mapping[str, Any]
 # Where PyTorch and ml_dtypes have another name than the simulator's.
 _PYTHON_DTYPES = {"float8_e8m0": "float8_e8m0fnu"}
@@ -148,13 +150,11 @@ class Operator:
 
     def __call__(self, /, *arguments: object, **named: object) -> Any:
         """Gives its output, or a tuple if it has several."""
-        __tracebackhide__ = True
         outputs = self.run(*arguments, **named).outputs
         return outputs[0] if len(outputs) == 1 else outputs
 
     def run(self, /, *arguments: object, **named: object) -> Run:
         """The same call, for its cycles and findings too."""
-        __tracebackhide__ = True
         with self._worker.lock:
             process = self._host.process()
             inputs, attributes, given = self._bind(arguments, named)

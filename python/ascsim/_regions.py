@@ -10,6 +10,8 @@ import numpy as np
 from ._tensors import Bytes, Tensor, address_of, bytes_at, span_of
 from ._undefined import Runs, complement, set_undefined_runs, shifted, undefined_runs
 
+__tracebackhide__ = True  # pytest then shows the caller's line
+
 # A view keeps its distance from such a boundary of its storage, on which alignment, cache lines and timing depend.
 _LINE_BYTES = 512
 

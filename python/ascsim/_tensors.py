@@ -9,6 +9,8 @@ from typing import Any, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+__tracebackhide__ = True  # pytest then shows the caller's line
+
 Bytes = NDArray[np.uint8]
 
 

@@ -13,6 +13,8 @@ import numpy as np
 
 from ._tensors import Tensor, address_of, as_tensor, is_torch, kind_of
 
+__tracebackhide__ = True  # pytest then shows the caller's line
+
 Type = Mapping[str, Any]
 
 # GM_ADDR and its kin say nothing of what they point to.

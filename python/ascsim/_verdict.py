@@ -8,6 +8,8 @@ from typing import Callable
 from ._errors import Error, HazardError, HazardWarning, NotModelled
 from ._run import Run
 
+__tracebackhide__ = True  # pytest then shows the caller's line
+
 # The plugin sets these. It prints findings itself.
 label: str | None = None
 listener: Callable[[Run, Error | None], None] | None = None
@@ -25,7 +27,6 @@ def error_of(run: Run) -> Error | None:
 
 
 def announce(run: Run, error: Error | None) -> Run:
-    __tracebackhide__ = True
     if listener is not None:
         listener(run, error)
     if error is not None:

@@ -19,6 +19,8 @@ from ._errors import InputError, NotModelled
 from ._installation import LIBRARY
 from ._library import BAD_INPUT, OK
 
+__tracebackhide__ = True  # pytest then shows the caller's line
+
 # It imports two modules of the package, and neither NumPy nor anything of the user's.
 _START = """
 import sys, types
