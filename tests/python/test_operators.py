@@ -11,7 +11,7 @@ def scaled_add(project):
 
 def test_an_operator_runs_through_its_tiling(scaled_add, tmp_path):
     x = np.arange(1024, dtype=np.float32).reshape(32, 32)
-    assert (scaled_add(x, x.T, alpha=2) == 2 * x + x.T).all()
+    assert (scaled_add(x, x.T, alpha=2**-20) == 2**-20 * x + x.T).all()
     z = np.zeros_like(x)
     run = scaled_add.run(x, y=x, outputs=[z.T])
     assert (z.T == x + x).all()
