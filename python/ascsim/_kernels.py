@@ -59,7 +59,7 @@ class Module:
 
     def _names(self) -> list[str]:
         description = self._build("", None).description
-        return [kernel["name"] for kernel in description["kernels"]] + list(description["templates"])
+        return list(dict.fromkeys([*(kernel["name"] for kernel in description["kernels"]), *description["templates"]]))
 
     def __getitem__(self, name: str) -> Kernel:
         plain, bracket, arguments = name.partition("<")

@@ -146,6 +146,8 @@ class Operator:
         self._worker = worker
         self._checks = checks
         self._deterministic = deterministic
+        self._folder = folder
+        self._warned: dict[Any, int] = {}
         self._host = Loaded(worker, "open_operator", folder=folder, options=options)
 
     def __call__(self, /, *arguments: object, **named: object) -> Any:
@@ -186,7 +188,7 @@ class Operator:
             if operand.passed is not operand.given and operand.given.array.tobytes() != operand.passed.array.tobytes():
                 operand.given.array[...] = operand.passed.array
         for warning in reply["plan"]["warnings"]:
-            warnings.warn(warning, stacklevel=2)
+            warnings.warn_explicit(warning, UserWarning, self._folder, 0, registry=self._warned)
         written = iter(_each(reply["plan"]["outputs"]))
         return judged(reply, trace, _mapped(outputs, lambda output: _as_written(output, next(written))))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from typing import Callable
+from typing import Any, Callable
 
 from ._errors import Error, HazardError, HazardWarning, NotModelled
 from ._run import Run
@@ -13,6 +13,8 @@ __tracebackhide__ = True  # pytest then shows the caller's line
 # The plugin sets these. It prints findings itself.
 label: str | None = None
 listener: Callable[[Run, Error | None], None] | None = None
+
+_warned: dict[Any, int] = {}
 
 
 def error_of(run: Run) -> Error | None:
@@ -36,6 +38,3 @@ def announce(run: Run, error: Error | None) -> Run:
             warnings.warn_explicit(f"{finding.code}: {finding.message}", HazardWarning, finding.file, finding.line,
                                    registry=_warned)
     return run
-
-
-_warned: dict[str | tuple[str, type[Warning], int], int] = {}

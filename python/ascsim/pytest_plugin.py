@@ -18,6 +18,9 @@ from ._library import BAD_INPUT, NO_VERDICT, OK, Library
 from ._run import Run
 from ._worker import worker_for
 
+if not hasattr(pytest, "StashKey"):
+    raise ImportError("ascsim's plugin needs pytest 7 or later; `-p no:ascsim` turns it off")
+
 # Those of `ascsim exec`, each with the name of its value.
 _OPTIONS = {
     "baseline": ("FILE", "leave out the findings in this baseline"),

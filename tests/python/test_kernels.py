@@ -112,6 +112,18 @@ def test_an_instance_of_a_template_has_its_own_types(kernels):
         kernels.copy_of[1](x, y, 8)
 
 
+def test_a_tiling_key_chooses_an_instance(tmp_path, capsys):
+    (tmp_path / "keyed.cpp").write_text("""#include "kernel_operator.h"
+        #include "ascendc/host_api/tiling/template_argument.h"
+        ASCENDC_TPL_ARGS_DECL(Keyed, ASCENDC_TPL_BOOL_DECL(fast, 0, 1));
+        ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_BOOL_SEL(fast, 0, 1)));
+        template <bool fast> __global__ __aicore__ void keyed() { AscendC::printf("<%d>", fast); }""")
+    keyed = ascsim.load(tmp_path / "keyed.cpp", chip="910b", tiling_key=1).keyed
+    keyed[1]()
+    keyed.launcher(1, tiling_key=0)()
+    assert capsys.readouterr().out == "<1><0>"
+
+
 @pytest.mark.parametrize("name,arguments,error,message", [
     ("copy_bytes", lambda x: (x, x), TypeError, r"copy_bytes\(from, to, count\) is given no `count`"),
     ("copy_bytes", lambda x: (x, x, 1, 2), TypeError, r"copy_bytes\(from, to, count\) takes 3 arguments"),
