@@ -19,6 +19,59 @@ TEST_P(MatmulOn, RandomProductsEqualAPlainLoopAndHaveNoFinding) {
   EXPECT_THAT(result.out, ::testing::ContainsRegex("^1[0-9][0-9] right, 0 wrong"));
 }
 
+// Each is a product of 64 x 64 x 256 in blocks of 32 x 32 x 64, so four tiles of four steps.
+TEST(MatmulSettings, ChangeWhatIsIssued) {
+  const Workspace in;
+  in.write("k.cpp", R"(#include "lib/matmul_intf.h"
+using namespace AscendC;
+template <bool is_shared = false>
+using Halves = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, is_shared>;
+using Scaled = MatmulTypeWithScale<TPosition::GM, TPosition::GM, CubeFormat::ND, fp8_e5m2_t>;
+using Floats = MatmulType<TPosition::GM, CubeFormat::ND, float>;
+template <class T>
+__aicore__ GlobalTensor<T> at(GM_ADDR address) {
+  GlobalTensor<T> tensor;
+  tensor.SetGlobalBuffer((__gm__ T*)address);
+  return tensor;
+}
+template <class Object>
+__aicore__ void multiply(GM_ADDR x, GM_ADDR y, int32_t scale_loads = 0) {
+  TPipe pipe;
+  TCubeTiling t;
+  t.M = t.N = t.singleCoreM = t.singleCoreN = t.baseK = 64;
+  t.Ka = t.Kb = t.singleCoreK = 256;
+  t.baseM = t.baseN = 32;
+  t.stepM = t.stepN = t.stepKa = t.stepKb = t.dbL0C = 1;
+  t.depthA1 = t.depthB1 = t.dbL0A = t.dbL0B = 2;
+  t.mxTypePara = scale_loads;
+  Object mm;
+  REGIST_MATMUL_OBJ(&pipe, nullptr, mm, &t);
+  mm.SetTensorA(at<typename Object::AType::T>(x));
+  mm.SetTensorB(at<typename Object::AType::T>(x));
+  if (scale_loads != 0) mm.SetTensorScaleA(at<fp8_e8m0_t>(x)), mm.SetTensorScaleB(at<fp8_e8m0_t>(x));
+  mm.IterateAll(at<float>(y)[GetBlockIdx() * 4096]);
+  mm.End();
+}
+#define KERNEL(type, name, ...) extern "C" __global__ type void name(GM_ADDR x, GM_ADDR y) { __VA_ARGS__; }
+using Mx = MatmulImpl<Scaled, Scaled, Floats, Floats, CFG_MDL>;
+KERNEL(__cube__, scales_each_time, multiply<Mx>(x, y, 0x01010101))
+KERNEL(__cube__, scales_once, multiply<Mx>(x, y, 0x02020404))
+KERNEL(__mix__(1, 2), own_b, multiply<Matmul<Halves<>, Halves<>, Floats>>(x, y))
+KERNEL(__mix__(1, 2), shared_b, multiply<Matmul<Halves<>, Halves<true>, Floats, Floats, CFG_IBSHARE_NORM>>(x, y))
+)");
+  const auto loading_time = [&](const char* entry) {
+    const CommandResult result =
+        in.run({"k.cpp", "--entry", entry, "--werror", "--arg", "half[16384]:fill:0", "--arg", "float[8192]:fill:0"});
+    EXPECT_EQ(result.exit_code, 0) << result;
+    const auto& launch = result.report["launches"][0];
+    return launch[launch.contains("cube_pipes") ? "cube_pipes" : "pipes"]["MTE2"]["busy_us"].get<double>();
+  };
+  // A and B take 32 loads. Their scales take as many, or one each.
+  EXPECT_LT(loading_time("scales_once"), 0.8 * loading_time("scales_each_time"));
+  // Each vector core has B's 8 blocks loaded twice, unless they are kept for both: 40 loads in place of 64.
+  EXPECT_LT(loading_time("shared_b"), 0.8 * loading_time("own_b"));
+}
+
 TEST_P(MatmulOn, AMissingWaitIsProvedAndFixed) {
   const Workspace in;
   in.write("k.cpp", R"(#include "lib/matmul_intf.h"

@@ -125,7 +125,7 @@ __global__ __aicore__ void k() {
 TEST(CubeCode, ItsHeadersAreRefusedInOneLine) {
   const Workspace in;
   for (const char* source :
-       {"#include \"lib/matmul_intf.h\"\nclass Module { MATMUL_USE_MODULE(Context); };",
+       {"#include \"lib/matmul_intf.h\"\nclass Module { MATMUL_IMPORT_MODULE(Context); };",
         "#include \"lib/matrix/conv/conv.h\"", "#include \"basic_api/kernel_operator_gemm_intf.h\"",
         "#include \"adv_api/conv_backprop/conv3d_bp_input_api.h\""}) {
     in.write("k.cpp", source);

@@ -5,8 +5,11 @@
 #include <vector>
 
 #include "ascsim/abi/matmul.h"
+#include "sim/chip/matmul_costs.h"
+#include "sim/chip/timing_profile.h"
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
+#include "sim/core/device_state.h"
 
 namespace ascsim {
 namespace {
@@ -44,6 +47,16 @@ void abi::matmul::report(Verdict verdict, const char* format, int64_t first, int
   call.fault(Code::BadArgument, verdict == Verdict::Warning ? Severity::Warning : Severity::Error,
              fmt::format(fmt::runtime(format), first, second));
   if (verdict == Verdict::Fatal) call.core().end_block(false);
+}
+
+void abi::matmul::spend(ScalarWork work, bool has_constant_tiling) {
+  Core& core = *running.core;
+  const double cycles = (work == ScalarWork::Tile    ? kMatmulCosts.tile
+                         : work == ScalarWork::Block ? kMatmulCosts.block
+                                                     : kMatmulCosts.load) *
+                        (has_constant_tiling ? kMatmulCosts.with_constant_tiling : 1);
+  core.set_unstamped_instructions(core.unstamped_instructions() +
+                                  static_cast<int64_t>(cycles / core.device().chip().timing->scalar.instruction));
 }
 
 void* abi::matmul::core_state(uint32_t bytes) {

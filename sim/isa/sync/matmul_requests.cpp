@@ -225,8 +225,14 @@ void abi::matmul::post(const void* request, uint32_t bytes, PipeName behind) {
                "declare a mixed type");
     call.core().end_block(false);
   }
+  auto& client = call.state<MatmulClient>();
+  // The scalar unit writes the request in UB, and MTE3 copies it out.
+  if (!client.through_ssbuffer) {
+    issue_flag_pair(call, Pipe::S, Pipe::MTE3);
+    call.barrier(Pipe::MTE3);
+  }
   const auto* first = static_cast<const std::byte*>(request);
-  call.state<MatmulClient>().post(call, {.bytes = {first, first + bytes}}, pipe_named(call, behind).value_or(Pipe::S));
+  client.post(call, {.bytes = {first, first + bytes}}, pipe_named(call, behind).value_or(Pipe::S));
 }
 
 void abi::matmul::hold_result_behind(PipeName pipe) {

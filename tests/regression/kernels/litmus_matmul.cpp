@@ -55,6 +55,15 @@ KERNEL(mdl_steps_over_rows_without_all_of_k) {
   product.Init(&tiling, &pipe);  // expect: error bad-argument "stepM is 2"
 }
 
+constexpr MatmulConfig kPreloadsRows = GetMDLConfig(false, false, 1);
+
+KERNEL(preloads_without_all_of_k) {
+  MatmulImpl<Floats, Floats, Floats, Floats, kPreloadsRows> product;
+  tiling.stepKa = fixed() ? 2 : 1;
+  tiling.depthA1 = 2 * tiling.stepKa;
+  product.Init(&tiling, &pipe);  // expect: warning bad-argument "doMTE2Preload along M"
+}
+
 KERNEL(transposed_without_istrans) {
   OnCube product;
   product.Init(&tiling, &pipe);
@@ -88,6 +97,28 @@ KERNEL(L151) {
     CrossCoreWaitFlag(8);
     DataCopy(a, y, kCount);
   }
+}
+
+KERNEL(request_publishes_scalar_stores) {
+  Requested product;
+  REGISTER(product);
+  b.SetValue(0, 1.0F);  // first
+  choose(product);
+  if (fixed()) product.IterateAll(y);
+  Adds(b, b, 1.0F, 1);  // expect: error pipe-race RAW S_V
+}
+
+constexpr MatmulConfig without_tails() {
+  MatmulConfig config = CFG_NORM;
+  config.enableSetTail = false;
+  return config;
+}
+constexpr MatmulConfig kWithoutTails = without_tails();
+
+KERNEL(tail_is_switched_off) {
+  Matmul<Floats, Floats, Floats, Floats, kWithoutTails> product;
+  REGISTER(product);
+  if (!fixed()) product.SetTail(16);  // expect: warning bad-argument "enableSetTail is false"
 }
 
 KERNEL(L153) {

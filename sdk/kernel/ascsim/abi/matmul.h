@@ -35,6 +35,10 @@ struct TilingUse {
 
 void check_tiling(const TilingUse& use);
 
+// The library's own code takes no time. This charges that of the vendor's, which a constant tiling shortens.
+enum class ScalarWork : uint8_t { Tile, Block, Load };
+void spend(ScalarWork work, bool has_constant_tiling);
+
 // Zeroed storage that lasts for the block.
 void* core_state(uint32_t bytes);
 // All Matmul objects of a core use the same bytes of a memory. The TPipe gives as many as the largest needs.

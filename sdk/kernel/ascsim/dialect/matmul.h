@@ -2,4 +2,6 @@
 #pragma once
 
 #include "ascsim/dialect/cube.h"
+#include "ascsim/matmul/constant_tiling.h"
 #include "ascsim/matmul/matmul.h"
+#include "ascsim/matmul/modules.h"

@@ -47,6 +47,7 @@ ASCSIM_INLINE bool is_in_l1(const Operand& operand) {
 
 // A and B are treated alike: the rows of B are its n columns.
 enum Side : uint8_t { kLeft, kRight };
+inline constexpr Side kSides[] = {kLeft, kRight};
 
 struct FactorKind {
   ElementType type;
@@ -55,6 +56,7 @@ struct FactorKind {
   LayoutMode layout;
   bool may_transpose;
   bool comes_from_ub;
+  bool is_shared;  // between the two vector cores
   matmul_config::LoadCallback load;
   CubeFormat scale_format = CubeFormat::ND;
   bool may_transpose_scales = false;
@@ -67,10 +69,13 @@ struct Kind {
   Policy policy;
   bool is_scaled;
   bool is_sparse;
-  bool is_joint;  // both vector cores ask for one product together
   matmul_config::StoreCallback store;
   MatmulApiStaticTiling fixed;
 
+  // Both vector cores ask for one product together.
+  ASCSIM_INLINE bool is_joint() const { return factors[kLeft].is_shared && factors[kRight].is_shared; }
+  ASCSIM_INLINE bool shares(Side side) const { return factors[side].is_shared && !is_joint(); }
+  ASCSIM_INLINE void spend(ScalarWork work) const { abi::matmul::spend(work, fixed.singleCoreM != -1); }
   ASCSIM_INLINE bool loads_many() const { return fixed.cfg.doMultiDataLoad || fixed.cfg.doSpecialMDL; }
   ASCSIM_INLINE ElementType sum_type() const {
     const ElementType type = factors[kLeft].type;
@@ -107,8 +112,31 @@ struct Job {
   uint64_t user_data = 0;
   uint8_t sub_block = 0;
 
+  ASCSIM_INLINE void set_whole_shape(int32_t m, int32_t n, int32_t k_of_a, int32_t k_of_b, int32_t n_of_c) {
+    factors[kLeft].whole_rows = m;
+    factors[kRight].whole_rows = n;
+    factors[kLeft].whole_depth = k_of_a;
+    factors[kRight].whole_depth = k_of_b;
+    whole_result_columns = n_of_c;
+  }
+  // -1 leaves an extent as it is.
+  ASCSIM_INLINE void set_shape(int32_t m, int32_t n, int32_t k) {
+    if (m != -1) factors[kLeft].rows = m;
+    if (n != -1) factors[kRight].rows = n;
+    if (k != -1) depth = k;
+  }
+
   ASCSIM_INLINE int32_t base_rows(Side side) const { return side == kLeft ? tiling.baseM : tiling.baseN; }
+  ASCSIM_INLINE int32_t step_k(Side side) const { return side == kLeft ? tiling.stepKa : tiling.stepKb; }
   ASCSIM_INLINE int32_t blocks(Side side) const { return parts_of(factors[side].rows, base_rows(side)); }
+};
+
+// Some rows of a factor, over some of its depth. Both count in elements of the dense matrix.
+struct Part {
+  int32_t row;
+  int32_t k;
+  int32_t rows;
+  int32_t depth;
 };
 
 // What one Iterate computes.

@@ -8,14 +8,6 @@ namespace ascsim::matmul {
 
 inline constexpr int32_t kIndexBytesInGroup = 8;
 
-// Some rows of a factor, over some of its depth. Both count in elements of the dense matrix.
-struct Part {
-  int32_t row;
-  int32_t k;
-  int32_t rows;
-  int32_t depth;
-};
-
 // A matrix in Nz. Its `stride` counts the lines from one column of fractals to the next.
 struct NzMatrix {
   Operand at;
@@ -40,24 +32,20 @@ class Storage {
         is_turned_((factor_.data.is_transposed != (side == kRight)) != (own_.format == CubeFormat::COLUMN_MAJOR)) {}
 
   ASCSIM_INLINE bool is_turned() const { return is_turned_; }
-  ASCSIM_INLINE bool has_scales() const { return kind_.is_scaled || thinning_ == 2; }
 
-  // What a part takes in L1. Its scales follow its data.
+  // What a part takes in L1. The index of a sparse B follows its data.
   ASCSIM_API int32_t data_bytes(const Part& part) const {
     if (is_in_l1(factor_.data.at)) return 0;
     return bytes_of(rounded_up(part.rows, is_turned_ ? square() : kLines) * padded_depth(part), own_.type);
   }
-  ASCSIM_API int32_t scale_bytes(const Part& part) const {
-    if (!has_scales() || is_in_l1(factor_.scales.at)) return 0;
-    return rounded_up(part.rows, kLines) * parts_of(part.depth, kGroup) * (kind_.is_scaled ? 2 : kIndexBytesInGroup);
+  ASCSIM_API int32_t index_bytes(const Part& part) const {
+    return thinning_ == 2 ? bytes_beside(part, kIndexBytesInGroup) : 0;
   }
+  ASCSIM_API int32_t scale_bytes(const Part& part) const { return kind_.is_scaled ? bytes_beside(part, 2) : 0; }
 
   ASCSIM_API void load_into_l1(const Operand& slot, const Part& part) const {
     if (data_bytes(part) > 0) load_data(slot, part);
-    if (scale_bytes(part) == 0) return;
-    const Operand scales = moved(slot, data_bytes(part));
-    kind_.is_scaled ? load_mx_scales(as(ElementType::Uint16, scales), part)
-                    : load_index(as(ElementType::Uint8, scales), part);
+    if (index_bytes(part) > 0) load_index(as(ElementType::Uint8, moved(slot, data_bytes(part))), part);
   }
 
   // `block` lies within `part`, which is in `slot` as far as the kernel has not put it in L1 itself.
@@ -76,7 +64,37 @@ class Storage {
     } else {
       line_ < kLines ? turn_wide(l0, from, grid) : turn_narrow(l0, from, grid);
     }
-    if (kind_.is_scaled) load_scales_into_l0(l0, moved(slot, data_bytes(part)), part, block);
+  }
+
+  // A pair of scales counts as one element. In L1 they form an Nz matrix with a line for each group.
+  ASCSIM_API void load_scales_into_l1(const Operand& slot, const Part& part) const {
+    const Operand to = as(ElementType::Uint16, slot);
+    const Input& scales = factor_.scales;
+    const Operand from = as(ElementType::Uint16, scales.at);
+    const uint32_t groups = parts_of(part.depth, kGroup);
+    const int64_t all_groups = parts_of(source_depth(scales), kGroup);
+    const int64_t group = part.k / kGroup;
+    if (own_.scale_format == CubeFormat::NZ) {
+      return copy({"", to, moved(from, (part.row / kLines * all_groups + group) * kLineBytes)},
+                  {parts_of(part.rows, kLines), groups, all_groups - groups, 0});
+    }
+    const bool by_rows = scales.is_transposed == (side_ == kRight);
+    const int64_t width = by_rows ? all_groups : source_rows(scales);
+    const int64_t pitch = scales.is_packed ? rounded_up(width, kLines) : width;
+    to_nz({"", to, moved(from, 2 * (by_rows ? part.row * pitch + group : group * pitch + part.row))},
+          {1, groups, static_cast<uint32_t>(part.rows), 0, 2 * pitch, groups, 1, 0, by_rows});
+  }
+
+  ASCSIM_API void load_scales_into_l0(const Operand& l0, const Operand& cached, const Part& part,
+                                      const Part& block) const {
+    const Input& scales = factor_.scales;
+    const bool is_resident = is_in_l1(scales.at);
+    const uint32_t groups = parts_of(block.depth, kGroup);
+    load_scales({"", l0, as(ElementType::Fp8E8m0, is_resident ? scales.at : cached)},
+                {static_cast<uint32_t>(block.row - (is_resident ? 0 : part.row)) / kLines,
+                 static_cast<uint32_t>(block.k - (is_resident ? 0 : part.k)) / kGroup,
+                 static_cast<uint32_t>(parts_of(block.rows, kLines)), groups,
+                 parts_of(is_resident ? source_depth(scales) : part.depth, kGroup), groups});
   }
 
   // With what a transposing load writes beyond the block.
@@ -94,6 +112,9 @@ class Storage {
     uint32_t depth_stride;
   };
 
+  ASCSIM_INLINE int32_t bytes_beside(const Part& part, int32_t in_group) const {
+    return is_in_l1(factor_.scales.at) ? 0 : rounded_up(part.rows, kLines) * parts_of(part.depth, kGroup) * in_group;
+  }
   ASCSIM_INLINE int32_t square() const { return larger(line_, kLines); }
   ASCSIM_INLINE int32_t padded_depth(const Part& part) const {
     return rounded_up(parts_of(part.depth, thinning_), kind_.is_scaled ? kGroup : is_turned_ ? square() : line_);
@@ -186,36 +207,6 @@ class Storage {
     } else if (rounded_up(part.depth, line_) < padded_depth(part)) {
       fill("", matrix.from(0, parts_of(part.depth, line_)).at, {1, static_cast<uint32_t>(matrix.stride), 0, 0});
     }
-  }
-
-  // A pair of scales counts as one element. In L1 they form an Nz matrix with a line for each group.
-  ASCSIM_API void load_mx_scales(const Operand& to, const Part& part) const {
-    const Input& scales = factor_.scales;
-    const Operand from = as(ElementType::Uint16, scales.at);
-    const uint32_t groups = parts_of(part.depth, kGroup);
-    const int64_t all_groups = parts_of(source_depth(scales), kGroup);
-    const int64_t group = part.k / kGroup;
-    if (own_.scale_format == CubeFormat::NZ) {
-      return copy({"", to, moved(from, (part.row / kLines * all_groups + group) * kLineBytes)},
-                  {parts_of(part.rows, kLines), groups, all_groups - groups, 0});
-    }
-    const bool by_rows = scales.is_transposed == (side_ == kRight);
-    const int64_t width = by_rows ? all_groups : source_rows(scales);
-    const int64_t pitch = scales.is_packed ? rounded_up(width, kLines) : width;
-    to_nz({"", to, moved(from, 2 * (by_rows ? part.row * pitch + group : group * pitch + part.row))},
-          {1, groups, static_cast<uint32_t>(part.rows), 0, 2 * pitch, groups, 1, 0, by_rows});
-  }
-
-  ASCSIM_API void load_scales_into_l0(const Operand& l0, const Operand& cached, const Part& part,
-                                      const Part& block) const {
-    const Input& scales = factor_.scales;
-    const bool is_resident = is_in_l1(scales.at);
-    const uint32_t groups = parts_of(block.depth, kGroup);
-    load_scales({"", l0, as(ElementType::Fp8E8m0, is_resident ? scales.at : cached)},
-                {static_cast<uint32_t>(block.row - (is_resident ? 0 : part.row)) / kLines,
-                 static_cast<uint32_t>(block.k - (is_resident ? 0 : part.k)) / kGroup,
-                 static_cast<uint32_t>(parts_of(block.rows, kLines)), groups,
-                 parts_of(is_resident ? source_depth(scales) : part.depth, kGroup), groups});
   }
 
   // The index has the fractals of the matrix, at a quarter of their size.

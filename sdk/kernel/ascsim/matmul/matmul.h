@@ -10,8 +10,8 @@ namespace ascsim::matmul {
 
 template <class Type>
 constexpr FactorKind factor_kind(matmul_config::LoadCallback load) {
-  FactorKind kind{cube::kTypeOf<typename Type::T>,   Type::pos, Type::format, Type::layout, Type::isTrans,
-                  AscendC::PhyPosIsUB(Type::srcPos), load};
+  FactorKind kind{cube::kTypeOf<typename Type::T>,   Type::pos,     Type::format, Type::layout, Type::isTrans,
+                  AscendC::PhyPosIsUB(Type::srcPos), Type::ibShare, load};
   if constexpr (AscendC::HasScalePosition<Type>::value) {
     kind.scale_format = Type::scaleFormat;
     kind.may_transpose_scales = Type::isScaleTrans;
@@ -58,7 +58,6 @@ class Typed : public Object<is_client> {
                               OwnPolicy::kPolicy,
                               AscendC::HasScalePosition<A>::value,
                               AscendC::HasSparseIndex<B>::value,
-                              A::ibShare&& B::ibShare,
                               Callbacks::DataCopyOutPtr,
                               fixed_tiling(config)};
 
@@ -236,6 +235,12 @@ class Registration {
     return nullptr;
   }
 
+  ASCSIM_API static void check_agreement(const MatmulConfig& one, const MatmulConfig& other) {
+    if (one.isA2B2Shared == other.isA2B2Shared && one.enableMixDualMaster == other.enableMixDualMaster) return;
+    const Call call("REGIST_MATMUL_OBJ");
+    report(Verdict::Error, "all objects must agree on isA2B2Shared and on enableMixDualMaster");
+  }
+
   ASCSIM_INLINE void take() {}
   template <class First, class... Rest>
   ASCSIM_INLINE void take(First& first, Rest&... rest) {
@@ -243,6 +248,7 @@ class Registration {
       if (count_ == kMostObjects) abi::unsupported("more than 8 objects in REGIST_MATMUL_OBJ");
       has_clients_ = has_clients_ || std::is_base_of_v<Object<true>, First>;
       kinds_[count_] = &first.kind();
+      check_agreement(kinds_[0]->fixed.cfg, first.kind().fixed.cfg);
       first.enrol(count_++);
       first.init("REGIST_MATMUL_OBJ", tiling_in(rest...));
     }

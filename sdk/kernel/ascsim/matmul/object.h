@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/ascendc/system.h"
+#include "ascsim/matmul/config_rules.h"
 #include "ascsim/matmul/requests.h"
 
 ASCSIM_ON_DEMAND(Object)
@@ -28,33 +29,32 @@ class Object {
  public:
   ASCSIM_API explicit Object(const Kind& kind) : kind_(&kind) {}
 
-  ASCSIM_API void Init(const TCubeTiling* tiling, AscendC::TPipe* /*pipe*/ = nullptr) { init("Init", tiling); }
+  ASCSIM_API void Init(const TCubeTiling* tiling, AscendC::TPipe* /*pipe*/ = nullptr) {
+    if (is_enabled("Init", config().enableInit, "the call has no effect, since enableInit is false"))
+      init("Init", tiling);
+  }
 
   ASCSIM_API void SetOrgShape(int m, int n, int k) { SetOrgShape(m, n, k, k); }
   ASCSIM_API void SetOrgShape(int m, int n, int k_of_a, int k_of_b, int n_of_c = 0) {
-    job_.factors[kLeft].whole_rows = m;
-    job_.factors[kRight].whole_rows = n;
-    job_.factors[kLeft].whole_depth = k_of_a;
-    job_.factors[kRight].whole_depth = k_of_b;
-    job_.whole_result_columns = n_of_c;
+    if (is_enabled("SetOrgShape", config().enableSetOrgShape,
+                   "the call has no effect, since enableSetOrgShape is false"))
+      job_.set_whole_shape(m, n, k_of_a, k_of_b, n_of_c);
   }
-  ASCSIM_API void SetSingleShape(int m, int n, int k) { SetTail(m, n, k); }
-  ASCSIM_API void SetTail(int m = -1, int n = -1, int k = -1) {
-    if (m != -1) job_.factors[kLeft].rows = m;
-    if (n != -1) job_.factors[kRight].rows = n;
-    if (k != -1) job_.depth = k;
-    next_step_ = 0;
-  }
+  ASCSIM_API void SetSingleShape(int m, int n, int k) { set_tail("SetSingleShape", m, n, k); }
+  ASCSIM_API void SetTail(int m = -1, int n = -1, int k = -1) { set_tail("SetTail", m, n, k); }
 
   ASCSIM_API void DisableBias() { job_.bias.is_set = false; }
   ASCSIM_API void ClearBias() { DisableBias(); }
-  ASCSIM_API void SetQuantScalar(uint64_t word) { job_.quantisers = scalar(ElementType::Uint64, word); }
+  ASCSIM_API void SetQuantScalar(uint64_t word) {
+    set_input("SetQuantScalar", kQuantisers, scalar(ElementType::Uint64, word));
+  }
   ASCSIM_API void SetUserDefInfo(uint64_t info) { job_.user_info = info; }
   template <class T>
   ASCSIM_API void SetSelfDefineData(T data) {
     if constexpr (std::is_class_v<T>) {
       abi::unsupported("SetSelfDefineData with a struct");
-    } else {
+    } else if (is_enabled("SetSelfDefineData", config().enableSetDefineData,
+                          "the call has no effect, since enableSetDefineData is false")) {
       job_.user_data = (uint64_t)data;
     }
   }
@@ -62,8 +62,7 @@ class Object {
     batch_counts_[kLeft] = of_a;
     batch_counts_[kRight] = of_b;
   }
-  // How many results leave L0C together changes no value.
-  ASCSIM_API void SetNBatchOutNum(int32_t /*count*/) {}
+  ASCSIM_API void SetNBatchOutNum(int32_t count) { results_together_ = count; }
   ASCSIM_API void SetSubBlockIdx(uint8_t index) { job_.sub_block = index; }
   ASCSIM_API uint8_t GetSubBlockIdx() { return job_.sub_block; }
 
@@ -87,7 +86,7 @@ class Object {
     const Call call("End");
     next_step_ = 0;
     // Nothing waits for a client's End, so both vector cores need not make it.
-    if (!is_client || !kind_->is_joint) send({Request::Verb::End});
+    if (!is_client || (config().enableEnd && !kind_->is_joint())) send({Request::Verb::End});
   }
 
   ASCSIM_API void WaitIterateAll() { wait_for_call("WaitIterateAll"); }
@@ -116,8 +115,9 @@ class Object {
 #undef ASCSIM_TAKE_FIXED
     has_tiling_ = tiling != nullptr || kind_->fixed.singleCoreM != -1;
     if (!has_tiling_) return;
-    SetOrgShape(own.M, own.N, own.Ka, own.Kb);
-    SetTail(own.singleCoreM, own.singleCoreN, own.singleCoreK);
+    job_.set_whole_shape(own.M, own.N, own.Ka, own.Kb, 0);
+    job_.set_shape(own.singleCoreM, own.singleCoreN, own.singleCoreK);
+    next_step_ = 0;
     SetBatchNum(own.BatchNum, own.BatchNum);
     is_checked_ = false;
     // Idle cores often get a tiling of zeros, so it is judged when it is used.
@@ -129,12 +129,15 @@ class Object {
   static constexpr bool kRuns = !is_client && kOnCube;
   enum Role : uint8_t { kA, kB, kScalesOfA, kScalesOfB, kBias, kQuantisers, kRoles };
 
+  ASCSIM_INLINE const MatmulConfig& config() const { return kind_->fixed.cfg; }
   ASCSIM_INLINE static Input scalar(ElementType type, uint64_t bits) {
     return {{Location::GM, type, {bits, 0}}, 0, true, false, false, true};
   }
 
   ASCSIM_API void set_input(const char* api, Role role, Input input) {
     const Call call(api);
+    if (role == kQuantisers && kSends && !config().enableQuantVector)
+      return report(Verdict::Error, "the call has no effect, since enableQuantVector is false");
     const FactorKind& own = kind_->factors[role % 2];
     if (input.is_transposed && !(role <= kB ? own.may_transpose : own.may_transpose_scales)) {
       if (kSends || kRuns)
@@ -142,7 +145,7 @@ class Object {
                "the input is said to be transposed, which its MatmulType does not allow: set ISTRANS there");
       input.is_transposed = false;
     }
-    if (role == kBias && has_tiling_ && (job_.tiling.isBias == 0 || !kind_->fixed.cfg.enableSetBias)) {
+    if (role == kBias && has_tiling_ && (job_.tiling.isBias == 0 || !config().enableSetBias)) {
       if (kSends || kRuns) {
         report(Verdict::Warning, job_.tiling.isBias == 0
                                      ? "the bias is not added, since isBias is 0 in the tiling"
@@ -161,7 +164,7 @@ class Object {
   ASCSIM_API bool iterate(bool is_sync, bool accumulates, const Output& own_sums) {
     const Call call(is_client && !is_sync ? "Iterate<false>" : "Iterate");
     if (!begin(ITERATE_MODE_NORMAL)) return false;
-    if (kind_->fixed.cfg.scheduleType == ScheduleType::OUTER_PRODUCT)
+    if (config().scheduleType == ScheduleType::OUTER_PRODUCT)
       abi::unsupported("Iterate with ScheduleType::OUTER_PRODUCT");
     const bool is_first = next_step_ == 0;
     const int32_t step = wanted_step(*kind_, job_, next_step_);
@@ -180,6 +183,7 @@ class Object {
                            bool holds_vector = true) {
     const Call call(api);
     if (!kSends && !kRuns) return;
+    if (kSends && !config().enableGetTensorC) report(Verdict::Error, "enableGetTensorC is false in the MatmulConfig");
     if (mode_ == Mode::Streamed) {
       if (output.at.location != Location::UB)
         abi::unsupported("GetTensorC into GM after an Iterate<false> that has a workspace");
@@ -216,8 +220,9 @@ class Object {
     const Call call(api);
     const bool is_looped = output.at.location == Location::GM && output.at.at.address == 0;
     if (!begin(is_looped ? ITERATE_MODE_N_BATCH : ITERATE_MODE_BATCH)) return;
-    check_batches(batches, accumulates);
-    if (is_looped && (workspace_ == 0 || !kind_->fixed.cfg.isNBatch))
+    if (accumulates) abi::unsupported("enPartialSum in a batch of products");
+    check_batches(*kind_, job_, batches.counts, results_together_);
+    if (is_looped && (workspace_ == 0 || !config().isNBatch))
       report(Verdict::Fatal, "it needs isNBatch in the MatmulConfig, and a call of SetWorkspace");
     if (is_looped) output.at.at.address = workspace_;
     const bool streams = is_looped && !is_sync && !will_wait;
@@ -246,6 +251,20 @@ class Object {
   // Where GetTensorC finds its tile: in L0C, in the workspace, or by asking for it.
   enum class Mode : uint8_t { Stepwise, Streamed, OnDemand };
 
+  // The server has no code for a call that the configuration switches off.
+  ASCSIM_INLINE static bool is_enabled(const char* api, bool setting, const char* otherwise) {
+    if (setting || !kSends) return true;
+    const Call call(api);
+    report(Verdict::Warning, otherwise);
+    return false;
+  }
+
+  ASCSIM_API void set_tail(const char* api, int32_t m, int32_t n, int32_t k) {
+    if (!is_enabled(api, config().enableSetTail, "the call has no effect, since enableSetTail is false")) return;
+    job_.set_shape(m, n, k);
+    next_step_ = 0;
+  }
+
   ASCSIM_INLINE Input& input_of(int32_t role) {
     if (role <= kScalesOfB) return role <= kB ? job_.factors[role].data : job_.factors[role - kScalesOfA].scales;
     return role == kBias ? job_.bias : job_.quantisers;
@@ -273,7 +292,7 @@ class Object {
     }
     typical.quantisers.is_set = kind_->sum_type() != kind_->result.type &&
                                 (kind_->sum_type() == ElementType::Int32 || abi::bits_of(kind_->result.type) == 8);
-    Engine::of_core().begin(*kind_, typical, 0, true);
+    Engine::of_core().begin(*kind_, typical, {}, true);
   }
 
   ASCSIM_API void check() {
@@ -281,15 +300,13 @@ class Object {
     is_checked_ = true;
     const FactorKind& a = kind_->factors[kLeft];
     const FactorKind& b = kind_->factors[kRight];
-    const MatmulConfig& config = kind_->fixed.cfg;
-    if (config.intraBlockPartSum) abi::unsupported("intraBlockPartSum in a MatmulConfig");
-    if (config.isCO1Shared) abi::unsupported("isCO1Shared in a MatmulConfig");
     TCubeTiling tiling = job_.tiling;
     // A constant tiling has a bias unless it is told otherwise.
     if (kind_->fixed.isBias != -1) tiling.isBias = 0;
     check_tiling({&tiling.usedCoreNum, a.type, b.type, kind_->bias_type, AscendC::PhyPosIsL1(a.position),
                   AscendC::PhyPosIsL1(b.position), a.may_transpose || !b.may_transpose, kind_->is_scaled,
-                  kind_->is_sparse, kind_->loads_many(), config.doMultiDataLoad});
+                  kind_->is_sparse, kind_->loads_many(), config().doMultiDataLoad});
+    check_config(*kind_, job_, is_client);
   }
 
   // False on a core where the object does nothing.
@@ -297,9 +314,9 @@ class Object {
     if constexpr (!kSends && !kRuns) return false;
     if (!has_tiling_) report(Verdict::Fatal, "the object has no tiling: pass one to REGIST_MATMUL_OBJ or Init");
     check();
-    if ((kind_->fixed.cfg.iterateMode & mode) == 0)
+    if ((config().iterateMode & mode) == 0)
       report(Verdict::Error, "the iterateMode of the MatmulConfig leaves this call out");
-    if (kSends && kind_->fixed.cfg.enableMixDualMaster) return true;
+    if (kSends && config().enableMixDualMaster) return true;
     for (int32_t side = kLeft; side <= kRight; ++side) {
       const Factor& factor = job_.factors[side];
       if (!factor.data.is_set)
@@ -313,18 +330,6 @@ class Object {
       report(Verdict::Fatal, "a sparse B must be transposed, and needs SetSparseIndex");
     for (int32_t role = 0; role < kRoles; ++role) stage(role);
     return true;
-  }
-
-  ASCSIM_API void check_batches(const Batches& batches, bool accumulates) const {
-    const int32_t fewer = smaller(batches.counts[kLeft], batches.counts[kRight]);
-    if (fewer <= 0 || larger(batches.counts[kLeft], batches.counts[kRight]) % fewer != 0) {
-      report(Verdict::Fatal, "batchA is {} and batchB is {}, but one must be a multiple of the other",
-             batches.counts[kLeft], batches.counts[kRight]);
-    }
-    const TCubeTiling& t = job_.tiling;
-    const bool has_groups = kind_->result.layout != LayoutMode::NORMAL && larger(t.ALayoutInfoG, t.BLayoutInfoG) > 1;
-    if (has_groups && t.CLayoutInfoG == 1) abi::unsupported("a batch of products that is summed over its G axis");
-    if (accumulates) abi::unsupported("enPartialSum in a batch of products");
   }
 
   ASCSIM_API void start_stream(bool accumulates) {
@@ -360,7 +365,7 @@ class Object {
   ASCSIM_API void send(Request request) {
     request.object = number_;
     request.job = job_;
-    const bool is_dual = kind_->fixed.cfg.enableMixDualMaster;
+    const bool is_dual = config().enableMixDualMaster;
     const bool is_product = request.verb == Request::Verb::All || request.verb == Request::Verb::Nothing;
     if constexpr (kSends) {
       if (!is_enrolled_) report(Verdict::Fatal, "the object has not been passed to REGIST_MATMUL_OBJ");
@@ -371,7 +376,7 @@ class Object {
       const uint32_t partners = is_dual && is_product && is_enrolled_ ? clients() : 0;
       Request theirs{};
       for (uint32_t client = 0; client < partners; ++client) receive(&theirs, sizeof theirs, client);
-      Execution(*kind_, request, reinterpret_cast<uintptr_t>(this), (1 << partners) - 1).run();
+      Execution(*kind_, request, {reinterpret_cast<uintptr_t>(this), 0}, (1 << partners) - 1).run();
     }
   }
 
@@ -401,6 +406,7 @@ class Object {
   uint32_t number_ = 0;
   int32_t next_step_ = 0;
   int32_t taken_ = 0;
+  int32_t results_together_ = 1;
   Mode mode_ = Mode::Stepwise;
   Location result_location_ = Location::GM;
   bool has_tiling_ = false;

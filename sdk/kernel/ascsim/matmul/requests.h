@@ -57,7 +57,7 @@ class BatchLayout {
 class Execution {
  public:
   // `listeners` has a bit for each vector core that gets the replies.
-  ASCSIM_API Execution(const Kind& kind, const Request& request, uintptr_t owner, uint32_t listeners)
+  ASCSIM_API Execution(const Kind& kind, const Request& request, const Owner& owner, uint32_t listeners)
       : engine_(Engine::of_core()), kind_(kind), request_(request), owner_(owner), listeners_(listeners) {}
 
   ASCSIM_API void run() {
@@ -175,7 +175,7 @@ class Execution {
   Engine& engine_;
   const Kind& kind_;
   const Request& request_;
-  uintptr_t owner_;
+  Owner owner_;
   uint32_t listeners_;
 };
 
@@ -188,14 +188,19 @@ ASCSIM_API void serve(const Kind* const* kinds) {
     holder = kAnyClient;
     if (client < 0) continue;
     const Kind& kind = *kinds[request.object];
-    const bool is_joint = kind.is_joint && clients() == 2;
+    const bool is_joint = kind.is_joint() && clients() == 2;
     // Of a joint request, only that of the first vector core counts.
     Request other{};
     if (is_joint && receive(client == 0 ? &other : &request, sizeof request, 1 - client) < 0) {
       report(Verdict::Fatal,
              "with IBSHARE on both A and B, both vector cores must make the same calls, and one has ended");
     }
-    Execution(kind, request, 1 + request.object * 2 + (is_joint ? 0 : client), is_joint ? 3 : 1 << client).run();
+    // Without enableReuse, the callbacks' data is an address in GM, which the vector core may just have written.
+    if (!kind.fixed.cfg.enableReuse && request.job.user_data != 0)
+      abi::clean_and_invalidate_cache(request.job.user_data, false);
+    Execution(kind, request, {1 + request.object, static_cast<uint32_t>(is_joint ? 0 : client)},
+              is_joint ? 3 : 1 << client)
+        .run();
     if (request.holds_server) holder = client;
   }
 }

@@ -57,7 +57,7 @@ ASCSIM_API int32_t padded_width(const Kind& kind, int32_t columns) {
 // 1 or 2 if the two vector cores each get half of the rows, or of the columns.
 ASCSIM_INLINE uint8_t halves_of(const Kind& kind, const Output& output) {
   if (output.at.location != Location::UB) return 0;
-  return kind.policy == Policy::SplitColumns ? 2 : kind.policy == Policy::SplitRows || kind.is_joint ? 1 : 0;
+  return kind.policy == Policy::SplitColumns ? 2 : kind.policy == Policy::SplitRows || kind.is_joint() ? 1 : 0;
 }
 
 ASCSIM_API Placed place_tile(const Kind& kind, const Job& job, const Tile& tile, const Output& output) {

@@ -1,14 +1,15 @@
-// The template arguments of a Matmul object, and tilings that are made at compile time.
+// The template arguments of a Matmul object.
 #pragma once
 
 #include "ascsim/ascendc/constants.h"
 #include "ascsim/cube/operands.h"
+#include "ascsim/cube/products.h"
 #include "ascsim/matmul/config.h"
 #include "ascsim/matmul/helpers.h"
 
 namespace ascsim::matmul_config {
 
-enum class Policy : uint8_t { Plain, UpperTriangle, LowerTriangle, SplitRows, SplitColumns };
+enum class Policy : uint8_t { Plain, ThreeByThree, UpperTriangle, LowerTriangle, SplitRows, SplitColumns };
 
 template <Policy which>
 struct BuiltInPolicy {
@@ -82,20 +83,44 @@ struct GetMmDstType {
 template <class T>
 using GetDstType = GetMmDstType<T>;
 
+// The type that an input has in L0A or L0B.
+template <class T, bool has_scales = false>
+struct GetL0DataType {
+  using Type = std::conditional_t<has_scales && std::is_same_v<T, fp8_e5m2_t>, mx_fp8_e5m2_t,
+                                  std::conditional_t<has_scales && std::is_same_v<T, fp8_e4m3fn_t>, mx_fp8_e4m3_t, T>>;
+};
+
 constexpr MatmulConfig ToMatmulConfig(const MatmulConfig& config) { return config; }
 constexpr MatmulConfig ToMatmulConfig(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
+
+#define ASCSIM_CONFIG_TEST(Name, ...)                  \
+  template <class Config>                              \
+  constexpr bool Name(const Config& given) {           \
+    const MatmulConfig config = ToMatmulConfig(given); \
+    return __VA_ARGS__;                                \
+  }
+ASCSIM_CONFIG_TEST(DoMatmulNorm, config.doNorm)
+ASCSIM_CONFIG_TEST(DoMatmulMDL, config.doMultiDataLoad)
+ASCSIM_CONFIG_TEST(DoMatmulSpecialMDL, config.doSpecialMDL)
+ASCSIM_CONFIG_TEST(DoMatmulBasicBlock, config.doBasicBlock)
+ASCSIM_CONFIG_TEST(DoMatmulIBShareNorm, config.doIBShareNorm)
+ASCSIM_CONFIG_TEST(EnUnitFlag, config.enUnitFlag)
+ASCSIM_CONFIG_TEST(IsBasic, MinValue(config.singleCoreM, config.singleCoreN, config.singleCoreK) != 0 &&
+                                config.singleCoreM <= config.basicM && config.singleCoreN <= config.basicN &&
+                                config.singleCoreK <= config.basicK)
+#undef ASCSIM_CONFIG_TEST
 
 namespace Impl::Detail {
 
 // MX scales are known from the types, and three buffers of A are what the tiling of NBuffer33 asks for anyway.
 #define ASCSIM_POLICY(Name, which)                                                           \
-  template <const auto&, class...>                                                           \
+  template <const auto&, class, class, class, class, class>                                  \
   struct Name : ascsim::matmul_config::BuiltInPolicy<ascsim::matmul_config::Policy::which> { \
     using BuiltIn = Name;                                                                    \
   };
 ASCSIM_POLICY(MatmulPolicy, Plain)
 ASCSIM_POLICY(MatmulWithScalePolicy, Plain)
-ASCSIM_POLICY(NBuffer33MatmulPolicy, Plain)
+ASCSIM_POLICY(NBuffer33MatmulPolicy, ThreeByThree)
 ASCSIM_POLICY(TrianUpperMatmulPolicy, UpperTriangle)
 ASCSIM_POLICY(TrianLowerMatmulPolicy, LowerTriangle)
 ASCSIM_POLICY(SplitMMatmulPolicy, SplitRows)
@@ -103,38 +128,6 @@ ASCSIM_POLICY(SplitNMatmulPolicy, SplitColumns)
 #undef ASCSIM_POLICY
 
 }  // namespace Impl::Detail
-
-// A and B each get two buffers in L1, as deep along k as fits. One block of rows and columns keeps the order of tiles
-// plain.
-template <class A, class B, class C, class Bias>
-constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, int32_t l1_bytes = Impl::L1_SIZE) {
-  constexpr int32_t kHalfOfL0 = 32 << 10;
-  MatmulApiStaticTiling tiling;
-  tiling.cfg = config;
-  if (config.basicM == 0 || config.basicN == 0 || config.basicK == 0) return tiling;
-  const int32_t a_bytes = ascsim::bytes_in<typename A::T>(config.basicM * config.basicK);
-  const int32_t b_bytes = ascsim::bytes_in<typename B::T>(config.basicN * config.basicK);
-  tiling.baseM = config.basicM;
-  tiling.baseN = config.basicN;
-  tiling.baseK = config.basicK;
-  tiling.dbL0A = a_bytes <= kHalfOfL0 ? 2 : 1;
-  tiling.dbL0B = b_bytes <= kHalfOfL0 ? 2 : 1;
-  tiling.isBias = config.enableSetBias;
-  if (config.singleCoreM == 0 || config.singleCoreN == 0 || config.singleCoreK == 0) return tiling;
-
-  tiling.M = tiling.singleCoreM = config.singleCoreM;
-  tiling.N = tiling.singleCoreN = config.singleCoreN;
-  tiling.Ka = tiling.Kb = tiling.singleCoreK = config.singleCoreK;
-  const int32_t blocks = (tiling.singleCoreK + tiling.baseK - 1) / tiling.baseK;
-  const int32_t room_for_bias_and_scales = tiling.baseN * 12 + (HasScalePosition<A>::value ? l1_bytes / 16 : 0);
-  const int32_t fitting = (l1_bytes - room_for_bias_and_scales) / (a_bytes + b_bytes);
-  const int32_t buffers = fitting < 2 || (fitting >= blocks && fitting < 2 * blocks) ? 1 : 2;
-  tiling.stepKa = tiling.stepKb = fitting >= blocks ? blocks : fitting < 2 ? 1 : fitting / 2;
-  tiling.depthA1 = tiling.depthB1 = tiling.stepKa * buffers;
-  tiling.stepM = tiling.stepN = tiling.dbL0C = 1;
-  tiling.iterateOrder = tiling.transLength = tiling.shareMode = 0;
-  return tiling;
-}
 
 }  // namespace AscendC
 
