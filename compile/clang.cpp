@@ -71,13 +71,15 @@ Arguments preprocessing_arguments(const CompileOptions& options) {
   if (options.is_separate || options.is_executable) add({"-DASCSIM_PROBED"});
   if (options.has_launch_stubs) add({"-DASCSIM_LAUNCH_STUBS"});
   arguments.insert(arguments.end(), options.clang_options.begin(), options.clang_options.end());
-  // Ours come first, in case a user's folders hold the vendor's toolkit. Only the forwarding headers yield to theirs.
+  // Ours come first, in case a user's folders hold the vendor's toolkit. Names that may be the user's own come last.
   const std::vector<std::filesystem::path>& ours = header_folders();
-  add({"-I", ours[0], "-I", ours[1]});
+  add({"-I", ours[0], "-I", ours[1], "-I", ours[2] / "first"});
   for (const std::filesystem::path& folder : options.includes) add({"-I", folder});
   // The second is for includes that step out of a folder of the vendor's toolkit.
   add({"-I", ours[2], "-I", ours[2] / "impl"});
   add({"-include", ours[0] / "ascsim/ascendc/qualifiers.h", "-include", ours[1] / "ascsim/rewritten.h"});
+  // The device's compiler has `half` built in, and some operators name it before they include anything.
+  if (!options.names.arguments().empty()) add({"-include", ours[0] / "ascsim/ascendc/number_types.h"});
   if (options.is_unit_suite) {
     // Tests include headers of the operator's host side.
     add({"-I", resource_folder() / "toolkit/include", "-I", resource_folder() / "toolkit/names"});
@@ -111,8 +113,7 @@ const Arguments& building_arguments() {
       "-fsanitize=thread,integer-divide-by-zero,array-bounds,return,unreachable", "-fno-sanitize-recover=array-bounds",
       "-fsanitize-coverage=bb,no-prune,trace-pc", "-fno-sanitize-link-runtime", "-fno-sanitize-thread-func-entry-exit",
       "-fno-sanitize-thread-atomics", "-mllvm", "-tsan-instrument-read-before-write", "-mllvm",
-      "-tsan-distinguish-volatile",
-      "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit",
+      "-tsan-distinguish-volatile", "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=__cxa_atexit",
       "-Wl,--wrap=quick_exit,--wrap=__cxa_at_quick_exit,--wrap=pthread_exit,--wrap=sigprocmask,--wrap=pthread_sigmask",
       "-Wl,--wrap=execl,--wrap=execle,--wrap=execlp,--wrap=execv,--wrap=execve,--wrap=execvp,--wrap=execvpe",
       "-Wl,--wrap=fexecve,--wrap=close,--wrap=close_range,--wrap=closefrom", kLibraryWraps,

@@ -36,10 +36,9 @@ constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/kernel_operator_gemm_",
                                              "/kernel_operator_conv2d_",
                                              "/kernel_operator_cube_",
-                                             "/kernel_struct_conv2d",
-                                             "/cmct/",
-                                             "/blaze/",
-                                             "/tensor_api/"};
+                                             "/kernel_struct_conv2d"};
+// The same for libraries that are only headers over the basic API.
+constexpr std::string_view kHeaderLibraries[] = {"/cmct/", "/blaze/", "/tensor_api/"};
 
 void require_googletest(const std::string& diagnostics) {
   const bool lacks_tests = tells_of(diagnostics, Topic::MissingGoogleTest);
@@ -65,6 +64,12 @@ void require_no_cube_errors(const std::vector<Diagnostic>& errors) {
     for (const std::string_view part : kCubeHeaders) {
       if (error.is(Topic::MissingHeader) && ('/' + error.quoted()).find(part) != std::string::npos)
         reject_cube(error.place, error.quoted());
+    }
+    for (const std::string_view part : kHeaderLibraries) {
+      if (!error.is(Topic::MissingHeader) || ('/' + error.quoted()).find(part) == std::string::npos) continue;
+      throw UnsupportedSource(
+          fmt::format("{}: `{}` belongs to a header library that ascsim does not provide; name its folder with -I",
+                      error.place, error.quoted()));
     }
   }
 }

@@ -18,13 +18,6 @@ set(select selectwithbytesmask)
 set(sort sort topk)
 set(transpose confusion_transpose transdata)
 
-function(ascsim_forward_headers target)
-  foreach(name ${ARGN})
-    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/ascsim/vendor/${name}.h
-         CONTENT "#pragma once\n#include <${target}>\n")
-  endforeach()
-endfunction()
-
 ascsim_forward_headers(kernel_operator.h adv_api/kernel_api lib/kernel_api quantization/ascend_dequant_utils
                        lib/sigmoid/kernel_operator_sigmoid_intf adv_api/reduce/reduce_common adv_api/utils/types)
 ascsim_forward_headers(kernel_operator.h adv_api/sort/sort_utils_constants adv_api/sort/topk_utils_constants

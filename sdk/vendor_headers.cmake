@@ -32,11 +32,18 @@ list(TRANSFORM basic_api PREPEND basic_api/ OUTPUT_VARIABLE basic_api_by_folder)
 list(TRANSFORM standard_library PREPEND lib/ OUTPUT_VARIABLE standard_library_as_installed)
 list(TRANSFORM standard_library PREPEND utils/ OUTPUT_VARIABLE standard_library_by_folder)
 
-# Makes each of the further arguments a header that includes `header`.
+# Makes each of the further arguments a header that includes `header`. Names that can only be the toolkit's also go in a
+# folder that comes before a user's, which may hold the toolkit for the sake of a library in it.
 function(ascsim_forward_headers header)
   foreach(name IN LISTS ARGN)
-    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/ascsim/vendor/${name}.h
-         CONTENT "#pragma once\n#include <${header}>\n")
+    set(places ${name})
+    if(name MATCHES "^((adv|basic|c|simt)_api|utils/(std|base|debug)|(impl|include)/utils)/")
+      list(APPEND places first/${name})
+    endif()
+    foreach(place IN LISTS places)
+      file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/ascsim/vendor/${place}.h
+           CONTENT "#pragma once\n#include <${header}>\n")
+    endforeach()
   endforeach()
 endfunction()
 
@@ -44,11 +51,18 @@ ascsim_forward_headers(
   kernel_operator.h
   ${basic_api} ${basic_api_by_folder} ${standard_library} ${standard_library_by_folder}
   ${standard_library_as_installed} ${simt_api}
-  kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
+  version/asc_devkit_version stub_def stub_fun kernel_event kernel_log kernel_macros kernel_utils micro_api/kernel_micro_intf
   utils/base/sys_constants utils/base/sys_macros utils/common_types
   utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/debug/asc_time
   kernel_operator graph/c_types platform/platform_info utils/init_global_memory adv_api/utils/init_global_memory
   impl/dav_c220/kernel_operator_reg_others_impl)
+foreach(part
+        algorithm/max algorithm/min cmath/abs cmath/ceil_align cmath/ceil_division cmath/divide cmath/sqrt
+        type_traits/enable_if type_traits/integral_constant type_traits/is_const type_traits/is_integral)
+  ascsim_forward_headers(kernel_operator.h impl/utils/std/${part})
+endforeach()
+ascsim_forward_headers(kernel_operator.h impl/utils/common_types include/utils/common_types
+                       include/utils/base/sys_constants include/utils/base/sys_macros)
 ascsim_forward_headers(ascsim/dialect/without_type_ids.h kernel_tiling/kernel_tiling kernel_fp16)
 foreach(part
         atomic/atomic cache_ctrl/cache_ctrl cube_compute/cube_compute cube_datamove/cube_datamove misc/misc
@@ -69,7 +83,8 @@ ascsim_forward_headers(
   basic_api/kernel_struct_fixpipe)
 ascsim_forward_headers(ascsim/dialect/matmul.h lib/matmul_intf adv_api/matmul_intf)
 foreach(name matmul matmul_intf matmul_client matmul_config tiling constant_tiling)
-  ascsim_forward_headers(ascsim/dialect/matmul.h lib/matmul/${name} lib/matrix/matmul/${name} adv_api/matmul/${name})
+  ascsim_forward_headers(ascsim/dialect/matmul.h lib/matmul/${name} lib/matrix/matmul/${name} adv_api/matmul/${name}
+                         matmul/${name})
 endforeach()
 
 # For the host code of programs.

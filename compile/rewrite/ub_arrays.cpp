@@ -3,6 +3,7 @@
 // function that names it gets the reference. Arrays in the cube unit's memories are treated alike.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/input_error.h"
@@ -15,11 +16,23 @@ struct CubeQualifier {
   std::string_view marker;
   std::string_view memory;
   int alignment;
+  int address_space;  // as in ascsim/cube/typed_pointers.h
 };
 
-constexpr CubeQualifier kCubeQualifiers[] = {{"__ascsim_cbuf__", "L1", 32},    {"__ascsim_ca__", "L0A", 512},
-                                             {"__ascsim_cb__", "L0B", 512},    {"__ascsim_cc__", "L0C", 1024},
-                                             {"__ascsim_biasbuf__", "BT", 64}, {"__ascsim_fbuf__", "FB", 128}};
+constexpr CubeQualifier kCubeQualifiers[] = {{"__ascsim_cbuf__", "L1", 32, 11},    {"__ascsim_ca__", "L0A", 512, 12},
+                                             {"__ascsim_cb__", "L0B", 512, 13},    {"__ascsim_cc__", "L0C", 1024, 14},
+                                             {"__ascsim_biasbuf__", "BT", 64, 15}, {"__ascsim_fbuf__", "FB", 128, 16}};
+
+// A source that names such a type in an alias or a template argument may choose its code by the memory.
+bool has_memories_in_types(const Source& source) {
+  const auto is_in_type = [&](Index at) {
+    if (source[at - 1] == "const") --at;
+    return source[at - 1] == "=" || (source[at - 1] == "<" && !source[at - 2].ends_with("_cast"));
+  };
+  return std::ranges::any_of(kCubeQualifiers, [&](const CubeQualifier& cube) {
+    return std::ranges::any_of(source.find_all(cube.marker), is_in_type);
+  });
+}
 
 bool opens_attribute(const Source& source, Index at) {
   return (source[at] == "(" && source.is_attribute_word(at - 1)) || (source[at] == "[" && source[at + 1] == "[");
@@ -82,8 +95,9 @@ void bind_in_functions(Source& source, Index name, const std::string& binding) {
   }
 }
 
-// `cube` is null for UB.
-void rewrite_declaration(Source& source, Index start, Index first_name, const CubeQualifier* cube) {
+// `cube` is null for UB. `space` is what its qualifier becomes.
+void rewrite_declaration(Source& source, Index start, Index first_name, const CubeQualifier* cube,
+                         std::string_view space) {
   bool is_dynamic = false;
   for (Index at = start; at < first_name; ++at) {
     is_dynamic = is_dynamic || source[at] == "extern";
@@ -103,7 +117,7 @@ void rewrite_declaration(Source& source, Index start, Index first_name, const Cu
   source.insert_before(start, fmt::format("struct {} {{ ", holder));
   source.insert_after(end, " };");
   for (size_t i = 0; i < names.size(); ++i) {
-    const std::string type = fmt::format("decltype({}::{})", holder, source[names[i]]);
+    const std::string type = fmt::format("{}decltype({}::{})", space, holder, source[names[i]]);
     const std::string storage = cube != nullptr
                                     ? fmt::format("static_cube_array<{}, {}, {}, ::ascsim::abi::Memory::{}, {}>", type,
                                                   holder, i, cube->memory, cube->alignment)
@@ -118,25 +132,33 @@ void rewrite_declaration(Source& source, Index start, Index first_name, const Cu
   }
 }
 
-void rewrite_arrays(Source& source, const CubeQualifier* cube) {
+// The name of the array that the marker's declaration gives storage, if it does.
+std::optional<Index> placed_array(const Source& source, Index marker) {
+  const Source::Scope scope = source.scope_at(marker);
+  // A parameter is a pointer, and a member lies wherever its object does.
+  if (scope == Source::Scope::Brackets || scope == Source::Scope::Class) return std::nullopt;
+  const std::optional<Index> name = array_name(source, declaration_start(source, marker));
+  // Within template arguments, the marker qualifies some other type.
+  return name && array_name(source, marker) == name ? name : std::nullopt;
+}
+
+void rewrite_arrays(Source& source, const CubeQualifier* cube, std::string_view space) {
   for (const Index marker : source.find_all(cube == nullptr ? kUbMarker : cube->marker)) {
-    if (cube != nullptr) source.replace(marker, "");
-    const Source::Scope scope = source.scope_at(marker);
-    // A parameter is a pointer, and a member lies wherever its object does.
-    if (scope == Source::Scope::Brackets || scope == Source::Scope::Class) continue;
-    const Index start = declaration_start(source, marker);
-    const std::optional<Index> name = array_name(source, start);
-    // Within template arguments, the marker qualifies some other type.
-    if (!name || array_name(source, marker) != name) continue;
-    rewrite_declaration(source, start, *name, cube);
+    const std::optional<Index> name = placed_array(source, marker);
+    if (cube != nullptr) source.replace(marker, name ? "" : std::string(space));
+    if (name) rewrite_declaration(source, declaration_start(source, marker), *name, cube, space);
   }
 }
 
 }  // namespace
 
 void rewrite_ub_arrays(Source& source) {
-  rewrite_arrays(source, nullptr);
-  for (const CubeQualifier& cube : kCubeQualifiers) rewrite_arrays(source, &cube);
+  rewrite_arrays(source, nullptr, "");
+  const bool is_typed = has_memories_in_types(source);
+  for (const CubeQualifier& cube : kCubeQualifiers) {
+    rewrite_arrays(source, &cube,
+                   is_typed ? fmt::format("__attribute__((address_space({}))) ", cube.address_space) : "");
+  }
 }
 
 }  // namespace ascsim::tool::rewrite

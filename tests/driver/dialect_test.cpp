@@ -145,6 +145,30 @@ __global__ void k() {
   EXPECT_THAT(in.run({"k.cpp"}).codes(), ElementsAre("assertion"));
 }
 
+// The folder on the include path stands for a toolkit that holds a library, and also a header of ours.
+TEST_F(Dialect, ALibraryCanTellTheCubesMemoriesApartByType) {
+  in.write("toolkit/utils/std/tuple.h", "#error ours comes first");
+  in.write("k.cpp", R"(#include "c_api/asc_simd.h"
+#include "utils/std/tuple.h"
+template <class T> struct InL1 { using Pointer = __cbuf__ T*; };
+template <class T> __aicore__ constexpr int memory_of(__cbuf__ T*) { return 1; }
+template <class T> __aicore__ constexpr int memory_of(__ca__ T*) { return 2; }
+using namespace AscendC::Std;
+static_assert(is_same_v<decltype(Int<2>{} * Int<3>{}), Int<6>> && is_same_v<tuple_element_t<1, tuple<int, void>>, void>);
+extern "C" __global__ __cube__ void k(__gm__ half* x, __gm__ int* y) {
+  __cbuf__ half first[256];
+  __ca__ half second[256];
+  static_assert(is_same_v<decltype(&first[0]), InL1<half>::Pointer>);
+  asc_copy_gm2l1_sync(first, x, 1, 16, 0, 16, 16);
+  asc_copy_l12l0a(second, first, 0, 0, 1, 1, 1, 1);
+  y[0] = 10 * memory_of(first) + memory_of(second);
+}
+)");
+  const CommandResult result = in.run({"k.cpp", "-I", "toolkit", "--werror", "--arg", "half[256]:fill:1", "--arg",
+                                       "y=int32[1]", "--expect", "y=fill:12"});
+  EXPECT_EQ(result.exit_code, 0) << result;
+}
+
 TEST_F(Dialect, AMatmulModuleIsRefusedInOneLineAndTheHeaderAloneIsHarmless) {
   in.write("k.cpp", R"(#include "lib/matmul_intf.h"
 using namespace matmul;

@@ -16,15 +16,46 @@ using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lva
     std::decay, std::decay_t, std::enable_if, std::enable_if_t, std::remove_const, std::remove_const_t, std::remove_cv,
     std::remove_cv_t, std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t,
     std::remove_volatile, std::remove_volatile_t;
-using std::integral_constant, std::bool_constant, std::true_type, std::false_type, std::integer_sequence,
-    std::index_sequence, std::make_integer_sequence, std::make_index_sequence, std::forward, std::move, std::declval;
+using std::bool_constant, std::true_type, std::false_type, std::integer_sequence, std::index_sequence,
+    std::make_integer_sequence, std::make_index_sequence, std::forward, std::move, std::declval;
 using std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v, std::is_const, std::is_const_v,
-    std::is_convertible, std::is_convertible_v, std::is_integral, std::is_integral_v, std::is_pointer,
-    std::is_pointer_v, std::is_reference, std::is_reference_v, std::is_same, std::is_same_v, std::is_void,
-    std::is_void_v;
+    std::is_convertible, std::is_convertible_v, std::is_pointer, std::is_pointer_v, std::is_reference,
+    std::is_reference_v, std::is_same, std::is_same_v, std::is_void, std::is_void_v;
 using std::is_class, std::is_class_v, std::is_function, std::is_function_v, std::is_union, std::is_union_v,
     std::remove_extent, std::remove_extent_t;
 // NOLINTEND(misc-unused-using-decls)
+
+template <class T, T... values>
+using IntegerSequence = integer_sequence<T, values...>;
+template <class T, T count>
+using MakeIntegerSequence = make_integer_sequence<T, count>;
+
+// A type of this namespace, so that the operators below are found for it.
+template <class T, T held>
+struct integral_constant : std::integral_constant<T, held> {
+  using type = integral_constant;
+};
+template <size_t value>
+using Int = integral_constant<size_t, value>;
+
+#define ASCSIM_INT_OPERATOR(op)                         \
+  template <size_t a, size_t b>                         \
+  constexpr Int<(a op b)> operator op(Int<a>, Int<b>) { \
+    return {};                                          \
+  }
+ASCSIM_INT_OPERATOR(+)
+ASCSIM_INT_OPERATOR(-)
+ASCSIM_INT_OPERATOR(*)
+ASCSIM_INT_OPERATOR(/)
+ASCSIM_INT_OPERATOR(%)
+#undef ASCSIM_INT_OPERATOR
+
+template <class T>
+struct is_integral : std::is_integral<T> {};
+template <class T, T held>
+struct is_integral<integral_constant<T, held>> : true_type {};
+template <class T>
+inline constexpr bool is_integral_v = is_integral<T>::value;
 
 template <class T, class U>
 using IsSame = bool_constant<is_same_v<T, U>>;
@@ -45,9 +76,6 @@ template <class T, T wanted, T... others>
 struct is_one_of_value : bool_constant<((wanted == others) || ...)> {};
 template <class T, T wanted, T... others>
 inline constexpr bool is_one_of_value_v = is_one_of_value<T, wanted, others...>::value;
-
-template <class...>
-inline constexpr bool always_false_v = false;
 
 // The 16-bit floats are classes on the host and built in on the device.
 template <class T, class = void>
@@ -109,15 +137,16 @@ struct TupleCells<std::index_sequence<indices...>, Ts...> : TupleCell<indices, T
   constexpr TupleCells(const Ts&... values) : TupleCell<indices, Ts>{values}... {}
 };
 
-template <size_t index, class T>
-std::enable_if<true, T> type_of_cell(const TupleCell<index, T>& cell);
-
 }  // namespace ascsim
 
 namespace AscendC::Std {
 
-template <size_t value>
-using Int = integral_constant<size_t, value>;
+// Takes any value, and keeps none.
+struct ignore_t {
+  template <class... Ts>
+  constexpr ignore_t(const Ts&... /*values*/) {}
+};
+inline constexpr ignore_t ignore;
 
 template <class... Ts>
 struct tuple : ascsim::TupleCells<std::index_sequence_for<Ts...>, Ts...> {
@@ -140,8 +169,17 @@ struct tuple_size<tuple<Ts...>> : integral_constant<size_t, sizeof...(Ts)> {};
 template <class Tuple>
 inline constexpr size_t tuple_size_v = tuple_size<Tuple>::value;
 
+// A tuple that only lists types, such as void, is never instantiated.
 template <size_t index, class Tuple>
-struct tuple_element : decltype(ascsim::type_of_cell<index>(declval<Tuple>())) {};
+struct tuple_element;
+template <size_t index, class Tuple>
+struct tuple_element<index, const Tuple> : tuple_element<index, Tuple> {};
+template <size_t index, class First, class... Rest>
+struct tuple_element<index, tuple<First, Rest...>> : tuple_element<index - 1, tuple<Rest...>> {};
+template <class First, class... Rest>
+struct tuple_element<0, tuple<First, Rest...>> {
+  using type = First;
+};
 template <size_t index, class Tuple>
 using tuple_element_t = typename tuple_element<index, Tuple>::type;
 
@@ -152,6 +190,11 @@ constexpr auto& get(tuple<Ts...>& values) {
 template <size_t index, class... Ts>
 constexpr auto& get(const tuple<Ts...>& values) {
   return static_cast<const ascsim::TupleCell<index, tuple_element_t<index, tuple<Ts...>>>&>(values).value;
+}
+
+template <class... Ts>
+constexpr tuple<Ts&...> tie(Ts&... values) {
+  return {values...};
 }
 
 template <class... Ts>

@@ -48,7 +48,9 @@ ASCSIM_INLINE void load_scales_at(Location to, uint64_t address, const T* src, c
   ASCSIM_CUBE_FORM(name##_s4, (T * dst, const T* src, ASCSIM_WINDOW_PARAMETERS, bool transposes),        \
                    load_window(of_nibbles(path(to, dst, Location::L1, src)), ASCSIM_WINDOW(transposes))) \
   ASCSIM_CUBE_FORM(name##_mx, (uint64_t dst, const T* src, ASCSIM_WINDOW_PARAMETERS),                    \
-                   load_scales_at(to, dst, src, ASCSIM_WINDOW(false)))
+                   load_scales_at(to, dst, src, ASCSIM_WINDOW(false)))                                   \
+  ASCSIM_TAKES_TYPED_POINTERS(name)                                                                      \
+  ASCSIM_TAKES_TYPED_POINTERS(name##_s4)
 ASCSIM_LOAD_BUILT_INS(load_cbuf_to_ca, Location::L0A)
 ASCSIM_LOAD_BUILT_INS(load_cbuf_to_cb, Location::L0B)
 #undef ASCSIM_LOAD_BUILT_INS

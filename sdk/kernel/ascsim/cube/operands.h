@@ -4,6 +4,7 @@
 #include "ascsim/abi/cube.h"
 #include "ascsim/ascendc/number_types.h"
 #include "ascsim/ascendc/tensor.h"
+#include "ascsim/cube/typed_pointers.h"
 
 namespace ascsim::cube {
 
@@ -39,7 +40,9 @@ ASCSIM_INLINE Operand operand(const AscendC::GlobalTensor<T>& tensor) {
 }
 template <class T>
 ASCSIM_INLINE Operand operand(Location location, const T* pointer) {
-  return {location, kTypeOf<T>, {reinterpret_cast<uintptr_t>(pointer), location == Location::GM ? 0 : kThroughPointer}};
+  return {location,
+          kTypeOf<UntypedElement<T>>,
+          {reinterpret_cast<uintptr_t>(pointer), location == Location::GM ? 0 : kThroughPointer}};
 }
 
 template <class Dst, class Src>
