@@ -35,6 +35,7 @@ constexpr Wording kWordings[] = {
     {Topic::AssignmentChangesSpace, "assigning '", "changes address space"},
     {Topic::BadInitialiser, "cannot initialize ", "value of type '"},
     {Topic::ArgumentDropsSpace, "cannot pass pointer to address space"},
+    {Topic::AddressIsNoNumber, "incompatible pointer to integer conversion", "::PrimType *'"},
     {Topic::KeyIsNoConstant, "expanded from macro 'TILING_KEY_VAR'"},
     {Topic::KeyIsNoConstant, "variable 'running_core' is not allowed in a constant"},
     {Topic::ReadsClock, "[-Wdate-time]"},

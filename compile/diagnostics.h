@@ -27,6 +27,7 @@ enum class Topic : uint8_t {
   AssignmentChangesSpace,  // the type, then the one that it was to become
   BadInitialiser,          // the variable's type, then the value's
   ArgumentDropsSpace,
+  AddressIsNoNumber,
   KeyIsNoConstant,
   ReadsClock,
   MissingGoogleTest,

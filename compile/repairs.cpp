@@ -89,6 +89,15 @@ class Repairs {
     return is_found;
   }
 
+  // A unit suite has the CPU debug build's GetPhyAddr, which gives a pointer, but also code under the device's macros.
+  void use_numeric_address(const Diagnostic::Message& error) {
+    for (const Index at : source_.find_all("GetPhyAddr")) {
+      if (!error.place.starts_with(source_.place_of(at) + ":") || !addresses_.insert(at).second) continue;
+      source_.replace(at, "ascsim_numeric_address");
+      has_edits_ = true;
+    }
+  }
+
   void order_specialisations() { has_edits_ = drop_unused_packs(source_) || has_edits_; }
 
   std::optional<std::string> edited() const { return has_edits_ ? std::optional(source_.edited()) : std::nullopt; }
@@ -110,6 +119,7 @@ class Repairs {
   rewrite::Source source_;
   std::set<Index> conditionals_;
   std::set<Index> assertions_;
+  std::set<Index> addresses_;
   std::set<std::string> names_;
   bool has_edits_ = false;
 };
@@ -177,6 +187,7 @@ bool repair(std::vector<std::string>& units, const std::string& diagnostics) {
       if (error.message.is(Topic::AmbiguousConditional)) repairs.choose_common_type(error.message);
       if (error.message.is(Topic::MissingName)) repairs.borrow(error.message.quoted());
       if (error.message.is(Topic::AmbiguousSpecialisation)) repairs.order_specialisations();
+      if (error.message.is(Topic::AddressIsNoNumber)) repairs.use_numeric_address(error.message);
       if (clashes_with_ours(error)) repairs.give_way(error.message.quoted());
     }
     if (std::optional<std::string> edited = repairs.edited()) {

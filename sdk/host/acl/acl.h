@@ -180,3 +180,14 @@ inline aclError aclrtHostRegister(void* data, uint64_t size, uint32_t flags) {
 inline aclError aclrtHostRegister(void* /*data*/, uint64_t /*size*/, aclrtHostRegisterType /*type*/, void* /*mapped*/) {
   ascsim::abi::unsupported("host memory that is mapped for the device");
 }
+
+// Every package has the version that kernels are compiled for. A tiling may choose its key by it.
+static inline aclError aclsysGetVersionNum(const char* package, int32_t* version) {
+  if (package == nullptr || version == nullptr) return ACL_ERROR_INVALID_PARAM;
+#if defined(ASC_DEVKIT_MINOR)
+  *version = 90000000 + ASC_DEVKIT_MINOR * 100000;
+#else
+  *version = 90100000;
+#endif
+  return ACL_SUCCESS;
+}

@@ -164,7 +164,7 @@ ASCSIM_ACL(aclrtSubscribeHostFunc) ASCSIM_ACL(aclrtSubscribeReport) ASCSIM_ACL(a
 ASCSIM_ACL(aclrtSwitchStream) ASCSIM_ACL(aclrtTaskUpdateAsync) ASCSIM_ACL(aclrtUnSubscribeHostFunc)
 ASCSIM_ACL(aclrtUnSubscribeReport) ASCSIM_ACL(aclrtUnmapMem) ASCSIM_ACL(aclrtUnuseStreamResInCurrentThread)
 ASCSIM_ACL(aclrtUseStreamResInCurrentThread) ASCSIM_ACL(aclrtValueWait) ASCSIM_ACL(aclrtValueWrite)
-ASCSIM_ACL(aclsysGetCANNVersion) ASCSIM_ACL(aclsysGetVersionNum) ASCSIM_ACL(aclsysGetVersionStr)
+ASCSIM_ACL(aclsysGetCANNVersion) ASCSIM_ACL(aclsysGetVersionStr)
 // clang-format on
 
 #undef ASCSIM_ACL

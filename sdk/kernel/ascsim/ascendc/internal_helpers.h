@@ -37,6 +37,27 @@ struct AscendCUtils {
   static ASCSIM_API void SetOverflow(uint64_t mode) { ascsim::abi::set_control_bits(48, 48, mode == 1 ? 1 : 0); }
 };
 
+#if defined(ASCENDC_CPU_DEBUG)
+// The vendor's debug build runs cores as processes, and locks their atomic copies. Here those are atomic anyway.
+struct ProcessLock {
+  static ProcessLock* GetProcessLock() {
+    static ProcessLock lock;
+    return &lock;
+  }
+  void Read() {}
+  void Write() {}
+  void Unlock() {}
+};
+#endif
+
+// These do nothing on either chip.
+ASCSIM_INLINE void InitDump(bool /*is_mixed*/, uint32_t /*bytes*/) {}
+ASCSIM_INLINE void InitDump(bool /*is_mixed*/, uint8_t* /*start*/, uint32_t /*bytes*/) {}
+
+struct ReduceLastND {
+  uint32_t originalSrcM, originalSrcK, srcM, srcK, dstM, dstK;
+};
+
 template <class T>
 ASCSIM_API void TransDataTo5HDImpl(T* const dstList[], T* const srcList[], const TransDataTo5HDParams& params) {
   ascsim::abi::LocalRef dst[NCHW_CONV_ADDR_LIST_SIZE];
@@ -63,10 +84,11 @@ ASCSIM_API void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& params) 
 }
 
 template <class T, PaddingMode mode = PaddingMode::Normal, class Params, class PadParams>
-ASCSIM_API void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& params, const PadParams& padding) {
+ASCSIM_API void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& params, const PadParams& padding,
+                                     uint8_t l2_mode = 0) {
   ascsim::abi::copy_padded({ascsim::abi::CopyPath::GmToUb,
                             {reinterpret_cast<uintptr_t>(dst), 0},
-                            {reinterpret_cast<uintptr_t>(src), 0},
+                            {reinterpret_cast<uintptr_t>(src), l2_mode >= 4 ? ascsim::abi::kBypassesL2 : 0},
                             sizeof(T)},
                            ascsim::burst_shape(params), ascsim::copy_padding(mode, padding));
 }

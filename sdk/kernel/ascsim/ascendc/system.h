@@ -93,6 +93,9 @@ namespace AscendC {
 inline constexpr int32_t MIX = 0;
 inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;
+#if defined(ASCENDC_CPU_DEBUG)
+inline constexpr int32_t MIX_TYPE = MIX, AIC_TYPE = AIC, AIV_TYPE = AIV;
+#endif
 
 }  // namespace AscendC
 

@@ -162,12 +162,16 @@ ASCSIM_API uint8_t with_nibble(uint8_t byte, uint64_t index, uint64_t bits) {
 
 namespace AscendC {
 
+// Kernels only pass it on. Here the address tells the buffer.
+struct TBufHandle {};
+
 // All that a LocalTensor holds. Kernels set the first three to wrap a raw address.
 struct TBuffAddr {
   ascsim::UbOffset bufferAddr;
   uint32_t dataLen = 0;
   uint8_t logicPos = static_cast<uint8_t>(TPosition::VECCALC);
   ascsim::abi::ShapeId shape = 0;
+  TBufHandle bufferHandle{};
 };
 
 template <class T>
@@ -205,10 +209,13 @@ class LocalTensor : public ascsim::TraitHolder<T> {
     formula.compute(*this);
   }
 
+  TBufHandle GetBufferHandle() const { return {}; }
   ASCSIM_INLINE ascsim::abi::LocalRef ref() const { return address_.bufferAddr.at_position(position()); }
 
 #if defined(ASCENDC_CPU_DEBUG)
   PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(pointer_to(offset)); }
+  // `ascsim cc` puts this in its place in code that only the device's build would compile.
+  uint64_t ascsim_numeric_address(uint32_t offset = 0) const { return at(offset).address; }
 #else
   // `ascsim cc` sets `becomes_pointer` where nothing else is done with the result.
   uint64_t GetPhyAddr(uint32_t offset = 0, bool becomes_pointer = false) const {

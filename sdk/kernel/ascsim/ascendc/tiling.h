@@ -34,6 +34,9 @@ ASCSIM_API void load(void* to, const void* from, size_t offset, uint32_t bytes) 
 #define REGISTER_TILING_FOR_TILINGKEY(...) __ascsim_tiling_for_key__(__VA_ARGS__)
 #endif
 #endif
+// Tells the vendor's build that the kernel has a deterministic mode.
+#define ENABLE_DETERMINISTIC()
+
 #ifndef REGISTER_NONE_TILING
 #define REGISTER_NONE_TILING static_assert(true)
 #endif

@@ -4,6 +4,7 @@
 #include "ascsim/abi/copies.h"
 #include "ascsim/ascendc/copy_params.h"
 #include "ascsim/ascendc/tensor.h"
+#include "ascsim/features.h"
 #include "ascsim/type_sets.h"
 
 namespace ascsim {
@@ -35,9 +36,12 @@ ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const
   ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::masked(isSetMask, mask, repeats, sizeof(PrimT<T>)), strides);
 }
 
+// Kernels for a chip that lacks this form define their own.
+#if ASCSIM_HAS_EXTENDED_VECTOR_API(ASCSIM_ARCH)
 template <class T, bool isSetMask = true>
 ASCSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   ascsim::copy_lanes(dst, src, ascsim::abi::LaneSpec::count(count), {});
 }
+#endif
 
 }  // namespace AscendC

@@ -99,10 +99,10 @@ ASCSIM_COPY_FORM(copy_gm_to_ubuf_align_v2,
                                             src_stride, dst_stride, left, right, pads_with_constant,
                                             bypasses_l2(l2_mode)}))
 ASCSIM_COPY_FORM(copy_ubuf_to_gm_align_v2,
-                 (T * dst, const void* src, uint8_t /*stream*/, uint32_t bursts, uint32_t length, uint8_t l2_mode,
+                 (const T* dst, const void* src, uint8_t /*stream*/, uint32_t bursts, uint32_t length, uint8_t l2_mode,
                   uint64_t dst_stride, uint32_t src_stride),
-                 ascsim::abi::copy_pointed({"", CopyPath::UbToGm, dst, host_pointer(src), kBytesOf<T>, bursts, length,
-                                            dst_stride, src_stride, 0, 0, false, bypasses_l2(l2_mode)}))
+                 ascsim::abi::copy_pointed({"", CopyPath::UbToGm, const_cast<T*>(dst), host_pointer(src), kBytesOf<T>,
+                                            bursts, length, dst_stride, src_stride, 0, 0, false, bypasses_l2(l2_mode)}))
 ASCSIM_FORM(set_pad_val_outtoub, (uint64_t bits), ascsim::abi::set_pad_value(bits))
 
 #define ASCSIM_LOOP_REGISTER(name, Path, field) \

@@ -6,6 +6,7 @@
 #include "ascsim/features.h"
 
 // What follows quantisation in a copy of results. The vendor's pages allow only this.
+enum unit_flag_t : uint8_t { UFMode0, UFMode2 = 2, UFMode3 };
 enum QuantMode_post : uint8_t { NoConv };
 
 // The device compiler's own. The numbers are those of abi::cube::Quantisation.

@@ -58,3 +58,4 @@
 #define FORMAT_NC 35
 #define FORMAT_DHWNC 36
 #define FORMAT_NCL 47
+#define FORMAT_MAX 255

@@ -26,6 +26,20 @@ using vector_f4e2m1x2 = AscendC::Reg::RegTensor<fp4x2_e2m1_t>;
 using vector_f4e1m2x2 = AscendC::Reg::RegTensor<fp4x2_e1m2_t>;
 using vector_s4x2 = AscendC::Reg::RegTensor<int4x2_t>;
 
+namespace AscendC::Reg {
+
+// The compiler's type for a register of these elements.
+template <class Element>
+struct TypeGet {
+  using T = RegTensor<Element>;
+};
+template <RoundMode mode>
+constexpr RoundMode GetRound() {
+  return mode;
+}
+
+}  // namespace AscendC::Reg
+
 namespace ascsim::registers {
 
 // Modes are types, as they must be known when the kernel is compiled.
