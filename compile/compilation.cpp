@@ -213,7 +213,10 @@ std::optional<std::filesystem::path> Compilation::build_rewritten() {
   units_.back() += unit_record_code(manifest_, request_.options.is_separate || manifest_.options.is_executable);
 
   std::vector<std::string> inputs = building_arguments();
-  if (!request_.options.is_separate) units_.back() += entry_point_code();
+  if (manifest_.options.is_executable) {
+    units_.back() += entry_point_code();
+    for (std::string& argument : entry_point_arguments()) inputs.push_back(std::move(argument));
+  }
   inputs.emplace_back(refuses() ? "checked" : "");
   inputs.insert(inputs.end(), units_.begin(), units_.end());
   if (manifest_.has_cube_build) inputs.insert(inputs.end(), cube_->units_.begin(), cube_->units_.end());
@@ -372,7 +375,7 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
     if (!object.succeeded) return object;
     return link_unit_object(files.front() + ".o", has_cube ? cube_objects() : Arguments{}, output);
   }
-  Arguments more;
+  Arguments more = manifest_.options.is_executable ? entry_point_arguments() : Arguments{};
   if (manifest_.has_cube_build) {
     for (std::string& object : cube_objects()) more.push_back(std::move(object));
     more.insert(more.end(), two_build_arguments().begin(), two_build_arguments().end());
@@ -386,7 +389,6 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
 
 DeviceBuild Compilation::device_build() const {
   const CompileOptions& options = request_.options;
-  if (!options.is_separate) return {*options.chip, refuses()};
   DeviceLinkage linkage;
   if (options.is_separate) {
     linkage.suffix += '.' + unit_number_;

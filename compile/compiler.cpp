@@ -75,7 +75,7 @@ void compile_to(const fs::path& output, std::span<const fs::path> sources, const
     const fs::path binary = compile(sources, options);
     file.stream() << open_input(binary).rdbuf();
     file.commit();
-    if (!file.is_standard_output() && read_manifest(binary).has_main) make_executable(output);
+    if (!file.is_standard_output() && read_manifest(binary).options.is_executable) make_executable(output);
     return output;
   });
 }

@@ -1,4 +1,4 @@
-// Lets a program's binary be executed: it then replaces itself with `ascsim run BINARY -- ARGUMENTS`.
+// Lets the binary of a program be executed. It stays a shared object, which `ascsim run` can load as well.
 #pragma once
 
 #include <filesystem>
@@ -8,13 +8,14 @@
 
 namespace ascsim::tool {
 
-// Goes at the end of one unit. Empty where ascsim has no entry point for the host's processor.
+// Goes at the end of one unit, and names the dynamic loader.
 std::string entry_point_code();
-
+// For the link: the C library's start-up code, and the simulator.
+Arguments entry_point_arguments();
 // For any link whose result calls the simulator.
 Arguments simulator_link_arguments();
 
-// Gives execute permission to all who may read the file, if it has an entry point.
+// Gives execute permission to all who may read the file.
 void make_executable(const std::filesystem::path& binary);
 
 }  // namespace ascsim::tool

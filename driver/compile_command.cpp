@@ -30,11 +30,12 @@ int execute(const CompileCommand& command) {
   override_settings(given, command.options);
   CompileOptions options = compile_options_of(given, command.options);
   options.embed_sources = !command.no_sources;
+  options.is_executable = true;
   options.tiling_key = command.tiling_key;
   if (command.enables_simt) {
     if (!options.chip->features.simt)
       throw InputError(fmt::format("--enable-simt: {} has no SIMT", options.chip->name));
-    options.prelude += "#include \"ascsim/simt/built_ins.h\"\n";
+    options.prelude += kSimtPrelude;
   }
   if (guard.replaces_files() || !command.entry.empty()) {
     const Manifest manifest = read_manifest(compile(command.sources, options));

@@ -50,13 +50,11 @@ TEST_F(ToolkitBuild, TakesTheVendorsFlagsAndGivesAProgramThatExecutes) {
   ASSERT_EQ(built.exit_code, 0) << built;
   EXPECT_EQ(built.err, "");
   EXPECT_EQ(in.run({"my demo"}).exit_code, 0);
-#if defined(__x86_64__)
   const CommandResult result = in.shell("'./my demo' 'a b' --json");
   EXPECT_EQ(result.exit_code, 0) << result;
-  EXPECT_THAT(result.out, AllOf(HasSubstr("[a b][--json]"), HasSubstr("PASSED")));
-  EXPECT_THAT(result.err, AllOf(HasSubstr("logged 4\n"), Not(HasSubstr("chatter"))));
+  EXPECT_THAT(result.out, HasSubstr("[a b][--json]"));
+  EXPECT_THAT(result.err, AllOf(HasSubstr("logged 4\n"), HasSubstr("PASSED"), Not(HasSubstr("chatter"))));
   EXPECT_EQ(in.shell("here=$PWD; mkdir else && cd else && PATH=$here:$PATH 'my demo' 1 2 3").exit_code, 1);
-#endif
   const CommandResult profiled = in.run({"my demo", "--", "profile"});
   EXPECT_EQ(profiled.exit_code, 3);
   EXPECT_THAT(profiled.out, HasSubstr("aclprofInit"));

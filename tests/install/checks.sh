@@ -124,4 +124,48 @@ a_subproject_leaves_the_outer_one_alone() {
   fails ls "$scratch/build/CPackConfig.cmake"
 }
 
+# check_project STYLE GENERATOR
+check_project() {
+  cp -r "$prefix/share/doc/ascsim/examples/project" .
+  cd "project/$1"
+  eval "$("$prefix/bin/ascsim" env --chip 910b)"
+  succeeds cmake -B build -G "$2" -DDROP_FLAG=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  succeeds cmake --build build -j 2
+  fails ./build/demo
+  said '1024 of 1024 values are right'
+  said 'scale.h:33: error[pipe-race]'
+  said 'chip 910b'
+  succeeds grep ascsim-editor.rsp build/compile_commands.json
+  fails ctest --test-dir build
+
+  # The build follows the header.
+  sed -i 's/#ifndef DROP_FLAG/#if 1/' ../scale.h
+  succeeds cmake --build build -j 2
+  succeeds env -i ./build/demo
+  said '1024 of 1024 values are right'
+}
+
+an_asc_project_fails_on_its_race() { check_project asc 'Unix Makefiles'; }
+an_older_project_fails_on_its_race() { check_project ascendc_library Ninja; }
+
+an_older_project_runs_in_cpu_mode() {
+  # shellcheck disable=SC1091  # it is installed by this script
+  source "$prefix/share/ascsim/cann/set_env.sh"
+  cat >main.cpp <<'END'
+#include "tikicpulib.h"
+extern "C" __global__ __aicore__ void add(GM_ADDR x, GM_ADDR y, GM_ADDR z, uint32_t length);
+int main() {
+  auto* x = (uint8_t*)AscendC::GmAlloc(4096);
+  memset(x, 0, 4096);
+  ICPU_RUN_KF(add, 1, x, x, (uint8_t*)AscendC::GmAlloc(4096), 1024);
+}
+END
+  succeeds configure 'enable_language(CXX)' 'find_package(tikicpulib REQUIRED)' 'add_library(kernels SHARED add.cpp)' \
+    'target_link_libraries(kernels PUBLIC tikicpulib::Ascend910B1)' 'target_compile_options(kernels PRIVATE -DDROP_FLAG)' \
+    'add_executable(demo main.cpp)' 'target_link_libraries(demo PRIVATE kernels ascendcl)'
+  succeeds build
+  fails "$scratch/build/demo"
+  said 'add.cpp:40: error[pipe-race]'
+}
+
 "$3"

@@ -3,6 +3,11 @@
 #pragma once
 
 #if defined(__CUDA__)
+// CUDA has declared parts of these for one side only.
+#include <exception>
+#include <new>
+#define __syncthreads __ascsim_syncthreads
+
 #pragma clang force_cuda_host_device begin
 #endif
 
