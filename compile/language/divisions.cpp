@@ -26,6 +26,23 @@ valid:
 }
 )";
 
+// It claims to have no effect, so the optimiser drops it with a quotient that nothing reads.
+constexpr std::string_view kZeroDivisor = "\ndeclare i64 @ascsim_zero_divisor() readnone nounwind willreturn\n";
+
+// For the integer type {0}.
+constexpr std::string_view kQuotientOrReport = R"(
+define internal {0} @ascsim.quotient_or_report.{0}({0} %quotient, i1 %is_zero) alwaysinline nounwind {{
+  br i1 %is_zero, label %zero, label %valid
+zero:
+  %reported = call i64 @ascsim_zero_divisor() nomerge
+  %wide = zext i64 %reported to i256
+  %undefined = trunc i256 %wide to {0}
+  ret {0} %undefined
+valid:
+  ret {0} %quotient
+}}
+)";
+
 bool is_division(const ir::Instruction& instruction) {
   const std::string_view opcode = instruction.opcode;
   return opcode == "udiv" || opcode == "sdiv" || opcode == "urem" || opcode == "srem";
@@ -117,18 +134,82 @@ bool defer_check(ir::Module& module, const ir::Function& function, size_t at) {
   return true;
 }
 
+// What runs in a constructor that is given a literal 0, as by default arguments. Such an object is often only a place
+// for a later assignment.
+std::set<const ir::Function*> run_by_constructors_of_zero(const DeviceCode& code) {
+  const auto is_zero = [](const ir::Operand& operand) { return operand.value == "0"; };
+  std::vector<const DeviceFunction*> ahead;
+  for (const DeviceFunction* function : code.functions()) {
+    for (const ir::Instruction& call : function->code->body) {
+      if (call.opcode != "call" || std::none_of(call.operands.begin(), call.operands.end(), is_zero)) continue;
+      const DeviceFunction* callee = code.callee_of(call);
+      if (callee != nullptr && callee->is_constructor) ahead.push_back(callee);
+    }
+  }
+  std::set<const ir::Function*> reached;
+  while (!ahead.empty()) {
+    const DeviceFunction* function = ahead.back();
+    ahead.pop_back();
+    if (function == nullptr || !function->is_users || !reached.insert(function->code).second) continue;
+    for (const ir::Instruction& call : function->code->body) {
+      if (call.opcode == "call") ahead.push_back(code.callee_of(call));
+    }
+  }
+  return reached;
+}
+
+// Where the divisor turns out to be a constant, the report becomes a part of the quotient, and lives only if that does.
+bool tie_check_to_quotient(ir::Module& module, const ir::Function& function, size_t at) {
+  const ir::Instruction& division = function.body[at];
+  const ir::Instruction* check = check_before(function, at);
+  if (check == nullptr || division.type.empty()) return false;
+  const std::string_view is_valid = check->operands[0].value;
+  const std::string_view divisor = division.operands[1].value;
+  const std::string place = division.location.empty() ? "" : fmt::format(", !dbg {}", division.location);
+  module.insert_before(*check, fmt::format("  %ascsim.is_constant.{0} = call i1 @llvm.is.constant.{1}({1} {2})\n"
+                                           "  %ascsim.goes_on.{0} = or i1 {3}, %ascsim.is_constant.{0}\n",
+                                           at, division.type, divisor, is_valid));
+  module.replace(is_valid, fmt::format("%ascsim.goes_on.{}", at));
+  module.replace(division, fmt::format("  %ascsim.is_zero.{0} = select i1 {3}, i1 false, i1 %ascsim.is_constant.{0}\n"
+                                       "  %ascsim.divisor.{0} = select i1 %ascsim.is_zero.{0}, {1} 1, {1} {2}\n"
+                                       "  %ascsim.quotient.{0} = {5} {1} {6}, %ascsim.divisor.{0}{4}\n"
+                                       "  {7} = call {1} @ascsim.quotient_or_report.{1}({1} %ascsim.quotient.{0}, "
+                                       "i1 %ascsim.is_zero.{0}){4}\n",
+                                       at, division.type, divisor, is_valid, place, division.opcode,
+                                       division.operands[0].value, division.result));
+  return true;
+}
+
+void declare_tied_checks(ir::Module& module, const std::set<std::string_view>& types) {
+  if (!types.empty()) module.append(kZeroDivisor);
+  for (const std::string_view type : types) {
+    module.append(fmt::format(kQuotientOrReport, type));
+    if (!module.declares(fmt::format("@llvm.is.constant.{}", type)))
+      module.append(fmt::format("declare i1 @llvm.is.constant.{0}({0})\n", type));
+  }
+}
+
 }  // namespace
 
 void defer_division_checks(ir::Module& module, const DeviceCode& code) {
   std::set<const ir::Function*> done;
+  const std::set<const ir::Function*> in_constructors = run_by_constructors_of_zero(code);
+  std::set<std::string_view> tied_types;
   bool has_deferred = false;
   for (const DeviceFunction* function : code.functions()) {
-    if (!done.insert(function->code).second) continue;
-    for (size_t at = 0; at < function->code->body.size(); ++at) {
-      if (is_division(function->code->body[at])) has_deferred |= defer_check(module, *function->code, at);
+    const ir::Function& body = *function->code;
+    if (!done.insert(&body).second) continue;
+    for (size_t at = 0; at < body.body.size(); ++at) {
+      if (!is_division(body.body[at])) continue;
+      if (defer_check(module, body, at)) {
+        has_deferred = true;
+      } else if (in_constructors.contains(&body) && tie_check_to_quotient(module, body, at)) {
+        tied_types.insert(body.body[at].type);
+      }
     }
   }
   if (has_deferred) module.append(kDivisorCheck);
+  declare_tied_checks(module, tied_types);
 }
 
 }  // namespace ascsim::tool

@@ -8,7 +8,8 @@
 namespace ascsim::tool {
 
 // Where a quotient initialises a variable that some path does not read, moves the check of the divisor to the reads.
-// This must be the module's last edit.
+// Where a constructor divides by a literal 0, makes the quotient undefined, as the device's compiler would. This must
+// be the module's last edit.
 void defer_division_checks(ir::Module& module, const DeviceCode& code);
 
 }  // namespace ascsim::tool

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string>
 
+#include "ascsim/abi/operand_watch.h"
 #include "sim/code/scalar_code.h"
 #include "sim/core/core.h"
 #include "sim/core/host.h"
@@ -35,6 +36,14 @@ namespace {
   if (running.core == nullptr) fail_in_host(code, message, __builtin_frame_address(0), 0);
   running.core->enter(api, __builtin_frame_address(0));
   running.core->die({code, Severity::Error, message, {running.core->here(Pipe::S)}});
+}
+
+[[gnu::always_inline]] inline void warn_of_division_in_host() {
+  report_in_host({.code = Code::Crash,
+                  .severity = Severity::Warning,
+                  .message = "integer division by zero (in host code)",
+                  .notes = {{"it traps on x86 unless the compiler drops it, and gives 0 on Arm"}},
+                  .cause = {"host code divides by zero"}});
 }
 
 // What clang passes for an index that is out of bounds.
@@ -142,15 +151,30 @@ void ascsim_check_index(int64_t index, int64_t length) {
                fmt::format("index {} is outside a local array of at most {} elements", index, length));
 }
 
-// Without `source`, the call comes from where a quotient is read (compile/language/divisions.h).
+// Host code goes on to the division itself, which traps as it would in the program's own build. It cannot where the
+// call has no `source`, and so comes from where a quotient is read (compile/language/divisions.h).
 void __ubsan_handle_divrem_overflow(void* source, uintptr_t /*dividend*/, uintptr_t /*divisor*/) {
   if (ascsim::running.core != nullptr || source == nullptr)
     ascsim::fail(Code::Crash, "division", "integer division by zero");
-  // Host code goes on to the division itself, which traps as it would in the program's own build.
-  ascsim::report_in_host({.code = Code::Crash,
-                          .severity = ascsim::Severity::Warning,
-                          .message = "integer division by zero (in host code)",
-                          .notes = {{"it traps on x86 unless the compiler drops it, and gives 0 on Arm"}}});
+  ascsim::warn_of_division_in_host();
+}
+
+// The quotient of a constructor's division by a constant 0, which no compiler would leave to trap.
+uint64_t ascsim_zero_divisor() {
+  constexpr uint64_t kUndefined = UINT64_MAX / UINT8_MAX * ascsim::abi::kUndefinedByte;
+  ascsim::Core* core = ascsim::running.core;
+  if (core == nullptr) {
+    ascsim::warn_of_division_in_host();
+    return kUndefined;
+  }
+  core->enter("division", __builtin_frame_address(0));
+  core->report({.code = Code::Uninitialised,
+                .severity = ascsim::Severity::Warning,
+                .message = "a constructor divides by a constant 0, which leaves the quotient undefined",
+                .first = {core->here(ascsim::Pipe::S)},
+                .help = "this is harmless only if nothing reads the quotient",
+                .cause = {"a constructor divides by zero"}});
+  return kUndefined;
 }
 
 void __ubsan_handle_out_of_bounds_abort(void* data, uintptr_t index) {

@@ -118,3 +118,21 @@ KERNEL(division_by_zero_counts_once_it_is_read) {
   const int64_t first = 7 % next_tiles;  // expect: error crash "division by zero"
   if (next_tiles > 0 || !fixed()) z.SetValue(0, static_cast<int32_t>(first));
 }
+
+struct Tiling {
+  __aicore__ Tiling(uint32_t length = 0, uint32_t tile = 0) : tiles(tiles_of(length, tile)) {}
+  static __aicore__ uint32_t tiles_of(uint32_t length, uint32_t tile) {
+    return (length + tile - 1) / tile;  // expect: warning uninitialised "constant 0"
+  }
+  uint32_t tiles;
+};
+
+KERNEL(default_object_divides_by_zero) {
+  if (fixed()) {
+    Tiling tiling;
+    tiling = Tiling(kCount, 8);
+    Duplicate(a, 1.0F, tiling.tiles);
+  } else {
+    Duplicate(a, 1.0F, Tiling().tiles);  // expect: error uninitialised
+  }
+}
