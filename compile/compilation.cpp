@@ -26,6 +26,8 @@ namespace {
 constexpr int kMostRepairRounds = 16;
 
 // Leaves the cache's build function without a binary.
+constexpr std::string_view kRatioMacro = "__MIX_CORE_AIC_RATION__=1";
+
 struct KeyMustBeConstant {};
 
 bool defines_main(const std::string& text) {
@@ -114,7 +116,8 @@ void Compilation::preprocess_for_constant_key() {
 void Compilation::rewrite_units() {
   manifest_ = {.options = request_.options, .sources = request_.sources, .headers_hash = headers_hash()};
   manifest_.options.tiling_key = constant_key_;
-  manifest_.options.is_executable = request_.options.is_executable &&
+  manifest_.options.is_executable =
+      request_.options.is_executable &&
       (test_program_ || std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
   manifest_.options.staged = preprocessor_.staged_files();
   files_read_.clear();
@@ -124,8 +127,8 @@ void Compilation::rewrite_units() {
   // Looking for `main` takes a pass over the tokens, which most sources can be spared.
   const bool has_keys = !request_.options.host_tiling.struct_of_key.empty() ||
                         std::any_of(preprocessed_.begin(), preprocessed_.end(), declares_keys);
-  const bool is_program =
-      test_program_ || request_.options.is_separate || (has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
+  const bool is_program = test_program_ || request_.options.is_separate ||
+                          (has_keys && std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main));
   for (size_t i = 0; i < preprocessed_.size(); ++i) add_unit(request_.sources[i], preprocessed_[i], is_program);
   instantiate_entry();
 }
@@ -136,6 +139,7 @@ bool Compilation::prepare_cube_build() {
   cube_request_.options.is_cube_build = true;
   cube_ = std::make_unique<Compilation>(cube_request_, substitutes_);
   cube_->unit_number_ = unit_number_;
+  if (states_ratio_) cube_->preprocessor_.define(kRatioMacro);
   if (!cube_->preprocess(constant_key_)) return false;
   cube_->rewrite_units();
   return true;
@@ -159,20 +163,37 @@ bool Compilation::needs_cube_build() {
   return false;
 }
 
-// Each key may have a type of its own, which the code for other keys must not blur. A program chooses its keys as it
-// runs.
+// A program chooses its keys as it runs.
+bool Compilation::chooses_its_keys() const {
+  return test_program_ || request_.options.is_separate ||
+         std::any_of(preprocessed_.begin(), preprocessed_.end(), defines_main);
+}
+
+// Each key may have a type of its own, which the code for other keys must not blur.
 bool Compilation::is_for_one_key() const {
   const auto tests_keys = [](const std::string& text) {
     return text.find(rewrite::kKeyTestMarker) != std::string::npos;
   };
-  return !test_program_ && !request_.options.is_separate && !cube_use_.has_one_type_for_each_kernel() &&
-         std::any_of(preprocessed_.begin(), preprocessed_.end(), tests_keys) &&
-         std::none_of(preprocessed_.begin(), preprocessed_.end(), defines_main);
+  return !cube_use_.has_one_type_for_each_kernel() &&
+         std::any_of(preprocessed_.begin(), preprocessed_.end(), tests_keys) && !chooses_its_keys();
+}
+
+// The vendor's builds tell a kernel of type 1:1 so by a macro, for which the source is read again. False if it needs
+// its key as a constant.
+bool Compilation::state_ratio() {
+  if (states_ratio_) return true;
+  const std::optional<bool> is_one_to_one = cube_use_.is_one_to_one(constant_key_);
+  if (!is_one_to_one) return chooses_its_keys();
+  if (!*is_one_to_one) return true;
+  states_ratio_ = true;
+  preprocessor_.define(kRatioMacro);
+  return preprocess(constant_key_);
 }
 
 std::optional<std::filesystem::path> Compilation::rewrite_and_build() {
   rewrite_units();
   if (build_ == rewrite::Build::Only && needs_cube_build()) {
+    if (!state_ratio()) return std::nullopt;
     build_ = rewrite::Build::ForVectorCores;
     rewrite_units();
   }
@@ -270,7 +291,8 @@ void Compilation::add_unit(const std::filesystem::path& file, const std::string&
   if (instance || depends_on_key) manifest_.options.tiling_key = choice.key;
 
   if (test_program_) spare_test_bodies(source);
-  rewrite::Rewritten unit = rewrite::apply_passes(source, fmt::format("ascsim_entry_{}{}_", unit_number_, units_.size()), build_, opening_for(manifest_.options));
+  rewrite::Rewritten unit = rewrite::apply_passes(
+      source, fmt::format("ascsim_entry_{}{}_", unit_number_, units_.size()), build_, opening_for(manifest_.options));
   if (request_.options.is_separate && request_.options.has_launch_stubs) stubs_ = launch_stubs(unit.kernels, source);
   unit_of_kernel_.insert(unit_of_kernel_.end(), unit.kernels.size(), units_.size());
   manifest_.kernels.insert(manifest_.kernels.end(), unit.kernels.begin(), unit.kernels.end());
@@ -288,7 +310,8 @@ void Compilation::take_user_files(const std::filesystem::path& file, const rewri
   };
   take(file);
   for (const rewrite::LineMarker& marker : source.line_markers()) {
-    if (request_.options.is_separate && marker.file.starts_with('/') && !marker.file.starts_with("/<")) dependencies_.insert(marker.file);
+    if (request_.options.is_separate && marker.file.starts_with('/') && !marker.file.starts_with("/<"))
+      dependencies_.insert(marker.file);
     if (marker.enters_file && !marker.is_system_header && Preprocessor::is_user_file(marker.file)) take(marker.file);
   }
 }

@@ -54,6 +54,8 @@ class Compilation {
   bool needs_cube_build();
   bool prepare_cube_build();
   bool is_for_one_key() const;
+  bool chooses_its_keys() const;
+  bool state_ratio();
   std::string unit_file(size_t unit) const;
   Arguments cube_objects() const;
   void add_unit(const std::filesystem::path& file, const std::string& text, bool is_program);
@@ -78,6 +80,7 @@ class Compilation {
 
   rewrite::Build build_;
   CubeUse cube_use_;
+  bool states_ratio_ = false;
   // The second build is a Compilation too, which stops at objects.
   Manifest cube_request_;
   std::unique_ptr<Compilation> cube_;

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "compile/preprocessor.h"
 #include "compile/rewrite/rewrite.h"
+#include "source/lexer.h"
 
 namespace ascsim::tool {
 namespace {
@@ -18,6 +20,16 @@ constexpr std::string_view kCubeWords[] = {
 bool is_cube_word(std::string_view word) {
   return std::any_of(std::begin(kCubeWords), std::end(kCubeWords),
                      [=](std::string_view start) { return word.starts_with(start); });
+}
+
+// A number alone, in any parentheses.
+std::optional<uint64_t> literal_in(const rewrite::Source& source, rewrite::Range range) {
+  while (source[range.begin] == "(" && source[range.end - 1] == ")") range = {range.begin + 1, range.end - 1};
+  return range.end == range.begin + 1 ? rewrite::whole_literal(source[range.begin]) : std::nullopt;
+}
+
+bool is_core_macro(const SourceToken& token) {
+  return token.text.ends_with("_CUBE__") || token.text.ends_with("_VEC__") || token.text.starts_with("SPLIT_CORE_");
 }
 
 bool is_users_token(const rewrite::Source& source, rewrite::Index at) {
@@ -50,12 +62,7 @@ void CubeUse::read_unit(const rewrite::Source& preprocessed) {
       ++types_;
       declares_cube_cores_ |= source[at + 2] != "0";
     } else if (word == rewrite::kTaskTypeMarker) {
-      const std::vector<rewrite::Range> arguments = source.arguments_of(at + 1);
-      if (arguments.size() < 2) continue;
-      const std::string_view type = source[arguments[0].end - 1];
-      const bool is_of_older_chip = type.ends_with("CORE");
-      types_ += source[arguments[1].begin] == "0" && !is_of_older_chip ? 1 : 0;
-      declares_cube_cores_ |= type.find("AIV") == std::string_view::npos && !is_of_older_chip;
+      read_task_type(source, at);
     } else if (source[at - 1] == "::" && source[at - 2] == "KernelMode") {
       declares_cube_cores_ |= word.find("AIC") != std::string_view::npos && is_users_token(source, at);
     } else if (!names_cube_calls_ && is_cube_word(word)) {
@@ -64,18 +71,50 @@ void CubeUse::read_unit(const rewrite::Source& preprocessed) {
   }
 }
 
-void CubeUse::read_file(std::string_view text) {
-  for (const std::string_view macro : {"_CUBE__", "_VEC__", "SPLIT_CORE_"}) {
-    tests_core_macros_ = tests_core_macros_ || text.find(macro) != std::string_view::npos;
+void CubeUse::read_task_type(const rewrite::Source& source, rewrite::Index marker) {
+  const std::vector<rewrite::Range> arguments = source.arguments_of(marker + 1);
+  if (arguments.size() < 3) return;
+  const std::string_view type = source[arguments[0].end - 1];
+  const bool is_of_older_chip = type.ends_with("CORE");
+  if (is_of_older_chip) return;
+  declares_cube_cores_ |= type.find("AIV") == std::string_view::npos;
+  const bool has_ratio_one = type == "KERNEL_TYPE_MIX_AIC_1_1";
+  if (source[arguments[1].begin] == "0") {
+    ++types_;
+    one_to_one_types_ += has_ratio_one ? 1 : 0;
+  } else if (const std::optional<uint64_t> key = literal_in(source, arguments[2])) {
+    key_is_one_to_one_[*key] = has_ratio_one;
   }
+}
+
+void CubeUse::read_file(std::string_view text) {
+  Lexer lexer(text);
+  while (!tests_core_macros_) {
+    const std::optional<SourceToken> token = lexer.next();
+    if (!token) return;
+    if (token->kind != SourceToken::Kind::Directive) continue;
+    const std::vector<SourceToken> parts = parts_of(*token);
+    tests_core_macros_ = std::any_of(parts.begin(), parts.end(), is_core_macro);
+  }
+}
+
+std::optional<bool> CubeUse::is_one_to_one(std::optional<uint64_t> key) const {
+  const bool by_default = kernels_ > 0 && one_to_one_types_ == kernels_;
+  if (key) return key_is_one_to_one_.contains(*key) ? key_is_one_to_one_.at(*key) : by_default;
+  const auto is_as_default = [=](const auto& entry) { return entry.second == by_default; };
+  if (std::all_of(key_is_one_to_one_.begin(), key_is_one_to_one_.end(), is_as_default)) return by_default;
+  return std::nullopt;
 }
 
 void CubeUse::read_type_of_template_key(uint64_t type) {
   constexpr uint64_t kCubeOnlyType = 1;
   constexpr uint64_t kFirstMixWithCube = 5;
+  constexpr uint64_t kOneToOneType = 6;
   constexpr uint64_t kFirstOfOlderChips = 8;
   if (type >= kFirstOfOlderChips) return;
   types_ = kernels_;
+  one_to_one_types_ = type == kOneToOneType ? kernels_ : 0;
+  key_is_one_to_one_.clear();
   declares_cube_cores_ |= type == kCubeOnlyType || type >= kFirstMixWithCube;
 }
 

@@ -23,6 +23,9 @@ class Preprocessor {
  public:
   Preprocessor(const CompileOptions& options, const std::filesystem::path& scratch, Substitutes substitutes);
 
+  // For the runs from here on.
+  void define(std::string_view macro) { arguments_.push_back("-D" + std::string(macro)); }
+
   // With `key`, TILING_KEY_VAR is that constant. Without, this gives nothing if the source needs one. Throws InputError
   // and UnsupportedSource.
   std::optional<std::string> run(const std::filesystem::path& source, std::optional<uint64_t> key);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/input_error.h"
+#include "compile/checkout/reserved_ub.h"
 #include "compile/resources.h"
 #include "driver/compiler_option_tables.h"
 #include "driver/response_files.h"
@@ -177,10 +178,8 @@ class CompilerArgumentReader {
       to_.enables_simt = true;
     } else if (name == "--asc-aicore-lang" || name == "--cce-aicore-lang") {
       is_all_ascend_c_ = true;
-    } else if (name == "--cce-disable-asc-reserved-ubuf") {
-      to_.device.defines.emplace_back("__ASC_DISABLE_RESERVED_UBUF__");
-    } else if (name == "--cce-disable-vf-stack-reserved-ubuf") {
-      to_.device.defines.emplace_back("__ASC_DISABLE_VF_STACK_RESERVED__");
+    } else if (const ReservedUb* freed = ub_freed_by(name)) {
+      to_.device.defines.emplace_back(freed->macro);
     } else if (name == "-Xhost-start" || name == "-Xhost-end") {
       is_for_host_only_ = name == "-Xhost-start";
     } else if (tables::is_among(name, tables::kVendorsReports)) {

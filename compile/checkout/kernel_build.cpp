@@ -12,6 +12,7 @@
 #include "base/input_file.h"
 #include "compile/checkout/build_files.h"
 #include "compile/checkout/definition.h"
+#include "compile/checkout/reserved_ub.h"
 #include "source/source_texts.h"
 
 namespace ascsim::tool {
@@ -204,6 +205,8 @@ void add_compiler_option(const StatedOption& stated, KernelBuild& build) {
     build.no_dcache_flush = false;
   } else if (option == "--cce-simd-vf-fusion=true" || option == "--cce-simd-vf-fusion=false") {
     build.vf_fusion = option.ends_with("=true");
+  } else if (const ReservedUb* freed = ub_freed_by(option)) {
+    build.defines.emplace_back(freed->macro);
   } else if (option.starts_with("--cce-auto-sync")) {
     set_auto_sync(stated, build);
   } else if (!changes_no_result(option)) {

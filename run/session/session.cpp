@@ -26,7 +26,8 @@ bool refused_work(const hazard::Checker& checker) {
   return false;
 }
 
-DeviceOptions for_binary(DeviceOptions options, const KernelBinary& binary) {
+DeviceOptions for_binary(DeviceOptions options, const KernelBinary& binary, const Chip& chip) {
+  options.chip = &chip;
   options.has_views = binary.manifest().headers_hash == headers_hash();
   return options;
 }
@@ -35,7 +36,8 @@ DeviceOptions for_binary(DeviceOptions options, const KernelBinary& binary) {
 
 Session::Session(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
     : binary_(std::in_place, binary, KernelBinary::Code::Stored),
-      device_(for_binary(device, *binary_)),
+      chip_(std::in_place, *device.chip, binary_->manifest().options),
+      device_(for_binary(device, *binary_, chip_->chip())),
       host_(
           device_, *binary_, [this](const Launch& given) { return launch(given.request); }, [this] { tell_parent(); }) {
   connect();

@@ -15,6 +15,7 @@
 #include "report/finding_times.h"
 #include "report/report.h"
 #include "run/acl/host.h"
+#include "run/session/built_chip.h"
 #include "run/session/forked_reports.h"
 #include "traces/critical_path.h"
 
@@ -66,6 +67,7 @@ class Session {
   void tell_parent();
 
   std::optional<KernelBinary> binary_;
+  std::optional<BuiltChip> chip_;
   FindingTimes times_;
   std::optional<CriticalPath> critical_path_;
   hazard::Checker checker_;

@@ -141,6 +141,21 @@ TEST_F(DeviceMemoryTest, UntouchedMemoryTakesNoRam) {
   }
 }
 
+TEST(ReservedUb, IsTheKernelsOnceTheCompilerGivesItUp) {
+  const Workspace in;
+  in.write("k.cpp", R"(#include "kernel_operator.h"
+using namespace AscendC;
+extern "C" __global__ __aicore__ void k() {
+  TPipe pipe;
+  TBuf<TPosition::VECCALC> all;
+  pipe.InitBuffer(all, 254 << 10);
+  Duplicate(all.Get<float>(), 1.0F, (254 << 10) / sizeof(float));
+  ascendc_assert(ASC_UB_SIZE >= 250 << 10);
+})");
+  EXPECT_THAT(in.run({"k.cpp", "-D__ASC_DISABLE_VF_STACK_RESERVED__"}).codes(), IsEmpty());
+  EXPECT_THAT(in.run({"k.cpp", "-D__ASC_DISABLE_RESERVED_UBUF__"}).codes(), ElementsAre("out-of-bounds"));
+}
+
 constexpr const char* kHostTests = R"(#include <gtest/gtest.h>
 #include "kernel_operator.h"
 #include "tikicpulib.h"

@@ -102,6 +102,22 @@ then 8
 )")) << result;
 }
 
+TEST(MixedLaunch, AKeyOfTypeOneToOneIsToldItsRatio) {
+  const Workspace in;
+  in.write("k.cpp", R"(#include "kernel_operator.h"
+extern "C" __global__ __aicore__ void k() {
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);
+  KERNEL_TASK_TYPE(1, KERNEL_TYPE_MIX_AIC_1_1);
+#ifdef __MIX_CORE_AIC_RATION__
+  AscendC::printf("[%d]", __MIX_CORE_AIC_RATION__);
+#else
+  AscendC::printf("[]");
+#endif
+})");
+  EXPECT_THAT(in.run({"k.cpp", "--tiling-key", "1"}).out, ::testing::StartsWith("[1][1]"));
+  EXPECT_THAT(in.run({"k.cpp", "--tiling-key", "2"}).out, ::testing::StartsWith("[][][]"));
+}
+
 TEST(MixedLaunch, AKeyWithNoTypeIsInferredFromItsOwnCode) {
   const Workspace in;
   in.write("k.cpp", R"(#include "kernel_operator.h"

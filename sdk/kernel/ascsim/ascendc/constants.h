@@ -7,6 +7,22 @@
 
 #include "ascsim/features.h"
 
+namespace ascsim {
+
+// What the compiler's options --cce-disable-*-reserved-ubuf give back on 950.
+#ifdef __ASC_DISABLE_RESERVED_UBUF__
+inline constexpr uint32_t kUbFreedOfApi = 2 << 10;
+#else
+inline constexpr uint32_t kUbFreedOfApi = 0;
+#endif
+#ifdef __ASC_DISABLE_VF_STACK_RESERVED__
+inline constexpr uint32_t kUbFreedOfVfStack = 6 << 10;
+#else
+inline constexpr uint32_t kUbFreedOfVfStack = 0;
+#endif
+
+}  // namespace ascsim
+
 namespace AscendC {
 
 // Blocks.
@@ -77,7 +93,7 @@ inline constexpr uint32_t B64_DATA_NUM_PER_REPEAT = 32;
 
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
-constexpr uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
+constexpr uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE + ascsim::kUbFreedOfVfStack; }
 #else
 constexpr uint32_t GetVecLen() { return 0; }
 constexpr uint32_t GetUBSizeInBytes() { return 0; }
@@ -86,3 +102,16 @@ constexpr uint32_t GetUBSizeInBytes() { return 0; }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 
 }  // namespace AscendC
+
+inline constexpr uint64_t ASC_L0A_SIZE = AscendC::TOTAL_L0A_SIZE;
+inline constexpr uint64_t ASC_L0B_SIZE = AscendC::TOTAL_L0B_SIZE;
+inline constexpr uint64_t ASC_L0C_SIZE = AscendC::TOTAL_L0C_SIZE;
+#if ASCSIM_HAS_VECTOR_REGISTERS(ASCSIM_ARCH)
+inline constexpr uint64_t ASC_UB_SIZE = AscendC::TOTAL_UB_SIZE + ascsim::kUbFreedOfApi + ascsim::kUbFreedOfVfStack;
+inline constexpr uint64_t ASC_L1_SIZE = 512 << 10;
+inline constexpr uint64_t ASC_BT_SIZE = 4 << 10;
+#else
+inline constexpr uint64_t ASC_UB_SIZE = AscendC::TOTAL_UB_SIZE - 256;
+inline constexpr uint64_t ASC_L1_SIZE = (512 << 10) - 256;
+inline constexpr uint64_t ASC_BT_SIZE = 1 << 10;
+#endif
