@@ -120,6 +120,7 @@ LaunchResult ProcessSession::simulate(const Launch& launch, const ProcessSetting
   device.flushes_cache_at_exit = !built.no_dcache_flush;
   device.has_views = launch.image->binary == nullptr || launch.manifest->headers_hash == headers_hash();
   session_.device().change_options(device);
+  session_.reserve_ub_for(built);
   // A request that came between launches is not for this one.
   take_requested_stop();
   if (settings.timeout == 0) return session_.launch(launch.request);

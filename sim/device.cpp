@@ -216,6 +216,10 @@ void Device::change_options(const DeviceOptions& options) {
   own.work_limit = options.work_limit;
   own.has_views = options.has_views;
 }
+void Device::change_chip(const Chip& chip) {
+  parts_->state.drop_cores();
+  parts_->state.options.chip = &chip;
+}
 void Device::set_sync_editor(SyncEditor& editor) { parts_->state.sync_editor = &editor; }
 void Device::set_rerunner(std::function<void(Reruns&, const LaunchResult&)> rerunner) {
   if (!parts_->rerunner) add_observer(parts_->call_sites);

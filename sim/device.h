@@ -39,6 +39,8 @@ class Device {
   void clear_sync_policy();
   // Between launches. The chip, its cores and its L2 stay as they are.
   void change_options(const DeviceOptions& options);
+  // Between launches. It may differ only in how much of UB is reserved, and must outlive its use.
+  void change_chip(const Chip& chip);
   void set_sync_editor(SyncEditor& editor);
   // Called after each launch's verdict, in place of the rerun that a schedule asks for.
   void set_rerunner(std::function<void(Reruns&, const LaunchResult&)> rerunner);

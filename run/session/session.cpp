@@ -26,8 +26,7 @@ bool refused_work(const hazard::Checker& checker) {
   return false;
 }
 
-DeviceOptions for_binary(DeviceOptions options, const KernelBinary& binary, const Chip& chip) {
-  options.chip = &chip;
+DeviceOptions for_binary(DeviceOptions options, const KernelBinary& binary) {
   options.has_views = binary.manifest().headers_hash == headers_hash();
   return options;
 }
@@ -36,12 +35,12 @@ DeviceOptions for_binary(DeviceOptions options, const KernelBinary& binary, cons
 
 Session::Session(const std::filesystem::path& binary, const DeviceOptions& device, hazard::CheckerOptions checks)
     : binary_(std::in_place, binary, KernelBinary::Code::Stored),
-      chip_(std::in_place, *device.chip, binary_->manifest().options),
-      device_(for_binary(device, *binary_, chip_->chip())),
+      device_(for_binary(device, *binary_)),
       host_(
           device_, *binary_, [this](const Launch& given) { return launch(given.request); }, [this] { tell_parent(); }) {
   connect();
   set_checks(checks);
+  reserve_ub_for(binary_->manifest().options);
 }
 
 Session::Session(const DeviceOptions& device, Host::Launcher launcher, std::function<void()> on_news,
@@ -62,6 +61,13 @@ void Session::connect() {
 void Session::set_checks(hazard::CheckerOptions checks) {
   checker_.set_options(checks);
   checks.auto_sync ? device_.set_sync_policy(checker_) : device_.clear_sync_policy();
+}
+
+void Session::reserve_ub_for(const CompileOptions& built) {
+  auto chip = std::make_unique<BuiltChip>(*device_.options().chip, built);
+  if (chip->chip().ub_bytes() == device_.options().chip->ub_bytes()) return;
+  device_.change_chip(chip->chip());
+  chip_ = std::move(chip);
 }
 
 void Session::open_sources(const void* binary) {

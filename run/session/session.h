@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -48,6 +49,8 @@ class Session {
 
   // For the launches that follow.
   void set_checks(hazard::CheckerOptions checks);
+  // For the launches from here on: as much of UB as that build leaves to the compiler.
+  void reserve_ub_for(const CompileOptions& built);
   LaunchResult launch(const LaunchRequest& request);
   // In any launch so far.
   bool has_written_gm() const { return has_written_gm_; }
@@ -67,7 +70,7 @@ class Session {
   void tell_parent();
 
   std::optional<KernelBinary> binary_;
-  std::optional<BuiltChip> chip_;
+  std::unique_ptr<BuiltChip> chip_;  // null while the device has the chip that it was given
   FindingTimes times_;
   std::optional<CriticalPath> critical_path_;
   hazard::Checker checker_;

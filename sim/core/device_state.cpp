@@ -81,6 +81,12 @@ Core& DeviceState::core(const Placement& placement, CoreId id) {
   return placement.is_cube_core(id) ? cube_core(placement.index_of_core(id)) : vector_core(id);
 }
 
+void DeviceState::drop_cores() {
+  for (auto* cores : {&vector_cores_, &cube_cores_}) {
+    for (std::unique_ptr<Core>& core : *cores) core.reset();
+  }
+}
+
 Core& DeviceState::vector_core(CoreId index) {
   std::unique_ptr<Core>& core = vector_cores_[index];
   if (!core) {

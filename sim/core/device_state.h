@@ -35,6 +35,8 @@ struct DeviceState {
   Placement placement_of(const LaunchRequest& request) const;
   // Built on first use: most launches need few.
   Core& core(const Placement& placement, CoreId id);
+  // Between launches. They are built anew, from the chip as it is then.
+  void drop_cores();
 
   DeviceOptions options;
   UbArena ub_arena;
