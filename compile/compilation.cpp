@@ -9,6 +9,7 @@
 #include "compile/checkout/dtype_macros.h"
 #include "compile/clang.h"
 #include "compile/cube_build.h"
+#include "compile/cube_objects.h"
 #include "compile/device_build.h"
 #include "compile/diagnosis.h"
 #include "compile/diagnostics.h"

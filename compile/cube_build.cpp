@@ -1,7 +1,6 @@
 #include "compile/cube_build.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -10,38 +9,11 @@
 #include <regex>
 #include <sstream>
 #include <string_view>
-#include <system_error>
-
-#include "base/input_error.h"
-#include "base/process.h"
-#include "compile/preprocessor.h"
 
 namespace ascsim::tool {
 namespace {
 
 using SymbolKind = SymbolTable::Symbol::Kind;
-
-// How the names of the ABI's functions start. A copy tells nothing by itself: its memories are known only when it runs.
-constexpr std::string_view kCubeWork[] = {"cube::fill", "cube::load_", "cube::multiply", "cube::copy_result",
-                                          "cube::fixpipe"};
-constexpr std::string_view kVectorWork[] = {"elementwise",
-                                            "cast",
-                                            "fused",
-                                            "gather",
-                                            "scatter",
-                                            "compare",
-                                            "select",
-                                            "reduce_",
-                                            "broadcast",
-                                            "transpose_",
-                                            "sort_",
-                                            "create_index",
-                                            "begin_vector_function",
-                                            "call_threads",
-                                            "apply_function",
-                                            "softmax",
-                                            "normalise"};
-constexpr std::string_view kWorkOfEitherCore[] = {"copy_", "fill_global", "cross_core_", "sync_all", "matmul::post"};
 
 // By KernelMetaType.
 constexpr std::array kMixOfType{kVectorOnly, kCubeOnly, kVectorOnly, kCubeOnly, kOneToOne, kOneToTwo};
@@ -51,46 +23,7 @@ std::string demangled(std::string name) {
   return boost::core::demangle(name.c_str());
 }
 
-void run_objcopy(Arguments arguments) {
-  const MemoryFile log;
-  try {
-    if (wait_for(start_program({"objcopy", std::move(arguments), {{STDERR_FILENO, log.descriptor()}}})) == 0) return;
-  } catch (const std::system_error& error) {
-    throw InputError(fmt::format("cannot run objcopy: {}; install binutils", error.code().message()));
-  }
-  throw InputError("objcopy failed: " + log.head(size_t{1} << 12));
-}
-
 }  // namespace
-
-const Arguments& two_build_arguments() {
-  static const Arguments arguments{"-ffunction-sections", "-Wl,--emit-relocs"};
-  return arguments;
-}
-
-void set_apart(std::span<const std::string> objects) {
-  std::set<std::string> defined;
-  for (const std::string& object : objects) {
-    for (const SymbolTable::Symbol& symbol : SymbolTable(object).symbols) {
-      if (symbol.kind != SymbolKind::Undefined && symbol.kind != SymbolKind::Other && !symbol.name.empty())
-        defined.insert(symbol.name);
-    }
-  }
-  std::string renamings;
-  for (const std::string& name : defined) renamings += fmt::format("{0} {0}{1}\n", name, kCubeSuffix);
-  const std::string list = objects.front() + ".names";
-  write_scratch_file(list, renamings);
-  for (const std::string& object : objects) {
-    run_objcopy({"--redefine-syms=" + list, "--remove-section=.init_array*", "--remove-section=.llvm_addrsig", object});
-  }
-}
-
-void record_references(const std::filesystem::path& object) {
-  const std::string list = object.string() + ".references";
-  write_scratch_file(list, CubeBuild(object).references_by_name());
-  run_objcopy({fmt::format("--add-section={}={}", SymbolTable::kReferencesSection, list), object});
-  std::filesystem::remove(list);
-}
 
 CubeBuild::CubeBuild(const std::filesystem::path& binary) : table_(binary) {
   // The static functions of several sources may share a name, and come in the same order in both builds.
@@ -199,14 +132,12 @@ std::optional<CoreMix> CubeBuild::declared_in(const Symbols& reached, uint64_t t
   return mix;
 }
 
-bool CubeBuild::calls_any(const Symbols& reached, std::span<const std::string_view> names) const {
+bool CubeBuild::calls_any(const Symbols& reached, CoreWork work) const {
   constexpr std::string_view kAbi = "ascsim::abi::";
   return std::any_of(reached.begin(), reached.end(), [&](size_t index) {
     if (table_.symbols[index].kind != SymbolKind::Undefined) return false;
     const std::string name = demangled(table_.symbols[index].name);
-    return name.starts_with(kAbi) && std::any_of(names.begin(), names.end(), [&](std::string_view start) {
-             return std::string_view(name).substr(kAbi.size()).starts_with(start);
-           });
+    return name.starts_with(kAbi) && work_of_call(std::string_view(name).substr(kAbi.size())) == work;
   });
 }
 
@@ -226,10 +157,10 @@ CubeBuild::Needs CubeBuild::needs_of(std::span<const uint64_t> functions, uint64
 
   const std::optional<CoreMix> declared = declared_in(on_either, tiling_key);
   Needs needs{declared.value_or(kVectorOnly), !declared, {}};
-  if (!declared && calls_any(on_cube, kCubeWork)) {
+  if (!declared && calls_any(on_cube, CoreWork::Cube)) {
     // Where the vector cores are kept out of the cube code, whatever else they do is their own.
-    const bool has_vector_work = calls_any(on_vector, kVectorWork) ||
-                                 (!calls_any(on_vector, kCubeWork) && calls_any(on_vector, kWorkOfEitherCore));
+    const bool has_vector_work = calls_any(on_vector, CoreWork::Vector) ||
+                                 (!calls_any(on_vector, CoreWork::Cube) && calls_any(on_vector, CoreWork::Either));
     needs.mix = has_vector_work ? kOneToTwo : kCubeOnly;
   }
   for (const size_t index : on_cube) {

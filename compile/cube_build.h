@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compile/clang.h"
+#include "compile/core_work.h"
 #include "compile/symbol_table.h"
 #include "sim/events/cores.h"
 
@@ -20,17 +20,6 @@ namespace ascsim::tool {
 
 // Ends each name of the second build.
 inline constexpr std::string_view kCubeSuffix = ".cube";
-
-// What both builds are compiled and linked with, so that CubeBuild can tell what a kernel calls.
-const Arguments& two_build_arguments();
-
-// Renames all that the objects define, and takes out their static constructors: the first build has the host code.
-// Throws InputError.
-void set_apart(std::span<const std::string> objects);
-
-// Adds a section that says by name what each function of the object refers to, since its link may keep no
-// relocations. Throws InputError.
-void record_references(const std::filesystem::path& object);
 
 // Reads a binary that has both builds. Addresses count from the start of the binary.
 class CubeBuild {
@@ -65,7 +54,7 @@ class CubeBuild {
   void add_recorded_references();
   Symbols reached_from(std::vector<size_t> roots) const;
   std::optional<CoreMix> declared_in(const Symbols& reached, uint64_t tiling_key) const;
-  bool calls_any(const Symbols& reached, std::span<const std::string_view> names) const;
+  bool calls_any(const Symbols& reached, CoreWork work) const;
 
   SymbolTable table_;
   std::map<uint64_t, size_t> by_address_;

@@ -1,6 +1,6 @@
 #include "compile/unit_object.h"
 
-#include "compile/cube_build.h"
+#include "compile/cube_objects.h"
 
 namespace ascsim::tool {
 

@@ -1,4 +1,5 @@
 ascsim_test_suite(compile_test ascsim_operators ascsim_kernels ascsim_command_support)
 set_target_properties(compile_test PROPERTIES ENABLE_EXPORTS ON)
+target_compile_definitions(compile_test PRIVATE ASCSIM_SOURCES="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(compile_test PRIVATE ASCSIM_TEST_PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/programs")
 target_compile_definitions(compile_test PRIVATE ASCSIM_RELEASED_SYMBOLS="${CMAKE_CURRENT_SOURCE_DIR}/released_symbols.txt")
