@@ -52,9 +52,6 @@ int main() {
 )";
 
 TEST(SimtTiming, SeesEachKindOfOperationInCompiledCode) {
-#if !defined(__x86_64__)
-  GTEST_SKIP() << "only x86-64 code is read";
-#endif
   const Workspace workspace;
   workspace.write("operations.asc", kOneOperation);
   const CommandResult result = workspace.run({"operations.asc"});
