@@ -43,6 +43,13 @@ void require_room_on_disk(const std::string& diagnostics) {
 
 }  // namespace
 
+// sim/code must be able to tell what each call is to.
+#if defined(__x86_64__)
+constexpr const char* kFormOfCalls = "-fno-plt";
+#else
+constexpr const char* kFormOfCalls = "-fplt";
+#endif
+
 Arguments chip_macros(const Chip& chip, bool is_cube_build) {
   const std::string_view core = is_cube_build ? "CUBE" : "VEC";
   return {fmt::format("-D__NPU_ARCH__={}", chip.npu_arch),
@@ -98,7 +105,7 @@ Arguments built_in_arguments(const std::filesystem::path& source, const Chip& ch
 
 const Arguments& building_arguments() {
   static const Arguments arguments = {
-      "-std=c++17", "-w", "-ferror-limit=10", "-shared", "-fPIC", "-fno-plt",
+      "-std=c++17", "-w", "-ferror-limit=10", "-shared", "-fPIC", kFormOfCalls,
       // These became errors after clang 14, and the device compiler takes such code. `-w` leaves errors on.
       "-Wno-missing-template-arg-list-after-template-kw", "-Wno-c++11-narrowing-const-reference",
       "-Wno-enum-constexpr-conversion", "-Wno-extraneous-template-head", "-Wno-strict-primary-template-shadow",
@@ -137,6 +144,10 @@ std::string compiler_identity() {
 ClangResult run_clang(Arguments arguments) {
   const std::string clang = clang_command();
   arguments.emplace_back("-fno-crash-diagnostics");
+#if defined(__aarch64__)
+  // As on x86-64: a signed `char`, a frame for every function, and return addresses that carry no signature.
+  arguments.insert(arguments.begin(), {"-fsigned-char", "-mno-omit-leaf-frame-pointer", "-mbranch-protection=none"});
+#endif
   const MemoryFile log;
   int status = 0;
   try {

@@ -49,7 +49,8 @@ CubeBuild::CubeBuild(const std::filesystem::path& binary) : table_(binary) {
     if (kind == SymbolKind::Undefined) references_[*from].push_back(reference.symbol);
     if (const std::optional<size_t> to = symbol_at(reference.target)) references_[*from].push_back(*to);
     // An immediate operand behind the field moves the target back by up to 4 bytes.
-    const std::optional<size_t> next = kind == SymbolKind::Other ? symbol_at(reference.target + 4) : std::nullopt;
+    const std::optional<size_t> next =
+        kind == SymbolKind::Other ? symbol_at(reference.target + kRelocatedFieldBytes) : std::nullopt;
     if (next && table_.symbols[*next].kind == SymbolKind::Variable) references_[*from].push_back(*next);
   }
   add_recorded_references();

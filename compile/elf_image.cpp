@@ -13,6 +13,11 @@ namespace {
 
 constexpr uint64_t kMaxBinaryBytes = uint64_t{1} << 30;
 constexpr GElf_Half kAscendMachine = 0x1029;
+#if defined(__x86_64__)
+constexpr GElf_Half kHostMachine = EM_X86_64;
+#else
+constexpr GElf_Half kHostMachine = EM_AARCH64;
+#endif
 
 [[noreturn]] void reject_damaged() { throw InputError("the file is truncated or damaged"); }
 
@@ -71,6 +76,12 @@ Manifest manifest_of_image(std::string image) {
   }
   if (!manifest) throw InputError("it is an ELF file that `ascsim cc` did not make: pass the source instead");
   manifest->has_main = has_main;
+  if (header.e_machine != kHostMachine) {
+    if (!manifest->options.embed_sources)
+      throw InputError("it was compiled for another kind of processor, and carries no sources: compile it again here");
+    // So that it is rebuilt, like the binary of another release.
+    manifest->headers_hash = {};
+  }
   return std::move(*manifest);
 }
 

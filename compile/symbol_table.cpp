@@ -71,8 +71,8 @@ SymbolTable::SymbolTable(const std::filesystem::path& file) {
     for (int i = 0; gelf_getrela(data, i, &relocation) != nullptr; ++i) {
       const size_t symbol = GELF_R_SYM(relocation.r_info);
       if (symbol >= symbols.size()) continue;
-      // On x86-64 an addend counts from the end of a field of 4 bytes. Elsewhere this still lies within any function.
-      const uint64_t offset = symbols[symbol].kind == Symbol::Kind::Other ? relocation.r_addend + 4 : 0;
+      const uint64_t offset =
+          symbols[symbol].kind == Symbol::Kind::Other ? relocation.r_addend + kRelocatedFieldBytes : 0;
       references.push_back({start_of(code) + relocation.r_offset, symbol, symbols[symbol].address + offset});
     }
   }

@@ -9,6 +9,13 @@
 
 namespace ascsim::tool {
 
+// On x86-64 an addend counts from the end of the field that is relocated. On aarch64 it is the target's own offset.
+#if defined(__x86_64__)
+inline constexpr uint64_t kRelocatedFieldBytes = 4;
+#else
+inline constexpr uint64_t kRelocatedFieldBytes = 0;
+#endif
+
 struct SymbolTable {
   struct Symbol {
     enum class Kind : uint8_t { Undefined, Function, Variable, Constant, Other };

@@ -1,12 +1,14 @@
 // Highway compiles this file once for each target, and picks one when the program runs.
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include "sim/arith/panels.h"
 
 // Only targets with a true fused multiply-add can match the portable loop.
+// Those of SVE have no fixed length.
 #ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/arith/panels_simd.cpp"
@@ -16,15 +18,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace ascsim::arith::HWY_NAMESPACE {
 
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr hn::ScalableTag<float> kFloats;
 inline constexpr int64_t kLanes = hn::MaxLanes(kFloats);
 // A tile of C stays in registers for the whole depth: half of the 32 or 16 that the target has.
-inline constexpr int64_t kTileRows = kLanes / 2;
-inline constexpr int64_t kTilePanels = kLanes / 8;
+inline constexpr int64_t kTileRows = std::max<int64_t>(kLanes / 2, 4);
+inline constexpr int64_t kTilePanels = std::max<int64_t>(kLanes / 8, 1);
 
 template <int64_t kPanels>
 HWY_INLINE void multiply_tile(const PanelProduct& product, int64_t row, int64_t panel) {
@@ -36,7 +38,8 @@ HWY_INLINE void multiply_tile(const PanelProduct& product, int64_t row, int64_t 
       reinterpret_cast<const float*>(product.a + row / kPanelWidth * product.panel_lines) + row % kPanelWidth;
   const auto* b = reinterpret_cast<const float*>(product.b + panel * product.panel_lines);
 
-  std::array<hn::Vec<decltype(kFloats)>, kTileRows * kVectors> sums;
+  // Not a std::array, whose constructor would be compiled without this target's features.
+  hn::Vec<decltype(kFloats)> sums[kTileRows * kVectors];
 #pragma GCC unroll 16
   for (int64_t i = 0; i < kTileRows * kVectors; ++i) {
     sums[i] = hn::LoadU(kFloats, c + i / kVectors * kPanelWidth + i % kVectors * c_stride);

@@ -173,6 +173,18 @@ TEST_F(Binary, OlderOneWithoutSourcesRunsAsItIs) {
   EXPECT_EQ(result.report["findings"][0]["first"]["line"], 3);
 }
 
+TEST_F(Binary, OneOfAnotherProcessorIsRebuiltFromItsSources) {
+  const auto foreign = [&] {
+    std::string image = folder.read(build("__global__ void k() {}\nint main() { k<<<1, 0>>>(); }\n"));
+    image[offsetof(Elf64_Ehdr, e_machine)] ^= static_cast<char>(EM_X86_64 ^ EM_AARCH64);
+    return folder.write("foreign.ask", image);
+  };
+  const test::CommandResult result = folder.run({foreign()});
+  EXPECT_EQ(result.exit_code, 0) << result;
+  options.embed_sources = false;
+  EXPECT_THAT([&] { KernelBinary{foreign()}; }, refused_with("another kind of processor"));
+}
+
 TEST_F(Binary, EverySymbolThatAReleaseOfferedIsStillThere) {
   const test::CommandResult result = folder.shell(
       "nm -D --defined-only --format=just-symbols \"$ascsim\" >now && grep -c . now >&2 && grep -vxFf now "
