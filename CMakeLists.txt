@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(ascsim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Cycle-approximate simulator and hazard checker for Ascend C kernels")
 
@@ -18,6 +18,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Call sites are found by walking frame pointers, and contracted arithmetic would change bit-exact results.
 add_compile_options(-Wall -Wextra $<$<BOOL:${ASCSIM_WERROR}>:-Werror> -fno-omit-frame-pointer -ffp-contract=off)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # As on x86-64: a signed `char`, a frame for every function, and return addresses that carry no signature.
+  add_compile_options(-fsigned-char -mno-omit-leaf-frame-pointer -mbranch-protection=none)
+endif()
 if(ASCSIM_SANITIZE)
   add_compile_options(-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
@@ -30,6 +34,9 @@ foreach(layer base sdk sim hazard source report traces tensor compile run rerun 
   add_subdirectory(${layer})
 endforeach()
 include(cmake/Export.cmake)
+if(ASCSIM_INSTALL)
+  include(cmake/Bundle.cmake)
+endif()
 add_subdirectory(python)
 
 if(ASCSIM_BUILD_TESTS)

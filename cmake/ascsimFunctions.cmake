@@ -1,6 +1,6 @@
 # The functions that other projects call, after find_package(ascsim) or add_subdirectory. docs/ci.md is their
 # reference. They need only the target ascsim::ascsim, and no enabled language.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.22)
 
 # A misspelt keyword would otherwise pass for a value of the one before it, or be dropped.
 function(_ascsim_check_arguments call required)

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(add_kernel LANGUAGES NONE)
 
 option(DROP_FLAG "Leave a flag out of the kernel, to see the tests fail" OFF)

@@ -2,6 +2,7 @@
 // process that it shares with ascsim, close ascsim's files, or hide from its time limit. A binary that
 // is executed has the process to itself, and gets the C library's own.
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -178,7 +179,13 @@ int __wrap_close_range(unsigned first, unsigned last, int flags) {
   for (const int descriptor : open_descriptors()) {
     const auto number = static_cast<unsigned>(descriptor);
     if (number < first || number > last || is_ascsims(descriptor)) continue;
-    if (close_range(number, number, flags) != 0) return -1;
+    // glibc has close_range and its CLOSE_RANGE_CLOEXEC only from 2.34.
+    constexpr int kOnlyAtExec = 4;
+    if ((flags & kOnlyAtExec) != 0) {
+      fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    } else {
+      close(descriptor);
+    }
   }
   return 0;
 }

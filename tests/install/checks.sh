@@ -25,7 +25,7 @@ fails() { ! "$@" >"$scratch/log" 2>&1 || fail "this should have failed: $*"; }
 said() { [[ $(tr -s ' \n' ' ' <"$scratch/log") == *"$1"* ]] || fail "expected to read: $1"; }
 
 configure() {
-  printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(outer NONE)' 'enable_testing()' "$@" >CMakeLists.txt
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.22)' 'project(outer NONE)' 'enable_testing()' "$@" >CMakeLists.txt
   cmake -S . -B "$scratch/build" -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
 }
 configure_installed() { configure 'find_package(ascsim 0.1 REQUIRED)' "$@"; }

@@ -60,4 +60,20 @@ Words differences(const AnnotatedKernel& kernel, std::vector<Expectation> expect
   return lines;
 }
 
+json without_times(json findings) {
+  for (json& finding : findings) {
+    for (const char* site : {"first", "second"}) {
+      if (finding.contains(site)) finding.at(site).erase("cycles");
+    }
+    json& notes = finding.at("notes");
+    const auto tells_of_time = [](const json& note) {
+      const std::string text = note.at("text");
+      return text.find(" early in this run") != std::string::npos ||
+             text.find(" in time in this run") != std::string::npos;
+    };
+    notes.erase(std::remove_if(notes.begin(), notes.end(), tells_of_time), notes.end());
+  }
+  return findings;
+}
+
 }  // namespace ascsim::test

@@ -2,7 +2,10 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <functional>
 #include <iostream>
+#include <random>
 #include <set>
 
 #include "tests/regression/comparison.h"
@@ -20,10 +23,12 @@ const std::filesystem::path kKernels = ASCSIM_REGRESSION_KERNELS;
 
 // Compiles a file once for each chip, across all the processes that run its tests.
 std::filesystem::path binary_of(const std::filesystem::path& source, const std::string& chip,
-                                const std::string& macro = "") {
-  const Workspace workspace;
+                                const std::string& macro = "",
+                                const std::string& executable = Workspace().executable()) {
+  const Workspace workspace(executable);
+  const char* const extension = executable == Workspace().executable() ? ".ask" : ".other.ask";
   std::filesystem::path binary =
-      ASCSIM_REGRESSION_BINARIES / source.filename().replace_extension(chip + macro + ".ask");
+      ASCSIM_REGRESSION_BINARIES / source.filename().replace_extension(chip + macro + extension);
   // A binary that finds ascsim's own headers changed rebuilds itself.
   const auto changed = std::max({last_write_time(source), last_write_time(kKernels / "bench.h"),
                                  std::filesystem::last_write_time(workspace.executable())});
@@ -190,6 +195,57 @@ TEST(RegressionSuite, DISABLED_WitnessesChangeRacesAndNoCleanKernel) {
     }
   }
   tally.print();
+}
+
+// All that a run found and computed, but for its times, which follow the host's code.
+nlohmann::json outcome_on(const Workspace& workspace, Words command) {
+  const Words tensors{"x", "y", "z", "shown"};
+  for (const std::string& name : tensors) command.insert(command.end(), {"--save", (name + '=').append(name)});
+  const CommandResult result = workspace.run(command);
+  EXPECT_FALSE(result.report.is_null()) << result;
+  if (result.report.is_null()) return nullptr;
+  nlohmann::json outcome{{"exit", result.exit_code}, {"findings", without_times(result.report.at("findings"))}};
+  for (const std::string& name : tensors) {
+    if (workspace.has(name)) outcome["values"][name] = std::hash<std::string>{}(workspace.read(name));
+  }
+  return outcome;
+}
+
+// Slow; `./dev check-aarch64` runs it. ASCSIM_OTHER_BUILD is an executable, and ASCSIM_SAMPLE how many tests to draw.
+TEST(RegressionSuite, DISABLED_AnotherBuildGivesTheSameValuesAndFindings) {
+  struct Run {
+    const AnnotatedKernel* kernel;
+    std::string revision;
+    std::string chip;
+  };
+  std::vector<Run> runs;
+  for (const AnnotatedKernel& kernel : kAllKernels) {
+    for (const std::string& chip : kernel.chips) {
+      runs.push_back({&kernel, "faulty", chip});
+      if (kernel.has_fixed_revision) runs.push_back({&kernel, "fixed", chip});
+    }
+  }
+  const size_t all = runs.size();
+  std::shuffle(runs.begin(), runs.end(), std::mt19937(1));
+  const char* sample = std::getenv("ASCSIM_SAMPLE");
+  if (sample != nullptr && *sample != '\0') runs.resize(std::min<size_t>(all, std::stoul(sample)));
+
+  const char* other_build = std::getenv("ASCSIM_OTHER_BUILD");
+  ASSERT_NE(other_build, nullptr);
+  size_t same = 0;
+  for (const Run& run : runs) {
+    SCOPED_TRACE(run.kernel->name + ' ' + run.revision + ' ' + run.chip);
+    const auto outcome = [&](const std::string& executable) {
+      Words command = run.kernel->flags(run.revision);
+      command.insert(command.end(), {"--arg", "shown=float[8,2112]:fill:0",
+                                     binary_of(run.kernel->file, run.chip, "SHOW_UB", executable)});
+      return outcome_on(Workspace(executable), command);
+    };
+    const nlohmann::json changes = nlohmann::json::diff(outcome(Workspace().executable()), outcome(other_build));
+    EXPECT_TRUE(changes.empty()) << changes.dump(1);
+    same += changes.empty() ? 1 : 0;
+  }
+  std::cout << same << " the same, of " << runs.size() << " drawn from " << all << '\n';
 }
 
 }  // namespace

@@ -1,0 +1,57 @@
+# Runs at installation, for Bundle.cmake. file(GET_RUNTIME_DEPENDENCIES) would prefer the host's libraries to a sysroot's.
+cmake_policy(VERSION 3.22)
+
+# A process has one copy of these, which must be the system's. Any system with a clang has them.
+set(of_the_system "^(ld-linux|lib(ascsim|c|dl|gcc_s|m|pthread|rt|stdc\\+\\+|z)\\.so)")
+set(header_packages libboost-context libcli11-dev nlohmann-json3-dev)
+set(notices "${CMAKE_INSTALL_PREFIX}/share/doc/ascsim/licenses")
+file(GLOB packages RELATIVE "${root}/usr/share/doc" "${root}/usr/share/doc/*")
+
+# Debian names a library's package after it, with a version.
+function(install_notice name)
+  list(FILTER packages INCLUDE REGEX "^${name}[-.0-9]*(t64)?$")
+  if(NOT packages)
+    message(FATAL_ERROR "ASCSIM_BUNDLE: there is no licence notice for ${name} in ${root}/usr/share/doc")
+  endif()
+  list(GET packages -1 package)
+  file(REAL_PATH "${root}/usr/share/doc/${package}/copyright" notice)
+  file(INSTALL "${notice}" DESTINATION "${notices}" RENAME ${name}.txt)
+endfunction()
+
+set(bundled "")
+while(binaries)
+  list(POP_FRONT binaries binary)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C "${readelf}" --dynamic "${binary}" OUTPUT_VARIABLE entries
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "Shared library: \\[[^\n]*\\]" needed "${entries}")
+  list(TRANSFORM needed REPLACE ".*\\[(.*)\\]" "\\1")
+  list(FILTER needed EXCLUDE REGEX "${of_the_system}")
+  foreach(soname IN LISTS needed)
+    if(soname IN_LIST bundled)
+      continue()
+    endif()
+    file(GLOB found "${root}/usr/lib/${triple}/${soname}" "${root}/lib/${triple}/${soname}")
+    if(NOT found)
+      message(FATAL_ERROR "ASCSIM_BUNDLE: ${binary} needs ${soname}, which is not in ${root}/usr/lib/${triple}")
+    endif()
+    list(GET found 0 library)
+    file(REAL_PATH "${library}" library)
+    file(INSTALL "${library}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/ascsim" RENAME ${soname})
+    list(APPEND bundled ${soname})
+    list(APPEND binaries "${library}")
+
+    string(REGEX MATCH "^[^-.]+" name ${soname})
+    string(REPLACE _ - name ${name})
+    string(TOLOWER ${name} name)
+    install_notice(${name})
+  endforeach()
+endwhile()
+
+foreach(name IN LISTS header_packages)
+  install_notice(${name})
+endforeach()
+# The notices refer to these for the full texts.
+file(INSTALL "${root}/usr/share/common-licenses" DESTINATION "${notices}" REGEX "/(GFDL.*|L?GPL)$" EXCLUDE)
+file(INSTALL "${CMAKE_CURRENT_LIST_DIR}/../packaging/licenses_readme.txt" DESTINATION "${notices}" RENAME README.txt)
+file(GLOB versions "${root}/packages.txt")
+file(INSTALL ${versions} DESTINATION "${notices}")
