@@ -36,6 +36,7 @@ class CodeWord {
 
   bool is_adrp() const { return matches(0x9F000000, 0x90000000); }
   bool is_move_of_constant() const { return field(28, 23) == 0b100101; }
+  bool is_division() const { return matches(0x7FE0F800, 0x1AC00800); }
   bool is_call() const { return field(31, 26) == 0b100101; }
 
   uintptr_t address() const { return address_; }
@@ -180,19 +181,20 @@ class Decoder {
 
     if (word_.field(28, 24) == 0b11011) return multiply();
     const bool is_move = word_.matches(0x7FE0FFE0, 0x2A0003E0);
-    const bool divides = word_.matches(0x7FE0F800, 0x1AC00800);
+    const bool divides = word_.is_division();
     if (!is_move) counts(!divides ? WarpWork::Integer : word_.is_wide() ? WarpWork::WideDivide : WarpWork::Divide);
   }
 
   void multiply() {
+    reads(word_.ra());
+    // MSUB makes a remainder, which is part of the division.
+    if (word_.bit(15) && word_.follows(&CodeWord::is_division, word_.rn())) return;
     const bool gives_high_half = word_.bit(22);
     const bool has_wide_factors = word_.is_wide() && !word_.bit(21);
     // A product with a small constant only scales an index.
     const bool scales = !gives_high_half && word_.follows(&CodeWord::is_move_of_constant, word_.rm());
     counts(has_wide_factors && !scales ? WarpWork::WideMultiply : WarpWork::Integer);
-    if (word_.ra() == kSpOrZero) return;
-    reads(word_.ra());
-    counts(WarpWork::Integer);
+    if (word_.ra() != kSpOrZero) counts(WarpWork::Integer);
   }
 
   void scalar_float() {

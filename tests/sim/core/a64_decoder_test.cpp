@@ -96,7 +96,8 @@ TEST(A64Decoder, KnowsTheWorkOfEachClassAndWhatItDoesToAResult) {
   }
 }
 
-TEST(A64Decoder, TakesAnAddressOrAConstantThatIsMadeInTwoStepsAsOne) {
+TEST(A64Decoder, TakesWhatIsMadeInTwoStepsAsOne) {
+  EXPECT_EQ((A64Code{0x9AC30841, 0x9B038824}.decoded().work), counts_of({})) << "udiv x1, x2, x3; msub x4, x1, x3, x2";
   EXPECT_EQ((A64Code{0x90000000, 0x91004000}.decoded().work), counts_of({})) << "adrp x0, .; add x0, x0, #16";
   EXPECT_EQ((A64Code{0x52800189, 0x9B097C41}.decoded().work), counts_of({WarpWork::Integer}))
       << "mov w9, #12; mul x1, x2, x9";
