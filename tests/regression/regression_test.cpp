@@ -198,8 +198,11 @@ TEST(RegressionSuite, DISABLED_WitnessesChangeRacesAndNoCleanKernel) {
 }
 
 // All that a run found and computed, but for its times, which follow the host's code.
-nlohmann::json outcome_on(const Workspace& workspace, Words command) {
-  const Words tensors{"x", "y", "z", "shown"};
+nlohmann::json outcome_on(const Workspace& workspace, const AnnotatedKernel& kernel, Words command) {
+  Words tensors{"shown"};
+  for (const auto& [name, data] : kernel.arguments) {
+    if (data.find('[') != std::string::npos) tensors.push_back(name);
+  }
   for (const std::string& name : tensors) command.insert(command.end(), {"--save", (name + '=').append(name)});
   const CommandResult result = workspace.run(command);
   EXPECT_FALSE(result.report.is_null()) << result;
@@ -239,7 +242,7 @@ TEST(RegressionSuite, DISABLED_AnotherBuildGivesTheSameValuesAndFindings) {
       Words command = run.kernel->flags(run.revision);
       command.insert(command.end(), {"--arg", "shown=float[8,2112]:fill:0",
                                      binary_of(run.kernel->file, run.chip, "SHOW_UB", executable)});
-      return outcome_on(Workspace(executable), command);
+      return outcome_on(Workspace(executable), *run.kernel, command);
     };
     const nlohmann::json changes = nlohmann::json::diff(outcome(Workspace().executable()), outcome(other_build));
     EXPECT_TRUE(changes.empty()) << changes.dump(1);
