@@ -45,10 +45,19 @@ void require_no_hidden_continuation(const fs::path& file, const std::string& tex
   }
 }
 
+// Most units only have strings that end in an R, and are spared the lexer.
+bool may_have_raw_string(std::string_view text) {
+  for (size_t at = text.find("R\""); at != std::string_view::npos; at = text.find("R\"", at + 1)) {
+    const size_t end = text.find_first_of("() \\\n", at);
+    if (end != std::string_view::npos && text[end] == '(') return true;
+  }
+  return false;
+}
+
 // `clang -E` counts a raw string as one line however many it spans, so the code after one gets wrong line numbers.
 // This respells each on one line, with the same value.
 std::string with_raw_strings_on_one_line(std::string preprocessed) {
-  if (preprocessed.find("R\"") == std::string::npos) return preprocessed;
+  if (!may_have_raw_string(preprocessed)) return preprocessed;
   std::string text;
   size_t copied = 0;
   for (Lexer lexer(preprocessed); const std::optional<SourceToken> token = lexer.next();) {
@@ -155,8 +164,9 @@ std::string Preprocessor::text_of(const fs::path& file) const {
 
 std::string Preprocessor::with_original_names(std::string text) {
   text = stage_.with_real_paths(std::move(text));
-  boost::algorithm::erase_all(text, rewrite::escape(root_));
-  boost::algorithm::erase_all(text, root_);
+  for (const std::string& root : {rewrite::escape(root_), root_}) {
+    if (text.find(root) != std::string::npos) boost::algorithm::erase_all(text, root);
+  }
   return text;
 }
 

@@ -1,2 +1,1 @@
 ascsim_layer(ascsim_source ascsim_base ascsim_hazard)
-ascsim_optimise_lightly(ascsim_source)

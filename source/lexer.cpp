@@ -8,6 +8,10 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+bool starts_with_pair(std::string_view text, char first, char second) {
+  return text[0] == first && text.size() > 1 && text[1] == second;
+}
+
 size_t length_through(std::string_view text, std::string_view closer, size_t from) {
   const size_t at = text.find(closer, from);
   return at == std::string_view::npos ? text.size() : at + closer.size();
@@ -26,15 +30,15 @@ size_t escaped_length(std::string_view text, char closer) {
 size_t blank_length(std::string_view text) {
   if (text[0] == ' ' || (text[0] >= '\t' && text[0] <= '\r')) return 1;
   if (text[0] == '\\') return text.starts_with("\\\n") ? 2 : text.starts_with("\\\r\n") ? 3 : 1;
-  return text.starts_with("\xef\xbb\xbf") ? 3 : 0;
+  return text[0] == '\xef' && text.starts_with("\xef\xbb\xbf") ? 3 : 0;
 }
 
 size_t token_length(std::string_view text) {
   if (text[0] == '"' || text[0] == '\'') return escaped_length(text, text[0]);
   if (!is_word_character(text[0])) {
-    if (text.starts_with("/*")) return length_through(text, "*/", 2);
-    if (text.starts_with("//")) return escaped_length(text, '\n');
-    return text.starts_with("::") || text.starts_with("->") ? 2 : 1;
+    if (starts_with_pair(text, '/', '*')) return length_through(text, "*/", 2);
+    if (starts_with_pair(text, '/', '/')) return escaped_length(text, '\n');
+    return starts_with_pair(text, ':', ':') || starts_with_pair(text, '-', '>') ? 2 : 1;
   }
   const bool is_number = is_digit(text[0]);
   size_t at = 1;
@@ -59,11 +63,6 @@ size_t directive_length(std::string_view text) {
 
 }  // namespace
 
-// Names may hold any character beyond ASCII.
-bool is_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || is_digit(c) || (c & 0x80) != 0;
-}
-
 bool SourceToken::is_word() const { return !text.empty() && is_word_character(text[0]); }
 
 Lexer::Lexer(const SourceToken& directive)
@@ -74,7 +73,7 @@ Lexer::Lexer(const SourceToken& directive)
       line_(directive.line),
       taken_line_(directive.line) {}
 
-std::optional<SourceToken> Lexer::next() {
+[[gnu::flatten]] std::optional<SourceToken> Lexer::next() {
   using Kind = SourceToken::Kind;
   for (size_t blank = 0; at_ < text_.size() && (blank = blank_length(text_.substr(at_))) != 0; at_ += blank) {
     line_ += static_cast<int>(text_[at_ + blank - 1] == '\n');
@@ -82,12 +81,12 @@ std::optional<SourceToken> Lexer::next() {
   if (at_ >= text_.size()) return std::nullopt;
   const std::string_view rest = text_.substr(at_);
   const Kind kind = rest[0] == '#' && !is_in_directive_                ? Kind::Directive
-                    : rest.starts_with("//") || rest.starts_with("/*") ? Kind::Comment
+                    : starts_with_pair(rest, '/', '/') || starts_with_pair(rest, '/', '*') ? Kind::Comment
                                                                        : Kind::Code;
   const size_t length = kind == Kind::Directive ? directive_length(rest) : token_length(rest);
   const SourceToken token{rest.substr(0, length), origin_ + at_, line_, taken_line_ < line_, kind};
   at_ += length;
-  line_ += static_cast<int>(std::count(token.text.begin(), token.text.end(), '\n'));
+  if (length > 1) line_ += static_cast<int>(std::count(token.text.begin(), token.text.end(), '\n'));
   if (kind != Kind::Comment || line_ > token.line) taken_line_ = line_;
   return token;
 }

@@ -1,6 +1,7 @@
 // Cuts C++ text into tokens, whether a user wrote it or the preprocessor did. Any encoding and line end will do.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -44,7 +45,16 @@ class Lexer {
   int taken_line_ = 0;  // the last one on which code stands, or a comment from an earlier line ends
 };
 
-bool is_word_character(char c);
+// Names may hold any character beyond ASCII.
+inline bool is_word_character(char c) {
+  static constexpr auto kIsOfWords = [] {
+    std::array<bool, 256> table{};
+    for (int i = 0; i < 256; ++i)
+      table[i] = (i >= 'a' && i <= 'z') || (i >= 'A' && i <= 'Z') || (i >= '0' && i <= '9') || i == '_' || i == '$' || i > 127;
+    return table;
+  }();
+  return kIsOfWords[static_cast<unsigned char>(c)];
+}
 
 // What follows the `#`, without comments.
 std::vector<SourceToken> parts_of(const SourceToken& directive);

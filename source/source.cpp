@@ -71,18 +71,21 @@ std::optional<uint64_t> whole_literal(std::string_view text) {
 }
 
 Source::Source(std::string_view text) : text_(text) {
-  std::vector<Index> open;
+  std::vector<int32_t> open;
+  tokens_.reserve(text.size() / 3);
   for (Lexer lexer(text); const std::optional<SourceToken> token = lexer.next();) {
     if (token->kind == SourceToken::Kind::Code) add_token(token->text, open);
     if (token->kind != SourceToken::Kind::Directive) continue;
     auto marker = parse_line_marker(token->text, std::min(token->end() + 1, text.size()));
     if (marker) line_markers_.push_back(std::move(*marker));
   }
+  is_erased_.resize(tokens_.size());
 }
 
-void Source::add_token(std::string_view text, std::vector<Index>& open) {
-  const Index at = size();
-  tokens_.push_back({text, at, open.empty() ? -1 : open.back()});
+void Source::add_token(std::string_view text, std::vector<int32_t>& open) {
+  const auto at = static_cast<int32_t>(size());
+  tokens_.push_back({static_cast<uint32_t>(text.data() - text_.data()), static_cast<uint32_t>(text.size()), at,
+                     open.empty() ? -1 : open.back()});
   by_length_[text.size() % by_length_.size()].push_back(at);
   const char c = text[0];
   if (c == '(' || c == '[' || c == '{') open.push_back(at);
@@ -93,10 +96,6 @@ void Source::add_token(std::string_view text, std::vector<Index>& open) {
   }
 }
 
-bool Source::is_any(Index at, std::initializer_list<std::string_view> texts) const {
-  return std::find(texts.begin(), texts.end(), (*this)[at]) != texts.end();
-}
-
 bool Source::is_word(Index at) const {
   const std::string_view text = (*this)[at];
   // A raw string starts like a word.
@@ -105,13 +104,13 @@ bool Source::is_word(Index at) const {
 }
 
 bool Source::touches_next(Index at) const {
-  return at >= 0 && at + 1 < size() && offset_of(at) + tokens_[at].text.size() == offset_of(at + 1);
+  return at >= 0 && at + 1 < size() && offset_of(at) + tokens_[at].length == offset_of(at + 1);
 }
 
 std::vector<Index> Source::find_all(std::string_view text) const {
   std::vector<Index> found;
   for (const Index at : by_length_[text.size() % by_length_.size()]) {
-    if (tokens_[at].text == text) found.push_back(at);
+    if (text_of(at) == text) found.push_back(at);
   }
   return found;
 }
@@ -180,20 +179,32 @@ Source::Scope Source::scope_at(Index at) const {
 }
 
 void Source::erase(Range range) {
-  for (Index at = range.begin; at < std::min(range.end, size()); ++at) replace(at, "");
+  for (Index at = range.begin; at < std::min(range.end, size()); ++at) is_erased_[at] = true;
+  for (auto edit = edits_.lower_bound(range.begin); edit != edits_.end() && edit->first < range.end; ++edit)
+    edit->second.replacement.reset();
 }
 
 std::string Source::edited() const {
   std::string text;
+  text.reserve(text_.size());
   size_t copied = 0;
-  for (const auto& [at, edit] : edits_) {
+  auto next_edit = edits_.begin();
+  for (Index at = 0; at < size(); ++at) {
+    const Edit* edit = next_edit != edits_.end() && next_edit->first == at ? &next_edit++->second : nullptr;
+    if (edit == nullptr && !is_erased_[at]) continue;
+    const std::string_view token = text_of(at);
     text += text_.substr(copied, offset_of(at) - copied);
-    text += edit.before + edit.replacement.value_or(std::string(tokens_[at].text)) + edit.after;
+    if (edit != nullptr) text += edit->before;
+    const bool is_replaced = edit != nullptr && edit->replacement;
+    if (is_replaced || !is_erased_[at]) text += is_replaced ? *edit->replacement : token;
+    if (edit != nullptr) text += edit->after;
     // A raw string can span lines.
-    if (edit.replacement) text.append(std::count(tokens_[at].text.begin(), tokens_[at].text.end(), '\n'), '\n');
-    copied = offset_of(at) + tokens_[at].text.size();
+    if ((is_replaced || is_erased_[at]) && token.back() == '"')
+      text.append(std::count(token.begin(), token.end(), '\n'), '\n');
+    copied = offset_of(at) + token.size();
   }
-  return text += text_.substr(copied);
+  text += text_.substr(copied);
+  return text;
 }
 
 std::string Source::place_of(Index at) const {

@@ -39,8 +39,10 @@ class Source {
   explicit Source(std::string_view text);
 
   Index size() const { return static_cast<Index>(tokens_.size()); }
-  std::string_view operator[](Index at) const { return at >= 0 && at < size() ? tokens_[at].text : ""; }
-  bool is_any(Index at, std::initializer_list<std::string_view> texts) const;
+  std::string_view operator[](Index at) const { return at >= 0 && at < size() ? text_of(at) : ""; }
+  bool is_any(Index at, std::initializer_list<std::string_view> texts) const {
+    return std::find(texts.begin(), texts.end(), (*this)[at]) != texts.end();
+  }
   bool is_word(Index at) const;
   // Whether no space lies between a token and the next.
   bool touches_next(Index at) const;
@@ -80,9 +82,10 @@ class Source {
 
  private:
   struct Token {
-    std::string_view text;
-    Index partner;
-    Index opener;
+    uint32_t offset;
+    uint32_t length;
+    int32_t partner;
+    int32_t opener;
   };
   struct Edit {
     std::string before;
@@ -90,15 +93,17 @@ class Source {
     std::string after;
   };
 
-  size_t offset_of(Index at) const { return tokens_[at].text.data() - text_.data(); }
-  void add_token(std::string_view text, std::vector<Index>& open);
+  size_t offset_of(Index at) const { return tokens_[at].offset; }
+  std::string_view text_of(Index at) const { return {text_.data() + tokens_[at].offset, tokens_[at].length}; }
+  void add_token(std::string_view text, std::vector<int32_t>& open);
   std::optional<Index> matching_angle(Index at, Index step) const;
 
   std::string_view text_;
   std::vector<Token> tokens_;
-  std::array<std::vector<Index>, 64> by_length_;  // of their text, modulo 64
+  std::array<std::vector<int32_t>, 64> by_length_;  // of their text, modulo 64
   std::vector<LineMarker> line_markers_;
   std::map<Index, Edit> edits_;
+  std::vector<bool> is_erased_;  // for each token, unless it has a replacement
 };
 
 // The inside of a string literal with these bytes, escaped as clang escapes the names in line markers.

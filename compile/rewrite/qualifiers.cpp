@@ -64,9 +64,10 @@ void rewrite_qualifiers(Source& source) {
 
 std::string with_qualifiers_as_words(std::string unit) {
   for (size_t at = unit.find("/*"); at != std::string::npos; at = unit.find("/*", at + 1)) {
+    const std::string_view rest = std::string_view(unit).substr(at + 2);
     for (const std::string_view name : kQualifiers) {
-      if (!std::string_view(unit).substr(at).starts_with(fmt::format("/*{}*/", name))) continue;
-      unit.replace(at, name.size() + 4, fmt::format("__{}__", name));
+      if (!rest.starts_with(name) || !rest.substr(name.size()).starts_with("*/")) continue;
+      unit.replace(at, 2, "__").replace(at + 2 + name.size(), 2, "__");
     }
   }
   return unit;
