@@ -1,11 +1,14 @@
 #include "compile/device_build.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
 #include "base/input_error.h"
 #include "base/input_file.h"
 #include "compile/address_spaces.h"
+#include "compile/diagnostics.h"
 #include "compile/language/array_bounds.h"
 #include "compile/language/device_code.h"
 #include "compile/language/divisions.h"
@@ -15,6 +18,7 @@
 #include "compile/language/watch_calls.h"
 #include "compile/preprocessor.h"
 #include "compile/resources.h"
+#include "compile/rewrite/library_code.h"
 
 namespace ascsim::tool {
 namespace {
@@ -54,18 +58,34 @@ std::string inspect(const DeviceBuild& build, const std::string& unit, const std
 
 std::string ir_file_of(const std::string& file) { return file + ".ll"; }
 
+// With a repair, or with a constant key.
+bool will_be_tried_again(const std::string& diagnostics) {
+  return std::ranges::any_of(std::array{Topic::KeyIsNoConstant, Topic::AmbiguousName, Topic::AmbiguousConditional,
+                                        Topic::AmbiguousSpecialisation, Topic::Redefinition},
+                             [&](Topic topic) { return tells_of(diagnostics, topic); });
+}
+
 ClangResult make_ir(const DeviceBuild& build, std::span<const std::string> units, const Arguments& files,
                     std::span<const Arguments> front_end) {
   ClangResult all{true, ""};
   std::string refusals;
   for (size_t i = 0; i < units.size(); ++i) {
     Arguments arguments = front_end.empty() ? Arguments{} : front_end[i];
+    // What a precompiled prefix uses cannot be seen.
+    std::string unit = arguments.empty() ? rewrite::without_unused_library_code(units[i], header_folders()) : units[i];
+    write_scratch_file(files[i], unit);
     arguments.insert(arguments.end(), build.options.begin(), build.options.end());
     arguments.insert(arguments.end(),
                      {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", files[i], "-o", ir_file_of(files[i])});
-    const ClangResult result = build_with(arguments);
+    ClangResult result = build_with(arguments);
+    if (!result.succeeded && unit != units[i] && !will_be_tried_again(result.diagnostics)) {
+      // With the whole library, clang can suggest the name that was meant.
+      unit = units[i];
+      write_scratch_file(files[i], unit);
+      result = build_with(arguments);
+    }
     all = {all.succeeded && result.succeeded, all.diagnostics + result.diagnostics};
-    if (all.succeeded) refusals += inspect(build, units[i], ir_file_of(files[i]));
+    if (all.succeeded) refusals += inspect(build, unit, ir_file_of(files[i]));
   }
   if (!all.succeeded || refusals.empty()) return all;
   refusals.pop_back();
