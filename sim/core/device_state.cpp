@@ -91,6 +91,7 @@ Core& DeviceState::vector_core(CoreId index) {
   std::unique_ptr<Core>& core = vector_cores_[index];
   if (!core) {
     std::byte* ub = ub_arena.data() + kUbArenaBytes / 3 + index * kUbSpacing;
+    ub_arena.use_up_to(ub + kUbSpacing);
     core = std::make_unique<Core>(*this, chip().vector_core(), ub, nullptr, commit_stack(stacks, index));
   }
   return *core;

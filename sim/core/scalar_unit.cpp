@@ -9,6 +9,7 @@
 #include "sim/core/flag_turns.h"
 #include "sim/core/lane_trace.h"
 #include "sim/core/schedules/reverser.h"
+#include "sim/memory/memory_limits.h"
 #include "sim/memory/overruns.h"
 
 namespace ascsim {
@@ -238,8 +239,10 @@ void ScalarUnit::announce_store() {
 
 void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind, bool is_volatile, uint32_t alignment,
                                const void* frame) {
-  const DeviceState& device = core_.device();
+  DeviceState& device = core_.device();
   const bool in_ub = device.ub_arena.contains(address);
+  if (in_ub && device.ub_arena.is_in_closed_view(address) && !device.ub_arena.open_views()) [[unlikely]]
+    core_.stop_launch(Stop::Reason::Limit, out_of_memory_message());
   if (!in_ub && !device.gm.owns(address)) {
     if (threads_ == nullptr && core_.stack().contains(address)) return access_stack(address, bytes, kind, frame);
     // Kernels read constants and library data on the host. A write there could harm the simulator.

@@ -123,6 +123,10 @@ void on_signal(int signal, siginfo_t* info, void* context) {
   if (answer_page_fault(signal, *info, *static_cast<ucontext_t*>(context))) return;
   const Interruption at = interruption_in(context);
   if (Core* core = running.core) {
+    // Code that has no hooks may be the first to use a view.
+    UbArena& ub = core->device().ub_arena;
+    if (signal == SIGSEGV && ub.is_in_closed_view(reinterpret_cast<uintptr_t>(info->si_addr)) && ub.open_views())
+      return;
     core->note_interruption(at.address, at.frame);
     core->die({Code::Crash, Severity::Error, describe(signal, *info), {core->here(Pipe::S)}});
   }

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <new>
 
 #include "sim/memory/memory_limits.h"
@@ -12,6 +13,10 @@ namespace {
 
 // Under `ulimit -v`, views leave this much to the heap.
 constexpr size_t kSpareAddressBytes = size_t{512} << 20;
+
+void* shared_pages(size_t size) {
+  return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+}
 
 }  // namespace
 
@@ -23,15 +28,22 @@ bool UbArena::commit_for_views(size_t offset, size_t size) {
   start_ = data() + offset;
   size_ = size;
   has_room_ = mapping_.address() + mapping_.size() <= UINT32_MAX;
-  return map_pages();
-}
-
-bool UbArena::map_pages() {
-  owner_ = getpid();
-  if (mmap(start_, size_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
-    return false;
+  if (!commit(offset, size)) return false;
   madvise(start_, size_, MADV_HUGEPAGE);
   return true;
+}
+
+bool UbArena::open_views() {
+  void* const pages = shared_pages(size_);
+  if (pages != MAP_FAILED) std::memcpy(pages, start_, used_);
+  return are_views_open_ = show_everywhere(pages);
+}
+
+bool UbArena::show_everywhere(void* pages) {
+  owner_ = getpid();
+  bool worked = pages != MAP_FAILED && mremap(pages, size_, size_, MREMAP_MAYMOVE | MREMAP_FIXED, start_) != MAP_FAILED;
+  for (size_t view = 0; worked && view < mapped_views_; ++view) worked = mirror(view);
+  return worked;
 }
 
 // With an old size of 0, mremap maps the same pages once more.
@@ -40,10 +52,7 @@ bool UbArena::mirror(size_t view) const {
 }
 
 void UbArena::keep_private() {
-  if (owner_ == getpid()) return;
-  bool worked = map_pages();
-  for (size_t view = 0; worked && view < mapped_views_; ++view) worked = mirror(view);
-  if (!worked) throw std::bad_alloc();
+  if (are_views_open_ && owner_ != getpid() && !show_everywhere(shared_pages(size_))) throw std::bad_alloc();
 }
 
 bool UbArena::map_next_view() {
@@ -52,7 +61,7 @@ bool UbArena::map_next_view() {
   // Reserved first, since mremap would replace whatever lies there.
   void* const wanted = start_ + abi::bits_of_view(mapped_views_);
   void* const given = mmap(wanted, size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  has_room_ = given == wanted && mirror(mapped_views_);
+  has_room_ = given == wanted && (!are_views_open_ || mirror(mapped_views_));
   if (has_room_) {
     ++mapped_views_;
   } else if (given != MAP_FAILED) {

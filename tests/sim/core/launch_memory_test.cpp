@@ -76,6 +76,11 @@ TEST(UbArenaDeathTest, AViewShowsTheSameBytesUntilAForkedProcessTakesItsOwn) {
   ASSERT_TRUE(arena.map_view(0));
   volatile auto* const plain = reinterpret_cast<char*>(arena.data());
   volatile char* const viewed = plain + abi::bits_of_view(0);
+  arena.use_up_to(arena.data() + 1);
+  *plain = 3;
+  ASSERT_TRUE(arena.is_in_closed_view(reinterpret_cast<uintptr_t>(viewed)));
+  ASSERT_TRUE(arena.open_views());
+  EXPECT_EQ(*viewed, 3);
   *viewed = 1;
   const auto write_in_child = [&] {
     arena.keep_private();
