@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "hazard/record.h"
@@ -72,9 +73,12 @@ class AccessHistory {
   Link link(History history) const { return pools_[history & 1].links[history >> 1]; }
   const Clock& kept_clock(uint32_t preceding) const { return clocks_[preceding]; }
 
-  RecordId add(const Record& record) {
-    const uint32_t pool = is_pollable(record.access.space) ? kOfGm : kOnChip;
-    return append(pools_[pool].records, record) << 1 | pool;
+  // A blank record, to be filled in where it lies: copying one that was just written stalls the host.
+  std::pair<RecordId, Record&> add(Space space) {
+    static constexpr Record kBlank{};
+    const uint32_t pool = is_pollable(space) ? kOfGm : kOnChip;
+    const uint32_t index = append(pools_[pool].records, kBlank);
+    return {index << 1 | pool, pools_[pool].records[index]};
   }
   // The value for Record::preceding.
   uint32_t keep(Clock clock);

@@ -125,6 +125,11 @@ void Ordering::exchange_tokens(const SyncStep& step, Clock& clock) {
   if (step.signals == kNoToken) return;
 
   Block& block = blocks_[step.issue.core];
+  if (step.signals >= tokens_.size()) tokens_.resize(step.signals + 1);
+  Clock& token = tokens_[step.signals];
+  // The usual flag needs no clock in between.
+  if (step.kind == SyncKind::Flag && step.waits.empty()) return publish(block, step.issue.pipe, token = clock);
+
   Clock signal = clock;
   if (!step.waits_hold_pipe) join_waits(signal);
   if (step.kind == SyncKind::UnitFlag && step.issue.pipe == Pipe::FIX) {
@@ -132,8 +137,6 @@ void Ordering::exchange_tokens(const SyncStep& step, Clock& clock) {
   } else {
     publish(block, step.issue.pipe, signal);
   }
-  if (step.signals >= tokens_.size()) tokens_.resize(step.signals + 1);
-  Clock& token = tokens_[step.signals];
   if (step.kind != SyncKind::CrossCore) {
     token = std::move(signal);
     return;

@@ -69,24 +69,42 @@ void RaceDetector::on_work(const WorkStep& step) {
   end_step(step.issue);
 }
 
+template <class Bytes>
+[[gnu::always_inline]] inline std::pair<RecordId, Record&> RaceDetector::add_record(const Issue& issue,
+                                                                                    const BasicAccess<Bytes>& access,
+                                                                                    ByteRange hull, Effect effect,
+                                                                                    bool polls) {
+  const auto [id, record] = history_.add(access.space);
+  record.issue = issue;
+  record.access = with_bytes(access, hull);
+  record.tick = ordering_.tick(issue);
+  record.effect = effect;
+  record.polls = polls;
+  record.on_cube = ordering_.is_cube(issue.core);
+  if (has_peers_ && is_pollable(access.space) && access.writes() && hull.size() <= PollSpotter::kLargestFlagBytes) {
+    record.preceding = history_.keep(ordering_.preceding(issue));
+    // Later scalar accesses must not pass for earlier ones. A cached store shows only at its flush, which ends the
+    // epoch too, and scalar atomics come in loops too long to keep a record of each.
+    ends_epoch_ = !record.is_scalar() ||
+                  (effect != Effect::Atomic && (access.traits.bypasses_cache || access.traits.is_volatile));
+  }
+  return {id, record};
+}
+
 void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
-  const ScalarAccess hull = with_bytes(access, access.bytes.hull());
-  const bool changed = access.kind != AccessKind::Write || step.writes.changed(access, hull.bytes);
+  const ByteRange hull = access.bytes.hull();
+  const bool changed = access.kind != AccessKind::Write || step.writes.changed(access, hull);
   const Issue issue = issue_of(step.issue, access);
-  const bool polls = has_peers_ && is_pollable(access.space) && polls_.on_access(issue, hull, changed);
-  Record record{issue, hull, 0, 0, effect_of(access.kind, changed), polls};
+  const bool polls =
+      has_peers_ && is_pollable(access.space) && polls_.on_access(issue, with_bytes(access, hull), changed);
+  const auto [id, record] = add_record(step.issue, access, hull, effect_of(access.kind, changed), polls);
+  record.issue.site = issue.site;
   if (issue.pipe == Pipe::V && is_in_address_order(step.cost, access)) {
     record.is_long_write = is_long_write(step.cost, access);
     record.reads_in_order = !access.writes() || is_read_in_order(step, access);
   }
-  const RecordId id = add_record(record);
-  const Visit visit{id,
-                    issue,
-                    ordering_.clock(step.issue),
-                    hull.bytes,
-                    &step.writes,
-                    &access,
-                    is_read_in_place(access, step.accesses)};
+  const Visit visit{
+      id, issue, ordering_.clock(step.issue), hull, &step.writes, &access, is_read_in_place(access, step.accesses)};
   TagMap& map = history_.map_of(step.issue.core, access.space, access.buffer);
   Advance last;
   access.bytes.for_each([&](ByteRange run) { cover(visit, map, run, last); });
@@ -111,24 +129,8 @@ RecordId RaceDetector::scalar_record(const ScalarStep& step, bool polls) {
                         last.issue.block == step.issue.block && last.effect == effect && last.polls == polls &&
                         last.access.space == access.space && last.access.buffer == access.buffer &&
                         last.access.element_bytes == access.element_bytes && last.access.traits == access.traits;
-  if (!is_alike) id = add_record({step.issue, access, 0, 0, effect, polls});
+  if (!is_alike) id = add_record(step.issue, access, access.bytes, effect, polls).first;
   return id;
-}
-
-RecordId RaceDetector::add_record(Record record) {
-  const Issue& issue = record.issue;
-  const ScalarAccess& access = record.access;
-  record.tick = ordering_.tick(issue);
-  record.on_cube = ordering_.is_cube(issue.core);
-  if (has_peers_ && is_pollable(access.space) && access.writes() &&
-      access.bytes.size() <= PollSpotter::kLargestFlagBytes) {
-    record.preceding = history_.keep(ordering_.preceding(issue));
-    // Later scalar accesses must not pass for earlier ones. A cached store shows only at its flush, which ends the
-    // epoch too, and scalar atomics come in loops too long to keep a record of each.
-    ends_epoch_ = !record.is_scalar() ||
-                  (record.effect != Effect::Atomic && (access.traits.bypasses_cache || access.traits.is_volatile));
-  }
-  return history_.add(record);
 }
 
 [[gnu::always_inline]] inline void RaceDetector::cover(const Visit& visit, TagMap& map, ByteRange bytes,

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "hazard/access_history.h"
@@ -58,7 +59,9 @@ class RaceDetector {
 
   void check_operand(const WorkStep& step, const Access& access);
   RecordId scalar_record(const ScalarStep& step, bool polls);
-  RecordId add_record(Record record);
+  template <class Bytes>
+  std::pair<RecordId, Record&> add_record(const Issue& issue, const BasicAccess<Bytes>& access, ByteRange hull,
+                                          Effect effect, bool polls);
   void cover(const Visit& visit, TagMap& map, ByteRange bytes, Advance& last);
   History advance(const Visit& visit, ByteRange run, History from);
   bool may_race_again(const Record& past, CoreId core) const;
