@@ -1,2 +1,1 @@
 ascsim_layer(ascsim_tensor ascsim_report ascsim_sim)
-ascsim_optimise_lightly(ascsim_tensor)

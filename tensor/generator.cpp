@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 
 #include "base/input_error.h"
@@ -45,17 +46,27 @@ Sampler::Sampler(const TensorType& type, const Generator& generator)
   if (kind_ == Generator::Kind::WithSpecials) plan_specials(generator);
 }
 
+[[gnu::always_inline]] inline Number Sampler::next_number() {
+  if (kind_ == Generator::Kind::Ramp) return ramp_at(first_, second_, index_++);
+  if (kind_ == Generator::Kind::Uniform) return uniform_at(fraction_of_53_bits());
+  const double radius = std::sqrt(-2 * std::log(1 - fraction_of_53_bits()));
+  return first_ + second_ * radius * std::cos(2 * std::numbers::pi * fraction_of_53_bits());
+}
+
 uint64_t Sampler::next_bits() {
-  switch (kind_) {
-    case Generator::Kind::Ramp: return encode(dtype_, ramp_at(first_, second_, index_++));
-    case Generator::Kind::Uniform: return encode(dtype_, uniform_at(fraction_of_53_bits()));
-    case Generator::Kind::Normal: {
-      const double radius = std::sqrt(-2 * std::log(1 - fraction_of_53_bits()));
-      return encode(dtype_, first_ + second_ * radius * std::cos(2 * std::numbers::pi * fraction_of_53_bits()));
+  return kind_ == Generator::Kind::WithSpecials ? next_with_specials() : encode(dtype_, next_number());
+}
+
+void Sampler::fill(std::byte* data, int64_t count) {
+  // A Number is slow to pass to a function, and a float needs none.
+  if (dtype_ == DType::Float && kind_ != Generator::Kind::WithSpecials && std::isfinite(first_ + second_)) {
+    for (int64_t i = 0; i < count; ++i) {
+      const auto value = static_cast<float>(static_cast<double>(next_number()));
+      std::memcpy(data + i * sizeof value, &value, sizeof value);
     }
-    case Generator::Kind::WithSpecials: return next_with_specials();
+    return;
   }
-  return 0;
+  for (int64_t i = 0; i < count; ++i) store_bits(dtype_, data, i, next_bits());
 }
 
 void Sampler::plan_specials(const Generator& generator) {

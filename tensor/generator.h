@@ -1,6 +1,7 @@
 // Data that is made, not read. A seed gives the same bytes on every host and in every release.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <random>
 #include <vector>
@@ -36,8 +37,11 @@ class Sampler {
 
   // Of each element in turn.
   uint64_t next_bits();
+  // The next `count` of them, packed.
+  void fill(std::byte* data, int64_t count);
 
  private:
+  Number next_number();
   void plan_specials(const Generator& generator);
   uint64_t next_with_specials();
   Number uniform_at(Number fraction) const;

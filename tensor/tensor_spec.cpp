@@ -68,7 +68,7 @@ void generate(const TensorType& type, const Generator& generator, const PieceVis
   in_pieces(type, visit, [&](int64_t /*offset*/, std::span<std::byte> piece) {
     piece.back() = {};  // an odd number of 4-bit elements fills only half of it
     const int64_t count = std::min(left, elements_in(std::ssize(piece), type.dtype));
-    for (int64_t i = 0; i < count; ++i) store_bits(type.dtype, piece.data(), i, sampler.next_bits());
+    sampler.fill(piece.data(), count);
     left -= count;
   });
 }
