@@ -94,10 +94,11 @@ OperatorUnderTest::OperatorUnderTest(std::string name, OperatorFolder folder, co
 
 ReferenceMaker& OperatorUnderTest::references() {
   if (references_) return *references_;
-  return references_.emplace(
-      definition(),
-      ReferenceOptions{
-          .operator_path = folder_.path, .chip = &chip_, .seed = request_.seed, .standard = request_.standard});
+  return references_.emplace(definition(), ReferenceOptions{.operator_path = folder_.path,
+                                                            .chip = &chip_,
+                                                            .seed = request_.seed,
+                                                            .standard = request_.standard,
+                                                            .cache = &cache_});
 }
 
 fs::path OperatorUnderTest::new_folder() { return cache_.scratch() / fmt::format("case-{}", ++folders_made_); }
@@ -196,6 +197,8 @@ Case OperatorUnderTest::plan_with(SystemCase call, Scripts scripts) {
     builds_.try_emplace(
         result.defines,
         Case{.sources = result.sources, .defines = result.defines, .includes = result.includes, .chip = &chip_});
+    // As on the device, each key is built by itself. One binary for all takes several times as long to compile.
+    result.defines.push_back(fmt::format("TILING_KEY_VAR={}ULL", tiling.key));
     result.scratch_files = removal;
     result.vendor_call->unchecked = unchecked.cause;
     if (unchecked.is_owed) {

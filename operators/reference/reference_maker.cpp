@@ -8,9 +8,9 @@
 #include "base/input_error.h"
 #include "base/input_file.h"
 #include "operators/reference/input_values.h"
+#include "operators/reference/script_cache.h"
 #include "operators/reference/script_judge.h"
 #include "operators/reference/script_messages.h"
-#include "operators/reference/script_process.h"
 #include "operators/reference/small_values.h"
 #include "operators/tables/arguments.h"
 #include "operators/tables/case_row.h"
@@ -161,7 +161,9 @@ void take_goldens(const Json& reply, const std::vector<StatedTensor*>& outputs, 
 }  // namespace
 
 ReferenceMaker::ReferenceMaker(OperatorDefinition definition, ReferenceOptions options)
-    : definition_(std::move(definition)), options_(std::move(options)), scripts_(std::make_unique<ScriptProcess>()) {}
+    : definition_(std::move(definition)),
+      options_(std::move(options)),
+      scripts_(std::make_unique<ScriptCache>(options_.cache)) {}
 
 ReferenceMaker::~ReferenceMaker() = default;
 

@@ -13,12 +13,15 @@
 
 namespace ascsim::tool {
 
+class Cache;
+
 struct ReferenceOptions {
   std::filesystem::path operator_path{};
   const Chip* chip = nullptr;
   uint64_t seed = 0;
   double script_seconds = 120;         // for one call of a script, its imports included
   std::optional<Standard> standard{};  // for outputs of floats, in place of what the script or the row asks for
+  const Cache* cache = nullptr;        // of what scripts return
 };
 
 // Why outputs have no expected values.
@@ -27,7 +30,7 @@ struct Unchecked {
   bool is_owed = false;  // a golden script exists and was wanted, so the case cannot pass
 };
 
-class ScriptProcess;
+class ScriptCache;
 
 // One Python process serves all calls: it starts when a script is first needed, and again after one crashed or hung.
 // A forked copy of this object starts its own. Cases must be fitted to the definition. Each call writes its files into
@@ -55,7 +58,7 @@ class ReferenceMaker {
 
   OperatorDefinition definition_;
   ReferenceOptions options_;
-  std::unique_ptr<ScriptProcess> scripts_;
+  std::unique_ptr<ScriptCache> scripts_;
 };
 
 }  // namespace ascsim::tool

@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <set>
 
 #include "base/input_file.h"
+#include "compile/cache.h"
 #include "operators/reference/input_values.h"
 #include "operators/reference/output_check.h"
 #include "operators/reference/reference_maker.h"
@@ -95,6 +97,48 @@ class Spec:
   EXPECT_EQ(bytes_in(expected.file), raw_bytes<float>({4, 6, 8}));
   EXPECT_TRUE(expected.tolerance.standard == Standard::Close && expected.tolerance.rtol == 0.25);
   EXPECT_FALSE(folder().has("op/tests/assets/__pycache__"));
+}
+
+TEST_F(Scripts, AreAnsweredFromTheCacheUntilWhatTheyReadChanges) {
+  namespace fs = std::filesystem;
+  setenv("ASCSIM_CACHE_DIR", ASCSIM_TEST_CACHE, 1);
+  const Cache cache;
+  const auto write_long_ago = [&](const std::string& name, const std::string& text) {
+    const fs::path file = folder().write(name, text);
+    for (const fs::path& path : {file, file.parent_path()})
+      fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::hours(1));
+  };
+  write_long_ago("op/offset.txt", "1");
+  write_long_ago("op/tests/assets/golden.py", R"(
+import numpy, os
+op = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+def shape(x, scale, bias, **kwargs):
+    return x + numpy.random.rand(*x.shape), scale, bias
+def golden(x, scale, bias, **kwargs):
+    os.makedirs(op + '/../ran', exist_ok=True)
+    return x * scale + float(open(op + '/offset.txt').read())
+__input__ = {'kernel': {'row_scale': 'shape'}}
+__golden__ = {'kernel': {'row_scale': 'golden'}}
+)");
+  const auto values = [&](uint64_t seed, const Cache* kept) {
+    SystemCase call = test::row_scale_case();
+    const ReferenceOptions options{folder().path() / "op", find_chip("950"), seed, 60, std::nullopt, kept};
+    fs::remove_all(folder().path() / "work");
+    fs::remove(folder().path() / "ran");
+    EXPECT_EQ(prepare(ReferenceMaker(test::row_scale(), options), call), "");
+    return bytes_in(call.inputs[0].tensors[0].file) + bytes_in(call.outputs[0].tensors[0].expected.file);
+  };
+  std::set<std::string> distinct;
+  for (const auto& [seed, offset] : {std::pair{1, ""}, {2, ""}, {2, "5"}}) {
+    if (*offset != '\0') write_long_ago("op/offset.txt", offset);
+    const std::string direct = values(seed, nullptr);
+    EXPECT_EQ(values(seed, &cache), direct);
+    EXPECT_TRUE(folder().has("ran"));
+    EXPECT_EQ(values(seed, &cache), direct);
+    EXPECT_FALSE(folder().has("ran"));
+    distinct.insert(direct);
+  }
+  EXPECT_EQ(distinct.size(), 3);
 }
 
 TEST_F(Scripts, GetAttributesAsTheRowSpellsThem) {

@@ -4,9 +4,10 @@ import json
 import math
 import os
 import signal
-from typing import Any, Dict
+from typing import Any, Dict, Set
 
 from ascsim_scripts.errors import cause_of
+from ascsim_scripts.reads import Reads
 
 
 def _decoded(fields: Dict[str, Any]) -> Any:
@@ -48,8 +49,13 @@ def serve(channel: int) -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    reads = Reads()
+    folders: Set[str] = set()
     with open(channel, "rb") as requests, open(channel, "wb", closefd=False) as replies:
         for line in requests:
-            reply = _encoded(_answer(json.loads(line, object_hook=_decoded)))
+            request = json.loads(line, object_hook=_decoded)
+            reply = _encoded(_answer(request))
+            folders.update([request["folder"], os.path.realpath(request["folder"])])
+            reply["reads"] = reads.take_new(folders)
             replies.write(json.dumps(reply, ensure_ascii=False, default=str).encode(errors="replace") + b"\n")
             replies.flush()
