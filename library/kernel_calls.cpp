@@ -75,7 +75,8 @@ LaunchRequest request_of_options(const ascsim_launch_options& options) {
   if (options.blocks < 1 || options.blocks > kMaxBlocks) {
     throw InputError(fmt::format("a launch takes 1 to {} blocks, not {}", kMaxBlocks, options.blocks));
   }
-  return {.blocks = static_cast<BlockId>(options.blocks),
+  return {.kernel = {},
+          .blocks = static_cast<BlockId>(options.blocks),
           .tiling_key = options.tiling_key,
           .workspace = static_cast<uint8_t*>(options.workspace),
           .dynamic_ub_bytes = options.dynamic_ub_bytes < 0 ? 0 : static_cast<uint64_t>(options.dynamic_ub_bytes),

@@ -158,7 +158,8 @@ void run_plan(ProcessSession& session, ascsim_plan& plan, std::span<void* const>
     }
   };
   launch_entry(session, *plan.module, plan.module->binary.entry(launch.entry), arguments.values(),
-               {.blocks = launch.blocks.value_or(1),
+               {.kernel = {},
+                .blocks = launch.blocks.value_or(1),
                 .tiling_key = launch.tiling_key,
                 .workspace = arguments.workspace(),
                 .dynamic_ub_bytes = launch.dynamic_ub_bytes.value_or(0),

@@ -143,7 +143,8 @@ LaunchResult ProcessSession::launch(const Launch& launch) {
 
   const SiteId first_site = session_.device().sites_end();
   const bool is_first = known_manifests_.insert(&manifest).second;
-  LaunchResult result{.kernel = launch.request.kernel};
+  LaunchResult result;
+  result.kernel = launch.request.kernel;
   std::optional<SavedLaunch> saved;
   RunReport trouble;
   try {
