@@ -387,7 +387,8 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
     files.push_back(unit_file(i));
     write_scratch_file(files.back(), units[i]);
   }
-  const DeviceBuild device = device_build();
+  DeviceBuild device = device_build();
+  device.tolerates_missing_symbols = request_.options.is_for_kernels;
   if (build_ == rewrite::Build::ForCubeCores) {
     if (test_program_)
       return build_test_objects(*test_program_, device.chip, units, files, two_build_arguments(), cache_);

@@ -12,6 +12,7 @@
 #include "compile/language/array_bounds.h"
 #include "compile/language/device_code.h"
 #include "compile/language/divisions.h"
+#include "compile/language/missing_symbols.h"
 #include "compile/language/plain_addresses.h"
 #include "compile/language/polling_loops.h"
 #include "compile/language/rules.h"
@@ -52,7 +53,8 @@ std::string inspect(const DeviceBuild& build, const std::string& unit, const std
   hide_views(module, source);
   mark_polling_loops(module, code);
   const std::string edited = module.edited();
-  write_scratch_file(ir_file, build.linkage ? split_sides(edited, code, source, *build.linkage) : edited);
+  const std::string split = build.linkage ? split_sides(edited, code, source, *build.linkage) : edited;
+  write_scratch_file(ir_file, build.tolerates_missing_symbols ? tolerate_missing_symbols(split) : split);
   return describe_refusals(refusals, source);
 }
 

@@ -19,6 +19,7 @@ struct DeviceBuild {
   bool watches_scalars = true;
   std::optional<DeviceLinkage> linkage{};  // without it, host code is instrumented too
   Arguments options{};                     // the user's, for clang's front end
+  bool tolerates_missing_symbols = false;
 
   // `files` hold `units`, and others are written beside them. These throw InputError for a refusal.
   ClangResult binary(std::span<const std::string> units, const Arguments& files, const Arguments& more,

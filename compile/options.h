@@ -53,6 +53,8 @@ struct CompileOptions {
   bool has_launch_stubs = false;
   // A binary that has `main` can be executed. In a manifest it is set only for those.
   bool is_executable = false;
+  // The source is one unit of a program, so its host code may use what the binary lacks. Only its kernels will run.
+  bool is_for_kernels = false;
   // For clang, such as `-isystem/usr/include/x` or `-std=c++20`.
   std::vector<std::string> clang_options{};
 

@@ -252,6 +252,11 @@ const std::vector<SourceFrame>& DwarfSourceMap::frames(SiteId site) {
   if (!is_new || site == kNoSite) return entry->second;
   for (const uintptr_t address : state_->options.addresses_of(site)) {
     for (SourceFrame& frame : state_->frames_at(address)) {
+      if (state_->options.omits_launch_lines && frame.function == "Launcher::call" && state_->is_hidden(frame.file)) {
+        if (entry->second.size() > 1 && entry->second.back().function.starts_with("operator()"))
+          entry->second.pop_back();
+        return entry->second;
+      }
       if (state_->is_hidden(frame.file)) continue;
       const std::string spelling = std::exchange(frame.file, fs::path(frame.file).lexically_normal());
       state_->spellings.try_emplace(frame.file, spelling);

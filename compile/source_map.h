@@ -24,6 +24,8 @@ class DwarfSourceMap final : public SourceMap {
     std::vector<std::string> hidden_parts{};  // of a path, wherever they stand in it
     // The bytes of a source that the binary carries, by the compiler's name for it. Others are read from disk.
     std::function<std::optional<std::string>(const std::string& file)> embedded_source{};
+    // A kernel's stack ends with the kernel, and so is the same whichever `<<<>>>` has launched it.
+    bool omits_launch_lines = false;
   };
 
   explicit DwarfSourceMap(Options options);

@@ -1,6 +1,7 @@
 #include "library/process_life.h"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -77,6 +78,12 @@ void start_session() {
 }
 
 // A program that fails by itself keeps its own status, unless a launch that was stopped may be why.
+int status_in_place_of(int status) {
+  const Verdict verdict = verdict_for_exit();
+  const bool has_failed = static_cast<unsigned char>(status) != 0;
+  return verdict == Verdict::Passed || (has_failed && verdict == Verdict::Failed) ? status : static_cast<int>(verdict);
+}
+
 void on_process_exit(int status, void* /*nothing*/) {
   if (ProcessSession* session = life.session) {
     const HostLock lock;
@@ -85,10 +92,8 @@ void on_process_exit(int status, void* /*nothing*/) {
       if (process == getpid()) action();
     }
   }
-  const Verdict verdict = verdict_for_exit();
-  const bool has_failed = static_cast<unsigned char>(status) != 0;
   // The GNU C library goes on with the remaining handlers, and ends with the later status.
-  if (verdict != Verdict::Passed && (!has_failed || verdict != Verdict::Failed)) std::exit(static_cast<int>(verdict));
+  if (const int wanted = status_in_place_of(status); wanted != status) std::exit(wanted);
 }
 
 // It runs before the constructors of whatever links the library, so its exit handler runs after their destructors.
@@ -98,6 +103,9 @@ void on_process_exit(int status, void* /*nothing*/) {
   if (shared != MAP_FAILED) life.verdicts_of_all = new (shared) VerdictBits(0);
   start_host_on_demand(start_session);
   on_exit(on_process_exit, nullptr);
+  std::at_quick_exit([] {
+    if (verdict_for_exit() != Verdict::Passed) exit_at_once();
+  });
 }
 
 }  // namespace
@@ -130,3 +138,9 @@ void before_exit(std::function<void()> action) {
 }
 
 }  // namespace ascsim::tool
+
+// These run no handler. A program that links the library finds ours before those of the C library.
+extern "C" void _exit(int status) {  // NOLINT(bugprone-reserved-identifier)
+  for (;;) syscall(SYS_exit_group, ascsim::tool::status_in_place_of(status));
+}
+extern "C" void _Exit(int status) noexcept { _exit(status); }  // NOLINT(bugprone-reserved-identifier)

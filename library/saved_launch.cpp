@@ -48,7 +48,7 @@ std::string entry_name_of(const Launch& launch) {
   const uint64_t address = reinterpret_cast<uintptr_t>(launch.function) - launch.image->place.bias;
   for (const SymbolTable::Symbol& symbol : SymbolTable(launch.image->file).symbols) {
     if (symbol.kind == SymbolTable::Symbol::Kind::Function && address - symbol.address < symbol.size)
-      return name_in_signature(boost::core::demangle(symbol.name.c_str()));
+      return name_in_signature(boost::core::demangle(symbol.name.substr(0, symbol.name.find('.')).c_str()));
   }
   return launch.request.kernel;
 }
@@ -60,6 +60,7 @@ Manifest build_of_kernel(const Launch& launch) {
     build.sources.insert(build.sources.end(), other.sources.begin(), other.sources.end());
     build.files.insert(other.files.begin(), other.files.end());
   }
+  build.options.is_for_kernels = launch.image->binary == nullptr;
   build.options.is_separate = build.options.is_executable = false;
   return build;
 }

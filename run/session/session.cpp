@@ -79,7 +79,8 @@ void Session::open_sources(const void* binary) {
                                            .addresses_of = [this](SiteId site) { return device_.addresses_of(site); },
                                            .hidden_folders = header_folders(),
                                            .hidden_parts = header_folders_anywhere(),
-                                           .embedded_source = embedded_source});
+                                           .embedded_source = embedded_source,
+                                           .omits_launch_lines = !binary_});
 }
 
 bool Session::load() {

@@ -39,18 +39,14 @@ TEST_F(StreamsTest, AMissingWaitIsOneFindingWithBothLinesAndTheCallToAdd) {
   const std::string sync = "aclrtSynchronizeStream";
   const std::string event = "aclrtStreamWaitEvent";
   for (const auto& [mode, hazard, call] : {
-           std::tuple{"launch-copy", "RAW", sync},
-           {"launch-free", "WAR", sync},
-           {"launch-forced", "WAW", sync},
-           {"launch-default", "RAW", event},
-           {"launch-scalar", "WAW", event},
-           {"launch-fill", "WAR", event},
-           {"launch-early-record", "RAW", event},
-           {"pinned-load", "RAW", sync},
-           {"pinned-fwrite", "RAW", sync},
-           {"pinned-free", "WAW", sync},
-           {"host-writes-source", "WAR", sync},
-           {"graph", "RAW", event},
+         std::tuple{"launch-copy", "RAW", sync}, {"launch-free", "WAR", sync}, {"launch-forced", "WAW", sync},
+             {"launch-default", "RAW", event}, {"launch-scalar", "WAW", event}, {"launch-fill", "WAR", event},
+             {"launch-early-record", "RAW", event}, {"pinned-load", "RAW", sync}, {"pinned-fwrite", "RAW", sync},
+             {"pinned-free", "WAW", sync}, {"host-writes-source", "WAR", sync},
+#if defined(__x86_64__)
+             {"half-overrun", "WAR", sync},
+#endif
+             {"graph", "RAW", event},
        }) {
     SCOPED_TRACE(mode);
     const CommandResult result = program(mode);
@@ -71,7 +67,7 @@ TEST_F(StreamsTest, ARaceNamesItsBufferAndItsStream) {
 }
 
 TEST_F(StreamsTest, OrderedWorkIsClean) {
-  for (const char* mode : {"ordered", "waited", "graph-ordered", "rest"}) {
+  for (const char* mode : {"ordered", "waited", "graph-ordered", "rest", "half-free"}) {
     const CommandResult result = program(mode);
     EXPECT_THAT(result.codes(), IsEmpty()) << mode << result;
     EXPECT_EQ(result.exit_code, 0) << mode << result;

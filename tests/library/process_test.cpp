@@ -52,6 +52,12 @@ TEST(AProcess, FailsWhereverTheLaunchIs) {
   }
 }
 
+TEST(AProcess, FailsHoweverItExits) {
+  EXPECT_EQ(program("race _exit").exit_code, 1);
+  EXPECT_EQ(program("race quick_exit").exit_code, 1);
+  EXPECT_EQ(program("race status-5").exit_code, 5);
+}
+
 TEST(AProcess, GoesOnAfterAKernelCrashes) {
   const CommandResult result = program("trap clean chip");
   EXPECT_EQ(result.exit_code, 1) << result;

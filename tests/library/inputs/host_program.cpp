@@ -113,6 +113,8 @@ int main(int argc, char** argv) {
       {"chip", [] { std::puts(aclrtGetSocName()); }},
       {"path", [] { std::puts(std::filesystem::read_symlink("/proc/self/exe").c_str()); }},
       {"status-5", [] { std::exit(5); }},
+      {"_exit", [] { _exit(0); }},
+      {"quick_exit", [] { std::quick_exit(0); }},
       {"skip", [] { ascsim_configure(R"({"skipped": "too slow"})"); }},
       {"expect", [] { ascsim_configure(R"({"expected": true})"); }}};
   for (const std::string& step : std::vector<std::string>(argv + 1, argv + argc)) steps.at(step)();
