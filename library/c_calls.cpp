@@ -40,7 +40,7 @@ void require_same_device(const DeviceOptions& wanted, const JsonNode& given) {
   if (!has_process_session()) return;
   with_process_session(nullptr, [&](ProcessSession& session) {
     const DeviceOptions& device = session.session().device().options();
-    const bool has_chip = !given.find("chip") || wanted.chip == device.chip;
+    const bool has_chip = !given.find("chip") || wanted.chip == &session.chip();
     if (has_chip && (!given.find("cores") || wanted.cores == device.cores)) return;
     given.refuse(fmt::format("the device is in use already, as a {} with {} vector cores", device.chip->own_name(),
                              device.cores));

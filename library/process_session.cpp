@@ -93,6 +93,7 @@ ProcessSession::ProcessSession(const Chip* compiled_for)
       session_(
           device_for(compiled_for), [this](const Launch& given) { return launch(given); },
           [this] { publish_host_findings(); }, [this] { end_at_stop(); }),
+      chip_(*session_.device().options().chip),
       process_(getpid()) {
   session_.host().tell_tests([this] { return std::exchange(test_messages_, {}); });
   whole_.add(blank_report());

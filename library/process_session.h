@@ -26,7 +26,7 @@ class ProcessSession {
   explicit ProcessSession(const Chip* compiled_for);
 
   Session& session() { return session_; }
-  const Chip& chip() { return *session_.device().options().chip; }
+  const Chip& chip() const { return chip_; }
   // Why a kernel for that chip cannot run here; empty if it can.
   std::string misfit_of(const Chip& compiled_for);
 
@@ -56,6 +56,7 @@ class ProcessSession {
 
   Gate gate_;
   Session session_;
+  const Chip& chip_;  // the device's own may be a passing copy, with another size of UB
   pid_t process_;
   ReportTally whole_{kMostLaunchesListed};
   ReportTally new_{kMostLaunchesListed};
