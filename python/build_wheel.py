@@ -19,7 +19,7 @@ def needed_glibc(prefix: Path) -> tuple[int, int]:
 
 
 def build_wheel(prefix: Path, output: Path, root: Path) -> None:
-    # The installation goes inside the package. Its other packages stay off the path until `ascsim env`.
+    # The installation goes inside the package, where the package looks for it.
     shutil.copytree(prefix / PACKAGES / "ascsim", root / "ascsim", ignore=shutil.ignore_patterns("__pycache__"))
     simulator = shutil.copytree(prefix, root / "ascsim/simulator", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.rmtree(simulator / PACKAGES / "ascsim")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from pathlib import Path
 from typing import Any, Callable, Generator, Iterator, Mapping, Sequence, TypeVar
 
 import pytest
@@ -88,14 +89,15 @@ def _catches_on_purpose(error: Error) -> bool:
     return "pytest" in names or "@pytest_ar" in names or str(names.get("__name__")).startswith("_pytest.")
 
 
-def _headlines(runs: Sequence[Run]) -> str:
+def _headlines(runs: Sequence[Run], root: Path) -> str:
     """One line for each finding, which the summary has in full."""
     lines: dict[object, str] = {}
     for run in runs:
         failing = [finding for finding in run.findings
                    if finding.severity == "error" or (run.report["werror"] and finding.severity == "warning")]
         for finding in failing:
-            lines.setdefault(finding.details["key"], f"{finding.code} at {finding.file}:{finding.line}")
+            file = finding.file.removeprefix(f"{root}/")
+            lines.setdefault(finding.details["key"], f"{finding.code} at {file}:{finding.line}")
         if not failing:
             lines[run.report["summary"]] = run.report["summary"]
     return "\n".join([*lines.values(), "see ascsim's summary at the end"])
@@ -135,7 +137,7 @@ class _Plugin:
             self._errors.append(error)
 
     def _in_process(self) -> Library | None:
-        """The library, if C++ extensions use it in this process. After `ascsim env` they may at any time."""
+        """The library, if extension modules use it in this process. After `ascsim env` they may at any time."""
         if self._library is None:
             has_toolkit = os.path.realpath(os.environ.get("ASCEND_HOME_PATH", "/")).startswith(f"{PREFIX.resolve()}/")
             try:
@@ -208,7 +210,7 @@ class _Plugin:
         self._has_met_error |= bool(failing or (launched and not self._skip_reason))
         self._has_launched |= bool(errors)
         if hazards:
-            headlines = _headlines([error.run for error in hazards])
+            headlines = _headlines([error.run for error in hazards], self._config.invocation_params.dir)
             for error in hazards:
                 error.args = (headlines,)
         if self._skip_reason:
