@@ -104,7 +104,7 @@ def _headlines(runs: Sequence[Run], root: Path) -> str:
 
 
 def _info_of(error: BaseException) -> pytest.ExceptionInfo[BaseException]:
-    __tracebackhide__ = True
+    __tracebackhide__ = isinstance(error, Error)  # a skip needs a frame that shows
     try:
         raise error
     except BaseException:

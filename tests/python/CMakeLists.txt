@@ -18,3 +18,5 @@ endfunction()
 
 ascsim_pytest_files(Python test_*.py ${ASCSIM_PYTEST_PYTHON})
 ascsim_pytest_files(PyTorch pytorch/test_*.py ${ASCSIM_PYTORCH}/bin/python3)
+# That environment has the newest pytest, too.
+ascsim_pytest_files(PyTorch test_plugin.py ${ASCSIM_PYTORCH}/bin/python3)

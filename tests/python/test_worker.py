@@ -26,7 +26,7 @@ def state_of(pid):
 
 
 def resident_kib(pid):
-    return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0])
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") // 1024
 
 
 def wait_until(holds):
