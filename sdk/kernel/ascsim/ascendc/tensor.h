@@ -249,8 +249,10 @@ class LocalTensor : public ascsim::TraitHolder<T> {
   }
 
   ASCSIM_API LocalTensor operator[](uint32_t offset) const {
-    return {at(offset), address_.dataLen - static_cast<uint32_t>(ascsim::bytes_in<T>(offset)), position(),
-            address_.shape};
+    LocalTensor rest = *this;
+    rest.address_.bufferAddr.start = at(offset);
+    rest.address_.dataLen -= static_cast<uint32_t>(ascsim::bytes_in<T>(offset));
+    return rest;
   }
 
   template <class U>

@@ -100,7 +100,8 @@ ASCSIM_FOR_LOADS namespace AscendC {
   template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = PrimT<T>>        \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params) { \
     static_assert(std::is_same_v<PrimT<T>, U>, "the parameters must have the tensors' element type");               \
-    ascsim::cube::set_and_load_image(ascsim::cube::ends(#Name, dst, src), params, config,                           \
+    constexpr IsResetLoad3dConfig kConfig = config; /* clang 14 crashes on the address of a template's static */    \
+    ascsim::cube::set_and_load_image(ascsim::cube::ends(#Name, dst, src), params, kConfig,                          \
                                      ascsim::cube::ImageWindow::Call::kind);                                        \
   }                                                                                                                 \
   template <const IsResetLoad3dConfig& config>                                                                      \
