@@ -26,13 +26,14 @@ awk '/^```/ { inside = $0 == "```sh"; next } inside && !/^(cmake|ctest) /' docs/
 verdicts='^(FAILED|PASSED|error: output|output `|add.cpp:[0-9]+: error|\+    |[0-9]+ passed, )'
 grep -E "$verdicts" docs/tutorial.md >"$root/home/expected"
 
-# A program that the root's own C++ library starts, and whose exception crosses no copy of another.
+# A program that starts by itself, with the root's own C and C++ libraries.
 cat >"$root/home/add/program.asc" <<'PROGRAM'
 #include <iostream>
 #include <stdexcept>
 #include "acl/acl.h"
 #include "kernel_operator.h"
 __global__ __vector__ void mark(__gm__ int* out) { AscendC::WriteGmByPassDCache(out, 42); }
+const std::string opening = "the kernel wrote ";
 int main() {
   int* on_device = nullptr;
   int value = 0;
@@ -43,7 +44,7 @@ int main() {
   aclrtSynchronizeDevice();
   aclrtMemcpy(&value, sizeof value, on_device, sizeof value, ACL_MEMCPY_DEVICE_TO_HOST);
   try {
-    throw std::runtime_error("the kernel wrote " + std::to_string(value));
+    throw std::runtime_error(opening + std::to_string(value));
   } catch (const std::exception& error) {
     std::cout << error.what() << std::endl;
   }
