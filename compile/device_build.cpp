@@ -100,6 +100,7 @@ ClangResult DeviceBuild::binary(std::span<const std::string> units, const Argume
                                 const std::filesystem::path& output) const {
   if (ClangResult front_end = make_ir(*this, units, files, {}); !front_end.succeeded) return front_end;
   Arguments arguments = {"-o", output};
+  if (linkage) arguments.emplace_back("-fvectorize");
   for (const std::string& file : files) arguments.push_back(ir_file_of(file));
   arguments.insert(arguments.end(), more.begin(), more.end());
   return build_with(arguments);
@@ -110,6 +111,7 @@ ClangResult DeviceBuild::objects(std::span<const std::string> units, const Argum
   ClangResult result = make_ir(*this, units, files, front_end);
   for (size_t i = 0; i < files.size() && result.succeeded; ++i) {
     Arguments arguments = more;
+    if (linkage) arguments.emplace_back("-fvectorize");
     arguments.insert(arguments.end(), {"-c", ir_file_of(files[i]), "-o", files[i] + ".o"});
     result = build_with(arguments);
   }

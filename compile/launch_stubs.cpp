@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "compile/manifest.h"
+#include "compile/resources.h"
 
 namespace ascsim::tool {
 namespace {
@@ -23,7 +24,7 @@ extern "C" uint32_t {}(uint32_t numBlocks, aclrtStream stream{});
 )";
 
 constexpr std::string_view kStubDefinition = R"(
-# 1 "<launch stub>"
+# 1 "{4}"
 extern "C" [[gnu::weak, gnu::visibility("default")]] uint32_t {0}(uint32_t blocks, void* stream{1}) {{
   ::ascsim::rewritten::Launcher("{2}", [](auto&... values) {{ ::{2}(values...); }}).configure(blocks, 0, stream)({3});
   return 0;
@@ -59,8 +60,11 @@ LaunchStub stub_of(const KernelSignature& kernel, const rewrite::Source& unit) {
     defined += fmt::format(", {}{} value{}", own, is_struct ? "*" : "", i);
     arguments.push_back(fmt::format("{}value{}", is_struct ? "*" : "", i));
   }
+  // Among our headers, so that findings leave it out of their call stacks.
+  const std::string file = header_folders()[1] / "ascsim/<launch stub>";
   const std::string name = fmt::format("aclrtlaunch_{}", bare_kernel_name(kernel.name));
-  return {name, fmt::format(kStubDefinition, name, defined, kernel.name, fmt::join(arguments, ", ")),
+  return {name,
+          fmt::format(kStubDefinition, name, defined, kernel.name, fmt::join(arguments, ", "), rewrite::escape(file)),
           fmt::format(kStubHeader, name, declared)};
 }
 

@@ -24,6 +24,7 @@
 #include "driver/compiler_arguments.h"
 #include "report/report.h"
 #include "run/cases/case_reader.h"
+#include "run/session/prepare.h"
 
 namespace ascsim::tool {
 namespace {
@@ -238,7 +239,8 @@ class CompilerRun {
 // options that only this compiler knows.
 void print_editor_options(const Chip& chip) {
   Arguments options = chip_macros(chip, false);
-  options.insert(options.end(), {"-DASCSIM", "-D__CCE__", "-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Xclang", "-fcuda-allow-variadic-functions"});
+  options.insert(options.end(), {"-DASCSIM", "-D__CCE__", "-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib",
+                                 "-Xclang", "-fcuda-allow-variadic-functions"});
   const std::vector<std::filesystem::path>& ours = header_folders();
   for (const std::string folder : {ours[0], ours[1], ours[2], ours[2] / "programs"})
     options.push_back("-isystem" + folder);

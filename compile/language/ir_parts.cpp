@@ -12,7 +12,7 @@ bool is_name_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '$' || c == '-';
 }
 
-// It starts with `@` or `#`.
+// It starts with `@`, `#` or `!`.
 std::string_view leading_name(std::string_view text) {
   if (text.substr(1).starts_with('"')) return text.substr(0, text.find('"', 2) + 1);
   return text.substr(0, std::find_if_not(text.begin() + 1, text.end(), is_name_character) - text.begin());
@@ -115,6 +115,30 @@ std::string in_own_comdat(std::string function, std::string_view name) {
   const size_t group = at + kComdat.size();
   if (function[group] == '(') function.erase(group, function.find(')', group) + 1 - group);
   return fmt::format("${} = comdat any\n{}", name.substr(1), function);
+}
+
+std::string as_weak_import(std::string_view declaration) {
+  std::string text = without_debug_information(declaration);
+  if (text.find(" extern_weak ") != std::string::npos || text.find(" hidden ") != std::string::npos) return text;
+  return text.insert(text.find(' '), " extern_weak");
+}
+
+void add_loops_of(std::string_view function, std::unordered_set<std::string_view>& loops) {
+  constexpr std::string_view kLoop = "!llvm.loop ";
+  for (size_t at = function.find(kLoop); at != std::string_view::npos; at = function.find(kLoop, at + 1)) {
+    loops.insert(leading_name(function.substr(at + kLoop.size())));
+  }
+}
+
+std::string with_scalar_loops(std::string_view metadata, const std::unordered_set<std::string_view>& loops) {
+  std::string text;
+  while (!metadata.empty()) {
+    const std::string_view line = take_line(metadata);
+    text += line;
+    if (!line.ends_with("}\n") || !loops.contains(line.substr(0, line.find(' ')))) continue;
+    text.insert(text.size() - 2, R"(, !{!"llvm.loop.isvectorized", i32 1})");
+  }
+  return text;
 }
 
 std::string without_debug_information(std::string_view function) {

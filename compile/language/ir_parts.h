@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 namespace ascsim::tool::ir {
@@ -37,6 +38,14 @@ std::string with_suffix(std::string_view name, std::string_view suffix);
 
 // The definition of a function, in a COMDAT group of its own name if it was in any.
 std::string in_own_comdat(std::string function, std::string_view name);
+
+// The declaration of a function, which then needs no definition to link or load.
+std::string as_weak_import(std::string_view declaration);
+
+// Adds the nodes that describe the function's loops.
+void add_loops_of(std::string_view function, std::unordered_set<std::string_view>& loops);
+// Lines of metadata, in which those loops are marked as not to be vectorised.
+std::string with_scalar_loops(std::string_view metadata, const std::unordered_set<std::string_view>& loops);
 
 // A second definition of a function cannot share the debug information of the first.
 std::string without_debug_information(std::string_view function);

@@ -50,7 +50,10 @@ class Sides {
     for (const Part& part : parts_) {
       if (part.name.starts_with('@') && !on_device_.contains(part.name)) copy_what_host_calls(part);
     }
-    for (const std::string_view name : on_device_) choose_name(*by_name_.at(name));
+    for (const std::string_view name : on_device_) {
+      choose_name(*by_name_.at(name));
+      ir::add_loops_of(by_name_.at(name)->text, device_loops_);
+    }
   }
 
   std::string text() const {
@@ -58,6 +61,8 @@ class Sides {
     for (const Part& part : parts_) {
       if (part.kind == Part::Kind::Attributes) {
         text.append(part.text).append(as_host_group(part));
+      } else if (part.kind == Part::Kind::Other) {
+        text += ir::with_scalar_loops(for_host(part.text, false), device_loops_);
       } else if (!on_device_.contains(part.name)) {
         text += for_host(part.text, part.kind == Part::Kind::Function);
       } else {
@@ -163,8 +168,7 @@ class Sides {
     if (!name || part.kind == Part::Kind::Global) return text;
     if (part.kind == Part::Kind::Function) return ir::in_own_comdat(std::move(text), *name);
     // A unit that no cube core can run has no such build.
-    text = ir::without_debug_information(text);
-    return text.find(" extern_weak ") != std::string::npos ? text : text.insert(text.find(' '), " extern_weak");
+    return ir::as_weak_import(text);
   }
 
   std::string for_host(std::string_view text, bool is_function) const {
@@ -183,6 +187,7 @@ class Sides {
   std::unordered_map<std::string_view, const Part*> by_name_;
   std::unordered_set<std::string_view> entries_;
   std::unordered_set<std::string_view> on_device_;
+  std::unordered_set<std::string_view> device_loops_;
   std::unordered_set<std::string_view> copied_;  // for the host, which keeps their names
   std::unordered_map<std::string_view, std::string> device_names_;
 };

@@ -1,6 +1,6 @@
 // Sets a unit's device code apart from its host code. Only device code stays instrumented, and an inline function that
 // both sides call gets a copy for each. The device's copy has a name of its own, so no linker can replace it with that
-// of a host compiler.
+// of a host compiler. The back end may then vectorise, since the device's loops are marked against that.
 #pragma once
 
 #include <string>

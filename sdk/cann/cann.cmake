@@ -44,7 +44,8 @@ foreach(folder lib64 runtime/lib64 acllib/lib64 ${cann_platform}/lib64)
   endforeach()
 endforeach()
 
-# For the host's compiler, one folder has every header. Of two with one name, the earlier here is taken.
+# For the host's compiler, one folder has every header. Of two with one name, the earlier here is taken. As
+# system headers they raise no warning, whatever the project's flags and standard.
 set(cann_headers "")
 foreach(folder host vendor/programs toolkit/names toolkit/include include vendor)
   file(REAL_PATH ${PROJECT_BINARY_DIR}/share/ascsim/${folder} real_folder)
@@ -63,9 +64,14 @@ foreach(folder host vendor/programs toolkit/names toolkit/include include vendor
       list(APPEND places runtime/include acllib/include)
     endif()
     foreach(place IN LISTS places)
-      ascsim_cann_file(${place}/${name} ${folder}/${name} "#include \"@to@\"\n")
+      ascsim_cann_file(${place}/${name} ${folder}/${name} "#pragma GCC system_header\n#include \"@to@\"\n")
     endforeach()
   endforeach()
+endforeach()
+
+ascsim_cann_file(include/acl/acl_rt_compile.h . "#error \"ascsim does not model compiling at run time (aclrtc)\"\n")
+foreach(name acl/acl_mdl.h acl/acl_op.h ge/ge_api.h)
+  ascsim_cann_file(include/${name} . "#error \"ascsim does not model the graph engine or its models\"\n")
 endforeach()
 
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${cann_sources} ${cann_sources}/cmake/*)

@@ -69,6 +69,21 @@ extern "C" void launch(int* words, int index) { k<<<1, 0, nullptr>>>(words, word
   EXPECT_THAT(in.ascsim({"run", "static"}).err, HasSubstr("ascsim exec"));
 }
 
+TEST_F(Toolkit, ASavedLaunchNeedsNothingOfWhatItsUnitsHostCodeLinks) {
+  in.write("main.cpp", std::string(kPlainHost) + "int calls; int elsewhere() { return ++calls; }");
+  in.write("shared.h", kSharedHeader);
+  in.write("k.asc", R"(extern int calls;
+int elsewhere();
+int first = elsewhere();
+[[gnu::constructor]] static void second() { calls += elsewhere(); }
+__global__ __vector__ void k(__gm__ int* words, int index) { words[index] = 1; }
+extern "C" void launch(int* words, int index) { k<<<1, 0, nullptr>>>(words, index + 0 * elsewhere()); })");
+  const CommandResult result = sh(R"(bisheng main.cpp k.asc; "$ascsim" exec -- ./a.out 256 >/dev/null 2>&1 || true
+    "$ascsim" run $(find ascsim-out -name case.json))");
+  EXPECT_EQ(result.exit_code, 1) << result;
+  EXPECT_THAT(result.out, HasSubstr("k.asc:5: error[out-of-bounds]"));
+}
+
 TEST_F(Toolkit, DeviceFunctionsOfOtherUnitsRunInTheBuildOfEachCore) {
   in.write("main.cpp", kPlainHost);
   in.write("shared.h", kSharedHeader);
@@ -123,7 +138,7 @@ extern "C" __global__ __aicore__ void k(GM_ADDR out, int64_t start, GM_ADDR work
   ((__gm__ int*)out)[64] = (int64_t)workspace - (int64_t)GetSysWorkSpacePtr();
   ((__gm__ int*)out)[128] = start;
 }
-void by_chevrons(void* out, void* workspace) { k<<<1, nullptr, nullptr>>>(out, 9, workspace, Tiling{}); })");
+uint32_t by_chevrons(void* out, void* workspace) { return k<<<1, nullptr, nullptr>>>(out, 9, workspace, Tiling{}); })");
   in.write("launch.cpp", R"(#include "aclrtlaunch_k.h"
 extern "C" void launch(int* words, int) {
   void* workspace = nullptr;
@@ -146,6 +161,9 @@ TEST_F(Toolkit, TakesACompilersOptionsAndLeavesHostCodeUninstrumented) {
 #if defined(GONE) || __cplusplus < 202002 || __NPU_ARCH__ != 2201
 #error
 #endif
+constexpr uint8_t kBytes[] = {1, 0, 2, 1};
+struct Pair { uint16_t first, second; };
+static_assert(convert_from_bytes<Pair>(kBytes).second == 258);
 static_assert(A + B == 3 && sizeof(TEXT) == 4);
 int sum(const int* values, int count) { return count == 0 ? 0 : values[0] + sum(values + 1, count - 1); })");
   const CommandResult result =

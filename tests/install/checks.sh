@@ -124,7 +124,7 @@ a_subproject_leaves_the_outer_one_alone() {
   fails ls "$scratch/build/CPackConfig.cmake"
 }
 
-# check_project STYLE GENERATOR
+# check_project STYLE GENERATOR CHIP
 check_project() {
   cp -r "$prefix/share/doc/ascsim/examples/project" .
   cd "project/$1"
@@ -134,9 +134,10 @@ check_project() {
   fails ./build/demo
   said '1024 of 1024 values are right'
   said 'scale.h:33: error[pipe-race]'
-  said 'chip 910b'
+  said "(chip $3, auto-sync on"
   succeeds grep ascsim-editor.rsp build/compile_commands.json
-  fails ctest --test-dir build
+  fails "$prefix/bin/ascsim" exec --sarif out.sarif -- ctest --test-dir build
+  succeeds grep pipe-race out.sarif
 
   # The build follows the header.
   sed -i 's/#ifndef DROP_FLAG/#if 1/' ../scale.h
@@ -145,8 +146,8 @@ check_project() {
   said '1024 of 1024 values are right'
 }
 
-an_asc_project_fails_on_its_race() { check_project asc 'Unix Makefiles'; }
-an_older_project_fails_on_its_race() { check_project ascendc_library Ninja; }
+an_asc_project_fails_on_its_race() { check_project asc 'Unix Makefiles' 910b; }
+an_older_project_fails_on_its_race() { check_project ascendc_library Ninja Ascend910B1; }
 
 an_older_project_runs_in_cpu_mode() {
   # shellcheck disable=SC1091  # it is installed by this script
@@ -156,7 +157,7 @@ an_older_project_runs_in_cpu_mode() {
 extern "C" __global__ __aicore__ void add(GM_ADDR x, GM_ADDR y, GM_ADDR z, uint32_t length);
 int main() {
   auto* x = (uint8_t*)AscendC::GmAlloc(4096);
-  memset(x, 0, 4096);
+  for (int i = 0; i < 1024; ++i) ((float*)x)[i] = i;
   ICPU_RUN_KF(add, 1, x, x, (uint8_t*)AscendC::GmAlloc(4096), 1024);
 }
 END

@@ -144,7 +144,7 @@ struct Parameter<kIndex, void(First, Others...)> : Parameter<kIndex - 1, void(Ot
 template <size_t kIndex, class Kernel>
 using ParameterOf = typename Parameter<kIndex, Kernel>::Type;
 
-// The vendor's launches in `ascendc_library` take `void*` for each pointer.
+// The vendor's launches in `ascendc_library` take `void*` for each pointer, and return a status.
 struct AnyPointer {
   ASCSIM_INLINE AnyPointer(void* pointer) : address(pointer) {}
   template <class T>
@@ -158,9 +158,11 @@ struct AnyPointer {
 #if defined(ASCSIM_LAUNCH_STUBS)
 template <class Argument>
 using Passed = std::conditional_t<std::is_same_v<Argument, void*>, AnyPointer, Argument>;
+using LaunchResult = uint32_t;
 #else
 template <class Argument>
 using Passed = Argument;
+using LaunchResult = void;
 #endif
 
 // The compile knows this name: all that it calls is device code.
@@ -205,8 +207,11 @@ class Launcher {
   }
 
   template <class... Argument>
-  void operator()(Argument... arguments) {
-    if (abi::is_capturing(launch_.stream)) return capture(arguments...);
+  LaunchResult operator()(Argument... arguments) {
+    if (abi::is_capturing(launch_.stream)) {
+      capture(arguments...);
+      return LaunchResult();
+    }
     const auto run_once = [&] { call<Passed<Argument>...>(arguments...); };
     const auto body = [&] { runs_threads() ? call_threads("<<<>>>", threads_, grid_, run_once) : run_once(); };
     const void* const pointers[] = {pointer_in(arguments)..., nullptr};
@@ -215,6 +220,7 @@ class Launcher {
     launch_.pointers = pointers;
     launch_.argument_count = sizeof...(Argument);
     abi::launch(launch_);
+    return LaunchResult();
   }
 
  private:
@@ -293,3 +299,15 @@ ASCSIM_API Array& dynamic_ub_array() {
 }
 
 }  // namespace ascsim::rewritten
+
+#if defined(ASCSIM_REWRITE)
+// A built-in of the device's compiler, which makes a constant of a tiling's bytes.
+template <class T>
+constexpr T convert_from_bytes(const uint8_t* bytes) {
+  struct {
+    uint8_t bytes[sizeof(T)];
+  } copy{};
+  for (size_t i = 0; i < sizeof(T); ++i) copy.bytes[i] = bytes[i];
+  return __builtin_bit_cast(T, copy);
+}
+#endif
