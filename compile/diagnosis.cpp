@@ -16,62 +16,11 @@
 namespace ascsim::tool {
 namespace {
 
-// How the names start of the modules within the vendor's Matmul, and of its other libraries over the cube unit.
-constexpr std::string_view kCubeNames[] = {
-    "MATMUL_",       "MatmulFeatureTrait", "MatmulInput",        "CopyCubeIn",   "CopyCubeOut", "CubeInBuffer",
-    "CubeOutBuffer", "FixpipeParamsUtil",  "CubeResGroupHandle", "Conv2dParams", "GemmTiling"};
-// Parts of the paths of its headers, with a slash in front.
-constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
-                                             "/lib/matrix/",
-                                             "/lib/conv",
-                                             "/lib/cube_group/",
-                                             "/adv_api/matmul",
-                                             "/adv_api/conv",
-                                             "/adv_api/cube_group/",
-                                             "/adv_api/detail/matmul/",
-                                             "/adv_api/detail/conv",
-                                             "/tiling/matmul/",
-                                             "/tiling/matrix/",
-                                             "/tiling/conv",
-                                             "/kernel_operator_gemm_",
-                                             "/kernel_operator_conv2d_",
-                                             "/kernel_operator_cube_",
-                                             "/kernel_struct_conv2d"};
-// The same for libraries that are only headers over the basic API.
-constexpr std::string_view kHeaderLibraries[] = {"/cmct/", "/blaze/", "/tensor_api/"};
-
 void require_googletest(const std::string& diagnostics) {
   const bool lacks_tests = tells_of(diagnostics, Topic::MissingGoogleTest);
   if (!lacks_tests && !tells_of(diagnostics, Topic::MissingGoogleMock)) return;
   throw InputError(fmt::format("the source needs GoogleTest, which the compiler does not find; on Debian, install {}",
                                lacks_tests ? "libgtest-dev" : "libgmock-dev"));
-}
-
-[[noreturn]] void reject_cube(std::string_view place, std::string_view name) {
-  throw UnsupportedSource(fmt::format(
-      "{}: `{}` needs the vendor's own Matmul modules or another of its cube libraries, which are not modelled", place,
-      name));
-}
-
-void require_no_cube_errors(const std::vector<Diagnostic>& errors) {
-  for (const Diagnostic& diagnostic : errors) {
-    const Diagnostic::Message& error = diagnostic.message;
-    // Vector kernels have members of their own by some of these names.
-    if (error.is(Topic::NoMatchingCall)) continue;
-    for (const std::string_view start : kCubeNames) {
-      if (error.quoted().starts_with(start)) reject_cube(error.place, error.quoted());
-    }
-    for (const std::string_view part : kCubeHeaders) {
-      if (error.is(Topic::MissingHeader) && ('/' + error.quoted()).find(part) != std::string::npos)
-        reject_cube(error.place, error.quoted());
-    }
-    for (const std::string_view part : kHeaderLibraries) {
-      if (!error.is(Topic::MissingHeader) || ('/' + error.quoted()).find(part) == std::string::npos) continue;
-      throw UnsupportedSource(
-          fmt::format("{}: `{}` belongs to a header library that ascsim does not provide; name its folder with -I",
-                      error.place, error.quoted()));
-    }
-  }
 }
 
 void require_opbase(const Diagnostic::Message& error, const CompileOptions& options) {
@@ -133,7 +82,6 @@ void reject_source(const std::string& diagnostics, const CompileOptions& options
   require_googletest(diagnostics);
   const std::vector<Diagnostic> errors = read_diagnostics(diagnostics, Diagnostic::Level::Error);
   require_modelled_parts(errors);
-  require_no_cube_errors(errors);
   for (const Diagnostic& error : errors) {
     require_opbase(error.message, options);
     require_dtype_macros(error.message, options, units);

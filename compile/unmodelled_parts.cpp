@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -30,17 +31,57 @@ constexpr UnmodelledPart kUnmodelledParts[] = {
     {"/platform_ascendc_log.h", "the log of the vendor's host libraries"},
 };
 
+// How the names start of the modules within the vendor's Matmul, and of its other libraries over the cube unit.
+constexpr std::string_view kCubeNames[] = {
+    "MATMUL_",       "MatmulFeatureTrait", "MatmulInput",        "CopyCubeIn",   "CopyCubeOut", "CubeInBuffer",
+    "CubeOutBuffer", "FixpipeParamsUtil",  "CubeResGroupHandle", "Conv2dParams", "GemmTiling"};
+// Parts of the paths of its headers, with a slash in front.
+constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
+                                             "/lib/matrix/",
+                                             "/lib/conv",
+                                             "/lib/cube_group/",
+                                             "/adv_api/matmul",
+                                             "/adv_api/conv",
+                                             "/adv_api/cube_group/",
+                                             "/adv_api/detail/matmul/",
+                                             "/adv_api/detail/conv",
+                                             "/tiling/matmul/",
+                                             "/tiling/matrix/",
+                                             "/tiling/conv",
+                                             "/kernel_operator_gemm_",
+                                             "/kernel_operator_conv2d_",
+                                             "/kernel_operator_cube_",
+                                             "/kernel_struct_conv2d"};
+// The same for libraries that are only headers over the basic API.
+constexpr std::string_view kHeaderLibraries[] = {"/cmct/", "/blaze/", "/tensor_api/"};
+
+void require_modelled_part(const Diagnostic::Message& error) {
+  const std::string name = error.quoted();
+  const auto is_in_path = [&](std::string_view part) {
+    return error.is(Topic::MissingHeader) && ('/' + name).find(part) != std::string::npos;
+  };
+  const auto reject = [&](std::string_view why) {
+    throw UnsupportedSource(fmt::format("{}: `{}` {}", error.place, name, why));
+  };
+  for (const auto& [spelling, what] : kUnmodelledParts) {
+    if (is_in_path(spelling) || name == spelling) reject(fmt::format("needs {}, which is not modelled", what));
+  }
+  // Vector kernels have members of their own by some of these names.
+  const bool is_cube_name =
+      !error.is(Topic::NoMatchingCall) &&
+      std::ranges::any_of(kCubeNames, [&](std::string_view start) { return name.starts_with(start); });
+  if (is_cube_name || std::ranges::any_of(kCubeHeaders, is_in_path)) {
+    reject("needs the vendor's own Matmul modules or another of its cube libraries, which are not modelled");
+  }
+  if (std::ranges::any_of(kHeaderLibraries, is_in_path)) {
+    reject("belongs to a header library that ascsim does not provide; name its folder with -I");
+  }
+}
+
 }  // namespace
 
 void require_modelled_parts(const std::vector<Diagnostic>& errors) {
-  for (const Diagnostic& diagnostic : errors) {
-    const Diagnostic::Message& error = diagnostic.message;
-    const std::string name = error.quoted();
-    for (const auto& [spelling, what] : kUnmodelledParts) {
-      if (error.is(Topic::MissingHeader) ? ('/' + name).find(spelling) != std::string::npos : name == spelling)
-        throw UnsupportedSource(fmt::format("{}: `{}` needs {}, which is not modelled", error.place, name, what));
-    }
-  }
+  for (const Diagnostic& error : errors) require_modelled_part(error.message);
 }
 
 }  // namespace ascsim::tool

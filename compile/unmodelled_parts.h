@@ -6,7 +6,8 @@
 
 namespace ascsim::tool {
 
-// Throws UnsupportedSource if an error is about a header or a qualifier of the vendor's that ascsim has nothing for.
+// Throws UnsupportedSource if an error is about a header, a name or a qualifier of the vendor's that ascsim has nothing
+// for.
 void require_modelled_parts(const std::vector<Diagnostic>& errors);
 
 }  // namespace ascsim::tool

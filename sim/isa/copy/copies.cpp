@@ -8,6 +8,7 @@
 
 #include "sim/core/api_call.h"
 #include "sim/core/core.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/copy/copy_checks.h"
 #include "sim/isa/copy/transfer.h"
 #include "sim/isa/lanes.h"
@@ -36,10 +37,6 @@ struct CopyModes final : BlockState {
 };
 
 int64_t whole_blocks(int64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
-
-bool in_range(const ApiCall& call, const char* name, int64_t value, int64_t least, int64_t most) {
-  return call.require(least <= value && value <= most, "{} is {}, outside {} to {}", name, value, least, most);
-}
 
 bool has_copy_mode(const ApiCall& call, const char* feature) {
   return call.require(call.chip().features.copy_modes, "{} has no {}", call.chip().name, feature);

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "ascsim/abi/rearrange.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/core/core.h"
+#include "sim/isa/argument_ranges.h"
 
 namespace ascsim::cross_lane {
 
@@ -15,10 +16,6 @@ bool accepts(const ApiCall& call, ElementType type, Types basic, Types extended)
 bool has_extended_api(const ApiCall& call) {
   return call.require(call.chip().features.extended_vector_api, "this form exists on 950, but not on {}",
                       call.chip().name);
-}
-
-bool in_range(const ApiCall& call, std::string_view name, int64_t value, int64_t most) {
-  return call.require(value >= 0 && value <= most, "{} is {}, but must be from 0 to {}", name, value, most);
 }
 
 Lanes first_lanes_of(int64_t count, uint32_t lane_bytes) {

@@ -24,7 +24,6 @@ using types::Types;
 // Each reports a bad argument unless it returns true.
 bool accepts(const ApiCall& call, ElementType type, Types basic, Types extended);
 bool has_extended_api(const ApiCall& call);
-bool in_range(const ApiCall& call, std::string_view name, int64_t value, int64_t most);
 
 // Whole repeats and a tail, whatever the mask registers hold.
 Lanes first_lanes_of(int64_t count, uint32_t lane_bytes);

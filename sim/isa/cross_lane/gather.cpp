@@ -2,6 +2,7 @@
 #include "ascsim/abi/gather.h"
 
 #include "sim/core/core.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
 

@@ -1,6 +1,7 @@
 // Which steps each reduction takes on each chip, hidden syncs included (O40).
 #include "ascsim/abi/reduce.h"
 
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cross_lane/reduce_steps.h"
 #include "sim/isa/sync/flags.h"
 #include "sim/isa/vector_modes.h"

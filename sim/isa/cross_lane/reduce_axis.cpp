@@ -2,6 +2,7 @@
 #include <bit>
 #include <cstring>
 
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cross_lane/cross_lane.h"
 #include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/operand_overlap.h"

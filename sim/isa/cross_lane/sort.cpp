@@ -4,6 +4,7 @@
 #include <span>
 
 #include "sim/core/core.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"

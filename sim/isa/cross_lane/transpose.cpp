@@ -1,5 +1,6 @@
 // Transposes, and the interleaves, which transpose two rows.
 #include "ascsim/abi/rearrange.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cross_lane/shuffle.h"
 #include "sim/isa/operand_overlap.h"
 #include "sim/isa/sync/flags.h"

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cube/moves.h"
 #include "sim/isa/cube/patchwork.h"
 #include "sim/isa/cube/registers.h"
@@ -234,7 +235,7 @@ bool check_window(const ApiCall& call, const Ends& ends, const ImageWindow& wind
                       window.channels, rest) &&
          call.require(window.k_first % per_line == 0, "kStartPt is {}, not a multiple of {}", window.k_first,
                       per_line) &&
-         is_within(call, "strideW", window.stride_w, 0, 63) && is_within(call, "strideH", window.stride_h, 0, 63);
+         in_range(call, "strideW", window.stride_w, 0, 63) && in_range(call, "strideH", window.stride_h, 0, 63);
 }
 
 // On 950 the vendor's LoadData sets the stride of the destination itself, unless SetLoadDataRepeat gave one.

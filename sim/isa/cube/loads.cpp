@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/core/core.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cube/moves.h"
 #include "sim/isa/cube/patchwork.h"
 
@@ -165,7 +166,7 @@ void load_window(const Ends& ends, const Window& window) {
   const int64_t most = is_from_gm ? 4095 : kMostFractals;
   if (!has_form(call, has_extended_api(call), "LoadData2DParamsV2") || !has_load_path(call, ends) ||
       !takes_type(call, ends.src.type, bits_of(ends.src.type) <= 32) ||
-      !is_within(call, "mStep", window.m_count, 0, most) || !is_within(call, "kStep", window.k_count, 0, most) ||
+      !in_range(call, "mStep", window.m_count, 0, most) || !in_range(call, "kStep", window.k_count, 0, most) ||
       window.m_count == 0 || window.k_count == 0) {
     return;
   }

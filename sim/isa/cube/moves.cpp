@@ -7,6 +7,7 @@
 
 #include "ascsim/abi/matmul.h"
 #include "sim/arith/convert.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/copy/atomics.h"
 #include "sim/isa/cube/registers.h"
 #include "sim/isa/sync/matmul_requests.h"
@@ -105,7 +106,7 @@ void copy_bursts(const ApiCall& call, const Ends& ends, const abi::BurstShape& s
   }
   const std::optional<Pipe> pipe = pipe_between(call, ends);
   if (!has_path(call, ends, pipe.has_value()) || !pipe || shape.count == 0 || shape.length == 0 ||
-      !is_within(call, "blockCount", shape.count, 0, kMostBursts)) {
+      !in_range(call, "blockCount", shape.count, 0, kMostBursts)) {
     return;
   }
   if (ends.dst.location == Location::BT) return copy_bias(call, ends, shape, unit);
@@ -185,7 +186,7 @@ void copy_bytes(const Ends& ends, int64_t bytes) {
   if (!is_own_copy(call, ends)) return;
   will_write(call, ends.dst);
   const int64_t unit = unit_of_copy(call, ends);
-  if (!is_within(call, "the length in blocks", bytes / unit, 0, UINT16_MAX)) return;
+  if (!in_range(call, "the length in blocks", bytes / unit, 0, UINT16_MAX)) return;
   if (bytes % unit != 0) {
     call.fault(Code::BadArgument, Severity::Warning,
                fmt::format("the count is {} bytes, not a multiple of {}, so the last {} are not copied", bytes, unit,
@@ -203,9 +204,9 @@ void copy_padded(const Ends& ends, const BurstShape& copy, const CopyPadding& pa
   const int64_t element_bytes = bytes_of(ends.src.type);
   const bool is_into_l1 = ends.src.location == Location::GM && space_of(ends.dst) == Space::L1;
   if (!has_path(call, ends, is_into_l1 && has_extended_api(call)) || copy.count == 0 || copy.length == 0 ||
-      !is_within(call, "blockCount", copy.count, 0, has_strides ? 1 << 21 : kMostBursts) ||
-      !is_within(call, "leftPadding", padding.left, 0, kBlockBytes / element_bytes) ||
-      !is_within(call, "rightPadding", padding.right, 0, kBlockBytes / element_bytes) ||
+      !in_range(call, "blockCount", copy.count, 0, has_strides ? 1 << 21 : kMostBursts) ||
+      !in_range(call, "leftPadding", padding.left, 0, kBlockBytes / element_bytes) ||
+      !in_range(call, "rightPadding", padding.right, 0, kBlockBytes / element_bytes) ||
       !call.require(!has_strides || padding.compact || copy.count == 1 || copy.dst_gap % kBlockBytes == 0,
                     "the stride in L1 is {} bytes, neither the length of a burst nor a multiple of 32", copy.dst_gap)) {
     return;
@@ -229,7 +230,7 @@ void copy_padded(const Ends& ends, const BurstShape& copy, const CopyPadding& pa
   if (!padding.compact) spans.repeat(axis);
   repeat_by_loops(call, data);
   repeat_by_loops(call, spans);
-  if (data.count() == 0 || !is_within(call, "the number of bursts", data.count(), 0, 1 << 22)) return;
+  if (data.count() == 0 || !in_range(call, "the number of bursts", data.count(), 0, 1 << 22)) return;
 
   Transfer transfer(Pipe::MTE2, cost_of_move(ends, spans.bytes * spans.count()));
   transfer.reads_from(data);
@@ -255,8 +256,8 @@ void fill(const char* api, const Operand& dst, const Fill& fill) {
   if (!lies_in(call, dst, "dst", {Space::L1, Space::L0A, Space::L0B}) ||
       !has_form(call, is_in_l1 || !has_extended_api(call), "fill of L0A or L0B") ||
       !takes_type(call, dst.type, bits_of(dst.type) == 16 || bits_of(dst.type) == 32) ||
-      !is_within(call, "repeatTimes", fill.count, 0, kMost) || !is_within(call, "blockNum", fill.length, 0, kMost) ||
-      !is_within(call, "dstGap", fill.gap, 0, kMost) || fill.count == 0 || fill.length == 0) {
+      !in_range(call, "repeatTimes", fill.count, 0, kMost) || !in_range(call, "blockNum", fill.length, 0, kMost) ||
+      !in_range(call, "dstGap", fill.gap, 0, kMost) || fill.count == 0 || fill.length == 0) {
     return;
   }
   const int64_t unit = is_in_l1 ? kBlockBytes : kFractalBytes;

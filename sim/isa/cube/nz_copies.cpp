@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cube/moves.h"
 #include "sim/isa/cube/patchwork.h"
 #include "sim/isa/cube/registers.h"
@@ -151,11 +152,11 @@ bool check_conversion(const ApiCall& call, const Ends& ends, const ToNz& copy) {
          has_form(call, !copy.by_columns || has_extended_api(call), "copy from DN to NZ") &&
          has_form(call, !copy.small_c0 || has_extended_api(call), "small C0") &&
          takes_type(call, ends.src.type, abi::bits_of(ends.src.type) <= 32) &&
-         is_within(call, copy.by_columns ? "dnNum" : "ndNum", copy.matrices, 0, 4095) &&
-         is_within(call, "nValue", copy.rows, 0, kMostNzStride) &&
-         is_within(call, "dValue", copy.columns, 0, copy.small_c0 ? kSmallC0 : (1 << 21) - 1) &&
-         is_within(call, "dstNzC0Stride", copy.block_stride, 0, kMostNzStride) &&
-         is_within(call, "dstNzNStride", copy.row_stride, 0, kMostNzStride) &&
+         in_range(call, copy.by_columns ? "dnNum" : "ndNum", copy.matrices, 0, 4095) &&
+         in_range(call, "nValue", copy.rows, 0, kMostNzStride) &&
+         in_range(call, "dValue", copy.columns, 0, copy.small_c0 ? kSmallC0 : (1 << 21) - 1) &&
+         in_range(call, "dstNzC0Stride", copy.block_stride, 0, kMostNzStride) &&
+         in_range(call, "dstNzNStride", copy.row_stride, 0, kMostNzStride) &&
          call.require(copy.matrices <= 1 || copy.dst_matrix_bytes % kBlockBytes == 0,
                       "dstNzMatrixStride is {} bytes, not a multiple of 32", copy.dst_matrix_bytes);
 }
@@ -184,8 +185,7 @@ void to_nz(const Ends& ends, const ToNz& copy) {
   // Into UB, the vendor's code for 910b keeps 16 floats together.
   const bool has_wide_lines = is_into_ub && ends.src.type == ElementType::Float && !has_extended_api(call);
   const NzLayout layout(copy, bytes_of(ends.src.type), has_wide_lines ? 2 * kBlockBytes : kBlockBytes);
-  if (!is_within(call, "the number of blocks", int64_t{copy.matrices} * copy.rows * layout.blocks(), 0, 1 << 22))
-    return;
+  if (!in_range(call, "the number of blocks", int64_t{copy.matrices} * copy.rows * layout.blocks(), 0, 1 << 22)) return;
   if (is_from_ub) return convert_through_ub(call, ends, copy, layout);
   const Bursts first = burst_between(call, ends, 0);
   const Cost cost = cost_of_conversion(ends, copy, layout);
@@ -199,8 +199,8 @@ void to_nd(const Ends& ends, const ToNd& copy) {
   const ApiCall call(ends.api);
   if (on_cube_core(call) || !lies_in(call, ends.src, "src", {Space::UB}) ||
       !takes_type(call, ends.src.type, bits_of(ends.src.type) >= 16) ||
-      !is_within(call, "ndNum", copy.matrices, 0, 4095) || !is_within(call, "nValue", copy.rows, 1, kMostSide) ||
-      !is_within(call, "dValue", copy.columns, 1, kMostSide) ||
+      !in_range(call, "ndNum", copy.matrices, 0, 4095) || !in_range(call, "nValue", copy.rows, 1, kMostSide) ||
+      !in_range(call, "dValue", copy.columns, 1, kMostSide) ||
       !call.require(has_extended_api(call) || copy.columns % kLines == 0, "dValue is {}, not a multiple of 16",
                     copy.columns)) {
     return;

@@ -112,10 +112,6 @@ bool takes_type(const ApiCall& call, ElementType type, bool is_taken) {
   return call.require(is_taken, "on {} this form does not take {}", call.chip().name, abi::name_of(type));
 }
 
-bool is_within(const ApiCall& call, std::string_view name, int64_t value, int64_t least, int64_t most) {
-  return call.require(least <= value && value <= most, "{} is {}, outside {} to {}", name, value, least, most);
-}
-
 bool is_unit_flag(const ApiCall& call, uint8_t value) {
   return call.require(value == 0 || value == 2 || value == 3, "unitFlag is {}, not 0, 2 or 3", value);
 }

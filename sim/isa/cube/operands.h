@@ -46,7 +46,6 @@ bool lies_in(const ApiCall& call, const Operand& operand, std::string_view name,
 bool has_path(const ApiCall& call, const Ends& ends, bool exists);
 bool has_form(const ApiCall& call, bool exists, std::string_view form);
 bool takes_type(const ApiCall& call, ElementType type, bool is_taken);
-bool is_within(const ApiCall& call, std::string_view name, int64_t value, int64_t least, int64_t most);
 bool is_unit_flag(const ApiCall& call, uint8_t value);
 
 // The hardware writes overlapping parts of one destination in no promised order.

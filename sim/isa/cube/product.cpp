@@ -7,6 +7,7 @@
 
 #include "sim/arith/convert.h"
 #include "sim/core/core.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cube/factor.h"
 #include "sim/isa/cube/registers.h"
 #include "sim/isa/sync/unit_flags.h"
@@ -171,8 +172,8 @@ bool check_product(const ApiCall& call, const Product& product) {
          lies_in(call, product.bias, "bias", {Space::BT, Space::L0C}) &&
          call.require(multiplies(call, product), "{} cannot multiply {} by {} into {}", call.chip().name,
                       abi::name_of(product.a.type), abi::name_of(product.b.type), abi::name_of(product.c.type)) &&
-         is_within(call, "m", product.m, 0, kMostSide) && is_within(call, "n", product.n, 0, kMostSide) &&
-         is_within(call, "k", product.k, 0, kMostSide) && is_unit_flag(call, product.unit_flag) &&
+         in_range(call, "m", product.m, 0, kMostSide) && in_range(call, "n", product.n, 0, kMostSide) &&
+         in_range(call, "k", product.k, 0, kMostSide) && is_unit_flag(call, product.unit_flag) &&
          call.require(product.kind != Kind::Scaled || product.k % 64 == 0,
                       "k is {}, but with MX scales it must be a multiple of 64", product.k) &&
          call.require(product.a.type != ElementType::Int4 || product.k % 2 == 0,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/core/core.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cube/moves.h"
 #include "sim/isa/cube/registers.h"
 #include "sim/isa/cube/result_transfer.h"
@@ -29,14 +30,14 @@ bool check_layout(const ApiCall& call, const Ends& ends, const ResultCopy& copy)
          call.require(!copy.splits_channels ||
                           (is_nz && ends.dst.type == ElementType::Float && (to == Space::GM || is_extended)),
                       "channels can be split only for float in NZ") &&
-         is_within(call, "nSize", copy.columns, 0, 4095) &&
-         is_within(call, "mSize", copy.rows, 0, is_nz || is_extended ? UINT16_MAX : 8192) &&
+         in_range(call, "nSize", copy.columns, 0, 4095) &&
+         in_range(call, "mSize", copy.rows, 0, is_nz || is_extended ? UINT16_MAX : 8192) &&
          call.require(!is_nz || copy.columns % together == 0, "nSize is {}, but for NZ it must be a multiple of {}",
                       copy.columns, together);
 }
 
 bool check_halves(const ApiCall& call, const ResultCopy& copy) {
-  return is_within(call, "dualDstCtl", copy.halves, 1, 2) &&
+  return in_range(call, "dualDstCtl", copy.halves, 1, 2) &&
          call.require(copy.layout != Layout::Dn && copy.quantisation == Quantisation::None && copy.relu == 0,
                       "with dualDstCtl there is no DN, quantisation or ReLU") &&
          (copy.halves == 1 ? call.require(copy.rows % 2 == 0, "mSize is {}, which cannot be halved", copy.rows)

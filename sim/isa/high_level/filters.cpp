@@ -1,4 +1,5 @@
 // Choosing lanes by a mask.
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/high_level/composite.h"
 
 namespace ascsim::high_level {

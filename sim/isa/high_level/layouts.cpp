@@ -2,6 +2,7 @@
 #include <array>
 
 #include "ascsim/high_level/configs.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/high_level/composite.h"
 
 namespace ascsim::high_level {

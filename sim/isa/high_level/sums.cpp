@@ -2,6 +2,7 @@
 #include <array>
 
 #include "sim/arith/arith.h"
+#include "sim/isa/argument_ranges.h"
 #include "sim/isa/cross_lane/folds.h"
 #include "sim/isa/high_level/composite.h"
 #include "sim/isa/sync/flags.h"
