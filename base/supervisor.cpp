@@ -36,14 +36,6 @@ struct WorkerEnd {
   std::optional<int> status;  // as waitpid() gives it
 };
 
-bool is_being_debugged() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (word == "TracerPid:") return status >> word && word != "0";
-  }
-  return false;
-}
-
 pid_t parent_of(const std::filesystem::path& process) {
   std::stringstream stat;
   stat << std::ifstream(process / "stat").rdbuf();
@@ -116,6 +108,14 @@ int await_guardian(pid_t guardian, sigset_t awaited, const WorkerEnd& end) {
 }
 
 }  // namespace
+
+bool is_being_debugged() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (word == "TracerPid:") return status >> word && word != "0";
+  }
+  return false;
+}
 
 int supervise(const std::function<int()>& command) {
   void* const shared = mmap(nullptr, sizeof(WorkerEnd), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

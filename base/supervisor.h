@@ -6,6 +6,8 @@
 
 namespace ascsim::tool {
 
+bool is_being_debugged();
+
 // Returns the exit code, in each of the processes. Under a debugger, `command` simply runs here.
 int supervise(const std::function<int()>& command);
 

@@ -67,9 +67,11 @@ void require_modelled_part(const Diagnostic::Message& error) {
     if (is_in_path(spelling) || name == spelling) reject(fmt::format("needs {}, which is not modelled", what));
   }
   // Vector kernels have members of their own by some of these names.
-  const bool is_cube_name =
-      !error.is(Topic::NoMatchingCall) &&
-      std::ranges::any_of(kCubeNames, [&](std::string_view start) { return name.starts_with(start); });
+  const std::string qualified = "::" + name.substr(0, name.find('<'));
+  const auto starts_name = [&](std::string_view start) {
+    return qualified.find(fmt::format("::{}", start)) != std::string::npos;
+  };
+  const bool is_cube_name = !error.is(Topic::NoMatchingCall) && std::ranges::any_of(kCubeNames, starts_name);
   if (is_cube_name || std::ranges::any_of(kCubeHeaders, is_in_path)) {
     reject("needs the vendor's own Matmul modules or another of its cube libraries, which are not modelled");
   }

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <map>
 #include <mutex>
+#include <new>
 #include <set>
 #include <vector>
 
@@ -210,6 +211,9 @@ void Device::add_observer(Observer& observer) { parts_->observers.insert(parts_-
 void Device::add_timeline_observer(TimelineObserver& observer) { parts_->timing.add_observer(observer); }
 void Device::set_sync_policy(SyncPolicy& policy) { parts_->sync_policy = &policy; }
 void Device::clear_sync_policy() { parts_->sync_policy = nullptr; }
+void Device::open_views() {
+  if (!parts_->state.ub_arena.open_views()) throw std::bad_alloc();
+}
 void Device::change_options(const DeviceOptions& options) {
   DeviceOptions& own = parts_->state.options;
   own.flushes_cache_at_exit = options.flushes_cache_at_exit;

@@ -37,6 +37,8 @@ class Device {
   void add_timeline_observer(TimelineObserver& observer);
   void set_sync_policy(SyncPolicy& policy);
   void clear_sync_policy();
+  // Lets a debugger read tensors in UB, which it does through their views and unseen by any hook.
+  void open_views();
   // Between launches. The chip, its cores and its L2 stay as they are.
   void change_options(const DeviceOptions& options);
   // Between launches. It may differ only in how much of UB is reserved, and must outlive its use.

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/supervisor.h"
 #include "compile/compiler.h"
 #include "compile/resources.h"
 #include "report/fix.h"
@@ -51,6 +52,7 @@ Session::Session(const DeviceOptions& device, Host::Launcher launcher, std::func
 }
 
 void Session::connect() {
+  if (is_being_debugged()) device_.open_views();
   device_.add_observer(checker_);
   device_.add_timeline_observer(times_);
   checker_.add_listener(times_);

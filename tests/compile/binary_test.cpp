@@ -187,8 +187,8 @@ TEST_F(Binary, OneOfAnotherProcessorIsRebuiltFromItsSources) {
 
 TEST_F(Binary, EverySymbolThatAReleaseOfferedIsStillThere) {
   const test::CommandResult result = folder.shell(
-      "nm -D --defined-only --format=just-symbols \"$ascsim\" >now && grep -c . now >&2 && grep -vxFf now "
-      "'" ASCSIM_RELEASED_SYMBOLS "'");
+      "nm -D --defined-only --format=just-symbols \"$(dirname \"$ascsim\")/lib/libascsim.so\" >now && "
+      "grep -c . now >&2 && grep -vxFf now '" ASCSIM_RELEASED_SYMBOLS "'");
   EXPECT_EQ(result.exit_code, 1) << "grep finds no line missing";
   EXPECT_EQ(result.out, "");
   EXPECT_GT(std::stoi(result.err), 200);
