@@ -84,11 +84,11 @@ class DeviceArray {
     return value;
   }
 
-  // The program's status: 0 if is_right(index, value) holds for a few thousand elements, evenly spread from the last.
+  // The program's status: 0 if is_right(index, value) holds for about `samples` elements, evenly spread from the last.
   template <class IsRight>
-  int check(IsRight is_right) const {
+  int check(IsRight is_right, size_t samples = kPeriod) const {
     aclrtSynchronizeDevice();
-    const size_t step = count_ / kPeriod | 1;
+    const size_t step = count_ / samples | 1;
     for (size_t index = (count_ - 1) % step; index < count_; index += step) {
       if (is_right(index, at(index))) continue;
       std::fprintf(stderr, "element %zu of the result is wrong\n", index);
