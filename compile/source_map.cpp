@@ -146,9 +146,10 @@ class DebugInfo {
   // libdw puts the folder of the compile before a relative name.
   std::string as_given(Dwarf_Die& unit, const char* file) const {
     if (file == nullptr) return {};
-    if (!is_kernel_binary_) return file;
     Dwarf_Attribute attribute;
     const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+    // A program may run in any folder.
+    if (!is_kernel_binary_) return (std::filesystem::path(folder != nullptr ? folder : "") / file).lexically_normal();
     std::string_view name = file;
     const std::string prefix = std::string(folder != nullptr ? folder : ".") + '/';
     if (name.starts_with(prefix)) name.remove_prefix(prefix.size());

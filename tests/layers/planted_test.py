@@ -34,7 +34,7 @@ class Planted(unittest.TestCase):
         self.assertEqual(list(check.faults(self.root)), ["sim/planted/a.h: its folder has no row"])
 
     def test_a_cycle(self):
-        self.edit_table("| nothing |", "| `driver` |")
+        self.edit_table("error types | nothing |", "error types | `driver` |")
         self.assertRegex(" ".join(check.faults(self.root)), "^the table has a cycle: .*driver")
 
     def test_a_row_that_nothing_uses(self):

@@ -11,3 +11,5 @@ add_executable(library_host_program inputs/host_program.cpp)
 ascsim_link_library(library_host_program)
 target_compile_definitions(library_host_program PRIVATE ASCSIM_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/inputs/kernels.asc")
 target_compile_options(library_host_program PRIVATE -O0 -g)
+# A cached object would name the sources of another clone.
+set_target_properties(library_host_program PROPERTIES CXX_COMPILER_LAUNCHER "")

@@ -28,12 +28,14 @@ Sources sources_of(const fs::path& operator_folder) {
   return sources;
 }
 
-// ascsim looks for its kernels beside its executable.
+// ascsim looks for its kernels above its library.
 void install(const fs::path& root, const fs::path& executable, const Sources& kernels) {
   const fs::path resources = root / "share/ascsim";
   fs::remove_all(root);
   fs::create_directories(resources);
   fs::create_hard_link(executable, root / "ascsim");
+  fs::create_directory(root / "lib");
+  fs::create_hard_link(executable.parent_path() / "lib/libascsim.so", root / "lib/libascsim.so");
   for (const fs::path& folder : fs::directory_iterator(executable.parent_path() / "share/ascsim")) {
     if (folder.filename() != "kernels") fs::create_symlink(folder, resources / folder.filename());
   }
