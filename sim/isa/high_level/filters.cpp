@@ -96,7 +96,7 @@ void drop_out(const Argument& dst, const Argument& src, const Argument& mask, co
       is_packed ? one_row(shape.rows * shape.columns) : RowShape{shape.rows, shape.columns, shape.columns};
   const uint32_t mask_bytes = by_bits ? (lanes.columns + 7) / 8 : lanes.columns;
   const RowShape mask_shape{lanes.rows, mask_bytes, is_packed ? mask_bytes : shape.pitch};
-  if (!accepts(call, src.operand.type, kFloats, kAllFloats) || !cross_lane::in_range(call, "dropOutMode", mode, 4) ||
+  if (!accepts(call, src.operand.type, kFloats, kAllFloats) || !in_range(call, "dropOutMode", mode, 4) ||
       !call.require(keep_probability > 0 && keep_probability <= 1, "keepProb is {}, but must be above 0 and at most 1",
                     keep_probability) ||
       !has_work(call, lanes, src.operand.type) || !has_work(call, mask_shape, ElementType::Uint8, 1)) {

@@ -160,7 +160,7 @@ void unpad_rows(const Argument& dst, const Argument& src, RowShape shape, uint32
   const ApiCall call("UnPad");
   call.will_write(dst.operand.start);
   if (!accepts(call, src.operand.type, kMovable, kMovable) || !has_work(call, shape, src.operand.type) ||
-      !cross_lane::in_range(call, "rightPad", right, shape.pitch - 1)) {
+      !in_range(call, "rightPad", right, shape.pitch - 1)) {
     return;
   }
   const int64_t width = shape.pitch - right;

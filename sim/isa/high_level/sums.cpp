@@ -187,7 +187,7 @@ void arange(const char* api, const Argument& dst, uint64_t first_bits, uint64_t 
   const ElementType type = dst.operand.type;
   constexpr Types kOnBoth = kFloats | Types{ElementType::Int16, ElementType::Int32};
   if (!accepts(call, type, kOnBoth, kOnBoth | Types{ElementType::Int64}) ||
-      !cross_lane::in_range(call, "count", count, call.chip().ub_bytes()) ||
+      !in_range(call, "count", count, call.chip().ub_bytes()) ||
       !call.require(count > 0, "the count is 0, but must be positive")) {
     return;
   }
