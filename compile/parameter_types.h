@@ -8,7 +8,8 @@
 namespace ascsim::tool {
 
 // Of a loaded binary: `kernels`, a list of types for each entry; and `structs`, the types of the plain structs that its
-// source uses, since tiling data mostly comes through a pointer to bytes. Without debug information, the lists are empty.
+// source uses, since tiling data mostly comes through a pointer to bytes. Without debug information, the lists are
+// empty.
 //
 // A type has a `name`, a `size` and a `kind`:
 //   number   with a `dtype`

@@ -21,7 +21,8 @@ fs::path find_resource_folder() {
     folder = folder.parent_path();
     if (fs::is_directory(folder / "share/ascsim/include")) return folder / "share/ascsim";
   }
-  throw InputError(fmt::format("no folder above {} holds share/ascsim, where the headers are", library_path().string()));
+  throw InputError(
+      fmt::format("no folder above {} holds share/ascsim, where the headers are", library_path().string()));
 }
 
 std::string hash_headers() {

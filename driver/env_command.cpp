@@ -36,7 +36,8 @@ int execute(const EnvCommand& command) {
     throw InputError(fmt::format("{}: a search path cannot hold a folder with `:` or `;` in its name; move ascsim",
                                  toolkit.string()));
   }
-  for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME", "ASCEND_INSTALL_PATH"}) print_export(name, toolkit);
+  for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME", "ASCEND_INSTALL_PATH"})
+    print_export(name, toolkit);
   print_export("ASCEND_OPP_PATH", toolkit / "opp");
   print_prepended("PATH", toolkit / "bin");
   print_prepended("CMAKE_PREFIX_PATH", toolkit / "cmake");

@@ -80,9 +80,9 @@ Lexer::Lexer(const SourceToken& directive)
   }
   if (at_ >= text_.size()) return std::nullopt;
   const std::string_view rest = text_.substr(at_);
-  const Kind kind = rest[0] == '#' && !is_in_directive_                ? Kind::Directive
+  const Kind kind = rest[0] == '#' && !is_in_directive_                                    ? Kind::Directive
                     : starts_with_pair(rest, '/', '/') || starts_with_pair(rest, '/', '*') ? Kind::Comment
-                                                                       : Kind::Code;
+                                                                                           : Kind::Code;
   const size_t length = kind == Kind::Directive ? directive_length(rest) : token_length(rest);
   const SourceToken token{rest.substr(0, length), origin_ + at_, line_, taken_line_ < line_, kind};
   at_ += length;

@@ -50,7 +50,8 @@ inline bool is_word_character(char c) {
   static constexpr auto kIsOfWords = [] {
     std::array<bool, 256> table{};
     for (int i = 0; i < 256; ++i)
-      table[i] = (i >= 'a' && i <= 'z') || (i >= 'A' && i <= 'Z') || (i >= '0' && i <= '9') || i == '_' || i == '$' || i > 127;
+      table[i] =
+          (i >= 'a' && i <= 'z') || (i >= 'A' && i <= 'Z') || (i >= '0' && i <= '9') || i == '_' || i == '$' || i > 127;
     return table;
   }();
   return kIsOfWords[static_cast<unsigned char>(c)];

@@ -1,4 +1,5 @@
-// Reads the text of the LLVM IR that clang's front end makes, before any optimisation. Only ir.cpp and ir_parts.cpp know its layout.
+// Reads the text of the LLVM IR that clang's front end makes, before any optimisation. Only ir.cpp and ir_parts.cpp
+// know its layout.
 #pragma once
 
 #include <cstddef>

@@ -118,7 +118,8 @@ std::string entry_definition(std::string_view symbol, std::string_view function,
                      function);
 }
 
-std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build, const KernelOpening& asked) {
+std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build,
+                                            const KernelOpening& asked) {
   const bool may_run_elsewhere = build == Build::ForVectorCores || (asked.answers_probes && build == Build::Only);
   const bool needs_names = may_run_elsewhere || asked.workspace_from_end != 0;
   std::vector<KernelSignature> kernels;

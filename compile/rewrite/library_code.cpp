@@ -38,12 +38,13 @@ Declared read_head(const Source& source, Range head) {
       if (at >= head.end) return {};
     } else if (token == "(" && source.is_attribute_word(at - 1)) {
       for (Index inner = at; inner < source.partner(at); ++inner)
-        must_stay |= source.is_any(inner, {"used", "__used__", "constructor", "__constructor__", "destructor",
-                                           "__destructor__"});
+        must_stay |= source.is_any(
+            inner, {"used", "__used__", "constructor", "__constructor__", "destructor", "__destructor__"});
     } else if (token == "(") {
       // With a body, it is exported. Without, it could be a variable with arguments for its constructor.
       const bool may_act = source[head.end] == "{" ? !is_inline : is_inline || is_static;
-      const bool stays = must_stay || (may_act && !is_template && !is_constant) || source[at + 1] == "*" || source[at + 1] == "&";
+      const bool stays =
+          must_stay || (may_act && !is_template && !is_constant) || source[at + 1] == "*" || source[at + 1] == "&";
       return {stays ? "" : source[last_word], true};
     } else if (token == "=") {
       return {(is_alias || is_constant) && !must_stay ? source[last_word] : ""};
@@ -111,7 +112,8 @@ class LibraryCode {
     bool starts_declaration = true;
     for (Index begin = 0, end = 0; begin < source_.size(); begin = end) {
       Range head{begin, begin};
-      while (head.end < source_.size() && !source_.is_any(head.end, {";", "{", "}"})) head.end = source_.after(head.end);
+      while (head.end < source_.size() && !source_.is_any(head.end, {";", "{", "}"}))
+        head.end = source_.after(head.end);
       Declared declared;
       bool is_whole = true;
       if (opens_namespace(source_, head)) {

@@ -33,7 +33,7 @@ struct KernelOpening {
 
 // Runs every pass. Entries are exported under `symbol_prefix`. Throws InputError and UnsupportedSource.
 Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build build = Build::Only,
- const KernelOpening& opening = {});
+                       const KernelOpening& opening = {});
 
 // The definition that exports `function`, an expression, as an entry.
 // The launch declares `task_type`, a KernelMetaType, if there is one.
@@ -51,7 +51,8 @@ void rewrite_key_tests(Source& source);
 void rewrite_statement_ends(Source& source);
 void rewrite_qualifiers(Source& source);
 void rewrite_core_types(Source& source, Build build);
-std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build, const KernelOpening& asked);
+std::vector<KernelSignature> export_kernels(Source& source, std::string_view symbol_prefix, Build build,
+                                            const KernelOpening& asked);
 
 // Such as `__gm__`, or its marker.
 bool is_qualifier(std::string_view word);
