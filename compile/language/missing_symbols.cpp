@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <unordered_map>
 #include <unordered_set>
@@ -22,13 +23,18 @@ bool is_missing_symbol(const ir::Part& part) {
   return part.name != "@atexit" && dlsym(RTLD_DEFAULT, std::string(part.name.substr(1)).c_str()) == nullptr;
 }
 
-bool is_static_initialiser(std::string_view name) { return name.starts_with("@__cxx_global_var_init"); }
+// Or a function with the attribute `constructor` or `destructor`. The compiler's own only calls the initialisers.
+bool is_static_initialiser(const ir::Part& part, const std::vector<std::string_view>& users) {
+  if (part.kind != ir::Part::Kind::Function || part.name.starts_with("@_GLOBAL__")) return false;
+  return part.name.starts_with("@__cxx_global_var_init") ||
+         std::any_of(users.begin(), users.end(),
+                     [](std::string_view user) { return user.starts_with("@llvm.global_"); });
+}
 
 std::string as_weak(const ir::Part& part) {
   std::string text(part.text);
   if (part.kind == ir::Part::Kind::Global) return boost::replace_first_copy(text, " = external ", " = extern_weak ");
-  text = ir::without_debug_information(text);
-  return text.find(" extern_weak ") != std::string::npos ? text : text.insert(text.find(' '), " extern_weak");
+  return ir::as_weak_import(text);
 }
 
 }  // namespace
@@ -55,7 +61,7 @@ std::string tolerate_missing_symbols(std::string_view module) {
   std::string text;
   for (const ir::Part& part : parts) {
     // That of an entry only takes its kernel's address.
-    const bool must_go = is_static_initialiser(part.name) && reaching.contains(part.name) &&
+    const bool must_go = is_static_initialiser(part, users[part.name]) && reaching.contains(part.name) &&
                          part.text.find("entry_ofI") == std::string_view::npos;
     if (must_go) {
       text.append(part.text.substr(0, part.text.find('\n'))).append("\n  ret void\n}\n");

@@ -75,7 +75,7 @@ TEST_F(Toolkit, ASavedLaunchNeedsNothingOfWhatItsUnitsHostCodeLinks) {
   in.write("k.asc", R"(extern int calls;
 int elsewhere();
 int first = elsewhere();
-[[gnu::constructor]] static void second() { calls += elsewhere(); }
+[[gnu::constructor]] static void second() { calls -= elsewhere(); }
 __global__ __vector__ void k(__gm__ int* words, int index) { words[index] = 1; }
 extern "C" void launch(int* words, int index) { k<<<1, 0, nullptr>>>(words, index + 0 * elsewhere()); })");
   const CommandResult result = sh(R"(bisheng main.cpp k.asc; "$ascsim" exec -- ./a.out 256 >/dev/null 2>&1 || true
