@@ -396,7 +396,7 @@ ClangResult Compilation::compile_units(const std::vector<std::string>& units,
   }
   if (request_.options.is_separate) {
     const bool has_cube = manifest_.has_cube_build;
-    const ClangResult object = device.objects(units, files, has_cube ? two_build_arguments() : Arguments{});
+    ClangResult object = device.objects(units, files, has_cube ? two_build_arguments() : Arguments{});
     if (!object.succeeded) return object;
     return link_unit_object(files.front() + ".o", has_cube ? cube_objects() : Arguments{}, output);
   }

@@ -26,7 +26,7 @@ extern const ::ascsim::abi::CompiledUnit ascsim_unit = {{
 }  // namespace
 
 std::string unit_record_code(const Manifest& manifest, bool registers) {
-  const std::string code = fmt::format(
+  std::string code = fmt::format(
       "\n# 1 \"<unit>\"\n[[gnu::used, gnu::section(\"{}\")]] static const char ascsim_manifest[] = \"{}\";\n",
       manifest.options.is_separate ? kUnitSection : kManifestSection, rewrite::escape(encode_manifest(manifest)));
   if (!registers) return code;

@@ -104,8 +104,8 @@ TEST(LibraryCode, RandomFunctionsCompileToTheSameIrWithoutIt) {
   for (size_t first = 0; first < kUnits; ++first) {
     std::string body;
     for (size_t i = first; i < statements.size(); i += kUnits) body += statements[i] + '\n';
-    const std::string text =
-        headers + "void f(LocalTensor<float> x, LocalTensor<half> h, GlobalTensor<float> g) {\n" + body + "}\n";
+    std::string text = headers + "void f(LocalTensor<float> x, LocalTensor<half> h, GlobalTensor<float> g) {\n";
+    text.append(body).append("}\n");
     Source source(text);
     const std::string whole = apply_passes(source, "entry").text;
     const std::string lean = without_unused_library_code(whole, header_folders());

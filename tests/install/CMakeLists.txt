@@ -1,4 +1,5 @@
-file(GLOB example_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)
+file(GLOB example_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.cpp
+     ${PROJECT_SOURCE_DIR}/examples/project/ascendc_library/*.cpp)
 ascsim_describe_kernels(ascsim_example_sources ${example_kernels})
 
 if(ASCSIM_INSTALL)

@@ -116,10 +116,10 @@ TEST_F(Exec, LeavesOutWhatATestExpectedOrSkipped) {
 }
 
 TEST_F(Exec, CountsTheRunsOfAscsimItself) {
-  const CommandResult result = ascsim({"exec", "--", "sh", "-c",
-                                       "\"$0\" run \"$1\" --chip 910b --entry twice --arg 'x=float[8]:ramp' --arg y=x "
-                                       "--arg uint32:8 --arg bool:false >/dev/null; true",
-                                       executable(), ASCSIM_KERNELS});
+  const std::string script =
+      "\"$0\" run \"$1\" --chip 910b --entry twice --arg 'x=float[8]:ramp' --arg y=x "
+      "--arg uint32:8 --arg bool:false >/dev/null; true";
+  const CommandResult result = ascsim({"exec", "--", "sh", "-c", script, executable(), ASCSIM_KERNELS});
   EXPECT_EQ(result.exit_code, 1) << result;
   EXPECT_THAT(result.out, HasSubstr("error[pipe-race]"));
 }
