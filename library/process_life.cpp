@@ -33,9 +33,13 @@ struct ProcessLife {
   VerdictBits* verdicts_of_all = nullptr;  // in memory that forks share
   pid_t judged_process = 0;
   unsigned own_verdicts = 0;
-  std::vector<std::pair<pid_t, std::function<void()>>> exit_actions{};
 };
 constinit ProcessLife life;
+
+auto& exit_actions() {
+  static std::vector<std::pair<pid_t, std::function<void()>>> actions;
+  return actions;
+}
 
 // A call of the C interface that is starting the session, and wants to hear why that failed.
 struct Starter {
@@ -88,7 +92,7 @@ void on_process_exit(int status, void* /*nothing*/) {
   if (ProcessSession* session = life.session) {
     const HostLock lock;
     session->finish();
-    for (const auto& [process, action] : life.exit_actions) {
+    for (const auto& [process, action] : exit_actions()) {
       if (process == getpid()) action();
     }
   }
@@ -134,7 +138,7 @@ void exit_at_once() {
 }
 
 void before_exit(std::function<void()> action) {
-  with_process_session(nullptr, [&](ProcessSession& /*session*/) { life.exit_actions.emplace_back(getpid(), action); });
+  with_process_session(nullptr, [&](ProcessSession& /*session*/) { exit_actions().emplace_back(getpid(), action); });
 }
 
 }  // namespace ascsim::tool
