@@ -278,7 +278,7 @@ void ProcessSession::print(RunReport judged) {
       if (judged.fails_on(finding)) text << whole.substr(0, whole.find('\n') + 1);
     }
   }
-  if (!text.view().empty()) print_to_standard_error(text.str());
+  if (text.tellp() > 0) print_to_standard_error(text.str());
 }
 
 void ProcessSession::publish_host_findings() {
