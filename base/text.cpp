@@ -1,67 +1,33 @@
 #include "base/text.h"
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
-#include <boost/locale/utf.hpp>
 #include <cctype>
 #include <cstring>
 #include <filesystem>
-#include <optional>
-
-#include <iconv.h>
 
 namespace ascsim::tool {
 namespace {
 
-namespace utf = boost::locale::utf;
-using Utf8 = utf::utf_traits<char>;
-
-constexpr std::string_view kReplacement = "\xef\xbf\xbd";
-
-std::string with_replacements(std::string_view bytes) {
-  std::string text;
-  while (!bytes.empty()) {
-    const char* end = bytes.begin();
-    const bool is_valid = utf::is_valid_codepoint(Utf8::decode(end, bytes.end()));
-    text += is_valid ? std::string_view(bytes.begin(), end) : kReplacement;
-    bytes.remove_prefix(is_valid ? end - bytes.begin() : 1);
-  }
-  return text;
-}
-
-std::optional<std::string> from_gb18030(std::string bytes) {
-  static thread_local iconv_t converter = iconv_open("UTF-8", "GB18030");
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  if (iconv(converter, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1)) return std::nullopt;
-  text.resize(text.size() - out_left);
-  return text;
-}
-
-bool is_control(utf::code_point c) { return (c < 0x20 && c != '\t') || (c >= 0x7f && c < 0xa0); }
+bool is_control(uint32_t c) { return (c < 0x20 && c != '\t') || (c >= 0x7f && c < 0xa0); }
 
 // Line separators, text-direction controls, and the two characters that XML cannot hold.
-bool is_hidden(utf::code_point c) {
+bool is_hidden(uint32_t c) {
   return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) || c == 0xfffe || c == 0xffff;
 }
 
 }  // namespace
 
-std::string as_utf8(std::string_view bytes) {
-  std::string text = with_replacements(bytes);
-  return text == bytes ? text : from_gb18030(std::string(bytes)).value_or(text);
-}
+std::string as_utf8(std::string_view bytes) { return utf8::replace_invalid(bytes); }
 
 std::string printable(std::string_view bytes) {
   const std::string text = as_utf8(bytes);
   std::string shown;
   for (auto at = text.begin(); at != text.end();) {
     const auto begin = at;
-    const utf::code_point c = Utf8::decode(at, text.end());
+    const uint32_t c = utf8::next(at, text.end());
     if (is_control(c)) {
       shown += fmt::format("\\x{:02x}", c);
     } else if (is_hidden(c)) {

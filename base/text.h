@@ -7,8 +7,7 @@
 
 namespace ascsim::tool {
 
-// `bytes` itself if it is UTF-8. Otherwise it is read as GB18030, which includes GBK. If it is not that either, each
-// byte that is not UTF-8 becomes U+FFFD.
+// What is not UTF-8 becomes U+FFFD.
 std::string as_utf8(std::string_view bytes);
 
 // UTF-8 on one line that cannot steer a terminal: control and text-direction characters are spelt out, as in `\x1b`.

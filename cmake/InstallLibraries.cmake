@@ -3,7 +3,7 @@ cmake_policy(VERSION 3.22)
 
 # A process has one copy of these, which must be the system's. Any system with a clang has them.
 set(of_the_system "^(ld-linux|lib(ascsim|c|dl|gcc_s|m|pthread|rt|stdc\\+\\+|z)\\.so)")
-set(header_packages libboost-context libcli11-dev nlohmann-json3-dev)
+set(header_packages libboost-context libcli11-dev libutfcpp-dev nlohmann-json3-dev)
 set(notices "${CMAKE_INSTALL_PREFIX}/share/doc/ascsim/licenses")
 file(GLOB packages RELATIVE "${root}/usr/share/doc" "${root}/usr/share/doc/*")
 

@@ -10,7 +10,7 @@
 #include "base/input_error.h"
 #include "base/input_file.h"
 #include "base/output_file.h"
-#include "base/text.h"
+#include "base/stored_text.h"
 #include "compile/clang.h"
 #include "compile/diagnosis.h"
 #include "compile/diagnostics.h"
@@ -41,7 +41,7 @@ void require_no_hidden_continuation(const fs::path& file, const std::string& tex
                       "the compiler would drop the next line; add a full stop, or save the file as UTF-8",
                       file.string(), number));
     }
-    is_continued = comment != std::string::npos && line.ends_with('\\') && !as_utf8(line).ends_with('\\');
+    is_continued = comment != std::string::npos && line.ends_with('\\') && !stored_text(line).ends_with('\\');
   }
 }
 

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "base/loaded_images.h"
-#include "base/text.h"
+#include "base/stored_text.h"
 #include "compile/dwarf.h"
 #include "compile/resources.h"
 #include "sim/memory/loaded_image.h"
@@ -172,7 +172,7 @@ std::vector<std::string> lines_of(std::string_view bytes) {
   std::vector<std::string> lines;
   while (!bytes.empty()) {
     const size_t end = std::min(bytes.find_first_of("\r\n"), bytes.size());
-    lines.push_back(as_utf8(bytes.substr(0, end)));
+    lines.push_back(stored_text(bytes.substr(0, end)));
     bytes.remove_prefix(std::min(end + (bytes.substr(end, 2) == "\r\n" ? 2 : 1), bytes.size()));
   }
   return lines;

@@ -81,7 +81,7 @@ unpack_sysroot() {
     libbz2-1.0 liblzma5 liblzma-dev zlib1g zlib1g-dev libseccomp2 libseccomp-dev libsystemc libsystemc-dev libxxhash0 \
     libxxhash-dev
   # Debian 11 lacks these, or they are too old there. They are only headers, or need nothing of a later glibc.
-  local newer=(libcli11-dev nlohmann-json3-dev libhwy1 libhwy-dev)
+  local newer=(libcli11-dev libutfcpp-dev nlohmann-json3-dev libhwy1 libhwy-dev)
   [[ $1 != x86_64 ]] || newer+=(libzydis4.0 libzydis-dev libzycore1.4 libzycore-dev)
   unpack "$roots/$1" "$new_suite" "$1" "${newer[@]}"
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "base/stored_text.h"
 #include "source/source_tokens.h"
 #include "source/unified_diff.h"
 
@@ -80,7 +80,7 @@ bool Revision::map_back(CodeLine& frame) const {
   const size_t start = before.rfind('\n') + 1;
   frame.line = static_cast<int>(std::count(before.begin(), before.end(), '\n')) + 1;
   if (frame.column != 0) frame.column = static_cast<int>(before.size() - start + excess) + 1;
-  frame.text = as_utf8(original.substr(start, original.find_first_of("\r\n", start) - start));
+  frame.text = stored_text(original.substr(start, original.find_first_of("\r\n", start) - start));
   return is_original;
 }
 

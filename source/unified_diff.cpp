@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/text.h"
+#include "base/stored_text.h"
 
 namespace ascsim::tool {
 namespace {
@@ -128,7 +128,7 @@ std::vector<LineEdit> line_edits(std::string_view original, std::vector<TextEdit
     if (lines.empty() || lines.back().last_line + 1 != first) lines.push_back({edits.front().file, first});
     lines.back().last_line = static_cast<int>(change.end());
     for (const std::string& line : change.added) {
-      lines.back().code.push_back(as_utf8(line.substr(0, line.find_last_not_of("\r\n") + 1)));
+      lines.back().code.push_back(stored_text(line.substr(0, line.find_last_not_of("\r\n") + 1)));
     }
   }
   return lines;

@@ -11,6 +11,7 @@
 #include <ostream>
 #include <sstream>
 
+#include "base/stored_text.h"
 #include "base/text.h"
 #include "page_template.h"
 #include "report/advice_wording.h"
@@ -29,7 +30,7 @@ std::vector<std::string> lines_on_disk(const std::string& file) {
   std::vector<std::string> lines;
   if (std::error_code missing; !std::filesystem::is_regular_file(file, missing)) return lines;
   std::ifstream in(file);
-  for (std::string line; std::getline(in, line);) lines.push_back(as_utf8(line.substr(0, line.find('\r'))));
+  for (std::string line; std::getline(in, line);) lines.push_back(stored_text(line.substr(0, line.find('\r'))));
   return lines;
 }
 

@@ -3,30 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <cstdint>
 #include <utility>
 
 #include "base/input_error.h"
 #include "base/input_file.h"
-#include "base/text.h"
+#include "base/stored_text.h"
 
 namespace ascsim::tool {
 namespace {
 
 constexpr uint64_t kMaxCsvBytes = 256 << 20;
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-
-std::string from_utf16(std::string_view bytes, bool is_big_endian) {
-  std::u16string units;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    units += static_cast<char16_t>(is_big_endian ? first << 8 | second : second << 8 | first);
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
-}
 
 std::string replaced(std::string_view text, std::string_view old_part, char new_part) {
   std::string result;
@@ -43,8 +32,7 @@ std::string text_of_sheet(const std::filesystem::path& file) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     throw InputError(fmt::format("{} is a workbook; save it as CSV", file.string()));
   }
-  const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  std::string text = is_utf16 ? from_utf16(bytes, bytes[0] == '\xFE') : as_utf8(bytes);
+  std::string text = stored_table_text(bytes);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return replaced(replaced(replaced(text, "\r\n", '\n'), "\r", '\n'), kNoBreakSpace, ' ');
 }

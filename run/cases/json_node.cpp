@@ -9,6 +9,7 @@
 #include <set>
 
 #include "base/input_file.h"
+#include "base/stored_text.h"
 #include "base/text.h"
 
 namespace ascsim::tool {
@@ -71,7 +72,7 @@ JsonNode JsonNode::parse(std::string_view text, const std::string& origin) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const std::string utf8 = JsonNode(nullptr, origin).blame([&] {
     if (text.find('\0') != std::string_view::npos) throw InputError("it is binary or UTF-16; save it as UTF-8 text");
-    std::string decoded = as_utf8(text);
+    std::string decoded = stored_text(text);
     StructureCheck check;
     json::sax_parse(decoded, &check, json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     return decoded;

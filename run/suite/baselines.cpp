@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/output_file.h"
+#include "base/stored_text.h"
 #include "base/text.h"
 #include "run/cases/json_node.h"
 #include "run/suite/suppressions.h"
@@ -23,7 +24,7 @@ constexpr uint64_t kBaselineFormat = 1;
 BaselineKey key_of(const RunReport& report, const fs::path& file) {
   if (report.name == kWholeSuite) return {report.name, report.chip_or_part()};
   const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
-  return {as_utf8(fs::absolute(report.name).lexically_normal().lexically_proximate(folder).string()),
+  return {stored_text(fs::absolute(report.name).lexically_normal().lexically_proximate(folder).string()),
           report.chip_or_part()};
 }
 
@@ -80,7 +81,7 @@ std::string frames_text(std::span<const CodeLine> frames) {
   for (const CodeLine& frame : frames) {
     std::string code = frame.text.substr(0, frame.text.find("//"));
     std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
-    text += fmt::format(" @ {} `{}`", as_utf8(fs::path(frame.file).filename().string()), code);
+    text += fmt::format(" @ {} `{}`", stored_text(fs::path(frame.file).filename().string()), code);
   }
   return text;
 }
@@ -98,7 +99,7 @@ std::string baseline_entry_of(const FindingReport& finding) {
   if (buffer.empty()) return fingerprint_of(finding);
   const CallStack declared = declaration_of_raced_buffer(finding);
   const std::string callers = declared.empty() ? "" : frames_text(std::span(declared).subspan(1));
-  return fmt::format("{} on `{}`{}", fingerprint_of(finding), as_utf8(buffer), callers);
+  return fmt::format("{} on `{}`{}", fingerprint_of(finding), stored_text(buffer), callers);
 }
 
 std::string fingerprint_of(const FindingReport& finding) {

@@ -8,6 +8,7 @@
 #include <limits>
 #include <sstream>
 
+#include "base/stored_text.h"
 #include "base/text.h"
 #include "report/causes.h"
 #include "run/cases/case_reader.h"
@@ -143,7 +144,7 @@ std::vector<Suppression> suppressions_in_source(const std::string& file, std::st
       const size_t begin = token.offset + marker;
       const std::string comment =
           boost::trim_right_copy(std::string(text.substr(begin, text.find('\n', begin) - begin)));
-      suppressions.push_back({.origin = {file, token.line, as_utf8(comment)}, .file = pattern, .line = token.line});
+      suppressions.push_back({.origin = {file, token.line, stored_text(comment)}, .file = pattern, .line = token.line});
       read_comment(fmt::format("{}:{}", file, token.line), comment, suppressions.back());
     }
     for (; code_line == token.line && placed < suppressions.size(); ++placed) suppressions[placed].line = code_line;

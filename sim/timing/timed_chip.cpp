@@ -46,9 +46,10 @@ void CoreModule::reset(const PerPipe<bool>& pipes) {
 }
 
 TimedChip& TimedChip::instance() {
-  // Never destroyed, like the simulation context that it is registered with.
-  static auto* const chip = new TimedChip("npu");
-  return *chip;
+  // SystemC's context keeps the module, and neither is ever destroyed.
+  constexpr const char* kName = "npu";
+  auto* const chip = dynamic_cast<TimedChip*>(sc_core::sc_find_object(kName));
+  return chip != nullptr ? *chip : *new TimedChip(kName);
 }
 
 TimedChip::TimedChip(const sc_core::sc_module_name& name)

@@ -4,6 +4,7 @@
 #include <boost/property_tree/xml_parser.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/stored_text.h"
 #include "base/text.h"
 #include "report/ci_reports.h"
 #include "report/json_report.h"
@@ -44,9 +45,16 @@ bool has_control_characters(const std::string& text) {
   return std::any_of(text.begin(), text.end(), [](unsigned char c) { return c < ' ' && c != '\n'; });
 }
 
-TEST(Encoding, KeepsUtf8AndConvertsGbk) {
+TEST(Encoding, StoredFilesMayBeGbkOrUtf16) {
+  EXPECT_EQ(stored_text("// 同步"), "// 同步");
+  EXPECT_EQ(stored_text("// \xcd\xac\xb2\xbd"), "// 同步");
+  EXPECT_EQ(stored_text("a \xff"), "a \xef\xbf\xbd");
+  EXPECT_EQ(stored_table_text("\xff\xfe\x0c\x54\x65\x6b"), "同步");
+  EXPECT_EQ(stored_table_text("\xfe\xff\x54\x0c\x6b\x65"), "同步");
+}
+
+TEST(Encoding, KeepsUtf8AndReplacesTheRest) {
   EXPECT_EQ(as_utf8("// 同步"), "// 同步");
-  EXPECT_EQ(as_utf8("// \xcd\xac\xb2\xbd"), "// 同步");
   EXPECT_EQ(as_utf8("同步 \xcd"), "同步 \xef\xbf\xbd");
   EXPECT_EQ(printable("a\tb\x1b[0m\r\n\xc2\x9b\xe2\x80\xae\xe2\x80\xac"), "a\tb\\x1b[0m\\x0d\\x0a\\x9b\\u202e\\u202c");
 }
