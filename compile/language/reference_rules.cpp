@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <string>
@@ -73,6 +74,22 @@ std::optional<std::string> rule_of_call(const DeviceCode& code, const DeviceFunc
   return allocates(code, callee, seen) ? std::optional(std::string(kNoHeap)) : std::nullopt;
 }
 
+// Only SIMT threads have these, so on a chip without them they can only be the host's.
+constexpr std::string_view kMathFunctions[] = {"acos",  "asin", "atan", "atan2", "cos",  "cosh", "erf",
+                                               "erfc",  "exp",  "exp2", "expm1", "fmod", "log",  "log10",
+                                               "log1p", "log2", "pow",  "sin",   "sinh", "tan",  "tanh"};
+
+std::optional<std::string> rule_of_math(const DeviceUnit& unit, const ir::Instruction& call) {
+  const DeviceFunction* callee = unit.code.callee_of(call);
+  if (unit.chip.features.simt || call.callee.empty()) return std::nullopt;
+  if (callee != nullptr && (callee->is_users || callee->is_api)) return std::nullopt;
+  const std::string_view name = callee != nullptr ? callee->bare_name() : call.callee.substr(1);
+  const auto is_named = [&](std::string_view known) { return name == known || name == std::string(known) + 'f'; };
+  if (std::ranges::none_of(kMathFunctions, is_named)) return std::nullopt;
+  return fmt::format("on {}, device code cannot call the C library's `{}`; compute it on a tensor", unit.chip.name,
+                     name);
+}
+
 void check_instruction(const DeviceUnit& unit, const DeviceFunction& function, const ir::Instruction& instruction,
                        std::vector<Refusal>& refusals) {
   const auto refuse = [&](const std::optional<std::string>& rule) {
@@ -85,6 +102,7 @@ void check_instruction(const DeviceUnit& unit, const DeviceFunction& function, c
   // Shipped lambdas build objects whose constructors have no qualifier.
   if (callee != nullptr && !function.qualifiers.either && !(function.is_implicit && callee->is_constructor))
     refuse(rule_of_call(unit.code, *callee));
+  if (!function.qualifiers.either) refuse(rule_of_math(unit, instruction));
   if (instruction.callee == "@__cxa_throw") return refuse(rule_of_runtime(instruction.callee));
   for (const std::string_view symbol : ir::symbols_in(instruction)) {
     refuse(rule_of_runtime(symbol));

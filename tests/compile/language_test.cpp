@@ -51,6 +51,22 @@ TEST(DeviceLanguage, DoesNotApplyToASourceForAHostsCompiler) {
   }
 }
 
+TEST(DeviceLanguage, HasNoMathsLibraryOn910b) {
+  const test::Workspace in;
+  in.write("maths.asc", R"(#include <cmath>
+    #include "kernel_operator.h"
+    __global__ __vector__ void k(__gm__ float* x) {
+      x[0] = sqrt(x[0]);
+      x[1] = expf(x[1]);
+      x[2] = std::log(x[2]);
+    })");
+  const test::CommandResult result = in.ascsim({"cc", "maths.asc", "-o", "k.ask", "--chip", "910b"});
+  EXPECT_EQ(result.exit_code, 2) << result;
+  EXPECT_THAT(result.err, ::testing::Not(::testing::HasSubstr("maths.asc:4")));
+  EXPECT_THAT(result.err, ::testing::ContainsRegex("maths.asc:5: [^\n]*C library's `expf`"));
+  EXPECT_THAT(result.err, ::testing::ContainsRegex("maths.asc:6: [^\n]*C library's `log`"));
+}
+
 TEST(DeviceLanguage, HasWhatHeaderLibrariesUse) {
   const test::CommandResult result = test::Workspace().run({ASCSIM_TEST_PROGRAMS "/header_library.asc"});
   EXPECT_EQ(result.exit_code, 0) << result;
