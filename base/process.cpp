@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,6 +48,14 @@ void detach_descriptor(int descriptor) {
   close(own);
 }
 
+void refuse_network_sockets() {
+  scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+  const scmp_arg_cmp is_not_local{0, SCMP_CMP_NE, AF_UNIX, 0};
+  seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(ENETDOWN), SCMP_SYS(socket), 1, &is_not_local);
+  seccomp_load(filter);
+  seccomp_release(filter);
+}
+
 }  // namespace
 
 MemoryFile::MemoryFile(std::string_view bytes) : descriptor_(memfd_create("ascsim", MFD_CLOEXEC)) {
@@ -83,6 +93,7 @@ pid_t start_program(const Command& command) {
   const auto set_up = [&](auto& /*executor*/) {
     command.has_own_group ? setpgid(0, 0) : prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) _exit(EXIT_FAILURE);
+    if (command.is_offline) refuse_network_sockets();
     // In rising order, so that our descriptor 3 is copied before it is replaced.
     for (const auto& [theirs, ours] : command.descriptors) {
       dup2(ours, theirs);

@@ -39,6 +39,7 @@ struct Command {
   std::map<std::string, std::string> environment{};  // besides ours
   std::filesystem::path folder{};                    // where it runs; empty for our working directory
   bool has_own_group = false;                        // if not, it is killed when the calling thread ends
+  bool is_offline = false;  // it and its children can open only local sockets, where the system has seccomp
 };
 
 // Where start_program() finds it. Empty if nowhere.

@@ -160,14 +160,22 @@ void add_gate_options(OptionSet& options, GateOptions& to) {
       .needs({"--baseline", "--cycle-baseline"});
 }
 
-void add_report_options(OptionSet& options, ReportPaths& to, GateOptions& gate,
-                        std::string_view saved = "wrong outputs") {
+void add_report_files(OptionSet& options, ReportPaths& to) {
   options.heading("Outputs");
   options.text("--json", "FILE", to.json, "The report as JSON; - is standard output").writes(FileUse::Report);
   options.text("--sarif", "FILE", to.sarif, "The findings as SARIF 2.1.0").writes(FileUse::Report);
   options.text("--junit", "FILE", to.junit, "The verdicts as JUnit XML").writes(FileUse::Report);
   options.text("--html", "FILE", to.html, "One page with the findings and, for one run, its timeline")
       .writes(FileUse::Report);
+}
+
+Option& add_lcov_option(OptionSet& options, ReportPaths& to) {
+  return options.text("--lcov", "FILE", to.lcov, "Which sync lines and branches ran, as an lcov tracefile").writes();
+}
+
+void add_report_options(OptionSet& options, ReportPaths& to, GateOptions& gate,
+                        std::string_view saved = "wrong outputs") {
+  add_report_files(options, to);
   options.text("--mismatch-dir", "FOLDER", gate.mismatch_folder,
                fmt::format("Where {} are saved (default: ascsim-out)", saved));
 }
@@ -213,6 +221,7 @@ void add_operator_options(OptionSet& options, OperatorRequest& to) {
   of_call(options.whole("--seed", to.seed, 0, UINT64_MAX, "Of the inputs, and of --explore (default: 0)"));
   of_call(options.flag("--deterministic", to.is_deterministic, "Ask tiling and kernel for their deterministic mode"));
   of_call(options.flag("--no-golden", to.skips_golden, "Do not run the golden script, so check no values"));
+  of_call(options.flag("--script-network", to.scripts_have_network, "Let input and golden scripts use the network"));
   of_call(options.one("--compare", "STANDARD", to.standard,
                       "How floats are compared: close, mixed, stat_rel_err or binary", &standard_named));
   options.heading("Choosing an operator's cases");
@@ -292,7 +301,17 @@ OptionSet declare(CLI::App& app, TestCommand& to) {
   options.once("--shard", "I/N", "Only the I-th of N shares of the cases, from 1",
                [&to](const std::string& word) { to.shard = parse_shard(word); });
   options.flag("--list", to.list, "Name the cases, and run nothing")
-      .excludes({"--json", "--sarif", "--junit", "--html", "--fix", "--fix-patch", "--advise", "--update-baselines"});
+      .excludes({"--json", "--sarif", "--junit", "--html", "--lcov", "--fix", "--fix-patch", "--advise",
+                 "--update-baselines", "--budget", "--resume"});
+  options.heading("Sweeping a library of operators");
+  options.text("--changed", "RANGE", to.git_range, "Only the operators that this git range touches")
+      .only_for(kOperators);
+  options.amount("--budget", "SECONDS", to.budget, "Share this much time among the operators").only_for(kOperators);
+  options
+      .text("--resume", "FOLDER", to.resume_folder,
+            "Keep each finished operator's report here, and do not run it again")
+      .only_for(kOperators)
+      .excludes({"--fix", "--fix-patch", "--advise", "--update-baselines"});
   add_operator_options(options, to.request);
   options
       .whole("--max-elements", to.request.max_elements, 1, INT64_MAX,
@@ -304,8 +323,17 @@ OptionSet declare(CLI::App& app, TestCommand& to) {
       .only_for(kOperators);
   add_run_options(options, to.options, to.witness, to.chips);
   add_report_options(options, to.reports, to.gate);
+  add_lcov_option(options, to.reports).only_for(kOperators);
   add_fix_options(options, to.fix, to.advise);
   add_gate_options(options, to.gate);
+  return options;
+}
+
+OptionSet declare(CLI::App& app, MergeCommand& to) {
+  OptionSet options(app, "merge", "Join the JSON reports of shards into one report");
+  options.paths("REPORT", to.paths, "What --json has written");
+  add_report_files(options, to.reports);
+  add_lcov_option(options, to.reports);
   return options;
 }
 
@@ -368,6 +396,7 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   Declared<CompileCommand> compile(app);
   Declared<RunCommand> run(app);
   Declared<TestCommand> test(app);
+  Declared<MergeCommand> merge(app);
   Declared<ExecCommand> exec(app);
   Declared<KeysCommand> keys(app);
   Declared<EnvCommand> env(app);
@@ -390,6 +419,7 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   } catch (const std::runtime_error& error) {
     run.remove_old_reports();
     test.remove_old_reports();
+    merge.remove_old_reports();
     exec.remove_old_reports();
     if (dynamic_cast<const CLI::ParseError*>(&error) == nullptr) throw;
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
@@ -400,9 +430,11 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   if (env.is_chosen()) return env.run(executable);
   if (run.is_chosen()) return run.run(executable);
   if (test.is_chosen()) return test.run(executable);
+  if (merge.is_chosen()) return merge.run(executable);
   if (exec.is_chosen()) return exec.run(executable);
   if (explain_app.parsed()) return explain(code);
-  throw InputError("expected a command: cc, run, test, exec, keys, env, compiler or explain; see `ascsim --help`");
+  throw InputError(
+      "expected a command: cc, run, test, merge, exec, keys, env, compiler or explain; see `ascsim --help`");
 }
 
 }  // namespace ascsim::tool

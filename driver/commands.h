@@ -79,9 +79,18 @@ struct TestCommand {
   size_t jobs = 1;
   std::vector<std::string> filters;
   Shard shard;
+  std::string git_range;
+  double budget = 0;  // in seconds; 0 for none
+  std::filesystem::path resume_folder;
   OperatorRequest request;
   bool list = false;
   bool advise = false;
+};
+
+struct MergeCommand {
+  GivenOptions given;
+  std::vector<std::filesystem::path> paths;
+  ReportPaths reports;
 };
 
 struct ExecCommand {
@@ -97,6 +106,7 @@ int execute(const KeysCommand& command);
 int execute(const EnvCommand& command);
 int execute(const RunCommand& command);
 int execute(const TestCommand& command);
+int execute(const MergeCommand& command);
 // `words` are a compiler's command line.
 int run_compiler(const std::vector<std::string>& words);
 // Lists the codes if `code` is empty.

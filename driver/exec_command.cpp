@@ -84,7 +84,7 @@ int execute(const ExecCommand& command) {
   const int status = status_of_command(command, settings.exec_folder, files);
   const ExecSummary summary = summarise_exec(settings, fmt::to_string(fmt::join(command.words, " ")), status, gate);
   print_summary(summary, files);
-  files.write(summary.reports, summary.extents);
+  files.write(SuiteReport{summary.reports, summary.extents});
   gate.save_baselines();
   return static_cast<int>(verdict_of(summary.reports));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct GivenOptions {
   std::vector<Restricted> restricted{};
   std::vector<NamedFile> files{};
   std::vector<std::string> replayed_words{};
+  std::map<std::string, std::vector<std::string>> values{};  // of each option that was given
 
   // Throws InputError for an option that applies to none of the command's inputs. `has_input` says whether there is an
   // input of one of these kinds.

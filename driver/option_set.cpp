@@ -119,8 +119,9 @@ std::vector<NamedFile> OptionSet::files() const {
 GivenOptions OptionSet::given() const {
   GivenOptions given{.files = files(), .replayed_words = replayed_words()};
   for (const Option& option : options_) {
-    if (option.inputs_.empty() || option.parser_->count() == 0) continue;
-    given.restricted.push_back({option.parser_->get_name(), option.inputs_});
+    if (option.parser_->count() == 0) continue;
+    given.values.emplace(option.parser_->get_name(), option.parser_->results());
+    if (!option.inputs_.empty()) given.restricted.push_back({option.parser_->get_name(), option.inputs_});
   }
   return given;
 }

@@ -7,8 +7,8 @@
 #include <span>
 
 #include "base/output_file.h"
-#include "report/extent.h"
 #include "report/report.h"
+#include "report/suite_report.h"
 #include "report/text_report.h"
 #include "traces/page_timeline.h"
 
@@ -20,6 +20,7 @@ struct ReportPaths {
   std::filesystem::path sarif;
   std::filesystem::path junit;
   std::filesystem::path html;
+  std::filesystem::path lcov;
 };
 
 class ReportFiles {
@@ -36,7 +37,7 @@ class ReportFiles {
   TextOptions text_options() const;
 
   void write(const RunReport& report, const PageTimeline& timeline = {});
-  void write(std::span<const RunReport> suite, const std::vector<Extent>& extents);
+  void write(const SuiteReport& suite);
 
  private:
   void write_ci_reports_and_commit(std::span<const RunReport> reports);
@@ -45,6 +46,7 @@ class ReportFiles {
   std::optional<OutputFile> sarif_;
   std::optional<OutputFile> junit_;
   std::optional<OutputFile> html_;
+  std::optional<OutputFile> lcov_;
   bool has_yielded_ = false;
 };
 

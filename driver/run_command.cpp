@@ -275,7 +275,7 @@ int simulate_on_each_chip(const RunCommand& command, const OutputGuard& guard, R
   }
   files.console().flush();
   if (patch) fix.write(*patch, reports);
-  files.write(reports, {});
+  files.write(SuiteReport{reports});
   return static_cast<int>(verdict_of(reports));
 }
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "base/text.h"
 #include "driver/commands.h"
 #include "driver/progress.h"
 #include "driver/several_runs.h"
 #include "operators/selection.h"
+#include "operators/sweep/sweep.h"
 #include "rerun/fix/fixer.h"
 #include "run/suite/suite_runner.h"
 
@@ -28,8 +30,35 @@ std::vector<ChipSuite> select_cases(const TestCommand& command) {
   command.given.require_applicable([&](const InputKinds& kinds) {
     return std::ranges::any_of(suites, [&](const ChipSuite& suite) { return suite.selection.has_input_of(kinds); });
   });
-  for (ChipSuite& suite : suites) suite.selection.keep_picked({command.filters, command.shard});
+  // Exploration starts from all of an operator's cases, and an operator is resumed as a whole.
+  const bool keeps_operators_whole = command.request.explored_cases > 0 || !command.resume_folder.empty();
+  for (ChipSuite& suite : suites) {
+    if (command.given.values.contains("--changed")) suite.selection.keep_changed(command.git_range);
+    suite.selection.keep_picked({command.filters, command.shard}, keeps_operators_whole);
+  }
   return suites;
+}
+
+std::optional<FinishedOperators> finished_operators(const TestCommand& command) {
+  if (command.resume_folder.empty()) return std::nullopt;
+  const std::set<std::string> changes_no_report{"PATH",      "--jobs", "--shard", "--changed", "--budget", "--resume",
+                                                "--verbose", "--json", "--sarif", "--junit",   "--html",   "--lcov"};
+  std::vector<std::string> settings;
+  for (const auto& [option, values] : command.given.values) {
+    if (changes_no_report.contains(option)) continue;
+    settings.push_back(option);
+    settings.insert(settings.end(), values.begin(), values.end());
+  }
+  const CompileOptions& compile = command.options.compile;
+  std::vector<std::filesystem::path> inputs(compile.includes.begin(), compile.includes.end());
+  inputs.insert(inputs.end(), compile.forced_includes.begin(), compile.forced_includes.end());
+  for (const NamedFile& file : command.given.files) {
+    if (file.use == FileUse::Input && file.option != "PATH") inputs.push_back(file.path);
+  }
+  for (const std::filesystem::path& path : command.paths) {
+    if (!std::filesystem::is_directory(path)) inputs.push_back(path);
+  }
+  return FinishedOperators(command.resume_folder, std::move(settings), std::move(inputs), compile.opbase);
 }
 
 int list_cases(std::span<const ChipSuite> suites) {
@@ -51,9 +80,11 @@ int execute(const TestCommand& command) {
   if (command.list) return list_cases(suites);
   require_program_order(command.witness, command.options);
   size_t total = 0;
+  size_t operators = 0;
   for (const auto& [chip, selection] : suites) {
     spare_inputs(OutputGuard(command.given.files), selection.cases, on_chip(command.options, chip));
     total += selection.names().size() + command.request.explored_cases * selection.operators.size();
+    operators += selection.operators.size();
   }
   Gate gate(command.gate);
   stop_device_on_interrupt();
@@ -69,13 +100,11 @@ int execute(const TestCommand& command) {
   };
   const auto show = [&](const RunReport& report, const std::string& output) { progress.add(report, output); };
   SuiteRunner runner(command.options, command.jobs, gate, {simulate, show});
-  std::vector<Extent> extents;
+  Sweep sweep(runner, operators, command.budget, finished_operators(command));
   for (const auto& [chip, selection] : suites) {
     gate.begin_chip(chip);
     runner.run(selection.cases);
-    for (const OperatorSuite& suite : selection.operators) {
-      if (auto extent = suite.run(runner, gate.out_folder())) extents.push_back(std::move(*extent));
-    }
+    for (const OperatorSuite& suite : selection.operators) sweep.run(suite, gate.out_folder());
     for (const RunReport& gap : selection.gaps) runner.record({.name = gap.name}, {gap});
   }
   gate.begin_chip(nullptr);
@@ -86,12 +115,12 @@ int execute(const TestCommand& command) {
   std::optional<std::string> patch;
   if (command.advise) patch = advise_on({runner.cases(), reports, command.options, command.jobs}, gate, files, fix);
   if (fix.is_wanted() && !patch) patch = fix_suite(runner.cases(), reports, command.options, command.jobs);
-  for (const Extent& extent : extents) {
+  for (const Extent& extent : sweep.extents()) {
     write_extent(files.console(), extent, command.request.explored_cases > 0);
   }
   progress.finish(reports);
   if (patch) fix.write(*patch, reports);
-  files.write(reports, extents);
+  files.write(SuiteReport{{reports.begin(), reports.end()}, sweep.extents(), command.shard});
   gate.save_baselines();
   return static_cast<int>(verdict_of(reports));
 }

@@ -13,7 +13,7 @@
 #include "compile/compiler.h"
 #include "library/exec_record.h"
 #include "library/report_tally.h"
-#include "operators/explore/sync_lines.h"
+#include "operators/explore/covered_lines.h"
 
 namespace ascsim::tool {
 namespace {
@@ -54,7 +54,7 @@ struct SourceTally {
     }
     for (const auto& entry : keys) result.keys.push_back(entry.second);
     for (const auto& file : reach) result.lines_reached += file.second.size();
-    result.sync_lines = sync_lines_of(reach, source.parent_path());
+    add_covered_lines(reach, source.parent_path(), result);
     return result;
   }
 };

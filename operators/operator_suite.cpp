@@ -89,10 +89,13 @@ void OperatorSuite::read_rows(bool is_one_of_many) {
         rows_.push_back({.name = types[i], .left_out = "a folder is tested as its first operator, " + types[0]});
       }
     }
-    if (has_cases || (!rows_.empty() && request_.explored_cases == 0)) return;
+    explores_without_cases_ = !has_cases && request_.explored_cases > 0 && !request_.names_cases();
+    if (has_cases || explores_without_cases_ || (!rows_.empty() && request_.explored_cases == 0)) return;
     const std::string lack = fmt::format("it has no kernel case for {} in {}", chip_->name,
                                          request_.case_files.empty() ? "tests/st" : request_.case_files[0].string());
-    if (!is_one_of_many) throw InputError(fmt::format("{}: {}; describe one with --input and --attr", name_, lack));
+    if (!is_one_of_many)
+      throw InputError(fmt::format(
+          "{}: {}; describe one with --input and --attr, or let `ascsim test --explore` find some", name_, lack));
     rows_.clear();
     stand_in_ = {.name = name_, .skipped = lack};
   } catch (const OtherChip& refusal) {
@@ -143,25 +146,40 @@ std::vector<OperatorSuite> OperatorSuite::all_under(const fs::path& path, const 
   return suites;
 }
 
-void OperatorSuite::keep_picked(CasePicker& picker) {
-  if (stand_in_ && !picker.takes(name_)) stand_in_.reset();
+std::string OperatorSuite::name_and_chip() const {
+  return chip_ != nullptr ? fmt::format("{} on {}", name_, chip_->own_name()) : name_;
+}
+
+bool OperatorSuite::keep_picked(CasePicker& picker, bool stays_whole) {
+  const auto takes = [&](const std::string& name) {
+    return stays_whole ? picker.fits_filters(name) : picker.takes(name);
+  };
+  if (stand_in_ && !takes(name_)) stand_in_.reset();
+  explores_without_cases_ = explores_without_cases_ && takes(name_ + "/explored");
   std::vector<OperatorRow> picked;
   for (OperatorRow& row : rows_) {
-    if (picker.takes(name_ + "/" + row.name)) picked.push_back(std::move(row));
+    if (takes(name_ + "/" + row.name)) picked.push_back(std::move(row));
   }
   rows_ = std::move(picked);
+  return (stand_in_ || explores_without_cases_ || !rows_.empty()) && (!stays_whole || picker.is_dealt_here());
 }
 
 std::vector<std::string> OperatorSuite::case_names() const {
   std::vector<std::string> names;
   if (stand_in_) names.push_back(name_);
+  if (explores_without_cases_) names.push_back(name_ + "/explored");
   for (const OperatorRow& row : rows_) names.push_back(name_ + "/" + row.name);
   return names;
 }
 
-std::optional<Extent> OperatorSuite::run(CaseRunner& runner, const fs::path& out_folder) const {
+std::optional<Extent> OperatorSuite::run(CaseRunner& runner, const fs::path& out_folder, Deadline deadline) const {
   if (stand_in_) runner.run({&*stand_in_, 1});
-  if (rows_.empty()) return std::nullopt;
+  if (rows_.empty() && !explores_without_cases_) return std::nullopt;
+  if (deadline.has_passed()) {
+    const SuiteCase whole{.name = name_, .latest_start = deadline};
+    runner.run({&whole, 1});
+    return std::nullopt;
+  }
   std::vector<SuiteCase> cases;
   cases.reserve(rows_.size());
   for (const OperatorRow& row : rows_) {
@@ -184,6 +202,7 @@ std::optional<Extent> OperatorSuite::run(CaseRunner& runner, const fs::path& out
   }
   for (size_t i = 0; i < rows_.size(); ++i) {
     if (!is_skipped(cases[i])) cases[i] = case_of_row(tested, rows_[i]);
+    cases[i].latest_start = deadline;
   }
   ExtentTally tally;
   for (const CaseResult& result : runner.run(cases)) tally.add(result);
@@ -197,7 +216,7 @@ std::optional<Extent> OperatorSuite::run(CaseRunner& runner, const fs::path& out
     while (std::any_of(request_.case_files.begin(), request_.case_files.end(), is_table)) {
       table.replace_filename(table.stem().string() + "-again.csv");
     }
-    explore(tested, seeds_of(*tested, rows_), table, runner, tally);
+    explore(tested, {seeds_of(*tested, rows_), explores_without_cases_, table, deadline}, runner, tally);
   }
   tested->rest();
   Extent extent = tally.extent(*tested, options_);

@@ -23,11 +23,15 @@ class OperatorSuite {
   // Of an operator's own folder, or of a table in it.
   static OperatorSuite named_at(const std::filesystem::path& path, const RunOptions& options, OperatorRequest request);
 
-  void keep_picked(CasePicker& picker);
+  const OperatorFolder& folder() const { return folder_; }
+  std::string name_and_chip() const;
+
+  // Whether anything is left to run. If `stays_whole`, all that is left goes to one shard.
+  bool keep_picked(CasePicker& picker, bool stays_whole);
   std::vector<std::string> case_names() const;
 
   // Gives nothing if no case was launched. Failing cases that exploration finds are saved under `out_folder`.
-  std::optional<Extent> run(CaseRunner& runner, const std::filesystem::path& out_folder) const;
+  std::optional<Extent> run(CaseRunner& runner, const std::filesystem::path& out_folder, Deadline deadline) const;
 
   // Its only case if `name` is empty. Throws InputError and UnsupportedSource.
   SuiteCase one_case(const std::string& name) const;
@@ -43,6 +47,7 @@ class OperatorSuite {
   const Chip* chip_ = nullptr;
   std::vector<OperatorRow> rows_;
   std::optional<SuiteCase> stand_in_;  // says why the operator has no rows
+  bool explores_without_cases_ = false;
 };
 
 }  // namespace ascsim::tool

@@ -9,6 +9,7 @@
 
 #include "base/input_error.h"
 #include "base/input_file.h"
+#include "operators/cases/operator_inputs.h"
 #include "operators/cases/operator_search.h"
 #include "run/cases/case_reader.h"
 
@@ -72,9 +73,20 @@ bool CaseSelection::has_input_of(std::span<const InputKind> kinds) const {
   });
 }
 
-void CaseSelection::keep_picked(CasePicker picker) {
+void CaseSelection::keep_changed(const std::string& git_range) {
+  ChangedOperators changed(git_range);
+  std::erase_if(operators, [&](const OperatorSuite& suite) { return !changed.has(suite.folder()); });
+  if (!operators.empty() || !cases.empty()) return;
+  gaps.push_back({.name = "the suite", .unchecked = {fmt::format("the changes of {} touch no operator", git_range)}});
+}
+
+void CaseSelection::keep_picked(CasePicker picker, bool keeps_operators_whole) {
   std::erase_if(cases, [&](const SuiteCase& given) { return !picker.takes(given.name); });
-  for (OperatorSuite& suite : operators) suite.keep_picked(picker);
+  std::vector<OperatorSuite> picked;
+  for (OperatorSuite& suite : operators) {
+    if (suite.keep_picked(picker, keeps_operators_whole)) picked.push_back(std::move(suite));
+  }
+  operators = std::move(picked);
   if (std::string lack = picker.lack_of_match(); !lack.empty()) {
     gaps.push_back({.name = "the suite", .unchecked = {std::move(lack)}});
   }

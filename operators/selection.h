@@ -22,7 +22,9 @@ struct CaseSelection {
                 const OperatorRequest& request);
 
   bool has_input_of(std::span<const InputKind> kinds) const;
-  void keep_picked(CasePicker picker);
+  // Before keep_picked(), so that shards share what is left. Throws InputError.
+  void keep_changed(const std::string& git_range);
+  void keep_picked(CasePicker picker, bool keeps_operators_whole);
   std::vector<std::string> names() const;
 
   std::vector<SuiteCase> cases;  // in the order of their names, and each once

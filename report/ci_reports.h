@@ -5,6 +5,7 @@
 #include <iosfwd>
 #include <span>
 
+#include "report/extent.h"
 #include "report/report.h"
 
 namespace ascsim::tool {
@@ -15,5 +16,8 @@ void write_sarif(std::ostream& out, std::span<const RunReport> reports,
 
 // JUnit XML, with one test case for each report.
 void write_junit(std::ostream& out, std::span<const RunReport> reports);
+
+// An lcov tracefile of the sync lines and the branches.
+void write_lcov(std::ostream& out, std::span<const Extent> extents);
 
 }  // namespace ascsim::tool

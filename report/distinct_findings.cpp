@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
 #include <map>
 #include <string>
+#include <tuple>
 
 namespace ascsim::tool {
 
@@ -39,6 +42,15 @@ std::vector<DistinctFinding> distinct_findings(std::span<const RunReport> report
     }
   }
   return distinct;
+}
+
+std::vector<DistinctFinding> ranked(std::vector<DistinctFinding> findings) {
+  std::ranges::stable_sort(findings, std::greater(), [](const DistinctFinding& one) {
+    const FindingReport& finding = one.finding;
+    return std::tuple(finding.severity, finding.witness && finding.witness->shows_harm(), finding.fix.has_value(),
+                      one.cases.size());
+  });
+  return findings;
 }
 
 }  // namespace ascsim::tool

@@ -21,4 +21,8 @@ std::string identity_across_cases(const FindingReport& finding);
 // In the order in which they first occur.
 std::vector<DistinctFinding> distinct_findings(std::span<const RunReport> reports);
 
+// The likeliest bugs first: by severity, then those that a witness shows to do harm, then those that have a fix, then
+// by the number of cases.
+std::vector<DistinctFinding> ranked(std::vector<DistinctFinding> findings);
+
 }  // namespace ascsim::tool

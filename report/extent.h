@@ -15,7 +15,7 @@ struct KeyExtent {
   uint64_t cases = 0;       // that ran with it
 };
 
-struct SyncLine {
+struct CoveredLine {
   std::string file{};
   int line = 0;
   std::string text{};
@@ -28,10 +28,11 @@ struct Extent {
   uint64_t cases = 0;          // that were launched
   uint64_t lines_reached = 0;  // that call the API or touch memory, or call a function that does
   std::vector<KeyExtent> keys{};
-  std::vector<SyncLine> sync_lines{};
+  std::vector<CoveredLine> sync_lines{};
+  std::vector<CoveredLine> branches{};  // the first call of each arm of a branch, and of each loop's body
 };
 
-// `in_detail` also names the sync lines that never ran.
+// `in_detail` also names the sync lines and branches that never ran.
 void write_extent(std::ostream& out, const Extent& extent, bool in_detail, std::string_view unit = "case");
 
 }  // namespace ascsim::tool

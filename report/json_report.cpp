@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "base/input_error.h"
+#include "base/input_file.h"
 #include "base/text.h"
 #include "report/json_tree.h"
 
@@ -296,7 +298,7 @@ void fields(auto& io, KeyExtent& key) {
   io("cases", key.cases);
 }
 
-void fields(auto& io, SyncLine& line) {
+void fields(auto& io, CoveredLine& line) {
   io("file", line.file);
   io("line", line.line);
   io("text", line.text);
@@ -310,6 +312,7 @@ void fields(auto& io, Extent& extent) {
   io("lines_reached", extent.lines_reached);
   io("keys", extent.keys);
   io("sync_lines", extent.sync_lines);
+  io("branches", extent.branches);
 }
 
 void fields(auto& io, RunReport& report) {
@@ -427,6 +430,18 @@ struct Reader {
   }
 };
 
+void require_format(const Json& json) {
+  if (json.at("format") == kReportFormat) return;
+  throw std::runtime_error(fmt::format("its format is {}, not {}", json.at("format").dump(), kReportFormat));
+}
+
+RunReport run_in(const Json& json) {
+  if (!json.contains("findings")) throw std::runtime_error("it has no `findings`");
+  RunReport report;
+  Reader::decode(json, report);
+  return report;
+}
+
 void convert_strings(Json& tree) {
   if (tree.is_string()) tree = as_utf8(tree.get_ref<const std::string&>());
   if (!tree.is_structured()) return;
@@ -449,23 +464,40 @@ std::string dump(Json tree, int indent) {
 
 void write_json(std::ostream& out, const RunReport& report) { out << dump(json_of(report), 2) << '\n'; }
 
-void write_json(std::ostream& out, std::span<const RunReport> reports, std::vector<Extent> extents) {
-  Json suite{{"format", kReportFormat}, {"cases", Json::array()}};
-  for (const RunReport& report : reports) suite["cases"].push_back(json_of(report));
-  if (!extents.empty()) suite["extents"] = Writer::encode(extents);
-  out << dump(std::move(suite), 2) << '\n';
+Json json_of(std::span<const Extent> extents) {
+  std::vector<Extent> copy(extents.begin(), extents.end());
+  return Writer::encode(copy);
+}
+
+void write_json(std::ostream& out, const SuiteReport& suite) {
+  Json tree{{"format", kReportFormat}, {"cases", Json::array()}};
+  for (const RunReport& report : suite.cases) tree["cases"].push_back(json_of(report));
+  if (!suite.extents.empty()) tree["extents"] = json_of(suite.extents);
+  if (suite.shard.count > 1) tree["shard"] = {{"index", suite.shard.index}, {"count", suite.shard.count}};
+  out << dump(std::move(tree), 2) << '\n';
+}
+
+SuiteReport read_suite_report(const std::filesystem::path& file) {
+  std::ifstream in = open_input(file);
+  try {
+    const Json json = Json::parse(in);
+    require_format(json);
+    SuiteReport suite;
+    for (const Json& one : json.contains("cases") ? json["cases"] : Json::array({json}))
+      suite.cases.push_back(run_in(one));
+    Reader{json.get_ref<const Json::object_t&>()}("extents", suite.extents);
+    if (json.contains("shard")) suite.shard = {json["shard"].at("index"), json["shard"].at("count")};
+    return suite;
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("cannot read the report {}: {}", file.string(), error.what()));
+  }
 }
 
 RunReport read_json(std::istream& in) {
   try {
     const Json json = Json::parse(in);
-    if (json.at("format") != kReportFormat) {
-      throw std::runtime_error(fmt::format("its format is {}, not {}", json.at("format").dump(), kReportFormat));
-    }
-    if (!json.contains("findings")) throw std::runtime_error("it has no `findings`");
-    RunReport report;
-    Reader::decode(json, report);
-    return report;
+    require_format(json);
+    return run_in(json);
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("cannot read the report: {}", error.what()));
   }

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <iosfwd>
 #include <nlohmann/json_fwd.hpp>
-#include <span>
 
-#include "report/extent.h"
 #include "report/report.h"
+#include "report/suite_report.h"
 
 namespace ascsim::tool {
 
@@ -14,7 +14,9 @@ inline constexpr int kReportFormat = 1;
 void write_json(std::ostream& out, const RunReport& report);
 
 // A suite: {"format": 1, "cases": [report, ...]}.
-void write_json(std::ostream& out, std::span<const RunReport> reports, std::vector<Extent> extents = {});
+void write_json(std::ostream& out, const SuiteReport& suite);
+// A single run counts as a suite of one. Throws InputError.
+SuiteReport read_suite_report(const std::filesystem::path& file);
 
 // Reads one run's report. Throws std::runtime_error, with the cause, for anything else.
 RunReport read_json(std::istream& in);

@@ -131,12 +131,18 @@ void write_html(std::ostream& out, const RunReport& report, const PageTimeline& 
              {&report, 1}, timeline);
 }
 
-void write_html(std::ostream& out, std::span<const RunReport> reports, Verdict verdict) {
-  const std::vector<DistinctFinding> distinct = distinct_findings(reports);
+void write_html(std::ostream& out, const SuiteReport& suite) {
+  const std::span<const RunReport> reports = suite.cases;
+  const std::vector<DistinctFinding> distinct = ranked(distinct_findings(reports));
   RunReport whole{.name = counted(reports.size(), "case")};
   for (const DistinctFinding& one : distinct) whole.findings.push_back(one.finding);
   Json data{{"report", report_data(whole)}, {"sources", source_data(whole.findings, {})}, {"cases", Json::array()}};
-  data["report"]["verdict"] = name_of(verdict);
+  data["report"]["verdict"] = name_of(verdict_of(reports));
+  data["extents"] = json_of(suite.extents);
+  // JavaScript's numbers cannot hold every key.
+  for (Json& extent : data["extents"]) {
+    for (Json& key : extent["keys"]) key["key"] = key["key"].dump();
+  }
   data["report"]["unchecked"] = Json::array();
   data["report"]["summary"] = counted(distinct.size(), "distinct finding");
   for (size_t i = 0; i < distinct.size(); ++i) {

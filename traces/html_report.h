@@ -2,9 +2,9 @@
 #pragma once
 
 #include <iosfwd>
-#include <span>
 
 #include "report/report.h"
+#include "report/suite_report.h"
 #include "traces/page_timeline.h"
 
 namespace ascsim::tool {
@@ -12,7 +12,7 @@ namespace ascsim::tool {
 // One run. `timeline` was taken from this report; it is left empty for a run that launched nothing.
 void write_html(std::ostream& out, const RunReport& report, const PageTimeline& timeline = {});
 
-// A suite, with the verdict of the whole. It has no timeline, and reads the sources from disk.
-void write_html(std::ostream& out, std::span<const RunReport> reports, Verdict verdict);
+// It has no timeline, and reads the sources from disk.
+void write_html(std::ostream& out, const SuiteReport& suite);
 
 }  // namespace ascsim::tool

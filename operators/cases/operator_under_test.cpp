@@ -98,7 +98,8 @@ ReferenceMaker& OperatorUnderTest::references() {
                                                             .chip = &chip_,
                                                             .seed = request_.seed,
                                                             .standard = request_.standard,
-                                                            .cache = &cache_});
+                                                            .cache = &cache_,
+                                                            .has_network = request_.scripts_have_network});
 }
 
 fs::path OperatorUnderTest::new_folder() { return cache_.scratch() / fmt::format("case-{}", ++folders_made_); }

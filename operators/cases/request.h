@@ -17,6 +17,7 @@ struct OperatorRequest {
   uint64_t seed = 0;
   int64_t max_elements = int64_t{1} << 22;  // of a case's inputs together, and of its outputs
   bool skips_golden = false;
+  bool scripts_have_network = false;
   bool is_deterministic = false;
   std::optional<Standard> standard{};
   size_t explored_cases = 0;

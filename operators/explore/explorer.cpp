@@ -8,6 +8,7 @@
 #include <random>
 #include <set>
 
+#include "operators/explore/first_calls.h"
 #include "operators/explore/shrinking.h"
 #include "operators/explore/variation.h"
 #include "operators/tables/case_table.h"
@@ -22,6 +23,9 @@ namespace fs = std::filesystem;
 constexpr size_t kProposalsForCase = 24;
 constexpr size_t kCasesInRound = 4;
 constexpr size_t kMostBarrenRounds = 8;
+constexpr size_t kMostSeedsFound = 4;
+constexpr size_t kMostGuessesRun = 24;
+constexpr size_t kGuessesAfterFirstSeed = 100;
 constexpr int64_t kMostExploredElements = int64_t{1} << 20;
 
 struct Proposal {
@@ -43,19 +47,52 @@ std::string pattern_of(const Tiling& tiling, CoreId cores) {
 
 class Explorer {
  public:
-  Explorer(std::shared_ptr<OperatorUnderTest> tested, std::vector<SystemCase> seeds, fs::path table, CaseRunner& runner,
-           ExtentTally& tally)
+  Explorer(std::shared_ptr<OperatorUnderTest> tested, Exploration exploration, CaseRunner& runner, ExtentTally& tally)
       : tested_(std::move(tested)),
-        table_(std::move(table)),
+        table_(std::move(exploration.table)),
+        deadline_(exploration.deadline),
         runner_(runner),
         tally_(tally),
         random_(tested_->request().seed),
         limits_{std::min(tested_->request().max_elements, kMostExploredElements), tested_->chip().vector_cores},
-        parents_(std::move(seeds)) {}
+        parents_(std::move(exploration.seeds)) {}
+
+  // Runs guessed calls until a few have made sense. Gives what stood in the way, if none has run.
+  std::string find_seeds() {
+    FirstCallSearch search(*tested_, limits_, random_);
+    std::optional<std::pair<SystemCase, CaseResult>> doubtful;
+    std::string refusal;
+    size_t runs = 0;
+    for (size_t patience = SIZE_MAX; patience > 0 && runs < kMostGuessesRun && !search.has_ended() && !must_stop();
+         --patience) {
+      std::optional<FirstCall> found = search.try_next();
+      if (!found || keys_.contains(found->key)) continue;
+      ++runs;
+      const SuiteCase trial = trial_of(found->call);
+      CaseResult result = std::move(runner_.try_out({&trial, 1}).front());
+      if (result.was_refused) {
+        refusal = summary_of(result.report);
+      } else if (!may_be_senseless(result.report)) {
+        ++keys_[found->key];
+        take(found->call, std::move(result));
+        patience = std::min(patience, kGuessesAfterFirstSeed);
+        if (done_ == std::min(kMostSeedsFound, tested_->request().explored_cases)) break;
+      } else if (!doubtful || doubtful->second.report.launches.empty()) {
+        doubtful.emplace(std::move(found->call), std::move(result));
+      }
+    }
+    if (done_ == 0 && doubtful) {
+      ++done_;
+      tally_.add(doubtful->second);
+      doubt_the_call(doubtful->second.report);
+      runner_.record(case_of(doubtful->first), std::move(doubtful->second));
+    }
+    return refusal.empty() ? search.obstacle() : refusal;
+  }
 
   size_t run() {
-    const size_t wanted = tested_->request().explored_cases;
-    for (size_t barren = 0; done_ < wanted && barren < kMostBarrenRounds && !runner_.is_interrupted();) {
+    const size_t wanted = parents_.empty() ? 0 : tested_->request().explored_cases;
+    for (size_t barren = 0; done_ < wanted && barren < kMostBarrenRounds && !must_stop();) {
       const size_t before = done_;
       run_round(std::min(kCasesInRound, wanted - done_));
       barren = done_ == before ? barren + 1 : 0;
@@ -64,6 +101,19 @@ class Explorer {
   }
 
  private:
+  bool must_stop() const { return runner_.is_interrupted() || deadline_.has_passed(); }
+
+  // Names the call, and gives it data of its own.
+  SuiteCase trial_of(SystemCase& call) {
+    tried_.insert(identity_of(call));
+    call.name = fmt::format("explored-{}-{}", tested_->request().seed, ++named_);
+    call.origin = tested_->name() + "/" + call.name;
+    call.seed = random_() >> 32;
+    SuiteCase trial = case_of(call);
+    trial.plan = [this, call] { return tested_->plan_proposal(call); };
+    return trial;
+  }
+
   void run_round(size_t count) {
     std::vector<SystemCase> calls;
     std::vector<SuiteCase> cases;
@@ -73,12 +123,7 @@ class Explorer {
       ++variants_[next->variant];
       ++patterns_[next->pattern];
       ++keys_[next->key];
-      tried_.insert(identity_of(next->call));
-      next->call.name = fmt::format("explored-{}-{}", tested_->request().seed, ++named_);
-      next->call.origin = tested_->name() + "/" + next->call.name;
-      next->call.seed = random_() >> 32;
-      cases.push_back(case_of(next->call));
-      cases.back().plan = [this, call = next->call] { return tested_->plan_proposal(call); };
+      cases.push_back(trial_of(next->call));
       calls.push_back(std::move(next->call));
     }
     std::vector<CaseResult> results = runner_.try_out(cases);
@@ -158,6 +203,7 @@ class Explorer {
 
   std::shared_ptr<OperatorUnderTest> tested_;
   fs::path table_;
+  Deadline deadline_;
   CaseRunner& runner_;
   ExtentTally& tally_;
   std::mt19937_64 random_;
@@ -176,19 +222,25 @@ class Explorer {
 
 }  // namespace
 
-void explore(const std::shared_ptr<OperatorUnderTest>& tested, std::vector<SystemCase> seeds, const fs::path& table,
-             CaseRunner& runner, ExtentTally& tally) {
-  const bool has_seeds = !seeds.empty();
-  const size_t done = has_seeds ? Explorer(tested, std::move(seeds), table, runner, tally).run() : 0;
+void explore(const std::shared_ptr<OperatorUnderTest>& tested, Exploration exploration, CaseRunner& runner,
+             ExtentTally& tally) {
+  const Deadline deadline = exploration.deadline;
+  const bool finds_seeds = exploration.finds_seeds;
+  std::string cause = exploration.seeds.empty() ? "there is no case to start from" : "the operator took no new case";
+  Explorer explorer(tested, std::move(exploration), runner, tally);
+  if (finds_seeds) cause = "no call was found that the operator takes; " + explorer.find_seeds();
+  const size_t done = explorer.run();
   if (done == tested->request().explored_cases || runner.is_interrupted()) return;
   if (done > 0) {
-    spdlog::warn("{}: exploration ended after {} of {} cases, since the operator took no further new one",
-                 tested->name(), done, tested->request().explored_cases);
+    spdlog::warn("{}: exploration ended after {} of {} cases, since {}", tested->name(), done,
+                 tested->request().explored_cases,
+                 deadline.has_passed() ? "its time was up" : "the operator took no further new one");
     return;
   }
-  const std::string name = tested->name() + "/explored";
-  const std::string cause = has_seeds ? "the operator took no new case" : "there is no case to start from";
-  runner.record({.name = name}, {.report = {.name = name, .unchecked = {"nothing was explored, since " + cause}}});
+  CaseResult gap =
+      deadline.has_passed() ? out_of_time() : CaseResult{{.unchecked = {"nothing was explored, since " + cause}}};
+  gap.report.name = tested->name() + "/explored";
+  runner.record({.name = gap.report.name}, gap);
 }
 
 }  // namespace ascsim::tool

@@ -6,15 +6,23 @@
 #include <string>
 #include <vector>
 
+#include "base/deadline.h"
 #include "operators/cases/operator_under_test.h"
 #include "operators/explore/extent_tally.h"
 #include "run/suite/suite_case.h"
 
 namespace ascsim::tool {
 
-// Runs as many cases as the request asks for, unless it runs out of new ones that the operator takes. The same seed
-// gives the same cases, however many run at once. `table` gets those that fail. If none ran, there is no pass.
-void explore(const std::shared_ptr<OperatorUnderTest>& tested, std::vector<SystemCase> seeds,
-             const std::filesystem::path& table, CaseRunner& runner, ExtentTally& tally);
+struct Exploration {
+  std::vector<SystemCase> seeds{};
+  bool finds_seeds = false;       // for an operator that has no case
+  std::filesystem::path table{};  // gets the cases that fail
+  Deadline deadline{};            // for starting a new case
+};
+
+// Runs as many cases as the request asks for, unless it runs out of time or of new ones that the operator takes. The
+// same seed gives the same cases, however many run at once. If none ran, there is no pass.
+void explore(const std::shared_ptr<OperatorUnderTest>& tested, Exploration exploration, CaseRunner& runner,
+             ExtentTally& tally);
 
 }  // namespace ascsim::tool

@@ -3,7 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "compile/compiler.h"
-#include "operators/explore/sync_lines.h"
+#include "operators/explore/covered_lines.h"
 #include "run/session/prepare.h"
 
 namespace ascsim::tool {
@@ -48,7 +48,7 @@ Extent ExtentTally::extent(const OperatorUnderTest& tested, const RunOptions& op
   }
   for (const auto& [key, arguments] : keys) extent.keys.push_back({key, arguments, cases_with_key(key)});
   for (const auto& file : reach_) extent.lines_reached += file.second.size();
-  extent.sync_lines = sync_lines_of(reach_, tested.folder().path);
+  add_covered_lines(reach_, tested.folder().path, extent);
   return extent;
 }
 

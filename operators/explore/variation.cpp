@@ -64,7 +64,7 @@ class CaseVariator {
                std::mt19937_64& random)
       : call_(std::move(call)), definition_(definition), limits_(limits), random_(random) {}
 
-  SystemCase run() {
+  SystemCase varied() {
     using Move = bool (CaseVariator::*)();
     constexpr std::array<Move, 16> kMoves{
         &CaseVariator::move_extent,   &CaseVariator::move_extent,      &CaseVariator::move_extent,
@@ -76,6 +76,10 @@ class CaseVariator {
     constexpr int kMostAttempts = 64;
     int64_t wanted = between(1, 3);
     for (int attempt = 0; attempt < kMostAttempts && wanted > 0; ++attempt) wanted -= (this->*one_of(kMoves))() ? 1 : 0;
+    return within_limit();
+  }
+
+  SystemCase within_limit() {
     keep_within_limit();
     loosen_tolerances(call_);
     call_.cells.clear();
@@ -366,7 +370,12 @@ class CaseVariator {
 
 SystemCase vary(const SystemCase& call, const OperatorDefinition& definition, const VariationLimits& limits,
                 std::mt19937_64& random) {
-  return CaseVariator(call, definition, limits, random).run();
+  return CaseVariator(call, definition, limits, random).varied();
+}
+
+SystemCase cut_to_limit(const SystemCase& call, const OperatorDefinition& definition, const VariationLimits& limits,
+                        std::mt19937_64& random) {
+  return CaseVariator(call, definition, limits, random).within_limit();
 }
 
 }  // namespace ascsim::tool

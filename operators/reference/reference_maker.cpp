@@ -106,6 +106,7 @@ Json script_request(const char* task, const SystemCase& call, const OperatorDefi
           {"full_soc_version", std::string(options.chip->vendor.full_soc_version)},
           {"seed", call.seed.value_or(options.seed)},
           {"seconds", options.script_seconds},
+          {"has_network", options.has_network},
           {"input_names", input_names},
           {"inputs", arguments_for_script(call.inputs)},
           {"outputs", arguments_for_script(stated_results_of(call))},

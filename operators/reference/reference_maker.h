@@ -22,6 +22,7 @@ struct ReferenceOptions {
   double script_seconds = 120;         // for one call of a script, its imports included
   std::optional<Standard> standard{};  // for outputs of floats, in place of what the script or the row asks for
   const Cache* cache = nullptr;        // of what scripts return
+  bool has_network = false;
 };
 
 // Why outputs have no expected values.

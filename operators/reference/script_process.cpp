@@ -45,7 +45,8 @@ void send_whole(int channel, std::string_view text) {
 Json ScriptProcess::ask(const Json& request, double seconds) {
   if (owner_ != getpid()) stop();
   if (child_ == 0) {
-    if (const std::string cause = start(); !cause.empty()) return failed_reply(cause);
+    if (const std::string cause = start(request.value("has_network", false)); !cause.empty())
+      return failed_reply(cause);
   }
   send_whole(channel_, request.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
   const std::optional<std::string> line = read_line(seconds);
@@ -59,7 +60,7 @@ Json ScriptProcess::ask(const Json& request, double seconds) {
   return failed_reply(fmt::format("{} {}{}{}", python_command(), how, words.empty() ? "" : ": ", words));
 }
 
-std::string ScriptProcess::start() {
+std::string ScriptProcess::start(bool has_network) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return fmt::format("cannot open a channel to Python: {}", std::strerror(errno));
@@ -78,7 +79,8 @@ std::string ScriptProcess::start() {
                                             {STDERR_FILENO, log},
                                             {kPythonChannel, ends[1]}},
                             .environment = {{"PYTHONHASHSEED", "0"}},
-                            .has_own_group = true});
+                            .has_own_group = true,
+                            .is_offline = !has_network});
   } catch (const std::system_error& error) {
     stop();
     cause = fmt::format("cannot run {}: {}; install Python 3 with NumPy, or name it in ASCSIM_PYTHON", python_command(),

@@ -23,7 +23,7 @@ class ScriptProcess {
 
  private:
   // The cause if it failed.
-  std::string start();
+  std::string start(bool has_network);
   // Empty at the end of the stream, and nothing if time ran out.
   std::optional<std::string> read_line(double seconds) const;
   std::string last_words() const;

@@ -65,13 +65,14 @@ std::vector<fs::path> find_cases(const std::vector<fs::path>& paths) {
   return cases;
 }
 
-bool CasePicker::takes(const std::string& name) {
+bool CasePicker::fits_filters(const std::string& name) {
   ++offered_;
   const auto fits = [&](const std::string& filter) {
     return fnmatch(("*" + filter + "*").c_str(), name.c_str(), 0) == 0;
   };
   if (!filters_.empty() && std::none_of(filters_.begin(), filters_.end(), fits)) return false;
-  return matched_++ % shard_.count == shard_.index - 1;
+  ++matched_;
+  return true;
 }
 
 std::string CasePicker::lack_of_match() const {

@@ -6,12 +6,9 @@
 #include <string>
 #include <vector>
 
-namespace ascsim::tool {
+#include "report/suite_report.h"
 
-struct Shard {
-  size_t index = 1;  // from 1
-  size_t count = 1;
-};
+namespace ascsim::tool {
 
 // "I/N". Throws InputError.
 Shard parse_shard(const std::string& text);
@@ -31,7 +28,10 @@ class CasePicker {
  public:
   CasePicker(std::vector<std::string> filters, Shard shard) : filters_(std::move(filters)), shard_(shard) {}
 
-  bool takes(const std::string& name);
+  bool takes(const std::string& name) { return fits_filters(name) && is_dealt_here(); }
+  // The two halves of that, for cases that must stay together.
+  bool fits_filters(const std::string& name);
+  bool is_dealt_here() { return dealt_++ % shard_.count == shard_.index - 1; }
   // Says so if the filters left nothing for any shard, and is otherwise empty.
   std::string lack_of_match() const;
 
@@ -40,6 +40,7 @@ class CasePicker {
   Shard shard_;
   size_t offered_ = 0;
   size_t matched_ = 0;
+  size_t dealt_ = 0;
 };
 
 }  // namespace ascsim::tool

@@ -8,12 +8,15 @@
 #include <string>
 #include <vector>
 
+#include "base/deadline.h"
 #include "base/input_error.h"
 #include "report/report.h"
 #include "run/cases/case.h"
 #include "run/suite/reach.h"
 
 namespace ascsim::tool {
+
+inline constexpr const char* kOutOfTime = "the time budget left no room for it";
 
 struct SuiteCase {
   std::string name{};
@@ -27,6 +30,8 @@ struct SuiteCase {
   std::vector<std::string> input_options{};
 
   const Chip* chip = nullptr;  // that it ran on, if the command has several
+
+  Deadline latest_start{};
 
   // A case that cannot be read says so in its turn, and the others still run.
   std::optional<Case> plan_if_readable() const try { return plan(); } catch (const InputError&) {
@@ -45,6 +50,8 @@ struct CaseResult {
   bool was_refused = false;  // by the operator's own host code or scripts
   Reach reach{};             // only of an operator's case
 };
+
+inline CaseResult out_of_time() { return {{.stop = {{Stop::Reason::Timeout, kOutOfTime}}}}; }
 
 // Runs cases, for those who make them up as they go.
 class CaseRunner {

@@ -63,6 +63,7 @@ CaseResult result_of(const ProcessEnd& end, double timeout) {
 // Gives the result of a case that is not to run.
 std::optional<CaseResult> plan_ahead(const SuiteCase& given, std::optional<Case>& planned) {
   if (!given.skipped.empty()) return CaseResult{{.skipped = given.skipped}};
+  if (given.latest_start.has_passed()) return out_of_time();
   if (!given.plans_ahead) return std::nullopt;
   try {
     planned = given.plan();
@@ -164,6 +165,14 @@ void SuiteRunner::record(const SuiteCase& given, CaseResult result) {
   keep(given, std::move(result.report));
 }
 
+void SuiteRunner::adopt(RunReport report) {
+  gate_.label(report);
+  has_adopted_ = true;
+  hooks_.show(report, "");
+  const SuiteCase given{.name = report.name};
+  keep(given, std::move(report));
+}
+
 void SuiteRunner::keep(SuiteCase given, RunReport report) {
   given.chip = gate_.chip();
   gate_.label(report);
@@ -186,6 +195,10 @@ void SuiteRunner::finish() {
   }
   for (const RunReport& gap : gaps) record({.name = gap.name}, {gap});
   keep_suppressions_unused_by_all(reports_, used_suppressions_);
+  // A report does not tell which suppressions its case used.
+  for (RunReport& report : reports_) {
+    if (has_adopted_) report.unused_suppressions.clear();
+  }
 }
 
 void keep_suppressions_unused_by_all(std::span<RunReport> reports, std::set<std::string> used) {

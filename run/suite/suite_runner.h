@@ -30,6 +30,8 @@ class SuiteRunner final : public CaseRunner {
   std::vector<CaseResult> try_out(std::span<const SuiteCase> cases) override;
   void record(const SuiteCase& given, CaseResult result) override;
   bool is_interrupted() const override;
+  // Of a case that an earlier command has run and judged.
+  void adopt(RunReport report);
 
   // Side by side, in the order in which the cases were given.
   std::span<const SuiteCase> cases() const { return cases_; }
@@ -53,6 +55,7 @@ class SuiteRunner final : public CaseRunner {
   std::vector<SuiteCase> cases_;
   std::vector<RunReport> reports_;
   std::set<std::string> used_suppressions_;
+  bool has_adopted_ = false;
 };
 
 // A suppression is unused only if no run used it, and is then listed once.

@@ -57,6 +57,7 @@ const std::vector<Trial>& trials_of_run() {
       {"--seed", "5", "values"},
       {"--deterministic", "", "values"},
       {"--no-golden", "", "/outputs"},
+      {"--script-network", "", "/call", "--input 'x=float32[384]' --output 'y=float32[384]'"},
       {"--compare", "binary_equal", "/outputs"},
       {"--cases", "other.csv", "/name"},
       {"--case", "other", "stderr"},
@@ -85,10 +86,17 @@ const std::vector<Trial>& trials_of_run() {
 // Those that `run` lacks, or implements in another way.
 const std::vector<Trial>& trials_of_test() {
   static const std::vector<Trial> trials{
-      {"--jobs", "7", "stderr", "--verbose"}, {"--filter", "typo", "/cases"},
-      {"--shard", "2/2", "/cases"},           {"--list", "", "stderr"},
-      {"--max-elements", "1", "/cases"},      {"--explore", "1", "/cases"},
+      {"--jobs", "7", "stderr", "--verbose"},
+      {"--filter", "typo", "/cases"},
+      {"--shard", "2/2", "/cases"},
+      {"--list", "", "stderr"},
+      {"--max-elements", "1", "/cases"},
+      {"--explore", "1", "/cases"},
       {"--html", "made.html", "made.html"},
+      {"--lcov", "made.info", "made.info"},
+      {"--changed", "none", "stderr"},
+      {"--budget", "1e-9", "/cases"},
+      {"--resume", "/dev/null/none", "stderr"},
   };
   return trials;
 }

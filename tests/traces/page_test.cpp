@@ -298,7 +298,7 @@ TEST_F(Page, ShowsASuiteWithEachFindingOnce) {
                                      {.name = "slow", .stop = StopReport{Stop::Reason::Timeout, "took too long"}},
                                      {.name = "two", .findings = report.findings, .outputs = report_with("y").outputs}};
   std::ostringstream html;
-  write_html(html, suite, Verdict::Failed);
+  write_html(html, SuiteReport{suite});
   EXPECT_THAT(probe(html.str(), R"(
     for (const part of ['#verdict', '#figures div', '.case .name', '#cases', '.finding .in-cases p', '#source',
       '#output-list']) answer(text(part));

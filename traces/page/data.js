@@ -92,10 +92,20 @@
  * @property {Memory[]} memories
  * @property {Core[]} cores from the top down; a step names a row by its place among those of all cores
  */
+/** @typedef {Place & {ran: boolean}} CoveredLine */
+/**
+ * @typedef {object} Extent
+ * @property {string} operator
+ * @property {string} chip
+ * @property {{key: string, arguments: string, cases: number}[]} keys
+ * @property {CoveredLine[]} sync_lines
+ * @property {CoveredLine[]} branches
+ */
 /**
  * @typedef {object} PageData
  * @property {RunReport} report of a suite, only its verdict and its distinct findings
  * @property {RunReport[]} [cases] of a suite, without their findings; a verdict may be "skipped"
+ * @property {Extent[]} [extents] of a suite
  * @property {{account: string, text: string, bytes: number[]} | null} patch with --fix
  * @property {string} folder the working folder, with a slash at its end
  * @property {{file: string, lines: string[]}[]} sources

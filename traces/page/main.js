@@ -106,5 +106,6 @@ showVerdict(data.report);
 byId('problems').append(...noticesOf(data.report));
 showOutputs(data.cases || [data.report]);
 if (data.cases) showCases(data.cases);
+showCoverage(data.extents || []);
 showPatch(data.patch);
 showLaunchesAndFindings();

@@ -1,8 +1,7 @@
-// The lines of a kernel that order its work, and whether they ran.
+// The syncs and the branches of a kernel, and whether they ran.
 #pragma once
 
 #include <filesystem>
-#include <vector>
 
 #include "report/extent.h"
 #include "run/suite/reach.h"
@@ -11,6 +10,6 @@ namespace ascsim::tool {
 
 // Of the compiled files in the operator's folder, and of the other files in which something ran. The text is not
 // preprocessed, so lines that an `#if` leaves out count as not run.
-std::vector<SyncLine> sync_lines_of(const Reach& reach, const std::filesystem::path& operator_path);
+void add_covered_lines(const Reach& reach, const std::filesystem::path& operator_path, Extent& to);
 
 }  // namespace ascsim::tool
