@@ -89,6 +89,12 @@ void Venues::explain_absence(const Venue& venue, const Meetings& meetings, uint6
     if (tally == meetings.tallies.end() || tally->second.signals <= number) absent.push_back(block);
   }
   if (absent.empty()) return;
+  // A wait that names no mode is taken to be for cores of its own kind, if the launch has no others.
+  if (venue.kind == Venue::Kind::Flag && placement_.mix.vector == 0 && absent.size() == venue.signallers.count) {
+    deadlock.help =
+        "no cube core sets this flag, and the launch has no vector cores: launch a mixed type if they are to";
+    return;
+  }
   deadlock.notes.push_back(
       {fmt::format("{} never got here to give the matching signal", list_blocks(placement_, absent))});
   const BlockId at_once = placement_.cores / placement_.mix.cores();

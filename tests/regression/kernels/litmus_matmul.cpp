@@ -64,6 +64,32 @@ KERNEL(preloads_without_all_of_k) {
   product.Init(&tiling, &pipe);  // expect: warning bad-argument "doMTE2Preload along M"
 }
 
+constexpr MatmulConfig kForOlderChips = GetNormalConfig(false, false, true);
+
+KERNEL(setting_is_for_older_chips) {
+  MatmulImpl<Floats, Floats, Floats, Floats, kForOlderChips> product;
+  if (!fixed()) product.Init(&tiling, &pipe);  // expect: warning bad-argument "enVecND2NZ has no effect"
+}
+
+constexpr MatmulConfig sharing_l0c() {
+  MatmulConfig config = CFG_NORM;
+  config.isCO1Shared = true;
+  config.sharedCO1BufferSize = 128 << 10;
+  return config;
+}
+constexpr MatmulConfig kSharingL0c = sharing_l0c();
+
+// chips: 950
+KERNEL(shared_l0c_is_full) {
+  MatmulImpl<Floats, Floats, Floats, Floats, kSharingL0c> product;
+  product.Init(&tiling, &pipe);
+  choose(product);
+  product.Iterate();
+  product.Iterate();
+  if (fixed()) product.GetTensorC(y, 0, true);
+  product.Iterate();  // expect: error bad-argument "L0C has room for 2"
+}
+
 KERNEL(transposed_without_istrans) {
   OnCube product;
   product.Init(&tiling, &pipe);
@@ -80,6 +106,10 @@ KERNEL(bias_without_isbias) {
 KERNEL(no_vector_cores_to_serve) {
   Requested product;
   REGISTER(product);  // expect: error deadlock "ASCENDC_CUBE_ONLY"
+}
+
+KERNEL(no_vector_cores_to_set_the_flag) {
+  CrossCoreWaitFlag(3);  // expect: error deadlock "the launch has no vector cores"
 }
 
 #undef CORES

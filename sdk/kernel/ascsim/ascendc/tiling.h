@@ -11,9 +11,10 @@ struct tiling_struct_from_REGISTER_TILING_DEFAULT_or_case;
 
 namespace ascsim::tiling {
 
+// std::is_pointer does not hold for a pointer that is `__restrict`.
 template <class Source>
 ASCSIM_INLINE const void* start_of(const Source& source) {
-  if constexpr (std::is_pointer_v<Source>) {
+  if constexpr (std::is_convertible_v<Source, const void*>) {
     return source;
   } else {
     return &source;

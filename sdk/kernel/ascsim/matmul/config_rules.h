@@ -69,16 +69,41 @@ ASCSIM_API void check_factor(const Kind& kind, const Job& job, Side side) {
   }
 }
 
+ASCSIM_API void check_shared_l0c(const MatmulConfig& config, const TCubeTiling& t) {
+  if (!config.isCO1Shared) return;
+  const uint32_t bytes = config.sharedCO1BufferSize;
+  if (!kIsExtended) report(Verdict::Fatal, "isCO1Shared is only for 950");
+  if (bytes != 32 << 10 && bytes != 64 << 10 && bytes != 128 << 10)
+    report(Verdict::Fatal, "sharedCO1BufferSize is {}, but must be 32, 64 or 128 KiB", bytes);
+  if (const int64_t tile = int64_t{4} * t.baseM * t.baseN; tile > bytes)
+    report(Verdict::Fatal, "baseM x baseN takes {} bytes of L0C, and sharedCO1BufferSize is {}", tile, bytes);
+  advise(config.doNorm || config.doIBShareNorm, "isCO1Shared is only for the Norm and IBShare configurations");
+}
+
+// These steer work that older chips do on the vector unit. So does enableUBReuse, but each of its values is a default.
+ASCSIM_API void check_settings_of_older_chips(const MatmulConfig& config) {
+  advise(!config.enVecND2NZ, "enVecND2NZ has no effect on this chip, whose copies into L1 convert to NZ");
+  advise(!config.enableL1CacheUB, "enableL1CacheUB has no effect on this chip, whose inputs do not pass through UB");
+  advise(!config.isPerTensor && !config.hasAntiQuantOffset,
+         "isPerTensor and hasAntiQuantOffset have no effect on this chip, whose Matmul does not dequantise B");
+}
+
 ASCSIM_API void check_config(const Kind& kind, const Job& job, bool is_client) {
   const MatmulConfig& config = kind.fixed.cfg;
   if (config.intraBlockPartSum) abi::unsupported("intraBlockPartSum in a MatmulConfig");
-  if (config.isCO1Shared) abi::unsupported("isCO1Shared in a MatmulConfig");
+  const TCubeTiling& t = job.tiling;
+  // The server steps through sequential results by these.
+  advise(config.baseMN == 0 || config.baseMN == int64_t{t.baseM} * t.baseN, "baseMN is not baseM x baseN");
+  advise(config.singleCoreMN == 0 || config.singleCoreMN == int64_t{t.singleCoreM} * t.singleCoreN,
+         "singleCoreMN is not singleCoreM x singleCoreN");
   advise(config.doMultiDataLoad || !config.enableKdimReorderLoad,
          "enableKdimReorderLoad has no effect, since the MatmulConfig is not MDL");
   advise((kIsExtended && config.doMultiDataLoad) || !config.enableL1BankConflictOptimise,
          "enableL1BankConflictOptimise has an effect only with MDL on 950");
-  check_preloading(config, job.tiling);
-  check_schedule(kind, job.tiling, is_client);
+  check_settings_of_older_chips(config);
+  check_shared_l0c(config, t);
+  check_preloading(config, t);
+  check_schedule(kind, t, is_client);
   for (const Side side : kSides) check_factor(kind, job, side);
 }
 
@@ -91,9 +116,6 @@ ASCSIM_API void check_batches(const Kind& kind, const Job& job, const int32_t* c
   }
   const TCubeTiling& t = job.tiling;
   const bool is_normal = kind.result.layout == LayoutMode::NORMAL;
-  if (!is_normal && larger(t.ALayoutInfoG, t.BLayoutInfoG) > 1 && t.CLayoutInfoG == 1)
-    abi::unsupported("a batch of products that is summed over its G axis");
-
   const MatmulConfig& config = kind.fixed.cfg;
   const bool holds_all = !is_normal || config.batchMode == BatchMode::BATCH_LESS_THAN_L1;
   int64_t bytes = 0;
@@ -106,7 +128,7 @@ ASCSIM_API void check_batches(const Kind& kind, const Job& job, const int32_t* c
            bytes, AscendC::Impl::L1_SIZE);
   }
   advise(results <= 1 || config.bmmOutMode != SINGLE_BATCH, "SetNBatchOutNum has no effect with SINGLE_BATCH");
-  advise(results <= 1 || int64_t{4} * results * t.baseM * t.baseN <= (kIsExtended ? 256 : 128) << 10,
+  advise(results <= 1 || int64_t{4} * results * t.baseM * t.baseN <= kL0cBytes,
          "L0C cannot hold as many results as SetNBatchOutNum asks for");
 }
 

@@ -3,7 +3,7 @@
 
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/queues.h"
-#include "ascsim/matmul/l1_caches.h"
+#include "ascsim/matmul/held_tiles.h"
 
 ASCSIM_ON_DEMAND(Engine)
 namespace ascsim::matmul {
@@ -20,21 +20,37 @@ class Engine {
     l1_.begin(kind, job, owner, is_first_step);
     owner_ = owner;
     if (kind.result.position == AscendC::TPosition::CO1) return;
-    const int32_t bytes = job.tiling.baseM * job.tiling.baseN * 4;
-    const int32_t count = job.tiling.dbL0C == 2 ? 2 : 1;
+    const MatmulConfig& config = kind.fixed.cfg;
+    const int32_t bytes = config.isCO1Shared ? config.sharedCO1BufferSize : job.tiling.baseM * job.tiling.baseN * 4;
+    const bool holds_pairs = config.scheduleType == ScheduleType::OUTER_PRODUCT && 2 * bytes <= kL0cBytes;
+    const int32_t count = config.isCO1Shared ? kL0cBytes / bytes : job.tiling.dbL0C == 2 || holds_pairs ? 2 : 1;
     const uintptr_t start = shared_buffer(abi::Memory::L0C, count * bytes);
     if (!sums_.are_at({start, count, bytes})) sums_.move_to({start, count, bytes});
   }
 
   // A unit flag is used only where the copy out is sure to follow.
   ASCSIM_API void compute(const Kind& kind, const Job& job, const Tile& tile, bool accumulates, bool has_unit_flag) {
-    if (has_unit_flag && !has_unit_flag_) sums_.drain();
+    if (!kind.fixed.cfg.isCO1Shared) held_.clear();
+    compute_another(kind, job, tile, accumulates, has_unit_flag);
+  }
+
+  // Keeps the tiles that L0C holds.
+  ASCSIM_API void compute_another(const Kind& kind, const Job& job, const Tile& tile, bool accumulates,
+                                  bool has_unit_flag) {
+    if (accumulates || (has_unit_flag && !has_unit_flag_)) sums_.drain();
+    if (const int32_t own = held_.newest_of(owner_); accumulates && own != HeldTiles::kNone) {
+      slot_ = held_[own].slot;
+      held_.remove(own);
+    } else if (held_.count() >= sums_.count()) {
+      report(Verdict::Fatal, "L0C has room for {} of these tiles, and as many are waiting for a GetTensorC",
+             sums_.count());
+    }
     if (!accumulates && !has_unit_flag) slot_ = sums_.begin_write();
     if (slot_ >= sums_.count()) slot_ = 0;
+    while (held_.occupy(slot_)) slot_ = sums_.begin_write();
     has_unit_flag_ = has_unit_flag;
-    tile_ = tile;
-    owner_of_tile_ = owner_;
-    multiply_into(sums(kind), kind, job, tile, accumulates, has_unit_flag);
+    held_.add({tile, owner_, slot_});
+    multiply_into(sums(kind, slot_), kind, job, tile, accumulates, has_unit_flag);
   }
 
   ASCSIM_API void multiply_into(const Operand& sums, const Kind& kind, const Job& job, const Tile& tile,
@@ -99,18 +115,24 @@ class Engine {
     }
   }
 
-  ASCSIM_API void store(const Kind& kind, const Job& job, const Owner& owner, const Output& output) {
-    if (!owner.is(owner_of_tile_)) {
-      report(Verdict::Fatal,
-             "L0C holds no tile of this object: call Iterate first, and use no other Matmul object between the two");
+  // With isCO1Shared, the owner's oldest tile goes out and frees its slot. Otherwise those of the last Iterate do.
+  ASCSIM_API void store(const Kind& kind, const Job& job, const Owner& owner, const Output& output, bool is_last_use) {
+    const int32_t oldest = held_.oldest_of(owner);
+    if (oldest == HeldTiles::kNone) {
+      report(
+          Verdict::Fatal,
+          kind.fixed.cfg.isCO1Shared
+              ? "L0C holds no tile of this object: call Iterate first"
+              : "L0C holds no tile of this object: call Iterate first, and use no other Matmul object between the two");
     }
-    const bool has_scales = scales_columns(kind, job);
-    const Operand scales = has_scales ? l1_.read_quantisers(job, tile_) : Operand{};
-    if (!has_unit_flag_) flag_pair(PipeName::M, PipeName::FIX);
-    sums_.begin_read(slot_);
-    if (is_in_l1(output.at)) flag_pair(PipeName::MTE1, PipeName::FIX);
-    store_tile(kind, job, tile_, sums(kind), output, has_scales ? &scales : nullptr, has_unit_flag_ ? 3 : 0);
-    if (is_in_l1(output.at)) flag_pair(PipeName::FIX, PipeName::MTE1);
+    if (!kind.fixed.cfg.isCO1Shared) {
+      for (int32_t index = oldest; index < held_.count(); ++index) copy_out(kind, job, held_[index], output);
+      return;
+    }
+    // Another object may have divided L1 since.
+    begin(kind, job, owner, false);
+    copy_out(kind, job, held_[oldest], output);
+    if (is_last_use) held_.remove(oldest);
   }
 
   // Ends a call of the API.
@@ -132,8 +154,19 @@ class Engine {
   ASCSIM_INLINE static Operand at(Location location, ElementType type, uintptr_t offset) {
     return {location, type, {abi::start_of(static_cast<abi::Memory>(static_cast<int>(location) - 1)) + offset, 0}};
   }
-  ASCSIM_INLINE Operand sums(const Kind& kind) const {
-    return {Location::L0C, kind.sum_type(), {sums_.address_of(slot_), 0}};
+  ASCSIM_INLINE Operand sums(const Kind& kind, int32_t slot) const {
+    return {Location::L0C, kind.sum_type(), {sums_.address_of(slot), 0}};
+  }
+
+  ASCSIM_API void copy_out(const Kind& kind, const Job& job, const HeldTiles::Held& held, const Output& output) {
+    const bool has_scales = scales_columns(kind, job);
+    const Operand scales = has_scales ? l1_.read_quantisers(job, held.tile) : Operand{};
+    if (!has_unit_flag_) flag_pair(PipeName::M, PipeName::FIX);
+    sums_.begin_read(held.slot);
+    if (is_in_l1(output.at)) flag_pair(PipeName::MTE1, PipeName::FIX);
+    store_tile(kind, job, held.tile, sums(kind, held.slot), output, has_scales ? &scales : nullptr,
+               has_unit_flag_ ? 3 : 0);
+    if (is_in_l1(output.at)) flag_pair(PipeName::FIX, PipeName::MTE1);
   }
 
   // With enableKdimReorderLoad each core starts at another piece along k, so that few read one address at once.
@@ -159,9 +192,8 @@ class Engine {
   int32_t half_;
   bool last_had_bias_;
 
-  // What L0C holds.
-  Tile tile_;
-  Owner owner_of_tile_;
+  HeldTiles held_;
+  // Of the last tile.
   int32_t slot_;
   bool has_unit_flag_;
 };

@@ -18,6 +18,7 @@ using abi::cube::Operand;
 using matmul_config::Policy;
 
 inline constexpr bool kIsExtended = ASCSIM_HAS_EXTENDED_CUBE_API(ASCSIM_ARCH);
+inline constexpr int32_t kL0cBytes = (kIsExtended ? 256 : 128) << 10;
 inline constexpr int32_t kLines = 16;  // of a fractal
 inline constexpr int32_t kLineBytes = 32;
 inline constexpr int32_t kFractalBytes = kLines * kLineBytes;
@@ -127,6 +128,7 @@ struct Job {
   }
 
   ASCSIM_INLINE int32_t base_rows(Side side) const { return side == kLeft ? tiling.baseM : tiling.baseN; }
+  ASCSIM_INLINE int32_t step_rows(Side side) const { return side == kLeft ? tiling.stepM : tiling.stepN; }
   ASCSIM_INLINE int32_t step_k(Side side) const { return side == kLeft ? tiling.stepKa : tiling.stepKb; }
   ASCSIM_INLINE int32_t blocks(Side side) const { return parts_of(factors[side].rows, base_rows(side)); }
 };
@@ -156,14 +158,17 @@ ASCSIM_API int32_t steps_of(const Kind& kind, const Job& job) {
   return job.blocks(kLeft) * job.blocks(kRight) * steps_in_tile(kind, job);
 }
 
+ASCSIM_INLINE bool is_order_n(const Kind& kind, const Job& job) {
+  const IterateOrder fixed = kind.fixed.cfg.iterateOrder;
+  return fixed == IterateOrder::UNDEF ? job.tiling.iterateOrder == 1 : fixed == IterateOrder::ORDER_N;
+}
+
 // In order M, a band of stepN blocks of columns is walked row by row, and then the next band. Order N is its mirror.
 ASCSIM_API Tile tile_at(const Kind& kind, const Job& job, int32_t step) {
-  const IterateOrder fixed = kind.fixed.cfg.iterateOrder;
-  const bool is_order_n = fixed == IterateOrder::UNDEF ? job.tiling.iterateOrder == 1 : fixed == IterateOrder::ORDER_N;
-  const Side along = is_order_n ? kRight : kLeft;
-  const Side across = is_order_n ? kLeft : kRight;
+  const Side along = is_order_n(kind, job) ? kRight : kLeft;
+  const Side across = along == kRight ? kLeft : kRight;
   const int32_t index = step / steps_in_tile(kind, job);
-  const int32_t band = smaller(is_order_n ? job.tiling.stepM : job.tiling.stepN, job.blocks(across));
+  const int32_t band = smaller(job.step_rows(across), job.blocks(across));
   const int32_t start = index / (band * job.blocks(along)) * band;
   const int32_t width = smaller(band, job.blocks(across) - start);
   const int32_t in_band = index - start * job.blocks(along);
@@ -178,6 +183,14 @@ ASCSIM_API Tile tile_at(const Kind& kind, const Job& job, int32_t step) {
     tile.k_end = smaller(tile.k_begin + job.tiling.baseK, job.depth);
   }
   return tile;
+}
+
+// With OUTER_PRODUCT, one Iterate also computes the next tile across the band, if there is one.
+ASCSIM_API bool is_paired_with_next(const Kind& kind, const Job& job, int32_t step) {
+  if (kind.fixed.cfg.scheduleType != ScheduleType::OUTER_PRODUCT) return false;
+  const Side across = is_order_n(kind, job) ? kLeft : kRight;
+  const int32_t next = tile_at(kind, job, step).first[across] / job.base_rows(across) + 1;
+  return next < job.blocks(across) && next % job.step_rows(across) != 0;
 }
 
 // The first step from this one on that the policy computes, or the number of steps.

@@ -120,7 +120,7 @@ class L1Caches {
   ASCSIM_API static Plan plan_of(const Kind& kind, const Job& job, Side side) {
     const TCubeTiling& tiling = job.tiling;
     const bool ends_on_line = job.base_rows(side) % elements_in_line(kind.factors[side].type) == 0;
-    const int32_t rows = !kind.loads_many() || !ends_on_line ? 1 : side == kLeft ? tiling.stepM : tiling.stepN;
+    const int32_t rows = !kind.loads_many() || !ends_on_line ? 1 : job.step_rows(side);
     const int32_t depth = kind.loads_many() ? job.step_k(side) : 1;
     const Part piece{0, 0, rows * job.base_rows(side), depth * tiling.baseK};
     int32_t count = (side == kLeft ? tiling.depthA1 : tiling.depthB1) / (rows * depth);

@@ -30,6 +30,13 @@ constexpr MatmulApiStaticTiling fixed_tiling(const Config& config) {
     tiling.baseM = config.basicM;
     tiling.baseN = config.basicN;
     tiling.baseK = config.basicK;
+    if (!config.doSpecialBasicBlock) return tiling;
+    if (config.stepM != 0) tiling.stepM = config.stepM;
+    if (config.stepN != 0) tiling.stepN = config.stepN;
+    if (config.singleCoreM == 0 || config.singleCoreN == 0 || config.singleCoreK == 0) return tiling;
+    tiling.singleCoreM = config.singleCoreM;
+    tiling.singleCoreN = config.singleCoreN;
+    tiling.singleCoreK = config.singleCoreK;
     return tiling;
   }
 }
@@ -231,14 +238,18 @@ class Registration {
   ASCSIM_INLINE static const TCubeTiling* tiling_in() { return nullptr; }
   template <class Next, class... Rest>
   ASCSIM_INLINE static const TCubeTiling* tiling_in(Next& next, Rest&... /*rest*/) {
-    if constexpr (std::is_pointer_v<Next>) return reinterpret_cast<const TCubeTiling*>(next);
+    // std::is_pointer does not hold for a pointer that is `__restrict`.
+    if constexpr (!std::is_class_v<Next>) return (const TCubeTiling*)next;
     return nullptr;
   }
 
   ASCSIM_API static void check_agreement(const MatmulConfig& one, const MatmulConfig& other) {
-    if (one.isA2B2Shared == other.isA2B2Shared && one.enableMixDualMaster == other.enableMixDualMaster) return;
+    if (one.isA2B2Shared == other.isA2B2Shared && one.enableMixDualMaster == other.enableMixDualMaster &&
+        one.isCO1Shared == other.isCO1Shared && one.sharedCO1BufferSize == other.sharedCO1BufferSize)
+      return;
     const Call call("REGIST_MATMUL_OBJ");
-    report(Verdict::Error, "all objects must agree on isA2B2Shared and on enableMixDualMaster");
+    report(Verdict::Error,
+           "all objects must agree on isA2B2Shared, enableMixDualMaster, isCO1Shared and sharedCO1BufferSize");
   }
 
   ASCSIM_INLINE void take() {}

@@ -51,11 +51,15 @@ class Object {
   ASCSIM_API void SetUserDefInfo(uint64_t info) { job_.user_info = info; }
   template <class T>
   ASCSIM_API void SetSelfDefineData(T data) {
-    if constexpr (std::is_class_v<T>) {
-      abi::unsupported("SetSelfDefineData with a struct");
-    } else if (is_enabled("SetSelfDefineData", config().enableSetDefineData,
-                          "the call has no effect, since enableSetDefineData is false")) {
+    if (!is_enabled("SetSelfDefineData", config().enableSetDefineData,
+                    "the call has no effect, since enableSetDefineData is false"))
+      return;
+    if constexpr (!std::is_class_v<T>) {
       job_.user_data = (uint64_t)data;
+    } else if constexpr (sizeof data <= sizeof job_.user_data) {
+      __builtin_memcpy(&job_.user_data, &data, sizeof data);
+    } else {
+      abi::unsupported("SetSelfDefineData with more than 8 bytes, which only a policy of the kernel's own can take");
     }
   }
   ASCSIM_API void SetBatchNum(int32_t of_a, int32_t of_b) {
@@ -164,15 +168,15 @@ class Object {
   ASCSIM_API bool iterate(bool is_sync, bool accumulates, const Output& own_sums) {
     const Call call(is_client && !is_sync ? "Iterate<false>" : "Iterate");
     if (!begin(ITERATE_MODE_NORMAL)) return false;
-    if (config().scheduleType == ScheduleType::OUTER_PRODUCT)
-      abi::unsupported("Iterate with ScheduleType::OUTER_PRODUCT");
+    if (config().scheduleType == ScheduleType::OUTER_PRODUCT && (is_client || kind_->loads_many()))
+      report(Verdict::Fatal, "with OUTER_PRODUCT, it needs the Norm configuration and an object on the cube core");
     const bool is_first = next_step_ == 0;
     const int32_t step = wanted_step(*kind_, job_, next_step_);
     if (step >= steps_of(*kind_, job_)) return false;
-    next_step_ = step + 1;
+    next_step_ = step + (is_paired_with_next(*kind_, job_, step) ? 2 : 1);
     if (!is_client || is_sync) {
       mode_ = Mode::Stepwise;
-      send({Request::Verb::Compute, own_sums, step, accumulates, false, true});
+      send({Request::Verb::Compute, own_sums, step, accumulates, false, !config().isCO1Shared});
     } else if (is_first) {
       start_stream(accumulates);
     }
@@ -220,7 +224,6 @@ class Object {
     const Call call(api);
     const bool is_looped = output.at.location == Location::GM && output.at.at.address == 0;
     if (!begin(is_looped ? ITERATE_MODE_N_BATCH : ITERATE_MODE_BATCH)) return;
-    if (accumulates) abi::unsupported("enPartialSum in a batch of products");
     check_batches(*kind_, job_, batches.counts, results_together_);
     if (is_looped && (workspace_ == 0 || !config().isNBatch))
       report(Verdict::Fatal, "it needs isNBatch in the MatmulConfig, and a call of SetWorkspace");
@@ -228,7 +231,7 @@ class Object {
     const bool streams = is_looped && !is_sync && !will_wait;
     mode_ = streams ? Mode::Streamed : Mode::Stepwise;
     taken_ = 0;
-    deliver({Request::Verb::Batch, output, streams, false, is_sync || will_wait, false, batches}, is_sync);
+    deliver({Request::Verb::Batch, output, streams, accumulates, is_sync || will_wait, false, batches}, is_sync);
   }
 
   ASCSIM_API uintptr_t take_batch(int32_t matrices) {

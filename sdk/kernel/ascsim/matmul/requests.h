@@ -66,7 +66,7 @@ class Execution {
     switch (request_.verb) {
       case Verb::Nothing: break;
       case Verb::Compute: compute_step(); break;
-      case Verb::Store: engine_.store(kind_, job, owner_, request_.output); break;
+      case Verb::Store: engine_.store(kind_, job, owner_, request_.output, !request_.holds_server); break;
       case Verb::All:
       case Verb::Stream: compute_all(job, request_.output, true); break;
       case Verb::Batch: compute_batches(); break;
@@ -95,19 +95,22 @@ class Execution {
                                    kind_.fixed.cfg.enUnitFlag);
     }
     engine_.compute(kind_, job, tile, request_.accumulates, false);
+    if (is_paired_with_next(kind_, job, request_.step))
+      engine_.compute_another(kind_, job, tile_at(kind_, job, request_.step + 1), false, false);
   }
 
   // Gives the place behind the last of tiles that follow one another.
   ASCSIM_API Output compute_all(const Job& job, Output output, bool is_first) {
     const bool streams = request_.verb == Request::Verb::Stream;
     const int32_t steps = steps_of(kind_, job);
+    const bool has_unit_flag =
+        kind_.fixed.cfg.enUnitFlag && !kind_.fixed.cfg.isCO1Shared && kind_.store == nullptr && !request_.accumulates;
     int32_t tiles = 0;
     engine_.begin(kind_, job, owner_, is_first);
     for (int32_t step = wanted_step(kind_, job, 0); step < steps; step = wanted_step(kind_, job, step + 1)) {
       const Tile tile = tile_at(kind_, job, step);
-      engine_.compute(kind_, job, tile, request_.accumulates,
-                      kind_.fixed.cfg.enUnitFlag && kind_.store == nullptr && !request_.accumulates);
-      engine_.store(kind_, job, owner_, output);
+      engine_.compute(kind_, job, tile, request_.accumulates, has_unit_flag);
+      engine_.store(kind_, job, owner_, output, true);
       if (streams && ++tiles < kMostReplies) announce();
       if (!output.is_sequential) continue;
       output = behind(output, streams ? bytes_of(job.tiling.baseM * job.tiling.baseN, kind_.result.type)
@@ -123,7 +126,16 @@ class Execution {
     return output;
   }
 
-  // The factor with fewer matrices repeats each of them.
+  // The factor with fewer matrices repeats them along the axis on which the layouts differ.
+  ASCSIM_API int64_t matrix_of(const TCubeTiling& t, Side side, int32_t index) const {
+    const int32_t* counts = request_.batches.counts;
+    const int32_t repeats = larger(counts[kLeft], counts[kRight]) / counts[side];
+    if (kind_.factors[side].layout == LayoutMode::NORMAL || t.ALayoutInfoG != t.BLayoutInfoG) return index / repeats;
+    const int32_t heads = t.ALayoutInfoN == t.BLayoutInfoN ? t.ALayoutInfoN : 1;
+    const int32_t inner = smaller(larger(heads * t.ALayoutInfoG, 1), counts[side]);
+    return index / (repeats * inner) * inner + index % inner;
+  }
+
   ASCSIM_API void choose_matrix(Job& job, Side side, int32_t round, int32_t index) const {
     const Batches& batches = request_.batches;
     const FactorKind& own = kind_.factors[side];
@@ -137,7 +149,7 @@ class Execution {
     const int32_t* axes = side == kLeft ? &job.tiling.ALayoutInfoB : &job.tiling.BLayoutInfoB;
     const BatchLayout layout(own.layout, axes, axes[4], size);
     const int64_t first = int64_t{round} * batches.counts[side];
-    const int64_t matrix = index / (larger(batches.counts[kLeft], batches.counts[kRight]) / batches.counts[side]);
+    const int64_t matrix = matrix_of(job.tiling, side, index);
     const int64_t start = batches.strides[side] != 0 ? layout.start_of(first) + matrix * batches.strides[side]
                                                      : layout.start_of(first + matrix);
     factor.data.at = moved(factor.data.at, bytes_of(start, own.type));
@@ -152,11 +164,18 @@ class Execution {
     const BatchLayout layout(kind_.result.layout, &whole.tiling.CLayoutInfoB,
                              padded_width(kind_, whole.tiling.CLayoutInfoS2),
                              packed_bytes(kind_, all) / abi::bytes_of(kind_.result.type));
-    Output next = request_.output;
+    // If C lacks the G axis, the products along it are added to what C holds, and only the first has the bias.
+    const bool is_summed = kind_.result.layout != LayoutMode::NORMAL && whole.tiling.CLayoutInfoG == 1;
+    const int32_t terms = is_summed ? larger(larger(whole.tiling.ALayoutInfoG, whole.tiling.BLayoutInfoG), 1) : 1;
+    Output first = request_.output;
+    if (terms > 1) first.atomic = 1;
+    Output next = first;
     for (int32_t round = 0; round < batches.rounds; ++round) {
       for (int32_t index = 0; index < count; ++index) {
-        const int64_t matrix = int64_t{round} * count + index;
+        const int64_t product = int64_t{round} * count + index;
+        const int64_t matrix = product / terms;
         Job job = whole;
+        job.bias.is_set = whole.bias.is_set && product % terms == 0;
         choose_matrix(job, kLeft, round, index);
         choose_matrix(job, kRight, round, index);
         if (kind_.fixed.cfg.isBiasBatch)
@@ -165,8 +184,9 @@ class Execution {
         job.whole_result_columns = layout.pitch() != 0               ? layout.pitch()
                                    : whole.whole_result_columns != 0 ? whole.whole_result_columns
                                                                      : whole.factors[kRight].whole_rows;
-        if (!next.is_sequential) next = behind(request_.output, bytes_of(layout.start_of(matrix), kind_.result.type));
-        next = compute_all(job, next, matrix == 0);
+        if (!next.is_sequential) next = behind(first, bytes_of(layout.start_of(matrix), kind_.result.type));
+        const Output end = compute_all(job, next, product == 0);
+        if ((product + 1) % terms == 0) next = end;
       }
       if (request_.step != 0) announce();
     }
