@@ -15,6 +15,7 @@
 #include "compile/diagnostics.h"
 #include "compile/entry_point.h"
 #include "compile/googletest.h"
+#include "compile/header_libraries.h"
 #include "compile/repairs.h"
 #include "compile/resources.h"
 #include "compile/rewrite/rewrite.h"
@@ -232,6 +233,7 @@ std::optional<std::filesystem::path> Compilation::build_rewritten() {
   for (const LaunchStub& stub : stubs_) units_.back() += stub.definition;
   add_helpers();
   manifest_.warnings = debug_macros_.warnings();
+  if (const auto warning = release_warning(request_.options.defines)) manifest_.warnings.push_back(*warning);
   units_.back() += unit_record_code(manifest_, request_.options.is_separate || manifest_.options.is_executable);
 
   std::vector<std::string> inputs = building_arguments();

@@ -1,6 +1,7 @@
 #include "compile/operator_options.h"
 
 #include "compile/checkout/dtype_macros.h"
+#include "compile/header_libraries.h"
 
 namespace ascsim::tool {
 
@@ -14,6 +15,7 @@ void add_operator_options(std::span<const std::filesystem::path> sources, Compil
     const std::optional<std::filesystem::path> opbase = find_opbase(*folder, options.opbase);
     options.staged = staged_layout(*folder, opbase);
     if (opbase && options.is_unit_suite) options.includes.push_back(*opbase / "include/op_common");
+    options.defines = with_release_macros(options.defines, *folder, *options.chip, options.includes);
     options.host_tiling = read_host_tiling(*folder, options.names.type, *options.chip);
   }
   if (!folder && options.dtypes.empty()) return;

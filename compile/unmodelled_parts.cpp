@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/input_error.h"
+#include "compile/header_libraries.h"
 
 namespace ascsim::tool {
 namespace {
@@ -52,8 +53,6 @@ constexpr std::string_view kCubeHeaders[] = {"/lib/matmul",
                                              "/kernel_operator_conv2d_",
                                              "/kernel_operator_cube_",
                                              "/kernel_struct_conv2d"};
-// The same for libraries that are only headers over the basic API.
-constexpr std::string_view kHeaderLibraries[] = {"/cmct/", "/blaze/", "/tensor_api/"};
 
 void require_modelled_part(const Diagnostic::Message& error) {
   const std::string name = error.quoted();
@@ -75,7 +74,8 @@ void require_modelled_part(const Diagnostic::Message& error) {
   if (is_cube_name || std::ranges::any_of(kCubeHeaders, is_in_path)) {
     reject("needs the vendor's own Matmul modules or another of its cube libraries, which are not modelled");
   }
-  if (std::ranges::any_of(kHeaderLibraries, is_in_path)) {
+  const auto is_in_library = [&](std::string_view library) { return is_in_path(fmt::format("/{}/", library)); };
+  if (std::ranges::any_of(kHeaderLibraries, is_in_library)) {
     reject("belongs to a header library that ascsim does not provide; name its folder with -I");
   }
 }

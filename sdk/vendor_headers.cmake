@@ -33,11 +33,14 @@ list(TRANSFORM standard_library PREPEND lib/ OUTPUT_VARIABLE standard_library_as
 list(TRANSFORM standard_library PREPEND utils/ OUTPUT_VARIABLE standard_library_by_folder)
 
 # Makes each of the further arguments a header that includes `header`. Names that can only be the toolkit's also go in a
-# folder that comes before a user's, which may hold the toolkit for the sake of a library in it.
+# folder that comes before a user's, which may hold the toolkit for the sake of a library in it. Such libraries
+# also name the public headers from the top of the toolkit, with `include/` in front.
 function(ascsim_forward_headers header)
   foreach(name IN LISTS ARGN)
     set(places ${name})
-    if(name MATCHES "^((adv|basic|c|simt)_api|utils/(std|base|debug)|(impl|include)/utils)/")
+    if(name MATCHES "^((adv|basic|c|simt)_api|utils/(std|base|debug))/")
+      list(APPEND places first/${name} first/include/${name})
+    elseif(name MATCHES "^(impl|include)/utils/")
       list(APPEND places first/${name})
     endif()
     foreach(place IN LISTS places)
@@ -61,8 +64,8 @@ foreach(part
         type_traits/enable_if type_traits/integral_constant type_traits/is_const type_traits/is_integral)
   ascsim_forward_headers(kernel_operator.h impl/utils/std/${part})
 endforeach()
-ascsim_forward_headers(kernel_operator.h impl/utils/common_types include/utils/common_types
-                       include/utils/base/sys_constants include/utils/base/sys_macros)
+ascsim_forward_headers(kernel_operator.h impl/utils/common_types include/utils/common_types)
+ascsim_forward_headers(c_api/asc_simd.h first/include/c_api/asc_simd)
 ascsim_forward_headers(ascsim/dialect/without_type_ids.h kernel_tiling/kernel_tiling kernel_fp16)
 foreach(part
         atomic/atomic cache_ctrl/cache_ctrl cube_compute/cube_compute cube_datamove/cube_datamove misc/misc

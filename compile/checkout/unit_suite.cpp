@@ -22,12 +22,13 @@ namespace fs = std::filesystem;
 // All operators of this category share one tiling header.
 constexpr std::string_view kForeachTiling = "foreach/foreach_abs/tests/ut/op_kernel/foreach_abs_tiling_def.h";
 
-// One `AddOpTestCase([OPERATOR] UNITS FLAGS ...)`, for one of its units.
+// One `AddOpTestCase([OPERATOR] UNITS FLAGS [DEPENDENCY...])`, for one of its units.
 struct Registration {
   std::string unit;
   std::vector<std::string> flags;
   fs::path tests;
-  bool tests_hold_kernel;  // MULTI_KERNEL_TARGET: then only the chip's own subfolder counts
+  bool tests_hold_kernel;                   // MULTI_KERNEL_TARGET: then only the chip's own subfolder counts
+  std::vector<std::string> dependencies{};  // among other words
 };
 
 enum class Naming : uint8_t { AfterKernel, Any };
@@ -54,6 +55,7 @@ void add_registrations(const BuildCall& call, const fs::path& operator_path, std
   Registration each{"", {}, operator_path / kUnitSuiteFolder, false};
   std::istringstream spelled(flags != words.end() ? *flags : "");
   for (std::string flag; spelled >> flag;) each.flags.push_back(flag);
+  each.dependencies.assign(flags, words.end());
   each.tests_hold_kernel = std::find(flags, words.end(), "MULTI_KERNEL_TARGET") != words.end();
   if (const auto moved = call.after("UT_SRC_DIR"); !moved.empty()) each.tests = resolved_path(moved.front());
   for (auto unit = first_unit; unit != flags; ++unit) {
@@ -168,6 +170,10 @@ UnitSuite suite_of(const OperatorFolder& folder, const Registration& registratio
   add_tiling_header(registration, suite);
   add_shared_helpers(suite);
   suite.includes.push_back(folder.path / "op_kernel");
+  for (const std::string& name : registration.dependencies) {
+    if (const auto named = folder.neighbours.find(name); named != folder.neighbours.end())
+      suite.includes.push_back(named->second / "op_kernel");
+  }
   return suite;
 }
 

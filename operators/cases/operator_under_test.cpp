@@ -7,6 +7,7 @@
 
 #include "compile/checkout/definition.h"
 #include "compile/checkout/host_file.h"
+#include "compile/header_libraries.h"
 #include "operators/cases/launch_arguments.h"
 #include "operators/cases/stored_call.h"
 #include "operators/tables/fitting.h"
@@ -86,7 +87,10 @@ OperatorUnderTest::OperatorUnderTest(std::string name, OperatorFolder folder, co
       chip_(chip),
       chosen_cores_(options.device.cores),
       request_(std::move(request)),
-      host_(folder_, chip, {options.compile.opbase, options.compile.defines, options.compile.includes}),
+      host_(folder_, chip,
+            {options.compile.opbase,
+             with_release_macros(options.compile.defines, folder_, chip, options.compile.includes),
+             options.compile.includes}),
       build_(kernel_build_of(folder_, definition().type, chip)) {
   if (build_.source.empty()) build_.source = kernel_source_of(folder_, definition(), chip);
   entry_ = kernel_entry_of(build_.source, folder_, definition());

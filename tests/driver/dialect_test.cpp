@@ -148,7 +148,9 @@ __global__ void k() {
 // The folder on the include path stands for a toolkit that holds a library, and also a header of ours.
 TEST_F(Dialect, ALibraryCanTellTheCubesMemoriesApartByType) {
   in.write("toolkit/utils/std/tuple.h", "#error ours comes first");
-  in.write("k.cpp", R"(#include "c_api/asc_simd.h"
+  in.write("toolkit/include/c_api/asc_simd.h", "#error ours comes first");
+  in.write("k.cpp", R"(#include "include/c_api/asc_simd.h"
+#include "include/utils/std/utility.h"
 #include "utils/std/tuple.h"
 template <class T> struct InL1 { using Pointer = __cbuf__ T*; };
 template <class T> __aicore__ constexpr int memory_of(__cbuf__ T*) { return 1; }

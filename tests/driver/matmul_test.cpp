@@ -72,6 +72,40 @@ KERNEL(__mix__(1, 2), shared_b, multiply<Matmul<Halves<>, Halves<true>, Floats, 
   EXPECT_LT(loading_time("shared_b"), 0.8 * loading_time("own_b"));
 }
 
+TEST(HeaderLibraries, AnOperatorThatLacksOneIsBuiltForTheReleaseThatDoesWithout) {
+  const Workspace in;
+  in.write("libraries/blaze/value.h", "constexpr int32_t kValue = 91;\n");
+  in.write("product/op_kernel/product.cpp", R"(#include "kernel_operator.h"
+#if ASC_DEVKIT_MINOR > 0
+#include "blaze/value.h"
+#else
+constexpr int32_t kValue = 90;
+#endif
+extern "C" __global__ __aicore__ void product(__gm__ int32_t* y) { *y = kValue; }
+)");
+  const auto run = [&](Workspace::Words words) {
+    words.insert(words.end(), {"product/op_kernel/product.cpp", "--arg", "y=int32[1]"});
+    return in.run(words);
+  };
+  const CommandResult without = run({"--expect", "y=fill:90"});
+  EXPECT_EQ(without.exit_code, 0) << without;
+  EXPECT_THAT(without.report["warnings"].dump(), ::testing::HasSubstr("as for CANN 9.0, since no -I folder holds"));
+  const CommandResult with = run({"--expect", "y=fill:91", "-I", "libraries"});
+  EXPECT_EQ(with.exit_code, 0) << with;
+  EXPECT_THAT(with.out + with.err, ::testing::Not(::testing::HasSubstr("CANN 9.0")));
+  const CommandResult insisting = run({"-DASC_DEVKIT_MINOR=1"});
+  EXPECT_EQ(insisting.exit_code, 3) << insisting;
+  EXPECT_THAT(insisting.out + insisting.err, ::testing::HasSubstr("`blaze/value.h` belongs to a header library"));
+}
+
+TEST_P(MatmulOn, ItsRarerFormsGiveTheValuesOfAPlainLoop) {
+  const Workspace in;
+  const CommandResult result = in.run({ASCSIM_SOURCES "/tests/driver/matmul_forms.asc", "--chip", GetParam()});
+  EXPECT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(result.codes(), ::testing::IsEmpty()) << result;
+  EXPECT_THAT(result.out, ::testing::ContainsRegex("^[89] right, 0 wrong"));
+}
+
 TEST_P(MatmulOn, AMissingWaitIsProvedAndFixed) {
   const Workspace in;
   in.write("k.cpp", R"(#include "lib/matmul_intf.h"

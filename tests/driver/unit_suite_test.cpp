@@ -126,6 +126,13 @@ TEST_F(UnitSuites, AFindingFailsEachTestThatMeetsItAndNoOther) {
   EXPECT_THAT(suppressed.out, HasSubstr("[  PASSED  ] 3 tests"));
 }
 
+TEST_F(UnitSuites, FindTheHeadersOfTheOperatorsThatTheyDependOn) {
+  in.write("ops/math/shift/op_kernel/arch22/shift.h", "#error found it\n");
+  write_in_suite("CMakeLists.txt", R"(AddOpTestCase(scale "ascend910B1" "-DDTYPE_X=int32_t" "shift"))");
+  write_in_suite("test_scale.cpp", "#include \"../op_kernel/arch22/shift.h\"\n");
+  EXPECT_THAT(in.run({kScaleSuite}).err, HasSubstr("error: found it"));
+}
+
 TEST_F(UnitSuites, SayWhyOneCannotBeBuilt) {
   const auto expect_refusal = [](const CommandResult& result, const char* text) {
     EXPECT_EQ(result.exit_code, 2) << result;
