@@ -21,7 +21,8 @@ function(ascsim_layer target)
   add_library(${target} OBJECT ${sources})
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${target} PUBLIC ${ARGN})
-  # These keep the hooks and the calls between layers as quick in a shared library as in an executable.
+  # These keep the hooks and the calls between layers as quick in a shared library as in an executable. So no
+  # layer may use std::call_once or std::future: with libstdc++'s own thread-local variables, dlopen can then fail.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
   # CMake would link only the objects of the layers that a target names itself.

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <fstream>
-#include <future>
 #include <optional>
 #include <set>
 #include <thread>
@@ -109,15 +109,25 @@ class ProgramBuilder {
     tried_.insert(sources.begin(), sources.end());
     std::vector<Object> objects(sources.size());
     std::atomic<size_t> next = 0;
+    std::vector<std::exception_ptr> failures(sources.size());
     const auto work = [&] {
-      for (size_t i = 0; (i = next++) < sources.size();) objects[i] = compile(sources[i]);
+      for (size_t i = 0; (i = next++) < sources.size();) {
+        try {
+          objects[i] = compile(sources[i]);
+        } catch (...) {
+          failures[i] = std::current_exception();
+        }
+      }
     };
-    std::vector<std::future<void>> helpers;
+    std::vector<std::jthread> helpers;
     while (helpers.size() + 1 < std::min<size_t>(std::thread::hardware_concurrency(), sources.size())) {
-      helpers.push_back(std::async(std::launch::async, work));
+      helpers.emplace_back(work);
     }
     work();
-    for (std::future<void>& helper : helpers) helper.get();
+    helpers.clear();
+    for (const std::exception_ptr& failure : failures) {
+      if (failure) std::rethrow_exception(failure);
+    }
     return objects;
   }
 

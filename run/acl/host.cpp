@@ -6,7 +6,6 @@
 
 #include <atomic>
 #include <cstdio>
-#include <mutex>
 #include <stdexcept>
 #include <utility>
 
@@ -40,8 +39,7 @@ HostEvents events_for(const HostState& state) {
 }
 
 void begin_program(HostState& state) {
-  static std::once_flag once;
-  std::call_once(once, [] { pthread_atfork(nullptr, nullptr, detach_forked_program); });
+  [[maybe_unused]] static const int kOnce = pthread_atfork(nullptr, nullptr, detach_forked_program);
   catch_signals_on_this_thread();
   state.forks.emplace();
   state.process.emplace();
