@@ -42,6 +42,9 @@ JsonNode json_argument(const char* text, const char* name);
 // It lasts until this thread hands out another.
 const char* handed_out(std::string text);
 
+// Throws unless the stream can take work now.
+Queue checked_queue(void* stream);
+
 // The chip of sources that name none. Null if nothing has chosen one yet.
 const Chip* chosen_chip();
 // Compiles the case's kernel, and loads it for good.

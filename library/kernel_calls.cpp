@@ -83,6 +83,8 @@ LaunchRequest request_of_options(const ascsim_launch_options& options) {
           .states_ub_size = options.dynamic_ub_bytes >= 0};
 }
 
+}  // namespace
+
 Queue checked_queue(void* stream) {
   if (stream == ASCSIM_NO_STREAM) return std::nullopt;
   const HostState& state = host_state();
@@ -93,8 +95,6 @@ Queue checked_queue(void* stream) {
     throw UnsupportedSource("ascsim does not model the capture of such a launch in a graph");
   return stream;
 }
-
-}  // namespace
 
 const Chip* chosen_chip() {
   const Chip* chip = process_settings().device.chip;

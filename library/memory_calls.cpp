@@ -9,12 +9,15 @@
 #include "run/acl/host_state.h"
 #include "run/session/device_arguments.h"
 #include "sim/memory/origins.h"
+#include "sim/memory/undefined_outputs.h"
 
 namespace ascsim::tool {
 namespace {
 
 void* allocate_for_caller(size_t bytes, const char* name, unsigned flags) {
-  if ((flags & ~unsigned{ASCSIM_ZEROS | ASCSIM_SCRATCH | ASCSIM_WORKSPACE | ASCSIM_HOST_VISIBLE}) != 0) {
+  constexpr unsigned kKnownFlags =
+      ASCSIM_ZEROS | ASCSIM_SCRATCH | ASCSIM_WORKSPACE | ASCSIM_HOST_VISIBLE | ASCSIM_MAYBE_SCRATCH | ASCSIM_OUTPUT;
+  if ((flags & ~kKnownFlags) != 0) {
     throw InputError(fmt::format("the flags {:#x} have an unknown bit", flags));
   }
   if (bytes > INT64_MAX) throw InputError(fmt::format("no memory holds {} bytes", bytes));
@@ -26,7 +29,10 @@ void* allocate_for_caller(size_t bytes, const char* name, unsigned flags) {
       reserved + bytes, name != nullptr ? name : fmt::format("allocation #{}", ++state.allocations_made),
       is_scratch ? GlobalMemory::Role::Workspace : GlobalMemory::Role::Tensor,
       (flags & ASCSIM_ZEROS) != 0 ? GlobalMemory::Contents::Zeros : GlobalMemory::Contents::Undefined);
-  state.device_allocations.insert(memory.find(reinterpret_cast<uintptr_t>(data))->id);
+  const BufferId id = memory.find(reinterpret_cast<uintptr_t>(data))->id;
+  state.device_allocations.insert(id);
+  if ((flags & ASCSIM_OUTPUT) != 0) state.next_outputs.insert(id);
+  if ((flags & ASCSIM_MAYBE_SCRATCH) != 0) state.device.outputs().may_be_scratch(data);
   if ((flags & ASCSIM_HOST_VISIBLE) == 0) forbid_to_host_code(data);
   return data + reserved;
 }

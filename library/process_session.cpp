@@ -21,6 +21,7 @@
 #include "report/causes.h"
 #include "report/distinct_findings.h"
 #include "report/text_report.h"
+#include "run/acl/host_state.h"
 #include "run/session/prepare.h"
 #include "run/session/unwritten_outputs.h"
 #include "sim/core/host.h"
@@ -166,6 +167,8 @@ LaunchResult ProcessSession::launch(const Launch& launch) {
   if (!result.completed) session_.host().excuse_unwritten_bytes();
 
   RunReport news = session_.take_news();
+  const std::set<BufferId> outputs = std::exchange(host_state().next_outputs, {});
+  if (result.completed) report_unwritten_outputs(outputs, session_, news);
   if (is_first) news.warnings = manifest.warnings;
   add_report_of_process(std::move(trouble), news);
   ExecRecord record;

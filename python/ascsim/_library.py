@@ -9,7 +9,7 @@ from ctypes import POINTER, byref, c_char_p, c_int64, c_size_t, c_uint, c_uint64
 from typing import Any, Mapping, Sequence
 
 OK, FAILED, BAD_INPUT, NO_VERDICT = range(4)
-WORKSPACE = 4
+WORKSPACE, OUTPUT = 4, 32
 
 _NO_STREAM = c_void_p(-1)
 _NEW = 0

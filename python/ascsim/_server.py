@@ -16,7 +16,7 @@ import sys
 import tempfile
 from typing import Any, Callable, Iterator, Mapping, Sequence
 
-from ._library import BAD_INPUT, OK, WORKSPACE, Library, Refusal
+from ._library import BAD_INPUT, OK, OUTPUT, WORKSPACE, Library, Refusal
 
 # An allocation: its `name` and `size`. Unless it is a workspace, also the `place` of its bytes in the shared memory,
 # and which of them are `defined`.
@@ -100,7 +100,7 @@ class Server:
         addresses: list[int] = []
         try:
             for each in allocations:
-                flags = 0 if "place" in each else WORKSPACE
+                flags = WORKSPACE if "place" not in each else 0 if each["defined"] else OUTPUT
                 addresses.append(self._library.allocate(each["size"], each["name"], flags))
                 for begin, end in each.get("defined", []):
                     self._library.write(addresses[-1] + begin, shared + each["place"] + begin, end - begin)

@@ -63,30 +63,6 @@ aclError check_destination(const char* call, const void* to, size_t capacity, si
   return refuse_copy(call, fmt::format("{} bytes do not fit the stated capacity of {}", count, capacity));
 }
 
-// The device promises nothing of these bytes, so a check that passes on them passes by luck.
-void report_undefined_bytes(const char* call, const void* from, size_t count) {
-  HostState& state = host_state();
-  if (state.device.outputs().judge_copy_to_host(from, count)) state.pass_on_findings();
-  const std::vector<ByteRange> runs = device_memory().undefined_runs(from, count);
-  if (runs.empty()) return;
-  const GlobalMemory::Allocation& source = allocation_at(from);
-  const std::string& name = state.device.buffers()[source.id].name;
-  int64_t undefined = 0;
-  for (const ByteRange run : runs) undefined += run.size();
-  const bool is_idle_output = undefined == source.size && source.role == GlobalMemory::Role::Tensor &&
-                              state.launch_arguments.contains(source.id);
-  state.report(
-      {.code = Code::Uninitialised,
-       .severity = is_idle_output ? Severity::Error : Severity::Warning,
-       .message =
-           is_idle_output
-               ? fmt::format("{} copies `{}` to the host, and the launches write no byte of it", call, name)
-               : fmt::format("{} copies uninitialised data to the host: {} of its {} bytes, from offset {} of `{}`",
-                             call, undefined, count, runs.front().begin, name),
-       .memory = Space::GM,
-       .help = "fresh device memory may hold anything: write those bytes first, or leave them out of the copy"});
-}
-
 // aclrtMemcpy goes by the addresses. So does aclrtMemcpyAsync where the runtime knows both; otherwise it refuses.
 aclError check_direction(const char* call, const void* to, const void* from, aclrtMemcpyKind kind, bool is_async) {
   constexpr std::array kKinds{"ACL_MEMCPY_HOST_TO_HOST", "ACL_MEMCPY_HOST_TO_DEVICE", "ACL_MEMCPY_DEVICE_TO_HOST",
@@ -223,6 +199,31 @@ aclError copy_batch(const char* call, void** to, const size_t* capacities, void*
 }
 
 }  // namespace
+
+// The device promises nothing of these bytes, so a check that passes on them passes by luck.
+bool report_undefined_bytes(const char* call, const void* from, size_t count) {
+  HostState& state = host_state();
+  if (state.device.outputs().judge_copy_to_host(from, count)) state.pass_on_findings();
+  const std::vector<ByteRange> runs = device_memory().undefined_runs(from, count);
+  if (runs.empty()) return false;
+  const GlobalMemory::Allocation& source = allocation_at(from);
+  const std::string& name = state.device.buffers()[source.id].name;
+  int64_t undefined = 0;
+  for (const ByteRange run : runs) undefined += run.size();
+  const bool is_idle_output = undefined == source.size && source.role == GlobalMemory::Role::Tensor &&
+                              state.launch_arguments.contains(source.id);
+  state.report(
+      {.code = Code::Uninitialised,
+       .severity = is_idle_output ? Severity::Error : Severity::Warning,
+       .message =
+           is_idle_output
+               ? fmt::format("{} copies `{}` to the host, and the launches write no byte of it", call, name)
+               : fmt::format("{} copies uninitialised data to the host: {} of its {} bytes, from offset {} of `{}`",
+                             call, undefined, count, runs.front().begin, name),
+       .memory = Space::GM,
+       .help = "fresh device memory may hold anything: write those bytes first, or leave them out of the copy"});
+  return true;
+}
 
 void check_memcpy_to_host(const void* from, size_t count) {
   if (device_memory().holds(from, count) && allocation_at(from).is_written_unseen)

@@ -26,6 +26,7 @@ void within_memory(const std::function<void()>& work) {
 void HostState::release(const GlobalMemory::Allocation& allocation) {
   device_allocations.erase(allocation.id);
   launch_arguments.erase(allocation.id);
+  next_outputs.erase(allocation.id);
   guarded.lent_allocations.erase(allocation.id);
   std::erase_if(dereferences, [&](const auto& dereference) { return dereference.second == allocation.id; });
   // Such a process resolves each finding at once, and may live long.

@@ -124,6 +124,7 @@ struct HostState {
   std::string unwritten_argument{};       // the first that a complete launch left undefined in every byte
   std::set<BufferId> launch_arguments{};  // of all launches
   std::vector<GlobalMemory::Allocation*> latest_arguments{};  // valid during that launch
+  std::set<BufferId> next_outputs{};                          // which the next launch is meant to write
   uint64_t initialisations = 0;
   int device_users = 0;  // each aclrtSetDevice needs its own aclrtResetDevice
   std::map<const void*, std::unique_ptr<Handle>> handles{};
@@ -198,6 +199,8 @@ void within_memory(const std::function<void()>& work);
 
 [[noreturn]] void end_program(int status, Ending ending);
 void run_exit_handlers(Ending ending);
+// For device memory that `call` copies to the host. True if it has bytes that nothing has written.
+bool report_undefined_bytes(const char* call, const void* from, size_t count);
 // For a copy that host code makes by itself.
 void check_memcpy_to_host(const void* from, size_t count);
 

@@ -7,6 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "sim/memory/origins.h"
+
 namespace ascsim::tool {
 namespace {
 
@@ -17,6 +19,16 @@ BufferId allocation_named(const std::deque<BufferInfo>& buffers, const std::stri
     return buffer.space == Space::GM && buffer.name == name;
   });
   return found == buffers.end() ? kNoBuffer : static_cast<BufferId>(found - buffers.begin());
+}
+
+FindingReport unwritten_output(const std::string& name, int64_t bytes, bool may_be_unused) {
+  return {.code = Code::Uninitialised,
+          .severity = may_be_unused ? Severity::Warning : Severity::Error,
+          .memory = Space::GM,
+          .message = fmt::format("the kernel writes no byte of output `{}`", name),
+          .buffer = name,
+          .bytes = {0, bytes},
+          .help = kWhereToLook};
 }
 
 // A store that was refused has been reported, and the output that it leaves unwritten goes under that finding.
@@ -56,14 +68,26 @@ void report_unwritten_outputs(const Case& plan, Session& session, RunReport& rep
                                                   : is_expected || !checker.has_touched(allocation_of(tensor));
     if (!is_output) continue;
     const bool may_be_unused = wrote_any && !is_expected;
-    FindingReport finding{.code = Code::Uninitialised,
-                          .severity = may_be_unused ? Severity::Warning : Severity::Error,
-                          .memory = Space::GM,
-                          .message = fmt::format("the kernel writes no byte of output `{}`", tensor.name),
-                          .buffer = tensor.name,
-                          .bytes = {0, tensor.data.type.bytes()},
-                          .help = kWhereToLook};
+    FindingReport finding = unwritten_output(tensor.name, tensor.data.type.bytes(), may_be_unused);
     if (!plan.vendor_call && !plan.call && !is_expected) finding.help += "; if it is no output, give it data";
+    blame_refused_store(report, finding);
+    report.findings.push_back(std::move(finding));
+  }
+}
+
+void report_unwritten_outputs(const std::set<BufferId>& outputs, Session& session, RunReport& report) {
+  if (outputs.empty()) return;
+  const GlobalMemory& memory = session.device().memory();
+  const auto is_written_tensor = [&](const GlobalMemory::Allocation* allocation) {
+    return allocation->role == GlobalMemory::Role::Tensor && session.checker().has_written(allocation->id);
+  };
+  const bool wrote_any = std::any_of(memory.live().begin(), memory.live().end(), is_written_tensor);
+  for (const BufferId id : outputs) {
+    const GlobalMemory::Allocation& output = memory.at(id);
+    // After a fault that has been reported, it counts as defined.
+    const bool is_fresh = output.size > 0 && output.undefined.is_all({0, output.size}, kFreshTag);
+    if (!is_fresh || output.role != GlobalMemory::Role::Tensor || session.checker().has_touched(id)) continue;
+    FindingReport finding = unwritten_output(session.device().buffers()[id].name, output.size, wrote_any);
     blame_refused_store(report, finding);
     report.findings.push_back(std::move(finding));
   }

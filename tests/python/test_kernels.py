@@ -216,3 +216,16 @@ def test_a_binary_brings_its_chip(source, tmp_path):
     out = ascsim.empty(9, np.int64)
     assert ascsim.load(tmp_path / "k.ask").struct_by_value[1](out, TILING).report["chip"] == "910b"
     assert out.tolist() == SPELT
+
+
+def test_an_output_that_is_never_written_is_reported(kernels):
+    x = np.arange(8, dtype=np.int32)
+    with pytest.raises(ascsim.HazardError, match="writes no byte of output `to`"):
+        kernels.add_one[1](x, ascsim.empty_like(x), 0, 1)
+    assert kernels.add_one[1](x, x.copy(), 0, 1).findings == []
+
+
+def test_beside_one_that_is_written_it_may_be_unused(kernels):
+    floats, integers = ascsim.empty(3, "float32"), ascsim.empty(4, "int64")
+    with pytest.warns(ascsim.HazardWarning, match="writes no byte of output `optional`"):
+        kernels.scalars[1](floats, integers, 1, 1, 1, 1, 1, True, ascsim.empty(4, "uint8"))

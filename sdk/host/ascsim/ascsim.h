@@ -33,10 +33,12 @@ void ascsim_interrupt(void);
 /* Memory. A view is an address within an allocation, and one address may be passed for several parameters. */
 
 enum {
-  ASCSIM_ZEROS = 1,       /* it starts defined; otherwise no byte is */
-  ASCSIM_SCRATCH = 2,     /* a kernel may leave anything in it */
-  ASCSIM_WORKSPACE = 4,   /* scratch, with the library's reserved 16 MiB before the address that is given out */
-  ASCSIM_HOST_VISIBLE = 8 /* host code may use it in place, and tells of its writes with ascsim_set_defined */
+  ASCSIM_ZEROS = 1,          /* it starts defined; otherwise no byte is */
+  ASCSIM_SCRATCH = 2,        /* a kernel may leave anything in it */
+  ASCSIM_WORKSPACE = 4,      /* scratch, with the library's reserved 16 MiB before the address that is given out */
+  ASCSIM_HOST_VISIBLE = 8,   /* host code may use it in place, and tells of its writes with ascsim_set_defined */
+  ASCSIM_MAYBE_SCRATCH = 16, /* as with aclrtMalloc, what a kernel leaves in it is judged when the host copies it */
+  ASCSIM_OUTPUT = 32         /* the next launch is reported if it leaves it untouched */
 };
 
 /* `name` may be null: a launch names an allocation after its parameter. Memory from aclrtMalloc serves as well. */
@@ -49,6 +51,27 @@ ascsim_status ascsim_set_defined(void* address, size_t bytes, int is_defined);
 /* As JSON, counted from `address`: [[begin, end], ...]. */
 ascsim_status ascsim_undefined_ranges(const void* address, size_t bytes, const char** ranges);
 
+/* In place of a stream: the work has ended when the call returns. A null stream is the default one. */
+#define ASCSIM_NO_STREAM ((void*)-1)
+
+/* Runs of `run_bytes` each, in `rank` dimensions. Strides are in bytes, and not negative. */
+typedef struct ascsim_strided_copy {
+  void* to;
+  const void* from; /* null to announce only that `to` is written */
+  size_t run_bytes;
+  size_t rank;
+  const int64_t* extents;
+  const int64_t* to_strides;
+  const int64_t* from_strides;
+  /* Null, or host memory that is laid out like the host's side, with a nonzero byte for each undefined one. A copy to
+   * the host fills it in, and does not report those bytes. A copy to the device leaves them out. */
+  uint8_t* undefined;
+} ascsim_strided_copy;
+
+/* A checked copy to, from or within device memory, as a task of `stream`. The host does not wait for that stream.
+ * Findings call the task `what`. */
+ascsim_status ascsim_copy(const char* what, const ascsim_strided_copy* copy, void* stream);
+
 /* Kernels. Modules and operators last as long as the process. */
 
 typedef struct ascsim_module ascsim_module;
@@ -58,9 +81,6 @@ typedef struct ascsim_module ascsim_module;
 ascsim_status ascsim_load(const char* what, ascsim_module** module);
 /* As JSON: its chip, and its kernels with their parameters. */
 ascsim_status ascsim_describe(const ascsim_module* module, const char** description);
-
-/* In place of a stream: the work has ended when the call returns. A null stream is the default one. */
-#define ASCSIM_NO_STREAM ((void*)-1)
 
 typedef struct ascsim_launch_options {
   uint64_t blocks;
