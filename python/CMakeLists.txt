@@ -11,6 +11,8 @@ foreach(package IN LISTS packages)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${package} ${PROJECT_BINARY_DIR}/${folder}/${package} SYMBOLIC)
 endforeach()
 
+include(torch_npu.cmake)
+
 if(ASCSIM_INSTALL)
   install(DIRECTORY ${packages} ${metadata} DESTINATION ${folder} PATTERN __pycache__ EXCLUDE)
 endif()

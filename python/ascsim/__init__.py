@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ._errors import Error, HazardError, HazardWarning, InputError, NotModelled
 from ._run import Finding, Run
+from ._stand_in import stand_in
 
 # These need NumPy, and are imported on first use: pytest imports the package for its plugin in every project.
 _LATER = {"Kernel": "_kernels", "Launcher": "_kernels", "Module": "_kernels", "load": "_kernels",
@@ -33,4 +34,5 @@ else:
         return __all__
 
 __all__ = ["Error", "Finding", "Formatted", "HazardError", "HazardWarning", "InputError", "Kernel", "Launcher",
-           "Module", "NotModelled", "Operator", "Run", "Struct", "Workspace", "empty", "empty_like", "load", "operator"]
+           "Module", "NotModelled", "Operator", "Run", "Struct", "Workspace", "empty", "empty_like", "load", "operator",
+           "stand_in"]

@@ -14,7 +14,7 @@ import pytest
 
 from . import _suite, _verdict
 from ._errors import Error, HazardError, InputError, NotModelled
-from ._installation import LIBRARY, PREFIX
+from ._installation import LIBRARY, has_toolkit
 from ._library import BAD_INPUT, NO_VERDICT, OK, Library
 from ._run import Run
 from ._worker import worker_for
@@ -139,9 +139,8 @@ class _Plugin:
     def _in_process(self) -> Library | None:
         """The library, if extension modules use it in this process. After `ascsim env` they may at any time."""
         if self._library is None:
-            has_toolkit = os.path.realpath(os.environ.get("ASCEND_HOME_PATH", "/")).startswith(f"{PREFIX.resolve()}/")
             try:
-                self._library = Library(str(LIBRARY)) if has_toolkit else Library(LIBRARY.name, os.RTLD_NOLOAD)
+                self._library = Library(str(LIBRARY)) if has_toolkit() else Library(LIBRARY.name, os.RTLD_NOLOAD)
             except OSError:
                 return None
             self._library.configure({"quiet": True})
