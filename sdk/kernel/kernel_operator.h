@@ -9,6 +9,7 @@
 #include "ascsim/ascendc/elementwise.h"
 #include "ascsim/ascendc/fused.h"
 #include "ascsim/ascendc/gather.h"
+#include "ascsim/ascendc/group_barrier.h"
 #include "ascsim/ascendc/internal_helpers.h"
 #include "ascsim/ascendc/layout.h"
 #include "ascsim/ascendc/number_types.h"

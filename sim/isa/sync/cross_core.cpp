@@ -1,6 +1,10 @@
 // The syncs between vector cores that meet in GM (O53, O55). They are primitives here, so their polling is no race.
+#include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
+#include "ascsim/abi/group_barrier.h"
 #include "ascsim/abi/sync.h"
 #include "sim/core/core.h"
 #include "sim/isa/sync/block_chain.h"
@@ -14,18 +18,22 @@ constexpr int64_t kSlotBytes = 32;
 
 BlockId vector_blocks_of(const ApiCall& call) { return call.core().pass().placement.vector_blocks(); }
 
+// Whether the device can write so many bytes there.
+bool check_room(const ApiCall& call, const Place& place, int64_t bytes) {
+  CoreMemory& memory = call.core().memory();
+  if (memory.bounds(place.space, place.buffer).contains(place.range(bytes))) return true;
+  const Access write{place.space, AccessKind::Write, place.buffer, Footprint(place.range(bytes))};
+  const Trespass trespass = judge_trespass(memory, call.core().here(Pipe::S), write, false);
+  if (trespass.fault) call.core().report(*trespass.fault);
+  return false;
+}
+
 // The device counts in this slot of the workspace, and copies `scratch_bytes` of it into the scratch tensor.
 void use_workspace_slot(const ApiCall& call, uintptr_t slot, abi::LocalRef scratch, int64_t scratch_bytes) {
   CoreMemory& memory = call.core().memory();
   const Place counter = call.global(slot, "the workspace", sizeof(int32_t));
   const Place copy = call.local(scratch, "the scratch tensor");
-  for (const auto& [place, bytes] : {std::pair(counter, kSlotBytes), std::pair(copy, scratch_bytes)}) {
-    if (memory.bounds(place.space, place.buffer).contains(place.range(bytes))) continue;
-    const Access write{place.space, AccessKind::Write, place.buffer, Footprint(place.range(bytes))};
-    const Trespass trespass = judge_trespass(memory, call.core().here(Pipe::S), write, false);
-    if (trespass.fault) call.core().report(*trespass.fault);
-    return;
-  }
+  if (!check_room(call, counter, kSlotBytes) || !check_room(call, copy, scratch_bytes)) return;
   if (!call.core().pass().gives_verdict()) return;
   const UndefinedTag left =
       call.core().device().origins.tag_for({Undefined::Scratch, Origin::Call::of(call.core().here(Pipe::S))});
@@ -57,7 +65,58 @@ Place round_in(const ApiCall& call, uintptr_t workspace, abi::LocalRef scratch) 
   return call.core().memory().local(scratch) + slots;
 }
 
+struct GroupMembers final : BlockState {
+  std::map<Venue, std::set<BlockId>> signallers;
+};
+
+Venue venue_of_groups(Venue::Kind kind, const abi::BarrierGroups& groups) {
+  const BlockRange arrivers{0, groups.arrivers};
+  const BlockRange waiters{0, groups.waiters};
+  return kind == Venue::Kind::GroupArrived ? Venue{kind, groups.workspace, arrivers, waiters}
+                                           : Venue{kind, groups.workspace, waiters, arrivers};
+}
+
+// `own` is where the calling block signals. False if the call is refused.
+bool join_group(const ApiCall& call, const abi::BarrierGroups& groups, const Venue& own, uint32_t index) {
+  if (call.core().kind().is_cube) return false;
+  const BlockId blocks = vector_blocks_of(call);
+  const BlockId larger = std::max(groups.arrivers, groups.waiters);
+  const BlockId size = own.signallers.count;
+  if (!call.require(std::min(groups.arrivers, groups.waiters) > 0 && larger <= blocks,
+                    "the groups have {} and {} blocks, outside 1 to {}", groups.arrivers, groups.waiters, blocks) ||
+      !call.require(index < size, "the index is {}, but the group has {} blocks", index, size)) {
+    return false;
+  }
+  std::set<BlockId>& members = call.core().pass().shared_states.get<GroupMembers>().signallers[own];
+  if (members.contains(call.core().block())) return true;
+  if (!call.require(members.size() < size, "more than the stated {} blocks make this call", size)) return false;
+  members.insert(call.core().block());
+  const Place counters = call.global(groups.workspace, "the workspace", abi::kGroupSlotBytes);
+  if (check_room(call, counters, int64_t{larger} * abi::kGroupSlotBytes))
+    require_zeroed(call, groups.workspace + uintptr_t{index} * abi::kGroupSlotBytes);
+  return true;
+}
+
 }  // namespace
+
+// The device signals with a copy, so only the work of MTE3 and S is behind it.
+void abi::arrive_at_group_barrier(const BarrierGroups& groups, uint32_t index) {
+  const ApiCall call("Arrive");
+  const Venue arrived = venue_of_groups(Venue::Kind::GroupArrived, groups);
+  if (!join_group(call, groups, arrived, index)) return;
+  Venues& venues = Venues::of(call);
+  if (venues.tally(call, arrived).signals > 0)
+    venues.wait(call, venue_of_groups(Venue::Kind::GroupLeft, groups), Pipe::S);
+  venues.signal(call, arrived, Pipe::MTE3);
+}
+
+void abi::wait_at_group_barrier(const BarrierGroups& groups, uint32_t index) {
+  const ApiCall call("Wait");
+  const Venue left = venue_of_groups(Venue::Kind::GroupLeft, groups);
+  if (!join_group(call, groups, left, index)) return;
+  Venues::of(call).wait(call, venue_of_groups(Venue::Kind::GroupArrived, groups), Pipe::S);
+  Venues::of(call).signal(call, left, Pipe::MTE3);
+}
 
 void pass_on_in_chain(const ApiCall& call, uintptr_t workspace) {
   Venues::of(call).signal(call, {Venue::Kind::Chain, workspace, {call.core().block()}}, Pipe::S);

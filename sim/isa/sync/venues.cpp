@@ -46,7 +46,7 @@ Venues& Venues::of(const ApiCall& call) {
 }
 
 Meetings::Tally& Venues::tally(const ApiCall& call, const Venue& venue) {
-  return meetings_[venue].tallies[venue.is_group() ? call.core().block() : 0];
+  return meetings_[venue].tallies[venue.is_group() || venue.is_group_barrier() ? call.core().block() : 0];
 }
 
 void Venues::signal(const ApiCall& call, const Venue& venue, Pipe pipe, uint32_t id) {
@@ -73,8 +73,12 @@ void Venues::explain_stuck(const SyncStep& wait, Fault& deadlock) const {
   for (const auto& [venue, meetings] : meetings_) {
     const std::optional<uint64_t> number = meetings.number_of(wait.waits.front());
     if (number && venue.is_group()) explain_absence(venue, meetings, *number, deadlock);
-    if (number && !venue.is_group())
-      deadlock.help = "another block must make the matching call, with the same workspace and indices";
+    if (!number || venue.is_group()) continue;
+    deadlock.help =
+        venue.is_group_barrier()
+            ? fmt::format("in each round, {} blocks must call {}, with the same workspace and sizes",
+                          venue.signallers.count, venue.kind == Venue::Kind::GroupArrived ? "Arrive" : "Wait")
+            : "another block must make the matching call, with the same workspace and indices";
   }
 }
 

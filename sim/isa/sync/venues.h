@@ -24,7 +24,7 @@ struct BlockRange {
 
 // Who meets, and where.
 struct Venue {
-  enum class Kind : uint8_t { Flag, Workspace, MailboxFull, MailboxEmpty, Chain };
+  enum class Kind : uint8_t { Flag, Workspace, MailboxFull, MailboxEmpty, Chain, GroupArrived, GroupLeft };
 
   Kind kind;
   uint64_t place;                       // a flag's id, or an address
@@ -33,6 +33,8 @@ struct Venue {
   uint8_t mode = kNoMode;
 
   bool is_group() const { return kind == Kind::Flag || kind == Kind::Workspace; }
+  // Any blocks may meet at a GroupBarrier, so only their numbers are known.
+  bool is_group_barrier() const { return kind == Kind::GroupArrived || kind == Kind::GroupLeft; }
   // NOLINTNEXTLINE(modernize-use-nullptr): as above.
   friend auto operator<=>(const Venue&, const Venue&) = default;
 };

@@ -20,6 +20,34 @@ KERNEL(mailbox_of_another_event) {
   if (GetBlockIdx() == 1) IBWait(z, scratch, 0, fixed() ? 0 : 1);  // expect: error deadlock "IBWait"
 }
 
+// arguments: z=int32[128]:fill:0
+KERNEL(group_barrier_orders_the_copies_before_its_arrival) {
+  GroupBarrier<PipeMode::MTE3_MODE> barrier((GM_ADDR)z.GetPhyAddr(), 1, 1);
+  for (int round = 0; round < 3; ++round) {
+    if (GetBlockIdx() == 0) {
+      if (!fixed()) barrier.Arrive(0);
+      DataCopy(y[round * 8], a, 8);  // first
+      if (fixed()) barrier.Arrive(0);
+    } else {
+      barrier.Wait(0);
+      DataCopy(b[round * 8], y[round * 8], 8);  // expect: error core-race RAW SyncAll
+    }
+  }
+}
+
+// arguments: z=int32[256]:fill:0
+KERNEL(group_barrier_with_an_absent_block) {
+  GroupBarrier<PipeMode::MTE3_MODE> barrier((GM_ADDR)z.GetPhyAddr(), 2, 1);
+  if (fixed() || GetBlockIdx() == 0) barrier.Arrive(GetBlockIdx());
+  if (GetBlockIdx() == 1) barrier.Wait(0);  // expect: error deadlock "2 blocks must call Arrive"
+}
+
+// arguments: z=int32[128]:fill:0
+KERNEL(group_barrier_with_too_many_blocks) {
+  GroupBarrier<PipeMode::MTE3_MODE> barrier((GM_ADDR)z.GetPhyAddr(), 1, 1);
+  if (!fixed() || GetBlockIdx() == 0) barrier.Arrive(0);  // expect: error bad-argument "more than the stated 1"
+}
+
 KERNEL(barrier_in_a_workspace) {
   if (GetBlockIdx() == 1) DataCopy(y, a, kCount);  // expect: error core-race WAR SyncAll
   if (fixed()) SyncAll(z, buffer<int32_t>(16));

@@ -1,24 +1,7 @@
-// Ways to share cores and buffers that are not modelled. They compile, and stop a run that reaches them.
+// A pool of buffers of the kernel's own making is not modelled. It compiles, and stops a run that reaches it.
 #pragma once
 
 #include "ascsim/ascendc/queues.h"
-
-namespace AscendC {
-
-enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE, MAX };
-
-template <PipeMode>
-class GroupBarrier {
- public:
-  ASCSIM_API GroupBarrier(uint8_t* /*workspace*/, uint32_t /*arrivals*/, uint32_t /*waiters*/) {
-    ascsim::abi::unsupported("GroupBarrier");
-  }
-  void Arrive(uint32_t /*index*/) {}
-  void Wait(uint32_t /*index*/) {}
-  uint64_t GetWorkspaceLen() { return 0; }
-};
-
-}  // namespace AscendC
 
 // Such a pool is refused where InitBufPool takes it for one of ours.
 #define EXTERN_IMPL_BUFPOOL(Pool, position, buffers)                                                   \
