@@ -342,6 +342,11 @@ void abi::copy_pointed(const PointedCopy& copy) {
     return;
   }
   const int64_t span = whole_blocks(copy.length + int64_t{copy.left + copy.right} * copy.element_bytes);
+  if (!call.require(copy.count <= 1 || compact || copy.ub_stride >= span,
+                    "the stride in UB is {} bytes from start to start, so bursts of {} bytes overlap", copy.ub_stride,
+                    span)) {
+    return;
+  }
   const int64_t ub_gap = compact ? 0 : (copy.ub_stride - span) / kBlockBytes;
   const int64_t gm_gap = static_cast<int64_t>(copy.gm_stride) - copy.length;
   const BurstShape shape{copy.count, copy.length, loads ? gm_gap : ub_gap, loads ? ub_gap : gm_gap};
