@@ -7,29 +7,20 @@
 #include <memory>
 
 #include "base/input_file.h"
+#include "compile/elf_file.h"
 #include "compile/resources.h"
 
 namespace ascsim::tool {
 
 ObjectSymbols symbols_of_object(const std::filesystem::path& object) {
-  std::string image = read_input(object, kMaxSourceBytes);
-  elf_version(EV_CURRENT);
-  const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(image.data(), image.size()), elf_end);
+  const ElfFile elf(read_input(object, kMaxSourceBytes));
   ObjectSymbols symbols;
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
-    Elf_Data* data = elf_getdata(section, nullptr);
-    GElf_Sym symbol;
-    // The local ones come first.
-    for (int i = static_cast<int>(header.sh_info); gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-      const char* name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
-      if (name == nullptr) continue;
-      if (symbol.st_shndx != SHN_UNDEF) {
-        symbols.defined.emplace_back(name);
-      } else if (GELF_ST_BIND(symbol.st_info) != STB_WEAK) {
-        symbols.wanted.emplace_back(name);
-      }
+  for (const auto& [entry, name] : elf.symbols(SHT_SYMTAB)) {
+    if (GELF_ST_BIND(entry.st_info) == STB_LOCAL) continue;
+    if (entry.st_shndx != SHN_UNDEF) {
+      symbols.defined.emplace_back(name);
+    } else if (GELF_ST_BIND(entry.st_info) != STB_WEAK) {
+      symbols.wanted.emplace_back(name);
     }
   }
   return symbols;
