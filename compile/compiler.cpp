@@ -56,7 +56,7 @@ CompiledObject compile_object(const fs::path& source, CompileOptions options) {
     const Manifest request = request_for({&source, 1}, options);
     Compilation compilation(request, {});
     const fs::path path = compilation.run();
-    return CompiledObject{path, compilation.dependencies(), compilation.stubs()};
+    return CompiledObject{path, compilation.units().dependencies, compilation.units().stubs};
   });
 }
 

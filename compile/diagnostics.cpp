@@ -20,6 +20,7 @@ constexpr Wording kWordings[] = {
     {Topic::MissingName, "use of undeclared identifier"},
     {Topic::MissingName, "unknown type name"},
     {Topic::MissingName, "in namespace 'AscendC'"},
+    {Topic::WarningMadeError, "[-Werror"},
     {Topic::NoMatchingCall, "no matching"},
     {Topic::AmbiguousConditional, "conditional expression is ambiguous"},
     {Topic::AmbiguousName, "reference to '", "is ambiguous"},

@@ -34,6 +34,7 @@ enum class Topic : uint8_t {
   MissingGoogleMock,
   CompilerOutOfMemory,
   FailedStaticAssertion,
+  WarningMadeError,
 };
 
 // Whether one message, or any in all that clang printed, is about this.

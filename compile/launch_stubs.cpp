@@ -8,6 +8,7 @@
 
 #include "compile/manifest.h"
 #include "compile/resources.h"
+#include "compile/rewrite/rewrite.h"
 
 namespace ascsim::tool {
 namespace {
@@ -20,7 +21,7 @@ constexpr std::string_view kStubHeader = R"(#pragma once
 #define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel
 #endif
 
-extern "C" uint32_t {}(uint32_t numBlocks, aclrtStream stream{});
+{};
 )";
 
 constexpr std::string_view kStubDefinition = R"(
@@ -30,6 +31,17 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] uint32_t {0}(uint32_t block
   return 0;
 }}
 )";
+
+constexpr std::string_view kTemplateStubDefinition = R"(
+# 1 "{4}"
+{0} {{
+  ::ascsim::rewritten::Launcher("{1}", [](auto&... values) {{ ::{1}{2}(values...); }}).configure(ascsim_blocks, 0, ascsim_stream)({3});
+  return 0;
+}}
+)";
+
+// Among our headers, so that findings leave it out of their call stacks.
+std::string file_of_stubs() { return rewrite::escape((header_folders()[1] / "ascsim/<launch stub>").string()); }
 
 bool is_struct_in(const rewrite::Source& unit, const std::string& type) {
   const rewrite::Source words(type);
@@ -60,12 +72,27 @@ LaunchStub stub_of(const KernelSignature& kernel, const rewrite::Source& unit) {
     defined += fmt::format(", {}{} value{}", own, is_struct ? "*" : "", i);
     arguments.push_back(fmt::format("{}value{}", is_struct ? "*" : "", i));
   }
-  // Among our headers, so that findings leave it out of their call stacks.
-  const std::string file = header_folders()[1] / "ascsim/<launch stub>";
   const std::string name = fmt::format("aclrtlaunch_{}", bare_kernel_name(kernel.name));
-  return {name,
-          fmt::format(kStubDefinition, name, defined, kernel.name, fmt::join(arguments, ", "), rewrite::escape(file)),
-          fmt::format(kStubHeader, name, declared)};
+  return {name, fmt::format(kStubDefinition, name, defined, kernel.name, fmt::join(arguments, ", "), file_of_stubs()),
+          fmt::format(kStubHeader, fmt::format("extern \"C\" uint32_t {}(uint32_t numBlocks, aclrtStream stream{})",
+                                               name, declared))};
+}
+
+// It stands in the kernel's namespace, and exists for each instance of the kernel that the unit has.
+LaunchStub stub_of_template(const KernelSignature& kernel) {
+  const std::string name = fmt::format("aclrtlaunch_{}", bare_kernel_name(kernel.name));
+  std::vector<std::string> arguments;
+  for (const KernelSignature::Parameter& parameter : kernel.parameters) arguments.push_back(parameter.name);
+  std::string definition =
+      fmt::format(kTemplateStubDefinition, rewrite::template_stub_declaration(kernel), kernel.name,
+                  rewrite::template_arguments_of(kernel), fmt::join(arguments, ", "), file_of_stubs());
+  std::string declaration = kernel.template_head + '\n' + rewrite::template_stub_declarator(kernel);
+  if (const size_t colons = kernel.name.rfind("::"); colons != std::string::npos) {
+    const std::string scope = kernel.name.substr(0, colons);
+    definition = fmt::format("\nnamespace {} {{{}}}\n", scope, definition);
+    declaration = fmt::format("namespace {0} {{\n{1};\n}}\nusing {0}::{2}", scope, declaration, name);
+  }
+  return {name, definition, fmt::format(kStubHeader, declaration)};
 }
 
 }  // namespace
@@ -73,6 +100,7 @@ LaunchStub stub_of(const KernelSignature& kernel, const rewrite::Source& unit) {
 std::vector<LaunchStub> launch_stubs(std::span<const KernelSignature> kernels, const rewrite::Source& unit) {
   std::vector<LaunchStub> stubs;
   for (const KernelSignature& kernel : kernels) {
+    if (!kernel.template_parameters.empty()) stubs.push_back(stub_of_template(kernel));
     const auto is_namesake = [&](const auto& other) {
       return bare_kernel_name(other.name) == bare_kernel_name(kernel.name);
     };

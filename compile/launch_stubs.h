@@ -16,7 +16,7 @@ struct LaunchStub {
   std::string header;
 };
 
-// For each of the unit's kernels that is no template and has its name to itself.
+// For each of the unit's kernels that has its name to itself.
 std::vector<LaunchStub> launch_stubs(std::span<const KernelSignature> kernels, const rewrite::Source& unit);
 
 }  // namespace ascsim::tool

@@ -99,6 +99,7 @@ CompileOptions read_options(RecordReader& records) {
   options.has_launch_stubs = records.take("launch-stubs").has_value();
   options.is_executable = records.take("executable").has_value();
   options.is_for_kernels = records.take("for-kernels").has_value();
+  options.names_host_processor = records.take("host-processor").has_value();
   while (const auto option = records.take("clang-option")) options.clang_options.emplace_back(*option);
   return options;
 }
@@ -150,6 +151,7 @@ std::string encode_manifest(const Manifest& manifest) {
   if (options.has_launch_stubs) add("launch-stubs", "");
   if (options.is_executable) add("executable", "");
   if (options.is_for_kernels) add("for-kernels", "");
+  if (options.names_host_processor) add("host-processor", "");
   for (const std::string& option : options.clang_options) add("clang-option", option);
   for (const fs::path& source : manifest.sources) add("source", source.native());
   for (const KernelSignature& kernel : manifest.kernels) {

@@ -22,7 +22,8 @@ struct CompileOptions {
   std::vector<std::filesystem::path> includes{};
   std::vector<std::filesystem::path> forced_includes{};
   std::string prelude{};  // generated source, read before the forced includes
-  std::string entry{};    // a template instance to make an entry of, such as `k<half>`; other names change nothing
+  // Template instances to make entries of, such as `k<half>`, with `;` between them. Other names change nothing.
+  std::string entry{};
   bool embed_sources = true;
 
   // Most kernels read their key as they run. The others are built for this one, or else for their first. In a
@@ -57,6 +58,7 @@ struct CompileOptions {
   bool is_for_kernels = false;
   // For clang, such as `-isystem/usr/include/x` or `-std=c++20`.
   std::vector<std::string> clang_options{};
+  bool names_host_processor = false;  // one of those does, such as -march
 
   // The device compiler's options change no code here. The manifest keeps them for whoever runs the binary.
   std::optional<bool> auto_sync{};

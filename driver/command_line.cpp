@@ -352,6 +352,8 @@ OptionSet declare(CLI::App& app, ExecCommand& to) {
   options.whole("--work-limit", settings.device.work_limit, 1, UINT64_MAX,
                 fmt::format("Stop a launch after this much work (default: {})", settings.device.work_limit));
   add_report_options(options, to.reports, settings.gate, "failing launches");
+  options.text("--profile", "FOLDER", settings.profile_folder,
+               "CSV tables of time for the first launch of each kernel");
   add_known_findings_options(options, settings.gate);
   options.flag("--update-baselines", settings.gate.update_baselines, "Record this run in the baseline")
       .needs({"--baseline"});
@@ -389,6 +391,8 @@ class Declared {
 int dispatch(const std::string& executable, std::vector<std::string> words) {
   if (std::filesystem::path(executable).filename() == "bisheng") return run_compiler(words);
   if (!words.empty() && words[0] == "compiler") return run_compiler({words.begin() + 1, words.end()});
+  if (!words.empty() && words[0] == "msopprof") return run_profiler({words.begin() + 1, words.end()});
+  if (!words.empty() && words[0] == "mssanitizer") return run_sanitizer({words.begin() + 1, words.end()});
   CLI::App app("Simulates Ascend C kernels, and checks them for hazards.", "ascsim");
   app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
   app.footer("Exit codes: 0 passed, 1 the kernel is at fault, 2 the input is at fault, 3 no verdict.");

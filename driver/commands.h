@@ -109,6 +109,9 @@ int execute(const TestCommand& command);
 int execute(const MergeCommand& command);
 // `words` are a compiler's command line.
 int run_compiler(const std::vector<std::string>& words);
+// These take the command lines of the vendor's msopprof and mssanitizer.
+int run_profiler(const std::vector<std::string>& words);
+int run_sanitizer(const std::vector<std::string>& words);
 // Lists the codes if `code` is empty.
 int explain(const std::string& code);
 

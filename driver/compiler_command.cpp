@@ -3,7 +3,6 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iomanip>
 #include <iostream>
 #include <iterator>
@@ -18,13 +17,13 @@
 #include "compile/cache.h"
 #include "compile/compiler.h"
 #include "compile/entry_point.h"
+#include "compile/plain_reading.h"
 #include "compile/preprocessor.h"
+#include "compile/resources.h"
 #include "driver/commands.h"
 #include "driver/compile_commands.h"
-#include "driver/compiler_arguments.h"
+#include "library/compiler/compiler_arguments.h"
 #include "report/report.h"
-#include "run/cases/case_reader.h"
-#include "run/session/prepare.h"
 
 namespace ascsim::tool {
 namespace {
@@ -45,22 +44,6 @@ Usage: ascsim compiler [OPTION | FILE | @RESPONSE_FILE]...
 It also takes clang's usual options, such as -D, -I, -isystem, -std, -O, -g, -W, -MD, -L, -l and -Wl.
 One that it cannot honour is refused by name.
 )";
-
-// The architecture wins, and a part counts if it is of that.
-const Chip& chip_to_compile_for(const CompilerArguments& given) {
-  const char* of_environment = std::getenv("ASCSIM_CHIP");
-  const Chip* usual = of_environment != nullptr && *of_environment != '\0' ? &chip_named(of_environment) : nullptr;
-  const Chip* chip = given.arch.empty() ? nullptr : &chip_named(given.arch);
-  if (const Chip* part = given.soc.empty() ? nullptr : &chip_named(given.soc);
-      part != nullptr && (chip == nullptr || chip->arch == part->arch)) {
-    chip = part;
-  }
-  if (chip == nullptr) return usual != nullptr ? *usual : default_chip();
-  if (usual != nullptr && usual->arch != chip->arch && !given.wants_editor_options) {
-    spdlog::warn("compiling for {} as the build asks, and not for the {} of `ascsim env`", chip->name, usual->name);
-  }
-  return *chip;
-}
 
 void copy_output(const std::filesystem::path& from, const std::filesystem::path& to) {
   OutputFile file(to);
@@ -125,15 +108,8 @@ class CompilerRun {
         throw InputError(fmt::format("{}: the output would overwrite this input", input.word));
       }
     }
-    if (count_of(Input::Kind::AscendC) == 0) return;
-    if (!given_.refused.empty()) throw InputError(fmt::format("{}", fmt::join(given_.refused, "; ")));
-    for (const std::string& warning : given_.warnings) spdlog::warn("{}", warning);
-    const Chip& chip = chip_to_compile_for(given_);
-    if (given_.enables_simt && !chip.features.simt) {
-      throw InputError(fmt::format("--enable-simt: {} has no SIMT", chip.name));
-    }
-    given_.device.chip = &chip;
-    if (given_.enables_simt) given_.device.prelude.insert(0, kSimtPrelude);
+    for (const std::string& dropped : given_.dropped) spdlog::warn("{}", dropped);
+    if (count_of(Input::Kind::AscendC) != 0) given_.device = options_for_ascend_c(given_);
   }
 
   static std::filesystem::path object_named_after(const std::filesystem::path& source) {
@@ -174,6 +150,9 @@ class CompilerRun {
     }
     if (given_.goal == Goal::Dependencies || given_.dependencies.are_wanted) write_dependencies(source, object, output);
     if (given_.goal == Goal::Dependencies) return;
+    const SourceWarnings warnings = warnings_of(source, options, given_.warning_options, cache_.scratch());
+    std::cerr << warnings.text;
+    if (warnings.has_errors) throw ClangFailed{};
     for (const LaunchStub& stub : object.stubs) write_launch_header(stub);
     copy_output(object.path, output);
   }
@@ -235,17 +214,11 @@ class CompilerRun {
   Cache cache_;
 };
 
-// What lets clangd read a kernel. It takes the words after `--` for file names and drops them, and with them the
-// options that only this compiler knows.
+// clangd takes the words after `--` for file names and drops them, and with them the options that only this compiler
+// knows.
 void print_editor_options(const Chip& chip) {
-  Arguments options = chip_macros(chip, false);
-  options.insert(options.end(), {"-DASCSIM", "-D__CCE__", "-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib",
-                                 "-Xclang", "-fcuda-allow-variadic-functions"});
-  const std::vector<std::filesystem::path>& ours = header_folders();
-  for (const std::string folder : {ours[0], ours[1], ours[2], ours[2] / "programs"})
-    options.push_back("-isystem" + folder);
-  options.insert(options.end(), {"-include", ours[1] / "ascsim/editor.h", "--"});
-  for (const std::string& option : options) std::cout << std::quoted(option) << '\n';
+  for (const std::string& option : plain_reading_arguments(chip)) std::cout << std::quoted(option) << '\n';
+  std::cout << "\"--\"\n";
 }
 
 }  // namespace

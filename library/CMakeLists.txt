@@ -1,5 +1,7 @@
 ascsim_layer(ascsim_process ascsim_operators ascsim_rerun)
 ascsim_optimise_lightly(ascsim_process)
+# It defines functions of the C library that the other sources call.
+set_source_files_properties(io_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(ascsim_process PRIVATE ${PROJECT_SOURCE_DIR}/sdk/toolkit/include)
 
 # libascsim.so holds every layer. The `ascsim` command, kernels and users' programs all bind to it.

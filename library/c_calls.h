@@ -49,6 +49,8 @@ Queue checked_queue(void* stream);
 const Chip* chosen_chip();
 // Compiles the case's kernel, and loads it for good.
 ascsim_module& load_module(Case given, const RunOptions& options);
+// Throws InputError.
+LaunchRequest request_of_options(const ascsim_launch_options& options);
 // The request needs only its blocks, key, workspace and UB. Throws LaunchFailure.
 void launch_entry(ProcessSession& session, const ascsim_module& module, const Entry& entry,
                   std::span<const Bytes> values, LaunchRequest request, void* stream);

@@ -8,8 +8,8 @@
 
 namespace ascsim::tool {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExecRecord, report, used_suppressions, source, tiling_key, reach, build, has_keys,
-                                   was_expected)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExecRecord, report, used_suppressions, launch, source, tiling_key, reach, build,
+                                   has_keys, was_expected)
 
 std::filesystem::path folder_of_exec() {
   const char* folder = std::getenv(kExecVariable);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "library/report_tally.h"
 #include "report/report.h"
 #include "run/acl/report_channel.h"
 #include "run/suite/reach.h"
@@ -19,6 +20,7 @@ inline constexpr const char* kExecVariable = "ASCSIM_EXEC";
 struct ExecRecord {
   RunReport report{};  // named after its test or its command; suppressions are applied, and the baseline is not
   std::vector<std::string> used_suppressions{};
+  LaunchId launch{};
   // Of a launch.
   std::string source{};
   uint64_t tiling_key = 0;

@@ -65,7 +65,7 @@ class ChipTally {
     if (!record.source.empty()) sources_[record.source].add(record);
     for (UnusedSuppression& unused : record.report.unused_suppressions) unused_.try_emplace(text_of(unused), unused);
     const std::string label = record.report.name;
-    for (const size_t finding : tally_.add(std::move(record.report))) {
+    for (const size_t finding : tally_.add(std::move(record.report), record.launch)) {
       labels_.resize(std::max(labels_.size(), finding + 1));
       auto& [first, all] = labels_[finding];
       if (all.insert(label).second && first.size() < kMostLabelsNamed) first.push_back(label);

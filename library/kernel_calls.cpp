@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <memory>
@@ -13,6 +14,7 @@
 #include "compile/parameter_types.h"
 #include "compile/resources.h"
 #include "library/c_calls.h"
+#include "library/registered_memory.h"
 #include "report/causes.h"
 #include "report/text_report.h"
 #include "run/acl/core_choice.h"
@@ -71,18 +73,6 @@ Json description_of_module(const ascsim_module& module) {
   return description;
 }
 
-LaunchRequest request_of_options(const ascsim_launch_options& options) {
-  if (options.blocks < 1 || options.blocks > kMaxBlocks) {
-    throw InputError(fmt::format("a launch takes 1 to {} blocks, not {}", kMaxBlocks, options.blocks));
-  }
-  return {.kernel = {},
-          .blocks = static_cast<BlockId>(options.blocks),
-          .tiling_key = options.tiling_key,
-          .workspace = static_cast<uint8_t*>(options.workspace),
-          .dynamic_ub_bytes = options.dynamic_ub_bytes < 0 ? 0 : static_cast<uint64_t>(options.dynamic_ub_bytes),
-          .states_ub_size = options.dynamic_ub_bytes >= 0};
-}
-
 }  // namespace
 
 Queue checked_queue(void* stream) {
@@ -94,6 +84,18 @@ Queue checked_queue(void* stream) {
   if (state.capture_of(stream) != nullptr)
     throw UnsupportedSource("ascsim does not model the capture of such a launch in a graph");
   return stream;
+}
+
+LaunchRequest request_of_options(const ascsim_launch_options& options) {
+  if (options.blocks < 1 || options.blocks > kMaxBlocks) {
+    throw InputError(fmt::format("a launch takes 1 to {} blocks, not {}", kMaxBlocks, options.blocks));
+  }
+  return {.kernel = {},
+          .blocks = static_cast<BlockId>(options.blocks),
+          .tiling_key = options.tiling_key,
+          .workspace = static_cast<uint8_t*>(options.workspace),
+          .dynamic_ub_bytes = options.dynamic_ub_bytes < 0 ? 0 : static_cast<uint64_t>(options.dynamic_ub_bytes),
+          .states_ub_size = options.dynamic_ub_bytes >= 0};
 }
 
 const Chip* chosen_chip() {
@@ -178,6 +180,11 @@ ascsim_status ascsim_launch(const ascsim_module* module, const char* kernel, con
       bytes.emplace_back(value, value + required(sizes, "sizes")[i]);
     }
     with_process_session(nullptr, [&](ProcessSession& session) {
+      RegisteredUse registered;
+      for (size_t i = 0; i < std::min(count, entry.parameters.size()); ++i) {
+        const Parameter::Kind kind = entry.parameters[i].kind;
+        if (kind == Parameter::Kind::Pointer || kind == Parameter::Kind::Other) registered.translate(bytes[i]);
+      }
       launch_entry(session, *module, entry, bytes, request, options->stream);
     });
   });

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "library/c_calls.h"
+#include "library/registered_memory.h"
 #include "run/acl/host_state.h"
 #include "run/session/device_arguments.h"
 #include "sim/memory/origins.h"
@@ -45,14 +46,26 @@ void free_for_caller(const void* address) {
   host_state().release(*allocation);
 }
 
-ascsim_status with_bytes(const void* address, size_t bytes, const std::function<void(GlobalMemory&)>& work) {
+void register_for_caller(void* host, size_t bytes, const char* name, unsigned flags) {
+  if ((flags & ~unsigned{ASCSIM_SCRATCH | ASCSIM_UNDEFINED}) != 0)
+    throw InputError(fmt::format("the flags {:#x} have a bit that is not for registered memory", flags));
+  check_registration(host, bytes);
+  const unsigned contents = (flags & ASCSIM_UNDEFINED) != 0 ? 0 : ASCSIM_ZEROS;
+  register_memory(host, bytes,
+                  allocate_for_caller(bytes, name, (flags & ASCSIM_SCRATCH) | contents | ASCSIM_HOST_VISIBLE));
+}
+
+// The work gets the address on the device.
+ascsim_status with_bytes(const void* address, size_t bytes, const std::function<void(GlobalMemory&, void*)>& work) {
   return guarded_call([&] {
     with_process_session(nullptr, [&](ProcessSession& session) {
       GlobalMemory& memory = session.session().device().memory();
-      if (!memory.holds(address, bytes)) {
+      RegisteredUse registered;
+      void* data = registered.on_device(address);
+      if (!memory.open_bytes(data, bytes)) {
         throw InputError(fmt::format("the {} bytes at {} are not within one live device allocation", bytes, address));
       }
-      work(memory);
+      work(memory, data);
     });
   });
 }
@@ -74,33 +87,46 @@ ascsim_status ascsim_free(void* address) {
       [&] { with_process_session(nullptr, [&](ProcessSession& /*session*/) { free_for_caller(address); }); });
 }
 
+ascsim_status ascsim_register(void* host, size_t bytes, const char* name, unsigned flags) {
+  return guarded_call([&] {
+    required(host, "host");
+    with_process_session(nullptr, [&](ProcessSession& /*session*/) { register_for_caller(host, bytes, name, flags); });
+  });
+}
+
+ascsim_status ascsim_unregister(void* host) {
+  return guarded_call([&] {
+    with_process_session(nullptr, [&](ProcessSession& /*session*/) { free_for_caller(unregister_memory(host)); });
+  });
+}
+
 ascsim_status ascsim_write(void* address, const void* from, size_t bytes) {
-  return with_bytes(address, bytes, [&](GlobalMemory& memory) {
+  return with_bytes(address, bytes, [&](GlobalMemory& memory, void* data) {
     if (bytes == 0) return;
-    std::memmove(address, required(from, "from"), bytes);
-    memory.mark_written(address, bytes);
+    std::memmove(data, required(from, "from"), bytes);
+    memory.mark_written(data, bytes);
   });
 }
 
 ascsim_status ascsim_read(void* to, const void* address, size_t bytes) {
-  return with_bytes(address, bytes, [&](GlobalMemory& /*memory*/) {
-    if (bytes != 0) std::memmove(required(to, "to"), address, bytes);
+  return with_bytes(address, bytes, [&](GlobalMemory& /*memory*/, void* data) {
+    if (bytes != 0) std::memmove(required(to, "to"), data, bytes);
   });
 }
 
 ascsim_status ascsim_set_defined(void* address, size_t bytes, int is_defined) {
-  return with_bytes(address, bytes, [&](GlobalMemory& memory) {
+  return with_bytes(address, bytes, [&](GlobalMemory& memory, void* data) {
     if (bytes == 0) return;
-    GlobalMemory::Allocation& allocation = *memory.find(reinterpret_cast<uintptr_t>(address));
-    allocation.undefined.assign(allocation.range_of(address, bytes), is_defined != 0 ? kDefinedTag : kFreshTag);
+    GlobalMemory::Allocation& allocation = *memory.locate(data);
+    allocation.undefined.assign(allocation.range_of(data, bytes), is_defined != 0 ? kDefinedTag : kFreshTag);
   });
 }
 
 ascsim_status ascsim_undefined_ranges(const void* address, size_t bytes, const char** ranges) {
-  return with_bytes(address, bytes, [&](GlobalMemory& memory) {
-    const int64_t start = memory.find(reinterpret_cast<uintptr_t>(address))->range_of(address, 0).begin;
+  return with_bytes(address, bytes, [&](GlobalMemory& memory, void* data) {
+    const int64_t start = memory.locate(data)->range_of(data, 0).begin;
     Json list = Json::array();
-    for (const ByteRange run : bytes != 0 ? memory.undefined_runs(address, bytes) : std::vector<ByteRange>{}) {
+    for (const ByteRange run : bytes != 0 ? memory.undefined_runs(data, bytes) : std::vector<ByteRange>{}) {
       list.push_back({run.begin - start, run.end - start});
     }
     *required(ranges, "ranges") = handed_out(list.dump());

@@ -14,6 +14,7 @@
 
 #include "library/c_calls.h"
 #include "library/operator_json.h"
+#include "library/registered_memory.h"
 #include "operators/cases/launch_arguments.h"
 #include "operators/cases/operator_rows.h"
 #include "operators/cases/operator_under_test.h"
@@ -209,7 +210,10 @@ ascsim_status ascsim_run_plan(ascsim_plan* plan, void* const* tensors, size_t co
   return guarded_call([&] {
     if (count != 0) required(tensors, "tensors");
     with_process_session(nullptr, [&](ProcessSession& session) {
-      run_plan(session, *required(plan, "plan"), {tensors, count}, workspace, stream);
+      RegisteredUse registered;
+      std::vector<void*> on_device(tensors, tensors + count);
+      for (void*& tensor : on_device) tensor = registered.on_device(tensor);
+      run_plan(session, *required(plan, "plan"), on_device, registered.on_device(workspace), stream);
     });
   });
 }

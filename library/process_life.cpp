@@ -1,5 +1,6 @@
 #include "library/process_life.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -29,7 +30,9 @@ using VerdictBits = std::atomic<unsigned>;
 
 struct ProcessLife {
   std::atomic<ProcessSession*> session = nullptr;
+  std::atomic<const Chip*> preferred_chip = nullptr;
   pid_t first_process = 0;
+  bool is_linked = false;                  // and not loaded later, as by Python
   VerdictBits* verdicts_of_all = nullptr;  // in memory that forks share
   pid_t judged_process = 0;
   unsigned own_verdicts = 0;
@@ -47,6 +50,9 @@ struct Starter {
   std::exception_ptr failure{};
 };
 constinit thread_local Starter* starter = nullptr;
+
+// Beside the bits of the verdicts.
+constexpr unsigned kLaunchedBit = 1U << 8;
 
 unsigned bit_of(Verdict verdict) { return 1U << static_cast<unsigned>(verdict); }
 
@@ -68,7 +74,8 @@ Verdict verdict_for_exit() {
 void start_session() {
   const auto start = [](const Chip* compiled_for) {
     log_to_standard_error();
-    life.session = new ProcessSession(compiled_for != nullptr ? compiled_for : chip_of_registered_units());
+    if (compiled_for == nullptr) compiled_for = chip_of_registered_units();
+    life.session = new ProcessSession(compiled_for != nullptr ? compiled_for : life.preferred_chip.load());
   };
   try {
     start(starter != nullptr ? starter->compiled_for : nullptr);
@@ -91,7 +98,8 @@ int status_in_place_of(int status) {
 void on_process_exit(int status, void* /*nothing*/) {
   if (ProcessSession* session = life.session) {
     const HostLock lock;
-    session->finish();
+    const bool has_launched = life.verdicts_of_all == nullptr || (*life.verdicts_of_all & kLaunchedBit) != 0;
+    session->finish(status == 0 && !has_launched && life.is_linked && life.first_process == getpid());
     for (const auto& [process, action] : exit_actions()) {
       if (process == getpid()) action();
     }
@@ -103,6 +111,8 @@ void on_process_exit(int status, void* /*nothing*/) {
 // It runs before the constructors of whatever links the library, so its exit handler runs after their destructors.
 [[gnu::constructor]] void on_library_load() {
   life.first_process = getpid();
+  // What dlopen loads joins the program's own scope only after its constructors have run.
+  life.is_linked = dlsym(dlopen(nullptr, RTLD_LAZY), "ascsim_launch") != nullptr;
   void* shared = mmap(nullptr, sizeof(VerdictBits), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared != MAP_FAILED) life.verdicts_of_all = new (shared) VerdictBits(0);
   start_host_on_demand(start_session);
@@ -126,10 +136,16 @@ void with_process_session(const Chip* compiled_for, const std::function<void(Pro
 
 bool has_process_session() { return life.session != nullptr; }
 
+void prefer_chip(const Chip& compiled_for) { life.preferred_chip = &compiled_for; }
+
 void note_verdict_for_exit(Verdict verdict) {
   if (std::exchange(life.judged_process, getpid()) != getpid()) life.own_verdicts = 0;
   life.own_verdicts |= bit_of(verdict);
   if (life.verdicts_of_all != nullptr) *life.verdicts_of_all |= bit_of(verdict);
+}
+
+void note_launch_for_exit() {
+  if (life.verdicts_of_all != nullptr) *life.verdicts_of_all |= kLaunchedBit;
 }
 
 void exit_at_once() {

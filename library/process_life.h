@@ -12,10 +12,13 @@ namespace ascsim::tool {
 // or null. Throws InputError and std::bad_alloc.
 void with_process_session(const Chip* compiled_for, const std::function<void(ProcessSession&)>& work);
 bool has_process_session();
+// For a session that starts later, with no kernels at hand.
+void prefer_chip(const Chip& compiled_for);
 
 // It counts for this process, and for the one that loaded the library if this is a fork.
 void note_verdict_for_exit(Verdict verdict);
-// With the worst of those. No exit handler runs.
+void note_launch_for_exit();
+// With the worst of those verdicts. No exit handler runs.
 [[noreturn]] void exit_at_once();
 
 // For what must not outlast the process. Forks leave it alone.

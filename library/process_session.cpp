@@ -125,9 +125,23 @@ LaunchResult ProcessSession::simulate(const Launch& launch, const ProcessSetting
   session_.reserve_ub_for(built);
   // A request that came between launches is not for this one.
   take_requested_stop();
+  ++simulated_launches_;
   if (settings.timeout == 0) return session_.launch(launch.request);
   const TimeLimit limit = device_time_limit(settings.timeout);
   return session_.launch(launch.request);
+}
+
+// Only the first launch of each kernel in the whole command.
+LaunchResult ProcessSession::profile(const Launch& launch, const ProcessSettings& settings) {
+  const std::string& kernel = launch.request.kernel;
+  const std::string name = folder_name_for(kernel, {kernel, launch.manifest->sources.at(0)});
+  if (!claim(settings.exec_folder / ("profile-" + name))) return simulate(launch, settings);
+  if (!profiler_) session_.device().add_timeline_observer(profiler_.emplace());
+  const fs::path folder = settings.profile_folder / name;
+  LaunchResult result;
+  profiler_->record(folder, settings.profiles_timeline, session_.sources(),
+                    [&] { result = simulate(launch, settings); });
+  return result;
 }
 
 LaunchResult ProcessSession::launch(const Launch& launch) {
@@ -143,6 +157,8 @@ LaunchResult ProcessSession::launch(const Launch& launch) {
   session_.set_checks(
       {settings.auto_sync.value_or(auto_sync.value_or(false)), settings.strict, manifest.options.vf_fusion});
 
+  note_launch_for_exit();
+  ExecRecord record{.launch = {getpid(), simulated_launches_}};
   const SiteId first_site = session_.device().sites_end();
   const bool is_first = known_manifests_.insert(&manifest).second;
   LaunchResult result;
@@ -156,7 +172,8 @@ LaunchResult ProcessSession::launch(const Launch& launch) {
     if (is_recorded || is_replay) saved.emplace(launch, session_.device());
     if (is_replay && !saved->obstacle().empty()) throw InputError("the launch cannot be saved: " + saved->obstacle());
     if (is_replay) saved->write(settings.save_next_launch, case_settings());
-    result = simulate(launch, settings);
+    const bool is_profiled = is_recorded && !settings.profile_folder.empty();
+    result = is_profiled ? profile(launch, settings) : simulate(launch, settings);
   } catch (const std::bad_alloc& error) {
     trouble.stop = {Stop::Reason::Limit, message_of(error)};
   } catch (const std::runtime_error& error) {
@@ -171,11 +188,10 @@ LaunchResult ProcessSession::launch(const Launch& launch) {
   if (result.completed) report_unwritten_outputs(outputs, session_, news);
   if (is_first) news.warnings = manifest.warnings;
   add_report_of_process(std::move(trouble), news);
-  ExecRecord record;
   RunReport judged = judge(std::move(news), record);
   if (is_recorded) describe_launch(launch, first_site, record);
   if (is_recorded && saved) save_if_failing(*saved, judged, record.report);
-  publish(std::move(judged), is_recorded ? &record : nullptr);
+  publish(std::move(judged), record, is_recorded);
   return result;
 }
 
@@ -243,12 +259,12 @@ RunReport ProcessSession::judge(RunReport news, ExecRecord& record) {
   return judged;
 }
 
-void ProcessSession::publish(RunReport judged, const ExecRecord* record) {
+void ProcessSession::publish(RunReport judged, const ExecRecord& record, bool is_recorded) {
   const ProcessSettings settings = process_settings();
-  if (record != nullptr) send_record(settings.exec_folder, *record);
+  if (is_recorded) send_record(settings.exec_folder, record);
   if (std::exchange(process_, getpid()) != getpid()) whole_ = ReportTally(kMostLaunchesListed);
-  whole_.add(judged);
-  new_.add(judged);
+  whole_.add(judged, record.launch);
+  new_.add(judged, record.launch);
   if (of_work_) of_work_->add(judged);
   if (settings.is_quiet) return;
   note_verdict_for_exit(verdict_of_part(judged));
@@ -284,17 +300,30 @@ void ProcessSession::print(RunReport judged) {
   if (text.tellp() > 0) print_to_standard_error(text.str());
 }
 
+void ProcessSession::publish_between_launches(RunReport news, LaunchId about) {
+  ExecRecord record{.launch = about};
+  RunReport judged = judge(std::move(news), record);
+  publish(std::move(judged), record, !process_settings().exec_folder.empty());
+}
+
+// Undefined data that a kernel has stored is judged only when the host reads it.
 void ProcessSession::publish_host_findings() {
-  ExecRecord record;
-  RunReport judged = judge(session_.take_news(), record);
-  publish(std::move(judged), process_settings().exec_folder.empty() ? nullptr : &record);
+  RunReport news = session_.take_news();
+  for (FindingReport& finding : std::exchange(news.findings, {})) {
+    if (finding.code == Code::StreamRace || finding.first.api == kHostCode) {
+      news.findings.push_back(std::move(finding));
+    } else {
+      publish_between_launches({.findings = {finding}}, {getpid(), finding.launch});
+    }
+  }
+  publish_between_launches(std::move(news));
 }
 
 void ProcessSession::end_at_stop() {
   const std::string message = session_.device().host_stop().value_or(Stop{}).message;
   publish_host_findings();
   if (process_settings().is_quiet) throw UnsupportedSource(message);
-  finish();
+  finish(false);
   exit_at_once();
 }
 
@@ -310,7 +339,7 @@ RunReport ProcessSession::report_of(const std::function<void()>& work) {
   return std::exchange(of_work_, std::nullopt).value_or(ReportTally()).report();
 }
 
-void ProcessSession::finish() {
+void ProcessSession::finish(bool would_pass_unchecked) {
   const ProcessSettings settings = process_settings();
   if (process_ != getpid()) return;
   session_.device().outputs().judge_unread();
@@ -319,13 +348,15 @@ void ProcessSession::finish() {
   RunReport idle = whole_.report();
   const size_t known = idle.findings.size();
   report_idle_program(session_, idle);
-  if (idle.findings.size() > known) {
-    ExecRecord record;
-    RunReport judged = judge({.findings = {idle.findings.back()}}, record);
-    publish(std::move(judged), settings.exec_folder.empty() ? nullptr : &record);
-  }
+  if (idle.findings.size() > known) publish_between_launches({.findings = {idle.findings.back()}});
   RunReport report = whole_.report();
-  const Verdict verdict = verdict_of_part(report);
+  Verdict verdict = verdict_of_part(report);
+  // Below `ascsim exec`, it is the whole command that owes a launch.
+  if (verdict == Verdict::Passed && would_pass_unchecked && settings.exec_folder.empty() &&
+      session_.host().has_prepared_a_launch()) {
+    verdict = Verdict::NoVerdict;
+    note_verdict_for_exit(verdict);
+  }
   if (verdict == Verdict::Passed && (whole_.launches() == 0 || !settings.exec_folder.empty())) return;
   group_by_cause(report.findings);
   print_to_standard_error(

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <set>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "library/exec_record.h"
+#include "library/launch_profiler.h"
 #include "library/report_tally.h"
 #include "library/saved_launch.h"
 #include "library/settings.h"
@@ -35,8 +37,9 @@ class ProcessSession {
   RunReport whole_report() const { return whole_.report(); }
   RunReport report_of(const std::function<void()>& work);
 
-  // Prints the last line, as the process exits.
-  void finish();
+  // Prints the last line, as the process exits. `would_pass_unchecked`: it is a linked program that has launched
+  // nothing, and whose own status is 0.
+  void finish(bool would_pass_unchecked);
 
  private:
   static constexpr size_t kMostLaunchesListed = 1000;
@@ -44,20 +47,24 @@ class ProcessSession {
   RunReport blank_report();
   LaunchResult launch(const Launch& launch);
   LaunchResult simulate(const Launch& launch, const ProcessSettings& settings);
+  LaunchResult profile(const Launch& launch, const ProcessSettings& settings);
   void describe_launch(const Launch& launch, SiteId first_site, ExecRecord& record);
   Json case_settings();
   void save_if_failing(const SavedLaunch& saved, const RunReport& judged, RunReport& news);
+  void publish_between_launches(RunReport news, LaunchId about = {});
   void publish_host_findings();
   [[noreturn]] void end_at_stop();
   // Gives what is left once the baseline has been applied too.
   RunReport judge(RunReport news, ExecRecord& record);
-  void publish(RunReport judged, const ExecRecord* record);
+  void publish(RunReport judged, const ExecRecord& record, bool is_recorded);
   void print(RunReport judged);
 
   Gate gate_;
+  std::optional<LaunchProfiler> profiler_;
   Session session_;
   const Chip& chip_;  // the device's own may be a passing copy, with another size of UB
   pid_t process_;
+  uint64_t simulated_launches_ = 0;
   ReportTally whole_{kMostLaunchesListed};
   ReportTally new_{kMostLaunchesListed};
   std::optional<ReportTally> of_work_;

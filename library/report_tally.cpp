@@ -11,7 +11,7 @@
 
 namespace ascsim::tool {
 
-std::vector<size_t> ReportTally::add(RunReport part) {
+std::vector<size_t> ReportTally::add(RunReport part, LaunchId id) {
   if (!part.launches.empty() || launches_ == 0) {
     const bool had_auto_sync = launches_ > 0 && report_.auto_sync;
     report_.auto_sync = had_auto_sync || part.auto_sync;
@@ -40,9 +40,20 @@ std::vector<size_t> ReportTally::add(RunReport part) {
   }
   part.findings = std::move(fresh);
   const size_t listed = report_.launches.size();
-  const bool is_needed = !part.findings.empty();
+  const size_t first_fresh = report_.findings.size();
+  const bool has_launch = !part.launches.empty();
   add_report_of_process(std::move(part), report_);
-  if (listed >= most_launches_ && !is_needed) report_.launches.resize(listed);
+  if (listed >= most_launches_ && first_fresh == report_.findings.size()) report_.launches.resize(listed);
+  if (id == LaunchId{}) return indices;
+  if (report_.launches.size() > listed) listed_[id] = listed;
+  for (size_t i = first_fresh; !has_launch && i < report_.findings.size(); ++i) {
+    if (const auto launch = listed_.find(id); launch != listed_.end()) {
+      report_.findings[i].launch = launch->second;
+    } else {
+      report_.findings[i].notes.push_back(
+          {fmt::format("this is of launch {} of its process, which the report does not list", id.second + 1)});
+    }
+  }
   return indices;
 }
 

@@ -118,6 +118,7 @@ std::vector<SavedLaunch::Address> SavedLaunch::addresses_in(std::span<const std:
 
 void SavedLaunch::copy(Memory& memory) {
   const std::byte* data = device_.memory().at(memory.id).data;
+  device_.memory().open_bytes(data, memory.size);
   memory.undefined = device_.memory().undefined_runs(data, memory.size);
   int64_t begin = 0;
   const auto copy_up_to = [&](int64_t end) {

@@ -33,6 +33,8 @@ ProcessSettings settings_of_environment() {
   settings.gate.baseline = root.text_at("baseline");
   settings.gate.update_baselines = root.at("update_baselines").boolean();
   settings.gate.mismatch_folder = root.text_at("cases");
+  settings.profile_folder = root.text_at("profile");
+  settings.profiles_timeline = root.at("timeline").boolean();
   return settings;
 }
 
@@ -93,10 +95,12 @@ void write_exec_settings(const ProcessSettings& settings) {
                       {"werror", settings.werror},
                       {"timeout", settings.timeout},
                       {"update_baselines", gate.update_baselines},
+                      {"timeline", settings.profiles_timeline},
                       {"cases", fs::absolute(gate.mismatch_folder).string()}};
   if (settings.device.chip != nullptr) root["chip"] = settings.device.chip->own_name();
   if (settings.device.cores != 0) root["cores"] = settings.device.cores;
   if (settings.auto_sync) root["auto_sync"] = *settings.auto_sync;
+  if (!settings.profile_folder.empty()) root["profile"] = fs::absolute(settings.profile_folder).string();
   if (!gate.baseline.empty()) root["baseline"] = fs::absolute(gate.baseline).string();
   for (const fs::path& file : gate.suppressions) root["suppressions"].push_back(fs::absolute(file).string());
   OutputFile file(settings.exec_folder / kSettingsFile);

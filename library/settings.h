@@ -26,6 +26,8 @@ struct ProcessSettings {
   // Only `ascsim exec` sets these.
   std::filesystem::path exec_folder{};
   GateOptions gate{};
+  std::filesystem::path profile_folder{};
+  bool profiles_timeline = false;
 };
 
 // A copy. The first call reads the environment. Throws InputError.

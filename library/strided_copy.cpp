@@ -26,7 +26,7 @@ bool check_side(const ascsim_strided_copy& copy, const void* data, const int64_t
   }
   const GlobalMemory& memory = host_state().device.memory();
   if (!memory.owns(reinterpret_cast<uintptr_t>(data))) return false;
-  if (memory.holds(data, bytes)) return true;
+  if (memory.open_bytes(data, bytes)) return true;
   throw InputError(fmt::format("the {} bytes of the {} are not within one live device allocation", bytes, role));
 }
 
@@ -91,7 +91,7 @@ class StridedCopy {
   }
 
   void read_and_mark(std::byte* to, const std::byte* from, uint8_t* marks) {
-    const int64_t start = memory_.find(reinterpret_cast<uintptr_t>(from))->range_of(from, 0).begin;
+    const int64_t start = memory_.locate(from)->range_of(from, 0).begin;
     std::memcpy(to, from, copy_.run_bytes);
     std::fill_n(marks, copy_.run_bytes, 0);
     for (const ByteRange run : memory_.undefined_runs(from, copy_.run_bytes)) {

@@ -330,6 +330,7 @@ void fields(auto& io, RunReport& report) {
   io("findings", report.findings);
   io("outputs", report.outputs);
   io("suppressed", report.suppressed);
+  io("baselined", report.baselined);
   io("unused_suppressions", report.unused_suppressions);
   io("stop", report.stop);
   io("failures", report.failures);

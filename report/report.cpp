@@ -121,7 +121,8 @@ std::string summary_of(const RunReport& report) {
   add_count(std::count_if(report.findings.begin(), report.findings.end(),
                           [](const FindingReport& finding) { return finding.expected; }),
             "expected finding");
-  if (report.suppressed > 0) add(fmt::format("{} suppressed", report.suppressed));
+  if (report.suppressed > report.baselined) add(fmt::format("{} suppressed", report.suppressed - report.baselined));
+  if (report.baselined > 0) add(fmt::format("{} in the baseline", report.baselined));
   const size_t wrong = wrong_outputs(report);
   add_count(wrong, "wrong output");
   if (wrong == 0 && !report.outputs.empty()) add(counted(report.outputs.size(), "output") + " as expected");

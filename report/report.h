@@ -294,6 +294,7 @@ struct RunReport {
   std::string file{};                    // stands for the run where no line is to blame: its case file, or its source
   std::string part{};                    // of `chip`, if one was named
   bool has_other_chips = false;          // the command runs the same case on others too
+  uint64_t baselined = 0;                // those among `suppressed` that a baseline knows
 
   std::string chip_or_part() const { return part.empty() ? chip : part; }
   // What tells it from the other reports of its command.

@@ -13,6 +13,7 @@
 
 #include "sim/core/device_state.h"
 #include "sim/core/host.h"
+#include "sim/core/printed.h"
 #include "sim/core/scheduler.h"
 #include "sim/core/schedules/rerun.h"
 #include "sim/core/schedules/reverser.h"
@@ -203,6 +204,7 @@ Device::~Device() = default;
 
 const DeviceOptions& Device::options() const { return parts_->state.options; }
 GlobalMemory& Device::memory() { return parts_->state.gm; }
+bool Device::has_printed() { return parts_->state.lasting_states.get<Printed>().by_any_kernel; }
 UndefinedOutputs& Device::outputs() { return parts_->outputs; }
 const std::deque<BufferInfo>& Device::buffers() const { return parts_->state.buffers.entries(); }
 

@@ -53,6 +53,8 @@ class Device {
   void add_image(const void* address, std::span<std::byte> block_locals = {});
 
   LaunchResult launch(const LaunchRequest& request);
+  // In any launch so far.
+  bool has_printed();
 
   // Code addresses within the calls that led to a site, innermost first.
   std::span<const uintptr_t> addresses_of(SiteId site) const;

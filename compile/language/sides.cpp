@@ -30,6 +30,15 @@ std::string as_host_group(const Part& group) {
   return boost::replace_first_copy(text, "{", "{ \"ascsim-host\"");
 }
 
+std::string without_processor(const Part& group) {
+  std::string text(group.text);
+  for (const std::string_view key : {" \"target-cpu\"=\"", " \"target-features\"=\"", " \"tune-cpu\"=\""}) {
+    if (const size_t at = text.find(key); at != std::string::npos)
+      text.erase(at, text.find('"', at + key.size()) + 1 - at);
+  }
+  return text;
+}
+
 // The runtime checks what these calls are given, so they must stay calls. Reading the bits of one number is no copy.
 bool must_stay_a_call(std::string_view line) {
   const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
@@ -60,7 +69,8 @@ class Sides {
     std::string text;
     for (const Part& part : parts_) {
       if (part.kind == Part::Kind::Attributes) {
-        text.append(part.text).append(as_host_group(part));
+        text +=
+            (linkage_.names_host_processor ? without_processor(part) : std::string(part.text)) + as_host_group(part);
       } else if (part.kind == Part::Kind::Other) {
         text += ir::with_scalar_loops(for_host(part.text, false), device_loops_);
       } else if (!on_device_.contains(part.name)) {

@@ -17,6 +17,8 @@ struct DeviceLinkage {
   bool is_shared = true;
   // Ends the names of the device functions that other units define, in the build for cube cores.
   std::string imported_suffix{};
+  // The front end was told of the host's processor, whose wide accesses device code must not make.
+  bool names_host_processor = false;
 };
 
 // `module` is the text that `code` describes, with any edits.

@@ -15,6 +15,9 @@ struct KernelSignature {
   std::string name;  // with its namespaces
   std::vector<Parameter> parameters{};
   std::string symbol{};  // of its entry; empty for a template
+  // Of a template that has a launch stub, without their defaults. Not stored.
+  std::vector<Parameter> template_parameters{};
+  std::string template_head{};  // with them
 };
 
 }  // namespace ascsim::tool

@@ -1,6 +1,10 @@
 // Reads the signature of each `__global__` definition, and exports those that are no templates as entries.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
+#include <utility>
+
 #include "compile/rewrite/rewrite.h"
 
 namespace ascsim::tool::rewrite {
@@ -110,7 +114,71 @@ class Opening {
   std::string workspace_;
 };
 
+std::string stub_name_of(const KernelSignature& kernel) {
+  const std::string name = kernel.name.substr(0, kernel.name.find('<'));
+  return "aclrtlaunch_" + name.substr(name.rfind(':') + 1);
+}
+
+// It leaves a kernel with a pack, or with a parameter that has no name, without a stub.
+void read_template_head(const Source& source, Index keyword, KernelSignature& kernel) {
+  const Index close = source.closing_angle(keyword + 1).value_or(keyword);
+  std::vector<KernelSignature::Parameter> parameters;
+  for (Index begin = keyword + 2; begin < close;) {
+    const Index comma = find_outermost(source, begin, close, {","});
+    const Index last = find_outermost(source, begin, comma, {"="}) - 1;
+    const bool is_named =
+        source.is_any(begin, {"class", "typename"}) ? last == begin + 1 : ends_with_name(source, begin, last);
+    if (!is_named || source[last - 1] == ".") return;
+    parameters.push_back({std::string(source[last]), source.spell(begin, last)});
+    begin = comma + 1;
+  }
+  const auto is_unnamed = [](const KernelSignature::Parameter& parameter) { return parameter.name.empty(); };
+  if (std::ranges::any_of(kernel.parameters, is_unnamed)) return;
+  kernel.template_parameters = std::move(parameters);
+  kernel.template_head = source.spell(keyword, close + 1);
+}
+
+// Gives the statement that instantiates the stub. It makes no code.
+std::string declare_stub(Source& source, Index keyword, std::span<KernelSignature> kernels) {
+  KernelSignature& kernel = kernels.back();
+  const size_t angle = kernel.name.find('<');
+  if (angle != std::string::npos) {
+    const auto is_primary = [&](const KernelSignature& other) {
+      return other.name == kernel.name.substr(0, angle) && !other.template_parameters.empty();
+    };
+    return std::ranges::any_of(kernels, is_primary)
+               ? " (void)&" + stub_name_of(kernel) + kernel.name.substr(angle) + ";"
+               : "";
+  }
+  const auto is_namesake = [&](const KernelSignature& other) { return stub_name_of(other) == stub_name_of(kernel); };
+  if (std::ranges::count_if(kernels, is_namesake) == 1) read_template_head(source, keyword, kernel);
+  if (kernel.template_parameters.empty()) return "";
+  source.insert_before(keyword, template_stub_declaration(kernel) + "; ");
+  return " (void)&" + stub_name_of(kernel) + template_arguments_of(kernel) + ";";
+}
+
 }  // namespace
+
+// As with the vendor's stubs, any pointer serves for a pointer.
+std::string template_stub_declarator(const KernelSignature& kernel) {
+  std::string parameters;
+  for (const auto& [name, type] : kernel.parameters)
+    parameters += fmt::format(", {} {}", type.find_first_of("*[") != std::string::npos ? "void*" : type, name);
+  return fmt::format("uint32_t {}(uint32_t ascsim_blocks, void* ascsim_stream{})", stub_name_of(kernel), parameters);
+}
+
+std::string template_stub_declaration(const KernelSignature& kernel) {
+  std::vector<std::string> head;
+  for (const auto& [name, type] : kernel.template_parameters) head.push_back(fmt::format("{} {}", type, name));
+  return fmt::format("template <{}> [[gnu::used, gnu::visibility(\"default\")]] {}", fmt::join(head, ", "),
+                     template_stub_declarator(kernel));
+}
+
+std::string template_arguments_of(const KernelSignature& kernel) {
+  std::vector<std::string> names;
+  for (const KernelSignature::Parameter& parameter : kernel.template_parameters) names.push_back(parameter.name);
+  return fmt::format("<{}>", fmt::join(names, ", "));
+}
 
 std::string entry_definition(std::string_view symbol, std::string_view function, std::optional<uint64_t> task_type) {
   const std::string maker = task_type ? fmt::format("typed_entry_of<{}>", *task_type) : "entry_of";
@@ -143,9 +211,12 @@ std::vector<KernelSignature> export_kernels(Source& source, std::string_view sym
       begin = comma + 1;
     }
     opening.take_user_workspace(asked.workspace_from_end);
-    source.insert_after(definition->body, opening.text(may_run_elsewhere));
+    const Index keyword = find_outermost(source, source.statement_start(marker), marker, {"template"});
+    const bool has_stub = keyword != marker && asked.instantiates_stubs && build != Build::ForCubeCores;
+    source.insert_after(definition->body,
+                        opening.text(may_run_elsewhere) + (has_stub ? declare_stub(source, keyword, kernels) : ""));
 
-    if (find_outermost(source, source.statement_start(marker), marker, {"template"}) != marker) continue;
+    if (keyword != marker) continue;
     kernel.symbol = fmt::format("{}{}", symbol_prefix, kernels.size());
     // The cast picks among overloads. A qualified name's parameter types may not be visible here.
     const bool is_qualified = definition->name_end - definition->name_begin > 1;

@@ -29,6 +29,8 @@ struct KernelOpening {
   bool answers_probes = false;  // by which a launch learns its kernel's unit and arguments
   // The parameter that is the whole workspace and becomes the user's part of it, counted from 1 for the last.
   size_t workspace_from_end = 0;
+  // Each instance of a template kernel brings that of its aclrtlaunch_KERNEL, which the end of the unit defines.
+  bool instantiates_stubs = false;
 };
 
 // Runs every pass. Entries are exported under `symbol_prefix`. Throws InputError and UnsupportedSource.
@@ -39,6 +41,11 @@ Rewritten apply_passes(Source& source, std::string_view symbol_prefix, Build bui
 // The launch declares `task_type`, a KernelMetaType, if there is one.
 std::string entry_definition(std::string_view symbol, std::string_view function,
                              std::optional<uint64_t> task_type = {});
+
+// Of a template kernel: `uint32_t aclrtlaunch_KERNEL(...)`, the same after its template head, and its own `<T, N>`.
+std::string template_stub_declarator(const KernelSignature& kernel);
+std::string template_stub_declaration(const KernelSignature& kernel);
+std::string template_arguments_of(const KernelSignature& kernel);
 
 // The passes, one for each construct. None sees the edits of another.
 void drop_unused_declarations(Source& source);

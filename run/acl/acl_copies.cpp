@@ -35,9 +35,7 @@ struct CopyRows {
 
 GlobalMemory& device_memory() { return host_state().device.memory(); }
 bool on_device(const void* data) { return device_memory().owns(reinterpret_cast<uintptr_t>(data)); }
-const GlobalMemory::Allocation& allocation_at(const void* data) {
-  return *device_memory().find(reinterpret_cast<uintptr_t>(data));
-}
+const GlobalMemory::Allocation& allocation_at(const void* data) { return *device_memory().locate(data); }
 bool is_pageable(const void* data) { return !on_device(data) && host_state().pinned_block_at(data) == nullptr; }
 
 aclError refuse_copy(const char* call, std::string_view reason) {
@@ -50,9 +48,10 @@ bool overruns_host_block(const void* data, size_t count) {
   return block != nullptr && block->mapping && count > block->address + block->size - reinterpret_cast<uintptr_t>(data);
 }
 
+// Opens them, if they are device memory.
 aclError check_bytes(const char* call, const char* role, const void* data, size_t count) {
   if (data == nullptr) return refuse_copy(call, fmt::format("the {} is null", role));
-  if (on_device(data) ? device_memory().holds(data, count) : !overruns_host_block(data, count)) return ACL_SUCCESS;
+  if (on_device(data) ? device_memory().open_bytes(data, count) : !overruns_host_block(data, count)) return ACL_SUCCESS;
   return host_state().refuse(ACL_ERROR_RT_PARAM_INVALID, call,
                              fmt::format("the {} bytes of the {} are not within one live {} allocation", count, role,
                                          on_device(data) ? "device" : "host"));
@@ -108,7 +107,7 @@ void prepare_to_write(void* to, size_t count) {
 }
 
 aclError excusing(void* to, aclError error) {
-  GlobalMemory::Allocation* target = device_memory().find(reinterpret_cast<uintptr_t>(to));
+  GlobalMemory::Allocation* target = device_memory().locate(to);
   if (target != nullptr) excuse_unwritten(*target);
   return error;
 }

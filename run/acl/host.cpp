@@ -159,6 +159,8 @@ const ReportChannel& Host::forks() const { return state_->forks.value(); }
 const ReportChannel::News& Host::news_of_forks() const { return state_->news_of_forks; }
 const std::string& Host::unwritten_argument() const { return state_->unwritten_argument; }
 
+bool Host::has_prepared_a_launch() const { return state_->allocations_made > 0 && state_->code.has_had_kernels(); }
+
 const std::vector<std::string>& Host::unchecked() const { return state_->unchecked; }
 
 }  // namespace ascsim::tool

@@ -67,6 +67,8 @@ class Host {
   const ReportChannel::News& news_of_forks() const;
   // The name of an argument that a launch left undefined in every byte, if there was one.
   const std::string& unwritten_argument() const;
+  // Whether the program has kernels, and has allocated device memory.
+  bool has_prepared_a_launch() const;
   // What the program itself has left unchecked.
   const std::vector<std::string>& unchecked() const;
 

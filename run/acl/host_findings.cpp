@@ -58,6 +58,8 @@ void HostState::deliver_test_messages(size_t first) const {
   }
 }
 
+extern "C" void ascsim_acl_is_not_modelled(const char* what) { abi::unsupported(what); }
+
 }  // namespace ascsim::tool
 
 namespace ascsim::abi {

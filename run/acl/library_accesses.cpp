@@ -1,9 +1,12 @@
 // Compiled code calls these in place of the functions of the C and C++ libraries that programs pass whole buffers to.
 // Page protection would see only the first byte, and would make a system call fail.
+#include "run/acl/library_accesses.h"
+
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <cstring>
 #include <istream>
@@ -14,24 +17,27 @@
 namespace ascsim::tool {
 namespace {
 
-struct LibraryAccess {
-  LibraryAccess(const void* start, size_t count, AccessKind how) : data(start), bytes(count), kind(how) {
-    if (bytes != 0) begin_library_access(data, kind);
-  }
-  LibraryAccess(const LibraryAccess&) = delete;
-  LibraryAccess& operator=(const LibraryAccess&) = delete;
-  ~LibraryAccess() noexcept(false) {
-    const int error = errno;
-    end_library_access(data, bytes, kind);
-    errno = error;
-  }
-
-  const void* data;
-  size_t bytes;
-  AccessKind kind;
-};
+// Of this thread's outermost access, since one library function may pass its buffer on to another.
+constinit thread_local uintptr_t outer_begin = 0;
+constinit thread_local size_t outer_bytes = 0;
 
 }  // namespace
+
+LibraryAccess::LibraryAccess(const void* data, size_t count, AccessKind kind) : bytes(count), data_(data), kind_(kind) {
+  if (bytes == 0 || reinterpret_cast<uintptr_t>(data) - outer_begin < outer_bytes) return;
+  is_guarded_ = begin_library_access(data_, kind_);
+  if (!is_guarded_) return;
+  outer_begin = reinterpret_cast<uintptr_t>(data);
+  outer_bytes = bytes;
+}
+
+LibraryAccess::~LibraryAccess() noexcept(false) {
+  if (!is_guarded_) return;
+  const int error = errno;
+  outer_bytes = 0;
+  end_library_access(data_, bytes, kind_);
+  errno = error;
+}
 
 extern "C" {
 

@@ -16,6 +16,7 @@ namespace {
 struct UnitRegistry {
   std::mutex mutex;
   std::vector<const abi::CompiledUnit*> units;
+  bool has_had_any = false;
 };
 
 UnitRegistry& unit_registry() {
@@ -81,6 +82,11 @@ CodeImage* LoadedCode::image_of(const void* address) {
   return &keep(std::move(image), std::as_writable_bytes(std::span(any.block_local_begin, any.block_local_end)));
 }
 
+bool LoadedCode::has_had_kernels() const {
+  const std::lock_guard lock(unit_registry().mutex);
+  return unit_registry().has_had_any || !binaries_.empty();
+}
+
 const std::string* LoadedCode::source_text(const std::filesystem::path& file) const {
   for (const KernelBinary* binary : binaries_) {
     if (const std::string* text = binary->source_text(file)) return text;
@@ -106,6 +112,7 @@ namespace ascsim::abi {
 void register_unit(const CompiledUnit& unit) {
   const std::lock_guard lock(tool::unit_registry().mutex);
   tool::unit_registry().units.push_back(&unit);
+  tool::unit_registry().has_had_any = true;
 }
 
 void unregister_unit(const CompiledUnit& unit) {

@@ -42,6 +42,8 @@ class LoadedCode {
   // Null if the address is in none. The device knows of the image from then on, and units are never unloaded. Throws
   // InputError for a manifest that cannot be read.
   CodeImage* image_of(const void* address);
+  // Those that were unloaded since count too.
+  bool has_had_kernels() const;
   // Null unless a manifest carries that file.
   const std::string* source_text(const std::filesystem::path& file) const;
 

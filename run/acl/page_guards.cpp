@@ -36,8 +36,8 @@ void open_block(PinnedBlock& block) {
   protect_range(page_above(block.address), end_of_own_pages(block), PROT_READ | PROT_WRITE);
 }
 
-// A page that also holds bytes which the host may use is protected only where it can be let through, one instruction
-// at a time.
+// A page that also holds bytes which the host may use is protected for as long as those accesses can be let through,
+// one instruction at a time.
 void protect_block(PinnedBlock& block) {
   AddressSet used;
   AddressSet written;
@@ -48,8 +48,7 @@ void protect_block(PinnedBlock& block) {
     used += bytes;
     if (kind != AccessKind::Read) written += bytes;
   }
-  const bool takes_shared_pages =
-      block.pages.steps < kMostSteps && !in_adopted_process() && can_step_over_page_faults();
+  const bool takes_shared_pages = block.pages.steps < kMostSteps && catches_page_faults();
   for (const auto& [ranges, allowed] : {std::pair(&used, PROT_READ), std::pair(&written, PROT_NONE)}) {
     for (const auto& range : *ranges) {
       const uintptr_t begin = takes_shared_pages ? page_below(range.lower()) : page_above(range.lower());
@@ -58,6 +57,13 @@ void protect_block(PinnedBlock& block) {
     }
   }
   block.pages.is_protected = !used.empty();
+}
+
+bool conflicts_with_a_use(const PinnedBlock& block, uintptr_t address, AccessKind kind) {
+  return std::any_of(block.pages.uses.begin(), block.pages.uses.end(), [=](const auto& use) {
+    const auto& [begin, end, used_for, stream] = use.first;
+    return begin <= address && address < end && (kind != AccessKind::Read || used_for != AccessKind::Read);
+  });
 }
 
 PinnedBlock* block_with_page_of(uintptr_t address) {
@@ -110,7 +116,9 @@ bool forbids(const GlobalMemory::Allocation& allocation, AccessKind kind) {
 // Needs no lock.
 bool may_be_guarded(uintptr_t address) {
   HostState* state = running_host();
-  return state != nullptr && (state->guarded.has_uses || state->device.memory().owns(address));
+  if (state == nullptr) return false;
+  const GuardedPages& guarded = state->guarded;
+  return (guarded.lowest <= address && address < guarded.highest) || state->device.memory().owns(address);
 }
 
 }  // namespace
@@ -131,7 +139,8 @@ void guard_pinned(const void* data, size_t bytes, AccessKind kind) {
   block.pages.uses[{begin, end, kind, stream}] = state.streams.progress_of(stream).at(stream);
   block.pages.steps = 0;
   state.guarded.in_use.insert(block.address);
-  state.guarded.has_uses = true;
+  state.guarded.lowest = std::min(state.guarded.lowest.load(), block.address);
+  state.guarded.highest = std::max(state.guarded.highest.load(), page_above(block.address + block.size));
 }
 
 void end_pinned_loans() {
@@ -174,7 +183,9 @@ void protect_pinned_pages() {
       protect_block(block);
     }
   }
-  guarded.has_uses = !guarded.in_use.empty();
+  if (!guarded.in_use.empty()) return;
+  guarded.highest = 0;
+  guarded.lowest = UINTPTR_MAX;
 }
 
 void unprotect_pinned_pages() {
@@ -198,25 +209,31 @@ PageFault answer_page_fault(uintptr_t address, AccessKind kind, bool is_programs
   protect_range(page_below(address), page_below(address) + page_bytes(), PROT_READ | PROT_WRITE);
   open_until_unlock(*block);
   if (!is_programs) return PageFault::Retry;
+  const bool can_step = can_step_over_page_faults();
+  if (!can_step && block->pages.steps < kMostSteps && !conflicts_with_a_use(*block, address, kind)) {
+    // A loan would last until the next task, so only the shared pages are given up.
+    block->pages.steps = kMostSteps;
+    return PageFault::Retry;
+  }
   check_pinned_access(reinterpret_cast<const void*>(address), 1, kind);
   lend(*block);
   ++block->pages.steps;
-  return !in_adopted_process() && can_step_over_page_faults() ? PageFault::Step : PageFault::Retry;
+  return can_step ? PageFault::Step : PageFault::Retry;
 }
 
-void begin_library_access(const void* data, AccessKind kind) {
+bool begin_library_access(const void* data, AccessKind kind) {
   const auto address = reinterpret_cast<uintptr_t>(data);
-  if (!in_host_code() || !may_be_guarded(address)) return;
+  if (!in_programs_code() || !may_be_guarded(address)) return false;
   const HostLock lock;
   if (GlobalMemory::Allocation* allocation = host_state().device.memory().find(address)) {
     if (forbids(*allocation, kind)) report_dereference(*allocation, kind);
   } else if (PinnedBlock* block = block_with_page_of(address)) {
     lend(*block);
   }
+  return true;
 }
 
 void end_library_access(const void* data, size_t bytes, AccessKind kind) {
-  if (!in_host_code() || !may_be_guarded(reinterpret_cast<uintptr_t>(data))) return;
   const HostLock lock;
   const PinnedBlock* block = host_state().pinned_block_at(data);
   if (block == nullptr) return;

@@ -28,7 +28,9 @@ struct GuardedPages {
   std::set<uintptr_t> in_use{};
   std::set<uintptr_t> changed{};
   std::set<uintptr_t> lent{};  // open for an access that host code is making
-  std::atomic<bool> has_uses = false;
+  // Around all that are in use.
+  std::atomic<uintptr_t> lowest = UINTPTR_MAX;
+  std::atomic<uintptr_t> highest = 0;
 
   std::set<BufferId> lent_allocations{};  // whose use by host code has been reported, and may go on
 };
@@ -50,8 +52,9 @@ void unprotect_pinned_pages();
 // These take it themselves, and only if the memory is guarded.
 
 PageFault answer_page_fault(uintptr_t address, AccessKind kind, bool is_programs);
-// Around a library call, since a system call fails where an instruction would fault.
-void begin_library_access(const void* data, AccessKind kind);
+// Around a library call, since a system call fails where an instruction would fault. The second follows only if the
+// first says that the memory may be guarded.
+bool begin_library_access(const void* data, AccessKind kind);
 void end_library_access(const void* data, size_t bytes, AccessKind kind);
 
 }  // namespace ascsim::tool

@@ -37,7 +37,7 @@ void begin_task(Queue queue, std::string what, bool frees) {
 void touch_in_task(const void* data, size_t bytes, AccessKind kind) {
   HostState& state = host_state();
   const auto address = reinterpret_cast<uintptr_t>(data);
-  if (const GlobalMemory::Allocation* allocation = state.device.memory().find(address)) {
+  if (const GlobalMemory::Allocation* allocation = state.device.memory().locate(data)) {
     state.streams.touch(device_memory_of(allocation->id), kind, allocation->range_of(data, bytes));
   } else if (const PinnedBlock* block = state.pinned_block_at(data)) {
     const auto offset = static_cast<int64_t>(address - block->address);

@@ -52,6 +52,7 @@ void add_report_of_process(RunReport part, RunReport& report) {
   add_new_texts(part.warnings, report.warnings);
   add_new_texts(part.failures, report.failures);
   report.suppressed += part.suppressed;
+  report.baselined += part.baselined;
   if (!report.stop) report.stop = std::move(part.stop);
   if (report.input_error.empty()) report.input_error = std::move(part.input_error);
 }

@@ -57,7 +57,10 @@ void Session::connect() {
   device_.add_timeline_observer(times_);
   checker_.add_listener(times_);
   host_.report_races_to([this](const hazard::Finding& race) { checker_.add(race); });
-  device_.outputs().report_late_faults_to([this](const Fault& fault, uint32_t launch) { checker_.add(fault, launch); });
+  device_.outputs().report_late_faults_to([this](const Fault& fault, uint32_t launch, Placement placement) {
+    if (!binary_) placements_of_forgotten_[launch] = placement;
+    checker_.add(fault, launch);
+  });
 }
 
 void Session::set_checks(hazard::CheckerOptions checks) {
@@ -121,6 +124,10 @@ void Session::tell_parent() {
 
 FindingReport Session::resolved(const hazard::Finding& finding) {
   FindingReport report = resolve(finding, sources(), device_.buffers(), &times_);
+  if (const auto late = placements_of_forgotten_.find(finding.launch); late != placements_of_forgotten_.end()) {
+    name_core(report.first, late->second);
+    if (report.second) name_core(*report.second, late->second);
+  }
   if (!finding.second || finding.code == Code::SimtRace) return report;
   // A sync of pipes or cores goes beside a SIMT call, never among its threads.
   hazard::Finding between_calls = finding;
@@ -168,6 +175,7 @@ RunReport Session::take_news() {
   device_.forget_host_stop();
   checker_.forget_findings();
   times_.forget();
+  placements_of_forgotten_.clear();
   return news;
 }
 

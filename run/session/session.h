@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -60,7 +61,8 @@ class Session {
   std::vector<FindingReport> findings_of_launch();
   // Ends the host code. Adds the launches, the findings and the stop, with those of forked processes.
   void report_to(RunReport& report);
-  // Gives them in place of keeping them, so that a long-lived process does not grow.
+  // Gives them in place of keeping them, so that a long-lived process does not grow. A finding on what an earlier
+  // launch has stored counts its `launch` from the start of the process.
   RunReport take_news();
 
  private:
@@ -78,6 +80,7 @@ class Session {
   Host host_;
   std::optional<DwarfSourceMap> sources_;
   std::vector<LaunchReport> launches_;
+  std::map<uint32_t, Placement> placements_of_forgotten_;  // the launches that new findings name
   std::set<std::string> missing_keys_;
   std::optional<Stop> stop_;
   bool has_written_gm_ = false;

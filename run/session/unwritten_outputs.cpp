@@ -98,6 +98,7 @@ void report_idle_program(Session& session, RunReport& report) {
   if (name.empty() || session.has_written_gm() || report.verdict() != Verdict::Passed) return;
   report.findings.push_back(
       {.code = Code::Uninitialised,
+       .severity = session.device().has_printed() ? Severity::Warning : Severity::Error,
        .memory = Space::GM,
        .message = fmt::format("the launches write no byte of `{}`, nor of any other device memory", name),
        .buffer = name,

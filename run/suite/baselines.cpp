@@ -142,12 +142,14 @@ void FindingBaseline::apply(RunReport& report) const {
   std::vector<std::string> left = entry->second;
   // An entry that names no buffer excuses a race on any one.
   for (const auto text_of : {&baseline_entry_of, &fingerprint_of}) {
-    report.suppressed += std::erase_if(report.findings, [&](const FindingReport& finding) {
+    const size_t excused = std::erase_if(report.findings, [&](const FindingReport& finding) {
       const auto known = std::find(left.begin(), left.end(), text_of(finding));
       if (known == left.end() || !can_be_known(finding)) return false;
       left.erase(known);
       return true;
     });
+    report.suppressed += excused;
+    report.baselined += excused;
   }
   if (!ran_to_end(report)) return;
   for (const std::string& gone : left) {

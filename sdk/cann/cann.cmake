@@ -15,15 +15,19 @@ endfunction()
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${cann}/opp/vendors)
 file(CREATE_LINK ../ascsim ${PROJECT_BINARY_DIR}/bin/ascsim SYMBOLIC)
 
-foreach(folder bin compiler/ccec_compiler/bin tools/bisheng_compiler/bin ${cann_platform}/ccec_compiler/bin)
-  foreach(name bisheng ccec)
-    ascsim_cann_file(${folder}/${name} ../../bin/ascsim [[#!/bin/sh
-exec "$(dirname "$(readlink -f "$0")")/@to@" compiler "$@"
+function(ascsim_cann_command path command)
+  ascsim_cann_file(${path} ../../bin/ascsim [[#!/bin/sh
+exec "$(dirname "$(readlink -f "$0")")/@to@" @command@ "$@"
 ]])
-    file(CHMOD ${cann}/${folder}/${name} PERMISSIONS
-         OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-  endforeach()
+  file(CHMOD ${cann}/${path} PERMISSIONS
+       OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+endfunction()
+foreach(folder bin compiler/ccec_compiler/bin tools/bisheng_compiler/bin ${cann_platform}/ccec_compiler/bin)
+  ascsim_cann_command(${folder}/bisheng compiler)
+  ascsim_cann_command(${folder}/ccec compiler)
 endforeach()
+ascsim_cann_command(bin/msopprof msopprof)
+ascsim_cann_command(bin/mssanitizer mssanitizer)
 foreach(script set_env.sh bin/setenv.bash)
   ascsim_cann_file(${script} ../../bin/ascsim [[# For bash or zsh to source.
 eval "$("$(dirname "$(readlink -f "${BASH_SOURCE:-$0}")")/@to@" env)"
@@ -69,7 +73,6 @@ foreach(folder host vendor/programs toolkit/names toolkit/include include vendor
   endforeach()
 endforeach()
 
-ascsim_cann_file(include/acl/acl_rt_compile.h . "#error \"ascsim does not model compiling at run time (aclrtc)\"\n")
 foreach(name acl/acl_mdl.h acl/acl_op.h ge/ge_api.h)
   ascsim_cann_file(include/${name} . "#error \"ascsim does not model the graph engine or its models\"\n")
 endforeach()

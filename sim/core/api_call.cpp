@@ -8,6 +8,7 @@
 #include "sim/core/flag_turns.h"
 #include "sim/core/host.h"
 #include "sim/core/kept_contents.h"
+#include "sim/core/printed.h"
 
 namespace ascsim {
 namespace {
@@ -165,6 +166,9 @@ void ApiCall::unsupported(const std::string& what) const {
   core_.stop_launch(Stop::Reason::Unsupported, fmt::format("ascsim does not model {}", what));
 }
 
-void ApiCall::print(std::string_view text) const { std::fwrite(text.data(), 1, text.size(), stdout); }
+void ApiCall::print(std::string_view text) const {
+  core_.device().lasting_states.get<Printed>().by_any_kernel = true;
+  std::fwrite(text.data(), 1, text.size(), stdout);
+}
 
 }  // namespace ascsim

@@ -266,6 +266,7 @@ bool in_adopted_process() {
 }
 
 bool in_host_code() { return active_host != nullptr && !in_simulator; }
+bool in_programs_code() { return in_host_code() && lock_depth == 0; }
 bool on_main_host_thread() { return is_main_thread; }
 
 size_t count_host_threads() {
@@ -320,7 +321,7 @@ void note_host_copy(const void* to, const void* from, size_t bytes) {
 PageFault on_page_fault(uintptr_t address, AccessKind kind) {
   const HostRun* const host = active_host;
   if (host == nullptr || !host->events.page_fault) return PageFault::Crash;
-  return host->events.page_fault(address, kind, !in_simulator && lock_depth == 0);
+  return host->events.page_fault(address, kind, in_programs_code());
 }
 
 void on_step_made() {

@@ -99,6 +99,8 @@ class HostLock {
 void start_host_on_demand(void (*start)());
 
 bool in_host_code();
+// And not within a call of the host libraries.
+bool in_programs_code();
 bool in_adopted_process();
 bool on_main_host_thread();
 // Whether the program, and not ascsim, has forked this process.

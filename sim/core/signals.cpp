@@ -30,6 +30,7 @@ constexpr std::array kFatalSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIG
 // What an adopted process had before ours.
 struct ProgramsHandlers {
   struct sigaction page_faults {};
+  struct sigaction traps {};
   std::array<struct sigaction, NSIG> during_launch{};
   stack_t stack{};
   std::new_handler allocation_failure = nullptr;
@@ -105,7 +106,7 @@ void pass_signal_to(const struct sigaction& action, int signal, siginfo_t* info,
 
 void on_programs_page_fault(int signal, siginfo_t* info, void* context) {
   if (answer_page_fault(signal, *info, *static_cast<ucontext_t*>(context))) return;
-  pass_signal_to(programs_handlers.page_faults, signal, info, context);
+  pass_signal_to(signal == SIGTRAP ? programs_handlers.traps : programs_handlers.page_faults, signal, info, context);
 }
 
 const char* describe(int signal, const siginfo_t& info) {
@@ -165,10 +166,14 @@ void handle_signal(int signal, void (*handler)(int, siginfo_t*, void*), int flag
   sigaction(signal, &action, before);
 }
 
-bool is_ours(int signal) {
+bool is_handled_by(int signal, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction now {};
   sigaction(signal, nullptr, &now);
-  return now.sa_sigaction == &on_signal;
+  return now.sa_sigaction == handler;
+}
+
+bool reaches_host_libraries(int signal) {
+  return is_handled_by(signal, on_signal) || is_handled_by(signal, on_programs_page_fault);
 }
 
 }  // namespace
@@ -214,15 +219,19 @@ void borrow_signals() {
 void return_signals() {
   for (const int signal : kFatalSignals) {
     // Another thread may have set a new one meanwhile.
-    if (is_ours(signal)) sigaction(signal, &programs_handlers.during_launch.at(signal), nullptr);
+    if (is_handled_by(signal, on_signal)) sigaction(signal, &programs_handlers.during_launch.at(signal), nullptr);
   }
   sigaltstack(&programs_handlers.stack, nullptr);
   std::set_new_handler(programs_handlers.allocation_failure);
 }
 
 // Not on the program's own signal stack, which may be too small for writing a finding.
-void catch_page_faults() { handle_signal(SIGSEGV, on_programs_page_fault, 0, &programs_handlers.page_faults); }
+void catch_page_faults() {
+  handle_signal(SIGSEGV, on_programs_page_fault, 0, &programs_handlers.page_faults);
+  if (kCanStep) handle_signal(SIGTRAP, on_programs_page_fault, 0, &programs_handlers.traps);
+}
 
-bool can_step_over_page_faults() { return kCanStep && is_ours(SIGSEGV) && is_ours(SIGTRAP); }
+bool catches_page_faults() { return reaches_host_libraries(SIGSEGV); }
+bool can_step_over_page_faults() { return kCanStep && reaches_host_libraries(SIGTRAP); }
 
 }  // namespace ascsim

@@ -12,7 +12,8 @@ void borrow_signals();
 void return_signals();
 // For an adopted process: the host libraries hear of page faults first, and its own handler gets the rest.
 void catch_page_faults();
-// Whether a page fault would reach them, and can be answered with a single step.
+// Whether a page fault would reach them now, and whether they can answer one with a single step.
+bool catches_page_faults();
 bool can_step_over_page_faults();
 
 // Makes room for reporting that memory has run out. False if that has been done since the last launch began.

@@ -26,6 +26,10 @@ size_t arena_bytes() {
   return std::clamp(std::bit_floor(free_address_space() / 2), GlobalMemory::kLeastArenaBytes, kArenaBytes);
 }
 
+int protection_for(GlobalMemory::HostRights rights) {
+  return rights == GlobalMemory::HostRights::Read ? PROT_READ : PROT_NONE;
+}
+
 }  // namespace
 
 GlobalMemory::GlobalMemory(BufferTable& buffers)
@@ -79,7 +83,7 @@ void GlobalMemory::prepare_to_overwrite(void* data, size_t size) const {
 }
 
 GlobalMemory::Allocation* GlobalMemory::starting_at(const void* data) const {
-  Allocation* allocation = find(reinterpret_cast<uintptr_t>(data));
+  Allocation* allocation = locate(data);
   return allocation != nullptr && allocation->data == data ? allocation : nullptr;
 }
 
@@ -90,6 +94,7 @@ bool GlobalMemory::release(const void* data) {
   std::replace(by_unit_.begin(), by_unit_.end(), allocation, static_cast<Allocation*>(nullptr));
   std::erase(live_, allocation);
   std::erase(opened_, allocation);
+  std::erase_if(opened_pages_, [=](const auto& pages) { return pages.first == allocation; });
   by_id_[allocation->id].reset();
   return true;
 }
@@ -98,6 +103,17 @@ void GlobalMemory::open(Allocation& allocation) const {
   mprotect(allocation.data, allocation.size + kSlackBytes, PROT_READ | PROT_WRITE);
   allocation.is_closed = false;
   opened_.push_back(&allocation);
+}
+
+bool GlobalMemory::open_bytes(const void* data, size_t size) const {
+  Allocation* allocation = locate(data);
+  if (allocation == nullptr || !allocation->holds(data, size)) return false;
+  if (!allocation->is_closed) return true;
+  const ByteRange bytes = allocation->range_of(data, size);
+  const std::span pages(allocation->data + (bytes.begin & -page_bytes()), allocation->data + bytes.end);
+  mprotect(pages.data(), pages.size(), PROT_READ | PROT_WRITE);
+  opened_pages_.emplace_back(allocation, pages);
+  return true;
 }
 
 void GlobalMemory::set_host_rights(Allocation& allocation, HostRights rights) {
@@ -112,10 +128,13 @@ void GlobalMemory::open_all() const {
 }
 
 void GlobalMemory::close_opened() {
+  for (const auto& [allocation, pages] : opened_pages_) {
+    if (allocation->is_closed) mprotect(pages.data(), pages.size(), protection_for(allocation->host_rights));
+  }
+  opened_pages_.clear();
   for (Allocation* allocation : opened_) {
     if (allocation->is_closed || allocation->host_rights == HostRights::All) continue;
-    const int allowed = allocation->host_rights == HostRights::Read ? PROT_READ : PROT_NONE;
-    mprotect(allocation->data, allocation->size + kSlackBytes, allowed);
+    mprotect(allocation->data, allocation->size + kSlackBytes, protection_for(allocation->host_rights));
     allocation->is_closed = true;
   }
   opened_.clear();
@@ -131,18 +150,17 @@ void GlobalMemory::set_name(const void* data, std::string name) {
 
 bool GlobalMemory::holds(const void* data, size_t size) const {
   const Allocation* allocation = find(reinterpret_cast<uintptr_t>(data));
-  if (allocation == nullptr || size > static_cast<size_t>(allocation->size)) return false;
-  return ByteRange{0, allocation->size}.contains(allocation->range_of(data, size));
+  return allocation != nullptr && allocation->holds(data, size);
 }
 
 void GlobalMemory::mark_written(const void* data, size_t size) {
-  Allocation& allocation = *find(reinterpret_cast<uintptr_t>(data));
+  Allocation& allocation = *locate(data);
   allocation.undefined.assign(allocation.range_of(data, size), kDefinedTag);
 }
 
 void GlobalMemory::copy(void* to, const void* from, size_t size) {
-  Allocation& source = *find(reinterpret_cast<uintptr_t>(from));
-  Allocation& target = *find(reinterpret_cast<uintptr_t>(to));
+  Allocation& source = *locate(from);
+  Allocation& target = *locate(to);
   const ByteRange read = source.range_of(from, size);
   if (source.is_written_unseen) mark_host_writes(source, read);
   const int64_t shift = target.range_of(to, size).begin - read.begin;
@@ -159,7 +177,7 @@ void GlobalMemory::notice_host_writes() {
 }
 
 std::vector<ByteRange> GlobalMemory::undefined_runs(const void* data, size_t size) {
-  Allocation& allocation = *find(reinterpret_cast<uintptr_t>(data));
+  Allocation& allocation = *locate(data);
   const ByteRange bytes = allocation.range_of(data, size);
   if (allocation.is_written_unseen) mark_host_writes(allocation, bytes);
   std::vector<ByteRange> runs;

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/events/tag_map.h"
@@ -50,6 +52,9 @@ class GlobalMemory {
       const int64_t offset = static_cast<const std::byte*>(start) - data;
       return {offset, offset + static_cast<int64_t>(bytes)};
     }
+    bool holds(const void* start, size_t bytes) const {
+      return bytes <= static_cast<size_t>(size) && ByteRange{0, size}.contains(range_of(start, bytes));
+    }
   };
 
   // Behind each allocation, since a whole-block copy may read across its end (O71).
@@ -74,20 +79,27 @@ class GlobalMemory {
 
   // Whether the address is device memory at all, allocated or not.
   bool owns(uintptr_t address) const { return arena_.contains(address); }
-  // The live allocation in or near which the address lies, or null. It is open to the caller until close_opened().
+  // The live allocation in or near which the address lies, or null. Its data may be closed.
+  Allocation* locate(const void* data) const {
+    const auto address = reinterpret_cast<uintptr_t>(data);
+    return owns(address) ? by_unit_[(address - arena_.address()) >> unit_shift_] : nullptr;
+  }
+  // The same, but all its data is open to the caller until close_opened().
   Allocation* find(uintptr_t address) const {
-    Allocation* allocation = owns(address) ? by_unit_[(address - arena_.address()) >> unit_shift_] : nullptr;
+    Allocation* allocation = locate(reinterpret_cast<const void*>(address));
     if (allocation != nullptr && allocation->is_closed) [[unlikely]]
       open(*allocation);
     return allocation;
   }
   Allocation& at(BufferId id) const { return *by_id_[id]; }
   const std::vector<Allocation*>& live() const { return live_; }
-  // Whether all these bytes lie within one allocation.
+  // Whether all these bytes lie within one allocation, which is then open, as after find().
   bool holds(const void* data, size_t size) const;
 
   // It takes effect at the next close_opened().
   void set_host_rights(Allocation& allocation, HostRights rights);
+  // As holds(), but it opens only the pages of these bytes, so that a small copy costs little in a large allocation.
+  bool open_bytes(const void* data, size_t size) const;
   // For code that reaches the data through live().
   void open_all() const;
   // Before host code goes on.
@@ -115,6 +127,7 @@ class GlobalMemory {
   bool allocates_zeros_ = false;
   std::vector<Allocation*> live_;
   mutable std::vector<Allocation*> opened_;
+  mutable std::vector<std::pair<Allocation*, std::span<std::byte>>> opened_pages_;
 };
 
 }  // namespace ascsim

@@ -48,14 +48,20 @@ void UndefinedOutputs::note_read(BufferId allocation) {
     use.is_read_by_kernel = true;
 }
 
-UndefinedOutputs::Store UndefinedOutputs::store_in_launch(UndefinedTag tag, BufferId allocation) const {
-  return {launches_ - 1, placement_.core_of(origins_[tag].stored_by),
-          std::find(blank_.begin(), blank_.end(), allocation) != blank_.end()};
+UndefinedOutputs::Store UndefinedOutputs::store_in_launch(BufferId allocation) const {
+  return {launches_ - 1, placement_, std::find(blank_.begin(), blank_.end(), allocation) != blank_.end()};
+}
+
+const UndefinedOutputs::Store* UndefinedOutputs::deferred_store(UndefinedTag tag, BufferId allocation) const {
+  const auto& stores =
+      allocation < uses_.size() && uses_[allocation].stores.contains(tag) ? uses_[allocation].stores : deferred_;
+  const auto found = stores.find(tag);
+  return found != stores.end() ? &found->second : nullptr;
 }
 
 Fault UndefinedOutputs::describe(UndefinedTag tag, Store store, BufferId allocation, ByteRange run) const {
   const Origin& origin = origins_[tag];
-  const Issue issue{.core = store.core,
+  const Issue issue{.core = store.placement.core_of(origin.stored_by),
                     .pipe = origin.stored.pipe,
                     .block = origin.stored_by,
                     .site = origin.stored.site,
@@ -85,7 +91,7 @@ void UndefinedOutputs::judge_launch(const Report& report) {
     // Once reported, the bytes count as defined: later launches have nothing to add.
     allocation->undefined.update({0, allocation->size}, [&](ByteRange run, UndefinedTag tag) {
       if (!is_stored(tag)) return tag;
-      report(describe(tag, store_in_launch(tag, allocation->id), allocation->id, run));
+      report(describe(tag, store_in_launch(allocation->id), allocation->id, run));
       return kDefinedTag;
     });
   }
@@ -100,14 +106,14 @@ void UndefinedOutputs::defer(const GlobalMemory::Allocation& allocation) {
   std::set<UndefinedTag> seen;
   allocation.undefined.for_each({0, allocation.size}, [&](ByteRange run, UndefinedTag tag) {
     if (!is_stored(tag) || !seen.insert(tag).second) return;
-    const auto [known, is_new] = deferred_.try_emplace(tag);
-    if (is_new) known->second = store_in_launch(tag, allocation.id);
-    use.faults.push_back({describe(tag, known->second, allocation.id, run), known->second.launch});
+    const auto [known, is_new] = use.stores.try_emplace(tag);
+    if (is_new) deferred_[tag] = known->second = store_in_launch(allocation.id);
+    use.faults.push_back({describe(tag, known->second, allocation.id, run), known->second});
   });
 }
 
 bool UndefinedOutputs::judge_copy_to_host(const void* data, size_t size) {
-  GlobalMemory::Allocation& allocation = *gm_.find(reinterpret_cast<uintptr_t>(data));
+  GlobalMemory::Allocation& allocation = *gm_.locate(data);
   host_has_read_ = true;
   if (allocation.id < uses_.size()) {
     Use& use = uses_[allocation.id];
@@ -116,9 +122,9 @@ bool UndefinedOutputs::judge_copy_to_host(const void* data, size_t size) {
   if (deferred_.empty()) return false;
   bool has_reported = false;
   allocation.undefined.update(allocation.range_of(data, size), [&](ByteRange run, UndefinedTag tag) {
-    const auto store = deferred_.find(tag);
-    if (store == deferred_.end()) return tag;
-    report_late_(describe(tag, store->second, allocation.id, run), store->second.launch);
+    const Store* store = deferred_store(tag, allocation.id);
+    if (store == nullptr) return tag;
+    report_late_(describe(tag, *store, allocation.id, run), store->launch, store->placement);
     has_reported = true;
     return kDefinedTag;
   });
@@ -130,12 +136,12 @@ void UndefinedOutputs::judge_unread() {
     // If the host reads nothing, data that it put there and that a kernel then changed is taken for a result in place.
     const bool is_scratch = use.is_read_by_kernel && (host_has_read_ || use.was_blank);
     if (is_scratch || use.is_read_by_host) continue;
-    for (auto& [fault, launch] : std::exchange(use.faults, {})) {
+    for (auto& [fault, store] : std::exchange(use.faults, {})) {
       if (host_has_read_) {
         fault.severity = Severity::Warning;
         fault.notes.push_back({"this is a warning because neither the host nor a kernel reads that allocation"});
       }
-      report_late_(fault, launch);
+      report_late_(fault, store.launch, store.placement);
     }
   }
 }

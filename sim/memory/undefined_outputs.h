@@ -24,7 +24,7 @@ class UndefinedOutputs final : public Observer {
  public:
   using Report = std::function<void(const Fault&)>;
   // `launch` counts from 0.
-  using LateReport = std::function<void(const Fault&, uint32_t launch)>;
+  using LateReport = std::function<void(const Fault&, uint32_t launch, Placement placement)>;
 
   UndefinedOutputs(GlobalMemory& gm, const BufferTable& buffers, const Origins& origins)
       : gm_(gm), buffers_(buffers), origins_(origins) {}
@@ -49,13 +49,13 @@ class UndefinedOutputs final : public Observer {
   // What a report needs to know of the launch in which a kernel stored undefined bits.
   struct Store {
     uint32_t launch;
-    CoreId core;
+    Placement placement;
     bool was_blank;  // nothing had written the allocation's first byte when the launch began
   };
 
   struct LateFault {
     Fault fault;
-    uint32_t launch;
+    Store store;
   };
 
   // What has become of an allocation that may be scratch. It outlives the allocation.
@@ -65,11 +65,14 @@ class UndefinedOutputs final : public Observer {
     bool was_blank = false;  // at the first of those
     bool is_read_by_kernel = false;
     bool is_read_by_host = false;
-    std::vector<LateFault> faults{};  // in case nothing reads it
+    std::unordered_map<UndefinedTag, Store> stores{};  // launches of one kernel share their tags
+    std::vector<LateFault> faults{};                   // in case nothing reads it
   };
 
   bool is_stored(UndefinedTag tag) const { return tag != kDefinedTag && origins_[tag].stored.happened(); }
-  Store store_in_launch(UndefinedTag tag, BufferId allocation) const;
+  Store store_in_launch(BufferId allocation) const;
+  // Null unless the tag is that of a deferred store.
+  const Store* deferred_store(UndefinedTag tag, BufferId allocation) const;
   Fault describe(UndefinedTag tag, Store store, BufferId allocation, ByteRange run) const;
   void defer(const GlobalMemory::Allocation& allocation);
   void note_read(BufferId allocation);
@@ -81,8 +84,8 @@ class UndefinedOutputs final : public Observer {
   uint32_t launches_ = 0;
   Placement placement_;
   std::vector<BufferId> blank_;
-  std::vector<Use> uses_;  // by buffer
-  std::unordered_map<UndefinedTag, Store> deferred_;
+  std::vector<Use> uses_;                             // by buffer
+  std::unordered_map<UndefinedTag, Store> deferred_;  // the latest of each, for bytes that were copied elsewhere
   bool host_has_read_ = false;
 };
 

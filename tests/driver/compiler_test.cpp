@@ -24,7 +24,9 @@ class Toolkit : public ::testing::Test {
 // Runs `launch` of another unit on 256 words, and prints those that it names.
 constexpr const char* kPlainHost = R"(#include <cstdio>
 #include <cstdlib>
+extern "C" {
 #include "acl/acl.h"
+}
 #include "shared.h"
 extern "C" void launch(int* words, int mode);
 int main(int, char** argv) {
@@ -151,6 +153,58 @@ extern "C" void launch(int* words, int) {
   EXPECT_EQ(result.exit_code, 0) << result;
   EXPECT_THAT(result.out, HasSubstr("[4 16777216 -5]"));
 }
+
+TEST_F(Toolkit, ATemplateKernelHasALaunchStubForEachOfItsInstances) {
+  in.write("shared.h", kSharedHeader);
+  in.write("main.cpp", kPlainHost);
+  in.write("k.cpp", R"(#include "kernel_operator.h"
+namespace own {
+template <class T, int kAt = 0>
+__global__ __aicore__ void k(__gm__ int* out, T value) { out[kAt] = 2 * value; }
+template <>
+__global__ __aicore__ void k<int, 128>(__gm__ int* out, int value) { out[128] = -value; }
+template __global__ __aicore__ void k<float>(__gm__ int*, float);
+}
+void by_chevrons(void* out) { own::k<int, 64><<<1, nullptr, nullptr>>>(out, 0); })");
+  in.write("launch.cpp", R"(#include "aclrtlaunch_k.h"
+extern "C" void launch(int* words, int) {
+  ACLRT_LAUNCH_KERNEL(k)<float>(1, nullptr, words, 1.5F);
+  aclrtlaunch_k<int, 64>(1, nullptr, words, 4);
+  aclrtlaunch_k<int, 128>(1, nullptr, words, 5);
+})");
+  const CommandResult result = sh(R"(bisheng -shared -x asc k.cpp --launch-headers=made -o libk.so
+    g++ main.cpp launch.cpp ./libk.so -Imade -I"$ASCEND_HOME_PATH/include" -lascendcl; ./a.out 0)");
+  EXPECT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(result.out, HasSubstr("[3 8 -5]"));
+}
+
+TEST_F(Toolkit, GivesTheWarningsThatAreAskedFor) {
+  in.write("k.asc", R"(#include "kernel_operator.h"
+#define IS_ONE(x) ((x) == 1)
+__global__ __vector__ void k(__gm__ int* words) {
+  int spare;
+  if (IS_ONE(words[0])) words[1] = AscendC::GetBlockIdx();
+})");
+  const CommandResult warned = sh("bisheng -c k.asc -Wall -Wextra -flto; rm k.o");
+  EXPECT_EQ(warned.exit_code, 0) << warned;
+  EXPECT_THAT(warned.err, AllOf(HasSubstr("k.asc:4:7: warning: unused variable 'spare'"), HasSubstr("-flto: ")));
+  EXPECT_EQ(sh("bisheng -c k.asc -Wall -Werror").exit_code, 2);
+  EXPECT_FALSE(in.has("k.o"));
+  const CommandResult excused = sh("bisheng -c k.asc -Wall -Werror -Wno-unused-variable");
+  EXPECT_EQ(excused.exit_code, 0) << excused;
+  EXPECT_EQ(excused.err, "");
+}
+
+#if defined(__x86_64__)
+TEST_F(Toolkit, OnlyHostCodeIsBuiltForTheProcessorThatIsNamed) {
+  in.write("k.asc", R"(#include <immintrin.h>
+void on_host(float* x) { _mm256_storeu_ps(x, _mm256_sqrt_ps(_mm256_loadu_ps(x))); }
+__global__ __vector__ void k(__gm__ float* x) { x[0] = x[1] / x[2]; })");
+  const CommandResult result = sh("bisheng -c k.asc -march=haswell; objdump -d k.o");
+  EXPECT_EQ(result.exit_code, 0) << result.err;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("\tvsqrtps"), HasSubstr("\tdivss"), Not(HasSubstr("vdivss"))));
+}
+#endif
 
 TEST_F(Toolkit, TakesACompilersOptionsAndLeavesHostCodeUninstrumented) {
   in.write("my headers/a.h", "#define A 1\n");

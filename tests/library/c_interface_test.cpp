@@ -97,6 +97,33 @@ TEST_F(TheCInterface, KeepsViewsAliasesAndUndefinedBytes) {
   EXPECT_THAT(ascsim_error(), HasSubstr("out-of-bounds"));
 }
 
+TEST_F(TheCInterface, LetsKernelsUseRegisteredMemory) {
+  static const std::array<float, 8> kInput{1, 2, 3, 4, 5, 6, 7, 8};
+  auto* input = const_cast<float*>(kInput.data());
+  std::vector<float> output(16, -1);
+  ASSERT_OK(ascsim_register(input, sizeof kInput, nullptr, 0));
+  ASSERT_OK(ascsim_register(output.data(), 16 * sizeof(float), "output", ASCSIM_UNDEFINED));
+  EXPECT_EQ(ascsim_register(&output[15], 4, nullptr, 0), ASCSIM_BAD_INPUT);
+  ASSERT_OK(launch("twice", input, &output[8], 8U, true));
+  EXPECT_THAT(std::vector(&output[7], &output[10]), ElementsAre(-1, 2, 4));
+  const char* ranges = nullptr;
+  ASSERT_OK(ascsim_undefined_ranges(output.data(), 16 * sizeof(float), &ranges));
+  EXPECT_STREQ(ranges, "[[0,32]]");
+
+  output[8] = 100;
+  struct {
+    float* addend;
+    uint32_t count;
+  } const work{input, 8};
+  ASSERT_OK(launch("add_last", &output[8], work));
+  EXPECT_EQ(output[8], 108);
+  EXPECT_EQ(launch("twice", input, &output[8], 16U, true), ASCSIM_FAILED);
+  EXPECT_THAT(ascsim_error(), HasSubstr("out-of-bounds"));
+  ASSERT_OK(ascsim_unregister(input));
+  ASSERT_OK(ascsim_unregister(output.data()));
+  EXPECT_EQ(ascsim_unregister(input), ASCSIM_BAD_INPUT);
+}
+
 TEST_F(TheCInterface, SharesItsDeviceWithAcl) {
   float* x = nullptr;
   std::array<float, 8> values{1, 1, 1, 1, 1, 1, 1, 1};

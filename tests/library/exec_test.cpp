@@ -72,7 +72,7 @@ TEST_F(Exec, KnowsAFindingByItsPlaceAndNotByItsShapeOrItsTest) {
   ASSERT_EQ(exec("--baseline known.json --update-baselines", "program race").exit_code, 0);
   const CommandResult known = exec("--baseline known.json", "cd / && \"$OLDPWD/program\" wider-race race-in-thread");
   EXPECT_EQ(known.exit_code, 0) << known;
-  EXPECT_THAT(known.out, HasSubstr("1 suppressed"));
+  EXPECT_THAT(known.out, HasSubstr("1 in the baseline"));
   EXPECT_FALSE(has("ascsim-out"));
   const CommandResult fresh = exec("--baseline known.json", "program race overrun");
   EXPECT_EQ(fresh.exit_code, 1) << fresh;

@@ -94,5 +94,21 @@ TEST(AProcess, MustWaitBeforeItReadsPinnedMemory) {
   EXPECT_EQ(waited.out, "pinned 1\n");
 }
 
+TEST(AProcess, MayUseOnlyTheRestOfAPageThatAStreamIsFilling) {
+  const CommandResult early = program("shared-early");
+  EXPECT_EQ(early.exit_code, 1) << early;
+  EXPECT_THAT(early.err, AllOf(HasSubstr("error[stream-race]"), HasSubstr("// reads a shared page")));
+  const CommandResult waited = program("shared-waited");
+  EXPECT_EQ(waited.exit_code, 0) << waited;
+  EXPECT_EQ(waited.out, "shared 1\n");
+}
+
+TEST(AProcess, IsKeptFromTheDeviceMemoryThatItHasJustCopied) {
+  const CommandResult result = program("dereference-after-copy");
+  EXPECT_EQ(result.exit_code, 1) << result;
+  EXPECT_EQ(result.out, "values 1 1\n");
+  EXPECT_THAT(result.err, HasSubstr("host code reads"));
+}
+
 }  // namespace
 }  // namespace ascsim::test

@@ -2,23 +2,34 @@
 // calls, and is checked as if its streams ran side by side with the host.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+// NOLINTBEGIN(modernize-*): C reads this too
+#include <stddef.h>
+#include <stdint.h>
 
+#include "ascsim/acl/binaries.h"
 #include "ascsim/acl/errors.h"
 #include "ascsim/acl/types.h"
 #include "ascsim/acl/unmodelled.h"
+
+#ifdef __cplusplus
+// A program may include this within `extern "C"`.
+extern "C++" {
+#include <cstddef>
+#include <cstdint>
+
 #include "ascsim/host_platform.h"
+}
 
 extern "C" {
+#endif
 
 aclError aclInit(const char* config_path);
-aclError aclFinalize();
+aclError aclFinalize(void);
 aclError aclFinalizeReference(uint64_t* left);
 aclError aclrtGetVersion(int32_t* major, int32_t* minor, int32_t* patch);
 aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
 // Each of these two forgets what it returns.
-const char* aclGetRecentErrMsg();
+const char* aclGetRecentErrMsg(void);
 aclError aclrtGetLastError(aclrtLastErrLevel level);
 
 aclError aclrtSetDevice(int32_t device);
@@ -30,11 +41,11 @@ aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* va
 aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value);
 aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t* value);
 aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value);
-const char* aclrtGetSocName();
+const char* aclrtGetSocName(void);
 aclError aclrtGetMemInfo(aclrtMemAttr kind, size_t* available, size_t* total);
 aclError aclrtGetHardwareSyncAddr(void** address);
 aclError aclrtGetRunMode(aclrtRunMode* mode);
-aclError aclrtSynchronizeDevice();
+aclError aclrtSynchronizeDevice(void);
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout_ms);
 // A launch whose simulated time is longer gets a warning.
 aclError aclrtSetOpExecuteTimeOut(uint32_t seconds);
@@ -136,13 +147,11 @@ float aclFloat16ToFloat(aclFloat16 value);
 aclFloat16 aclFloatToFloat16(float value);
 size_t aclDataTypeSize(aclDataType type);
 
+#ifdef __cplusplus
 }  // extern "C"
 
-// Other names for those calls, and their forms for C++.
-inline aclError aclrtStreamWaitEventWithFlag(aclrtStream stream, aclrtEvent event, uint32_t timeout_ms, uint32_t flag) {
-  if (flag != ACL_EVENT_WAIT_DEFAULT) ascsim::abi::unsupported("aclrtStreamWaitEventWithFlag of an external event");
-  return aclrtStreamWaitEventWithTimeout(stream, event, static_cast<int32_t>(timeout_ms));
-}
+// Their forms for C++.
+extern "C++" {
 inline aclError aclrtSynchronizeDevice(int32_t timeout_ms) { return aclrtSynchronizeDeviceWithTimeout(timeout_ms); }
 inline aclError aclrtSynchronizeStream(aclrtStream stream, int32_t timeout_ms) {
   return aclrtSynchronizeStreamWithTimeout(stream, timeout_ms);
@@ -180,10 +189,18 @@ inline aclError aclrtHostRegister(void* data, uint64_t size, uint32_t flags) {
 inline aclError aclrtHostRegister(void* /*data*/, uint64_t /*size*/, aclrtHostRegisterType /*type*/, void* /*mapped*/) {
   ascsim::abi::unsupported("host memory that is mapped for the device");
 }
+}  // extern "C++"
+#endif
+
+static inline aclError aclrtStreamWaitEventWithFlag(aclrtStream stream, aclrtEvent event, uint32_t timeout_ms,
+                                                    uint32_t flag) {
+  if (flag != ACL_EVENT_WAIT_DEFAULT) ascsim_acl_is_not_modelled("aclrtStreamWaitEventWithFlag of an external event");
+  return aclrtStreamWaitEventWithTimeout(stream, event, (int32_t)timeout_ms);
+}
 
 // Every package has the version that kernels are compiled for. A tiling may choose its key by it.
 static inline aclError aclsysGetVersionNum(const char* package, int32_t* version) {
-  if (package == nullptr || version == nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (!package || !version) return ACL_ERROR_INVALID_PARAM;
 #if defined(ASC_DEVKIT_MINOR)
   *version = 90000000 + ASC_DEVKIT_MINOR * 100000;
 #else
@@ -191,3 +208,4 @@ static inline aclError aclsysGetVersionNum(const char* package, int32_t* version
 #endif
   return ACL_SUCCESS;
 }
+// NOLINTEND(modernize-*)

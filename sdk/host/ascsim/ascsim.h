@@ -38,12 +38,17 @@ enum {
   ASCSIM_WORKSPACE = 4,      /* scratch, with the library's reserved 16 MiB before the address that is given out */
   ASCSIM_HOST_VISIBLE = 8,   /* host code may use it in place, and tells of its writes with ascsim_set_defined */
   ASCSIM_MAYBE_SCRATCH = 16, /* as with aclrtMalloc, what a kernel leaves in it is judged when the host copies it */
-  ASCSIM_OUTPUT = 32         /* the next launch is reported if it leaves it untouched */
+  ASCSIM_OUTPUT = 32,        /* the next launch is reported if it leaves it untouched */
+  ASCSIM_UNDEFINED = 64      /* only for registered memory, which otherwise starts defined */
 };
 
 /* `name` may be null: a launch names an allocation after its parameter. Memory from aclrtMalloc serves as well. */
 ascsim_status ascsim_allocate(size_t bytes, const char* name, unsigned flags, void** address);
 ascsim_status ascsim_free(void* address);
+/* Lets the calls of this header take addresses within the host's own memory, as if it were one allocation. `flags` may
+ * have ASCSIM_SCRATCH and ASCSIM_UNDEFINED. A kernel's stores are there when its call returns. */
+ascsim_status ascsim_register(void* host, size_t bytes, const char* name, unsigned flags);
+ascsim_status ascsim_unregister(void* host);
 /* These copy at once and report nothing. aclrtMemcpy and aclrtMemcpyAsync are the checked copies. */
 ascsim_status ascsim_write(void* address, const void* from, size_t bytes);
 ascsim_status ascsim_read(void* to, const void* address, size_t bytes);

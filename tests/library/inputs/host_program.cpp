@@ -62,6 +62,28 @@ void use_pinned(bool waits) {
   std::printf("pinned %g\n", pinned[2000]);  // reads pinned memory
 }
 
+// The stream fills the first 16 floats. The host uses the rest of their page, also through system calls.
+void share_pinned_page(bool reads_early) {
+  float* pinned = nullptr;
+  const float* data = ones();
+  aclrtMallocHost(&pinned, kBytes);
+  aclrtMemcpyAsync(pinned, kBytes, data, 16 * sizeof(float), ACL_MEMCPY_DEVICE_TO_HOST, nullptr);
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0 || write(ends[1], pinned + 16, 8) != 8 || read(ends[0], pinned + 20, 8) != 8) std::abort();
+#if defined(__x86_64__)
+  pinned[16] = 2;
+#endif
+  if (!reads_early) aclrtSynchronizeStream(nullptr);
+  std::printf("shared %g\n", pinned[15]);  // reads a shared page
+}
+
+void copy_a_little() {
+  const float* data = ones();
+  float value = 0;
+  aclrtMemcpy(&value, sizeof value, data + 3000, sizeof value, ACL_MEMCPY_DEVICE_TO_HOST);
+  std::printf("values %g %g\n", value, data[3000]);
+}
+
 void crash_under_own_handler() {
   std::signal(SIGSEGV, [](int /*signal*/) { _exit(42); });
   twice(8, true);
@@ -107,6 +129,9 @@ int main(int argc, char** argv) {
       {"dereference", [] { std::printf("value %g\n", ones()[3]); }},  // reads device memory
       {"pinned-early", [] { use_pinned(false); }},
       {"pinned-waited", [] { use_pinned(true); }},
+      {"shared-early", [] { share_pinned_page(true); }},
+      {"shared-waited", [] { share_pinned_page(false); }},
+      {"dereference-after-copy", copy_a_little},
       {"own-handler", crash_under_own_handler},
       {"crash", [] { std::raise(SIGSEGV); }},
       {"device-7", [] { use_device(7); }},

@@ -1,16 +1,17 @@
 // The handles, flags and structs of the acl calls.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+// NOLINTBEGIN(modernize-*): C reads this too
+#include <stddef.h>
+#include <stdint.h>
 
-using aclFloat16 = uint16_t;
-using aclrtContext = void*;
-using aclrtStream = void*;
-using aclrtEvent = void*;
-using aclrtNotify = void*;
-using aclmdlRI = void*;
-using aclrtHostFunc = void (*)(void*);
+typedef uint16_t aclFloat16;
+typedef void* aclrtContext;
+typedef void* aclrtStream;
+typedef void* aclrtEvent;
+typedef void* aclrtNotify;
+typedef void* aclmdlRI;
+typedef void (*aclrtHostFunc)(void*);
 
 #define ACL_MAJOR_VERSION 1
 #define ACL_MINOR_VERSION 17
@@ -45,9 +46,9 @@ using aclrtHostFunc = void (*)(void*);
 #define ACL_MDLRI_DEBUG_JSON_PRINT_SUMMARY 0x0UL
 #define ACL_MDLRI_DEBUG_JSON_PRINT_VERBOSE 0x1UL
 
-enum aclrtRunMode { ACL_DEVICE, ACL_HOST };
-enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };
-enum aclrtDevAttr {
+typedef enum aclrtRunMode { ACL_DEVICE, ACL_HOST } aclrtRunMode;
+typedef enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
+typedef enum aclrtDevAttr {
   ACL_DEV_ATTR_AICPU_CORE_NUM = 1,
   ACL_DEV_ATTR_AICORE_CORE_NUM = 101,
   ACL_DEV_ATTR_CUBE_CORE_NUM = 102,
@@ -68,35 +69,46 @@ enum aclrtDevAttr {
   ACL_DEV_ATTR_L2_CACHE_SIZE = 302,
   ACL_DEV_ATTR_IS_VIRTUAL = 501,
   ACL_DEV_ATTR_NPU_ARCH = 601,
-};
-enum aclDeviceInfo {
+} aclrtDevAttr;
+typedef enum aclDeviceInfo {
   ACL_DEVICE_INFO_UNDEFINED = -1,
   ACL_DEVICE_INFO_AI_CORE_NUM,
   ACL_DEVICE_INFO_VECTOR_CORE_NUM,
   ACL_DEVICE_INFO_L2_SIZE,
-};
-enum aclrtDevResLimitType { ACL_RT_DEV_RES_CUBE_CORE, ACL_RT_DEV_RES_VECTOR_CORE };
+} aclDeviceInfo;
+typedef enum aclrtDevResLimitType { ACL_RT_DEV_RES_CUBE_CORE, ACL_RT_DEV_RES_VECTOR_CORE } aclrtDevResLimitType;
 
-enum aclrtStreamStatus { ACL_STREAM_STATUS_COMPLETE, ACL_STREAM_STATUS_NOT_READY, ACL_STREAM_STATUS_RESERVED = 0xFFFF };
-enum aclrtEventStatus { ACL_EVENT_STATUS_COMPLETE, ACL_EVENT_STATUS_NOT_READY, ACL_EVENT_STATUS_RESERVED };
-enum aclrtEventRecordedStatus { ACL_EVENT_RECORDED_STATUS_NOT_READY, ACL_EVENT_RECORDED_STATUS_COMPLETE };
-enum aclrtEventWaitStatus {
+typedef enum aclrtStreamStatus {
+  ACL_STREAM_STATUS_COMPLETE,
+  ACL_STREAM_STATUS_NOT_READY,
+  ACL_STREAM_STATUS_RESERVED = 0xFFFF
+} aclrtStreamStatus;
+typedef enum aclrtEventStatus {
+  ACL_EVENT_STATUS_COMPLETE,
+  ACL_EVENT_STATUS_NOT_READY,
+  ACL_EVENT_STATUS_RESERVED
+} aclrtEventStatus;
+typedef enum aclrtEventRecordedStatus {
+  ACL_EVENT_RECORDED_STATUS_NOT_READY,
+  ACL_EVENT_RECORDED_STATUS_COMPLETE
+} aclrtEventRecordedStatus;
+typedef enum aclrtEventWaitStatus {
   ACL_EVENT_WAIT_STATUS_COMPLETE,
   ACL_EVENT_WAIT_STATUS_NOT_READY,
   ACL_EVENT_WAIT_STATUS_RESERVED = 0xFFFF
-};
-enum aclmdlRICaptureMode {
+} aclrtEventWaitStatus;
+typedef enum aclmdlRICaptureMode {
   ACL_MODEL_RI_CAPTURE_MODE_GLOBAL,
   ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
   ACL_MODEL_RI_CAPTURE_MODE_RELAXED
-};
-enum aclmdlRICaptureStatus {
+} aclmdlRICaptureMode;
+typedef enum aclmdlRICaptureStatus {
   ACL_MODEL_RI_CAPTURE_STATUS_NONE,
   ACL_MODEL_RI_CAPTURE_STATUS_ACTIVE,
   ACL_MODEL_RI_CAPTURE_STATUS_INVALIDATED
-};
+} aclmdlRICaptureStatus;
 
-enum aclrtMemMallocPolicy {
+typedef enum aclrtMemMallocPolicy {
   ACL_MEM_MALLOC_HUGE_FIRST,
   ACL_MEM_MALLOC_HUGE_ONLY,
   ACL_MEM_MALLOC_NORMAL_ONLY,
@@ -108,8 +120,8 @@ enum aclrtMemMallocPolicy {
   ACL_MEM_TYPE_LOW_BAND_WIDTH = 0x100,
   ACL_MEM_TYPE_HIGH_BAND_WIDTH = 0x1000,
   ACL_MEM_ACCESS_USER_SPACE_READONLY = 0x100000,
-};
-enum aclrtMemcpyKind {
+} aclrtMemMallocPolicy;
+typedef enum aclrtMemcpyKind {
   ACL_MEMCPY_HOST_TO_HOST,
   ACL_MEMCPY_HOST_TO_DEVICE,
   ACL_MEMCPY_DEVICE_TO_HOST,
@@ -118,8 +130,8 @@ enum aclrtMemcpyKind {
   ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE,
   ACL_MEMCPY_INNER_DEVICE_TO_DEVICE,
   ACL_MEMCPY_INTER_DEVICE_TO_DEVICE,
-};
-enum aclrtMemAttr {
+} aclrtMemcpyKind;
+typedef enum aclrtMemAttr {
   ACL_DDR_MEM,
   ACL_HBM_MEM,
   ACL_DDR_MEM_HUGE,
@@ -138,51 +150,51 @@ enum aclrtMemAttr {
   ACL_MEM_P2P_NORMAL,
   ACL_MEM_P2P_HUGE,
   ACL_MEM_P2P_HUGE1G,
-};
-enum aclrtMallocAttrType {
+} aclrtMemAttr;
+typedef enum aclrtMallocAttrType {
   ACL_RT_MEM_ATTR_RSV,
   ACL_RT_MEM_ATTR_MODULE_ID,
   ACL_RT_MEM_ATTR_DEVICE_ID,
   ACL_RT_MEM_ATTR_VA_FLAG,
-};
-enum aclrtMemLocationType {
+} aclrtMallocAttrType;
+typedef enum aclrtMemLocationType {
   ACL_MEM_LOCATION_TYPE_HOST,
   ACL_MEM_LOCATION_TYPE_DEVICE,
   ACL_MEM_LOCATION_TYPE_UNREGISTERED,
   ACL_MEM_LOCATION_TYPE_MANAGED,
   ACL_MEM_LOCATION_TYPE_HOST_NUMA,
-};
+} aclrtMemLocationType;
 
-union aclrtMallocAttrValue {
+typedef union aclrtMallocAttrValue {
   uint16_t moduleId;
   uint32_t deviceId;
   uint32_t vaFlag;
   uint8_t rsv[8];
-};
-struct aclrtMallocAttribute {
+} aclrtMallocAttrValue;
+typedef struct aclrtMallocAttribute {
   aclrtMallocAttrType attr;
   aclrtMallocAttrValue value;
-};
-struct aclrtMallocConfig {
+} aclrtMallocAttribute;
+typedef struct aclrtMallocConfig {
   aclrtMallocAttribute* attrs;
   size_t numAttrs;
-};
-struct aclrtMemLocation {
+} aclrtMallocConfig;
+typedef struct aclrtMemLocation {
   uint32_t id;
   aclrtMemLocationType type;
-};
-struct aclrtPtrAttributes {
+} aclrtMemLocation;
+typedef struct aclrtPtrAttributes {
   aclrtMemLocation location;
   uint32_t pageSize;
   uint32_t rsv[4];
-};
-struct aclrtMemcpyBatchAttr {
+} aclrtPtrAttributes;
+typedef struct aclrtMemcpyBatchAttr {
   aclrtMemLocation dstLoc;
   aclrtMemLocation srcLoc;
   uint8_t rsv[16];
-};
+} aclrtMemcpyBatchAttr;
 
-enum aclDataType {
+typedef enum aclDataType {
   ACL_DT_UNDEFINED = -1,
   ACL_FLOAT = 0,
   ACL_FLOAT16 = 1,
@@ -211,8 +223,8 @@ enum aclDataType {
   ACL_FLOAT6_E2M3 = 39,
   ACL_FLOAT4_E2M1 = 40,
   ACL_FLOAT4_E1M2 = 41,
-};
-enum aclFormat {
+} aclDataType;
+typedef enum aclFormat {
   ACL_FORMAT_UNDEFINED = -1,
   ACL_FORMAT_NCHW = 0,
   ACL_FORMAT_NHWC = 1,
@@ -227,4 +239,5 @@ enum aclFormat {
   ACL_FORMAT_NDC1HWC0 = 32,
   ACL_FORMAT_NC = 35,
   ACL_FORMAT_NCL = 47,
-};
+} aclFormat;
+// NOLINTEND(modernize-*)

@@ -1,26 +1,29 @@
 // The other calls of the runtime. Each compiles with any arguments, and ends the run by name, with no verdict.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+// NOLINTBEGIN(modernize-*): C reads this too
+#include <stddef.h>
+#include <stdint.h>
 
 #include "ascsim/acl/errors.h"
-#include "ascsim/host_platform.h"
+#include "ascsim/acl/types.h"
 
-using aclrtBinary = void*;
-using aclrtBinHandle = void*;
-using aclrtFuncHandle = void*;
-using aclrtArgsHandle = void*;
-using aclrtParamHandle = void*;
-using aclrtDrvMemHandle = void*;
-using aclrtCntNotify = void*;
-using aclrtTaskGrp = void*;
-struct aclDataBuffer;
-struct aclrtExceptionInfo;
-struct aclrtLaunchKernelCfg;
-struct aclrtBinaryLoadOptions;
-using aclrtCallback = void (*)(void*);
-using aclrtExceptionInfoCallback = void (*)(aclrtExceptionInfo*);
+#ifdef __cplusplus
+extern "C" {
+#endif
+__attribute__((noreturn)) void ascsim_acl_is_not_modelled(const char* what);
+#ifdef __cplusplus
+}
+#endif
+
+typedef void* aclrtBinary;
+typedef void* aclrtDrvMemHandle;
+typedef void* aclrtCntNotify;
+typedef void* aclrtTaskGrp;
+typedef struct aclDataBuffer aclDataBuffer;
+typedef struct aclrtExceptionInfo aclrtExceptionInfo;
+typedef void (*aclrtCallback)(void*);
+typedef void (*aclrtExceptionInfoCallback)(aclrtExceptionInfo*);
 
 #define ACL_STREAM_WAIT_VALUE_GEQ 0x0U
 #define ACL_STREAM_WAIT_VALUE_EQ 0x1U
@@ -28,37 +31,64 @@ using aclrtExceptionInfoCallback = void (*)(aclrtExceptionInfo*);
 #define ACL_STREAM_WAIT_VALUE_NOR 0x3U
 #define ACL_RT_MEM_ATTACH_GLOBAL 0x1U
 
-enum aclrtCallbackBlockType { ACL_CALLBACK_NO_BLOCK, ACL_CALLBACK_BLOCK };
-enum aclrtHostRegisterType {
+typedef enum aclrtCallbackBlockType { ACL_CALLBACK_NO_BLOCK, ACL_CALLBACK_BLOCK } aclrtCallbackBlockType;
+typedef enum aclrtHostRegisterType {
   ACL_HOST_REGISTER_MAPPED = 0,
   ACL_HOST_REGISTER_IOMEMORY = 4,
   ACL_HOST_REGISTER_READONLY = 8
-};
-enum aclrtFloatOverflowMode {
+} aclrtHostRegisterType;
+typedef enum aclrtFloatOverflowMode {
   ACL_RT_OVERFLOW_MODE_SATURATION,
   ACL_RT_OVERFLOW_MODE_INFNAN,
   ACL_RT_OVERFLOW_MODE_UNDEF
-};
-enum aclrtCmoType {
+} aclrtFloatOverflowMode;
+typedef enum aclrtCmoType {
   ACL_RT_CMO_TYPE_PREFETCH,
   ACL_RT_CMO_TYPE_WRITEBACK,
   ACL_RT_CMO_TYPE_INVALID,
   ACL_RT_CMO_TYPE_FLUSH,
-};
-enum aclrtReduceKind {
+} aclrtCmoType;
+typedef enum aclrtReduceKind {
   ACL_RT_MEMCPY_SDMA_AUTOMATIC_SUM = 10,
   ACL_RT_MEMCPY_SDMA_AUTOMATIC_MAX,
   ACL_RT_MEMCPY_SDMA_AUTOMATIC_MIN,
   ACL_RT_MEMCPY_SDMA_AUTOMATIC_EQUAL,
-};
-enum aclrtDeviceStatus { ACL_RT_DEVICE_STATUS_NORMAL, ACL_RT_DEVICE_STATUS_ABNORMAL };
-enum aclSysParamOpt { ACL_OPT_DETERMINISTIC, ACL_OPT_ENABLE_DEBUG_KERNEL };
+} aclrtReduceKind;
+typedef enum aclrtDeviceStatus { ACL_RT_DEVICE_STATUS_NORMAL, ACL_RT_DEVICE_STATUS_ABNORMAL } aclrtDeviceStatus;
+typedef enum aclSysParamOpt { ACL_OPT_DETERMINISTIC, ACL_OPT_ENABLE_DEBUG_KERNEL } aclSysParamOpt;
+typedef enum aclrtMemAllocationType { ACL_MEM_ALLOCATION_TYPE_PINNED } aclrtMemAllocationType;
+typedef enum aclrtMemHandleType { ACL_MEM_HANDLE_TYPE_NONE = 0, ACL_MEM_HANDLE_TYPE_POSIX = 2 } aclrtMemHandleType;
+typedef enum aclrtMemGranularityOptions {
+  ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM,
+  ACL_RT_MEM_ALLOC_GRANULARITY_RECOMMENDED,
+  ACL_RT_MEM_ALLOC_GRANULARITY_UNDEF = 0xFFFF,
+} aclrtMemGranularityOptions;
+typedef struct aclrtPhysicalMemProp {
+  aclrtMemHandleType handleType;
+  aclrtMemAllocationType allocationType;
+  aclrtMemAttr memAttr;
+  aclrtMemLocation location;
+  uint64_t reserve;
+} aclrtPhysicalMemProp;
 
-#define ASCSIM_ACL_AS(Result, name)    \
-  template <class... Argument>         \
-  Result name(Argument&&...) {         \
-    ::ascsim::abi::unsupported(#name); \
+// Defines a call that takes any arguments, for which C has no one spelling.
+#if defined(__cplusplus)
+#define ASCSIM_ACL_STOP(Result, name, what) \
+  extern "C++" template <class... Argument> \
+  Result name(Argument&&...) {              \
+    ascsim_acl_is_not_modelled(what);       \
   }
+#elif defined(__clang__)
+#define ASCSIM_ACL_STOP(Result, name, what) \
+  __attribute__((overloadable, unused)) static inline Result name(...) { ascsim_acl_is_not_modelled(what); }
+#elif __GNUC__ >= 13 && __STDC_VERSION__ > 201710L
+#define ASCSIM_ACL_STOP(Result, name, what) \
+  static inline Result name(...) { ascsim_acl_is_not_modelled(what); }
+#else
+#define ASCSIM_ACL_STOP(Result, name, what) \
+  static inline Result name() { ascsim_acl_is_not_modelled(what); }
+#endif
+#define ASCSIM_ACL_AS(Result, name) ASCSIM_ACL_STOP(Result, name, #name)
 #define ASCSIM_ACL(name) ASCSIM_ACL_AS(aclError, name)
 
 // clang-format off
@@ -87,10 +117,10 @@ ASCSIM_ACL(aclmdlRIGetTasksByStream) ASCSIM_ACL(aclmdlRIKernelTaskGetAttribute) 
 ASCSIM_ACL(aclmdlRITaskDisable) ASCSIM_ACL(aclmdlRITaskGetParams) ASCSIM_ACL(aclmdlRITaskGetSeqId)
 ASCSIM_ACL(aclmdlRITaskGetType) ASCSIM_ACL(aclmdlRITaskSetParams) ASCSIM_ACL(aclmdlRIUnbindStream)
 ASCSIM_ACL(aclmdlRIUpdate) ASCSIM_ACL(aclmdlSetDump) ASCSIM_ACL(aclrtActiveStream) ASCSIM_ACL(aclrtAllocBuf)
-ASCSIM_ACL(aclrtAppendBufChain) ASCSIM_ACL(aclrtBinaryGetDevAddress) ASCSIM_ACL(aclrtBinaryGetFunction)
+ASCSIM_ACL(aclrtAppendBufChain) ASCSIM_ACL(aclrtBinaryGetDevAddress)
 ASCSIM_ACL(aclrtBinaryGetFunctionByEntry) ASCSIM_ACL(aclrtBinaryGetGlobal) ASCSIM_ACL(aclrtBinaryLoad)
-ASCSIM_ACL(aclrtBinaryLoadFromData) ASCSIM_ACL(aclrtBinaryLoadFromFile) ASCSIM_ACL(aclrtBinarySetExceptionCallback)
-ASCSIM_ACL(aclrtBinaryUnLoad) ASCSIM_ACL(aclrtCacheLastTaskExtendInfo) ASCSIM_ACL(aclrtCacheLastTaskOpInfo)
+ASCSIM_ACL(aclrtBinarySetExceptionCallback)
+ASCSIM_ACL(aclrtCacheLastTaskExtendInfo) ASCSIM_ACL(aclrtCacheLastTaskOpInfo)
 ASCSIM_ACL(aclrtCheckArchCompatibility) ASCSIM_ACL(aclrtCheckMemType) ASCSIM_ACL(aclrtCmoAsync)
 ASCSIM_ACL(aclrtCmoAsyncWithBarrier) ASCSIM_ACL(aclrtCmoAsyncWithDesc) ASCSIM_ACL(aclrtCmoGetDescSize)
 ASCSIM_ACL(aclrtCmoSetDesc) ASCSIM_ACL(aclrtCmoWaitBarrier) ASCSIM_ACL(aclrtCntNotifyCreate)
@@ -124,12 +154,12 @@ ASCSIM_ACL(aclrtGetSysParamOpt) ASCSIM_ACL(aclrtGetThreadLastTaskId) ASCSIM_ACL(
 ASCSIM_ACL(aclrtGetUserDevIdByPhyDevId) ASCSIM_ACL(aclrtHostGetDevicePointer) ASCSIM_ACL(aclrtHostMemMapCapabilities)
 ASCSIM_ACL(aclrtIpcGetEventHandle) ASCSIM_ACL(aclrtIpcMemClose) ASCSIM_ACL(aclrtIpcMemGetExportKey)
 ASCSIM_ACL(aclrtIpcMemImportByKey) ASCSIM_ACL(aclrtIpcMemImportPidInterServer) ASCSIM_ACL(aclrtIpcMemSetAttr)
-ASCSIM_ACL(aclrtIpcMemSetImportPid) ASCSIM_ACL(aclrtIpcOpenEventHandle) ASCSIM_ACL(aclrtKernelArgsAppend)
-ASCSIM_ACL(aclrtKernelArgsAppendPlaceHolder) ASCSIM_ACL(aclrtKernelArgsFinalize)
+ASCSIM_ACL(aclrtIpcMemSetImportPid) ASCSIM_ACL(aclrtIpcOpenEventHandle)
+ASCSIM_ACL(aclrtKernelArgsAppendPlaceHolder)
 ASCSIM_ACL(aclrtKernelArgsGetHandleMemSize) ASCSIM_ACL(aclrtKernelArgsGetMemSize)
-ASCSIM_ACL(aclrtKernelArgsGetPlaceHolderBuffer) ASCSIM_ACL(aclrtKernelArgsInit) ASCSIM_ACL(aclrtKernelArgsInitByUserMem)
-ASCSIM_ACL(aclrtKernelArgsParaUpdate) ASCSIM_ACL(aclrtLaunchCallback) ASCSIM_ACL(aclrtLaunchKernel)
-ASCSIM_ACL(aclrtLaunchKernelV2) ASCSIM_ACL(aclrtLaunchKernelWithArgsArray) ASCSIM_ACL(aclrtLaunchKernelWithConfig)
+ASCSIM_ACL(aclrtKernelArgsGetPlaceHolderBuffer) ASCSIM_ACL(aclrtKernelArgsInitByUserMem)
+ASCSIM_ACL(aclrtLaunchCallback) ASCSIM_ACL(aclrtLaunchKernel)
+ASCSIM_ACL(aclrtLaunchKernelV2)
 ASCSIM_ACL(aclrtLaunchKernelWithHostArgs) ASCSIM_ACL(aclrtLaunchSIMTKernelWithArgsArray)
 ASCSIM_ACL(aclrtLaunchSIMTKernelWithHostArgs) ASCSIM_ACL(aclrtMallocForTaskScheduler) ASCSIM_ACL(aclrtMallocPhysical)
 ASCSIM_ACL(aclrtMapMem) ASCSIM_ACL(aclrtMemAllocManaged) ASCSIM_ACL(aclrtMemExportToShareableHandle)
@@ -169,3 +199,4 @@ ASCSIM_ACL(aclsysGetCANNVersion) ASCSIM_ACL(aclsysGetVersionStr)
 
 #undef ASCSIM_ACL
 #undef ASCSIM_ACL_AS
+    // NOLINTEND(modernize-*)

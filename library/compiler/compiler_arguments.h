@@ -1,4 +1,4 @@
-// The command line of `ascsim compiler`, which is a C++ compiler's, with the vendor's additions.
+// The command line of `ascsim compiler` and of aclrtc, which is a C++ compiler's, with the vendor's additions.
 #pragma once
 
 #include <cstdint>
@@ -36,9 +36,11 @@ struct CompilerArguments {
   std::filesystem::path output;
   // All options that are not the vendor's, for host sources and the link.
   Arguments host_options;
+  std::vector<std::string> dropped;  // each with its reason
 
   // The rest is for Ascend C.
   CompileOptions device{.auto_sync = true};  // the vendor's default
+  Arguments warning_options;
   std::string arch;
   std::string soc;
   bool enables_simt = false;
@@ -53,8 +55,11 @@ struct CompilerArguments {
   bool wants_editor_options = false;
 };
 
-// Throws InputError.
+// These throw InputError.
 CompilerArguments read_compiler_arguments(const std::vector<std::string>& words);
+const Chip& chip_to_compile_for(const CompilerArguments& given);
+// It refuses the options that cannot be honoured, and logs the warnings.
+CompileOptions options_for_ascend_c(const CompilerArguments& given);
 
 // A file name in a rule of make.
 std::string make_word(const std::string& name);

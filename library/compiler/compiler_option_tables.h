@@ -31,8 +31,8 @@ inline constexpr std::string_view kOfLinker[] = {
     "-B*", "-static-libgcc", "-static-libstdc++", "-shared-libgcc", "-nostdlib", "-nostdlib++", "-nodefaultlibs",
     "-nostartfiles", "--rtlib=*", "-rtlib=*", "-print-*", "--print-*", "-dump*"};
 
-// Findings need the symbols and the debug information, and objects of Ascend C are always machine code.
-inline constexpr std::string_view kDropped[] = {"-s", "-flto*", "-fno-fat-lto-objects", "-ffat-lto-objects"};
+// Objects of Ascend C are always machine code, and any linker may get them.
+inline constexpr std::string_view kOfLinkTimeOptimisation[] = {"-flto*", "-fno-fat-lto-objects", "-ffat-lto-objects"};
 
 // clang's front end gets these for Ascend C too.
 inline constexpr std::string_view kOfLanguage[] = {
@@ -40,21 +40,28 @@ inline constexpr std::string_view kOfLanguage[] = {
     "-fwrapv", "-fno-strict-overflow", "-ftemplate-*", "-fconstexpr-*", "-fbracket-depth=*", "-fpermissive",
     "-fno-access-control", "-fms-extensions", "-fdeclspec", "-fchar8_t", "-fno-char8_t", "-fsized-deallocation",
     "-faligned-new", "-fno-operator-names", "-fno-threadsafe-statics", "-ferror-limit=*", "-pthread", "-fopenmp*",
-    "--gcc-toolchain=*", "--gcc-install-dir=*", "--sysroot=*", "-stdlib=libstdc++"};
+    "--gcc-toolchain=*", "--gcc-install-dir=*", "--sysroot=*", "-stdlib=libstdc++", "-fmacro-prefix-map=*"};
+// The same, and the IR of device code then loses them.
+inline constexpr std::string_view kOfHostProcessor[] = {
+    "-march=*", "-mtune=*", "-mcpu=*", "-mavx*", "-msse*", "-mssse3", "-mfma", "-mf16c", "-mbmi*", "-mpopcnt"};
 
-// Ascend C is always built in one way, and these would change nothing that it computes.
+// For the pass that finds warnings.
+inline constexpr std::string_view kOfWarnings[] = {"-W*", "-w", "-pedantic*"};
+inline constexpr std::string_view kLowOptimisation[] = {"-O", "-O0", "-O1", "-Os", "-Oz", "-Og"};
+
+// These ask for what is always so, or choose among machine codes and messages that mean the same.
 inline constexpr std::string_view kWithoutEffect[] = {
-    "-O", "-O0", "-O1", "-O2", "-O3", "-Os", "-Oz", "-Og", "-g*", "-W*", "-w", "-v", "-pedantic*", "-pipe",
-    "-Qunused-arguments", "-m64", "-march=*", "-mtune=*", "-mcpu=*", "-mcmodel=*", "--param", "-fPIC", "-fpic", "-fPIE",
-    "-fpie", "-fno-pie", "-fno-PIE", "-fno-plt", "-fcommon", "-fno-common", "-fdiagnostics-*", "-fno-diagnostics-*",
+    "-O2", "-O3", "-g*", "-v", "-pipe", "-Qunused-arguments", "-m64", "-mcmodel=*", "--param", "-fPIC", "-fpic",
+    "-fPIE", "-fpie",
+    "-fno-pie", "-fno-PIE", "-fno-plt", "-fcommon", "-fno-common", "-fdiagnostics-*", "-fno-diagnostics-*",
     "-fcolor-diagnostics", "-fno-color-diagnostics", "-fmessage-length=*", "-fmacro-backtrace-limit=*",
     "-fstack-protector*", "-fno-stack-protector", "-fstack-clash-protection", "-fstack-check", "-fcf-protection*",
     "-ffunction-sections", "-fdata-sections", "-fstrict-aliasing", "-fno-strict-aliasing", "-fomit-frame-pointer",
     "-fno-omit-frame-pointer", "-funroll-loops", "-fno-unroll-loops", "-finline*", "-fno-inline*", "-fbuiltin",
     "-fno-builtin*", "-fvectorize", "-fno-vectorize", "-ftree-vectorize", "-fno-fast-math", "-ffp-contract=off",
     "-fno-math-errno", "-fno-trapping-math", "-fno-semantic-interposition", "-fasynchronous-unwind-tables",
-    "-funwind-tables", "-fstandalone-debug", "-fno-limit-debug-info", "-fdebug-prefix-map=*", "-ffile-prefix-map=*",
-    "-fmacro-prefix-map=*", "-fno-lto", "-fno-ident", "-fno-canonical-system-headers", "-no-canonical-prefixes"};
+    "-funwind-tables", "-fstandalone-debug", "-fno-limit-debug-info", "-fno-lto", "-fno-ident",
+    "-fno-canonical-system-headers", "-no-canonical-prefixes", "-Wp,-D_FORTIFY_SOURCE*", "-Wp,-U_FORTIFY_SOURCE*"};
 
 // The vendor's. Every run is checked and can print, and every run mode simulates the device's code.
 inline constexpr std::string_view kVendorsWithoutEffect[] = {

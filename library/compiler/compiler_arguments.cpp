@@ -1,6 +1,7 @@
-#include "driver/compiler_arguments.h"
+#include "library/compiler/compiler_arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
@@ -12,8 +13,11 @@
 #include "base/input_error.h"
 #include "compile/checkout/reserved_ub.h"
 #include "compile/resources.h"
-#include "driver/compiler_option_tables.h"
-#include "driver/response_files.h"
+#include "library/compiler/compiler_option_tables.h"
+#include "library/compiler/response_files.h"
+#include "library/settings.h"
+#include "run/cases/case_reader.h"
+#include "run/session/prepare.h"
 
 namespace ascsim::tool {
 namespace {
@@ -103,7 +107,7 @@ class CompilerArgumentReader {
   }
 
   void take_option(const CompilerOption& option) {
-    if (take_mode(option) || take_vendors(option) || tables::is_among(option.name, tables::kDropped)) return;
+    if (take_mode(option) || take_vendors(option) || drop_with_warning(option)) return;
     if (option.name == "-static" || option.name == "-static-pie" || option.name == "-r") {
       throw InputError(fmt::format("{} cannot be honoured: the simulator is a shared library", option.name));
     }
@@ -117,12 +121,38 @@ class CompilerArgumentReader {
       take_standard(option, standard ? *standard : *option.after("--std"));
     } else if (tables::is_among(option.name, tables::kOfLanguage)) {
       to_.device.clang_options.push_back(option.name);
-    } else if (option.name.starts_with("-Wp,") && option.name.find("_FORTIFY_SOURCE") == std::string::npos) {
-      refuse(option, "give the preprocessor's options directly");
+    } else if (tables::is_among(option.name, tables::kOfHostProcessor)) {
+      to_.device.clang_options.push_back(option.name);
+      to_.device.names_host_processor = true;
     } else if (!tables::is_among(option.name, tables::kWithoutEffect) &&
                !tables::is_among(option.name, tables::kOfLinker)) {
+      take_other(option);
+    }
+  }
+
+  void take_other(const CompilerOption& option) {
+    const std::string& name = option.name;
+    const auto file_prefixes = option.after("-ffile-prefix-map");
+    if (name.starts_with("-Wp,")) {
+      refuse(option, "give the preprocessor's options directly");
+    } else if (tables::is_among(name, tables::kOfWarnings) && !name.starts_with("-Wa,")) {
+      to_.warning_options.push_back(name);
+    } else if (tables::is_among(name, tables::kLowOptimisation)) {
+      to_.warnings.push_back(name + ": the cycles of a run will be those of optimised code");
+    } else if (file_prefixes || option.after("-fdebug-prefix-map")) {
+      if (file_prefixes) to_.device.clang_options.push_back("-fmacro-prefix-map=" + *file_prefixes);
+      to_.warnings.push_back(name + ": the debug information keeps the true paths, which findings need");
+    } else {
       refuse(option, "ascsim cannot honour it for Ascend C");
     }
+  }
+
+  bool drop_with_warning(const CompilerOption& option) {
+    const bool strips = option.name == "-s";
+    if (!strips && !tables::is_among(option.name, tables::kOfLinkTimeOptimisation)) return false;
+    to_.dropped.push_back(option.name + (strips ? ": nothing is stripped, since findings need the symbols"
+                                                : ": objects are machine code, and the link optimises nothing"));
+    return true;
   }
 
   void refuse(const CompilerOption& option, std::string_view reason) {
@@ -295,6 +325,33 @@ CompilerArguments read_compiler_arguments(const std::vector<std::string>& words)
   CompilerArguments given = CompilerArgumentReader(words).read();
   given.words = words;
   return given;
+}
+
+// The architecture wins, and a part counts if it is of that.
+const Chip& chip_to_compile_for(const CompilerArguments& given) {
+  const Chip* usual = chip_of_environment();
+  const Chip* chip = given.arch.empty() ? nullptr : &chip_named(given.arch);
+  if (const Chip* part = given.soc.empty() ? nullptr : &chip_named(given.soc);
+      part != nullptr && (chip == nullptr || chip->arch == part->arch)) {
+    chip = part;
+  }
+  if (chip == nullptr) return usual != nullptr ? *usual : default_chip();
+  if (usual != nullptr && usual->arch != chip->arch && !given.wants_editor_options) {
+    spdlog::warn("compiling for {} as the build asks, and not for the {} of `ascsim env`", chip->name, usual->name);
+  }
+  return *chip;
+}
+
+CompileOptions options_for_ascend_c(const CompilerArguments& given) {
+  if (!given.refused.empty()) throw InputError(fmt::format("{}", fmt::join(given.refused, "; ")));
+  for (const std::string& warning : given.warnings) spdlog::warn("{}", warning);
+  CompileOptions options = given.device;
+  options.chip = &chip_to_compile_for(given);
+  if (given.enables_simt && !options.chip->features.simt) {
+    throw InputError(fmt::format("--enable-simt: {} has no SIMT", options.chip->name));
+  }
+  if (given.enables_simt) options.prelude.insert(0, kSimtPrelude);
+  return options;
 }
 
 std::string make_word(const std::string& name) {

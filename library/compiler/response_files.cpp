@@ -1,4 +1,4 @@
-#include "driver/response_files.h"
+#include "library/compiler/response_files.h"
 
 #include <fmt/core.h>
 
