@@ -10,7 +10,7 @@ install(DIRECTORY sdk/host/ DESTINATION share/ascsim/host)
 install(DIRECTORY sdk/scripts/ DESTINATION share/ascsim/python FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim/vendor DESTINATION share/ascsim)
 install(DIRECTORY sdk/toolkit/include sdk/toolkit/runtime ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/names
-        DESTINATION share/ascsim/toolkit)
+        ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/opdev_names DESTINATION share/ascsim/toolkit)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim/cann DESTINATION share/ascsim USE_SOURCE_PERMISSIONS)
 # Operators are compiled when a case first names them.
 install(DIRECTORY kernels DESTINATION share/ascsim PATTERN CMakeLists.txt EXCLUDE PATTERN *.sh EXCLUDE)

@@ -11,7 +11,7 @@ void add_operator_options(std::span<const std::filesystem::path> sources, Compil
     if (!folder) folder = operator_folder_of(source);
   }
   if (folder) {
-    options.names = read_operator_names(folder->path);
+    options.names = read_operator_names(folder->path, type_of_kernel(*folder, sources.front()));
     const std::optional<std::filesystem::path> opbase = find_opbase(*folder, options.opbase);
     options.staged = staged_layout(*folder, opbase);
     if (opbase && options.is_unit_suite) options.includes.push_back(*opbase / "include/op_common");

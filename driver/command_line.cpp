@@ -273,6 +273,21 @@ OptionSet declare(CLI::App& app, EnvCommand& to) {
   return options;
 }
 
+OptionSet declare(CLI::App& app, AclnnCommand& to) {
+  OptionSet options(app, "aclnn", "Build the aclnn calls of operators into a library, or run their examples");
+  options.paths("FOLDER", to.paths, "An operator's folder; with --examples, also one example");
+  options.text("-o,--output", "FOLDER", to.output, "Write op_api/lib/libcust_opapi.so and op_api/include there");
+  options.flag("--examples", to.runs_examples, "Build and check each examples/test_aclnn_*.cpp")
+      .excludes({"--sources"});
+  options.flag("--sources", to.writes_sources, "For npu_op_code_gen: write only the sources, from host sources")
+      .needs({"--output"});
+  add_chip_option(options, to.chip, nullptr);
+  options.list("-D", "NAME[=VALUE]", to.host.defines, "Define a macro");
+  options.list("-I", "FOLDER", to.host.includes, "Search a folder for headers");
+  options.text("--opbase", "FOLDER", to.host.opbase, "The checkout of opbase, if it is not beside the operator's");
+  return options;
+}
+
 OptionSet declare(CLI::App& app, RunCommand& to) {
   OptionSet options(app, "run", "Simulate and check one case, source or binary");
   options.command().footer("Whatever follows -- goes to a program as its arguments.");
@@ -404,6 +419,7 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   Declared<ExecCommand> exec(app);
   Declared<KeysCommand> keys(app);
   Declared<EnvCommand> env(app);
+  Declared<AclnnCommand> aclnn(app);
   app.add_subcommand("compiler", "Compile and link as the vendor's compiler does; also called bisheng");
   std::string code;
   CLI::App& explain_app = *app.add_subcommand("explain", "Say what a finding means, or list the codes");
@@ -432,13 +448,14 @@ int dispatch(const std::string& executable, std::vector<std::string> words) {
   if (compile.is_chosen()) return compile.run(executable);
   if (keys.is_chosen()) return keys.run(executable);
   if (env.is_chosen()) return env.run(executable);
+  if (aclnn.is_chosen()) return aclnn.run(executable);
   if (run.is_chosen()) return run.run(executable);
   if (test.is_chosen()) return test.run(executable);
   if (merge.is_chosen()) return merge.run(executable);
   if (exec.is_chosen()) return exec.run(executable);
   if (explain_app.parsed()) return explain(code);
   throw InputError(
-      "expected a command: cc, run, test, merge, exec, keys, env, compiler or explain; see `ascsim --help`");
+      "expected a command: cc, run, test, merge, exec, keys, env, aclnn, compiler or explain; see `ascsim --help`");
 }
 
 }  // namespace ascsim::tool

@@ -12,6 +12,7 @@
 #include "kernels/operators.h"
 #include "library/settings.h"
 #include "operators/cases/request.h"
+#include "operators/host/host_layout.h"
 #include "rerun/witness/prover.h"
 #include "run/session/run_options.h"
 #include "run/suite/discovery.h"
@@ -100,6 +101,17 @@ struct ExecCommand {
   ReportPaths reports;
 };
 
+struct AclnnCommand {
+  GivenOptions given;
+  std::vector<std::filesystem::path> paths;
+  std::filesystem::path output;
+  const Chip* chip = nullptr;
+  HostOptions host;
+  bool runs_examples = false;
+  bool writes_sources = false;
+};
+
+int execute(const AclnnCommand& command);
 int execute(const ExecCommand& command);
 int execute(const CompileCommand& command);
 int execute(const KeysCommand& command);

@@ -3,6 +3,10 @@ ascsim_optimise_lightly(ascsim_process)
 # It defines functions of the C library that the other sources call.
 set_source_files_properties(io_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(ascsim_process PRIVATE ${PROJECT_SOURCE_DIR}/sdk/toolkit/include)
+# What aclnn layers share with tiling.
+foreach(name logging names platform_infos shapes)
+  target_sources(ascsim_process PRIVATE ${PROJECT_SOURCE_DIR}/sdk/toolkit/runtime/${name}.cpp)
+endforeach()
 
 # libascsim.so holds every layer. The `ascsim` command, kernels and users' programs all bind to it.
 add_library(ascsim_library SHARED)

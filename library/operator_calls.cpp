@@ -1,13 +1,11 @@
-// The operators of the C interface.
+#include "library/operator_calls.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <boost/scope_exit.hpp>
 #include <cstring>
-#include <map>
-#include <memory>
-#include <mutex>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <utility>
@@ -23,32 +21,16 @@
 #include "run/session/device_arguments.h"
 #include "run/session/prepare.h"
 
-// NOLINTBEGIN(readability-identifier-naming): the C interface names them
-struct ascsim_operator {
-  ascsim::tool::RunOptions options{};
-  std::optional<ascsim::tool::OperatorUnderTest> tested{};
-  std::map<std::pair<std::vector<std::string>, uint64_t>, ascsim_module*> modules{};  // by macros and tiling key
-  std::mutex mutex{};
-};
-
-struct ascsim_plan {
-  ascsim::tool::SystemCase call;
-  ascsim::tool::Case launch;
-  const ascsim_module* module;  // null if the tiling launches nothing
-};
-// NOLINTEND(readability-identifier-naming)
-
 namespace ascsim::tool {
 namespace {
 
 namespace fs = std::filesystem;
 
-ascsim_operator& open_operator(const fs::path& path, const JsonNode& given) {
+ascsim_operator& open_named_operator(const fs::path& path, const JsonNode& given) {
   given.allow_keys({"chip", "defines", "includes", "auto_sync", "opbase"});
   const std::optional<OperatorFolder> folder = fs::is_directory(path) ? operator_folder_of(path) : std::nullopt;
   if (!folder) throw InputError(path.string() + " is no operator's folder");
-  auto op = std::make_unique<ascsim_operator>();
-  CompileOptions& compile = op->options.compile;
+  CompileOptions compile;
   const auto chip = given.find("chip");
   compile.chip = chip ? &chip_named(chip->text()) : chosen_chip();
   if (compile.chip == nullptr) compile.chip = &chip_for(*folder, nullptr);
@@ -56,42 +38,19 @@ ascsim_operator& open_operator(const fs::path& path, const JsonNode& given) {
   for (const JsonNode& include : given.list_at("includes")) compile.includes.push_back(fs::absolute(include.text()));
   if (const auto auto_sync = given.find("auto_sync")) compile.auto_sync = auto_sync->boolean();
   if (const auto opbase = given.find("opbase")) compile.opbase = fs::absolute(opbase->text());
-  with_process_session(compile.chip, [&](ProcessSession& session) {
-    if (const std::string misfit = session.misfit_of(*compile.chip); !misfit.empty()) {
-      throw InputError(fmt::format("{}: {}; choose the chip before the device is first used", path.string(), misfit));
-    }
-    compile.chip = &session.chip();
-    op->options.device.cores = session.session().device().options().cores;
-  });
-  op->tested.emplace(folder->path.filename(), *folder, *compile.chip, op->options, OperatorRequest{});
-  // For the sake of its scratch folders.
-  before_exit([kept = op.get()] {
-    if (kept->mutex.try_lock()) kept->tested.reset();
-  });
-  return *op.release();
+  return open_operator(*folder, compile);
 }
 
-std::unique_ptr<ascsim_plan> plan_call(ascsim_operator& op, const JsonNode& given) {
+// One call at a time uses an operator's host code.
+template <class Work>
+auto with_call(ascsim_operator& op, const CallMaker& make_call, const Work& work) {
   const std::lock_guard lock(op.mutex);
-  OperatorUnderTest& tested = op.tested.value();
-  const fs::path folder = tested.new_folder() += fmt::format("-{}", getpid());
+  const fs::path folder = op.tested.value().new_folder() += fmt::format("-{}", getpid());
   BOOST_SCOPE_EXIT_ALL(&) {
     std::error_code kept;  // it then goes with the cache's scratch folder
     fs::remove_all(folder, kept);
   };
-  SystemCase call = read_call(given, tested.definition(), folder);
-  Case launch = tested.plan_launch(call);
-  if (launch.blocks == 0)
-    return std::make_unique<ascsim_plan>(ascsim_plan{std::move(call), std::move(launch), nullptr});
-  ascsim_module*& module = op.modules[{launch.defines, launch.tiling_key}];
-  if (module == nullptr) module = &load_module(launch, op.options);
-  return std::make_unique<ascsim_plan>(ascsim_plan{std::move(call), std::move(launch), module});
-}
-
-// Nothing for an operator that asks for none, though its kernel still gets the reserved part.
-int64_t workspace_bytes_of(const ascsim_plan& plan) {
-  const int64_t asked = plan.launch.vendor_call.value().workspace_bytes;
-  return asked > 0 ? std::max(asked, kReservedWorkspaceBytes) : 0;
+  return work(make_call(folder));
 }
 
 size_t count_tensors(const SystemCase& call) {
@@ -114,6 +73,9 @@ DeviceArguments::Addresses addresses_of_tensors(const ascsim_plan& plan, std::sp
   for (const Argument& argument : plan.launch.arguments) {
     const bool is_tensor = argument.kind == Argument::Kind::Tensor || argument.kind == Argument::Kind::Alias;
     if (is_tensor && next != tensors.end()) {
+      if (argument.data.type.bytes() > 0 && memory.find(reinterpret_cast<uintptr_t>(*next)) == nullptr) {
+        throw InputError(fmt::format("`{}` is not in live device memory", argument.name));
+      }
       addresses[argument.name] = static_cast<std::byte*>(*next);
       if (!argument.fully_written) memory.set_role(*next, GlobalMemory::Role::Workspace);
       memory.set_name(*next++, argument.name);
@@ -144,6 +106,51 @@ void initialise_outputs(const ascsim_plan& plan, const DeviceArguments::Addresse
   }
 }
 
+}  // namespace
+
+ascsim_operator& open_operator(const OperatorFolder& folder, const CompileOptions& compile) {
+  auto op = std::make_unique<ascsim_operator>();
+  op->options.compile = compile;
+  with_process_session(compile.chip, [&](ProcessSession& session) {
+    if (const std::string misfit = session.misfit_of(*compile.chip); !misfit.empty()) {
+      throw InputError(
+          fmt::format("{}: {}; choose the chip before the device is first used", folder.path.string(), misfit));
+    }
+    op->options.compile.chip = &session.chip();
+    op->options.device.cores = session.session().device().options().cores;
+  });
+  op->tested.emplace(folder.host_sources.empty() ? folder.path.filename().string() : folder.type, folder,
+                     *op->options.compile.chip, op->options, OperatorRequest{});
+  // For the sake of its scratch folders.
+  before_exit([kept = op.get()] {
+    if (kept->mutex.try_lock()) kept->tested.reset();
+  });
+  return *op.release();
+}
+
+std::unique_ptr<ascsim_plan> plan_call(ascsim_operator& op, const CallMaker& make_call) {
+  return with_call(op, make_call, [&](SystemCase call) {
+    Case launch = op.tested.value().plan_launch(call);
+    ascsim_module*& module = op.modules[{launch.defines, launch.tiling_key}];
+    if (module == nullptr && launch.blocks != 0) module = &load_module(launch, op.options);
+    const ascsim_module* launched = launch.blocks != 0 ? module : nullptr;
+    return std::make_unique<ascsim_plan>(ascsim_plan{std::move(call), std::move(launch), launched});
+  });
+}
+
+SystemCase infer_call(ascsim_operator& op, const CallMaker& make_call) {
+  return with_call(op, make_call, [&](SystemCase call) {
+    op.tested.value().host().infer_outputs(call);
+    return call;
+  });
+}
+
+// Nothing for an operator that asks for none, though its kernel still gets the reserved part.
+int64_t workspace_bytes_of(const ascsim_plan& plan) {
+  const int64_t asked = plan.launch.vendor_call.value().workspace_bytes;
+  return asked > 0 ? std::max(asked, kReservedWorkspaceBytes) : 0;
+}
+
 void run_plan(ProcessSession& session, ascsim_plan& plan, std::span<void* const> tensors, void* workspace,
               void* stream) {
   const Case& launch = plan.launch;
@@ -169,28 +176,26 @@ void run_plan(ProcessSession& session, ascsim_plan& plan, std::span<void* const>
   take_written_shapes([&](const std::string& name) { return arguments.view(name); }, plan.call);
 }
 
-}  // namespace
-
 extern "C" {
 
 ascsim_status ascsim_open_operator(const char* folder, const char* options, ascsim_operator** op) {
   return guarded_call([&] {
     required(op, "op");
-    *op = &open_operator(required(folder, "folder"), json_argument(options, "the options"));
+    *op = &open_named_operator(required(folder, "folder"), json_argument(options, "the options"));
   });
 }
 
 ascsim_status ascsim_describe_operator(const ascsim_operator* op, const char** description) {
-  return guarded_call([&] {
-    *required(description, "description") =
-        handed_out(dump(json_of(required(op, "op")->tested.value().definition()), -1));
-  });
+  return guarded_call(
+      [&] { *required(description, "description") = handed_out(dump(json_of(required(op, "op")->definition()), -1)); });
 }
 
 ascsim_status ascsim_plan_call(ascsim_operator* op, const char* call, ascsim_plan** plan) {
   return guarded_call([&] {
     required(plan, "plan");
-    *plan = plan_call(*required(op, "op"), json_argument(required(call, "call"), "the call")).release();
+    const JsonNode given = json_argument(required(call, "call"), "the call");
+    const auto read = [&](const fs::path& folder) { return read_call(given, op->definition(), folder); };
+    *plan = plan_call(*required(op, "op"), read).release();
   });
 }
 

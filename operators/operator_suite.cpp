@@ -84,7 +84,7 @@ void OperatorSuite::read_rows(bool is_one_of_many) {
     rows_ = rows_of(folder_, *chip_, request_);
     const bool has_cases = !rows_.empty() && rows_.front().left_out.empty();
     if (!rows_.empty()) {
-      const std::vector<std::string> types = operator_types_in(folder_.path);
+      const std::vector<std::string> types = operator_types_in(folder_);
       for (size_t i = 1; i < types.size(); ++i) {
         rows_.push_back({.name = types[i], .left_out = "a folder is tested as its first operator, " + types[0]});
       }

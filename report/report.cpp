@@ -40,12 +40,19 @@ Verdict RunReport::verdict() const {
   return stop || !skipped.empty() || !causes_of_no_verdict().empty() ? Verdict::NoVerdict : Verdict::Passed;
 }
 
-Verdict verdict_of(std::span<const RunReport> suite) {
+Verdict worse_of(Verdict a, Verdict b) {
   for (const Verdict verdict : {Verdict::BadInput, Verdict::Failed, Verdict::NoVerdict}) {
-    const auto has_it = [&](const RunReport& report) { return report.skipped.empty() && report.verdict() == verdict; };
-    if (std::any_of(suite.begin(), suite.end(), has_it)) return verdict;
+    if (a == verdict || b == verdict) return verdict;
   }
   return Verdict::Passed;
+}
+
+Verdict verdict_of(std::span<const RunReport> suite) {
+  Verdict worst = Verdict::Passed;
+  for (const RunReport& report : suite) {
+    if (report.skipped.empty()) worst = worse_of(worst, report.verdict());
+  }
+  return worst;
 }
 
 LaunchReport report_of(const LaunchResult& launch) {

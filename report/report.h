@@ -306,6 +306,7 @@ struct RunReport {
   Verdict verdict() const;
 };
 
+Verdict worse_of(Verdict a, Verdict b);
 // The worst of the cases that were not skipped.
 Verdict verdict_of(std::span<const RunReport> suite);
 

@@ -57,11 +57,12 @@ std::vector<std::string> OperatorNames::arguments() const {
   return all;
 }
 
-OperatorNames read_operator_names(const std::filesystem::path& operator_path) {
+OperatorNames read_operator_names(const std::filesystem::path& operator_path, const std::string& type) {
   for (const std::filesystem::path& path : files_with_definitions(operator_path)) {
     const HostFile file(path);
     const rewrite::Source& tokens = file.tokens();
-    const std::vector<rewrite::Index> added = tokens.find_all("OP_ADD");
+    std::vector<rewrite::Index> added = tokens.find_all("OP_ADD");
+    std::erase_if(added, [&](rewrite::Index at) { return !type.empty() && tokens[at + 2] != type; });
     if (added.empty()) continue;
     OperatorNames names{std::string(tokens[added.front() + 2]), names_given_to(tokens, "Input"),
                         names_given_to(tokens, "Output")};
@@ -85,9 +86,9 @@ std::string snake_case_of(const std::string& type) {
   return boost::algorithm::to_lower_copy(name);
 }
 
-std::vector<std::string> operator_types_in(const std::filesystem::path& operator_path) {
+std::vector<std::string> operator_types_in(const OperatorFolder& folder) {
   std::vector<std::string> types;
-  for (const std::filesystem::path& path : files_with_definitions(operator_path)) {
+  for (const auto& path : folder.host_sources.empty() ? files_with_definitions(folder.path) : folder.host_sources) {
     if (read_input(path, kMaxSourceBytes).find("OP_ADD") == std::string::npos) continue;
     const HostFile file(path);
     for (const rewrite::Index at : file.tokens().find_all("OP_ADD")) {
@@ -96,6 +97,18 @@ std::vector<std::string> operator_types_in(const std::filesystem::path& operator
     }
   }
   return types;
+}
+
+std::string type_of_kernel(const OperatorFolder& folder, const std::filesystem::path& source) {
+  const std::vector<std::string> types = operator_types_in(folder);
+  if (types.size() < 2) return {};
+  const HostFile file(source);
+  for (const std::string& type : types) {
+    for (const rewrite::Index at : file.tokens().find_all(snake_case_of(type))) {
+      if (file.tokens()[at - 1] == "void" && file.tokens()[at + 1] == "(") return type;
+    }
+  }
+  return {};
 }
 
 }  // namespace ascsim::tool

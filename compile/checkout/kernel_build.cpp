@@ -35,7 +35,8 @@ struct StatedBuild {
 };
 
 std::string place_of_call(const BuildCall& call, const fs::path& operator_path) {
-  return fmt::format("{}:{}", call.file.lexically_relative(operator_path).string(), call.line);
+  const std::string file = call.file.lexically_relative(operator_path);
+  return call.line > 0 ? fmt::format("{}:{}", file, call.line) : file;
 }
 
 // One string may hold several. A flag and its separate value become one option.
@@ -130,7 +131,12 @@ void add_shared_settings(const fs::path& file, const std::string& type, const Ch
 
 // Those of the folders around the operator, the outermost first, and then its own.
 std::vector<BuildCall> calls_around(const OperatorFolder& folder, const Chip& chip) {
-  std::vector<BuildCall> calls = calls_for_chip(build_calls_of(folder.path), chip);
+  std::vector<BuildCall> calls;
+  for (const std::vector<std::string>& words : folder.build_calls) {
+    calls.push_back({words.at(1), {words.begin() + 2, words.end()}, words[0]});
+  }
+  if (!folder.host_sources.empty()) return calls;
+  calls = calls_for_chip(build_calls_of(folder.path), chip);
   for (fs::path outer = folder.path; !folder.root.empty() && outer != folder.root && outer.has_relative_path();) {
     outer = outer.parent_path();
     const std::vector<BuildCall> more = calls_for_chip(read_build_file(outer / "CMakeLists.txt"), chip);
@@ -166,8 +172,8 @@ void add_project_calls(const OperatorFolder& folder, const std::string& type, co
       to.insert(to.end(), options.begin(), options.end());
     } else if (call.command == "npu_op_kernel_sources" && !call.after("KERNEL_FILE").empty()) {
       const std::vector<std::string> subfolder = call.after("KERNEL_DIR");
-      stated.source =
-          folder.path / "op_kernel" / (subfolder.empty() ? "" : subfolder[0]) / call.after("KERNEL_FILE")[0];
+      const fs::path kernels = folder.kernel_folder.empty() ? folder.path / "op_kernel" : folder.kernel_folder;
+      stated.source = kernels / (subfolder.empty() ? "" : subfolder[0]) / call.after("KERNEL_FILE")[0];
       stated.source = stated.source.lexically_normal();
     }
   }

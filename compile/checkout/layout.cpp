@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <sstream>
+#include <utility>
 
 #include "base/input_error.h"
 #include "base/input_file.h"
@@ -41,7 +42,9 @@ fs::path checkout_around(const fs::path& operator_path) {
 
 void add_neighbours(const fs::path& category, OperatorFolder& to) {
   for (const fs::path& child : children_of(category)) {
-    if (is_folder(child / "op_kernel") || is_folder(child / "op_host")) to.neighbours.emplace(child.filename(), child);
+    if (is_folder(child / "op_kernel") || is_folder(child / "op_host") || is_folder(child / "op_api")) {
+      to.neighbours.emplace(child.filename(), child);
+    }
   }
 }
 
@@ -76,8 +79,18 @@ std::optional<OperatorFolder> operator_folder_of(const fs::path& inside) {
   fs::path path = fs::absolute(inside).lexically_normal();
   if (!path.has_filename()) path = path.parent_path();
   while (path.has_relative_path() && !is_operator(path)) path = path.parent_path();
-  if (!path.has_relative_path()) return std::nullopt;
+  return path.has_relative_path() ? std::optional(operator_folder_at(path)) : std::nullopt;
+}
 
+OperatorFolder project_of(std::vector<fs::path> host_sources) {
+  fs::path path = host_sources.front().parent_path();
+  for (fs::path outer = path; outer.has_relative_path(); outer = outer.parent_path()) {
+    if (outer.filename() == "op_host") path = outer.parent_path();
+  }
+  return {.path = path, .neighbours = {{path.filename(), path}}, .host_sources = std::move(host_sources)};
+}
+
+OperatorFolder operator_folder_at(const fs::path& path) {
   OperatorFolder folder{path, checkout_around(path), {{path.filename(), path}}};
   add_neighbours(path.parent_path(), folder);
   if (folder.root.empty()) return folder;

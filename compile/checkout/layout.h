@@ -14,10 +14,20 @@ struct OperatorFolder {
   std::filesystem::path path{};
   std::filesystem::path root{};                               // of the checkout; empty if the operator stands alone
   std::map<std::string, std::filesystem::path> neighbours{};  // operators and shared code by name, this one too
+  std::string type{};                                         // of several that it defines; empty for the first
+
+  // What CMake has been told of a project, whose files may lie anywhere. Otherwise they are empty.
+  std::vector<std::filesystem::path> host_sources{};
+  std::filesystem::path kernel_folder{};
+  std::vector<std::vector<std::string>> build_calls{};  // each is its file, its command and its arguments
 };
 
 // The operator that holds a file or folder, at any depth.
 std::optional<OperatorFolder> operator_folder_of(const std::filesystem::path& inside);
+// The folder itself, which need have no kernel.
+OperatorFolder operator_folder_at(const std::filesystem::path& path);
+// There must be a source.
+OperatorFolder project_of(std::vector<std::filesystem::path> host_sources);
 
 // The operator itself, then the neighbours that its build files name, and theirs.
 std::vector<std::filesystem::path> with_dependencies(const OperatorFolder& folder);

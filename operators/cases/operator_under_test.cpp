@@ -30,8 +30,9 @@ std::shared_ptr<const void> removal_of(const fs::path& folder) {
 }
 
 fs::path kernel_source_of(const OperatorFolder& folder, const OperatorDefinition& definition, const Chip& chip) {
-  const fs::path kernels = folder.path / "op_kernel";
-  const std::string own = folder.path.filename();
+  const fs::path kernels = folder.kernel_folder.empty() ? folder.path / "op_kernel" : folder.kernel_folder;
+  const bool is_one_of_several = operator_types_in(folder).size() > 1 || !folder.host_sources.empty();
+  const std::string own = is_one_of_several ? snake_case_of(definition.type) : folder.path.filename().string();
   const std::string stem = definition.kernel_file.empty() ? own : definition.kernel_file;
   const std::string_view arch = chip.vendor.arch_folders[0];
   for (const std::string& name : {stem, snake_case_of(definition.type)}) {
@@ -40,6 +41,10 @@ fs::path kernel_source_of(const OperatorFolder& folder, const OperatorDefinition
         if (std::error_code missing; fs::is_regular_file(source, missing)) return source;
       }
     }
+  }
+  // A project's KERNEL_DIR may name any subfolder.
+  for (const fs::path& source : sources_under(folder.kernel_folder)) {
+    if (source.filename() == stem + ".cpp") return source;
   }
   throw InputError(
       fmt::format("{} has no kernel for {}: there is no {}", own, chip.name, (kernels / (stem + ".cpp")).string()));
@@ -57,6 +62,9 @@ std::string kernel_entry_of(const fs::path& source, const OperatorFolder& folder
   }
   return {};
 }
+
+// As on the device, each key is built by itself. One binary for all takes several times as long to compile.
+std::string macro_of_key(uint64_t key) { return fmt::format("TILING_KEY_VAR={}ULL", key); }
 
 template <class Work>
 auto blaming_case(const std::string& origin, const Work& work) {
@@ -93,6 +101,8 @@ OperatorUnderTest::OperatorUnderTest(std::string name, OperatorFolder folder, co
              options.compile.includes}),
       build_(kernel_build_of(folder_, definition().type, chip)) {
   if (build_.source.empty()) build_.source = kernel_source_of(folder_, definition(), chip);
+  // A project need have no op_kernel, by which the compiler knows an operator.
+  if (!folder_.host_sources.empty()) build_.defines.emplace_back("ASCSIM_TYPE_IDS");
   entry_ = kernel_entry_of(build_.source, folder_, definition());
 }
 
@@ -165,7 +175,9 @@ Tiling OperatorUnderTest::try_tiling(SystemCase& call) {
 
 Case OperatorUnderTest::plan_launch(SystemCase& call) {
   if (call.outputs.empty() && !definition().outputs.empty()) infer_outputs(call, call);
-  return launch_of(call, host_.tile(call, cores_for(call)));
+  Case launch = launch_of(call, host_.tile(call, cores_for(call)));
+  launch.defines.push_back(macro_of_key(launch.tiling_key));
+  return launch;
 }
 
 Case OperatorUnderTest::plan(const OperatorRow& row) {
@@ -202,8 +214,7 @@ Case OperatorUnderTest::plan_with(SystemCase call, Scripts scripts) {
     builds_.try_emplace(
         result.defines,
         Case{.sources = result.sources, .defines = result.defines, .includes = result.includes, .chip = &chip_});
-    // As on the device, each key is built by itself. One binary for all takes several times as long to compile.
-    result.defines.push_back(fmt::format("TILING_KEY_VAR={}ULL", tiling.key));
+    result.defines.push_back(macro_of_key(tiling.key));
     result.scratch_files = removal;
     result.vendor_call->unchecked = unchecked.cause;
     if (unchecked.is_owed) {

@@ -29,6 +29,7 @@ class OperatorUnderTest {
   const Chip& chip() const { return chip_; }
   const OperatorRequest& request() const { return request_; }
   const OperatorDefinition& definition() const { return host_.definition(); }
+  const OperatorHost& host() const { return host_; }
 
   // Fitted to the definition, and with its outputs.
   SystemCase call_of_row(const OperatorRow& row);

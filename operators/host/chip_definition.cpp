@@ -34,6 +34,7 @@ void override_ports(std::vector<PortDeclaration>& ports, const std::vector<PortD
     if (is_stated(stated.formats)) port->formats = stated.formats;
     if (!stated.shape_like.empty()) port->shape_like = stated.shape_like;
     if (!stated.initial_values.empty()) port->initial_values = stated.initial_values;
+    if (stated.gaps != PortDeclaration::Gaps::Refused) port->gaps = stated.gaps;
     port->is_read_by_host |= stated.is_read_by_host;
     port->shape_depends_on_values |= stated.shape_depends_on_values;
   }
@@ -108,6 +109,7 @@ std::vector<OperatorDefinition::Port> defined_ports(const Configuration& configu
     if (port.dtypes.empty()) throw InputError(fmt::format("the OpDef gives '{}' no dtype on this chip", one.name));
     port.is_read_by_host = one.is_read_by_host;
     port.shape_depends_on_values = one.shape_depends_on_values;
+    port.gaps = static_cast<OperatorDefinition::Port::Gaps>(one.gaps);
     if (one.initial_values.empty()) continue;
     const double value = one.initial_values.front();
     const bool is_whole = value == std::trunc(value) && std::abs(value) < 0x1p63;
@@ -143,7 +145,8 @@ ChipDefinition define_for_chip(const std::string& type, const toolkit::Reply& de
                                        .inputs = defined_ports(configuration, configuration.inputs),
                                        .outputs = defined_ports(configuration, configuration.outputs),
                                        .kernel_file = configuration.kernel_file,
-                                       .kernel_entry = configuration.kernel_entry},
+                                       .kernel_entry = configuration.kernel_entry,
+                                       .has_strict_formats = described.declaration.has_strict_formats},
                         .attributes = described.declaration.attributes,
                         .infers_shapes = registered.infers_shapes};
   for (const toolkit::Attribute& attribute : result.attributes) {

@@ -47,7 +47,9 @@ void reject_host_code(const HostLayout& layout, const std::string& diagnostics) 
   const std::string shown = first_errors_in(read_diagnostics(without_warnings(diagnostics)));
   const std::vector<Diagnostic> errors = read_diagnostics(diagnostics, Diagnostic::Level::Error);
   for (const Diagnostic& error : errors) require_libraries(layout, error.message);
-  throw InputError(fmt::format("the host code of {} does not compile:{}", layout.type(), shown));
+  throw InputError(fmt::format("the host code of {} does not compile:{}",
+                               layout.type().empty() ? layout.folder().path.filename().string() : layout.type(),
+                               shown));
 }
 
 }  // namespace ascsim::tool

@@ -24,12 +24,6 @@ bool is_within(const fs::path& file, const fs::path& folder) {
   return file.native().starts_with((folder / "").native());
 }
 
-void add_once(Paths& to, const Paths& paths) {
-  for (const fs::path& path : paths) {
-    if (std::find(to.begin(), to.end(), path) == to.end()) to.push_back(path);
-  }
-}
-
 // The aclnn layer and unit tests are no part of tiling.
 Paths units_under(const fs::path& folder) {
   Paths units = sources_under(folder);
@@ -67,19 +61,22 @@ bool registers_for(const fs::path& source, const std::string& type) {
 
 }  // namespace
 
+void add_once(Paths& to, const Paths& paths) {
+  for (const fs::path& path : paths) {
+    if (std::find(to.begin(), to.end(), path) == to.end()) to.push_back(path);
+  }
+}
+
 HostLayout::HostLayout(const OperatorFolder& folder, const Chip& chip, HostOptions options)
     : folder_(folder),
       chip_(chip),
       options_(std::move(options)),
       root_(folder.root.empty() ? folder.path.parent_path() : folder.root),
       opbase_(find_opbase(folder, options_.opbase)),
-      type_(read_operator_names(folder.path).type) {
-  if (type_.empty()) {
-    throw InputError(fmt::format("{} defines no operator: no file in its op_host has an OP_ADD", folder.path.string()));
-  }
-}
+      type_(folder.type.empty() ? read_operator_names(folder.path).type : folder.type) {}
 
 Paths HostLayout::sources_for_chip(const fs::path& operator_path) const {
+  if (!folder_.host_sources.empty()) return folder_.host_sources;
   const fs::path host = operator_path / "op_host";
   // A project of custom operators gives each a folder of its name.
   Paths folders = {host / "op_tiling", host / snake_case_of(type_), host / operator_path.filename()};
@@ -106,6 +103,7 @@ std::optional<fs::path> HostLayout::owner_of(const fs::path& file) const {
   for (fs::path folder = file.lexically_normal().parent_path(); is_within(folder, root_);
        folder = folder.parent_path()) {
     if (folder.filename() == "op_host" || folder.filename() == "op_graph") return folder.parent_path();
+    if (folder.filename() == "op_api" && folder.parent_path().filename() != "op_host") return folder.parent_path();
   }
   return std::nullopt;
 }
@@ -114,7 +112,8 @@ Paths HostLayout::needed_sources() const {
   Paths needed;
   for (const fs::path& operator_path : related_to(folder_.path)) {
     for (const fs::path& source : sources_for_chip(operator_path)) {
-      const bool is_own = operator_path == folder_.path && has_name_that_vendor_builds(source);
+      const bool is_own =
+          operator_path == folder_.path && folder_.host_sources.empty() && has_name_that_vendor_builds(source);
       if (is_own || registers_for(source, type_)) needed.push_back(source);
     }
   }
@@ -122,6 +121,12 @@ Paths HostLayout::needed_sources() const {
   for (const fs::path& source : units_under(folder_.path / "op_graph")) {
     if (holds(source.filename().native(), "infer") && registers_for(source, type_)) needed.push_back(source);
   }
+  return needed;
+}
+
+Paths DefinitionLayout::needed_sources() const {
+  Paths needed = HostLayout::needed_sources();
+  std::erase_if(needed, [](const fs::path& source) { return !holds(read_input(source, kMaxSourceBytes), "OP_ADD"); });
   return needed;
 }
 

@@ -22,26 +22,31 @@ class HostLayout {
  public:
   using Paths = std::vector<std::filesystem::path>;
 
-  // Throws InputError if the folder defines no operator.
+  // Throws InputError.
   HostLayout(const OperatorFolder& folder, const Chip& chip, HostOptions options);
+  virtual ~HostLayout() = default;
 
+  // Empty if the folder defines no operator.
   const std::string& type() const { return type_; }
+  const OperatorFolder& folder() const { return folder_; }
   // The checkout, or else the folder around the operator.
   const std::filesystem::path& root() const { return root_; }
   const std::optional<std::filesystem::path>& opbase() const { return opbase_; }
   const std::vector<std::string>& defines() const { return options_.defines; }
 
   // These register something for the operator, so nothing need refer to them.
-  Paths needed_sources() const;
+  virtual Paths needed_sources() const;
   // These may define what code that includes `headers` refers to. The likeliest come first.
-  Paths other_sources(const Paths& headers) const;
+  virtual Paths other_sources(const Paths& headers) const;
   // The same whichever operator is being built, so that they share objects.
-  Paths include_folders_of(const std::filesystem::path& source) const;
+  virtual Paths include_folders_of(const std::filesystem::path& source) const;
+
+ protected:
+  std::optional<std::filesystem::path> owner_of(const std::filesystem::path& file) const;
+  Paths related_to(const std::filesystem::path& operator_path) const;
 
  private:
   Paths sources_for_chip(const std::filesystem::path& operator_path) const;
-  std::optional<std::filesystem::path> owner_of(const std::filesystem::path& file) const;
-  Paths related_to(const std::filesystem::path& operator_path) const;
 
   OperatorFolder folder_;
   const Chip& chip_;
@@ -50,5 +55,14 @@ class HostLayout {
   std::optional<std::filesystem::path> opbase_;
   std::string type_;
 };
+
+// Only what an OpDef needs.
+class DefinitionLayout : public HostLayout {
+ public:
+  using HostLayout::HostLayout;
+  Paths needed_sources() const override;
+};
+
+void add_once(HostLayout::Paths& to, const HostLayout::Paths& paths);
 
 }  // namespace ascsim::tool

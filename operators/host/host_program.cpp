@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <atomic>
@@ -35,9 +36,13 @@ ObjectStore::Aliases aliases_for(const HostLayout& layout) {
   return aliases;
 }
 
-Arguments host_options(const HostLayout::Paths& include_folders) {
-  Arguments options = {"-std=c++17", "-O0", "-fno-pie", "-gline-tables-only", "-fdebug-compilation-dir=.",
-                       "-ferror-limit=10", "-DLOG_CPP", "-DDISABLE_COMPILE_V1",
+// Tiling is a program of its own. An aclnn layer runs in its caller's process.
+enum class HostPart : uint8_t { Tiling, AclnnLayer };
+
+Arguments host_options(HostPart part, const HostLayout::Paths& include_folders) {
+  const bool is_layer = part == HostPart::AclnnLayer;
+  Arguments options = {"-std=c++17", "-O0", is_layer ? "-fPIC" : "-fno-pie", "-gline-tables-only",
+                       "-fdebug-compilation-dir=.", "-ferror-limit=10", "-DLOG_CPP", "-DDISABLE_COMPILE_V1",
                        // The vendor builds with g++, which lets these pass.
                        "-Wno-everything", "-fno-strict-return"};
   const auto add = [&](const fs::path& folder) { options.insert(options.end(), {"-I", folder}); };
@@ -46,32 +51,40 @@ Arguments host_options(const HostLayout::Paths& include_folders) {
     add(folder);
   for (const fs::path& folder : include_folders) add(folder);
   add(ours[2]);
+  if (is_layer) {
+    add(toolkit_folder() / "opdev_names");
+    options.emplace_back("-DOP_LOG_LIBOPAPI_ONLY");
+  }
   return options;
 }
 
-// The program links the same C and C++ libraries as this process.
-bool is_of_system(const std::string& symbol) {
+// The program links the same C and C++ libraries as this process. A layer has libascsim.so too.
+bool is_of_system(HostPart part, const std::string& symbol) {
+  const std::string name = demangled_symbol(symbol);
+  const bool is_of_aclnn = name.starts_with("acl") || name.starts_with("op::") || name.starts_with("l0op::");
+  if (part == HostPart::Tiling && is_of_aclnn) return false;
   const bool is_from_start_files = symbol == "__dso_handle" || symbol == "_GLOBAL_OFFSET_TABLE_" || symbol == "atexit";
   return is_from_start_files || dlsym(RTLD_DEFAULT, symbol.c_str()) != nullptr;
 }
 
 class ProgramBuilder {
  public:
-  explicit ProgramBuilder(const HostLayout& layout) : layout_(layout), store_(cache_, aliases_for(layout)) {}
+  ProgramBuilder(const HostLayout& layout, HostPart part)
+      : layout_(layout), part_(part), store_(*cache_, aliases_for(layout)) {}
 
-  fs::path build() {
+  HostObjects gather() {
     // A precompiled header holds the paths of its files, so it cannot move with them.
-    Arguments options = host_options({});
+    Arguments options = host_options(part_, {});
     options.insert(options.end(), {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"});
-    prelude_ =
-        required(store_.compile(toolkit_folder() / "include/ascsim/toolkit/prelude.h", options, resource_folder()));
+    const char* prelude = part_ == HostPart::Tiling ? "toolkit/prelude.h" : "opdev/opdev.h";
+    prelude_ = required(store_.compile(toolkit_folder() / "include/ascsim" / prelude, options, resource_folder()));
 
     HostLayout::Paths sources = layout_.needed_sources();
-    sources.push_back(runtime_main());
+    if (part_ == HostPart::Tiling) sources.push_back(runtime_main());
     for (const Object& object : compile_all(sources)) take(required(object));
     while (take_what_is_wanted()) {
     }
-    return link();
+    return {linked_, defined_, wanted_, cache_};
   }
 
  private:
@@ -84,7 +97,7 @@ class ProgramBuilder {
 
   Object compile(const fs::path& source) {
     const bool is_runtime = source == runtime_main();
-    Arguments options = host_options(is_runtime ? HostLayout::Paths{} : layout_.include_folders_of(source));
+    Arguments options = host_options(part_, is_runtime ? HostLayout::Paths{} : layout_.include_folders_of(source));
     // The build of some libraries gives their logging macros these tags.
     options.insert(options.end(), {"-DOPS_UTILS_LOG_SUB_MOD_NAME=\"OP_TILING\"", "-DOPS_UTILS_LOG_PACKAGE_TYPE=\"\""});
     for (const std::string& define : is_runtime ? Arguments{} : layout_.defines()) {
@@ -140,7 +153,7 @@ class ProgramBuilder {
       wanted_.erase(symbol);
     }
     for (const std::string& symbol : symbols.wanted) {
-      if (!defined_.contains(symbol) && !is_of_system(symbol)) wanted_.insert(symbol);
+      if (!defined_.contains(symbol) && !is_of_system(part_, symbol)) wanted_.insert(symbol);
     }
   }
 
@@ -164,48 +177,22 @@ class ProgramBuilder {
       });
       if (guess != others.end()) guesses.insert(*guess);
     }
-    for (const Object& object : compile_all({guesses.begin(), guesses.end()})) spare_.push_back(required(object));
+    for (const Object& object : compile_all({guesses.begin(), guesses.end()})) {
+      // A layer refers to many operators that it seldom calls. A call then stops by name.
+      if (object.file.empty() && part_ == HostPart::AclnnLayer) {
+        spdlog::info("left out, since it does not compile: {}", object.errors);
+      } else {
+        spare_.push_back(required(object));
+      }
+    }
     return !guesses.empty();
   }
 
-  // Host code refers to much of the toolkit on paths that most calls never take, so only a call is an error.
-  std::string traps_for_missing_functions() const {
-    std::string source = "namespace ascsim::abi { [[noreturn]] void unsupported(const char*); }\n";
-    size_t count = 0;
-    for (const std::string& symbol : wanted_) {
-      const std::string name = demangled_symbol(symbol);
-      if (name != symbol && name.find('(') == std::string::npos) continue;
-      const std::string function = name.substr(0, name.find_first_of("(["));
-      const std::optional<int> answer = answer_of_empty_banks(function);
-      const std::string body =
-          answer ? fmt::format("return {};", *answer) : fmt::format("ascsim::abi::unsupported(\"{}\");", function);
-      source += fmt::format("int trap{0}() asm(\"{1}\");\nint trap{0}() {{ {2} }}\n", count++, symbol, body);
-    }
-    return count == 0 ? "" : source;
-  }
-
-  fs::path link() const {
-    // Line tables are read without knowing where the program was loaded.
-    Arguments arguments = {"-no-pie", "-std=c++17", "-w"};
-    for (const fs::path& object : linked_) arguments.push_back(object);
-    const std::string traps = traps_for_missing_functions();
-    Arguments key = arguments;
-    key.push_back(traps);
-    return cache_.find_or_build(content_hash(key), [&](const fs::path& output) {
-      if (!traps.empty()) {
-        std::ofstream(cache_.scratch() / "traps.cpp") << traps;
-        arguments.push_back(cache_.scratch() / "traps.cpp");
-      }
-      arguments.insert(arguments.end(), {"-o", output});
-      const ClangResult result = run_clang(arguments);
-      if (!result.succeeded) reject_host_code(layout_, result.diagnostics);
-    });
-  }
-
   const HostLayout& layout_;
-  Cache cache_;
+  HostPart part_;
+  std::shared_ptr<const Cache> cache_ = std::make_shared<const Cache>();
   ObjectStore store_;
-  GccLeniency leniency_{cache_.scratch()};
+  GccLeniency leniency_{cache_->scratch()};
   SymbolSearch search_;
   Object prelude_;
   std::set<fs::path> tried_;
@@ -218,6 +205,48 @@ class ProgramBuilder {
 
 }  // namespace
 
-fs::path build_host_program(const HostLayout& layout) { return ProgramBuilder(layout).build(); }
+std::string traps_for(const std::set<std::string>& symbols) {
+  std::string source = "namespace ascsim::abi { [[noreturn]] void unsupported(const char*); }\n";
+  size_t count = 0;
+  for (const std::string& symbol : symbols) {
+    const std::string name = demangled_symbol(symbol);
+    if (name != symbol && name.find('(') == std::string::npos) continue;
+    const std::string function = name.substr(0, name.find_first_of("(["));
+    const std::optional<int> answer = answer_of_empty_banks(function);
+    const std::string body =
+        answer ? fmt::format("return {};", *answer) : fmt::format("ascsim::abi::unsupported(\"{}\");", function);
+    source +=
+        fmt::format("int ascsim_trap{0}() asm(\"{1}\");\nint ascsim_trap{0}() {{ {2} }}\n", count++, symbol, body);
+  }
+  return count == 0 ? "" : source;
+}
+
+fs::path build_host_program(const HostLayout& layout) {
+  if (layout.type().empty()) {
+    throw InputError(
+        fmt::format("{} defines no operator: no file in its op_host has an OP_ADD", layout.folder().path.string()));
+  }
+  const HostObjects objects = ProgramBuilder(layout, HostPart::Tiling).gather();
+  const Cache& cache = *objects.cache;
+  // Line tables are read without knowing where the program was loaded.
+  Arguments arguments = {"-no-pie", "-std=c++17", "-w"};
+  for (const fs::path& object : objects.files) arguments.push_back(object);
+  const std::string traps = traps_for(objects.wanted);
+  Arguments key = arguments;
+  key.push_back(traps);
+  return cache.find_or_build(content_hash(key), [&](const fs::path& output) {
+    if (!traps.empty()) {
+      std::ofstream(cache.scratch() / "traps.cpp") << traps;
+      arguments.push_back(cache.scratch() / "traps.cpp");
+    }
+    arguments.insert(arguments.end(), {"-o", output});
+    const ClangResult result = run_clang(arguments);
+    if (!result.succeeded) reject_host_code(layout, result.diagnostics);
+  });
+}
+
+HostObjects compile_aclnn_layer(const HostLayout& layout) {
+  return ProgramBuilder(layout, HostPart::AclnnLayer).gather();
+}
 
 }  // namespace ascsim::tool

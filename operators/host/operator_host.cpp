@@ -32,7 +32,8 @@ std::vector<PortMessage> port_messages(const std::vector<Port>& ports, const std
     for (const StatedTensor& tensor : arguments[i].tensors) {
       message.tensors.push_back({tensor.dtype, tensor.shape,
                                  tensor.original_shape.empty() ? tensor.shape : tensor.original_shape, tensor.format,
-                                 tensor.original_format, ports[i].is_read_by_host, tensor.file});
+                                 tensor.original_format, ports[i].is_read_by_host, tensor.file, tensor.strides,
+                                 tensor.offset});
     }
   }
   return messages;
@@ -88,10 +89,10 @@ void copy_shapes(const ChipDefinition& defined, const Request& request, std::vec
 }  // namespace
 
 struct OperatorHost::Loaded {
-  Loaded(const HostLayout& layout, const Chip& for_chip) : chip(for_chip), process(build_host_program(layout)) {
-    const Request request = request_for(Request::Job::Describe, layout.type(), 0);
-    defined = define_for_chip(layout.type(), process.ask(request).reply, chip);
-  }
+  Loaded(const HostLayout& layout, const Chip& for_chip)
+      : chip(for_chip),
+        process(build_host_program(layout)),
+        described(process.ask(request_for(Request::Job::Describe, layout.type(), 0)).reply) {}
 
   Request request_for(Request::Job job, const std::string& type, CoreId cores) const {
     const Part& part = part_of(chip);
@@ -115,11 +116,21 @@ struct OperatorHost::Loaded {
 
   const Chip& chip;
   HostProcess process;
-  ChipDefinition defined;
+  toolkit::Reply described;
+  ChipDefinition defined{};
 };
 
-OperatorHost::OperatorHost(const OperatorFolder& folder, const Chip& chip, const HostOptions& options)
-    : loaded_(std::make_unique<const Loaded>(HostLayout(folder, chip, options), chip)) {}
+OperatorHost::OperatorHost(const OperatorFolder& folder, const Chip& chip, const HostOptions& options) {
+  const HostLayout layout(folder, chip, options);
+  auto loaded = std::make_unique<Loaded>(layout, chip);
+  loaded->defined = define_for_chip(layout.type(), loaded->described, chip);
+  loaded_ = std::move(loaded);
+}
+
+toolkit::Declaration OperatorHost::declaration_of(const OperatorFolder& folder, const Chip& chip,
+                                                  const HostOptions& options) {
+  return Loaded(DefinitionLayout(folder, chip, options), chip).described.declaration;
+}
 
 OperatorHost::~OperatorHost() = default;
 

@@ -16,6 +16,10 @@
 #include "sim/events/step.h"
 #include "tensor/tensor.h"
 
+namespace ascsim::toolkit {
+struct Declaration;
+}
+
 namespace ascsim::tool {
 
 struct Tiling {
@@ -48,6 +52,10 @@ class OperatorHost {
   // Compiles whatever the cache lacks.
   OperatorHost(const OperatorFolder& folder, const Chip& chip, const HostOptions& options);
   ~OperatorHost();
+
+  // What the OpDef states for all chips. No tiling is compiled for it.
+  static toolkit::Declaration declaration_of(const OperatorFolder& folder, const Chip& chip,
+                                             const HostOptions& options);
 
   const OperatorDefinition& definition() const;
 

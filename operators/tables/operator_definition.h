@@ -13,6 +13,9 @@ struct OperatorDefinition {
   enum class Presence : uint8_t { Required, Optional, List };
 
   struct Port {
+    // What its aclnn call does with a view that is not contiguous.
+    enum class Gaps : uint8_t { Refused, Copied, Passed };
+
     std::string name{};
     Presence presence = Presence::Required;
     // One entry for each combination that the operator takes, so of one length in all ports. Spelt as in StatedTensor.
@@ -21,6 +24,7 @@ struct OperatorDefinition {
     bool is_read_by_host = false;          // tiling or shape inference may read an input's values
     bool shape_depends_on_values = false;  // of an output, whose shape the kernel writes
     Literal initial_value{};               // that the runtime fills an output with before the launch
+    Gaps gaps = Gaps::Refused;
   };
 
   struct Attribute {
@@ -34,8 +38,9 @@ struct OperatorDefinition {
   std::vector<Port> inputs{};
   std::vector<Port> outputs{};
   std::vector<Attribute> attributes{};
-  std::string kernel_file{};   // without its extension; empty unless the definition names it
-  std::string kernel_entry{};  // likewise
+  std::string kernel_file{};        // without its extension; empty unless the definition names it
+  std::string kernel_entry{};       // likewise
+  bool has_strict_formats = false;  // its aclnn call does not take NCHW and its kin for ND
 };
 
 }  // namespace ascsim::tool

@@ -40,6 +40,8 @@ struct StatedTensor {
   Shape original_shape{};
   std::string format = "ND";
   std::string original_format = "ND";
+  Shape strides{};  // of a view that an aclnn call shows to tiling, in elements, like its offset
+  int64_t offset = 0;
   std::filesystem::path file{};  // its raw bytes, once they are made; an output has them only if it starts with data
   std::filesystem::path given_file{};  // the user's .npy or .bin: an input's values, or an output's expected ones
 

@@ -39,8 +39,8 @@ ascsim_cann_file(${cann_platform}/ascend_toolkit_install.info . "package_name=As
 set(cann_libraries
     acl_rt acl_rtc alog ascend_dump ascend_hal ascendalog ascendc_acl_stub ascendc_runtime ascendcl c_sec cpudebug
     cpudebug_cceprint cpudebug_npuchk cpudebug_stubreg error_manager exe_graph ge_common_base graph graph_base mmpa
-    msprofiler nnopbase npu_drv npu_drv_camodel opapi pem_davinci platform profapi register runtime runtime_camodel slog
-    tiling_api unified_dlog)
+    msprofiler nnopbase npu_drv npu_drv_camodel opapi opapi_math opapi_nn pem_davinci platform profapi register rt2_registry
+    runtime runtime_camodel slog tiling_api unified_dlog)
 list(TRANSFORM cann_libraries REPLACE "(.+)" "lib\\1.so")
 foreach(folder lib64 runtime/lib64 acllib/lib64 ${cann_platform}/lib64)
   foreach(name IN LISTS cann_libraries ITEMS libascendc_runtime.a libtiling_api.a)

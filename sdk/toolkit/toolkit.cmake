@@ -45,6 +45,27 @@ foreach(name matmul_tiling matmul_tiling_base matmul_tilingdata bmm_tiling)
                        tiling/matrix/${name})
 endforeach()
 
+# For aclnn layers alone, and last on their include path.
+function(ascsim_opdev_names header)
+  foreach(name IN LISTS ARGN)
+    file(CONFIGURE OUTPUT ${toolkit}/opdev_names/${name}.h CONTENT "#pragma once\n#include <ascsim/opdev/${header}>\n")
+  endforeach()
+endfunction()
+
+set(opdev
+    aicpu/aicpu_task bfloat16 common_types data_type_utils fast_vector format_utils fp16_t framework_op make_op_executor
+    object op_arg_def op_config op_def op_dfx op_errno op_executor op_log platform shape_utils small_vector
+    tensor_view_utils)
+list(TRANSFORM opdev PREPEND opdev/)
+set(built_in
+    aclnn_kernels/cast aclnn_kernels/contiguous aclnn_kernels/reshape aclnn_kernels/slice aclnn_kernels/transpose
+    level0/broadcast_to level0/concat level0/fill level0/ones_like level0/squeeze level0/tensor_move level0/unsqueeze
+    level0/zero_op)
+ascsim_opdev_names(opdev.h ${opdev} ${built_in} aclnn_util aclnnop/aclnn_util runtime/base runtime/context runtime/dev
+                   runtime/rt)
+ascsim_opdev_names(transdata.h aclnn_kernels/transdata)
+ascsim_opdev_names(checks.h aclnn_kernels/common/op_error_check)
+
 # Only so that compile_commands.json lists them.
 file(GLOB toolkit_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/runtime/*.cpp)
 add_library(ascsim_toolkit OBJECT EXCLUDE_FROM_ALL ${toolkit_sources})

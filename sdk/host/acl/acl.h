@@ -32,6 +32,12 @@ aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
 const char* aclGetRecentErrMsg(void);
 aclError aclrtGetLastError(aclrtLastErrLevel level);
 
+// The process and its contexts share one set. Only ACL_OPT_DETERMINISTIC can be turned on, and aclnn calls obey it.
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value);
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value);
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value);
+
 aclError aclrtSetDevice(int32_t device);
 aclError aclrtResetDevice(int32_t device);
 aclError aclrtResetDeviceForce(int32_t device);

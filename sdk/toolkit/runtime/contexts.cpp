@@ -24,10 +24,6 @@ int64_t Axes::get(size_t axis) const {
   return request().copies_hold_leftovers ? leftovers[axis] : 0;
 }
 
-bool Axes::equals(const Axes& other) const {
-  return std::equal(values_, values_ + count_, other.values_, other.values_ + other.count_);
-}
-
 }  // namespace ascsim::toolkit
 
 namespace gert {
@@ -49,17 +45,11 @@ Member* member_of(Slot* slot, Member Slot::*member) {
 
 Shape* origin_of(Tensor* tensor) { return tensor != nullptr ? &tensor->MutableOriginShape() : nullptr; }
 const StorageShape* shapes_of(const Tensor* tensor) { return tensor != nullptr ? &tensor->GetShape() : nullptr; }
+const Stride* strides_of(const Slot* slot) { return slot != nullptr && slot->offset >= 0 ? &slot->strides : nullptr; }
+int64_t offset_of(const Slot* slot) { return slot != nullptr ? slot->offset : -1; }
 ge::DataType type_of(const Tensor* tensor) { return tensor != nullptr ? tensor->GetDataType() : ge::DT_UNDEFINED; }
 
 }  // namespace
-
-int64_t Shape::GetShapeSize() const {
-  int64_t elements = 1;
-  for (size_t axis = 0; axis < GetDimNum(); ++axis) {
-    if (ge::MulOverflow(elements, GetDim(axis), elements)) return kInvalidDimValue;
-  }
-  return elements;
-}
 
 Tensor::Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement where, ge::DataType type,
                void* data)
@@ -143,6 +133,10 @@ int32_t TilingContext::GetDeterministic() const { return ascsim::toolkit::reques
 const void* TilingContext::GetCompileInfo() const { return node_->compile_info; }
 const StorageShape* TilingContext::input_shape(size_t index) const { return shapes_of(input(index)); }
 const StorageShape* TilingContext::GetOutputShape(size_t index) const { return shapes_of(output(index)); }
+const Stride* TilingContext::input_strides(size_t index) const { return strides_of(node_->inputs.find(index)); }
+int64_t TilingContext::input_offset(size_t index) const { return offset_of(node_->inputs.find(index)); }
+const Stride* TilingContext::GetOutputStride(size_t index) const { return strides_of(node_->outputs.find(index)); }
+int64_t TilingContext::GetOutputOffset(size_t index) const { return offset_of(node_->outputs.find(index)); }
 TilingData* TilingContext::GetRawTilingData() { return node_->tiling_data; }
 ascsim::toolkit::Launch& TilingContext::launch() const { return node_->launch; }
 

@@ -3,8 +3,6 @@
 #include <cstdarg>
 #include <cstdio>
 
-#include "runtime.h"
-
 namespace ascsim::toolkit {
 namespace {
 
@@ -14,7 +12,7 @@ struct Errors {
 };
 
 Errors& errors() {
-  static Errors errors;
+  static thread_local Errors errors;
   return errors;
 }
 

@@ -1,8 +1,6 @@
 // The names and sizes of element types and formats.
-#include <cctype>
-
 #include "ascsim/toolkit/c_types.h"
-#include "runtime.h"
+#include "ascsim/toolkit/graph_engine.h"
 
 namespace ge {
 namespace {
@@ -61,31 +59,3 @@ bool TypeUtils::GetDataTypeLength(DataType type, uint32_t& length) {
 }
 
 }  // namespace ge
-
-namespace ascsim::toolkit {
-
-std::string name_of(ge::DataType type) {
-  if (type == ge::DT_FLOAT) return "float32";
-  if (type == ge::DT_DOUBLE) return "float64";
-  std::string name = ge::TypeUtils::DataTypeToSerialString(type);
-  if (name.find("UNDEFINED") != std::string::npos) return {};
-  for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
-  return name.substr(name.find('_') + 1);
-}
-
-ge::DataType plain_dtype(const std::string& name) {
-  if (name.empty()) return ge::DT_UNDEFINED;
-  for (int id = 0; id < ge::DT_MAX; ++id) {
-    if (name_of(static_cast<ge::DataType>(id)) == name) return static_cast<ge::DataType>(id);
-  }
-  finish(Reply::Outcome::BadInput, "cannot be given the unknown dtype '" + name + "'");
-}
-
-ge::Format format_named(const std::string& name) {
-  const ge::Format format = ge::TypeUtils::SerialStringToFormat(name);
-  if (format == ge::FORMAT_RESERVED)
-    finish(Reply::Outcome::BadInput, "cannot be given the unknown format '" + name + "'");
-  return format;
-}
-
-}  // namespace ascsim::toolkit

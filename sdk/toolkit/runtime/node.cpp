@@ -1,5 +1,6 @@
 // Lays out the requested call as the contexts show it.
 #include <algorithm>
+#include <cctype>
 #include <cstdio>
 
 #include "runtime.h"
@@ -62,6 +63,8 @@ void fill(Slot& slot, const TensorMessage& tensor) {
   shape.MutableStorageShape() = shape_of(tensor.shape);
   const gert::StorageFormat format(format_named(tensor.original_format), format_named(tensor.format), {});
   const ge::DataType dtype = plain_dtype(tensor.dtype);
+  for (const int64_t stride : tensor.strides) slot.strides.AppendStride(stride);
+  if (!tensor.strides.empty()) slot.offset = tensor.offset;
   if (tensor.is_read_by_host) {
     const int64_t bytes = ge::GetSizeInBytes(shape.GetStorageShape().GetShapeSize(), dtype);
     slot.tensor = gert::Tensor(shape, format, gert::kOnHost, dtype, values_of(tensor, bytes));
@@ -95,6 +98,30 @@ Node* make_node() {
 }
 
 }  // namespace
+
+std::string name_of(ge::DataType type) {
+  if (type == ge::DT_FLOAT) return "float32";
+  if (type == ge::DT_DOUBLE) return "float64";
+  std::string name = ge::TypeUtils::DataTypeToSerialString(type);
+  if (name.find("UNDEFINED") != std::string::npos) return {};
+  for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
+  return name.substr(name.find('_') + 1);
+}
+
+ge::DataType plain_dtype(const std::string& name) {
+  if (name.empty()) return ge::DT_UNDEFINED;
+  for (int id = 0; id < ge::DT_MAX; ++id) {
+    if (name_of(static_cast<ge::DataType>(id)) == name) return static_cast<ge::DataType>(id);
+  }
+  finish(Reply::Outcome::BadInput, "cannot be given the unknown dtype '" + name + "'");
+}
+
+ge::Format format_named(const std::string& name) {
+  const ge::Format format = ge::TypeUtils::SerialStringToFormat(name);
+  if (format == ge::FORMAT_RESERVED)
+    finish(Reply::Outcome::BadInput, "cannot be given the unknown format '" + name + "'");
+  return format;
+}
 
 Node& requested_node() {
   static Node* const node = make_node();

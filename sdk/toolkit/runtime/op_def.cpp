@@ -51,6 +51,8 @@ namespace ops {
 namespace {
 
 using ascsim::toolkit::Choices;
+using Gaps = ascsim::toolkit::PortDeclaration::Gaps;
+using Passing = ascsim::toolkit::PortDeclaration::Passing;
 
 Choices choices_of(const std::vector<ge::DataType>& types, bool is_free) {
   Choices choices{{}, is_free, {}};
@@ -122,7 +124,15 @@ OpParamDef& OpParamDef::InitValue(const std::vector<ScalarVar>& for_each_combina
   return *this;
 }
 
+OpParamDef& OpParamDef::AutoContiguous() { return assigning(*this, declared.gaps, Gaps::Copied); }
+OpParamDef& OpParamDef::IgnoreContiguous() { return assigning(*this, declared.gaps, Gaps::Passed); }
+OpParamDef& OpParamDef::Scalar() { return assigning(*this, declared.passing, Passing::Scalar); }
+OpParamDef& OpParamDef::ScalarList() { return assigning(*this, declared.passing, Passing::ScalarList); }
+OpParamDef& OpParamDef::Version(uint32_t version) { return assigning(*this, declared.version, version); }
+
 OpAttrDef::OpAttrDef(const char* name) { declared.name = name; }
+
+OpAttrDef& OpAttrDef::Version(uint32_t version) { return assigning(*this, declared.version, version); }
 
 OpAttrDef& OpAttrDef::of_type(Type type, bool has_value) {
   declared.has_value = has_value;
@@ -203,7 +213,12 @@ OpDef& OpDef::SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc c
   return *this;
 }
 
+OpDef& OpDef::FormatMatchMode(FormatCheckOption option) {
+  return assigning(*this, has_strict_formats_, option == FormatCheckOption::STRICT);
+}
+
 void OpDef::declare_into(ascsim::toolkit::Declaration& declaration) const {
+  declaration.has_strict_formats = has_strict_formats_;
   declaration.general = general_.declared_for("");
   for (const auto& configuration : core_.by_chip_) declaration.by_chip.push_back(configuration);
   for (const OpAttrDef& attribute : attributes_) declaration.attributes.push_back(attribute.declared);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ascsim/toolkit/logging.h"
 #include "ascsim/toolkit/messages.h"
 #include "ascsim/toolkit/registration.h"
 
@@ -18,8 +19,6 @@ Reply& reply();
 [[noreturn]] void finish(Reply::Outcome outcome, const std::string& cause = {});
 // The calls that led here. Each address lies within the instruction that made a call, or else the fault.
 std::vector<uint64_t> current_stack(int frames_to_skip, bool is_fault = false);
-// What was logged since the last call.
-std::vector<std::string> take_logged_errors();
 
 // By NumPy's names. An undefined type has an empty name, and an unknown name ends the program.
 std::string name_of(ge::DataType type);
@@ -44,6 +43,8 @@ struct Slot {
   bool exists = true;
   std::string port{};
   gert::Tensor tensor{};
+  gert::Stride strides{};  // none unless it is a view
+  int64_t offset = -1;
   gert::Shape least{};
   gert::Shape most{};
   gert::Range<gert::Shape> shape_range{&least, &most};

@@ -194,6 +194,12 @@ typedef struct aclrtMemcpyBatchAttr {
   uint8_t rsv[16];
 } aclrtMemcpyBatchAttr;
 
+typedef enum aclSysParamOpt {
+  ACL_OPT_DETERMINISTIC,
+  ACL_OPT_ENABLE_DEBUG_KERNEL,
+  ACL_OPT_STRONG_CONSISTENCY,
+} aclSysParamOpt;
+
 typedef enum aclDataType {
   ACL_DT_UNDEFINED = -1,
   ACL_FLOAT = 0,

@@ -55,7 +55,6 @@ typedef enum aclrtReduceKind {
   ACL_RT_MEMCPY_SDMA_AUTOMATIC_EQUAL,
 } aclrtReduceKind;
 typedef enum aclrtDeviceStatus { ACL_RT_DEVICE_STATUS_NORMAL, ACL_RT_DEVICE_STATUS_ABNORMAL } aclrtDeviceStatus;
-typedef enum aclSysParamOpt { ACL_OPT_DETERMINISTIC, ACL_OPT_ENABLE_DEBUG_KERNEL } aclSysParamOpt;
 typedef enum aclrtMemAllocationType { ACL_MEM_ALLOCATION_TYPE_PINNED } aclrtMemAllocationType;
 typedef enum aclrtMemHandleType { ACL_MEM_HANDLE_TYPE_NONE = 0, ACL_MEM_HANDLE_TYPE_POSIX = 2 } aclrtMemHandleType;
 typedef enum aclrtMemGranularityOptions {
@@ -127,7 +126,7 @@ ASCSIM_ACL(aclrtCmoSetDesc) ASCSIM_ACL(aclrtCmoWaitBarrier) ASCSIM_ACL(aclrtCntN
 ASCSIM_ACL(aclrtCntNotifyDestroy) ASCSIM_ACL(aclrtCntNotifyGetId) ASCSIM_ACL(aclrtCntNotifyRecord)
 ASCSIM_ACL(aclrtCntNotifyReset) ASCSIM_ACL(aclrtCntNotifyWaitWithTimeout) ASCSIM_ACL(aclrtCopyBufRef)
 ASCSIM_ACL(aclrtCreateLabel) ASCSIM_ACL(aclrtCreateLabelList) ASCSIM_ACL(aclrtCreateStreamV2)
-ASCSIM_ACL(aclrtCtxGetFloatOverflowAddr) ASCSIM_ACL(aclrtCtxGetSysParamOpt) ASCSIM_ACL(aclrtCtxSetSysParamOpt)
+ASCSIM_ACL(aclrtCtxGetFloatOverflowAddr)
 ASCSIM_ACL(aclrtDestroyBinary) ASCSIM_ACL(aclrtDestroyLabel) ASCSIM_ACL(aclrtDestroyLabelList)
 ASCSIM_ACL(aclrtDeviceCanAccessPeer) ASCSIM_ACL(aclrtDeviceDisablePeerAccess) ASCSIM_ACL(aclrtDeviceEnablePeerAccess)
 ASCSIM_ACL(aclrtDeviceGetBareTgid) ASCSIM_ACL(aclrtDeviceGetByPCIBusId) ASCSIM_ACL(aclrtDeviceGetHostAtomicCapabilities)
@@ -150,7 +149,7 @@ ASCSIM_ACL(aclrtGetOpExecuteTimeout) ASCSIM_ACL(aclrtGetOpTimeOutInterval) ASCSI
 ASCSIM_ACL(aclrtGetPhyDevIdByLogicDevId) ASCSIM_ACL(aclrtGetPhyDevIdByUserDevId) ASCSIM_ACL(aclrtGetPrimaryCtxState)
 ASCSIM_ACL(aclrtGetStreamAttribute) ASCSIM_ACL(aclrtGetStreamAvailableNum) ASCSIM_ACL(aclrtGetStreamOverflowSwitch)
 ASCSIM_ACL(aclrtGetStreamResLimit) ASCSIM_ACL(aclrtGetSymbolAddress) ASCSIM_ACL(aclrtGetSymbolSize)
-ASCSIM_ACL(aclrtGetSysParamOpt) ASCSIM_ACL(aclrtGetThreadLastTaskId) ASCSIM_ACL(aclrtGetUserDevIdByLogicDevId)
+ASCSIM_ACL(aclrtGetThreadLastTaskId) ASCSIM_ACL(aclrtGetUserDevIdByLogicDevId)
 ASCSIM_ACL(aclrtGetUserDevIdByPhyDevId) ASCSIM_ACL(aclrtHostGetDevicePointer) ASCSIM_ACL(aclrtHostMemMapCapabilities)
 ASCSIM_ACL(aclrtIpcGetEventHandle) ASCSIM_ACL(aclrtIpcMemClose) ASCSIM_ACL(aclrtIpcMemGetExportKey)
 ASCSIM_ACL(aclrtIpcMemImportByKey) ASCSIM_ACL(aclrtIpcMemImportPidInterServer) ASCSIM_ACL(aclrtIpcMemSetAttr)
@@ -186,7 +185,7 @@ ASCSIM_ACL(aclrtSetBufDataLen) ASCSIM_ACL(aclrtSetBufUserData) ASCSIM_ACL(aclrtS
 ASCSIM_ACL(aclrtSetDeviceSatMode) ASCSIM_ACL(aclrtSetDeviceTaskAbortCallback) ASCSIM_ACL(aclrtSetExceptionInfoCallback)
 ASCSIM_ACL(aclrtSetLabel) ASCSIM_ACL(aclrtSetMemcpyDesc) ASCSIM_ACL(aclrtSetOpWaitTimeout)
 ASCSIM_ACL(aclrtSetStreamAttribute) ASCSIM_ACL(aclrtSetStreamConfigOpt) ASCSIM_ACL(aclrtSetStreamOverflowSwitch)
-ASCSIM_ACL(aclrtSetStreamResLimit) ASCSIM_ACL(aclrtSetSysParamOpt) ASCSIM_ACL(aclrtSetTsDevice)
+ASCSIM_ACL(aclrtSetStreamResLimit) ASCSIM_ACL(aclrtSetTsDevice)
 ASCSIM_ACL(aclrtSnapShotCallbackRegister) ASCSIM_ACL(aclrtSnapShotCallbackUnregister)
 ASCSIM_ACL(aclrtSnapShotProcessBackup) ASCSIM_ACL(aclrtSnapShotProcessLock) ASCSIM_ACL(aclrtSnapShotProcessRestore)
 ASCSIM_ACL(aclrtSnapShotProcessUnlock) ASCSIM_ACL(aclrtStreamAbort) ASCSIM_ACL(aclrtStreamStop)

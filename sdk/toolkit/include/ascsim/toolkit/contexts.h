@@ -170,16 +170,16 @@ class TilingContext : public ExtendedKernelContext {
   ASCSIM_OF_INPUTS(const StorageShape*, Shape, input_shape)
   const StorageShape* GetOutputShape(size_t index) const;
 
-  // Every tensor is dense, and no view of another.
-  ASCSIM_OF_INPUTS(const Stride*, Stride, no_stride)
-  ASCSIM_OF_INPUTS(int64_t, Offset, no_offset)
-  const Stride* GetOutputStride(size_t index) const { return no_stride(index); }
-  int64_t GetOutputOffset(size_t index) const { return no_offset(index); }
-  bool InputIsView(size_t /*index*/) const { return false; }
-  bool RequiredInputIsView(size_t /*port*/) const { return false; }
-  bool OptionalInputIsView(size_t /*port*/) const { return false; }
-  bool DynamicInputIsView(size_t /*port*/, size_t /*member*/) const { return false; }
-  bool OutputIsView(size_t /*index*/) const { return false; }
+  // Only an aclnn call passes views. Other tensors have null and -1.
+  ASCSIM_OF_INPUTS(const Stride*, Stride, input_strides)
+  ASCSIM_OF_INPUTS(int64_t, Offset, input_offset)
+  const Stride* GetOutputStride(size_t index) const;
+  int64_t GetOutputOffset(size_t index) const;
+  bool InputIsView(size_t index) const { return input_strides(index) != nullptr; }
+  bool RequiredInputIsView(size_t port) const { return InputIsView(index_of(port)); }
+  bool OptionalInputIsView(size_t port) const { return InputIsView(index_of(port)); }
+  bool DynamicInputIsView(size_t port, size_t member) const { return InputIsView(index_of(port, member)); }
+  bool OutputIsView(size_t index) const { return GetOutputStride(index) != nullptr; }
 
   fe::PlatFormInfos* GetPlatformInfo() const;
   int32_t GetDeterministic() const;
@@ -223,8 +223,8 @@ class TilingContext : public ExtendedKernelContext {
   ge::graphStatus SetSimtBlockDim(const Dim3& threads);
 
  private:
-  static const Stride* no_stride(size_t /*index*/) { return nullptr; }
-  static int64_t no_offset(size_t /*index*/) { return -1; }
+  const Stride* input_strides(size_t index) const;
+  int64_t input_offset(size_t index) const;
   const StorageShape* input_shape(size_t index) const;
   void* tiling_data_of_size(size_t bytes);
   ascsim::toolkit::Launch& launch() const;

@@ -26,7 +26,8 @@ struct Attribute {
   std::vector<double> reals{};
   std::string text{};
   std::vector<std::vector<int64_t>> lists{};
-  ASCSIM_MEMBERS(name, type, is_required, has_value, integers, reals, text, lists)
+  uint32_t version = 0;  // of the first aclnn call that has it
+  ASCSIM_MEMBERS(name, type, is_required, has_value, integers, reals, text, lists, version)
 };
 
 // Either one name for each combination, or a free choice that multiplies the combinations.
@@ -39,6 +40,9 @@ struct Choices {
 
 struct PortDeclaration {
   enum class Presence : uint8_t { Unstated, Required, Optional, List };
+  // These two are for its aclnn call.
+  enum class Passing : uint8_t { Tensors, Scalar, ScalarList };
+  enum class Gaps : uint8_t { Refused, Copied, Passed };
 
   std::string name{};
   Presence presence = Presence::Unstated;
@@ -48,7 +52,11 @@ struct PortDeclaration {
   bool is_read_by_host = false;
   bool shape_depends_on_values = false;
   std::vector<double> initial_values{};
-  ASCSIM_MEMBERS(name, presence, dtypes, formats, shape_like, is_read_by_host, shape_depends_on_values, initial_values)
+  Passing passing = Passing::Tensors;
+  Gaps gaps = Gaps::Refused;
+  uint32_t version = 0;
+  ASCSIM_MEMBERS(name, presence, dtypes, formats, shape_like, is_read_by_host, shape_depends_on_values, initial_values,
+                 passing, gaps, version)
 };
 
 // What holds for one chip, or for all if `unit` is empty.
@@ -65,7 +73,8 @@ struct Declaration {
   Configuration general{};
   std::vector<Configuration> by_chip{};
   std::vector<Attribute> attributes{};
-  ASCSIM_MEMBERS(general, by_chip, attributes)
+  bool has_strict_formats = false;
+  ASCSIM_MEMBERS(general, by_chip, attributes, has_strict_formats)
 };
 
 }  // namespace ascsim::toolkit

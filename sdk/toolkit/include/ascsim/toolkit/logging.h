@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #define DLOG_DEBUG 0
@@ -29,6 +30,8 @@ namespace ascsim::toolkit {
 void report_error(const char* file, int line, const char* format, ...);
 void report_error(const char* file, int line, const std::vector<const char*>& keys,
                   const std::vector<const char*>& values);
+// What this thread has logged since the last call.
+std::vector<std::string> take_logged_errors();
 
 }  // namespace ascsim::toolkit
 

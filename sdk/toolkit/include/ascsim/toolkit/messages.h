@@ -22,7 +22,9 @@ struct TensorMessage {
   std::string original_format{};
   bool is_read_by_host = false;
   std::string file{};
-  ASCSIM_MEMBERS(dtype, shape, original_shape, format, original_format, is_read_by_host, file)
+  std::vector<int64_t> strides{};  // none unless it is a view
+  int64_t offset = 0;
+  ASCSIM_MEMBERS(dtype, shape, original_shape, format, original_format, is_read_by_host, file, strides, offset)
 };
 
 struct PortMessage {

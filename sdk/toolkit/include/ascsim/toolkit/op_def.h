@@ -60,15 +60,15 @@ class OpParamDef {
   OpParamDef& InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
   OpParamDef& InitValue(const ScalarVar& value) { return InitValue(std::vector<ScalarVar>(1, value)); }
   OpParamDef& InitValue(const std::vector<ScalarVar>& for_each_combination);
+  OpParamDef& AutoContiguous();
+  OpParamDef& IgnoreContiguous();
+  OpParamDef& Scalar();
+  OpParamDef& ScalarList();
+  OpParamDef& Version(uint32_t version);
 
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
   OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>& /*types*/) { return *this; }
   OpParamDef& FormatForBinQuery(const std::vector<ge::Format>& /*formats*/) { return *this; }
-  ASCSIM_WITHOUT_EFFECT(OpParamDef, AutoContiguous)
-  ASCSIM_WITHOUT_EFFECT(OpParamDef, IgnoreContiguous)
-  ASCSIM_WITHOUT_EFFECT(OpParamDef, Scalar)
-  ASCSIM_WITHOUT_EFFECT(OpParamDef, ScalarList)
-  ASCSIM_WITHOUT_EFFECT(OpParamDef, Version)
   ASCSIM_WITHOUT_EFFECT(OpParamDef, Comment)
 
   ascsim::toolkit::PortDeclaration declared;
@@ -95,7 +95,7 @@ class OpAttrDef {
   OpAttrDef& ListInt(const std::vector<int64_t>& fallback);
   OpAttrDef& ListFloat(const std::vector<float>& fallback);
   OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& fallback);
-  ASCSIM_WITHOUT_EFFECT(OpAttrDef, Version)
+  OpAttrDef& Version(uint32_t version);
   ASCSIM_WITHOUT_EFFECT(OpAttrDef, Comment)
 
   ascsim::toolkit::Attribute declared;
@@ -189,12 +189,12 @@ class OpDef {
   OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc callback);
   OpDef& SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFunc callback);
   OpDef& SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc callback);
+  OpDef& FormatMatchMode(FormatCheckOption option);
   OpAICoreDef& AICore() { return core_; }
   OpAICPUDef& AICPU() { return processor_; }
   OpHostCPUDef& HostCPU() { return processor_; }
   OpMC2Def& MC2() { return collective_; }
   ASCSIM_WITHOUT_EFFECT(OpDef, Comment)
-  ASCSIM_WITHOUT_EFFECT(OpDef, FormatMatchMode)
   ASCSIM_WITHOUT_EFFECT(OpDef, EnableFallBack)
 
   void declare_into(ascsim::toolkit::Declaration& declaration) const;
@@ -205,6 +205,7 @@ class OpDef {
   OpAICoreDef core_;
   OpAICPUDef processor_;
   OpMC2Def collective_;
+  bool has_strict_formats_ = false;
 };
 
 }  // namespace ops

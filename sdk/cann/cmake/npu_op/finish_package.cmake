@@ -1,0 +1,132 @@
+# What becomes of an npu_op_package once the whole project has been read.
+
+# Sets the variable `name` to the property ASCSIM_NAME, for each name.
+macro(_ascsim_get_properties target)
+  foreach(_name ${ARGN})
+    string(TOUPPER ${_name} _property)
+    get_property(${_name} TARGET ${target} PROPERTY ASCSIM_${_property})
+  endforeach()
+endmacro()
+
+# Writes ascsim_package.inc, with the JSON that library/aclnn/packages.cpp reads.
+function(_ascsim_describe_package package)
+  _ascsim_get_properties(${package} libraries host_sources host_options compute_units generated)
+  foreach(variable kernel_folder calls json_host_sources json_compute_units json_kernel_folder json_defines json_includes)
+    set(${variable} "")
+  endforeach()
+  foreach(library IN LISTS libraries)
+    _ascsim_get_properties(${library} type sources)
+    if(type STREQUAL "ACLNN")
+      target_sources(${package} PRIVATE $<TARGET_OBJECTS:${library}>)
+    elseif(type STREQUAL "TILING")
+      list(APPEND host_sources ${sources})
+      get_property(defines TARGET ${library} PROPERTY COMPILE_DEFINITIONS)
+      get_property(includes TARGET ${library} PROPERTY INCLUDE_DIRECTORIES)
+      get_property(options TARGET ${library} PROPERTY COMPILE_OPTIONS)
+      list(TRANSFORM defines PREPEND -D)
+      list(TRANSFORM includes PREPEND -I)
+      list(APPEND host_options ${defines} ${includes} ${options})
+    elseif(type STREQUAL "KERNEL")
+      if(kernel_folder)
+        message(FATAL_ERROR "${package}: ascsim does not model a package with several kernel libraries")
+      endif()
+      set(kernel_folder "${sources}")
+      get_property(calls GLOBAL PROPERTY ASCSIM_CALLS_OF_${library})
+    endif()
+  endforeach()
+  foreach(option IN LISTS host_options)
+    if(option MATCHES "^-D(.+)")
+      _ascsim_append_json(json_defines "${CMAKE_MATCH_1}")
+    elseif(option MATCHES "^-I(.+)")
+      _ascsim_append_json(json_includes "${CMAKE_MATCH_1}")
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES host_sources)
+  _ascsim_append_json(json_host_sources ${host_sources})
+  _ascsim_append_json(json_compute_units ${compute_units})
+  _ascsim_append_json(json_kernel_folder "${kernel_folder}")
+  if(NOT kernel_folder)
+    set(json_kernel_folder "\"\"")
+  endif()
+  string(REGEX REPLACE "^," "" calls "${calls}")
+  list(REMOVE_DUPLICATES generated)
+  foreach(folder IN LISTS generated)
+    file(GENERATE OUTPUT "${folder}/ascsim_package.inc" CONTENT
+         "static const bool is_added __attribute__((unused)) = ascsim::aclnn::add_package(R\"json({
+\"host_sources\": [${json_host_sources}],
+\"kernel_folder\": ${json_kernel_folder},
+\"compute_units\": [${json_compute_units}],
+\"defines\": [${json_defines}],
+\"includes\": [${json_includes}],
+\"build_calls\": [${calls}]
+})json\");
+")
+  endforeach()
+endfunction()
+
+# For `make install`, with a file for find_package(PACKAGE).
+function(_ascsim_install_library package headers)
+  _ascsim_get_properties(${package} type install_path)
+  set(root "${install_path}")
+  if(type STREQUAL "SHARED")
+    set(root "${install_path}/op_api")
+  endif()
+  install(TARGETS ${package} DESTINATION "${root}/lib")
+  install(FILES ${headers} DESTINATION "${root}/include")
+  set(config "${CMAKE_BINARY_DIR}/${package}-config.cmake")
+  file(GENERATE OUTPUT "${config}" CONTENT "if(NOT TARGET ${package}::${package})
+  add_library(${package}::${package} ${type} IMPORTED)
+  set_target_properties(${package}::${package} PROPERTIES
+                        IMPORTED_LOCATION [[${root}/lib/$<TARGET_FILE_NAME:${package}>]]
+                        INTERFACE_INCLUDE_DIRECTORIES [[${root}/include;${ASCSIM_TOOLKIT}/include]]
+                        INTERFACE_LINK_DIRECTORIES [[${ASCSIM_TOOLKIT}/lib64]]
+                        INTERFACE_LINK_LIBRARIES [[${ASCSIM_LIBRARY}]])
+endif()
+")
+  install(FILES "${config}" DESTINATION "${install_path}/lib/cmake/${package}")
+endfunction()
+
+# `make package` writes an installer, and `make install` what that holds.
+function(_ascsim_make_installer package headers)
+  _ascsim_get_properties(${package} install_path vendor installer files)
+  set(staged "${CMAKE_BINARY_DIR}/${package}_staged/${vendor}")
+  list(APPEND files $<TARGET_FILE:${package}> op_api/lib)
+  foreach(header IN LISTS headers)
+    list(APPEND files "${header}" op_api/include)
+  endforeach()
+  set(commands COMMAND ${CMAKE_COMMAND} -E rm -rf "${staged}")
+  while(files)
+    list(POP_FRONT files file place)
+    list(APPEND commands COMMAND ${CMAKE_COMMAND} -E make_directory "${staged}/${place}"
+                         COMMAND ${CMAKE_COMMAND} -E copy "${file}" "${staged}/${place}")
+  endwhile()
+  add_custom_target(${package}_staged ALL ${commands} VERBATIM)
+  add_dependencies(${package}_staged ${package})
+  install(DIRECTORY "${staged}" DESTINATION "${install_path}/packages/vendors")
+  if(NOT installer)
+    return()
+  endif()
+  add_custom_target(${package}_installer
+                    COMMAND sh "${ASCSIM_TOOLKIT}/cmake/npu_op/pack.sh" "${staged}" "${install_path}/${installer}" VERBATIM)
+  add_dependencies(${package}_installer ${package}_staged)
+  if(NOT TARGET package)
+    add_custom_target(package)
+  endif()
+  add_dependencies(package ${package}_installer)
+endfunction()
+
+function(_ascsim_finish_package package)
+  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../toolkit.cmake")
+  _ascsim_describe_package(${package})
+  _ascsim_get_properties(${package} type generated)
+  list(TRANSFORM generated APPEND "/aclnn_*.h")
+  set(headers "")
+  if(generated)
+    file(GLOB headers ${generated})
+  endif()
+  if(type STREQUAL "RUN")
+    _ascsim_make_installer(${package} "${headers}")
+  else()
+    _ascsim_install_library(${package} "${headers}")
+  endif()
+endfunction()

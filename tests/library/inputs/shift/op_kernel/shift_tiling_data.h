@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+struct ShiftTilingData {
+  int64_t elements;
+  float gain;
+  float sum_of_steps;
+};
