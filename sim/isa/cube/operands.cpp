@@ -46,13 +46,19 @@ abi::LocalRef reference_to(const ApiCall& call, const Operand& operand) {
   return {address, is_pointer ? memory.local_pointer(address).buffer : operand.at.buffer};
 }
 
+// Shipped kernels work that way, because the device's compiler makes the missing address 0.
+void warn_of_missing_buffer(const ApiCall& call, std::string_view name, Space space, const char* help) {
+  call.fault(Code::Uninitialised, Severity::Warning,
+             fmt::format("{} was given no buffer on this cube core, so it is taken to start at {} address 0", name,
+                         name_of(space)),
+             fmt::format("{}; on the device its address is indeterminate", help));
+}
+
 // Kernels give a tensor of UB its buffer on the vector cores alone, and let the cube core write through its own, which
-// has none. That works where the buffer is the first of UB, if the device's compiler makes the missing address 0.
+// has none. That works where the buffer is the first of UB.
 abi::LocalRef placed_in_ub(const ApiCall& call, abi::LocalRef tensor, std::string_view name) {
   if (tensor.buffer != abi::kUndeclaredBuffer) return tensor;
-  call.fault(Code::Uninitialised, Severity::Warning,
-             fmt::format("{} was given no buffer on this cube core, so it is taken to start at UB address 0", name),
-             "give the tensor its buffer on both kinds of core; on the device its address is indeterminate");
+  warn_of_missing_buffer(call, name, Space::UB, "give the tensor its buffer on both kinds of core");
   return {call.core().memory().address_of(abi::Memory::UB) + abi::without_view(tensor.address), kNoBuffer};
 }
 
@@ -78,6 +84,14 @@ Place place_of(const ApiCall& call, const Operand& operand, std::string_view nam
   const abi::LocalRef reference = reference_to(call, operand);
   if (space != Space::UB || !on_cube_core(call)) return call.local(reference, name, alignment);
   return call.vector_ub(placed_in_ub(call, reference, name), operand.sub_block, name, alignment);
+}
+
+Operand placed_in(const ApiCall& call, Location only, Operand operand, std::string_view name) {
+  if (operand.location != Location::UB || operand.at.buffer != abi::kUndeclaredBuffer) return operand;
+  operand.location = only;
+  operand.at.buffer = kNoBuffer;
+  warn_of_missing_buffer(call, name, space_of(operand), "give the tensor a buffer");
+  return operand;
 }
 
 void will_write(const ApiCall& call, const Operand& result) {

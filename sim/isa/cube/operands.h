@@ -35,6 +35,9 @@ bool has_extended_api(const ApiCall& call);
 Space space_of(const Operand& operand);
 // Resolves an operand, and reports it if it is misaligned. With no `alignment` its memory's own counts.
 Place place_of(const ApiCall& call, const Operand& operand, std::string_view name, uint32_t alignment = 0);
+// For an operand that the call takes from one memory only, whatever its position says. A tensor that was never given a
+// buffer is then taken to start that memory, with a warning.
+Operand placed_in(const ApiCall& call, Location only, Operand operand, std::string_view name);
 // Names the result of the call, as ApiCall::will_write does.
 void will_write(const ApiCall& call, const Operand& result);
 bool bypasses_l2(const Ends& ends);

@@ -223,10 +223,14 @@ namespace ascsim::abi::cube {
 
 using namespace ascsim::cube;
 
-void multiply(const Product& product) {
+void multiply(const Product& given) {
   using Form = CubeWork::Form;
-  const ApiCall call(product.api);
+  const ApiCall call(given.api);
   if (!on_cube_core(call)) return;
+  Product product = given;
+  product.c = placed_in(call, Location::L0C, given.c, "dst");
+  product.a = placed_in(call, Location::L0A, given.a, "fm");
+  product.b = placed_in(call, Location::L0B, given.b, "filter");
   will_write(call, product.c);
   if (!check_product(call, product) || product.m == 0 || product.n == 0 || product.k == 0) return;
 

@@ -185,16 +185,18 @@ namespace ascsim::abi::cube {
 
 using namespace ascsim::cube;
 
-void copy_result(const Ends& ends, const ResultCopy& copy) {
-  const ApiCall call(ends.api);
+void copy_result(const Ends& given, const ResultCopy& copy) {
+  const ApiCall call(given.api);
   if (!on_cube_core(call)) return;
+  const Ends ends{given.api, given.dst, placed_in(call, Location::L0C, given.src, "src")};
   will_write(call, ends.dst);
   if (const QuantisationMode* mode = check_result_copy(call, ends, copy)) issue_result(call, ends, copy, *mode);
 }
 
-void fixpipe(const Ends& ends, const ResultCopy& copy, const ResultSettings& settings) {
-  const ApiCall call(ends.api);
+void fixpipe(const Ends& given, const ResultCopy& copy, const ResultSettings& settings) {
+  const ApiCall call(given.api);
   if (!on_cube_core(call)) return;
+  const Ends ends{given.api, given.dst, placed_in(call, Location::L0C, given.src, "src")};
   will_write(call, ends.dst);
   const QuantisationMode* mode = check_result_copy(call, ends, copy);
   if (mode == nullptr) return;

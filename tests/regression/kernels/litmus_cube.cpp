@@ -170,6 +170,17 @@ KERNEL(older_copy_out_of_l0c) {
   if (!fixed()) DataCopy(a.ReinterpretCast<half>(), lc, DataCopyParams(1, 1, 0, 0), params);
 }
 
+// The second copy reads defined data only if the product went to the start of L0C.
+KERNEL(result_with_no_buffer) {
+  LocalTensor<float> result;
+  if (fixed()) result = lc;
+  Mmad(result, la, lb, MmadParams(16, 16, 16, 0, false, true));  // expect: warning uninitialised "L0C address 0"
+  sync<HardEvent::M_FIX>();
+  store(y);
+  // expect: warning uninitialised "L0C address 0"
+  Fixpipe(y, result, FixpipeParamsV220(16, 16, 16, 16, false));
+}
+
 #undef CORES
 #define CORES __aicore__
 
