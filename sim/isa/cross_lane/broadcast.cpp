@@ -48,6 +48,21 @@ class Replicate final : public Step {
   List list_;
 };
 
+// The manual allows no overlap. But shipped kernels spread the first repeat in place, and let later ones overwrite what
+// earlier ones have read.
+void check_overlap_of_brcb(const ApiCall& call, const Lanes& lanes, int64_t repeats, const LaneLayout& dst,
+                           Region src) {
+  const int64_t read_bytes = src.bytes / repeats;
+  const BytesOfRepeat written = [&](int64_t repeat) { return dst.footprint_of_repeat(lanes, repeat); };
+  const BytesOfRepeat read = [&](int64_t repeat) {
+    return Footprint((src.start + repeat * read_bytes).range(read_bytes));
+  };
+  for (int64_t repeat = dst.start.offset == src.start.offset ? 1 : 0; repeat < repeats; ++repeat) {
+    if (!check_disjoint(call, written(repeat), "dst", read(repeat), "src")) return;
+  }
+  check_overlap_between_repeats(call, repeats, written, read, "src");
+}
+
 struct BroadcastShape {
   std::array<int64_t, abi::kMaxBroadcastRank> dst{};
   std::array<int64_t, abi::kMaxBroadcastRank> src{};
@@ -204,15 +219,7 @@ void broadcast_to_blocks(const VectorOperand& dst, LocalRef src, int32_t repeats
   const Region from{call.local(src, "src"), blocks * size};
   const Lanes lanes = first_lanes_of(blocks, kBlockBytes);
   Footprint written = to.footprint(lanes);
-  // The manual allows no overlap, but shipped kernels spread one repeat in place.
-  if (to.start.offset != from.start.offset) {
-    check_disjoint(call, written, "dst", from.footprint(), "src");
-  } else {
-    const int64_t read_bytes = kBlocksPerRepeat * size;
-    check_overlap_between_repeats(
-        call, repeats, [&](int64_t repeat) { return to.footprint_of_repeat(lanes, repeat); },
-        [&](int64_t repeat) { return Footprint((from.start + repeat * read_bytes).range(read_bytes)); }, "src");
-  }
+  if (written.hull().overlaps(from.footprint().hull())) check_overlap_of_brcb(call, lanes, repeats, to, from);
   Replicate step(cost_of(CostClass::VectorAlu, size, repeats), from, size, kBlockBytes / size, [=](auto visit) {
     for (int64_t i = 0; i < blocks; ++i)
       visit(to.at(i / kBlocksPerRepeat, i % kBlocksPerRepeat), from.start + i * size);

@@ -136,6 +136,17 @@ TEST(Brcb, WorksInPlaceForOneRepeatOnly) {
   EXPECT_THAT(Bench(k910b, [&](Bench& b) { spread(b, 2); }).faults(), one_fault("error operand-overlap", "Brcb"));
 }
 
+TEST(Brcb, MayOverwriteOnlyWhatEarlierRepeatsHaveRead) {
+  const auto spread = [](Bench& b, uint32_t from) {
+    const auto x = b.tensor<float>(ramp(256));
+    Brcb(x, x[from], 3, {1, 8});
+    return b.peek<size_t>(x, 192);
+  };
+  // The last repeat writes the elements from 128 to 191, and reads eight from `from` + 16.
+  run_on(k910b, [&](Bench& b) { EXPECT_EQ(spread(b, 176), tabulate(192, [](size_t i) { return 176 + i / 8; })); });
+  EXPECT_THAT(Bench(k910b, [&](Bench& b) { spread(b, 168); }).faults(), one_fault("error operand-overlap", "Brcb"));
+}
+
 TEST(Broadcast, GrowsEitherAxisAndClobbersItsWorkTensorOn910b) {
   for (const Arch arch : kBothChips) {
     run_on(arch, [&](Bench& b) {
