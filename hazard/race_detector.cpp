@@ -293,6 +293,7 @@ std::optional<Leniency> RaceDetector::judge_values(const Visit& visit, const Rac
   const Record& past = race.past;
   const Record& current = race.current;
   if (past.effect == Effect::Atomic || current.effect == Effect::Atomic) return {};
+  if (!current.writes() && past.changes() && follows_equal_write(visit, past, history)) return Leniency::SameBytes;
   const Record& writer = current.writes() ? current : past;
   if (writer.effect == Effect::Write &&
       (!current.writes() || visit.log == nullptr || visit.log->changed(*visit.write, race.bytes))) {
@@ -308,6 +309,17 @@ std::optional<Leniency> RaceDetector::judge_values(const Visit& visit, const Rac
     return record.access.traits.fill && writer.access.traits.fill ? Leniency::RepeatedFill : Leniency::SameBytes;
   }
   return Leniency::SameBytes;
+}
+
+// Whether a read waits for a write that stored the same bytes as `past`, as when every core copies them for itself.
+bool RaceDetector::follows_equal_write(const Visit& visit, const Record& past, History history) const {
+  bool follows = false;
+  for (; history != kNoHistory; history = history_.link(history).older) {
+    const Record& record = history_[history_.link(history).record];
+    if (record.changes()) return follows && same_unit(record.issue, past.issue) && record.tick == past.tick;
+    follows = follows || (record.writes() && order_of(record, visit.issue, visit.clock) == Order::Full);
+  }
+  return false;
 }
 
 Leniency RaceDetector::judge_units(const Race& race) const {

@@ -71,6 +71,7 @@ class RaceDetector {
   void on_unordered(const Visit& visit, const Record& past, Order order, ByteRange run, History history,
                     Standing standing);
   std::optional<Leniency> judge_values(const Visit& visit, const Race& race, History history) const;
+  bool follows_equal_write(const Visit& visit, const Record& past, History history) const;
   Leniency judge_units(const Race& race) const;
   bool is_polling(const Race& race, History history) const;
   void end_step(const Issue& issue);

@@ -77,6 +77,16 @@ KERNEL(cross_core_flag_left_set) {
   if (fixed()) CrossCoreWaitFlag(2);
 }
 
+// options: --blocks 2
+KERNEL(each_block_reads_its_own_copy_of_equal_bytes) {
+  const GlobalTensor<float> shared = y[fixed() ? GetBlockIdx() * kCount : 0];
+  // expect: warning core-race WAW "already held"
+  // expect: warning core-race WAR SyncAll "already held"
+  DataCopy(shared, a, kCount);
+  sync<HardEvent::MTE3_MTE2>();
+  DataCopy(b, shared, kCount);  // expect: warning core-race RAW SyncAll "already held"
+}
+
 // The tile is ordered by the poll. Only the polled word is reported.
 KERNEL(polling_on_gm) {
   if (GetBlockIdx() == 1) {
