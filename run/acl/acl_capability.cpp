@@ -6,6 +6,7 @@
 
 #include "ascsim/host_platform.h"
 #include "run/acl/handles.h"
+#include "runtime/rt_ffts.h"
 #include "sim/chip/parts.h"
 #include "sim/chip/timing_profile.h"
 
@@ -103,6 +104,13 @@ aclError aclrtGetHardwareSyncAddr(void** address) {
     });
   }
   return give(__func__, address, state.hardware_sync_address);
+}
+
+rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes) {
+  void* start = nullptr;
+  if (const aclError error = aclrtGetHardwareSyncAddr(&start)) return error;
+  if (const aclError error = give(__func__, bytes, static_cast<uint32_t>(kHardwareSyncBytes))) return error;
+  return give(__func__, address, reinterpret_cast<uint64_t>(start));
 }
 
 }  // extern "C"

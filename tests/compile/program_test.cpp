@@ -30,6 +30,24 @@ TEST(Program, LaunchesInEveryForm) {
   EXPECT_THAT(kernels_of(result), ElementsAre("fill<int>", "fill", "shared_arrays"));
 }
 
+TEST(Program, GetsOneSyncAddressFromBothRuntimes) {
+  const Workspace folder;
+  folder.write("main.cpp", R"(#include "acl/acl.h"
+#include "runtime/rt_ffts.h"
+__global__ __aicore__ void idle() {}
+int main() {
+  void* newer = nullptr;
+  uint64_t older = 0;
+  uint32_t bytes = 0;
+  if (aclrtGetHardwareSyncAddr(&newer) != ACL_SUCCESS || rtGetC2cCtrlAddr(&older, &bytes) != RT_ERROR_NONE) return 8;
+  idle<<<1, nullptr, nullptr>>>();
+  return older != 0 && older == reinterpret_cast<uint64_t>(newer) && bytes > 0 ? 0 : 9;
+}
+)");
+  const CommandResult result = folder.run({"main.cpp", "--chip", "910b"});
+  EXPECT_EQ(result.exit_code, 0) << result;
+}
+
 TEST(Program, LaunchesAsAUnitTestDoes) {
   const CommandResult result = Workspace().run({ASCSIM_TEST_PROGRAMS "/debug_run.asc"});
   ASSERT_EQ(result.exit_code, 0) << result;
