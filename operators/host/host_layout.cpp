@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <set>
 #include <utility>
 
 #include "base/input_error.h"
@@ -42,8 +44,9 @@ bool has_name_that_vendor_builds(const fs::path& source) {
 }
 
 // As in `IMPL_OP_OPTILING(Type)` and `REGISTER_TILING_TEMPLATE("Type", ...)`, or any such macro of a library's own.
-bool registers_for(const fs::path& source, const std::string& type) {
-  if (!holds(read_input(source, kMaxSourceBytes), type)) return false;
+std::set<std::string> registering_macros(const fs::path& source, const std::string& type) {
+  std::set<std::string> macros;
+  if (!holds(read_input(source, kMaxSourceBytes), type)) return macros;
   const HostFile file(source);
   const rewrite::Source& tokens = file.tokens();
   for (const std::string& spelling : {type, '"' + type + '"'}) {
@@ -52,11 +55,22 @@ bool registers_for(const fs::path& source, const std::string& type) {
       const bool is_macro = tokens.is_word(at - 2) && std::none_of(macro.begin(), macro.end(), ::islower);
       if (is_macro && tokens[at - 1] == "(" && macro != "REGISTER_TILING_DATA_CLASS" &&
           tokens.scope_at(at - 2) == rewrite::Source::Scope::Namespace) {
-        return true;
+        macros.emplace(macro);
       }
     }
   }
-  return false;
+  return macros;
+}
+
+// Whether it registers something for the operator, other than a function that one of `built` registers. No build links
+// two such sources, so one of them is a copy that was left behind.
+bool adds_registration(const fs::path& source, const Paths& built, const std::string& type) {
+  const std::set<std::string> macros = registering_macros(source, type);
+  const auto is_repeated = [&](const std::string& macro) {
+    const auto has_it = [&](const fs::path& other) { return registering_macros(other, type).contains(macro); };
+    return macro.starts_with("IMPL_OP_") && std::any_of(built.begin(), built.end(), has_it);
+  };
+  return !macros.empty() && std::none_of(macros.begin(), macros.end(), is_repeated);
 }
 
 }  // namespace
@@ -74,6 +88,10 @@ HostLayout::HostLayout(const OperatorFolder& folder, const Chip& chip, HostOptio
       root_(folder.root.empty() ? folder.path.parent_path() : folder.root),
       opbase_(find_opbase(folder, options_.opbase)),
       type_(folder.type.empty() ? read_operator_names(folder.path).type : folder.type) {}
+
+bool HostLayout::has_own_aclnn() const {
+  return fs::is_directory(folder_.path / "op_api") || fs::is_directory(folder_.path / "op_host/op_api");
+}
 
 Paths HostLayout::sources_for_chip(const fs::path& operator_path) const {
   if (!folder_.host_sources.empty()) return folder_.host_sources;
@@ -109,17 +127,20 @@ std::optional<fs::path> HostLayout::owner_of(const fs::path& file) const {
 }
 
 Paths HostLayout::needed_sources() const {
+  Paths own = folder_.host_sources.empty() ? sources_for_chip(folder_.path) : Paths{};
+  std::erase_if(own, std::not_fn(has_name_that_vendor_builds));
   Paths needed;
   for (const fs::path& operator_path : related_to(folder_.path)) {
     for (const fs::path& source : sources_for_chip(operator_path)) {
-      const bool is_own =
-          operator_path == folder_.path && folder_.host_sources.empty() && has_name_that_vendor_builds(source);
-      if (is_own || registers_for(source, type_)) needed.push_back(source);
+      const bool is_own = std::find(own.begin(), own.end(), source) != own.end();
+      if (is_own || adds_registration(source, own, type_)) needed.push_back(source);
     }
   }
   // Some keep dtype inference with the code for graphs.
   for (const fs::path& source : units_under(folder_.path / "op_graph")) {
-    if (holds(source.filename().native(), "infer") && registers_for(source, type_)) needed.push_back(source);
+    if (holds(source.filename().native(), "infer") && !registering_macros(source, type_).empty()) {
+      needed.push_back(source);
+    }
   }
   return needed;
 }

@@ -33,6 +33,8 @@ class HostLayout {
   const std::filesystem::path& root() const { return root_; }
   const std::optional<std::filesystem::path>& opbase() const { return opbase_; }
   const std::vector<std::string>& defines() const { return options_.defines; }
+  // Its aclnn functions are written by hand, and not generated from its definition.
+  bool has_own_aclnn() const;
 
   // These register something for the operator, so nothing need refer to them.
   virtual Paths needed_sources() const;

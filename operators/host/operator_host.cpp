@@ -91,6 +91,7 @@ void copy_shapes(const ChipDefinition& defined, const Request& request, std::vec
 struct OperatorHost::Loaded {
   Loaded(const HostLayout& layout, const Chip& for_chip)
       : chip(for_chip),
+        has_own_aclnn(layout.has_own_aclnn()),
         process(build_host_program(layout)),
         described(process.ask(request_for(Request::Job::Describe, layout.type(), 0)).reply) {}
 
@@ -111,10 +112,12 @@ struct OperatorHost::Loaded {
     request.inputs = port_messages(defined.definition.inputs, call.inputs, "input");
     request.attributes = with_stated_values(defined.attributes, call.attributes);
     request.is_deterministic = call.is_deterministic;
+    request.has_own_aclnn = has_own_aclnn;
     return request;
   }
 
   const Chip& chip;
+  bool has_own_aclnn;
   HostProcess process;
   toolkit::Reply described;
   ChipDefinition defined{};

@@ -89,6 +89,24 @@ TEST_F(HostCode, TilesAPlainStructForTheChipOrFewerCores) {
   EXPECT_EQ(field_at<float>(whole, 20), 1.0F);
 }
 
+TEST_F(HostCode, ReadsAFloatAttributeAsADoubleOnlyBehindItsOwnAclnn) {
+  edit(kScaledAddTiling, "*context->GetAttrs()->GetFloat(0)", "float(*context->GetAttrs()->GetAttrPointer<double>(0))");
+  SystemCase call = add_of(512);
+  call.attributes = {{"alpha", parse_literal("0.1")}};
+  EXPECT_THAT([&] { scaled_add().tile(call, 0); }, ThrowsMessage<InputError>(HasSubstr("'alpha' as a double")));
+  fs::create_directory(root_ / "math/scaled_add/op_api");
+  EXPECT_EQ(field_at<float>(scaled_add().tile(call, 0), 20), 0.1F);
+}
+
+TEST_F(HostCode, PassesOverACopyOfItsShapeInferenceThatNoBuildTakes) {
+  const std::string copy = "math/scaled_add/op_host/scaled_add_proto.cpp";
+  fs::copy(root_ / "math/scaled_add/op_host/scaled_add_infershape.cpp", root_ / copy);
+  edit(copy, "GRAPH_SUCCESS", "GRAPH_FAILED");
+  SystemCase call{.inputs = add_of(7).inputs};
+  scaled_add().infer_outputs(call);
+  EXPECT_THAT(call.outputs.at(0).tensors.at(0).shape, ElementsAre(7));
+}
+
 TEST_F(HostCode, DefinesPortsForEachChip) {
   const OperatorDefinition newer = window_sum().definition();
   EXPECT_EQ(newer.type, "WindowSum");

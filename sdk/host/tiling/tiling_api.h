@@ -18,6 +18,9 @@ inline constexpr uint32_t BLOCK_CUBE = 16;
 inline constexpr uint32_t ONE_BLK_SIZE = 32;
 inline constexpr int32_t CUBE_MAX_SIZE = 256;
 }  // namespace AscendC
+namespace matmul_tiling {
+using half = double;  // the vendor's, so tilings that take its size count 8 bytes
+}  // namespace matmul_tiling
 #endif
 
 using AscendC::tiling::DeepNormTiling;  // NOLINT(misc-unused-using-decls): programs use the global name

@@ -129,3 +129,16 @@ Node& requested_node() {
 }
 
 }  // namespace ascsim::toolkit
+
+// An aclnn function that is written by hand may pass a double for a float attribute. A generated one never does.
+const double* gert::RuntimeAttrs::as_double(size_t index) const {
+  using namespace ascsim::toolkit;
+  if (index >= count_) return nullptr;
+  const Attribute& attribute = request().attributes[index];
+  if (attribute.type != AttributeType::Float) return static_cast<const double*>(values_[index]);
+  if (!request().has_own_aclnn) {
+    finish(Reply::Outcome::BadInput, "reads its attribute '" + attribute.name +
+                                         "' as a double, but it is a float, and there is no op_api to pass a double");
+  }
+  return static_cast<const double*>(list_of<double>(attribute.reals)->GetData());
+}

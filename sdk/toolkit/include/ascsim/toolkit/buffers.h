@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <type_traits>
 #include <vector>
 
 #include "ascsim/toolkit/tensors.h"
@@ -73,6 +74,7 @@ class RuntimeAttrs {
   size_t GetAttrNum() const { return count_; }
   template <class T>
   const T* GetAttrPointer(size_t index) const {
+    if constexpr (std::is_same_v<std::remove_cv_t<T>, double>) return as_double(index);
     return index < count_ ? static_cast<const T*>(values_[index]) : nullptr;
   }
 
@@ -87,6 +89,8 @@ class RuntimeAttrs {
   auto GetListListFloat(size_t index) const { return GetAttrPointer<ContinuousVectorVector>(index); }
 
  private:
+  const double* as_double(size_t index) const;
+
   const void* const* values_;
   size_t count_;
 };

@@ -58,8 +58,9 @@ struct Request {
   std::vector<PortMessage> outputs{};
   std::vector<Attribute> attributes{};
   bool is_deterministic = false;
+  bool has_own_aclnn = false;
   ASCSIM_MEMBERS(job, type, vector_cores, ub_bytes, high_level_uses_registers, npu_arch, part, copies_hold_leftovers,
-                 inputs, outputs, attributes, is_deterministic)
+                 inputs, outputs, attributes, is_deterministic, has_own_aclnn)
 };
 
 // What registrations add to the definition.
