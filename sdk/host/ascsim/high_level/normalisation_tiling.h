@@ -184,6 +184,7 @@ template <class Tiling>
 bool GetRmsNormTilingInfo(const TensorShape& shape, const TensorShape& original, uint32_t bytes, uint32_t typeSize,
                           Tiling& tiling, bool isBasicBlock = false) {
   using namespace ascsim::host_tiling;
+  using ascsim::scratch::kFloat;  // PyTorch has one too, which a source may have made visible
   uint32_t most = 0, least = 0;
   if (!is_padded_form(shape, original, typeSize) ||
       !GetRmsNormMaxMinTmpSize(shape, typeSize, most, least, isBasicBlock) || bytes < least) {
