@@ -12,6 +12,7 @@ from torch._ops import OpOverload
 
 from ._copies import Runs, bytes_of, dense_like, may_be_undefined
 from ._formats import is_nz, read, write
+from ._products import product_for
 from ._tasks import Task
 from .npu import default_generator
 
@@ -117,7 +118,9 @@ class _Call:
             return next(remaining) if _is_on_device(value) else value
 
         values = [(parameter.name, _mapped(value, moved)) for parameter, value in self._arguments.items()]
-        return self._operator(*(value for _, value in values[:self._positional]), **dict(values[self._positional:]))
+        kernel = product_for(self._operator) if device == "cpu" else None
+        return (kernel or self._operator)(*(value for _, value in values[:self._positional]),
+                                          **dict(values[self._positional:]))
 
     def _compute(self) -> tuple[Any, list[Tensor]]:
         """Gives the results and the arguments on the host, once it has stored what the operator wrote."""

@@ -6,7 +6,6 @@
 #include <list>
 #include <map>
 #include <mutex>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -39,8 +38,8 @@ class DeviceAllocator final : public c10::Allocator {
     const std::lock_guard lock(mutex_);
     if (capturing_pool_ == kNoPool) reuse_freed(bytes, stream);
     void* data = nullptr;
-    const std::string name = "tensor #" + std::to_string(++allocations_);
-    TORCH_CHECK_WITH(OutOfMemoryError, ascsim_allocate(bytes, name.c_str(), ASCSIM_MAYBE_SCRATCH, &data) == ASCSIM_OK,
+    // With a number in its name, one finding would differ from test to test.
+    TORCH_CHECK_WITH(OutOfMemoryError, ascsim_allocate(bytes, "tensor", ASCSIM_MAYBE_SCRATCH, &data) == ASCSIM_OK,
                      "ascsim: ", ascsim_error());
     live_[data] = {data, bytes, stream, capturing_pool_};
     usage_.bytes += bytes;
@@ -135,7 +134,6 @@ class DeviceAllocator final : public c10::Allocator {
   std::list<Block> freed_;  // oldest first
   std::map<uint64_t, std::vector<void*>> pools_;
   uint64_t capturing_pool_ = kNoPool;
-  uint64_t allocations_ = 0;
   Usage usage_;
 };
 

@@ -123,6 +123,9 @@ ascsim_status ascsim_describe_plan(const ascsim_plan* plan, const char** descrip
 ascsim_status ascsim_run_plan(ascsim_plan* plan, void* const* tensors, size_t count, void* workspace, void* stream);
 void ascsim_destroy_plan(ascsim_plan* plan);
 
+/* C = A x B for dense rows of floats on the host, with sums in the order of the simulated cube unit. */
+ascsim_status ascsim_multiply(float* c, const float* a, const float* b, size_t m, size_t k, size_t n);
+
 /* Reports. Suppressions and the baseline have been applied to them. */
 
 typedef enum ascsim_scope {

@@ -46,6 +46,14 @@ def test_as_on_the_cpu(name):
     torch.testing.assert_close(CALLS[name](x.npu()), CALLS[name](x.clone()), check_device=False)
 
 
+@pytest.mark.parametrize("dtype", [torch.half, torch.bfloat16])
+def test_products_are_summed_in_rising_order(dtype):
+    a, b = torch.randn(2, 19, 600).to(dtype), torch.randn(2, 35, 600).to(dtype).mT
+    expected = sum(a[:, :, k, None].float() * b[:, None, k].float() for k in range(600)).to(dtype)
+    assert torch.equal((a.npu() @ b.npu()).cpu(), expected)
+    assert torch.equal((a[1].npu() @ b[1].npu()).cpu(), expected[1])
+
+
 def test_a_large_transposition():
     x = torch.randn(128, 96)
     assert torch.equal(x.npu().T.contiguous().cpu(), x.T)
