@@ -37,6 +37,10 @@ void Executor::run(Instruction& instruction, const Issue& issue, bool tracked) {
       (trespasses_ || instruction.leaves_undefined_bytes || reads_undefined(instruction))) {
     instruction.trace(flow_);
   }
+  for (const Access& access : instruction.accesses) {
+    if (access.space == Space::GM && access.writes() && !access.bytes.empty())
+      memory_.gm().note_write(access.buffer, access.bytes);
+  }
   keep_overwritten(instruction);
   execute(instruction);
   flow_.finish({instruction.accesses.data(), instruction.accesses.size()}, instruction.moves_whole_blocks);

@@ -82,6 +82,30 @@ void GlobalMemory::prepare_to_overwrite(void* data, size_t size) const {
   }
 }
 
+void GlobalMemory::note_write(BufferId id, const Footprint& bytes) const {
+  constexpr auto kStretch = static_cast<int64_t>(Mapping::kHugePageBytes);
+  // So a kernel that writes a few rows of a large tensor still takes little RAM.
+  constexpr int64_t kBytesWorthAHugePage = kStretch / 16;
+  Allocation& allocation = at(id);
+  // Host code might write meanwhile. Huge pages must also be aligned.
+  if (allocation.size < kStretch || allocation.is_written_unseen ||
+      reinterpret_cast<uintptr_t>(allocation.data) % kStretch != 0) {
+    return;
+  }
+  allocation.bytes_written.resize(allocation.size / kStretch);
+  bytes.for_each([&](ByteRange run) {
+    const auto stretch = static_cast<size_t>(run.begin / kStretch);
+    if (stretch >= allocation.bytes_written.size()) return;
+    uint32_t& written = allocation.bytes_written[stretch];
+    if (written >= kBytesWorthAHugePage) return;
+    written += static_cast<uint32_t>(std::min(run.size(), kStretch));
+    const size_t offset = allocation.data - arena_.data() + stretch * kStretch;
+    if (written >= kBytesWorthAHugePage && !arena_.fill_ahead(offset, allocation.fresh_word)) {
+      throw OutOfMemory(fmt::format("{} bytes of device memory", kStretch));
+    }
+  });
+}
+
 GlobalMemory::Allocation* GlobalMemory::starting_at(const void* data) const {
   Allocation* allocation = locate(data);
   return allocation != nullptr && allocation->data == data ? allocation : nullptr;

@@ -46,7 +46,8 @@ class GlobalMemory {
     bool is_written_unseen = false;
     uint32_t fresh_word = 0;  // what it was filled with
     HostRights host_rights = HostRights::All;
-    bool is_closed = false;  // its pages allow no more than `host_rights`
+    bool is_closed = false;                 // its pages allow no more than `host_rights`
+    std::vector<uint32_t> bytes_written{};  // by kernels, in each stretch that a huge page could hold
 
     ByteRange range_of(const void* start, size_t bytes) const {
       const int64_t offset = static_cast<const std::byte*>(start) - data;
@@ -70,6 +71,8 @@ class GlobalMemory {
   void allocate_zeros() { allocates_zeros_ = true; }
   // Before all these bytes are overwritten. They lose their values, and large ones get pages that are quicker to fill.
   void prepare_to_overwrite(void* data, size_t size) const;
+  // A kernel writes these bytes. Where it has written many, the rest get pages that are quicker to fill.
+  void note_write(BufferId id, const Footprint& bytes) const;
   // False unless `data` is the start of a live allocation.
   bool release(const void* data);
   // Lets a later allocation have the id of one that has been released, and that nothing will name any more.

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
+#include <utility>
 
 #include "sim/memory/memory_limits.h"
 
@@ -16,7 +18,6 @@ namespace {
 
 constexpr int kReserveFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 constexpr int kWritable = PROT_READ | PROT_WRITE;
-constexpr size_t kHugePageBytes = size_t{2} << 20;
 constexpr size_t kLeastTileBytes = size_t{256} << 10;
 
 // Covers the bytes with copy-on-write views of one small file. Its size balances RAM against the number of mappings,
@@ -74,6 +75,29 @@ bool Mapping::use_huge_pages(size_t offset, size_t size) const {
   if (begin >= end) return true;
   if (!commit(begin - address(), end - begin)) return false;
   madvise(data_ + (begin - address()), end - begin, MADV_HUGEPAGE);
+  return true;
+}
+
+bool Mapping::fill_ahead(size_t offset, uint32_t word) const {
+  std::byte* const start = data_ + offset;
+  const size_t page = page_bytes();
+  const std::vector<bool> written = written_pages(start, kHugePageBytes / page);
+  const auto count = static_cast<size_t>(std::count(written.begin(), written.end(), true));
+  // An emulated host may deny even that the stack has been written.
+  if (2 * count > written.size() || !written_pages(reinterpret_cast<const std::byte*>(&count), 1).front()) return true;
+  std::vector<std::byte> kept;
+  kept.reserve(count * page);
+  for (size_t i = 0; i < written.size(); ++i) {
+    if (written[i]) kept.insert(kept.end(), start + i * page, start + (i + 1) * page);
+  }
+  if (!use_huge_pages(offset, kHugePageBytes)) return false;
+  const std::vector<uint32_t> fresh(page / sizeof word, word);
+  const std::byte* next_kept = kept.data();
+  for (size_t i = 0; i < written.size(); ++i) {
+    const void* contents =
+        written[i] ? std::exchange(next_kept, next_kept + page) : static_cast<const void*>(fresh.data());
+    std::memcpy(start + i * page, contents, page);
+  }
   return true;
 }
 

@@ -9,6 +9,8 @@ namespace ascsim {
 // A reserved range of host addresses. It costs no memory, and faults when touched, except where it is committed.
 class Mapping {
  public:
+  static constexpr size_t kHugePageBytes = size_t{2} << 20;
+
   // Takes less than `size`, down to `least`, where the host limits address space. Throws OutOfMemory.
   Mapping(size_t size, size_t least, uintptr_t preferred_address = 0);
   explicit Mapping(size_t size) : Mapping(size, size) {}
@@ -26,6 +28,9 @@ class Mapping {
   [[nodiscard]] bool commit_filled(size_t offset, size_t size, uint32_t word) const;
   // Commits anew the huge pages that lie wholly within these bytes.
   [[nodiscard]] bool use_huge_pages(size_t offset, size_t size) const;
+  // Puts a huge page under bytes that commit_filled() gave `word`, unless most are written already. They keep their
+  // values.
+  [[nodiscard]] bool fill_ahead(size_t offset, uint32_t word) const;
   void discard(size_t offset, size_t size) const;
 
  private:
