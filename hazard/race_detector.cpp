@@ -10,6 +10,8 @@ namespace {
 
 // The deepest that two instructions of a pipe are thought to overlap. The vendor gives no figure.
 constexpr Tick kPipeDepth = 16;
+// The runs of a gather lie too far apart for the host to foresee them.
+constexpr size_t kStripesAhead = 8;
 
 // Whether every race with `past` would be a race with `current` too, and one at least as severe.
 bool dominates(Effect current, Effect past) {
@@ -107,7 +109,13 @@ void RaceDetector::check_operand(const WorkStep& step, const Access& access) {
       id, issue, ordering_.clock(step.issue), hull, &step.writes, &access, is_read_in_place(access, step.accesses)};
   TagMap& map = history_.map_of(step.issue.core, access.space, access.buffer);
   Advance last;
-  access.bytes.for_each([&](ByteRange run) { cover(visit, map, run, last); });
+  const std::span<const Stripe> stripes = access.bytes.stripes();
+  for (size_t index = 0; index < stripes.size(); ++index) {
+    if (index + kStripesAhead < stripes.size()) map.prefetch(stripes[index + kStripesAhead].begin);
+    const Stripe stripe = stripes[index];
+    for (int64_t run = 0, at = stripe.begin; run < stripe.count; ++run, at += stripe.stride)
+      cover(visit, map, {at, at + stripe.length}, last);
+  }
 }
 
 void RaceDetector::on_scalar(const ScalarStep& step) {

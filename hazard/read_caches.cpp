@@ -49,6 +49,16 @@ void ReadCache::fill(CoreId core, BufferId buffer, const Footprint& bytes) {
   }
 }
 
+bool ReadCache::is_held_by_others(CoreId core, const Access& access) {
+  if (!holds_any_of(access.buffer)) return false;
+  Cores holders;
+  access.bytes.for_each([&](ByteRange run) {
+    for (int64_t line = run.begin / kLineBytes; line * kLineBytes < run.end; ++line)
+      holders |= holders_[access.buffer][line];
+  });
+  return holders.reset(core).any();
+}
+
 void ReadCache::read(const Issue& reader, const ScalarAccess& access, std::optional<ThreadId> thread) {
   fill(reader.core, access.buffer, access.bytes);
   if (!has_stale_lines(reader.core)) return;
@@ -143,12 +153,14 @@ void ReadCaches::on_scalar(const ScalarStep& step) {
 
 // The order of a phase's events does not matter if it only fills lines: it meets no stale one, and makes none stale.
 bool ReadCaches::take_at_once(const ThreadPhase& phase) {
-  const auto is_more_than_filling = [&](const ThreadEvent& line) {
-    if (line.kind != ThreadEvent::Kind::Access) return line.kind != ThreadEvent::Kind::Fence;
-    return line.access.space == Space::GM && line.access.writes() && threads_.holds_any_of(line.access.buffer);
+  const auto invalidates = [](const ThreadEvent& line) {
+    return line.kind != ThreadEvent::Kind::Access && line.kind != ThreadEvent::Kind::Fence;
   };
-  if (threads_.has_stale_lines(phase.call.core) ||
-      std::any_of(phase.lines.begin(), phase.lines.end(), is_more_than_filling)) {
+  const auto outdates_others = [&](const Access& access) {
+    return access.space == Space::GM && access.writes() && threads_.is_held_by_others(phase.call.core, access);
+  };
+  if (threads_.has_stale_lines(phase.call.core) || std::ranges::any_of(phase.lines, invalidates) ||
+      std::ranges::any_of(phase.coverage->accesses, outdates_others)) {
     return false;
   }
   for (const Access& access : phase.coverage->accesses) {
@@ -160,8 +172,8 @@ bool ReadCaches::take_at_once(const ThreadPhase& phase) {
 void ReadCaches::on_threads(const ThreadPhase& phase) {
   if (phase.coverage != nullptr && take_at_once(phase)) return;
   const CoreId core = phase.call.core;
-  for (size_t index = 0; index < phase.entries.size(); ++index) {
-    const ThreadEvent event = phase.event(index);
+  for (const ThreadEntry& entry : phase.entries.list()) {
+    const ThreadEvent event = phase.event(entry);
     const ScalarAccess& access = event.access;
     if (event.kind == ThreadEvent::Kind::InvalidateAll) threads_.invalidate_all(core);
     if (event.kind == ThreadEvent::Kind::InvalidateLine) threads_.invalidate(core, access.buffer, access.bytes.begin);

@@ -19,6 +19,7 @@ class ReadCache {
   void begin_launch(const LaunchInfo& launch);
   bool holds_any_of(BufferId buffer) const { return buffer < holders_.size() && !holders_[buffer].empty(); }
   bool has_stale_lines(CoreId core) const { return !caches_[core].stale.empty(); }
+  bool is_held_by_others(CoreId core, const Access& access);
 
   void fill(CoreId core, BufferId buffer, ByteRange bytes);
   void fill(CoreId core, BufferId buffer, const Footprint& bytes);

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "hazard/record.h"
+#include "hazard/thread_overlaps.h"
 
 namespace ascsim::hazard {
 namespace {
@@ -31,17 +32,6 @@ std::string name_thread(ThreadId thread, const std::array<uint32_t, 3>& shape) {
   if (shape[1] == 1 && shape[2] == 1) return fmt::format("thread {}", thread);
   return fmt::format("thread ({}, {}, {})", thread % shape[0], thread / shape[0] % shape[1],
                      thread / shape[0] / shape[1]);
-}
-
-// Whether no byte that one access writes is in reach of another.
-bool keeps_apart(const ThreadCoverage& coverage) {
-  for (const Access& one : coverage.accesses) {
-    for (const Access& other : coverage.accesses.first(&one - coverage.accesses.data())) {
-      const bool same_memory = one.space == other.space && (one.space != Space::GM || one.buffer == other.buffer);
-      if (same_memory && conflict(one.kind, other.kind) && one.bytes.hull().overlaps(other.bytes.hull())) return false;
-    }
-  }
-  return !coverage.writes_twice;
 }
 
 struct Judgement {
@@ -71,7 +61,7 @@ Judgement judge(const ThreadEvent& past, const ThreadEvent& current, bool stores
 // Most memory is only read within a phase, or only updated atomically. Returns how many words the rest may have.
 size_t ThreadRaces::choose_contested_memories() {
   words_by_line_.assign(phase_->lines.size(), 0);
-  for (const ThreadEntry& entry : phase_->entries) {
+  for (const ThreadEntry& entry : entries_) {
     const int64_t last = entry.offset + phase_->lines[entry.line].access.bytes.size() - 1;
     words_by_line_[entry.line] += last / kWordBytes - entry.offset / kWordBytes + 1;
   }
@@ -110,8 +100,9 @@ ThreadRaces::Word& ThreadRaces::word_at(uint64_t key) {
 }
 
 void ThreadRaces::on_threads(const ThreadPhase& phase) {
-  if (phase.coverage != nullptr && keeps_apart(*phase.coverage)) return;
+  if (threads_keep_apart(phase)) return;
   phase_ = &phase;
+  entries_ = phase.entries.list();
   const size_t words = choose_contested_memories();
   if (words == 0) return;
   words_.assign(std::bit_ceil(words + words / 2 + 1), {});
@@ -121,8 +112,8 @@ void ThreadRaces::on_threads(const ThreadPhase& phase) {
   released_.clear();
   polled_words_.clear();
 
-  for (EventIndex index = 0; index < phase.entries.size(); ++index) {
-    const ThreadEvent event = phase.event(index);
+  for (EventIndex index = 0; index < entries_.size(); ++index) {
+    const ThreadEvent event = phase.event(entries_[index]);
     if (event.kind == ThreadEvent::Kind::Fence) {
       if (fenced_.empty()) find_polled_words();
       Knowledge& fenced = fenced_[event.thread] = known_[event.thread];
@@ -143,8 +134,8 @@ void ThreadRaces::on_threads(const ThreadPhase& phase) {
 }
 
 void ThreadRaces::find_polled_words() {
-  for (size_t index = 0; index < phase_->entries.size(); ++index) {
-    const ThreadEvent event = phase_->event(index);
+  for (const ThreadEntry& entry : entries_) {
+    const ThreadEvent event = phase_->event(entry);
     if (event.kind != ThreadEvent::Kind::Access || event.access.kind == AccessKind::Write) continue;
     if (may_be_flag(event.access)) polled_words_.insert(first_word_of(event.access));
   }
@@ -167,7 +158,7 @@ void ThreadRaces::check(Word& word, const ThreadEvent& current, EventIndex index
   bool repeats_own = false;
   for (uint32_t* at = &word.newest; *at != 0; at = &links_[*at].older) {
     const EventIndex past_index = links_[*at].event;
-    const ThreadEvent past = phase_->event(past_index);
+    const ThreadEvent past = phase_->event(entries_[past_index]);
     const ByteRange shared = past.access.bytes.intersection(current.access.bytes);
     const bool ordered =
         past.thread == current.thread ||

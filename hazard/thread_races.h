@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -41,6 +42,7 @@ class ThreadRaces {
 
   FindingLog& log_;
   const ThreadPhase* phase_ = nullptr;
+  std::span<const ThreadEntry> entries_;
   std::vector<size_t> words_by_line_;
   std::vector<uint8_t> kinds_by_memory_;  // UB, then GM by allocation
   std::vector<Word> words_;

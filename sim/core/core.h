@@ -66,6 +66,12 @@ class Core {
     site_ = call_site_ != kNoSite ? call_site_ : device_.sites.capture(frame, frames_);
     if (running.basic_blocks >= running.turn_ends_at) end_quantum();
   }
+  // For a thread's access that is known to be at this site. False if it needs all that enter() does.
+  bool reenter(const char* api, SiteId site) {
+    api_ = api;
+    site_ = site;
+    return running.basic_blocks < running.turn_ends_at;
+  }
   // Both are about the call that was entered last.
   void note_misaligned_operand() { has_misaligned_operand_ = true; }
   bool has_misaligned_operand() const { return has_misaligned_operand_; }
@@ -159,6 +165,7 @@ class Core {
   const char* api() const { return api_; }
   SiteId site() const { return site_; }
   AddressRange stack() const { return fiber_.stack(); }
+  AddressRange frames() const { return frames_; }
   CoreMemory& memory() { return memory_; }
   UndefinedFlow& flow() { return flow_; }
   ScalarUnit& scalar() { return scalar_; }

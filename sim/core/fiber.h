@@ -47,6 +47,13 @@ class Fiber {
   }
   void resume() { switch_to(inside_); }
   void suspend() { switch_to(outside_); }
+  // Asks the host's cache for the innermost frames of a suspended fiber.
+  void prefetch() const {
+    constexpr size_t kLineBytes = 64;
+    constexpr size_t kLines = 10;
+    for (size_t line = 0; line < kLines; ++line)
+      __builtin_prefetch(static_cast<const char*>(inside_.context) + line * kLineBytes);
+  }
 
   AddressRange stack() const { return stack_; }
 

@@ -23,6 +23,8 @@ struct DeviceOptions {
   uint64_t l2_bytes = 0;  // 0: the chip's
   // Code that an older release compiled would show their numbers to the kernel.
   bool has_views = true;
+  // Tests turn the fast paths off, to show that they change no finding, value or cycle count.
+  bool takes_fast_paths = true;
 };
 
 // A variable of the kernel's binary, and the copy that its code for cube cores uses in its place.

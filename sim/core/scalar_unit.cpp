@@ -15,7 +15,6 @@
 namespace ascsim {
 namespace {
 
-constexpr int64_t kAccessWork = 16;
 constexpr int64_t kPollWork = 256;
 constexpr uintptr_t kSsbufferReach = uintptr_t{1} << 18;
 constexpr uintptr_t kNullPageBytes = uintptr_t{1} << 16;
@@ -37,7 +36,7 @@ bool ScalarUnit::admit(Place at, int64_t bytes, AccessKind kind, AccessTraits tr
   Core::spend(kAccessWork);
   if ((core_.kind().is_cube || at.space > Space::Register) && !is_reachable(at.space)) [[unlikely]]
     return false;
-  ScalarAccess access{at.space, kind, at.buffer, at.range(bytes), static_cast<uint8_t>(bytes <= 8 ? bytes : 1), traits};
+  ScalarAccess access{at.space, kind, at.buffer, at.range(bytes), element_bytes_of(bytes), traits};
   if (!is_within_bounds(core_.memory(), at.space, at.buffer, access.bytes, access.writes() && traits.through_pointer) &&
       !check_bounds(access)) {
     return false;
@@ -253,11 +252,6 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
   const auto lent = next_lent_ == 0 ? lent_.end() : std::find_if(lent_.begin(), lent_.end(), is_lent);
   const bool through_pointer = lent == lent_.end();
   core_.enter(!through_pointer ? "operator()" : kind == AccessKind::Read ? "pointer load" : "pointer store", frame);
-  if (threads_ != nullptr && through_pointer && !is_volatile &&
-      threads_->repeat(core_.site(), address, bytes, kind, alignment)) {
-    Core::spend(kAccessWork);
-    return forget_poll();
-  }
   const CoreMemory& memory = core_.memory();
   const Place ssbuffer = memory.start_of(Space::SSBuffer);
   const uintptr_t in_ssbuffer = address - reinterpret_cast<uintptr_t>(ssbuffer.base);
@@ -271,6 +265,8 @@ void ScalarUnit::admit_pointer(uintptr_t address, int64_t bytes, AccessKind kind
   if (!admit(at, bytes, kind, {.through_pointer = through_pointer, .is_volatile = is_volatile}, alignment)) {
     core_.end_block(false);
   }
+  if (running.threads != nullptr && through_pointer && !is_volatile)
+    threads_->learn(address, at, bytes, kind, alignment);
 }
 
 }  // namespace ascsim

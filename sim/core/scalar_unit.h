@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 
 #include "ascsim/abi/types.h"
 #include "sim/core/stack_copies.h"
@@ -18,8 +19,15 @@ class ThreadSink {
  public:
   virtual ~ThreadSink() = default;
   virtual void record(const ScalarStep& step) = 0;
-  // Takes a plain access through a pointer if it is like the last one at its site, and so needs no further checks.
-  virtual bool repeat(SiteId site, uintptr_t address, int64_t bytes, AccessKind kind, uint32_t alignment) = 0;
+  // Each takes a plain access through a pointer if it is like an earlier one at its site, and so needs few checks.
+  virtual bool repeat_load(uintptr_t address, int64_t bytes, const void* frame) = 0;
+  virtual bool repeat_store(uintptr_t address, int64_t bytes, const void* frame) = 0;
+  // Such an access, at the site that the core has entered, has had all its checks.
+  virtual void learn(uintptr_t address, Place at, int64_t bytes, AccessKind kind, uint32_t alignment) = 0;
+  // As ScalarUnit::settle(), for a store that was repeated.
+  virtual void settle() = 0;
+  // The thread has borrowed a reference, whose accesses are no longer plain.
+  virtual void forget_accesses() = 0;
   // The thread has read the same flag twice.
   virtual void yield_to_writers(Space polled) = 0;
   // In a pass that reverses a race between threads, before each access.
@@ -37,6 +45,13 @@ class FunctionSink {
 // The loads and stores of one core's own code. The caller makes the access itself, after it has been admitted here.
 class ScalarUnit {
  public:
+  // What an access costs the host, in basic blocks of kernel code.
+  static constexpr int64_t kAccessWork = 16;
+  // A longer store is taken to change its bytes.
+  static constexpr int64_t kMostBytesCompared = 16;
+
+  static uint8_t element_bytes_of(int64_t bytes) { return static_cast<uint8_t>(bytes <= 8 ? bytes : 1); }
+
   explicit ScalarUnit(Core& core) : core_(core) {}
 
   void reset();
@@ -60,20 +75,27 @@ class ScalarUnit {
   // A store is announced only once it has been made, when we know whether it changed anything.
   void settle() {
     if (unsettled_) announce_store();
+    if (threads_ != nullptr) threads_->settle();
   }
+  bool is_settled() const { return !unsettled_; }
 
   // These enclose the accesses of a copy, so that undefined bytes can be followed onto the stack.
   void begin_copy(const void* to, int64_t bytes);
   void end_copy() { stack_copies_.end_copy(); }
 
-  void lend(abi::LocalRef reference) { lent_[next_lent_++ % lent_.size()] = reference; }
+  void lend(abi::LocalRef reference) {
+    lent_[next_lent_++ % lent_.size()] = reference;
+    if (threads_ != nullptr) threads_->forget_accesses();
+  }
+  // The references that operator() has returned lately.
+  std::span<const abi::LocalRef> lent() const { return lent_; }
   void forget_poll() { last_load_ = {}; }
 
  private:
   struct Store {
     ScalarStep step;
     const std::byte* at;
-    std::array<std::byte, 16> before;
+    std::array<std::byte, kMostBytesCompared> before;
   };
 
   struct Load {

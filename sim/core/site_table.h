@@ -29,6 +29,17 @@ class SiteTable {
   SiteId end() const { return static_cast<SiteId>(chains_.size()); }
   std::span<const uintptr_t> addresses(SiteId site) const { return chains_[site].addresses; }
 
+  // Whether capture() would find these addresses.
+  static bool leads_through(std::span<const uintptr_t> addresses, uintptr_t frame, AddressRange stack) {
+    for (const uintptr_t address : addresses) {
+      if (!stack.contains(frame)) return false;
+      const auto* record = reinterpret_cast<const uintptr_t*>(frame);
+      if (record[1] - 1 != address) return false;
+      frame = record[0];
+    }
+    return !addresses.empty() && !stack.contains(frame);
+  }
+
  private:
   struct Guess {
     SiteId site = kNoSite;
@@ -40,16 +51,6 @@ class SiteTable {
     std::vector<uintptr_t> addresses;
     Guess successor{};
   };
-
-  static bool leads_through(std::span<const uintptr_t> addresses, uintptr_t frame, AddressRange stack) {
-    for (const uintptr_t address : addresses) {
-      if (!stack.contains(frame)) return false;
-      const auto* record = reinterpret_cast<const uintptr_t*>(frame);
-      if (record[1] - 1 != address) return false;
-      frame = record[0];
-    }
-    return !addresses.empty() && !stack.contains(frame);
-  }
 
   SiteId look_up(const void* frame, AddressRange stack, uintptr_t leaf);
   SiteId& bucket_for(uint64_t hash, std::span<const uintptr_t> addresses);

@@ -30,6 +30,9 @@ class TagMap {
     }
   }
 
+  // At no cost, so it may say no where is_all() would say yes.
+  bool is_everywhere(Tag tag) const { return everywhere_ == tag; }
+
   bool is_all(ByteRange range, Tag tag) const {
     if (everywhere_ == tag) return true;
     Tag odd = 0;
@@ -78,6 +81,9 @@ class TagMap {
     });
     return odd != 0;
   }
+
+  // For scattered bytes that will soon be asked about.
+  void prefetch(int64_t byte) const { to_read(static_cast<size_t>(byte) / kPageBytes).prefetch(byte % kPageBytes); }
 
   // Replaces every stored tag with rename(tag), and returns how many there are.
   template <class Rename>

@@ -36,7 +36,11 @@ class TagPage {
 
   template <class Change>
   void update(uint32_t from, uint32_t to, Change&& change) {
-    if (runs_ == 0) return update_cells(from, to, change);
+    if (runs_ == 0) {
+      if (!is_one_cell(from, to)) return update_cells(from, to, change);
+      *cell_at(from) = change(from, to, *cell_at(from));
+      return;
+    }
     const uint32_t run = run_at(from, 0);
     if (ends_[run] < to) return update_runs(from, to, change);
     // Within one run, as a loop's tiles are from its second round on.
@@ -51,6 +55,10 @@ class TagPage {
     } else {
       assign_runs(from, to, tag);
     }
+  }
+
+  void prefetch(uint32_t byte) const {
+    if (runs_ == 0) __builtin_prefetch(cell_at(byte));
   }
 
   template <class Rename>
@@ -86,6 +94,10 @@ class TagPage {
 
   Run listed_run(uint32_t run, uint32_t to) const { return {std::min<uint32_t>(ends_[run], to), tags_[run]}; }
   Tag* cell_at(uint32_t byte) const { return cells_.get() + (byte >> shift_); }
+  bool is_one_cell(uint32_t from, uint32_t to) const {
+    const uint32_t granule = 1U << shift_;
+    return to - from == granule && from % granule == 0 && from >= ends_[kHead] && to <= ends_[kWindow];
+  }
 
   static bool are_sixteen(const Tag* cells, Tag tag) {
     std::array<Four, 4> four;

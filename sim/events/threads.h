@@ -38,17 +38,25 @@ struct ThreadCoverage {
   bool writes_twice;  // some line has stored to some byte more than once
 };
 
-// All that the threads of one SIMT call did between two barriers, in the order in which they happened to run. The
-// rest of the machine sees the same accesses again, gathered by source line, as the call's WorkSteps.
+// Lists the events of a phase, in the order in which they happened to run. The list is made only when it is asked for.
+class ThreadEntries {
+ public:
+  virtual std::span<const ThreadEntry> list() = 0;
+
+ protected:
+  ~ThreadEntries() = default;
+};
+
+// All that the threads of one SIMT call did between two barriers. The rest of the machine sees the same accesses
+// again, gathered by source line, as the call's WorkSteps.
 struct ThreadPhase {
   Issue call;
   std::array<uint32_t, 3> shape;       // of the block of threads
   std::span<const ThreadEvent> lines;  // the first event of each, in this phase or an earlier one
-  std::span<const ThreadEntry> entries;
-  const ThreadCoverage* coverage = nullptr;  // known if the phase is the whole call
+  ThreadEntries& entries;
+  const ThreadCoverage* coverage = nullptr;  // null on a device that takes no fast paths
 
-  ThreadEvent event(size_t index) const {
-    const ThreadEntry& entry = entries[index];
+  ThreadEvent event(const ThreadEntry& entry) const {
     ThreadEvent whole = lines[entry.line];
     whole.access.bytes = {entry.offset, entry.offset + whole.access.bytes.size()};
     whole.thread = entry.thread;

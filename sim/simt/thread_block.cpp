@@ -63,7 +63,7 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
     turnstile_.emplace(reverser->reversal(), reverser->reversal().early.thread > reverser->reversal().late.thread);
     at_turnstile_.assign(order_.size(), nullptr);
   }
-  shortcuts_.clear();
+  if (log_ && core.device().options.takes_fast_paths) shortcuts_.emplace(core, *log_);
   started_ = returned_ = 0;
   a_returned_thread_.reset();
   bound_checked_ = false;
@@ -75,6 +75,8 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
     if (!ready_.empty()) {
       Worker& worker = *ready_.front();
       ready_.pop_front();
+      // A thousand stacks do not stay in the host's cache.
+      if (!ready_.empty()) ready_.front()->fiber.prefetch();
       become(worker.thread);
       resume(worker);
     } else if (started_ < order_.size()) {
@@ -87,6 +89,7 @@ void ThreadBlock::run(Core& core, const Issue& call, const ThreadLaunch& launch)
     }
   }
   drop_workers();
+  shortcuts_.reset();
   if (!log_ || !warps_) return;
   warps_->end_phase(/*ends_call=*/true);
   warps_.reset();
@@ -100,6 +103,7 @@ void ThreadBlock::resume(Worker& worker) {
   worker.fiber.resume();
   current_ = nullptr;
   running.lane = nullptr;
+  running.threads = nullptr;
 }
 
 void ThreadBlock::become(ThreadId thread) {
@@ -107,6 +111,8 @@ void ThreadBlock::become(ThreadId thread) {
   abi::running_thread.lane = thread % abi::kWarpSize;
   core_->scalar().forget_poll();
   if (warps_) running.lane = &warps_->lane(thread);
+  if (log_) log_->switch_to(thread);
+  if (shortcuts_) running.threads = this;
 }
 
 void ThreadBlock::work(void* block) {
@@ -277,19 +283,32 @@ void ThreadBlock::record(const ScalarStep& step) {
   const bool may_be_flag = step.access.space == Space::GM && (traits.is_volatile || traits.bypasses_cache) &&
                            core_->pass().shared_states.get<LaunchFences>().any;
   if (may_be_flag) log_->end_step();
-  const uint32_t line = log_->add(event);
+  log_->add(event);
   if (may_be_flag) log_->end_step();
-  shortcuts_.learn(core_->memory(), event, line);
 }
 
-bool ThreadBlock::repeat(SiteId site, uintptr_t address, int64_t bytes, AccessKind kind, uint32_t alignment) {
-  const AccessShortcuts::Shortcut* shortcut =
-      (address & (alignment - 1)) == 0 ? shortcuts_.take(site, address, bytes, kind) : nullptr;
-  if (shortcut == nullptr || !log_) return false;
-  moved_ = moved_ || kind == AccessKind::Write;
-  running.lane->add_access(site, shortcut->access, alignment);
-  log_->add(shortcut->line, shortcut->access.bytes.begin, current_->thread);
-  return true;
+// NOLINTBEGIN(bugprone-unchecked-optional-access): `running.threads` is set only while there are shortcuts
+bool ThreadBlock::repeat_load(uintptr_t address, int64_t bytes, const void* frame) {
+  return shortcuts_->load(address, bytes, frame);
+}
+
+bool ThreadBlock::repeat_store(uintptr_t address, int64_t bytes, const void* frame) {
+  return shortcuts_->store(address, bytes, frame);
+}
+// NOLINTEND(bugprone-unchecked-optional-access)
+
+void ThreadBlock::learn(uintptr_t address, Place at, int64_t bytes, AccessKind kind, uint32_t alignment) {
+  if (shortcuts_) shortcuts_->learn(address, at, bytes, kind, alignment);
+}
+
+void ThreadBlock::settle() {
+  if (!shortcuts_) return;
+  shortcuts_->settle();
+  if (shortcuts_->take_changes()) moved_ = true;
+}
+
+void ThreadBlock::forget_accesses() {
+  if (shortcuts_) shortcuts_->forget();
 }
 
 void ThreadBlock::fence(bool across_cores) {

@@ -43,7 +43,11 @@ class ThreadBlock final : public ThreadSink, public BlockState {
   void invalidate(Place line, bool entire);
 
   void record(const ScalarStep& step) override;
-  bool repeat(SiteId site, uintptr_t address, int64_t bytes, AccessKind kind, uint32_t alignment) override;
+  bool repeat_load(uintptr_t address, int64_t bytes, const void* frame) override;
+  bool repeat_store(uintptr_t address, int64_t bytes, const void* frame) override;
+  void learn(uintptr_t address, Place at, int64_t bytes, AccessKind kind, uint32_t alignment) override;
+  void settle() override;
+  void forget_accesses() override;
   void yield_to_writers(Space polled) override;
   void wait_for_turn(SiteId site, bool is_contested) override;
   std::optional<ThreadId> running_thread() const override;
@@ -81,9 +85,9 @@ class ThreadBlock final : public ThreadSink, public BlockState {
   ThreadStacks* stacks_ = nullptr;
   const ThreadLaunch* launch_ = nullptr;
   Issue call_;
-  std::optional<ThreadLog> log_;  // both only for the verdict
+  std::optional<ThreadLog> log_;  // these three only for the verdict
   std::optional<WarpRecorder> warps_;
-  AccessShortcuts shortcuts_;
+  std::optional<AccessShortcuts> shortcuts_;
 
   std::vector<ThreadId> order_;
   size_t started_ = 0;

@@ -1,72 +1,92 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/core/core.h"
 #include "sim/events/large_vector.h"
 #include "sim/events/threads.h"
-#include "sim/simt/offset_set.h"
+#include "sim/simt/offset_list.h"
 
 namespace ascsim {
 
-// What the threads of one SIMT call do, on its way to the observers: event by event for each phase between barriers,
-// and gathered by source line, as the steps of the vector pipe.
-class ThreadLog final : public WriteLog {
+// What the threads of one SIMT call do, on its way to the observers: for each phase between barriers, and gathered by
+// source line, as the steps of the vector pipe. Each line keeps its own offsets, and an event is only its line's
+// number.
+class ThreadLog final : WriteLog, ThreadEntries {
  public:
   ThreadLog(Core& core, const Issue& call, std::array<uint32_t, 3> shape);
 
-  // Returns the event's line.
-  uint32_t add(const ThreadEvent& event);
-  // One more access like those that the line has.
-  [[gnu::always_inline]] void add(uint32_t line, int64_t offset, ThreadId thread) {
-    add_entry(line, offset, thread);
-    tables_->offsets[line].add(offset);
+  // The events from here on are this thread's.
+  void switch_to(ThreadId thread) {
+    if (!tables_.turns.empty() && tables_.turns.back().first_event == tables_.events.size()) tables_.turns.pop_back();
+    tables_.turns.push_back({static_cast<uint32_t>(tables_.events.size()), thread});
+  }
+  uint32_t line_for(const ThreadEvent& event);
+  void add(const ThreadEvent& event) { add(line_for(event), event.access.bytes.begin); }
+  [[gnu::always_inline]] void add(uint32_t line, int64_t offset) {
+    if (tables_.events.size() == tables_.events.capacity()) [[unlikely]]
+      make_room();
+    tables_.events.push_back(line);
+    tables_.offsets[line].list.add(offset);
   }
   void end_phase();
   void end_step();
   // Ends both.
   void end_call();
 
-  bool changed(const Access& write, ByteRange /*range*/) const override {
-    return lines_[line_of_access_[&write - accesses_.data()]].changed;
-  }
-
  private:
-  static constexpr size_t kMostEventsInPhase = size_t{1} << 26;
+  // Phases and steps end apart from each other. Each has a mark, from which on the runs are its own.
+  struct LineOffsets {
+    OffsetList list;
+    size_t phase_begin = 0;
+    size_t step_begin = 0;
+  };
+  using Mark = size_t LineOffsets::*;
+
+  struct Turn {
+    uint32_t first_event;
+    ThreadId thread;
+  };
 
   // They grow large, so one call hands them on to the next.
   struct Tables {
-    LargeVector<ThreadEntry> phase;
-    std::vector<OffsetSet> offsets;  // of each line, in this step
-    std::vector<uint64_t> bitmap;    // for OffsetSet::take
+    LargeVector<uint32_t> events;  // of this phase
+    std::vector<Turn> turns;
+    std::vector<LineOffsets> offsets;  // by line
+    OffsetCover cover;
+    LargeVector<ThreadEntry> entries;  // empty until they are asked for
   };
   struct SpareTables;
 
-  [[gnu::always_inline]] void add_entry(uint32_t line, int64_t offset, ThreadId thread) {
-    if (tables_->phase.size() == kMostEventsInPhase) stop_at_limit();
-    // Field by field: a copy from the stack would wait for those stores.
-    ThreadEntry& entry = tables_->phase.emplace_back();
-    entry.offset = offset;
-    entry.line = line;
-    entry.thread = thread;
+  bool changed(const Access& write, ByteRange /*range*/) const override {
+    return lines_[line_of_access_[&write - accesses_.data()]].changed;
   }
-  [[noreturn]] void stop_at_limit() const;
-  uint32_t line_for(const ThreadEvent& event);
-  bool gather_accesses();
-  void announce_phase(const ThreadCoverage* coverage);
+  std::span<const ThreadEntry> list() override;
+
+  std::span<LineOffsets> used_offsets() { return std::span(tables_.offsets).first(lines_.size()); }
+  void make_room();
+  void gather_accesses(Mark from);
+  void move_mark(Mark mark);
+  void announce_phase();
   void announce_step();
 
   Core& core_;
   Issue call_;
   std::array<uint32_t, 3> shape_;
-  std::unique_ptr<Tables> tables_;
+  bool gives_coverage_;
+  Tables tables_;
   std::vector<ThreadEvent> lines_;
   std::array<uint32_t, 64> recent_lines_{};  // by site
   bool is_divided_ = false;                  // into more than one phase or step
 
+  // What was gathered last.
   std::vector<Access> accesses_;
   std::vector<uint32_t> line_of_access_;
+  bool writes_twice_ = false;
 };
 
 }  // namespace ascsim

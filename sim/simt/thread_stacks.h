@@ -28,13 +28,14 @@ class ThreadStacks {
   static constexpr size_t kGuardedBatches = 128;
 
   void grow() {
-    constexpr size_t kSpacing = kGuardBytes + kStackBytes;
-    const Mapping& batch = batches_.emplace_back(kBatch * kSpacing);
+    // An odd number of pages, or all would share the same few sets of the host's TLB.
+    const size_t spacing = kGuardBytes + kStackBytes + page_bytes();
+    const Mapping& batch = batches_.emplace_back(kBatch * spacing);
     const size_t guard = batches_.size() <= kGuardedBatches ? kGuardBytes : 0;
     for (size_t i = 0; i < kBatch; ++i) {
-      if (!batch.commit(i * kSpacing + guard, kSpacing - guard)) throw std::bad_alloc();
+      if (!batch.commit(i * spacing + guard, spacing - guard)) throw std::bad_alloc();
       // Tops at different offsets, or all would share the same few sets of the host's cache.
-      free_.push_back({batch.address() + i * kSpacing + kGuardBytes, kStackBytes - i * 1088});
+      free_.push_back({batch.address() + i * spacing + kGuardBytes, kStackBytes - i * 1088});
     }
   }
 

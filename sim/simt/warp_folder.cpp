@@ -39,6 +39,29 @@ uint8_t sub_bank_turns(std::span<const uint64_t> addresses, uint64_t offset, boo
   return most;
 }
 
+// Lists each line once, in the order of the lanes, and returns how many there are.
+size_t find_lines(std::span<const uint64_t> addresses, uint64_t offset, std::array<uint64_t, abi::kWarpSize>& found) {
+  size_t count = 0;
+  bool rises = true;
+  uint64_t last = UINT64_MAX;
+  for (const uint64_t address : addresses) {
+    const uint64_t line = found[count] = (address + offset) / kWarpLineBytes;
+    rises &= line + 1 >= last + 1;
+    count += line != std::exchange(last, line) ? 1 : 0;
+  }
+  if (rises) return count;
+  size_t kept = 0;
+  std::array<uint64_t, 4> maybe_kept{};  // a filter, so that scattered lanes need no search
+  for (const uint64_t line : std::span(found).first(count)) {
+    const uint64_t hash = line * 0x9E3779B97F4A7C15 >> 56;
+    const uint64_t bit = uint64_t{1} << hash % 64;
+    if ((maybe_kept[hash / 64] & bit) != 0 && std::count(found.data(), found.data() + kept, line) != 0) continue;
+    maybe_kept[hash / 64] |= bit;
+    found[kept++] = line;
+  }
+  return kept;
+}
+
 }  // namespace
 
 WarpTrace::Warp WarpFolder::fold(const WarpLanes& lanes, WarpTrace& trace) {
@@ -50,7 +73,7 @@ WarpTrace::Warp WarpFolder::fold(const WarpLanes& lanes, WarpTrace& trace) {
   bool together = true;
   const LaneTrace* longest = &lanes.front();
   for (const LaneTrace& lane : lanes) {
-    const std::vector<LaneTrace::Entry>& path = lane.entries();
+    const std::span<const LaneTrace::Entry> path = lane.entries();
     if (path.empty()) continue;
     cursors[active++] = {path.data(), path.data() + path.size()};
     together = together && std::equal(path.begin(), path.end(), cursors[0].at, cursors[0].end,
@@ -195,19 +218,10 @@ void WarpFolder::add_lines(WarpStep& step, Addresses addresses, uint64_t offset)
   std::vector<WarpLine>& lines = trace_->lines;
   step.first = static_cast<uint32_t>(lines.size());
   std::array<uint64_t, abi::kWarpSize> found;
-  size_t count = 0;
-  std::array<uint64_t, 4> maybe_found{};  // a filter, so that scattered lanes need no search
-  for (const uint64_t first_byte : addresses) {
-    const uint64_t address = first_byte + offset;
-    const uint64_t line = address / kWarpLineBytes;
-    if (count != 0 && found[count - 1] == line) continue;
-    const uint64_t hash = line * 0x9E3779B97F4A7C15 >> 56;
-    const uint64_t bit = uint64_t{1} << hash % 64;
-    if ((maybe_found[hash / 64] & bit) != 0 && std::count(found.data(), found.data() + count, line) != 0) continue;
-    maybe_found[hash / 64] |= bit;
-    found[count++] = line;
-    lines.push_back({static_cast<BufferId>(address >> LaneTrace::kOffsetBits),
-                     static_cast<uint32_t>((address & kOffsetMask) / kWarpLineBytes)});
+  const size_t count = find_lines(addresses, offset, found);
+  for (size_t i = 0; i < count; ++i) {
+    lines.push_back({static_cast<BufferId>(found[i] * kWarpLineBytes >> LaneTrace::kOffsetBits),
+                     static_cast<uint32_t>((found[i] * kWarpLineBytes & kOffsetMask) / kWarpLineBytes)});
   }
   step.count = static_cast<uint8_t>(count);
   if (step.kind != StepKind::Atomic) return;

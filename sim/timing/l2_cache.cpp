@@ -41,7 +41,26 @@ void L2Cache::access(BufferId buffer, const Footprint& bytes, AccessKind kind, b
     }
     if (sectors.fetched != fetched_before) traffic.fetched += profile_->hbm_burst_overhead;
   });
+  add_to_hbm(sectors, traffic);
+}
+
+bool L2Cache::access_sector(BufferId buffer, uint32_t sector, bool writes, Traffic& traffic) {
+  Sectors sectors;
+  access_line(directory_of(buffer).arrived[sector / kSectorsPerLine], 1U << sector % kSectorsPerLine,
+              writes ? AccessKind::Write : AccessKind::Read, /*bypasses=*/false, sectors);
+  traffic.touched += kSectorBytes;
+  ++traffic.requests;
+  if (sectors.fetched != 0) {
+    ++traffic.missed;
+    traffic.fetched += profile_->hbm_burst_overhead;
+  }
+  add_to_hbm(sectors, traffic);
+  return sectors.fetched != 0;
+}
+
+inline void L2Cache::add_to_hbm(Sectors sectors, Traffic& traffic) const {
   traffic.fetched += sectors.fetched * kSectorBytes;
+  if (sectors.written == 0) return;
   traffic.written_back +=
       static_cast<uint64_t>(static_cast<double>(sectors.written * kSectorBytes) * profile_->hbm_write_cost);
 }

@@ -32,6 +32,8 @@ class L2Cache {
   }
   // An access that bypasses L2 reads what is there, and adds nothing to it.
   void access(BufferId buffer, const Footprint& bytes, AccessKind kind, bool bypasses, Traffic& traffic);
+  // The same for one whole sector. Returns whether it had to be fetched.
+  bool access_sector(BufferId buffer, uint32_t sector, bool writes, Traffic& traffic);
 
  private:
   // A bit for each sector.
@@ -52,6 +54,7 @@ class L2Cache {
   Directory& directory_of(BufferId buffer);
   Line* find(uint32_t arrived);
   Line& insert(uint32_t& arrived, Sectors& sectors);
+  void add_to_hbm(Sectors sectors, Traffic& traffic) const;
   void access_line(uint32_t& arrived, uint8_t wanted, AccessKind kind, bool bypasses, Sectors& sectors);
 
   const MemoryProfile* profile_ = nullptr;

@@ -109,10 +109,9 @@ double WarpSchedule::access_ub(Warp& warp, const WarpStep& step, double now) {
 }
 
 double WarpSchedule::ask_l2(const WarpLine& line, bool writes) {
-  const uint64_t fetched = call_->traffic.fetched;
-  const int64_t first = int64_t{line.index} * kWarpLineBytes;
-  l2_.access(line.buffer, Footprint({first, first + kWarpLineBytes}), writes, call_->traffic);
-  return call_->traffic.fetched == fetched ? profile_.latency.l2 : profile_.latency.hbm;
+  static_assert(kWarpLineBytes == L2Cache::kSectorBytes);
+  return l2_.access_sector(line.buffer, line.index, writes, call_->traffic) ? profile_.latency.hbm
+                                                                            : profile_.latency.l2;
 }
 
 double WarpSchedule::load(Warp& warp, const WarpStep& step, double now) {

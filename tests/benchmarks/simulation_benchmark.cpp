@@ -156,6 +156,8 @@ BENCHMARK_CAPTURE(beside_plain_loop, gather, {"gather.json", gather_floats, "y",
 BENCHMARK_CAPTURE(beside_plain_loop, gather_by_shares,
                   {"gather.json", gather_floats, "y", {}, stride_by_seven, {"BY_SHARES"}})
     ->Apply(repeat_simulation);
+BENCHMARK_CAPTURE(beside_plain_loop, gather_again, {"gather_again.json", gather_floats, "y", {}, stride_by_seven})
+    ->Apply(repeat_simulation);
 BENCHMARK(beside_sgemm)->Apply(repeat_simulation);
 
 }  // namespace
