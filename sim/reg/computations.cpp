@@ -1,5 +1,8 @@
 // Turns the instructions that stay within registers into steps.
+#include <array>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "ascsim/abi/reduce.h"
 #include "ascsim/ascendc/number_types.h"
@@ -106,11 +109,44 @@ abi::Rounding rounding_of(AscendC::RoundMode mode) {
 
 uint8_t width_of(ElementType type) { return static_cast<uint8_t>(abi::bytes_of(type)); }
 
+// A scalar distance has been converted to the type of the lanes.
+bool shifts_by_negative(RegOp op, std::span<const RegOperand, 3> sources) {
+  return (op == RegOp::ShiftLeft || op == RegOp::ShiftRight) && sources[1].registers == nullptr &&
+         (sources[1].bits >> (abi::bits_of(sources[0].type) - 1) & 1) != 0;
+}
+
+// Only a sound call that becomes one lanewise step has one.
+Request request_of(const ApiCall& call, const abi::RegComputation& computation) {
+  const auto& [api, op, options, dst, mask, sources] = computation;
+  if (op > RegOp::Arange || dst.count >= 2 || sources[0].count >= 2 || shifts_by_negative(op, sources) ||
+      (op == RegOp::Select && options.merges))
+    return {};
+  const int flags =
+      int{options.merges} | int{options.saturates} << 1 | int{options.keeps_subnormals} << 2 | int{options.fused} << 3;
+  const auto byte = [](auto field, int place) { return uint64_t{static_cast<uint8_t>(field)} << 8 * place; };
+  return {byte(Kind::Lanewise, 0) | byte(op, 1) | byte(options.variant, 2) | byte(options.part, 3) | byte(flags, 4) |
+              byte(dst.type, 5) | byte(sources[0].type, 6),
+          call.core().states().get<VectorModes>().control};
+}
+
+bool keep_lanewise(Recorder& recorder, Request request, const abi::RegComputation& computation) {
+  const auto& [api, op, options, dst, mask, sources] = computation;
+  std::array<const abi::Register*, 5> registers{sources[0].registers, sources[1].registers, sources[2].registers, mask,
+                                                options.merges ? dst.registers : nullptr};
+  if (op == RegOp::Select) registers[kOld] = std::exchange(registers[kSecond], nullptr);
+  Step* const step = recorder.keep(request, registers);
+  if (step == nullptr) return false;
+  step->scalar = sources[0].bits | sources[1].bits;
+  if (op == RegOp::Cast) use_control_register(recorder.call());
+  recorder.write(*dst.registers, recorder.last());
+  return true;
+}
+
 class Translator {
  public:
-  Translator(const ApiCall& call, const abi::RegComputation& computation)
-      : call_(call),
-        recorder_(call),
+  Translator(Recorder& recorder, const abi::RegComputation& computation)
+      : call_(recorder.call()),
+        recorder_(recorder),
         op_(computation.op),
         options_(computation.options),
         dst_(computation.dst),
@@ -118,10 +154,12 @@ class Translator {
         sources_(computation.sources),
         from_(op_ == RegOp::CountActive ? dst_.type : sources_[0].type) {}
 
-  void translate() {
+  void translate(Request request) {
     if (!takes_types()) return;
-    if (op_ == RegOp::ShiftLeft || op_ == RegOp::ShiftRight) check_distance();
-    if (op_ <= RegOp::Arange) return lanewise();
+    if (op_ <= RegOp::Arange) {
+      lanewise();
+      return recorder_.allow_keeping(request);
+    }
     if (op_ >= RegOp::ReduceAll) return reduce();
     if (op_ == RegOp::Pack || op_ == RegOp::Unpack) return resize();
     if (op_ > RegOp::Unpack && dst_.count == 2) call_.unsupported(fmt::format("{} of RegTraitNumTwo", call_.name()));
@@ -139,12 +177,6 @@ class Translator {
     }
     return (cast_targets(from_) & any_of(dst_.type)) != 0 ||
            call_.require(false, "it cannot convert {} to {}", name_of(from_), name_of(dst_.type));
-  }
-
-  // A scalar distance has been converted to the type of the lanes.
-  void check_distance() const {
-    const bool is_negative = (sources_[1].bits >> (abi::bits_of(from_) - 1) & 1) != 0;
-    call_.require(sources_[1].registers != nullptr || !is_negative, "the distance is negative, which is undefined");
   }
 
   // A pair of registers is one routine, which its first half stands for.
@@ -246,6 +278,7 @@ class Translator {
   }
 
   void lanewise() {
+    call_.require(!shifts_by_negative(op_, sources_), "the distance is negative, which is undefined");
     if (dst_.count < 2 && sources_[0].count < 2) return recorder_.write(*dst_.registers, lanewise_part(-1));
     recorder_.write_halves(dst_, {lanewise_part(0), lanewise_part(1)});
   }
@@ -352,7 +385,7 @@ class Translator {
   }
 
   const ApiCall& call_;
-  Recorder recorder_;
+  Recorder& recorder_;
   RegOp op_;
   const abi::RegOptions& options_;
   const RegOperand& dst_;
@@ -368,7 +401,10 @@ namespace ascsim {
 
 void abi::compute_register(const RegComputation& computation) {
   const ApiCall call(computation.api);
-  reg::Translator(call, computation).translate();
+  reg::Recorder recorder(call);
+  const reg::Request request = reg::request_of(call, computation);
+  if (request.call != 0 && reg::keep_lanewise(recorder, request, computation)) return;
+  reg::Translator(recorder, computation).translate(request);
 }
 
 void abi::make_mask(const char* api, Register& mask, uint32_t lane_bytes, uint32_t lanes, uint32_t period) {

@@ -112,6 +112,7 @@ class Demand {
 }  // namespace
 
 void find_live_bytes(Program& program) {
+  for (Step& step : program.steps) step.live = {};
   for (size_t index = program.steps.size(); index-- > 0;) Demand(program, index).pass_on();
 }
 

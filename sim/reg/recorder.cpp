@@ -6,21 +6,8 @@
 
 namespace ascsim::reg {
 
-struct OpenFunction final : BlockState, FunctionSink {
-  Function::Handle function;
-  int depth = 0;
-  const char* api = "";
-  SiteId site = kNoSite;
-  uint32_t first_value = 1;  // handles below it are from earlier functions
-  StepIndex unstored_squeeze = kNoStep;
-  int64_t scalar_work = 0;
-
-  void take(Core& core, const ScalarAccess& access) override;
-};
-
 namespace {
 
-constexpr size_t kMostSteps = size_t{1} << 21;
 // Roughly what a step costs the host, in basic blocks of kernel code.
 constexpr int64_t kStepWork = 16;
 
@@ -49,23 +36,14 @@ class Call final : public Instruction {
                    .help = std::move(help)});
 }
 
-OpenFunction& open_function(const ApiCall& call) {
-  auto& open = call.state<OpenFunction>();
-  if (open.depth == 0) {
-    refuse(call, "registers exist only inside a vector function",
-           "put the call in a __VEC_SCOPE__ block or a __simd_vf__ function");
-  }
-  return open;
-}
-
 void begin(const ApiCall& call) {
   auto& open = call.state<OpenFunction>();
   if (open.depth++ > 0) return;
   if (!call.chip().features.vector_registers)
     refuse(call, fmt::format("{} has no vector registers", call.chip().name), "");
-  open.function = Function::make();
   open.api = call.name();
   open.site = call.core().here(Pipe::V).site;
+  open.function = Function::make(call.core(), open.site);
   open.unstored_squeeze = kNoStep;
   call.core().scalar().serve_function(&open);
   open.scalar_work = call.core().unstamped_instructions();
@@ -75,7 +53,7 @@ void end(const ApiCall& call) {
   auto& open = call.state<OpenFunction>();
   if (--open.depth > 0) return;
   call.core().scalar().serve_function(nullptr);
-  const size_t steps = open.function->program.steps.size();
+  const size_t steps = open.function->program.recorded;
   open.first_value += steps;
   Core::spend(kStepWork * static_cast<int64_t>(steps));
   // The function's own loops run on V.
@@ -107,10 +85,8 @@ void OpenFunction::take(Core& core, const ScalarAccess& access) {
   const Issue here = core.here(Pipe::V);
   catch_up(core, *function, here);
   Program& program = function->program;
-  RegisterStep& shape = program.shapes.emplace_back();
-  shape.work = access.writes() ? RegisterWork::Store : RegisterWork::Load;
-  shape.access = access.writes() ? AccessClass::ScalarStore : AccessClass::ScalarLoad;
-  Step& step = program.steps.emplace_back();
+  Step& step = program.add(Kind::Mark, access.writes() ? RegisterWork::Store : RegisterWork::Load, inputs());
+  program.shapes.back().access = access.writes() ? AccessClass::ScalarStore : AccessClass::ScalarLoad;
   step.site = here.site;
   step.api = here.api;
   step.buffer = access.buffer;
@@ -123,18 +99,15 @@ void OpenFunction::take(Core& core, const ScalarAccess& access) {
   step.end_piece = program.pieces.size();
 }
 
-Recorder::Recorder(const ApiCall& call)
-    : call_(call),
-      open_(open_function(call)),
-      program_(open_.function->program),
-      first_value_(open_.first_value),
-      site_(call.core().site()),
-      api_(call.core().api()) {
-  if (program_.steps.size() < kMostSteps) return;
-  call.core().stop_launch(Stop::Reason::Limit,
-                          fmt::format("one vector function ran more than {} instructions; if it does not loop for "
-                                      "ever, split it",
-                                      kMostSteps));
+void Recorder::refuse_step() const {
+  if (open_.depth == 0) {
+    refuse(call_, "registers exist only inside a vector function",
+           "put the call in a __VEC_SCOPE__ block or a __simd_vf__ function");
+  }
+  call_.core().stop_launch(Stop::Reason::Limit,
+                           fmt::format("one vector function ran more than {} instructions; if it does not loop for "
+                                       "ever, split it",
+                                       kMostSteps));
 }
 
 StepIndex Recorder::add_undefined() {
@@ -145,7 +118,7 @@ StepIndex Recorder::add_undefined() {
 std::span<const std::byte> Recorder::bytes_now(const abi::Register& source) {
   const StepIndex maker = read(source);
   run_recorded_steps(call_);
-  return program_.steps[maker].value->bytes;
+  return open_.function->value_of(maker).bytes;
 }
 
 StepIndex Recorder::route(const Route& route, StepIndex first, StepIndex second, RegisterWork work) {
@@ -167,8 +140,6 @@ void Recorder::write_halves(const abi::RegOperand& dst, const std::array<StepInd
     write(dst.registers[part], route(Route::pick(4, 2, part), halves[0], halves[1]));
   }
 }
-
-StepIndex& Recorder::unstored_squeeze() { return open_.unstored_squeeze; }
 
 }  // namespace ascsim::reg
 

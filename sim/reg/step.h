@@ -84,6 +84,14 @@ enum class Addressing : uint8_t {
   UnalignedPost,  // that next one
 };
 
+// All that the decoding of a call depends on, but for its registers, its scalar and its address.
+struct Request {
+  uint64_t call = 0;  // 0 for a step that must be decoded each time
+  uint64_t modes = 0;
+
+  friend bool operator==(Request, Request) = default;
+};
+
 struct Step {
   Kind kind = Kind::Mark;
   RegOp op = RegOp::Move;
@@ -110,9 +118,8 @@ struct Step {
   int64_t length = 0;        // moved, kept, or reduced to one lane
   int64_t stride = 0;        // between blocks, indices or mask bits; mask bits that repeat have the count in `width`
   int64_t limit = kNoLimit;  // of the pointer's Place
+  Request request{};
 
-  StepIndex last_use = kNoStep;
-  Value* value = nullptr;
   uint32_t first_piece = 0;
   uint32_t end_piece = 0;
   bool changed = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
+#include <utility>
 
 #include "sim/core/core.h"
 #include "sim/reg/ub_port.h"
@@ -10,52 +10,11 @@
 namespace ascsim::reg {
 namespace {
 
-// Longer programs all share one place among the kept, which bounds the memory.
-constexpr size_t kMostStepsKept = size_t{1} << 14;
-
 bool writes_count(const Step& step) {
   return step.kind == Kind::ClearCount || (step.kind == Kind::Squeeze && step.variant != 0);
 }
 
 }  // namespace
-
-void Signature::add(const Program& program, size_t index) {
-  constexpr size_t kMostFixedWords = 17;
-  const Step& step = program.steps[index];
-  const RegisterStep& shape = program.shapes[index];
-  const std::span<const Piece> pieces = program.pieces_of(step);
-  if (step.kind == Kind::Permute || step.kind == Kind::Squeeze) give_up();
-  if (!is_complete_) return;
-  if (const size_t most = size_ + kMostFixedWords + 2 * pieces.size(); most > words_.size()) words_.resize(2 * most);
-
-  uint64_t* word = &words_[size_];
-  const auto put = [&](const void* from, size_t words) {
-    std::memcpy(word, from, words * sizeof *word);
-    word += words;
-  };
-  // The step's small fields, and the shape's inputs, work and classes.
-  static_assert(offsetof(Step, unprepared_bytes) == 16 && offsetof(RegisterStep, first_run) == 24);
-  put(&step, 2);
-  put(&shape, 3);
-  const bool is_partial = !step.active.full();
-  *word++ = uint64_t{step.site} << 32 | pieces.size() << 1 | static_cast<uint64_t>(is_partial);
-  if (is_partial) put(&step.active, ByteSet::kWords);
-  if (step.kind != Kind::Lanewise) {
-    for (const int64_t number : {step.offset, step.length, step.stride, int64_t{step.buffer}}) *word++ = number;
-    *word++ = reinterpret_cast<uintptr_t>(step.route);
-    put(shape.variables.data(), shape.variables.size());
-  }
-  for (const Piece& piece : pieces) {
-    *word++ = piece.offset;
-    *word++ = uint64_t{piece.at} << 16 | piece.size;
-  }
-  size_ = word - words_.data();
-}
-
-bool operator==(const Signature& a, const Signature& b) {
-  return a.is_complete_ && b.is_complete_ &&
-         std::equal(a.words_.data(), a.words_.data() + a.size_, b.words_.data(), b.words_.data() + b.size_);
-}
 
 uint32_t Summary::line_of(const Step& step, AccessClass access) {
   const AccessKind kind = is_store(access) ? AccessKind::Write : AccessKind::Read;
@@ -108,7 +67,7 @@ bool Summary::describe(Program& program, UbPort& port) {
   apis_.clear();
   open_runs_.clear();
   find_live_bytes(program);
-  shapes_.swap(program.shapes);
+  shapes_ = program.shapes;
   for (size_t index = 0; index < shapes_.size(); ++index) {
     RegisterStep& shape = shapes_[index];
     if (shape.access == AccessClass::None) continue;
@@ -127,11 +86,11 @@ bool Summary::describe(Program& program, UbPort& port) {
 }
 
 const Summary& Summaries::of(Program& program, Signature& signature, UbPort& port) {
-  for (const Kept& kept : kept_) {
-    if (kept.signature == signature) return kept.summary;
+  for (Kept& kept : kept_) {
+    if (signature.matches(kept.signature)) return kept.summary;
   }
   Kept& place = kept_[program.steps.size() > kMostStepsKept ? 0 : described_++ % kept_.size()];
-  std::swap(place.signature, signature);
+  place.signature = signature;
   // Each call must report its own faults.
   if (!place.summary.describe(program, port)) place.signature.give_up();
   return place.summary;

@@ -5,33 +5,19 @@
 
 #include "sim/core/block_state.h"
 #include "sim/reg/program.h"
+#include "sim/reg/signature.h"
 
 namespace ascsim::reg {
 
 class UbPort;
 
-// Everything about a program that has run, except its values: two with the same signature have the same summary.
-class Signature {
- public:
-  void clear() {
-    size_ = 0;
-    is_complete_ = true;
-  }
-  void add(const Program& program, size_t index);
-  void give_up() { is_complete_ = false; }
-
-  friend bool operator==(const Signature& a, const Signature& b);
-
- private:
-  std::vector<uint64_t> words_;
-  size_t size_ = 0;
-  bool is_complete_ = false;
-};
+// Longer programs all share one place among the kept, which bounds the memory.
+inline constexpr size_t kMostStepsKept = size_t{1} << 14;
 
 // What observers see of a program that has run.
 class Summary {
  public:
-  // Takes the program's shapes. Returns false if it had something to report.
+  // Returns false if it had something to report.
   bool describe(Program& program, UbPort& port);
 
   RegisterTrace trace() const { return {shapes_, runs_, std::span(accesses_).first(apis_.size()), apis_, identity_}; }
@@ -56,7 +42,7 @@ class Summary {
 // kept, so that liveness, races and the schedule are worked out once for each.
 class Summaries final : public BlockState {
  public:
-  // May take the program's shapes and the signature. The result lasts until the next call.
+  // The result lasts until the next call.
   const Summary& of(Program& program, Signature& signature, UbPort& port);
 
  private:

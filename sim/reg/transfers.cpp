@@ -45,6 +45,7 @@ class Transfer {
         place_(place_of(call, transfer.address)) {}
 
   void load() {
+    if (is_plain()) return load_plain();
     if (shape_ == RegShape::Indexed) return gather();
     const int length = bytes_in_ub();
     require_alignment(std::min(length, kBlockBytes));
@@ -58,6 +59,7 @@ class Transfer {
   }
 
   void store() {
+    if (is_plain()) return store_plain();
     if (shape_ == RegShape::Indexed) return scatter();
     const int length = bytes_in_ub();
     require_alignment(std::min(length, kBlockBytes));
@@ -107,6 +109,30 @@ class Transfer {
   }
 
  private:
+  bool is_plain() const { return shape_ == RegShape::Plain && data_.count == 1 && place_.offset % kBlockBytes == 0; }
+  Request request_for(Kind kind) const {
+    return {static_cast<uint64_t>(kind) | uint64_t{element_} << 8 | uint64_t{unit_} << 16};
+  }
+
+  bool keep(Kind kind, const abi::Register* data, const abi::Register* mask) {
+    Step* const step =
+        recorder_.keep(request_for(kind), {data, nullptr, nullptr, mask, nullptr}, variable_of(data_.registers));
+    if (step != nullptr) locate(*step, 0);
+    return step != nullptr;
+  }
+
+  void load_plain() {
+    if (!keep(Kind::Load, nullptr, nullptr)) add(Kind::Load, inputs(), 0, kBytes).request = request_for(Kind::Load);
+    recorder_.write(*data_.registers, recorder_.last());
+  }
+
+  void store_plain() {
+    if (keep(Kind::Store, data_.registers, transfer_.mask)) return;
+    const StepIndex data = recorder_.read(*data_.registers);
+    add(Kind::Store, inputs(data, kNoStep, recorder_.read_mask(transfer_.mask)), 0, kBytes).request =
+        request_for(Kind::Store);
+  }
+
   int bytes_in_ub() const {
     switch (shape_) {
       case RegShape::Repeated:
@@ -142,11 +168,15 @@ class Transfer {
     shape.variables = {variable_of(data_.registers),
                        shape_ == RegShape::Alternating ? variable_of(transfer_.second.registers) : 0};
     step.width = step.element_bytes = loads ? element_ : unit_;
+    step.length = length;
+    locate(step, skipped);
+    return step;
+  }
+
+  void locate(Step& step, int64_t skipped) const {
     step.buffer = place_.buffer;
     step.limit = place_.limit;
     step.offset = place_.offset + skipped;
-    step.length = length;
-    return step;
   }
 
   StepIndex load_bytes(int skipped, int length) {

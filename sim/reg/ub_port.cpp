@@ -269,6 +269,7 @@ void UbPort::carry_on(Step& step, const RegisterStep& shape) {
 }
 
 void UbPort::store(Step& step, const RegisterStep& shape, const Inputs& in) {
+  step.changed = false;
   if (step.addressing >= Addressing::Unaligned) carry_on(step, shape);
   if (step.addressing == Addressing::UnalignedPost) return;
   if (moves_whole_register(step, in)) return write(step, program_.pieces.back(), *in[kFirst]);
