@@ -1,0 +1,1 @@
+ascsim_test_suite(fast_paths_test ascsim_hazard ascsim_sim)
