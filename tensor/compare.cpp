@@ -129,7 +129,7 @@ OutputReport compare(const std::string& name, const TensorView& actual, const Te
     const int64_t end = std::min(count, first + elements_in(std::ssize(piece), expected_dtype));
     for (int64_t i = first; i < end; ++i) {
       comparison.add(i, load_bits(dtype, actual.data.data(), i), load_bits(expected_dtype, piece.data(), i - first),
-                     is_unwritten(actual.unwritten, dtype, i));
+                     !may_be_same && is_unwritten(actual.unwritten, dtype, i));
     }
   });
   OutputReport report = blank_report(name, actual.type, tolerance);

@@ -8,11 +8,13 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 #include <vector>
 
 #include "ascsim/abi/float_format.h"
 #include "base/input_error.h"
 #include "sim/arith/convert.h"
+#include "tensor/float_bits.h"
 
 namespace ascsim::tool {
 namespace {
@@ -61,18 +63,22 @@ bool is_signed_integer(DType dtype) {
 
 uint64_t all_bits_of(DType dtype) { return ~uint64_t{0} >> (64 - abi::bits_of(dtype)); }
 
-// Null for the floats of 8 bits and fewer.
-const abi::FloatFormat* wide_format_of(DType dtype) {
-  switch (dtype) {
-    case DType::Half: return &abi::kHalfFormat;
-    case DType::Bfloat16: return &abi::kBfloat16Format;
-    case DType::Float: return &abi::kFloatFormat;
-    case DType::Double: return &abi::kDoubleFormat;
-    default: return nullptr;
+// Gives an element's width to `visit` as a constant, so that its copy compiles to one move.
+template <class Visit>
+void with_bytes_of(DType dtype, const Visit& visit) {
+  switch (abi::bytes_of(dtype)) {
+    case 1: return visit(std::integral_constant<size_t, 1>());
+    case 2: return visit(std::integral_constant<size_t, 2>());
+    case 4: return visit(std::integral_constant<size_t, 4>());
+    default: return visit(std::integral_constant<size_t, 8>());
   }
 }
 
 uint64_t bits_of_double(Number value) { return std::bit_cast<uint64_t>(static_cast<double>(value)); }
+
+uint64_t with_one_nan(uint64_t bits) {
+  return std::isnan(std::bit_cast<double>(bits)) ? abi::kDoubleFormat.nan() : bits;
+}
 
 }  // namespace
 
@@ -137,6 +143,8 @@ bool can_hold(DType dtype, Number value) {
 
 Number decode(DType dtype, uint64_t bits) {
   if (dtype == DType::Float) return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  if (dtype == DType::Half) return HalfBits::decode(bits);
+  if (dtype == DType::Bfloat16) return Bfloat16Bits::decode(bits);
   if (is_signed_integer(dtype)) {
     const uint32_t unused = 64 - abi::bits_of(dtype);
     return static_cast<Number>(static_cast<int64_t>(bits << unused) >> unused);
@@ -145,15 +153,14 @@ Number decode(DType dtype, uint64_t bits) {
   if (dtype == DType::Fp8E8m0) {
     return bits == kE8m0Nan ? NAN : std::ldexp(Number{1}, static_cast<int>(bits) - kE8m0Bias);
   }
-  const abi::FloatFormat* format = wide_format_of(dtype);
-  return std::bit_cast<double>(format != nullptr ? abi::kDoubleFormat.encode(format->decode(bits))
-                                                 : arith::convert_bits({.from = dtype, .to = DType::Double}, bits));
+  return std::bit_cast<double>(
+      dtype == DType::Double ? with_one_nan(bits) : arith::convert_bits({.from = dtype, .to = DType::Double}, bits));
 }
 
 uint64_t encode(DType dtype, Number value) {
-  if (dtype == DType::Float && !std::isnan(value)) {
-    return std::bit_cast<uint32_t>(static_cast<float>(static_cast<double>(value)));
-  }
+  if (dtype == DType::Float) return SingleBits::encode(static_cast<double>(value));
+  if (dtype == DType::Half) return HalfBits::encode(static_cast<double>(value));
+  if (dtype == DType::Bfloat16) return Bfloat16Bits::encode(static_cast<double>(value));
   if (dtype == DType::Bool) return value != 0 ? 1 : 0;
   if (!is_floating(dtype)) {
     const Number held = std::isnan(value) ? 0 : std::clamp(value, lowest_value(dtype), largest_value(dtype));
@@ -163,22 +170,20 @@ uint64_t encode(DType dtype, Number value) {
     if (!(value > 0) || std::isinf(value)) return kE8m0Nan;
     return std::clamp(std::ilogb(value * 4 / 3) + kE8m0Bias, 0, static_cast<int>(kE8m0Nan) - 1);
   }
-  const abi::FloatFormat* format = wide_format_of(dtype);
-  return format != nullptr ? format->encode(abi::kDoubleFormat.decode(bits_of_double(value)))
-                           : arith::convert_bits({.from = DType::Double, .to = dtype}, bits_of_double(value));
+  return dtype == DType::Double ? with_one_nan(bits_of_double(value))
+                                : arith::convert_bits({.from = DType::Double, .to = dtype}, bits_of_double(value));
 }
 
 uint64_t load_bits(DType dtype, const std::byte* data, int64_t position) {
   if (abi::bits_of(dtype) == 4) return std::to_integer<uint64_t>(data[position / 2]) >> position % 2 * 4 & 0xF;
   uint64_t bits = 0;
-  std::memcpy(&bits, data + position * abi::bytes_of(dtype), abi::bytes_of(dtype));
+  with_bytes_of(dtype, [&](auto bytes) { std::memcpy(&bits, data + position * bytes, bytes); });
   return bits;
 }
 
 void store_bits(DType dtype, std::byte* data, int64_t position, uint64_t bits) {
   if (abi::bits_of(dtype) != 4) {
-    std::memcpy(data + position * abi::bytes_of(dtype), &bits, abi::bytes_of(dtype));
-    return;
+    return with_bytes_of(dtype, [&](auto bytes) { std::memcpy(data + position * bytes, &bits, bytes); });
   }
   const int64_t shift = position % 2 * 4;
   std::byte& pair = data[position / 2];

@@ -3,16 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <numbers>
 
 #include "base/input_error.h"
+#include "tensor/float_bits.h"
 
 namespace ascsim::tool {
 namespace {
 
 Number ramp_at(Number first, Number step, int64_t index) { return step == 0 ? first : first + index * step; }
+
+// Exactly bits / 2^64. Converting the unsigned number itself would branch on its top bit.
+Number as_fraction(uint64_t bits) { return static_cast<int64_t>(bits ^ uint64_t{1} << 63) * 0x1p-64L + 0.5L; }
 
 }  // namespace
 
@@ -57,8 +62,42 @@ uint64_t Sampler::next_bits() {
   return kind_ == Generator::Kind::WithSpecials ? next_with_specials() : encode(dtype_, next_number());
 }
 
+// The same as next_bits(), in stages: a Number is slow to load or pass on, so a loop of its own keeps them in
+// registers.
+template <class Word, class Bits>
+void Sampler::fill_floats(std::byte* data, int64_t count) {
+  constexpr size_t kBatch = 512;
+  std::array<uint64_t, kBatch> drawn;  // a fraction, in units of 2^-64
+  std::array<size_t, kBatch> places;
+  std::array<double, kBatch> values;
+  const auto store = [&](size_t place, uint64_t bits) {
+    const auto word = static_cast<Word>(bits);
+    std::memcpy(data + place * sizeof word, &word, sizeof word);
+  };
+  for (size_t place = 0; place < static_cast<size_t>(count);) {
+    size_t size = 0;
+    for (; size < kBatch && place < static_cast<size_t>(count); ++place) {
+      if (kind_ == Generator::Kind::WithSpecials && takes_special()) {
+        store(place, next_special());
+        continue;
+      }
+      places[size] = place;
+      drawn[size++] = kind_ == Generator::Kind::Uniform ? engine_() >> 11 << 11 : engine_();
+    }
+    const Number first = first_;
+    const Number width = second_ - first_;
+    for (size_t i = 0; i < size; ++i) values[i] = static_cast<double>(first + as_fraction(drawn[i]) * width);
+    for (size_t i = 0; i < size; ++i) store(places[i], Bits::encode(values[i]));
+  }
+}
+
 void Sampler::fill(std::byte* data, int64_t count) {
-  // A Number is slow to pass to a function, and a float needs none.
+  if (kind_ == Generator::Kind::Uniform ||
+      (kind_ == Generator::Kind::WithSpecials && !is_constant_ && top_exponent_ == 0)) {
+    if (dtype_ == DType::Float) return fill_floats<uint32_t, SingleBits>(data, count);
+    if (dtype_ == DType::Half) return fill_floats<uint16_t, HalfBits>(data, count);
+    if (dtype_ == DType::Bfloat16) return fill_floats<uint16_t, Bfloat16Bits>(data, count);
+  }
   if (dtype_ == DType::Float && kind_ != Generator::Kind::WithSpecials && std::isfinite(first_ + second_)) {
     for (int64_t i = 0; i < count; ++i) {
       const auto value = static_cast<float>(static_cast<double>(next_number()));
@@ -102,15 +141,19 @@ void Sampler::plan_specials(const Generator& generator) {
 
 // Selection sampling: an element is special with the chance specials_left_ / places_left_. So the specials are all
 // placed when the places run out, and each choice of places is as likely as any other.
+inline bool Sampler::takes_special() { return static_cast<int64_t>(engine_() % places_left_--) < specials_left_; }
+
+inline uint64_t Sampler::next_special() {
+  --specials_left_;
+  return specials_[next_special_++ % specials_.size()];
+}
+
 uint64_t Sampler::next_with_specials() {
-  if (static_cast<int64_t>(engine_() % places_left_--) < specials_left_) {
-    --specials_left_;
-    return specials_[next_special_++ % specials_.size()];
-  }
+  if (takes_special()) return next_special();
   if (is_constant_) return specials_[0];
-  if (top_exponent_ == 0) return encode(dtype_, uniform_at(fraction_of_64_bits()));
+  if (top_exponent_ == 0) return encode(dtype_, uniform_at(as_fraction(engine_())));
   const auto exponent = static_cast<int>(engine_() % (2 * top_exponent_ + 1)) - top_exponent_;
-  return encode(dtype_, std::clamp(std::ldexp(2 * fraction_of_64_bits() - 1, exponent), first_, second_));
+  return encode(dtype_, std::clamp(std::ldexp(2 * as_fraction(engine_()) - 1, exponent), first_, second_));
 }
 
 Number Sampler::uniform_at(Number fraction) const {

@@ -43,10 +43,13 @@ class Sampler {
  private:
   Number next_number();
   void plan_specials(const Generator& generator);
+  bool takes_special();
+  uint64_t next_special();
   uint64_t next_with_specials();
+  template <class Word, class Bits>
+  void fill_floats(std::byte* data, int64_t count);
   Number uniform_at(Number fraction) const;
   double fraction_of_53_bits() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
-  Number fraction_of_64_bits() { return static_cast<Number>(engine_()) * 0x1p-64L; }
 
   DType dtype_;
   Generator::Kind kind_;

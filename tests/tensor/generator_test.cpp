@@ -3,10 +3,12 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <set>
 #include <vector>
 
+#include "sim/arith/convert.h"
 #include "tensor/tensor_spec.h"
 
 namespace ascsim::tool {
@@ -31,6 +33,36 @@ TEST(Generator, IsFixedByTheStandard) {
   // The C++ standard gives the 10,000th number of mt19937_64 with seed 5489.
   EXPECT_EQ(drawn(DType::Double, 10000, {Kind::Uniform, 0, 1, 5489}).back(),
             static_cast<double>(9981545732273789042ULL >> 11) * 0x1p-53);
+}
+
+TEST(Generator, StoresWhatTheExactConversionGives) {
+  for (const DType dtype : {DType::Half, DType::Bfloat16, DType::Float}) {
+    const auto exact = [=](double value) {
+      return arith::convert_bits({.from = DType::Double, .to = dtype}, std::bit_cast<uint64_t>(value));
+    };
+    // The steps are powers of two, so there are ties; the ramps cross zero, the subnormals and the largest number.
+    for (const int exponent : {-152, -137, -26, -13, -3, 4, 116}) {
+      const double step = std::ldexp(1, exponent);
+      const Tensor tensor = load({{dtype, {9000}}, Generator{Kind::Ramp, -4500 * step, step}});
+      for (int i = 0; i < 9000; ++i) {
+        ASSERT_EQ(tensor.bits(i), exact((i - 4500) * step)) << exponent << ' ' << i;
+        ASSERT_EQ(std::bit_cast<uint64_t>(static_cast<double>(tensor[i])),
+                  arith::convert_bits({.from = dtype, .to = DType::Double}, tensor.bits(i)));
+      }
+    }
+  }
+}
+
+TEST(Generator, FillsAsItDrawsOneByOne) {
+  for (const DType dtype : {DType::Half, DType::Bfloat16, DType::Float}) {
+    for (const Kind kind : {Kind::Uniform, Kind::WithSpecials}) {
+      const TensorType type{dtype, {2000}};
+      const Generator generator{kind, -0.1L, 3, 5, {0, NAN}};
+      const Tensor tensor = load({type, generator});
+      Sampler sampler(type, generator);
+      for (int64_t i = 0; i < tensor.size(); ++i) ASSERT_EQ(tensor.bits(i), sampler.next_bits()) << i;
+    }
+  }
 }
 
 TEST(Generator, NormalHasItsMeanAndDeviation) {
