@@ -35,27 +35,35 @@ Number read_element(const JsonNode& node, DType dtype) {
   return value;
 }
 
+void append_element(DType dtype, Number value, Bytes& data) {
+  const size_t at = data.size();
+  data.resize(at + abi::bytes_of(dtype));
+  store_bits(dtype, &data[at], 0, encode(dtype, value));
+}
+
 void append_elements(const JsonNode& node, const TensorType& type, size_t axis, Bytes& data) {
-  if (axis == type.shape.size()) {
-    const size_t at = data.size();
-    data.resize(at + abi::bytes_of(type.dtype));
-    return store_bits(type.dtype, &data[at], 0, encode(type.dtype, read_element(node, type.dtype)));
+  if (axis == type.shape.size()) return append_element(type.dtype, read_element(node, type.dtype), data);
+  const size_t length = node.length();
+  if (static_cast<int64_t>(length) != type.shape[axis]) {
+    node.refuse(fmt::format("this list has {} items, but the first beside it has {}", length, type.shape[axis]));
   }
-  const std::vector<JsonNode> items = node.list();
-  if (std::ssize(items) != type.shape[axis]) {
-    node.refuse(fmt::format("this list has {} items, but the first beside it has {}", items.size(), type.shape[axis]));
+  for (size_t index = 0; index < length; ++index) {
+    const std::optional<Number> value = axis + 1 == type.shape.size() ? node.bare_number_at(index) : std::nullopt;
+    if (value && can_hold(type.dtype, *value)) {
+      append_element(type.dtype, *value, data);
+    } else {
+      append_elements(node.item(index), type, axis + 1, data);
+    }
   }
-  for (const JsonNode& item : items) append_elements(item, type, axis + 1, data);
 }
 
 // A number, or lists of numbers nested to any depth.
 Tensor read_values(const JsonNode& node, DType dtype) {
   Tensor tensor{{dtype}};
   for (JsonNode level = node; level.is_list();) {
-    const std::vector<JsonNode> items = level.list();
-    tensor.type.shape.push_back(std::ssize(items));
-    if (items.empty()) break;
-    level = items.front();
+    tensor.type.shape.push_back(static_cast<int64_t>(level.length()));
+    if (level.length() == 0) break;
+    level = level.item(0);
   }
   node.blame([&] { return tensor.type.bytes(); });
   append_elements(node, tensor.type, 0, tensor.data);

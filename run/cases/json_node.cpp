@@ -139,10 +139,22 @@ uint64_t JsonNode::whole(uint64_t least, uint64_t most) const {
 }
 
 std::vector<JsonNode> JsonNode::list() const {
-  require(is_list(), "a list");
   std::vector<JsonNode> items;
-  for (const json& item : *value_) items.push_back(JsonNode(*this, item, fmt::format("[{}]", items.size())));
+  items.reserve(length());
+  while (items.size() < value_->size()) items.push_back(item(items.size()));
   return items;
+}
+
+size_t JsonNode::length() const {
+  require(is_list(), "a list");
+  return value_->size();
+}
+
+JsonNode JsonNode::item(size_t index) const { return {*this, value_->at(index), fmt::format("[{}]", index)}; }
+
+std::optional<Number> JsonNode::bare_number_at(size_t index) const {
+  const json& item = value_->at(index);
+  return item.is_number() ? std::optional(item.get<Number>()) : std::nullopt;
 }
 
 std::vector<std::pair<std::string, JsonNode>> JsonNode::members() const {

@@ -2,6 +2,7 @@
 // or key.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <initializer_list>
@@ -55,6 +56,11 @@ class JsonNode {
   Number number() const;
   uint64_t whole(uint64_t least, uint64_t most) const;
   std::vector<JsonNode> list() const;
+  // For a list that may be too long to have a node for each item.
+  size_t length() const;
+  JsonNode item(size_t index) const;
+  // Nothing unless the item is written as a number.
+  std::optional<Number> bare_number_at(size_t index) const;
   std::vector<std::pair<std::string, JsonNode>> members() const;
 
   // Refuses any other key but `notes`.
