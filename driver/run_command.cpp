@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstdio>
 #include <exception>
+#include <iostream>
 #include <set>
 #include <thread>
 
@@ -15,6 +17,7 @@
 #include "driver/commands.h"
 #include "driver/several_runs.h"
 #include "operators/selection.h"
+#include "report/launch_progress.h"
 #include "rerun/advice/advise.h"
 #include "rerun/fix/fixer.h"
 #include "run/cases/argument_flags.h"
@@ -25,6 +28,8 @@
 
 namespace ascsim::tool {
 namespace {
+
+constexpr std::chrono::seconds kProgressInterval{5};
 
 // Keeps what kernels and programs print out of a report on standard output.
 class PrintingToStandardError {
@@ -156,6 +161,7 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
   guard.spare(given);
   std::optional<SavedTensors> saved;
   std::optional<advisor::Advice> advice;
+  std::optional<LaunchProgress> progress;
   CaseRun run = run_case(std::move(given), command.options, gate, Purpose::Alone, [&](const Simulator& simulator) {
     guard.spare(simulator.sources());
     saved.emplace(command.saves, simulator.plan());
@@ -164,8 +170,10 @@ int simulate(const RunCommand& command, const OutputGuard& guard, ReportFiles& r
     if (command.advise) advice = advisor::advise({simulator}, gate, {cpus, fix.is_wanted()});
     std::optional<PrintingToStandardError> printing;
     if (reports.takes_standard_output()) printing.emplace();
-    return run_with_witnesses(simulator, command.witness, named, command.program_arguments,
-                              [&](Session& session) { timelines.watch(session); });
+    return run_with_witnesses(simulator, command.witness, named, command.program_arguments, [&](Session& session) {
+      timelines.watch(session);
+      if (isatty(STDERR_FILENO) != 0) session.device().add_observer(progress.emplace(std::cerr, kProgressInterval));
+    });
   });
 
   Outcome& outcome = run.outcome;
