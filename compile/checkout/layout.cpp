@@ -42,6 +42,8 @@ fs::path checkout_around(const fs::path& operator_path) {
 
 void add_neighbours(const fs::path& category, OperatorFolder& to) {
   for (const fs::path& child : children_of(category)) {
+    // Its functions do nothing, and only let the vendor's build link.
+    if (child.filename() == "stub") continue;
     if (is_folder(child / "op_kernel") || is_folder(child / "op_host") || is_folder(child / "op_api")) {
       to.neighbours.emplace(child.filename(), child);
     }

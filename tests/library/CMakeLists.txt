@@ -16,5 +16,6 @@ set_target_properties(library_host_program PROPERTIES CXX_COMPILER_LAUNCHER "")
 
 target_compile_definitions(library_test PRIVATE ASCSIM_SHIFT="${CMAKE_CURRENT_SOURCE_DIR}/inputs/shift")
 # ascsim compiles that operator. This target only puts it into compile_commands.json.
-ascsim_describe_host_code(library_shift_host inputs/shift/op_host/shift.cpp inputs/shift/op_api/aclnn_shift_columns.cpp)
+ascsim_describe_host_code(library_shift_host inputs/shift/op_host/shift.cpp inputs/shift/op_api/aclnn_shift_columns.cpp
+                          inputs/stub/op_api/stubs.cpp)
 target_include_directories(library_shift_host PRIVATE ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/opdev_names)
