@@ -88,7 +88,10 @@ void make_call(const RegisterOp& op, RegisterFile& file, float* at) {
       return;
     case Call::Fill: return Reg::Duplicate(r, static_cast<float>(op.scalar));
     case Call::Reduce: return Reg::ReduceSum(r, a, mask);
-    case Call::Round: return Reg::Cast<int32_t, float, kToNearest>(whole, a, mask);
+    case Call::Round:
+      // Some lanes overflow, so that the mode matters.
+      Reg::Muls(r, a, 2e9F, mask);
+      return Reg::Cast<int32_t, float, kToNearest>(whole, r, mask);
     case Call::Broadcast: return Reg::LoadAlign<float, Reg::LoadDist::DIST_BRC_B32>(r, at);
     case Call::Shift: return Reg::ShiftRights(whole, whole, static_cast<int16_t>(op.scalar), mask);
     case Call::Barrier: return Reg::LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::VEC_LOAD>();
