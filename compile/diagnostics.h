@@ -14,6 +14,8 @@ enum class Topic : uint8_t {
   MissingHeader,  // the header
   MissingName,    // the name
   NoMatchingCall,
+  BadTemplateArgument,
+  ExpandedFromMacro,  // the macro
   AmbiguousConditional,
   AmbiguousName,  // the name
   Redefinition,   // the name

@@ -1,6 +1,7 @@
 #include "compile/operator_options.h"
 
 #include "compile/checkout/dtype_macros.h"
+#include "compile/checkout/include_folders.h"
 #include "compile/header_libraries.h"
 
 namespace ascsim::tool {
@@ -14,7 +15,10 @@ void add_operator_options(std::span<const std::filesystem::path> sources, Compil
     options.names = read_operator_names(folder->path, type_of_kernel(*folder, sources.front()));
     const std::optional<std::filesystem::path> opbase = find_opbase(*folder, options.opbase);
     options.staged = staged_layout(*folder, opbase);
-    if (opbase && options.is_unit_suite) options.includes.push_back(*opbase / "include/op_common");
+    // A suite may include the operator's host code.
+    for (const std::filesystem::path& more : options.is_unit_suite ? host_include_folders(*folder, opbase) : std::vector<std::filesystem::path>{}) {
+      options.includes.push_back(more);
+    }
     options.defines = with_release_macros(options.defines, *folder, *options.chip, options.includes);
     options.host_tiling = read_host_tiling(*folder, options.names.type, *options.chip);
   }

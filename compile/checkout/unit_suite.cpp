@@ -12,6 +12,7 @@
 #include "base/input_file.h"
 #include "compile/checkout/build_files.h"
 #include "compile/checkout/definition.h"
+#include "compile/checkout/host_file.h"
 #include "source/source_texts.h"
 
 namespace ascsim::tool {
@@ -136,10 +137,21 @@ void add_flags(const Registration& registration, UnitSuite& suite) {
 void add_tiling_header(const Registration& registration, UnitSuite& suite) {
   const OperatorFolder& folder = suite.folder;
   fs::path header = registration.tests / (folder.path.filename().string() + "_tiling_def.h");
+  if (!is_plain_file(header)) header = registration.tests / (folder.path.filename().string() + "_tiling.h");
   if (!is_plain_file(header) && folder.path.parent_path() == folder.root / "foreach") {
     header = folder.root / kForeachTiling;
   }
   if (is_plain_file(header)) suite.forced_includes.insert(suite.forced_includes.begin(), header);
+}
+
+uint64_t first_key_set_in(const std::vector<fs::path>& sources) {
+  for (const fs::path& source : sources) {
+    const HostFile file(source);
+    for (const rewrite::Index call : file.tokens().find_all("ICPU_SET_TILING_KEY")) {
+      if (const std::optional<uint64_t> key = rewrite::whole_literal(file.tokens()[call + 2])) return *key;
+    }
+  }
+  return 0;
 }
 
 void add_shared_helpers(UnitSuite& suite) {
@@ -215,6 +227,7 @@ UnitSuite read_unit_suite(const fs::path& input, const Chip* chip) {
   if (!folder) throw InputError(fmt::format("it is not in the {} of an operator", kUnitSuiteFolder));
   std::set<std::string_view> chips;
   for (UnitSuite& suite : suites_covering(*folder, path)) {
+    suite.first_key = first_key_set_in(suite.sources);
     if (chip == nullptr || &chip_of(chip->arch) == suite.chip) return std::move(suite);
     chips.insert(suite.chip->name);
   }

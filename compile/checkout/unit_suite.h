@@ -1,6 +1,7 @@
 // An operator's GoogleTest kernel suite (`tests/ut/op_kernel`), as its `AddOpTestCase` call would build it.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -23,6 +24,7 @@ struct UnitSuite {
   std::vector<std::filesystem::path> includes{};
   std::vector<std::filesystem::path> forced_includes{};
   std::vector<std::filesystem::path> helpers{};  // sources, each with a header of its name
+  uint64_t first_key = 0;  // that a test sets; a kernel that needs a constant key is built for it
 };
 
 // Whether `input` is a suite's folder, or a test file that its operator registers.

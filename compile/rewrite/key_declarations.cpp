@@ -104,18 +104,26 @@ Field field_at(const Source& source, Index call, const OperatorNames& arguments,
   return field;
 }
 
-// Shipped kernels leave out commas between them.
-std::vector<Index> calls_within(const Source& source, Index group) {
-  std::vector<Index> calls;
-  for (const Range& item : source.arguments_of(group + 1)) {
-    for (Index call = item.begin; call < item.end; call = source.after(call + 1)) calls.push_back(call);
+// The vendor's build reads only the order of the calls, so shipped kernels have commas, semicolons and parentheses
+// anywhere between them.
+std::vector<std::vector<Index>> groups_of_selectors(const Source& source, Index marker) {
+  std::vector<std::vector<Index>> groups;
+  for (Index at = marker + 2; at < source.partner(marker + 1); ++at) {
+    if (!source.is_word(at)) continue;
+    if (source[at] == "ASCENDC_TPL_ARGS_SEL") {
+      groups.emplace_back();
+      continue;
+    }
+    if (groups.empty() || source[at + 1] != "(") source.reject(at, fmt::format("`{}` is in no ASCENDC_TPL_ARGS_SEL", source[at]));
+    groups.back().push_back(at);
+    at = source.partner(at + 1);
   }
-  return calls;
+  return groups;
 }
 
-TemplateKeys::Selection selection_at(const Source& source, Index group, const std::vector<Field>& fields) {
+TemplateKeys::Selection selection_of(const Source& source, std::span<const Index> calls, const std::vector<Field>& fields) {
   TemplateKeys::Selection selection{.values = std::vector<Values>(fields.size())};
-  for (const Index call : calls_within(source, group)) {
+  for (const Index call : calls) {
     if (source[call] == "ASCENDC_TPL_TILING_STRUCT_SEL") {
       selection.tiling_struct = source.spell(call + 2, source.after(call + 1) - 1);
     } else if (source[call] == "ASCENDC_TPL_KERNEL_TYPE_SEL") {
@@ -156,8 +164,8 @@ std::optional<TemplateKeys> take_template_keys(Source& source, const OperatorNam
   // Selections before the last declaration belong to another kernel's, if there is one.
   for (const Index marker : selections) {
     if (marker < declarations.back() && selections.back() > declarations.back()) continue;
-    for (const Range& group : source.arguments_of(marker + 1)) {
-      keys.selections.push_back(selection_at(source, group.begin, keys.fields));
+    for (const std::vector<Index>& group : groups_of_selectors(source, marker)) {
+      keys.selections.push_back(selection_of(source, group, keys.fields));
     }
   }
   return keys;

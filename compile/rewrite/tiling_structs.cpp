@@ -100,7 +100,8 @@ class TilingStructs {
     const std::string& type = of_key != host_.struct_of_key.end() ? of_key->second : host_.default_struct;
     Index& first = first_use_.emplace(type, use).first->second;
     first = std::min(first, use);
-    return type;
+    // A unit test may be using the namespace of the host's class.
+    return type.empty() || defined_.contains(type) ? type : "::" + type;
   }
 
   // Each goes before the outermost declaration that first needs it, itself or through another.

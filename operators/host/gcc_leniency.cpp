@@ -25,6 +25,17 @@ bool initialise_member(rewrite::Source& source, const Diagnostic::Message& note)
 
 }  // namespace
 
+Arguments options_to_be_like_gcc(const Diagnostic& error) {
+  Arguments options;
+  for (const Diagnostic::Message& note : error.notes) {
+    // Our headers bring <climits>, which those of the vendor do not.
+    if (note.is(Topic::ExpandedFromMacro) && note.file.ends_with("/limits.h")) options.push_back("-U" + note.quoted());
+    if (note.is(Topic::BadTemplateArgument)) options.emplace_back(kRelaxedTemplateArguments);
+  }
+  if (error.message.is(Topic::BadTemplateArgument)) options.emplace_back(kRelaxedTemplateArguments);
+  return options;
+}
+
 void GccLeniency::learn_from(const std::string& diagnostics) {
   const std::lock_guard lock(lock_);
   for (const Diagnostic& error : read_diagnostics(diagnostics, Diagnostic::Level::Error)) {

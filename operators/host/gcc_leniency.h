@@ -5,10 +5,18 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <string_view>
 
 #include "compile/clang.h"
+#include "compile/diagnostics.h"
 
 namespace ascsim::tool {
+
+// Before clang 19, a template with a defaulted parameter cannot stand for one that lacks it. Later ones refuse this.
+inline constexpr std::string_view kRelaxedTemplateArguments = "-frelaxed-template-template-args";
+
+// Those that make clang take what gave this error.
+Arguments options_to_be_like_gcc(const Diagnostic& error);
 
 // No edit changes a meaning or a line number. Threads may share one.
 class GccLeniency {

@@ -1,6 +1,7 @@
 #include "operators/host/host_layout.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <functional>
@@ -9,9 +10,11 @@
 
 #include "base/input_error.h"
 #include "base/input_file.h"
+#include "base/text.h"
 #include "compile/checkout/build_files.h"
 #include "compile/checkout/definition.h"
 #include "compile/checkout/host_file.h"
+#include "compile/checkout/include_folders.h"
 #include "compile/resources.h"
 #include "operators/host/closed_library.h"
 
@@ -87,6 +90,7 @@ HostLayout::HostLayout(const OperatorFolder& folder, const Chip& chip, HostOptio
       options_(std::move(options)),
       root_(folder.root.empty() ? folder.path.parent_path() : folder.root),
       opbase_(find_opbase(folder, options_.opbase)),
+      folders_in_build_files_(include_folders_in_build_files(root_)),
       type_(folder.type.empty() ? read_operator_names(folder.path).type : folder.type) {}
 
 bool HostLayout::has_own_aclnn() const {
@@ -142,7 +146,29 @@ Paths HostLayout::needed_sources() const {
       needed.push_back(source);
     }
   }
+  const auto has_tiling = [&](const fs::path& source) {
+    return std::ranges::any_of(registering_macros(source, type_),
+                               [](const std::string& macro) { return holds(macro, "TILING"); });
+  };
+  const auto sets_tiling = [](const fs::path& source) {
+    return holds(read_input(source, kMaxSourceBytes), "SetTiling(");
+  };
+  if (std::ranges::any_of(needed, has_tiling) || std::ranges::any_of(needed, sets_tiling)) return needed;
+  for (const fs::path& source : sources_of_all_operators()) {
+    if (!has_tiling(source)) continue;
+    spdlog::warn("the folder of {} has no tiling, so {} is taken", type_,
+                 printable(with_relative_paths(source.native())));
+    needed.push_back(source);
+  }
   return needed;
+}
+
+Paths HostLayout::sources_of_all_operators() const {
+  Paths sources;
+  for (const auto& neighbour : folder_.neighbours) {
+    for (fs::path& source : sources_for_chip(neighbour.second)) sources.push_back(std::move(source));
+  }
+  return sources;
 }
 
 Paths DefinitionLayout::needed_sources() const {
@@ -171,10 +197,7 @@ Paths HostLayout::include_folders_of(const fs::path& source) const {
   Paths folders;
   for (const fs::path& given : options_.includes) add_once(folders, {fs::absolute(given).lexically_normal()});
   if (opbase_) {
-    for (const fs::path& part : {*opbase_ / "include", *opbase_ / "pkg_inc"}) {
-      add_once(folders, {part, part / "op_common", part / "op_common/op_host"});
-    }
-    add_once(folders, {*opbase_ / "include/nnopbase"});
+    add_once(folders, opbase_include_folders(*opbase_));
     if (is_within(source, *opbase_)) return folders;
   }
   add_once(folders, {root_});
@@ -190,6 +213,7 @@ Paths HostLayout::include_folders_of(const fs::path& source) const {
     const fs::path category = neighbour.second.parent_path();
     if (category.parent_path() == root_) add_once(folders, {category});
   }
+  add_once(folders, folders_in_build_files_);
   std::erase_if(folders, [](const fs::path& folder) { return !fs::is_directory(folder); });
   return folders;
 }

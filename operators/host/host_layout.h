@@ -40,6 +40,8 @@ class HostLayout {
   virtual Paths needed_sources() const;
   // These may define what code that includes `headers` refers to. The likeliest come first.
   virtual Paths other_sources(const Paths& headers) const;
+  // The vendor links them all together.
+  Paths sources_of_all_operators() const;
   // The same whichever operator is being built, so that they share objects.
   virtual Paths include_folders_of(const std::filesystem::path& source) const;
 
@@ -55,6 +57,7 @@ class HostLayout {
   HostOptions options_;
   std::filesystem::path root_;
   std::optional<std::filesystem::path> opbase_;
+  Paths folders_in_build_files_;
   std::string type_;
 };
 

@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <exception>
 #include <fstream>
@@ -13,7 +14,9 @@
 #include <thread>
 
 #include "base/input_error.h"
+#include "compile/diagnostics.h"
 #include "compile/resources.h"
+#include "operators/host/checkout_search.h"
 #include "operators/host/closed_library.h"
 #include "operators/host/compile_failure.h"
 #include "operators/host/elf_facts.h"
@@ -67,6 +70,15 @@ bool is_of_system(HostPart part, const std::string& symbol) {
   return is_from_start_files || dlsym(RTLD_DEFAULT, symbol.c_str()) != nullptr;
 }
 
+// As opposed to the toolkit, which no checkout defines.
+bool is_of_operator_library(const std::string& symbol) {
+  const std::string name = demangled_symbol(symbol);
+  return !answer_of_empty_banks(name.substr(0, name.find_first_of("(["))) &&
+         std::ranges::none_of(
+             std::array{"ge::", "gert::", "fe::", "AscendC::", "platform_ascendc::", "matmul_tiling::"},
+             [&](const char* scope) { return name.starts_with(scope); });
+}
+
 class ProgramBuilder {
  public:
   ProgramBuilder(const HostLayout& layout, HostPart part)
@@ -76,8 +88,7 @@ class ProgramBuilder {
     // A precompiled header holds the paths of its files, so it cannot move with them.
     Arguments options = host_options(part_, {});
     options.insert(options.end(), {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"});
-    const char* prelude = part_ == HostPart::Tiling ? "toolkit/prelude.h" : "opdev/opdev.h";
-    prelude_ = required(store_.compile(toolkit_folder() / "include/ascsim" / prelude, options, resource_folder()));
+    prelude_ = required(store_.compile(prelude_source(), options, resource_folder()));
 
     HostLayout::Paths sources = layout_.needed_sources();
     if (part_ == HostPart::Tiling) sources.push_back(runtime_main());
@@ -89,6 +100,10 @@ class ProgramBuilder {
 
  private:
   static fs::path runtime_main() { return toolkit_folder() / "runtime/main.cpp"; }
+
+  fs::path prelude_source() const {
+    return toolkit_folder() / "include/ascsim" / (part_ == HostPart::Tiling ? "toolkit/prelude.h" : "opdev/opdev.h");
+  }
 
   Object required(Object object) const {
     if (object.file.empty()) reject_host_code(layout_, object.errors);
@@ -108,14 +123,34 @@ class ProgramBuilder {
     for (const fs::path& part : is_runtime ? children_of(source.parent_path()) : HostLayout::Paths{}) {
       if (part != source && part.extension() == ".cpp") options.insert(options.end(), {"-include", part});
     }
-    for (;;) {
+    for (std::optional<Object> failed;;) {
       const Arguments edits = leniency_.arguments();
       Arguments unkeyed = edits;
-      unkeyed.insert(unkeyed.end(), {"-include-pch", prelude_.file});
+      // A precompiled header does not suit another dialect.
+      const bool is_relaxed = std::ranges::count(options, kRelaxedTemplateArguments) > 0;
+      unkeyed.insert(unkeyed.end(),
+                     {is_relaxed ? "-include" : "-include-pch", is_relaxed ? prelude_source() : prelude_.file});
       Object object = store_.compile(source, options, prelude_.contents_hash, unkeyed);
       leniency_.learn_from(object.errors);
-      if (!object.file.empty() || leniency_.arguments() == edits) return object;
+      if (!object.file.empty()) return object;
+      if (failed && object.errors.find("unknown argument") != std::string::npos) return *failed;
+      if (!add_options_for(object.errors, source, options) && leniency_.arguments() == edits) return object;
+      failed = std::move(object);
     }
+  }
+
+  // False if these errors call for none that is new.
+  bool add_options_for(const std::string& diagnostics, const fs::path& source, Arguments& options) {
+    const size_t before = options.size();
+    const auto add = [&](const Arguments& more) {
+      if (std::ranges::count(options, more.back()) == 0) options.insert(options.end(), more.begin(), more.end());
+    };
+    for (const Diagnostic& error : read_diagnostics(diagnostics, Diagnostic::Level::Error)) {
+      for (const std::string& option : options_to_be_like_gcc(error)) add({option});
+      if (!error.message.is(Topic::MissingHeader)) continue;
+      if (const auto folder = checkout_.folder_with(error.message.quoted(), source)) add({"-I", *folder});
+    }
+    return options.size() > before;
   }
 
   std::vector<Object> compile_all(const HostLayout::Paths& sources) {
@@ -185,6 +220,35 @@ class ProgramBuilder {
         spare_.push_back(required(object));
       }
     }
+    return !guesses.empty() || try_sources_elsewhere(others);
+  }
+
+  // For the library's own symbols that are still wanted. A source that does not compile is passed over.
+  bool try_sources_elsewhere(const HostLayout::Paths& others) {
+    std::optional<HostLayout::Paths> all;
+    std::set<fs::path> guesses;
+    for (const std::string& symbol : wanted_) {
+      if (part_ != HostPart::Tiling || !is_of_operator_library(symbol) || !searched_for_.insert(symbol).second)
+        continue;
+      if (!all) all = layout_.sources_of_all_operators();
+      for (const fs::path& source : *all) {
+        if (!tried_.contains(source) && search_.may_define(source, symbol)) guesses.insert(source);
+      }
+      // Its source may call a class by another name than its header does.
+      for (const fs::path& source : others) {
+        const auto declares = [&](const fs::path& header) {
+          return header.stem() == source.stem() && search_.may_declare(header, symbol);
+        };
+        if (!tried_.contains(source) && std::ranges::any_of(headers_, declares)) guesses.insert(source);
+      }
+    }
+    const HostLayout::Paths sources(guesses.begin(), guesses.end());
+    const std::vector<Object> objects = compile_all(sources);
+    for (size_t i = 0; i < objects.size(); ++i) {
+      if (objects[i].file.empty()) continue;
+      spdlog::info("{} may define what the build files do not lead to", sources[i].string());
+      spare_.push_back(objects[i]);
+    }
     return !guesses.empty();
   }
 
@@ -194,6 +258,7 @@ class ProgramBuilder {
   ObjectStore store_;
   GccLeniency leniency_{cache_->scratch()};
   SymbolSearch search_;
+  CheckoutSearch checkout_{{layout_.folder().root, layout_.opbase().value_or("")}};
   Object prelude_;
   std::set<fs::path> tried_;
   std::vector<Object> spare_;  // compiled on a guess, and not needed so far
@@ -201,6 +266,7 @@ class ProgramBuilder {
   std::set<fs::path> headers_;
   std::set<std::string> defined_;
   std::set<std::string> wanted_;
+  std::set<std::string> searched_for_;
 };
 
 }  // namespace

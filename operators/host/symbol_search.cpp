@@ -52,15 +52,18 @@ std::string demangled_symbol(const std::string& symbol) {
   return text ? text.get() : symbol;
 }
 
-bool SymbolSearch::may_define(const std::filesystem::path& source, const std::string& symbol) {
-  const auto [entry, is_new] = sources_.try_emplace(source);
-  Read& read = entry->second;
-  if (is_new) read.text = read_input(source, kMaxSourceBytes);
+bool SymbolSearch::may_declare(const std::filesystem::path& header, const std::string& symbol) {
+  const auto [entry, is_new] = sources_.try_emplace(header);
+  std::string& text = entry->second.text;
+  if (is_new) text = read_input(header, kMaxSourceBytes);
   const ScopedName wanted = scoped_name_of(symbol);
-  if (read.text.find(wanted.name) == std::string::npos || read.text.find(wanted.scope) == std::string::npos) {
-    return false;
-  }
+  return text.find(wanted.name) != std::string::npos && text.find(wanted.scope) != std::string::npos;
+}
 
+bool SymbolSearch::may_define(const std::filesystem::path& source, const std::string& symbol) {
+  if (!may_declare(source, symbol)) return false;
+  Read& read = sources_.at(source);
+  const ScopedName wanted = scoped_name_of(symbol);
   if (!read.file) read.file = std::make_unique<HostFile>(source);
   const rewrite::Source& tokens = read.file->tokens();
   const std::vector<rewrite::Index> uses = tokens.find_all(wanted.name.empty() ? wanted.scope : wanted.name);

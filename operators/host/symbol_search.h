@@ -16,6 +16,7 @@ class SymbolSearch {
  public:
   // Throws InputError.
   bool may_define(const std::filesystem::path& source, const std::string& symbol);
+  bool may_declare(const std::filesystem::path& header, const std::string& symbol);
 
  private:
   struct Read {

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "operators/tables/arguments.h"
 #include "operators/tables/case_row.h"
+#include "operators/tables/fitting.h"
 
 namespace ascsim::tool {
 namespace {
@@ -106,6 +107,7 @@ class RowReader {
     read_tensors("input", call_.inputs);
     read_ranges();
     read_files("manual_input_binaries", call_.inputs);
+    make_room_for_constants();
     const bool has_shapes = read_tensors("output", call_.outputs);
     read_tolerances();
     read_output_indices();
@@ -123,13 +125,15 @@ class RowReader {
   // Unless the cell is empty. A bare word is a string.
   void with_cell(const std::string& column, const std::function<void(const Literal&)>& use) const {
     const std::string text = text_of(column);
-    if (text.empty()) return;
+    if (text.empty() || text == "{}") return;
     const bool is_word =
         std::isalpha(static_cast<unsigned char>(text[0])) != 0 && text.find_first_of("(,") == std::string::npos;
     if (is_word && (boost::algorithm::to_upper_copy(text) == "NONE" || boost::algorithm::to_upper_copy(text) == "NULL"))
       return;
     try {
-      use(is_word ? Literal{text} : parse_literal(text));
+      // Elsewhere a bare comma may be a decimal point.
+      const bool is_bare_range = column == "input_data_ranges" && text.find_first_of("([") == std::string::npos;
+      use(is_word ? Literal{text} : parse_literal(is_bare_range ? "(" + text + ")" : text));
     } catch (const InputError& error) {
       throw InputError(fmt::format("column `{}`: {}", column, error.what()));
     }
@@ -206,10 +210,8 @@ class RowReader {
       tensor.dtype = named_dtype(string_in(value)).name;
     });
     for (StatedTensor* tensor : tensors_of(arguments)) {
-      if (tensor->dtype.empty()) {
-        throw InputError(fmt::format("column `{}_dtypes` has no dtype for the tensor of shape {}", side,
-                                     literal_text(tuple_of_numbers(tensor->shape))));
-      }
+      // An input whose values are among the attributes needs none, and only the definition can tell.
+      if (side == "output" || call_.attributes.empty()) require_dtype(*tensor, side);
       tensor->original_shape = tensor->shape;
     }
     // Either format stands in for the other.
@@ -222,9 +224,22 @@ class RowReader {
       tensor.original_format = boost::algorithm::to_upper_copy(string_in(value));
     });
     for_each_tensor(side + "_ori_shapes", arguments, is_shape_or_rule, [](StatedTensor& tensor, const Literal& value) {
-      if (value.as<std::string>() == nullptr) tensor.original_shape = shape_in(value);
+      const auto is_unknown = [](const Literal& extent) { return extent.number() == -1 || extent.number() == kUnknownRank; };
+      if (value.as<std::string>() == nullptr && std::ranges::none_of(leaves_of(value), is_unknown)) {
+ tensor.original_shape = shape_in(value);
+}
     });
     return has_shapes;
+  }
+
+  // The older columns leave out the inputs whose values are among the attributes.
+  void make_room_for_constants() {
+    if (!cells_.contains("stc_inputs")) return;
+    with_cell("const_input_indexes", [&](const Literal& cell) {
+      for (const Literal& index : leaves_of(cell)) {
+        call_.inputs.emplace(call_.inputs.begin() + count_in(index, std::ssize(call_.inputs)));
+      }
+    });
   }
 
   static bool is_shape_or_rule(const Literal& value) {

@@ -18,21 +18,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-CsvFile read_sheet(const fs::path& file) { return read_csv(file, {"input_shapes", "input_dtypes", "api_name"}); }
+CsvFile read_sheet(const fs::path& file) { return read_csv(file, {"input_shapes", "input_dtypes", "stc_inputs", "api_name"}); }
 
 bool has_column(const CsvFile& csv, const char* name) {
-  return std::find(csv.columns.begin(), csv.columns.end(), name) != csv.columns.end();
+  const auto is_there = [&](std::string_view column) { return std::ranges::count(csv.columns, column) > 0; };
+  return is_there(name) || std::ranges::any_of(kOlderColumns, [&](const auto& names) {
+    return names.second == std::string_view(name) && is_there(names.first);
+  });
 }
 
 // A file that is named as a table of kernel cases, or cannot be read, counts: reading it then says what is wrong.
 std::string reason_to_leave_unread(const fs::path& file) {
-  std::string of_api_calls = "it is a table of API calls, not of kernel cases";
   if (file.filename().string().starts_with("ttk_kernel")) return {};
-  if (file.filename().string().starts_with("ttk_")) return of_api_calls;
   try {
     const CsvFile csv = read_sheet(file);
     if (csv.columns.empty()) return "it has no column `input_shapes`";
-    return has_column(csv, "api_name") ? of_api_calls : "";
+    return has_column(csv, "api_name") ? "it is a table of API calls, not of kernel cases" : "";
   } catch (const InputError&) {
     return {};
   }
@@ -70,6 +71,9 @@ std::map<std::string, std::string> cells_by_column(const CsvFile& csv, const Csv
     if (!is_new && cell->second != record.cells[i] && !csv.columns[i].empty()) {
       throw InputError(fmt::format("column `{}` stands twice, with different values", csv.columns[i]));
     }
+  }
+  for (const auto& [older, newer] : kOlderColumns) {
+    if (cells.contains(older)) cells.emplace(newer, cells.at(older));
   }
   // Where semicolons part the cells, a comma is the decimal point.
   std::string& number = cells["absolute_precision"];

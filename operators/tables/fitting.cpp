@@ -54,6 +54,13 @@ void fit_side(const char* side, std::vector<StatedArgument>& arguments, const Fi
   }
 }
 
+// That suits the other inputs.
+std::string dtype_for(const SystemCase& call, const OperatorDefinition& definition, size_t input) {
+  const std::vector<size_t> combinations = combinations_for(call, definition);
+  const std::vector<std::string>& dtypes = definition.inputs[input].dtypes;
+  return dtypes[combinations.empty() ? 0 : std::min(combinations[0], dtypes.size() - 1)];
+}
+
 // Tables mix up `axis` and `axes`, and mark some inputs' names with a suffix.
 void rename_constant_inputs(Literal::Dict& attributes, const OperatorDefinition& definition) {
   for (auto& entry : attributes) {
@@ -68,6 +75,42 @@ void rename_constant_inputs(Literal::Dict& attributes, const OperatorDefinition&
   }
 }
 
+// A script's parameter has the suffix too, so the entry stays beside its copy.
+void copy_suffixed_attributes(Literal::Dict& attributes, const OperatorDefinition& definition) {
+  for (const OperatorDefinition::Attribute& known : definition.attributes) {
+    const Literal* value = find_entry(attributes, known.name + "_in__");
+    if (value != nullptr && find_entry(attributes, known.name) == nullptr) set_entry(attributes, known.name, *value);
+  }
+}
+
+// Where the attributes hold an input's values, rows leave its dtype out of their list, or state any.
+void settle_dtypes_of_constants(SystemCase& call, const OperatorDefinition& definition) {
+  std::vector<std::string> stated;
+  std::vector<StatedTensor*> others;
+  std::vector<size_t> constants;
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    const bool is_constant = call.inputs[i].tensors.size() == 1 && !definition.inputs[i].dtypes.empty() &&
+                             find_entry(call.attributes, definition.inputs[i].name) != nullptr;
+    if (is_constant) constants.push_back(i);
+    for (StatedTensor& tensor : call.inputs[i].tensors) {
+      if (!tensor.dtype.empty()) stated.push_back(tensor.dtype);
+      if (!is_constant) others.push_back(&tensor);
+    }
+  }
+  const bool are_left_out = stated.size() == others.size();
+  for (size_t i = 0; are_left_out && i < others.size(); ++i) others[i]->dtype = stated[i];
+  for (const size_t i : constants) {
+    const std::vector<std::string>& taken = definition.inputs[i].dtypes;
+    std::string& dtype = call.inputs[i].tensors[0].dtype;
+    if (are_left_out || std::ranges::count(taken, dtype) == 0) dtype.clear();
+  }
+  for (const size_t i : constants) {
+    StatedTensor& constant = call.inputs[i].tensors[0];
+    if (constant.dtype.empty()) constant.dtype = dtype_for(call, definition, i);
+  }
+  for (const StatedTensor* tensor : others) require_dtype(*tensor, "input");
+}
+
 // A required input may be stated by its values alone.
 void fill_required_inputs(SystemCase& call, const OperatorDefinition& definition) {
   for (size_t i = 0; i < definition.inputs.size(); ++i) {
@@ -77,10 +120,8 @@ void fill_required_inputs(SystemCase& call, const OperatorDefinition& definition
     if (values == nullptr || values->is_none() || port.dtypes.empty()) {
       throw InputError(fmt::format("the required input `{}` is missing", port.name));
     }
-    const std::vector<size_t> combinations = combinations_for(call, definition);
     const Shape shape{std::ssize(leaves_of(*values))};
-    const size_t combination = combinations.empty() ? 0 : std::min(combinations[0], port.dtypes.size() - 1);
-    call.inputs[i].tensors.push_back({.dtype = port.dtypes[combination], .shape = shape, .original_shape = shape});
+    call.inputs[i].tensors.push_back({.dtype = dtype_for(call, definition, i), .shape = shape, .original_shape = shape});
   }
 }
 
@@ -126,6 +167,12 @@ void merge_guess(StatedArgument& inferred, const StatedArgument& guess) {
 
 }  // namespace
 
+void require_dtype(const StatedTensor& tensor, const std::string& side) {
+  if (!tensor.dtype.empty()) return;
+  throw InputError(fmt::format("column `{}_dtypes` has no dtype for the tensor of shape {}", side,
+                               literal_text(tuple_of_numbers(tensor.shape))));
+}
+
 void fit_to_definition(SystemCase& call, const OperatorDefinition& definition) {
   std::vector<StatedArgument>& outputs = call.outputs.empty() ? call.guessed_outputs : call.outputs;
   const std::vector<InputPlace> old_places = flat_places(call.inputs);
@@ -142,6 +189,8 @@ void fit_to_definition(SystemCase& call, const OperatorDefinition& definition) {
   }
   if (!outputs.empty()) fit_side("output", outputs, definition.outputs);
   rename_constant_inputs(call.attributes, definition);
+  copy_suffixed_attributes(call.attributes, definition);
+  settle_dtypes_of_constants(call, definition);
   fill_required_inputs(call, definition);
   mark_outputs(outputs, call, definition);
 }

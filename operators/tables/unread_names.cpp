@@ -54,6 +54,8 @@ std::vector<std::string> check_column_names(const std::vector<std::string>& colu
   SpeltNames known;
   for (const auto& cell : row_of_case({})) known.push_back(cell.first);
   for (int part = 1; part <= 9; ++part) known.push_back(fmt::format("attributes{}", part));
+  for (const auto& [older, newer] : kOlderColumns) known.emplace_back(older);
+  if (has_spelling(columns, "stc_inputs")) known.emplace_back("const_input_indexes");
   std::vector<std::string> warnings;
   for (const std::string& column : columns) {
     if (has_spelling(known, column) || has_spelling(remarks, column)) continue;
@@ -72,7 +74,7 @@ void check_attribute_names(SystemCase& call, const OperatorDefinition& definitio
   for (const auto& entry : call.attributes) stated.push_back(entry.first);
   for (const std::string& name : stated) {
     // These marks start the names of settings of the vendor's runner.
-    if (has_spelling(known, name) || name.find_first_of("!#@") == 0) continue;
+    if (has_spelling(known, name.substr(0, name.rfind("_in__"))) || name.find_first_of("!#@") == 0) continue;
     if (port_named(definition.inputs, name) < definition.inputs.size()) continue;
     const std::string lack = fmt::format("the operator has no attribute `{}`", name);
     if (const std::string* meant = meant_by(name, known, stated)) {

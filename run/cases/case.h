@@ -97,6 +97,7 @@ struct Case {
 
   std::vector<std::filesystem::path> sources{};
   std::vector<std::filesystem::path> helpers{};  // of a unit suite
+  uint64_t suites_first_key = 0;                 // what its kernel is built for, if that needs a constant key
   std::filesystem::path binary{};
   bool is_build = false;  // `binary` is only a manifest, which says how to compile one
   std::vector<std::string> defines{};

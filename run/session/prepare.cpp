@@ -145,6 +145,7 @@ void plan_unit_suite(Case& given) {
   if (given.chip == nullptr) given.chip = suite.chip;
   given.sources = suite.sources;
   given.helpers = suite.helpers;
+  given.suites_first_key = suite.first_key;
   given.defines.insert(given.defines.begin(), suite.defines.begin(), suite.defines.end());
   given.includes.insert(given.includes.end(), suite.includes.begin(), suite.includes.end());
   given.forced_includes.insert(given.forced_includes.begin(), suite.forced_includes.begin(),

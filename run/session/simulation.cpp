@@ -96,7 +96,7 @@ CompileOptions compile_options_of(const Case& given, const RunOptions& options) 
   compile.includes = given.includes;
   compile.forced_includes = given.forced_includes;
   compile.entry = given.entry;
-  compile.tiling_key = given.tiling_key;
+  compile.tiling_key = given.unit_suite.empty() ? given.tiling_key : given.suites_first_key;
   compile.is_unit_suite = !given.unit_suite.empty();
   compile.helpers = given.helpers;
   compile.auto_sync = given.auto_sync;

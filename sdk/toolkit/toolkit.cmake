@@ -23,7 +23,7 @@ list(TRANSFORM contexts PREPEND exe_graph/runtime/)
 ascsim_toolkit_names(ascsim/toolkit/contexts.h ${contexts})
 ascsim_toolkit_names(
   ascsim/toolkit/graph_engine.h
-  graph/ascend_string graph/compiler_def graph/error_codes graph/ge_error_codes graph/operator
+  graph/ascend_string graph/compiler_def graph/error_codes graph/ge_error_codes graph/graph graph/operator
   graph/utils/type_utils ge_common/ge_api_error_codes ge_common/api_error_codes register/register_types
   utils/extern_math_util)
 ascsim_toolkit_names(ascsim/toolkit/prototypes.h graph/operator_reg)
@@ -38,7 +38,9 @@ ascsim_toolkit_names(ascsim/toolkit/platform_infos.h platform/platform_ascendc p
 ascsim_toolkit_names(ascsim/toolkit/logging.h base/err_msg base/dlog_pub dlog_pub slog toolchain/slog base/alog_pub
                      alog_pub base/log_types log_types)
 ascsim_toolkit_names(ascsim/toolkit/template_keys.h ascendc/host_api/tiling/template_argument
-                     utils/tiling/template_argument)
+                     tiling/template_argument utils/tiling/template_argument)
+ascsim_toolkit_names(ascsim/toolkit/context_builder.h base/context_builder/context_holder
+                     base/context_builder/op_tiling_context_builder)
 ascsim_toolkit_names(tiling/tiling_api.h kernel_tiling/kernel_tiling)
 foreach(name matmul_tiling matmul_tiling_base matmul_tilingdata bmm_tiling)
   ascsim_toolkit_names(ascsim/matmul_tiling/tilers.h lib/matmul/${name} adv_api/matmul/${name} tiling/matmul/${name}

@@ -101,6 +101,42 @@ std::string output_of_test(const CommandResult& result, const std::string& test)
   return result.out.substr(begin, result.out.find(test + " (", begin) - begin);
 }
 
+TEST_F(UnitSuites, TakeTheHostsTilingClassAHeaderOfTheirOwnAndTheKeyThatTheySet) {
+  in.write("ops/math/relay/op_host/relay_def.cpp", "OP_ADD(Relay);");
+  in.write("ops/math/relay/op_host/relay_tiling.h", R"(#include "register/tilingdata_base.h"
+namespace optiling {
+BEGIN_TILING_DATA_DEF(Plan)
+TILING_DATA_FIELD_DEF(int64_t, value);
+END_TILING_DATA_DEF;
+REGISTER_TILING_DATA_CLASS(Relay, Plan)
+})");
+  in.write("ops/math/relay/op_kernel/relay.cpp", R"(#include "kernel_operator.h"
+extern "C" __global__ __aicore__ void relay(GM_ADDR y, GM_ADDR tiling) {
+  GET_TILING_DATA(plan, tiling);
+#if TILING_KEY_VAR == 7
+  *(__gm__ int64_t*)y = plan.value;
+#endif
+})");
+  const std::string suite = "ops/math/relay/tests/ut/op_kernel";
+  in.write(suite + "/CMakeLists.txt", "AddOpTestCase(relay ascend910B1 -DNOTHING)");
+  in.write(suite + "/relay_tiling.h", "constexpr int kValue = 5;");
+  in.write(suite + "/test_relay.cpp", R"(#include <gtest/gtest.h>
+#include "tikicpulib.h"
+#include "../../../op_host/relay_tiling.h"
+using namespace optiling;
+#include "../../../op_kernel/relay.cpp"
+TEST(Relay, Copies) {
+  auto* y = (int64_t*)AscendC::GmAlloc(8);
+  auto* tiling = (int64_t*)AscendC::GmAlloc(8);
+  *tiling = kValue;
+  ICPU_SET_TILING_KEY(7);
+  ICPU_RUN_KF(relay, 1, (uint8_t*)y, (uint8_t*)tiling);
+  EXPECT_EQ(*y, 5);
+})");
+  const CommandResult result = in.run({suite});
+  EXPECT_EQ(result.exit_code, 0) << result;
+}
+
 TEST_F(UnitSuites, AFindingFailsEachTestThatMeetsItAndNoOther) {
   const std::set<std::filesystem::path> before = files_of_checkout();
   const CommandResult result = in.run({kScaleSuite});

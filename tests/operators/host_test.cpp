@@ -68,6 +68,31 @@ class HostCode : public testing::Test {
   fs::path root_ = folder_.path() / "my $ops #1";
 };
 
+TEST_F(HostCode, TakesWhatTheBuildFilesNameOrTheCheckoutHolds) {
+  folder_.write(root_ / "cmake/paths.cmake", "set(MY_TILING_INCLUDE ${TOP}/listed ${TOOLKIT}/include)");
+  folder_.write(root_ / "listed/one.h", "constexpr int kOne = 1;");
+  folder_.write(root_ / "unlisted/one.h", "#error");
+  folder_.write(root_ / "unlisted/deep/two.h", "constexpr int kTwo = 2; int four();");
+  folder_.write(root_ / "tests/deep/two.h", "#error");
+  folder_.write(root_ / "index/window_common/op_host/four.cpp", "int four() { return 4; }");
+  edit(kScaledAddTiling, "#include \"checks.h\"", R"(#include "checks.h"
+    #include "one.h"
+    #include "deep/two.h"
+    #include "graph/graph.h"
+    #include "base/context_builder/op_tiling_context_builder.h"
+    using namespace std;
+    #include "tiling/template_argument.h"
+    constexpr int INT_MAX = 8;
+    template <class T, class U = int> struct Pair {};
+    template <template <class> class Of> int sixteen() { return 16; })");
+  edit(kScaledAddTiling, "context->GetWorkspaceSizes(1)[0] = 0",
+       "context->GetWorkspaceSizes(1)[0] = kOne + kTwo + four() + INT_MAX + sixteen<Pair>()");
+  edit(kScaledAddTiling, "../op_kernel/", "../../scaled_add/op_kernel/");
+  fs::create_directories(root_ / "math/other/op_host");
+  fs::rename(root_ / kScaledAddTiling, root_ / "math/other/op_host/other_tiling.cpp");
+  EXPECT_THAT(scaled_add().tile(add_of(256), 0).workspaces, ElementsAre(31));
+}
+
 TEST_F(HostCode, TilesAPlainStructForTheChipOrFewerCores) {
   SystemCase call = add_of(256 * 200 + 1);
   call.attributes = {{"alpha", {int64_t{3}}}, {"unheard_of", {true}}};

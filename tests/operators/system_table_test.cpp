@@ -122,11 +122,43 @@ TEST(CaseTables, RefuseDamageWithAnInputError) {
 TEST(CaseTables, AreFoundForOneChip) {
   const test::ScratchFolder folder;
   const std::vector<std::filesystem::path> wanted{folder.write("tests/st/arch35/ttk_kernel_a.csv", kFullTable),
-                                                  folder.write("tests/st/mine.csv", kFullTable)};
+                                                  folder.write("tests/st/mine.csv", kFullTable), folder.write("tests/st/ttk_a.csv", kFullTable)};
   folder.write("tests/st/arch22/ttk_kernel_a.csv", kFullTable);
-  folder.write("tests/st/ttk_e2e_a.csv", kFullTable);
   folder.write("tests/st/calls.csv", "testcase_name,api_name\n");
   EXPECT_EQ(find_case_tables(folder.path(), *find_chip("950")), wanted);
+}
+
+OperatorDefinition with_constant_axis() {
+  return {.inputs = {test::port("x", {"float16", "float32"}), test::port("axis", {"int64", "int32"}),
+                     test::port("gain", {"int8", "uint8"})},
+          .attributes = {{.name = "nan", .type = "Float"}}};
+}
+
+TEST(Fitting, AConstantInputNeedsNoDtype) {
+  for (const char* table : {"input_shapes;input_dtypes;attributes\n[[8],[],[1]];('float32','uint8');{'axis': 0}",
+                            "input_shapes;input_dtypes;attributes\n[[8],[1],[1]];('float32','float32','uint8');{'axis': 0}",
+                            "stc_inputs;stc_input_dtypes;other_runtime_params;const_input_indexes\n"
+                            "[[8],[1]];('float32','uint8');{'axis': 0};(1,)"}) {
+    SystemCase call = only_case_of(table);
+    fit_to_definition(call, with_constant_axis());
+    std::vector<std::string> dtypes;
+    for (const StatedArgument& input : call.inputs) dtypes.push_back(input.tensors.at(0).dtype);
+    EXPECT_THAT(dtypes, testing::ElementsAre("float32", "int32", "uint8")) << table;
+  }
+  SystemCase call = only_case_of("input_shapes;input_dtypes;attributes\n[[8],[1],[1]];('float32','int32');{'nan': 0}");
+  EXPECT_THROW(fit_to_definition(call, with_constant_axis()), InputError);
+}
+
+TEST(Fitting, TakesTheLooserSpellingsOfShippedTables) {
+  SystemCase call = only_case_of(
+      "input_shapes;input_dtypes;input_ori_shapes;input_data_ranges;manual_input_binaries;attributes\n"
+      "[[8],[1],[1]];('float32','int32','uint8');[[-1],[1],[1]];-3,5;{};{'nan_in__': 1.5}");
+  fit_to_definition(call, with_constant_axis());
+  const StatedTensor& x = call.inputs[0].tensors[0];
+  EXPECT_EQ(x.original_shape, Shape{8});
+  EXPECT_EQ(literal_text(tuple_of(x.range)), "(-3, 5)");
+  EXPECT_EQ(x.given_file, "");
+  EXPECT_EQ(literal_text({call.attributes}), "{'nan_in__': 1.5, 'nan': 1.5}");
 }
 
 TEST(Fitting, GathersFlatListsAndConstantInputs) {

@@ -9,6 +9,7 @@ namespace {
 struct Errors {
   std::vector<std::string> logged;
   std::vector<std::string> reported;
+  std::vector<std::string> warned;  // only the last
 };
 
 Errors& errors() {
@@ -56,19 +57,20 @@ void report_error(const char* file, int line, const std::vector<const char*>& ke
 std::vector<std::string> take_logged_errors() {
   const Errors taken = errors();
   errors() = {};
-  return taken.logged.empty() ? taken.reported : taken.logged;
+  return !taken.logged.empty() ? taken.logged : !taken.reported.empty() ? taken.reported : taken.warned;
 }
 
 }  // namespace ascsim::toolkit
 
-int32_t CheckLogLevel(int32_t /*module*/, int32_t level) { return level == DLOG_ERROR ? 1 : 0; }
+int32_t CheckLogLevel(int32_t /*module*/, int32_t level) { return level == DLOG_ERROR || level == DLOG_WARN ? 1 : 0; }
 
 void DlogRecord(int32_t /*module*/, int32_t level, const char* format, ...) {
   using namespace ascsim::toolkit;
-  if (level != DLOG_ERROR) return;
+  if (level != DLOG_ERROR && level != DLOG_WARN) return;
+  if (level == DLOG_WARN) errors().warned.clear();
   va_list values;
   va_start(values, format);
-  errors().logged.push_back(without_tags(formatted(format, values)));
+  (level == DLOG_ERROR ? errors().logged : errors().warned).push_back(without_tags(formatted(format, values)));
   va_end(values);
 }
 
