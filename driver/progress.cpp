@@ -66,7 +66,6 @@ size_t Progress::drop_findings_shown_before(RunReport& report) {
 void Progress::finish(std::span<const RunReport> reports) {
   erase_counter();
   uint64_t suppressed = 0;
-  uint64_t baselined = 0;
   std::map<std::string, uint64_t> unchecked;
   std::map<std::string, uint64_t> auto_synced;
   for (const RunReport& report : reports) {
@@ -74,8 +73,7 @@ void Progress::finish(std::span<const RunReport> reports) {
       out_ << printable(report.label()) << ":\n";
       show_details(report, held->second);
     }
-    suppressed += report.suppressed - report.baselined;
-    baselined += report.baselined;
+    suppressed += report.suppressed;
     if (report.auto_sync) ++auto_synced[report.auto_sync_source];
     for (const auto& unused : report.unused_suppressions) out_ << "unused suppression: " << text_of(unused) << '\n';
     if (report.call && !report.call->unchecked.empty()) ++unchecked[report.call->unchecked];
@@ -88,7 +86,6 @@ void Progress::finish(std::span<const RunReport> reports) {
                         printable(with_relative_paths(source)));
   }
   if (suppressed > 0) out_ << counted(suppressed, "finding") << " suppressed\n";
-  if (baselined > 0) out_ << counted(baselined, "finding") << " in the baseline\n";
   const size_t skipped = reports.size() - passed_ - failed_;
   out_ << fmt::format("{} passed, {} failed{}\n", passed_, failed_,
                       skipped > 0 ? fmt::format(", {} skipped", skipped) : "");
