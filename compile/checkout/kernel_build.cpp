@@ -180,6 +180,29 @@ void add_project_calls(const OperatorFolder& folder, const std::string& type, co
   stated.options.insert(stated.options.begin(), for_all.begin(), for_all.end());
 }
 
+// The lists of binaries to build, `op_host/config/UNIT/*_binary.json`, have null for such an input.
+std::set<size_t> inputs_left_out_of_binaries(const fs::path& operator_path, const Chip& chip) {
+  std::set<size_t> inputs;
+  for (const fs::path& unit : children_of(operator_path / "op_host/config")) {
+    if (!is_compute_unit_of(chip, unit.filename().native())) continue;
+    for (const fs::path& file : children_of(unit)) {
+      if (!file.native().ends_with("_binary.json")) continue;
+      try {
+        const auto list = nlohmann::json::parse(without_trailing_commas(read_input(file, kMaxSourceBytes)));
+        for (const nlohmann::json& binary : list.value("op_list", nlohmann::json::array())) {
+          const nlohmann::json stated = binary.value("inputs", nlohmann::json::array());
+          for (size_t i = 0; i < stated.size(); ++i) {
+            if (stated.at(i).is_null()) inputs.insert(i);
+          }
+        }
+      } catch (const nlohmann::json::exception& error) {
+        throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+      }
+    }
+  }
+  return inputs;
+}
+
 bool changes_no_result(const std::string& option) {
   return option.starts_with("-W") || option.starts_with("-O") || option == "-g" || option == "-fpermissive" ||
          option == "--save-temp-files";
@@ -226,7 +249,7 @@ KernelBuild kernel_build_of(const OperatorFolder& folder, const std::string& typ
   StatedBuild stated = stated_by_kernel_sources(folder.path, chip);
   if (!folder.root.empty()) add_shared_settings(folder.root / kSharedSettings, type, chip, stated);
   add_project_calls(folder, type, chip, stated);
-  KernelBuild build{.source = stated.source};
+  KernelBuild build{.source = stated.source, .inputs_left_out = inputs_left_out_of_binaries(folder.path, chip)};
   if (stated.auto_sync) add_compiler_option(*stated.auto_sync, build);
   for (const StatedOption& option : stated.options) add_compiler_option(option, build);
   return build;

@@ -1,7 +1,9 @@
 // How the vendor's build would compile an operator's kernel for one chip.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,7 @@ struct KernelBuild {
   std::vector<std::string> defines{};
   std::vector<std::filesystem::path> includes{};
   std::vector<std::string> warnings{};  // each names an option that is not obeyed
+  std::set<size_t> inputs_left_out{};   // it is built without these too, and then has no macros for them
 };
 
 // From `add_kernel_sources`, and then from the entry for `type` in the checkout's ascendc_config.json; also from

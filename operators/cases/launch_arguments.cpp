@@ -72,8 +72,11 @@ class ArgumentList {
   ArgumentList(const SystemCase& call, const OperatorDefinition& definition, Case& to)
       : call_(call), definition_(definition), to_(to) {}
 
-  void add_inputs() {
+  void add_inputs(const std::set<size_t>& left_out) {
     for (size_t i = 0; i < call_.inputs.size(); ++i) {
+      if (!call_.inputs[i].tensors.empty() || !left_out.contains(i)) {
+        add_macros(definition_.inputs[i], definition_.inputs[i].name, call_.inputs[i]);
+      }
       add_port(definition_.inputs[i], definition_.inputs[i].name, call_.inputs[i], false);
     }
   }
@@ -83,7 +86,9 @@ class ArgumentList {
       const Port& port = definition_.outputs[i];
       const auto is_namesake = [&](const Port& input) { return input.name == port.name; };
       const bool is_ref = std::any_of(definition_.inputs.begin(), definition_.inputs.end(), is_namesake);
-      add_port(port, is_ref ? port.name + "_ref" : port.name, call_.outputs[i], true);
+      const std::string name = is_ref ? port.name + "_ref" : port.name;
+      add_macros(port, name, call_.outputs[i]);
+      add_port(port, name, call_.outputs[i], true);
     }
     for (const StatedTensor* updated : tensors_of(call_.updated_inputs)) {
       if (updated->in_place_of) expect(input_name(*updated->in_place_of), *updated);
@@ -104,7 +109,6 @@ class ArgumentList {
   }
 
   void add_port(const Port& port, const std::string& name, const StatedArgument& argument, bool is_output) {
-    add_macros(port, name, argument);
     if (argument.tensors.empty()) {
       to_.arguments.push_back({Argument::Kind::Absent, name});
       return;
@@ -171,7 +175,7 @@ class ArgumentList {
     }
   }
 
-  // An absent argument has its macros too: the vendor compiles for whole combinations of the definition.
+  // An absent argument has its macros too: by default, the vendor compiles for whole combinations of the definition.
   void add_macros(const Port& port, const std::string& name, const StatedArgument& argument) {
     std::string dtype;
     std::string format = "ND";
@@ -215,9 +219,9 @@ class ArgumentList {
 }  // namespace
 
 void add_launch_arguments(const SystemCase& call, const OperatorDefinition& definition, const Tiling& tiling,
-                          Case& to) {
+                          const std::set<size_t>& inputs_left_out, Case& to) {
   ArgumentList arguments(call, definition, to);
-  arguments.add_inputs();
+  arguments.add_inputs(inputs_left_out);
   arguments.add_outputs();
   const int64_t asked = tiling.workspaces.empty() ? 0 : tiling.workspaces[0];
   const int64_t own = std::max<int64_t>(asked - kReservedWorkspaceBytes, 0);

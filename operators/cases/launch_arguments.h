@@ -1,6 +1,7 @@
 // A system-test case as the arguments that the vendor's runtime would pass to the operator's kernel.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "operators/host/operator_host.h"
@@ -9,7 +10,9 @@
 namespace ascsim::tool {
 
 // Adds the dtype macros, the arguments and the expected outputs. The inputs must have their files. Throws InputError.
-void add_launch_arguments(const SystemCase& call, const OperatorDefinition& definition, const Tiling& tiling, Case& to);
+// Those of `inputs_left_out` that are absent get no macros.
+void add_launch_arguments(const SystemCase& call, const OperatorDefinition& definition, const Tiling& tiling,
+                          const std::set<size_t>& inputs_left_out, Case& to);
 
 // "x float16[8, 64], alpha=0.5"
 std::string arguments_text(const SystemCase& call, const OperatorDefinition& definition);

@@ -245,7 +245,7 @@ Case OperatorUnderTest::launch_of(const SystemCase& call, const Tiling& tiling) 
               .vf_fusion = build_.vf_fusion,
               .auto_sync_source = build_.auto_sync_source};
   if (call.is_deterministic) launch.defines.emplace_back("DETERMINISTIC_MODE=1");
-  add_launch_arguments(call, definition(), tiling, launch);
+  add_launch_arguments(call, definition(), tiling, build_.inputs_left_out, launch);
   launch.warnings.insert(launch.warnings.end(), tiling.warnings.begin(), tiling.warnings.end());
   launch.warnings.insert(launch.warnings.end(), build_.warnings.begin(), build_.warnings.end());
   if (tiling.blocks == 0 && (call.outputs.empty() ? input_elements(call) : output_elements(call)) == 0) {

@@ -63,6 +63,15 @@ inline KernelCall call_of(const char* type, std::initializer_list<CallPart> part
 
 }  // namespace ascsim::aclnn
 
+namespace op {
+
+// clang-format off
+inline constexpr uint16_t DIM_0 = 0, DIM_1 = 1, DIM_2 = 2, DIM_3 = 3, DIM_4 = 4, DIM_5 = 5, DIM_6 = 6, DIM_7 = 7,
+    DIM_8 = 8, DIM_9 = 9, DIM_10 = 10, DIM_11 = 11, DIM_12 = 12, DIM_13 = 13, DIM_14 = 14, DIM_15 = 15, DIM_16 = 16;
+// clang-format on
+
+}  // namespace op
+
 namespace op::internal {
 
 struct AicpuTaskSpace {

@@ -64,6 +64,16 @@ class Array {
   uint64_t count_;
 };
 
+// The members of a const list are const too.
+template <class T>
+struct List : Array<T*> {
+  List(const T* const* members, uint64_t count) : Array<T*>(const_cast<T**>(members), count) {}
+
+  T*& operator[](uint64_t index) { return Array<T*>::operator[](index); }
+  const T* operator[](uint64_t index) const { return GetData()[index]; }
+  const T* const* GetData() const { return Array<T*>::GetData(); }
+};
+
 }  // namespace ascsim::aclnn
 
 // A copy is another view of the same storage. The vendor's setters of const tensors make those fields mutable.
@@ -185,11 +195,11 @@ struct aclFloatArray : ascsim::aclnn::Array<float> {
 struct aclBoolArray : ascsim::aclnn::Array<bool> {
   using Array::Array;
 };
-struct aclTensorList : ascsim::aclnn::Array<aclTensor*> {
-  aclTensorList(const aclTensor* const* tensors, uint64_t count) : Array(const_cast<aclTensor**>(tensors), count) {}
+struct aclTensorList : ascsim::aclnn::List<aclTensor> {
+  using List::List;
 };
-struct aclScalarList : ascsim::aclnn::Array<aclScalar*> {
-  aclScalarList(const aclScalar* const* scalars, uint64_t count) : Array(const_cast<aclScalar**>(scalars), count) {}
+struct aclScalarList : ascsim::aclnn::List<aclScalar> {
+  using List::List;
 };
 
 template <class T, class = decltype(&T::ToString)>

@@ -7,7 +7,9 @@ extern "C" __global__ __aicore__ void shift(GM_ADDR x, GM_ADDR amount, GM_ADDR /
   GET_TILING_DATA(data, tiling);
   for (int64_t i = 0; i < data.elements; ++i) {
     float sum = data.gain * reinterpret_cast<__gm__ float*>(x)[i] + *reinterpret_cast<__gm__ float*>(amount);
-    if (bias != nullptr) sum += reinterpret_cast<__gm__ float*>(bias)[i];
+#ifdef DTYPE_BIAS
+    sum += reinterpret_cast<__gm__ DTYPE_BIAS*>(bias)[i];
+#endif
     reinterpret_cast<__gm__ float*>(y)[i] = sum + data.sum_of_steps;
   }
 }
