@@ -54,7 +54,8 @@ Verdict check_example(const AclnnCommand& command, const fs::path& source, const
   const Cache scratch;
   try {
     const fs::path output = command.output.empty() ? scratch.scratch() : command.output / source.stem();
-    ExecCommand exec{.words = {build_example(source, folder, chip, command.host, output)}};
+    ExecCommand exec;
+    exec.words = {build_example(source, folder, chip, command.host, output)};
     exec.settings.device.chip = &chip;
     return static_cast<Verdict>(execute(exec));
   } catch (const UnsupportedSource& error) {
