@@ -115,8 +115,7 @@ class Opening {
 };
 
 std::string stub_name_of(const KernelSignature& kernel) {
-  const std::string name = kernel.name.substr(0, kernel.name.find('<'));
-  return "aclrtlaunch_" + name.substr(name.rfind(':') + 1);
+  return "aclrtlaunch_" + kernel.name.substr(kernel.name.rfind(':') + 1);
 }
 
 // It leaves a kernel with a pack, or with a parameter that has no name, without a stub.
@@ -138,17 +137,16 @@ void read_template_head(const Source& source, Index keyword, KernelSignature& ke
   kernel.template_head = source.spell(keyword, close + 1);
 }
 
-// Gives the statement that instantiates the stub. It makes no code.
-std::string declare_stub(Source& source, Index keyword, std::span<KernelSignature> kernels) {
+// For the last of `kernels`. Gives the statement that instantiates its stub, which makes no code.
+std::string declare_stub(Source& source, Index keyword, const Definition& definition,
+                         std::span<KernelSignature> kernels) {
   KernelSignature& kernel = kernels.back();
-  const size_t angle = kernel.name.find('<');
-  if (angle != std::string::npos) {
+  if (const bool is_specialisation = definition.name_end != definition.parameters; is_specialisation) {
     const auto is_primary = [&](const KernelSignature& other) {
-      return other.name == kernel.name.substr(0, angle) && !other.template_parameters.empty();
+      return other.name == kernel.name && !other.template_parameters.empty();
     };
-    return std::ranges::any_of(kernels, is_primary)
-               ? " (void)&" + stub_name_of(kernel) + kernel.name.substr(angle) + ";"
-               : "";
+    if (std::ranges::none_of(kernels, is_primary)) return "";
+    return " (void)&" + stub_name_of(kernel) + source.spell(definition.name_end, definition.parameters) + ";";
   }
   const auto is_namesake = [&](const KernelSignature& other) { return stub_name_of(other) == stub_name_of(kernel); };
   if (std::ranges::count_if(kernels, is_namesake) == 1) read_template_head(source, keyword, kernel);
@@ -213,8 +211,8 @@ std::vector<KernelSignature> export_kernels(Source& source, std::string_view sym
     opening.take_user_workspace(asked.workspace_from_end);
     const Index keyword = find_outermost(source, source.statement_start(marker), marker, {"template"});
     const bool has_stub = keyword != marker && asked.instantiates_stubs && build != Build::ForCubeCores;
-    source.insert_after(definition->body,
-                        opening.text(may_run_elsewhere) + (has_stub ? declare_stub(source, keyword, kernels) : ""));
+    source.insert_after(definition->body, opening.text(may_run_elsewhere) +
+                                              (has_stub ? declare_stub(source, keyword, *definition, kernels) : ""));
 
     if (keyword != marker) continue;
     kernel.symbol = fmt::format("{}{}", symbol_prefix, kernels.size());

@@ -61,7 +61,7 @@ TEST_F(Linked, ALateFindingNamesTheLaunchAndTheCoreThatStored) {
   const CommandResult result = sh("\"$ascsim\" exec --json r.json -- sh -c './demo prints; ./demo'");
   EXPECT_EQ(result.exit_code, 1) << result;
   const nlohmann::json findings = nlohmann::json::parse(read("r.json")).at("cases").at(0).at("findings");
-  ASSERT_EQ(findings.size(), 2U) << result;
+  ASSERT_EQ(findings.size(), 3U) << result;
   EXPECT_EQ(findings[1].at("launch"), 2);
   EXPECT_EQ(findings[1].at("first").at("core_name"), "AIV 1");
 }
@@ -86,7 +86,7 @@ TEST_F(Linked, TheVendorsToolsAreExecUnderOtherNames) {
   const CommandResult profiled = sh(R"(msopprof simulator --soc-version=Ascend910B4 --output=made ./demo prints &&
     cd made/OPPROF_*/tell-* && cat PipeUtilization.csv code_exe.csv trace.json)");
   EXPECT_EQ(profiled.exit_code, 0) << profiled;
-  EXPECT_THAT(profiled.out, AllOf(HasSubstr("Ascend910B4"), HasSubstr("0,tell,0,0,"), HasSubstr("traceEvents")));
+  EXPECT_THAT(profiled.out, AllOf(HasSubstr("Ascend910B4"), HasSubstr("0,\"tell\",0,0,"), HasSubstr("traceEvents")));
   EXPECT_EQ(sh("mssanitizer --tool=initcheck ./demo").exit_code, 1);
   EXPECT_EQ(sh("mssanitizer -t racecheck -- ./demo prints").exit_code, 0);
   for (const char* command : {"mssanitizer ./demo --leak-check=yes", "msopprof --aic-metrics=L2Cache ./demo"}) {

@@ -300,7 +300,7 @@ ASCSIM_API Array& dynamic_ub_array() {
 
 }  // namespace ascsim::rewritten
 
-#if defined(ASCSIM_REWRITE)
+#if defined(ASCSIM_REWRITE) || defined(__CUDA__)  // the second for an editor
 // A built-in of the device's compiler, which makes a constant of a tiling's bytes.
 template <class T>
 constexpr T convert_from_bytes(const uint8_t* bytes) {

@@ -79,7 +79,7 @@ typedef struct aclrtPhysicalMemProp {
   }
 #elif defined(__clang__)
 #define ASCSIM_ACL_STOP(Result, name, what) \
-  __attribute__((overloadable, unused)) static inline Result name(...) { ascsim_acl_is_not_modelled(what); }
+  static inline Result name(...) __attribute__((overloadable)) { ascsim_acl_is_not_modelled(what); }
 #elif __GNUC__ >= 13 && __STDC_VERSION__ > 201710L
 #define ASCSIM_ACL_STOP(Result, name, what) \
   static inline Result name(...) { ascsim_acl_is_not_modelled(what); }
