@@ -134,9 +134,9 @@ TEST(Rewrite, ReadsSignatures) {
                         ElementsAre(FieldsAre("x", "unsigned char* __restrict"), FieldsAre("p", "const P<1, 2>"),
                                     FieldsAre("", "unsigned int"), FieldsAre("", "n::T"), FieldsAre("s", "float"),
                                     FieldsAre("v", "int[4]")),
-                        "e1"));
-  EXPECT_THAT(kernels[1], FieldsAre("t", ElementsAre(FieldsAre("y", "T*")), ""));
-  EXPECT_THAT(kernels[2], FieldsAre("none", ElementsAre(), "e3"));
+                        "e1", ElementsAre(), ""));
+  EXPECT_THAT(kernels[1], FieldsAre("t", ElementsAre(FieldsAre("y", "T*")), "", testing::_, testing::_));
+  EXPECT_THAT(kernels[2], FieldsAre("none", ElementsAre(), "e3", ElementsAre(), ""));
 }
 
 TEST(Rewrite, GivesStorageOnlyToUbArrays) {
