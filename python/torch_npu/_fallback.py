@@ -19,6 +19,8 @@ from .npu import default_generator
 # In place, these read nothing of `self`.
 _OVERWRITING = {"fill", "zero", "uniform", "normal", "random", "bernoulli", "exponential", "geometric", "cauchy",
                 "log_normal"}
+# Nor do these, if `beta` is 0.
+_SCALED_SUMS = {"aten::addmm", "aten::addmv", "aten::addr", "aten::addbmm", "aten::baddbmm"}
 # These use only some elements of their data, so the rest may be undefined.
 _SELECTING = {"index", "index_select", "gather", "take", "masked_select", "where", "index_put", "_index_put_impl",
               "index_copy", "index_fill", "masked_fill", "masked_scatter", "scatter", "put"}
@@ -33,17 +35,20 @@ class _Parameter:
     is_read: bool
     is_written: bool
     is_selected_from: bool
+    needs_tensor: bool  # PyTorch hands us a number for a tensor that it made from one, but may not take it back
 
 
 @functools.lru_cache(maxsize=None)
 def _parameters_of(operator: OpOverload) -> list[_Parameter]:
     family = operator._schema.name.removeprefix("aten::").removesuffix("_")
+    takes_numbers = torch._C._should_allow_numbers_as_tensors(operator._schema.name.removeprefix("aten::"))
     parameters = []
     for argument in operator._schema.arguments:
         is_written = argument.alias_info is not None and argument.alias_info.is_write
         is_overwritten = is_written and (argument.kwarg_only or family in _OVERWRITING)
         parameters.append(_Parameter(argument.name, not is_overwritten, is_written or argument.name in _UPDATED,
-                                     family in _SELECTING and argument.name in _DATA))
+                                     family in _SELECTING and argument.name in _DATA,
+                                     isinstance(argument.type, torch.TensorType) and not takes_numbers))
     return parameters
 
 
@@ -52,6 +57,12 @@ def _waits_for_stream(operator: OpOverload) -> bool:
     """Whether the host learns something of its values: a number, or the shape of a result."""
     has_dynamic_shape = torch.Tag.dynamic_output_shape in operator.tags and operator._schema.name != "aten::index"
     return has_dynamic_shape or torch.Tag.data_dependent_output in operator.tags
+
+
+def tensor_of_number(number: complex, other: Tensor) -> Tensor:
+    """It has the dtype in which an operator would combine the two."""
+    exact = torch.tensor(number, dtype=torch.double if isinstance(number, float) else None, device="cpu")
+    return exact.to(torch.result_type(other, number))
 
 
 def _is_on_device(value: object) -> bool:
@@ -74,6 +85,7 @@ class _Call:
     def __init__(self, operator: OpOverload, positional: tuple[Any, ...], named: dict[str, Any]) -> None:
         self._operator = operator
         self._positional = len(positional)
+        self._ignores_self = operator._schema.name.removesuffix("_") in _SCALED_SUMS and named.get("beta") == 0
         parameters = _parameters_of(operator)
         self._arguments = dict(zip(parameters, positional))
         for parameter in parameters[len(positional):]:
@@ -84,6 +96,9 @@ class _Call:
         self._tensors: list[tuple[_Parameter, Tensor]] = [
             (parameter, leaf) for parameter, value in self._arguments.items() for leaf in _leaves(value)
             if _is_on_device(leaf)]
+        for parameter, value in self._arguments.items():
+            if parameter.needs_tensor and isinstance(value, (int, float, complex)):
+                self._arguments[parameter] = tensor_of_number(value, self._tensors[0][1])
         self._task = Task(operator._schema.name, self._tensors[0][1].device if self._tensors else named["device"])
 
     def run(self) -> Any:
@@ -130,8 +145,10 @@ class _Call:
                 copies.append(dense_like(tensor, "cpu"))
                 marks[index] = bytes_of(dense_like(tensor, "cpu"))
                 Runs(copies[-1], tensor).copy(self._task, marks[index])
+            elif parameter.is_read and not (parameter.name == "self" and self._ignores_self):
+                copies.append(read(self._task, tensor))
             else:
-                copies.append(read(self._task, tensor) if parameter.is_read else dense_like(tensor, "cpu"))
+                copies.append(dense_like(tensor, "cpu"))
         others = [self._altered(copy, marks.get(index)) for index, copy in enumerate(copies)] if marks else []
         results = self._call_on("cpu", copies)
         self._resize_outputs(copies)

@@ -12,7 +12,7 @@ from torch._ops import OpOverload
 
 from . import _native
 from ._copies import Runs, dense_like, may_be_undefined
-from ._fallback import run_on_cpu
+from ._fallback import run_on_cpu, tensor_of_number
 from ._formats import is_nz, npu_format_cast, read, write
 from ._tasks import Task
 from .npu import current_stream
@@ -54,7 +54,9 @@ def _copy_elements(task: Task, target: Tensor, source: Tensor, is_pinned: bool) 
         target.copy_(values)
 
 
-def _copy(target: Tensor, source: Tensor, non_blocking: bool = False) -> Tensor:
+def _copy(target: Tensor, source: Tensor | complex, non_blocking: bool = False) -> Tensor:
+    if not isinstance(source, Tensor):
+        source = tensor_of_number(source, target)
     if target.is_meta:
         return target
     if source.is_meta:
