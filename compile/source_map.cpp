@@ -1,5 +1,6 @@
 #include "compile/source_map.h"
 
+#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
@@ -178,6 +179,12 @@ std::vector<std::string> lines_of(std::string_view bytes) {
   return lines;
 }
 
+// Every call from Python passes through the same lines of these, which would make all its findings one.
+bool is_part_of_python(const LoadedImage& image, const std::string& file_name) {
+  return image.contains(dlsym(RTLD_DEFAULT, "Py_Initialize")) || file_name.starts_with("_ctypes.") ||
+         file_name.starts_with("libffi.");
+}
+
 }  // namespace
 
 struct DwarfSourceMap::State {
@@ -194,8 +201,8 @@ struct DwarfSourceMap::State {
     std::optional<LoadedImage> image = image_at(address);
     if (!image || image->name.starts_with("linux-vdso")) return false;
     const fs::path file = is_kernel_binary ? fs::path(image->name) : file_of_image(image->start());
-    images.emplace_back(std::move(*image),
-                        std::make_unique<DebugInfo>(file == library_path() ? "" : file, is_kernel_binary));
+    const bool is_users = file != library_path() && !is_part_of_python(*image, file.filename());
+    images.emplace_back(std::move(*image), std::make_unique<DebugInfo>(is_users ? file : "", is_kernel_binary));
     return true;
   }
 

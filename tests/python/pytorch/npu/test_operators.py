@@ -19,10 +19,12 @@ def in_place(change):
 
 CALLS = {
     "arithmetic": lambda x: (x * 2 + x.T.contiguous().T - 1).abs().sqrt(),
+    "numbers": lambda x: [(n := (x * 99).int()) % 7, n % 2.5, 5 % x, n & 3, n << 2, n // 4, x.half().fmod(0.1), 2 ** x,
+                          n / 3, n > 0.5, x.clone().copy_(0.1), x.clamp(0, 0.5), torch.where(x > 0, x, 1), x.xlogy(2)],
     "casts": lambda x: (x * 9).to(torch.int8).bfloat16(),
     "reductions": lambda x: [x.sum(), x.max(dim=1), x.argmin(), x.sum().item(), torch.equal(x, x), x.tolist()],
     "lists": lambda x: torch.cat([x, x[1:], x[:0]]).split(3),
-    "products": lambda x: torch.bmm(x.expand(2, 4, 6), x.T.expand(2, 6, 4)),
+    "products": lambda x: [torch.bmm(x.expand(2, 4, 6), x.T.expand(2, 6, 4)), x @ x[0]],
     "indices": lambda x: [x[torch.tensor([2, 0])], x[x > 0], x.nonzero(), x[:, torch.tensor([1], device=x.device)]],
     "views": lambda x: [x.unfold(1, 3, 2) + 0, x.view(torch.int32), x.diagonal(), x.reshape(2, -1)[:, ::5]],
     "complex": lambda x: (z := torch.view_as_complex(x.view(4, 3, 2))).conj().T @ z + z[:3].conj(),
@@ -103,6 +105,13 @@ def test_empty_is_undefined_but_for_what_is_written(findings):
         read()
         [finding] = findings()
         assert finding.startswith("warning uninitialised") and "test_operators.py:" in finding
+
+
+def test_findings_on_two_lines_of_python_are_two(findings):
+    x = torch.empty(4, device="npu")
+    x.cpu()
+    x.cpu()
+    assert len(findings()) == 2
 
 
 def test_nz_keeps_the_values():
