@@ -82,7 +82,8 @@ class _Finder(MetaPathFinder, Loader):
         return _Placeholder(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(self.values.get(module.__name__, {}))
+        if module.__name__ in self.values:
+            vars(module).update(self.values[module.__name__])
 
 
 _finder = _Finder()

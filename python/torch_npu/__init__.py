@@ -8,6 +8,7 @@ def _autoload() -> None:
 
 
 import torch  # noqa: E402
+from torch.utils import backend_registration  # noqa: E402
 
 from . import _operators, npu, utils  # noqa: E402
 from ._formats import Format, get_npu_format, npu_format_cast  # noqa: E402
@@ -16,9 +17,9 @@ from ._not_modelled import VendorOperators, missing_name  # noqa: E402
 __all__ = ["Format", "get_npu_format", "npu", "npu_format_cast", "utils"]
 __version__ = torch.__version__.partition("+")[0]
 
-torch.utils.rename_privateuse1_backend("npu")
+backend_registration.rename_privateuse1_backend("npu")
 torch._register_device_module("npu", npu)
-torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+backend_registration.generate_methods_for_privateuse1_backend(for_storage=True)
 setattr(torch.ops, "npu", VendorOperators("npu"))
 _operators.register()
 

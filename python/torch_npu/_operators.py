@@ -80,7 +80,7 @@ def _copy(target: Tensor, source: Tensor | complex, non_blocking: bool = False) 
 
 def _resize(tensor: Tensor, shape: Sequence[int], *, memory_format: torch.memory_format | None = None) -> Tensor:
     elements = torch.Size(shape).numel()
-    size = (tensor.storage_offset() + elements) * tensor.element_size()
+    size = (int(tensor.storage_offset()) + elements) * tensor.element_size()
     if elements > 0 and size > tensor.untyped_storage().nbytes():
         tensor.untyped_storage().resize_(size)
     torch.ops.aten.resize_.default._op_dk(torch._C.DispatchKey.CPU, tensor, shape, memory_format=memory_format)
@@ -88,7 +88,7 @@ def _resize(tensor: Tensor, shape: Sequence[int], *, memory_format: torch.memory
 
 
 def _set_empty(tensor: Tensor) -> Tensor:
-    return tensor.set_(tensor.new_empty(0))
+    return tensor.set_(tensor.new_empty(0).untyped_storage())
 
 
 def _record_stream(tensor: Tensor, _stream: torch.Stream) -> None:

@@ -45,8 +45,7 @@ class TestCase(unittest.TestCase):
         if misses > tolerance * left.numel():
             self.fail(message or f"{misses} of {left.numel()} elements differ by more than {tolerance}")
 
-    def assertEqual(self, first: Any, second: Any, prec: Any = None,  # type: ignore[override]
-                    message: Any = None) -> None:
+    def assertEqual(self, first: Any, second: Any, prec: Any = None, message: Any = None) -> None:
         """Tensors and floats may differ by `prec`."""
         if isinstance(prec, str):
             prec, message = None, prec
