@@ -16,7 +16,8 @@ void add_operator_options(std::span<const std::filesystem::path> sources, Compil
     const std::optional<std::filesystem::path> opbase = find_opbase(*folder, options.opbase);
     options.staged = staged_layout(*folder, opbase);
     // A suite may include the operator's host code.
-    for (const std::filesystem::path& more : options.is_unit_suite ? host_include_folders(*folder, opbase) : std::vector<std::filesystem::path>{}) {
+    for (const std::filesystem::path& more :
+         options.is_unit_suite ? host_include_folders(*folder, opbase) : std::vector<std::filesystem::path>{}) {
       options.includes.push_back(more);
     }
     options.defines = with_release_macros(options.defines, *folder, *options.chip, options.includes);

@@ -47,8 +47,9 @@ std::vector<fs::path> include_folders_in_build_files(const fs::path& root) {
     for (const BuildCall& call : read_build_file(file)) {
       const size_t name = call.command == "list" ? 1 : 0;
       if (call.arguments.size() <= name) continue;
-      const bool lists_folders = call.command.ends_with("include_directories") ||
-                                 ((call.command == "set" || call.command == "list") && names_any(call.arguments[name], {"inc"}));
+      const bool lists_folders =
+          call.command.ends_with("include_directories") ||
+          ((call.command == "set" || call.command == "list") && names_any(call.arguments[name], {"inc"}));
       if (!lists_folders || !names_any(call.arguments[name], {"tiling", "proto", "infer", "host"})) continue;
       for (const std::string& word : std::span(call.arguments).subspan(name + 1)) {
         const std::optional<fs::path> folder = folder_named(word, root);
@@ -61,7 +62,9 @@ std::vector<fs::path> include_folders_in_build_files(const fs::path& root) {
 
 std::vector<fs::path> host_include_folders(const OperatorFolder& folder, const std::optional<fs::path>& opbase) {
   std::vector<fs::path> folders = opbase ? opbase_include_folders(*opbase) : std::vector<fs::path>{};
-  for (const fs::path& own : folder.root.empty() ? std::vector<fs::path>{} : include_folders_in_build_files(folder.root)) folders.push_back(own);
+  for (const fs::path& own :
+       folder.root.empty() ? std::vector<fs::path>{} : include_folders_in_build_files(folder.root))
+    folders.push_back(own);
   return folders;
 }
 

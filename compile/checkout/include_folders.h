@@ -15,6 +15,7 @@ std::vector<std::filesystem::path> opbase_include_folders(const std::filesystem:
 std::vector<std::filesystem::path> include_folders_in_build_files(const std::filesystem::path& root);
 
 // Both.
-std::vector<std::filesystem::path> host_include_folders(const OperatorFolder& folder, const std::optional<std::filesystem::path>& opbase);
+std::vector<std::filesystem::path> host_include_folders(const OperatorFolder& folder,
+                                                        const std::optional<std::filesystem::path>& opbase);
 
 }  // namespace ascsim::tool

@@ -24,7 +24,7 @@ struct UnitSuite {
   std::vector<std::filesystem::path> includes{};
   std::vector<std::filesystem::path> forced_includes{};
   std::vector<std::filesystem::path> helpers{};  // sources, each with a header of its name
-  uint64_t first_key = 0;  // that a test sets; a kernel that needs a constant key is built for it
+  uint64_t first_key = 0;                        // that a test sets; a kernel that needs a constant key is built for it
 };
 
 // Whether `input` is a suite's folder, or a test file that its operator registers.

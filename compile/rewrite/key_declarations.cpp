@@ -114,14 +114,16 @@ std::vector<std::vector<Index>> groups_of_selectors(const Source& source, Index 
       groups.emplace_back();
       continue;
     }
-    if (groups.empty() || source[at + 1] != "(") source.reject(at, fmt::format("`{}` is in no ASCENDC_TPL_ARGS_SEL", source[at]));
+    if (groups.empty() || source[at + 1] != "(")
+      source.reject(at, fmt::format("`{}` is in no ASCENDC_TPL_ARGS_SEL", source[at]));
     groups.back().push_back(at);
     at = source.partner(at + 1);
   }
   return groups;
 }
 
-TemplateKeys::Selection selection_of(const Source& source, std::span<const Index> calls, const std::vector<Field>& fields) {
+TemplateKeys::Selection selection_of(const Source& source, std::span<const Index> calls,
+                                     const std::vector<Field>& fields) {
   TemplateKeys::Selection selection{.values = std::vector<Values>(fields.size())};
   for (const Index call : calls) {
     if (source[call] == "ASCENDC_TPL_TILING_STRUCT_SEL") {

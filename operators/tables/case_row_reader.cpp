@@ -224,10 +224,12 @@ class RowReader {
       tensor.original_format = boost::algorithm::to_upper_copy(string_in(value));
     });
     for_each_tensor(side + "_ori_shapes", arguments, is_shape_or_rule, [](StatedTensor& tensor, const Literal& value) {
-      const auto is_unknown = [](const Literal& extent) { return extent.number() == -1 || extent.number() == kUnknownRank; };
+      const auto is_unknown = [](const Literal& extent) {
+        return extent.number() == -1 || extent.number() == kUnknownRank;
+      };
       if (value.as<std::string>() == nullptr && std::ranges::none_of(leaves_of(value), is_unknown)) {
- tensor.original_shape = shape_in(value);
-}
+        tensor.original_shape = shape_in(value);
+      }
     });
     return has_shapes;
   }

@@ -18,13 +18,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-CsvFile read_sheet(const fs::path& file) { return read_csv(file, {"input_shapes", "input_dtypes", "stc_inputs", "api_name"}); }
+CsvFile read_sheet(const fs::path& file) {
+  return read_csv(file, {"input_shapes", "input_dtypes", "stc_inputs", "api_name"});
+}
 
 bool has_column(const CsvFile& csv, const char* name) {
   const auto is_there = [&](std::string_view column) { return std::ranges::count(csv.columns, column) > 0; };
   return is_there(name) || std::ranges::any_of(kOlderColumns, [&](const auto& names) {
-    return names.second == std::string_view(name) && is_there(names.first);
-  });
+           return names.second == std::string_view(name) && is_there(names.first);
+         });
 }
 
 // A file that is named as a table of kernel cases, or cannot be read, counts: reading it then says what is wrong.

@@ -121,7 +121,8 @@ void fill_required_inputs(SystemCase& call, const OperatorDefinition& definition
       throw InputError(fmt::format("the required input `{}` is missing", port.name));
     }
     const Shape shape{std::ssize(leaves_of(*values))};
-    call.inputs[i].tensors.push_back({.dtype = dtype_for(call, definition, i), .shape = shape, .original_shape = shape});
+    call.inputs[i].tensors.push_back(
+        {.dtype = dtype_for(call, definition, i), .shape = shape, .original_shape = shape});
   }
 }
 

@@ -122,7 +122,8 @@ TEST(CaseTables, RefuseDamageWithAnInputError) {
 TEST(CaseTables, AreFoundForOneChip) {
   const test::ScratchFolder folder;
   const std::vector<std::filesystem::path> wanted{folder.write("tests/st/arch35/ttk_kernel_a.csv", kFullTable),
-                                                  folder.write("tests/st/mine.csv", kFullTable), folder.write("tests/st/ttk_a.csv", kFullTable)};
+                                                  folder.write("tests/st/mine.csv", kFullTable),
+                                                  folder.write("tests/st/ttk_a.csv", kFullTable)};
   folder.write("tests/st/arch22/ttk_kernel_a.csv", kFullTable);
   folder.write("tests/st/calls.csv", "testcase_name,api_name\n");
   EXPECT_EQ(find_case_tables(folder.path(), *find_chip("950")), wanted);
@@ -135,10 +136,11 @@ OperatorDefinition with_constant_axis() {
 }
 
 TEST(Fitting, AConstantInputNeedsNoDtype) {
-  for (const char* table : {"input_shapes;input_dtypes;attributes\n[[8],[],[1]];('float32','uint8');{'axis': 0}",
-                            "input_shapes;input_dtypes;attributes\n[[8],[1],[1]];('float32','float32','uint8');{'axis': 0}",
-                            "stc_inputs;stc_input_dtypes;other_runtime_params;const_input_indexes\n"
-                            "[[8],[1]];('float32','uint8');{'axis': 0};(1,)"}) {
+  for (const char* table :
+       {"input_shapes;input_dtypes;attributes\n[[8],[],[1]];('float32','uint8');{'axis': 0}",
+        "input_shapes;input_dtypes;attributes\n[[8],[1],[1]];('float32','float32','uint8');{'axis': 0}",
+        "stc_inputs;stc_input_dtypes;other_runtime_params;const_input_indexes\n"
+        "[[8],[1]];('float32','uint8');{'axis': 0};(1,)"}) {
     SystemCase call = only_case_of(table);
     fit_to_definition(call, with_constant_axis());
     std::vector<std::string> dtypes;
