@@ -15,7 +15,7 @@ enum class Topic : uint8_t {
   MissingName,    // the name
   NoMatchingCall,
   BadTemplateArgument,
-  ExpandedFromMacro,  // the macro
+  ExpandedFromMacro,
   AmbiguousConditional,
   AmbiguousName,  // the name
   Redefinition,   // the name

@@ -32,7 +32,10 @@ struct SourceTally {
     if (record.build.empty()) return;
     const Manifest build = decode_manifest(record.build);
     for (const auto& file : build.files) reach.try_emplace(file.first);
-    if (record.has_keys) builds_with_keys.try_emplace(build.options.defines, build.options);
+    // A build for one key shows no other.
+    CompileOptions options = build.options;
+    std::erase_if(options.defines, [](const std::string& macro) { return macro.starts_with("TILING_KEY_VAR="); });
+    if (record.has_keys) builds_with_keys.try_emplace(options.defines, options);
   }
 
   Extent extent(const fs::path& source, const std::string& chip) const {

@@ -28,8 +28,7 @@ bool initialise_member(rewrite::Source& source, const Diagnostic::Message& note)
 Arguments options_to_be_like_gcc(const Diagnostic& error) {
   Arguments options;
   for (const Diagnostic::Message& note : error.notes) {
-    // Our headers bring <climits>, which those of the vendor do not.
-    if (note.is(Topic::ExpandedFromMacro) && note.file.ends_with("/limits.h")) options.push_back("-U" + note.quoted());
+    if (note.is(Topic::ExpandedFromMacro) && note.file.ends_with("/limits.h")) options.emplace_back(kWithoutClimits);
     if (note.is(Topic::BadTemplateArgument)) options.emplace_back(kRelaxedTemplateArguments);
   }
   if (error.message.is(Topic::BadTemplateArgument)) options.emplace_back(kRelaxedTemplateArguments);

@@ -15,6 +15,9 @@ namespace ascsim::tool {
 // Before clang 19, a template with a defaulted parameter cannot stand for one that lacks it. Later ones refuse this.
 inline constexpr std::string_view kRelaxedTemplateArguments = "-frelaxed-template-template-args";
 
+// Our headers bring <climits>, which those of the vendor do not.
+inline constexpr std::string_view kWithoutClimits = "-DASCSIM_WITHOUT_CLIMITS";
+
 // Those that make clang take what gave this error.
 Arguments options_to_be_like_gcc(const Diagnostic& error);
 

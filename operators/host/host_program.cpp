@@ -127,7 +127,8 @@ class ProgramBuilder {
       const Arguments edits = leniency_.arguments();
       Arguments unkeyed = edits;
       // A precompiled header does not suit another dialect.
-      const bool is_relaxed = std::ranges::count(options, kRelaxedTemplateArguments) > 0;
+      const bool is_relaxed =
+          std::ranges::count(options, kRelaxedTemplateArguments) + std::ranges::count(options, kWithoutClimits) > 0;
       unkeyed.insert(unkeyed.end(),
                      {is_relaxed ? "-include" : "-include-pch", is_relaxed ? prelude_source() : prelude_.file});
       Object object = store_.compile(source, options, prelude_.contents_hash, unkeyed);

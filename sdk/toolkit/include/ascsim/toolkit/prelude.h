@@ -8,7 +8,6 @@
 #include <array>
 #include <atomic>
 #include <cinttypes>
-#include <climits>
 #include <cmath>
 #include <cstring>
 #include <functional>
@@ -26,6 +25,11 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
+
+// Some host code gives these names to constants of its own.
+#ifndef ASCSIM_WITHOUT_CLIMITS
+#include <climits>
+#endif
 
 #include "ascsim/toolkit/c_types.h"
 #include "ascsim/toolkit/declarations.h"
