@@ -82,6 +82,7 @@ LaunchStub stub_of(const KernelSignature& kernel, const rewrite::Source& unit) {
 LaunchStub stub_of_template(const KernelSignature& kernel) {
   const std::string name = fmt::format("aclrtlaunch_{}", bare_kernel_name(kernel.name));
   std::vector<std::string> arguments;
+  arguments.reserve(kernel.parameters.size());
   for (const KernelSignature::Parameter& parameter : kernel.parameters) arguments.push_back(parameter.name);
   std::string definition =
       fmt::format(kTemplateStubDefinition, rewrite::template_stub_declaration(kernel), kernel.name,

@@ -132,6 +132,7 @@ void add_shared_settings(const fs::path& file, const std::string& type, const Ch
 // Those of the folders around the operator, the outermost first, and then its own.
 std::vector<BuildCall> calls_around(const OperatorFolder& folder, const Chip& chip) {
   std::vector<BuildCall> calls;
+  calls.reserve(folder.build_calls.size());
   for (const std::vector<std::string>& words : folder.build_calls) {
     calls.push_back({words.at(1), {words.begin() + 2, words.end()}, words[0]});
   }

@@ -167,6 +167,7 @@ std::string template_stub_declarator(const KernelSignature& kernel) {
 
 std::string template_stub_declaration(const KernelSignature& kernel) {
   std::vector<std::string> head;
+  head.reserve(kernel.template_parameters.size());
   for (const auto& [name, type] : kernel.template_parameters) head.push_back(fmt::format("{} {}", type, name));
   return fmt::format("template <{}> [[gnu::used, gnu::visibility(\"default\")]] {}", fmt::join(head, ", "),
                      template_stub_declarator(kernel));
@@ -174,6 +175,7 @@ std::string template_stub_declaration(const KernelSignature& kernel) {
 
 std::string template_arguments_of(const KernelSignature& kernel) {
   std::vector<std::string> names;
+  names.reserve(kernel.template_parameters.size());
   for (const KernelSignature::Parameter& parameter : kernel.template_parameters) names.push_back(parameter.name);
   return fmt::format("<{}>", fmt::join(names, ", "));
 }

@@ -144,6 +144,7 @@ TEST(Fitting, AConstantInputNeedsNoDtype) {
     SystemCase call = only_case_of(table);
     fit_to_definition(call, with_constant_axis());
     std::vector<std::string> dtypes;
+    dtypes.reserve(call.inputs.size());
     for (const StatedArgument& input : call.inputs) dtypes.push_back(input.tensors.at(0).dtype);
     EXPECT_THAT(dtypes, testing::ElementsAre("float32", "int32", "uint8")) << table;
   }

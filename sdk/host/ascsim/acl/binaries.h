@@ -29,6 +29,7 @@ typedef union aclrtBinaryLoadOptionValue {
   int32_t cpuKernelMode;
   uint32_t rsv[4];
 } aclrtBinaryLoadOptionValue;
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count): the vendor's union has reserved words
 typedef struct aclrtBinaryLoadOption {
   aclrtBinaryLoadOptionType type;
   aclrtBinaryLoadOptionValue value;
@@ -60,6 +61,7 @@ typedef union aclrtLaunchKernelAttrValue {
   uint16_t timeout;
   uint32_t rsv[4];
 } aclrtLaunchKernelAttrValue;
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count): the vendor's union has reserved words
 typedef struct aclrtLaunchKernelAttr {
   aclrtLaunchKernelAttrId id;
   aclrtLaunchKernelAttrValue value;
