@@ -25,7 +25,9 @@ namespace {
 
 template <class Function>
 Function* next_after(Function& /*own*/, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  // The C library may come first in the program's order, and then only this library's own calls get here.
+  void* const next = dlsym(RTLD_NEXT, name);
+  return reinterpret_cast<Function*>(next != nullptr ? next : dlsym(RTLD_DEFAULT, name));
 }
 
 }  // namespace

@@ -81,6 +81,12 @@ int main() { return ((int (*)(int, char**))dlsym(dlopen("./libdemo.so", RTLD_NOW
   EXPECT_EQ(opened.exit_code, 0) << "an interpreter that only imports kernels owes no launch" << opened;
 }
 
+TEST_F(Linked, TheCLibraryMayComeFirstInTheLink) {
+  const CommandResult result = sh("bisheng \"$inputs/late.asc\" --npu-arch=dav-2201 -lc -o demo && ./demo prints");
+  EXPECT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(result.err, HasSubstr("PASSED"));
+}
+
 TEST_F(Linked, TheVendorsToolsAreExecUnderOtherNames) {
   build_late();
   const CommandResult profiled = sh(R"(msopprof simulator --soc-version=Ascend910B4 --output=made ./demo prints &&
