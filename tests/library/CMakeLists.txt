@@ -20,6 +20,7 @@ ascsim_describe_host_code(library_shift_host inputs/shift/op_host/shift.cpp inpu
                           inputs/stub/op_api/stubs.cpp)
 target_include_directories(library_shift_host PRIVATE ${PROJECT_BINARY_DIR}/share/ascsim/toolkit/opdev_names)
 ascsim_describe_kernels(library_shift_kernel inputs/shift/op_kernel/shift.cpp)
+target_compile_definitions(library_shift_kernel PRIVATE DTYPE_BIAS=float)
 target_compile_options(library_shift_kernel PRIVATE "-DREGISTER_TILING_DEFAULT(Data)=using Registered = Data"
                        "-DGET_TILING_DATA(name,from)=GET_TILING_DATA_WITH_STRUCT(Registered,name,from)")
 # .ci/lint writes the headers of its calls.
