@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <random>
 #include <set>
@@ -60,7 +61,7 @@ class Explorer {
   // Runs guessed calls until a few have made sense. Gives what stood in the way, if none has run.
   std::string find_seeds() {
     FirstCallSearch search(*tested_, limits_, random_);
-    std::optional<std::pair<SystemCase, CaseResult>> doubtful;
+    std::map<uint64_t, std::pair<SystemCase, CaseResult>> doubtful;  // by key
     std::string refusal;
     size_t runs = 0;
     for (size_t patience = SIZE_MAX; patience > 0 && runs < kMostGuessesRun && !search.has_ended() && !must_stop();
@@ -77,15 +78,17 @@ class Explorer {
         take(found->call, std::move(result));
         patience = std::min(patience, kGuessesAfterFirstSeed);
         if (done_ == std::min(kMostSeedsFound, tested_->request().explored_cases)) break;
-      } else if (!doubtful || doubtful->second.report.launches.empty()) {
-        doubtful.emplace(std::move(found->call), std::move(result));
+      } else if (!doubtful.contains(found->key) || doubtful.at(found->key).second.report.launches.empty()) {
+        doubtful.insert_or_assign(found->key, std::pair(std::move(found->call), std::move(result)));
       }
     }
-    if (done_ == 0 && doubtful) {
+    // Otherwise the keys that ran well would pass for all.
+    for (auto& [key, run] : doubtful) {
+      if (keys_.contains(key)) continue;
       ++done_;
-      tally_.add(doubtful->second);
-      doubt_the_call(doubtful->second.report);
-      runner_.record(case_of(doubtful->first), std::move(doubtful->second));
+      tally_.add(run.second);
+      doubt_the_call(run.second.report);
+      runner_.record(case_of(run.first), std::move(run.second));
     }
     return refusal.empty() ? search.obstacle() : refusal;
   }
@@ -230,7 +233,7 @@ void explore(const std::shared_ptr<OperatorUnderTest>& tested, Exploration explo
   Explorer explorer(tested, std::move(exploration), runner, tally);
   if (finds_seeds) cause = "no call was found that the operator takes; " + explorer.find_seeds();
   const size_t done = explorer.run();
-  if (done == tested->request().explored_cases || runner.is_interrupted()) return;
+  if (done >= tested->request().explored_cases || runner.is_interrupted()) return;
   if (done > 0) {
     spdlog::warn("{}: exploration ended after {} of {} cases, since {}", tested->name(), done,
                  tested->request().explored_cases,

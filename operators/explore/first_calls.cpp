@@ -92,7 +92,7 @@ void doubt_the_call(RunReport& report) {
   report.outputs.clear();
   if (report.launches.empty() || report.stop) return;
   report.stop = {Stop::Reason::Unsupported,
-                 "every call that was guessed goes wrong, and may make no sense; describe one with --input and --attr"};
+                 "each call guessed for this key goes wrong, and may make no sense; describe one with --input"};
 }
 
 }  // namespace ascsim::tool

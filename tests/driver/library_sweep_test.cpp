@@ -27,6 +27,7 @@ class LibrarySweep : public testing::Test, public Workspace {
     write(file, boost::replace_first_copy(text, from, to));
   }
 
+  void fix_race_of_tail() { edit(kernel_, "<PIPE_V>", "<PIPE_ALL>"); }
   void remove_cases() { std::filesystem::remove_all(path() / add_ / "tests"); }
 
   const std::string add_ = "ops/math/scaled_add";
@@ -59,11 +60,21 @@ TEST_F(LibrarySweep, TakesAShapeThatCannotBeGuessedFromAnExample) {
 
 TEST_F(LibrarySweep, AnOverrunOfAGuessedTensorIsNoErrorAndNoPass) {
   remove_cases();
+  fix_race_of_tail();
   edit(tiling_, "shape != context->GetInputShape(1)->GetStorageShape(), \"x and y must have one shape\"",
        "context->GetInputShape(1)->GetStorageShape().GetShapeSize() != 1 || shape.GetShapeSize() < 64, \"y is wrong\"");
   const CommandResult result = test({add_, "--explore", "2"});
   EXPECT_EQ(result.exit_code, 3) << result;
   EXPECT_THAT(result.out, AllOf(HasSubstr("warning[out-of-bounds]"), HasSubstr("may make no sense")));
+}
+
+TEST_F(LibrarySweep, AKeyThatRunsWellDoesNotPassForOneThatGoesWrong) {
+  remove_cases();
+  fix_race_of_tail();
+  edit(kernel_, "kernel.tail_tile(first,", "kernel.tail_tile(first + 1,");
+  const CommandResult result = test({add_, "--explore", "2"});
+  EXPECT_EQ(result.exit_code, 3) << result;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("1 passed"), HasSubstr("warning[out-of-bounds]")));
 }
 
 TEST_F(LibrarySweep, SaysWhatWasNotReached) {
